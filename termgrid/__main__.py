@@ -1,0 +1,7 @@
+"""`python -m termgrid`."""
+
+import sys
+
+from termgrid.cli import main
+
+sys.exit(main())

@@ -1,0 +1,86 @@
+"""The `termgrid` command: which scene to run, and how every run ends."""
+
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+
+from termgrid import __version__
+from termgrid.commands import run_scene, tell
+from termgrid.errors import InputError, describe_crash
+from termgrid.options import Parser
+from termgrid.registry import scene_names
+from termgrid.terminal.signals import Terminated, unwinding_on_signals
+
+BAD_INPUT = 2
+CRASHED = 70
+INTERRUPTED = 130
+
+_DESCRIPTION = """\
+Grid animations for the terminal. `termgrid SCENE --help` gives a scene's
+options, and ? its keys while it plays."""
+_EXAMPLES = """\
+  termgrid life glider                 play a bundled pattern
+  termgrid life < pattern.txt          play your own; + and - change the speed"""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    _prepare_process()
+    try:
+        with unwinding_on_signals():
+            return _dispatch(sys.argv[1:] if arguments is None else arguments)
+    except InputError as error:
+        return _fail(error, str(error), BAD_INPUT)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except Terminated as ending:
+        return ending.exit_code
+    except BrokenPipeError:
+        _discard_output()
+        return 0
+    except OSError as error:
+        _discard_output()
+        return _fail(error, f"{error.filename or 'output'}: {error.strerror or error}", BAD_INPUT)
+    except Exception as error:
+        message = f"crashed: {describe_crash(error)}; TERMGRID_DEBUG=1 shows the traceback"
+        return _fail(error, message, CRASHED)
+
+
+def _dispatch(arguments: Sequence[str]) -> int:
+    if arguments and not arguments[0].startswith("-"):
+        return run_scene(arguments[0], arguments[1:])
+    parser = Parser("termgrid", _DESCRIPTION, _EXAMPLES)
+    parser.add_argument("--version", action="version", version=f"termgrid {__version__}")
+    parser.add_argument("scene", nargs="?", metavar="SCENE", help=", ".join(scene_names()))
+    parser.parse_args(arguments)
+    parser.print_help()
+    return 0
+
+
+def _prepare_process() -> None:
+    # A full collection over a scene's millions of objects would freeze the keys; young
+    # garbage is still collected.
+    gc.set_threshold(2000, 10, 10**9)
+    sys.set_int_max_str_digits(0)  # results are exact; readers bound their own digits
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # closed by the shell, as in `2>&-`
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
+def _fail(error: Exception, message: str, exit_code: int) -> int:
+    if os.environ.get("TERMGRID_DEBUG"):
+        raise error
+    with suppress(OSError):
+        tell(message)
+    return exit_code
+
+
+def _discard_output() -> None:
+    """Python flushes stdout on its way out, which would fail again, and aloud."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,37 @@
+"""The glyph sets, and the characters that each draws with."""
+
+from enum import Enum
+from typing import NamedTuple
+
+
+class Glyphs(Enum):
+    """Which characters pictures are made of."""
+
+    ASCII = "ascii"
+    BLOCKS = "blocks"
+    BRAILLE = "braille"
+
+    def following(self) -> "Glyphs":
+        members = list(Glyphs)
+        return members[(members.index(self) + 1) % len(members)]
+
+
+class Kit(NamedTuple):
+    """The characters of one glyph set."""
+
+    dots_across: int
+    dots_down: int
+    rule: str
+    side: str
+    corners: str  # top left, top right, bottom left, bottom right
+    bar: str  # done, to do
+    heights: str  # low to high
+    shades: str  # empty to dense
+    texture: str
+
+
+KITS = {
+    Glyphs.ASCII: Kit(1, 2, "-", "|", "++++", "=.", "_.-~^", " .:+*#@", ":"),
+    Glyphs.BLOCKS: Kit(1, 2, "─", "│", "┌┐└┘", "█░", "▁▂▃▄▅▆▇█", " ·░░▒▓█", "░"),
+    Glyphs.BRAILLE: Kit(2, 4, "─", "│", "┌┐└┘", "⣿⣀", "⣀⣤⣶⣿", "", "⠪"),
+}

@@ -1,0 +1,81 @@
+"""Finding and reading what INPUT names."""
+
+import os
+import stat
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from termgrid.errors import InputError, suggestion
+from termgrid.inputs.decoding import MAX_BYTES, TOO_LARGE, decode
+from termgrid.inputs.samples import Sample
+
+STDIN = "-"
+
+
+class Source(NamedTuple):
+    """Decoded text, and the name by which messages call it."""
+
+    name: str
+    text: str
+
+    @property
+    def title(self) -> str:
+        """The name without folders, for a heading."""
+        return Path(self.name).name
+
+
+@contextmanager
+def blaming(name: str) -> Iterator[None]:
+    """Name a file in any `InputError` from the block, since readers know only its text."""
+    try:
+        yield
+    except InputError as error:
+        error.source = error.source or name
+        raise
+
+
+def stdin_is_redirected() -> bool:
+    """Whether stdin is a file or a pipe, as opposed to a terminal or /dev/null."""
+    try:
+        return not stat.S_ISCHR(os.fstat(0).st_mode)
+    except OSError:
+        return False
+
+
+def read_source(name: str, samples: Sequence[Sample] = ()) -> Source:
+    """Read a path, `-`, or else the bundled file of that name."""
+    shown = "stdin" if name == STDIN else name or "''"
+    with blaming(shown):
+        try:
+            with _open(name, samples) as file:
+                return Source(shown, decode(_read_within_limit(file)))
+        except IsADirectoryError:
+            raise InputError("is a folder; name a file in it") from None
+        except OSError as error:
+            raise InputError(f"cannot be read: {str(error.strerror).lower()}") from None
+
+
+def _open(name: str, samples: Sequence[Sample]) -> BinaryIO:
+    if name == STDIN:
+        if os.isatty(0):
+            print("termgrid: type or paste the input, then press Ctrl-D", file=sys.stderr)
+        return os.fdopen(0, "rb", closefd=False)
+    path = Path(name)
+    bundled = [sample.path for sample in samples if name in (sample.name, sample.path.name)]
+    if bundled and not path.is_file():
+        return bundled[0].open("rb")
+    if name and path.exists():
+        return path.open("rb")
+    hint = suggestion(path.stem, [sample.name for sample in samples])
+    way_out = "; `termgrid list` names the bundled ones" if samples else "; check the path"
+    raise InputError(f"no such file{hint or way_out}")
+
+
+def _read_within_limit(file: BinaryIO) -> bytes:
+    data = file.read(MAX_BYTES + 1) or b""
+    if len(data) > MAX_BYTES:
+        raise InputError(TOO_LARGE)
+    return data

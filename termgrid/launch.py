@@ -1,0 +1,63 @@
+"""What a scene is given to open itself with."""
+
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from termgrid.errors import InputError
+from termgrid.inputs.samples import Sample
+from termgrid.inputs.source import STDIN, Source, blaming, read_source, stdin_is_redirected
+from termgrid.progress import progress
+from termgrid.scene import Scene
+
+
+class Launch:
+    """The parsed `options`, the input, and `notes` for the person who ran the command."""
+
+    def __init__(self, options: Namespace, samples: Sequence[Sample], animated: bool) -> None:
+        self.options = options
+        self.animated = animated  # frames will be drawn, on a terminal or into a recording
+        self.notes: list[str] = []
+        self._samples = samples
+
+    @contextmanager
+    def input(self, stdin_is_taken: bool = False) -> Iterator[Source]:
+        """Read INPUT. Any `InputError` from the block is given the file's name."""
+        source = read_source(self._input_name(stdin_is_taken), self._samples)
+        with blaming(source.name):
+            if not source.text or source.text.isspace():
+                way_out = f", or try {self._samples[0].name!r} as INPUT" if self._samples else ""
+                raise InputError(f"is empty; give a file with something in it{way_out}")
+            yield source
+
+    def start_frame(self, scene: Scene) -> int:
+        """The frame that `--at` names."""
+        at: int | str = self.options.at
+        if isinstance(at, str):
+            if scene.length is None:
+                raise InputError("--at end: this scene is endless; give a number")
+            return scene.length
+        if scene.length is not None and at > scene.length:
+            raise InputError(f"--at {at}: the last frame is {scene.length}; try --at end")
+        return at
+
+    def seek(self, scene: Scene) -> int:
+        """Take a new scene to the frame that `--at` names, with progress, and return it."""
+        goal = self.start_frame(scene)
+        with progress(f"going to {scene.position_label} {scene.first_number + goal}") as meter:
+            frame = scene.seek_toward(0, goal, meter.is_due)
+            while frame != goal:
+                meter(frame / goal)
+                frame = scene.seek_toward(frame, goal, meter.is_due)
+        return goal
+
+    def _input_name(self, stdin_is_taken: bool) -> str:
+        name: str | None = self.options.input
+        if name == STDIN and stdin_is_taken:
+            raise InputError("stdin cannot be two inputs at once; put one of them in a file")
+        if name is not None:
+            return name
+        if not self._samples or (stdin_is_redirected() and not stdin_is_taken):
+            return STDIN
+        self.notes.append(f"no input given, so this is the bundled {self._samples[0].name!r}")
+        return str(self._samples[0].path)

@@ -1,0 +1,101 @@
+"""The command line of a scene: the options that all share, and the scene's own."""
+
+import argparse
+import re
+from collections.abc import Callable, Sequence
+from typing import NoReturn, TypeVar
+
+from termgrid.errors import InputError, quoted, suggestion
+from termgrid.graphics.glyphs import Glyphs
+from termgrid.numbers import real_number, whole_number
+from termgrid.player.playback import SPEEDS
+from termgrid.registry import summary
+from termgrid.scene import MAX_FRAME, Scene
+
+T = TypeVar("T")
+
+
+class Parser(argparse.ArgumentParser):
+    """Reports a mistake in one line, without the usage text."""
+
+    def __init__(self, prog: str, description: str, examples: str) -> None:
+        super().__init__(
+            prog=prog,
+            description=description,
+            epilog=f"examples:\n{examples}" if examples else None,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,  # an abbreviation that worked would be promised for good
+        )
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message.removeprefix('argument ')[:200]}; see `{self.prog} --help`")
+
+
+def option_type(read: Callable[[str], T]) -> Callable[[str], T]:
+    """Let argparse show the cause from a reader's `InputError`."""
+
+    def convert(text: str) -> T:
+        try:
+            return read(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return convert
+
+
+def whole_option(low: int, high: int) -> Callable[[str], int]:
+    return option_type(lambda text: whole_number(text, low, high))
+
+
+def real_option(low: float, high: float) -> Callable[[str], float]:
+    return option_type(lambda text: real_number(text, low, high))
+
+
+def parse_options(name: str, scene: type[Scene], arguments: Sequence[str]) -> argparse.Namespace:
+    parser = Parser(f"termgrid {name}", summary(scene), scene.examples)
+    if scene.input_help:
+        where = "a path, the name of a bundled file, or - for stdin"
+        parser.add_argument(
+            "input", nargs="?", metavar="INPUT", help=f"{scene.input_help}: {where}"
+        )
+    scene.add_arguments(parser)
+    _add_shared_options(parser)
+    options, unknown = parser.parse_known_args(_attach_negative_values(arguments))
+    if unknown:
+        known = re.findall(r"--[\w-]+", parser.format_usage())
+        way_out = suggestion(unknown[0], known) or f"; see `{parser.prog} --help`"
+        raise InputError(f"unexpected argument {quoted(unknown[0])}{way_out}")
+    return options
+
+
+def _add_shared_options(parser: Parser) -> None:
+    add = parser.add_argument_group("options of every scene").add_argument
+    add("--fps", type=real_option(SPEEDS[0], SPEEDS[-1]), metavar="N", help="steps a second")
+    add("--at", type=option_type(_frame), default=0, metavar="N|end", help="start at this frame")
+    add("--paused", action="store_true", help="start paused")
+    add(
+        "--glyphs",
+        choices=[glyphs.value for glyphs in Glyphs],
+        default=Glyphs.ASCII.value,
+        help="the characters to draw with (default: ascii)",
+    )
+    add = (
+        parser.add_argument_group("instead of playing").add_mutually_exclusive_group().add_argument
+    )
+    add("--print", action="store_true", help="print the result; implied when stdout is no terminal")
+    add("--json", action="store_true", help="print the result as JSON")
+
+
+def _frame(text: str) -> int | str:
+    return text if text == "end" else whole_number(text, 0, MAX_FRAME)
+
+
+def _attach_negative_values(arguments: Sequence[str]) -> list[str]:
+    """argparse would take the value in `--option -3,1` for another option."""
+    joined: list[str] = []
+    for argument in arguments:
+        if joined and re.fullmatch(r"--[\w-]+", joined[-1]) and re.match(r"-[0-9.]", argument):
+            joined[-1] += f"={argument}"
+        else:
+            joined.append(argument)
+    return joined

@@ -1,0 +1,158 @@
+"""The contract between a scene and everything that plays, prints or records it."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, Protocol
+
+if TYPE_CHECKING:
+    from argparse import ArgumentParser
+
+    from termgrid.graphics.canvas import Canvas
+    from termgrid.graphics.glyphs import Glyphs
+    from termgrid.inputs.samples import Sample
+    from termgrid.launch import Launch
+
+MAX_FRAME = 10**18
+
+DIRECTIONS = {
+    "left": (-1, 0),
+    "down": (0, 1),
+    "up": (0, -1),
+    "right": (1, 0),
+    "h": (-1, 0),
+    "j": (0, 1),
+    "k": (0, -1),
+    "l": (1, 0),
+}
+
+
+class Controls(Protocol):
+    """What a key's action may ask of the player."""
+
+    paused: bool
+
+    @property
+    def frame(self) -> int:
+        """The frame on screen."""
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Columns and rows of the scene's canvas."""
+
+    @property
+    def glyphs(self) -> Glyphs: ...
+
+    def go_to(self, frame: int) -> None:
+        """Seek, even if already there: call it after changing the timeline."""
+
+    def say(self, message: str) -> None:
+        """Show a passing message above the status line."""
+
+    def ask(self, question: str, on_answer: Callable[[str], None], text: str = "") -> None:
+        """Prompt for a line, starting from `text`. Esc cancels."""
+
+    def confirm(self, question: str, on_yes: Callable[[], None]) -> None:
+        """Ask for y or n."""
+
+    def work(self, label: str, steps: Iterator[float]) -> None:
+        """Run `steps` between keys, showing the fraction that it yields. Esc cancels."""
+
+    def quit(self) -> None: ...
+
+
+class Binding(NamedTuple):
+    """Keys, their line on the help screen, and what they do.
+
+    A key is a character, or one of space, enter, escape, tab, backspace, up, down, left, right.
+    The action gets the key that was pressed. An `InputError` from it is shown as a message.
+    """
+
+    keys: Sequence[str]
+    help: str
+    action: Callable[[Controls, str], None]
+
+
+class Mouse(NamedTuple):
+    """The left button or the wheel, at a character of the canvas."""
+
+    kind: Literal["press", "drag", "release", "wheel-up", "wheel-down"]
+    x: int
+    y: int
+
+
+class Report(NamedTuple):
+    """A result: `lines` for `--print`, `data` for `--json`. `lines` may be a generator."""
+
+    lines: Iterable[str]
+    data: Mapping[str, object]
+    remark: str = ""  # goes to stderr along with the lines
+    exit_code: int = 0
+
+
+class Scene(ABC):
+    """A timeline that can be sought. The first line of a subclass's docstring is its summary."""
+
+    fps: float = 10
+    position_label: ClassVar[str] = "frame"
+    input_help: ClassVar[str] = ""  # set it to take an INPUT argument
+    examples: ClassVar[str] = ""  # for --help
+    uses_mouse: ClassVar[bool] = False
+    first_number: int = 0  # what the status line calls frame 0
+
+    @classmethod  # noqa: B027
+    def add_arguments(cls, parser: ArgumentParser) -> None:
+        """Declare the scene's own options."""
+
+    @classmethod
+    def samples(cls) -> Sequence[Sample]:
+        """The bundled files. The first is the showpiece."""
+        return ()
+
+    @classmethod
+    def open(cls, launch: Launch) -> Scene | Report:
+        """Build the scene at frame 0, or answer outright when there is nothing to animate."""
+        return cls()
+
+    @property
+    def length(self) -> int | None:
+        """Frames run from 0 to `length`, both included. None is endless."""
+        return None
+
+    @abstractmethod
+    def seek(self, frame: int) -> None:
+        """Go to `frame`. Any order of seeks must give the same picture for it."""
+
+    @abstractmethod
+    def draw(self, canvas: Canvas) -> None:
+        """Draw the present frame on a blank canvas of any size, changing nothing else."""
+
+    def seek_toward(self, start: int, goal: int, out_of_time: Callable[[], bool]) -> int:
+        """Do part of a seek and return the frame reached; it is called again until `goal`."""
+        frame, stride = min(start + 1, goal), 1
+        self.seek(frame)
+        while frame < goal and not out_of_time():
+            stride *= 2
+            frame = min(frame + stride, goal)
+            self.seek(frame)
+        return frame
+
+    def status(self) -> Sequence[str]:
+        """The scene's figures for the status line, the most important first."""
+        return ()
+
+    def bindings(self) -> Sequence[Binding]:
+        """The scene's keys as of now. They take precedence over the shared ones."""
+        return ()
+
+    def on_mouse(self, controls: Controls, mouse: Mouse) -> None:  # noqa: B027
+        """Called when `uses_mouse` is set."""
+
+    def has_unsaved_work(self) -> bool:
+        """Whether quitting should ask first."""
+        return False
+
+    def report(self) -> Report | None:
+        """The result at the present frame. With None, it is the picture as text."""
+        return None

@@ -1,0 +1,1 @@
+"""The real terminal. Only this package imports blessed, and `painter` does without it."""
