@@ -1,0 +1,39 @@
+"""Rectangles of cells. x grows to the right and y downward."""
+
+from typing import NamedTuple
+
+Cell = tuple[int, int]
+
+
+class Box(NamedTuple):
+    left: int
+    top: int
+    width: int
+    height: int
+
+    @classmethod
+    def centered(cls, width: int, height: int) -> "Box":
+        """Around the origin, rounded as Golly rounds it."""
+        return cls(-(width // 2), -(height // 2), width, height)
+
+    @property
+    def right(self) -> int:
+        """The first column past the box."""
+        return self.left + self.width
+
+    @property
+    def bottom(self) -> int:
+        """The first row past the box."""
+        return self.top + self.height
+
+    @property
+    def center(self) -> Cell:
+        return self.left + self.width // 2, self.top + self.height // 2
+
+    def union(self, other: "Box") -> "Box":
+        left, top = min(self.left, other.left), min(self.top, other.top)
+        right, bottom = max(self.right, other.right), max(self.bottom, other.bottom)
+        return Box(left, top, right - left, bottom - top)
+
+    def holds(self, other: "Box") -> bool:
+        return self.union(other) == self

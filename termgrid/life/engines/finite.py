@@ -1,0 +1,67 @@
+"""What the engines for finite fields share."""
+
+from abc import abstractmethod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termgrid.life.box import Box
+from termgrid.life.engines.world import World
+from termgrid.life.shapes.builder import shape_from_array
+from termgrid.life.shapes.shape import Shape
+
+Cells = NDArray[np.uint8]
+
+_ROWS_SAMPLED = 4  # of each zoomed-out square; unpacking every row of 8192 would stall the keys
+
+
+class FiniteWorld(World):
+    __slots__ = ()
+
+    @abstractmethod
+    def _rows(self) -> NDArray[Any]:
+        """The field with a row for each y, packed in any way that `|` can merge."""
+
+    @abstractmethod
+    def _unpack(self, rows: NDArray[Any], left: int, right: int) -> Cells:
+        """Those columns of packed rows, counted from the field's edge."""
+
+    def window(self, box: Box, shrink: int = 0) -> NDArray[Any]:
+        result = np.zeros((box.height, box.width), float if shrink else np.uint8)
+        field = self.field.box
+        x, y = box.left - field.left >> shrink, box.top - field.top >> shrink
+        left, right = max(x, 0) << shrink, min(x + box.width << shrink, field.width)
+        top, bottom = max(y, 0) << shrink, min(y + box.height << shrink, field.height)
+        if left < right and top < bottom:
+            rows = self._rows()[top:bottom]
+            inside = self._shares(rows, left, right, 1 << shrink)
+            result[max(-y, 0) :, max(-x, 0) :][: inside.shape[0], : inside.shape[1]] = inside
+        return result
+
+    def bounds(self) -> Box | None:
+        rows, field = self._rows(), self.field.box
+        (xs,) = self._unpack(np.bitwise_or.reduce(rows)[None], 0, field.width)[0].nonzero()
+        if not len(xs):
+            return None
+        (ys,) = np.nonzero(rows.any(axis=1))
+        left, top, right, bottom = int(xs[0]), int(ys[0]), int(xs[-1]) + 1, int(ys[-1]) + 1
+        return Box(field.left + left, field.top + top, right - left, bottom - top)
+
+    def shape(self) -> Shape:
+        box = self.field.box
+        return shape_from_array(self.window(box), box.left, box.top)
+
+    def _shares(self, rows: NDArray[Any], left: int, right: int, side: int) -> NDArray[Any]:
+        if side == 1:
+            return self._unpack(rows, left, right)
+        gap = max(1, side // _ROWS_SAMPLED)
+        merged = np.bitwise_or.reduceat(rows, np.arange(0, len(rows), side))
+        at_least = _block_sums(self._unpack(merged, left, right), 1, side)
+        estimate = _block_sums(self._unpack(rows[::gap], left, right), side // gap, side) * gap
+        return np.asarray(np.maximum(at_least, estimate) / side**2)
+
+
+def _block_sums(cells: Cells, height: int, width: int) -> NDArray[np.int64]:
+    rows = np.add.reduceat(cells, np.arange(0, cells.shape[0], height), axis=0)
+    return np.add.reduceat(rows, np.arange(0, cells.shape[1], width), axis=1, dtype=np.int64)

@@ -1,0 +1,81 @@
+"""What every engine offers: one immutable generation."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from numpy.typing import NDArray
+
+from termgrid.life.box import Box, Cell
+from termgrid.life.field import Field
+from termgrid.life.rule import Rule
+from termgrid.life.shapes.shape import Shape
+
+Deadline = Callable[[], bool]
+
+
+class OutOfTime(Exception):
+    """Work stopped at its deadline. Asking again goes on from there."""
+
+
+def never() -> bool:
+    return False
+
+
+class World(ABC):
+    """Live cells on a field, under a rule. Finite worlds with the same cells are equal."""
+
+    __slots__ = ()
+
+    @property
+    @abstractmethod
+    def rule(self) -> Rule: ...
+
+    @property
+    @abstractmethod
+    def field(self) -> Field: ...
+
+    @property
+    @abstractmethod
+    def population(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def footprint(self) -> int:
+        """Roughly the bytes that remembering this generation takes."""
+
+    @abstractmethod
+    def leap(self, most: int, out_of_time: Deadline) -> tuple["World", int]:
+        """A later world and its distance: as many generations, up to `most`, as suit the engine."""
+
+    @abstractmethod
+    def window(self, box: Box, shrink: int = 0) -> NDArray[Any]:
+        """`box.height` by `box.width` samples, from the one that has the box's top left cell.
+
+        A sample is a cell, 0 or 1. With `shrink` it is the share of live cells in a square of
+        2**shrink a side, which may be an estimate but is zero only if the square is empty.
+        """
+
+    @abstractmethod
+    def bounds(self) -> Box | None:
+        """The smallest box around the live cells."""
+
+    @abstractmethod
+    def shape(self) -> Shape: ...
+
+    @abstractmethod
+    def toggled(self, cells: Iterable[Cell]) -> "World":
+        """With those cells flipped. On a finite field they must lie within it."""
+
+    def after(self, generations: int) -> "World":
+        """The world that many generations later."""
+        from termgrid.life.run import Run  # Run is built on this class
+
+        if generations < 0:
+            raise ValueError("Life cannot run backward")
+        return Run(self).go(generations, never)
+
+    def cells(self) -> set[Cell]:
+        """The (x, y) of every live cell."""
+        bands = self.shape().bands(0, 0)
+        return {cell for xs, ys in bands for cell in zip(xs.tolist(), ys.tolist(), strict=True)}

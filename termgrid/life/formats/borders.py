@@ -1,0 +1,46 @@
+"""Taking a drawing out of its frame."""
+
+import textwrap
+
+from termgrid.life.formats.symbols import BARS, CORNERS, DEAD, RULES
+
+
+def without_border(rows: list[str]) -> tuple[list[str], bool]:
+    """The rows inside any frame, and whether bars at the right fix the drawing's width."""
+    middle = [row.strip() for row in rows[1:-1] or rows]
+    side = _side(middle)
+    inner = set().union(*(row.strip(side) for row in middle)) - {" "}
+    first, last = (_is_rule(row, side, inner) for row in (rows[0], rows[-1]))
+    if len(rows) > 2:
+        rows = rows[first : len(rows) - last]
+    if not side or not all(row.rstrip().endswith(side) for row in rows):
+        return rows, False
+    if all(row.lstrip().startswith(side) for row in rows) and any(
+        row.count(side) > 1 for row in rows
+    ):
+        return [row.strip()[1:-1] for row in rows], True
+    return [row.rstrip()[:-1] for row in textwrap.dedent("\n".join(rows)).split("\n")], True
+
+
+def _side(middle: list[str]) -> str:
+    """The mark at the side of every row, if it cannot be a cell."""
+    side = middle[0][-1:]
+    if not side or not all(row.endswith(side) for row in middle):
+        return ""
+    if side in BARS:
+        return side
+    if side in DEAD or side.isalnum() or not all(row.startswith(side) for row in middle):
+        return ""
+    inside = set().union(*(row[1:-1] for row in middle))
+    # A ring with nothing alive in it is the pattern itself.
+    has_life = bool(inside - set(DEAD) - {" ", "0"}) or {" ", "0"} <= inside
+    return side if side not in inside and has_life else ""
+
+
+def _is_rule(row: str, side: str, inner: set[str]) -> bool:
+    marks = set(row) - {" "}
+    if not marks <= set(RULES + CORNERS + side) or (side in BARS and marks == {side}):
+        return False
+    if side and not row.rstrip().endswith(side):
+        return True
+    return not marks & inner and bool(side or marks & set(RULES))

@@ -1,0 +1,44 @@
+"""What every reader gives, and what they share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from termgrid.errors import InputError
+from termgrid.life.shapes.builder import ShapeBuilder
+from termgrid.life.shapes.shape import Shape
+
+MAX_LINES = 2_000_000
+BATCH = 1 << 19  # characters handed to numpy at once
+ALIVE = "O"
+
+
+@dataclass
+class Pattern:
+    shape: Shape
+    rule: str = ""  # as the file spells it, with any field after a colon
+    generation: int = 0
+    name: str = ""
+    description: str = ""
+    notes: list[str] = field(default_factory=list)  # every guess that was made
+
+
+def split_lines(text: str) -> list[str]:
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"has over {MAX_LINES:,} lines, the limit for this format; give it as RLE")
+    return text.split("\n")
+
+
+def shape_from_rows(rows: Sequence[str], lefts: Sequence[int], tops: Sequence[int]) -> Shape:
+    """Each row starts at its own left and top, and has `ALIVE` for a live cell."""
+    builder = ShapeBuilder()
+    starts = np.cumsum([0, *map(len, rows)])
+    origins_x, origins_y = np.array(lefts, np.int64) - starts[:-1], np.array(tops, np.int64)
+    cells = np.frombuffer("".join(rows).encode("ascii", "replace"), np.uint8)
+    for offset in range(0, len(cells), BATCH):
+        alive = cells[offset : offset + BATCH] == ord(ALIVE)
+        places = alive.nonzero()[0] + offset
+        row = np.searchsorted(starts, places, side="right") - 1
+        builder.add_cells(origins_x[row] + places, origins_y[row])
+    return builder.shape()

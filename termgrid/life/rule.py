@@ -1,0 +1,37 @@
+"""Life-like rules: which neighbour counts give birth, and which let a cell survive."""
+
+import re
+from typing import NamedTuple
+
+from termgrid.errors import InputError, quoted
+
+_SPELLINGS = (
+    r"b(?P<born>[0-8]*)[/_]?s(?P<survive>[0-8]*)",
+    r"s(?P<survive>[0-8]*)[/_]?b(?P<born>[0-8]*)",
+    r"(?P<survive>[0-8]*)/(?P<born>[0-8]*)",
+)
+HISTORY_RULE = "lifehistory"
+
+
+class Rule(NamedTuple):
+    born: frozenset[int] = frozenset({3})
+    survive: frozenset[int] = frozenset({2, 3})
+
+    @classmethod
+    def parse(cls, text: str) -> "Rule":
+        """Read `B3/S23`, `B3S23`, `S23/B3`, `23/3` or `Life`, in either case."""
+        name = "".join(text.lower().split())
+        if name in ("life", HISTORY_RULE):
+            return cls()
+        for spelling in _SPELLINGS:
+            if counts := re.fullmatch(spelling, name):
+                return cls(*(frozenset(map(int, counts[part])) for part in cls._fields))
+        kind = "a Generations rule" if name.count("/") == 2 else "not a Life-like B/S rule"
+        raise InputError(f"the rule {quoted(text)} is {kind}; termgrid runs rules such as B3/S23")
+
+    def __str__(self) -> str:
+        born, survive = ("".join(map(str, sorted(counts))) for counts in self)
+        return f"B{born}/S{survive}"
+
+
+LIFE = Rule()

@@ -1,0 +1,1 @@
+"""Sets of live cells of any extent, as immutable quadtrees."""

@@ -1,0 +1,94 @@
+"""Making a shape from runs of cells, in batches, without a dense copy of its bounding box."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termgrid.errors import InputError
+from termgrid.life.box import Cell
+from termgrid.life.shapes.nodes import LEAF_BYTES, LEAF_LEVEL, LEAF_SIDE, Node, empty, join, leaf
+from termgrid.life.shapes.shape import Indices, Shape
+
+MAX_CELLS = 50_000_000
+MAX_TILES = 1_600_000  # one line of MAX_CELLS just fits
+_MAX_NODES = 3_300_000
+_TOO_SCATTERED = "the cells are too scattered to hold in memory; give the pattern as macrocell"
+_QUARTERS = ((-1, -1), (0, -1), (-1, 0), (0, 0))
+
+
+class ShapeBuilder:
+    def __init__(self) -> None:
+        self._tiles: dict[Cell, Node] = {}
+        self._cells = 0
+
+    def add_cells(self, xs: Indices, ys: Indices) -> None:
+        self.add_runs(xs, ys, np.ones_like(xs))
+
+    def add_runs(self, xs: Indices, ys: Indices, lengths: Indices) -> None:
+        """Each run starts at (x, y) and goes to the right."""
+        if not len(xs):
+            return
+        self._cells += int(lengths.sum())
+        if self._cells > MAX_CELLS:
+            raise InputError(f"spells out over {MAX_CELLS:,} live cells, the limit; use macrocell")
+        columns, ys, words = _split_at_tiles(xs, ys, lengths)
+        rows = ys >> LEAF_LEVEL
+        order = np.lexsort((columns, rows))
+        columns, rows, ys, words = columns[order], rows[order], ys[order], words[order]
+        opens_tile = np.append(True, (np.diff(columns) != 0) | (np.diff(rows) != 0))
+        if opens_tile.sum() + len(self._tiles) > MAX_TILES:
+            raise InputError(_TOO_SCATTERED)
+        tiles = np.zeros((opens_tile.sum(), LEAF_SIDE), "<u8")
+        np.bitwise_or.at(tiles, (opens_tile.cumsum() - 1, ys % LEAF_SIDE), words)
+        self._add_tiles(columns[opens_tile], rows[opens_tile], tiles)
+
+    def shape(self) -> Shape:
+        nodes, level, made = self._tiles, LEAF_LEVEL, 0
+        while len(nodes) > len(_QUARTERS) or not nodes.keys() <= set(_QUARTERS):
+            parents = {(x >> 1, y >> 1) for x, y in nodes}
+            made += len(parents)
+            if made > _MAX_NODES:
+                raise InputError(_TOO_SCATTERED)
+            nodes = {(x, y): _around(nodes, 2 * x + 1, 2 * y + 1, level) for x, y in parents}
+            level += 1
+        return Shape(_around(nodes, 0, 0, level))
+
+    def _add_tiles(self, columns: Indices, rows: Indices, tiles: NDArray[np.uint64]) -> None:
+        data = memoryview(tiles.reshape(-1).view(np.uint8).data)
+        for n, place in enumerate(zip(columns.tolist(), rows.tolist(), strict=True)):
+            bits = int.from_bytes(data[n * LEAF_BYTES : (n + 1) * LEAF_BYTES], "little")
+            earlier = self._tiles.get(place)
+            self._tiles[place] = leaf(bits | earlier.bits if earlier else bits)
+
+
+def shape_from_array(cells: NDArray[Any], left: int, top: int) -> Shape:
+    """`cells` is indexed [y, x], with its first cell at (`left`, `top`)."""
+    height, width = cells.shape
+    packed = np.packbits(cells, axis=1, bitorder="little")
+    packed = np.pad(packed, ((0, -height % LEAF_SIDE), (0, -packed.shape[1] % (LEAF_SIDE // 8))))
+    words = np.ascontiguousarray(packed).view("<u4")
+    tiles = words.reshape(-1, LEAF_SIDE, -(-width // LEAF_SIDE)).swapaxes(1, 2)
+    rows, columns = np.nonzero(tiles.any(axis=2))
+    builder = ShapeBuilder()
+    builder._add_tiles(columns, rows, tiles[rows, columns].astype("<u8"))
+    return builder.shape().moved(left, top)
+
+
+def _around(nodes: dict[Cell, Node], x: int, y: int, level: int) -> Node:
+    """Join the four nodes of which (x, y) is the bottom right."""
+    blank = empty(level)
+    return join(*[nodes.get((x + right, y + down), blank) for right, down in _QUARTERS])
+
+
+def _split_at_tiles(
+    xs: Indices, ys: Indices, lengths: Indices
+) -> tuple[Indices, Indices, NDArray[np.uint64]]:
+    """For each piece of a run within one tile: the tile's column, y, and the piece as bits."""
+    first, last = xs >> LEAF_LEVEL, xs + lengths - 1 >> LEAF_LEVEL
+    pieces = last - first + 1
+    run = np.repeat(np.arange(len(xs)), pieces)
+    columns = first[run] + np.arange(len(run)) - (pieces.cumsum() - pieces)[run]
+    start = xs[run] - (columns << LEAF_LEVEL)
+    end = np.minimum(start + lengths[run], LEAF_SIDE)
+    return columns, ys[run], ((1 << end) - (1 << np.maximum(start, 0))).astype(np.uint64)

@@ -1,0 +1,76 @@
+"""Drawing the cells, and the frame, title and sparkline around them."""
+
+import textwrap
+
+from termgrid.graphics.bitmap import Ink, draw_cells, draw_density
+from termgrid.graphics.canvas import Canvas
+from termgrid.graphics.style import BOLD, FAINT, Color, Style
+from termgrid.graphics.viewport import Viewport
+from termgrid.graphics.widgets import sparkline
+from termgrid.life.box import Box
+from termgrid.life.timeline import Timeline
+
+SURVIVOR = Ink(Style(Color.BLUE), "O", "[]", "#")
+NEWBORN = Ink(Style(Color.GREEN, bold=True), "o", "()", "+")
+_SPARKLINE_WIDTH = 32
+
+
+def draw_world(canvas: Canvas, timeline: Timeline, viewport: Viewport) -> None:
+    area = canvas.region(viewport.x, viewport.y, viewport.columns, viewport.rows)
+    box, shrink = Box(viewport.left, viewport.top, *viewport.samples), viewport.zoom.shrink
+    cells = timeline.world.window(box, shrink)
+    if shrink:
+        draw_density(area, cells)
+        return
+    if timeline.previous:
+        cells += cells > timeline.previous.window(box)
+    draw_cells(area, cells, (SURVIVOR, NEWBORN), viewport.zoom)
+
+
+def draw_surround(
+    canvas: Canvas, timeline: Timeline, viewport: Viewport, title: str, caption: str
+) -> None:
+    """All of it lies outside the viewport, so whatever has no room is clipped."""
+    world, shrink = timeline.world, viewport.zoom.shrink
+    top, bottom = viewport.y - 1, viewport.y + viewport.rows
+    canvas.frame(viewport.x, viewport.y, viewport.columns, viewport.rows)
+    width = min(canvas.width, max(viewport.columns, 72))
+    labels = canvas.region((canvas.width - width) // 2, 0, width, canvas.height)
+    if width > viewport.columns:
+        top, bottom = max(top - 1, min(top, 0)), min(bottom + 1, max(bottom, canvas.height - 1))
+    setting = f" {world.rule}, {world.field.description} "
+    end = labels.text(2, top, f" {title[: max(20, width - len(setting) - 8)]} ", BOLD)
+    if end + len(setting) + 2 < width:
+        labels.text(width - len(setting) - 2, top, setting, FAINT)
+    end = _draw_history(labels, bottom, timeline)
+    scale = f" a dot is {_side(shrink)} cells wide " if shrink else ""
+    if end + len(scale) + 2 < width:
+        labels.text(width - len(scale) - 2, bottom, scale, FAINT)
+    for row, line in enumerate(_wrapped(caption, width - 4, canvas.height - bottom - 2)):
+        labels.centered(bottom + 2 + row, line, FAINT)
+
+
+def _draw_history(canvas: Canvas, y: int, timeline: Timeline) -> int:
+    populations = [census.population for census in timeline.censuses()]
+    if len(populations) < 2:
+        return 0
+    low, high = min(populations), max(populations)
+    if low == high:
+        return canvas.text(2, y, f" steady at {_short(low)} cells ", FAINT)
+    line = sparkline(populations, min(_SPARKLINE_WIDTH, canvas.width // 3), canvas.glyphs)
+    x = canvas.text(canvas.text(2, y, " ", FAINT), y, line, Style(Color.CYAN))
+    return canvas.text(x, y, f" {_short(low)} to {_short(high)} cells ", FAINT)
+
+
+def _wrapped(text: str, width: int, most_lines: int) -> list[str]:
+    if most_lines < 1 or len(text) <= width:
+        return [text][: max(most_lines, 0)]
+    return textwrap.wrap(text[:300], max(width, 1))[: min(most_lines, 3)]
+
+
+def _side(shrink: int) -> str:
+    return str(1 << shrink) if shrink < 17 else f"2^{shrink}"
+
+
+def _short(number: int) -> str:
+    return str(number) if number < 10**7 else f"{number:.2e}"
