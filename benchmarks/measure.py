@@ -1,0 +1,102 @@
+"""Timing whole processes, with and without a terminal."""
+
+import fcntl
+import os
+import select
+import statistics
+import subprocess
+import sys
+import termios
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+TERMGRID = [str(Path(sys.executable).with_name("termgrid"))]
+IMPORT_NUMPY = [sys.executable, "-c", "import numpy"]
+
+Command = Sequence[str | Path]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    mebibytes: float
+    output: str
+
+
+def run(command: Command) -> Cost:
+    start = time.perf_counter()
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(command, stdin=quiet, stdout=subprocess.PIPE, stderr=quiet) as process:
+        output = process.stdout.read().decode() if process.stdout else ""
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"failed: {command}")
+    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024, output)
+
+
+def medians(*commands: Command, rounds: int = 9) -> list[Cost]:
+    """The commands take turns, so that a busy moment falls on all of them alike."""
+    turns = [[run(command) for command in commands] for _ in range(rounds)]
+    return [statistics.median_low(costs) for costs in zip(*turns, strict=True)]
+
+
+def report(what: str, figures: str, met: bool | None = None) -> None:
+    verdict = {None: "", True: "  [met]", False: "  [MISSED]"}[met]
+    print(f"{what}: {figures}{verdict}", flush=True)
+
+
+class OnTerminal:
+    """A process on a pseudo-terminal that never answers. Its figures come from Linux's /proc."""
+
+    def __init__(self, pid: int, master: int) -> None:
+        self._master = master
+        self._proc = Path("/proc", str(pid))
+
+    def send(self, keys: str) -> None:
+        os.write(self._master, keys.encode())
+
+    def read_for(self, seconds: float) -> bytes:
+        data, deadline = bytearray(), time.monotonic() + seconds
+        while (left := deadline - time.monotonic()) > 0:
+            if select.select([self._master], [], [], left)[0]:
+                data += os.read(self._master, 65536)
+        return bytes(data)
+
+    def read_until(self, marker: bytes) -> bytes:
+        data = b""
+        while marker not in data:
+            data += os.read(self._master, 65536)
+        return data
+
+    def cpu_seconds(self) -> float:
+        fields = (self._proc / "stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+    def mebibytes(self) -> float:
+        pages = int((self._proc / "statm").read_text().split()[1])
+        return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
+
+
+@contextmanager
+def on_terminal(
+    command: Command, size: tuple[int, int] = (80, 24), no_color: bool = False
+) -> Iterator[OnTerminal]:
+    master, slave = os.openpty()
+    termios.tcsetwinsize(master, (size[1], size[0]))
+    with subprocess.Popen(
+        command,
+        stdin=slave,
+        stdout=slave,
+        stderr=slave,
+        env={**os.environ, "TERM": "xterm-256color", "NO_COLOR": "1" * no_color},
+        start_new_session=True,
+        preexec_fn=lambda: fcntl.ioctl(1, termios.TIOCSCTTY, 0),
+    ) as process:
+        os.close(slave)
+        try:
+            yield OnTerminal(process.pid, master)
+        finally:
+            process.kill()
+            os.close(master)

@@ -1,0 +1,118 @@
+"""What playing costs: bytes, CPU, start-up and memory."""
+
+import json
+import re
+import statistics
+import sys
+import tempfile
+import time
+
+import pyte
+
+from benchmarks.measure import TERMGRID, on_terminal, report, run
+from termgrid import Canvas
+from termgrid.inputs.samples import bundled_folder
+from termgrid.life import World, open_world, read_pattern, soup
+from termgrid.life.formats.plaintext import picture_lines
+from termgrid.terminal.painter import Painter
+
+FRAMES = 200
+GLIDER = [*TERMGRID, "life", "glider"]
+CURSES = """
+import curses, json, os, sys
+def play(window):
+    curses.curs_set(0)
+    for number, lines in enumerate(json.load(open(sys.argv[1]))):
+        for y, line in enumerate(lines):
+            window.insstr(y, 0, line)  # addstr would fail in the last cell
+        window.refresh()
+        if number == 0:
+            os.write(1, b"<first>")
+    os.write(1, b"<last>")
+curses.wrapper(play)
+"""
+
+
+def bytes_beside_curses(name: str, world: World) -> None:
+    worlds = (world.after(generation) for generation in range(FRAMES + 1))
+    frames = [[line.replace(".", " ") for line in picture_lines(each)] for each in worlds]
+    painter, canvas, sizes = Painter(colors=0), Canvas(80, 25), []
+    for lines in frames:
+        for y, line in enumerate(lines):
+            canvas.text(0, y, line)
+        sizes.append(len(painter.paint(canvas)))
+    with tempfile.NamedTemporaryFile("w") as file:
+        json.dump(frames, file)
+        file.flush()
+        with on_terminal([sys.executable, "-c", CURSES, file.name], (80, 25)) as app:
+            sent = app.read_until(b"<last>").partition(b"<first>")[2].partition(b"<last>")[0]
+    ours, theirs = sum(sizes[1:]) / FRAMES, len(sent) / FRAMES
+    report(f"bytes a frame, {name}", f"{ours:.0f}; curses {theirs:.0f}", ours < theirs)
+
+
+def generation_in(output: bytes) -> int:
+    screen = pyte.Screen(80, 24)
+    pyte.ByteStream(screen).feed(output)
+    return int(re.findall(r"gen (\d+)", screen.display[-1])[0])
+
+
+def glider_at_60(seconds: float = 10) -> None:
+    with on_terminal([*GLIDER, "--fps", "60"], no_color=True) as app:
+        before = app.read_until(b"help") + app.read_for(1)
+        cpu = app.cpu_seconds()
+        during = app.read_for(seconds)
+        load = (app.cpu_seconds() - cpu) / seconds
+    steps = generation_in(before + during) - generation_in(before)
+    pictures = during.count(b"\x1b[24;")  # each picture moves to the status line once
+    rate, size = min(steps, pictures) / seconds, len(during) / steps
+    figures = f"{rate:.1f} fps, {load:.1%} of a core, {size:.0f} bytes a frame"
+    report("glider at 60 fps", figures, abs(rate - 60) <= 1.8 and load <= 0.1 and size <= 60)
+
+
+def paused(seconds: float = 3) -> None:
+    with on_terminal([*GLIDER, "--paused"]) as app:
+        app.read_until(b"help")
+        app.read_for(0.5)
+        cpu = app.cpu_seconds()
+        sent, used = len(app.read_for(seconds)), app.cpu_seconds() - cpu
+    report(f"paused for {seconds} s", f"{sent} bytes, {used:.2f} s of CPU", not sent and not used)
+
+
+def first_frame(rounds: int = 15) -> None:
+    ours, imports = [], []
+    for _ in range(rounds):
+        imports.append(run([sys.executable, "-c", "import numpy, blessed"]).seconds)
+        start = time.perf_counter()
+        with on_terminal(GLIDER) as app:
+            app.read_until(b"help")
+            ours.append(time.perf_counter() - start)
+    first, baseline = statistics.median(ours), statistics.median(imports)
+    figures = f"{first:.3f} s; the imports {baseline:.3f} s; {first / baseline:.2f} times"
+    report("first frame", figures, first <= 1.3 * baseline)
+
+
+def memory(seconds: float = 2) -> None:
+    """History stops growing once a field repeats, so this takes a rule that never settles."""
+    command = [*TERMGRID, "life", "--random", "0.4", "--seed", "1", "--rule", "B34/S34"]
+    with on_terminal([*command, "--fps", "10000"]) as app:
+        early, first = app.read_until(b"help") + app.read_for(seconds), app.mebibytes()
+        late, last = early + app.read_for(9 * seconds), app.mebibytes()
+    figures = (
+        f"{first:.1f} MiB at generation {generation_in(early):,};"
+        f" {last:.1f} MiB at {generation_in(late):,}"
+    )
+    report("memory, left running", figures, last < 1.05 * first)
+
+
+def main() -> None:
+    glider = read_pattern((bundled_folder("seeds") / "glider.txt").read_bytes())
+    bytes_beside_curses("soup", soup(0.35, seed=1))
+    bytes_beside_curses("glider", open_world(glider))
+    glider_at_60()
+    paused()
+    first_frame()
+    memory()
+
+
+if __name__ == "__main__":
+    main()

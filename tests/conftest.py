@@ -1,0 +1,97 @@
+import json
+import os
+import subprocess
+import sys
+from typing import NamedTuple
+
+import pytest
+
+from termgrid.cli import main
+from tests.pty_app import TERMGRID, PtyApp
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def refusal(self):
+        """The message, having checked that it is all there is."""
+        assert (self.code, self.out, self.err.count("\n")) == (2, "", 1), self
+        assert self.err.startswith("termgrid: ") and self.err[:-1].isprintable()
+        return self.err.strip()
+
+
+@pytest.fixture
+def run(capsys):
+    """The command in this process, which is quick. It must not read stdin."""
+
+    def run(*arguments):
+        try:
+            code = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            code = stop.code
+        return Result(code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def spawn():
+    """The command as a process of its own."""
+
+    def spawn(*arguments, stdin=subprocess.DEVNULL, **options):
+        source = {"input": stdin} if isinstance(stdin, str) else {"stdin": stdin}
+        command = [*TERMGRID, *map(str, arguments)]
+        done = subprocess.run(
+            command, capture_output=True, text=True, timeout=60, **source, **options
+        )
+        return Result(done.returncode, done.stdout, done.stderr)
+
+    return spawn
+
+
+@pytest.fixture
+def file(tmp_path):
+    def file(content, name="input.txt"):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return file
+
+
+@pytest.fixture
+def terminal():
+    apps = []
+
+    def start(*arguments, command=TERMGRID, **options):
+        apps.append(PtyApp([*command, *map(str, arguments)], **options))
+        return apps[-1]
+
+    yield start
+    for app in apps:
+        app.close()
+
+
+@pytest.fixture
+def plugin(tmp_path, monkeypatch):
+    """Make a module look installed to processes started from here on."""
+
+    def plugin(name, source, attribute="Plugin"):
+        (tmp_path / f"{name}_plugin.py").write_text(source)
+        info = tmp_path / f"{name}_plugin-1.0.dist-info"
+        info.mkdir()
+        (info / "METADATA").write_text(
+            f"Metadata-Version: 2.1\nName: {name}-plugin\nVersion: 1.0\n"
+        )
+        entry = f"[termgrid.scenes]\n{name} = {name}_plugin:{attribute}\n"
+        (info / "entry_points.txt").write_text(entry)
+        monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(tmp_path), *sys.path]))
+
+    return plugin

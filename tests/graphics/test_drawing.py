@@ -1,0 +1,59 @@
+import pytest
+
+from termgrid import Canvas, Color, Glyphs, Ink, Style, draw_grid
+from termgrid.graphics.widgets import sparkline
+from tests.support import picture
+
+GLIDER = [[0, 1, 0], [0, 0, 1], [1, 1, 1]]
+
+
+def grid(width, height, glyphs=Glyphs.ASCII, cells=GLIDER):
+    canvas = Canvas(width, height, glyphs)
+    draw_grid(canvas, cells)
+    return canvas.lines()
+
+
+def test_text_is_clipped_to_its_region():
+    canvas = Canvas(6, 2)
+    canvas.region(1, 1, 3, 5).text(-1, 0, "abcdef")
+    canvas.text(0, 2, "below")
+    assert canvas.lines() == ["", " bcd"]
+
+
+def test_each_character_takes_one_column_and_none_is_a_control():
+    canvas = Canvas(12, 1)
+    canvas.text(0, 0, "é\x1b\x9b\t漢\u0301\u202e🚗\udc80|")
+    assert canvas.lines() == ["é????????|"]
+
+
+def test_two_rows_share_a_character_when_they_must():
+    assert grid(3, 2) == [' "o', '"""']
+    assert grid(3, 2, Glyphs.BLOCKS) == [" ▀▄", "▀▀▀"]
+    assert grid(2, 1, Glyphs.BRAILLE) == ["⠬⠆"]
+
+
+def test_room_gives_a_row_each_then_wide_cells_and_a_frame():
+    assert grid(3, 3) == [" O", "  O", "OOO"]
+    assert grid(8, 5) == picture("""
+        +------+
+        |  []  |
+        |    []|
+        |[][][]|
+        +------+
+    """)
+
+
+def test_a_grid_that_cannot_fit_shows_its_middle():
+    assert grid(1, 1, cells=[[0, 0, 1, 0, 0], [1, 1, 0, 1, 1]]) == ['"']
+
+
+@pytest.mark.parametrize(("colorful", "char"), [(True, "▀"), (False, "█")])
+def test_a_block_of_two_kinds_loses_neither_without_colour(colorful, char):
+    canvas = Canvas(1, 1, Glyphs.BLOCKS, colorful)
+    draw_grid(canvas, [[1], [2]], [Ink(Style(Color.RED)), Ink(Style(Color.BLUE))])
+    assert canvas.lines() == [char]
+    assert (canvas.styles[0, 0] == Style(Color.RED, Color.BLUE).code) == colorful
+
+
+def test_sparkline():
+    assert sparkline([0, 10, 20, 30, 40], 10, Glyphs.ASCII) == "__..--~~^^"

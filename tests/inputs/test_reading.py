@@ -1,0 +1,67 @@
+import gzip
+
+import pytest
+
+from termgrid import InputError
+from termgrid.inputs.decoding import MAX_BYTES, decode
+from termgrid.inputs.titles import Excerpt
+from termgrid.numbers import whole_number
+
+TEXT = "! Törmä\n.O O\nO..\n"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        *(TEXT.encode(name) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-32", "latin-1")),
+        *(TEXT.encode(name) for name in ("utf-16-le", "utf-16-be")),
+        *(TEXT.replace("\n", end).encode() for end in ("\r\n", "\r", "\r\r\n")),
+        TEXT.replace(" ", "\xa0").encode(),
+        TEXT.replace(" ", "\xa0").encode("cp1252"),
+        TEXT.replace(".", ".\u200b").encode(),
+        TEXT.encode() + b"\x1a",
+        gzip.compress(TEXT.encode("utf-16")),
+    ],
+)
+def test_text_reads_the_same_however_it_was_saved(saved):
+    assert decode(saved) == TEXT
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"\x89PNG\r\n\x1a\n", "a picture"),
+        (b"{\\rtf1 .O.}", "rich-text"),
+        (b"\n<!DOCTYPE html>", "a web page"),
+        (bytes(range(256)) * 4, "binary"),
+        (bytes(100), "binary"),
+        (gzip.compress(TEXT.encode())[:-9], "cut short"),
+        (TEXT.encode("utf-16")[:-1], "damaged UTF-16"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_not_text_is_named(data, cause):
+    with pytest.raises(InputError, match=cause):
+        decode(data)
+
+
+def test_the_limit_counts_after_unpacking():
+    with pytest.raises(InputError, match="64 MiB"):
+        decode(gzip.compress(b"." * 2**20) * (MAX_BYTES // 2**20 + 1))
+
+
+def test_trimming_keeps_indentation_and_line_numbers():
+    excerpt = Excerpt("\n! note\nTitle\n \n  ..\n\n .x\n\nEnd\n\n").trimmed(str.isalpha, "!")
+    assert excerpt == ("  ..\n\n .x", 5, ((3, "Title"), (9, "End")))
+    assert str(excerpt.error_at(excerpt.text.index("x"), "odd")) == "line 7, column 3: odd"
+
+
+@pytest.mark.parametrize("typed", ["1000", " 1,000 ", "1_000", "1e3", "10^3", "+1000"])
+def test_numbers_as_people_type_them(typed):
+    assert whole_number(typed, 0, 1000) == 1000
+
+
+@pytest.mark.parametrize("typed", ["", "1,5", "1.0", "-1", "1001", "9" * 5000, "²", "9^99"])
+def test_numbers_that_are_refused(typed):
+    with pytest.raises(InputError, match="from 0 to 1,000"):
+        whole_number(typed, 0, 1000)

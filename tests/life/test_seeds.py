@@ -1,0 +1,84 @@
+"""Each bundled pattern does on its field what its description says."""
+
+import re
+
+import pytest
+
+from termgrid.life import open_world, read_pattern
+from termgrid.life.engines.world import never
+from termgrid.life.run import Run
+from termgrid.life.seeds import seed_samples
+from tests.life.reference import GLIDER, at_origin, cells_of, moved
+
+SEEDS = {sample.name: sample for sample in seed_samples()}
+EATER = cells_of("OO\nO.O\n..O\n..OO")
+
+
+def seed(name):
+    return open_world(read_pattern(SEEDS[name].path.read_bytes()))
+
+
+def cycle(name):
+    run = Run(seed(name))
+    run.go(10**9, never)
+    return run.cycle
+
+
+@pytest.mark.parametrize("name", SEEDS)
+def test_each_has_a_title_a_description_and_its_discoverers(name):
+    text = SEEDS[name].path.read_text()
+    pattern = read_pattern(text)
+    assert pattern.name and pattern.description == SEEDS[name].description and not pattern.notes
+    assert re.search(r"(?m)^(!Author:|#O) \w", text)
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "period"),
+    [
+        ("glider", 0, 1600),
+        ("still-lifes", 0, 1),
+        ("oscillators", 0, 30),
+        ("spaceships", 0, 160),
+        ("reflectors", 0, 60),
+        ("methuselahs", 2084, 2),
+    ],
+)
+def test_periods(name, start, period):
+    assert cycle(name) == (start, period)
+
+
+def test_the_glider_glides():
+    assert at_origin(seed("glider").cells()) == GLIDER
+
+
+def test_the_spaceships_fly_both_ways_at_half_light_speed():
+    start, later = seed("spaceships").cells(), seed("spaceships").after(4).cells()
+    middle_lane = {(x, y) for x, y in start if -5 < y < 4}
+    assert later == moved(middle_lane, -2, 0) | moved(start - middle_lane, 2, 0)
+
+
+def test_the_gun_fires_for_ever_and_would_wreck_itself_without_its_eater():
+    gun = seed("guns")
+    assert cycle("guns").period == 30
+    bare = gun.toggled(cell for cell in gun.cells() if cell[1] > 5)
+    assert [bare.after(30 * n).population for n in range(4)] == [36, 41, 46, 51]
+    assert not bare.cells() <= bare.after(3000).cells()
+
+
+def test_the_puffer_lays_a_blinker_every_8_generations():
+    puffer = seed("puffers")
+    assert [puffer.after(n).population for n in range(80, 145, 8)] == list(range(67, 92, 3))
+    trail = {(x, y) for x, y in puffer.after(120).cells() if x < 20}
+    assert at_origin(trail) == {(x, 0) for x in range(55) if x % 4 != 3}
+
+
+def test_the_eaters_swallow_nine_gliders_and_stay_whole():
+    start, end = seed("eaters").cells(), seed("eaters").after(100)
+    assert end.after(1) == end and end.cells() < start
+    assert (len(start), end.population) == (9 * len(GLIDER) + 3 * len(EATER), 3 * len(EATER))
+
+
+def test_the_reflectors_gliders_come_back():
+    start = seed("reflectors")
+    assert start.after(30) != start == start.after(60)
+    assert len(start.cells() - start.after(15).cells()) == 2 * len(GLIDER)

@@ -1,0 +1,137 @@
+import random
+
+import pytest
+
+from termgrid import InputError
+from termgrid.life import open_world, read_pattern
+from tests.life.reference import GLIDER, USUAL, at_origin, every_cell, moved, random_cells
+
+SCATTER = random_cells(random.Random(1), USUAL, 0.1)
+
+
+def read(text):
+    pattern = read_pattern(text)
+    return open_world(pattern).cells(), " / ".join(pattern.notes)
+
+
+def field_rows(dead, alive, between=""):
+    marks = [alive if cell in SCATTER else dead for cell in every_cell(USUAL)]
+    return [between.join(marks[y * 80 : y * 80 + 80]) for y in range(25)]
+
+
+def in_fives(row):
+    return "   ".join(row[x : x + 9] for x in range(0, len(row), 10))
+
+
+PACKED, SPACED, BARE = field_rows("0", "1"), field_rows("0", "1", " "), field_rows(" ", "@")
+WHOLE_FIELDS = {
+    "packed": PACKED,
+    "spaced": SPACED,
+    "commas": field_rows("0", "1", ","),
+    "tabs": field_rows("0", "1", "\t"),
+    "spreadsheet with blanks": field_rows("", "1", ";"),
+    "groups of five": [in_fives(row) for row in SPACED],
+    "rows in fives": [
+        line for y, row in enumerate(SPACED) for line in [row, ""][: 1 + (y % 5 == 4)]
+    ],
+    "one line": [" ".join(SPACED)],
+    "one packed line": ["".join(PACKED)],
+    "a number above": ["3", *SPACED],
+    "a one above": ["1", *PACKED],
+    "a size above": ["25 80", *SPACED],
+    "a digit below": [*PACKED, "1"],
+    "title and blanks": ["", "My soup, take 2", "", *PACKED, "", ""],
+    "indented": ["    " + row for row in field_rows(".", "O")],
+    "stars": field_rows("-", "*"),
+    "spaced hashes": field_rows("-", "#", " "),
+    "at among spaces": [row.rstrip() for row in BARE],
+    "spaced at among spaces": field_rows(" ", "@", " "),
+    "a ring of stars": ["*" * 82, *(f"*{row}*" for row in BARE), "*" * 82],
+    "a box": [f"+{'-' * 80}+", *(f"|{row}|" for row in field_rows("-", "*")), f"+{'-' * 80}+"],
+    "zeros in bars": [*(f"{row}|" for row in field_rows(" ", "0")), "-" * 81],
+    "empty rows to spare": [*PACKED, *["0" * 80] * 10],
+}
+
+
+@pytest.mark.parametrize("layout", WHOLE_FIELDS)
+def test_a_whole_field_keeps_its_positions(layout):
+    assert read("\n".join(WHOLE_FIELDS[layout]) + "\n")[0] == SCATTER
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ".O.\n..O\nOOO",
+        "!Name: Glider\n!\n.O\n..O\n! between\nOOO\n",
+        ".*\n..O\n***",
+        "\n\n   #\n    #\n  ###\n\n",
+        "0 1 0\n0 0 1\n1 1 1",
+        "010\n\n001\n\n111",
+        "[[0, 1, 0], [0, 0, 1], [1, 1, 1]]",
+        "[\n [0,1,0],\n [0,0,1],\n [1,1,1],\n]",
+        "```\n_X_\n__X\nXXX\n```",
+        "Glider\n======\n.o.\n..o\nooo",
+        " 0\n  0\n000",
+        "□■□\n□□■\n■■■",
+        ".&.\n..&\n&&&",
+    ],
+)
+def test_a_smaller_grid_is_centred(text):
+    assert read(text)[0] == moved(GLIDER, -1, -1)
+
+
+def test_a_blank_row_is_a_row_and_a_ring_can_be_the_pattern():
+    assert at_origin(read("OO\n\nOO")[0]) == {(0, 0), (1, 0), (0, 2), (1, 2)}
+    assert len(read("***\n*.*\n***")[0]) == len(read("###\n# #\n###")[0]) == 8
+    assert read("0 0 0\n0 0 0") == (set(), "the grid has no live cells")
+
+
+@pytest.mark.parametrize(
+    ("text", "cells", "said"),
+    [
+        ("2 3\n4 5", {(2, 3), (4, 5)}, "x y, counted from 0"),
+        ("2 3 4 5", {(2, 3), (4, 5)}, "x y"),
+        ("(2, 3), (4, 5)", {(2, 3), (4, 5)}, "x y"),
+        ("2, 3\n4, 5\n-1, -1", {(2, 3), (4, 5)}, "closing -1 -1"),
+        ("2\n2 3\n4 5", {(2, 3), (4, 5)}, "skipped line 1, '2'"),
+        ("2 30\n4 5", {(30, 2), (5, 4)}, "row col"),
+        ("row,col\n2,3", {(3, 2)}, "row col"),
+        ("1 1\n80 25", {(0, 0), (79, 24)}, "counted from 1"),
+        ("10 11\n11 11", {(10, 11), (11, 11)}, "x y"),
+    ],
+)
+def test_bare_coordinates_say_how_they_were_read(text, cells, said):
+    found, notes = read(text)
+    assert moved(found, 40, 12) == cells and said in notes
+
+
+def test_skipped_lines_are_told():
+    assert (
+        read("Gen 0\n.O.\nOOO\nthe end")[1] == "skipped line 1, 'Gen 0' / skipped line 4, 'the end'"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("!c\n.O.\n.qO\nOOO", "line 3, column 2: cannot tell whether 'q'"),
+        (".Oq\n..O\nOOO", "line 1, column 3: cannot tell whether 'q'"),
+        ("0 1 0\n0 2 0\n1 1 1", "line 2, column 3: cannot tell whether '2'"),
+        ("XOX\nXXO\nXOX", "line 1, column 2: cannot tell whether 'O'"),
+        (".O.\n.0O\nOOO", "line 2, column 2: cannot tell whether '0'"),
+        (".O\n. .O.\nOOO", "line 2, column 2: cannot tell whether a space"),
+        ("2 3\n4 5 6\n7 8", "line 2, column 5: '6' is not a pair"),
+        ("Dear diary,\nnothing happened.", "line 1: 'Dear diary,' is not a Life pattern"),
+    ],
+)
+def test_what_is_unclear_is_refused_with_its_place(text, message):
+    with pytest.raises(InputError) as refusal:
+        read(text)
+    assert str(refusal.value).startswith(message)
+
+
+@pytest.mark.parametrize("density", [0, 0.001, 0.4, 1])
+def test_what_print_writes_reads_back_unchanged(run, file, density):
+    printed = run("life", "--random", density, "--seed", 5).out
+    assert [len(line) for line in printed.splitlines()] == [80] * 25
+    assert run("life", file(printed)).out == printed

@@ -1,0 +1,67 @@
+import pytest
+
+from termgrid.player.playback import Playback
+from tests.support import Clock, Counter
+
+
+def play(playback, clock, seconds):
+    """Sleep as the loop would, and count the pictures."""
+    end, pictures = clock.now + seconds, 0
+    while (wait := playback.wait_time()) is not None and clock.now + wait <= end + 1e-6:
+        clock.now += wait
+        pictures += playback.update()
+    return pictures
+
+
+@pytest.mark.parametrize("fps", [0.5, 10, 60, 120, 10_000])
+def test_fps_is_steps_a_second_and_pictures_stop_at_60(fps):
+    clock = Clock()
+    playback = Playback(Counter(), clock, fps, paused=False)
+    assert play(playback, clock, 4) == 4 * min(fps, 60)
+    assert playback.frame == 4 * fps
+
+
+def test_catching_up_after_a_stall_is_bounded():
+    clock = Clock()
+    playback = Playback(Counter(), clock, 10, paused=False)
+    clock.now += 3600
+    play(playback, clock, 0)
+    assert playback.frame == 3
+
+
+def test_time_spent_paused_is_not_played():
+    clock = Clock()
+    playback = Playback(Counter(), clock, 10, paused=True)
+    assert playback.wait_time() is None
+    clock.now += 50
+    playback.set_paused(False)
+    play(playback, clock, 1)
+    assert playback.frame == 10
+
+
+def test_a_finite_scene_stops_at_its_end_and_sleeps():
+    clock = Clock()
+    playback = Playback(Counter(length=7), clock, 1000, paused=False)
+    play(playback, clock, 5)
+    assert (playback.frame, playback.at_end, playback.wait_time()) == (7, True, None)
+
+
+def test_a_scene_that_cannot_keep_up_gets_small_bursts():
+    clock = Clock()
+    playback = Playback(Counter(clock=clock, cost=0.05), clock, 10_000, paused=False)
+    longest = 0
+    for _ in range(300):
+        before = clock.now = clock.now + playback.wait_time()
+        playback.update()
+        longest = max(longest, clock.now - before)
+    assert playback.frame == 300 and longest < 0.06
+
+
+def test_speed_steps_from_an_odd_value_and_stops_at_the_ends():
+    playback = Playback(Counter(), Clock(), 7, paused=True)
+    playback.change_speed(+1)
+    assert playback.fps == 10
+    for direction, limit in (+1, 1_000_000), (-1, 0.5):
+        for _ in range(30):
+            playback.change_speed(direction)
+        assert playback.fps == limit

@@ -1,0 +1,98 @@
+"""A program in a real pseudo-terminal, with pyte as the screen. It never answers a query."""
+
+import fcntl
+import os
+import re
+import select
+import subprocess
+import sys
+import termios
+import time
+
+import pyte
+
+TERMGRID = (sys.executable, "-m", "termgrid")
+PATIENCE = 30  # seconds; only a failing test waits this long
+ALTERNATE_SCREEN, MOUSE = 1049, 1000
+
+
+class PtyApp:
+    def __init__(self, command, size=(80, 24), env=(), stdin=None, controlling=True):
+        self.master, self.slave = os.openpty()
+        self.screen = pyte.Screen(size[0] or 80, size[1] or 24)
+        self.output = b""
+        self._stream = pyte.ByteStream(self.screen)
+        termios.tcsetwinsize(self.master, size[::-1])
+        self.found_modes = termios.tcgetattr(self.master)
+        settings = {"TERM": "xterm-256color", "PYTHONIOENCODING": "utf-8", "NO_COLOR": ""}
+        self.process = subprocess.Popen(
+            command,
+            stdin=self.slave if stdin is None else stdin,
+            stdout=self.slave,
+            stderr=self.slave,
+            env={**os.environ, **settings, **dict(env)},
+            start_new_session=True,
+            preexec_fn=(lambda: fcntl.ioctl(1, termios.TIOCSCTTY, 0)) if controlling else None,
+        )
+
+    @property
+    def lines(self):
+        return [line.rstrip() for line in self.screen.display]
+
+    @property
+    def text(self):
+        return "\n".join(self.lines)
+
+    def has_mode(self, number):
+        return number << 5 in self.screen.mode
+
+    def is_restored(self):
+        return (
+            termios.tcgetattr(self.master) == self.found_modes
+            and not any(map(self.has_mode, (ALTERNATE_SCREEN, MOUSE, 1002, 1006)))
+            and not self.screen.cursor.hidden
+            and self.screen.cursor.attrs == self.screen.default_char
+        )
+
+    def send(self, keys):
+        os.write(self.master, keys.encode() if isinstance(keys, str) else keys)
+
+    def resize(self, width, height):
+        self.screen.resize(height, width)
+        termios.tcsetwinsize(self.master, (height, width))
+
+    def read(self, seconds):
+        """Take in what comes within that time, and say whether anything did."""
+        if not select.select([self.master], [], [], seconds)[0]:
+            return False
+        data = os.read(self.master, 65536)
+        self.output += data
+        self._stream.feed(data)
+        return True
+
+    def until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline, f"gave up waiting; the screen is:\n{self.text}"
+            self.read(0.02)
+
+    def see(self, pattern):
+        self.until(lambda: re.search(pattern, self.text))
+        return self
+
+    def exit_code(self):
+        self.until(lambda: self.process.poll() is not None)
+        while self.read(0):
+            pass
+        return self.process.returncode
+
+    def hang_up(self):
+        os.close(self.master)
+        self.master = None
+
+    def close(self):
+        self.process.kill()
+        self.process.wait()
+        os.close(self.slave)
+        if self.master is not None:
+            os.close(self.master)

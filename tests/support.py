@@ -1,0 +1,86 @@
+"""Driving a scene without a terminal."""
+
+import textwrap
+
+from termgrid import Canvas, Glyphs, Scene
+from termgrid.commands import start_player
+from termgrid.launch import Launch
+from termgrid.options import parse_options
+from termgrid.player.player import Display, Player
+from termgrid.registry import load_scene
+
+
+def picture(text):
+    """The lines of an indented, triple-quoted drawing."""
+    return textwrap.dedent(text).strip("\n").split("\n")
+
+
+class Clock:
+    def __init__(self):
+        self.now = 100.0
+
+    def __call__(self):
+        return self.now
+
+
+class Counter(Scene):
+    """Shows its frame number. With a clock, each step takes `cost` seconds."""
+
+    def __init__(self, length=None, clock=None, cost=0):
+        self.frame, self._length, self._clock, self._cost = 0, length, clock, cost
+
+    @property
+    def length(self):
+        return self._length
+
+    def seek(self, frame):
+        if self._clock:
+            self._clock.now += self._cost * abs(frame - self.frame)
+        self.frame = frame
+
+    def draw(self, canvas):
+        canvas.text(0, 0, f"at {self.frame}")
+
+
+def launch_of(name, *arguments):
+    scene_class = load_scene(name)
+    options = parse_options(name, scene_class, [str(argument) for argument in arguments])
+    return scene_class, Launch(options, scene_class.samples(), animated=True)
+
+
+def open_scene(name, *arguments):
+    scene_class, launch = launch_of(name, *arguments)
+    return scene_class.open(launch)
+
+
+def watch(name, *arguments, size=(80, 24)):
+    """A paused player, as the command line would start it."""
+    scene_class, launch = launch_of(name, *arguments, "--paused")
+    return press(start_player(scene_class.open(launch), launch, Display(*size)))
+
+
+def press(player: Player, *events):
+    """Send named keys, mouse events or typed characters, and wait for their work to finish."""
+    named = {"space", "enter", "escape", "backspace", "tab", "up", "down", "left", "right"}
+    for event in (None, *events):
+        is_typing = isinstance(event, str) and event not in named
+        for each in event if is_typing else [event]:
+            if each:
+                player.handle(each)
+            while player.paused and player.wait_time() == 0:
+                player.update()
+    return player
+
+
+def screen(player):
+    return player.draw().lines()
+
+
+def shown(player):
+    return "\n".join(screen(player))
+
+
+def drawn(scene, width=80, height=23, glyphs=Glyphs.ASCII):
+    canvas = Canvas(width, height, glyphs)
+    scene.draw(canvas)
+    return canvas.lines(), canvas.styles.tolist()

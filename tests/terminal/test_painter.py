@@ -1,0 +1,62 @@
+import random
+
+import pyte
+import pytest
+
+from termgrid import Canvas, Color, Style
+from termgrid.terminal.painter import Painter
+
+
+def scribble(canvas, rng):
+    for _ in range(rng.randrange(6)):
+        colors = rng.choice(list(Color)), rng.choice([Color.DEFAULT] * 5 + [Color.RED])
+        style = Style(*colors, bold=rng.random() < 0.3, reverse=rng.random() < 0.3)
+        text = "".join(rng.choices("ab  █", k=rng.randrange(1, 7)))
+        canvas.text(rng.randrange(-2, canvas.width), rng.randrange(canvas.height), text, style)
+
+
+def looks(screen):
+    """What can be seen of each cell: a blank has no visible foreground."""
+    cells = (screen.buffer[y][x] for y in range(screen.lines) for x in range(screen.columns))
+    return [" " if c.data == " " and not c.reverse and c.bg == "default" else c for c in cells]
+
+
+@pytest.mark.parametrize("colors", [0, 8, 256])
+@pytest.mark.parametrize("size", [(1, 1), (7, 3), (24, 12)])
+def test_differences_add_up_to_a_fresh_paint(colors, size):
+    rng, canvas, painter = random.Random(1), Canvas(*size), Painter(colors)
+    screen = pyte.Screen(*size)
+    for _ in range(60):
+        scribble(canvas, rng)
+        pyte.Stream(screen).feed(painter.paint(canvas))
+        fresh = pyte.Screen(*size)
+        pyte.Stream(fresh).feed(Painter(colors).paint(canvas))
+        assert [line.rstrip() for line in screen.display] == canvas.lines()
+        assert looks(screen) == looks(fresh)
+
+
+def changes(*writes, colors=256):
+    canvas, painter = Canvas(40, 12), Painter(colors)
+    painter.paint(canvas)
+    for write in writes:
+        canvas.text(*write)
+    return painter.paint(canvas)
+
+
+def test_nothing_changed_is_nothing_sent():
+    assert changes() == changes((3, 3, "  ", Style(Color.RED))) == ""
+
+
+def test_short_gaps_are_reprinted_and_long_ones_jumped():
+    assert changes((0, 0, "a"), (3, 0, "b"), (20, 0, "c"), (20, 1, "d")) == "a  b\x1b[16Cc\x1b[B\bd"
+
+
+def test_the_move_after_the_last_column_is_absolute():
+    assert changes((39, 0, "a"), (39, 1, "b")) == "\x1b[39Ca\x1b[2;40Hb"
+
+
+@pytest.mark.parametrize(
+    ("colors", "sent"), [(256, "\x1b[1;38;5;196ma"), (8, "\x1b[1;31ma"), (0, "\x1b[1ma")]
+)
+def test_colour_follows_the_terminal(colors, sent):
+    assert changes((0, 0, "a", Style(Color.RED, bold=True)), colors=colors) == sent

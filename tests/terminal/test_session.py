@@ -1,0 +1,169 @@
+"""The whole program in a real pseudo-terminal."""
+
+import re
+import signal
+import sys
+import termios
+
+import pytest
+
+from termgrid.inputs.samples import bundled_folder
+from tests.pty_app import ALTERNATE_SCREEN, PATIENCE
+
+GLIDER = bundled_folder("seeds") / "glider.txt"
+PAUSED_GLIDER = ("life", "glider", "--paused")
+COLOR = rb"\x1b\[[0-9;]*[34][0-8][0-9;]*m"
+
+
+@pytest.mark.parametrize("controlling", [True, False])
+def test_keys_work_while_stdin_is_the_file(terminal, controlling):
+    with GLIDER.open() as pattern:
+        app = terminal("life", stdin=pattern, controlling=controlling)
+    app.see(r"gen [1-9].* 10 fps").send("+")
+    app.see("15 fps").send("--")
+    app.see(r" 5 fps").send("q")
+    assert app.exit_code() == 0
+    assert app.is_restored()
+
+
+def test_the_usual_terminal_shows_the_whole_field_in_ascii(terminal, file):
+    edge = "O" + "." * 78 + "O\n"
+    app = terminal("life", file(edge + "\n" * 23 + edge), "--paused").see("help")
+    corners = '"' + " " * 78 + '"'
+    assert (app.lines[5], app.lines[17]) == (corners, corners)
+    assert app.lines[23] == " gen 0 | 10 fps | paused | pop 4".ljust(73) + "? help"
+    assert app.output.isascii()
+
+
+def test_nothing_is_asked_of_the_terminal_and_keys_typed_ahead_count(terminal):
+    app = terminal(*PAUSED_GLIDER)
+    app.send("...")
+    app.see("gen 3 ")
+    assert not re.search(rb"\x1bP|\x1b\[[>?]?[0-9;]*(c|n|\$p|q)", app.output)
+
+
+def test_a_paused_scene_is_silent(terminal):
+    app = terminal(*PAUSED_GLIDER).see("help")
+    assert not app.read(0.3)
+
+
+@pytest.mark.parametrize("arrow", ["\x1b[C", "\x1bOC"])
+def test_arrows_arrive_in_either_mode(terminal, plugin, arrow):
+    plugin("count", "from tests.support import Counter as Plugin")
+    app = terminal("count", "--paused").see("at 0")
+    app.send(arrow * 2)
+    app.see("at 2")
+    assert "frame 2 " in app.lines[-1]
+
+
+def test_resizing_while_paused_repaints_without_debris(terminal):
+    app = terminal(*PAUSED_GLIDER).see("help")
+    before = app.lines
+    app.resize(170, 40)
+    app.until(lambda: "help" in app.lines[39])
+    assert app.text.count("[]") == 5
+    for size in (1, 1), (3, 2), (80, 24):
+        app.resize(*size)
+    app.until(lambda: app.lines == before)
+
+
+def test_a_pty_of_no_size_is_taken_as_80x24(terminal):
+    app = terminal(*PAUSED_GLIDER, size=(0, 0)).see("help")
+    assert app.lines[23].endswith("? help")
+
+
+def test_ctrl_c_exits_130(terminal):
+    app = terminal("life", "glider").see("gen")
+    app.send("\x03")
+    assert app.exit_code() == 130
+    assert app.is_restored() and b"Traceback" not in app.output
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT])
+def test_signals_leave_the_terminal_as_it_was(terminal, number):
+    app = terminal("life", "glider").see("gen")
+    assert not app.is_restored()
+    app.process.send_signal(number)
+    assert app.exit_code() == 128 + number
+    assert app.is_restored()
+
+
+@pytest.mark.parametrize("controlling", [True, False])
+def test_a_hang_up_ends_the_program(terminal, controlling):
+    app = terminal(*PAUSED_GLIDER, controlling=controlling).see("help")
+    app.hang_up()
+    assert app.process.wait(PATIENCE) == 128 + signal.SIGHUP
+
+
+def test_ctrl_z_gives_the_shell_back_and_fg_takes_keys_again(terminal):
+    app = terminal("-i", command=["sh"], env={"PS1": "ready> ", "ENV": ""}).see("ready>")
+    app.send(f"'{sys.executable}' -m termgrid life glider --paused\n")
+    app.see("gen 0").send("\x1a")
+    app.until(lambda: b"Stopped" in app.output and not app.has_mode(ALTERNATE_SCREEN))
+    assert not app.screen.cursor.hidden
+    app.send("fg\n")
+    app.until(lambda: app.has_mode(ALTERNATE_SCREEN) and "Stopped" not in app.text)
+    app.send(".")
+    app.see("gen 1 ")
+    assert not termios.tcgetattr(app.master)[3] & termios.ECHO
+
+
+def test_junk_and_a_long_paste_do_no_harm(terminal):
+    app = terminal(*PAUSED_GLIDER).see("help")
+    app.send(b"\xff\xfe\x80\x1b[99;99q\x1bP>|q\x1b\\\x1b[<999;1;1M\x1b[M q \x00" + "é€".encode())
+    app.send("w" * 4000 + ".")
+    app.see("gen 1 ")
+    assert app.process.poll() is None and "paused" in app.text
+
+
+def test_a_lone_escape_closes_help(terminal):
+    app = terminal(*PAUSED_GLIDER).see("help")
+    app.send("?")
+    app.see("next glyph set").send("\x1b")
+    app.until(lambda: "next glyph set" not in app.text)
+    assert "Glider" in app.text
+
+
+def test_no_color_drops_colour_and_nothing_else(terminal):
+    colored = terminal(*PAUSED_GLIDER).see("help")
+    plain = terminal(*PAUSED_GLIDER, env={"NO_COLOR": "1"}).see("help")
+    assert re.search(COLOR, colored.output) and not re.search(COLOR, plain.output)
+    assert plain.lines == colored.lines and plain.has_mode(ALTERNATE_SCREEN)
+
+
+def test_the_background_is_the_terminals_own(terminal):
+    app = terminal(*PAUSED_GLIDER).see("help")
+    assert {char.bg for row in app.screen.buffer.values() for char in row.values()} == {"default"}
+
+
+def test_an_ascii_terminal_gets_ascii_whatever_was_asked_for(terminal):
+    app = terminal(*PAUSED_GLIDER, "--glyphs", "blocks", env={"PYTHONIOENCODING": "ascii"})
+    app.see("help").send("v")
+    app.see("ASCII only")
+    assert app.output.isascii() and "oo8" in app.text.replace('"', "o")
+
+
+@pytest.mark.parametrize("name", ["dumb", ""])
+def test_a_dumb_terminal_gets_the_printed_result(terminal, name):
+    app = terminal("life", "glider", env={"TERM": name})
+    assert app.exit_code() == 0
+    assert b"\x1b" not in app.output and b".OOO." in app.output and b"TERM" in app.output
+
+
+@pytest.mark.parametrize("name", ["linux", "vt100"])
+def test_without_an_alternate_screen_nothing_is_left_behind(terminal, name):
+    app = terminal(*PAUSED_GLIDER, env={"TERM": name}).see("help")
+    app.send("q")
+    assert app.exit_code() == 0
+    assert app.text.strip() == "" and app.is_restored() and b"38;5" not in app.output
+
+
+def test_a_crash_in_a_scene_restores_the_terminal_and_says_one_line(terminal, plugin):
+    source = "class Plugin(Counter):\n    def status(self): return [str(1 // (2 - self.frame))]"
+    plugin("bomb", f"from tests.support import Counter\n{source}")
+    app = terminal("bomb", "--paused").see("at 0")
+    app.send("..")
+    assert app.exit_code() == 70
+    last_words = app.output.rpartition(b"\x1b[?1049l")[2]
+    assert b"ZeroDivisionError" in last_words and last_words.count(b"\n") == 1
+    assert app.is_restored()

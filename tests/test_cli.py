@@ -1,0 +1,110 @@
+import subprocess
+import sys
+
+import pytest
+
+from termgrid import __version__
+from termgrid.inputs.decoding import MAX_BYTES
+from termgrid.registry import load_scene
+from tests.pty_app import TERMGRID
+
+SCENES = ["life"]
+each_scene = pytest.mark.parametrize("scene", SCENES)
+
+
+def test_version_and_help(run):
+    assert run("--version") == (0, f"termgrid {__version__}\n", "")
+    assert "termgrid life glider" in run("--help").out
+
+
+def test_a_pattern_from_stdin_as_json(spawn):
+    assert spawn("life", "--json", "--at", "1e12", stdin=".O.\n..O\nOOO\n").json == {
+        "generation": 10**12,
+        "population": 5,
+        "rule": "B3/S23",
+        "field": "80x25",
+        "wrap": True,
+    }
+
+
+@each_scene
+def test_without_input_the_showpiece_is_named(spawn, run, scene):
+    showpiece = load_scene(scene).samples()[0].name
+    result = spawn(scene)
+    assert repr(showpiece) in result.err and result.out == run(scene, showpiece).out
+
+
+@each_scene
+def test_an_empty_pipe_is_an_error(spawn, scene):
+    assert "stdin: is empty" in spawn(scene, stdin="").refusal
+
+
+@each_scene
+def test_an_endless_pipe_is_refused(spawn, scene):
+    with subprocess.Popen(["yes"], stdout=subprocess.PIPE) as endless:
+        assert "64 MiB" in spawn(scene, stdin=endless.stdout).refusal
+
+
+@each_scene
+def test_what_is_no_input_gets_one_line(run, file, tmp_path, scene):
+    oversized = file("", "big.txt")
+    with oversized.open("wb") as handle:
+        handle.truncate(MAX_BYTES + 1)
+    for path, cause in {
+        tmp_path / "absent\x1b[31m.txt": "absent\\x1b[31m.txt: no such file",
+        tmp_path: "is a folder",
+        file(" \n\n", "blank.txt"): "blank.txt: is empty",
+        file(b"\x89PNG\r\n\x1a\n\0\0", "cat.png"): "cat.png: is a picture",
+        oversized: "big.txt: is over the limit of 64 MiB",
+        "x" * 5000: "cannot be read",
+    }.items():
+        assert cause in run(scene, path).refusal
+
+
+@each_scene
+@pytest.mark.parametrize(
+    "option",
+    [
+        "--fps 0",
+        "--fps nan",
+        "--fps -3",
+        "--fps 1e99",
+        "--at -1",
+        "--at 1e99",
+        "--at",
+        "--glyphs x",
+    ],
+)
+def test_absurd_options_get_one_line(run, scene, option):
+    assert option.split()[0] in run(scene, *option.split()).refusal
+
+
+@pytest.mark.parametrize(
+    ("command", "hint"),
+    [
+        ("lfie", "did you mean 'life'?"),
+        ("life glidr", "did you mean 'glider'?"),
+        ("life glider --jsno", "did you mean '--json'?"),
+        ("life glider --at end", "endless"),
+        ("life glider --print --json", "not allowed with"),
+    ],
+)
+def test_slips_are_put_right(run, command, hint):
+    assert hint in run(*command.split()).refusal
+
+
+def test_a_closed_pipe_ends_quietly():
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*TERMGRID, "life", "glider"], **pipes) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+@each_scene
+def test_a_result_loads_neither_blessed_nor_another_scene(scene):
+    script = f"import sys, termgrid.cli as c; c.main([{scene!r}]); print(*sys.modules)"
+    done = subprocess.run(
+        [sys.executable, "-c", script], stdin=subprocess.DEVNULL, capture_output=True, text=True
+    )
+    modules = set(done.stdout.splitlines()[-1].split())
+    assert modules & {"blessed", *(f"termgrid.{name}" for name in SCENES)} == {f"termgrid.{scene}"}

@@ -1,0 +1,75 @@
+"""What the player counts on, checked on every scene."""
+
+import json
+import random
+
+import pytest
+
+from termgrid import Glyphs, Mouse
+from termgrid.player.keymap import reachable
+from termgrid.player.shared_keys import shared_keys
+from tests.support import drawn, open_scene, press, screen, watch
+
+SCENES = [
+    ("life", "methuselahs"),
+]
+each_scene = pytest.mark.parametrize("command", SCENES, ids=" ".join)
+
+
+@each_scene
+def test_any_order_of_seeks_gives_the_same_frame(command):
+    wanderer = open_scene(*command)
+    last = 300 if wanderer.length is None else wanderer.length
+    for frame in [*random.Random(1).choices(range(last), k=6), last, last - 1, 1, 0, 0, 1]:
+        direct = open_scene(*command)
+        direct.seek(frame)
+        wanderer.seek(frame)
+        assert drawn(wanderer) == drawn(direct)
+        assert wanderer.status() == direct.status()
+
+
+@each_scene
+def test_drawing_fits_any_window_and_changes_nothing(command):
+    scene = open_scene(*command)
+    scene.seek(9)
+    before = drawn(scene)
+    for glyphs in Glyphs:
+        for size in (1, 1), (2, 40), (200, 1), (13, 5), (40, 11), (81, 26), (250, 70):
+            drawn(scene, *size, glyphs)
+    assert drawn(scene) == before
+
+
+@each_scene
+def test_graphics_are_ascii_until_another_set_is_asked_for(command):
+    scene = open_scene(*command)
+    scene.seek(9)
+    assert ["".join(drawn(scene, glyphs=g)[0]).isascii() for g in Glyphs] == [True, False, False]
+    assert len({tuple(drawn(scene, glyphs=glyphs)[0]) for glyphs in Glyphs}) == 3
+
+
+@each_scene
+def test_the_report_is_json(command):
+    data = open_scene(*command).report().data
+    assert json.loads(json.dumps(data)) == data
+
+
+@each_scene
+def test_all_the_help_shows_at_80x24(command):
+    player = watch(*command)
+    lines = screen(press(player, "?"))
+    for layer in reachable([player.scene.bindings(), shared_keys(player)]):
+        assert all(any(binding.help in line for line in lines) for binding in layer)
+
+
+@each_scene
+@pytest.mark.parametrize("size", [(80, 24), (9, 3), (1, 1)], ids=str)
+def test_a_cat_on_the_keyboard_breaks_nothing(command, size, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rng, player = random.Random(2), watch(*command, size=size)
+    for _ in range(250):
+        own = [key for binding in player.scene.bindings() for key in binding.keys]
+        kind = rng.choice(["press", "drag", "release", "wheel-up", "wheel-down"])
+        mouse = Mouse(kind, rng.randrange(size[0]), rng.randrange(size[1]))
+        player.handle(rng.choice([*own, *own, *".,.rv?g1", "enter", "escape", "escape", mouse]))
+        player.update()
+        assert len(screen(player)) == size[1]

@@ -1,0 +1,91 @@
+"""The rules on the shape of the code: short functions, and imports that point one way."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PACKAGE = ROOT / "termgrid"
+SCENES = {"life", "frogger", "sled"}
+
+# A part may import itself and the parts on earlier rows.
+LAYERS = [
+    {"errors", "progress", "graphics"},
+    {"inputs", "numbers", "files"},
+    {"scene"},
+    {"launch", "registry", "player", "saving"},
+    {"options", "terminal"},
+    {"recording", "catalog"},
+    {"commands"},
+    {"menu"},
+    {"__init__"},
+    {"cli"},
+    {"__main__"},
+]
+MODELS_MAY_USE = {"errors", "inputs", "numbers", "files"}
+SCENES_MAY_USE = MODELS_MAY_USE | {"graphics", "scene", "launch", "options", "progress", "saving"}
+
+
+def runtime_imports(node):
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        yield "." * node.level + (node.module or "")
+    elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+        for child in ast.iter_child_nodes(node):
+            yield from runtime_imports(child)
+
+
+def is_on_screen(parts):
+    return parts[1:2] in (["scene"], ["ui"])
+
+
+def may_import(importer, name):
+    """`importer` is a module's path within the package, such as ["life", "rule"]."""
+    top, *imported = name.split(".")
+    if top != "termgrid":
+        return bool(top) and (top != "blessed" or importer[0] == "terminal")
+    part, wanted = importer[0], (imported or ["__init__"])[0]
+    if part in SCENES and wanted == part:
+        return is_on_screen(importer) or not is_on_screen(imported)
+    if part in SCENES:
+        return wanted in (SCENES_MAY_USE if is_on_screen(importer) else MODELS_MAY_USE)
+    row = next(n for n, layer in enumerate(LAYERS) if part in layer)
+    return wanted == part or any(wanted in layer for layer in LAYERS[:row])
+
+
+def test_imports_point_one_way():
+    wrong = [
+        f"{path.relative_to(ROOT)} imports {name}"
+        for path in PACKAGE.rglob("*.py")
+        for name in runtime_imports(ast.parse(path.read_text("utf-8")))
+        if not may_import(list(path.relative_to(PACKAGE).with_suffix("").parts), name)
+    ]
+    assert wrong == []
+
+
+@pytest.mark.parametrize(
+    ("importer", "name"),
+    [
+        ("life.rule", "termgrid.player.player"),
+        ("life.rule", "termgrid.life.ui.camera"),
+        ("sled.scene", "termgrid.frogger.road"),
+        ("player.player", "termgrid.life"),
+        ("player.player", "termgrid.terminal.session"),
+        ("graphics.canvas", "blessed"),
+    ],
+)
+def test_the_import_rule_refuses(importer, name):
+    assert not may_import(importer.split("."), name)
+
+
+def test_no_function_is_over_40_lines():
+    lengths = {
+        f"{path.relative_to(ROOT)}: {node.name}": node.end_lineno - node.lineno + 1
+        for folder in ("termgrid", "tests", "benchmarks")
+        for path in (ROOT / folder).rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.FunctionDef)
+    }
+    assert lengths and {name: lines for name, lines in lengths.items() if lines > 40} == {}
