@@ -1,14 +1,18 @@
 """Grid animations for the terminal. These names are what a scene of your own needs."""
 
-from termgrid.errors import InputError
-from termgrid.graphics.bitmap import Ink, draw_grid
-from termgrid.graphics.canvas import Canvas
-from termgrid.graphics.glyphs import Glyphs
-from termgrid.graphics.style import Color, Style
-from termgrid.inputs.samples import Sample
-from termgrid.inputs.source import Source
-from termgrid.launch import Launch
-from termgrid.scene import Binding, Controls, Mouse, Report, Scene
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from termgrid.errors import InputError
+    from termgrid.graphics.bitmap import Ink, draw_grid
+    from termgrid.graphics.canvas import Canvas
+    from termgrid.graphics.glyphs import Glyphs
+    from termgrid.graphics.style import Color, Style
+    from termgrid.inputs.samples import Sample
+    from termgrid.inputs.source import Source
+    from termgrid.launch import Launch
+    from termgrid.scene import Binding, Controls, Mouse, Report, Scene
 
 __version__ = "0.1.0"
 
@@ -29,3 +33,17 @@ __all__ = [
     "Style",
     "draw_grid",
 ]
+
+_HOMES = (
+    *("errors", "scene", "launch", "inputs.samples", "inputs.source"),
+    *("graphics.glyphs", "graphics.style", "graphics.canvas", "graphics.bitmap"),
+)
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Import on first use, so that the command can prepare itself before numpy loads."""
+        for home in _HOMES if name in __all__ else ():
+            if found := getattr(import_module(f"{__name__}.{home}"), name, None):
+                return found
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,4 +1,4 @@
-"""The `termgrid` command: which scene to run, and how every run ends."""
+"""The `termgrid` command: how every run starts and ends."""
 
 import gc
 import io
@@ -7,30 +7,23 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
-from termgrid import __version__
-from termgrid.commands import run_scene, tell
 from termgrid.errors import InputError, describe_crash
-from termgrid.options import Parser
-from termgrid.registry import scene_names
+from termgrid.progress import tell
 from termgrid.terminal.signals import Terminated, unwinding_on_signals
 
 BAD_INPUT = 2
 CRASHED = 70
 INTERRUPTED = 130
 
-_DESCRIPTION = """\
-Grid animations for the terminal. `termgrid SCENE --help` gives a scene's
-options, and ? its keys while it plays."""
-_EXAMPLES = """\
-  termgrid life glider                 play a bundled pattern
-  termgrid life < pattern.txt          play your own; + and - change the speed"""
-
 
 def main(arguments: Sequence[str] | None = None) -> int:
     _prepare_process()
     try:
         with unwinding_on_signals():
-            return _dispatch(sys.argv[1:] if arguments is None else arguments)
+            # Imported here, so that Ctrl-C during the slow imports is quiet too.
+            from termgrid.dispatch import dispatch
+
+            return dispatch(sys.argv[1:] if arguments is None else arguments)
     except InputError as error:
         return _fail(error, str(error), BAD_INPUT)
     except KeyboardInterrupt:
@@ -48,18 +41,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(error, message, CRASHED)
 
 
-def _dispatch(arguments: Sequence[str]) -> int:
-    if arguments and not arguments[0].startswith("-"):
-        return run_scene(arguments[0], arguments[1:])
-    parser = Parser("termgrid", _DESCRIPTION, _EXAMPLES)
-    parser.add_argument("--version", action="version", version=f"termgrid {__version__}")
-    parser.add_argument("scene", nargs="?", metavar="SCENE", help=", ".join(scene_names()))
-    parser.parse_args(arguments)
-    parser.print_help()
-    return 0
-
-
 def _prepare_process() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads spin at start-up
     # A full collection over a scene's millions of objects would freeze the keys; young
     # garbage is still collected.
     gc.set_threshold(2000, 10, 10**9)

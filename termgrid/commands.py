@@ -12,13 +12,9 @@ from termgrid.graphics.printable import without_controls
 from termgrid.launch import Launch
 from termgrid.options import parse_options
 from termgrid.player.player import Display, Player
+from termgrid.progress import tell
 from termgrid.registry import load_scene
 from termgrid.scene import Report, Scene
-
-
-def tell(message: str) -> None:
-    """One line on stderr."""
-    print(f"termgrid: {without_controls(message)}", file=sys.stderr)
 
 
 def can_animate() -> bool:

@@ -1,13 +1,20 @@
-"""Progress of long work, on stderr."""
+"""What goes to stderr: notes, and the progress of long work."""
 
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from termgrid.graphics.printable import without_controls
+
 _QUIET_SECONDS = 0.5
 _TERMINAL_INTERVAL = 0.1
 _LOG_INTERVAL = 2.0
+
+
+def tell(message: str) -> None:
+    """One line on stderr."""
+    print(f"termgrid: {without_controls(message)}", file=sys.stderr)
 
 
 class Progress:

@@ -11,7 +11,8 @@ SCENES = {"life", "frogger", "sled"}
 
 # A part may import itself and the parts on earlier rows.
 LAYERS = [
-    {"errors", "progress", "graphics"},
+    {"errors", "graphics"},
+    {"progress"},
     {"inputs", "numbers", "files"},
     {"scene"},
     {"launch", "registry", "player", "saving"},
@@ -20,6 +21,7 @@ LAYERS = [
     {"commands"},
     {"menu"},
     {"__init__"},
+    {"dispatch"},
     {"cli"},
     {"__main__"},
 ]

@@ -2,7 +2,6 @@
 
 import os
 import stat
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import BinaryIO, NamedTuple
 from termgrid.errors import InputError, suggestion
 from termgrid.inputs.decoding import MAX_BYTES, TOO_LARGE, decode
 from termgrid.inputs.samples import Sample
+from termgrid.progress import tell
 
 STDIN = "-"
 
@@ -61,7 +61,7 @@ def read_source(name: str, samples: Sequence[Sample] = ()) -> Source:
 def _open(name: str, samples: Sequence[Sample]) -> BinaryIO:
     if name == STDIN:
         if os.isatty(0):
-            print("termgrid: type or paste the input, then press Ctrl-D", file=sys.stderr)
+            tell("type or paste the input, then press Ctrl-D")
         return os.fdopen(0, "rb", closefd=False)
     path = Path(name)
     bundled = [sample.path for sample in samples if name in (sample.name, sample.path.name)]
