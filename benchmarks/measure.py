@@ -24,6 +24,9 @@ class Cost(NamedTuple):
     mebibytes: float
     output: str
 
+    def __str__(self) -> str:
+        return f"{self.seconds:.3f} s, {self.mebibytes:.0f} MiB"
+
 
 def run(command: Command) -> Cost:
     start = time.perf_counter()

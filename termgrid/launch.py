@@ -1,5 +1,6 @@
 """What a scene is given to open itself with."""
 
+import random
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -29,6 +30,14 @@ class Launch:
                 way_out = f", or try {self._samples[0].name!r} as INPUT" if self._samples else ""
                 raise InputError(f"is empty; give a file with something in it{way_out}")
             yield source
+
+    def seed(self) -> int:
+        """The scene's `--seed`, or a new one that is noted so that the run can be repeated."""
+        seed: int | None = self.options.seed
+        if seed is None:
+            seed = random.randrange(10**6)
+            self.notes.append(f"--seed {seed} gives this again")
+        return seed
 
     def start_frame(self, scene: Scene) -> int:
         """The frame that `--at` names."""

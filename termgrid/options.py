@@ -51,6 +51,12 @@ def real_option(low: float, high: float) -> Callable[[str], float]:
     return option_type(lambda text: real_number(text, low, high))
 
 
+def add_seed_option(parser: argparse.ArgumentParser, for_option: str) -> None:
+    """`Launch.seed` reads it."""
+    seed = whole_option(0, 2**64)
+    parser.add_argument("--seed", type=seed, metavar="N", help=f"makes {for_option} repeatable")
+
+
 def parse_options(name: str, scene: type[Scene], arguments: Sequence[str]) -> argparse.Namespace:
     parser = Parser(f"termgrid {name}", summary(scene), scene.examples)
     if scene.input_help:

@@ -12,6 +12,8 @@ from tests.support import drawn, open_scene, press, screen, watch
 
 SCENES = [
     ("life", "methuselahs"),
+    ("frogger", "corners"),
+    ("frogger", "five-lanes", "--play"),
 ]
 each_scene = pytest.mark.parametrize("command", SCENES, ids=" ".join)
 

@@ -1,6 +1,5 @@
 """Life as a scene."""
 
-import secrets
 from argparse import ArgumentParser
 from collections.abc import Callable, Sequence
 
@@ -16,7 +15,7 @@ from termgrid.life.seeds import seed_samples
 from termgrid.life.timeline import Timeline
 from termgrid.life.ui.camera import Camera
 from termgrid.life.ui.picture import draw_surround, draw_world
-from termgrid.options import real_option, whole_option
+from termgrid.options import add_seed_option, real_option
 from termgrid.scene import Report, Scene
 
 
@@ -35,7 +34,7 @@ class LifeScene(Scene):
     def add_arguments(cls, parser: ArgumentParser) -> None:
         add = parser.add_argument
         add("--random", type=real_option(0, 1), metavar="DENSITY", help="a soup, from 0 to 1")
-        add("--seed", type=whole_option(0, 2**64), metavar="N", help="makes --random repeatable")
+        add_seed_option(parser, "--random")
 
     @classmethod
     def samples(cls) -> Sequence[Sample]:
@@ -45,7 +44,7 @@ class LifeScene(Scene):
     def open(cls, launch: Launch) -> Scene | Report:
         options = launch.options
         if options.random is not None:
-            seed = secrets.randbelow(10**6) if options.seed is None else options.seed
+            seed = launch.seed()
             return cls(soup(options.random, seed), f"Soup, seed {seed}", "", launch.animated)
         with launch.input() as source:
             pattern = read_pattern(source.text)

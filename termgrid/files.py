@@ -1,0 +1,40 @@
+"""Writing a file whole or not at all."""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from termgrid.errors import InputError
+
+
+@contextmanager
+def writing_whole(path: Path) -> Iterator[BinaryIO]:
+    """Write beside `path`, and take its place only if the block ends well."""
+    try:
+        target = Path(os.path.realpath(path))  # through a link, not over it
+        if target.exists() and not target.is_file():
+            raise InputError(f"{path}: is not an ordinary file; give another name")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise InputError(f"{path}: is read-only; give another name")
+        draft = target.with_name(f".termgrid-{os.urandom(6).hex()}.part")
+        with draft.open("xb") as file:
+            try:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+                if target.exists():
+                    shutil.copymode(target, draft)
+                draft.replace(target)
+            finally:
+                draft.unlink(missing_ok=True)
+    except OSError as error:
+        cause = str(error.strerror or error).lower()
+        raise InputError(f"{path}: cannot be written: {cause}; try another place") from None
+
+
+def write_text(path: Path, pieces: Iterable[str]) -> None:
+    with writing_whole(path) as file:
+        file.writelines(piece.encode(errors="replace") for piece in pieces)

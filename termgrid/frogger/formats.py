@@ -1,0 +1,103 @@
+"""Traffic files and move strings."""
+
+import re
+
+from termgrid.errors import InputError
+from termgrid.frogger.road import LANES, MAX_FRAMES, Road
+from termgrid.frogger.rules import MOVES
+from termgrid.inputs.decoding import decode
+from termgrid.inputs.titles import Excerpt
+
+_LABEL = re.compile(r"(?i)[ \t]*(?:traffic\s*)?lane\s*([0-9]{1,9})\s*:\t*")
+_FILLED_LINE = re.compile(r"(?m)^[ \t]*+[^\n]+")
+_MOST_LINES = 100
+_WANTED = f"a road has {len(LANES)} lanes, a line each"
+
+Line = tuple[int, int, str]  # its number, the columns before the traffic, and the traffic
+
+
+def read_traffic(content: str | bytes, notes: list[str] | None = None) -> Road:
+    """Any guess that is made is added to `notes`."""
+    text, notes = decode(content), [] if notes is None else notes
+    lines = _filled_lines(text)
+    if any(_LABEL.match(line) for _, _, line in lines):
+        lanes = _labelled_lanes(lines, notes)
+    else:
+        lanes = _bare_lanes(lines, text.count("\n") + (not text.endswith("\n")), notes)
+    for row, (number, margin, line) in zip(LANES, lanes, strict=True):
+        if "\t" in line:
+            cause = "a tab has no width that every editor agrees on; use spaces"
+            raise InputError(cause, number, margin + line.index("\t") + 1)
+        if (frames := LANES[row].frames_to_clear(len(line.strip(" ")))) > MAX_FRAMES:
+            cause = f"lane {row} lasts {frames:,} frames, over the limit of {MAX_FRAMES:,}"
+            raise InputError(f"{cause}; shorten it", number)
+    return Road([line for _, _, line in lanes])
+
+
+def read_moves(content: str | bytes) -> str:
+    text = decode(content)
+    if stray := re.search(f"[^\\s{re.escape(''.join(MOVES))}]", text):
+        cause = f"{stray[0]!r} is not a move; the moves are < > ^ v and ."
+        raise Excerpt(text).error_at(stray.start(), cause)
+    return text.translate(dict.fromkeys(map(ord, set(text) - set(MOVES))))
+
+
+def _filled_lines(text: str) -> list[Line]:
+    lines: list[Line] = []
+    number, counted_to = 1, 0
+    for match in _FILLED_LINE.finditer(text):
+        number += text.count("\n", counted_to, match.start())
+        counted_to = match.start()
+        lines.append((number, 0, match[0]))
+        if len(lines) > _MOST_LINES:
+            break
+    return lines
+
+
+def _bare_lanes(lines: list[Line], line_count: int, notes: list[str]) -> list[Line]:
+    """A blank line is an empty lane, unless five lanes are there without it."""
+    if len(lines) == len(LANES):
+        if lines[-1][0] - lines[0][0] >= len(LANES):
+            notes.append("left out the blank lines between the lanes")
+        return lines
+    if line_count < len(LANES) or not lines:
+        way_out = "add a blank line for an empty lane"
+        raise InputError(f"the file ends here, but {_WANTED}; {way_out}", line_count, 1)
+    first, last = lines[0][0], lines[-1][0]
+    if last - first >= len(LANES):
+        number = lines[len(LANES)][0] if len(lines) > len(LANES) else last
+        raise InputError(f"this would be lane 6, but {_WANTED}; remove what is no lane", number, 1)
+    starts = range(max(1, last - len(LANES) + 1), min(first, line_count - len(LANES) + 1) + 1)
+    if len(starts) > 1:
+        cause = (
+            f"only {len(lines)} lanes have traffic, and it is unclear which blank lines are lanes"
+        )
+        raise InputError(f"{cause}; keep exactly five lines, or label them 'Lane 1:'", first, 1)
+    by_number = {line[0]: line for line in lines}
+    lanes = [by_number.get(n, (n, 0, "")) for n in range(starts[0], starts[0] + len(LANES))]
+    outer = (row for row in (min(LANES), max(LANES)) if not lanes[row - 1][2])
+    notes += [f"took the blank line {lanes[row - 1][0]} as an empty lane {row}" for row in outer]
+    return lanes
+
+
+def _labelled_lanes(lines: list[Line], notes: list[str]) -> list[Line]:
+    labels = {number: _LABEL.match(line) for number, _, line in lines}
+    numbers = [number for number, label in labels.items() if label]
+    lanes: dict[int, Line] = {}
+    skipped = []
+    for number, _, line in lines:
+        if label := labels[number]:
+            row = int(label[1])
+            if row not in LANES or row in lanes:
+                cause = f"lane {row} is here twice" if row in lanes else f"there is no lane {row}"
+                raise InputError(f"{cause}; label the lanes 1 to 5", number, label.start(1) + 1)
+            lanes[row] = number, label.end(), line[label.end() :]
+        elif numbers[0] < number < numbers[-1]:
+            raise InputError("this line has no label; keep each lane on one line", number, 1)
+        else:
+            skipped.append((number, line.strip()))
+    if missing := [row for row in LANES if row not in lanes]:
+        cause = f"lane {missing[0]} is missing; write 'Lane {missing[0]}:' even for an empty one"
+        raise InputError(cause, numbers[-1], 1)
+    notes += Excerpt("", skipped=tuple(skipped)).notes()
+    return [lanes[row] for row in LANES]

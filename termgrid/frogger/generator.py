@@ -1,0 +1,35 @@
+"""Random traffic that looks like traffic."""
+
+import random
+
+from termgrid.frogger.road import COLUMNS, EAST, LANES, Road
+
+MIN_FRAMES = LANES[1].frames_to_clear(1)
+
+# As they look going east. Those one cell wide are motorbikes.
+_VEHICLES = ("o", "8", "o>", "[=>", "(o)", "[o=>", "(oo>", "[o-o>", "[##|>", "[oooo)", "[###]=>")
+_MIRROR = str.maketrans("[]()<>", "][)(><")
+_GAPS = {"express": (3, 12), "free-flowing": (2, 8), "gridlock": (1, 4)}
+_MOST_CROWDING = 0.8
+
+
+def generate_traffic(frames: int, seed: int) -> Road:
+    """A road that lasts exactly `frames`, which is at least `MIN_FRAMES`."""
+    chance, lines = random.Random(seed), []
+    crowding = _MOST_CROWDING * chance.random()  # some seeds are a quiet day, some a jam
+    for lane in LANES.values():
+        line = _queue(frames * lane.pace // 2 - COLUMNS, _GAPS[lane.name], crowding, chance)
+        lines.append(line if lane.direction == EAST else line[::-1].translate(_MIRROR))
+    return Road(lines)
+
+
+def _queue(length: int, gaps: tuple[int, int], crowding: float, chance: random.Random) -> str:
+    """Eastbound vehicles over exactly `length` cells; `crowding` of them are nose to tail."""
+    pieces, room = [], length
+    while room > 0:
+        vehicle = chance.choice([fitting for fitting in _VEHICLES if len(fitting) <= room])
+        room -= len(vehicle)
+        gap = 0 if chance.random() < crowding else min(chance.randint(*gaps), max(room - 1, 0))
+        pieces += [vehicle, " " * gap]
+        room -= gap
+    return "".join(pieces)

@@ -1,0 +1,50 @@
+"""A move string played out on a road: the validator, and the replay's timeline."""
+
+from termgrid.frogger.road import LANES, Road
+from termgrid.frogger.rules import WAIT, Frog, Squash, play_frame
+
+
+class Journey:
+    """A short string goes on with waits; moves after the last frame are ignored."""
+
+    def __init__(self, road: Road, moves: str = "") -> None:
+        self.road = road
+        self.moves = ""
+        self.squash: Squash | None = None
+        self._frogs = [Frog()]
+        self.rewrite(0, moves)
+
+    @property
+    def length(self) -> int:
+        """Frames played, the fatal one included."""
+        return self.squash.frame + 1 if self.squash else self.road.frames
+
+    @property
+    def frog(self) -> Frog:
+        """As it ends the game, or was just before the squash."""
+        return self._frogs[-1]
+
+    def frog_at(self, frame: int) -> Frog:
+        """At the start of `frame`."""
+        return self._frogs[min(frame, len(self._frogs) - 1)]
+
+    def next_crossing(self, frame: int) -> int | None:
+        """The first later frame that shows one more crossing."""
+        crossings = self.frog_at(frame).crossings
+        later = range(frame + 1, len(self._frogs))
+        return next((at for at in later if self._frogs[at].crossings > crossings), None)
+
+    def rewrite(self, frame: int, moves: str) -> None:
+        """Keep the moves before `frame`, and go on with these."""
+        self.moves = (self.moves[:frame].ljust(frame, WAIT) + moves)[: self.road.frames]
+        del self._frogs[frame + 1 :]
+        self.squash = None
+        for at in range(len(self._frogs) - 1, self.road.frames):
+            frog = self._frogs[-1]
+            if at >= len(self.moves) and frog.row not in LANES:
+                return  # nothing more can happen in a safe zone
+            outcome = play_frame(self.road, at, frog, self.moves[at : at + 1] or WAIT)
+            if isinstance(outcome, Squash):
+                self.squash = outcome
+                return
+            self._frogs.append(outcome)

@@ -1,0 +1,57 @@
+"""The road, and where its traffic is at any frame."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+COLUMNS = 23
+NORTH, SOUTH = 0, 6  # the rows of the safe zones
+ROWS = SOUTH + 1
+WEST, EAST = -1, 1
+MAX_FRAMES = 100_000
+
+
+class Lane(NamedTuple):
+    name: str
+    direction: int
+    pace: int  # cells in two frames
+
+    def frames_to_clear(self, length: int) -> int:
+        return -(-2 * (length + COLUMNS) // self.pace) if length else 0
+
+
+LANES = {
+    1: Lane("express", WEST, 4),
+    2: Lane("gridlock", EAST, 1),
+    3: Lane("free-flowing", WEST, 2),
+    4: Lane("gridlock", WEST, 1),
+    5: Lane("express", EAST, 4),
+}
+
+
+class Road:
+    """Five lines of traffic, lane 1 first. Anything but a space is part of a vehicle."""
+
+    def __init__(self, lines: Sequence[str]) -> None:
+        self.lines = {row: line.strip(" ") for row, line in zip(LANES, lines, strict=True)}
+        self.frames = max(LANES[row].frames_to_clear(len(line)) for row, line in self.lines.items())
+
+    def index(self, row: int, column: int, frame: int) -> int:
+        """Which character of the lane's line is in that cell; it may lie past either end."""
+        lane = LANES[row]
+        gone = frame * lane.pace // 2
+        if lane.direction == WEST:
+            return column - COLUMNS + gone
+        return column + len(self.lines[row]) - gone
+
+    def stretch(self, row: int, start: int, end: int) -> str:
+        """The lane's line from `start` up to `end`, with spaces past its ends."""
+        inside = self.lines[row][max(start, 0) : max(end, 0)]
+        return (" " * min(-start, end - start) + inside).ljust(end - start)
+
+    def view(self, row: int, frame: int, left: int = 0, right: int = COLUMNS) -> str:
+        """What is in the lane's columns from `left` up to `right` at the start of `frame`."""
+        start = self.index(row, left, frame)
+        return self.stretch(row, start, start + right - left)
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines.values())

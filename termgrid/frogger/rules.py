@@ -1,0 +1,72 @@
+"""One frame of the game: what squashes the frog, and what it scores."""
+
+from typing import NamedTuple
+
+from termgrid.frogger.road import COLUMNS, LANES, NORTH, ROWS, SOUTH, Road
+
+WAIT = "."
+MOVES = {WAIT: (0, 0), "^": (-1, 0), "v": (1, 0), "<": (0, -1), ">": (0, 1)}  # rows, columns
+CORNERS = ((NORTH, 0), (NORTH, COLUMNS - 1), (SOUTH, 0), (SOUTH, COLUMNS - 1))
+CONFINES = range(7, 16)
+CORNER_BONUS, CONFINED_BONUS = 25, 250  # in thousandths
+
+CAUSES = {
+    "off-grid": "it hopped out of the grid",
+    "hit": "a vehicle was where it ended the frame",
+    "run-over": "a narrow vehicle passed over it as it waited",
+    "jumped-through": "it hopped through an oncoming vehicle",
+}
+
+
+def score(crossings: int, corners: int, confined: bool) -> int:
+    return crossings * (1000 + CORNER_BONUS * corners + CONFINED_BONUS * confined) // 1000
+
+
+class Frog(NamedTuple):
+    row: int = SOUTH
+    column: int = COLUMNS // 2
+    crossings: int = 0
+    corners: frozenset[tuple[int, int]] = frozenset()
+    confined: bool = True
+
+    @property
+    def heading(self) -> int:
+        """The safe zone that scores next."""
+        return SOUTH if self.crossings % 2 else NORTH
+
+    @property
+    def score(self) -> int:
+        return score(self.crossings, len(self.corners), self.confined)
+
+
+class Squash(NamedTuple):
+    frame: int
+    cause: str
+    row: int
+    column: int
+
+    def __str__(self) -> str:
+        place = f"row {self.row}, column {self.column}"
+        return f"squashed in frame {self.frame} at {place}: {self.cause}, {CAUSES[self.cause]}"
+
+
+def play_frame(road: Road, frame: int, frog: Frog, move: str) -> Frog | Squash:
+    down, right = MOVES[move]
+    row, column = frog.row + down, frog.column + right
+    if not (0 <= row < ROWS and 0 <= column < COLUMNS):
+        return Squash(frame, "off-grid", row, column)
+    if row in LANES:
+        end = road.index(row, column, frame + 1)
+        if road.stretch(row, end, end + 1) != " ":
+            return Squash(frame, "hit", row, column)
+        if not down:
+            start = road.index(row, frog.column, frame)
+            if road.stretch(row, min(start, end), max(start, end) + 1).strip(" "):
+                return Squash(frame, "jumped-through" if right else "run-over", row, column)
+    return Frog(
+        row,
+        column,
+        frog.crossings + (row == frog.heading),
+        frog.corners | {(row, column)} if (row, column) in CORNERS else frog.corners,
+        frog.confined and column in CONFINES,
+    )

@@ -1,0 +1,103 @@
+"""Frogger's command line, which opens a replay or a game, or gives an answer."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+
+from termgrid.errors import InputError
+from termgrid.frogger.formats import read_moves, read_traffic
+from termgrid.frogger.generator import MIN_FRAMES, generate_traffic
+from termgrid.frogger.journey import Journey
+from termgrid.frogger.road import MAX_FRAMES, Road
+from termgrid.frogger.solver import Solver
+from termgrid.frogger.ui.game import Game
+from termgrid.frogger.ui.replay import Replay
+from termgrid.frogger.verdict import verdict_data, verdict_lines
+from termgrid.inputs.samples import Sample, bundled_folder
+from termgrid.inputs.source import STDIN, blaming, read_source
+from termgrid.launch import Launch
+from termgrid.options import add_seed_option, whole_option
+from termgrid.progress import progress
+from termgrid.scene import Report, Scene
+
+_ROADS = {
+    "rush-hour": "A short road that is good to watch: 150 frames.",
+    "five-lanes": "The smallest example: five short lines of traffic.",
+    "corners": "A road where touching the corners beats staying confined.",
+    "motorway": "Full length: 3,000 frames.",
+}
+_GOALS = {"score": "the best possible score", "crossings": "the most crossings possible"}
+
+
+class FroggerScene(Replay):
+    """A frog crosses five lanes of traffic, as often as is possible."""
+
+    input_help = "five lines of traffic"
+    examples = """\
+  termgrid frogger                              solve and watch a bundled road
+  termgrid frogger rush-hour --play             hop yourself
+  termgrid frogger traffic.txt > moves.txt      write the best moves
+  termgrid frogger traffic.txt --check moves.txt
+  termgrid frogger --generate 500 --seed 1 > traffic.txt"""
+
+    @classmethod
+    def add_arguments(cls, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--goal", choices=list(_GOALS), default="score", help="what to make the most of"
+        )
+        add = parser.add_mutually_exclusive_group().add_argument
+        add("--moves", metavar="FILE", help="replay this move string (- for stdin)")
+        add("--check", metavar="FILE", help="score this move string; exit 1 if it is squashed")
+        add("--play", action="store_true", help="hop with the arrows or hjkl")
+        frames = whole_option(MIN_FRAMES, MAX_FRAMES)
+        add("--generate", type=frames, metavar="FRAMES", help="print random traffic and exit")
+        add_seed_option(parser, "--generate")
+
+    @classmethod
+    def samples(cls) -> Sequence[Sample]:
+        folder = bundled_folder("traffic")
+        return [Sample(folder / f"{name}.txt", about) for name, about in _ROADS.items()]
+
+    @classmethod
+    def open(cls, launch: Launch) -> Scene | Report:
+        options = launch.options
+        _refuse_contradictions(options, launch.animated)
+        if options.generate is not None:
+            road = generate_traffic(options.generate, launch.seed())
+            lanes = list(road.lines.values())
+            return Report(lanes, {"frames": road.frames, "lanes": lanes})
+        moves_name = options.moves if options.check is None else options.check
+        with launch.input(stdin_is_taken=moves_name == STDIN) as source:
+            road = read_traffic(source.text, launch.notes)
+        title = f"Frogger: {source.title}"
+        if moves_name is None:
+            with progress("solving") as meter:
+                solver = Solver(road, options.goal, meter)
+                if options.play:
+                    return Game(road, solver, title)
+                return cls(Journey(road, solver.moves()), title, _GOALS[options.goal])
+        journey = _read_journey(road, moves_name, launch.notes)
+        if options.check is None:
+            return cls(journey, title, "your moves")
+        exit_code = 1 if journey.squash else 0
+        return Report(verdict_lines(journey), verdict_data(journey), exit_code=exit_code)
+
+
+def _refuse_contradictions(options: Namespace, animated: bool) -> None:
+    if options.seed is not None and options.generate is None:
+        raise InputError("--seed is for --generate; add that, or leave it out")
+    if options.generate is not None and options.input is not None:
+        raise InputError("--generate takes no INPUT; to save the traffic, add `> FILE`")
+    if options.play and not animated:
+        raise InputError("--play needs a terminal; leave it out to get the solution")
+
+
+def _read_journey(road: Road, name: str, notes: list[str]) -> Journey:
+    source = read_source(name)
+    with blaming(source.name):
+        moves = read_moves(source.text)
+    if len(moves) > road.frames:
+        extra = len(moves) - road.frames
+        notes.append(f"the game has {road.frames} frames; moves after that are ignored ({extra})")
+    if not moves:
+        notes.append(f"{source.name} has no moves, so the frog waits all game")
+    return Journey(road, moves)

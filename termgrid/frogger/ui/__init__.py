@@ -1,0 +1,1 @@
+"""Frogger on screen. The model imports none of this."""

@@ -1,0 +1,85 @@
+"""Playing by hand: a replay of moves that the keys keep rewriting."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from termgrid.files import write_text
+from termgrid.frogger.journey import Journey
+from termgrid.frogger.road import Road
+from termgrid.frogger.rules import MOVES, WAIT
+from termgrid.frogger.solver import Solver
+from termgrid.frogger.ui.picture import Captions
+from termgrid.frogger.ui.replay import Replay
+from termgrid.saving import ask_where_to_save
+from termgrid.scene import DIRECTIONS, Binding, Controls
+
+_MOVE_OF = {(right, down): move for move, (down, right) in MOVES.items()}
+_HINTS = {"^": "hop up", "v": "hop down", "<": "hop left", ">": "hop right", WAIT: "wait"}
+
+
+class Game(Replay):
+    fps = 2
+
+    def __init__(self, road: Road, solver: Solver, title: str) -> None:
+        self._solver = solver
+        self._best_score = Journey(road, solver.moves()).frog.score
+        super().__init__(Journey(road), title, f"you play; the best score is {self._best_score}")
+
+    def bindings(self) -> Sequence[Binding]:
+        return [
+            Binding(tuple(DIRECTIONS), "hop", self._hop),
+            Binding(("w",), "wait a frame", self._hop),
+            Binding(("i",), "hint: the best hop", self._hint),
+            Binding(("s",), "save the moves", self._ask_to_save),
+            Binding((",",), "back; undoes a squash", self._step_back),
+            Binding(("space",), "pause, or play from here", self._pause_or_resume),
+            Binding(("r",), "start a new game", self._restart),
+            *super().bindings(),
+        ]
+
+    def _captions(self) -> Captions:
+        advice = "arrows or hjkl hop, i gives a hint, space pauses: then each key is a frame"
+        score = self._journey.frog.score
+        tally = f"You scored {score} of the best possible {self._best_score}."
+        keys = "Comma undoes, s saves" if self._journey.squash else "s saves, r starts anew"
+        summary = f"{self._outcome()}\n{tally} {keys}"
+        return Captions(self._title, self._subtitle, advice, summary)
+
+    def _hop(self, controls: Controls, key: str) -> None:
+        """A hop takes its frame at once, so no key lags or is lost between two ticks."""
+        if self._frame < self.length:
+            self._journey.rewrite(self._frame, _MOVE_OF[DIRECTIONS.get(key, (0, 0))])
+            controls.go_to(self._frame + 1)
+
+    def _step_back(self, controls: Controls, _key: str) -> None:
+        controls.paused = True
+        frame = max(self._frame - 1, 0)
+        if self._shows_splat:
+            self._journey.rewrite(frame, "")
+        controls.go_to(frame)
+
+    def _pause_or_resume(self, controls: Controls, _key: str) -> None:
+        controls.paused = not controls.paused
+        # Otherwise the frog would repeat by itself the hops that were stepped back over.
+        if not controls.paused and self._frame < self.length:
+            self._journey.rewrite(self._frame, "")
+
+    def _restart(self, controls: Controls, _key: str) -> None:
+        self._journey.rewrite(0, "")
+        controls.go_to(0)
+
+    def _hint(self, controls: Controls, _key: str) -> None:
+        controls.paused = True  # a hint holds for one frame only
+        if self._frame >= self.length:
+            controls.say("the game is over; the comma key steps back")
+        elif move := self._solver.hint(self._frame, self._journey.frog_at(self._frame)):
+            controls.say(f"hint: {_HINTS[move]} ({'w' if move == WAIT else move})")
+        else:
+            controls.say("hint: there is no way out from here; the comma key steps back")
+
+    def _ask_to_save(self, controls: Controls, _key: str) -> None:
+        def save(path: Path) -> None:
+            write_text(path, [self._journey.moves.ljust(self._frame, WAIT), "\n"])
+            controls.say(f"saved {path}; --check scores it and --moves replays it")
+
+        ask_where_to_save(controls, "moves.txt", save)

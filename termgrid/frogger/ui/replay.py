@@ -1,0 +1,71 @@
+"""Watching a move string."""
+
+from collections.abc import Sequence
+
+from termgrid.frogger.journey import Journey
+from termgrid.frogger.rules import CAUSES, CONFINED_BONUS, CORNER_BONUS
+from termgrid.frogger.ui.picture import Captions, draw_game
+from termgrid.frogger.verdict import all_moves, figures, verdict_data
+from termgrid.graphics.canvas import Canvas
+from termgrid.scene import Binding, Controls, Report, Scene
+
+
+class Replay(Scene):
+    fps = 5
+
+    def __init__(self, journey: Journey, title: str, subtitle: str) -> None:
+        self._journey = journey
+        self._title = title
+        self._subtitle = subtitle
+        self._frame = 0
+
+    @property
+    def length(self) -> int:
+        return self._journey.length
+
+    def seek(self, frame: int) -> None:
+        self._frame = frame
+
+    def draw(self, canvas: Canvas) -> None:
+        draw_game(canvas, self._journey, self._frame, self._captions())
+
+    def status(self) -> Sequence[str]:
+        frog = self._journey.frog_at(self._frame)
+        splat = ["squashed"] if self._shows_splat else []
+        return [*splat, f"score {frog.score}", f"crossings {frog.crossings}"]
+
+    def bindings(self) -> Sequence[Binding]:
+        return [Binding(("n",), "jump to the next crossing", self._to_next_crossing)]
+
+    def report(self) -> Report:
+        journey = self._journey
+        remark = str(journey.squash or ", ".join(figures(journey.frog)))
+        return Report([all_moves(journey)], verdict_data(journey), remark)
+
+    @property
+    def _shows_splat(self) -> bool:
+        return bool(self._journey.squash) and self._frame >= self.length
+
+    def _captions(self) -> Captions:
+        advice = "n jumps to the next crossing"
+        return Captions(
+            self._title, self._subtitle, advice, f"{self._outcome()}\nr watches it again"
+        )
+
+    def _outcome(self) -> str:
+        frog, squash = self._journey.frog, self._journey.squash
+        if squash:
+            return f"SPLAT in frame {squash.frame}: {squash.cause}, {CAUSES[squash.cause]}"
+        bonus = ""
+        if frog.confined:
+            bonus = f" + {CONFINED_BONUS / 10:g}% for staying confined"
+        elif frog.corners:
+            bonus = f" + {CORNER_BONUS * len(frog.corners) / 10:g}% for corners"
+        return f"The road is clear: {frog.crossings} crossings{bonus} = score {frog.score}"
+
+    def _to_next_crossing(self, controls: Controls, _key: str) -> None:
+        frame = self._journey.next_crossing(self._frame)
+        if frame is None:
+            controls.say("there are no more crossings")
+        else:
+            controls.go_to(frame)

@@ -1,0 +1,54 @@
+"""What a journey comes to, in words, as a small picture and as data."""
+
+from termgrid.frogger.journey import Journey
+from termgrid.frogger.road import COLUMNS, LANES, ROWS, Road
+from termgrid.frogger.rules import WAIT, Frog
+
+
+def figures(frog: Frog) -> list[str]:
+    return [
+        f"crossings {frog.crossings}",
+        f"corners {len(frog.corners)}",
+        f"confined {'yes' if frog.confined else 'no'}",
+        f"score {frog.score}",
+    ]
+
+
+def all_moves(journey: Journey) -> str:
+    return journey.moves.ljust(journey.road.frames, WAIT)
+
+
+def verdict_data(journey: Journey) -> dict[str, object]:
+    frog, squash = journey.frog, journey.squash
+    return {
+        "frames": journey.road.frames,
+        "moves": all_moves(journey),
+        "legal": squash is None,
+        "crossings": frog.crossings,
+        "corners": len(frog.corners),
+        "confined": frog.confined,
+        "score": frog.score,
+        "squashed": squash._asdict() if squash else None,
+    }
+
+
+def verdict_lines(journey: Journey) -> list[str]:
+    squash, frog = journey.squash, journey.frog
+    if not squash:
+        return [f"legal for all {journey.road.frames} frames", *figures(frog)]
+    before = _picture(journey.road, squash.frame, "@", frog.row, frog.column)
+    after = _picture(journey.road, squash.frame + 1, "X", squash.row, squash.column)
+    heading = f" before frame {squash.frame}".ljust(len(before[0]))
+    heading += f"    after the move {all_moves(journey)[squash.frame]}"
+    pictures = ("   ".join(pair) for pair in zip(before, after, strict=True))
+    return [str(squash), "", heading, *pictures]
+
+
+def _picture(road: Road, frame: int, mark: str, row: int, column: int) -> list[str]:
+    """The road in a border, on which a frog that left the grid is marked."""
+    inside = (road.view(y, frame) if y in LANES else ":" * COLUMNS for y in range(ROWS))
+    plain = ("".join(char if " " <= char <= "~" else "#" for char in line) for line in inside)
+    border = f"+{'-' * COLUMNS}+"
+    lines = [border, *(f"|{line}|" for line in plain), border]
+    lines[row + 1] = lines[row + 1][: column + 1] + mark + lines[row + 1][column + 2 :]
+    return lines

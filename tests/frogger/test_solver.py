@@ -1,0 +1,106 @@
+import random
+
+import pytest
+
+from termgrid.frogger import Journey, Road, generate_traffic, read_traffic, solve
+from termgrid.frogger.road import MAX_FRAMES
+from termgrid.frogger.rules import MOVES, Frog, play_frame
+from termgrid.frogger.solver import Solver
+from termgrid.frogger.values import _DEAD
+from termgrid.inputs.samples import bundled_folder
+
+
+def exhaustive(road, first_frame=0, start=None):
+    """Every frog that can finish, with the fewest hops that make it."""
+    frogs = {start or Frog(): 0}
+    for frame in range(first_frame, road.frames):
+        later = {}
+        for frog, hops in frogs.items():
+            for move in MOVES:
+                if isinstance(after := play_frame(road, frame, frog, move), Frog):
+                    later[after] = min(later.get(after, road.frames), hops + (move != "."))
+        frogs = later
+    return frogs
+
+
+def small_road(seed):
+    rng = random.Random(seed)
+    density = rng.choice([0.2, 0.5, 0.8])
+    lengths = (50, 0, 14, 0, 50) if seed % 3 else (60, 1, 20, 2, 60)
+    return Road(["".join(" #"[rng.random() < density] for _ in range(n)) for n in lengths])
+
+
+def played(road, moves):
+    journey = Journey(road, moves)
+    assert journey.squash is None and len(moves) == road.frames
+    return journey.frog, len(moves) - moves.count(".")
+
+
+@pytest.mark.parametrize("seed", range(7))
+def test_the_solver_matches_exhaustive_search_in_score_crossings_and_calm(seed):
+    road = small_road(seed)
+    endings = exhaustive(road).items()
+    frog, hops = played(road, solve(road))
+    assert (frog.score, -hops) == max((end.score, -n) for end, n in endings)
+    frog, hops = played(road, solve(road, "crossings"))
+    best = max((end.crossings, end.score, -n) for end, n in endings)
+    assert (frog.crossings, frog.score, -hops) == best
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_hints_weigh_the_bonuses_as_exhaustive_search_does(seed):
+    """Starting with many crossings makes every corner count, even in a short search."""
+    rng, road = random.Random(seed), generate_traffic(90, seed)
+    touched = frozenset({(0, 0)} if seed % 2 else ())
+    column = rng.choice([2, 20]) if touched else rng.choice([8, 15])
+    frog = start = Frog(6, column, rng.choice([8, 40, 200]), touched, confined=not touched)
+    solver = Solver(road, "score")
+    for frame in range(66, 90):
+        frog = play_frame(road, frame, frog, solver.hint(frame, frog))
+    assert frog.score == max(end.score for end in exhaustive(road, 66, start))
+
+
+def test_a_doomed_frog_gets_no_hint():
+    wall = Road(["#" * 80, "", "", "#" * 40, "#" * 80])
+    assert Solver(wall, "score").hint(40, Frog(row=5)) == "v"
+    assert (
+        Solver(Road(["", "", "#" * 80, "#" * 60, "#" * 200]), "score").hint(60, Frog(row=4)) is None
+    )
+
+
+def test_blocks_of_frames_do_not_change_the_moves(monkeypatch):
+    road = generate_traffic(400, 12)
+    whole = solve(road)
+    monkeypatch.setattr("termgrid.frogger.values._BLOCK", 50)
+    assert solve(road) == whole
+
+
+def test_the_longest_road_fits_the_value_table():
+    most_gain = (MAX_FRAMES // 6 + 2) * (MAX_FRAMES + 1)
+    assert _DEAD + most_gain < 0 and most_gain < 2**31 and _DEAD - MAX_FRAMES > -(2**31)
+
+
+def test_a_frog_with_nothing_to_gain_sits_still():
+    assert solve(Road([""] * 5)) == ""
+    assert solve(Road(["#" * 300, "", "", "", "#" * 300])) == "^" * 6 + "." * 150 + "v" * 6
+
+
+@pytest.mark.parametrize(
+    ("name", "frames", "seed", "corners", "confined"),
+    [
+        ("five-lanes", 60, 1, 0, True),
+        ("rush-hour", 150, 3, 0, True),
+        ("corners", 400, 12, 4, False),
+        ("motorway", 3000, 8, 0, True),
+    ],
+)
+def test_bundled_roads_are_generated_and_won_as_described(name, frames, seed, corners, confined):
+    road = read_traffic((bundled_folder("traffic") / f"{name}.txt").read_bytes())
+    assert road.lines == generate_traffic(frames, seed).lines
+    frog, _ = played(road, solve(road))
+    assert (len(frog.corners), frog.confined) == (corners, confined)
+
+
+def test_generated_traffic_lasts_exactly_as_long_as_asked():
+    for frames in range(12, 90):
+        assert read_traffic(f"{generate_traffic(frames, frames)}\n").frames == frames
