@@ -16,6 +16,14 @@ from typing import NamedTuple
 TERMGRID = [str(Path(sys.executable).with_name("termgrid"))]
 IMPORT_NUMPY = [sys.executable, "-c", "import numpy"]
 
+# A child's peak memory starts at its parent's, so a small process does the measuring.
+_LAUNCHER = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("", time.perf_counter() - start, usage.ru_maxrss, status, file=sys.stderr)
+"""
+
 Command = Sequence[str | Path]
 
 
@@ -29,14 +37,12 @@ class Cost(NamedTuple):
 
 
 def run(command: Command) -> Cost:
-    start = time.perf_counter()
-    quiet = subprocess.DEVNULL
-    with subprocess.Popen(command, stdin=quiet, stdout=subprocess.PIPE, stderr=quiet) as process:
-        output = process.stdout.read().decode() if process.stdout else ""
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"failed: {command}")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024, output)
+    launcher = [sys.executable, "-S", "-c", _LAUNCHER, *command]
+    done = subprocess.run(launcher, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    seconds, kibibytes, status = done.stderr.split()[-3:]
+    if int(status):
+        raise SystemExit(f"failed: {command}\n{done.stderr}")
+    return Cost(float(seconds), int(kibibytes) / 1024, done.stdout)
 
 
 def medians(*commands: Command, rounds: int = 9) -> list[Cost]:

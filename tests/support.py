@@ -10,8 +10,10 @@ from termgrid.player.player import Display, Player
 from termgrid.registry import load_scene
 
 
-def picture(text):
-    """The lines of an indented, triple-quoted drawing."""
+def picture(text, margin=None):
+    """The lines of an indented, triple-quoted drawing. Give `margin` if it starts with spaces."""
+    if margin:
+        return [line[margin:] for line in text.split("\n")[1:-1]]
     return textwrap.dedent(text).strip("\n").split("\n")
 
 

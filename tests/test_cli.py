@@ -8,7 +8,7 @@ from termgrid.inputs.decoding import MAX_BYTES
 from termgrid.registry import load_scene
 from tests.pty_app import TERMGRID
 
-SCENES = ["life", "frogger"]
+SCENES = ["life", "frogger", "sled"]
 each_scene = pytest.mark.parametrize("scene", SCENES)
 
 

@@ -13,6 +13,8 @@ from tests.support import drawn, open_scene, press, screen, watch
 SCENES = [
     ("life", "methuselahs"),
     ("frogger", "corners"),
+    ("sled", "example"),
+    ("sled", "mountain", "--slope", "-4,3", "--slope", "0,1"),
     ("frogger", "five-lanes", "--play"),
 ]
 each_scene = pytest.mark.parametrize("command", SCENES, ids=" ".join)

@@ -22,3 +22,9 @@ def sparkline(values: Sequence[int], width: int, glyphs: Glyphs) -> str:
     spread = max(values) - low or 1
     marks = [heights[((value - low) * top + spread // 2) // spread] for value in values]
     return "".join(marks[column * len(marks) // width] for column in range(width))
+
+
+def short_number(number: int, digits: int = 7) -> str:
+    """Exact up to that many digits, and like 1.23e45 beyond."""
+    text = str(number)
+    return text if len(text) <= digits else f"{text[0]}.{text[1:3]}e{len(text) - 1}"

@@ -86,7 +86,7 @@ def test_the_replay_in_a_small_window(file):
         crossings 0      corners 0 ----   confined yes     score 0
         =========............................................  3 of 16
 
-                          n jumps to the next crossing
+                         n jumps to the next crossing
         frame 3 | 5 fps | paused | score 0 | crossings 0        ? help
     """)
 

@@ -6,7 +6,7 @@ from termgrid.graphics.bitmap import Ink, draw_cells, draw_density
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.style import BOLD, FAINT, Color, Style
 from termgrid.graphics.viewport import Viewport
-from termgrid.graphics.widgets import sparkline
+from termgrid.graphics.widgets import short_number, sparkline
 from termgrid.life.box import Box
 from termgrid.life.timeline import Timeline
 
@@ -56,10 +56,10 @@ def _draw_history(canvas: Canvas, y: int, timeline: Timeline) -> int:
         return 0
     low, high = min(populations), max(populations)
     if low == high:
-        return canvas.text(2, y, f" steady at {_short(low)} cells ", FAINT)
+        return canvas.text(2, y, f" steady at {short_number(low)} cells ", FAINT)
     line = sparkline(populations, min(_SPARKLINE_WIDTH, canvas.width // 3), canvas.glyphs)
     x = canvas.text(canvas.text(2, y, " ", FAINT), y, line, Style(Color.CYAN))
-    return canvas.text(x, y, f" {_short(low)} to {_short(high)} cells ", FAINT)
+    return canvas.text(x, y, f" {short_number(low)} to {short_number(high)} cells ", FAINT)
 
 
 def _wrapped(text: str, width: int, most_lines: int) -> list[str]:
@@ -70,7 +70,3 @@ def _wrapped(text: str, width: int, most_lines: int) -> list[str]:
 
 def _side(shrink: int) -> str:
     return str(1 << shrink) if shrink < 17 else f"2^{shrink}"
-
-
-def _short(number: int) -> str:
-    return str(number) if number < 10**7 else f"{number:.2e}"

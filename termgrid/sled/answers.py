@@ -1,0 +1,34 @@
+"""The puzzle's answers, as text and as data."""
+
+from collections.abc import Iterator, Sequence
+from math import prod
+
+from termgrid.sled.forest import PART_1_SLOPE, PART_2_SLOPES, Forest, Slope
+
+Counts = Sequence[tuple[Slope, int]]
+
+
+def answers(forest: Forest, counts: Counts) -> dict[str, int]:
+    """Labelled part 1 and part 2. With slopes of one's own, their product stands for part 2."""
+    known = dict(counts)
+    part_1 = known[PART_1_SLOPE] if PART_1_SLOPE in known else forest.trees_on(PART_1_SLOPE)
+    is_the_puzzle = tuple(slope for slope, _ in counts) == PART_2_SLOPES
+    return {"part 1": part_1, "part 2" if is_the_puzzle else "product": _product(counts)}
+
+
+def count_lines(counts: Counts) -> Iterator[str]:
+    for slope, trees in counts:
+        yield f"slope {slope}: {trees} tree{'s' * (trees != 1)}"
+
+
+def count_data(forest: Forest, counts: Counts) -> dict[str, object]:
+    return {
+        "slopes": [{**slope._asdict(), "trees": trees} for slope, trees in counts],
+        "product": _product(counts),
+        "part1": forest.trees_on(PART_1_SLOPE),
+        "part2": prod(map(forest.trees_on, PART_2_SLOPES)),
+    }
+
+
+def _product(counts: Counts) -> int:
+    return prod(trees for _, trees in counts)

@@ -1,0 +1,65 @@
+"""A map that repeats sideways, and the trees that a sled lands on."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termgrid.errors import InputError, quoted
+
+MAX_STEP = 10**9
+_BATCH = 1 << 20
+
+
+class Slope(NamedTuple):
+    right: int  # negative goes left
+    down: int
+
+    @classmethod
+    def parse(cls, text: str) -> "Slope":
+        numbers = re.fullmatch(r"\s*([-+]?[0-9]{1,30})(?:\s*,\s*|\s+)([-+]?[0-9]{1,30})\s*", text)
+        if not numbers:
+            raise InputError(f"{quoted(text)} is not a slope; give RIGHT,DOWN, such as 3,1")
+        slope = cls(int(numbers[1]), int(numbers[2]))
+        if slope.down < 1:
+            raise InputError(f"slope {slope} never reaches the bottom; DOWN must be 1 or more")
+        if max(abs(slope.right), slope.down) > MAX_STEP:
+            raise InputError(f"slope {slope} is over the limit; keep both within {MAX_STEP:,}")
+        return slope
+
+    def __str__(self) -> str:
+        return f"{self.right},{self.down}"
+
+
+PART_1_SLOPE = Slope(3, 1)
+PART_2_SLOPES = (Slope(1, 1), PART_1_SLOPE, Slope(5, 1), Slope(7, 1), Slope(1, 2))
+
+
+class Forest:
+    """`trees` is indexed [row, column]."""
+
+    def __init__(self, trees: NDArray[np.bool_]) -> None:
+        self.trees = trees
+        self.height: int = trees.shape[0]
+        self.width: int = trees.shape[1]
+
+    def landings(self, slope: Slope) -> int:
+        """How often the sled lands, the first square included."""
+        if slope.down < 1:
+            raise ValueError("a slope must go down")
+        return len(range(0, self.height, slope.down))
+
+    def hits(self, slope: Slope) -> NDArray[np.bool_]:
+        """For each landing, whether it is on a tree."""
+        hits = np.empty(self.landings(slope), bool)
+        rows = self.trees[:: slope.down]
+        for start in range(0, len(hits), _BATCH):
+            steps = np.arange(start, min(start + _BATCH, len(hits)))
+            hits[start : start + _BATCH] = rows[
+                steps, steps * (slope.right % self.width) % self.width
+            ]
+        return hits
+
+    def trees_on(self, slope: Slope) -> int:
+        return int(np.count_nonzero(self.hits(slope)))

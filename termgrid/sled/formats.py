@@ -1,0 +1,60 @@
+"""Map files."""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termgrid.errors import InputError, quoted
+from termgrid.inputs.decoding import decode
+from termgrid.inputs.titles import Excerpt, is_title
+from termgrid.sled.forest import Forest
+
+_SQUARES = ".#OX"
+_LEGEND = "a map has . for open ground and # for a tree"
+_STRAY = re.compile(r"[^.#OX \t\n]")
+_INNER_SPACE = re.compile(r"[ \t](?<=[.#OX][ \t])[ \t]*+[.#OX]")
+_IS_TREE = bytes(byte in b"#X" for byte in range(256))
+
+
+def read_forest(content: str | bytes, notes: list[str] | None = None) -> Forest:
+    """`O` and `X` from an earlier ride read as open and tree. Skipped lines go into `notes`."""
+    excerpt = Excerpt(decode(content)).trimmed(_is_heading)
+    if not excerpt.text:
+        number, line = excerpt.skipped[0] if excerpt.skipped else (1, "")
+        raise InputError(f"{quoted(line)} is not a row of a map; {_LEGEND}", number, 1)
+    # The puzzle's text shows that a map goes on with an arrow after some rows.
+    excerpt = excerpt._replace(text=re.sub(r"(?m)--->(?=[ \t]*$)", "", excerpt.text))
+    text = excerpt.text
+    stray = _STRAY.search(text) or ((" " in text or "\t" in text) and _INNER_SPACE.search(text))
+    if stray:
+        raise excerpt.error_at(stray.start(), f"{stray[0][0]!r} does not belong here; {_LEGEND}")
+    rows = text.encode().translate(None, b" \t")
+    width = _common_width(excerpt, rows)
+    if notes is not None:
+        notes += excerpt.notes()
+    return Forest(np.frombuffer(rows.translate(_IS_TREE, b"\n"), bool).reshape(-1, width))
+
+
+def _is_heading(line: str) -> bool:
+    is_underline = not line.strip("-=")
+    return is_underline or is_title(line, _SQUARES + "->")
+
+
+def _common_width(excerpt: Excerpt, rows: bytes) -> int:
+    ends = np.flatnonzero(np.frombuffer(rows + b"\n", np.uint8) == ord("\n")).astype(np.int32)
+    widths = np.diff(ends, prepend=np.int32(-1)) - 1
+    sample, counts = np.unique(widths[widths > 0][:1000], return_counts=True)
+    width = int(widths[0] if counts.max() == 1 else sample[counts.argmax()])
+    is_ragged = (widths != width) & (widths > 0)
+    if is_ragged.any():
+        raise _ragged_error(excerpt, widths, int(is_ragged.argmax()), width)
+    return width
+
+
+def _ragged_error(excerpt: Excerpt, widths: NDArray[np.int32], row: int, width: int) -> InputError:
+    ends = np.flatnonzero(np.frombuffer(excerpt.text.encode(), np.uint8) == ord("\n"))
+    rest = excerpt.text[ends[row - 1] + 1 if row else 0 :]
+    column = len(rest) - len(rest.lstrip(" \t")) + min(int(widths[row]), width) + 1
+    cause = f"this row has {widths[row]} squares and the others {width}; make them the same"
+    return InputError(cause, excerpt.first_line + row, column)

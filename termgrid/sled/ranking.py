@@ -1,0 +1,39 @@
+"""Every distinct slope, by fewest trees."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termgrid.errors import InputError
+from termgrid.sled.forest import Forest, Slope
+
+USUAL_MAX_DOWN = 2  # the steepest in the puzzle
+MAX_RANKED = 50_000
+
+
+def rank_slopes(forest: Forest, max_down: int = USUAL_MAX_DOWN) -> list[tuple[Slope, int]]:
+    """RIGHT runs from 0 to the width less one, since any other lands where one of those does.
+
+    A DOWN that leaves the map at once is left out. Ties go to the smaller DOWN, then RIGHT.
+    """
+    downs = range(1, max(min(max_down, forest.height - 1), 1) + 1)
+    rights = forest.width if forest.height > 1 else 1
+    if rights * len(downs) > MAX_RANKED:
+        cause = (
+            f"there are {rights * len(downs):,} slopes to rank, over the limit of {MAX_RANKED:,}"
+        )
+        raise InputError(f"{cause}; lower --max-down, or name some with --slope")
+    counts = [
+        (Slope(right, down), trees)
+        for down in downs
+        for right, trees in enumerate(_trees_by_right(forest.trees[::down])[:rights].tolist())
+    ]
+    return sorted(counts, key=lambda count: count[1])
+
+
+def _trees_by_right(rows: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """One pass over the map: landings that are a width apart fall in the same column."""
+    width = rows.shape[1]
+    rights, totals = np.arange(width), np.zeros(width, np.int64)
+    for step in range(min(width, len(rows))):
+        totals += rows[step::width].sum(axis=0)[rights * step % width]
+    return totals

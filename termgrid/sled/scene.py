@@ -1,0 +1,162 @@
+"""The sled as a scene."""
+
+from argparse import ArgumentParser
+from collections.abc import Sequence
+
+from termgrid.errors import InputError
+from termgrid.graphics.canvas import Canvas
+from termgrid.graphics.style import BOLD, FAINT
+from termgrid.graphics.widgets import short_number
+from termgrid.inputs.samples import Sample, bundled_folder
+from termgrid.launch import Launch
+from termgrid.options import option_type, whole_option
+from termgrid.scene import DIRECTIONS, Binding, Controls, Report, Scene
+from termgrid.sled.answers import answers, count_data, count_lines
+from termgrid.sled.forest import PART_2_SLOPES, Forest, Slope
+from termgrid.sled.formats import read_forest
+from termgrid.sled.ranking import MAX_RANKED, USUAL_MAX_DOWN, rank_slopes
+from termgrid.sled.tour import Ride, Tour
+from termgrid.sled.ui import panel
+from termgrid.sled.ui.hillside import draw_hillside
+
+_FORESTS = {
+    "example": "The puzzle's 11x11 example, whose answers are 7 and 336.",
+    "mountain": "A full-size map, 31x323.",
+}
+_SMALL_MAP_ROWS = 40
+
+
+class SledScene(Scene):
+    """A toboggan's path through a forest: Advent of Code 2020, day 3."""
+
+    input_help = "a map of . and #"
+    examples = """\
+  termgrid sled                         watch the puzzle's example
+  termgrid sled input.txt --print       both answers
+  termgrid sled mountain --slope 3,1 --slope -2,1
+  termgrid sled mountain --best         every slope, by fewest trees"""
+
+    def __init__(self, forest: Forest, slopes: Sequence[Slope], title: str) -> None:
+        self.fps = 5 if forest.height <= _SMALL_MAP_ROWS else 15
+        self._forest = forest
+        self._title = title
+        self._rides = [Ride(forest, slope) for slope in slopes]
+        self._counts = [(ride.slope, ride.trees) for ride in self._rides]
+        self._answers = answers(forest, self._counts)
+        self._tour = Tour(self._rides)
+        self._repeated = False
+        self.seek(0)
+
+    @classmethod
+    def add_arguments(cls, parser: ArgumentParser) -> None:
+        add = parser.add_mutually_exclusive_group().add_argument
+        add(
+            "--slope",
+            type=option_type(Slope.parse),
+            action="append",
+            metavar="RIGHT,DOWN",
+            help="ride this instead of the puzzle's five; may be repeated",
+        )
+        add("--best", action="store_true", help="rank every distinct slope by fewest trees")
+        parser.add_argument(
+            "--max-down",
+            type=whole_option(1, MAX_RANKED),
+            metavar="DOWN",
+            help=f"the largest DOWN that --best tries (default: {USUAL_MAX_DOWN})",
+        )
+
+    @classmethod
+    def samples(cls) -> Sequence[Sample]:
+        folder = bundled_folder("seeds") / "forests"
+        return [Sample(folder / f"{name}.txt", about) for name, about in _FORESTS.items()]
+
+    @classmethod
+    def open(cls, launch: Launch) -> Scene | Report:
+        options = launch.options
+        if options.max_down and not options.best:
+            raise InputError("--max-down is for --best; add that, or leave it out")
+        with launch.input() as source:
+            forest = read_forest(source.text, launch.notes)
+        if not options.best:
+            return cls(forest, options.slope or PART_2_SLOPES, f"Sled: {source.title}")
+        max_down = options.max_down or USUAL_MAX_DOWN
+        ranking = rank_slopes(forest, max_down)
+        remark = f"{len(ranking)} distinct slopes with DOWN up to {max_down}, fewest trees first"
+        return Report(count_lines(ranking), count_data(forest, ranking), remark)
+
+    @property
+    def length(self) -> int:
+        return self._tour.length
+
+    def seek(self, frame: int) -> None:
+        self._moment = self._tour.at(frame)
+        self._is_over = frame == self.length
+
+    def draw(self, canvas: Canvas) -> None:
+        forest, (width, height) = self._forest, (canvas.width, canvas.height)
+        side = panel.WIDTH + 2 if width >= 2 * panel.WIDTH else 0
+        scale = 2 if width - side >= 76 else 1
+        if not self._repeated:
+            width = min(width, max(forest.width * scale + 12, 50) + side)
+        page = canvas.region((canvas.width - width) // 2, 0, width, height)
+        has_title = height >= 10
+        if has_title:
+            view = "repeated forest" if self._repeated else "cylinder"
+            end = page.text(1, 0, self._title, BOLD)
+            page.text(end + 2, 0, f"{forest.width}x{forest.height}, {view}", FAINT)
+        hillside = page.region(0, has_title, width - side, height)
+        draw_hillside(hillside, forest, self._moment, self._repeated, scale)
+        if side:
+            beside = page.region(width - panel.WIDTH, has_title, panel.WIDTH, height)
+            panel.draw_panel(beside, forest, self._rides, self._moment, self._closing_lines())
+
+    def status(self) -> Sequence[str]:
+        if self._is_over:
+            return self._answer_lines()
+        ride = self._moment.ride
+        return [f"slope {ride.slope}", f"trees {self._moment.counts[ride]}"]
+
+    def bindings(self) -> Sequence[Binding]:
+        numbers = "123456789"[: len(self._rides)]
+        return [
+            Binding(tuple(numbers), "ride that slope anew", self._pick),
+            Binding(("s",), "type a slope", self._ask_for_slope),
+            Binding(("c",), "cylinder or forest", self._switch_view),
+            Binding(("down", "up"), "a landing on, back", self._step),
+        ]
+
+    def report(self) -> Report:
+        results = (f"{label}: {value}" for label, value in self._answers.items())
+        return Report(
+            [*count_lines(self._counts), *results], count_data(self._forest, self._counts)
+        )
+
+    def _answer_lines(self) -> list[str]:
+        return [f"{label}: {short_number(value, 18)}" for label, value in self._answers.items()]
+
+    def _closing_lines(self) -> list[panel.Line]:
+        if self._is_over:
+            return [(line, panel.ANSWER) for line in self._answer_lines()]
+        return [("numbers or s pick a slope", FAINT), ("c changes the view", FAINT)]
+
+    def _pick(self, controls: Controls, key: str) -> None:
+        first = int(key) - 1
+        self._ride_anew(controls, [*self._rides[first:], *self._rides[:first]])
+
+    def _ask_for_slope(self, controls: Controls, _key: str) -> None:
+        def ride(text: str) -> None:
+            self._ride_anew(controls, [Ride(self._forest, Slope.parse(text)), *self._rides])
+
+        controls.ask("slope, as RIGHT,DOWN:", ride)
+
+    def _ride_anew(self, controls: Controls, rides: Sequence[Ride]) -> None:
+        """The other slopes follow the chosen one, so the tour still ends on the answers."""
+        self._tour = Tour(rides)
+        controls.go_to(0)
+
+    def _switch_view(self, _controls: Controls, _key: str) -> None:
+        self._repeated = not self._repeated
+
+    def _step(self, controls: Controls, key: str) -> None:
+        controls.paused = True
+        controls.go_to(controls.frame + DIRECTIONS[key][1])

@@ -1,0 +1,62 @@
+"""Several rides, one after another, as one timeline."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from termgrid.sled.forest import Forest, Slope
+
+_TALLY_EVERY = 1024
+
+
+class Ride:
+    """One slope down one forest. Any count so far costs the same, however long the map."""
+
+    def __init__(self, forest: Forest, slope: Slope) -> None:
+        hits = forest.hits(slope)
+        self.slope = slope
+        self.landings = len(hits)
+        self._hits = np.packbits(hits)
+        counts = np.bitwise_count(self._hits)
+        starts = np.arange(0, len(counts), _TALLY_EVERY // 8)
+        self._tallies = np.cumsum([0, *np.add.reduceat(counts, starts, dtype=np.int64).tolist()])
+        self.trees = int(self._tallies[-1])
+
+    def trees_until(self, step: int) -> int:
+        """Trees hit by landings 0 to `step`."""
+        block, within = divmod(step, _TALLY_EVERY)
+        recent = np.unpackbits(self._hits[block * _TALLY_EVERY // 8 :][: within // 8 + 1])
+        return int(self._tallies[block]) + int(recent[: within + 1].sum())
+
+
+class Moment(NamedTuple):
+    ride: Ride
+    step: int  # landing 0 is the start
+    counts: dict[Ride, int]  # trees so far, for each ride that has begun
+
+    @property
+    def row(self) -> int:
+        return self.step * self.ride.slope.down
+
+    @property
+    def column(self) -> int:
+        """In the repeated forest; modulo the width it is the map's."""
+        return self.step * self.ride.slope.right
+
+
+class Tour:
+    """One frame is one landing."""
+
+    def __init__(self, rides: Sequence[Ride]) -> None:
+        self._rides = rides
+        self._starts = [0, *accumulate(ride.landings for ride in rides)]
+        self.length = self._starts[-1] - 1
+
+    def at(self, frame: int) -> Moment:
+        index = bisect_right(self._starts, frame) - 1
+        ride, step = self._rides[index], frame - self._starts[index]
+        finished = {earlier: earlier.trees for earlier in self._rides[:index]}
+        return Moment(ride, step, {**finished, ride: ride.trees_until(step)})

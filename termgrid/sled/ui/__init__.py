@@ -1,0 +1,1 @@
+"""The sled on screen. The model imports none of this."""

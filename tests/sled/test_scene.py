@@ -1,0 +1,136 @@
+import pytest
+
+from termgrid.graphics.style import REVERSE_BIT
+from tests.support import picture, press, screen, shown, watch
+
+
+def marks(player):
+    stage = "".join(line[:50] for line in screen(player)[1:-1])
+    return "".join(char for char in stage if char in "OX")
+
+
+def test_the_example(run):
+    assert run("sled", "example").out.splitlines() == picture("""
+        slope 1,1: 2 trees
+        slope 3,1: 7 trees
+        slope 5,1: 3 trees
+        slope 7,1: 4 trees
+        slope 1,2: 2 trees
+        part 1: 7
+        part 2: 336
+    """)
+
+
+def test_slopes_may_go_left_or_straight_down(run):
+    assert run("sled", "example", "--slope", "-8,1", "--slope=0,1", "--json").json == {
+        "slopes": [{"right": -8, "down": 1, "trees": 7}, {"right": 0, "down": 1, "trees": 3}],
+        "product": 21,
+        "part1": 7,
+        "part2": 336,
+    }
+
+
+def test_products_are_exact_beyond_64_bits(run, file):
+    assert run("sled", file("#\n" * 10_000), "--json").json["product"] == 10_000**5 // 2
+
+
+def test_best_states_its_limit(run):
+    result = run("sled", "example", "--best", "--max-down", 1)
+    assert result.out.splitlines()[::10] == ["slope 2,1: 1 tree", "slope 3,1: 7 trees"]
+    assert "11 distinct slopes with DOWN up to 1" in result.err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--slope 3,0", "DOWN must be 1 or more"),
+        ("--slope 3,-1", "DOWN must be 1 or more"),
+        ("--slope 3", "give RIGHT,DOWN"),
+        ("--slope 1,99999999999", "over the limit"),
+        ("--slope 1,1 --best", "not allowed"),
+        ("--max-down 3", "for --best"),
+    ],
+)
+def test_bad_slopes(run, arguments, cause):
+    assert cause in run("sled", "example", *arguments.split()).refusal
+
+
+def test_the_cylinder_and_its_panel():
+    assert screen(press(watch("sled", "example", size=(60, 15)), "2...."))[1:-1] == picture(
+        """
+                  +-----------+             slope             trees
+                0 |O.##.......|           1 1,1                   -
+                  |#..O#...#..|         > 2 3,1                   2
+                  |.#....X..#.|           3 5,1                   -
+                  |..#.#...#O#|           4 7,1                   -
+                4 |.X...##..#.|           5 1,2                   -
+                5 |..#.##.....|             product               2
+                  |.#.#.#....#|         (9 + 3) % 11 = 1
+                  |.#........#|         row 4: a tree
+                  |#.##...#...|         =========............  5/11
+                  |#...##....#|         numbers or s pick a slope
+               10 |.#..#...#.#|         c changes the view
+                  +-----------+
+    """,
+        margin=8,
+    )
+
+
+def test_the_repeated_forest_shows_the_path_unwrapped():
+    lines = screen(press(watch("sled", "example", size=(30, 8)), "2c...."))
+    assert lines[:-1] == picture(
+        """
+           +0----------11---------22-+
+           |#..O#...#..#...#...#..#..|
+           |.#....X..#..#....#..#..#.|
+           |..#.#...#O#..#.#...#.#..#|
+         4 |.#...##..#..X...##..#..#.|
+         5 |..#.##.......#.##.......#|
+           +-------------------------+
+    """,
+        margin=8,
+    )
+
+
+def test_each_step_is_one_mark_and_stepping_back_takes_it_away():
+    player = press(watch("sled", "example"), "2")
+    keys = ["", ".", "right", "down", ",", "left", "up"]
+    assert [marks(press(player, key)) for key in keys] == [
+        "O",
+        "OO",
+        "OOX",
+        "OOXO",
+        "OOX",
+        "OO",
+        "O",
+    ]
+
+
+def test_picking_a_slope_clears_the_forest():
+    player = press(watch("sled", "example", "--at", 8), "5")
+    assert (player.frame, marks(player)) == (0, "O") and "slope 1,2" in screen(player)[-1]
+
+
+def test_a_typed_slope_rides_first_and_stays_out_of_the_product():
+    player = press(watch("sled", "example"), "s-1,1", "enter", ".")
+    assert "(0 - 1) % 11 = 10" in shown(player) and "> s -1,1" in shown(player)
+    assert "part 2: 336" in shown(press(player, "gend", "enter"))
+    assert "DOWN must be 1 or more" in shown(press(player, "s1,0", "enter"))
+
+
+@pytest.mark.parametrize("view", ["", "c"])
+@pytest.mark.parametrize("slope", ["7,1", "-5,3", "1000,40"])
+@pytest.mark.parametrize("size", [(80, 24), (24, 6), (150, 50)], ids=str)
+def test_the_sled_stays_in_sight(view, slope, size):
+    player = press(watch("sled", "mountain", "--slope", slope, size=size), view)
+    for frame in (0, 1, player.scene.length // 2, player.scene.length):
+        player.go_to(frame)
+        canvas = press(player).draw()
+        highlighted = canvas.chars[:-1][canvas.styles[:-1] & REVERSE_BIT > 0]
+        assert highlighted.tolist() in ([ord("O")], [ord("X")])
+
+
+def test_left_alone_it_ends_on_both_answers(terminal):
+    app = terminal("sled", "example", "--fps", 120).see(r"frame 49 .*end")
+    app.see(r"(?s)part 1: 7\n.*part 2: 336\n")
+    assert app.process.poll() is None
