@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from termgrid.graphics.printable import without_controls
 
-_QUIET_SECONDS = 0.5
+_QUIET_SECONDS = 1.0
 _TERMINAL_INTERVAL = 0.1
 _LOG_INTERVAL = 2.0
 

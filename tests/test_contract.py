@@ -12,6 +12,8 @@ from tests.support import drawn, open_scene, press, screen, watch
 
 SCENES = [
     ("life", "methuselahs"),
+    ("life", "acorn"),
+    ("life", "--random", "0.3", "--seed", "1", "--field", "300x90", "--no-wrap"),
     ("frogger", "corners"),
     ("sled", "example"),
     ("sled", "mountain", "--slope", "-4,3", "--slope", "0,1"),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from termgrid.life.engines.world import Deadline, OutOfTime, World
 
-_HISTORY_BYTES = 48 * 2**20
+_HISTORY_BYTES = 16 * 2**20
 _FEWEST_KEPT, _MOST_KEPT = 16, 2048
 _FIRST_LEAP = 64
 

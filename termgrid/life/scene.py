@@ -4,37 +4,52 @@ from argparse import ArgumentParser
 from collections.abc import Callable, Sequence
 
 from termgrid.graphics.canvas import Canvas
+from termgrid.graphics.widgets import short_number
 from termgrid.inputs.samples import Sample
 from termgrid.launch import Launch
 from termgrid.life.engines.world import World, never
-from termgrid.life.field import USUAL_FIELD
+from termgrid.life.fate import finish
+from termgrid.life.formats.pattern import Pattern
 from termgrid.life.formats.plaintext import picture_lines
-from termgrid.life.formats.reader import read_pattern
-from termgrid.life.opening import open_world, soup
 from termgrid.life.seeds import seed_samples
 from termgrid.life.timeline import Timeline
-from termgrid.life.ui.camera import Camera
-from termgrid.life.ui.picture import draw_surround, draw_world
-from termgrid.options import add_seed_option, real_option
-from termgrid.scene import Report, Scene
+from termgrid.life.ui.arguments import add_life_arguments, opening_world
+from termgrid.life.ui.editor import Editor
+from termgrid.life.ui.navigator import Navigator
+from termgrid.life.ui.picture import draw_cursor, draw_surround, draw_world
+from termgrid.life.ui.workbench import Workbench
+from termgrid.progress import progress
+from termgrid.scene import Binding, Controls, Mouse, Report, Scene
 
 
 class LifeScene(Scene):
-    """Conway's Game of Life, on an 80x25 torus."""
+    """Conway's Game of Life and its relatives, on a torus or the infinite plane."""
 
     position_label = "gen"
-    input_help = "a pattern"
+    input_help = "a grid, or RLE, .cells, Life 1.05, 1.06 or macrocell"
+    uses_mouse = True
+    examples = """\
+  termgrid life < seeds/glider.txt         + and - change the speed
+  termgrid life --random 0.35 --seed 7
+  termgrid life breeder --fps 250          opens on the infinite plane
+  termgrid life glider --identify
+  termgrid life acorn --at 2^30 --json
+  termgrid life guns --at 100 --save gun.rle"""
 
-    def __init__(self, world: World, title: str, caption: str, animated: bool = True) -> None:
+    def __init__(self, world: World, pattern: Pattern, animated: bool) -> None:
+        self.first_number = pattern.generation
+        self._title, self._caption = pattern.name, pattern.description
         self._timeline = Timeline(world, looks_back=animated)
-        self._title = title
-        self._caption = caption
+        self._navigator = Navigator(self._timeline)
+        self._editor = Editor(self._timeline, self._navigator)
+        self._workbench = Workbench(
+            self._timeline, self._navigator, pattern.name, pattern.generation
+        )
+        self.seek(0)
 
     @classmethod
     def add_arguments(cls, parser: ArgumentParser) -> None:
-        add = parser.add_argument
-        add("--random", type=real_option(0, 1), metavar="DENSITY", help="a soup, from 0 to 1")
-        add_seed_option(parser, "--random")
+        add_life_arguments(parser)
 
     @classmethod
     def samples(cls) -> Sequence[Sample]:
@@ -42,15 +57,9 @@ class LifeScene(Scene):
 
     @classmethod
     def open(cls, launch: Launch) -> Scene | Report:
-        options = launch.options
-        if options.random is not None:
-            seed = launch.seed()
-            return cls(soup(options.random, seed), f"Soup, seed {seed}", "", launch.animated)
-        with launch.input() as source:
-            pattern = read_pattern(source.text)
-            world = open_world(pattern, field=USUAL_FIELD)
-        launch.notes += pattern.notes
-        return cls(world, pattern.name or source.title, pattern.description, launch.animated)
+        answers_outright = launch.options.identify or launch.options.save
+        scene = cls(*opening_world(launch), launch.animated and not answers_outright)
+        return scene._answer(launch) if answers_outright else scene
 
     def seek(self, frame: int) -> None:
         self._timeline.seek(frame, never)
@@ -59,18 +68,34 @@ class LifeScene(Scene):
         return self._timeline.seek(goal, out_of_time)
 
     def draw(self, canvas: Canvas) -> None:
-        viewport = Camera().viewport(self._timeline, (canvas.width, canvas.height), canvas.glyphs)
-        draw_world(canvas, self._timeline, viewport)
-        draw_surround(canvas, self._timeline, viewport, self._title, self._caption)
+        timeline, editor = self._timeline, self._editor
+        size = canvas.width, canvas.height
+        viewport = self._navigator.camera.viewport(timeline, size, canvas.glyphs)
+        draw_world(canvas, timeline, viewport, editor.ghost)
+        draw_surround(canvas, timeline, viewport, editor.heading or self._title, self._caption)
+        if editor.cursor:
+            draw_cursor(canvas, viewport, editor.cursor)
 
     def status(self) -> Sequence[str]:
         world, period = self._timeline.world, self._timeline.period
-        figures = [f"pop {world.population}"]
-        if not world.population and 0 not in world.rule.born:
+        population = world.population
+        figures = [f"pop {short_number(population, digits=12)}"]
+        if not population and 0 not in world.rule.born:
             figures.append("died out")
         elif period:
             figures.append("frozen" if period == 1 else f"repeats every {period}")
-        return figures
+        modes = {"editing": self._editor.cursor, "following": self._navigator.camera.follows}
+        return figures + [mode for mode, is_on in modes.items() if is_on]
+
+    def bindings(self) -> Sequence[Binding]:
+        return [*self._editor.bindings(), *self._navigator.bindings(), *self._workbench.bindings()]
+
+    def on_mouse(self, controls: Controls, mouse: Mouse) -> None:
+        if self._navigator.on_mouse(controls, mouse):
+            self._editor.click(controls, mouse)
+
+    def has_unsaved_work(self) -> bool:
+        return self._workbench.has_unsaved_edits()
 
     def report(self) -> Report:
         world = self._timeline.world
@@ -82,3 +107,19 @@ class LifeScene(Scene):
             "wrap": world.field.wrap,
         }
         return Report(picture_lines(world), data)
+
+    def _answer(self, launch: Launch) -> Report:
+        """`--save` and `--identify`."""
+        options = launch.options
+        launch.seek(self)
+        report = self.report()
+        if options.save:
+            with progress("saving") as meter:
+                for fraction in self._workbench.saving(options.save):
+                    meter(fraction)
+            launch.notes.append(f"saved generation {report.data['generation']} to {options.save}")
+        if not options.identify:
+            return report if options.print else report._replace(lines=())
+        with progress("identifying") as meter:
+            fate = finish(self._workbench.fate(), meter)
+        return Report([str(fate)], {**report.data, "fate": fate._asdict()})

@@ -9,7 +9,9 @@ _SHOWPIECE = "guns"
 
 @cache
 def seed_samples() -> list[Sample]:
-    """Each file's second line is its description."""
-    paths = sorted(path for path in bundled_folder("seeds").glob("*.txt"))
-    paths.sort(key=lambda path: path.stem != _SHOWPIECE)
-    return [Sample(path, path.read_text("utf-8").split("\n", 2)[1][1:].strip()) for path in paths]
+    """Each file's second line is a comment that describes it."""
+    files = (path for path in bundled_folder("seeds").iterdir() if path.suffix in (".txt", ".rle"))
+    paths = sorted(files, key=lambda path: (path.stem != _SHOWPIECE, path.stem))
+    lines = (path.read_text("utf-8").split("\n")[1] for path in paths)
+    descriptions = (line.removeprefix("#C ").removeprefix("!") for line in lines)
+    return list(map(Sample, paths, descriptions))

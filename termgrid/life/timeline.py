@@ -47,6 +47,8 @@ class Timeline:
     def period(self) -> int | None:
         """Set once the present is known to be a repetition."""
         edit = self.last_edit
+        if self.previous == self.world and self.frame > edit.frame:
+            return 1
         cycle = self._run(edit).cycle
         has_repeated = cycle and self.frame - edit.frame >= cycle.start + cycle.period
         return cycle.period if cycle and has_repeated else None

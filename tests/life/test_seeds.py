@@ -82,3 +82,17 @@ def test_the_reflectors_gliders_come_back():
     start = seed("reflectors")
     assert start.after(30) != start == start.after(60)
     assert len(start.cells() - start.after(15).cells()) == 2 * len(GLIDER)
+
+
+def test_the_acorn_settles_at_633_cells():
+    acorn = seed("acorn")
+    assert [acorn.after(n).population for n in (5205, 5206, 10**6)] == [635, 633, 633]
+
+
+def test_the_gun_on_the_plane_adds_a_glider_every_30_generations():
+    assert seed("gosper-gun").after(30 * 10**6).population == 36 + 5 * 10**6
+
+
+def test_the_breeder_grows_with_the_square_of_time():
+    half = seed("breeder").after(8000)
+    assert 3.6 < half.after(8000).population / half.population < 4.1

@@ -1,12 +1,25 @@
 """The engines that step a world, and the choice between them."""
 
+from termgrid.errors import InputError
 from termgrid.life.engines.integer import IntegerWorld
+from termgrid.life.engines.plane import PlaneWorld
+from termgrid.life.engines.words import WordWorld
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
 from termgrid.life.rule import Rule
 from termgrid.life.shapes.shape import Shape
 
+# Up to about here, numpy's cost per call outweighs its speed per cell.
+_MOST_CELLS_IN_AN_INTEGER = 128 * 128
+
 
 def make_world(shape: Shape, rule: Rule, field: Field) -> World:
     """The cells of `shape`, which must lie within the field, in the fastest engine for it."""
-    return IntegerWorld.from_cells(shape.window(field.box), rule, field)
+    if field.is_finite:
+        is_small = field.width * field.height <= _MOST_CELLS_IN_AN_INTEGER
+        engine = IntegerWorld if is_small else WordWorld
+        return engine.from_cells(shape.window(field.box), rule, field)
+    if 0 in rule.born:
+        cause = f"the rule {rule} has B0, which would fill the infinite plane at once"
+        raise InputError(f"{cause}; it needs a finite --field")
+    return PlaneWorld(shape, rule)

@@ -77,5 +77,4 @@ class World(ABC):
 
     def cells(self) -> set[Cell]:
         """The (x, y) of every live cell."""
-        bands = self.shape().bands(0, 0)
-        return {cell for xs, ys in bands for cell in zip(xs.tolist(), ys.tolist(), strict=True)}
+        return self.shape().cells()

@@ -92,7 +92,8 @@ def _is_spaced(rows: list[str]) -> bool:
 def _unwrapped(rows: list[str], field: Field, notes: list[str]) -> list[str]:
     """The field's rows, where the file runs them together or sets them apart."""
     filled = [row for row in rows if row]
-    if len(rows) == 1 and len(rows[0]) == field.width * field.height and field.height > 1:
+    is_one_line = len(rows) == 1 < field.height and len(rows[0]) == field.width * field.height
+    if is_one_line and not rows[0][0] == rows[0][-1] == ALIVE:  # --print can write such a line
         notes.append(f"read the one line of {len(rows[0])} cells as {field}")
         return [rows[0][y * field.width : (y + 1) * field.width] for y in range(field.height)]
     if len(rows) > len(filled) == field.height and set(map(len, filled)) == {field.width}:

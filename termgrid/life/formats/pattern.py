@@ -10,6 +10,7 @@ from termgrid.life.shapes.builder import ShapeBuilder
 from termgrid.life.shapes.shape import Shape
 
 MAX_LINES = 2_000_000
+MAX_SPAN = 2**61  # coordinates must fit numpy's integers
 BATCH = 1 << 19  # characters handed to numpy at once
 ALIVE = "O"
 

@@ -1,12 +1,36 @@
 """Telling the format from the content: names such as .lif say nothing."""
 
+import re
+
 from termgrid.inputs.decoding import decode
-from termgrid.life.field import USUAL_FIELD, Field
-from termgrid.life.formats.pattern import Pattern
+from termgrid.inputs.titles import Excerpt, is_title
+from termgrid.life.field import Field
+from termgrid.life.formats.lif import read_life_105, read_life_106
+from termgrid.life.formats.macrocell import read_macrocell
+from termgrid.life.formats.pattern import BATCH, Pattern
+from termgrid.life.formats.rle import find_rle, read_rle
 from termgrid.life.formats.typed import read_typed
 
+_MARKED_FORMATS = {
+    r"\[M2\]": read_macrocell,
+    r"(?i:#Life 1\.06)": read_life_106,
+    r"(?i:#Life 1\.05)|#P[-+0-9 \t,]*$": read_life_105,
+}
 
-def read_pattern(content: str | bytes, field: Field = USUAL_FIELD) -> Pattern:
+
+def read_pattern(content: str | bytes, field: Field | None = None) -> Pattern:
     """Read any format. `field` is the one that a typed grid is taken to be drawn for."""
     text = decode(content)
-    return read_typed(text, field if field.is_finite else USUAL_FIELD)
+    if (start := find_rle(text)) is not None:
+        return read_rle(text, start)
+    for mark, read in _MARKED_FORMATS.items():
+        if re.search(rf"(?m)^[ \t]*+(?:{mark})", text[:BATCH]):
+            excerpt = Excerpt(text).trimmed(_is_prose)
+            pattern = read(excerpt)
+            pattern.notes += excerpt.notes()
+            return pattern
+    return read_typed(text, field)
+
+
+def _is_prose(line: str) -> bool:
+    return not line.startswith(("#", "[M2]")) and is_title(line, ".*$Oo-+0123456789")

@@ -1,32 +1,37 @@
 """Patterns with no header to say what they are: `.cells`, typed grids and bare coordinates."""
 
 import re
+from dataclasses import replace
 
 from termgrid.errors import InputError, quoted
 from termgrid.inputs.titles import Excerpt, is_title
-from termgrid.life.field import Field
+from termgrid.life.field import USUAL_FIELD, Field
 from termgrid.life.formats.coordinates import NUMBERS, read_bare_coordinates
 from termgrid.life.formats.grid import read_grid
 from termgrid.life.formats.pattern import Pattern
 from termgrid.life.formats.symbols import DRAWING_SYMBOLS
+from termgrid.life.shapes.shape import Shape
 
 COMMENT = "!"
 _SNIFFED = 20_000  # characters that decide between coordinates and a grid
 _COLUMN_HEADS = re.compile(r"(?i)\W*(x|y|rows?|col(umn)?s?)\W+(?!\1)(x|y|rows?|col(umn)?s?)\W*")
 
 
-def read_typed(text: str, field: Field) -> Pattern:
+def read_typed(text: str, field: Field | None) -> Pattern:
     excerpt = Excerpt(text).trimmed(_is_heading, COMMENT)
     if not excerpt.text and (excerpt.skipped or COMMENT not in text):
         number, line = excerpt.skipped[0] if excerpt.skipped else (1, "")
         way_out = "give RLE, .cells, Life 1.05 or 1.06, macrocell, or a grid such as .O."
         raise InputError(f"{quoted(line)} is not a Life pattern; {way_out}", number)
+    pattern = _read_comments(text)
+    if field is None and ":" in pattern.rule:
+        field = Field.from_suffix(pattern.rule.partition(":")[2])
+    field = field if field and field.is_finite else USUAL_FIELD
     if _is_coordinates(excerpt.text[:_SNIFFED]):
-        pattern = read_bare_coordinates(excerpt, field)
+        cells = read_bare_coordinates(excerpt, field)
     else:
-        pattern = read_grid(excerpt, field, text)
-    _read_comments(text, pattern)
-    return pattern
+        cells = read_grid(excerpt, field, text)
+    return replace(pattern, shape=cells.shape, notes=cells.notes)
 
 
 def _is_heading(line: str) -> bool:
@@ -57,7 +62,8 @@ def _is_row_of_digits(numbers: list[str]) -> bool:
     return is_packed or (len(numbers) != 2 and len(digits) >= 3 and others <= len(digits) / 20)
 
 
-def _read_comments(text: str, pattern: Pattern) -> None:
+def _read_comments(text: str) -> Pattern:
+    pattern = Pattern(Shape())
     for comment in re.findall(r"(?m)^[ \t]*!(.*)", text[:_SNIFFED]):
         label, colon, value = (part.strip() for part in comment.partition(":"))
         if colon and label.lower() == "name":
@@ -68,3 +74,4 @@ def _read_comments(text: str, pattern: Pattern) -> None:
             pattern.generation = int(value)
         elif label.lower() != "author" and " " in comment.strip():
             pattern.description = pattern.description or comment.strip()
+    return pattern

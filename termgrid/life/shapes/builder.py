@@ -17,6 +17,11 @@ _TOO_SCATTERED = "the cells are too scattered to hold in memory; give the patter
 _QUARTERS = ((-1, -1), (0, -1), (-1, 0), (0, 0))
 
 
+def check_cell_count(cells: float) -> None:
+    if cells > MAX_CELLS:
+        raise InputError(f"spells out over {MAX_CELLS:,} live cells, the limit; use macrocell")
+
+
 class ShapeBuilder:
     def __init__(self) -> None:
         self._tiles: dict[Cell, Node] = {}
@@ -30,8 +35,7 @@ class ShapeBuilder:
         if not len(xs):
             return
         self._cells += int(lengths.sum())
-        if self._cells > MAX_CELLS:
-            raise InputError(f"spells out over {MAX_CELLS:,} live cells, the limit; use macrocell")
+        check_cell_count(self._cells)
         columns, ys, words = _split_at_tiles(xs, ys, lengths)
         rows = ys >> LEAF_LEVEL
         order = np.lexsort((columns, rows))

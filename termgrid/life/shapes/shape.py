@@ -83,6 +83,10 @@ class Shape(NamedTuple):
             shape = shape._replace(root=_toggled(shape.root, x - extent.left, y - extent.top))
         return shape
 
+    def cells(self) -> set[Cell]:
+        bands = self.bands(0, 0)
+        return {cell for xs, ys in bands for cell in zip(xs.tolist(), ys.tolist(), strict=True)}
+
     def bands(self, left: int, top: int) -> Iterator[tuple[Indices, Indices]]:
         """The x and y of every live cell in reading order, counted from (`left`, `top`)."""
         extent = self.extent

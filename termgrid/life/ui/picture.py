@@ -7,15 +7,18 @@ from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.style import BOLD, FAINT, Color, Style
 from termgrid.graphics.viewport import Viewport
 from termgrid.graphics.widgets import short_number, sparkline
-from termgrid.life.box import Box
+from termgrid.life.box import Box, Cell
 from termgrid.life.timeline import Timeline
 
-SURVIVOR = Ink(Style(Color.BLUE), "O", "[]", "#")
-NEWBORN = Ink(Style(Color.GREEN, bold=True), "o", "()", "+")
+_SURVIVOR = Ink(Style(Color.BLUE), "O", "[]", "#")
+_NEWBORN = Ink(Style(Color.GREEN, bold=True), "o", "()", "+")
+_GHOST = Ink(Style(Color.AMBER, bold=True), "*", "**", "*")
+_INKS = (_SURVIVOR, _NEWBORN, _GHOST)
+_CURSOR = Style(Color.AMBER, reverse=True)
 _SPARKLINE_WIDTH = 32
 
 
-def draw_world(canvas: Canvas, timeline: Timeline, viewport: Viewport) -> None:
+def draw_world(canvas: Canvas, timeline: Timeline, viewport: Viewport, ghost: set[Cell]) -> None:
     area = canvas.region(viewport.x, viewport.y, viewport.columns, viewport.rows)
     box, shrink = Box(viewport.left, viewport.top, *viewport.samples), viewport.zoom.shrink
     cells = timeline.world.window(box, shrink)
@@ -24,7 +27,22 @@ def draw_world(canvas: Canvas, timeline: Timeline, viewport: Viewport) -> None:
         return
     if timeline.previous:
         cells += cells > timeline.previous.window(box)
-    draw_cells(area, cells, (SURVIVOR, NEWBORN), viewport.zoom)
+    for x, y in ghost:
+        if box.holds(Box(x, y, 1, 1)):
+            cells[y - box.top, x - box.left] = len(_INKS)
+    draw_cells(area, cells, _INKS, viewport.zoom)
+
+
+def draw_cursor(canvas: Canvas, viewport: Viewport, cell: Cell) -> None:
+    area = canvas.region(viewport.x, viewport.y, viewport.columns, viewport.rows)
+    right, down = cell[0] - viewport.left, cell[1] - viewport.top
+    end_x, end_y = viewport.zoom.chars_for(right + 1, down + 1)
+    width, height = viewport.zoom.chars_for(1, 1)
+    if 0 < end_x < area.width + width and 0 < end_y < area.height + height:
+        spot = area.region(end_x - width, end_y - height, width, height)
+        # A reversed block would look like no cell at all.
+        spot.chars[spot.chars > ord("~")] = ord("#")
+        spot.styles[:] = _CURSOR.code
 
 
 def draw_surround(
@@ -39,7 +57,7 @@ def draw_surround(
     if width > viewport.columns:
         top, bottom = max(top - 1, min(top, 0)), min(bottom + 1, max(bottom, canvas.height - 1))
     setting = f" {world.rule}, {world.field.description} "
-    end = labels.text(2, top, f" {title[: max(20, width - len(setting) - 8)]} ", BOLD)
+    end = labels.text(2, top, f" {title[: max(width - 6, 0)]} ", BOLD)
     if end + len(setting) + 2 < width:
         labels.text(width - len(setting) - 2, top, setting, FAINT)
     end = _draw_history(labels, bottom, timeline)

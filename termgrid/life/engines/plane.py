@@ -1,0 +1,147 @@
+"""The infinite plane, by HashLife: the future of each square is worked out once and remembered."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+from numpy.typing import NDArray
+
+from termgrid.life.box import Box, Cell
+from termgrid.life.engines.kernel import next_state, row_sums
+from termgrid.life.engines.world import Deadline, OutOfTime, World
+from termgrid.life.field import Field
+from termgrid.life.rule import Rule
+from termgrid.life.shapes.cache import FadingCache
+from termgrid.life.shapes.nodes import (
+    LEAF_LEVEL,
+    LEAF_MASK,
+    LEAF_SIDE,
+    ROW_BITS,
+    Node,
+    join,
+    leaf,
+    middle,
+    padded,
+    square_bits,
+)
+from termgrid.life.shapes.shape import Shape
+
+_FULL = (1 << ROW_BITS * ROW_BITS) - 1
+_UNSPOILT_ROWS = [_FULL >> 2 * ROW_BITS * step for step in range(1, LEAF_SIDE // 2 + 1)]
+_DIAGONAL = ROW_BITS + 1
+_PLANE = Field.infinite()
+
+Futures = FadingCache[tuple[Node, Node, Node, Node, int], Node]
+
+
+@lru_cache(maxsize=1)
+def _futures_under(rule: Rule) -> Futures:
+    return FadingCache(250_000)
+
+
+class _Leap:
+    def __init__(self, rule: Rule, out_of_time: Deadline) -> None:
+        self._rule = rule
+        self._known = _futures_under(rule)
+        self._out_of_time = out_of_time
+
+    def future(self, nw: Node, ne: Node, sw: Node, se: Node, power: int) -> Node:
+        """`middle` of the four, 2**power generations on; `power` is below their level."""
+        if not (nw.population or ne.population or sw.population or se.population):
+            return nw
+        key = nw, ne, sw, se, power
+        node = self._known.get(key)
+        if node is None:
+            work_out = self._of_leaves if nw.level == LEAF_LEVEL else self._of_branches
+            node = self._known.put(key, work_out(nw, ne, sw, se, power))
+            # Stopping just after a result is stored means that every attempt gets further.
+            if self._out_of_time():
+                raise OutOfTime
+        return node
+
+    def _of_leaves(self, nw: Node, ne: Node, sw: Node, se: Node, power: int) -> Node:
+        """Each step moves the board up and left by one, and spoils one more cell of its rim."""
+        board, rule = square_bits(nw.bits, ne.bits, sw.bits, se.bits), self._rule
+        for unspoilt in _UNSPOILT_ROWS[: 1 << power]:
+            side_ones, side_twos, ones, twos = row_sums(board, board >> 1, board >> 2)
+            beside = side_ones >> ROW_BITS, side_twos >> ROW_BITS
+            below = ones >> 2 * ROW_BITS, twos >> 2 * ROW_BITS
+            board = next_state(rule, board >> _DIAGONAL, (ones, twos), beside, below, _FULL)
+            board &= unspoilt  # a shorter integer is quicker
+        return leaf(board >> (LEAF_SIDE // 2 - (1 << power)) * _DIAGONAL & LEAF_MASK)
+
+    def _of_branches(self, nw: Node, ne: Node, sw: Node, se: Node, power: int) -> Node:
+        overlapping = (
+            *(nw.children, (nw.ne, ne.nw, nw.se, ne.sw), ne.children),
+            (nw.sw, nw.se, sw.nw, sw.ne),
+            (nw.se, ne.sw, sw.ne, se.nw),
+            (ne.sw, ne.se, se.nw, se.ne),
+            *(sw.children, (sw.ne, se.nw, sw.se, se.sw), se.children),
+        )
+        future = self.future
+        if power == nw.level - 1:  # too far for the children at once, so they go half each time
+            power -= 1
+            a, b, c, d, e, f, g, h, i = [future(*four, power) for four in overlapping]
+        else:
+            a, b, c, d, e, f, g, h, i = [middle(*four) for four in overlapping]
+        return join(
+            future(a, b, d, e, power),
+            future(b, c, e, f, power),
+            future(d, e, g, h, power),
+            future(e, f, h, i, power),
+        )
+
+
+class PlaneWorld(World):
+    __slots__ = ("_bounds", "_rule", "_shape")
+
+    def __init__(self, shape: Shape, rule: Rule) -> None:
+        self._shape = shape
+        self._rule = rule
+        self._bounds: Box | None = None
+
+    @property
+    def rule(self) -> Rule:
+        return self._rule
+
+    @property
+    def field(self) -> Field:
+        return _PLANE
+
+    @property
+    def population(self) -> int:
+        return self._shape.population
+
+    @property
+    def footprint(self) -> int:
+        return 2 * 2**20  # trees share their nodes, and may grow: this only keeps history short
+
+    def leap(self, most: int, out_of_time: Deadline) -> tuple[World, int]:
+        power = most.bit_length() - 1
+        root = self._shape.root
+        while root.level < power + 1:
+            root = padded(root)
+        # The pattern can grow by half the root on each side; its future is the middle of this.
+        root = _Leap(self._rule, out_of_time).future(*padded(padded(root)).children, power)
+        while root.level > LEAF_LEVEL + 1 and middle(*root.children).population == root.population:
+            root = middle(*root.children)
+        return PlaneWorld(self._shape._replace(root=root), self._rule), 1 << power
+
+    def window(self, box: Box, shrink: int = 0) -> NDArray[Any]:
+        return self._shape.window(box, shrink)
+
+    def bounds(self) -> Box | None:
+        self._bounds = self._bounds or self._shape.bounds()
+        return self._bounds
+
+    def shape(self) -> Shape:
+        return self._shape
+
+    def toggled(self, cells: Iterable[Cell]) -> World:
+        return PlaneWorld(self._shape.toggled(cells), self._rule)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, PlaneWorld) and self._shape == other._shape
+
+    def __hash__(self) -> int:
+        return hash(self._shape)

@@ -1,0 +1,122 @@
+"""Large finite fields: 64 cells to a numpy word.
+
+With K words to a row, cell x is bit x // K of word x % K. Its neighbours are the same bit of the
+adjacent words, so nothing is shifted except at the seam. The array is indexed [word, y] and has a
+rim of one all round, which holds whatever lies beyond the field's edge.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termgrid.life.box import Cell
+from termgrid.life.engines.finite import Cells, FiniteWorld
+from termgrid.life.engines.tape import Tape, Words
+from termgrid.life.engines.world import Deadline, World
+from termgrid.life.field import Field
+from termgrid.life.rule import Rule
+
+_BITS = 64
+_WORDS_A_PASS = 8400  # so that the tape's buffers stay in a 512 KiB cache
+_ONE = np.uint64(1)
+
+
+class _Stepper:
+    def __init__(self, rule: Rule, field: Field) -> None:
+        self.rule = rule
+        self.field = field
+        self.across = across = -(-field.width // _BITS)
+        used_bits = ((field.width - word + across - 1) // across for word in range(across))
+        self.mask = np.array([(1 << bits) - 1 for bits in used_bits], np.uint64)[:, None]
+        self._column = column = field.height + 2
+        stride = -(-across // -(-across * column // _WORDS_A_PASS)) * column
+        starts = range(column, (across + 1) * column, stride)
+        self._passes = [(start, min(start + stride, starts.stop)) for start in starts]
+        lengths = {end - start for start, end in self._passes}
+        self._tapes = {length: Tape(rule, length) for length in lengths}
+
+    def step(self, words: Words) -> Words:
+        result = np.empty_like(words)
+        old, new, column = words.reshape(-1), result.reshape(-1), self._column
+        for start, end in self._passes:
+            west, east = old[start - column : end - column], old[start + column : end + column]
+            self._tapes[end - start].run(west, old[start:end], east, new[start:end])
+        return self.with_rim(result)
+
+    def with_rim(self, words: Words) -> Words:
+        width, _, wrap = self.field
+        inside = words[1:-1]
+        if width % _BITS:
+            inside &= self.mask
+        inside[:, 0], inside[:, -1] = (inside[:, -2], inside[:, 1]) if wrap else (0, 0)
+        np.left_shift(inside[-1], _ONE, out=words[0])
+        np.right_shift(inside[0], _ONE, out=words[-1])
+        if wrap:
+            bit, word = divmod(width - 1, self.across)
+            words[0] |= inside[word] >> bit & _ONE
+            words[word + 2] |= (inside[0] & _ONE) << bit
+        return words
+
+
+class WordWorld(FiniteWorld):
+    __slots__ = ("_hash", "_stepper", "_words")
+
+    def __init__(self, words: Words, stepper: _Stepper) -> None:
+        self._words = words
+        self._stepper = stepper
+        self._hash = hash(words.sum(axis=0).tobytes())
+
+    @classmethod
+    def from_cells(cls, cells: Cells, rule: Rule, field: Field) -> "WordWorld":
+        stepper = _Stepper(rule, field)
+        padded = np.pad(cells, ((0, 0), (0, stepper.across * _BITS - field.width)))
+        by_word = padded.reshape(field.height, _BITS, stepper.across).transpose(2, 0, 1)
+        packed = np.packbits(np.ascontiguousarray(by_word), bitorder="little").view("<u8")
+        words = np.pad(packed.reshape(stepper.across, field.height), 1).astype(np.uint64)
+        return cls(stepper.with_rim(words), stepper)
+
+    @property
+    def rule(self) -> Rule:
+        return self._stepper.rule
+
+    @property
+    def field(self) -> Field:
+        return self._stepper.field
+
+    @property
+    def population(self) -> int:
+        return int(np.bitwise_count(self._rows()).sum())
+
+    @property
+    def footprint(self) -> int:
+        return self._words.nbytes
+
+    def leap(self, most: int, out_of_time: Deadline) -> tuple[World, int]:
+        return WordWorld(self._stepper.step(self._words), self._stepper), 1
+
+    def toggled(self, cells: Iterable[Cell]) -> World:
+        words, box = self._words.copy(), self.field.box
+        for x, y in cells:
+            bit, word = divmod(x - box.left, self._stepper.across)
+            words[word + 1, y - box.top + 1] ^= _ONE << bit
+        return WordWorld(self._stepper.with_rim(words), self._stepper)
+
+    def _rows(self) -> Words:
+        inside = self._words[1:-1, 1:-1]
+        return (inside & self._stepper.mask if self.field.width % _BITS else inside).T
+
+    def _unpack(self, rows: NDArray[Any], left: int, right: int) -> Cells:
+        bits, words = np.divmod(np.arange(left, right), self._stepper.across)
+        bytes_wanted, shifts = words * 8 + bits // 8, (bits % 8).astype(np.uint8)
+        cells: Cells = np.ascontiguousarray(rows, "<u8").view(np.uint8).take(bytes_wanted, axis=1)
+        cells >>= shifts
+        cells &= 1
+        return cells
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, WordWorld) and np.array_equal(self._words, other._words)
+
+    def __hash__(self) -> int:
+        return self._hash

@@ -1,0 +1,40 @@
+"""Life 1.05, which is blocks of rows, and Life 1.06, which is coordinates."""
+
+import re
+
+from termgrid.errors import InputError, quoted
+from termgrid.inputs.titles import Excerpt
+from termgrid.life.formats.comments import read_hash_comments
+from termgrid.life.formats.coordinates import read_pairs, shape_from_cells
+from termgrid.life.formats.pattern import ALIVE, Pattern, shape_from_rows, split_lines
+
+_BLOCK = re.compile(r"#P(?:\s*([-+]?[0-9]{1,18})(?:[\s,]+([-+]?[0-9]{1,18}))?)?")
+
+
+def read_life_105(excerpt: Excerpt) -> Pattern:
+    rows, lefts, tops, left, top = [], [], [], 0, 0
+    for number, whole_line in enumerate(split_lines(excerpt.text), excerpt.first_line):
+        line = whole_line.strip()
+        if block := _BLOCK.fullmatch(line):
+            left, top = int(block[1] or 0), int(block[2] or 0)
+        elif re.match(r"#P(\s|[-0-9])", line):
+            raise InputError(f"{quoted(line)} is not a position; write #P X Y", number)
+        elif line and line[0] != "#":
+            if stray := re.search("[^.*Oo]", line):
+                column = whole_line.index(line) + stray.start() + 1
+                cause = f"{stray[0]!r} does not belong in Life 1.05; cells are . and *"
+                raise InputError(cause, number, column)
+            rows.append(line.replace("*", ALIVE).replace("o", ALIVE))
+            lefts.append(left)
+            tops.append(top)
+            top += 1
+    return _with_comments(Pattern(shape_from_rows(rows, lefts, tops)), excerpt)
+
+
+def read_life_106(excerpt: Excerpt) -> Pattern:
+    return _with_comments(Pattern(shape_from_cells(*read_pairs(excerpt))), excerpt)
+
+
+def _with_comments(pattern: Pattern, excerpt: Excerpt) -> Pattern:
+    read_hash_comments(excerpt.text, pattern)
+    return pattern

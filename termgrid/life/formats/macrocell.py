@@ -1,0 +1,78 @@
+"""Golly's macrocell format, which is a quadtree already and stays one."""
+
+import re
+
+from termgrid.errors import InputError, quoted
+from termgrid.inputs.titles import Excerpt
+from termgrid.life.formats.comments import read_hash_comments
+from termgrid.life.formats.pattern import Pattern, split_lines
+from termgrid.life.formats.states import alive_states, refuse_state
+from termgrid.life.shapes.nodes import LEAF_LEVEL, ROW_BITS, Node, empty, join, leaf, square_bits
+from termgrid.life.shapes.shape import Shape
+
+MAX_LEVEL = 200
+_DRAWN_LEVEL = 3
+_DRAWN = re.compile(r"(?:[.*]{0,8}\$){0,8}[.*]{0,8}")
+_BRANCH = re.compile(r"[0-9]{1,9}(?:\s+[0-9]{1,9}){4}")
+_AS_BINARY = str.maketrans(".*", "01")
+
+Square = tuple[int, int | Node]  # its level, and its bits if it is smaller than a leaf
+
+
+def read_macrocell(excerpt: Excerpt) -> Pattern:
+    pattern = Pattern(Shape())
+    read_hash_comments(excerpt.text, pattern)
+    squares: list[Square] = []
+    for number, whole_line in enumerate(split_lines(excerpt.text), excerpt.first_line):
+        line = whole_line.strip()
+        if line and not line.startswith(("#", "[M2]")):
+            try:
+                squares.append(_square(line, squares, pattern.rule))
+            except InputError as error:
+                raise InputError(error.cause, number) from None
+    if squares:
+        pattern.shape = _centered(*squares[-1])
+    return pattern
+
+
+def _square(line: str, earlier: list[Square], rule: str) -> Square:
+    if _DRAWN.fullmatch(line) and line.rstrip("$").count("$") < 8:
+        rows = (int("0" + row[::-1].translate(_AS_BINARY), 2) for row in line.split("$"))
+        return _DRAWN_LEVEL, sum(row << y * ROW_BITS for y, row in enumerate(rows))
+    if not _BRANCH.fullmatch(line):
+        raise InputError(f"{quoted(line)} is no macrocell node; the file must be damaged")
+    level, *numbers = map(int, line.split())
+    if not 1 <= level <= MAX_LEVEL:
+        raise InputError(f"level {level} is outside the limits of 1 to {MAX_LEVEL}")
+    if level == 1:
+        return _joined(level, [_state_bit(state, rule) for state in numbers])
+    if any(n > len(earlier) or (n and earlier[n - 1][0] != level - 1) for n in numbers):
+        raise InputError(
+            "this node refers to a missing or wrong-sized one; the file must be damaged"
+        )
+    blank = empty(level - 1) if level > LEAF_LEVEL else 0
+    return _joined(level, [earlier[n - 1][1] if n else blank for n in numbers])
+
+
+def _state_bit(state: int, rule: str) -> int:
+    living, allowed = alive_states(rule)
+    if state and state not in allowed:
+        raise InputError(refuse_state(state, rule))
+    return int(state in living)
+
+
+def _joined(level: int, quarters: list[int | Node]) -> Square:
+    if level > LEAF_LEVEL:
+        return level, join(*(node for node in quarters if isinstance(node, Node)))
+    nw, ne, sw, se = (bits for bits in quarters if isinstance(bits, int))
+    bits = square_bits(nw, ne, sw, se, side=1 << level - 1)
+    return level, leaf(bits) if level == LEAF_LEVEL else bits
+
+
+def _centered(level: int, square: int | Node) -> Shape:
+    """Golly puts the first cell of the root's bottom right quarter at (0, 1)."""
+    node = leaf(square) if isinstance(square, int) else square
+    if node.level > LEAF_LEVEL:
+        return Shape(node, 0, 1)
+    blank, half = empty(LEAF_LEVEL), 1 << level - 1
+    return Shape(join(blank, blank, blank, node), -half, 1 - half)

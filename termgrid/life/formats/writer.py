@@ -1,0 +1,81 @@
+"""Saving a world as RLE or `.cells`."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from termgrid.errors import InputError
+from termgrid.files import writing_whole
+from termgrid.inputs.decoding import MAX_BYTES
+from termgrid.life.box import Box
+from termgrid.life.engines.world import World
+from termgrid.life.formats.pattern import MAX_SPAN
+from termgrid.life.formats.plaintext import picture_lines
+from termgrid.life.shapes.builder import MAX_CELLS
+from termgrid.life.shapes.shape import Indices
+
+_LINE = re.compile(r".{0,69}[bo$!]")
+
+Pieces = Iterator[tuple[str, int]]  # text, and the live cells in it
+
+
+def check_suffix(path: Path) -> Path:
+    if path.suffix.lower() not in (".rle", ".cells"):
+        raise InputError(f"{path}: the name must end in .rle or .cells, which sets the format")
+    return path
+
+
+def save_world(world: World, path: Path | str, generation: int = 0, name: str = "") -> None:
+    """Write RLE or `.cells`, by the suffix, whole or not at all."""
+    for _ in saving_steps(world, Path(path), generation, name):
+        pass
+
+
+def saving_steps(world: World, path: Path, generation: int, name: str) -> Iterator[float]:
+    """`save_world`, yielding the fraction done."""
+    pieces = _rle if check_suffix(path).suffix.lower() == ".rle" else _cells
+    population, written = world.population, 0
+    with writing_whole(path) as file:
+        for text, cells in pieces(world, generation, " ".join(name.split())[:200]):
+            file.write(text.encode(errors="replace"))
+            if file.tell() > MAX_BYTES:
+                raise InputError(f"{path}: would be over 64 MiB, too large to open again")
+            written += cells
+            yield written / (population or 1)
+
+
+def _cells(world: World, generation: int, name: str) -> Pieces:
+    yield f"!Name: {name}\n!Rule: {world.rule}{world.field.suffix}\n!Generation: {generation}\n", 0
+    for line in picture_lines(world):
+        yield line + "\n", line.count("O")
+
+
+def _rle(world: World, generation: int, name: str) -> Pieces:
+    left, top, width, height = world.bounds() or Box(0, 0, 0, 0)
+    if world.population > MAX_CELLS or width * min(height, world.population) + height > MAX_SPAN:
+        limits = f"RLE is limited to {MAX_CELLS:,} cells, in runs that add up to 2^61"
+        raise InputError(f"{world.population:,} cells over {width}x{height} are too many: {limits}")
+    yield f"#CXRLE Pos={left},{top} Gen={generation}\n" + (f"#N {name}\n" if name else ""), 0
+    yield f"x = {width}, y = {height}, rule = {world.rule}{world.field.suffix}\n", 0
+    unfinished, row = "", 0
+    for xs, ys in world.shape().bands(left, top):
+        *lines, unfinished = _LINE.findall(unfinished + _runs(xs, ys, row))
+        yield "".join(line + "\n" for line in lines), len(xs)
+        row = int(ys[-1])
+    yield "".join(line + "\n" for line in _LINE.findall(unfinished + "!")), 0
+
+
+def _runs(xs: Indices, ys: Indices, last_row: int) -> str:
+    """Whole rows of cells, which follow those of `last_row`."""
+    (firsts,) = np.append(True, (np.diff(xs) != 1) | (np.diff(ys) != 0)).nonzero()
+    starts, lengths = xs[firsts], np.diff(firsts, append=len(xs))
+    row_ends = np.diff(ys[firsts], prepend=last_row)
+    gaps = starts - np.where(row_ends > 0, 0, np.append(0, (starts + lengths)[:-1]))
+    tokens = np.empty((len(starts), 3), object)
+    for column, (counts, tag) in enumerate(((row_ends, "$"), (gaps, "b"), (lengths, "o"))):
+        values, places = np.unique(counts, return_inverse=True)
+        spelled = [f"{value}{tag}" if value > 1 else tag * value for value in values.tolist()]
+        tokens[:, column] = np.array(spelled, object)[places]
+    return "".join(tokens.ravel().tolist())

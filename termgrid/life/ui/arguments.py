@@ -1,0 +1,61 @@
+"""Life's options, and the world that they describe."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+
+from termgrid.errors import InputError
+from termgrid.launch import Launch
+from termgrid.life.engines.world import World
+from termgrid.life.field import USUAL_FIELD, Field
+from termgrid.life.formats.pattern import Pattern
+from termgrid.life.formats.reader import read_pattern
+from termgrid.life.formats.writer import check_suffix
+from termgrid.life.opening import open_world, soup
+from termgrid.life.rule import LIFE, Rule
+from termgrid.life.shapes.shape import Shape
+from termgrid.options import add_seed_option, option_type, real_option
+
+
+def add_life_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    field, rule = option_type(Field.parse), option_type(_rule_and_field)
+    add("--field", type=field, metavar="WxH|infinite", help="default: the file's, or 80x25")
+    add("--no-wrap", action="store_true", help="dead edges instead of a torus")
+    add("--rule", type=rule, metavar="R", help="such as B36/S23; default: the file's, or B3/S23")
+    add("--random", type=real_option(0, 1), metavar="DENSITY", help="start from a soup, 0 to 1")
+    add_seed_option(parser, "--random")
+    add("--identify", action="store_true", help="say what the pattern becomes, and exit")
+    save = option_type(lambda name: check_suffix(Path(name)))
+    add(
+        "--save",
+        type=save,
+        metavar="FILE",
+        help="write the frame at --at as .rle or .cells, and exit",
+    )
+
+
+def opening_world(launch: Launch) -> tuple[World, Pattern]:
+    """The world at frame 0, and the pattern that has its name and generation."""
+    options = launch.options
+    rule, field = options.rule or (None, None)
+    field = options.field or field
+    if options.random is None:
+        if options.seed is not None:
+            raise InputError("--seed is for --random; add that, or leave it out")
+        with launch.input() as source:
+            pattern = read_pattern(source.text, field)
+            world = open_world(pattern, rule, field, wrap=not options.no_wrap)
+        pattern.name = pattern.name or source.title
+        launch.notes += pattern.notes
+        return world, pattern
+    if options.input is not None:
+        raise InputError("--random takes the place of INPUT; give only one of them")
+    seed, field = launch.seed(), field or USUAL_FIELD
+    field = field._replace(wrap=field.wrap and not options.no_wrap)
+    pattern = Pattern(Shape(), name=f"Soup of density {options.random:g}, seed {seed}")
+    return soup(options.random, seed, field, rule or LIFE), pattern
+
+
+def _rule_and_field(text: str) -> tuple[Rule, Field | None]:
+    name, _, suffix = text.partition(":")
+    return Rule.parse(name), Field.from_suffix(suffix) if suffix else None

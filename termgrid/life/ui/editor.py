@@ -1,0 +1,114 @@
+"""Changing cells: one at a time under a cursor, or a stamp at once."""
+
+from collections.abc import Iterable, Sequence
+
+from termgrid.graphics.glyphs import Glyphs
+from termgrid.life.box import Box, Cell
+from termgrid.life.timeline import Timeline
+from termgrid.life.ui.camera import Camera, center_of
+from termgrid.life.ui.navigator import Navigator
+from termgrid.life.ui.stamps import Stamp, bundled_stamps, wrapped
+from termgrid.scene import DIRECTIONS, Binding, Controls, Mouse
+
+# The levels at which a cell has whole characters, so that a cursor or a click can name it.
+_EDITING_LEVELS = {Glyphs.ASCII: 1, Glyphs.BLOCKS: 1, Glyphs.BRAILLE: 3}
+_ANY_LEVEL = -(10**6)
+
+
+class Editor:
+    def __init__(self, timeline: Timeline, navigator: Navigator) -> None:
+        self.cursor: Cell | None = None  # set while editing
+        self._timeline = timeline
+        self._navigator = navigator
+        self._stamp: Stamp | None = None
+        self._camera_before = Camera()
+
+    @property
+    def heading(self) -> str:
+        if self.cursor is None:
+            return ""
+        if self._stamp:
+            return f"{self._stamp.name}: enter places, o turns, m mirrors, p next, esc drops"
+        return "Cell {},{}: enter or a click toggles, p stamps, esc ends".format(*self.cursor)
+
+    @property
+    def ghost(self) -> set[Cell]:
+        """Where the stamp would go."""
+        if self._stamp is None or self.cursor is None:
+            return set()
+        return self._stamp.at(self.cursor, self._timeline.world.field)
+
+    def bindings(self) -> Sequence[Binding]:
+        stamp = Binding(("p",), "stamp a bundled pattern", self._next_stamp)
+        if self.cursor is None:
+            return [Binding(("e",), "edit cells", self._start), stamp]
+        return [
+            Binding(tuple(DIRECTIONS), "move the cursor", self._move),
+            Binding(("enter",), "toggle or stamp; or click", self._apply),
+            stamp,
+            Binding(("o", "m"), "turn, mirror the stamp", self._orient),
+            Binding(("e", "escape"), "stop editing", self._stop),
+        ]
+
+    def click(self, controls: Controls, mouse: Mouse) -> None:
+        if self.cursor is None:  # it may only have been meant to focus the window
+            controls.say("press e first, then a click toggles a cell")
+            return
+        viewport = self._navigator.viewport(controls)
+        area = Box(viewport.x, viewport.y, viewport.columns, viewport.rows)
+        if area.holds(Box(mouse.x, mouse.y, 1, 1)):
+            self.cursor = self._on_field(viewport.cell_at(mouse.x, mouse.y), wrap=False)
+            self._apply(controls, "")
+
+    def _start(self, controls: Controls, _key: str) -> None:
+        controls.paused = True
+        self._camera_before = self._navigator.camera
+        self.cursor = self._on_field(center_of(self._navigator.viewport(controls)), wrap=False)
+        self._navigator.hold(controls, _EDITING_LEVELS[controls.glyphs], self.cursor)
+
+    def _stop(self, _controls: Controls, key: str) -> None:
+        if key == "e" or not self._stamp:
+            self.cursor = None
+            if self._timeline.world.field.is_finite:
+                self._navigator.camera = self._camera_before
+        self._stamp = None
+
+    def _move(self, controls: Controls, key: str) -> None:
+        (x, y), (right, down) = self.cursor or (0, 0), DIRECTIONS[key]
+        self.cursor = self._on_field((x + right, y + down), self._timeline.world.field.wrap)
+        self._navigator.hold(controls, _ANY_LEVEL, self.cursor)
+
+    def _next_stamp(self, controls: Controls, key: str) -> None:
+        if self.cursor is None:
+            self._start(controls, key)
+        stamps = bundled_stamps()
+        names = [stamp.name for stamp in stamps]
+        self._stamp = stamps[
+            (names.index(self._stamp.name) + 1) % len(stamps) if self._stamp else 0
+        ]
+
+    def _orient(self, controls: Controls, key: str) -> None:
+        if self._stamp:
+            self._stamp = self._stamp.turned() if key == "o" else self._stamp.mirrored()
+        else:
+            controls.say("p picks a stamp first")
+
+    def _apply(self, controls: Controls, _key: str) -> None:
+        world = self._timeline.world
+        self.cursor = self._on_field(
+            self.cursor or (0, 0), wrap=False
+        )  # the field may have changed
+        cells: Iterable[Cell] = [self.cursor]
+        if self._stamp:
+            self._stamp.check_fit(self.cursor, world.field)
+            cells = [cell for cell in self.ghost if not world.window(Box(*cell, 1, 1)).any()]
+        controls.paused = True
+        self._timeline.edit(world.toggled(cells))
+        controls.go_to(self._timeline.frame)
+
+    def _on_field(self, cell: Cell, wrap: bool) -> Cell:
+        field = self._timeline.world.field
+        if not field.is_finite:
+            return cell
+        box, (x, y) = field.box, wrapped(cell, field) if wrap else cell
+        return min(max(x, box.left), box.right - 1), min(max(y, box.top), box.bottom - 1)

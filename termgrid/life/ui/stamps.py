@@ -1,0 +1,50 @@
+"""Bundled patterns as things to place."""
+
+from functools import cache
+from typing import NamedTuple
+
+from termgrid.errors import InputError
+from termgrid.life.box import Box, Cell
+from termgrid.life.field import Field
+from termgrid.life.formats.reader import read_pattern
+from termgrid.life.seeds import seed_samples
+
+
+class Stamp(NamedTuple):
+    name: str
+    cells: frozenset[Cell]  # around (0, 0)
+
+    def turned(self) -> "Stamp":
+        return self._replace(cells=frozenset((-y, x) for x, y in self.cells))
+
+    def mirrored(self) -> "Stamp":
+        return self._replace(cells=frozenset((-x, y) for x, y in self.cells))
+
+    def at(self, cursor: Cell, field: Field) -> set[Cell]:
+        """On a torus it wraps; elsewhere it may lie outside the field."""
+        cells = {(cursor[0] + x, cursor[1] + y) for x, y in self.cells}
+        return {wrapped(cell, field) for cell in cells} if field.wrap else cells
+
+    def check_fit(self, cursor: Cell, field: Field) -> None:
+        width, height = (max(axis) - min(axis) + 1 for axis in zip(*self.cells, strict=True))
+        if field.is_finite and (width > field.width or height > field.height):
+            raise InputError(f"{self.name} needs {width}x{height}; t switches to the plane")
+        boxes = (Box(x, y, 1, 1) for x, y in self.at(cursor, field))
+        if field.is_finite and not all(map(field.box.holds, boxes)):
+            raise InputError(f"{self.name} would cross the edge; move it further in")
+
+
+def wrapped(cell: Cell, field: Field) -> Cell:
+    left, top, width, height = field.box
+    return left + (cell[0] - left) % width, top + (cell[1] - top) % height
+
+
+@cache
+def bundled_stamps() -> list[Stamp]:
+    """The smallest first."""
+    stamps = []
+    for sample in seed_samples():
+        shape = read_pattern(sample.path.read_bytes()).shape
+        middle = (shape.bounds() or Box(0, 0, 0, 0)).center
+        stamps.append(Stamp(sample.name, frozenset(shape.moved(-middle[0], -middle[1]).cells())))
+    return sorted(stamps, key=lambda stamp: len(stamp.cells))

@@ -1,0 +1,116 @@
+"""The engines against the plain reference and each other."""
+
+import itertools
+import random
+
+import numpy as np
+import pytest
+
+from termgrid.life import Field
+from termgrid.life.box import Box
+from termgrid.life.engines import plane
+from termgrid.life.engines.integer import IntegerWorld
+from termgrid.life.engines.words import WordWorld
+from termgrid.life.engines.world import OutOfTime, never
+from termgrid.life.run import Run
+from termgrid.life.shapes import nodes
+from termgrid.life.shapes.cache import FadingCache
+from tests.life.reference import (
+    GLIDER,
+    LIFE,
+    PLANE,
+    moved,
+    random_cells,
+    random_rule,
+    shape_of,
+    step,
+    world_of,
+)
+
+SIZES = [(1, 1), (1, 5), (2, 2), (5, 1), (63, 3), (64, 4), (65, 3), (128, 2), (131, 5), (200, 7)]
+
+
+def finite_worlds(cells, rule, field):
+    array = shape_of(cells).window(field.box)
+    return [engine.from_cells(array, rule, field) for engine in (IntegerWorld, WordWorld)]
+
+
+@pytest.mark.parametrize("wrap", [True, False])
+@pytest.mark.parametrize("size", SIZES, ids=str)
+def test_finite_engines_follow_the_reference(size, wrap, monkeypatch):
+    monkeypatch.setattr("termgrid.life.engines.words._WORDS_A_PASS", 20)  # several passes
+    rng, field = random.Random(str(size)), Field(*size, wrap)
+    for rule in (LIFE, *(random_rule(rng) for _ in range(4))):
+        cells = random_cells(rng, field, rng.choice([0.3, 0.8]))
+        worlds = finite_worlds(cells, rule, field)
+        for _ in range(4):
+            cells, worlds = step(cells, rule, field), [world.after(1) for world in worlds]
+            for world in worlds:
+                assert (world.cells(), world.population) == (cells, len(cells))
+                assert world.bounds() == shape_of(cells).bounds()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_plane_follows_the_reference(seed):
+    rng = random.Random(seed)
+    rule = random_rule(rng, lowest_birth=1) if seed else LIFE
+    cells = moved(random_cells(rng, Field(9, 9)), rng.randint(-40, 40), rng.randint(-(10**12), 0))
+    start = world_of(cells, rule, PLANE)
+    for generation in range(1, 21):
+        cells = step(cells, rule, PLANE)
+        assert start.after(generation).cells() == cells
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_long_leaps_match_a_field_too_large_to_notice(seed):
+    rng = random.Random(seed)
+    rule = random_rule(rng, lowest_birth=1) if seed % 2 else LIFE
+    cells, generations = random_cells(rng, Field(64, 64)), rng.choice([64, 128, 151])
+    on_plane, on_field = (world_of(cells, rule, field) for field in (PLANE, Field(400, 400)))
+    assert on_plane.after(generations).cells() == on_field.after(generations).cells()
+
+
+def test_a_glider_crosses_the_plane():
+    assert world_of(GLIDER, field=PLANE).after(2**50).cells() == moved(GLIDER, 2**48, 2**48)
+
+
+def test_interrupted_work_with_small_caches_comes_to_the_same(monkeypatch):
+    world = world_of(random_cells(random.Random(1), Field(40, 40)), field=PLANE)
+    expected = world.after(300).cells()
+    futures, known = FadingCache(60), FadingCache(60)
+    monkeypatch.setattr(plane, "_futures_under", lambda rule: futures)
+    monkeypatch.setattr(nodes, "_known", known)
+    run, calls, attempts = Run(world), itertools.count(), 0
+    while run.reached(300) != 300:
+        attempts += 1
+        try:
+            run.go(300, lambda: next(calls) % 5 == 0)
+        except OutOfTime:
+            assert len(futures) <= 120 and len(known) <= 120
+    assert attempts > 20 and run.world.cells() == expected
+
+
+@pytest.mark.parametrize("shrink", range(8))
+def test_windows_show_the_same_in_every_engine(shrink):
+    rng, field, side = random.Random(shrink), Field(256, 256), 1 << shrink
+    cells = moved(random_cells(rng, Field(150, 90), 0.02), 30, -20)
+    box = Box(rng.randint(-200, 0), rng.randint(-140, -40), 300 // side + 2, 200 // side + 2)
+    expected = np.zeros((box.height, box.width))
+    for x, y in cells:
+        column, row = x // side - box.left // side, y // side - box.top // side
+        if 0 <= column < box.width and 0 <= row < box.height:
+            expected[row, column] += 1 / side**2
+    assert expected.any()
+    assert np.allclose(world_of(cells, field=PLANE).window(box, shrink), expected)
+    for world in finite_worlds(cells, LIFE, field):
+        window = world.window(box, shrink)
+        assert np.array_equal(window > 0, expected > 0)
+        assert np.allclose(window, expected, atol=0.05 if shrink > 2 else 0)
+
+
+def test_toggling_in_every_engine():
+    field, flips = Field(70, 9), {(-35, -4), (34, 4), (1, 0)}
+    for world in (*finite_worlds(GLIDER, LIFE, field), world_of(GLIDER, field=PLANE)):
+        edited = world.toggled(flips)
+        assert world.cells() == GLIDER and edited.cells() == GLIDER ^ flips
+        assert edited.leap(1, never)[0].cells() == step(GLIDER ^ flips, LIFE, world.field)

@@ -1,0 +1,58 @@
+import pytest
+
+from termgrid.life import Field, identify, open_world, read_pattern
+from tests.life.reference import GLIDER, PLANE, USUAL, moved, world_of
+
+
+@pytest.mark.parametrize("field", [USUAL, Field(150, 120), PLANE], ids=str)
+@pytest.mark.parametrize(
+    ("rle", "words"),
+    [
+        ("2o$2o!", "still life, from generation 0"),
+        ("2o$o!", "still life, from generation 1"),
+        ("3o$bo!", "oscillator, period 2, from generation 9"),
+        ("10o!", "oscillator, period 15, from generation 2"),
+        ("bo$2bo$3o!", "spaceship, period 4, shift 1,1, c/4 diagonal, from generation 0"),
+        ("bo2bo$o$o3bo$4o!", "spaceship, period 4, shift -2,0, c/2 orthogonal, from generation 0"),
+        ("6bo$2o$bo3b3o!", "dies at generation 130"),
+    ],
+)
+def test_fates(rle, words, field):
+    assert str(identify(open_world(read_pattern(rle), field=field))) == words
+
+
+def test_gliders_across_the_seam_of_a_torus():
+    fleet = {((x + 40) % 80 - 40, (y + 12) % 25 - 12) for x, y in moved(GLIDER, 38, 11)}
+    assert identify(world_of(fleet | moved(GLIDER, -2, 11 - 25 + 5)))[:3] == (
+        "spaceship",
+        4,
+        (1, 1),
+    )
+
+
+def test_blinkers_in_opposite_phases_are_no_spaceship():
+    cells = {(x, 0) for x in (-21, -20, -19)} | {(20, y) for y in (-1, 0, 1)}
+    assert identify(world_of(cells))[:3] == ("oscillator", 2, (0, 0))
+
+
+def test_at_a_dead_edge_a_glider_ends_as_a_block():
+    assert identify(world_of(GLIDER, field=Field(20, 20, wrap=False))).kind == "still life"
+
+
+def test_the_search_is_bounded(run, monkeypatch):
+    monkeypatch.setattr("termgrid.life.fate._EFFORT", 500)
+    fate = run("life", "gosper-gun", "--identify", "--json").json["fate"]
+    assert fate["kind"] == "unknown" and fate["period"] is fate["from_generation"] is None
+    late = run("life", "methuselahs", "--identify", "--at", 3000).out
+    assert late == "oscillator, period 2, from generation 3000\n"
+
+
+def test_json_counts_from_the_files_generation(run, file):
+    path = file("#CXRLE Gen=100\nbo$2bo$3o!")
+    assert run("life", path, "--identify", "--json", "--at", 50).json["fate"] == {
+        "kind": "spaceship",
+        "period": 4,
+        "shift": [1, 1],
+        "from_generation": 100,
+        "searched_to": 104,
+    }

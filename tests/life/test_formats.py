@@ -1,0 +1,193 @@
+import gzip
+import random
+
+import pytest
+
+from termgrid import InputError
+from termgrid.life import Field, Rule, open_world, read_pattern, save_world
+from tests.life.reference import (
+    GLIDER,
+    LIFE,
+    PLANE,
+    USUAL,
+    at_origin,
+    moved,
+    random_cells,
+    random_rule,
+    world_of,
+)
+
+GLIDERS = [
+    "#N Glider\n#C x = no header\nx = 3, y = 3, rule = B3/S23\nbob$2bo$3o!\n",
+    "x=3,y=3\nbo$2bo$3o",
+    "bo$2b\no$3o! and a remark, with $ and 3o",
+    "bo\n$2bo$3o!",
+    "#C no header\n#P 5 5\nbo$bbo$ooo!",
+    "From a forum:\n\n    x = 0, y = 0, rule = Life\n    bo$2bo$\n    3o2!",
+    "x = 3, y = 3, rule = s23/b3 bo$2bo$3o!",
+    "x = 3, y = 3, skip = 1, fps = 20\nbx$\n#C a comment\n2by$3A!",
+    "x = 3, y = 3\nBO$2BO$3O!",
+    "x = 3, y = 3, rule = LifeHistory\nBA$.DC$E2A!",
+    "#Life 1.05\n#D A small ship\n#N\n#P -1 -1\n.*\n..*\n#P -1 1\n***",
+    "#r 23/3\n#P\n.*\n..*\n***",
+    "Title: glider\n#Life 1.06\n#D cells\n0 -1\n1 0\n-1 1\n0 1\n1 1",
+    "[M2] (golly 3.3)\n#R B3/S23\n$$$$$$.......*$\n$$$$$$$*$\n......**$\n*$\n4 1 2 3 4",
+    "[M2]\n#R LifeHistory\n1 0 1 2 0\n1 0 0 3 4\n1 1 5 0 0\n1 1 0 0 0\n2 1 2 3 4",
+    "[M2]\n.*$..*$***$\n4 0 0 0 1\n5 0 2 0 0\n6 0 0 3 0\n7 4 0 0 0",
+]
+
+
+def opened(content, **choices):
+    return open_world(read_pattern(content, choices.get("field")), **choices)
+
+
+@pytest.mark.parametrize("text", GLIDERS, ids=range(len(GLIDERS)))
+def test_every_format_however_it_is_saved(text):
+    for saved in (text, text.replace("\n", "\r").encode("utf-16"), gzip.compress(text.encode())):
+        world = opened(saved)
+        assert (at_origin(world.cells()), world.rule, world.field) == (GLIDER, LIFE, USUAL)
+
+
+def test_counts_end_rows_and_may_be_split_over_lines():
+    assert at_origin(opened("o3$1\n2bo!").cells()) == {(0, 0), (12, 3)}
+
+
+@pytest.mark.parametrize(
+    ("spelling", "rule"),
+    [
+        *((spelling, "B36/S23") for spelling in ("B36/S23", "b63s32", "S23/B36", "23/36")),
+        ("B2/S", "B2/S"),
+        ("/2", "B2/S"),
+        ("LIFE", "B3/S23"),
+    ],
+)
+def test_rules(spelling, rule):
+    assert str(opened(f"x = 1, y = 1, rule = {spelling}\no!").rule) == rule
+    assert str(opened(f"#r {spelling}\n2o!").rule) == rule
+    assert str(opened(f"#Life 1.05\n#R {spelling}\n*").rule) == rule
+
+
+@pytest.mark.parametrize(
+    ("suffix", "field"),
+    [
+        (":T30,20", Field(30, 20)),
+        (":p30, 20", Field(30, 20, wrap=False)),
+        (":T30", Field(30, 30)),
+        (":T0,0", PLANE),
+    ],
+)
+def test_a_file_that_names_its_field_gets_it(suffix, field):
+    assert opened(f"x = 1, y = 1, rule = B3/S23{suffix}\no!").field == field
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        *((f"x=1,y=1,rule={rule}\no!", repr(rule)) for rule in ("HighLife", "B2-a/S12", "B2/S34H")),
+        ("x=1,y=1,rule=/2/3\nAB!", "'/2/3' is a Generations rule"),
+        ("x=1,y=1,rule=B3/S23:K40*,20\no!", "Klein bottle"),
+        ("x=1,y=1,rule=B3/S23:T30+5,20\no!", "shifted"),
+        ("x=1,y=1,rule=B3/S23:T0,20\no!", "half-infinite"),
+        ("x=1,y=1,rule=B3/S23:T8193,9\no!", "8192x8192"),
+        ("x=1,y=1,rule=B03/S23:T0\no!", "B0"),
+        ("x=2,y=1,rule=LifeHistory\nAF!", "line 2, column 2: LifeHistory's state 6"),
+        ("x=2,y=1\n\n2AC!", "line 3, column 3: state 3"),
+        ("x=2,y=1\n2o$\n b?o!", "line 3, column 3: '?' does not belong"),
+        ("50000001o!", "over 50,000,000 live cells"),
+        ("9" * 19 + "o!", "over 18 digits"),
+        ("o" + ("9" * 18 + "$") * 3 + "o!", "2^61"),
+        ("#Life 1.05\n.*\n.+*", "line 3, column 2: '+'"),
+        ("#Life 1.06\n1 2\n3", "line 3, column 1: '3' is not a pair"),
+        ("[M2]\n*$\n4 1 0 0 2", "line 3: this node refers"),
+        ("[M2]\n*$\n5 1 0 0 0", "line 3: this node refers"),
+        ("[M2]\n201 0 0 0 0", "1 to 200"),
+    ],
+)
+def test_what_cannot_be_run_is_refused_by_name(text, cause):
+    with pytest.raises(InputError) as refusal:
+        opened(text)
+    assert cause in str(refusal.value)
+
+
+def test_position_and_generation():
+    pattern = read_pattern("#CXRLE Pos=-40,-12 Gen=77\nx = 3, y = 3\nbo$2bo$3o!")
+    assert (open_world(pattern).cells(), pattern.generation) == (moved(GLIDER, -40, -12), 77)
+
+
+def test_no_cell_is_clipped(run, file):
+    wide = file("81o!")
+    result = run("life", wide, "--json")
+    assert (result.json["field"], result.json["population"]) == ("infinite", 81)
+    assert "needs 81x1" in result.err
+    for choice in (["--field", "80x25"], ["--no-wrap"], ["--rule", "B3/S23:T9,9"]):
+        assert "try --field 81x1" in run("life", wide, *choice).refusal
+    assert run("life", file("#Life 1.06\n500 500"), "--json").json["population"] == 1
+
+
+def test_a_macrocell_of_countless_cells_stays_a_tree(run, file):
+    levels = (f"{level} " + f"{level - 3} " * 4 for level in range(4, 41))
+    path = file("\n".join(["[M2]", "**$**$", *levels]))
+    assert run("life", path, "--json", "--at", 1000).json["population"] == 4**38
+    assert "over the limit of 50,000,000" in run("life", path).refusal
+    assert "too many" in run("life", path, "--save", path.with_suffix(".rle")).refusal
+
+
+@pytest.mark.parametrize("suffix", ["rle", "cells"])
+@pytest.mark.parametrize("seed", range(12))
+def test_round_trips(seed, suffix, tmp_path, monkeypatch):
+    monkeypatch.setattr("termgrid.life.formats.rle._RUNS_A_BATCH", 50)
+    monkeypatch.setattr("termgrid.life.shapes.shape._LEAVES_A_BATCH", 3)
+    rng, path = random.Random(seed), tmp_path / f"saved.{suffix}"
+    field = Field(rng.randint(1, 200), rng.randint(1, 90), wrap=seed % 3 == 1)
+    cells = random_cells(rng, field, rng.choice([0, 0.003, 0.4, 1]) if seed % 3 else 0.2)
+    world = world_of(cells, random_rule(rng, lowest_birth=1), field if seed % 3 else PLANE)
+    save_world(world, path, generation=seed, name="A\nname")
+    pattern = read_pattern(path.read_bytes())
+    again = open_world(pattern)
+    assert (again.rule, again.field, pattern.generation) == (world.rule, world.field, seed)
+    if suffix == "cells" and not world.field.is_finite:
+        assert at_origin(again.cells()) == at_origin(cells)
+    else:
+        assert again.cells() == cells
+    assert suffix == "cells" or max(map(len, path.read_text().split("\n"))) <= 70
+
+
+def test_save_writes_the_frame_and_at_counts_on_from_it(run, tmp_path):
+    path = tmp_path / "glider.rle"
+    assert run("life", "glider", "--at", 4, "--save", path)[:2] == (0, "")
+    assert path.read_text() == (
+        "#CXRLE Pos=0,0 Gen=4\n#N Glider\nx = 3, y = 3, rule = B3/S23:T80,25\nbo$2bo$3o!\n"
+    )
+    assert run("life", path, "--at", 6, "--json").json["generation"] == 10
+    assert run("life", path, "--at", 6).out == run("life", "glider", "--at", 10).out
+
+
+def test_a_failed_save_keeps_the_old_file(run, file, tmp_path, monkeypatch):
+    old = file("precious", "old.rle")
+    monkeypatch.setattr("termgrid.life.formats.writer.MAX_BYTES", 200)
+    assert "too large" in run("life", "--random", 0.5, "--save", old).refusal
+    assert "cannot be written" in run("life", "glider", "--save", tmp_path / "no/x.rle").refusal
+    assert ".rle or .cells" in run("life", "glider", "--save", tmp_path / "x.png").refusal
+    assert (old.read_text(), list(tmp_path.iterdir())) == ("precious", [old])
+
+
+def test_rule_overrides_even_a_rule_that_would_be_refused():
+    assert opened("x=1,y=1,rule=tlife:T9\no!", rule=Rule()).field == Field(9, 9)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_damaged_files_give_a_pattern_or_an_error(seed):
+    rng, outcomes = random.Random(seed), set()
+    typed = ["!c\n.O.\n..O\nOOO", "0 1 0\n1 1 0", "1, 2\n3, 4", "+--+\n|@ |\n+--+", "[[0,1],[1,1]]"]
+    for _ in range(500):
+        text = rng.choice([*GLIDERS, *typed * 2]).encode()
+        data = bytearray(gzip.compress(text, mtime=0) if rng.random() < 0.1 else text)
+        for _ in range(rng.randint(1, 4)):
+            at = rng.randrange(len(data) + 1)
+            junk = rng.choice([rng.randbytes(1), bytes(rng.choices(b"0199$!#-,| \n\t*.ob=x", k=2))])
+            data[at : at + rng.choice([0, 1, 5, 50])] = junk
+        try:
+            outcomes.add(opened(bytes(data)).population >= 0)
+        except InputError as error:
+            outcomes.add("\n" in str(error))
+    assert outcomes == {True, False}

@@ -1,0 +1,147 @@
+"""Looking, editing and saving, by key and mouse."""
+
+import pytest
+
+from termgrid import Mouse
+from tests.life.reference import GLIDER, at_origin, moved
+from tests.support import press, screen, shown, watch
+
+GLIDER_AT_HOME = moved(GLIDER, -1, -1)
+
+
+def cells(player):
+    return player.scene._timeline.world.cells()
+
+
+def marks(player, wanted="Oo*"):
+    """Where live cells are on a screen that gives each a character."""
+    rows = enumerate(screen(player)[1:-2], start=1)
+    return {(x, y) for y, row in rows for x, char in enumerate(row) if char in wanted}
+
+
+def click(x, y):
+    return Mouse("press", x, y), Mouse("release", x, y)
+
+
+@pytest.fixture
+def plane(file):
+    """A glider on the plane, a character a cell."""
+    player = watch("life", file("bo$2bo$3o!"), "--field", "infinite", size=(80, 30))
+    assert at_origin(marks(player)) == GLIDER
+    return player
+
+
+def test_panning_by_key_and_by_dragging(plane):
+    start = marks(plane)
+    assert marks(press(plane, "l", "down")) == moved(start, -10, -4)
+    drag = Mouse("press", 5, 5), Mouse("drag", 9, 6), Mouse("drag", 15, 9), Mouse("release", 15, 9)
+    assert marks(press(plane, *drag)) == start
+
+
+def test_the_wheel_zooms_around_the_pointer(plane):
+    x, y = min(marks(press(plane, "hh")))
+    assert screen(press(plane, Mouse("wheel-up", x, y)))[y][x : x + 2] in ("[]", "][")
+
+
+def test_follow_keeps_a_ship_in_view_and_fit_finds_it_again(plane):
+    start = marks(plane)
+    assert marks(press(plane, "Fg4000", "enter")) == start and "following" in screen(plane)[-1]
+    assert not marks(press(plane, "Fg8000", "enter"))
+    assert "####" in shown(press(plane, "f"))
+
+
+def test_far_out_the_view_is_shaded_by_density():
+    player = watch("life", "gosper-gun", "--at", 10**7)
+    assert "a dot is 2^17 cells wide" in shown(player)
+    assert set("".join(screen(player)[1:-2])) == {" ", "."}
+    dense = watch("life", "--random", 0.35, "--field", "2000x600", "--seed", 1)
+    assert screen(dense)[10].count("#") > 50
+
+
+def test_the_sparkline_shows_growth():
+    line = screen(watch("life", "gosper-gun", "--at", 3100))[-2]
+    assert line.startswith("-- ___") and "^^ 36 to 5" in line
+
+
+def test_toggling_by_cursor_and_mouse_and_undoing():
+    player = press(watch("life", "glider", size=(80, 26)), *click(0, 0))
+    assert cells(player) == GLIDER_AT_HOME
+    press(player, "e", "enter", "l", "enter", *click(0, 0))
+    assert cells(player) == GLIDER_AT_HOME ^ {(0, 0), (1, 0), (-40, -12)}
+    assert cells(press(player, "h", "enter")) >= {(39, -12)}
+    assert cells(press(player, "uuuu")) == GLIDER_AT_HOME
+    assert "nothing to undo" in shown(press(player, "u"))
+
+
+def test_an_edit_keeps_the_past_and_discards_the_future():
+    player = press(watch("life", "glider", "--at", 8), "c", ",,,,")
+    assert cells(player) == moved(GLIDER_AT_HOME, 1, 1)
+    assert not cells(press(player, "g9", "enter"))
+    assert len(cells(press(player, "rehhhhh", "enter", "g9", "enter"))) == 5
+    assert not cells(press(player, "ug9", "enter"))
+
+
+@pytest.mark.parametrize(
+    ("keys", "shift"), [("", "1,1"), ("o", "-1,1"), ("oo", "-1,-1"), ("om", "1,1")]
+)
+def test_a_stamp_can_be_turned_and_mirrored(keys, shift):
+    player = press(watch("life", "still-lifes"), "cp", keys)
+    assert not cells(player) and len(marks(player, "*")) == 5
+    assert f"period 4, shift {shift}," in shown(press(player, "enter", "i"))
+
+
+def test_a_stamp_is_never_clipped():
+    player = press(watch("life", "glider", "--field", "5x5", "--no-wrap"), "cplll", "enter")
+    assert "would cross the edge" in shown(player)
+    assert "needs 7x3" in shown(press(player, "p", "enter")) and not cells(player)
+
+
+def test_randomise():
+    assert 550 < len(cells(press(watch("life", "glider"), "n"))) < 850
+
+
+def test_switching_between_torus_and_plane():
+    player = press(watch("life", "glider"), "tg1600", "enter")
+    assert cells(player) == moved(GLIDER_AT_HOME, 400, 400) and "infinite plane" in shown(player)
+    assert cells(press(player, "t")) == GLIDER_AT_HOME and press(player, "q").finished
+    assert "needs 135x41" in shown(press(watch("life", "breeder"), "t"))
+    assert "B0" in shown(press(watch("life", "glider", "--rule", "B03/S23"), "t"))
+
+
+def test_quitting_with_unsaved_edits_asks_first(tmp_path):
+    player = press(watch("life", "glider"), "nq")
+    assert "unsaved edits" in shown(player) and not press(player, "n").finished
+    assert press(player, f"s{tmp_path}/soup.cells", "enter", "q").finished
+    assert press(watch("life", "glider"), "nqy").finished
+    assert press(watch("life", "glider"), "nuq").finished
+
+
+def test_the_save_key_never_overwrites_unasked(file, monkeypatch):
+    old = file("precious", "pattern.rle")
+    monkeypatch.chdir(old.parent)
+    player = press(watch("life", "glider"), "s", "enter")
+    assert "pattern.rle exists" in shown(player)
+    assert press(player, "n") and old.read_text() == "precious"
+    assert "saved" in shown(press(player, "s", "enter", "y")) and "3o!" in old.read_text()
+
+
+def test_a_saved_generation_is_what_the_status_line_and_go_to_count(file):
+    player = press(watch("life", file("#CXRLE Gen=100\n3o!")), "g150", "enter")
+    assert player.frame == 50 and "gen 150 " in screen(player)[-1]
+
+
+def test_the_mouse_on_a_real_terminal(terminal):
+    app = terminal("life", "glider", "--paused").see("help")
+    assert app.has_mode(1000) and app.has_mode(1006)
+    app.send("e\x1b[<0;5;5M\x1b[<0;5;5m")
+    app.see("pop 6").send("qy")
+    assert app.exit_code() == 0 and app.is_restored()
+
+
+def test_a_seek_that_would_take_for_ever_can_be_cancelled(terminal):
+    app = terminal(
+        "life", "--random", 0.4, "--rule", "B34/S34", "--field", "infinite", "--at", "1e9"
+    )
+    app.see("going to gen 1000000000").send("\x1b")
+    app.see("paused").send("q")
+    assert app.exit_code() == 0
