@@ -65,19 +65,20 @@ def drawing() -> None:
 
 
 def breeder(pattern: str, fps: int, minutes: int = 2) -> None:
-    """The time from pressing `g` to seeing its prompt, ten times a second."""
+    """The time from typing a letter at a prompt to seeing it, ten times a second."""
     waits, memory = [], []
     with on_terminal([*TERMGRID, "life", pattern, "--fps", str(fps)]) as app:
         app.read_until(b"help")
+        app.send("g")
         for _ in range(6):
             end = time.monotonic() + 10 * minutes
             while time.monotonic() < end:
                 app.read_for(0.1)
                 start = time.perf_counter()
-                app.send("g")
-                app.read_until(b"go to gen")
+                letter = "QZ"[len(waits) % 2]
+                app.send(f"\x15{letter}")  # Ctrl-U clears the last one
+                app.read_until(letter.encode())
                 waits.append(time.perf_counter() - start)
-                app.send("\r")
             memory.append(app.mebibytes())
     figures = (
         f"keys {statistics.median(waits) * 1000:.0f} ms, at worst {max(waits) * 1000:.0f} ms"

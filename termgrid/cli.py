@@ -1,5 +1,6 @@
 """The `termgrid` command: how every run starts and ends."""
 
+import atexit
 import gc
 import io
 import os
@@ -43,9 +44,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _prepare_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads spin at start-up
-    # A full collection over a scene's millions of objects would freeze the keys; young
-    # garbage is still collected.
-    gc.set_threshold(2000, 10, 10**9)
+    # A scene may hold millions of objects, which are slow to walk, above all on the way out.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     sys.set_int_max_str_digits(0)  # results are exact; readers bound their own digits
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)

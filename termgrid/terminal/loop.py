@@ -1,15 +1,22 @@
 """The render loop."""
 
 import time
+from collections.abc import Callable
 
 from termgrid.player.playback import PAINT_INTERVAL, SLICE_SECONDS
 from termgrid.player.player import Player
+from termgrid.terminal.garbage import sweeping_by_hand
 from termgrid.terminal.session import Session
 
 
 def play(session: Session, player: Player) -> None:
     """Run until the player is finished. Waiting for a key is the only sleep."""
     session.use_mouse(player.scene.uses_mouse)
+    with sweeping_by_hand() as sweep:
+        _loop(session, player, sweep)
+
+
+def _loop(session: Session, player: Player, sweep: Callable[[], None]) -> None:
     stale, next_paint = True, 0.0
     while not player.finished:
         now = time.monotonic()
@@ -24,6 +31,7 @@ def play(session: Session, player: Player) -> None:
         player.display = session.display
         stale |= _take_keys(session, player)
         stale |= not player.finished and player.update()
+        sweep()
 
 
 def _take_keys(session: Session, player: Player) -> bool:
