@@ -1,4 +1,4 @@
-"""Running one scene: on the terminal, or as a printed result."""
+"""Running one scene: on the terminal, into a recording, or as a printed result."""
 
 import json
 import os
@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Sequence
 
+from termgrid.errors import InputError
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.graphics.printable import without_controls
@@ -13,6 +14,7 @@ from termgrid.launch import Launch
 from termgrid.options import parse_options
 from termgrid.player.player import Display, Player
 from termgrid.progress import tell
+from termgrid.recording.recorder import record, writer_for
 from termgrid.registry import load_scene
 from termgrid.scene import Report, Scene
 
@@ -25,17 +27,26 @@ def can_animate() -> bool:
 def run_scene(name: str, arguments: Sequence[str]) -> int:
     scene_class = load_scene(name)
     options = parse_options(name, scene_class, arguments)
+    if options.record:
+        writer_for(options.record)  # refuse a bad name before any long work
+    elif options.frames:
+        raise InputError("--frames is for --record; add that, or leave it out")
     wants_result = options.print or options.json
-    launch = Launch(options, scene_class.samples(), animated=not wants_result and can_animate())
+    animated = bool(options.record) or (not wants_result and can_animate())
+    launch = Launch(options, scene_class.samples(), animated)
     opened = scene_class.open(launch)
     if isinstance(opened, Report):
+        if options.record:
+            raise InputError("these options give an answer and no animation; leave out --record")
         return _print_report(opened, launch)
-    if launch.animated:
+    if options.record:
+        record(opened, launch, options.record)
+        return _print_report(_result(opened, launch) if wants_result else Report((), {}), launch)
+    if animated:
         return _watch(opened, launch)
     if not wants_result and sys.stdout.isatty():
         launch.notes.append("TERM names no terminal that can animate, so this is the result only")
-    frame = launch.seek(opened)
-    return _print_report(opened.report() or _picture_report(opened, frame, launch), launch)
+    return _print_report(_result(opened, launch), launch)
 
 
 def start_player(scene: Scene, launch: Launch, display: Display) -> Player:
@@ -60,7 +71,11 @@ def _watch(scene: Scene, launch: Launch) -> int:
     return 0
 
 
-def _picture_report(scene: Scene, frame: int, launch: Launch) -> Report:
+def _result(scene: Scene, launch: Launch) -> Report:
+    """The scene's report at `--at`, or else its picture."""
+    frame = launch.seek(scene)
+    if report := scene.report():
+        return report
     usual = Display()
     canvas = Canvas(usual.width, usual.height, Glyphs(launch.options.glyphs), colorful=False)
     scene.draw(canvas)

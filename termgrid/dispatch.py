@@ -3,24 +3,38 @@
 from collections.abc import Sequence
 
 from termgrid import __version__
-from termgrid.commands import run_scene
+from termgrid.catalog import listing
+from termgrid.commands import can_animate, run_scene
+from termgrid.errors import InputError, quoted
 from termgrid.options import Parser
-from termgrid.registry import scene_names
+from termgrid.registry import LIST_COMMAND, scene_names
 
 _DESCRIPTION = """\
 Grid animations for the terminal. `termgrid SCENE --help` gives a scene's
 options, and ? its keys while it plays."""
 _EXAMPLES = """\
-  termgrid life glider                 play a bundled pattern
-  termgrid life < pattern.txt          play your own; + and - change the speed"""
+  termgrid                           a menu, with previews
+  termgrid list                      the scenes and their bundled files
+  termgrid life < seeds/glider.txt   + and - change the speed, q quits
+  termgrid frogger --play
+  termgrid sled input.txt --print
+  termgrid life guns --record guns.cast"""
 
 
 def dispatch(arguments: Sequence[str]) -> int:
-    if arguments and not arguments[0].startswith("-"):
-        return run_scene(arguments[0], arguments[1:])
+    command = arguments[0] if arguments else LIST_COMMAND
+    if command != LIST_COMMAND and not command.startswith("-"):
+        return run_scene(command, arguments[1:])
     parser = Parser("termgrid", _DESCRIPTION, _EXAMPLES)
     parser.add_argument("--version", action="version", version=f"termgrid {__version__}")
     parser.add_argument("scene", nargs="?", metavar="SCENE", help=", ".join(scene_names()))
-    parser.parse_args(arguments)
-    parser.print_help()
+    if unknown := parser.parse_known_args(arguments)[1]:
+        way_out = "a scene's name comes first, then its options; see `termgrid --help`"
+        raise InputError(f"unexpected argument {quoted(unknown[0])}; {way_out}")
+    if not arguments and can_animate():
+        from termgrid.menu.browse import browse  # imports blessed, which is slow
+
+        browse()
+    else:
+        print(*listing(), sep="\n", flush=True)
     return 0

@@ -3,6 +3,7 @@
 import argparse
 import re
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import NoReturn, TypeVar
 
 from termgrid.errors import InputError, quoted, suggestion
@@ -85,11 +86,14 @@ def _add_shared_options(parser: Parser) -> None:
         default=Glyphs.ASCII.value,
         help="the characters to draw with (default: ascii)",
     )
-    add = (
-        parser.add_argument_group("instead of playing").add_mutually_exclusive_group().add_argument
-    )
+    instead = parser.add_argument_group("instead of playing")
+    add = instead.add_mutually_exclusive_group().add_argument
     add("--print", action="store_true", help="print the result; implied when stdout is no terminal")
     add("--json", action="store_true", help="print the result as JSON")
+    add = instead.add_argument
+    add("--record", type=Path, metavar="OUT.cast|OUT.gif", help="write the animation to a file")
+    frames = whole_option(1, MAX_FRAME)
+    add("--frames", type=frames, metavar="N", help="how many to record (default: all, or 20 s)")
 
 
 def _frame(text: str) -> int | str:

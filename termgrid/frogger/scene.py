@@ -87,7 +87,7 @@ def _refuse_contradictions(options: Namespace, animated: bool) -> None:
         raise InputError("--seed is for --generate; add that, or leave it out")
     if options.generate is not None and options.input is not None:
         raise InputError("--generate takes no INPUT; to save the traffic, add `> FILE`")
-    if options.play and not animated:
+    if options.play and (options.record or not animated):
         raise InputError("--play needs a terminal; leave it out to get the solution")
 
 

@@ -24,6 +24,7 @@ _BRAILLE = np.array([SPACE, *range(0x2801, 0x2900)], np.uint32)
 _SHADE_LIMITS = np.array([0, 0.015, 0.05, 0.13, 0.26, 0.45])
 _SHADE_COLORS = (Color.BLUE, Color.BLUE, Color.CYAN, Color.GREEN, Color.AMBER, Color.RED)
 _SHADE_STYLES = np.array([0, *_SHADE_COLORS], np.uint16)
+_CLOSE_STYLES = np.array([0, *[Color.BLUE] * 4, Color.CYAN, Color.GREEN], np.uint16)
 
 
 class Ink(NamedTuple):
@@ -69,12 +70,15 @@ def draw_cells(canvas: Canvas, kinds: Array, inks: Sequence[Ink], zoom: Zoom) ->
         _color_blocks(canvas, styles[dots[:, 0, :, 0]], styles[dots[:, 1, :, 0]])
 
 
-def draw_density(canvas: Canvas, density: Array) -> None:
-    """Fill the canvas with shades, from one value between 0 and 1 for each dot."""
+def draw_density(canvas: Canvas, density: Array, keeps_shapes: bool) -> None:
+    """Fill the canvas with shades, from one value between 0 and 1 for each dot.
+
+    `keeps_shapes` is for views so close that blocks tell more as dots than as shades.
+    """
     dots = _by_character(canvas, density)
     shade = np.searchsorted(_SHADE_LIMITS, dots.mean(axis=(1, 3)))
-    canvas.styles[:] = _SHADE_STYLES[shade]
-    if canvas.glyphs is Glyphs.BRAILLE:
+    canvas.styles[:] = (_CLOSE_STYLES if keeps_shapes else _SHADE_STYLES)[shade]
+    if canvas.glyphs is Glyphs.BRAILLE or (keeps_shapes and canvas.glyphs is Glyphs.BLOCKS):
         canvas.chars[:] = _dot_glyphs(canvas.glyphs, dots > 0)
     else:
         canvas.chars[:] = code_points(KITS[canvas.glyphs].shades)[shade]

@@ -1,6 +1,7 @@
 """A rectangle of styled characters. Whatever is drawn outside it is clipped."""
 
 import copy
+import textwrap
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,6 +54,13 @@ class Canvas:
 
     def centered(self, y: int, text: str, style: Style = PLAIN) -> None:
         self.text(max(0, (self.width - len(text)) // 2), y, text, style)
+
+    def paragraph(self, y: int, text: str, style: Style = PLAIN) -> None:
+        """Centred lines from row `y` down, wrapped at spaces and line ends."""
+        for line in text.split("\n"):
+            for part in [line] if len(line) <= self.width else textwrap.wrap(line, self.width or 1):
+                self.centered(y, part, style)
+                y += 1
 
     def frame(self, x: int, y: int, width: int, height: int, style: Style = FAINT) -> None:
         """Draw a border just outside the rectangle."""

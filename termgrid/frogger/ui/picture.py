@@ -1,6 +1,5 @@
 """The whole picture: the title, the road, and the panel below it."""
 
-import textwrap
 from typing import NamedTuple
 
 from termgrid.frogger.journey import Journey
@@ -85,8 +84,4 @@ def _draw_closing(canvas: Canvas, journey: Journey, frame: int, captions: Captio
             captions.summary,
             Style(Color.RED if journey.squash else Color.GREEN, bold=True),
         )
-    lines = [part for line in text.split("\n") for part in textwrap.wrap(line, canvas.width or 1)]
-    for y, line in enumerate(
-        lines, start=3 if len(lines) > 1 or canvas.height < _PANEL_ROWS else 4
-    ):
-        canvas.centered(y, line, style)
+    canvas.paragraph(3 if "\n" in text or len(text) > canvas.width else 4, text, style)

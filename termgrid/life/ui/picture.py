@@ -1,7 +1,5 @@
 """Drawing the cells, and the frame, title and sparkline around them."""
 
-import textwrap
-
 from termgrid.graphics.bitmap import Ink, draw_cells, draw_density
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.style import BOLD, FAINT, Color, Style
@@ -14,8 +12,9 @@ _SURVIVOR = Ink(Style(Color.BLUE), "O", "[]", "#")
 _NEWBORN = Ink(Style(Color.GREEN, bold=True), "o", "()", "+")
 _GHOST = Ink(Style(Color.AMBER, bold=True), "*", "**", "*")
 _INKS = (_SURVIVOR, _NEWBORN, _GHOST)
-_CURSOR = Style(Color.AMBER, reverse=True)
+_CURSOR = Style(Color.MAGENTA, reverse=True)
 _SPARKLINE_WIDTH = 32
+_CAPTION_ROWS = 3
 
 
 def draw_world(canvas: Canvas, timeline: Timeline, viewport: Viewport, ghost: set[Cell]) -> None:
@@ -23,7 +22,7 @@ def draw_world(canvas: Canvas, timeline: Timeline, viewport: Viewport, ghost: se
     box, shrink = Box(viewport.left, viewport.top, *viewport.samples), viewport.zoom.shrink
     cells = timeline.world.window(box, shrink)
     if shrink:
-        draw_density(area, cells)
+        draw_density(area, cells, keeps_shapes=shrink <= 2)
         return
     if timeline.previous:
         cells += cells > timeline.previous.window(box)
@@ -64,8 +63,7 @@ def draw_surround(
     scale = f" a dot is {_side(shrink)} cells wide " if shrink else ""
     if end + len(scale) + 2 < width:
         labels.text(width - len(scale) - 2, bottom, scale, FAINT)
-    for row, line in enumerate(_wrapped(caption, width - 4, canvas.height - bottom - 2)):
-        labels.centered(bottom + 2 + row, line, FAINT)
+    labels.region(0, bottom + 2, width, _CAPTION_ROWS).paragraph(0, caption[:300], FAINT)
 
 
 def _draw_history(canvas: Canvas, y: int, timeline: Timeline) -> int:
@@ -78,12 +76,6 @@ def _draw_history(canvas: Canvas, y: int, timeline: Timeline) -> int:
     line = sparkline(populations, min(_SPARKLINE_WIDTH, canvas.width // 3), canvas.glyphs)
     x = canvas.text(canvas.text(2, y, " ", FAINT), y, line, Style(Color.CYAN))
     return canvas.text(x, y, f" {short_number(low)} to {short_number(high)} cells ", FAINT)
-
-
-def _wrapped(text: str, width: int, most_lines: int) -> list[str]:
-    if most_lines < 1 or len(text) <= width:
-        return [text][: max(most_lines, 0)]
-    return textwrap.wrap(text[:300], max(width, 1))[: min(most_lines, 3)]
 
 
 def _side(shrink: int) -> str:

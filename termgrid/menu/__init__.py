@@ -1,0 +1,1 @@
+"""What bare `termgrid` shows. The menu is itself a scene, whose frames are its preview's."""

@@ -1,0 +1,88 @@
+"""The scenes side by side, the files of one of them, and a preview of one of those."""
+
+from collections.abc import Sequence
+
+from termgrid.catalog import Entry, look_up
+from termgrid.graphics.canvas import Canvas
+from termgrid.graphics.style import BOLD, FAINT, PLAIN, Color, Style
+from termgrid.menu.choice import Choice
+from termgrid.registry import scene_names
+from termgrid.scene import DIRECTIONS, Binding, Controls, Scene
+
+_CHOSEN = Style(Color.BLUE, bold=True, reverse=True)
+_HEADER_ROWS = 2
+_ROOMY_PREVIEW = 28
+_FEWEST_ROWS = 5
+
+
+class Menu(Scene):
+    """A scene is imported only when its turn comes."""
+
+    def __init__(self) -> None:
+        self._names = scene_names()
+        self.choice = Choice(look_up(self._names[0]), 0)
+        self.wants_to_play = False
+
+    def seek(self, frame: int) -> None:
+        self.choice.seek(frame)
+
+    def draw(self, canvas: Canvas) -> None:
+        entry = self.choice.entry
+        rows = max(canvas.height - _HEADER_ROWS - 1 - _ROOMY_PREVIEW, _FEWEST_ROWS)
+        rows = max(
+            1, min(rows, max(len(entry.samples), _FEWEST_ROWS), canvas.height - _HEADER_ROWS)
+        )
+        top = canvas.region(
+            max(0, canvas.width - 80) // 2, 0, canvas.width, _HEADER_ROWS + rows + 1
+        )
+        self._draw_tabs(top)
+        top.text(1, 1, entry.summary if entry.scene else "", PLAIN)
+        self._draw_files(top.region(0, _HEADER_ROWS, top.width, rows + 1), rows)
+        self.choice.draw(canvas.region(0, top.height, canvas.width, canvas.height))
+
+    def status(self) -> Sequence[str]:
+        return ["arrows choose, enter plays, q quits"]
+
+    def bindings(self) -> Sequence[Binding]:
+        return [
+            Binding(("up", "down", "k", "j"), "choose a file", self._move),
+            Binding(("left", "right", "h", "l", "tab"), "choose a scene", self._move),
+            Binding(("enter",), "play; q comes back", self._play),
+        ]
+
+    def _draw_tabs(self, canvas: Canvas) -> None:
+        chosen = self._names.index(self.choice.entry.name)
+        labels = [f"[{name}]" if n == chosen else f" {name} " for n, name in enumerate(self._names)]
+        tabs = canvas.region(canvas.text(1, 0, "termgrid  ", BOLD), 0, canvas.width, 1)
+        x = min(0, tabs.width - len(" ".join(labels[: chosen + 1])))
+        for n, label in enumerate(labels):
+            x = tabs.text(x, 0, label, _CHOSEN if n == chosen else PLAIN) + 1
+
+    def _draw_files(self, canvas: Canvas, rows: int) -> None:
+        samples, chosen = self.choice.entry.samples, self.choice.index
+        first = max(0, min(chosen - rows // 2, len(samples) - rows))
+        width = max((len(sample.name) for sample in samples), default=0)
+        for y, sample in enumerate(samples[first : first + rows]):
+            is_chosen = first + y == chosen
+            label = f"{'>' if is_chosen else ' '} {sample.name:<{width}} "
+            x = canvas.text(1, y, label, _CHOSEN if is_chosen else PLAIN)
+            canvas.text(x + 1, y, sample.description, PLAIN if is_chosen else FAINT)
+        if len(samples) > rows:
+            canvas.text(3, rows, f"({chosen + 1} of {len(samples)})", FAINT)
+
+    def _move(self, controls: Controls, key: str) -> None:
+        """Past a scene's last file comes the next scene."""
+        entry, (right, down) = self.choice.entry, DIRECTIONS.get(key, (1, 0))
+        index = self.choice.index + down
+        if right or not 0 <= index < len(entry.samples):
+            entry = self._neighbour(entry, right or down)
+            index = max(len(entry.samples) - 1, 0) if down < 0 else 0
+        self.choice = Choice(entry, index)
+        controls.go_to(0)
+
+    def _neighbour(self, entry: Entry, direction: int) -> Entry:
+        return look_up(self._names[(self._names.index(entry.name) + direction) % len(self._names)])
+
+    def _play(self, controls: Controls, _key: str) -> None:
+        self.wants_to_play = True
+        controls.quit()

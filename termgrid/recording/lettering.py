@@ -1,0 +1,55 @@
+"""How much of each pixel of a character's cell is ink. Needs Pillow."""
+
+from contextlib import suppress
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw, ImageFont
+
+CELL_WIDTH, CELL_HEIGHT = 8, 16
+
+_SIZE, _BASELINE = 13, 12
+_FONTS = {
+    False: ("DejaVuSansMono.ttf", "Menlo.ttc", "LiberationMono-Regular.ttf"),
+    True: ("DejaVuSansMono-Bold.ttf", "Menlo.ttc", "LiberationMono-Bold.ttf"),
+}
+_SHADES = {"░": 64, "▒": 128, "▓": 192}
+_ARMS = {"─": "lr", "│": "ud", "┌": "rd", "┐": "ld", "└": "ru", "┘": "lu"}
+_ARM_BOXES = {"l": (0, 8, 4, 8), "r": (4, 8, 7, 8), "u": (4, 0, 4, 8), "d": (4, 8, 4, 15)}
+_BRAILLE_DOTS = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3))
+
+
+def coverage(char: str, bold: bool) -> NDArray[np.uint8]:
+    """Graphics are drawn here, so that they join up and need no font."""
+    image = Image.new("L", (CELL_WIDTH, CELL_HEIGHT), _SHADES.get(char, 0))
+    draw = ImageDraw.Draw(image)
+    if char == "▲":
+        draw.polygon([(0, 12), (7, 12), (4, 3), (3, 3)], fill=255)
+    elif boxes := _boxes(char):
+        for box in boxes:
+            draw.rectangle(box, fill=255)
+    elif char not in _SHADES:
+        draw.text((CELL_WIDTH / 2, _BASELINE), char, fill=255, font=_font(bold), anchor="ms")
+    return np.asarray(image)
+
+
+def _boxes(char: str) -> list[tuple[int, int, int, int]]:
+    right, bottom = CELL_WIDTH - 1, CELL_HEIGHT - 1
+    if char == "▀":
+        return [(0, 0, right, bottom // 2)]
+    if "▁" <= char <= "█":
+        eighths = ord(char) - ord("▀")
+        return [(0, CELL_HEIGHT - eighths * CELL_HEIGHT // 8, right, bottom)]
+    if "\u2800" <= char <= "\u28ff":
+        dots = (dot for bit, dot in enumerate(_BRAILLE_DOTS) if ord(char) >> bit & 1)
+        return [(4 * x, 4 * y, 4 * x + 2, 4 * y + 2) for x, y in dots]
+    return [_ARM_BOXES[arm] for arm in _ARMS.get(char, "")]
+
+
+@cache
+def _font(bold: bool) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    for name in _FONTS[bold]:
+        with suppress(OSError):
+            return ImageFont.truetype(name, _SIZE)
+    return ImageFont.load_default(_SIZE - 1)

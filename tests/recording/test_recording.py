@@ -1,0 +1,102 @@
+import json
+import resource
+import sys
+
+import numpy as np
+import pyte
+import pytest
+from PIL import Image, ImageSequence
+
+from tests.support import drawn, open_scene
+
+
+def cast(run, tmp_path, *arguments):
+    path = tmp_path / "out.cast"
+    result = run(*arguments, "--record", path)
+    assert (result.code, result.out) == (0, "") and "recorded" in result.err
+    header, *events = map(json.loads, path.read_text().splitlines())
+    return header, events
+
+
+@pytest.mark.parametrize(
+    "command", [("life", "guns"), ("frogger", "corners"), ("sled", "mountain")]
+)
+def test_a_cast_plays_back_the_scenes_frames(run, tmp_path, command):
+    header, events = cast(run, tmp_path, *command, "--at", 30, "--frames", 8, "--fps", 4)
+    assert (header["version"], header["width"], header["height"]) == (2, 80, 24)
+    assert [event[:2] for event in events] == [[n / 4, "o"] for n in range(8)]
+    scene, screen = open_scene(*command), pyte.Screen(80, 24)
+    for frame, (_, _, output) in enumerate(events, start=30):
+        pyte.Stream(screen).feed(output)
+        scene.seek(frame)
+        assert [line.rstrip() for line in screen.display[:-1]] == drawn(scene)[0]
+        assert f" {frame} | 4 fps" in screen.display[-1]
+    assert not screen.cursor.hidden
+
+
+def test_default_lengths(run, tmp_path):
+    assert len(cast(run, tmp_path, "life", "glider")[1]) == 200
+    assert len(cast(run, tmp_path, "sled", "example", "--at", 10)[1]) == 40
+    assert len(cast(run, tmp_path, "sled", "example", "--frames", 999)[1]) == 50
+
+
+def test_a_fast_recording_skips_frames_but_keeps_time_and_the_last_one(run, tmp_path):
+    _, events = cast(run, tmp_path, "sled", "example", "--fps", 1200)
+    assert [round(event[0] * 1200) for event in events] == [0, 20, 40, 49]
+    assert "336" in events[-1][2]
+
+
+@pytest.mark.parametrize("glyphs", ["ascii", "blocks", "braille"])
+def test_a_gifs_changes_add_up_to_the_whole_picture(run, tmp_path, glyphs):
+    def frames(*arguments):
+        path = tmp_path / "out.gif"
+        assert (
+            run("life", "guns", "--glyphs", glyphs, "--fps", 30, *arguments, "--record", path).code
+            == 0
+        )
+        with Image.open(path) as gif:
+            return [
+                (np.array(f.convert("RGB")), f.info["duration"])
+                for f in ImageSequence.Iterator(gif)
+            ]
+
+    film, [(still, _)] = frames("--frames", 6), frames("--at", 5, "--frames", 1)
+    assert sum(duration for _, duration in film) == 200 and still.shape == (384, 640, 3)
+    assert np.array_equal(film[-1][0], still) and not np.array_equal(film[0][0], still)
+    assert (still == (0, 175, 0)).all(axis=2).any()  # newborn green
+
+
+def test_without_pillow_the_message_says_how_to_get_it(run, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "PIL", None)
+    monkeypatch.delitem(sys.modules, "termgrid.recording.gif", raising=False)
+    assert "pip install pillow" in run("life", "glider", "--record", tmp_path / "a.gif").refusal
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--record a.mp4", ".cast or .gif"),
+        ("--record absent/a.cast", "cannot be written"),
+        ("--record a.cast --frames 0", "--frames"),
+        ("--record a.cast --frames 1e9", "200,000 pictures"),
+        ("--record a.cast --identify", "no animation"),
+        ("--frames 5", "for --record"),
+    ],
+)
+def test_refusals_leave_no_file(run, tmp_path, monkeypatch, arguments, cause):
+    monkeypatch.chdir(tmp_path)
+    assert cause in run("life", "glider", *arguments.split()).refusal
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_write_that_fails_half_way_keeps_the_old_file(spawn, file):
+    old = file("precious", "old.cast")
+    limit = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))}
+    assert "too large" in spawn("life", "guns", "--record", old, **limit).refusal
+    assert (old.read_text(), list(old.parent.iterdir())) == ("precious", [old])
+
+
+def test_progress_is_shown_and_ctrl_c_leaves_no_half_file(terminal, tmp_path):
+    app = terminal("life", "guns", "--frames", 200_000, "--record", tmp_path / "long.gif")
+    app.see(r"recording long.gif: \d+%").send("\x03")
+    assert app.exit_code() == 130 and not list(tmp_path.iterdir())

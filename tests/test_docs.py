@@ -1,0 +1,75 @@
+"""The manual's examples, run as they are printed."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import termgrid
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SCENE_PAGE = ROOT / "docs" / "writing-a-scene.md"
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text("utf-8"))
+
+
+def commands(page):
+    return [line for line in "".join(blocks(page, "sh")).split("\n") if line.startswith("termgrid")]
+
+
+@pytest.fixture(scope="module")
+def ant_installed(tmp_path_factory):
+    """The environment in which the manual's plug-in is installed."""
+    project, site = tmp_path_factory.mktemp("ant"), tmp_path_factory.mktemp("site")
+    (project / "ant.py").write_text(blocks(SCENE_PAGE, "python")[0])
+    (project / "pyproject.toml").write_text(blocks(SCENE_PAGE, "toml")[0])
+    offline = ["--no-index", "--no-build-isolation", "--target", site]
+    subprocess.run([sys.executable, "-m", "pip", "install", "-q", *offline, project], check=True)
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    return {**os.environ, "PYTHONPATH": str(site), "PATH": path}
+
+
+@pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
+def test_commands(page, ant_installed, tmp_path):
+    (tmp_path / "seeds").symlink_to(ROOT / "seeds")
+    for command in commands(page):
+        options = {"cwd": tmp_path, "env": ant_installed, "stdin": subprocess.DEVNULL}
+        done = subprocess.run(command, shell=True, capture_output=True, text=True, **options)
+        assert done.returncode == 0, (command, done.stderr)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
+def test_python_examples_need_no_terminal(page, tmp_path):
+    script = "\n".join([*blocks(page, "python"), "import sys; assert 'blessed' not in sys.modules"])
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
+
+
+def test_the_ant_gets_everything_for_nothing(ant_installed, spawn, terminal):
+    assert "ant: Langton's ant, on a torus." in spawn("list", env=ant_installed).out
+    assert "--record" in spawn("ant", "--help", env=ant_installed).out
+    result = json.loads(spawn("ant", "--at", 5, "--json", env=ant_installed).out)
+    assert (result["frame"], result["status"]) == (5, ["marked 3"])
+    app = terminal("ant", "--paused", env=ant_installed).see("frame 0 .*marked 0")
+    app.send("n,")
+    app.see("frame 999 ").send("?")
+    app.see("skip 1000 steps")
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for link in re.findall(r'(?:\]\(|src=")([^)"#]+)', page.read_text("utf-8")):
+            assert (page.parent / link).exists(), (page.name, link)
+
+
+def test_every_public_name_exists_and_is_in_the_manual():
+    manual = SCENE_PAGE.read_text("utf-8")
+    for name in termgrid.__all__:
+        assert getattr(termgrid, name).__name__ == name and re.search(rf"\b{name}\b", manual)
