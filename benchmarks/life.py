@@ -66,7 +66,8 @@ def drawing() -> None:
 
 def breeder(pattern: str, fps: int, minutes: int = 2) -> None:
     """The time from typing a letter at a prompt to seeing it, ten times a second."""
-    waits, memory = [], []
+    waits: list[float] = []
+    memory = []
     with on_terminal([*TERMGRID, "life", pattern, "--fps", str(fps)]) as app:
         app.read_until(b"help")
         app.send("g")

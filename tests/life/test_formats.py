@@ -191,3 +191,9 @@ def test_damaged_files_give_a_pattern_or_an_error(seed):
         except InputError as error:
             outcomes.add("\n" in str(error))
     assert outcomes == {True, False}
+
+
+def test_scattered_cells_are_refused_before_the_tree_is_built(monkeypatch):
+    monkeypatch.setattr("termgrid.life.shapes.builder._MAX_NODES", 100)
+    with pytest.raises(InputError, match="too scattered"):
+        opened("9999bo9999$" * 50)

@@ -1,6 +1,5 @@
 """Taking a drawing out of its frame."""
 
-import textwrap
 
 from termgrid.life.formats.symbols import BARS, CORNERS, DEAD, RULES
 
@@ -19,7 +18,13 @@ def without_border(rows: list[str]) -> tuple[list[str], bool]:
         row.count(side) > 1 for row in rows
     ):
         return [row.strip()[1:-1] for row in rows], True
-    return [row.rstrip()[:-1] for row in textwrap.dedent("\n".join(rows)).split("\n")], True
+    return [row[:-1] for row in dedented(rows)], True
+
+
+def dedented(rows: list[str]) -> list[str]:
+    """textwrap.dedent would compile the margin, however long, into a regular expression."""
+    margin = min((len(row) - len(row.lstrip()) for row in rows if row.strip()), default=0)
+    return [row[margin:].rstrip() for row in rows]
 
 
 def _side(middle: list[str]) -> str:

@@ -1,13 +1,14 @@
 """Grids, read as they are drawn."""
 
 import re
-import textwrap
 from collections import Counter
 
+from termgrid.errors import InputError
+from termgrid.inputs.decoding import MAX_BYTES, TOO_LARGE
 from termgrid.inputs.titles import Excerpt
 from termgrid.life.box import Box
 from termgrid.life.field import Field
-from termgrid.life.formats.borders import without_border
+from termgrid.life.formats.borders import dedented, without_border
 from termgrid.life.formats.pattern import ALIVE, Pattern, shape_from_rows, split_lines
 from termgrid.life.formats.symbols import DEAD, PUNCTUATION, live_and_dead
 from termgrid.life.shapes.shape import Shape
@@ -18,6 +19,8 @@ _SHORTEST_PLAIN_ROW = 5  # a lone digit beside narrower rows may be a ragged row
 def read_grid(excerpt: Excerpt, field: Field, whole_text: str) -> Pattern:
     excerpt = _without_stray_numbers(excerpt)
     notes = excerpt.notes()
+    if len(excerpt.text) + 7 * excerpt.text.count("\t") > 2 * MAX_BYTES:
+        raise InputError(f"with its tabs expanded, it {TOO_LARGE}")
     lines = split_lines(excerpt.text.expandtabs())
     rows = _without_punctuation([line for line in lines if not line.lstrip().startswith("!")])
     if not any(rows):
@@ -31,7 +34,7 @@ def read_grid(excerpt: Excerpt, field: Field, whole_text: str) -> Pattern:
     elif has_sides:
         rows = _unspaced(inside, field)
     else:
-        rows = _whole_field(whole_text, field) or _dedented(inside)
+        rows = _whole_field(whole_text, field) or dedented(inside)
     marks = str.maketrans(dict.fromkeys(live, ALIVE))
     return Pattern(_placed([row.translate(marks) for row in rows], field), notes=notes)
 
@@ -115,10 +118,6 @@ def _whole_field(text: str, field: Field) -> list[str] | None:
             if max(len(row.rstrip()) for row in rows) <= field.width:
                 return [row.rstrip().ljust(field.width) for row in rows]
     return None
-
-
-def _dedented(rows: list[str]) -> list[str]:
-    return textwrap.dedent("\n".join(map(str.rstrip, rows))).split("\n")
 
 
 def _unspaced(rows: list[str], field: Field) -> list[str]:

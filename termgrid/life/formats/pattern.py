@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from termgrid.errors import InputError
-from termgrid.life.shapes.builder import ShapeBuilder
+from termgrid.life.shapes.builder import ShapeBuilder, check_cell_count
 from termgrid.life.shapes.shape import Shape
 
 MAX_LINES = 2_000_000
@@ -33,6 +33,7 @@ def split_lines(text: str) -> list[str]:
 
 def shape_from_rows(rows: Sequence[str], lefts: Sequence[int], tops: Sequence[int]) -> Shape:
     """Each row starts at its own left and top, and has `ALIVE` for a live cell."""
+    check_cell_count(sum(row.count(ALIVE) for row in rows))
     builder = ShapeBuilder()
     starts = np.cumsum([0, *map(len, rows)])
     origins_x, origins_y = np.array(lefts, np.int64) - starts[:-1], np.array(tops, np.int64)

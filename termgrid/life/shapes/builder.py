@@ -38,9 +38,8 @@ class ShapeBuilder:
         check_cell_count(self._cells)
         columns, ys, words = _split_at_tiles(xs, ys, lengths)
         rows = ys >> LEAF_LEVEL
-        order = np.lexsort((columns, rows))
+        order, opens_tile = _grouped(columns, rows)
         columns, rows, ys, words = columns[order], rows[order], ys[order], words[order]
-        opens_tile = np.append(True, (np.diff(columns) != 0) | (np.diff(rows) != 0))
         if opens_tile.sum() + len(self._tiles) > MAX_TILES:
             raise InputError(_TOO_SCATTERED)
         tiles = np.zeros((opens_tile.sum(), LEAF_SIDE), "<u8")
@@ -48,13 +47,10 @@ class ShapeBuilder:
         self._add_tiles(columns[opens_tile], rows[opens_tile], tiles)
 
     def shape(self) -> Shape:
-        nodes, level, made = self._tiles, LEAF_LEVEL, 0
-        while len(nodes) > len(_QUARTERS) or not nodes.keys() <= set(_QUARTERS):
-            parents = {(x >> 1, y >> 1) for x, y in nodes}
-            made += len(parents)
-            if made > _MAX_NODES:
-                raise InputError(_TOO_SCATTERED)
-            nodes = {(x, y): _around(nodes, 2 * x + 1, 2 * y + 1, level) for x, y in parents}
+        nodes, level = self._tiles, LEAF_LEVEL
+        for columns, rows in _ancestors(list(nodes)):
+            places = zip(columns.tolist(), rows.tolist(), strict=True)
+            nodes = {(x, y): _around(nodes, 2 * x + 1, 2 * y + 1, level) for x, y in places}
             level += 1
         return Shape(_around(nodes, 0, 0, level))
 
@@ -77,6 +73,25 @@ def shape_from_array(cells: NDArray[Any], left: int, top: int) -> Shape:
     builder = ShapeBuilder()
     builder._add_tiles(columns, rows, tiles[rows, columns].astype("<u8"))
     return builder.shape().moved(left, top)
+
+
+def _grouped(columns: Indices, rows: Indices) -> tuple[Indices, NDArray[np.bool_]]:
+    """An order that brings equal places together, and where in it each new place begins."""
+    order = np.lexsort((columns, rows))
+    return order, np.append(True, (np.diff(columns[order]) != 0) | (np.diff(rows[order]) != 0))
+
+
+def _ancestors(tiles: list[Cell]) -> list[tuple[Indices, Indices]]:
+    """The places of the nodes at each level above, until only the four at the origin are left."""
+    columns, rows = np.array(tiles, np.int64).reshape(-1, 2).T
+    levels: list[tuple[Indices, Indices]] = []
+    while ((columns + 1 | rows + 1) >> 1).any():
+        order, is_first = _grouped(columns >> 1, rows >> 1)
+        columns, rows = columns[order[is_first]] >> 1, rows[order[is_first]] >> 1
+        levels.append((columns, rows))
+        if sum(len(level) for level, _ in levels) > _MAX_NODES:
+            raise InputError(_TOO_SCATTERED)
+    return levels
 
 
 def _around(nodes: dict[Cell, Node], x: int, y: int, level: int) -> Node:
