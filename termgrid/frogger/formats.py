@@ -8,7 +8,8 @@ from termgrid.frogger.rules import MOVES
 from termgrid.inputs.decoding import decode
 from termgrid.inputs.titles import Excerpt
 
-_LABEL = re.compile(r"(?i)[ \t]*(?:traffic\s*)?lane\s*([0-9]{1,9})\s*:\t*")
+_LABEL = re.compile(r"(?i)[ \t]*(?:traffic\s*)?lane\s*#?([0-9]{1,9})(?:\s*:|(?=\s|$))\t*")
+_NUMBER = re.compile(r"[ \t]*([0-9])[:.)](?=\s|$)\t*")
 _FILLED_LINE = re.compile(r"(?m)^[ \t]*+[^\n]+")
 _MOST_LINES = 100
 _WANTED = f"a road has {len(LANES)} lanes, a line each"
@@ -21,7 +22,10 @@ def read_traffic(content: str | bytes, notes: list[str] | None = None) -> Road:
     text, notes = decode(content), [] if notes is None else notes
     lines = _filled_lines(text)
     if any(_LABEL.match(line) for _, _, line in lines):
-        lanes = _labelled_lanes(lines, notes)
+        lanes = _labelled_lanes(lines, _LABEL, notes)
+    elif [(label := _NUMBER.match(line)) and int(label[1]) for _, _, line in lines] == list(LANES):
+        notes.append("took the numbers 1 to 5 as labels, not vehicles")
+        lanes = _labelled_lanes(lines, _NUMBER, notes)
     else:
         lanes = _bare_lanes(lines, text.count("\n") + (not text.endswith("\n")), notes)
     for row, (number, margin, line) in zip(LANES, lanes, strict=True):
@@ -66,7 +70,9 @@ def _bare_lanes(lines: list[Line], line_count: int, notes: list[str]) -> list[Li
     first, last = lines[0][0], lines[-1][0]
     if last - first >= len(LANES):
         number = lines[len(LANES)][0] if len(lines) > len(LANES) else last
-        raise InputError(f"this would be lane 6, but {_WANTED}; remove what is no lane", number, 1)
+        raise InputError(
+            f"this would be lane 6, but {_WANTED}; remove any title or extra line", number, 1
+        )
     starts = range(max(1, last - len(LANES) + 1), min(first, line_count - len(LANES) + 1) + 1)
     if len(starts) > 1:
         cause = (
@@ -80,8 +86,8 @@ def _bare_lanes(lines: list[Line], line_count: int, notes: list[str]) -> list[Li
     return lanes
 
 
-def _labelled_lanes(lines: list[Line], notes: list[str]) -> list[Line]:
-    labels = {number: _LABEL.match(line) for number, _, line in lines}
+def _labelled_lanes(lines: list[Line], pattern: re.Pattern[str], notes: list[str]) -> list[Line]:
+    labels = {number: pattern.match(line) for number, _, line in lines}
     numbers = [number for number, label in labels.items() if label]
     lanes: dict[int, Line] = {}
     skipped = []

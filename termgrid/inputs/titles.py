@@ -16,7 +16,12 @@ def is_title(line: str, cell_symbols: str) -> bool:
     One foreign symbol, however often it occurs, is not enough: that is a typo or an unusual way
     to draw a cell, and skipping the row would lose cells.
     """
-    marks = "".join(line[:1000].split())
+    words = line[:1000].split()
+    marks = "".join(words)
+    if words and len(words[0]) >= 3 and set(words[0]) <= set(cell_symbols):
+        is_ornament = re.fullmatch(r"([-#=*_])\1*|[0-9]+x[0-9]+", words[0])
+        if not is_ornament:
+            return False  # a row with a remark after it
     foreign = [mark for mark in marks if mark not in cell_symbols]
     is_code_fence = marks.startswith("```")
     return is_code_fence or (len(set(foreign)) >= 2 and len(foreign) >= 0.4 * len(marks))

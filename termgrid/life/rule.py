@@ -6,8 +6,8 @@ from typing import NamedTuple
 from termgrid.errors import InputError, quoted
 
 _SPELLINGS = (
-    r"b(?P<born>[0-8]*)[/_]?s(?P<survive>[0-8]*)",
-    r"s(?P<survive>[0-8]*)[/_]?b(?P<born>[0-8]*)",
+    r"b(?P<born>[0-8]*)[/_]?(?:s|$)(?P<survive>[0-8]*)",
+    r"s(?P<survive>[0-8]*)[/_]?(?:b|$)(?P<born>[0-8]*)",
     r"(?P<survive>[0-8]*)/(?P<born>[0-8]*)",
 )
 HISTORY_RULE = "lifehistory"
@@ -21,7 +21,7 @@ class Rule(NamedTuple):
     def parse(cls, text: str) -> "Rule":
         """Read `B3/S23`, `B3S23`, `S23/B3`, `23/3` or `Life`, in either case."""
         name = "".join(text.lower().split())
-        if name in ("life", HISTORY_RULE):
+        if name in ("life", "conway'slife", HISTORY_RULE):
             return cls()
         for spelling in _SPELLINGS:
             if counts := re.fullmatch(spelling, name):

@@ -18,6 +18,8 @@ LABELLED = "\n".join(f"Traffic Lane {n}:    {lane}" for n, lane in enumerate(LAN
         CLEAN.replace(" ", "\xa0"),
         "    " + CLEAN.replace("\n", "   \n    "),
         LABELLED,
+        LABELLED.replace(":", "").replace("Lane ", "Lane #"),
+        LABELLED.replace("Traffic Lane ", ""),
         f"My road\n\n{LABELLED.lower().replace('traffic ', '')}\n",
         "\n".join(reversed(LABELLED.split("\n"))),
     ],

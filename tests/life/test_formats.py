@@ -29,6 +29,10 @@ GLIDERS = [
     "x = 3, y = 3\nBO$2BO$3O!",
     "x = 3, y = 3, rule = LifeHistory\nBA$.DC$E2A!",
     "#Life 1.05\n#D A small ship\n#N\n#P -1 -1\n.*\n..*\n#P -1 1\n***",
+    "x = 3, y = 3, bo$2bo$3o!",
+    "x = 3, y = 3, rule = B3 / S23\nbo$2bo$3o!",
+    "#Life 1.05\n#P\n *\n  *\n#P\n***",
+    "#Life 1.06\n(1, 0)\n(2, 1)\n(0, 2)\n(1, 2)\n(2, 2) # the end",
     "#r 23/3\n#P\n.*\n..*\n***",
     "Title: glider\n#Life 1.06\n#D cells\n0 -1\n1 0\n-1 1\n0 1\n1 1",
     "[M2] (golly 3.3)\n#R B3/S23\n$$$$$$.......*$\n$$$$$$$*$\n......**$\n*$\n4 1 2 3 4",
@@ -58,11 +62,13 @@ def test_counts_end_rows_and_may_be_split_over_lines():
         *((spelling, "B36/S23") for spelling in ("B36/S23", "b63s32", "S23/B36", "23/36")),
         ("B2/S", "B2/S"),
         ("/2", "B2/S"),
+        ("B234", "B234/S"),
         ("LIFE", "B3/S23"),
     ],
 )
 def test_rules(spelling, rule):
     assert str(opened(f"x = 1, y = 1, rule = {spelling}\no!").rule) == rule
+    assert str(opened(f"x = 1, y = 1\n#r {spelling}\no!").rule) == rule
     assert str(opened(f"#r {spelling}\n2o!").rule) == rule
     assert str(opened(f"#Life 1.05\n#R {spelling}\n*").rule) == rule
 
@@ -93,6 +99,8 @@ def test_a_file_that_names_its_field_gets_it(suffix, field):
         ("x=2,y=1,rule=LifeHistory\nAF!", "line 2, column 2: LifeHistory's state 6"),
         ("x=2,y=1\n\n2AC!", "line 3, column 3: state 3"),
         ("x=2,y=1\n2o$\n b?o!", "line 3, column 3: '?' does not belong"),
+        ("x=2,y=1\n2o\nThis is a domino", "line 3, column 1: 'T' does not belong"),
+        ("#MCell 4.20\n#L .A$..A$3A", "MCell"),
         ("50000001o!", "over 50,000,000 live cells"),
         ("9" * 19 + "o!", "over 18 digits"),
         ("o" + ("9" * 18 + "$") * 3 + "o!", "2^61"),
@@ -197,3 +205,7 @@ def test_scattered_cells_are_refused_before_the_tree_is_built(monkeypatch):
     monkeypatch.setattr("termgrid.life.shapes.builder._MAX_NODES", 100)
     with pytest.raises(InputError, match="too scattered"):
         opened("9999bo9999$" * 50)
+
+
+def test_a_download_that_was_cut_off_is_noted():
+    assert "2 of 3 rows" in read_pattern("x = 3, y = 3\nbo$2bo").notes[0]

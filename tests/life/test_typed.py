@@ -39,6 +39,14 @@ WHOLE_FIELDS = {
     "a number above": ["3", *SPACED],
     "a one above": ["1", *PACKED],
     "a size above": ["25 80", *SPACED],
+    "a hundred above": ["100", *SPACED],
+    "a minus one below": [*SPACED, "-1"],
+    "settings above and below": ["25 80 100", *PACKED, "200000"],
+    "an RLE header above": ["x=80 y=25", *PACKED],
+    "a cell a line": list("".join(PACKED)),
+    "a one above a ring of hashes": ["1", "#" * 82, *(f"#{row}#" for row in BARE), "#" * 82],
+    "a one above zeros in bars": ["1", *(f"{row}|" for row in field_rows(" ", "0"))],
+    "bars under waves": ["~" * 82, *(f"|{row}|" for row in BARE), "#" * 82],
     "a digit below": [*PACKED, "1"],
     "title and blanks": ["", "My soup, take 2", "", *PACKED, "", ""],
     "indented": ["    " + row for row in field_rows(".", "O")],
@@ -74,6 +82,14 @@ def test_a_whole_field_keeps_its_positions(layout):
         " 0\n  0\n000",
         "□■□\n□□■\n■■■",
         ".&.\n..&\n&&&",
+        "01\n001\n111",
+        "3\n-#-\n--#\n###",
+        "3 3\n #\n  #\n###",
+        "3\n 0\n  0\n000",
+        "0\n @\n  @\n@@@",
+        "10 10\n0 1 0\n0 0 1\n1 1 1",
+        "x = 3, y = 3\n.O.\n..O\nOOO",
+        "!Rule: Conway's Life (B3/S23)\n.O.\n..O\nOOO",
     ],
 )
 def test_a_smaller_grid_is_centred(text):
@@ -97,6 +113,10 @@ def test_a_blank_row_is_a_row_and_a_ring_can_be_the_pattern():
         ("2 30\n4 5", {(30, 2), (5, 4)}, "row col"),
         ("row,col\n2,3", {(3, 2)}, "row col"),
         ("1 1\n80 25", {(0, 0), (79, 24)}, "counted from 1"),
+        ("25 80\n2 3\n4 5\n-1", {(2, 3), (4, 5)}, "as the size"),
+        ("2 2 3 4 5", {(2, 3), (4, 5)}, "skipped line 1, '2'"),
+        ("12\n3\n4\n5", {(12, 3), (4, 5)}, "x y"),
+        ("2 3 # first\n4 5 // and last", {(2, 3), (4, 5)}, "x y"),
         ("10 11\n11 11", {(10, 11), (11, 11)}, "x y"),
     ],
 )
@@ -117,6 +137,7 @@ def test_skipped_lines_are_told():
         ("!c\n.O.\n.qO\nOOO", "line 3, column 2: cannot tell whether 'q'"),
         (".Oq\n..O\nOOO", "line 1, column 3: cannot tell whether 'q'"),
         ("0 1 0\n0 2 0\n1 1 1", "line 2, column 3: cannot tell whether '2'"),
+        (".O.  glider\n..O\nOOO", "line 1, column 6: cannot tell whether 'g'"),
         ("XOX\nXXO\nXOX", "line 1, column 2: cannot tell whether 'O'"),
         (".O.\n.0O\nOOO", "line 2, column 2: cannot tell whether '0'"),
         (".O\n. .O.\nOOO", "line 2, column 2: cannot tell whether a space"),
@@ -135,3 +156,20 @@ def test_what_print_writes_reads_back_unchanged(run, file, density):
     printed = run("life", "--random", density, "--seed", 5).out
     assert [len(line) for line in printed.splitlines()] == [80] * 25
     assert run("life", file(printed)).out == printed
+
+
+@pytest.mark.parametrize(
+    ("rows", "population", "said"),
+    [
+        (["01", "0001", "1100111"], 7, ""),
+        (["11000", "10100", "01"], 5, ""),
+        (["00100", "00000", "00000"], 1, ""),
+        (["1", "00000", "01110", "00000", "0000"], 3, "skipped line 1"),
+        (["*" * 9, *["*   *   *"] * 7, "*" * 9], 39, "ring around the grid"),
+        (["0110", "", "0110"], 4, "blank line as a row"),
+        (["".join(PACKED)[:-80]], sum(y < 12 for _, y in SCATTER), "rows of 80"),
+    ],
+)
+def test_no_cell_is_dropped_or_made_up_in_silence(rows, population, said):
+    cells, notes = read("\n".join(rows))
+    assert len(cells) == population and said in notes and bool(notes) == bool(said)

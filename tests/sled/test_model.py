@@ -64,6 +64,7 @@ def test_a_map_as_people_save_it_reads_like_a_clean_one(saved):
     [
         ("Map one\n..#\n\n  #.\n.#.", "line 4, column 5: this row has 2 squares and the others 3"),
         ("..##\n#..\n.#.", "line 1, column 4: this row has 4 squares"),
+        ("..# <- start here\n#..\n.#.", "line 1, column 5: '<' does not belong"),
         ("..x\n#..\n.#.", "line 1, column 3: 'x' does not belong"),
         ("..#\n#. .\n.#.", "line 2, column 3: ' ' does not belong"),
         ("..#\nsome words\n.#.", "line 2, column 1: 's' does not belong"),

@@ -1,7 +1,9 @@
 """Taking a drawing out of its frame."""
 
-
+from termgrid.life.formats.pattern import ALIVE
 from termgrid.life.formats.symbols import BARS, CORNERS, DEAD, RULES
+
+_SMALLEST_FRAMED = 8  # rows
 
 
 def without_border(rows: list[str]) -> tuple[list[str], bool]:
@@ -21,6 +23,14 @@ def without_border(rows: list[str]) -> tuple[list[str], bool]:
     return [row[:-1] for row in dedented(rows)], True
 
 
+def has_live_ring(rows: list[str]) -> bool:
+    """Whether a large grid that is not full has a solid outline, which may be meant as a frame."""
+    if len(rows) < _SMALLEST_FRAMED or set(rows[0].rstrip() + rows[-1].rstrip()) != {ALIVE}:
+        return False
+    sides_are_alive = all(row[:1] == row.rstrip()[-1:] == ALIVE for row in rows)
+    return sides_are_alive and any(row.rstrip().strip(ALIVE) for row in rows)
+
+
 def dedented(rows: list[str]) -> list[str]:
     """textwrap.dedent would compile the margin, however long, into a regular expression."""
     margin = min((len(row) - len(row.lstrip()) for row in rows if row.strip()), default=0)
@@ -34,7 +44,7 @@ def _side(middle: list[str]) -> str:
         return ""
     if side in BARS:
         return side
-    if side in DEAD or side.isalnum() or not all(row.startswith(side) for row in middle):
+    if side in DEAD or side.isdigit() or not all(row.startswith(side) for row in middle):
         return ""
     inside = set().union(*(row[1:-1] for row in middle))
     # A ring with nothing alive in it is the pattern itself.
@@ -44,6 +54,8 @@ def _side(middle: list[str]) -> str:
 
 def _is_rule(row: str, side: str, inner: set[str]) -> bool:
     marks = set(row) - {" "}
+    if side and side in BARS and len(marks) == 1 and side not in marks:
+        return True
     if not marks <= set(RULES + CORNERS + side) or (side in BARS and marks == {side}):
         return False
     if side and not row.rstrip().endswith(side):

@@ -1,23 +1,22 @@
 """Grids, read as they are drawn."""
 
 import re
-from collections import Counter
 
 from termgrid.errors import InputError
 from termgrid.inputs.decoding import MAX_BYTES, TOO_LARGE
 from termgrid.inputs.titles import Excerpt
 from termgrid.life.box import Box
 from termgrid.life.field import Field
-from termgrid.life.formats.borders import dedented, without_border
+from termgrid.life.formats.borders import dedented, has_live_ring, without_border
 from termgrid.life.formats.pattern import ALIVE, Pattern, shape_from_rows, split_lines
+from termgrid.life.formats.rewrap import rewrapped
+from termgrid.life.formats.strays import without_stray_numbers
 from termgrid.life.formats.symbols import DEAD, PUNCTUATION, live_and_dead
 from termgrid.life.shapes.shape import Shape
 
-_SHORTEST_PLAIN_ROW = 5  # a lone digit beside narrower rows may be a ragged row
-
 
 def read_grid(excerpt: Excerpt, field: Field, whole_text: str) -> Pattern:
-    excerpt = _without_stray_numbers(excerpt)
+    excerpt = without_stray_numbers(excerpt)
     notes = excerpt.notes()
     if len(excerpt.text) + 7 * excerpt.text.count("\t") > 2 * MAX_BYTES:
         raise InputError(f"with its tabs expanded, it {TOO_LARGE}")
@@ -30,31 +29,16 @@ def read_grid(excerpt: Excerpt, field: Field, whole_text: str) -> Pattern:
         notes.append("left out the frame around the grid")
     live, dead = live_and_dead(inside, excerpt, notes)
     if dead:
-        rows = _unwrapped(_without_spaces(inside, dead, excerpt, notes), field, notes)
+        rows = rewrapped(_without_spaces(inside, dead, excerpt, notes), field, notes)
     elif has_sides:
         rows = _unspaced(inside, field)
     else:
         rows = _whole_field(whole_text, field) or dedented(inside)
     marks = str.maketrans(dict.fromkeys(live, ALIVE))
-    return Pattern(_placed([row.translate(marks) for row in rows], field), notes=notes)
-
-
-def _without_stray_numbers(excerpt: Excerpt) -> Excerpt:
-    """Programs that read such grids often take a size or a menu choice from the same file."""
-    widths = Counter(len("".join(line.split())) for line in excerpt.text[:20_000].split("\n"))
-    del widths[0]
-    usual = max(widths, key=lambda width: widths[width] * width, default=0)
-    is_ragged = len(widths) > 3 or usual < _SHORTEST_PLAIN_ROW
-
-    def is_stray(line: str) -> bool:
-        if not re.fullmatch(r"[0-9]{1,4}([ ,x]+[0-9]{1,4})?", line):
-            return False
-        if re.search("[2-9]", line):
-            return len("".join(line.split())) != usual or " " in line
-        return not is_ragged and len(line) <= 2 and (line != "0" or "1" in excerpt.text)
-
-    is_drawn_in_spaces = not re.search(r"[0.\-_]", excerpt.text) and "1" in excerpt.text
-    return excerpt if is_drawn_in_spaces else excerpt.trimmed(is_stray, comment="!")
+    rows = [row.translate(marks) for row in rows]
+    if has_live_ring(rows):
+        notes.append("read the ring around the grid as live cells, since it is drawn like them")
+    return Pattern(_placed(rows, field), notes=notes)
 
 
 def _without_punctuation(rows: list[str]) -> list[str]:
@@ -90,22 +74,6 @@ def _without_spaces(
 
 def _is_spaced(rows: list[str]) -> bool:
     return not any(re.search("[^ ][^ ]", row) for row in rows)
-
-
-def _unwrapped(rows: list[str], field: Field, notes: list[str]) -> list[str]:
-    """The field's rows, where the file runs them together or sets them apart."""
-    filled = [row for row in rows if row]
-    is_one_line = len(rows) == 1 < field.height and len(rows[0]) == field.width * field.height
-    if is_one_line and not rows[0][0] == rows[0][-1] == ALIVE:  # --print can write such a line
-        notes.append(f"read the one line of {len(rows[0])} cells as {field}")
-        return [rows[0][y * field.width : (y + 1) * field.width] for y in range(field.height)]
-    if len(rows) > len(filled) == field.height and set(map(len, filled)) == {field.width}:
-        notes.append(f"left out the blank lines between the {field.height} rows")
-        return filled
-    if len(rows) > 2 and not any(rows[1::2]) and set(rows[0]) <= set("01"):
-        notes.append("left out the blank line after each row")
-        return rows[::2]
-    return rows
 
 
 def _whole_field(text: str, field: Field) -> list[str] | None:

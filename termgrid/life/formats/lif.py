@@ -4,6 +4,7 @@ import re
 
 from termgrid.errors import InputError, quoted
 from termgrid.inputs.titles import Excerpt
+from termgrid.life.formats.borders import dedented
 from termgrid.life.formats.comments import read_hash_comments
 from termgrid.life.formats.coordinates import read_pairs, shape_from_cells
 from termgrid.life.formats.pattern import ALIVE, Pattern, shape_from_rows, split_lines
@@ -16,19 +17,19 @@ def read_life_105(excerpt: Excerpt) -> Pattern:
     for number, whole_line in enumerate(split_lines(excerpt.text), excerpt.first_line):
         line = whole_line.strip()
         if block := _BLOCK.fullmatch(line):
-            left, top = int(block[1] or 0), int(block[2] or 0)
+            left, top = int(block[1] or left), int(block[2] or top)  # else carry on, as Golly does
         elif re.match(r"#P(\s|[-0-9])", line):
             raise InputError(f"{quoted(line)} is not a position; write #P X Y", number)
         elif line and line[0] != "#":
-            if stray := re.search("[^.*Oo]", line):
+            if stray := re.search("[^.*Oo ]", line):
                 column = whole_line.index(line) + stray.start() + 1
                 cause = f"{stray[0]!r} does not belong in Life 1.05; cells are . and *"
                 raise InputError(cause, number, column)
-            rows.append(line.replace("*", ALIVE).replace("o", ALIVE))
+            rows.append(whole_line.rstrip().replace("*", ALIVE).replace("o", ALIVE))
             lefts.append(left)
             tops.append(top)
             top += 1
-    return _with_comments(Pattern(shape_from_rows(rows, lefts, tops)), excerpt)
+    return _with_comments(Pattern(shape_from_rows(dedented(rows), lefts, tops)), excerpt)
 
 
 def read_life_106(excerpt: Excerpt) -> Pattern:

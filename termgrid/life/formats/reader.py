@@ -2,9 +2,11 @@
 
 import re
 
+from termgrid.errors import InputError
 from termgrid.inputs.decoding import decode
 from termgrid.inputs.titles import Excerpt, is_title
 from termgrid.life.field import Field
+from termgrid.life.formats.coordinates import starts_with_pair
 from termgrid.life.formats.lif import read_life_105, read_life_106
 from termgrid.life.formats.macrocell import read_macrocell
 from termgrid.life.formats.pattern import BATCH, Pattern
@@ -21,6 +23,8 @@ _MARKED_FORMATS = {
 def read_pattern(content: str | bytes, field: Field | None = None) -> Pattern:
     """Read any format. `field` is the one that a typed grid is taken to be drawn for."""
     text = decode(content)
+    if text[:100].lstrip().startswith("#MCell"):
+        raise InputError("is in MCell's format, which termgrid does not read; save it as RLE")
     if (start := find_rle(text)) is not None:
         return read_rle(text, start)
     for mark, read in _MARKED_FORMATS.items():
@@ -33,4 +37,5 @@ def read_pattern(content: str | bytes, field: Field | None = None) -> Pattern:
 
 
 def _is_prose(line: str) -> bool:
-    return not line.startswith(("#", "[M2]")) and is_title(line, ".*$Oo-+0123456789")
+    is_content = line.startswith(("#", "[M2]")) or starts_with_pair(line)
+    return not is_content and is_title(line, ".*$Oo-+0123456789")

@@ -15,10 +15,13 @@ from termgrid.life.formats.states import alive_states, refuse_state
 from termgrid.life.shapes.builder import ShapeBuilder, check_cell_count
 from termgrid.life.shapes.shape import Indices, Shape
 
-_VALUE = r"[^\s,]++(?:[ \t]*,[ \t]*(?![a-z]+[ \t]*=)[^\s,]++)*+"
-_SETTING = re.compile(rf"(?i)([a-z]+)[ \t]*=[ \t]*({_VALUE})?")
-_HEADER = re.compile(
-    rf"(?im)^[ \t]*+(?=(x|rule)[ \t]*=)(?:[a-z]++[ \t]*=[ \t]*(?:{_VALUE})?[ \t,]*+)++"
+# A rule may have spaces around its slash, and a comma in its field: `B3 / S23:T80, 25`.
+_VALUE = r"[0-9]++(?![^\s,]|[ \t]+/)|(?:[ \t]*+[/:][ \t]*+|,[ \t]*+(?=[0-9])|[^\s,])++"
+_SETTING = re.compile(rf"(?i)([a-z]++)[ \t]*=[ \t]*({_VALUE})?")
+_HEADER = re.compile(rf"(?im)^[ \t]*+(?=(?:x|rule)[ \t]*=)(?:{_SETTING.pattern[4:]}[ \t,]*+)++")
+_COMMENTS_AFTER = re.compile(r"(?:\s*+#.*)*+")
+_DRAWING = re.compile(
+    r"\s*+(?:[01 ,\t]++\n\s*+[01][01,\s]*+|[.Oo* \t]++\n\s*+[.Oo*][.Oo*\s]*+!?\s*+)"
 )
 _COMMENT = re.compile(r"(?m)^[ \t]*+#.*")
 _BARE_LINE = re.compile(r"(?m)^[0-9bo.A$ \t]*+(?:!|$)")
@@ -32,12 +35,13 @@ def find_rle(text: str) -> int | None:
     """Where the header, or failing that the cells, begin; None if this is not RLE."""
     head = text[: 4 * BATCH]
     if header := _HEADER.search(head):
-        return header.start()
+        return None if _DRAWING.fullmatch(head, header.end()) else header.start()
     for line in _BARE_LINE.finditer(head):
         if re.search(r"[0-9][bo]|[boA]\s*[$!]|\$[0-9]*[boA]", line[0]) and re.search(
             "[oA]", line[0]
         ):
-            return _first_bare_line(head, line.start())
+            start = _first_bare_line(head, line.start())
+            return None if _DRAWING.fullmatch(head, start) else start
     return None
 
 
@@ -54,22 +58,23 @@ def _first_bare_line(text: str, start: int) -> int:
 
 def read_rle(text: str, start: int) -> Pattern:
     pattern = Pattern(Shape())
-    corner = read_hash_comments(text[:start], pattern)
-    pattern.notes += Excerpt(text[:start]).trimmed(lambda _: True, comment="#").notes()
     header = _HEADER.match(text, start)
-    settings = (
-        {name.lower(): value for name, value in _SETTING.findall(header[0])} if header else {}
-    )
-    pattern.rule = settings.get("rule") or pattern.rule
-    body = " " * (len(header[0]) if header else 0) + text[header.end() if header else start :]
-    body = _COMMENT.sub("", body) if "#" in body else body
-    excerpt = Excerpt(body.partition("!")[0], text.count("\n", 0, start) + 1)
-    shape = _read_cells(*_checked(excerpt, pattern.rule))
-    if corner is None:
-        bounds = shape.bounds() or Box(0, 0, 0, 0)
-        width, height = (_declared(settings.get(name, "")) for name in "xy")
-        corner = Box.centered(max(width, bounds.right), max(height, bounds.bottom))[:2]
-    pattern.shape = shape.moved(*corner)
+    end = header.end() if header else start
+    comments = _COMMENTS_AFTER.match(text, end)
+    corner = read_hash_comments(text[:start] + (comments[0] if comments else ""), pattern)
+    pattern.notes += Excerpt(text[:start]).trimmed(lambda _: True, comment="#").notes()
+    settings = {name.lower(): value for name, value in _SETTING.findall(text, start, end)}
+    pattern.rule = settings.get("rule") or settings.get("rules") or pattern.rule
+    body, closing, _ = _COMMENT.sub("", " " * (end - start) + text[end:]).partition("!")
+    shape = _read_cells(*_checked(Excerpt(body, text.count("\n", 0, start) + 1), pattern.rule))
+    bounds = shape.bounds() or Box(0, 0, 0, 0)
+    width, height = (_declared(settings.get(name, "")) for name in "xy")
+    if not closing and bounds.bottom < height:
+        pattern.notes.append(
+            f"it has {bounds.bottom} of {height} rows and no !, so it may be cut off"
+        )
+    middle = Box.centered(max(width, bounds.right), max(height, bounds.bottom))
+    pattern.shape = shape.moved(*corner or middle[:2])
     return pattern
 
 
@@ -86,7 +91,7 @@ def _checked(excerpt: Excerpt, rule: str) -> tuple[bytes, str]:
     living, allowed = alive_states(rule)
     known = "".join(states[state] for state in allowed)
     if stray := re.search(rf"[^0-9\s$.bo{_PREFIXES}{known}]", text):
-        if stray[0] in _LETTERS:
+        if stray[0] in _LETTERS and not re.match(r".[ac-nz]|.\w* ", text[stray.start() :][:20]):
             raise excerpt.error_at(stray.start(), refuse_state(_LETTERS.index(stray[0]) + 1, rule))
         cause = f"{quoted(stray[0])} does not belong in RLE; cells are b and o, and ! ends them"
         raise excerpt.error_at(stray.start(), cause)

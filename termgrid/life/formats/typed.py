@@ -6,7 +6,7 @@ from dataclasses import replace
 from termgrid.errors import InputError, quoted
 from termgrid.inputs.titles import Excerpt, is_title
 from termgrid.life.field import USUAL_FIELD, Field
-from termgrid.life.formats.coordinates import NUMBERS, read_bare_coordinates
+from termgrid.life.formats.coordinates import NUMBERS, read_bare_coordinates, starts_with_pair
 from termgrid.life.formats.grid import read_grid
 from termgrid.life.formats.pattern import Pattern
 from termgrid.life.formats.symbols import DRAWING_SYMBOLS
@@ -14,6 +14,7 @@ from termgrid.life.shapes.shape import Shape
 
 COMMENT = "!"
 _SNIFFED = 20_000  # characters that decide between coordinates and a grid
+_COMMENT_IN_A_LIST = re.compile(r"!.*|(?:#|//)(?=.*[^\W\d_]{2}).*")  # a bare # may be a cell
 _COLUMN_HEADS = re.compile(r"(?i)\W*(x|y|rows?|col(umn)?s?)\W+(?!\1)(x|y|rows?|col(umn)?s?)\W*")
 
 
@@ -35,13 +36,14 @@ def read_typed(text: str, field: Field | None) -> Pattern:
 
 
 def _is_heading(line: str) -> bool:
-    if NUMBERS.fullmatch(line[:_SNIFFED]):
+    if NUMBERS.fullmatch(line[:_SNIFFED]) or starts_with_pair(line):
         return False
     return is_title(line, DRAWING_SYMBOLS) or bool(_COLUMN_HEADS.fullmatch(line[:100]))
 
 
 def _is_coordinates(text: str) -> bool:
-    lines = [line for line in text.split("\n") if line.strip()[:1] not in ("", COMMENT, "#")]
+    uncommented = (_COMMENT_IN_A_LIST.sub("", line) for line in text.split("\n"))
+    lines = [line for line in uncommented if line.strip()]
     rows = [re.findall("[0-9]+", line) for line in lines if NUMBERS.fullmatch(line)]
     if 2 * len(rows) <= len(lines):
         return False
@@ -58,7 +60,8 @@ def _is_row_of_digits(numbers: list[str]) -> bool:
     """Zeros and ones, with at most a slip of the finger among them."""
     digits = "".join(numbers)
     others = len(digits) - digits.count("0") - digits.count("1")
-    is_packed = any(len(number) > 2 and number[0] == "0" for number in numbers)
+    is_packed = digits in ("0", "1", "00") and len(numbers) == 1
+    is_packed |= any(len(number) > 2 and number[0] == "0" for number in numbers)
     return is_packed or (len(numbers) != 2 and len(digits) >= 3 and others <= len(digits) / 20)
 
 
@@ -69,7 +72,7 @@ def _read_comments(text: str) -> Pattern:
         if colon and label.lower() == "name":
             pattern.name = value
         elif colon and label.lower() == "rule":
-            pattern.rule = value
+            pattern.rule = value.partition("(")[0].strip()
         elif colon and label.lower() == "generation" and re.fullmatch("[0-9]{1,30}", value):
             pattern.generation = int(value)
         elif label.lower() != "author" and " " in comment.strip():
