@@ -41,7 +41,8 @@ def test_going_down_visits_every_file_with_a_live_preview(run):
                 row.startswith(f" > {name} ") and description in row for row in screen(player)
             )
             before = screen(player)[8:-1]
-            assert screen(press(player, "..."))[8:-1] != before and not player.scene.choice.fault
+            has_moved = screen(press(player, "..."))[8:-1] != before
+            assert has_moved == (name != "still-lifes") and not player.scene.choice.fault
             press(player, "down")
     assert "[frogger]" in shown(player)
 

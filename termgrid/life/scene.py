@@ -95,7 +95,7 @@ class LifeScene(Scene):
             self._editor.click(controls, mouse)
 
     def has_unsaved_work(self) -> bool:
-        return self._workbench.has_unsaved_edits()
+        return self._workbench.has_unsaved_work()
 
     def report(self) -> Report:
         world = self._timeline.world

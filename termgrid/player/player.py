@@ -92,7 +92,7 @@ class Player:
 
     def quit(self) -> None:
         if self.scene.has_unsaved_work():
-            self.confirm("There are unsaved edits. Quit anyway?", self._finish)
+            self.confirm("Quit with unsaved edits?", self._finish)
         else:
             self._finish()
 
@@ -167,6 +167,7 @@ class Player:
         elif self._help_scroll is not None and key in ("escape", "?"):
             self._help_scroll = None
         elif key == "escape" and self._work:
+            self.say(f"{self._work[0]}: cancelled")
             self._work = None
         elif key == "escape" and self.playback.seek_goal is not None:
             self.playback.cancel_seek()

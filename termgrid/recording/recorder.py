@@ -54,7 +54,7 @@ def record(scene: Scene, launch: Launch, path: Path) -> None:
         with progress(f"recording {path.name}") as meter:
             shots = _shots(scene, frames, fps, Glyphs(launch.options.glyphs), meter)
             writer_for(path)(file, shots)
-    launch.notes.append(f"recorded {count} frames, {count / fps:.3g} s, to {path}")
+    launch.notes.append(f"recorded frames {first} to {frames[-1]}, {count / fps:.1f} s, in {path}")
 
 
 def _shots(

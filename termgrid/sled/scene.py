@@ -98,12 +98,14 @@ class SledScene(Scene):
         scale = 2 if width - side >= 76 else 1
         if not self._repeated:
             width = min(width, max(forest.width * scale + 12, 50) + side)
-        page = canvas.region((canvas.width - width) // 2, 0, width, height)
+        height = min(height, max(forest.height + 4, panel.TALLEST + 1))
+        x, y = (canvas.width - width) // 2, (canvas.height - height) // 2
+        page = canvas.region(x, y, width, height)
         has_title = height >= 10
         if has_title:
             view = "repeated forest" if self._repeated else "cylinder"
-            end = page.text(1, 0, self._title, BOLD)
-            page.text(end + 2, 0, f"{forest.width}x{forest.height}, {view}", FAINT)
+            about = f"{forest.width}x{forest.height}, {view}" if side else ", ".join(self.status())
+            page.text(page.text(1, 0, self._title, BOLD) + 2, 0, about, FAINT)
         hillside = page.region(0, has_title, width - side, height)
         draw_hillside(hillside, forest, self._moment, self._repeated, scale)
         if side:

@@ -1,5 +1,6 @@
 """Taking over the terminal, and always giving it back."""
 
+import errno
 import os
 import select
 import signal
@@ -40,6 +41,7 @@ class Session:
 
     def enter(self) -> None:
         try:
+            _wait_for_foreground(self._keys)
             self._found_modes = self._found_modes or termios.tcgetattr(self._keys)
             tty.setcbreak(self._keys, termios.TCSANOW)  # TCSANOW keeps keys typed ahead
         except termios.error:
@@ -138,6 +140,17 @@ def open_session() -> Iterator[Session]:
         stack.callback(session.leave)
         session.enter()
         yield session
+
+
+def _wait_for_foreground(terminal: int) -> None:
+    """After `bg` the modes are the shell's own, so they must not be read or set until `fg`."""
+    while True:
+        try:
+            termios.tcdrain(terminal)  # stops a background job; being continued interrupts it
+            return
+        except termios.error as error:
+            if error.args[0] != errno.EINTR:
+                raise
 
 
 def _open_keyboard() -> int:

@@ -85,8 +85,8 @@ def test_the_replay_in_a_small_window(file):
         made                        ...^^^^^^.vvvvvv            coming
         crossings 0      corners 0 ----   confined yes     score 0
         =========............................................  3 of 16
-
                          n jumps to the next crossing
+
         frame 3 | 5 fps | paused | score 0 | crossings 0        ? help
     """)
 
@@ -145,3 +145,7 @@ def test_arrows_hop_in_real_time_on_a_terminal(terminal, file):
     app.send("\x1b[D" * 11)
     app.see(r"corners 1 .*confined no")
     assert "paused" not in app.text
+
+
+def test_a_wide_window_stretches_vehicles_without_breaking_them(file):
+    assert "<====]    <oooooo)" in shown(watch("frogger", file(BIKE), "--at", 3, size=(120, 30)))

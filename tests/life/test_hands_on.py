@@ -60,7 +60,7 @@ def test_far_out_the_view_is_shaded_by_density():
 
 def test_the_sparkline_shows_growth():
     line = screen(watch("life", "gosper-gun", "--at", 3100))[-2]
-    assert line.startswith("-- ___") and "^^ 36 to 5" in line
+    assert line.startswith("-- population ____......-------~~~~~^^^^ --")
 
 
 def test_toggling_by_cursor_and_mouse_and_undoing():
@@ -70,7 +70,7 @@ def test_toggling_by_cursor_and_mouse_and_undoing():
     assert cells(player) == GLIDER_AT_HOME ^ {(0, 0), (1, 0), (-40, -12)}
     assert cells(press(player, "h", "enter")) >= {(39, -12)}
     assert cells(press(player, "uuuu")) == GLIDER_AT_HOME
-    assert "nothing to undo" in shown(press(player, "u"))
+    assert "nothing more" in shown(press(player, "u"))
 
 
 def test_an_edit_keeps_the_past_and_discards_the_future():
@@ -93,7 +93,7 @@ def test_a_stamp_can_be_turned_and_mirrored(keys, shift):
 def test_a_stamp_is_never_clipped():
     player = press(watch("life", "glider", "--field", "5x5", "--no-wrap"), "cplll", "enter")
     assert "would cross the edge" in shown(player)
-    assert "needs 7x3" in shown(press(player, "p", "enter")) and not cells(player)
+    assert "needs 7x3" in shown(press(player, "pppppppP", "enter")) and not cells(player)
 
 
 def test_randomise():
@@ -145,3 +145,25 @@ def test_a_seek_that_would_take_for_ever_can_be_cancelled(terminal):
     app.see("going to gen 1000000000").send("\x1b")
     app.see("paused").send("q")
     assert app.exit_code() == 0
+
+
+def test_switching_field_asks_before_it_discards_later_edits():
+    player = press(watch("life", "glider"), "...c,t")
+    assert "Discard" in shown(player) and "torus" in shown(press(player, "n"))
+    assert "infinite plane" in shown(press(player, "ty"))
+
+
+def test_a_save_under_way_is_not_dropped_in_silence(tmp_path, monkeypatch):
+    monkeypatch.setattr("termgrid.player.player.SLICE_SECONDS", 0)
+    player = press(watch("life", "glider"), f"s{tmp_path}/slow")
+    for key in ("enter", "i", "q", "n"):
+        player.handle(key)
+    assert "saving" in shown(player) and not player.finished
+    assert "saved" in shown(press(player)) and (tmp_path / "slow.rle").exists()
+
+
+def test_no_cell_is_changed_unseen():
+    player = press(watch("life", "glider"), "e", *["left"] * 30, "f", "enter")
+    assert (-30, 1) in cells(player) and "########" in shown(player)
+    packed = press(watch("life", "glider"), "ce0", *click(5, 8))
+    assert not cells(packed) and len(cells(press(packed, *click(5, 8)))) == 1

@@ -114,6 +114,7 @@ def test_a_blank_row_is_a_row_and_a_ring_can_be_the_pattern():
         ("row,col\n2,3", {(3, 2)}, "row col"),
         ("1 1\n80 25", {(0, 0), (79, 24)}, "counted from 1"),
         ("25 80\n2 3\n4 5\n-1", {(2, 3), (4, 5)}, "as the size"),
+        ("1\n2 3 4 5", {(2, 3), (4, 5)}, "skipped line 1, '1'"),
         ("2 2 3 4 5", {(2, 3), (4, 5)}, "skipped line 1, '2'"),
         ("12\n3\n4\n5", {(12, 3), (4, 5)}, "x y"),
         ("2 3 # first\n4 5 // and last", {(2, 3), (4, 5)}, "x y"),

@@ -95,13 +95,14 @@ def test_a_hang_up_ends_the_program(terminal, controlling):
     assert app.process.wait(PATIENCE) == 128 + signal.SIGHUP
 
 
-def test_ctrl_z_gives_the_shell_back_and_fg_takes_keys_again(terminal):
+@pytest.mark.parametrize("resume", ["fg", "bg; sleep 0.3; fg"])
+def test_ctrl_z_gives_the_shell_back_and_fg_takes_keys_again(terminal, resume):
     app = terminal("-i", command=["sh"], env={"PS1": "ready> ", "ENV": ""}).see("ready>")
     app.send(f"'{sys.executable}' -m termgrid life glider --paused\n")
     app.see("gen 0").send("\x1a")
     app.until(lambda: b"Stopped" in app.output and not app.has_mode(ALTERNATE_SCREEN))
     assert not app.screen.cursor.hidden
-    app.send("fg\n")
+    app.send(f"{resume}\n")
     app.until(lambda: app.has_mode(ALTERNATE_SCREEN) and "Stopped" not in app.text)
     app.send(".")
     app.see("gen 1 ")

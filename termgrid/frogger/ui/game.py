@@ -33,7 +33,7 @@ class Game(Replay):
             Binding(("s",), "save the moves", self._ask_to_save),
             Binding((",",), "back; undoes a squash", self._step_back),
             Binding(("space",), "pause, or play from here", self._pause_or_resume),
-            Binding(("r",), "start a new game", self._restart),
+            Binding(("r",), "back to the start", self._restart),
             *super().bindings(),
         ]
 
@@ -65,8 +65,9 @@ class Game(Replay):
             self._journey.rewrite(self._frame, "")
 
     def _restart(self, controls: Controls, _key: str) -> None:
-        self._journey.rewrite(0, "")
+        controls.paused = True
         controls.go_to(0)
+        controls.say("space or a hop starts a new game; . steps through the old one")
 
     def _hint(self, controls: Controls, _key: str) -> None:
         controls.paused = True  # a hint holds for one frame only

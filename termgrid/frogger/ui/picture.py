@@ -84,4 +84,4 @@ def _draw_closing(canvas: Canvas, journey: Journey, frame: int, captions: Captio
             captions.summary,
             Style(Color.RED if journey.squash else Color.GREEN, bold=True),
         )
-    canvas.paragraph(3 if "\n" in text or len(text) > canvas.width else 4, text, style)
+    canvas.paragraph(3, text, style)

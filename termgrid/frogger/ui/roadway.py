@@ -84,10 +84,23 @@ def _draw_lane(
     canvas: Canvas, layout: Layout, road: Road, row: int, frame: int, beyond: int
 ) -> None:
     cells = one_column_each(road.view(row, frame, -beyond, COLUMNS + beyond), stand_in="#")
-    line = "".join(char * layout.scale for char in cells)
+    line = _stretched(cells, layout.scale)
     canvas.text(*layout.place(row, -beyond), line, FAINT)
     on_road = line[beyond * layout.scale :][: COLUMNS * layout.scale]
     canvas.text(*layout.place(row, 0), on_road, Style(_PACES[LANES[row].pace][0], bold=True))
+
+
+def _stretched(cells: str, scale: int) -> str:
+    """A vehicle's body grows, but it keeps a single bracket at each end."""
+    parts = []
+    for before, char, after in zip(f" {cells}", cells, f"{cells[1:]} ", strict=False):
+        if char in "[(<" and after not in " [(<":
+            parts.append(char.ljust(scale, after))
+        elif char in "])>" and before not in " ])>":
+            parts.append(char.rjust(scale, before))
+        else:
+            parts.append(char * scale)
+    return "".join(parts)
 
 
 def _draw_labels(canvas: Canvas, layout: Layout, frog: Frog) -> None:

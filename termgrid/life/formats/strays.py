@@ -30,7 +30,9 @@ def without_stray_numbers(excerpt: Excerpt) -> Excerpt:
             return False
         is_spaced, width = _build(line)
         is_short = usual[1] >= _SHORTEST_PLAIN_ROW and 2 * width <= usual[1]
-        is_in_another_style = " " in line and (not is_spaced or usual[0] != is_spaced)
+        is_in_another_style = width > 1 and (
+            usual[0] != is_spaced or (" " in line and not is_spaced)
+        )
         is_foreign = not set(line) - {" "} <= marks
         return is_foreign or (is_regular and (is_short or is_in_another_style))
 

@@ -48,7 +48,8 @@ def _is_coordinates(text: str) -> bool:
     if 2 * len(rows) <= len(lines):
         return False
     if re.search("[2-9]|-1", "".join(lines)):
-        return 2 * sum(map(_is_row_of_digits, rows)) < len(rows)
+        in_grid_rows = sum(len("".join(row)) for row in rows if _is_row_of_digits(row))
+        return 2 * in_grid_rows < sum(len("".join(row)) for row in rows)
     # Only zeros and ones: pairs such as `10 11` or `(0, 1)` are still no grid.
     numbers = [number for row in rows for number in row]
     is_padded = any(len(number) > 1 and number[0] == "0" for number in numbers)

@@ -39,7 +39,7 @@ class Editor:
         return self._stamp.at(self.cursor, self._timeline.world.field)
 
     def bindings(self) -> Sequence[Binding]:
-        stamp = Binding(("p",), "stamp a bundled pattern", self._next_stamp)
+        stamp = Binding(("p", "P"), "stamp a pattern: next, back", self._next_stamp)
         if self.cursor is None:
             return [Binding(("e",), "edit cells", self._start), stamp]
         return [
@@ -58,7 +58,10 @@ class Editor:
         area = Box(viewport.x, viewport.y, viewport.columns, viewport.rows)
         if area.holds(Box(mouse.x, mouse.y, 1, 1)):
             self.cursor = self._on_field(viewport.cell_at(mouse.x, mouse.y), wrap=False)
-            self._apply(controls, "")
+            if viewport.zoom.level >= _EDITING_LEVELS[controls.glyphs]:
+                self._apply(controls, "")
+            else:  # several cells are under the pointer, so come closer first
+                self._navigator.hold(controls, _EDITING_LEVELS[controls.glyphs], self.cursor)
 
     def _start(self, controls: Controls, _key: str) -> None:
         controls.paused = True
@@ -83,9 +86,9 @@ class Editor:
             self._start(controls, key)
         stamps = bundled_stamps()
         names = [stamp.name for stamp in stamps]
-        self._stamp = stamps[
-            (names.index(self._stamp.name) + 1) % len(stamps) if self._stamp else 0
-        ]
+        step = 1 if key == "p" else -1
+        index = names.index(self._stamp.name) + step if self._stamp else min(step, 0)
+        self._stamp = stamps[index % len(stamps)]
 
     def _orient(self, controls: Controls, key: str) -> None:
         if self._stamp:
@@ -103,6 +106,7 @@ class Editor:
             self._stamp.check_fit(self.cursor, world.field)
             cells = [cell for cell in self.ghost if not world.window(Box(*cell, 1, 1)).any()]
         controls.paused = True
+        self._navigator.hold(controls, _ANY_LEVEL, self.cursor)  # never change a cell unseen
         self._timeline.edit(world.toggled(cells))
         controls.go_to(self._timeline.frame)
 

@@ -4,7 +4,7 @@ from termgrid.graphics.bitmap import Ink, draw_cells, draw_density
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.style import BOLD, FAINT, Color, Style
 from termgrid.graphics.viewport import Viewport
-from termgrid.graphics.widgets import short_number, sparkline
+from termgrid.graphics.widgets import sparkline
 from termgrid.life.box import Box, Cell
 from termgrid.life.timeline import Timeline
 
@@ -27,7 +27,7 @@ def draw_world(canvas: Canvas, timeline: Timeline, viewport: Viewport, ghost: se
     if timeline.previous:
         cells += cells > timeline.previous.window(box)
     for x, y in ghost:
-        if box.holds(Box(x, y, 1, 1)):
+        if box.holds(Box(x, y, 1, 1)) and not cells[y - box.top, x - box.left]:
             cells[y - box.top, x - box.left] = len(_INKS)
     draw_cells(area, cells, _INKS, viewport.zoom)
 
@@ -68,14 +68,11 @@ def draw_surround(
 
 def _draw_history(canvas: Canvas, y: int, timeline: Timeline) -> int:
     populations = [census.population for census in timeline.censuses()]
-    if len(populations) < 2:
+    if len(set(populations)) < 2:
         return 0
-    low, high = min(populations), max(populations)
-    if low == high:
-        return canvas.text(2, y, f" steady at {short_number(low)} cells ", FAINT)
     line = sparkline(populations, min(_SPARKLINE_WIDTH, canvas.width // 3), canvas.glyphs)
-    x = canvas.text(canvas.text(2, y, " ", FAINT), y, line, Style(Color.CYAN))
-    return canvas.text(x, y, f" {short_number(low)} to {short_number(high)} cells ", FAINT)
+    x = canvas.text(canvas.text(2, y, " population ", FAINT), y, line, Style(Color.CYAN))
+    return canvas.text(x, y, " ")
 
 
 def _side(shrink: int) -> str:

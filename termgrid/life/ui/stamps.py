@@ -9,6 +9,14 @@ from termgrid.life.field import Field
 from termgrid.life.formats.reader import read_pattern
 from termgrid.life.seeds import seed_samples
 
+_OBJECTS = {
+    "lightweight ship": "o2bo$4bo$o3bo$b4o!",
+    "block": "2o$2o!",
+    "blinker": "3o!",
+    "eater": "2o$obo$2bo$2b2o!",
+    "r-pentomino": "b2o$2o$bo!",
+}
+
 
 class Stamp(NamedTuple):
     name: str
@@ -41,10 +49,13 @@ def wrapped(cell: Cell, field: Field) -> Cell:
 
 @cache
 def bundled_stamps() -> list[Stamp]:
-    """The smallest first."""
-    stamps = []
-    for sample in seed_samples():
-        shape = read_pattern(sample.path.read_bytes()).shape
-        middle = (shape.bounds() or Box(0, 0, 0, 0)).center
-        stamps.append(Stamp(sample.name, frozenset(shape.moved(-middle[0], -middle[1]).cells())))
-    return sorted(stamps, key=lambda stamp: len(stamp.cells))
+    """The glider, other single objects, then the remaining files from the smallest up."""
+    files = [_stamp(sample.name, sample.path.read_bytes()) for sample in seed_samples()]
+    files.sort(key=lambda stamp: len(stamp.cells))
+    return [files[0], *map(_stamp, _OBJECTS, _OBJECTS.values()), *files[1:]]
+
+
+def _stamp(name: str, content: str | bytes) -> Stamp:
+    shape = read_pattern(content).shape
+    x, y = (shape.bounds() or Box(0, 0, 0, 0)).center
+    return Stamp(name, frozenset(shape.moved(-x, -y).cells()))

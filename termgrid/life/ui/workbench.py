@@ -27,6 +27,7 @@ class Workbench:
         self._name = name
         self._first_generation = first
         self._saved: list[Edit] = []
+        self._is_saving = False
         self._file_name = "pattern.rle"
         field = timeline.world.field
         self._finite_field = field if field.is_finite else USUAL_FIELD
@@ -36,13 +37,13 @@ class Workbench:
             Binding(("c",), "clear", self._clear),
             Binding(("n",), "new random soup", self._randomise),
             Binding(("u",), "undo", self._undo),
-            Binding(("t",), "torus or infinite plane", self._switch_field),
+            Binding(("t",), "torus or infinite plane", self._ask_to_switch),
             Binding(("i",), "identify", self._identify),
             Binding(("s",), "save", self._ask_to_save),
         ]
 
-    def has_unsaved_edits(self) -> bool:
-        return any(edit.by_hand and edit not in self._saved for edit in self._timeline.edits)
+    def has_unsaved_work(self) -> bool:
+        return self._is_saving or bool(self._unsaved_edits())
 
     def fate(self) -> Search:
         """From the last edit, to find when it first held; failing that, from the present."""
@@ -57,8 +58,15 @@ class Workbench:
         timeline = self._timeline
         edits = [edit for edit in timeline.edits if edit.frame <= timeline.frame]
         generation = self._first_generation + timeline.frame
-        yield from saving_steps(timeline.world, path, generation, self._name)
+        self._is_saving = True
+        try:
+            yield from saving_steps(timeline.world, path, generation, self._name)
+        finally:
+            self._is_saving = False
         self._saved = edits
+
+    def _unsaved_edits(self) -> list[Edit]:
+        return [edit for edit in self._timeline.edits if edit.by_hand and edit not in self._saved]
 
     def _replace(self, controls: Controls, world: World, by_hand: bool = True) -> None:
         self._timeline.edit(world, by_hand)
@@ -78,12 +86,20 @@ class Workbench:
     def _undo(self, controls: Controls, _key: str) -> None:
         frame = self._timeline.undo()
         if frame is None:
-            controls.say("nothing to undo")
+            controls.say("nothing more can be undone")
         else:
             controls.paused = True
             controls.go_to(frame)
 
-    def _switch_field(self, controls: Controls, _key: str) -> None:
+    def _ask_to_switch(self, controls: Controls, _key: str) -> None:
+        """It looks like a change of view, but like any edit it discards the future."""
+        if any(edit.frame > self._timeline.frame for edit in self._unsaved_edits()):
+            controls.paused = True
+            controls.confirm("Discard the later edits?", lambda: self._switch_field(controls))
+        else:
+            self._switch_field(controls)
+
+    def _switch_field(self, controls: Controls) -> None:
         world = self._timeline.world
         field = Field.infinite() if world.field.is_finite else self._finite_field
         shape = fitted(world.shape(), field)
@@ -96,7 +112,8 @@ class Workbench:
         def steps() -> Iterator[float]:
             controls.say(str((yield from self.fate())))
 
-        controls.work("identifying", steps())
+        if not self._is_saving:
+            controls.work("identifying", steps())
 
     def _ask_to_save(self, controls: Controls, _key: str) -> None:
         def steps(path: Path) -> Iterator[float]:

@@ -41,8 +41,9 @@ def draw_hillside(
                 canvas.text(x - 1 - len(label), y + row - top, label, style)
         for seam in range(-left % forest.width, columns if repeated else 0, forest.width):
             label = str(left + seam)
-            if len(label) < forest.width * scale and seam * scale + len(label) <= width:
-                canvas.text(x + seam * scale, y - 1, label, FAINT)
+            if len(label) + 2 < forest.width * scale and seam * scale + len(label) <= width:
+                gap = " " * (left + seam < 0)  # or a minus sign would melt into the border
+                canvas.text(x + seam * scale - len(gap), y - 1, gap + label, FAINT)
 
 
 def _left_edge(forest: Forest, moment: Moment, repeated: bool, columns: int) -> int:

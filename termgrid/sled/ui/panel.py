@@ -12,6 +12,7 @@ from termgrid.sled.ui.hillside import OPEN_MARK, TREE_MARK
 
 WIDTH = 28
 MOST_LISTED = 9
+TALLEST = MOST_LISTED + 10
 ANSWER = Style(Color.GREEN, bold=True)
 
 Line = tuple[str, Style]
