@@ -21,10 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     _prepare_process()
     try:
         with unwinding_on_signals():
-            # Imported here, so that Ctrl-C during the slow imports is quiet too.
-            from termgrid.dispatch import dispatch
-
-            return dispatch(sys.argv[1:] if arguments is None else arguments)
+            return _run(sys.argv[1:] if arguments is None else arguments)
     except InputError as error:
         return _fail(error, str(error), BAD_INPUT)
     except KeyboardInterrupt:
@@ -40,6 +37,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Exception as error:
         message = f"crashed: {describe_crash(error)}; TERMGRID_DEBUG=1 shows the traceback"
         return _fail(error, message, CRASHED)
+
+
+def _run(arguments: Sequence[str]) -> int:
+    from termgrid.dispatch import dispatch  # here, so that Ctrl-C during the imports is quiet too
+
+    try:
+        return dispatch(arguments)
+    finally:
+        sys.stdout.flush()  # while a closed pipe can still be caught; --help exits by itself
 
 
 def _prepare_process() -> None:

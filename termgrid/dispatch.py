@@ -36,5 +36,5 @@ def dispatch(arguments: Sequence[str]) -> int:
 
         browse()
     else:
-        print(*listing(), sep="\n", flush=True)
+        print(*listing(), sep="\n")
     return 0

@@ -94,6 +94,7 @@ class Report(NamedTuple):
 class Scene(ABC):
     """A timeline that can be sought. The first line of a subclass's docstring is its summary."""
 
+    length: int | None = None  # frames run from 0 to this, both included; None is endless
     fps: float = 10
     position_label: ClassVar[str] = "frame"
     input_help: ClassVar[str] = ""  # set it to take an INPUT argument
@@ -114,11 +115,6 @@ class Scene(ABC):
     def open(cls, launch: Launch) -> Scene | Report:
         """Build the scene at frame 0, or answer outright when there is nothing to animate."""
         return cls()
-
-    @property
-    def length(self) -> int | None:
-        """Frames run from 0 to `length`, both included. None is endless."""
-        return None
 
     @abstractmethod
     def seek(self, frame: int) -> None:

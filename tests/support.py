@@ -29,11 +29,7 @@ class Counter(Scene):
     """Shows its frame number. With a clock, each step takes `cost` seconds."""
 
     def __init__(self, length=None, clock=None, cost=0):
-        self.frame, self._length, self._clock, self._cost = 0, length, clock, cost
-
-    @property
-    def length(self):
-        return self._length
+        self.frame, self.length, self._clock, self._cost = 0, length, clock, cost
 
     def seek(self, frame):
         if self._clock:

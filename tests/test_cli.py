@@ -93,9 +93,10 @@ def test_slips_are_put_right(run, command, hint):
     assert hint in run(*command.split()).refusal
 
 
-def test_a_closed_pipe_ends_quietly():
+@pytest.mark.parametrize("arguments", [["life", "glider"], ["list"], ["--help"]])
+def test_a_closed_pipe_ends_quietly(arguments):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([*TERMGRID, "life", "glider"], **pipes) as process:
+    with subprocess.Popen([*TERMGRID, *arguments], **pipes) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 

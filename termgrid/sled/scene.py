@@ -44,6 +44,7 @@ class SledScene(Scene):
         self._counts = [(ride.slope, ride.trees) for ride in self._rides]
         self._answers = answers(forest, self._counts)
         self._tour = Tour(self._rides)
+        self.length = self._tour.length
         self._repeated = False
         self.seek(0)
 
@@ -83,10 +84,6 @@ class SledScene(Scene):
         ranking = rank_slopes(forest, max_down)
         remark = f"{len(ranking)} distinct slopes with DOWN up to {max_down}, fewest trees first"
         return Report(count_lines(ranking), count_data(forest, ranking), remark)
-
-    @property
-    def length(self) -> int:
-        return self._tour.length
 
     def seek(self, frame: int) -> None:
         self._moment = self._tour.at(frame)
@@ -154,6 +151,7 @@ class SledScene(Scene):
     def _ride_anew(self, controls: Controls, rides: Sequence[Ride]) -> None:
         """The other slopes follow the chosen one, so the tour still ends on the answers."""
         self._tour = Tour(rides)
+        self.length = self._tour.length
         controls.go_to(0)
 
     def _switch_view(self, _controls: Controls, _key: str) -> None:

@@ -45,24 +45,28 @@ class Game(Replay):
         summary = f"{self._outcome()}\n{tally} {keys}"
         return Captions(self._title, self._subtitle, advice, summary)
 
+    def _rewrite(self, frame: int, moves: str) -> None:
+        self._journey.rewrite(frame, moves)
+        self.length = self._journey.length
+
     def _hop(self, controls: Controls, key: str) -> None:
         """A hop takes its frame at once, so no key lags or is lost between two ticks."""
         if self._frame < self.length:
-            self._journey.rewrite(self._frame, _MOVE_OF[DIRECTIONS.get(key, (0, 0))])
+            self._rewrite(self._frame, _MOVE_OF[DIRECTIONS.get(key, (0, 0))])
             controls.go_to(self._frame + 1)
 
     def _step_back(self, controls: Controls, _key: str) -> None:
         controls.paused = True
         frame = max(self._frame - 1, 0)
         if self._shows_splat:
-            self._journey.rewrite(frame, "")
+            self._rewrite(frame, "")
         controls.go_to(frame)
 
     def _pause_or_resume(self, controls: Controls, _key: str) -> None:
         controls.paused = not controls.paused
         # Otherwise the frog would repeat by itself the hops that were stepped back over.
         if not controls.paused and self._frame < self.length:
-            self._journey.rewrite(self._frame, "")
+            self._rewrite(self._frame, "")
 
     def _restart(self, controls: Controls, _key: str) -> None:
         controls.paused = True

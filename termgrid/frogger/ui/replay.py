@@ -11,17 +11,15 @@ from termgrid.scene import Binding, Controls, Report, Scene
 
 
 class Replay(Scene):
+    length: int
     fps = 5
 
     def __init__(self, journey: Journey, title: str, subtitle: str) -> None:
+        self.length = journey.length
         self._journey = journey
         self._title = title
         self._subtitle = subtitle
         self._frame = 0
-
-    @property
-    def length(self) -> int:
-        return self._journey.length
 
     def seek(self, frame: int) -> None:
         self._frame = frame

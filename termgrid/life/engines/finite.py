@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from termgrid.life.box import Box
 from termgrid.life.engines.world import World
+from termgrid.life.field import Field
+from termgrid.life.rule import Rule
 from termgrid.life.shapes.builder import shape_from_array
 from termgrid.life.shapes.shape import Shape
 
@@ -16,8 +18,26 @@ Cells = NDArray[np.uint8]
 _ROWS_SAMPLED = 4  # of each zoomed-out square; unpacking every row of 8192 would stall the keys
 
 
+class Stepper:
+    """What all the generations of one run share."""
+
+    def __init__(self, rule: Rule, field: Field) -> None:
+        self.rule = rule
+        self.field = field
+
+
 class FiniteWorld(World):
-    __slots__ = ()
+    __slots__ = ("_stepper",)
+
+    _stepper: Stepper
+
+    @property
+    def rule(self) -> Rule:
+        return self._stepper.rule
+
+    @property
+    def field(self) -> Field:
+        return self._stepper.field
 
     @abstractmethod
     def _rows(self) -> NDArray[Any]:

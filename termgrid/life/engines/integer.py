@@ -7,17 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.life.box import Cell
-from termgrid.life.engines.finite import Cells, FiniteWorld
+from termgrid.life.engines.finite import Cells, FiniteWorld, Stepper
 from termgrid.life.engines.kernel import next_state, row_sums
 from termgrid.life.engines.world import Deadline, World
 from termgrid.life.field import Field
 from termgrid.life.rule import Rule
 
 
-class _Stepper:
+class _Stepper(Stepper):
     def __init__(self, rule: Rule, field: Field) -> None:
-        self.rule = rule
-        self.field = field
+        super().__init__(rule, field)
         self._first_row = (1 << field.width) - 1
         self._full = (1 << field.width * field.height) - 1
         self._first_column = self._full // self._first_row
@@ -41,7 +40,9 @@ class _Stepper:
 
 
 class IntegerWorld(FiniteWorld):
-    __slots__ = ("_bits", "_stepper")
+    __slots__ = ("_bits",)
+
+    _stepper: _Stepper
 
     def __init__(self, bits: int, stepper: _Stepper) -> None:
         self._bits = bits
@@ -51,14 +52,6 @@ class IntegerWorld(FiniteWorld):
     def from_cells(cls, cells: Cells, rule: Rule, field: Field) -> "IntegerWorld":
         bits = int.from_bytes(np.packbits(cells, bitorder="little").tobytes(), "little")
         return cls(bits, _Stepper(rule, field))
-
-    @property
-    def rule(self) -> Rule:
-        return self._stepper.rule
-
-    @property
-    def field(self) -> Field:
-        return self._stepper.field
 
     @property
     def population(self) -> int:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.life.box import Cell
-from termgrid.life.engines.finite import Cells, FiniteWorld
+from termgrid.life.engines.finite import Cells, FiniteWorld, Stepper
 from termgrid.life.engines.tape import Tape, Words
 from termgrid.life.engines.world import Deadline, World
 from termgrid.life.field import Field
@@ -23,10 +23,9 @@ _WORDS_A_PASS = 8400  # so that the tape's buffers stay in a 512 KiB cache
 _ONE = np.uint64(1)
 
 
-class _Stepper:
+class _Stepper(Stepper):
     def __init__(self, rule: Rule, field: Field) -> None:
-        self.rule = rule
-        self.field = field
+        super().__init__(rule, field)
         self.across = across = -(-field.width // _BITS)
         used_bits = ((field.width - word + across - 1) // across for word in range(across))
         self.mask = np.array([(1 << bits) - 1 for bits in used_bits], np.uint64)[:, None]
@@ -61,7 +60,9 @@ class _Stepper:
 
 
 class WordWorld(FiniteWorld):
-    __slots__ = ("_hash", "_stepper", "_words")
+    __slots__ = ("_hash", "_words")
+
+    _stepper: _Stepper
 
     def __init__(self, words: Words, stepper: _Stepper) -> None:
         self._words = words
@@ -76,14 +77,6 @@ class WordWorld(FiniteWorld):
         packed = np.packbits(np.ascontiguousarray(by_word), bitorder="little").view("<u8")
         words = np.pad(packed.reshape(stepper.across, field.height), 1).astype(np.uint64)
         return cls(stepper.with_rim(words), stepper)
-
-    @property
-    def rule(self) -> Rule:
-        return self._stepper.rule
-
-    @property
-    def field(self) -> Field:
-        return self._stepper.field
 
     @property
     def population(self) -> int:
