@@ -143,7 +143,7 @@ def test_a_macrocell_of_countless_cells_stays_a_tree(run, file):
 @pytest.mark.parametrize("suffix", ["rle", "cells"])
 @pytest.mark.parametrize("seed", range(12))
 def test_round_trips(seed, suffix, tmp_path, monkeypatch):
-    monkeypatch.setattr("termgrid.life.formats.rle._RUNS_A_BATCH", 50)
+    monkeypatch.setattr("termgrid.life.formats.runs._RUNS_A_BATCH", 50)
     monkeypatch.setattr("termgrid.life.shapes.shape._LEAVES_A_BATCH", 3)
     rng, path = random.Random(seed), tmp_path / f"saved.{suffix}"
     field = Field(rng.randint(1, 200), rng.randint(1, 90), wrap=seed % 3 == 1)
