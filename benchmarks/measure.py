@@ -36,11 +36,11 @@ class Cost(NamedTuple):
         return f"{self.seconds:.3f} s, {self.mebibytes:.0f} MiB"
 
 
-def run(command: Command) -> Cost:
+def run(command: Command, exit_code: int = 0) -> Cost:
     launcher = [sys.executable, "-S", "-c", _LAUNCHER, *command]
     done = subprocess.run(launcher, stdin=subprocess.DEVNULL, capture_output=True, text=True)
     seconds, kibibytes, status = done.stderr.split()[-3:]
-    if int(status):
+    if os.waitstatus_to_exitcode(int(status)) != exit_code:
         raise SystemExit(f"failed: {command}\n{done.stderr}")
     return Cost(float(seconds), int(kibibytes) / 1024, done.stdout)
 

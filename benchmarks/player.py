@@ -104,6 +104,17 @@ def memory(seconds: float = 2) -> None:
     report("memory, left running", figures, last < 1.05 * first)
 
 
+def recording() -> None:
+    """The heaviest usual case: a soup that fills the screen, at the full picture rate."""
+    command = [*TERMGRID, "life", "--random", "0.4", "--seed", "1", "--rule", "B34/S34"]
+    for name in ("out.cast", "out.gif"):
+        with tempfile.TemporaryDirectory() as folder:
+            cost = run(
+                [*command, "--fps", "50", "--frames", "1000", "--record", f"{folder}/{name}"]
+            )
+        report(f"recording 20 s to {name}", str(cost), cost.seconds < 20)
+
+
 def main() -> None:
     glider = read_pattern((bundled_folder("seeds") / "glider.txt").read_bytes())
     bytes_beside_curses("soup", soup(0.35, seed=1))
@@ -112,6 +123,7 @@ def main() -> None:
     paused()
     first_frame()
     memory()
+    recording()
 
 
 if __name__ == "__main__":
