@@ -27,7 +27,10 @@ from termgrid.life.shapes.nodes import (
 from termgrid.life.shapes.shape import Shape
 
 _FULL = (1 << ROW_BITS * ROW_BITS) - 1
-_UNSPOILT_ROWS = [_FULL >> 2 * ROW_BITS * step for step in range(1, LEAF_SIDE // 2 + 1)]
+_UNSPOILT = [  # by the number of steps taken
+    sum((1 << side) - 1 << ROW_BITS * y for y in range(side))
+    for side in range(ROW_BITS, LEAF_SIDE - 1, -2)
+]
 _DIAGONAL = ROW_BITS + 1
 _PLANE = Field.infinite()
 
@@ -61,14 +64,18 @@ class _Leap:
 
     def _of_leaves(self, nw: Node, ne: Node, sw: Node, se: Node, power: int) -> Node:
         """Each step moves the board up and left by one, and spoils one more cell of its rim."""
-        board, rule = square_bits(nw.bits, ne.bits, sw.bits, se.bits), self._rule
-        for unspoilt in _UNSPOILT_ROWS[: 1 << power]:
+        board = start = square_bits(nw.bits, ne.bits, sw.bits, se.bits)
+        rule, steps = self._rule, 0
+        while steps < 1 << power:
             side_ones, side_twos, ones, twos = row_sums(board, board >> 1, board >> 2)
             beside = side_ones >> ROW_BITS, side_twos >> ROW_BITS
             below = ones >> 2 * ROW_BITS, twos >> 2 * ROW_BITS
             board = next_state(rule, board >> _DIAGONAL, (ones, twos), beside, below, _FULL)
-            board &= unspoilt  # a shorter integer is quicker
-        return leaf(board >> (LEAF_SIDE // 2 - (1 << power)) * _DIAGONAL & LEAF_MASK)
+            steps += 1
+            board &= _UNSPOILT[steps]  # a shorter integer is quicker
+            if steps == 2 and board == start >> 2 * _DIAGONAL & _UNSPOILT[2]:
+                break  # settled debris, which any even number of steps leaves as it is
+        return leaf(board >> (LEAF_SIDE // 2 - steps) * _DIAGONAL & LEAF_MASK)
 
     def _of_branches(self, nw: Node, ne: Node, sw: Node, se: Node, power: int) -> Node:
         overlapping = (

@@ -20,7 +20,7 @@ from termgrid.life.rule import Rule
 
 _BITS = 64
 _WORDS_A_PASS = 8400  # so that the tape's buffers stay in a 512 KiB cache
-_ONE = np.uint64(1)
+_ONE = np.array(1, np.uint64)  # as an operand, an array is quicker than a scalar
 
 
 class _Stepper(Stepper):
@@ -29,6 +29,8 @@ class _Stepper(Stepper):
         self.across = across = -(-field.width // _BITS)
         used_bits = ((field.width - word + across - 1) // across for word in range(across))
         self.mask = np.array([(1 << bits) - 1 for bits in used_bits], np.uint64)[:, None]
+        last_bit, self._last_word = divmod(field.width - 1, across)
+        self._last_bit = np.array(last_bit, np.uint64)
         self._column = column = field.height + 2
         stride = -(-across // -(-across * column // _WORDS_A_PASS)) * column
         starts = range(column, (across + 1) * column, stride)
@@ -53,9 +55,9 @@ class _Stepper(Stepper):
         np.left_shift(inside[-1], _ONE, out=words[0])
         np.right_shift(inside[0], _ONE, out=words[-1])
         if wrap:
-            bit, word = divmod(width - 1, self.across)
-            words[0] |= inside[word] >> bit & _ONE
-            words[word + 2] |= (inside[0] & _ONE) << bit
+            west, last, east = words[0], inside[self._last_word], words[self._last_word + 2]
+            west |= last >> self._last_bit  # the mask has cleared any higher bits
+            east |= (inside[0] & _ONE) << self._last_bit
         return words
 
 
@@ -67,7 +69,7 @@ class WordWorld(FiniteWorld):
     def __init__(self, words: Words, stepper: _Stepper) -> None:
         self._words = words
         self._stepper = stepper
-        self._hash = hash(words.sum(axis=0).tobytes())
+        self._hash = hash(words[1::3].sum(axis=0).tobytes())  # whatever moves is 3 cells wide
 
     @classmethod
     def from_cells(cls, cells: Cells, rule: Rule, field: Field) -> "WordWorld":
