@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -33,8 +33,3 @@ def writing_whole(path: Path) -> Iterator[BinaryIO]:
     except OSError as error:
         cause = str(error.strerror or error).lower()
         raise InputError(f"{path}: cannot be written: {cause}; try another place") from None
-
-
-def write_text(path: Path, pieces: Iterable[str]) -> None:
-    with writing_whole(path) as file:
-        file.writelines(piece.encode(errors="replace") for piece in pieces)

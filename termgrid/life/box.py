@@ -37,3 +37,9 @@ class Box(NamedTuple):
 
     def holds(self, other: "Box") -> bool:
         return self.union(other) == self
+
+    def has(self, x: int, y: int) -> bool:
+        return self.left <= x < self.right and self.top <= y < self.bottom
+
+
+NO_BOX = Box(0, 0, 0, 0)  # stands for the bounds of nothing

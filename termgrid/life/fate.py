@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.life.box import Box, Cell
+from termgrid.life.box import NO_BOX, Cell
 from termgrid.life.engines.world import OutOfTime, World
 
 # The bound counts work, not time, so that a pattern always gets the same answer.
@@ -57,11 +57,14 @@ def search_fate(world: World, first_generation: int) -> Search:
     seen: dict[bytes, list[tuple[int, Cell]]] = {}
     spent, generation = 0, first_generation
     while (spent := spent + _cost(world)) <= _EFFORT:
-        if not world.population and 0 not in world.rule.born:
+        if world.has_died():
             return Fate("dies", from_generation=generation, searched_to=generation)
         digest, corner = _signature(world)
-        for earlier, earlier_corner in reversed(seen.setdefault(digest, [])):
-            period, shift = generation - earlier, _shift(world, earlier_corner, corner)
+        for earlier, (x, y) in reversed(seen.setdefault(digest, [])):
+            period, shift = (
+                generation - earlier,
+                world.field.wrapped((corner[0] - x, corner[1] - y)),
+            )
             # On a torus, a look-alike further off than light travels is another part of it.
             if max(map(abs, shift)) <= period:
                 still: Kind = "still life" if period == 1 else "oscillator"
@@ -87,7 +90,7 @@ def _stepped(world: World, fraction: float) -> Generator[float, None, World]:
 def _cost(world: World) -> int:
     if world.field.is_finite:
         return 2 + world.field.width * world.field.height // 8000
-    bounds = world.bounds() or Box(0, 0, 0, 0)
+    bounds = world.bounds() or NO_BOX
     is_countable = max(bounds.width, bounds.height) < 2**62
     return 16 + world.population // 25 if is_countable else _EFFORT + 1
 
@@ -95,7 +98,7 @@ def _cost(world: World) -> int:
 def _signature(world: World) -> tuple[bytes, Cell]:
     """A digest that is the same wherever the pattern lies, and where it lies."""
     if not world.field.is_finite:
-        left, top, _, _ = world.bounds() or Box(0, 0, 0, 0)
+        left, top, _, _ = world.bounds() or NO_BOX
         xs, ys = zip(*world.shape().bands(left, top), strict=True)
         return _digest(np.concatenate(xs + ys)), (left, top)
     cells = world.window(world.field.box)
@@ -116,14 +119,6 @@ def _seams(counts: NDArray[Any]) -> list[int]:
 
 def _digest(data: NDArray[Any]) -> bytes:
     return hashlib.blake2b(data.tobytes(), digest_size=16).digest()
-
-
-def _shift(world: World, before: Cell, after: Cell) -> Cell:
-    right, down = after[0] - before[0], after[1] - before[1]
-    width, height, wrap = world.field
-    if not wrap:
-        return right, down
-    return (right + width // 2) % width - width // 2, (down + height // 2) % height - height // 2
 
 
 def _velocity(period: int, shift: Cell) -> str:

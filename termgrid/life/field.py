@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from termgrid.errors import InputError, quoted
-from termgrid.life.box import Box
+from termgrid.life.box import Box, Cell
 
 MAX_SIDE = 8192
 _SIDE = r"\s*([0-9]{1,20})\s*"
@@ -75,6 +75,13 @@ class Field(NamedTuple):
         if not self.is_finite:
             return "infinite plane"
         return f"{self} torus" if self.wrap else f"{self} field with dead edges"
+
+    def wrapped(self, cell: Cell) -> Cell:
+        """Where the cell falls on a torus; on any other field, the cell itself."""
+        if not self.wrap:
+            return cell
+        left, top, width, height = self.box
+        return left + (cell[0] - left) % width, top + (cell[1] - top) % height
 
     def __str__(self) -> str:
         return f"{self.width}x{self.height}" if self.is_finite else "infinite"

@@ -3,7 +3,7 @@
 import numpy as np
 
 from termgrid.errors import InputError
-from termgrid.life.box import Box
+from termgrid.life.box import NO_BOX, Box
 from termgrid.life.engines import make_world
 from termgrid.life.engines.world import World
 from termgrid.life.field import MAX_SIDE, USUAL_FIELD, Field
@@ -60,16 +60,11 @@ def fitted(shape: Shape, field: Field) -> Shape | None:
 
 
 def too_large(shape: Shape, field: Field) -> str:
-    width, height = _size(shape)
+    _, _, width, height = shape.bounds() or NO_BOX
     return f"the pattern needs {width}x{height}, more than the {field.description}"
 
 
 def _larger_field(shape: Shape) -> str:
-    width, height = _size(shape)
+    _, _, width, height = shape.bounds() or NO_BOX
     finite = f"--field {width}x{height} or " if max(width, height) <= MAX_SIDE else ""
     return f"try {finite}--field infinite"
-
-
-def _size(shape: Shape) -> tuple[int, int]:
-    bounds = shape.bounds()
-    return (bounds.width, bounds.height) if bounds else (0, 0)

@@ -78,9 +78,8 @@ class LifeScene(Scene):
 
     def status(self) -> Sequence[str]:
         world, period = self._timeline.world, self._timeline.period
-        population = world.population
-        figures = [f"pop {short_number(population, digits=12)}"]
-        if not population and 0 not in world.rule.born:
+        figures = [f"pop {short_number(world.population, digits=12)}"]
+        if world.has_died():
             figures.append("died out")
         elif period:
             figures.append("frozen" if period == 1 else f"repeats every {period}")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
 from termgrid.graphics.canvas import Canvas
-from termgrid.graphics.style import XTERM_256_INDEX, Color, Style
+from termgrid.graphics.style import BOLD_BIT, REVERSE_BIT, XTERM_256_INDEX, Color, Style
 from termgrid.recording.cast import Shot
 from termgrid.recording.lettering import CELL_HEIGHT, CELL_WIDTH, coverage
 
@@ -43,7 +43,7 @@ def write_gif(file: BinaryIO, shots: Iterator[Shot]) -> None:
 
 
 def _cells(canvas: Canvas) -> NDArray[np.int64]:
-    styles = canvas.styles if canvas.colorful else canvas.styles >> 8 << 8
+    styles = canvas.styles if canvas.colorful else canvas.styles & (BOLD_BIT | REVERSE_BIT)
     return canvas.chars.astype(np.int64) << _STYLE_BITS | styles
 
 

@@ -10,8 +10,7 @@ Counts = Sequence[tuple[Slope, int]]
 
 def answers(forest: Forest, counts: Counts) -> dict[str, int]:
     """Labelled part 1 and part 2. With slopes of one's own, their product stands for part 2."""
-    known = dict(counts)
-    part_1 = known[PART_1_SLOPE] if PART_1_SLOPE in known else forest.trees_on(PART_1_SLOPE)
+    (part_1,) = _trees(forest, counts, [PART_1_SLOPE])
     is_the_puzzle = tuple(slope for slope, _ in counts) == PART_2_SLOPES
     return {"part 1": part_1, "part 2" if is_the_puzzle else "product": _product(counts)}
 
@@ -22,12 +21,19 @@ def count_lines(counts: Counts) -> Iterator[str]:
 
 
 def count_data(forest: Forest, counts: Counts) -> dict[str, object]:
+    puzzle = _trees(forest, counts, PART_2_SLOPES)
     return {
         "slopes": [{**slope._asdict(), "trees": trees} for slope, trees in counts],
         "product": _product(counts),
-        "part1": forest.trees_on(PART_1_SLOPE),
-        "part2": prod(map(forest.trees_on, PART_2_SLOPES)),
+        "part1": puzzle[PART_2_SLOPES.index(PART_1_SLOPE)],
+        "part2": prod(puzzle),
     }
+
+
+def _trees(forest: Forest, counts: Counts, slopes: Sequence[Slope]) -> list[int]:
+    """Rides only the slopes that have not been counted."""
+    known = dict(counts)
+    return [known[slope] if slope in known else forest.trees_on(slope) for slope in slopes]
 
 
 def _product(counts: Counts) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from termgrid.files import write_text
+from termgrid.files import writing_whole
 from termgrid.frogger.journey import Journey
 from termgrid.frogger.road import Road
 from termgrid.frogger.rules import MOVES, WAIT
@@ -84,7 +84,8 @@ class Game(Replay):
 
     def _ask_to_save(self, controls: Controls, _key: str) -> None:
         def save(path: Path) -> None:
-            write_text(path, [self._journey.moves.ljust(self._frame, WAIT), "\n"])
+            with writing_whole(path) as file:
+                file.write(f"{self._journey.moves.ljust(self._frame, WAIT)}\n".encode())
             controls.say(f"saved {path}; --check scores it and --moves replays it")
 
         ask_where_to_save(controls, "moves.txt", save)

@@ -75,6 +75,10 @@ class World(ABC):
             raise ValueError("Life cannot run backward")
         return Run(self).go(generations, never)
 
+    def has_died(self) -> bool:
+        """Under a B0 rule an empty field comes back to life."""
+        return not self.population and 0 not in self.rule.born
+
     def cells(self) -> set[Cell]:
         """The (x, y) of every live cell."""
         return self.shape().cells()

@@ -4,7 +4,7 @@ import re
 
 from termgrid.errors import quoted
 from termgrid.inputs.titles import Excerpt
-from termgrid.life.box import Box
+from termgrid.life.box import NO_BOX, Box
 from termgrid.life.formats.comments import read_hash_comments
 from termgrid.life.formats.pattern import BATCH, Pattern
 from termgrid.life.formats.runs import shape_from_runs
@@ -60,7 +60,7 @@ def read_rle(text: str, start: int) -> Pattern:
     pattern.rule = settings.get("rule") or settings.get("rules") or pattern.rule
     body, closing, _ = _COMMENT.sub("", " " * (end - start) + text[end:]).partition("!")
     shape = shape_from_runs(*_checked(Excerpt(body, text.count("\n", 0, start) + 1), pattern.rule))
-    bounds = shape.bounds() or Box(0, 0, 0, 0)
+    bounds = shape.bounds() or NO_BOX
     width, height = (_declared(settings.get(name, "")) for name in "xy")
     if not closing and bounds.bottom < height:
         pattern.notes.append(

@@ -9,7 +9,7 @@ import numpy as np
 from termgrid.errors import InputError
 from termgrid.files import writing_whole
 from termgrid.inputs.decoding import MAX_BYTES
-from termgrid.life.box import Box
+from termgrid.life.box import NO_BOX
 from termgrid.life.engines.world import World
 from termgrid.life.formats.pattern import MAX_SPAN
 from termgrid.life.formats.plaintext import picture_lines
@@ -53,7 +53,7 @@ def _cells(world: World, generation: int, name: str) -> Pieces:
 
 
 def _rle(world: World, generation: int, name: str) -> Pieces:
-    left, top, width, height = world.bounds() or Box(0, 0, 0, 0)
+    left, top, width, height = world.bounds() or NO_BOX
     if world.population > MAX_CELLS or width * min(height, world.population) + height > MAX_SPAN:
         limits = f"RLE is limited to {MAX_CELLS:,} cells, in runs that add up to 2^61"
         raise InputError(f"{world.population:,} cells over {width}x{height} are too many: {limits}")

@@ -78,7 +78,7 @@ class Shape(NamedTuple):
     def toggled(self, cells: Iterable[Cell]) -> "Shape":
         shape = self
         for x, y in cells:
-            while not (extent := shape.extent).holds(Box(x, y, 1, 1)):
+            while not (extent := shape.extent).has(x, y):
                 shape = shape.grown()
             shape = shape._replace(root=_toggled(shape.root, x - extent.left, y - extent.top))
         return shape

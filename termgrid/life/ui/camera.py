@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from termgrid.graphics.glyphs import Glyphs
-from termgrid.graphics.viewport import CLOSEST_LEVEL, Viewport, Zoom
+from termgrid.graphics.viewport import Viewport, Zoom
 from termgrid.life.box import Box, Cell
 from termgrid.life.field import USUAL_FIELD
 from termgrid.life.timeline import Timeline
@@ -50,7 +50,7 @@ def center_of(viewport: Viewport) -> Cell:
 def fitting(box: Box, size: tuple[int, int], glyphs: Glyphs) -> Camera:
     """As close as shows all of `box`."""
     box = _with_margin(box)
-    zoom = Zoom.fitting(glyphs, (box.width, box.height), (size[0], size[1] - 2), CLOSEST_LEVEL)
+    zoom = Zoom.fitting(glyphs, (box.width, box.height), (size[0], size[1] - 2))
     return Camera(zoom.level, box.center)
 
 

@@ -7,7 +7,7 @@ from termgrid.life.box import Box, Cell
 from termgrid.life.timeline import Timeline
 from termgrid.life.ui.camera import Camera, center_of
 from termgrid.life.ui.navigator import Navigator
-from termgrid.life.ui.stamps import Stamp, bundled_stamps, wrapped
+from termgrid.life.ui.stamps import Stamp, bundled_stamps
 from termgrid.scene import DIRECTIONS, Binding, Controls, Mouse
 
 # The levels at which a cell has whole characters, so that a cursor or a click can name it.
@@ -56,8 +56,8 @@ class Editor:
             return
         viewport = self._navigator.viewport(controls)
         area = Box(viewport.x, viewport.y, viewport.columns, viewport.rows)
-        if area.holds(Box(mouse.x, mouse.y, 1, 1)):
-            self.cursor = self._on_field(viewport.cell_at(mouse.x, mouse.y), wrap=False)
+        if area.has(mouse.x, mouse.y):
+            self.cursor = self._on_field(viewport.cell_at(mouse.x, mouse.y))
             if viewport.zoom.level >= _EDITING_LEVELS[controls.glyphs]:
                 self._apply(controls, "")
             else:  # several cells are under the pointer, so come closer first
@@ -66,7 +66,7 @@ class Editor:
     def _start(self, controls: Controls, _key: str) -> None:
         controls.paused = True
         self._camera_before = self._navigator.camera
-        self.cursor = self._on_field(center_of(self._navigator.viewport(controls)), wrap=False)
+        self.cursor = self._on_field(center_of(self._navigator.viewport(controls)))
         self._navigator.hold(controls, _EDITING_LEVELS[controls.glyphs], self.cursor)
 
     def _stop(self, _controls: Controls, key: str) -> None:
@@ -78,7 +78,7 @@ class Editor:
 
     def _move(self, controls: Controls, key: str) -> None:
         (x, y), (right, down) = self.cursor or (0, 0), DIRECTIONS[key]
-        self.cursor = self._on_field((x + right, y + down), self._timeline.world.field.wrap)
+        self.cursor = self._on_field(self._timeline.world.field.wrapped((x + right, y + down)))
         self._navigator.hold(controls, _ANY_LEVEL, self.cursor)
 
     def _next_stamp(self, controls: Controls, key: str) -> None:
@@ -98,9 +98,7 @@ class Editor:
 
     def _apply(self, controls: Controls, _key: str) -> None:
         world = self._timeline.world
-        self.cursor = self._on_field(
-            self.cursor or (0, 0), wrap=False
-        )  # the field may have changed
+        self.cursor = self._on_field(self.cursor or (0, 0))  # the field may have changed
         cells: Iterable[Cell] = [self.cursor]
         if self._stamp:
             self._stamp.check_fit(self.cursor, world.field)
@@ -110,9 +108,9 @@ class Editor:
         self._timeline.edit(world.toggled(cells))
         controls.go_to(self._timeline.frame)
 
-    def _on_field(self, cell: Cell, wrap: bool) -> Cell:
+    def _on_field(self, cell: Cell) -> Cell:
         field = self._timeline.world.field
         if not field.is_finite:
             return cell
-        box, (x, y) = field.box, wrapped(cell, field) if wrap else cell
+        box, (x, y) = field.box, cell
         return min(max(x, box.left), box.right - 1), min(max(y, box.top), box.bottom - 1)

@@ -27,7 +27,7 @@ def draw_world(canvas: Canvas, timeline: Timeline, viewport: Viewport, ghost: se
     if timeline.previous:
         cells += cells > timeline.previous.window(box)
     for x, y in ghost:
-        if box.holds(Box(x, y, 1, 1)) and not cells[y - box.top, x - box.left]:
+        if box.has(x, y) and not cells[y - box.top, x - box.left]:
             cells[y - box.top, x - box.left] = len(_INKS)
     draw_cells(area, cells, _INKS, viewport.zoom)
 

@@ -4,7 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from termgrid.errors import InputError
-from termgrid.life.box import Box, Cell
+from termgrid.life.box import NO_BOX, Cell
 from termgrid.life.field import Field
 from termgrid.life.formats.reader import read_pattern
 from termgrid.life.seeds import seed_samples
@@ -30,21 +30,14 @@ class Stamp(NamedTuple):
 
     def at(self, cursor: Cell, field: Field) -> set[Cell]:
         """On a torus it wraps; elsewhere it may lie outside the field."""
-        cells = {(cursor[0] + x, cursor[1] + y) for x, y in self.cells}
-        return {wrapped(cell, field) for cell in cells} if field.wrap else cells
+        return {field.wrapped((cursor[0] + x, cursor[1] + y)) for x, y in self.cells}
 
     def check_fit(self, cursor: Cell, field: Field) -> None:
         width, height = (max(axis) - min(axis) + 1 for axis in zip(*self.cells, strict=True))
         if field.is_finite and (width > field.width or height > field.height):
             raise InputError(f"{self.name} needs {width}x{height}; t switches to the plane")
-        boxes = (Box(x, y, 1, 1) for x, y in self.at(cursor, field))
-        if field.is_finite and not all(map(field.box.holds, boxes)):
+        if field.is_finite and not all(field.box.has(*cell) for cell in self.at(cursor, field)):
             raise InputError(f"{self.name} would cross the edge; move it further in")
-
-
-def wrapped(cell: Cell, field: Field) -> Cell:
-    left, top, width, height = field.box
-    return left + (cell[0] - left) % width, top + (cell[1] - top) % height
 
 
 @cache
@@ -57,5 +50,5 @@ def bundled_stamps() -> list[Stamp]:
 
 def _stamp(name: str, content: str | bytes) -> Stamp:
     shape = read_pattern(content).shape
-    x, y = (shape.bounds() or Box(0, 0, 0, 0)).center
+    x, y = (shape.bounds() or NO_BOX).center
     return Stamp(name, frozenset(shape.moved(-x, -y).cells()))

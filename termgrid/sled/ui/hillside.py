@@ -4,7 +4,7 @@ import numpy as np
 
 from termgrid.graphics.canvas import Canvas, code_points
 from termgrid.graphics.glyphs import Glyphs
-from termgrid.graphics.style import FAINT, Color, Style
+from termgrid.graphics.style import BOLD, FAINT, Color, Style
 from termgrid.sled.forest import Forest
 from termgrid.sled.tour import Moment
 
@@ -37,7 +37,7 @@ def draw_hillside(
         canvas.frame(x, y, width, rows)
         for row in range(top, top + rows):
             if row == moment.row or row % 5 == 0:
-                label, style = f"{row} ", Style(bold=True) if row == moment.row else FAINT
+                label, style = f"{row} ", BOLD if row == moment.row else FAINT
                 canvas.text(x - 1 - len(label), y + row - top, label, style)
         for seam in range(-left % forest.width, columns if repeated else 0, forest.width):
             label = str(left + seam)
