@@ -29,6 +29,11 @@ class Solver:
         self._progress = progress
         self._values = ValueTable(road, lambda fraction: progress(fraction / 2))
 
+    def best_score(self) -> int:
+        """The highest score there is, whatever this solver's goal."""
+        ranks = self._ranks(0, Frog()) if self._road.frames else {}
+        return max((total for _, total, _, _ in ranks.values()), default=0)
+
     def moves(self) -> str:
         frames = self._road.frames
         moves: list[str] = []
@@ -47,6 +52,11 @@ class Solver:
 
     def _best_plan(self, frame: int, frog: Frog) -> int | None:
         """The frog's state under the plan that ends best."""
+        ranks = self._ranks(frame, frog)
+        return max(ranks, key=ranks.__getitem__, default=None)
+
+    def _ranks(self, frame: int, frog: Frog) -> dict[int, tuple[int, int, int, int]]:
+        """For the frog's state under each plan that can be carried out, how well it ends."""
         touched = sum(1 << CORNERS.index(corner) for corner in frog.corners)
         plans = [plan for plan in range(CONFINED_PLAN) if not plan & touched]
         ranks = {}
@@ -58,4 +68,4 @@ class Solver:
                 crossings, confined = frog.crossings + more, plan == CONFINED_PLAN
                 total = score(crossings, 0 if confined else (plan | touched).bit_count(), confined)
                 ranks[state] = (crossings * (self._goal == "crossings"), total, calm, crossings)
-        return max(ranks, key=ranks.__getitem__, default=None)
+        return ranks

@@ -149,3 +149,10 @@ def test_arrows_hop_in_real_time_on_a_terminal(terminal, file):
 
 def test_a_wide_window_stretches_vehicles_without_breaking_them(file):
     assert "<====]    <oooooo)" in shown(watch("frogger", file(BIKE), "--at", 3, size=(120, 30)))
+
+
+def test_play_names_the_best_score_even_when_hints_aim_for_crossings(run, file):
+    road = file(run("frogger", "--generate", 200, "--seed", 3).out)
+    assert run("frogger", road, "--goal", "crossings", "--json").json["score"] == 23
+    assert run("frogger", road, "--json").json["score"] == 25
+    assert "the best score is 25" in shown(watch("frogger", road, "--play", "--goal", "crossings"))

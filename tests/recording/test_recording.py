@@ -80,6 +80,7 @@ def test_without_pillow_the_message_says_how_to_get_it(run, tmp_path, monkeypatc
         ("--record a.cast --frames 0", "--frames"),
         ("--record a.cast --frames 1e9", "200,000 pictures"),
         ("--record a.cast --identify", "no animation"),
+        ("--record a.cast --save a.rle", "leave out"),
         ("--frames 5", "for --record"),
     ],
 )

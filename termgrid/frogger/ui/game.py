@@ -22,7 +22,7 @@ class Game(Replay):
 
     def __init__(self, road: Road, solver: Solver, title: str) -> None:
         self._solver = solver
-        self._best_score = Journey(road, solver.moves()).frog.score
+        self._best_score = solver.best_score()
         super().__init__(Journey(road), title, f"you play; the best score is {self._best_score}")
 
     def bindings(self) -> Sequence[Binding]:

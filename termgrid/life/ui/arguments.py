@@ -37,6 +37,8 @@ def add_life_arguments(parser: ArgumentParser) -> None:
 def opening_world(launch: Launch) -> tuple[World, Pattern]:
     """The world at frame 0, and the pattern that has its name and generation."""
     options = launch.options
+    if options.save and options.record:
+        raise InputError("--save exits without animating; leave out either it or --record")
     rule, field = options.rule or (None, None)
     field = options.field or field
     if options.random is None:
