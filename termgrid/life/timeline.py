@@ -17,6 +17,7 @@ class Edit(NamedTuple):
     frame: int
     world: World
     by_hand: bool = False
+    starts_anew: bool = False  # censuses from before it no longer describe this world
 
 
 class Census(NamedTuple):
@@ -54,8 +55,8 @@ class Timeline:
         return cycle.period if cycle and has_repeated else None
 
     def censuses(self) -> list[Census]:
-        """Evenly spaced from frame 0 to the present; which frames depends on the present alone."""
-        frames = _census_frames(self.frame)
+        """Evenly spaced from the last new start to the present, however that was reached."""
+        frames = self._census_frames(self.frame)
         return [self._censuses[frame] for frame in frames if frame in self._censuses]
 
     def seek(self, goal: int, out_of_time: Deadline) -> int:
@@ -66,16 +67,18 @@ class Timeline:
             self._go(goal, out_of_time)
         except OutOfTime:
             return self.frame
-        if self._looks_back and goal in _census_frames(goal):
+        if self._looks_back and goal in self._census_frames(goal):
             self._take_census()
         return goal
 
-    def edit(self, world: World, by_hand: bool = True) -> None:
+    def edit(self, world: World, by_hand: bool = True, starts_anew: bool = False) -> None:
         """Replace the present, and with it the future."""
         self._undone.append((self.frame, self.edits))
         earlier = (edit for edit in self.edits if edit.frame < self.frame)
-        by_hand |= self.last_edit.frame == self.frame and self.last_edit.by_hand
-        self._rewrite(self.frame, (*earlier, Edit(self.frame, world, by_hand)))
+        if self.last_edit.frame == self.frame:
+            by_hand |= self.last_edit.by_hand
+            starts_anew |= self.last_edit.starts_anew
+        self._rewrite(self.frame, (*earlier, Edit(self.frame, world, by_hand, starts_anew)))
         self.world = world
 
     def undo(self) -> int | None:
@@ -87,7 +90,7 @@ class Timeline:
         return frame
 
     def _look_back_from(self, goal: int, out_of_time: Deadline) -> None:
-        for frame in _census_frames(goal):
+        for frame in self._census_frames(goal):
             if frame < goal and frame not in self._censuses:
                 self._go(frame, out_of_time)
                 self._take_census()
@@ -120,6 +123,7 @@ class Timeline:
     def _run(self, edit: Edit) -> Run:
         return self._run_of(edit, edit.world.field)
 
-
-def _census_frames(frame: int) -> range:
-    return range(0, frame + 1, 1 << (frame // _MOST_CENSUSES).bit_length())
+    def _census_frames(self, frame: int) -> range:
+        starts = (edit.frame for edit in self.edits if edit.starts_anew and edit.frame <= frame)
+        start = max(starts, default=0)
+        return range(start, frame + 1, 1 << ((frame - start) // _MOST_CENSUSES).bit_length())

@@ -167,3 +167,20 @@ def test_no_cell_is_changed_unseen():
     assert (-30, 1) in cells(player) and "########" in shown(player)
     packed = press(watch("life", "glider"), "ce0", *click(5, 8))
     assert not cells(packed) and len(cells(press(packed, *click(5, 8)))) == 1
+
+
+def test_a_pattern_begun_late_on_the_plane_is_seen_as_if_begun_at_the_start():
+    def picture_after_starting_anew(generation):
+        player = watch("life", "glider", "--field", "infinite", "--at", generation)
+        press(player, "cp", "enter", "e0", f"g{generation + 300}", "enter")
+        return screen(player)[:-1]
+
+    early = picture_after_starting_anew(0)
+    assert "".join(early[1:-1]).strip() == "++" and "a dot is 4 cells wide" in early[-1]
+    assert picture_after_starting_anew(1_000_001) == early
+
+
+def test_stepping_back_before_a_new_soup_brings_the_old_overview_back():
+    player = watch("life", "guns", "--field", "infinite", "--at", 5000)
+    before = screen(player)
+    assert screen(press(player, ".n,")) == before

@@ -69,7 +69,7 @@ class Workbench:
         return [edit for edit in self._timeline.edits if edit.by_hand and edit not in self._saved]
 
     def _replace(self, controls: Controls, world: World, by_hand: bool = True) -> None:
-        self._timeline.edit(world, by_hand)
+        self._timeline.edit(world, by_hand, starts_anew=True)
         controls.go_to(self._timeline.frame)
 
     def _clear(self, controls: Controls, _key: str) -> None:
