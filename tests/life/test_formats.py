@@ -195,10 +195,12 @@ def test_damaged_files_give_a_pattern_or_an_error(seed):
             junk = rng.choice([rng.randbytes(1), bytes(rng.choices(b"0199$!#-,| \n\t*.ob=x", k=2))])
             data[at : at + rng.choice([0, 1, 5, 50])] = junk
         try:
-            outcomes.add(opened(bytes(data)).population >= 0)
+            assert opened(bytes(data)).population >= 0
+            outcomes.add("pattern")
         except InputError as error:
-            outcomes.add("\n" in str(error))
-    assert outcomes == {True, False}
+            assert "\n" not in str(error)
+            outcomes.add("error")
+    assert outcomes == {"pattern", "error"}
 
 
 def test_scattered_cells_are_refused_before_the_tree_is_built(monkeypatch):
