@@ -18,6 +18,7 @@ from termgrid.terminal.painter import Painter
 
 FRAMES = 200
 GLIDER = [*TERMGRID, "life", "glider"]
+RESTLESS_SOUP = [*TERMGRID, "life", "--random", "0.4", "--seed", "1", "--rule", "B34/S34"]
 CURSES = """
 import curses, json, os, sys
 def play(window):
@@ -93,8 +94,7 @@ def first_frame(rounds: int = 15) -> None:
 
 def memory(seconds: float = 2) -> None:
     """History stops growing once a field repeats, so this takes a rule that never settles."""
-    command = [*TERMGRID, "life", "--random", "0.4", "--seed", "1", "--rule", "B34/S34"]
-    with on_terminal([*command, "--fps", "10000"]) as app:
+    with on_terminal([*RESTLESS_SOUP, "--fps", "10000"]) as app:
         early, first = app.read_until(b"help") + app.read_for(seconds), app.mebibytes()
         late, last = early + app.read_for(9 * seconds), app.mebibytes()
     figures = (
@@ -106,11 +106,10 @@ def memory(seconds: float = 2) -> None:
 
 def recording() -> None:
     """The heaviest usual case: a soup that fills the screen, at the full picture rate."""
-    command = [*TERMGRID, "life", "--random", "0.4", "--seed", "1", "--rule", "B34/S34"]
     for name in ("out.cast", "out.gif"):
         with tempfile.TemporaryDirectory() as folder:
             cost = run(
-                [*command, "--fps", "50", "--frames", "1000", "--record", f"{folder}/{name}"]
+                [*RESTLESS_SOUP, "--fps", "50", "--frames", "1000", "--record", f"{folder}/{name}"]
             )
         report(f"recording 20 s to {name}", str(cost), cost.seconds < 20)
 

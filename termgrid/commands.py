@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Sequence
 
-from termgrid.errors import InputError
+from termgrid.errors import InputError, only_for
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.graphics.printable import without_controls
@@ -30,7 +30,7 @@ def run_scene(name: str, arguments: Sequence[str]) -> int:
     if options.record:
         writer_for(options.record)  # refuse a bad name before any long work
     elif options.frames:
-        raise InputError("--frames is for --record; add that, or leave it out")
+        raise only_for("--frames", "--record")
     wants_result = options.print or options.json
     animated = bool(options.record) or (not wants_result and can_animate())
     launch = Launch(options, scene_class.samples(), animated)

@@ -20,6 +20,11 @@ class InputError(ValueError):
         return f"{place}: {self.cause}" if place else self.cause
 
 
+def only_for(option: str, needed: str) -> InputError:
+    """The refusal of an option that means nothing without another."""
+    return InputError(f"{option} is for {needed}; add that, or leave it out")
+
+
 def quoted(text: str, limit: int = 30) -> str:
     """A short, printable quotation of something that a person typed."""
     return repr(text if len(text) <= limit else text[: limit - 3] + "...")

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from termgrid.errors import InputError
+from termgrid.errors import InputError, only_for
 from termgrid.frogger.formats import read_moves, read_traffic
 from termgrid.frogger.generator import MIN_FRAMES, generate_traffic
 from termgrid.frogger.journey import Journey
@@ -84,7 +84,7 @@ class FroggerScene(Replay):
 
 def _refuse_contradictions(options: Namespace, animated: bool) -> None:
     if options.seed is not None and options.generate is None:
-        raise InputError("--seed is for --generate; add that, or leave it out")
+        raise only_for("--seed", "--generate")
     if options.generate is not None and options.input is not None:
         raise InputError("--generate takes no INPUT; to save the traffic, add `> FILE`")
     if options.play and (options.record or not animated):

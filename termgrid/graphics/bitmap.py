@@ -17,7 +17,7 @@ Array = NDArray[Any]
 
 # Indexed by the dots that are set, the top one counting 1 and the bottom one 2.
 _HALVES = {Glyphs.ASCII: code_points(' "o8'), Glyphs.BLOCKS: code_points(" ▀▄█")}
-_BRAILLE_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], np.uint8)
+BRAILLE_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], np.uint8)
 _BRAILLE = np.array([SPACE, *range(0x2801, 0x2900)], np.uint32)
 
 # Close to logarithmic, because the debris of a cellular automaton is only a few percent full.
@@ -96,7 +96,7 @@ def _by_character(canvas: Canvas, dots: Array) -> Array:
 def _dot_glyphs(glyphs: Glyphs, is_set: Array) -> Array:
     bits = is_set.view(np.uint8)
     if glyphs is Glyphs.BRAILLE:
-        return np.asarray(_BRAILLE[np.einsum("rdca,da->rc", bits, _BRAILLE_BITS)])
+        return np.asarray(_BRAILLE[np.einsum("rdca,da->rc", bits, BRAILLE_BITS)])
     return np.asarray(_HALVES[glyphs][bits[:, 0, :, 0] + 2 * bits[:, 1, :, 0]])
 
 

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
+from termgrid.graphics.bitmap import BRAILLE_BITS
+
 CELL_WIDTH, CELL_HEIGHT = 8, 16
 
 _SIZE, _BASELINE = 13, 12
@@ -17,7 +19,6 @@ _FONTS = {
 _SHADES = {"░": 64, "▒": 128, "▓": 192}
 _ARMS = {"─": "lr", "│": "ud", "┌": "rd", "┐": "ld", "└": "ru", "┘": "lu"}
 _ARM_BOXES = {"l": (0, 8, 4, 8), "r": (4, 8, 7, 8), "u": (4, 0, 4, 8), "d": (4, 8, 4, 15)}
-_BRAILLE_DOTS = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3))
 
 
 def coverage(char: str, bold: bool) -> NDArray[np.uint8]:
@@ -42,8 +43,8 @@ def _boxes(char: str) -> list[tuple[int, int, int, int]]:
         eighths = ord(char) - ord("▀")
         return [(0, CELL_HEIGHT - eighths * CELL_HEIGHT // 8, right, bottom)]
     if "\u2800" <= char <= "\u28ff":
-        dots = (dot for bit, dot in enumerate(_BRAILLE_DOTS) if ord(char) >> bit & 1)
-        return [(4 * x, 4 * y, 4 * x + 2, 4 * y + 2) for x, y in dots]
+        dots = np.argwhere(BRAILLE_BITS & (ord(char) - 0x2800)).tolist()
+        return [(4 * x, 4 * y, 4 * x + 2, 4 * y + 2) for y, x in dots]
     return [_ARM_BOXES[arm] for arm in _ARMS.get(char, "")]
 
 

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
-from termgrid.errors import InputError
+from termgrid.errors import only_for
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.style import BOLD, FAINT
 from termgrid.graphics.widgets import short_number
@@ -75,7 +75,7 @@ class SledScene(Scene):
     def open(cls, launch: Launch) -> Scene | Report:
         options = launch.options
         if options.max_down and not options.best:
-            raise InputError("--max-down is for --best; add that, or leave it out")
+            raise only_for("--max-down", "--best")
         with launch.input() as source:
             forest = read_forest(source.text, launch.notes)
         if not options.best:

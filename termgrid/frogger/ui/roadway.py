@@ -17,7 +17,7 @@ TOUCHED = Style(Color.AMBER, bold=True)
 
 _FROGS = ("@", "@@", "(@)")
 _GRASS = Style(Color.GREEN)
-_PACES = {4: (Color.RED, 3, "2"), 2: (Color.BLUE, 2, "1"), 1: (Color.MAGENTA, 1, "0.5")}
+_PACES = {4: (Color.RED, 3), 2: (Color.BLUE, 2), 1: (Color.MAGENTA, 1)}
 
 
 class Layout(NamedTuple):
@@ -106,11 +106,11 @@ def _stretched(cells: str, scale: int) -> str:
 def _draw_labels(canvas: Canvas, layout: Layout, frog: Frog) -> None:
     right = canvas.width - LABEL_WIDTH
     for row, lane in LANES.items():
-        color, arrows, speed = _PACES[lane.pace]
+        color, arrows = _PACES[lane.pace]
         y = layout.place(row, 0)[1]
         canvas.text(1, y, lane.name, Style(color))
         pointer = ("<" if lane.direction == WEST else ">") * arrows
-        canvas.text(right, y, f"{pointer:<3}{speed:>3}/frame", Style(color))
+        canvas.text(right, y, f"{pointer:<3}{lane.pace / 2:>3g}/frame", Style(color))
     for row, name in ((NORTH, "north"), (SOUTH, "south")):
         y = layout.place(row, 0)[1]
         canvas.text(1, y, f"safe {name}", _GRASS)

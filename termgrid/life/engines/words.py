@@ -62,13 +62,14 @@ class _Stepper(Stepper):
 
 
 class WordWorld(FiniteWorld):
-    __slots__ = ("_hash", "_words")
+    __slots__ = ("_hash", "_population", "_words")
 
     _stepper: _Stepper
 
     def __init__(self, words: Words, stepper: _Stepper) -> None:
         self._words = words
         self._stepper = stepper
+        self._population: int | None = None
         self._hash = hash(words[1::3].sum(axis=0).tobytes())  # whatever moves is 3 cells wide
 
     @classmethod
@@ -82,7 +83,9 @@ class WordWorld(FiniteWorld):
 
     @property
     def population(self) -> int:
-        return int(np.bitwise_count(self._rows()).sum())
+        if self._population is None:
+            self._population = int(np.bitwise_count(self._rows()).sum())
+        return self._population
 
     @property
     def footprint(self) -> int:

@@ -7,10 +7,10 @@ import numpy as np
 from termgrid.errors import InputError
 from termgrid.life.box import Box
 from termgrid.life.engines.world import World
-from termgrid.life.formats.pattern import BATCH
+from termgrid.life.formats.pattern import ALIVE, BATCH
 from termgrid.life.shapes.builder import MAX_CELLS
 
-_MARKS = np.frombuffer(b".O", np.uint8)
+_MARKS = np.frombuffer(f".{ALIVE}".encode(), np.uint8)
 
 
 def picture_lines(world: World) -> Iterator[str]:

@@ -11,7 +11,7 @@ from termgrid.files import writing_whole
 from termgrid.inputs.decoding import MAX_BYTES
 from termgrid.life.box import NO_BOX
 from termgrid.life.engines.world import World
-from termgrid.life.formats.pattern import MAX_SPAN
+from termgrid.life.formats.pattern import ALIVE, MAX_SPAN
 from termgrid.life.formats.plaintext import picture_lines
 from termgrid.life.shapes.builder import MAX_CELLS
 from termgrid.life.shapes.shape import Indices
@@ -49,7 +49,7 @@ def saving_steps(world: World, path: Path, generation: int, name: str) -> Iterat
 def _cells(world: World, generation: int, name: str) -> Pieces:
     yield f"!Name: {name}\n!Rule: {world.rule}{world.field.suffix}\n!Generation: {generation}\n", 0
     for line in picture_lines(world):
-        yield line + "\n", line.count("O")
+        yield line + "\n", line.count(ALIVE)
 
 
 def _rle(world: World, generation: int, name: str) -> Pieces:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from termgrid.errors import InputError
+from termgrid.errors import InputError, only_for
 from termgrid.launch import Launch
 from termgrid.life.engines.world import World
 from termgrid.life.field import USUAL_FIELD, Field
@@ -43,7 +43,7 @@ def opening_world(launch: Launch) -> tuple[World, Pattern]:
     field = options.field or field
     if options.random is None:
         if options.seed is not None:
-            raise InputError("--seed is for --random; add that, or leave it out")
+            raise only_for("--seed", "--random")
         with launch.input() as source:
             pattern = read_pattern(source.text, field)
             world = open_world(pattern, rule, field, wrap=not options.no_wrap)
