@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.measure import IMPORT_NUMPY, TERMGRID, Cost, medians, on_terminal, report
 from termgrid import Canvas
-from termgrid.inputs.samples import bundled_folder
+from termgrid.files.source import bundled_folder
 from termgrid.life import Field, open_world, read_pattern, save_world, soup
 from termgrid.life.engines.world import never
 from termgrid.life.scene import LifeScene

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.measure import TERMGRID, report, run
-from termgrid.inputs.decoding import MAX_BYTES
+from termgrid.files.decoding import MAX_BYTES
 
 READ_FILE = [sys.executable, "-c", "import sys; open(sys.argv[1]).read()"]
 

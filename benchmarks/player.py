@@ -11,7 +11,7 @@ import pyte
 
 from benchmarks.measure import TERMGRID, on_terminal, report, run
 from termgrid import Canvas
-from termgrid.inputs.samples import bundled_folder
+from termgrid.files.source import bundled_folder
 from termgrid.life import World, open_world, read_pattern, soup
 from termgrid.life.formats.plaintext import picture_lines
 from termgrid.terminal.painter import Painter

@@ -5,13 +5,12 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from termgrid.errors import InputError
+    from termgrid.files.launch import Launch
+    from termgrid.files.source import Sample, Source
     from termgrid.graphics.bitmap import Ink, draw_grid
     from termgrid.graphics.canvas import Canvas
     from termgrid.graphics.glyphs import Glyphs
     from termgrid.graphics.style import Color, Style
-    from termgrid.inputs.samples import Sample
-    from termgrid.inputs.source import Source
-    from termgrid.launch import Launch
     from termgrid.scene import Binding, Controls, Mouse, Report, Scene
 
 __version__ = "0.1.0"
@@ -35,7 +34,7 @@ __all__ = [
 ]
 
 _HOMES = (
-    *("errors", "scene", "launch", "inputs.samples", "inputs.source"),
+    *("errors", "scene", "files.launch", "files.source"),
     *("graphics.glyphs", "graphics.style", "graphics.canvas", "graphics.bitmap"),
 )
 

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, Protocol
 if TYPE_CHECKING:
     from argparse import ArgumentParser
 
+    from termgrid.files.launch import Launch
+    from termgrid.files.source import Sample
     from termgrid.graphics.canvas import Canvas
     from termgrid.graphics.glyphs import Glyphs
-    from termgrid.inputs.samples import Sample
-    from termgrid.launch import Launch
 
 MAX_FRAME = 10**18
 

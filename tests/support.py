@@ -3,11 +3,11 @@
 import textwrap
 
 from termgrid import Canvas, Glyphs, Scene
-from termgrid.commands import start_player
-from termgrid.launch import Launch
-from termgrid.options import parse_options
+from termgrid.cli.commands import start_player
+from termgrid.cli.options import parse_options
+from termgrid.cli.registry import load_scene
+from termgrid.files.launch import Launch
 from termgrid.player.player import Display, Player
-from termgrid.registry import load_scene
 
 
 def picture(text, margin=None):

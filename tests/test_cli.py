@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from termgrid import __version__
-from termgrid.inputs.decoding import MAX_BYTES
-from termgrid.registry import load_scene
+from termgrid.cli.registry import load_scene
+from termgrid.files.decoding import MAX_BYTES
 from tests.pty_app import TERMGRID
 
 SCENES = ["life", "frogger", "sled"]

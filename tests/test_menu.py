@@ -1,6 +1,6 @@
 import pytest
 
-from termgrid.menu.scene import Menu
+from termgrid.cli.menu.scene import Menu
 from termgrid.player.player import Display, Player
 from tests.support import Clock, press, screen, shown
 

@@ -11,22 +11,19 @@ SCENES = {"life", "frogger", "sled"}
 
 # A part may import itself and the parts on earlier rows.
 LAYERS = [
-    {"errors", "graphics"},
-    {"progress"},
-    {"inputs", "numbers", "files"},
+    {"errors"},
+    {"graphics"},
+    {"files"},
     {"scene"},
-    {"launch", "registry", "player", "saving"},
-    {"options", "terminal"},
-    {"recording", "catalog"},
-    {"commands"},
-    {"menu"},
+    {"player"},
+    {"terminal"},
+    {"recording"},
     {"__init__"},
-    {"dispatch"},
     {"cli"},
     {"__main__"},
 ]
-MODELS_MAY_USE = {"errors", "inputs", "numbers", "files"}
-SCENES_MAY_USE = MODELS_MAY_USE | {"graphics", "scene", "launch", "options", "progress", "saving"}
+MODELS_MAY_USE = ("errors", "files", "graphics.box", "graphics.text")
+SCENES_MAY_USE = (*MODELS_MAY_USE, "graphics", "scene", "player", "cli.arguments")
 
 
 def runtime_imports(node):
@@ -52,7 +49,8 @@ def may_import(importer, name):
     if part in SCENES and wanted == part:
         return is_on_screen(importer) or not is_on_screen(imported)
     if part in SCENES:
-        return wanted in (SCENES_MAY_USE if is_on_screen(importer) else MODELS_MAY_USE)
+        allowed = SCENES_MAY_USE if is_on_screen(importer) else MODELS_MAY_USE
+        return ".".join(imported).startswith(allowed)
     row = next(n for n, layer in enumerate(LAYERS) if part in layer)
     return wanted == part or any(wanted in layer for layer in LAYERS[:row])
 

@@ -3,10 +3,10 @@
 import re
 
 from termgrid.errors import InputError
+from termgrid.files.decoding import decode
+from termgrid.files.titles import Excerpt
 from termgrid.frogger.road import LANES, MAX_FRAMES, Road
 from termgrid.frogger.rules import MOVES
-from termgrid.inputs.decoding import decode
-from termgrid.inputs.titles import Excerpt
 
 _LABEL = re.compile(r"(?i)[ \t]*(?:traffic\s*)?lane\s*#?([0-9]{1,9})(?:\s*:|(?=\s|$))\t*")
 _NUMBER = re.compile(r"[ \t]*([0-9])[:.)](?=\s|$)\t*")

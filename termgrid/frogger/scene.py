@@ -3,7 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
+from termgrid.cli.arguments import add_seed_option, whole_option
 from termgrid.errors import InputError, only_for
+from termgrid.files.launch import Launch
+from termgrid.files.progress import progress
+from termgrid.files.source import STDIN, Sample, blaming, bundled_folder, read_source
 from termgrid.frogger.formats import read_moves, read_traffic
 from termgrid.frogger.generator import MIN_FRAMES, generate_traffic
 from termgrid.frogger.journey import Journey
@@ -12,11 +16,6 @@ from termgrid.frogger.solver import Solver
 from termgrid.frogger.ui.game import Game
 from termgrid.frogger.ui.replay import Replay
 from termgrid.frogger.verdict import verdict_data, verdict_lines
-from termgrid.inputs.samples import Sample, bundled_folder
-from termgrid.inputs.source import STDIN, blaming, read_source
-from termgrid.launch import Launch
-from termgrid.options import add_seed_option, whole_option
-from termgrid.progress import progress
 from termgrid.scene import Report, Scene
 
 _ROADS = {

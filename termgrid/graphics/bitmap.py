@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from termgrid.graphics.canvas import SPACE, Canvas, code_points
 from termgrid.graphics.glyphs import KITS, Glyphs
-from termgrid.graphics.printable import one_column_each
 from termgrid.graphics.style import BACKGROUND_SHIFT, COLOR_BITS, PLAIN, Color, Style
+from termgrid.graphics.text import one_column_each
 from termgrid.graphics.viewport import Zoom
 
 Array = NDArray[Any]

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.graphics.glyphs import KITS, Glyphs
-from termgrid.graphics.printable import one_column_each
 from termgrid.graphics.style import FAINT, PLAIN, Style
+from termgrid.graphics.text import one_column_each
 
 SPACE = ord(" ")
 

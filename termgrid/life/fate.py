@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.life.box import NO_BOX, Cell
+from termgrid.graphics.box import NO_BOX, Cell
 from termgrid.life.engines.world import OutOfTime, World
 
 # The bound counts work, not time, so that a pattern always gets the same answer.

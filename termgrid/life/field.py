@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from termgrid.errors import InputError, quoted
-from termgrid.life.box import Box, Cell
+from termgrid.graphics.box import Box, Cell
 
 MAX_SIDE = 8192
 _SIDE = r"\s*([0-9]{1,20})\s*"

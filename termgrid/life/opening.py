@@ -3,7 +3,7 @@
 import numpy as np
 
 from termgrid.errors import InputError
-from termgrid.life.box import NO_BOX, Box
+from termgrid.graphics.box import NO_BOX, Box
 from termgrid.life.engines import make_world
 from termgrid.life.engines.world import World
 from termgrid.life.field import MAX_SIDE, USUAL_FIELD, Field

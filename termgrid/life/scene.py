@@ -3,10 +3,11 @@
 from argparse import ArgumentParser
 from collections.abc import Callable, Sequence
 
+from termgrid.files.launch import Launch
+from termgrid.files.progress import progress
+from termgrid.files.source import Sample
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.widgets import short_number
-from termgrid.inputs.samples import Sample
-from termgrid.launch import Launch
 from termgrid.life.engines.world import World, never
 from termgrid.life.fate import finish
 from termgrid.life.formats.pattern import Pattern
@@ -18,7 +19,7 @@ from termgrid.life.ui.editor import Editor
 from termgrid.life.ui.navigator import Navigator
 from termgrid.life.ui.picture import draw_cursor, draw_surround, draw_world
 from termgrid.life.ui.workbench import Workbench
-from termgrid.progress import progress
+from termgrid.player.seeking import seek_start
 from termgrid.scene import Binding, Controls, Mouse, Report, Scene
 
 
@@ -110,7 +111,7 @@ class LifeScene(Scene):
     def _answer(self, launch: Launch) -> Report:
         """`--save` and `--identify`."""
         options = launch.options
-        launch.seek(self)
+        seek_start(self, launch.options.at)
         report = self.report()
         if options.save:
             with progress("saving") as meter:

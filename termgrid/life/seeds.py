@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from termgrid.inputs.samples import Sample, bundled_folder
+from termgrid.files.source import Sample, bundled_folder
 
 _SHOWPIECE = "guns"
 

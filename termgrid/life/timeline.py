@@ -4,7 +4,7 @@ from collections import deque
 from functools import lru_cache
 from typing import NamedTuple
 
-from termgrid.life.box import Box
+from termgrid.graphics.box import Box
 from termgrid.life.engines.world import Deadline, OutOfTime, World
 from termgrid.life.run import Run, worlds_to_keep
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from termgrid.errors import InputError
+from termgrid.files.numbers import whole_number
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.graphics.style import Color, Style
-from termgrid.numbers import whole_number
 from termgrid.player.help import draw_help
 from termgrid.player.keymap import find_binding
 from termgrid.player.playback import SLICE_SECONDS, Clock, Playback

@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import BinaryIO
 
 from termgrid.errors import InputError
-from termgrid.files import writing_whole
+from termgrid.files.launch import Launch
+from termgrid.files.progress import Progress, progress
+from termgrid.files.writing import writing_whole
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.glyphs import Glyphs
-from termgrid.launch import Launch
 from termgrid.player.player import Display
+from termgrid.player.seeking import seek_start, start_frame
 from termgrid.player.status import draw_status
-from termgrid.progress import Progress, progress
 from termgrid.recording.cast import Shot, write_cast
 from termgrid.scene import Scene
 
@@ -38,7 +39,7 @@ def writer_for(path: Path) -> Writer:
 
 
 def record(scene: Scene, launch: Launch, path: Path) -> None:
-    fps, first = launch.options.fps or scene.fps, launch.start_frame(scene)
+    fps, first = launch.options.fps or scene.fps, start_frame(scene, launch.options.at)
     count = launch.options.frames
     if scene.length is not None:
         count = min(count or math.inf, scene.length + 1 - first)
@@ -50,7 +51,7 @@ def record(scene: Scene, launch: Launch, path: Path) -> None:
     # The last frame is always shown, since a scene may end on its result.
     frames = sorted({*range(first, first + count, stride), first + count - 1})
     with writing_whole(path) as file:
-        launch.seek(scene)
+        seek_start(scene, launch.options.at)
         with progress(f"recording {path.name}") as meter:
             shots = _shots(scene, frames, fps, Glyphs(launch.options.glyphs), meter)
             writer_for(path)(file, shots)

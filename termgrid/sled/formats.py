@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.errors import InputError, quoted
-from termgrid.inputs.decoding import decode
-from termgrid.inputs.titles import Excerpt, is_title
+from termgrid.files.decoding import decode
+from termgrid.files.titles import Excerpt, is_title
 from termgrid.sled.forest import Forest
 
 _SQUARES = ".#OX"

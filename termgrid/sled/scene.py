@@ -3,13 +3,13 @@
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
+from termgrid.cli.arguments import option_type, whole_option
 from termgrid.errors import only_for
+from termgrid.files.launch import Launch
+from termgrid.files.source import Sample, bundled_folder
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.style import BOLD, FAINT
 from termgrid.graphics.widgets import short_number
-from termgrid.inputs.samples import Sample, bundled_folder
-from termgrid.launch import Launch
-from termgrid.options import option_type, whole_option
 from termgrid.scene import DIRECTIONS, Binding, Controls, Report, Scene
 from termgrid.sled.answers import answers, count_data, count_lines
 from termgrid.sled.forest import PART_2_SLOPES, Forest, Slope

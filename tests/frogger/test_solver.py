@@ -2,12 +2,12 @@ import random
 
 import pytest
 
+from termgrid.files.source import bundled_folder
 from termgrid.frogger import Journey, Road, generate_traffic, read_traffic, solve
 from termgrid.frogger.road import MAX_FRAMES
 from termgrid.frogger.rules import MOVES, Frog, play_frame
 from termgrid.frogger.solver import Solver
 from termgrid.frogger.values import _DEAD
-from termgrid.inputs.samples import bundled_folder
 
 
 def exhaustive(road, first_frame=0, start=None):

@@ -6,8 +6,8 @@ import random
 import numpy as np
 import pytest
 
+from termgrid.graphics.box import Box
 from termgrid.life import Field
-from termgrid.life.box import Box
 from termgrid.life.engines import plane
 from termgrid.life.engines.integer import IntegerWorld
 from termgrid.life.engines.words import WordWorld

@@ -7,7 +7,7 @@ import termios
 
 import pytest
 
-from termgrid.inputs.samples import bundled_folder
+from termgrid.files.source import bundled_folder
 from tests.pty_app import ALTERNATE_SCREEN, PATIENCE
 
 GLIDER = bundled_folder("seeds") / "glider.txt"

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from termgrid.files import writing_whole
+from termgrid.files.writing import writing_whole
 from termgrid.frogger.journey import Journey
 from termgrid.frogger.road import Road
 from termgrid.frogger.rules import MOVES, WAIT
 from termgrid.frogger.solver import Solver
 from termgrid.frogger.ui.picture import Captions
 from termgrid.frogger.ui.replay import Replay
-from termgrid.saving import ask_where_to_save
+from termgrid.player.saving import ask_where_to_save
 from termgrid.scene import DIRECTIONS, Binding, Controls
 
 _MOVE_OF = {(right, down): move for move, (down, right) in MOVES.items()}

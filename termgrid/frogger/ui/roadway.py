@@ -7,8 +7,8 @@ from termgrid.frogger.road import COLUMNS, LANES, NORTH, ROWS, SOUTH, WEST, Road
 from termgrid.frogger.rules import CONFINES, CORNERS, Frog
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.glyphs import KITS
-from termgrid.graphics.printable import one_column_each
 from termgrid.graphics.style import FAINT, Color, Style
+from termgrid.graphics.text import one_column_each
 
 LABEL_WIDTH = 13
 FROG = Style(Color.GREEN, bold=True, reverse=True)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.life.box import Box
+from termgrid.graphics.box import Box
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
 from termgrid.life.rule import Rule

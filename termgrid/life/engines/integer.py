@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.life.box import Cell
+from termgrid.graphics.box import Cell
 from termgrid.life.engines.finite import Cells, FiniteWorld, Stepper
 from termgrid.life.engines.kernel import next_state, row_sums
 from termgrid.life.engines.world import Deadline, World

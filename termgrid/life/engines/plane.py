@@ -6,7 +6,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from termgrid.life.box import Box, Cell
+from termgrid.graphics.box import Box, Cell
 from termgrid.life.engines.kernel import next_state, row_sums
 from termgrid.life.engines.world import Deadline, OutOfTime, World
 from termgrid.life.field import Field

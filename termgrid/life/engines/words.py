@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.life.box import Cell
+from termgrid.graphics.box import Cell
 from termgrid.life.engines.finite import Cells, FiniteWorld, Stepper
 from termgrid.life.engines.tape import Tape, Words
 from termgrid.life.engines.world import Deadline, World

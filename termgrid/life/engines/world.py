@@ -6,7 +6,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from termgrid.life.box import Box, Cell
+from termgrid.graphics.box import Box, Cell
 from termgrid.life.field import Field
 from termgrid.life.rule import Rule
 from termgrid.life.shapes.shape import Shape

@@ -2,7 +2,7 @@
 
 import re
 
-from termgrid.life.box import Cell
+from termgrid.graphics.box import Cell
 from termgrid.life.formats.pattern import Pattern
 
 _NUMBER = "[0-9]{1,100}"

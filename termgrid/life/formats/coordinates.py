@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from termgrid.errors import quoted
-from termgrid.inputs.titles import Excerpt
+from termgrid.files.titles import Excerpt
 from termgrid.life.field import Field
 from termgrid.life.formats.pattern import BATCH, Pattern
 from termgrid.life.shapes.builder import ShapeBuilder

@@ -3,9 +3,9 @@
 import re
 
 from termgrid.errors import InputError
-from termgrid.inputs.decoding import MAX_BYTES, TOO_LARGE
-from termgrid.inputs.titles import Excerpt
-from termgrid.life.box import Box
+from termgrid.files.decoding import MAX_BYTES, TOO_LARGE
+from termgrid.files.titles import Excerpt
+from termgrid.graphics.box import Box
 from termgrid.life.field import Field
 from termgrid.life.formats.borders import dedented, has_live_ring, without_border
 from termgrid.life.formats.pattern import ALIVE, Pattern, shape_from_rows, split_lines

@@ -3,7 +3,7 @@
 import re
 
 from termgrid.errors import InputError, quoted
-from termgrid.inputs.titles import Excerpt
+from termgrid.files.titles import Excerpt
 from termgrid.life.formats.borders import dedented
 from termgrid.life.formats.comments import read_hash_comments
 from termgrid.life.formats.coordinates import read_pairs, shape_from_cells

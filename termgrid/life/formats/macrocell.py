@@ -3,7 +3,7 @@
 import re
 
 from termgrid.errors import InputError, quoted
-from termgrid.inputs.titles import Excerpt
+from termgrid.files.titles import Excerpt
 from termgrid.life.formats.comments import read_hash_comments
 from termgrid.life.formats.pattern import Pattern, split_lines
 from termgrid.life.formats.states import alive_states, refuse_state

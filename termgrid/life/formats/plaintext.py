@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from termgrid.errors import InputError
-from termgrid.life.box import Box
+from termgrid.graphics.box import Box
 from termgrid.life.engines.world import World
 from termgrid.life.formats.pattern import ALIVE, BATCH
 from termgrid.life.shapes.builder import MAX_CELLS

@@ -3,8 +3,8 @@
 import re
 
 from termgrid.errors import InputError
-from termgrid.inputs.decoding import decode
-from termgrid.inputs.titles import Excerpt, is_title
+from termgrid.files.decoding import decode
+from termgrid.files.titles import Excerpt, is_title
 from termgrid.life.field import Field
 from termgrid.life.formats.coordinates import starts_with_pair
 from termgrid.life.formats.lif import read_life_105, read_life_106

@@ -3,8 +3,8 @@
 import re
 
 from termgrid.errors import quoted
-from termgrid.inputs.titles import Excerpt
-from termgrid.life.box import NO_BOX, Box
+from termgrid.files.titles import Excerpt
+from termgrid.graphics.box import NO_BOX, Box
 from termgrid.life.formats.comments import read_hash_comments
 from termgrid.life.formats.pattern import BATCH, Pattern
 from termgrid.life.formats.runs import shape_from_runs

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from termgrid.inputs.titles import Excerpt
+from termgrid.files.titles import Excerpt
 
 _NUMBER = "-?(?:0|[1-9][0-9]{0,8})"  # a row of cells may start with a zero, but a number does not
 _FEW_NUMBERS = re.compile(f"{_NUMBER}(?:[ \t,;x]+{_NUMBER}){{0,2}}")

@@ -1,7 +1,7 @@
 """Which marks of a drawing are live cells."""
 
 from termgrid.errors import InputError
-from termgrid.inputs.titles import Excerpt
+from termgrid.files.titles import Excerpt
 
 DEAD = ".-_b·□░⬜○"
 LIVE = "O*o#@Xx1+A█■●▓•⬛"

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from termgrid.errors import InputError, quoted
-from termgrid.inputs.titles import Excerpt, is_title
+from termgrid.files.titles import Excerpt, is_title
 from termgrid.life.field import USUAL_FIELD, Field
 from termgrid.life.formats.coordinates import NUMBERS, read_bare_coordinates, starts_with_pair
 from termgrid.life.formats.grid import read_grid

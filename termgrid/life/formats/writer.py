@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from termgrid.errors import InputError
-from termgrid.files import writing_whole
-from termgrid.inputs.decoding import MAX_BYTES
-from termgrid.life.box import NO_BOX
+from termgrid.files.decoding import MAX_BYTES
+from termgrid.files.writing import writing_whole
+from termgrid.graphics.box import NO_BOX
 from termgrid.life.engines.world import World
 from termgrid.life.formats.pattern import ALIVE, MAX_SPAN
 from termgrid.life.formats.plaintext import picture_lines

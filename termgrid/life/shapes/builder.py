@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.errors import InputError
-from termgrid.life.box import Cell
+from termgrid.graphics.box import Cell
 from termgrid.life.shapes.nodes import LEAF_BYTES, LEAF_LEVEL, LEAF_SIDE, Node, empty, join, leaf
 from termgrid.life.shapes.shape import Indices, Shape
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.life.box import Box, Cell
+from termgrid.graphics.box import Box, Cell
 from termgrid.life.shapes.nodes import (
     LEAF_LEVEL,
     LEAF_SIDE,

@@ -3,8 +3,9 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
+from termgrid.cli.arguments import add_seed_option, option_type, real_option
 from termgrid.errors import InputError, only_for
-from termgrid.launch import Launch
+from termgrid.files.launch import Launch
 from termgrid.life.engines.world import World
 from termgrid.life.field import USUAL_FIELD, Field
 from termgrid.life.formats.pattern import Pattern
@@ -13,7 +14,6 @@ from termgrid.life.formats.writer import check_suffix
 from termgrid.life.opening import open_world, soup
 from termgrid.life.rule import LIFE, Rule
 from termgrid.life.shapes.shape import Shape
-from termgrid.options import add_seed_option, option_type, real_option
 
 
 def add_life_arguments(parser: ArgumentParser) -> None:

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from termgrid.graphics.box import Box, Cell
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.graphics.viewport import Viewport, Zoom
-from termgrid.life.box import Box, Cell
 from termgrid.life.field import USUAL_FIELD
 from termgrid.life.timeline import Timeline
 

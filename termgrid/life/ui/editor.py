@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from termgrid.graphics.box import Box, Cell
 from termgrid.graphics.glyphs import Glyphs
-from termgrid.life.box import Box, Cell
 from termgrid.life.timeline import Timeline
 from termgrid.life.ui.camera import Camera, center_of
 from termgrid.life.ui.navigator import Navigator

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from termgrid.graphics.box import Cell
 from termgrid.graphics.viewport import CLOSEST_LEVEL, Viewport, Zoom
-from termgrid.life.box import Cell
 from termgrid.life.timeline import Timeline
 from termgrid.life.ui.camera import Camera, center_of, fitting
 from termgrid.scene import DIRECTIONS, Binding, Controls, Mouse

@@ -1,11 +1,11 @@
 """Drawing the cells, and the frame, title and sparkline around them."""
 
 from termgrid.graphics.bitmap import Ink, draw_cells, draw_density
+from termgrid.graphics.box import Box, Cell
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.style import BOLD, FAINT, Color, Style
 from termgrid.graphics.viewport import Viewport
 from termgrid.graphics.widgets import sparkline
-from termgrid.life.box import Box, Cell
 from termgrid.life.timeline import Timeline
 
 _SURVIVOR = Ink(Style(Color.BLUE), "O", "[]", "#")

@@ -4,7 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from termgrid.errors import InputError
-from termgrid.life.box import NO_BOX, Cell
+from termgrid.graphics.box import NO_BOX, Cell
 from termgrid.life.field import Field
 from termgrid.life.formats.reader import read_pattern
 from termgrid.life.seeds import seed_samples

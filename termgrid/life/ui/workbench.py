@@ -14,7 +14,7 @@ from termgrid.life.shapes.shape import Shape
 from termgrid.life.timeline import Edit, Timeline
 from termgrid.life.ui.camera import Camera
 from termgrid.life.ui.navigator import Navigator
-from termgrid.saving import ask_where_to_save
+from termgrid.player.saving import ask_where_to_save
 from termgrid.scene import Binding, Controls
 
 _SOUP_DENSITY = 0.35

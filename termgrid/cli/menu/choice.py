@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from termgrid.catalog import Entry
+from termgrid.cli.options import parse_options
+from termgrid.cli.registry import Entry
 from termgrid.errors import InputError, describe_crash
+from termgrid.files.launch import Launch
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.style import Color, Style
-from termgrid.launch import Launch
-from termgrid.options import parse_options
 from termgrid.scene import Scene
 
 _FRAMES_HELD_AT_THE_END = 20

@@ -6,16 +6,17 @@ import sys
 import time
 from collections.abc import Sequence
 
+from termgrid.cli.options import parse_options
+from termgrid.cli.registry import load_scene
 from termgrid.errors import InputError, only_for
+from termgrid.files.launch import Launch
+from termgrid.files.progress import tell
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.glyphs import Glyphs
-from termgrid.graphics.printable import without_controls
-from termgrid.launch import Launch
-from termgrid.options import parse_options
+from termgrid.graphics.text import without_controls
 from termgrid.player.player import Display, Player
-from termgrid.progress import tell
+from termgrid.player.seeking import seek_start, start_frame
 from termgrid.recording.recorder import record, writer_for
-from termgrid.registry import load_scene
 from termgrid.scene import Report, Scene
 
 
@@ -53,7 +54,7 @@ def start_player(scene: Scene, launch: Launch, display: Display) -> Player:
     options = launch.options
     glyphs = Glyphs(options.glyphs)
     player = Player(scene, time.monotonic, display, options.fps, options.paused, glyphs)
-    player.go_to(launch.start_frame(scene))
+    player.go_to(start_frame(scene, launch.options.at))
     player.say("; ".join(launch.notes))
     return player
 
@@ -63,7 +64,7 @@ def _watch(scene: Scene, launch: Launch) -> int:
     from termgrid.terminal.loop import play
     from termgrid.terminal.session import open_session
 
-    launch.start_frame(scene)  # refuse a bad --at before the screen is touched
+    start_frame(scene, launch.options.at)  # refuse a bad --at before the screen is touched
     for note in launch.notes:
         tell(note)
     with open_session() as session:
@@ -73,7 +74,7 @@ def _watch(scene: Scene, launch: Launch) -> int:
 
 def _result(scene: Scene, launch: Launch) -> Report:
     """The scene's report at `--at`, or else its picture."""
-    frame = launch.seek(scene)
+    frame = seek_start(scene, launch.options.at)
     if report := scene.report():
         return report
     usual = Display()

@@ -1,4 +1,4 @@
-"""The `termgrid` command: how every run starts and ends."""
+"""How every run starts and ends."""
 
 import atexit
 import gc
@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from termgrid.errors import InputError, describe_crash
-from termgrid.progress import tell
+from termgrid.files.progress import tell
 from termgrid.terminal.signals import Terminated, unwinding_on_signals
 
 BAD_INPUT = 2
@@ -40,7 +40,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: Sequence[str]) -> int:
-    from termgrid.dispatch import dispatch  # here, so that Ctrl-C during the imports is quiet too
+    from termgrid.cli.dispatch import (
+        dispatch,  # here, so that Ctrl-C during the imports is quiet too
+    )
 
     try:
         return dispatch(arguments)

@@ -6,10 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from termgrid.errors import InputError
-from termgrid.inputs.samples import Sample
-from termgrid.inputs.source import STDIN, Source, blaming, read_source, stdin_is_redirected
-from termgrid.progress import progress
-from termgrid.scene import Scene
+from termgrid.files.source import STDIN, Sample, Source, blaming, read_source, stdin_is_redirected
 
 
 class Launch:
@@ -38,27 +35,6 @@ class Launch:
             seed = random.randrange(10**6)
             self.notes.append(f"--seed {seed} gives this again")
         return seed
-
-    def start_frame(self, scene: Scene) -> int:
-        """The frame that `--at` names."""
-        at: int | str = self.options.at
-        if isinstance(at, str):
-            if scene.length is None:
-                raise InputError("--at end: this scene is endless; give a number")
-            return scene.length
-        if scene.length is not None and at > scene.length:
-            raise InputError(f"--at {at}: the last frame is {scene.length}; try --at end")
-        return at
-
-    def seek(self, scene: Scene) -> int:
-        """Take a new scene to the frame that `--at` names, with progress, and return it."""
-        goal = self.start_frame(scene)
-        with progress(f"going to {scene.position_label} {scene.first_number + goal}") as meter:
-            frame = scene.seek_toward(0, goal, meter.is_due)
-            while frame != goal:
-                meter(frame / goal)
-                frame = scene.seek_toward(frame, goal, meter.is_due)
-        return goal
 
     def _input_name(self, stdin_is_taken: bool) -> str:
         name: str | None = self.options.input

@@ -2,18 +2,17 @@
 
 import argparse
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn, TypeVar
+from typing import NoReturn
 
+from termgrid.cli.arguments import option_type, real_option, whole_option
+from termgrid.cli.registry import summary
 from termgrid.errors import InputError, quoted, suggestion
+from termgrid.files.numbers import whole_number
 from termgrid.graphics.glyphs import Glyphs
-from termgrid.numbers import real_number, whole_number
 from termgrid.player.playback import SPEEDS
-from termgrid.registry import summary
 from termgrid.scene import MAX_FRAME, Scene
-
-T = TypeVar("T")
 
 
 class Parser(argparse.ArgumentParser):
@@ -30,32 +29,6 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message.removeprefix('argument ')[:200]}; see `{self.prog} --help`")
-
-
-def option_type(read: Callable[[str], T]) -> Callable[[str], T]:
-    """Let argparse show the cause from a reader's `InputError`."""
-
-    def convert(text: str) -> T:
-        try:
-            return read(text)
-        except InputError as error:
-            raise argparse.ArgumentTypeError(str(error)) from None
-
-    return convert
-
-
-def whole_option(low: int, high: int) -> Callable[[str], int]:
-    return option_type(lambda text: whole_number(text, low, high))
-
-
-def real_option(low: float, high: float) -> Callable[[str], float]:
-    return option_type(lambda text: real_number(text, low, high))
-
-
-def add_seed_option(parser: argparse.ArgumentParser, for_option: str) -> None:
-    """`Launch.seed` reads it."""
-    seed = whole_option(0, 2**64)
-    parser.add_argument("--seed", type=seed, metavar="N", help=f"makes {for_option} repeatable")
 
 
 def parse_options(name: str, scene: type[Scene], arguments: Sequence[str]) -> argparse.Namespace:

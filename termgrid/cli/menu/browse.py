@@ -3,9 +3,9 @@
 import gc
 import time
 
-from termgrid.commands import start_player
+from termgrid.cli.commands import start_player
+from termgrid.cli.menu.scene import Menu
 from termgrid.graphics.glyphs import Glyphs
-from termgrid.menu.scene import Menu
 from termgrid.player.player import Player
 from termgrid.terminal.loop import play
 from termgrid.terminal.session import open_session

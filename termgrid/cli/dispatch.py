@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from termgrid import __version__
-from termgrid.catalog import listing
-from termgrid.commands import can_animate, run_scene
+from termgrid.cli.commands import can_animate, run_scene
+from termgrid.cli.options import Parser
+from termgrid.cli.registry import LIST_COMMAND, listing, scene_names
 from termgrid.errors import InputError, quoted
-from termgrid.options import Parser
-from termgrid.registry import LIST_COMMAND, scene_names
 
 _DESCRIPTION = """\
 Grid animations for the terminal. `termgrid SCENE --help` gives a scene's
@@ -32,7 +31,7 @@ def dispatch(arguments: Sequence[str]) -> int:
         way_out = "a scene's name comes first, then its options; see `termgrid --help`"
         raise InputError(f"unexpected argument {quoted(unknown[0])}; {way_out}")
     if not arguments and can_animate():
-        from termgrid.menu.browse import browse  # imports blessed, which is slow
+        from termgrid.cli.menu.browse import browse  # imports blessed, which is slow
 
         browse()
     else:

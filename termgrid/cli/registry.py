@@ -1,10 +1,14 @@
-"""Finding scenes among the installed packages. None is imported until it is wanted."""
+"""The installed scenes and their bundled files. None is imported until it is wanted."""
 
 import inspect
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
+from typing import NamedTuple
 
 from termgrid.errors import InputError, describe_crash, quoted, suggestion
+from termgrid.files.source import Sample
+from termgrid.graphics.text import without_controls
 from termgrid.scene import Scene
 
 GROUP = "termgrid.scenes"
@@ -16,7 +20,7 @@ def _entry_points() -> dict[str, EntryPoint]:
     found: dict[str, EntryPoint] = {}
     for entry in entry_points(group=GROUP):
         # A plug-in cannot take over the name of a scene that ships with termgrid.
-        if entry.name not in found or entry.value.startswith(f"{__package__}."):
+        if entry.name not in found or entry.value.startswith("termgrid."):
             found[entry.name] = entry
     found.pop(LIST_COMMAND, None)
     return found
@@ -49,3 +53,31 @@ def broken_plugin(name: str, cause: str) -> InputError:
 
 def summary(scene: type[Scene]) -> str:
     return (scene.__doc__ or "").strip().partition("\n")[0]
+
+
+class Entry(NamedTuple):
+    """For a broken plug-in, `scene` is None and `summary` says what is wrong."""
+
+    name: str
+    scene: type[Scene] | None
+    summary: str
+    samples: Sequence[Sample] = ()
+
+
+def look_up(name: str) -> Entry:
+    try:
+        scene = load_scene(name)
+        return Entry(name, scene, summary(scene), [Sample(*sample) for sample in scene.samples()])
+    except InputError as error:
+        return Entry(name, None, str(error))
+    except Exception as error:
+        return Entry(name, None, str(broken_plugin(name, describe_crash(error))))
+
+
+def listing() -> Iterator[str]:
+    for name in scene_names():
+        entry = look_up(name)
+        yield without_controls(f"{name}: {entry.summary}")
+        width = max((len(sample.name) for sample in entry.samples), default=0)
+        for sample in entry.samples:
+            yield without_controls(f"  {sample.name:<{width}}  {sample.description}")

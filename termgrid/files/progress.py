@@ -1,11 +1,20 @@
-"""What goes to stderr: notes, and the progress of long work."""
+"""Long work, and what goes to stderr about it.
+
+All long work is a `Work`: a generator that yields the fraction done every few milliseconds, and
+returns its result. It never looks at a clock. Whoever runs it decides when to take a key, to show
+progress or to give up.
+"""
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
-from termgrid.graphics.printable import without_controls
+from termgrid.graphics.text import without_controls
+
+T = TypeVar("T")
+Work = Generator[float, None, T]
 
 _QUIET_SECONDS = 1.0
 _TERMINAL_INTERVAL = 0.1
@@ -52,3 +61,16 @@ def progress(label: str) -> Iterator[Progress]:
         yield meter
     finally:
         meter.erase()
+
+
+def finish(work: Work[T], label: str = "") -> T:
+    """Do all of it. With a label, its progress goes to stderr."""
+    with progress(label) as meter:
+        while True:
+            try:
+                fraction = next(work)
+            except StopIteration as end:
+                result: T = end.value
+                return result
+            if label:
+                meter(fraction)

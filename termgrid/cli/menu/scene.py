@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from termgrid.catalog import Entry, look_up
+from termgrid.cli.menu.choice import Choice
+from termgrid.cli.registry import Entry, look_up, scene_names
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.style import BOLD, FAINT, PLAIN, Color, Style
-from termgrid.menu.choice import Choice
-from termgrid.registry import scene_names
 from termgrid.scene import DIRECTIONS, Binding, Controls, Scene
 
 _CHOSEN = Style(Color.BLUE, bold=True, reverse=True)

@@ -8,11 +8,29 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from termgrid.errors import InputError, suggestion
-from termgrid.inputs.decoding import MAX_BYTES, TOO_LARGE, decode
-from termgrid.inputs.samples import Sample
-from termgrid.progress import tell
+from termgrid.files.decoding import MAX_BYTES, TOO_LARGE, decode
+from termgrid.files.progress import tell
 
 STDIN = "-"
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+
+
+class Sample(NamedTuple):
+    """A bundled file. People ask for it by `name`, its file name without the suffix."""
+
+    path: Path
+    description: str
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+
+def bundled_folder(name: str) -> Path:
+    """A wheel carries the folder inside the package; a checkout has it beside the package."""
+    inside = _PACKAGE / name
+    return inside if inside.is_dir() else _PACKAGE.parent / name
 
 
 class Source(NamedTuple):
