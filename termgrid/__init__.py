@@ -7,10 +7,12 @@ if TYPE_CHECKING:
     from termgrid.errors import InputError
     from termgrid.files.launch import Launch
     from termgrid.files.source import Sample, Source
-    from termgrid.graphics.bitmap import Ink, draw_grid
     from termgrid.graphics.canvas import Canvas
+    from termgrid.graphics.color import Color
+    from termgrid.graphics.dots import Ink
     from termgrid.graphics.glyphs import Glyphs
-    from termgrid.graphics.style import Color, Style
+    from termgrid.graphics.grid import draw_grid
+    from termgrid.graphics.style import Style
     from termgrid.scene import Binding, Controls, Mouse, Report, Scene
 
 __version__ = "0.1.0"
@@ -33,10 +35,7 @@ __all__ = [
     "draw_grid",
 ]
 
-_HOMES = (
-    *("errors", "scene", "files.launch", "files.source"),
-    *("graphics.glyphs", "graphics.style", "graphics.canvas", "graphics.bitmap"),
-)
+_HOMES = ("errors", "files.source", "scene", "graphics.style", "graphics.grid")
 
 if not TYPE_CHECKING:
 

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from argparse import ArgumentParser
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, Protocol
+from typing import ClassVar, Literal, NamedTuple, Protocol
 
-if TYPE_CHECKING:
-    from argparse import ArgumentParser
-
-    from termgrid.files.launch import Launch
-    from termgrid.files.source import Sample
-    from termgrid.graphics.canvas import Canvas
-    from termgrid.graphics.glyphs import Glyphs
+from termgrid.files.launch import Launch
+from termgrid.files.source import Sample
+from termgrid.graphics.canvas import Canvas
+from termgrid.graphics.glyphs import Glyphs
 
 MAX_FRAME = 10**18
 
@@ -51,13 +49,13 @@ class Controls(Protocol):
         """Show a passing message above the status line."""
 
     def ask(self, question: str, on_answer: Callable[[str], None], text: str = "") -> None:
-        """Prompt for a line, starting from `text`. Esc cancels."""
+        """Prompt for a line, starting from `text`. Tab completes a path, and Esc cancels."""
 
     def confirm(self, question: str, on_yes: Callable[[], None]) -> None:
         """Ask for y or n."""
 
     def work(self, label: str, steps: Iterator[float]) -> None:
-        """Run `steps` between keys, showing the fraction that it yields. Esc cancels."""
+        """Run `steps` between keys, after any earlier work, showing the fraction that it yields."""
 
     def quit(self) -> None: ...
 
@@ -65,7 +63,7 @@ class Controls(Protocol):
 class Binding(NamedTuple):
     """Keys, their line on the help screen, and what they do.
 
-    A key is a character, or one of space, enter, escape, tab, backspace, up, down, left, right.
+    A key is a character or a name such as `enter` or `page-up`, after any of `ctrl-alt-shift-`.
     The action gets the key that was pressed. An `InputError` from it is shown as a message.
     """
 
@@ -74,10 +72,13 @@ class Binding(NamedTuple):
     action: Callable[[Controls, str], None]
 
 
-class Mouse(NamedTuple):
-    """The left button or the wheel, at a character of the canvas."""
+MouseKind = Literal["press", "drag", "release", "wheel-up", "wheel-down", "hover"]
 
-    kind: Literal["press", "drag", "release", "wheel-up", "wheel-down"]
+
+class Mouse(NamedTuple):
+    """The left button, the wheel or the bare pointer, at a character of the canvas."""
+
+    kind: MouseKind
     x: int
     y: int
 
@@ -101,6 +102,7 @@ class Scene(ABC):
     examples: ClassVar[str] = ""  # for --help
     uses_mouse: ClassVar[bool] = False
     first_number: int = 0  # what the status line calls frame 0
+    uses_hover: bool = False  # whether `on_mouse` gets moves with no button down
 
     @classmethod  # noqa: B027
     def add_arguments(cls, parser: ArgumentParser) -> None:
@@ -124,6 +126,10 @@ class Scene(ABC):
     def draw(self, canvas: Canvas) -> None:
         """Draw the present frame on a blank canvas of any size, changing nothing else."""
 
+    def draw_between(self, canvas: Canvas, fraction: float) -> None:
+        """While playing, draw the moment that far from the present frame toward the next."""
+        self.draw(canvas)
+
     def seek_toward(self, start: int, goal: int, out_of_time: Callable[[], bool]) -> int:
         """Do part of a seek and return the frame reached; it is called again until `goal`."""
         frame, stride = min(start + 1, goal), 1
@@ -145,6 +151,17 @@ class Scene(ABC):
     def on_mouse(self, controls: Controls, mouse: Mouse) -> None:  # noqa: B027
         """Called when `uses_mouse` is set."""
 
+    def on_paste(self, controls: Controls, text: str) -> None:
+        """Called with pasted text, which never arrives as keys."""
+        controls.say("this scene has no use for pasted text")
+
+    def awaited_descriptor(self) -> int | None:
+        """A descriptor to wait on along with the keyboard, as of now."""
+        return None
+
+    def on_readable(self, controls: Controls) -> None:  # noqa: B027
+        """Called when `awaited_descriptor` can be read."""
+
     def has_unsaved_work(self) -> bool:
         """Whether quitting should ask first."""
         return False
@@ -152,3 +169,8 @@ class Scene(ABC):
     def report(self) -> Report | None:
         """The result at the present frame. With None, it is the picture as text."""
         return None
+
+
+def glides(scene: Scene) -> bool:
+    """Whether it has moments to show between two frames."""
+    return type(scene).draw_between is not Scene.draw_between

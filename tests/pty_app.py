@@ -12,8 +12,8 @@ import time
 import pyte
 
 TERMGRID = (sys.executable, "-m", "termgrid")
-PATIENCE = 30  # seconds; only a failing test waits this long
-ALTERNATE_SCREEN, MOUSE = 1049, 1000
+PATIENCE = 8  # seconds; only a failing test waits this long
+ALTERNATE_SCREEN, MOUSE, PASTE = 1049, 1000, 2004
 
 
 class PtyApp:
@@ -25,6 +25,7 @@ class PtyApp:
         termios.tcsetwinsize(self.master, size[::-1])
         self.found_modes = termios.tcgetattr(self.master)
         settings = {"TERM": "xterm-256color", "PYTHONIOENCODING": "utf-8", "NO_COLOR": ""}
+        settings |= {"LC_ALL": "C.UTF-8", "COLORTERM": "", "TERMGRID_GLYPHS": ""}
         self.process = subprocess.Popen(
             command,
             stdin=self.slave if stdin is None else stdin,
@@ -49,7 +50,7 @@ class PtyApp:
     def is_restored(self):
         return (
             termios.tcgetattr(self.master) == self.found_modes
-            and not any(map(self.has_mode, (ALTERNATE_SCREEN, MOUSE, 1002, 1006)))
+            and not any(map(self.has_mode, (ALTERNATE_SCREEN, MOUSE, 1002, 1003, 1006, PASTE)))
             and not self.screen.cursor.hidden
             and self.screen.cursor.attrs == self.screen.default_char
         )

@@ -1,13 +1,21 @@
 """Driving a scene without a terminal."""
 
+import re
 import textwrap
 
 from termgrid import Canvas, Glyphs, Scene
-from termgrid.cli.commands import start_player
+from termgrid.cli.commands import settings_of, start_player
 from termgrid.cli.options import parse_options
 from termgrid.cli.registry import load_scene
 from termgrid.files.launch import Launch
-from termgrid.player.player import Display, Player
+from termgrid.player.events import Key
+from termgrid.player.player import Player
+from termgrid.player.settings import Display, Settings
+
+KEY_NAME = re.compile(
+    "((ctrl|alt|shift)-)+.+|space|enter|escape|backspace|delete|tab|home|end"
+    "|(page-)?(up|down)|left|right"
+)
 
 
 def picture(text, margin=None):
@@ -54,20 +62,40 @@ def open_scene(name, *arguments):
 def watch(name, *arguments, size=(80, 24)):
     """A paused player, as the command line would start it."""
     scene_class, launch = launch_of(name, *arguments, "--paused")
-    return press(start_player(scene_class.open(launch), launch, Display(*size)))
+    scene = scene_class.open(launch)
+    return press(start_player(scene, settings_of(scene, launch), Display(*size)))
+
+
+def player_of(scene, size=(50, 14), clock=None, **settings):
+    settings = Settings(**{"paused": True, **settings})
+    return Player(scene, settings, Display(*size), clock or Clock())
+
+
+def key(spelling):
+    """The event for a key as a `Binding` spells it."""
+    *held, name = re.split("(?:(?<=ctrl)|(?<=alt)|(?<=shift))-", spelling)
+    return Key("space" if name == " " else name, **dict.fromkeys(held, True))
 
 
 def press(player: Player, *events):
-    """Send named keys, mouse events or typed characters, and wait for their work to finish."""
-    named = {"space", "enter", "escape", "backspace", "tab", "up", "down", "left", "right"}
+    """Send named keys, other events or typed characters, and wait for their work to finish."""
     for event in (None, *events):
-        is_typing = isinstance(event, str) and event not in named
+        is_typing = isinstance(event, str) and not KEY_NAME.fullmatch(event)
         for each in event if is_typing else [event]:
-            if each:
-                player.handle(each)
+            if each is not None:
+                player.handle(key(each) if isinstance(each, str) else each)
             while player.paused and player.wait_time() == 0:
                 player.update()
     return player
+
+
+def play(playback, clock, seconds):
+    """Sleep as the loop would, and count the pictures."""
+    end, pictures = clock.now + seconds, 0
+    while (wait := playback.wait_time()) is not None and clock.now + wait <= end + 1e-6:
+        clock.now += wait
+        pictures += playback.update()
+    return pictures
 
 
 def screen(player):

@@ -109,3 +109,17 @@ def test_a_result_loads_neither_blessed_nor_another_scene(scene):
     )
     modules = set(done.stdout.splitlines()[-1].split())
     assert modules & {"blessed", *(f"termgrid.{name}" for name in SCENES)} == {f"termgrid.{scene}"}
+
+
+def test_a_system_without_termios_or_posix_signals(tmp_path):
+    script = """if True:
+        import signal, sys
+        sys.modules["termios"] = sys.modules["fcntl"] = None
+        for name in "SIGHUP SIGQUIT SIGWINCH SIGTSTP SIGCONT SIGTTOU pthread_sigmask".split():
+            delattr(signal, name)
+        import termgrid.terminal.portable, termgrid.terminal.session
+        from termgrid.cli import main
+        sys.exit(main(["sled", "example", "--print", "--record", "a.cast"]))
+    """
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, cwd=tmp_path)
+    assert done.returncode == 0 and b"part 2: 336" in done.stdout

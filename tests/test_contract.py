@@ -7,8 +7,7 @@ import pytest
 
 from termgrid import Glyphs, Mouse
 from termgrid.player.keymap import reachable
-from termgrid.player.shared_keys import shared_keys
-from tests.support import drawn, open_scene, press, screen, watch
+from tests.support import drawn, key, open_scene, press, screen, watch
 
 SCENES = [
     ("life", "methuselahs"),
@@ -63,8 +62,8 @@ def test_the_report_is_json(command):
 def test_all_the_help_shows_at_80x24(command):
     player = watch(*command)
     lines = screen(press(player, "?"))
-    for layer in reachable([player.scene.bindings(), shared_keys(player)]):
-        assert all(any(binding.help in line for line in lines) for binding in layer)
+    for layer in reachable(player.layers()):
+        assert all(any(binding.help in line for line in lines) for binding in layer.bindings)
 
 
 @each_scene
@@ -73,9 +72,10 @@ def test_a_cat_on_the_keyboard_breaks_nothing(command, size, tmp_path, monkeypat
     monkeypatch.chdir(tmp_path)
     rng, player = random.Random(2), watch(*command, size=size)
     for _ in range(250):
-        own = [key for binding in player.scene.bindings() for key in binding.keys]
+        own = [name for binding in player.scene.bindings() for name in binding.keys]
         kind = rng.choice(["press", "drag", "release", "wheel-up", "wheel-down"])
         mouse = Mouse(kind, rng.randrange(size[0]), rng.randrange(size[1]))
-        player.handle(rng.choice([*own, *own, *".,.rv?g1", "enter", "escape", "escape", mouse]))
+        keys = map(key, [*own, *own, *".,.rv?g1", "enter", "escape", "escape"])
+        player.handle(rng.choice([*keys, mouse]))
         player.update()
         assert len(screen(player)) == size[1]

@@ -1,8 +1,7 @@
 import pytest
 
 from termgrid.cli.menu.scene import Menu
-from termgrid.player.player import Display, Player
-from tests.support import Clock, press, screen, shown
+from tests.support import player_of, press, screen, shown
 
 BROKEN = {
     "raises": "raise RuntimeError('two\\nlines')",
@@ -13,7 +12,7 @@ BROKEN = {
 
 
 def menu(size=(80, 24)):
-    return Player(Menu(), Clock(), Display(*size), paused=True)
+    return player_of(Menu(), size)
 
 
 def test_list_names_every_scene_and_file_and_is_what_a_pipe_gets(run):

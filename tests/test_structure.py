@@ -1,6 +1,7 @@
 """The rules on the shape of the code: short functions, and imports that point one way."""
 
 import ast
+import graphlib
 from pathlib import Path
 
 import pytest
@@ -26,14 +27,20 @@ MODELS_MAY_USE = ("errors", "files", "graphics.box", "graphics.text")
 SCENES_MAY_USE = (*MODELS_MAY_USE, "graphics", "scene", "player", "cli.arguments")
 
 
-def runtime_imports(node):
-    if isinstance(node, ast.Import):
-        yield from (alias.name for alias in node.names)
-    elif isinstance(node, ast.ImportFrom):
-        yield "." * node.level + (node.module or "")
-    elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
-        for child in ast.iter_child_nodes(node):
-            yield from runtime_imports(child)
+def imports_of(path):
+    """Wherever they stand: in a function, or for the type checker alone."""
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = "." * node.level + (node.module or "")
+            for alias in node.names:
+                is_module = (ROOT / module.replace(".", "/") / f"{alias.name}.py").exists()
+                yield f"{module}.{alias.name}" if is_module else module
+
+
+def module_of(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
 
 
 def is_on_screen(parts):
@@ -59,10 +66,21 @@ def test_imports_point_one_way():
     wrong = [
         f"{path.relative_to(ROOT)} imports {name}"
         for path in PACKAGE.rglob("*.py")
-        for name in runtime_imports(ast.parse(path.read_text("utf-8")))
+        for name in imports_of(path)
         if not may_import(list(path.relative_to(PACKAGE).with_suffix("").parts), name)
     ]
     assert wrong == []
+
+
+def test_no_imports_form_a_cycle():
+    graph = {module_of(path): set(imports_of(path)) for path in PACKAGE.rglob("*.py")}
+    order = list(graphlib.TopologicalSorter(graph).static_order())  # raises on a cycle
+    assert order.index("termgrid.scene") < order.index("termgrid.player.player")
+
+
+def test_only_the_contract_is_loose():
+    loose = {path.stem for path in PACKAGE.glob("*.py")}
+    assert loose == {"__init__", "__main__", "errors", "scene"}
 
 
 @pytest.mark.parametrize(

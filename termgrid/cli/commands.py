@@ -1,98 +1,93 @@
 """Running one scene: on the terminal, into a recording, or as a printed result."""
 
-import json
 import os
 import sys
 import time
+from argparse import Namespace
 from collections.abc import Sequence
 
 from termgrid.cli.options import parse_options
 from termgrid.cli.registry import load_scene
+from termgrid.cli.results import print_report, result_of
 from termgrid.errors import InputError, only_for
 from termgrid.files.launch import Launch
 from termgrid.files.progress import tell
-from termgrid.graphics.canvas import Canvas
+from termgrid.files.source import complete_path
 from termgrid.graphics.glyphs import Glyphs
-from termgrid.graphics.text import without_controls
-from termgrid.player.player import Display, Player
-from termgrid.player.seeking import seek_start, start_frame
-from termgrid.recording.recorder import record, writer_for
+from termgrid.player.player import Player
+from termgrid.player.seeking import start_frame
+from termgrid.player.settings import Display, Settings
 from termgrid.scene import Report, Scene
-
-
-def can_animate() -> bool:
-    """blessed would treat a dumb or unnamed terminal as an xterm."""
-    return sys.stdout.isatty() and os.environ.get("TERM", "") not in ("", "dumb", "unknown")
+from termgrid.terminal.abilities import can_animate
 
 
 def run_scene(name: str, arguments: Sequence[str]) -> int:
     scene_class = load_scene(name)
     options = parse_options(name, scene_class, arguments)
-    if options.record:
-        writer_for(options.record)  # refuse a bad name before any long work
-    elif options.frames:
-        raise only_for("--frames", "--record")
     wants_result = options.print or options.json
-    animated = bool(options.record) or (not wants_result and can_animate())
-    launch = Launch(options, scene_class.samples(), animated)
+    plays = not (options.record or wants_result) and can_animate()
+    _refuse_early(options, plays)
+    launch = Launch(options, scene_class.samples(), animated=plays or bool(options.record))
     opened = scene_class.open(launch)
     if isinstance(opened, Report):
         if options.record:
             raise InputError("these options give an answer and no animation; leave out --record")
-        return _print_report(opened, launch)
+        return print_report(opened, launch)
     if options.record:
-        record(opened, launch, options.record)
-        return _print_report(_result(opened, launch) if wants_result else Report((), {}), launch)
-    if animated:
+        _record(opened, launch)
+        return print_report(result_of(opened, launch) if wants_result else Report((), {}), launch)
+    if plays:
         return _watch(opened, launch)
     if not wants_result and sys.stdout.isatty():
         launch.notes.append("TERM names no terminal that can animate, so this is the result only")
-    return _print_report(_result(opened, launch), launch)
+    return print_report(result_of(opened, launch), launch)
 
 
-def start_player(scene: Scene, launch: Launch, display: Display) -> Player:
+def settings_of(scene: Scene, launch: Launch) -> Settings:
     options = launch.options
-    glyphs = Glyphs(options.glyphs)
-    player = Player(scene, time.monotonic, display, options.fps, options.paused, glyphs)
-    player.go_to(start_frame(scene, launch.options.at))
-    player.say("; ".join(launch.notes))
-    return player
+    return Settings(
+        fps=options.fps,
+        start=start_frame(scene, options.at),
+        frames=options.frames,
+        paused=options.paused,
+        glyphs=Glyphs(options.glyphs),
+        mouse=not options.leaves_mouse,
+        note="; ".join(launch.notes),
+    )
+
+
+def start_player(scene: Scene, settings: Settings, display: Display) -> Player:
+    return Player(scene, settings, display, time.monotonic, complete_path)
+
+
+def _refuse_early(options: Namespace, plays: bool) -> None:
+    """Before any long work."""
+    if options.record:
+        from termgrid.recording.recorder import writer_for
+
+        writer_for(options.record)
+    elif options.frames and not plays:
+        raise only_for("--frames", "--record or a terminal")
+    if options.picture_size and plays:
+        raise only_for("--size", "--record or --print")
+
+
+def _record(scene: Scene, launch: Launch) -> None:
+    from termgrid.recording.recorder import record  # most runs do without it
+
+    size = launch.options.picture_size or ()
+    display = Display(*size)._replace(colorful=not os.environ.get("NO_COLOR"))
+    launch.notes.append(record(scene, settings_of(scene, launch), display, launch.options.record))
 
 
 def _watch(scene: Scene, launch: Launch) -> int:
     # Importing blessed takes longer than most results do, so only this path pays for it.
-    from termgrid.terminal.loop import play
+    from termgrid.terminal.loop import run
     from termgrid.terminal.session import open_session
 
-    start_frame(scene, launch.options.at)  # refuse a bad --at before the screen is touched
+    settings = settings_of(scene, launch)  # refuses a bad --at before the screen is touched
     for note in launch.notes:
         tell(note)
     with open_session() as session:
-        play(session, start_player(scene, launch, session.display))
+        run(session, start_player(scene, settings, session.display))
     return 0
-
-
-def _result(scene: Scene, launch: Launch) -> Report:
-    """The scene's report at `--at`, or else its picture."""
-    frame = seek_start(scene, launch.options.at)
-    if report := scene.report():
-        return report
-    usual = Display()
-    canvas = Canvas(usual.width, usual.height, Glyphs(launch.options.glyphs), colorful=False)
-    scene.draw(canvas)
-    lines = "\n".join(canvas.lines()).strip("\n").split("\n")
-    return Report(lines, {"frame": frame, "status": list(scene.status()), "picture": lines})
-
-
-def _print_report(report: Report, launch: Launch) -> int:
-    if launch.options.json:
-        print(json.dumps(dict(report.data)))
-    else:
-        sys.stdout.writelines(f"{line}\n" for line in report.lines)
-    sys.stdout.flush()
-    # Notes come last, so that a result that is refused leaves one line in all.
-    for note in launch.notes:
-        tell(note)
-    if report.remark and not launch.options.json:
-        print(without_controls(report.remark), file=sys.stderr)
-    return report.exit_code

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from termgrid import __version__
-from termgrid.cli.commands import can_animate, run_scene
+from termgrid.cli.commands import run_scene
 from termgrid.cli.options import Parser
 from termgrid.cli.registry import LIST_COMMAND, listing, scene_names
 from termgrid.errors import InputError, quoted
+from termgrid.terminal.abilities import can_animate
 
 _DESCRIPTION = """\
 Grid animations for the terminal. `termgrid SCENE --help` gives a scene's

@@ -3,6 +3,7 @@
 import argparse
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
@@ -13,6 +14,8 @@ from termgrid.files.numbers import whole_number
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.player.playback import SPEEDS
 from termgrid.scene import MAX_FRAME, Scene
+
+_LARGEST_SIDE = 1000
 
 
 class Parser(argparse.ArgumentParser):
@@ -49,9 +52,12 @@ def parse_options(name: str, scene: type[Scene], arguments: Sequence[str]) -> ar
 
 
 def _add_shared_options(parser: Parser) -> None:
-    add = parser.add_argument_group("options of every scene").add_argument
+    playing = parser.add_argument_group("options of every scene")
+    add = playing.add_argument
     add("--fps", type=real_option(SPEEDS[0], SPEEDS[-1]), metavar="N", help="steps a second")
     add("--at", type=option_type(_frame), default=0, metavar="N|end", help="start at this frame")
+    frames = whole_option(1, MAX_FRAME)
+    add("--frames", type=frames, metavar="N", help="play or record this many, then exit")
     add("--paused", action="store_true", help="start paused")
     add(
         "--glyphs",
@@ -65,8 +71,22 @@ def _add_shared_options(parser: Parser) -> None:
     add("--json", action="store_true", help="print the result as JSON")
     add = instead.add_argument
     add("--record", type=Path, metavar="OUT.cast|OUT.gif", help="write the animation to a file")
-    frames = whole_option(1, MAX_FRAME)
-    add("--frames", type=frames, metavar="N", help="how many to record (default: all, or 20 s)")
+    # A plug-in may have options of these two names, and then they stay its own.
+    parser.set_defaults(leaves_mouse=False, picture_size=None)
+    with suppress(argparse.ArgumentError):
+        about = "leave the mouse to the terminal"
+        playing.add_argument("--no-mouse", dest="leaves_mouse", action="store_true", help=about)
+    with suppress(argparse.ArgumentError):
+        size, about = option_type(_size), "of a recording or a printed picture (default: 80x24)"
+        add("--size", dest="picture_size", type=size, metavar="COLUMNSxROWS", help=about)
+
+
+def _size(text: str) -> tuple[int, int]:
+    sides = re.split("[xX\xd7]", text)
+    if len(sides) != 2:
+        raise InputError(f"{quoted(text)} is not a size; give COLUMNSxROWS, such as 120x40")
+    columns, rows = (whole_number(side, 1, _LARGEST_SIDE) for side in sides)
+    return columns, rows
 
 
 def _frame(text: str) -> int | str:

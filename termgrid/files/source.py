@@ -63,6 +63,20 @@ def stdin_is_redirected() -> bool:
         return False
 
 
+def complete_path(start: str) -> list[str]:
+    """The paths that begin so, spelt as they were begun. A folder ends in a slash."""
+    folder, name = os.path.split(start)
+    typed_folder = start.removesuffix(name)
+    try:
+        with os.scandir(os.path.expanduser(folder) or ".") as entries:  # noqa: PTH111
+            found = [entry for entry in entries if entry.name.startswith(name)]
+            names = [entry.name + ("/" if entry.is_dir() else "") for entry in found]
+    except OSError:
+        return []
+    shown = (each for each in names if each.isprintable() and (name or not each.startswith(".")))
+    return sorted(typed_folder + each for each in shown)
+
+
 def read_source(name: str, samples: Sequence[Sample] = ()) -> Source:
     """Read a path, `-`, or else the bundled file of that name."""
     shown = "stdin" if name == STDIN else name or "''"

@@ -1,4 +1,4 @@
-"""Rectangles of cells. x grows to the right and y downward."""
+"""Rectangles, of cells or of characters. x grows to the right and y downward."""
 
 from typing import NamedTuple
 
@@ -30,6 +30,13 @@ class Box(NamedTuple):
     def center(self) -> Cell:
         return self.left + self.width // 2, self.top + self.height // 2
 
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.width, self.height
+
+    def moved(self, right: int, down: int) -> "Box":
+        return Box(self.left + right, self.top + down, self.width, self.height)
+
     def union(self, other: "Box") -> "Box":
         left, top = min(self.left, other.left), min(self.top, other.top)
         right, bottom = max(self.right, other.right), max(self.bottom, other.bottom)
@@ -43,3 +50,7 @@ class Box(NamedTuple):
 
 
 NO_BOX = Box(0, 0, 0, 0)  # stands for the bounds of nothing
+
+
+def ceil_div(number: int, divisor: int) -> int:
+    return -(-number // divisor)

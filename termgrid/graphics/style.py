@@ -1,56 +1,40 @@
-"""Colours and text styles."""
+"""How a character looks, and the one number that a canvas stores for it.
 
-from enum import IntEnum
+From its highest bit down:
+
+    bit 57    bit 56   bits 55-28   bits 27-0
+    reverse   bold     background   colour      (each as in `color.py`)
+"""
+
+from functools import lru_cache
 from typing import NamedTuple
 
+from termgrid.graphics.color import RGB, Color, color_code
 
-class Color(IntEnum):
-    """Mid tones that are legible on dark and light backgrounds. DEFAULT is the terminal's own."""
-
-    DEFAULT = 0
-    RED = 1
-    GREEN = 2
-    AMBER = 3
-    BLUE = 4
-    MAGENTA = 5
-    CYAN = 6
-    GREY = 7
-
-
-XTERM_256_INDEX = {
-    Color.RED: 196,
-    Color.GREEN: 34,
-    Color.AMBER: 166,
-    Color.BLUE: 33,
-    Color.MAGENTA: 164,
-    Color.CYAN: 37,
-    Color.GREY: 244,
-}
-
-BACKGROUND_SHIFT = 4
-COLOR_BITS = 0x0F
-BOLD_BIT = 0x100
-REVERSE_BIT = 0x200
+BACKGROUND_SHIFT = 28
+COLOR_BITS = (1 << BACKGROUND_SHIFT) - 1
+BACKGROUND_BITS = COLOR_BITS << BACKGROUND_SHIFT
+BOLD_BIT = 1 << 56
+REVERSE_BIT = 1 << 57
 
 
 class Style(NamedTuple):
-    """How a character looks. Where there is no colour, GREY is shown as faint."""
+    """A colour is a `Color` or (red, green, blue). Where there is none, GREY is shown as faint."""
 
-    color: Color = Color.DEFAULT
-    background: Color = Color.DEFAULT
+    color: Color | RGB = Color.DEFAULT
+    background: Color | RGB = Color.DEFAULT
     bold: bool = False
     reverse: bool = False
 
     @property
     def code(self) -> int:
-        """The style as the one number that a canvas stores."""
-        colors = self.color | self.background << BACKGROUND_SHIFT
-        return colors | BOLD_BIT * self.bold | REVERSE_BIT * self.reverse
+        return _code(self)
 
-    @classmethod
-    def from_code(cls, code: int) -> "Style":
-        color, background = Color(code & COLOR_BITS), Color(code >> BACKGROUND_SHIFT & COLOR_BITS)
-        return cls(color, background, bool(code & BOLD_BIT), bool(code & REVERSE_BIT))
+
+@lru_cache(maxsize=1024)
+def _code(style: Style) -> int:
+    colors = color_code(style.color) | (color_code(style.background) << BACKGROUND_SHIFT)
+    return colors | (BOLD_BIT if style.bold else 0) | (REVERSE_BIT if style.reverse else 0)
 
 
 PLAIN = Style()

@@ -1,13 +1,63 @@
-"""Keeping text from files from acting on the terminal or bending a picture."""
+"""Text from anywhere, made fit for a terminal's columns. Nothing in it can act on the terminal."""
 
+import textwrap
 import unicodedata
+from functools import lru_cache
+
+_JOINER = "\u200d"  # between the parts of a compound emoji
+
+
+def printable(text: str) -> str:
+    """`text` with each character one or two columns wide, and `?` for one that cannot be shown.
+
+    A mark of no width joins its letter where Unicode has the pair, and is otherwise left out.
+    """
+    if text.isascii() and text.isprintable():
+        return text
+    return "".join(map(_stand_in, unicodedata.normalize("NFC", text)))
+
+
+def width_of(text: str) -> int:
+    """The columns that `text` takes on a canvas."""
+    return len(text) if text.isascii() else sum(map(char_width, printable(text)))
+
+
+def clipped(text: str, width: int) -> str:
+    """`text`, or as much as fits with `..` after it."""
+    if width_of(text[: 4 * width + 1]) <= width:
+        return text[: 4 * width]
+    kept = printable(text[: max(width - 2, 0)])
+    while kept and width_of(kept) > width - 2:
+        kept = kept[:-1]
+    return f"{kept.rstrip()}.."[: max(width, 0)]
+
+
+def padded(text: str, width: int) -> str:
+    return text + " " * (width - width_of(text))
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    """Lines of at most `width` columns, broken at spaces and line ends."""
+    lines: list[str] = []
+    for line in text.split("\n"):
+        if width_of(line) <= width:
+            lines.append(line)
+        elif line.isascii():
+            lines += textwrap.wrap(line, max(width, 1))
+        else:
+            import wcwidth
+
+            lines += wcwidth.wrap(printable(line), max(width, 2))
+    return lines
 
 
 def one_column_each(text: str, stand_in: str = "?") -> str:
-    """`text` with a stand-in for each character that is not exactly one column wide."""
+    """`text` with a stand-in for each character that is not one column wide, to draw cells with."""
     if text.isascii() and text.isprintable():
         return text
-    return "".join(char if _is_one_column(char) else stand_in for char in text)
+    return "".join(
+        char if _stand_in(char) == char and char_width(char) == 1 else stand_in for char in text
+    )
 
 
 def without_controls(text: str) -> str:
@@ -15,12 +65,20 @@ def without_controls(text: str) -> str:
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
-def _is_one_column(char: str) -> bool:
-    joins_neighbours = "\u1160" <= char <= "\u11ff" or "\U0001f1e6" <= char <= "\U0001f1ff"
-    return (
-        char.isprintable()
-        and not joins_neighbours  # Hangul vowels, and the letters that pair into flags
-        and not unicodedata.category(char).startswith("M")
-        and unicodedata.east_asian_width(char) not in ("W", "F")
-        and unicodedata.bidirectional(char) not in ("R", "AL")
-    )
+@lru_cache(maxsize=4096)
+def char_width(char: str) -> int:
+    import wcwidth  # slow to import, and ASCII does without it
+
+    return wcwidth.wcwidth(char)
+
+
+@lru_cache(maxsize=4096)
+def _stand_in(char: str) -> str:
+    if unicodedata.category(char) == "Zs":
+        return " " * char_width(char)
+    if char == _JOINER or (char.isprintable() and char_width(char) < 1):
+        return ""
+    # Terminals disagree on letters that pair into flags, and some reorder a right-to-left line.
+    is_half_a_flag = "\U0001f1e6" <= char <= "\U0001f1ff"
+    runs_leftward = unicodedata.bidirectional(char) in ("R", "AL")
+    return char if char.isprintable() and not (is_half_a_flag or runs_leftward) else "?"

@@ -1,12 +1,23 @@
 """Which cells of a grid fall on which characters.
 
-A character is a small block of dots: 1x2, or 2x4 in braille. At zoom level 0 a cell is one dot.
-Higher levels give a cell several dots; at level -n a dot stands for 2**n by 2**n cells.
+A character is a small block of dots: 1x2, or 2x4 in braille. At zoom level 0 a cell is one dot,
+and higher levels give a cell several. Below 0 a dot stands for a square of cells, whose side
+doubles every four levels, so that some level always comes close to filling the window:
+
+    level          0    -1    -2    -3   -4   -5   -6   -7   -8
+    cells a dot    1  1.25   1.5  1.75    2  2.5    3  3.5    4
 """
 
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from termgrid.graphics.box import Box, Cell, ceil_div
 from termgrid.graphics.glyphs import KITS, Glyphs
+
+Size = tuple[int, int]
 
 # Dots across and down for one cell. ASCII cannot split a big cell between characters.
 _MAGNIFICATIONS = {
@@ -15,6 +26,9 @@ _MAGNIFICATIONS = {
     Glyphs.BRAILLE: [(side, side) for side in (1, 2, 3, 4, 6, 8, 12)],
 }
 CLOSEST_LEVEL = 6
+OCTAVE = 4  # levels over which a dot's side doubles
+# The farthest levels at which a cell has whole characters, so that a cursor or a click can name it.
+WHOLE_CHARACTER_LEVELS = {Glyphs.ASCII: 1, Glyphs.BLOCKS: 1, Glyphs.BRAILLE: 3}
 
 
 class Zoom(NamedTuple):
@@ -23,66 +37,117 @@ class Zoom(NamedTuple):
 
     @property
     def shrink(self) -> int:
-        """A dot is 2**shrink cells a side."""
-        return max(0, -self.level)
+        """A dot is made from blocks of 2**shrink cells a side."""
+        return max(0, -self.level) // OCTAVE
 
     @property
-    def dots(self) -> tuple[int, int]:
+    def quarter_blocks(self) -> int:
+        """A dot's side in quarters of a block: 4 to 7."""
+        return OCTAVE + max(0, -self.level) % OCTAVE
+
+    @property
+    def quarter_cells(self) -> int:
+        """A dot's side in quarters of a cell."""
+        return self.quarter_blocks << self.shrink
+
+    @property
+    def dots(self) -> Size:
         """Dots across and down that one cell takes."""
         return _MAGNIFICATIONS[self.glyphs][max(0, self.level)]
 
-    def chars_for(self, width: int, height: int) -> tuple[int, int]:
+    @property
+    def scale(self) -> str:
+        """How far out it is, in words; nothing while every cell has a dot."""
+        if self.level >= 0:
+            return ""
+        side = f"{self.quarter_cells / OCTAVE:,g}" if self.shrink < 17 else f"2^{self.shrink}"
+        return f"a dot is {side} cells wide"
+
+    def stepped(self, direction: int) -> "Zoom":
+        """One step in (1) or out (-1). Far out, that is to the next power of two."""
+        level = self.level + direction
+        if level < 0:
+            octaves = ceil_div(level, OCTAVE) if direction > 0 else level // OCTAVE
+            level = octaves * OCTAVE
+        return Zoom(self.glyphs, min(level, CLOSEST_LEVEL))
+
+    def chars_for(self, width: int, height: int) -> Size:
         """Columns and rows needed to show that many cells."""
-        kit, (across, down) = KITS[self.glyphs], self.dots
+        kit, (across, down), side = KITS[self.glyphs], self.dots, self.quarter_cells
         return (
-            -(-width * across // (kit.dots_across << self.shrink)),
-            -(-height * down // (kit.dots_down << self.shrink)),
+            ceil_div(width * across * OCTAVE, kit.dots_across * side),
+            ceil_div(height * down * OCTAVE, kit.dots_down * side),
         )
 
-    def cells_in(self, columns: int, rows: int) -> tuple[int, int]:
+    def cells_in(self, columns: int, rows: int) -> Size:
         """Whole cells across and down in that many characters."""
-        kit, (across, down) = KITS[self.glyphs], self.dots
+        kit, (across, down), side = KITS[self.glyphs], self.dots, self.quarter_cells
         return (
-            (columns * kit.dots_across << self.shrink) // across,
-            (rows * kit.dots_down << self.shrink) // down,
+            (columns * kit.dots_across * side) // (across * OCTAVE),
+            (rows * kit.dots_down * side) // (down * OCTAVE),
         )
 
-    @classmethod
-    def fitting(
-        cls,
-        glyphs: Glyphs,
-        cells: tuple[int, int],
-        chars: tuple[int, int],
-        closest: int = CLOSEST_LEVEL,
-    ) -> "Zoom":
-        """The closest zoom at which `cells` (across, down) fit in `chars` (columns, rows)."""
-        zoom = cls(glyphs, closest)
-        while not zoom._shows(cells, chars):
-            zoom = cls(glyphs, zoom.level - 1)
-        return zoom
 
-    def _shows(self, cells: tuple[int, int], chars: tuple[int, int]) -> bool:
-        columns, rows = self.chars_for(*cells)
-        return columns <= max(chars[0], 1) and rows <= max(chars[1], 1)
+@lru_cache(maxsize=64)
+def fitting_zoom(glyphs: Glyphs, cells: Size, chars: Size, closest: int = CLOSEST_LEVEL) -> Zoom:
+    """The closest zoom at which `cells` (across, down) fit in `chars` (columns, rows)."""
+    zoom = Zoom(glyphs, closest)
+    while True:
+        columns, rows = zoom.chars_for(*cells)
+        if columns <= max(chars[0], 1) and rows <= max(chars[1], 1):
+            return zoom
+        zoom = Zoom(glyphs, zoom.level - 1)
 
 
 class Viewport(NamedTuple):
-    """A rectangle of the canvas whose top left corner shows the cell (`left`, `top`)."""
+    """An `area` of the canvas whose top left corner shows the cell (`left`, `top`)."""
 
     zoom: Zoom
-    x: int
-    y: int
-    columns: int
-    rows: int
+    area: Box
     left: int
     top: int
+    center: Cell  # of the cells that show, leaving out any room beyond a grid's edge
 
     @property
-    def samples(self) -> tuple[int, int]:
-        """How many cells, or blocks of cells when zoomed out, show at least in part."""
-        kit, (across, down) = KITS[self.zoom.glyphs], self.zoom.dots
-        return -(-self.columns * kit.dots_across // across), -(-self.rows * kit.dots_down // down)
+    def cells(self) -> Box:
+        """The cells that show whole."""
+        return Box(self.left, self.top, *self.zoom.cells_in(self.area.width, self.area.height))
 
-    def cell_at(self, column: int, row: int) -> tuple[int, int]:
-        across, down = self.zoom.cells_in(column - self.x, row - self.y)
+    @property
+    def blocks(self) -> Box:
+        """The first cell, and how many blocks of the zoom show at least in part."""
+        kit, (across, down) = KITS[self.zoom.glyphs], self.zoom.dots
+        quarters = self.zoom.quarter_blocks
+        width = ceil_div(self.area.width * kit.dots_across * quarters, across * OCTAVE)
+        height = ceil_div(self.area.height * kit.dots_down * quarters, down * OCTAVE)
+        return Box(self.left, self.top, width, height)
+
+    def cell_at(self, column: int, row: int) -> Cell:
+        across, down = self.zoom.cells_in(column - self.area.left, row - self.area.top)
         return self.left + across, self.top + down
+
+    def chars_of(self, cell: Cell) -> Box:
+        """The characters that show a cell, counted from the corner of `area`."""
+        right, bottom = self.zoom.chars_for(cell[0] - self.left + 1, cell[1] - self.top + 1)
+        width, height = self.zoom.chars_for(1, 1)
+        return Box(right - width, bottom - height, width, height)
+
+
+def pooled(samples: NDArray[Any], quarters: int, merge: np.ufunc) -> NDArray[Any]:
+    """One value for each square of `quarters` / 4 samples a side, from the first two axes."""
+    for axis in (0, 1):
+        dots = ceil_div(samples.shape[axis] * OCTAVE, quarters)
+        starts = np.arange(dots) * quarters // OCTAVE
+        samples = merge.reduceat(samples, starts, axis)
+    return samples
+
+
+def averaged(samples: NDArray[Any], quarters: int) -> NDArray[Any]:
+    """As `pooled`, giving each square's mean."""
+    if quarters == OCTAVE:
+        return samples
+    height, width, *channels = samples.shape
+    heights = pooled(np.ones((height, 1)), quarters, np.add)
+    widths = pooled(np.ones((1, width)), quarters, np.add)
+    counts = (heights * widths).reshape(len(heights), -1, *[1] * len(channels))
+    return np.asarray(pooled(samples.astype(np.float32), quarters, np.add) / counts)

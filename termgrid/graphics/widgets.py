@@ -1,25 +1,87 @@
-"""Small pictures that several scenes share."""
+"""Small pictures that scenes share. Each fills the canvas that it is given."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from termgrid.graphics.canvas import Canvas
+from termgrid.graphics.color import Color
 from termgrid.graphics.glyphs import KITS, Glyphs
-from termgrid.graphics.style import FAINT, Color, Style
+from termgrid.graphics.layout import REST, columns, inset, middle, rows
+from termgrid.graphics.style import BOLD, FAINT, Style
+from termgrid.graphics.text import clipped, width_of
+
+T = TypeVar("T")
+Span = tuple[str, Style]
+Line = Sequence[Span]
+
+_DONE = Style(Color.GREEN)
 
 
-def draw_bar(canvas: Canvas, x: int, y: int, width: int, fraction: float) -> None:
-    """A progress bar that is full only when `fraction` is 1."""
-    done, to_do = list(KITS[canvas.glyphs].bar)
-    filled = int(width * min(max(fraction, 0), 1))
-    x = canvas.text(x, y, done * filled, Style(Color.GREEN))
-    canvas.text(x, y, to_do * (width - filled), FAINT)
+def line_width(line: Line) -> int:
+    return sum(width_of(text) for text, _ in line)
+
+
+def draw_line(canvas: Canvas, left: Line, right: Line = (), y: int = 0) -> None:
+    """`right` is left out unless there is room for both."""
+    end = _draw_spans(canvas, 0, y, left)
+    if right and (start := canvas.width - line_width(right)) > end:
+        _draw_spans(canvas, start, y, right)
+
+
+def draw_centered(canvas: Canvas, line: Line) -> None:
+    draw_line(middle(canvas, width=line_width(line)), line)
+
+
+def draw_spread(canvas: Canvas, items: Sequence[Line], least_gap: int = 2) -> None:
+    """Items along one row with even gaps, as many of them as there is room for."""
+    widths = [line_width(item) for item in items]
+    while len(widths) > 1 and sum(widths) + least_gap * (len(widths) - 1) > canvas.width:
+        widths.pop()
+    sizes = [size for width in widths for size in (width, REST)][:-1]
+    for part, item in zip(columns(canvas, *sizes)[::2], items, strict=False):
+        draw_line(part, item)
+
+
+def draw_panel(canvas: Canvas, title: str = "", note: str = "", footer: str = "") -> Canvas:
+    """A blank, framed box with labels in its border. Return its inside."""
+    canvas.fill()
+    inside = inset(canvas, 1, 1)
+    canvas.frame(1, 1, inside.width, inside.height)
+    top, _, bottom = rows(inset(canvas, 2), 1, REST, 1)
+    draw_line(top, label(title, BOLD, top.width), label(note, FAINT, top.width))
+    draw_centered(bottom, label(footer, FAINT, bottom.width))
+    return inside
+
+
+def label(text: str, style: Style, width: int) -> Line:
+    """Text to stand in a border, set off from it and at most `width` wide."""
+    return [(f" {clipped(text, width - 2)} ", style)] if text and width > 2 else []
+
+
+def draw_list(
+    canvas: Canvas, items: Sequence[T], chosen: int, draw_item: Callable[[Canvas, T], None]
+) -> None:
+    """An item to a row, scrolled so that the chosen one is near the middle."""
+    first = max(0, min(chosen - canvas.height // 2, len(items) - canvas.height))
+    for y, item in enumerate(items[first : first + canvas.height]):
+        draw_item(canvas.region(0, y, canvas.width, 1), item)
+
+
+def draw_bar(canvas: Canvas, done: int, total: int) -> None:
+    """A progress bar and its count. It is full only when all is done."""
+    count = f" {done:>{len(str(total))}} of {total}"
+    bar, figures = columns(canvas, REST, len(count))
+    filled = bar.width * min(done, total) // total if total else bar.width
+    done_mark, to_do_mark = list(KITS[canvas.glyphs].bar)
+    draw_line(bar, [(done_mark * filled, _DONE), (to_do_mark * (bar.width - filled), FAINT)])
+    figures.text(0, 0, count, FAINT)
 
 
 def sparkline(values: Sequence[int], width: int, glyphs: Glyphs) -> str:
     """`values` stretched to `width` characters, from their least to their greatest."""
     heights = KITS[glyphs].heights
     low, top = min(values), len(heights) - 1
-    spread = max(values) - low or 1
+    spread = (max(values) - low) or 1
     marks = [heights[((value - low) * top + spread // 2) // spread] for value in values]
     return "".join(marks[column * len(marks) // width] for column in range(width))
 
@@ -28,3 +90,9 @@ def short_number(number: int, digits: int = 7) -> str:
     """Exact up to that many digits, and like 1.23e45 beyond."""
     text = str(number)
     return text if len(text) <= digits else f"{text[0]}.{text[1:3]}e{len(text) - 1}"
+
+
+def _draw_spans(canvas: Canvas, x: int, y: int, line: Line) -> int:
+    for text, style in line:
+        x = canvas.text(x, y, text, style)
+    return x

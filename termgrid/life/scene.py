@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from termgrid.files.launch import Launch
 from termgrid.files.progress import progress
 from termgrid.files.source import Sample
+from termgrid.graphics.box import Box
+from termgrid.graphics.camera import Sight
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.widgets import short_number
 from termgrid.life.engines.world import World, never
@@ -16,9 +18,10 @@ from termgrid.life.seeds import seed_samples
 from termgrid.life.timeline import Timeline
 from termgrid.life.ui.arguments import add_life_arguments, opening_world
 from termgrid.life.ui.editor import Editor
-from termgrid.life.ui.navigator import Navigator
 from termgrid.life.ui.picture import draw_cursor, draw_surround, draw_world
+from termgrid.life.ui.subject import subject_of
 from termgrid.life.ui.workbench import Workbench
+from termgrid.player.navigator import Navigator
 from termgrid.player.seeking import seek_start
 from termgrid.scene import Binding, Controls, Mouse, Report, Scene
 
@@ -41,7 +44,7 @@ class LifeScene(Scene):
         self.first_number = pattern.generation
         self._title, self._caption = pattern.name, pattern.description
         self._timeline = Timeline(world, looks_back=animated)
-        self._navigator = Navigator(self._timeline)
+        self._navigator = Navigator(self._sight)
         self._editor = Editor(self._timeline, self._navigator)
         self._workbench = Workbench(
             self._timeline, self._navigator, pattern.name, pattern.generation
@@ -70,8 +73,9 @@ class LifeScene(Scene):
 
     def draw(self, canvas: Canvas) -> None:
         timeline, editor = self._timeline, self._editor
-        size = canvas.width, canvas.height
-        viewport = self._navigator.camera.viewport(timeline, size, canvas.glyphs)
+        viewport = self._navigator.camera.viewport(
+            subject_of(timeline), canvas.box.size, canvas.glyphs
+        )
         draw_world(canvas, timeline, viewport, editor.ghost)
         draw_surround(canvas, timeline, viewport, editor.heading or self._title, self._caption)
         if editor.cursor:
@@ -107,6 +111,9 @@ class LifeScene(Scene):
             "wrap": world.field.wrap,
         }
         return Report(picture_lines(world), data)
+
+    def _sight(self, controls: Controls) -> Sight:
+        return Sight(subject_of(self._timeline), Box(0, 0, *controls.size))
 
     def _answer(self, launch: Launch) -> Report:
         """`--save` and `--identify`."""

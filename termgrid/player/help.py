@@ -1,44 +1,87 @@
 """The help screen, generated from the keymap."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from termgrid.graphics.canvas import Canvas
-from termgrid.graphics.style import BOLD, FAINT, Color, Style
-from termgrid.player.keymap import Layer, reachable
-from termgrid.scene import Binding
+from termgrid.graphics.color import Color
+from termgrid.graphics.layout import columns, inset, middle
+from termgrid.graphics.style import BOLD, PLAIN, Style
+from termgrid.graphics.text import padded, width_of
+from termgrid.graphics.viewport import Size
+from termgrid.graphics.widgets import Line, draw_line, draw_panel, line_width
+from termgrid.player.events import Event, Key
+from termgrid.player.keymap import Layer
+from termgrid.player.modes import Mode
+from termgrid.scene import Mouse
+
+Column = Sequence[Line]
 
 _KEY_STYLE = Style(Color.BLUE, bold=True)
-_ABBREVIATIONS = {"left down up right": "arrows", "h j k l": "hjkl", "escape": "esc"}
+_ABBREVIATIONS = {
+    " shift-left shift-down shift-up shift-right": "",  # they do as the plain arrows do
+    "left down up right": "arrows",
+    "h j k l": "hjkl",
+    "escape": "esc",
+}
 _GAP = 3
-
-Row = tuple[str, str]  # keys and help; a heading has no help
-
-
-def draw_help(canvas: Canvas, scene_keys: Layer, shared_keys: Layer, scroll: int) -> int:
-    """Draw the keys, `scroll` rows down, and return how far down it is possible to go."""
-    own, shared = reachable([scene_keys, shared_keys])
-    columns = [_rows("Every scene", shared)] + ([_rows("This scene", own)] if own else [])
-    if sum(_width(rows) + _GAP for rows in columns) - _GAP > canvas.width:
-        columns = [[row for rows in columns for row in [*rows, ("", "")]][:-1]]
-    width = sum(_width(rows) + _GAP for rows in columns) - _GAP
-    wanted = max(map(len, columns))
-    height = min(wanted, max(1, canvas.height - 2))
-    x, y = max(0, (canvas.width - width) // 2), max(0, (canvas.height - height) // 2)
-    canvas.region(x - 2, y - 1, width + 4, height + 2).fill()
-    canvas.frame(x - 1, y, width + 2, height)
-    more = ", up/down scroll" if wanted > height else ""
-    canvas.centered(y + height, f" esc closes{more} ", FAINT)
-    for rows in columns:
-        _draw_column(canvas.region(x, y, _width(rows), height), rows, min(scroll, wanted - height))
-        x += _width(rows) + _GAP
-    return wanted - height
+_BORDER = 2  # rows, or columns at each side
+_SCROLLS = {"up": -1, "down": 1, "page-up": -10, "page-down": 10, "wheel-up": -3, "wheel-down": 3}
 
 
-def _rows(heading: str, bindings: Sequence[Binding]) -> list[Row]:
-    labels = [_label(binding.keys) for binding in bindings]
-    width = max(map(len, labels), default=0)
-    pairs = zip(labels, bindings, strict=True)
-    return [(heading, ""), *((label.ljust(width + 2), binding.help) for label, binding in pairs)]
+class Sheet(Mode):
+    """Lines in a panel over the scene. A key that it has no use for closes it, and still acts."""
+
+    def __init__(
+        self, lay_out: Callable[[int], Sequence[Column]], size: Callable[[], Size]
+    ) -> None:
+        """`lay_out` gives the columns for a window of some width."""
+        self._lay_out = lay_out
+        self._size = size
+        self._scroll = 0
+
+    def handle(self, event: Event) -> bool:
+        name = event.kind if isinstance(event, Mouse) else str(event)
+        if name in _SCROLLS:
+            self._scroll = max(0, min(self._scroll + _SCROLLS[name], self._rows_unseen()))
+            return True
+        self.is_over = isinstance(event, Key)
+        return name in ("escape", "?") or not self.is_over
+
+    def draw(self, stage: Canvas) -> None:
+        texts, unseen = self._lay_out(stage.width), self._rows_unseen()
+        height = max(map(len, texts)) + _BORDER
+        box = middle(stage, _width(texts) + 2 * _BORDER, height)
+        footer = "esc closes, up/down scroll" if unseen else "esc closes"
+        inside = inset(draw_panel(box, footer=footer))
+        parts = columns(inside, *(_width([text]) for text in texts), gap=_GAP)
+        for part, text in zip(parts, texts, strict=True):
+            for y, line in enumerate(text[min(self._scroll, unseen) :][: part.height]):
+                draw_line(part, line, y=y)
+
+    def _rows_unseen(self) -> int:
+        width, height = self._size()
+        return max(0, max(map(len, self._lay_out(width))) + _BORDER - height)
+
+
+def help_columns(layers: Sequence[Layer], width: int) -> Sequence[Column]:
+    """The layers in two columns as even as will fit, or else in one."""
+    sections = [_section(layer) for layer in layers]
+    pairs = [[_joined(sections[:n]), _joined(sections[n:])] for n in range(1, len(sections))]
+    fitting = [pair for pair in pairs if _width(pair) + 2 * _BORDER <= width]
+    return min(fitting, key=lambda pair: max(map(len, pair)), default=[_joined(sections)])
+
+
+def _section(layer: Layer) -> Column:
+    labels = [_label(binding.keys) for binding in layer.bindings]
+    width = max(map(width_of, labels)) + 2
+    pairs = zip(labels, layer.bindings, strict=True)
+    lines = [[(padded(label, width), _KEY_STYLE), (bound.help, PLAIN)] for label, bound in pairs]
+    return [[(layer.heading, BOLD)], *lines]
+
+
+def _joined(sections: Sequence[Column]) -> Column:
+    blank: Line = ()
+    return [line for section in sections for line in (*section, blank)][:-1]
 
 
 def _label(keys: Sequence[str]) -> str:
@@ -48,10 +91,5 @@ def _label(keys: Sequence[str]) -> str:
     return label
 
 
-def _width(rows: Sequence[Row]) -> int:
-    return max(len(keys) + len(text) for keys, text in rows)
-
-
-def _draw_column(canvas: Canvas, rows: Sequence[Row], scroll: int) -> None:
-    for y, (keys, text) in enumerate(rows[scroll:]):
-        canvas.text(canvas.text(0, y, keys, _KEY_STYLE if text else BOLD), y, text)
+def _width(texts: Sequence[Column]) -> int:
+    return sum(max(map(line_width, text)) + _GAP for text in texts) - _GAP

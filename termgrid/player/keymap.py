@@ -1,24 +1,28 @@
 """Layers of key bindings: the first layer that has a key gets it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from termgrid.scene import Binding
 
-Layer = Sequence[Binding]
+
+class Layer(NamedTuple):
+    heading: str  # on the help screen
+    bindings: Sequence[Binding]
 
 
-def find_binding(key: str, layers: Sequence[Layer]) -> Binding | None:
-    return next((bound for layer in layers for bound in layer if key in tuple(bound.keys)), None)
+def find_binding(key: str, layers: Iterable[Layer]) -> Binding | None:
+    bindings = (binding for layer in layers for binding in layer.bindings)
+    return next((binding for binding in bindings if key in tuple(binding.keys)), None)
 
 
-def reachable(layers: Sequence[Layer]) -> list[list[Binding]]:
-    """The layers without the keys that an earlier binding takes."""
+def reachable(layers: Iterable[Layer]) -> list[Layer]:
+    """The layers without the keys that an earlier binding takes, and joined by heading."""
     taken: set[str] = set()
-    result: list[list[Binding]] = []
-    for layer in layers:
-        result.append([])
-        for binding in layer:
+    by_heading: dict[str, list[Binding]] = {}
+    for heading, bindings in layers:
+        for binding in bindings:
             if keys := [key for key in binding.keys if key not in taken]:
-                result[-1].append(binding._replace(keys=keys))
+                by_heading.setdefault(heading, []).append(binding._replace(keys=keys))
             taken.update(keys)
-    return result
+    return [Layer(heading, bindings) for heading, bindings in by_heading.items()]

@@ -1,16 +1,29 @@
 """Where a scene is in time, and where it is heading."""
 
-from collections.abc import Callable
-
-from termgrid.scene import MAX_FRAME, Scene
-
-Clock = Callable[[], float]
+from termgrid.player.modes import Working
+from termgrid.player.seeking import Clock, Seek, last_frame
+from termgrid.scene import Scene, glides
 
 SPEEDS = (0.5, 1, 2, 3, 5, 10, 15, 20, 30, 60, 120, 250, 500, 1e3, 2500, 5e3, 1e4, 3e4, 1e5, 1e6)
 PAINT_INTERVAL = 1 / 60
-SLICE_SECONDS = 0.02  # the longest that work keeps a key waiting
+MOMENTS_A_SECOND = 30  # the most that a scene draws between its frames
 _CATCH_UP_SECONDS = 0.25
 _ROUNDING = 1e-6  # in steps; waking exactly at a deadline must count as reaching it
+
+
+class RateMeter:
+    """Measures steps a second, about once a second."""
+
+    def __init__(self, now: float) -> None:
+        self.shortfall: float | None = None  # the real rate, if it is well below the chosen one
+        self._since, self._steps = now, 0
+
+    def count(self, steps: int, now: float, fps: float) -> None:
+        self._steps += steps
+        if (seconds := now - self._since) >= 1:
+            is_short = self._steps + 1 < 0.9 * fps * seconds
+            self.shortfall = self._steps / seconds if is_short else None
+            self._since, self._steps = now, 0
 
 
 class Playback:
@@ -18,33 +31,27 @@ class Playback:
         self.frame = 0
         self.fps = fps
         self.paused = paused
+        self.stop_at: int | None = None  # playing ends once this frame has had its time
+        self.has_stopped = False
+        self.fraction = 0.0  # of the way to the next frame, for a scene that glides
+        self.errand: Working | None = None  # an unfinished `go_to`
+        self.meter = RateMeter(clock())
         self._scene = scene
         self._clock = clock
-        self._goal: int | None = None
-        self._goal_was_asked_for = False
+        self._travel: tuple[Seek, Working] | None = None
         self._played_until = self._scheduled_at = clock()
         self._burst = 64  # the most steps to take between two pictures
         self._steps_scheduled = 0
 
     @property
     def at_end(self) -> bool:
-        return self.frame >= self._last_frame
-
-    @property
-    def seek_goal(self) -> int | None:
-        """Where an unfinished `go_to` is heading."""
-        return self._goal if self._goal_was_asked_for else None
-
-    @property
-    def _last_frame(self) -> int:
-        length = self._scene.length
-        return MAX_FRAME if length is None else length
+        return self.frame >= last_frame(self._scene)
 
     def set_paused(self, paused: bool) -> None:
         self.paused = paused
-        self._played_until = self._clock()
-        if paused and not self._goal_was_asked_for:
-            self._goal = None
+        self._start_clock()
+        if paused and not self.errand:
+            self._travel = None
 
     def change_speed(self, direction: int) -> None:
         if direction > 0:
@@ -54,61 +61,97 @@ class Playback:
         # Keep the part of a step that has passed, so that a held key does not stall the scene.
         now = self._clock()
         self._played_until = now - min((now - self._played_until) * self.fps, 1) / fps
-        self.fps = fps
+        self.fps, self.meter = fps, RateMeter(now)
 
     def go_to(self, frame: int) -> None:
-        self._goal = min(max(frame, 0), self._last_frame)
-        self._goal_was_asked_for = True
-        self._travel(self._goal)
+        self.errand = self._set_out(max(frame, 0))
+        self._go_on()
 
     def step(self, frames: int) -> None:
         self.set_paused(True)
-        self.go_to((self.frame if self._goal is None else self._goal) + frames)
+        self.go_to((self._travel[0].goal if self._travel else self.frame) + frames)
 
-    def cancel_seek(self) -> None:
-        """Stop at the frame that a long seek has reached."""
-        self._goal = None
+    def stay(self) -> None:
+        """Pause at the frame that a long seek has reached."""
+        self.errand = None
         self.set_paused(True)
 
     def update(self) -> bool:
-        """Take the steps that are due, for one slice of time. True if anything was done."""
-        if self._goal is None and not self.paused and not self.at_end:
+        """Take the steps that are due, for one slice of time. True if the picture may differ."""
+        if not self._travel and self._is_running:
             self._schedule()
-        if self._goal is None:
-            return False
-        self._travel(self._goal)
-        return True
+        has_travelled, before = self._travel is not None, self.fraction
+        self._go_on()
+        self.fraction = self._fraction_now()
+        return has_travelled or self.fraction != before
 
     def wait_time(self) -> float | None:
-        """Seconds until `update` has something to do; None if only a key can change that."""
-        if self._goal is not None:
+        """Seconds until `update` has something to do; None if only an event can change that."""
+        if self._travel:
             return 0
-        if self.paused or self.at_end:
+        if not self._is_running:
             return None
-        deadline = self._played_until + 1 / self.fps
+        next_moment = self._fraction_now() + 1 / self._moments_a_frame
+        deadline = self._played_until + next_moment / self.fps
         if self.fps * PAINT_INTERVAL > 1:
             deadline = max(deadline, self._scheduled_at + PAINT_INTERVAL)
         return max(0, deadline - self._clock())
+
+    @property
+    def _is_running(self) -> bool:
+        will_stop = self.stop_at is not None and self._scene.awaited_descriptor() is None
+        return not self.paused and (will_stop or not self.at_end)
+
+    @property
+    def _moments_a_frame(self) -> int:
+        return max(int(MOMENTS_A_SECOND / self.fps), 1) if glides(self._scene) else 1
+
+    def _fraction_now(self) -> float:
+        moments = self._moments_a_frame
+        if moments == 1 or self.paused or self.at_end or self._travel:
+            return 0.0
+        passed = int((self._clock() - self._played_until) * self.fps * moments + _ROUNDING)
+        return min(passed, moments - 1) / moments
+
+    def _start_clock(self) -> None:
+        self._played_until = self._clock()
+        self.fraction, self.meter = 0.0, RateMeter(self._played_until)
 
     def _schedule(self) -> None:
         now = self._clock()
         self._played_until = max(self._played_until, now - _CATCH_UP_SECONDS - 1 / self.fps)
         steps = min(int((now - self._played_until) * self.fps + _ROUNDING), self._burst)
+        if steps and self.stop_at is not None:
+            self.has_stopped = self.at_end or self.frame >= self.stop_at
+            steps = 0 if self.has_stopped else min(steps, self.stop_at - self.frame)
         if steps:
             self._played_until += steps / self.fps
-            self._scheduled_at = now
-            self._goal = min(self.frame + steps, self._last_frame)
-            self._goal_was_asked_for = False
-            self._steps_scheduled = steps
+            self._scheduled_at, self._steps_scheduled = now, steps
+            self._set_out(self.frame + steps)
 
-    def _travel(self, goal: int) -> None:
-        deadline = self._clock() + SLICE_SECONDS
-        self.frame = self._scene.seek_toward(self.frame, goal, lambda: self._clock() >= deadline)
-        if self.frame != goal:
+    def _set_out(self, goal: int) -> Working:
+        seek = Seek(self._scene, self.frame, min(goal, last_frame(self._scene)), self._clock)
+        self._travel = seek, Working(seek.label, seek.steps())
+        return self._travel[1]
+
+    def _go_on(self) -> None:
+        if not self._travel:
             return
-        self._goal = None
-        if self._goal_was_asked_for:
-            self._played_until = self._clock()
+        (seek, working), before = self._travel, self.frame
+        try:
+            working.advance(self._clock)
+        finally:
+            self.frame = seek.frame
+            if working.is_over:
+                self._arrive()
+        if self._steps_scheduled and not self.errand:
+            self.meter.count(self.frame - before, self._clock(), self.fps)
+
+    def _arrive(self) -> None:
+        self._travel = None
+        if self.errand or self.at_end:
+            self.errand, self._steps_scheduled = None, 0
+            self._start_clock()
         elif self._clock() - self._scheduled_at > _CATCH_UP_SECONDS:
             # A scene that cannot keep up gets smaller bursts, so that it still looks alive.
             self._burst = max(1, self._steps_scheduled // 2)

@@ -1,34 +1,36 @@
-"""Turns keys and time into pictures of one scene."""
+"""Turns events and time into pictures of one scene."""
 
-import textwrap
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from termgrid.errors import InputError
 from termgrid.files.numbers import whole_number
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.glyphs import Glyphs
-from termgrid.graphics.style import Color, Style
-from termgrid.player.help import draw_help
-from termgrid.player.keymap import find_binding
-from termgrid.player.playback import SLICE_SECONDS, Clock, Playback
-from termgrid.player.prompts import LinePrompt, YesNoPrompt
-from termgrid.player.shared_keys import shared_keys
-from termgrid.player.status import draw_status
-from termgrid.scene import MAX_FRAME, Mouse, Scene
+from termgrid.graphics.text import wrapped
+from termgrid.graphics.viewport import Size
+from termgrid.graphics.widgets import Line, draw_line
+from termgrid.player.events import MAX_PASTE, Event, Key, Paste
+from termgrid.player.help import Sheet, help_columns
+from termgrid.player.keymap import Layer, find_binding, reachable
+from termgrid.player.modes import NOTICE, Mode, Working
+from termgrid.player.navigator import ARROWS, PAN_KEYS, GridNavigator
+from termgrid.player.playback import Playback
+from termgrid.player.prompts import Completer, LinePrompt, YesNoPrompt
+from termgrid.player.seeking import END, Clock
+from termgrid.player.settings import Display, Pointer, Settings
+from termgrid.player.status import draw_status, position, speed, view_figures
+from termgrid.scene import MAX_FRAME, Binding, Mouse, Scene
 
 _MESSAGE_SECONDS = 5
 _MESSAGE_ROWS = 3
-_MESSAGE_STYLE = Style(Color.AMBER, bold=True)
+_SHARED = "Every scene"
 
 
-class Display(NamedTuple):
-    """What the terminal can show."""
-
-    width: int = 80
-    height: int = 24
-    colorful: bool = True
-    unicode: bool = True
+class _Message(NamedTuple):
+    text: str = ""
+    ends: float = 0.0
 
 
 class Player:
@@ -37,58 +39,62 @@ class Player:
     def __init__(
         self,
         scene: Scene,
-        clock: Clock,
+        settings: Settings,
         display: Display,
-        fps: float | None = None,
-        paused: bool = False,
-        glyphs: Glyphs = Glyphs.ASCII,
+        clock: Clock,
+        complete_path: Completer = lambda _: (),
     ) -> None:
         self.scene = scene
         self.display = display
-        self.playback = Playback(scene, clock, fps or scene.fps, paused)
-        self.glyphs = glyphs if display.unicode else Glyphs.ASCII
+        self.glyphs = settings.glyphs if display.unicode else Glyphs.ASCII
         self.finished = False
+        self._settings = settings
         self._clock = clock
-        self._shared_keys = shared_keys(self)
-        self._prompt: LinePrompt | YesNoPrompt | None = None
-        self._help_scroll: int | None = None
-        self._message = ""
-        self._message_ends = 0.0
-        self._work: tuple[str, Iterator[float]] | None = None
-        self._work_done = 0.0
+        self._complete_path = complete_path
+        self._playback = Playback(scene, clock, settings.fps or scene.fps, settings.paused)
+        self._navigator = GridNavigator()
+        self._dialogs: list[Mode] = []  # the last one is in front
+        self._jobs: list[Working] = []  # the first one runs
+        self._message = _Message()
+        if settings.frames is not None:
+            self._playback.stop_at = settings.start + settings.frames - 1
+        self.go_to(settings.start)
+        self.say(settings.note)
+
+    # What a scene may ask for: see `Controls`.
 
     @property
     def frame(self) -> int:
-        return self.playback.frame
+        return self._playback.frame
 
     @property
-    def size(self) -> tuple[int, int]:
+    def size(self) -> Size:
         return self.display.width, self.display.height - 1
 
     @property
     def paused(self) -> bool:
-        return self.playback.paused
+        return self._playback.paused
 
     @paused.setter
     def paused(self, paused: bool) -> None:
-        self.playback.set_paused(paused)
+        self._playback.set_paused(paused)
 
     def go_to(self, frame: int) -> None:
-        self.playback.go_to(frame)
+        self._playback.go_to(frame)
 
     def say(self, message: str) -> None:
-        self._message = message
-        self._message_ends = self._clock() + _MESSAGE_SECONDS
+        self._message = _Message(message, self._clock() + _MESSAGE_SECONDS)
 
     def ask(self, question: str, on_answer: Callable[[str], None], text: str = "") -> None:
-        self._prompt = LinePrompt(question, on_answer, text)
+        self._dialogs = [LinePrompt(question, on_answer, text, self._complete_path)]
 
     def confirm(self, question: str, on_yes: Callable[[], None]) -> None:
-        self._prompt = YesNoPrompt(question, on_yes)
+        self._dialogs = [YesNoPrompt(question, on_yes)]
 
     def work(self, label: str, steps: Iterator[float]) -> None:
-        self._work, self._work_done = (label, steps), 0.0
-        self._continue_work(steps)
+        self._jobs.append(Working(label, steps))
+        if len(self._jobs) == 1:
+            self._jobs[0].advance(self._clock)
 
     def quit(self) -> None:
         if self.scene.has_unsaved_work():
@@ -96,105 +102,168 @@ class Player:
         else:
             self._finish()
 
-    def show_help(self) -> None:
-        self._help_scroll = 0
+    # What the loop calls.
 
-    def next_glyphs(self) -> None:
+    @property
+    def pointer(self) -> Pointer:
+        """Reporting the mouse costs people their text selection, so it is taken only when used."""
+        if not (self._settings.mouse and (self.scene.uses_mouse or self._navigator.has_moved)):
+            return Pointer.OFF
+        return Pointer.HOVER if self.scene.uses_hover else Pointer.BUTTONS
+
+    def handle(self, event: Event) -> None:
+        if not isinstance(event, Mouse):
+            self._message = _Message()
+        with self._acting():
+            if isinstance(event, Paste) and event.is_too_long:
+                raise InputError(f"that paste is over {MAX_PASTE >> 20} MiB; open it as a file")
+            if not any(mode.handle(event) for mode in self._modes()):
+                self._pass_to_scene(event)
+
+    def take_input(self) -> None:
+        """The scene's awaited descriptor can be read."""
+        with self._acting():
+            self.scene.on_readable(self)
+
+    def update(self) -> bool:
+        """Do what is due. True if the picture may have changed."""
+        if self._jobs:
+            with self._acting():
+                self._jobs[0].advance(self._clock)
+            return True
+        has_moved = self._playback.update()
+        if self._playback.has_stopped:
+            self._playback.has_stopped, self._playback.stop_at, self.paused = False, None, True
+            self.quit()
+            return True
+        # Messages expire only while frames pass, so a paused player never has to wake.
+        if has_moved and self._message.text and self._clock() >= self._message.ends:
+            self._message = _Message()
+        return has_moved
+
+    def wait_time(self) -> float | None:
+        return 0 if self._jobs else self._playback.wait_time()
+
+    def draw(self) -> Canvas:
+        canvas = self._draw_scene(self._playback.fraction)
+        stage = canvas.region(0, 0, *self.size)
+        for dialog in self._dialogs:
+            dialog.draw(stage)
+        notice = self._notice()
+        for y, line in enumerate(notice, start=stage.height - len(notice)):
+            stage.region(0, y, stage.width, 1).fill()
+            draw_line(stage, line, y=y)
+        figures = [*view_figures(canvas.lens), *self.scene.status()]
+        draw_status(canvas, self._own_figures(), figures, "? help")
+        return canvas
+
+    def layers(self) -> Iterator[Layer]:
+        """Lazily, because finding whether the scene has a grid takes a drawing."""
+        yield Layer("This scene", self.scene.bindings())
+        if self._navigator.has_moved and self._aim():
+            yield Layer("Looking", self._navigator.bindings((*ARROWS, *PAN_KEYS)))
+        yield Layer(_SHARED, self._shared_keys())
+        if self._aim():  # until the view has moved, the arrows step
+            yield Layer("Looking", self._navigator.bindings(PAN_KEYS))
+
+    def _shared_keys(self) -> list[Binding]:
+        playback = self._playback
+        return [
+            Binding(("+", "="), "faster", lambda *_: playback.change_speed(+1)),
+            Binding(("-", "_"), "slower", lambda *_: playback.change_speed(-1)),
+            Binding(("space",), "pause, resume", lambda *_: playback.set_paused(not self.paused)),
+            Binding((".", "right"), "one frame forward", lambda *_: playback.step(+1)),
+            Binding((",", "left"), "one frame back", lambda *_: playback.step(-1)),
+            Binding(("g",), "go to a frame", lambda *_: self._ask_for_frame()),
+            Binding(("r",), "restart", lambda *_: playback.go_to(0)),
+            Binding(("v",), "next glyph set", lambda *_: self._next_glyphs()),
+            Binding(("?",), "help", lambda *_: self._show_help()),
+            Binding(("q",), "quit", lambda *_: self.quit()),
+        ]
+
+    def _modes(self) -> list[Mode]:
+        """From front to back."""
+        errands = [self._playback.errand] if self._playback.errand else []
+        return [*reversed(self._dialogs), *self._jobs[:1], *errands]
+
+    @contextmanager
+    def _acting(self) -> Iterator[None]:
+        """Show an `InputError` from the block as a message, and drop the modes that it ended."""
+        try:
+            yield
+        except InputError as error:
+            self.say(str(error))
+        if self._jobs and self._jobs[0].was_cancelled:
+            self.say(f"{self._jobs[0].label}: cancelled")
+        if self._playback.errand and self._playback.errand.was_cancelled:
+            self._playback.stay()
+        self._dialogs = [dialog for dialog in self._dialogs if not dialog.is_over]
+        self._jobs = [job for job in self._jobs if not job.is_over]
+
+    def _pass_to_scene(self, event: Event) -> None:
+        if isinstance(event, Key):
+            if binding := find_binding(str(event), self.layers()):
+                binding.action(self, str(event))
+        elif isinstance(event, Paste):
+            self.scene.on_paste(self, event.text)
+        elif self.pointer is Pointer.OFF or (event.kind == "hover" and not self.scene.uses_hover):
+            return
+        elif self.scene.uses_mouse:
+            self.scene.on_mouse(self, event)
+        elif self._aim():
+            self._navigator.on_mouse(self, event)
+
+    def _draw_scene(self, fraction: float = 0) -> Canvas:
+        canvas = Canvas(self.display.width, self.display.height, self.glyphs, self.display.colorful)
+        canvas.lens = self._navigator.lens()
+        stage = canvas.region(0, 0, *self.size)
+        if stage.height and fraction:
+            self.scene.draw_between(stage, fraction)
+        elif stage.height:
+            self.scene.draw(stage)
+        return canvas
+
+    def _aim(self) -> bool:
+        return self._navigator.aim(self._draw_scene())
+
+    def _notice(self) -> Sequence[Line]:
+        """The lines that stand above the status line."""
+        width = self.display.width
+        for mode in self._modes():
+            if lines := mode.notice(width):
+                return lines
+        texts = wrapped(self._message.text, width) if self._message.text else []
+        return [[(text, NOTICE)] for text in texts[:_MESSAGE_ROWS]]
+
+    def _own_figures(self) -> list[str]:
+        playback = self._playback
+        figures = [position(self.scene, self.frame), speed(playback.fps, playback.meter.shortfall)]
+        if self.paused:
+            return [*figures, "paused"]
+        if playback.at_end:
+            return [*figures, "end" if self.scene.awaited_descriptor() is None else "waiting"]
+        return figures
+
+    def _show_help(self) -> None:
+        layers = sorted(reachable(self.layers()), key=lambda layer: layer.heading != _SHARED)
+        self._dialogs = [Sheet(lambda width: help_columns(layers, width), lambda: self.size)]
+
+    def _next_glyphs(self) -> None:
         if self.display.unicode:
             self.glyphs = self.glyphs.following()
         else:
             self.say("this terminal's encoding has ASCII only; use a UTF-8 locale for more")
 
-    def ask_for_frame(self) -> None:
-        self.ask(f"go to {self.scene.position_label}:", self._go_to_typed)
-
-    def handle(self, event: str | Mouse) -> None:
-        try:
-            if isinstance(event, str):
-                self._message = ""
-                self._press(event)
-            elif not self._prompt and self._help_scroll is None:
-                self.scene.on_mouse(self, event)
-        except InputError as error:
-            self.say(str(error))
-
-    def update(self) -> bool:
-        """Do what is due. True if the picture may have changed."""
-        if self._work:
-            self._continue_work(self._work[1])
-            return True
-        moved = self.playback.update()
-        # Messages expire only while frames pass, so a paused player never has to wake.
-        if moved and self._clock() >= self._message_ends:
-            self._message = ""
-        return moved
-
-    def wait_time(self) -> float | None:
-        return 0 if self._work else self.playback.wait_time()
-
-    def draw(self) -> Canvas:
-        width, height = self.size
-        canvas = Canvas(width, height + 1, self.glyphs, self.display.colorful)
-        stage = canvas.region(0, 0, width, height)
-        if height > 0:
-            self.scene.draw(stage)
-        if self._help_scroll is not None:
-            most = draw_help(stage, self.scene.bindings(), self._shared_keys, self._help_scroll)
-            self._help_scroll = min(self._help_scroll, most)
-        for row, line in enumerate(reversed(self._notice(width))):
-            stage.text(0, height - 1 - row, line.ljust(width), _MESSAGE_STYLE)
-        state = "paused" if self.paused else "end" if self.playback.at_end else ""
-        draw_status(canvas, self.scene, self.frame, self.playback.fps, state, "? help")
-        return canvas
-
-    def _notice(self, width: int) -> Sequence[str]:
-        """The lines that stand above the status line."""
-        goal = self.playback.seek_goal
-        if self._prompt:
-            return [self._prompt.line(width)]
-        if self._work:
-            return [f"{self._work[0]}: {int(self._work_done * 100)}%, esc cancels"]
-        if goal is not None:
-            place = f"{self.scene.position_label} {self.scene.first_number + goal}"
-            return [f"going to {place}: {100 * self.frame // max(goal, 1) % 100}%, esc cancels"]
-        return textwrap.wrap(self._message, width)[:_MESSAGE_ROWS] if self._message else ()
-
-    def _press(self, key: str) -> None:
-        if self._prompt:
-            self._prompt.press(key, self._close_prompt)
-        elif self._help_scroll is not None and key in ("up", "down"):
-            self._help_scroll = max(0, self._help_scroll + (1 if key == "down" else -1))
-        elif self._help_scroll is not None and key in ("escape", "?"):
-            self._help_scroll = None
-        elif key == "escape" and self._work:
-            self.say(f"{self._work[0]}: cancelled")
-            self._work = None
-        elif key == "escape" and self.playback.seek_goal is not None:
-            self.playback.cancel_seek()
-        elif binding := find_binding(key, [self.scene.bindings(), self._shared_keys]):
-            self._help_scroll = None
-            binding.action(self, key)
-
-    def _continue_work(self, steps: Iterator[float]) -> None:
-        deadline = self._clock() + SLICE_SECONDS
-        try:
-            for fraction in steps:
-                self._work_done = fraction
-                if self._clock() >= deadline:
-                    return
-        except InputError as error:
-            self.say(str(error))
-        self._work = None
+    def _ask_for_frame(self) -> None:
+        question = f"go to {self.scene.position_label}:"
+        self._dialogs = [LinePrompt(question, self._go_to_typed, is_harmless=True)]
 
     def _go_to_typed(self, text: str) -> None:
         first, length = self.scene.first_number, self.scene.length
-        if text == "end" and length is not None:
+        if text == END and length is not None:
             self.go_to(length)
         else:
             self.go_to(whole_number(text, first, first + MAX_FRAME) - first)
-
-    def _close_prompt(self) -> None:
-        self._prompt = None
 
     def _finish(self) -> None:
         self.finished = True

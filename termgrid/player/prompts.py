@@ -1,46 +1,115 @@
-"""Questions that take the keyboard until they are answered."""
+"""Questions that take the keyboard until they are answered.
 
-from collections.abc import Callable
+Only a key that arrives by itself answers one, so pasted text cannot, even where the terminal does
+not say that it was pasted.
+"""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from pathlib import PurePath
+
+from termgrid.graphics.style import FAINT, REVERSE
+from termgrid.graphics.text import clipped, width_of, wrapped
+from termgrid.graphics.widgets import Line
+from termgrid.player.events import Event, Key, Paste
+from termgrid.player.modes import NOTICE, Mode
+
+Completer = Callable[[str], Sequence[str]]
 
 _MAX_ANSWER = 1000
+_QUESTION_ROWS = 3
+_SYNONYMS = {"ctrl-a": "home", "ctrl-e": "end", "ctrl-b": "left", "ctrl-f": "right"}
+_LAST_WORD = re.compile(r"[^\s/]*[\s/]*\Z")
 
 
-class LinePrompt:
-    """Typing replaces the proposed text; Backspace or an arrow keeps it for editing."""
+class LinePrompt(Mode):
+    """Typing replaces the proposed text; any other key keeps it for editing."""
 
-    def __init__(self, question: str, on_answer: Callable[[str], None], text: str) -> None:
+    def __init__(
+        self,
+        question: str,
+        on_answer: Callable[[str], None],
+        text: str = "",
+        complete: Completer = lambda _: (),
+        is_harmless: bool = False,
+    ) -> None:
+        """If no answer can do harm, a script may send it all at once."""
         self._question = question
         self._on_answer = on_answer
-        self._text = text
-        self._untouched = True
+        self._complete = complete
+        self._is_harmless = is_harmless
+        self._before, self._after = text, ""  # the text on either side of the cursor
+        self._is_untouched = True
+        self._candidates: Sequence[str] = ()
 
-    def line(self, width: int) -> str:
-        return f"{self._question} {self._text}_"[-max(width, 1) :]
+    def handle(self, event: Event) -> bool:
+        if isinstance(event, Paste):
+            self._insert(event.text.strip().partition("\n")[0].strip())
+        elif isinstance(event, Key):
+            self._candidates = ()
+            self._press(event)
+            self._is_untouched = False
+        return True
 
-    def press(self, key: str, close: Callable[[], None]) -> None:
-        if key in ("enter", "escape"):
-            close()
-            if key == "enter" and self._text.strip():
-                self._on_answer(self._text.strip())
-        elif key == "backspace":
-            self._text = self._text[:-1]
-        elif key == "ctrl-u":
-            self._text = ""
-        elif len(char := " " if key == "space" else key) == 1:
-            self._text = (char if self._untouched else self._text + char)[:_MAX_ANSWER]
-        self._untouched = False
+    def notice(self, width: int) -> Sequence[Line]:
+        lead = f"{self._question} {self._before}"
+        while lead and width_of(lead) > width - 2:  # keep the cursor in sight
+            lead = lead[1:]
+        line = [(lead, NOTICE), (self._after[:1] or " ", REVERSE), (self._after[1:], NOTICE)]
+        names = "  ".join(PurePath(candidate).name for candidate in self._candidates[:width])
+        return [[(clipped(names, width), FAINT)], line] if names else [line]
+
+    def _press(self, key: Key) -> None:
+        if key.text:
+            self._insert(key.text)
+        elif str(key) == "escape":
+            self.is_over = True
+        elif str(key) == "enter" and (self._is_harmless or not key.in_burst):
+            self.is_over = True
+            if answer := (self._before + self._after).strip():
+                self._on_answer(answer)
+        elif str(key) == "tab":
+            candidates = self._complete(self._before)
+            self._before = os.path.commonprefix(candidates) or self._before  # noqa: RUF071
+            self._candidates = candidates if len(candidates) > 1 else ()
+        else:
+            self._edit(_SYNONYMS.get(str(key), str(key)))
+
+    def _insert(self, text: str) -> None:
+        kept = "" if self._is_untouched else self._before
+        self._before = (kept + "".join(filter(str.isprintable, text)))[:_MAX_ANSWER]
+        self._is_untouched = False
+
+    def _edit(self, key: str) -> None:
+        before, after = self._before, self._after
+        outcomes = {
+            "left": (before[:-1], before[-1:] + after),
+            "right": (before + after[:1], after[1:]),
+            "home": ("", before + after),
+            "end": (before + after, ""),
+            "backspace": (before[:-1], after),
+            "delete": (before, after[1:]),
+            "ctrl-u": ("", after),
+            "ctrl-k": (before, ""),
+            "ctrl-w": (_LAST_WORD.sub("", before, count=1), after),
+        }
+        self._before, self._after = outcomes.get(key, (before, after))
 
 
-class YesNoPrompt:
+class YesNoPrompt(Mode):
     def __init__(self, question: str, on_yes: Callable[[], None]) -> None:
         self._question = question
         self._on_yes = on_yes
 
-    def line(self, width: int) -> str:
-        return f"{self._question} (y/n)"[-max(width, 1) :]
+    def handle(self, event: Event) -> bool:
+        if isinstance(event, Key) and not event.in_burst:
+            answer = str(event).lower()
+            self.is_over = answer in ("y", "n", "escape")
+            if answer == "y":
+                self._on_yes()
+        return True
 
-    def press(self, key: str, close: Callable[[], None]) -> None:
-        if key.lower() in ("y", "n", "escape"):
-            close()
-        if key.lower() == "y":
-            self._on_yes()
+    def notice(self, width: int) -> Sequence[Line]:
+        lines = wrapped(f"{self._question} (y/n)", width)[-_QUESTION_ROWS:]
+        return [[(line, NOTICE)] for line in lines]

@@ -1,24 +1,49 @@
 """The status line."""
 
+from collections.abc import Sequence
+
+from termgrid.graphics.camera import Lens
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.style import REVERSE
+from termgrid.graphics.text import padded, width_of
 from termgrid.scene import Scene
 
 _SEPARATOR = " | "
 
 
-def draw_status(
-    canvas: Canvas, scene: Scene, frame: int, fps: float, state: str, hint: str
-) -> None:
-    """Fill the last row. In a narrow window the scene's figures give way first."""
-    own = [f"{scene.position_label} {scene.first_number + frame}", f"{fps:.7g} fps", state]
-    line = " " + _SEPARATOR.join(filter(None, own))
+def position(scene: Scene, frame: int) -> str:
+    return f"{scene.position_label} {scene.first_number + frame}"
+
+
+def speed(fps: float, real_fps: float | None = None) -> str:
+    """`real_fps` is given when it falls short."""
+    if real_fps is None:
+        return f"{fps:.7g} fps"
+    return f"{float(f'{real_fps:.2g}'):.7g} of {fps:.7g} fps"
+
+
+def view_figures(lens: Lens) -> list[str]:
+    """What `draw_grid` could not show cell for cell."""
+    figures = []
+    for sight, viewport in zip(lens.sights, lens.viewports, strict=True):
+        whole, (left, top, width, height) = sight.subject.overview, viewport.cells
+        if width < whole.width or height < whole.height:
+            shown = f"{min(width, whole.width)}x{min(height, whole.height)}"
+            figures.append(f"{shown} of {whole.width}x{whole.height} from {left},{top}")
+        elif viewport.zoom.scale:
+            figures.append(viewport.zoom.scale)
+    return figures
+
+
+def draw_status(canvas: Canvas, own: Sequence[str], figures: Sequence[str], hint: str) -> None:
+    """Fill the last row. In a narrow window the scene's `figures` give way first."""
+    line = " " + _SEPARATOR.join(own)
     room = canvas.width - len(hint) - 3
-    if len(line) > room:
-        line = " ".join(filter(None, [*own, hint]))
+    if width_of(line) > room:
+        line = " ".join([*own, hint])
     else:
-        for figure in scene.status():
-            if len(line) + len(_SEPARATOR) + len(figure) <= room:
-                line += _SEPARATOR + figure
-        line = f"{line:<{room}}  {hint} "
-    canvas.text(0, canvas.height - 1, line.ljust(canvas.width), REVERSE)
+        for figure in figures:
+            if width_of(longer := line + _SEPARATOR + figure) <= room:
+                line = longer
+        line = f"{padded(line, room)}  {hint} "
+    canvas.text(0, canvas.height - 1, padded(line, canvas.width), REVERSE)

@@ -1,37 +1,41 @@
 """asciicast v2: a line of JSON for the header, then one for each write to the terminal."""
 
 import json
-from collections.abc import Iterator
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, Protocol
 
 from termgrid.graphics.canvas import Canvas
-from termgrid.terminal.painter import RESET, Painter
+from termgrid.terminal.painter import Painter
+from termgrid.terminal.pens import RESET
 
 _HIDE_CURSOR, _SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
 
 
-class Shot(NamedTuple):
-    """A picture, and the seconds at which it appears and goes."""
+class Writer(Protocol):
+    """Times are seconds from the start."""
 
-    canvas: Canvas
-    start: float
-    end: float
-    is_last: bool
+    def add(self, canvas: Canvas, time: float) -> None: ...
+
+    def close(self, time: float) -> None: ...
 
 
-def write_cast(file: BinaryIO, shots: Iterator[Shot]) -> None:
-    painter = None
-    for canvas, start, _, is_last in shots:
-        output = ""
-        if painter is None:
-            painter, output = Painter(colors=256 * canvas.colorful), _HIDE_CURSOR
+class CastWriter:
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._painter: Painter | None = None
+        self._corner = ""
+
+    def add(self, canvas: Canvas, time: float) -> None:
+        opening = ""
+        if self._painter is None:
+            self._painter, opening = Painter(256 if canvas.colorful else 0), _HIDE_CURSOR
+            self._corner = f"\x1b[{canvas.height};{canvas.width}H"
             size = {"width": canvas.width, "height": canvas.height}
-            _write_line(file, {"version": 2, **size, "env": {"TERM": "xterm-256color"}})
-        output += painter.paint(canvas)
-        if is_last:
-            output += f"{RESET}\x1b[{canvas.height};{canvas.width}H{_SHOW_CURSOR}"
-        _write_line(file, [round(start, 6), "o", output])
+            self._write_line({"version": 2, **size, "env": {"TERM": "xterm-256color"}})
+        self._write_line([round(time, 6), "o", opening + self._painter.paint(canvas)])
 
+    def close(self, time: float) -> None:
+        """A player stops at the last event, so this one gives the last picture its time."""
+        self._write_line([round(time, 6), "o", RESET + self._corner + _SHOW_CURSOR])
 
-def _write_line(file: BinaryIO, value: object) -> None:
-    file.write(json.dumps(value).encode() + b"\n")
+    def _write_line(self, value: object) -> None:
+        self._file.write(json.dumps(value).encode() + b"\n")

@@ -1,86 +1,110 @@
 """Animated GIF. Needs Pillow, whose own `save` would hold every frame in memory."""
 
-from collections.abc import Iterator
-from functools import cache
-from typing import BinaryIO
+from functools import lru_cache
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
-from termgrid.graphics.canvas import Canvas
-from termgrid.graphics.style import BOLD_BIT, REVERSE_BIT, XTERM_256_INDEX, Color, Style
-from termgrid.recording.cast import Shot
+from termgrid.graphics.canvas import WIDE, Canvas
+from termgrid.graphics.color import Codes, rgb_of
+from termgrid.graphics.style import BACKGROUND_SHIFT, BOLD_BIT, COLOR_BITS, REVERSE_BIT
 from termgrid.recording.lettering import CELL_HEIGHT, CELL_WIDTH, coverage
 
+Array = NDArray[Any]
+
 _PAPER, _INK = (16, 20, 24), (216, 216, 216)
-_LEVELS = 8  # of each colour over the paper, for smooth letters
-_TRANSPARENT = _LEVELS  # a palette entry that only repeats the paper
-_UNCHANGED = -1
-_STYLE_BITS = 16
+_LEVELS = 8  # of each ink over its paper, for smooth letters
+_TRANSPARENT = 255  # the palette's last entry
 _SHORTEST_DELAY = 2  # hundredths of a second
 _TRAILER = b";"
 
 
-def write_gif(file: BinaryIO, shots: Iterator[Shot]) -> None:
+class GifWriter:
     """After the first frame, only the characters that changed are written."""
-    before = None
-    for canvas, start, end, _ in shots:
-        cells = _cells(canvas)
-        changed = np.ones(cells.shape, bool) if before is None else cells != before
-        rows, columns = changed.nonzero() if changed.any() else (np.zeros(1, int),) * 2
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._cells: Array | None = None  # indexed [character or style, row, column]
+        self._waiting: tuple[Image.Image, tuple[int, int], float] | None = None
+
+    def add(self, canvas: Canvas, time: float) -> None:
+        cells, before = _cells(canvas), self._cells
+        changed = np.ones(cells.shape[1:], bool) if before is None else (cells != before).any(0)
+        changed[0, 0] |= not changed.any()  # a frame cannot be empty
+        rows, columns = changed.nonzero()
         top, left = int(rows.min()), int(columns.min())
         area = slice(top, rows.max() + 1), slice(left, columns.max() + 1)
-        image = _image(np.where(changed, cells, _UNCHANGED)[area])
+        image = _image(cells[0][area], cells[1][area], changed[area])
         if before is None:
-            file.writelines(GifImagePlugin.getheader(image, info={"loop": 0})[0])
-        delay = max(round(100 * end) - round(100 * start), _SHORTEST_DELAY)
-        offset = left * CELL_WIDTH, top * CELL_HEIGHT
-        settings = {"duration": 10 * delay, "disposal": 1, "transparency": _TRANSPARENT}
-        file.writelines(GifImagePlugin.getdata(image, offset, **settings))
-        before = cells
-    file.write(_TRAILER)
+            self._file.writelines(GifImagePlugin.getheader(image.copy(), info={"loop": 0})[0])
+        self._write_waiting(until=time)
+        self._cells, self._waiting = cells, (image, (left * CELL_WIDTH, top * CELL_HEIGHT), time)
+
+    def close(self, time: float) -> None:
+        self._write_waiting(until=time)
+        self._file.write(_TRAILER)
+
+    def _write_waiting(self, until: float) -> None:
+        """A frame is written with its duration, which only the next one tells."""
+        if self._waiting:
+            image, offset, start = self._waiting
+            delay = max(round(100 * until) - round(100 * start), _SHORTEST_DELAY)
+            settings = {"disposal": 1, "transparency": _TRANSPARENT, "include_color_table": True}
+            data = GifImagePlugin.getdata(image, offset, duration=10 * delay, **settings)
+            self._file.writelines(data)
 
 
-def _cells(canvas: Canvas) -> NDArray[np.int64]:
+def _cells(canvas: Canvas) -> Array:
+    """The right half of a wide character is its left half's code, negated."""
+    chars = canvas.whole_chars().astype(np.int64)
+    chars = np.where(chars == WIDE, -np.roll(chars, 1, axis=1), chars)
     styles = canvas.styles if canvas.colorful else canvas.styles & (BOLD_BIT | REVERSE_BIT)
-    return canvas.chars.astype(np.int64) << _STYLE_BITS | styles
+    return np.stack([chars, styles])
 
 
-def _image(cells: NDArray[np.int64]) -> Image.Image:
-    distinct, places = np.unique(cells, return_inverse=True)
-    tiles = np.array([_tile(cell) for cell in distinct.tolist()])[places.reshape(cells.shape)]
-    image = Image.fromarray(tiles.swapaxes(1, 2).reshape(len(cells) * CELL_HEIGHT, -1))
-    image.putpalette(_palette())
+def _image(chars: Array, styles: Codes, changed: Array) -> Image.Image:
+    """Each distinct pair of a character and a style is drawn once, as a tile."""
+    style_codes, style_numbers = np.unique(styles[changed], return_inverse=True)
+    looks = chars[changed] * len(style_codes) + style_numbers
+    distinct, tile_numbers = np.unique(looks, return_inverse=True)
+    tile_chars, tile_styles = np.divmod(distinct, len(style_codes))
+    are_bold = (style_codes[tile_styles] & BOLD_BIT) > 0
+    levels = np.array(list(map(_levels, tile_chars.tolist(), are_bold.tolist())))
+    blend_numbers = tile_styles[:, None, None] * _LEVELS + levels
+    palette, entries = _palette(_blends(style_codes), blend_numbers)
+    tiles = np.full((*changed.shape, CELL_HEIGHT, CELL_WIDTH), _TRANSPARENT, np.uint8)
+    tiles[changed] = entries[blend_numbers][tile_numbers]
+    image = Image.fromarray(tiles.swapaxes(1, 2).reshape(len(changed) * CELL_HEIGHT, -1))
+    image.putpalette(palette.ljust(3 * 256, b"\0"))
     return image
 
 
-@cache
-def _tile(cell: int) -> NDArray[np.uint8]:
-    """Palette indices for one character."""
-    if cell == _UNCHANGED:
-        return np.full((CELL_HEIGHT, CELL_WIDTH), _TRANSPARENT, np.uint8)
-    code_point, code = divmod(cell, 1 << _STYLE_BITS)
-    style = Style.from_code(code)
-    level = coverage(chr(code_point), style.bold) // (256 // _LEVELS)
-    level = _LEVELS - 1 - level if style.reverse else level
-    solid = _LEVELS - 1
-    if style.background:
-        inks = style.color * _LEVELS + solid, style.background * _LEVELS + solid
-        return np.where(level >= _LEVELS // 2, *inks).astype(np.uint8)
-    return np.where(level > 0, style.color * _LEVELS + level, 0).astype(np.uint8)
+@lru_cache(maxsize=4096)
+def _levels(code: int, is_bold: bool) -> Array:
+    pixels = coverage(chr(abs(code) % WIDE), is_bold) // (256 // _LEVELS)
+    return pixels[:, -CELL_WIDTH:] if code < 0 else pixels[:, :CELL_WIDTH]
 
 
-@cache
-def _palette() -> bytes:
-    inks = [_xterm_rgb(XTERM_256_INDEX[color]) if color else _INK for color in Color]
-    blends = [np.linspace(_PAPER, ink, _LEVELS) for ink in inks]
-    return np.array(blends).round().astype(np.uint8).tobytes()
+def _blends(styles: Codes) -> Array:
+    """For each style in turn, its colours from paper to ink."""
+    ink, paper = styles & COLOR_BITS, (styles >> BACKGROUND_SHIFT) & COLOR_BITS
+    ink_rgb = np.where(ink[:, None] > 0, rgb_of(ink), _INK)
+    paper_rgb = np.where(paper[:, None] > 0, rgb_of(paper), _PAPER)
+    blends = np.linspace(paper_rgb, ink_rgb, _LEVELS, axis=1)
+    is_reversed = (styles & REVERSE_BIT) > 0
+    blends[is_reversed] = blends[is_reversed, ::-1]
+    return blends.round().astype(np.uint8).reshape(-1, 3)
 
 
-def _xterm_rgb(index: int) -> tuple[int, ...]:
-    """Colours 16 to 231 are a cube of six steps a side, and the rest are greys."""
-    if index >= 232:
-        return (8 + 10 * (index - 232),) * 3
-    steps = ((index - 16) // 36, (index - 16) // 6 % 6, (index - 16) % 6)
-    return tuple(55 + 40 * step if step else 0 for step in steps)
+def _palette(blends: Array, numbers: Array) -> tuple[bytes, Array]:
+    """Colours for the blends that are used, and each blend's entry among them."""
+    (used,) = np.bincount(numbers.ravel()).nonzero()
+    entries = np.zeros(len(blends), np.uint8)
+    if len(used) <= _TRANSPARENT:
+        entries[used] = np.arange(len(used))
+        return blends[used].tobytes(), entries
+    fewer = Image.fromarray(blends[None, used]).quantize(_TRANSPARENT)
+    entries[used] = np.asarray(fewer)[0]
+    return bytes(fewer.getpalette() or ()), entries

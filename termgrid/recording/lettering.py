@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from termgrid.graphics.bitmap import BRAILLE_BITS
+from termgrid.graphics.dots import BRAILLE_BITS
+from termgrid.graphics.text import char_width
 
 CELL_WIDTH, CELL_HEIGHT = 8, 16
 
@@ -23,7 +24,7 @@ _ARM_BOXES = {"l": (0, 8, 4, 8), "r": (4, 8, 7, 8), "u": (4, 0, 4, 8), "d": (4, 
 
 def coverage(char: str, bold: bool) -> NDArray[np.uint8]:
     """Graphics are drawn here, so that they join up and need no font."""
-    image = Image.new("L", (CELL_WIDTH, CELL_HEIGHT), _SHADES.get(char, 0))
+    image = Image.new("L", (CELL_WIDTH * char_width(char), CELL_HEIGHT), _SHADES.get(char, 0))
     draw = ImageDraw.Draw(image)
     if char == "▲":
         draw.polygon([(0, 12), (7, 12), (4, 3), (3, 3)], fill=255)
@@ -31,7 +32,7 @@ def coverage(char: str, bold: bool) -> NDArray[np.uint8]:
         for box in boxes:
             draw.rectangle(box, fill=255)
     elif char not in _SHADES:
-        draw.text((CELL_WIDTH / 2, _BASELINE), char, fill=255, font=_font(bold), anchor="ms")
+        draw.text((image.width / 2, _BASELINE), char, fill=255, font=_font(bold), anchor="ms")
     return np.asarray(image)
 
 

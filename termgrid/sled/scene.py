@@ -8,8 +8,9 @@ from termgrid.errors import only_for
 from termgrid.files.launch import Launch
 from termgrid.files.source import Sample, bundled_folder
 from termgrid.graphics.canvas import Canvas
+from termgrid.graphics.layout import REST, columns, middle, rows
 from termgrid.graphics.style import BOLD, FAINT
-from termgrid.graphics.widgets import short_number
+from termgrid.graphics.widgets import draw_line, short_number
 from termgrid.scene import DIRECTIONS, Binding, Controls, Report, Scene
 from termgrid.sled.answers import answers, count_data, count_lines
 from termgrid.sled.forest import PART_2_SLOPES, Forest, Slope
@@ -90,24 +91,18 @@ class SledScene(Scene):
         self._is_over = frame == self.length
 
     def draw(self, canvas: Canvas) -> None:
-        forest, (width, height) = self._forest, (canvas.width, canvas.height)
-        side = panel.WIDTH + 2 if width >= 2 * panel.WIDTH else 0
-        scale = 2 if width - side >= 76 else 1
-        if not self._repeated:
-            width = min(width, max(forest.width * scale + 12, 50) + side)
-        height = min(height, max(forest.height + 4, panel.TALLEST + 1))
-        x, y = (canvas.width - width) // 2, (canvas.height - height) // 2
-        page = canvas.region(x, y, width, height)
-        has_title = height >= 10
-        if has_title:
-            view = "repeated forest" if self._repeated else "cylinder"
-            about = f"{forest.width}x{forest.height}, {view}" if side else ", ".join(self.status())
-            page.text(page.text(1, 0, self._title, BOLD) + 2, 0, about, FAINT)
-        hillside = page.region(0, has_title, width - side, height)
+        forest = self._forest
+        side = panel.WIDTH + 2 if canvas.width >= 2 * panel.WIDTH else 0
+        scale = 2 if canvas.width - side >= 76 else 1
+        width = None if self._repeated else max(forest.width * scale + 12, 50) + side
+        page = middle(canvas, width, max(forest.height + 4, panel.TALLEST + 1))
+        title, body = rows(page, int(page.height >= 10), REST)
+        view = "repeated forest" if self._repeated else "cylinder"
+        about = f"{forest.width}x{forest.height}, {view}" if side else ", ".join(self.status())
+        draw_line(title, [(f" {self._title}  ", BOLD), (about, FAINT)])
+        hillside, _, beside = columns(body, REST, min(side, 2), min(side, panel.WIDTH))
         draw_hillside(hillside, forest, self._moment, self._repeated, scale)
-        if side:
-            beside = page.region(width - panel.WIDTH, has_title, panel.WIDTH, height)
-            panel.draw_panel(beside, forest, self._rides, self._moment, self._closing_lines())
+        panel.draw_panel(beside, forest, self._rides, self._moment, self._closing_lines())
 
     def status(self) -> Sequence[str]:
         if self._is_over:

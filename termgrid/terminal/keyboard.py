@@ -1,89 +1,97 @@
-"""Bytes from the terminal to key names and mouse events.
+"""Bytes from the terminal, and when they came, to events.
 
-We read and split the bytes ourselves, and ask blessed only to name a whole sequence. Its own
-reader raises on a byte that is not UTF-8, is quadratic in a paste, and hands over the tail of a
-sequence that it does not know as if it were typed.
+Not every terminal brackets a paste. So text is held until a moment of quiet, and what came together
+is a burst: a paste if it looks like text, or else keys that are marked as part of one.
 """
 
-import codecs
-import re
 from collections import deque
-from typing import Literal
 
-from blessed import Terminal
-
+from termgrid.player.events import MAX_PASTE, Event, Key
 from termgrid.scene import Mouse
+from termgrid.terminal.naming import event_of, key_of
+from termgrid.terminal.parser import Escape, Parser, State, Text, Token, paste_of
 
-ESCAPE_DELAY = 0.025  # how long a lone Esc waits for the rest of a sequence
-_LONGEST_SEQUENCE = 256
-
-_UNFINISHED = re.compile(r"\x1b(\[M.{0,2}|\[[0-?]*[ -/]*|O|[P\]_^][^\x07\x1b]*\x1b?)?\Z", re.DOTALL)
-_TOKEN = re.compile(
-    r"""\x1b\[M...                           # an old-style mouse report
-      | \x1b\[\[[A-E]                        # F1 to F5 on the Linux console
-      | \x1b\[[0-?]*[ -/]*[@-~] | \x1bO[@-~] # a key, a mouse report or a stray reply
-      | \x1b[P\]_^][^\x07\x1b]*(?:\x07|\x1b\\)  # a reply that is a string
-      | .""",
-    re.DOTALL | re.VERBOSE,
-)
-_MOUSE = re.compile(r"\x1b\[<([0-9]{1,4});([0-9]{1,5});([0-9]{1,5})([Mm])")
-_MODIFIER_BITS = 0b11100
-_MOUSE_KINDS: dict[tuple[int, str], Literal["press", "drag", "release", "wheel-up", "wheel-down"]]
-_MOUSE_KINDS = {
-    (0, "M"): "press",
-    (32, "M"): "drag",
-    (0, "m"): "release",
-    (64, "M"): "wheel-up",
-    (65, "M"): "wheel-down",
-}
-_NAMED_CHARACTERS = {
-    " ": "space",
-    "\r": "enter",
-    "\n": "enter",
-    "\t": "tab",
-    "\x1b": "escape",
-    "\x7f": "backspace",
-    "\b": "backspace",
-    "\x15": "ctrl-u",
-}
-_NAMED_SEQUENCES = {
-    f"KEY_{name.upper()}": name for name in ("up", "down", "left", "right", "enter")
-}
+# Seconds of quiet that end what the parser is in.
+_PATIENCE = {State.GROUND: 0.005, State.ESCAPE: 0.025, State.PASTE: 1.0}
+_MID_SEQUENCE_PATIENCE = 0.1
+_MID_BURST_PATIENCE = 0.05  # ssh delivers a long paste in pieces
+_SHORTEST_PASTE = 10
+_MOST_KEYS_HELD = 2  # keys that repeat while the program is busy make long bursts too
 
 
 class Keyboard:
-    def __init__(self, terminal: Terminal, encoding: str) -> None:
-        self.events: deque[str | Mouse] = deque()
-        self._terminal = terminal
-        self._decoder = codecs.getincrementaldecoder(encoding)(errors="ignore")
-        self._unfinished = ""
+    def __init__(self, terminal_kind: str, encoding: str) -> None:
+        self.events: deque[Event] = deque()
+        self._terminal_kind = terminal_kind
+        self._parser = Parser(encoding)
+        self._burst: list[Token] = []
+        self._burst_length = 0  # characters of text, kept or not
+        self._last_arrival = 0.0
 
     @property
-    def is_mid_sequence(self) -> bool:
-        return bool(self._unfinished)
-
-    def feed(self, data: bytes) -> None:
-        text = self._unfinished + self._decoder.decode(data)
-        tail = _UNFINISHED.search(text, max(0, len(text) - _LONGEST_SEQUENCE))
-        end = tail.start() if tail else len(text)
-        self._unfinished = text[end:]
-        self.events.extend(filter(None, map(self._event, _TOKEN.findall(text, 0, end))))
-
-    def give_up_on_sequence(self) -> None:
-        """No more came in time: a lone Esc was the key, and anything longer was junk."""
-        if self._unfinished == "\x1b":
-            self.events.append("escape")
-        self._unfinished = ""
-
-    def _event(self, token: str) -> str | Mouse | None:
-        if len(token) == 1:
-            return _NAMED_CHARACTERS.get(token) or (token if token.isprintable() else None)
-        if report := _MOUSE.fullmatch(token):
-            kind = _MOUSE_KINDS.get((int(report[1]) & ~_MODIFIER_BITS, report[4]))
-            return Mouse(kind, int(report[2]) - 1, int(report[3]) - 1) if kind else None
-        if not re.fullmatch(r"\x1b[\[O][A-Z]", token):
+    def deadline(self) -> float | None:
+        """When `settle` is due, unless more arrives first."""
+        state = self._parser.state
+        if state is State.GROUND and not self._burst:
             return None
-        self._terminal.ungetch(token)
-        name = self._terminal.inkey(timeout=0, esc_delay=0).name
-        self._terminal.flushinp()
-        return _NAMED_SEQUENCES.get(name or "")
+        patience = _PATIENCE.get(state, _MID_SEQUENCE_PATIENCE)
+        if self._burst_length >= _SHORTEST_PASTE:
+            patience = max(patience, _MID_BURST_PATIENCE)
+        return self._last_arrival + patience
+
+    def feed(self, data: bytes, now: float) -> None:
+        self._last_arrival = now
+        self._hold(self._parser.feed(data))
+        # Only text has to wait, and a moving mouse may never be quiet.
+        if self._parser.state is State.GROUND and self._burst and not self._ends_in_text():
+            self._release()
+
+    def settle(self) -> None:
+        self._hold(self._parser.give_up())
+        self._release()
+
+    def _hold(self, tokens: list[Token]) -> None:
+        for token in tokens:
+            self._burst_length += len(token.text) if isinstance(token, Text) else 0
+            if self._burst_length <= MAX_PASTE or not self._burst:
+                self._burst.append(token)
+
+    def _ends_in_text(self) -> bool:
+        return isinstance(self._burst[-1], Text) or self._burst_length >= _SHORTEST_PASTE
+
+    def _release(self) -> None:
+        tokens, length = self._burst, self._burst_length
+        self._burst, self._burst_length = [], 0
+        text = "".join(token.text for token in tokens if isinstance(token, Text))
+        if length > MAX_PASTE or (length >= _SHORTEST_PASTE and len(set(text)) > _MOST_KEYS_HELD):
+            self.events.append(paste_of(text, length > MAX_PASTE))
+            return
+        for token in tokens:
+            for event in self._events_of(token):
+                if isinstance(event, Key):
+                    self.events.append(event._replace(in_burst=length > 1))
+                elif event:
+                    self._add(event)
+
+    def _events_of(self, token: Token) -> list[Event | None]:
+        events: list[Event | None]
+        if isinstance(token, Text):
+            events = list(map(key_of, token.text))
+        elif isinstance(token, Escape):
+            events = [event_of(token.data, self._terminal_kind)]
+        else:
+            return [token]
+        return [
+            event._replace(alt=True) if token.alt and isinstance(event, Key) else event
+            for event in events
+        ]
+
+    def _add(self, event: Event) -> None:
+        """Of several hovers in a row, only the last matters."""
+        if self.events and _is_hover(self.events[-1]) and _is_hover(event):
+            self.events.pop()
+        self.events.append(event)
+
+
+def _is_hover(event: Event) -> bool:
+    return isinstance(event, Mouse) and event.kind == "hover"

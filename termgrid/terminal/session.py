@@ -1,181 +1,164 @@
 """Taking over the terminal, and always giving it back."""
 
-import errno
 import os
-import select
-import signal
-import sys
-import termios
-import tty
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import Any
-
-from blessed import Terminal
+from typing import NamedTuple
 
 from termgrid.graphics.canvas import Canvas
-from termgrid.player.player import Display
-from termgrid.terminal.keyboard import ESCAPE_DELAY, Keyboard
-from termgrid.terminal.painter import CLEAR, RESET, Painter
-from termgrid.terminal.signals import Terminated, stop_until_continued, wakeup_pipe
+from termgrid.graphics.text import char_width
+from termgrid.player.events import Key
+from termgrid.player.settings import Display, Pointer
+from termgrid.terminal import abilities
+from termgrid.terminal.console import Console
+from termgrid.terminal.keyboard import Keyboard
+from termgrid.terminal.painter import CLEAR, Painter
+from termgrid.terminal.pens import RESET
+from termgrid.terminal.signals import (
+    Terminated,
+    noting_signals,
+    stop_until_continued,
+    undisturbed,
+)
 
-_STDOUT = 1
-_READ_SIZE = 4096
 _LARGEST_SIDE = 2000  # a pty can claim any size
-# Clicks, drags and SGR coordinates. blessed would ask first, and tmux does not answer.
-_MOUSE_MODES = (1000, 1002, 1006)
+_SUSPEND = Key("z", ctrl=True)
+# blessed would ask before it set any of these, and tmux does not answer.
+_BRACKETED_PASTE = (2004,)
+_MOUSE_MODES = {
+    Pointer.OFF: (),
+    Pointer.BUTTONS: (1000, 1002, 1006),  # clicks, drags, and coordinates in decimal
+    Pointer.HOVER: (1000, 1002, 1003, 1006),
+}
+
+
+class Wakening(NamedTuple):
+    needs_paint: bool
+    is_other_ready: bool
 
 
 class Session:
-    def __init__(self, keys: int, wakeup: int) -> None:
-        self._keys = keys
-        self._wakeup = wakeup
-        self._terminal = _silent_terminal()
-        self._encoding = sys.stdout.encoding
-        self._colors = 0 if os.environ.get("NO_COLOR") else self._terminal.number_of_colors
+    def __init__(self, console: Console, signals: set[str]) -> None:
+        terminal = console.terminal
+        self._console = console
+        self._signals = signals
+        self._encoding = abilities.encoding()
+        self._colors = abilities.count_colors(terminal.kind, terminal.number_of_colors)
         self._painter = Painter(self._colors)
-        self._found_modes: list[Any] | None = None
-        self._uses_mouse = False
-        self.keyboard = Keyboard(self._terminal, self._encoding)
-        self.display = self._measure()
+        self._pointer = Pointer.OFF
+        self._entered: ExitStack | None = None
+        self.keyboard = Keyboard(terminal.kind, self._encoding)
+        has_blocks = "?" not in "▀⣿".encode(self._encoding, "replace").decode(self._encoding)
+        self.display = Display(*self._size(), colorful=self._colors > 0, unicode=has_blocks)
 
     def enter(self) -> None:
-        try:
-            _wait_for_foreground(self._keys)
-            self._found_modes = self._found_modes or termios.tcgetattr(self._keys)
-            tty.setcbreak(self._keys, termios.TCSANOW)  # TCSANOW keeps keys typed ahead
-        except termios.error:
-            raise Terminated(signal.SIGHUP) from None
-        self._write(self._terminal.enter_fullscreen + self._terminal.hide_cursor)
-        self._write(_mouse_modes("h") if self._uses_mouse else "")
+        terminal = self._console.terminal
+        self._entered = ExitStack()
+        self._entered.enter_context(self._console.taking_keys())
+        self._entered.callback(self._restore_screen)
+        modes = _switched(_BRACKETED_PASTE + _MOUSE_MODES[self._pointer], "h")
+        self._write(terminal.enter_fullscreen + terminal.hide_cursor + modes)
         self._painter.forget()
 
     def leave(self) -> None:
-        if self._found_modes is None:
-            return
-        # Without an alternate screen (linux, vt100), the best we can leave is a clean one.
-        screen = self._terminal.exit_fullscreen or CLEAR
-        mouse = _mouse_modes("l") if self._uses_mouse else ""
-        with suppress(Terminated):
-            self._write(RESET + mouse + self._terminal.normal_cursor + screen)
-        with suppress(termios.error):
-            # TCSAFLUSH drops unread mouse reports, which the shell would take as typing.
-            termios.tcsetattr(self._keys, termios.TCSAFLUSH, self._found_modes)
-        self._found_modes = None
+        with undisturbed():
+            if self._entered:
+                self._entered.close()
+            self._entered = None
 
-    def use_mouse(self, wanted: bool) -> None:
-        """Reporting the mouse costs people their text selection, so scenes opt in."""
-        if wanted != self._uses_mouse:
-            self._uses_mouse = wanted
-            self._write(_mouse_modes("h" if wanted else "l"))
+    def point(self, pointer: Pointer) -> None:
+        if pointer is not self._pointer:
+            switch_off = _switched(_MOUSE_MODES[self._pointer], "l")
+            self._pointer = pointer
+            self._write(switch_off + _switched(_MOUSE_MODES[pointer], "h"))
 
     def paint(self, canvas: Canvas) -> None:
         self._write(self._painter.paint(canvas))
 
-    def wait(self, timeout: float | None) -> bool:
-        """Sleep until a key, a signal or the timeout. True if the screen needs painting anew."""
-        if self.keyboard.events:
-            timeout = 0
-        elif self.keyboard.is_mid_sequence:
-            timeout = ESCAPE_DELAY
-        # Leaving a flood in the kernel's buffer keeps our own bounded.
-        watched = [self._wakeup] if self.keyboard.events else [self._wakeup, self._keys]
-        ready, _, _ = select.select(watched, [], [], timeout)
-        if self._keys in ready:
-            self._read_keys()
-        elif not ready and not self.keyboard.events:
-            self.keyboard.give_up_on_sequence()
-        if self._wakeup in ready:
-            self._obey_signals(os.read(self._wakeup, _READ_SIZE))
-        return self._wakeup in ready
+    def wait(self, timeout: float | None, other: int | None) -> Wakening:
+        """Sleep until an event, a signal, the timeout, or until `other` can be read."""
+        keyboard = self.keyboard
+        if keyboard.events:  # leaving a flood in the kernel's buffer keeps our own bounded
+            return Wakening(self._catch_up(), False)
+        if (deadline := keyboard.deadline) is not None:
+            left = max(deadline - time.monotonic(), 0)
+            timeout = left if timeout is None else min(timeout, left)
+        keys, is_other_ready = self._console.wait(0 if self._signals else timeout, other)
+        if keys:
+            keyboard.feed(keys, time.monotonic())
+        elif deadline is not None and time.monotonic() >= deadline:
+            keyboard.settle()
+        return Wakening(self._catch_up(), is_other_ready)
 
-    def _obey_signals(self, numbers: bytes) -> None:
-        if signal.SIGTSTP in numbers:
+    def _catch_up(self) -> bool:
+        """Obey Ctrl-Z, signals and a new size. True if the screen must be painted anew."""
+        events = self.keyboard.events
+        if events and _SUSPEND in events:
+            events.clear()
+            self._suspend(with_group=True)
+        elif "SIGTSTP" in self._signals:
+            self._suspend(with_group=False)
+        elif "SIGCONT" in self._signals:  # after SIGSTOP, the shell has had the terminal
             self.leave()
-            stop_until_continued()
-            with suppress(BlockingIOError):
-                os.read(self._wakeup, _READ_SIZE)  # the SIGCONT that resumed us
-        if signal.SIGTSTP in numbers or signal.SIGCONT in numbers:
             self.enter()
+        elif not self._signals and self._size() == self.display[:2]:
+            return False
+        self._signals.clear()
         self._painter.forget()
-        self.display = self._measure()
+        self.display = Display(*self._size(), *self.display[2:])
+        return True
 
-    def _read_keys(self) -> None:
-        try:
-            data = os.read(self._keys, _READ_SIZE)
-        except BlockingIOError:
-            return
-        except OSError:
-            data = b""
-        if not data:
-            raise Terminated(signal.SIGHUP)
-        self.keyboard.feed(data)
+    def _suspend(self, with_group: bool) -> None:
+        self.leave()
+        if "SIGCONT" not in self._signals:  # the shell may have stopped and resumed us already
+            stop_until_continued(with_group)
+        self.enter()
+
+    def _restore_screen(self) -> None:
+        terminal = self._console.terminal
+        # Without an alternate screen (linux, vt100), the best we can leave is a clean one.
+        screen = terminal.exit_fullscreen or CLEAR
+        modes = _switched(_BRACKETED_PASTE + _MOUSE_MODES[self._pointer], "l")
+        with suppress(Terminated):
+            self._console.clear_the_way()
+            # The first reset may be swallowed by a sequence that a signal cut short.
+            self._write(RESET + RESET + modes + terminal.normal_cursor + screen)
 
     def _write(self, text: str) -> None:
-        data = text.encode(self._encoding, errors="replace")
-        while data:
-            try:
-                data = data[os.write(_STDOUT, data) :]
-            except BlockingIOError:
-                select.select([], [_STDOUT], [])
-            except OSError:
-                raise Terminated(signal.SIGHUP) from None
+        try:
+            data = text.encode(self._encoding)
+        except UnicodeEncodeError:
+            data = "".join(map(self._encodable, text)).encode(self._encoding)
+        self._console.write(data)
 
-    def _measure(self) -> Display:
-        usual = Display()  # for a pty that reports 0x0
-        return Display(
-            width=min(self._terminal.width or usual.width, _LARGEST_SIDE),
-            height=min(self._terminal.height or usual.height, _LARGEST_SIDE),
-            colorful=self._colors > 0,
-            unicode="?" not in "▀⣿".encode(self._encoding, "replace").decode(self._encoding),
-        )
+    def _encodable(self, char: str) -> str:
+        return char if char.encode(self._encoding, "ignore") else "?" * char_width(char)
+
+    def _size(self) -> tuple[int, int]:
+        (columns, rows), usual = self._console.size(), Display()  # a pty may report 0x0
+        return min(columns or usual.width, _LARGEST_SIDE), min(rows or usual.height, _LARGEST_SIDE)
 
 
 @contextmanager
 def open_session() -> Iterator[Session]:
-    with ExitStack() as stack:
-        keys = _open_keyboard()
-        stack.callback(os.close, keys)
-        session = Session(keys, stack.enter_context(wakeup_pipe()))
-        stack.callback(session.leave)
+    with ExitStack() as resources:
+        session = Session(_open_console(resources), resources.enter_context(noting_signals()))
+        resources.callback(session.leave)
         session.enter()
         yield session
 
 
-def _wait_for_foreground(terminal: int) -> None:
-    """After `bg` the modes are the shell's own, so they must not be read or set until `fg`."""
-    while True:
-        try:
-            termios.tcdrain(terminal)  # stops a background job; being continued interrupts it
-            return
-        except termios.error as error:
-            if error.args[0] != errno.EINTR:
-                raise
+def _open_console(resources: ExitStack) -> Console:
+    if os.environ.get("TERMGRID_CONSOLE") != "portable":
+        with suppress(ImportError):
+            from termgrid.terminal.posix import PosixConsole
+
+            return PosixConsole(resources)
+    from termgrid.terminal.portable import PortableConsole
+
+    return PortableConsole(resources)
 
 
-def _open_keyboard() -> int:
-    """stdin may be the input file, and there may be no controlling terminal."""
-    if os.isatty(0):
-        return os.dup(0)
-    try:
-        return os.open("/dev/tty", os.O_RDWR)
-    except OSError:
-        return os.dup(_STDOUT)
-
-
-def _silent_terminal() -> Terminal:
-    """A Terminal that asks nothing, since a terminal may never answer.
-
-    Given a stream other than sys.stdout, blessed leaves the keyboard alone and sends no queries.
-    NO_COLOR is hidden from it, or it would drop the alternate screen too.
-    """
-    no_color = os.environ.pop("NO_COLOR", None)
-    try:
-        return Terminal(stream=os.fdopen(_STDOUT, "w", closefd=False))
-    finally:
-        if no_color is not None:
-            os.environ["NO_COLOR"] = no_color
-
-
-def _mouse_modes(switch: str) -> str:
-    return "".join(f"\x1b[?{mode}{switch}" for mode in _MOUSE_MODES)
+def _switched(modes: tuple[int, ...], switch: str) -> str:
+    return "".join(f"\x1b[?{mode}{switch}" for mode in modes)

@@ -1,17 +1,26 @@
-"""Signals: those that end the program unwind it, and the others wake its loop."""
+"""Signals: those that end the program unwind it, and the others are noted for its loop."""
 
 import os
 import signal
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from types import FrameType
 
-ENDING = (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
-WAKING = (signal.SIGWINCH, signal.SIGTSTP, signal.SIGCONT)
+Handler = Callable[[int, FrameType | None], None] | signal.Handlers
+
+
+def _numbers(*names: str) -> list[int]:
+    """Of those that this system has. Windows has few."""
+    return [getattr(signal, name) for name in names if hasattr(signal, name)]
+
+
+HANG_UP = 1  # SIGHUP's number, also where there is no such signal
+_ENDING = _numbers("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
+_NOTED = _numbers("SIGWINCH", "SIGTSTP", "SIGCONT")
 
 
 class Terminated(BaseException):
-    """Like KeyboardInterrupt, for SIGTERM, SIGQUIT and a terminal that has gone away."""
+    """Like KeyboardInterrupt, for any signal that ends us and a terminal that has gone away."""
 
     def __init__(self, signal_number: int) -> None:
         super().__init__(signal_number)
@@ -20,47 +29,53 @@ class Terminated(BaseException):
 
 @contextmanager
 def unwinding_on_signals() -> Iterator[None]:
-    """Raise `Terminated` instead of dying, so that terminals and files are put back."""
+    """Raise instead of dying, so that terminals and files are put back."""
+    has_begun = False
 
     def terminate(number: int, _frame: FrameType | None) -> None:
-        # A second signal must not cut the clean-up short.
-        signal.pthread_sigmask(signal.SIG_BLOCK, ENDING)
-        raise Terminated(number)
+        nonlocal has_begun
+        if number == signal.SIGINT and not has_begun:
+            raise KeyboardInterrupt
+        if not has_begun:  # a second signal must not cut the clean-up short
+            has_begun = True
+            raise Terminated(number)
 
-    with ExitStack() as stack:
-        for number in ENDING:
-            if signal.getsignal(number) is not signal.SIG_IGN:  # respect nohup
-                stack.enter_context(_handled(number, terminate))
+    not_ignored = [n for n in _ENDING if signal.getsignal(n) is not signal.SIG_IGN]  # as by nohup
+    with _handled(not_ignored, terminate):
         yield
 
 
 @contextmanager
-def wakeup_pipe() -> Iterator[int]:
-    """A descriptor that gets each signal's number, so that `select` notices a resize."""
-    read_end, write_end = os.pipe()
-    with ExitStack() as stack:
-        for end in (read_end, write_end):
-            os.set_blocking(end, False)
-            stack.callback(os.close, end)
-        previous = signal.set_wakeup_fd(write_end, warn_on_full_buffer=False)
-        stack.callback(signal.set_wakeup_fd, previous)
-        for number in WAKING:
-            stack.enter_context(_handled(number, lambda *_: None))
-        yield read_end
+def undisturbed() -> Iterator[None]:
+    """No signal cuts the block short, or stops it for touching the terminal from the background."""
+    caught: list[int] = []
+    with (
+        _handled(_ENDING, lambda number, _: caught.append(number)),
+        _handled(_numbers("SIGTTOU"), signal.SIG_IGN),
+    ):
+        yield
+    for number in caught[:1]:
+        signal.raise_signal(number)
 
 
-def stop_until_continued() -> None:
+@contextmanager
+def noting_signals() -> Iterator[set[str]]:
+    """Give a set that gains SIGWINCH, SIGTSTP and SIGCONT as they come."""
+    names: set[str] = set()
+    with _handled(_NOTED, lambda number, _: names.add(signal.Signals(number).name)):
+        yield names
+
+
+def stop_until_continued(with_group: bool) -> None:
     """Stop as Ctrl-Z does. The kernel ignores this where no shell could resume us."""
-    with _handled(signal.SIGTSTP, signal.SIG_DFL):
-        signal.raise_signal(signal.SIGTSTP)
+    for number in _numbers("SIGTSTP"):
+        with _handled([number], signal.SIG_DFL):
+            os.kill(0 if with_group else os.getpid(), number)
 
 
 @contextmanager
-def _handled(
-    number: int, handler: Callable[[int, FrameType | None], None] | signal.Handlers
-) -> Iterator[None]:
-    previous = signal.signal(number, handler)
-    try:
+def _handled(numbers: Iterable[int], handler: Handler) -> Iterator[None]:
+    with ExitStack() as stack:
+        for number in numbers:
+            stack.callback(signal.signal, number, signal.signal(number, handler))
         yield
-    finally:
-        signal.signal(number, previous)

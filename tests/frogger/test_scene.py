@@ -83,7 +83,7 @@ def test_the_replay_in_a_small_window(file):
         express           [=>   o                         >>>  2/frame
         safe south        |+::::::::::@::::::::::+|
         made                        ...^^^^^^.vvvvvv            coming
-        crossings 0      corners 0 ----   confined yes     score 0
+        crossings 0      corners 0 ----      confined yes      score 0
         =========............................................  3 of 16
                          n jumps to the next crossing
 

@@ -1,6 +1,7 @@
 import pytest
 
 from termgrid import Canvas, Color, Glyphs, Ink, Style, draw_grid
+from termgrid.graphics.text import clipped
 from termgrid.graphics.widgets import sparkline
 from tests.support import picture
 
@@ -20,10 +21,27 @@ def test_text_is_clipped_to_its_region():
     assert canvas.lines() == ["", " bcd"]
 
 
-def test_each_character_takes_one_column_and_none_is_a_control():
-    canvas = Canvas(12, 1)
-    canvas.text(0, 0, "é\x1b\x9b\t漢\u0301\u202e🚗\udc80|")
-    assert canvas.lines() == ["é????????|"]
+def test_wide_characters_take_two_columns_and_none_is_a_control():
+    canvas = Canvas(14, 1)
+    assert canvas.text(0, 0, "e\u0301\x1b\x9b\t漢\u202e🚗\ufe0f\udc80|") == 11
+    canvas.text(13, 0, "|")
+    assert canvas.lines() == ["é???漢?🚗?|  |"]
+
+
+def test_half_a_wide_character_is_a_space():
+    canvas = Canvas(7, 2)
+    canvas.text(-1, 0, "漢字漢字漢")
+    canvas.text(3, 0, "x")
+    canvas.region(0, 1, 3, 1).text(0, 0, "漢字")
+    assert canvas.lines() == [" 字x 字", "漢"]
+
+
+def test_wide_text_is_centred_wrapped_and_clipped_by_its_width():
+    canvas = Canvas(8, 3)
+    canvas.centered(0, "漢字")
+    canvas.paragraph(1, "漢字漢 字漢")
+    assert canvas.lines() == ["  漢字", " 漢字漢", "  字漢"]
+    assert [clipped("漢字漢字", width) for width in (8, 7, 2)] == ["漢字漢字", "漢字..", ".."]
 
 
 def test_two_rows_share_a_character_when_they_must():
@@ -41,10 +59,6 @@ def test_room_gives_a_row_each_then_wide_cells_and_a_frame():
         |[][][]|
         +------+
     """)
-
-
-def test_a_grid_that_cannot_fit_shows_its_middle():
-    assert grid(1, 1, cells=[[0, 0, 1, 0, 0], [1, 1, 0, 1, 1]]) == ['"']
 
 
 @pytest.mark.parametrize(("colorful", "char"), [(True, "▀"), (False, "█")])

@@ -4,7 +4,7 @@ import pytest
 
 from termgrid import Mouse
 from tests.life.reference import GLIDER, at_origin, moved
-from tests.support import press, screen, shown, watch
+from tests.support import key, press, screen, shown, watch
 
 GLIDER_AT_HOME = moved(GLIDER, -1, -1)
 
@@ -52,7 +52,7 @@ def test_follow_keeps_a_ship_in_view_and_fit_finds_it_again(plane):
 
 def test_far_out_the_view_is_shaded_by_density():
     player = watch("life", "gosper-gun", "--at", 10**7)
-    assert "a dot is 2^17 cells wide" in shown(player)
+    assert "a dot is 81,920 cells wide" in shown(player)
     assert set("".join(screen(player)[1:-2])) == {" ", "."}
     dense = watch("life", "--random", 0.35, "--field", "2000x600", "--seed", 1)
     assert screen(dense)[10].count("#") > 50
@@ -60,7 +60,7 @@ def test_far_out_the_view_is_shaded_by_density():
 
 def test_the_sparkline_shows_growth():
     line = screen(watch("life", "gosper-gun", "--at", 3100))[-2]
-    assert line.startswith("-- population ____......-------~~~~~^^^^ --")
+    assert line.startswith("-- population ___......-------~~~~~^^^^ --")
 
 
 def test_toggling_by_cursor_and_mouse_and_undoing():
@@ -134,7 +134,8 @@ def test_the_mouse_on_a_real_terminal(terminal):
     app = terminal("life", "glider", "--paused").see("help")
     assert app.has_mode(1000) and app.has_mode(1006)
     app.send("e\x1b[<0;5;5M\x1b[<0;5;5m")
-    app.see("pop 6").send("qy")
+    app.see("pop 6").send("q")
+    app.see("unsaved").send("y")
     assert app.exit_code() == 0 and app.is_restored()
 
 
@@ -154,10 +155,10 @@ def test_switching_field_asks_before_it_discards_later_edits():
 
 
 def test_a_save_under_way_is_not_dropped_in_silence(tmp_path, monkeypatch):
-    monkeypatch.setattr("termgrid.player.player.SLICE_SECONDS", 0)
+    monkeypatch.setattr("termgrid.player.modes.SLICE_SECONDS", 0)
     player = press(watch("life", "glider"), f"s{tmp_path}/slow")
-    for key in ("enter", "i", "q", "n"):
-        player.handle(key)
+    for name in ("enter", "i", "q", "n"):
+        player.handle(key(name))
     assert "saving" in shown(player) and not player.finished
     assert "saved" in shown(press(player)) and (tmp_path / "slow.rle").exists()
 
@@ -176,7 +177,7 @@ def test_a_pattern_begun_late_on_the_plane_is_seen_as_if_begun_at_the_start():
         return screen(player)[:-1]
 
     early = picture_after_starting_anew(0)
-    assert "".join(early[1:-1]).strip() == "++" and "a dot is 4 cells wide" in early[-1]
+    assert "".join(early[1:-1]).strip() == "**" and "a dot is 2.5 cells wide" in early[-1]
     assert picture_after_starting_anew(1_000_001) == early
 
 

@@ -1,16 +1,7 @@
 import pytest
 
 from termgrid.player.playback import Playback
-from tests.support import Clock, Counter
-
-
-def play(playback, clock, seconds):
-    """Sleep as the loop would, and count the pictures."""
-    end, pictures = clock.now + seconds, 0
-    while (wait := playback.wait_time()) is not None and clock.now + wait <= end + 1e-6:
-        clock.now += wait
-        pictures += playback.update()
-    return pictures
+from tests.support import Clock, Counter, play
 
 
 @pytest.mark.parametrize("fps", [0.5, 10, 60, 120, 10_000])
@@ -65,3 +56,21 @@ def test_speed_steps_from_an_odd_value_and_stops_at_the_ends():
         for _ in range(30):
             playback.change_speed(direction)
         assert playback.fps == limit
+
+
+def test_a_change_of_speed_keeps_the_part_of_a_step_that_has_passed():
+    clock = Clock()
+    playback = Playback(Counter(), clock, 1, paused=False)
+    clock.now += 0.75
+    playback.change_speed(+1)
+    assert playback.wait_time() == pytest.approx(0.25 / 2)
+
+
+@pytest.mark.parametrize(("cost", "rate"), [(0.02, 50), (0.001, None)])
+def test_the_real_rate_is_known_when_it_falls_short(cost, rate):
+    clock = Clock()
+    playback = Playback(Counter(clock=clock, cost=cost), clock, 500, paused=False)
+    play(playback, clock, 3)
+    assert playback.meter.shortfall == (rate and pytest.approx(rate, rel=0.1))
+    playback.set_paused(True)
+    assert playback.meter.shortfall is None

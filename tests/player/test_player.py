@@ -1,12 +1,13 @@
 import pytest
 
-from termgrid import Binding, Glyphs, InputError
-from termgrid.player.player import Display, Player
-from tests.support import Clock, Counter, picture, press, screen, shown
+from termgrid import Binding, Glyphs, InputError, Mouse
+from termgrid.player.settings import Pointer
+from tests import support
+from tests.support import Clock, Counter, key, picture, play, press, screen, shown
 
 
-def player_of(scene=None, size=(50, 14), clock=None):
-    return Player(scene or Counter(length=500), clock or Clock(), Display(*size), paused=True)
+def player_of(scene=None, **options):
+    return support.player_of(scene or Counter(length=500), **options)
 
 
 @pytest.mark.parametrize(
@@ -85,14 +86,86 @@ def test_help_scrolls_in_a_small_window():
 def test_a_long_seek_shows_progress_and_can_be_cancelled():
     clock = Clock()
     player = player_of(Counter(clock=clock, cost=0.001), clock=clock)
-    for key in ["g", *"1000", "enter"]:
-        player.handle(key)
+    for name in ["g", *"1000", "enter"]:
+        player.handle(key(name))
     for _ in range(9):
         player.update()
     assert screen(player)[-2] == "going to frame 1000: 31%, esc cancels"
-    player.handle("escape")
+    player.handle(key("escape"))
     assert (player.frame, player.wait_time()) == (310, None)
 
 
 def test_a_narrow_status_line_keeps_what_matters():
     assert screen(player_of(size=(30, 2))) == ["at 0", "frame 0 10 fps paused ? help"]
+
+
+def test_the_status_line_gives_the_real_rate():
+    clock = Clock()
+    player = player_of(Counter(clock=clock, cost=0.02), clock=clock, fps=500, paused=False)
+    play(player, clock, 3)
+    assert "| 50 of 500 fps" in screen(player)[-1]
+
+
+class Glider(Counter):
+    def draw_between(self, canvas, fraction):
+        canvas.text(0, 0, f"at {self.frame + fraction:.2f}")
+
+
+def test_moments_between_frames_are_drawn_only_while_playing():
+    clock, seen = Clock(), []
+    player = player_of(Glider(length=2), clock=clock, fps=10, paused=False)
+    while (wait := player.wait_time()) is not None:
+        clock.now += wait
+        assert player.update()
+        seen.append(screen(player)[0].removeprefix("at "))
+    assert seen == ["0.33", "0.67", "1", "1.33", "1.67", "2"]
+    play(press(player, "r"), clock, 0.05)
+    assert screen(player)[0] == "at 0.33" and screen(press(player, "space"))[0] == "at 0"
+
+
+def test_frames_counts_from_the_start_and_the_last_has_its_time():
+    clock = Clock()
+    player = player_of(clock=clock, start=10, frames=3, paused=False)
+    play(player, clock, 0.29)
+    assert (player.frame, player.finished) == (12, False)
+    play(player, clock, 0.1)
+    assert (player.frame, player.finished) == (12, True)
+
+
+def test_later_work_waits_for_earlier_work_and_esc_cancels_only_that():
+    clock, log = Clock(), []
+
+    def steps(name):
+        try:
+            for step in range(3):
+                clock.now += 1
+                log.append(f"{name}{step}")
+                yield step / 3
+        finally:
+            log.append(f"{name} over")
+
+    player = player_of(clock=clock)
+    player.work("first", steps("a"))
+    player.work("second", steps("b"))
+    player.update()
+    assert screen(player)[-2] == "first: 33%, esc cancels"
+    player.handle(key("escape"))
+    press(player)
+    assert log == ["a0", "a1", "a over", "b0", "b1", "b2", "b over"]
+
+
+@pytest.mark.parametrize("uses_hover", [False, True])
+def test_hover_reaches_only_a_scene_that_asks_for_it(uses_hover):
+    scene, kinds = Counter(), []
+    scene.uses_mouse, scene.uses_hover = True, uses_hover
+    scene.on_mouse = lambda _, mouse: kinds.append(mouse.kind)
+    player = press(player_of(scene), Mouse("hover", 1, 1), Mouse("press", 1, 1))
+    assert kinds == ["hover"] * uses_hover + ["press"]
+    assert (player.pointer is Pointer.HOVER) == uses_hover
+
+
+def test_a_binding_may_have_modifiers_and_they_are_never_dropped():
+    scene, pressed = Counter(), []
+    scene.bindings = lambda: [Binding(["ctrl-shift-up"], "", lambda _, name: pressed.append(name))]
+    player = press(player_of(scene), "up", "ctrl-shift-up", "alt-q")
+    assert pressed == ["ctrl-shift-up"] and not player.finished

@@ -9,13 +9,48 @@ from PIL import Image, ImageSequence
 
 from tests.support import drawn, open_scene
 
+PAINTER = """
+from termgrid import Style
+from tests.support import Counter
+class Plugin(Counter):
+    def draw(self, canvas):
+        canvas.text(0, 10, "漢")
+        for y in range(10):
+            for x in range(40):
+                canvas.text(x, y, " ", Style(background=(6 * x, 25 * y, 99)))
+"""
+
 
 def cast(run, tmp_path, *arguments):
     path = tmp_path / "out.cast"
     result = run(*arguments, "--record", path)
     assert (result.code, result.out) == (0, "") and "recorded" in result.err
     header, *events = map(json.loads, path.read_text().splitlines())
-    return header, events
+    return header, events[:-1]
+
+
+def test_the_last_frame_has_its_time_and_then_the_cursor_comes_back(run, tmp_path):
+    path = tmp_path / "a.cast"
+    assert "6.0 s" in run("life", "glider", "--record", path, "--frames", 3, "--fps", 0.5).err
+    events = list(map(json.loads, path.read_text().splitlines()[1:]))
+    assert [time for time, _, _ in events] == [0, 2, 4, 6] and events[-1][2].endswith("\x1b[?25h")
+
+
+def test_size(run, tmp_path):
+    header, _ = cast(run, tmp_path, "life", "glider", "--frames", 1, "--size", "120x7")
+    assert (header["width"], header["height"]) == (120, 7)
+
+
+def test_a_gif_has_rgb_colours_and_wide_characters(plugin, spawn, tmp_path):
+    plugin("paint", PAINTER)
+    assert (
+        spawn("paint", "--frames", 2, "--size", "40x12", "--record", tmp_path / "a.gif").code == 0
+    )
+    with Image.open(tmp_path / "a.gif") as gif:
+        pixels = np.array(gif.convert("RGB")).astype(int)
+    wanted = [[(6 * x, 25 * y, 99) for x in range(40)] for y in range(10)]
+    assert np.abs(pixels[8:160:16, 4::8] - wanted).max() <= 25
+    assert all(pixels[160:176, left : left + 8].max() > 100 for left in (0, 8))
 
 
 @pytest.mark.parametrize(
@@ -31,7 +66,6 @@ def test_a_cast_plays_back_the_scenes_frames(run, tmp_path, command):
         scene.seek(frame)
         assert [line.rstrip() for line in screen.display[:-1]] == drawn(scene)[0]
         assert f" {frame} | 4 fps" in screen.display[-1]
-    assert not screen.cursor.hidden
 
 
 def test_default_lengths(run, tmp_path):
@@ -82,6 +116,8 @@ def test_without_pillow_the_message_says_how_to_get_it(run, tmp_path, monkeypatc
         ("--record a.cast --identify", "no animation"),
         ("--record a.cast --save a.rle", "leave out"),
         ("--frames 5", "for --record"),
+        ("--record a.cast --size 80", "COLUMNSxROWS"),
+        ("--record a.cast --size 0x5", "from 1 to 1,000"),
     ],
 )
 def test_refusals_leave_no_file(run, tmp_path, monkeypatch, arguments, cause):

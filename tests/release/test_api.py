@@ -115,8 +115,12 @@ def test_the_sled_as_a_library():
 
 def test_the_manuals_plugin(plugin, spawn, terminal):
     plugin("ant", (HERE / "ant.py").read_text(), "Ant")
-    result, released = spawn("ant", "--at", 500, "--json").json, (HERE / "ant.json").read_text()
-    assert {name: result[name] for name in json.loads(released)} == json.loads(released)
+    result = spawn("ant", "--at", 500, "--json").json
+    released = json.loads((HERE / "ant.json").read_text())
+    assert (result["frame"], result["status"]) == (released["frame"], released["status"])
+    pairs = zip("\n".join(result["picture"]), "\n".join(released["picture"]), strict=True)
+    # The one correction: the release drew the ant like any other cell.
+    assert [now for now, then in pairs if now != then] == ["@"]
     app = terminal("ant", "--paused").see("frame 0 .*marked 0")
     app.send("n\x1b[D")
     app.see("frame 999 ").send("q")

@@ -1,35 +1,116 @@
-import io
+import random
 
 import pytest
-from blessed import Terminal
 
 from termgrid import Mouse
+from termgrid.player.events import MAX_PASTE, Key, Paste
 from termgrid.terminal.keyboard import Keyboard
 
-TYPED = "a \r\x7f\x1b[A\x1bOD\x1b[<0;5;7M\x1b[<32;6;7M\x1b[<0;6;7m\x1b[<64;1;1Mé\x1b[15~\x1b[?1;2c"
-EVENTS = [
-    *("a", "space", "enter", "backspace", "up", "left"),
-    *(Mouse("press", 4, 6), Mouse("drag", 5, 6), Mouse("release", 5, 6), Mouse("wheel-up", 0, 0)),
-    "é",
+BLOCKS = "#N Blocks\nx = 5, y = 2, rule = B3/S23\n2ob2o$2ob2o!"
+MEANINGS = {
+    b"a": "a",
+    b" ": "space",
+    b"\r": "enter",
+    b"\x7f": "backspace",
+    b"\x15": "ctrl-u",
+    "é".encode(): "é",
+    b"\x1b": "escape",
+    b"\x1bc": "alt-c",
+    b"\x1bq": "alt-q",
+    "\x1bé".encode(): "alt-é",
+    b"\x1b\r": "alt-enter",
+    b"\x1b[A": "up",
+    b"\x1b\x1b[A": "alt-up",
+    b"\x1bOC": "right",
+    b"\x1b[1;2D": "shift-left",
+    b"\x1b[1;6B": "ctrl-shift-down",
+    b"\x1b[3~": "delete",
+    b"\x1b[5~": "page-up",
+    b"\x1b[H": "home",
+    b"\x1b[Z": "shift-tab",
+    b"\x1bO2P": "shift-f1",
+    b"\x1b[15~": "f5",
+    b"\x1b[<0;5;7M": Mouse("press", 4, 6),
+    b"\x1b[<36;6;7M": Mouse("drag", 5, 6),
+    b"\x1b[<0;6;7m": Mouse("release", 5, 6),
+    b"\x1b[<35;6;7M": Mouse("hover", 5, 6),
+    b"\x1b[<64;1;1M": Mouse("wheel-up", 0, 0),
+    b"\x1b[M \x84+": Mouse("press", 99, 10),
+    b"\x1b[200~q\r\x1b[Ay\x1b[201~": Paste("q\n\x1b[Ay"),
+}
+JUNK = [
+    *(b"\xff\xfe", b"\x00", b"\x1b[?1;2c", b"\x1b[99;99q", b"\x1bP>|q\x1b\\", b"\x1b]11;q\a"),
+    *(b"\x1b[<2;1;1M", b"\x1b[M \x00\x00", b"\x1b[1;", b"\x1b[99999999999u", b"\x1b[201~"),
+    b"\x1b[" + b"1;" * 500 + b"q",
 ]
 
 
-@pytest.fixture
-def keyboard():
-    return Keyboard(Terminal("xterm", io.StringIO(), force_styling=True), "utf-8")
+def events_of(*bursts, kind="xterm-256color", chunk=4096):
+    keyboard = Keyboard(kind, "utf-8")
+    for burst in bursts:
+        for start in range(0, len(burst), chunk):
+            keyboard.feed(burst[start : start + chunk], now=0)
+        keyboard.settle()
+    assert keyboard.deadline is None
+    return list(keyboard.events)
 
 
+def spelt(events):
+    return [str(event) if isinstance(event, Key) else event for event in events]
+
+
+@pytest.mark.parametrize("kind", ["xterm-256color", "linux", "screen", "vt100"])
 @pytest.mark.parametrize("chunk", [1, 2, 5, 1000])
-def test_events_do_not_depend_on_how_the_bytes_arrive(keyboard, chunk):
-    data = TYPED.encode()
-    for start in range(0, len(data), chunk):
-        keyboard.feed(data[start : start + chunk])
-    assert list(keyboard.events) == EVENTS
+def test_each_is_one_event_however_its_bytes_arrive(kind, chunk):
+    assert spelt(events_of(*MEANINGS, kind=kind, chunk=chunk)) == list(MEANINGS.values())
 
 
-@pytest.mark.parametrize(("start", "events"), [(b"\x1b", ["escape", "q"]), (b"\x1b[1;", ["q"])])
-def test_a_sequence_that_stops_short_swallows_nothing_later(keyboard, start, events):
-    keyboard.feed(start)
-    keyboard.give_up_on_sequence()
-    keyboard.feed(b"q")
-    assert list(keyboard.events) == events
+def test_a_terminals_own_sequences_are_named_too():
+    assert spelt(events_of(b"\x1b[[A", kind="linux")) == ["f1"]
+
+
+@pytest.mark.parametrize("junk", JUNK, ids=range(len(JUNK)))
+def test_junk_is_no_event_and_swallows_nothing_later(junk):
+    assert events_of(junk, b"q") == [Key("q")]
+
+
+def test_sequences_in_any_order_do_not_run_together():
+    rng = random.Random(1)
+    sequences = [data for data in MEANINGS if data.startswith((b"\x1b[", b"\x1bO"))]
+    sequences.remove(b"\x1b[<35;6;7M")
+    for _ in range(50):
+        chosen = rng.choices(sequences, k=8)
+        events = events_of(b"".join(chosen), chunk=rng.randrange(1, 20))
+        assert spelt(events) == [MEANINGS[data] for data in chosen]
+
+
+def test_random_bytes_never_raise_or_give_a_control_character():
+    rng = random.Random(2)
+    for _ in range(300):
+        data = bytes(rng.choices(b"\x1b\x1b\x1b[[O<M;012~P\\\a\xc3\xa9\x9bmAu", k=9))
+        assert all(str(event).isprintable() for event in events_of(data))
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r", "\r\n"])
+@pytest.mark.parametrize("chunk", [1, 7, 1000])
+def test_text_that_comes_at_once_is_a_paste_even_without_brackets(line_end, chunk):
+    assert events_of(BLOCKS.replace("\n", line_end).encode(), chunk=chunk) == [Paste(BLOCKS)]
+
+
+def test_a_few_keys_at_once_or_a_held_key_are_still_keys_but_marked():
+    assert events_of(b"qy", b"y") == [Key("q", in_burst=True), Key("y", in_burst=True), Key("y")]
+    assert spelt(events_of(b"." * 40)) == ["."] * 40
+
+
+@pytest.mark.parametrize("brackets", [(b"\x1b[200~", b"\x1b[201~"), (b"", b"")])
+def test_a_paste_over_the_limit_is_marked_and_none_of_it_is_keys(brackets):
+    data = brackets[0] + b"quay" * (MAX_PASTE // 4 + 5000) + brackets[1]
+    assert events_of(data, b"q") == [Paste("", is_too_long=True), Key("q")]
+
+
+def test_a_paste_that_never_ends_is_still_a_paste():
+    assert events_of(b"\x1b[200~qy") == [Paste("qy")]
+
+
+def test_only_the_latest_hover_is_kept():
+    assert events_of(b"\x1b[<35;1;1M\x1b[<35;2;1M\x1b[<35;3;1M") == [Mouse("hover", 2, 0)]

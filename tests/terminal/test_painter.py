@@ -4,12 +4,15 @@ import pyte
 import pytest
 
 from termgrid import Canvas, Color, Style
+from termgrid.graphics.color import TRUE_COLORS
 from termgrid.terminal.painter import Painter
+
+ORANGE = (250, 130, 10)
 
 
 def scribble(canvas, rng):
     for _ in range(rng.randrange(6)):
-        colors = rng.choice(list(Color)), rng.choice([Color.DEFAULT] * 5 + [Color.RED])
+        colors = rng.choice([*Color, ORANGE]), rng.choice([Color.DEFAULT] * 5 + [Color.RED, ORANGE])
         style = Style(*colors, bold=rng.random() < 0.3, reverse=rng.random() < 0.3)
         text = "".join(rng.choices("ab  █", k=rng.randrange(1, 7)))
         canvas.text(rng.randrange(-2, canvas.width), rng.randrange(canvas.height), text, style)
@@ -18,10 +21,10 @@ def scribble(canvas, rng):
 def looks(screen):
     """What can be seen of each cell: a blank has no visible foreground."""
     cells = (screen.buffer[y][x] for y in range(screen.lines) for x in range(screen.columns))
-    return [" " if c.data == " " and not c.reverse and c.bg == "default" else c for c in cells]
+    return [c.bg if c.data == " " and not c.reverse else c for c in cells]
 
 
-@pytest.mark.parametrize("colors", [0, 8, 256])
+@pytest.mark.parametrize("colors", [0, 8, 16, 256, TRUE_COLORS])
 @pytest.mark.parametrize("size", [(1, 1), (7, 3), (24, 12)])
 def test_differences_add_up_to_a_fresh_paint(colors, size):
     rng, canvas, painter = random.Random(1), Canvas(*size), Painter(colors)
@@ -60,3 +63,30 @@ def test_the_move_after_the_last_column_is_absolute():
 )
 def test_colour_follows_the_terminal(colors, sent):
     assert changes((0, 0, "a", Style(Color.RED, bold=True)), colors=colors) == sent
+
+
+@pytest.mark.parametrize(
+    ("colors", "codes"),
+    [
+        (TRUE_COLORS, "38;2;250;130;10;48;2;20;20;90"),
+        (256, "38;5;208;48;5;17"),
+        (16, "91;44"),
+        (8, "31;44"),
+    ],
+)
+def test_rgb_is_brought_down(colors, codes):
+    assert changes((0, 0, "a", Style(ORANGE, (20, 20, 90))), colors=colors) == f"\x1b[{codes}ma"
+    assert changes((0, 0, "a ", Style(ORANGE, ORANGE)), colors=0) == "a"
+
+
+def test_text_stays_visible_when_its_colours_become_one():
+    assert changes((0, 0, "a", Style((255, 0, 0), (90, 0, 0))), colors=8) == "\x1b[30;41ma"
+    assert changes((0, 0, "a", Style((10, 10, 10))), colors=8) == "\x1b[2ma"
+
+
+def test_a_wide_character_is_sent_once_and_leaves_nothing_behind():
+    canvas, painter = Canvas(6, 1), Painter(256)
+    canvas.text(0, 0, "漢字!")
+    assert painter.paint(canvas).endswith("漢\x1b[1;3H字\x1b[1;5H!")
+    canvas.text(1, 0, "a")
+    assert painter.paint(canvas) == "\x1b[1H a"

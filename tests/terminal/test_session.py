@@ -1,18 +1,41 @@
-"""The whole program in a real pseudo-terminal."""
+"""The whole program in a real pseudo-terminal, on each of the two consoles."""
 
+import os
 import re
 import signal
 import sys
 import termios
+import time
 
 import pytest
 
 from termgrid.files.source import bundled_folder
-from tests.pty_app import ALTERNATE_SCREEN, PATIENCE
+from tests.pty_app import ALTERNATE_SCREEN, MOUSE, PASTE, PATIENCE
 
 GLIDER = bundled_folder("seeds") / "glider.txt"
 PAUSED_GLIDER = ("life", "glider", "--paused")
 COLOR = rb"\x1b\[[0-9;]*[34][0-8][0-9;]*m"
+TAIL = """
+import os
+from tests.support import Counter
+class Plugin(Counter):
+    def __init__(self):
+        super().__init__(length=0)
+        self.reads, self.fifo = [], os.open({fifo!r}, os.O_RDWR)
+    def awaited_descriptor(self):
+        return self.fifo
+    def on_readable(self, controls):
+        self.reads.append(os.read(self.fifo, 99).decode())
+    def draw(self, canvas):
+        canvas.text(0, 0, str(self.reads))
+"""
+BLOCKS = "#N Blocks\rx = 5, y = 2, rule = B3/S23\r2ob2o$2ob2o!"
+
+
+@pytest.fixture(autouse=True, params=["posix", "portable"])
+def console(request, monkeypatch):
+    monkeypatch.setenv("TERMGRID_CONSOLE", request.param)
+    return request.param
 
 
 @pytest.mark.parametrize("controlling", [True, False])
@@ -113,6 +136,7 @@ def test_junk_and_a_long_paste_do_no_harm(terminal):
     app = terminal(*PAUSED_GLIDER).see("help")
     app.send(b"\xff\xfe\x80\x1b[99;99q\x1bP>|q\x1b\\\x1b[<999;1;1M\x1b[M q \x00" + "é€".encode())
     app.send("w" * 4000 + ".")
+    app.see("pasted").send(".")
     app.see("gen 1 ")
     assert app.process.poll() is None and "paused" in app.text
 
@@ -168,3 +192,124 @@ def test_a_crash_in_a_scene_restores_the_terminal_and_says_one_line(terminal, pl
     last_words = app.output.rpartition(b"\x1b[?1049l")[2]
     assert b"ZeroDivisionError" in last_words and last_words.count(b"\n") == 1
     assert app.is_restored()
+
+
+@pytest.mark.parametrize("paste", [f"\x1b[200~{BLOCKS}\x1b[201~", BLOCKS])
+def test_a_paste_is_never_keys(terminal, file, monkeypatch, paste):
+    old = file("precious", "pattern.rle")
+    monkeypatch.chdir(old.parent)
+    app = terminal("sled", "example", "--paused").see("help")
+    assert app.has_mode(PASTE)
+    app.send(paste)
+    app.see("no use for pasted text")
+    assert "frame 0 " in app.lines[-1]
+    life = terminal(*PAUSED_GLIDER).see("help")
+    life.send(paste)
+    life.see("(?i)pasted")
+    assert "pop 5" in life.lines[-1] and old.read_text() == "precious"
+
+
+def test_a_short_burst_answers_nothing(terminal, file, monkeypatch):
+    old = file("precious", "pattern.rle")
+    monkeypatch.chdir(old.parent)
+    app = terminal(*PAUSED_GLIDER).see("help")
+    app.send("s\ry")
+    app.see("save as: pattern.rley").send("\x7f")
+    app.see("save as: pattern.rle\n").send("\r")
+    app.see("Overwrite").send("yes")
+    app.read(0.2)
+    app.send("n")
+    app.until(lambda: "Overwrite" not in app.text)
+    assert old.read_text() == "precious" and list(old.parent.iterdir()) == [old]
+
+
+def test_tab_completes_a_path(terminal, file, monkeypatch):
+    monkeypatch.chdir(file("", "favourite.rle").parent)
+    app = terminal(*PAUSED_GLIDER).see("help")
+    app.send("sfa\t")
+    app.see("save as: favourite.rle")
+
+
+def test_the_pieces_of_a_sequence_are_not_keys(terminal):
+    app = terminal(*PAUSED_GLIDER).see("help")
+    before = app.lines[:-1]
+    app.send(b"\x1bc\x1bq\x1bO2P\x1b[M \x84+")
+    app.read(0.2)
+    app.send("+")
+    app.see("15 fps")
+    assert app.lines[:-1] == before
+
+
+@pytest.mark.parametrize("variables", [{"LC_ALL": "C"}, {"LC_ALL": "", "LANG": "POSIX"}], ids=str)
+def test_the_c_locale_gets_ascii(terminal, variables):
+    variables = {"PYTHONIOENCODING": "", "LC_CTYPE": "", **variables}
+    assert (
+        terminal(*PAUSED_GLIDER, "--glyphs", "blocks", env=variables).see("help").output.isascii()
+    )
+
+
+@pytest.mark.parametrize("name", ["xterm-mono", "xterm-color", "screen-bce"])
+def test_no_more_colour_than_the_terminal_has(terminal, name):
+    app = terminal(*PAUSED_GLIDER, env={"TERM": name, "COLORTERM": "truecolor"}).see("help")
+    assert b"8;5;" not in app.output and bool(re.search(COLOR, app.output)) == ("mono" not in name)
+
+
+def test_a_wide_title_shows(terminal, file):
+    app = terminal("life", file("#N グライダー\nbo$2bo$3o!"), "--paused", size=(80, 30)).see("help")
+    (title,) = (line for line in app.lines if "グライダー" in line)
+    assert len(title) == 75 and title.endswith("torus --")
+
+
+def test_ctrl_z_and_fg_when_a_script_started_it(terminal, file):
+    script = file(f"'{sys.executable}' -m termgrid life glider --paused\necho done\n", "run.sh")
+    app = terminal("-i", command=["sh"], env={"PS1": "ready> ", "ENV": ""}).see("ready>")
+    app.send(f"sh {script}\n")
+    for generation in range(5):
+        app.see(f"gen {generation} ").send("\x1a")
+        app.until(lambda n=generation: app.output.count(b"Stopped") > n)
+        app.until(lambda: not app.has_mode(ALTERNATE_SCREEN))
+        app.send("fg\n")
+        app.until(lambda: app.has_mode(ALTERNATE_SCREEN))
+        app.send(".")
+    app.see("gen 5 ")
+
+
+def test_two_interrupts_on_a_terminal_that_is_not_draining(terminal):
+    soup = "--random", 0.4, "--rule", "B34/S34", "--field", "200x60", "--fps", 60
+    app = terminal("life", *soup, size=(200, 62)).see("gen")
+    for _ in range(2):
+        time.sleep(0.3)
+        app.process.send_signal(signal.SIGINT)
+    time.sleep(0.1)
+    assert app.exit_code() == 130 and app.is_restored()
+
+
+def test_an_absurd_window_is_clamped(terminal):
+    app = terminal(*PAUSED_GLIDER).see("help")
+    termios.tcsetwinsize(app.master, (3, 32768))
+    app.until(lambda: app.output.count(b"help") == 2)
+    app.send("q")
+    assert app.exit_code() == 0
+
+
+def test_no_mouse(terminal):
+    assert terminal(*PAUSED_GLIDER).see("help").has_mode(MOUSE)
+    assert not terminal(*PAUSED_GLIDER, "--no-mouse").see("help").has_mode(MOUSE)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "last"), [("life glider --at 10", 14), ("sled example --at 48", 49)]
+)
+def test_frames_ends_the_playing(terminal, arguments, last):
+    app = terminal(*arguments.split(), "--frames", 5)
+    assert app.exit_code() == 0 and app.is_restored()
+    assert f" {last} |" in app.text
+
+
+def test_a_second_descriptor_wakes_the_scene_and_is_not_polled_by_it(terminal, plugin, tmp_path):
+    os.mkfifo(fifo := tmp_path / "fifo")
+    plugin("tail", TAIL.format(fifo=str(fifo)))
+    app = terminal("tail").see("waiting")
+    assert not app.read(0.3)
+    fifo.write_text("news")
+    app.see(r"\['news'\]")

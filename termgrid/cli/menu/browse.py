@@ -1,30 +1,33 @@
 """Going back and forth between the menu and its scenes, on one terminal session."""
 
 import gc
-import time
 
-from termgrid.cli.commands import start_player
+from termgrid.cli.commands import settings_of, start_player
 from termgrid.cli.menu.scene import Menu
 from termgrid.graphics.glyphs import Glyphs
-from termgrid.player.player import Player
-from termgrid.terminal.loop import play
-from termgrid.terminal.session import open_session
+from termgrid.player.settings import Settings
+from termgrid.terminal.loop import run
+from termgrid.terminal.session import Session, open_session
 
 
 def browse() -> None:
     menu, glyphs = Menu(), Glyphs.ASCII
     with open_session() as session:
         while True:
-            chooser = Player(menu, time.monotonic, session.display, glyphs=glyphs)
-            chooser.go_to(0)
-            play(session, chooser)
+            chooser = start_player(menu, Settings(glyphs=glyphs), session.display)
+            run(session, chooser)
             if not menu.wants_to_play:
                 return
             menu.wants_to_play, glyphs = False, chooser.glyphs
             with menu.choice.guarded():
-                player = start_player(*menu.choice.open(), session.display)
-                player.glyphs = glyphs
-                play(session, player)
-                glyphs = player.glyphs
-                del player
+                glyphs = _play_choice(menu, session, glyphs)
             gc.collect()  # a player and its keys refer to each other, and hold the scene
+
+
+def _play_choice(menu: Menu, session: Session, glyphs: Glyphs) -> Glyphs:
+    """Return the glyph set that the person ended with."""
+    scene, launch = menu.choice.open()
+    settings = settings_of(scene, launch)._replace(glyphs=glyphs)
+    player = start_player(scene, settings, session.display)
+    run(session, player)
+    return player.glyphs

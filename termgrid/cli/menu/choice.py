@@ -8,7 +8,8 @@ from termgrid.cli.registry import Entry
 from termgrid.errors import InputError, describe_crash
 from termgrid.files.launch import Launch
 from termgrid.graphics.canvas import Canvas
-from termgrid.graphics.style import Color, Style
+from termgrid.graphics.color import Color
+from termgrid.graphics.style import Style
 from termgrid.scene import Scene
 
 _FRAMES_HELD_AT_THE_END = 20

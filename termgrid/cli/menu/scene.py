@@ -4,8 +4,13 @@ from collections.abc import Sequence
 
 from termgrid.cli.menu.choice import Choice
 from termgrid.cli.registry import Entry, look_up, scene_names
+from termgrid.files.source import Sample
 from termgrid.graphics.canvas import Canvas
-from termgrid.graphics.style import BOLD, FAINT, PLAIN, Color, Style
+from termgrid.graphics.color import Color
+from termgrid.graphics.layout import REST, inset, middle, rows
+from termgrid.graphics.style import BOLD, FAINT, PLAIN, Style
+from termgrid.graphics.text import padded, width_of
+from termgrid.graphics.widgets import draw_line, draw_list
 from termgrid.scene import DIRECTIONS, Binding, Controls, Scene
 
 _CHOSEN = Style(Color.BLUE, bold=True, reverse=True)
@@ -27,17 +32,16 @@ class Menu(Scene):
 
     def draw(self, canvas: Canvas) -> None:
         entry = self.choice.entry
-        rows = max(canvas.height - _HEADER_ROWS - 1 - _ROOMY_PREVIEW, _FEWEST_ROWS)
-        rows = max(
-            1, min(rows, max(len(entry.samples), _FEWEST_ROWS), canvas.height - _HEADER_ROWS)
-        )
-        top = canvas.region(
-            max(0, canvas.width - 80) // 2, 0, canvas.width, _HEADER_ROWS + rows + 1
-        )
-        self._draw_tabs(top)
-        top.text(1, 1, entry.summary if entry.scene else "", PLAIN)
-        self._draw_files(top.region(0, _HEADER_ROWS, top.width, rows + 1), rows)
-        self.choice.draw(canvas.region(0, top.height, canvas.width, canvas.height))
+        spare = canvas.height - _HEADER_ROWS - 1 - _ROOMY_PREVIEW
+        listed = max(min(spare, len(entry.samples)), _FEWEST_ROWS)
+        top, preview = rows(canvas, _HEADER_ROWS + listed + 1, REST)
+        tabs, summary, files, count = rows(inset(middle(top, width=80)), 1, 1, listed, 1)
+        self._draw_tabs(tabs)
+        summary.text(0, 0, entry.summary if entry.scene else "", PLAIN)
+        draw_list(files, entry.samples, self.choice.index, self._draw_file)
+        if len(entry.samples) > listed:
+            count.text(2, 0, f"({self.choice.index + 1} of {len(entry.samples)})", FAINT)
+        self.choice.draw(preview)
 
     def status(self) -> Sequence[str]:
         return ["arrows choose, enter plays, q quits"]
@@ -52,22 +56,17 @@ class Menu(Scene):
     def _draw_tabs(self, canvas: Canvas) -> None:
         chosen = self._names.index(self.choice.entry.name)
         labels = [f"[{name}]" if n == chosen else f" {name} " for n, name in enumerate(self._names)]
-        tabs = canvas.region(canvas.text(1, 0, "termgrid  ", BOLD), 0, canvas.width, 1)
+        tabs = canvas.region(canvas.text(0, 0, "termgrid  ", BOLD), 0, canvas.width, 1)
         x = min(0, tabs.width - len(" ".join(labels[: chosen + 1])))
         for n, label in enumerate(labels):
             x = tabs.text(x, 0, label, _CHOSEN if n == chosen else PLAIN) + 1
 
-    def _draw_files(self, canvas: Canvas, rows: int) -> None:
-        samples, chosen = self.choice.entry.samples, self.choice.index
-        first = max(0, min(chosen - rows // 2, len(samples) - rows))
-        width = max((len(sample.name) for sample in samples), default=0)
-        for y, sample in enumerate(samples[first : first + rows]):
-            is_chosen = first + y == chosen
-            label = f"{'>' if is_chosen else ' '} {sample.name:<{width}} "
-            x = canvas.text(1, y, label, _CHOSEN if is_chosen else PLAIN)
-            canvas.text(x + 1, y, sample.description, PLAIN if is_chosen else FAINT)
-        if len(samples) > rows:
-            canvas.text(3, rows, f"({chosen + 1} of {len(samples)})", FAINT)
+    def _draw_file(self, row: Canvas, sample: Sample) -> None:
+        samples = self.choice.entry.samples
+        is_chosen = sample is samples[self.choice.index]
+        name = padded(sample.name, max(width_of(each.name) for each in samples))
+        label = (f"> {name} ", _CHOSEN) if is_chosen else (f"  {name} ", PLAIN)
+        draw_line(row, [label, (f" {sample.description}", PLAIN if is_chosen else FAINT)])
 
     def _move(self, controls: Controls, key: str) -> None:
         """Past a scene's last file comes the next scene."""

@@ -7,8 +7,10 @@ from termgrid.frogger.road import COLUMNS, ROWS
 from termgrid.frogger.rules import CORNERS, WAIT, Frog
 from termgrid.frogger.ui.roadway import LABEL_WIDTH, TOUCHED, Layout, draw_roadway
 from termgrid.graphics.canvas import Canvas
-from termgrid.graphics.style import BOLD, FAINT, PLAIN, REVERSE, Color, Style
-from termgrid.graphics.widgets import draw_bar
+from termgrid.graphics.color import Color
+from termgrid.graphics.layout import REST, columns, inset, middle, rows
+from termgrid.graphics.style import BOLD, FAINT, PLAIN, REVERSE, Style
+from termgrid.graphics.widgets import draw_bar, draw_line, draw_spread
 
 _PANEL_ROWS = 5
 _CELLS_BEYOND = 14  # of approaching traffic on each side, at most
@@ -24,36 +26,31 @@ class Captions(NamedTuple):
 def draw_game(canvas: Canvas, journey: Journey, frame: int, captions: Captions) -> None:
     is_tall = canvas.height >= 2 * ROWS + 1 + _PANEL_ROWS + 1
     scale = min(max((canvas.width - 2 * LABEL_WIDTH) // (COLUMNS + 18), 1), 3) if is_tall else 1
-    width = min(canvas.width, (COLUMNS + 2 * _CELLS_BEYOND) * scale + 2 * LABEL_WIDTH + 3)
-    layout = Layout((width - COLUMNS * scale) // 2, scale, 2 if is_tall else 1)
-    spare = canvas.height - layout.height - _PANEL_ROWS - 1
-    has_title, gap = spare >= 0, int(spare >= 2)
-    top = max(spare - 2 * gap, 0) // 2
-    page = canvas.region((canvas.width - width) // 2, top, width, canvas.height)
-    if has_title:
-        end = page.text(1, 0, captions.title, BOLD)
-        page.text(max(end + 2, width - len(captions.subtitle) - 1), 0, captions.subtitle, FAINT)
-    y = has_title + gap
-    draw_roadway(page.region(0, y, width, layout.height), layout, journey, frame)
-    y += layout.height + gap
-    panel = page.region(1, y, width - 2, _PANEL_ROWS)
-    _draw_moves(panel, journey, frame)
-    _draw_score(panel, journey.frog_at(frame))
-    _draw_progress(panel, frame, journey.road.frames)
-    _draw_closing(panel, journey, frame, captions)
+    page = middle(canvas, width=(COLUMNS + 2 * _CELLS_BEYOND) * scale + 2 * LABEL_WIDTH + 3)
+    layout = Layout((page.width - COLUMNS * scale) // 2, scale, 2 if is_tall else 1)
+    title_rows = int(page.height > layout.height + _PANEL_ROWS)
+    gap = int(page.height > layout.height + _PANEL_ROWS + 2)
+    _, title, road, panel, _ = rows(
+        page, REST, title_rows + gap, layout.height + gap, _PANEL_ROWS, REST
+    )
+    draw_line(inset(title), [(captions.title, BOLD)], [(captions.subtitle, FAINT)])
+    draw_roadway(road, layout, journey, frame)
+    moves, score, bar, closing = rows(inset(panel), 1, 1, 1, REST)
+    _draw_moves(moves, journey, frame)
+    _draw_score(score, journey.frog_at(frame))
+    draw_bar(bar, frame, journey.road.frames)
+    _draw_closing(closing, journey, frame, captions)
 
 
 def _draw_moves(canvas: Canvas, journey: Journey, frame: int) -> None:
-    """Moves made run up to the road's middle column; the last of them is marked."""
-    left, middle = canvas.text(0, 0, "made ", FAINT), (canvas.width - 1) // 2
-    right = canvas.width - len(" coming")
-    start = max(0, frame - max(middle + 1 - left, 1))
+    """The last move made is marked, in the middle."""
+    before, last, after = columns(canvas, REST, 1, REST)
+    start = max(0, frame - 1 - max(before.width - len("made  "), 0))
     made = journey.moves[start:frame].ljust(frame - start, WAIT)
-    canvas.text(middle + 1 - len(made), 0, made, PLAIN)
-    canvas.text(middle, 0, made[-1:] or " ", REVERSE)
-    coming = journey.moves[frame : min(frame + right - middle - 1, journey.length)]
-    canvas.text(middle + 1, 0, coming, FAINT)
-    canvas.text(max(right, middle + 1), 0, " coming", FAINT)
+    draw_line(before, [("made", FAINT)], [(made[:-1], PLAIN)])
+    last.text(0, 0, made[-1:] or " ", REVERSE)
+    coming = journey.moves[frame : min(frame + after.width - len(" coming"), journey.length)]
+    draw_line(after, [(coming, FAINT)], [("coming", FAINT)])
 
 
 def _draw_score(canvas: Canvas, frog: Frog) -> None:
@@ -65,16 +62,7 @@ def _draw_score(canvas: Canvas, frog: Frog) -> None:
         "confined": confined,
         "score": (str(frog.score), Style(Color.GREEN, bold=True)),
     }
-    for n, (name, (value, style)) in enumerate(figures.items()):
-        x = n * max(canvas.width - 11, 48) // 3
-        canvas.text(canvas.text(x, 1, f"{name} ", FAINT), 1, value, style)
-
-
-def _draw_progress(canvas: Canvas, frame: int, frames: int) -> None:
-    count = f" {frame:>{len(str(frames))}} of {frames}"
-    width = max(canvas.width - len(count), 0)
-    draw_bar(canvas, 0, 2, width, frame / frames if frames else 1)
-    canvas.text(width, 2, count, FAINT)
+    draw_spread(canvas, [[(f"{name} ", FAINT), value] for name, value in figures.items()])
 
 
 def _draw_closing(canvas: Canvas, journey: Journey, frame: int, captions: Captions) -> None:
@@ -84,4 +72,4 @@ def _draw_closing(canvas: Canvas, journey: Journey, frame: int, captions: Captio
             captions.summary,
             Style(Color.RED if journey.squash else Color.GREEN, bold=True),
         )
-    canvas.paragraph(3, text, style)
+    canvas.paragraph(0, text, style)

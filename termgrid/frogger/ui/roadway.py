@@ -6,8 +6,9 @@ from termgrid.frogger.journey import Journey
 from termgrid.frogger.road import COLUMNS, LANES, NORTH, ROWS, SOUTH, WEST, Road
 from termgrid.frogger.rules import CONFINES, CORNERS, Frog
 from termgrid.graphics.canvas import Canvas
+from termgrid.graphics.color import Color
 from termgrid.graphics.glyphs import KITS
-from termgrid.graphics.style import FAINT, Color, Style
+from termgrid.graphics.style import FAINT, Style
 from termgrid.graphics.text import one_column_each
 
 LABEL_WIDTH = 13

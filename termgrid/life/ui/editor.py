@@ -3,16 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 from termgrid.graphics.box import Box, Cell
-from termgrid.graphics.glyphs import Glyphs
+from termgrid.graphics.camera import Camera
+from termgrid.graphics.viewport import WHOLE_CHARACTER_LEVELS
 from termgrid.life.timeline import Timeline
-from termgrid.life.ui.camera import Camera, center_of
-from termgrid.life.ui.navigator import Navigator
 from termgrid.life.ui.stamps import Stamp, bundled_stamps
+from termgrid.player.navigator import Navigator
 from termgrid.scene import DIRECTIONS, Binding, Controls, Mouse
-
-# The levels at which a cell has whole characters, so that a cursor or a click can name it.
-_EDITING_LEVELS = {Glyphs.ASCII: 1, Glyphs.BLOCKS: 1, Glyphs.BRAILLE: 3}
-_ANY_LEVEL = -(10**6)
 
 
 class Editor:
@@ -55,19 +51,18 @@ class Editor:
             controls.say("press e first, then a click toggles a cell")
             return
         viewport = self._navigator.viewport(controls)
-        area = Box(viewport.x, viewport.y, viewport.columns, viewport.rows)
-        if area.has(mouse.x, mouse.y):
+        if viewport.area.has(mouse.x, mouse.y):
             self.cursor = self._on_field(viewport.cell_at(mouse.x, mouse.y))
-            if viewport.zoom.level >= _EDITING_LEVELS[controls.glyphs]:
+            if viewport.zoom.level >= WHOLE_CHARACTER_LEVELS[controls.glyphs]:
                 self._apply(controls, "")
             else:  # several cells are under the pointer, so come closer first
-                self._navigator.hold(controls, _EDITING_LEVELS[controls.glyphs], self.cursor)
+                self._navigator.hold(controls, self.cursor, WHOLE_CHARACTER_LEVELS[controls.glyphs])
 
     def _start(self, controls: Controls, _key: str) -> None:
         controls.paused = True
         self._camera_before = self._navigator.camera
-        self.cursor = self._on_field(center_of(self._navigator.viewport(controls)))
-        self._navigator.hold(controls, _EDITING_LEVELS[controls.glyphs], self.cursor)
+        self.cursor = self._on_field(self._navigator.viewport(controls).center)
+        self._navigator.hold(controls, self.cursor, WHOLE_CHARACTER_LEVELS[controls.glyphs])
 
     def _stop(self, _controls: Controls, key: str) -> None:
         if key == "e" or not self._stamp:
@@ -79,7 +74,7 @@ class Editor:
     def _move(self, controls: Controls, key: str) -> None:
         (x, y), (right, down) = self.cursor or (0, 0), DIRECTIONS[key]
         self.cursor = self._on_field(self._timeline.world.field.wrapped((x + right, y + down)))
-        self._navigator.hold(controls, _ANY_LEVEL, self.cursor)
+        self._navigator.hold(controls, self.cursor)
 
     def _next_stamp(self, controls: Controls, key: str) -> None:
         if self.cursor is None:
@@ -104,7 +99,7 @@ class Editor:
             self._stamp.check_fit(self.cursor, world.field)
             cells = [cell for cell in self.ghost if not world.window(Box(*cell, 1, 1)).any()]
         controls.paused = True
-        self._navigator.hold(controls, _ANY_LEVEL, self.cursor)  # never change a cell unseen
+        self._navigator.hold(controls, self.cursor)  # never change a cell unseen
         self._timeline.edit(world.toggled(cells))
         controls.go_to(self._timeline.frame)
 

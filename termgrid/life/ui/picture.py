@@ -1,11 +1,13 @@
 """Drawing the cells, and the frame, title and sparkline around them."""
 
-from termgrid.graphics.bitmap import Ink, draw_cells, draw_density
-from termgrid.graphics.box import Box, Cell
+from termgrid.graphics.box import Cell
 from termgrid.graphics.canvas import Canvas
-from termgrid.graphics.style import BOLD, FAINT, Color, Style
-from termgrid.graphics.viewport import Viewport
-from termgrid.graphics.widgets import sparkline
+from termgrid.graphics.color import Color
+from termgrid.graphics.dots import Ink, draw_cells, draw_density
+from termgrid.graphics.layout import REST, inset, middle, rows
+from termgrid.graphics.style import BOLD, FAINT, Style
+from termgrid.graphics.viewport import Viewport, averaged
+from termgrid.graphics.widgets import Line, draw_line, label, sparkline
 from termgrid.life.timeline import Timeline
 
 _SURVIVOR = Ink(Style(Color.BLUE), "O", "[]", "#")
@@ -15,30 +17,26 @@ _INKS = (_SURVIVOR, _NEWBORN, _GHOST)
 _CURSOR = Style(Color.MAGENTA, reverse=True)
 _SPARKLINE_WIDTH = 32
 _CAPTION_ROWS = 3
+_NARROWEST_LABELS = 72
 
 
 def draw_world(canvas: Canvas, timeline: Timeline, viewport: Viewport, ghost: set[Cell]) -> None:
-    area = canvas.region(viewport.x, viewport.y, viewport.columns, viewport.rows)
-    box, shrink = Box(viewport.left, viewport.top, *viewport.samples), viewport.zoom.shrink
-    cells = timeline.world.window(box, shrink)
-    if shrink:
-        draw_density(area, cells, keeps_shapes=shrink <= 2)
+    area, box, zoom = canvas.region(*viewport.area), viewport.blocks, viewport.zoom
+    cells = timeline.world.window(box, zoom.shrink)
+    if zoom.level < 0:
+        draw_density(area, averaged(cells, zoom.quarter_blocks), keeps_shapes=zoom.shrink <= 2)
         return
     if timeline.previous:
         cells += cells > timeline.previous.window(box)
     for x, y in ghost:
         if box.has(x, y) and not cells[y - box.top, x - box.left]:
             cells[y - box.top, x - box.left] = len(_INKS)
-    draw_cells(area, cells, _INKS, viewport.zoom)
+    draw_cells(area, cells, _INKS, zoom)
 
 
 def draw_cursor(canvas: Canvas, viewport: Viewport, cell: Cell) -> None:
-    area = canvas.region(viewport.x, viewport.y, viewport.columns, viewport.rows)
-    right, down = cell[0] - viewport.left, cell[1] - viewport.top
-    end_x, end_y = viewport.zoom.chars_for(right + 1, down + 1)
-    width, height = viewport.zoom.chars_for(1, 1)
-    if 0 < end_x < area.width + width and 0 < end_y < area.height + height:
-        spot = area.region(end_x - width, end_y - height, width, height)
+    if viewport.blocks.has(*cell) or viewport.cells.has(*cell):
+        spot = canvas.region(*viewport.area).region(*viewport.chars_of(cell))
         # A reversed block would look like no cell at all.
         spot.chars[spot.chars > ord("~")] = ord("#")
         spot.styles[:] = _CURSOR.code
@@ -47,33 +45,30 @@ def draw_cursor(canvas: Canvas, viewport: Viewport, cell: Cell) -> None:
 def draw_surround(
     canvas: Canvas, timeline: Timeline, viewport: Viewport, title: str, caption: str
 ) -> None:
-    """All of it lies outside the viewport, so whatever has no room is clipped."""
-    world, shrink = timeline.world, viewport.zoom.shrink
-    top, bottom = viewport.y - 1, viewport.y + viewport.rows
-    canvas.frame(viewport.x, viewport.y, viewport.columns, viewport.rows)
-    width = min(canvas.width, max(viewport.columns, 72))
-    labels = canvas.region((canvas.width - width) // 2, 0, width, canvas.height)
-    if width > viewport.columns:
-        top, bottom = max(top - 1, min(top, 0)), min(bottom + 1, max(bottom, canvas.height - 1))
-    setting = f" {world.rule}, {world.field.description} "
-    end = labels.text(2, top, f" {title[: max(width - 6, 0)]} ", BOLD)
-    if end + len(setting) + 2 < width:
-        labels.text(width - len(setting) - 2, top, setting, FAINT)
-    end = _draw_history(labels, bottom, timeline)
-    scale = f" a dot is {_side(shrink)} cells wide " if shrink else ""
-    if end + len(scale) + 2 < width:
-        labels.text(width - len(scale) - 2, bottom, scale, FAINT)
-    labels.region(0, bottom + 2, width, _CAPTION_ROWS).paragraph(0, caption[:300], FAINT)
+    """All of it lies outside the viewport, so whatever has no room is left out."""
+    world, area = timeline.world, viewport.area
+    canvas.frame(*area)
+    labels = inset(middle(canvas, width=max(area.width, _NARROWEST_LABELS)), 2)
+    # Labels that are wider than the frame stand clear of it, if there is room.
+    clearance = min(area.top, 2 if area.width < _NARROWEST_LABELS else 1)
+    _, above, _, below, beneath = rows(
+        labels,
+        area.top - clearance,
+        min(clearance, 1),
+        area.height + 2 * max(clearance - 1, 0),
+        1,
+        REST,
+    )
+    setting = label(f"{world.rule}, {world.field.description}", FAINT, labels.width)
+    draw_line(above, label(title, BOLD, labels.width), setting)
+    draw_line(below, _history(timeline, below), label(viewport.zoom.scale, FAINT, labels.width))
+    _, words = rows(beneath, 1, _CAPTION_ROWS)
+    words.paragraph(0, caption[:300], FAINT)
 
 
-def _draw_history(canvas: Canvas, y: int, timeline: Timeline) -> int:
+def _history(timeline: Timeline, canvas: Canvas) -> Line:
     populations = [census.population for census in timeline.censuses()]
     if len(set(populations)) < 2:
-        return 0
+        return []
     line = sparkline(populations, min(_SPARKLINE_WIDTH, canvas.width // 3), canvas.glyphs)
-    x = canvas.text(canvas.text(2, y, " population ", FAINT), y, line, Style(Color.CYAN))
-    return canvas.text(x, y, " ")
-
-
-def _side(shrink: int) -> str:
-    return str(1 << shrink) if shrink < 17 else f"2^{shrink}"
+    return [(" population ", FAINT), (f"{line} ", Style(Color.CYAN))]

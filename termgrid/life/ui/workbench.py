@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from termgrid.errors import InputError
+from termgrid.graphics.camera import Camera
 from termgrid.life.engines import make_world
 from termgrid.life.engines.world import World
 from termgrid.life.fate import Search, search_fate
@@ -12,8 +13,7 @@ from termgrid.life.formats.writer import saving_steps
 from termgrid.life.opening import fitted, soup, too_large
 from termgrid.life.shapes.shape import Shape
 from termgrid.life.timeline import Edit, Timeline
-from termgrid.life.ui.camera import Camera
-from termgrid.life.ui.navigator import Navigator
+from termgrid.player.navigator import Navigator
 from termgrid.player.saving import ask_where_to_save
 from termgrid.scene import Binding, Controls
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from termgrid.graphics.canvas import Canvas, code_points
+from termgrid.graphics.canvas import Canvas, cells_of
+from termgrid.graphics.color import Color
 from termgrid.graphics.glyphs import Glyphs
-from termgrid.graphics.style import BOLD, FAINT, Color, Style
+from termgrid.graphics.style import BOLD, FAINT, Style
 from termgrid.sled.forest import Forest
 from termgrid.sled.tour import Moment
 
@@ -13,7 +14,7 @@ TREE_MARK = Style(Color.RED, bold=True)
 
 _SQUARES = {Glyphs.ASCII: ".#", Glyphs.BLOCKS: "·▲", Glyphs.BRAILLE: "⠄⣶"}
 # Open ground, then the trees of even and of odd copies of the map, so that the seams show.
-_STYLES = np.array([FAINT.code, Style(Color.GREEN).code, Style(Color.CYAN).code], np.uint16)
+_STYLES = np.array([FAINT.code, Style(Color.GREEN).code, Style(Color.CYAN).code], np.int64)
 
 
 def draw_hillside(
@@ -59,7 +60,7 @@ def _draw_squares(canvas: Canvas, forest: Forest, left: int, top: int, scale: in
     columns = np.arange(-(-canvas.width // scale)) + left % (2 * forest.width)
     copies, places = np.divmod(columns, forest.width)
     trees = forest.trees[top : top + canvas.height, places].view(np.uint8)
-    canvas.chars[:, ::scale] = code_points(_SQUARES[canvas.glyphs])[trees]
+    canvas.chars[:, ::scale] = cells_of(_SQUARES[canvas.glyphs])[trees]
     canvas.styles[:, ::scale] = _STYLES[trees * (1 + copies % 2)]
 
 

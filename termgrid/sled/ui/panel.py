@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from math import prod
 
 from termgrid.graphics.canvas import Canvas
-from termgrid.graphics.style import BOLD, FAINT, PLAIN, Color, Style
+from termgrid.graphics.color import Color
+from termgrid.graphics.layout import middle, rows
+from termgrid.graphics.style import BOLD, FAINT, PLAIN, Style
 from termgrid.graphics.widgets import draw_bar, short_number
 from termgrid.sled.forest import Forest
 from termgrid.sled.tour import Moment, Ride
@@ -16,6 +18,7 @@ TALLEST = MOST_LISTED + 10
 ANSWER = Style(Color.GREEN, bold=True)
 
 Line = tuple[str, Style]
+_BAR = ("stands for the progress bar", PLAIN)
 
 
 def product_so_far(rides: Sequence[Ride], moment: Moment) -> int:
@@ -43,17 +46,19 @@ def draw_panel(
         ("", PLAIN),
         (arithmetic(forest, moment), PLAIN),
         (landing, TREE_MARK if is_tree else OPEN_MARK),
-        (bar := f"{moment.step + 1}/{moment.ride.landings}".rjust(WIDTH - 1), FAINT),
+        _BAR,
         ("", PLAIN),
         *closing,
     ]
     if len(lines) > canvas.height:
         lines = [line for line in lines if line[0]]
-    for y, (text, style) in enumerate(lines, start=max(0, canvas.height - len(lines)) // 2):
-        canvas.text(0, y, text, style)
-        if text is bar:
-            width = WIDTH - 3 - 2 * len(str(moment.ride.landings))
-            draw_bar(canvas, 0, y, width, (moment.step + 1) / moment.ride.landings)
+    for row, line in zip(
+        rows(middle(canvas, height=len(lines)), *[1] * len(lines)), lines, strict=True
+    ):
+        if line is _BAR:
+            draw_bar(row, moment.step + 1, moment.ride.landings)
+        else:
+            row.text(0, 0, *line)
 
 
 def _slope_lines(rides: Sequence[Ride], moment: Moment) -> list[Line]:

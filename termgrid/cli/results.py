@@ -1,0 +1,81 @@
+"""`--print` and `--json`."""
+
+import json
+import sys
+
+from termgrid.files.launch import Launch
+from termgrid.files.progress import tell
+from termgrid.graphics.canvas import Canvas
+from termgrid.graphics.glyphs import Glyphs
+from termgrid.graphics.text import without_controls
+from termgrid.graphics.viewport import Size, Zoom
+from termgrid.player.seeking import seek_start
+from termgrid.player.settings import Display
+from termgrid.player.status import view_figures
+from termgrid.scene import Report, Scene
+
+_MOST_CHARACTERS = 25_000_000
+_MOST_TRIES = 12  # a scene may pass on only part of each enlargement to its grid
+
+
+def result_of(scene: Scene, launch: Launch) -> Report:
+    """The scene's report at `--at`, or else its picture."""
+    options = launch.options
+    frame = seek_start(scene, options.at)
+    if report := scene.report():
+        if options.picture_size and not options.record:
+            launch.notes.append("--size is left out: this result is not a picture of the window")
+        return report
+    glyphs = Glyphs(options.glyphs)
+    size = options.picture_size
+    canvas = _drawn(scene, size, glyphs) if size else _drawn_whole(scene, glyphs)
+    launch.notes += view_figures(canvas.lens)
+    lines = "\n".join(canvas.lines()).strip("\n").split("\n")
+    return Report(lines, {"frame": frame, "status": list(scene.status()), "picture": lines})
+
+
+def print_report(report: Report, launch: Launch) -> int:
+    if launch.options.json:
+        print(json.dumps(dict(report.data)))
+    else:
+        sys.stdout.writelines(f"{line}\n" for line in report.lines)
+    sys.stdout.flush()
+    # Notes come last, so that a result that is refused leaves one line in all.
+    for note in launch.notes:
+        tell(note)
+    if report.remark and not launch.options.json:
+        print(without_controls(report.remark), file=sys.stderr)
+    return report.exit_code
+
+
+def _drawn(scene: Scene, size: Size, glyphs: Glyphs) -> Canvas:
+    canvas = Canvas(*size, glyphs, colorful=False)
+    scene.draw(canvas)
+    return canvas
+
+
+def _drawn_whole(scene: Scene, glyphs: Glyphs) -> Canvas:
+    """At the usual size; or, if a grid would have to shrink, at one that shows its every cell."""
+    usual = Display()
+    first = canvas = _drawn(scene, (usual.width, usual.height), glyphs)
+    if not view_figures(first.lens):
+        return first
+    for _ in range(_MOST_TRIES):
+        columns, rows = _room_lacking(canvas)
+        if not (columns or rows):
+            return canvas
+        if (canvas.width + columns) * (canvas.height + rows) > _MOST_CHARACTERS:
+            break
+        canvas = _drawn(scene, (canvas.width + columns, canvas.height + rows), glyphs)
+    return first if view_figures(canvas.lens) else canvas
+
+
+def _room_lacking(canvas: Canvas) -> Size:
+    """Columns and rows to add, for each grid and its frame. ASCII gets a character a cell."""
+    zoom = Zoom(canvas.glyphs, 1 if canvas.glyphs is Glyphs.ASCII else 0)
+    columns = rows = 0
+    for subject, stage in canvas.lens.sights:
+        width, height = zoom.chars_for(*subject.overview.size)
+        columns += max(0, width + 2 - stage.width)
+        rows += max(0, height + 2 - stage.height)
+    return columns, rows

@@ -1,0 +1,112 @@
+"""Colours, and bringing them down to what a terminal has.
+
+A colour is stored as one number:
+
+    bits 25-24   bits 23-0
+    0  NAMED     a `Color`
+    1  INDEXED   an entry of the terminal's palette, 0 to 255
+    2  TRUE      red, green and blue, a byte each
+"""
+
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+RGB = tuple[int, int, int]
+Codes = NDArray[np.int64]
+
+INDEXED = 1 << 24
+TRUE = 2 << 24
+TRUE_COLORS = 1 << 24  # how many a terminal has when it takes RGB
+
+
+class Color(IntEnum):
+    """Mid tones that are legible on dark and light backgrounds. DEFAULT is the terminal's own."""
+
+    DEFAULT = 0
+    RED = 1
+    GREEN = 2
+    AMBER = 3
+    BLUE = 4
+    MAGENTA = 5
+    CYAN = 6
+    GREY = 7
+
+
+# Each named colour's place in the palette, by how many colours that has.
+_NAMED = {
+    256: np.array([0, 196, 34, 166, 33, 164, 37, 244]),
+    16: np.array([0, 1, 2, 3, 4, 5, 6, 7]),
+    8: np.array([0, 1, 2, 3, 4, 5, 6, 7]),
+}
+
+# xterm's palette: 16 basic colours, a cube of six steps a side, and 24 greys.
+_BASIC = (
+    "000000 cd0000 00cd00 cdcd00 0000ee cd00cd 00cdcd e5e5e5"
+    "7f7f7f ff0000 00ff00 ffff00 5c5cff ff00ff 00ffff ffffff"
+)
+_CUBE_STEPS = np.array([0, 95, 135, 175, 215, 255])
+_GREYS = np.arange(8, 248, 10)
+_FIRST_OF_CUBE, _FIRST_GREY = 16, 232
+PALETTE = np.concatenate(
+    [
+        np.frombuffer(bytes.fromhex(_BASIC), np.uint8).reshape(-1, 3),
+        _CUBE_STEPS[np.indices((6, 6, 6)).reshape(3, -1).T],
+        _GREYS.repeat(3).reshape(-1, 3),
+    ]
+)
+BLACK, WHITE, BRIGHT = 0, 7, 8  # a bright colour is the plain one's number plus BRIGHT
+_LEAST_CHROMA = 48  # below this, a colour is nearer to grey than to any hue
+
+
+def color_code(color: Color | RGB) -> int:
+    if isinstance(color, int):
+        return int(color)
+    red, green, blue = map(int, color)
+    return TRUE | (red << 16) | (green << 8) | blue
+
+
+def true_codes(rgb: NDArray[Any]) -> Codes:
+    """The codes for an array whose last axis is red, green and blue."""
+    red, green, blue = np.moveaxis(rgb.astype(np.int64), -1, 0)
+    return np.asarray(TRUE | (red << 16) | (green << 8) | blue)
+
+
+def rgb_of(codes: Codes) -> Codes:
+    """Red, green and blue along a new last axis, as xterm shows them in 256 colours."""
+    entries = np.where(codes < INDEXED, _NAMED[256][codes & 7], codes & 255)
+    channels = (codes[..., None] >> np.array([16, 8, 0])) & 255
+    return np.where((codes >= TRUE)[..., None], channels, PALETTE[entries])
+
+
+def reduced(codes: Codes, colors: int) -> Codes:
+    """The nearest of 8, 16, 256 or `TRUE_COLORS`. None is left NAMED but the default."""
+    is_named = codes < INDEXED
+    named = np.where(codes > 0, INDEXED | _NAMED[min(colors, 256)][codes & 7], 0)
+    if colors >= TRUE_COLORS:
+        return np.where(is_named, named, codes)
+    rgb, entries = rgb_of(codes), codes & 255
+    nearest = _nearest_of_256(rgb) if colors >= 256 else _nearest_of_16(rgb)
+    is_kept = (codes < TRUE) & (entries < max(colors, 16))
+    return np.where(is_named, named, INDEXED | (np.where(is_kept, entries, nearest) % colors))
+
+
+def _nearest_of_256(rgb: Codes) -> Codes:
+    """The cube and the greys only: people set the first 16 to their own taste."""
+    steps = np.searchsorted((_CUBE_STEPS[:-1] + _CUBE_STEPS[1:]) / 2, rgb)
+    in_cube = _FIRST_OF_CUBE + steps @ np.array([36, 6, 1])
+    grey = _FIRST_GREY + np.searchsorted(_GREYS[:-1] + 5, rgb.mean(axis=-1))
+    cube_error, grey_error = (((PALETTE[each] - rgb) ** 2).sum(axis=-1) for each in (in_cube, grey))
+    return np.asarray(np.where(grey_error < cube_error, grey, in_cube))
+
+
+def _nearest_of_16(rgb: Codes) -> Codes:
+    """By hue. By plain distance, most muted colours would come out grey."""
+    most, least = rgb.max(axis=-1), rgb.min(axis=-1)
+    is_lit = 2 * rgb > (most + least)[..., None]
+    hue = is_lit @ np.array([1, 2, 4]) + np.where(most > 235, BRIGHT, 0)
+    greys = np.array([BLACK, BLACK + BRIGHT, WHITE, WHITE + BRIGHT])
+    grey = greys[np.searchsorted([80, 160, 240], most)]
+    return np.asarray(np.where(most - least < _LEAST_CHROMA, grey, hue))

@@ -1,0 +1,88 @@
+"""Any array of cells, seen through the player's camera."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from termgrid.graphics.box import Box
+from termgrid.graphics.camera import Sight, Subject
+from termgrid.graphics.canvas import Canvas, cells_of
+from termgrid.graphics.dots import HALVES, Array, Ink, by_character, draw_cells
+from termgrid.graphics.glyphs import Glyphs
+from termgrid.graphics.text import one_column_each
+from termgrid.graphics.viewport import Viewport, Zoom, averaged, pooled
+
+_SHADES = {Glyphs.ASCII: ".:=%#", Glyphs.BLOCKS: "░▒▓█"}  # sparse to full
+
+
+def draw_grid(canvas: Canvas, cells: ArrayLike, inks: Sequence[Ink] = (Ink(),)) -> None:
+    """Draw a 2-D array whole: centred, framed and as large as fits. The person can zoom into it.
+
+    A cell of 0 is empty, and a cell of n is drawn in `inks[n - 1]`.
+    """
+    kinds = np.asarray(cells, np.uint8)
+    viewport = canvas.lens.look_at(Sight(_subject(kinds), canvas.box), canvas.glyphs)
+    canvas.frame(*viewport.area)
+    if kinds.size:
+        draw_kinds(canvas.region(*viewport.area), in_view(kinds, viewport), inks, viewport.zoom)
+
+
+def in_view(cells: Array, viewport: Viewport) -> Array:
+    """The part of an array that shows, where the array's first cell is (0, 0)."""
+    left, top, width, height = viewport.blocks
+    side = 1 << viewport.zoom.shrink
+    return cells[top : top + height * side, left : left + width * side]
+
+
+def draw_kinds(canvas: Canvas, kinds: Array, inks: Sequence[Ink], zoom: Zoom) -> None:
+    """Fill the canvas from its top left. Where cells share a character, the later ink wins."""
+    if zoom.level >= 0:
+        shown = draw_cells(canvas, kinds, inks, zoom)
+    else:
+        shown = draw_cells(canvas, pooled(kinds, zoom.quarter_cells, np.maximum), inks, zoom)
+    has_own_shapes = canvas.glyphs is Glyphs.ASCII and zoom.level > 0
+    has_own_colors = canvas.glyphs is not Glyphs.ASCII and canvas.colorful
+    marks = "" if has_own_shapes or has_own_colors else _marks(inks)
+    if zoom.level < 0 and canvas.glyphs in _SHADES:
+        _shade(canvas, shown == 1, averaged(kinds > 0, zoom.quarter_cells), marks)
+    if marks.strip("\0"):
+        marked = np.array(list(map(ord, marks)))[shown]
+        np.copyto(canvas.chars, marked, casting="unsafe", where=marked > 0)
+
+
+def bounds_of(is_set: Array) -> Box | None:
+    """The smallest box around the cells that are set."""
+    ys, xs = np.flatnonzero(is_set.any(axis=1)), np.flatnonzero(is_set.any(axis=0))
+    if not len(xs):
+        return None
+    return Box(int(xs[0]), int(ys[0]), int(xs[-1] - xs[0]) + 1, int(ys[-1] - ys[0]) + 1)
+
+
+def _subject(kinds: Array) -> Subject:
+    """It follows the last ink in use, which is where a plug-in puts its hero."""
+    height, width = kinds.shape
+    return Subject(
+        overview=Box(0, 0, width, height),
+        is_bounded=True,
+        to_fit=lambda: bounds_of(kinds > 0),
+        to_follow=lambda: bounds_of(kinds == max(kinds.max(initial=0), 1)),
+    )
+
+
+def _marks(inks: Sequence[Ink]) -> str:
+    """For each kind from 0, the character that tells it from the first; NUL where dots will do."""
+    marks = "\0"
+    for ink in inks:
+        own = (char for char in ink.narrow[:1] + ink.large + ink.wide)
+        unlike_dots = next((char for char in own if char not in HALVES[Glyphs.ASCII][1:]), "*")
+        marks += "\0" if ink.narrow == inks[0].narrow else one_column_each(unlike_dots)
+    return marks
+
+
+def _shade(canvas: Canvas, is_shaded: Array, density: Array, marks: str) -> None:
+    """Show how full those characters are. As dots, a maze's walls would be one solid block."""
+    shades = "".join(char for char in _SHADES[canvas.glyphs] if char not in marks) or "8"
+    fullness = by_character(canvas, density).mean(axis=(1, 3))
+    steps = np.minimum((fullness * len(shades)).astype(int), len(shades) - 1)
+    canvas.chars[is_shaded] = cells_of(shades)[steps[is_shaded]]

@@ -1,0 +1,56 @@
+"""Modes: what stands in front of the scene for a while, and gets each event first."""
+
+from collections.abc import Iterator, Sequence
+
+from termgrid.graphics.canvas import Canvas
+from termgrid.graphics.color import Color
+from termgrid.graphics.style import Style
+from termgrid.graphics.widgets import Line
+from termgrid.player.events import Event, Key
+from termgrid.player.seeking import SLICE_SECONDS, Clock
+
+NOTICE = Style(Color.AMBER, bold=True)
+
+
+class Mode:
+    is_over = False  # the player then drops it
+
+    def handle(self, event: Event) -> bool:
+        """Whether it took the event."""
+        return False
+
+    def notice(self, width: int) -> Sequence[Line]:
+        """Lines to stand above the status line."""
+        return ()
+
+    def draw(self, stage: Canvas) -> None:
+        """Draw over the scene."""
+
+
+class Working(Mode):
+    """Long work, done a slice at a time between keys. Esc cancels it."""
+
+    def __init__(self, label: str, steps: Iterator[float]) -> None:
+        self.label = label
+        self.was_cancelled = False
+        self._steps = steps
+        self._fraction = 0.0
+
+    def advance(self, clock: Clock) -> None:
+        deadline = clock() + SLICE_SECONDS
+        self.is_over = True  # also if a step raises
+        for fraction in self._steps:
+            self._fraction = fraction
+            if clock() >= deadline:
+                self.is_over = False
+                return
+
+    def handle(self, event: Event) -> bool:
+        if not (isinstance(event, Key) and str(event) == "escape"):
+            return False
+        self.is_over = self.was_cancelled = True
+        self._steps = iter(())  # dropping a generator runs its clean-up
+        return True
+
+    def notice(self, width: int) -> Sequence[Line]:
+        return [[(f"{self.label}: {int(self._fraction * 100)}%, esc cancels", NOTICE)]]

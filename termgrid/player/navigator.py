@@ -1,0 +1,138 @@
+"""The keys and the mouse that move a camera, over any grid."""
+
+from collections.abc import Callable, Sequence
+
+from termgrid.graphics.box import Cell, ceil_div
+from termgrid.graphics.camera import Camera, Lens, Sight, room_in, with_margin
+from termgrid.graphics.canvas import Canvas
+from termgrid.graphics.viewport import OCTAVE, Viewport, fitting_zoom
+from termgrid.scene import DIRECTIONS, Binding, Controls, Mouse
+
+ARROWS = ("left", "down", "up", "right")
+PAN_KEYS = ("h", "j", "k", "l", *(f"shift-{arrow}" for arrow in ARROWS))
+
+_PAN_SHARE = 8  # a key moves the view by an eighth
+_FARTHEST_LEVEL = -210 * OCTAVE  # on an endless grid; no file describes one as wide as a dot then
+
+
+class Navigator:
+    def __init__(self, sight: Callable[[Controls], Sight]) -> None:
+        """`sight` says what the camera is on, as of now."""
+        self.camera = Camera()
+        self._sight = sight
+        self._grip: tuple[Mouse, Viewport] | None = None
+
+    def viewport(self, controls: Controls) -> Viewport:
+        """With its area counted from the corner of the window, as the mouse is."""
+        subject, stage = self._sight(controls)
+        viewport = self.camera.viewport(subject, stage.size, controls.glyphs)
+        return viewport._replace(area=viewport.area.moved(stage.left, stage.top))
+
+    def bindings(self, pan_keys: Sequence[str] = (*ARROWS, *PAN_KEYS)) -> Sequence[Binding]:
+        return [
+            Binding(pan_keys, "pan, or drag", self.pan),
+            Binding(("z", "x"), "zoom in, out; or wheel", self._zoom_by_key),
+            Binding(("f",), "fit what is there", self._fit),
+            Binding(("F",), "follow it, or stop", self._follow),
+            Binding(("0",), "back to the overview", self._overview),
+        ]
+
+    def on_mouse(self, controls: Controls, mouse: Mouse) -> bool:
+        """True for the end of a click that dragged nothing."""
+        if mouse.kind == "press":
+            self._grip = mouse, self.viewport(controls)
+        elif mouse.kind in ("wheel-up", "wheel-down"):
+            self._zoom(controls, 1 if mouse.kind == "wheel-up" else -1, mouse)
+        elif self._grip and mouse.kind == "drag":
+            start, viewport = self._grip
+            self._look(viewport, *viewport.zoom.cells_in(start.x - mouse.x, start.y - mouse.y))
+            self._grip = start._replace(kind="drag"), viewport
+        elif self._grip and mouse.kind == "release":
+            was_click, self._grip = self._grip[0].kind == "press", None
+            return was_click
+        return False
+
+    def hold(self, controls: Controls, cell: Cell, least_level: int = _FARTHEST_LEVEL) -> None:
+        """Stop the camera moving by itself, come at least that close, and have `cell` in view."""
+        viewport = self.viewport(controls)
+        self.camera = Camera(max(viewport.zoom.level, least_level), viewport.center)
+        viewport = self.viewport(controls)
+        left, top, width, height = viewport.cells
+        self._look(viewport, _overshoot(cell[0], left, width), _overshoot(cell[1], top, height))
+
+    def pan(self, controls: Controls, key: str) -> None:
+        viewport, before = self.viewport(controls), self.camera
+        right, down = DIRECTIONS[key.removeprefix("shift-")]
+        _, _, columns, rows = viewport.area
+        stride = viewport.zoom.cells_in(ceil_div(columns, _PAN_SHARE), ceil_div(rows, _PAN_SHARE))
+        self._look(viewport, right * max(stride[0], 1), down * max(stride[1], 1))
+        if self.viewport(controls) == viewport:
+            self.camera = before
+            controls.say("nothing more that way; z zooms in, and . and , step")
+
+    def _look(self, viewport: Viewport, right: int, down: int) -> None:
+        x, y = viewport.center
+        self.camera = Camera(viewport.zoom.level, (x + right, y + down))
+
+    def _zoom_by_key(self, controls: Controls, key: str) -> None:
+        self._zoom(controls, 1 if key == "z" else -1, None)
+
+    def _zoom(self, controls: Controls, direction: int, mouse: Mouse | None) -> None:
+        """With a mouse, the cell under it stays there."""
+        before, (subject, stage) = self.viewport(controls), self._sight(controls)
+        farthest = _FARTHEST_LEVEL
+        if subject.is_bounded:
+            whole = fitting_zoom(controls.glyphs, subject.overview.size, stage.size, closest=0)
+            farthest = whole.level
+        level = max(before.zoom.stepped(direction).level, farthest)
+        self.camera = Camera(level, before.center, self.camera.follows)
+        if mouse and not self.camera.follows:
+            after = self.viewport(controls)
+            was, now = before.cell_at(mouse.x, mouse.y), after.cell_at(mouse.x, mouse.y)
+            self._look(after, was[0] - now[0], was[1] - now[1])
+
+    def _fit(self, controls: Controls, _key: str) -> None:
+        subject, stage = self._sight(controls)
+        if box := subject.to_fit():
+            zoom = fitting_zoom(controls.glyphs, with_margin(box).size, room_in(stage.size))
+            self.camera = Camera(zoom.level, box.center, self.camera.follows)
+        else:
+            controls.say("there is nothing to fit")
+
+    def _follow(self, controls: Controls, _key: str) -> None:
+        viewport = self.viewport(controls)
+        self.camera = Camera(viewport.zoom.level, viewport.center, not self.camera.follows)
+
+    def _overview(self, _controls: Controls, _key: str) -> None:
+        self.camera = Camera()
+
+
+class GridNavigator(Navigator):
+    """For a scene that knows nothing of cameras: it moves over whatever `draw_grid` is given."""
+
+    def __init__(self) -> None:
+        super().__init__(lambda _: self._sights[self._target])
+        self._sights: list[Sight] = []
+        self._target = 0
+
+    @property
+    def has_moved(self) -> bool:
+        return self.camera != Camera()
+
+    def lens(self) -> Lens:
+        return Lens(self.camera, self._target)
+
+    def aim(self, drawn: Canvas) -> bool:
+        """Take the largest grid on a canvas as the subject. False if it has none."""
+        if sights := drawn.lens.sights:
+            cells = [
+                sight.subject.overview.width * sight.subject.overview.height for sight in sights
+            ]
+            self._sights, self._target = sights, cells.index(max(cells))
+        return bool(sights)
+
+
+def _overshoot(place: int, start: int, length: int) -> int:
+    """How far a view must move to show `place`."""
+    last = start + max(length, 1) - 1
+    return place - min(max(place, start), last)

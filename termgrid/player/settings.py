@@ -1,0 +1,31 @@
+"""What a player starts from: the person's choices, and what the terminal can show."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from termgrid.graphics.glyphs import Glyphs
+
+
+class Settings(NamedTuple):
+    fps: float | None = None  # None is the scene's own
+    start: int = 0
+    frames: int | None = None  # how many to show; None is all
+    paused: bool = False
+    glyphs: Glyphs = Glyphs.ASCII
+    mouse: bool = True
+    note: str = ""  # the first message
+
+
+class Display(NamedTuple):
+    width: int = 80
+    height: int = 24
+    colorful: bool = True
+    unicode: bool = True
+
+
+class Pointer(Enum):
+    """How much of the mouse the terminal should report."""
+
+    OFF = auto()
+    BUTTONS = auto()
+    HOVER = auto()

@@ -1,0 +1,83 @@
+"""The little that termgrid needs of an operating system's terminal."""
+
+import os
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import NamedTuple
+
+from blessed import Terminal
+
+from termgrid.terminal.signals import HANG_UP, Terminated
+
+STDIN, STDOUT = 0, 1
+READ_SIZE = 4096
+
+
+class Arrival(NamedTuple):
+    keys: bytes = b""
+    is_other_ready: bool = False
+
+
+class Console(ABC):
+    """A terminal that has gone away raises `Terminated`."""
+
+    terminal: Terminal  # for its capabilities
+
+    def __init__(self) -> None:
+        self._output = open(STDOUT, "wb", buffering=0, closefd=False)  # noqa: SIM115
+
+    @abstractmethod
+    def size(self) -> tuple[int, int]:
+        """Columns and rows, which a pty may give as anything, or as 0."""
+
+    @abstractmethod
+    def taking_keys(self) -> AbstractContextManager[None]:
+        """Within it, keys arrive at once and are not echoed."""
+
+    @abstractmethod
+    def wait(self, timeout: float | None, other: int | None) -> Arrival:
+        """Sleep until there are keys or `other` can be read; no longer than a signal or timeout."""
+
+    def write(self, data: bytes) -> None:
+        while data:
+            try:
+                written = self._output.write(data)
+            except OSError:
+                raise Terminated(HANG_UP) from None
+            if written is None:  # another program left the terminal non-blocking
+                time.sleep(0.002)
+            data = data[written or 0 :]
+
+    def clear_the_way(self) -> None:  # noqa: B027
+        """Where that is possible, see to it that one more short write will not block."""
+
+
+def open_keyboard() -> int:
+    """stdin may be the input file, and there may be no controlling terminal."""
+    if os.isatty(STDIN):
+        return os.dup(STDIN)
+    try:
+        return os.open("CONIN$" if os.name == "nt" else "/dev/tty", os.O_RDWR)
+    except OSError:
+        return os.dup(STDOUT)
+
+
+@contextmanager
+def environment(**changes: str | None) -> Iterator[None]:
+    """blessed takes some settings from nowhere else. None hides a variable."""
+    found = {name: os.environ.get(name) for name in changes}
+    try:
+        _set_variables(changes)
+        yield
+    finally:
+        _set_variables(found)
+
+
+def _set_variables(values: dict[str, str | None]) -> None:
+    for name, value in values.items():
+        if value is None:
+            os.environ.pop(name, None)
+        else:
+            os.environ[name] = value

@@ -1,0 +1,87 @@
+"""The event that a character or a whole escape sequence stands for."""
+
+import io
+import re
+from contextlib import suppress
+from functools import cache, lru_cache
+
+from blessed import Terminal
+
+from termgrid.player.events import Key
+from termgrid.scene import Mouse, MouseKind
+
+_CHARACTERS = {
+    " ": "space",
+    "\r": "enter",
+    "\n": "enter",
+    "\t": "tab",
+    "\x1b": "escape",
+    "\x7f": "backspace",
+    "\b": "backspace",
+}
+_BLESSED_NAME = re.compile(
+    r"KEY_(?P<held>(?:(?:CTRL|ALT|SHIFT)_)*)"
+    r"(?P<name>UP|DOWN|LEFT|RIGHT|HOME|END|PGUP|PGDOWN|INSERT|DELETE|ENTER|TAB|F[0-9]+)"
+)
+_RENAMED = {"pgup": "page-up", "pgdown": "page-down"}
+
+_MOUSE = re.compile(rb"\x1b\[<([0-9]{1,4});([0-9]{1,5});([0-9]{1,5})([Mm])")
+_OLD_MOUSE, _OLD_MOUSE_BIAS = b"\x1b[M", 32
+# The first number of a mouse report:   64 wheel | 32 moved | 16 ctrl | 8 alt | 4 shift | button
+_MODIFIER_BITS = 16 | 8 | 4
+_NO_BUTTON = 3
+_MOUSE_KINDS: dict[int, MouseKind] = {
+    0: "press",
+    _NO_BUTTON: "release",
+    32: "drag",
+    32 | _NO_BUTTON: "hover",
+    64: "wheel-up",
+    65: "wheel-down",
+}
+
+
+def key_of(char: str) -> Key | None:
+    if char in _CHARACTERS:
+        return Key(_CHARACTERS[char])
+    if "\x01" <= char <= "\x1a":
+        return Key(chr(ord(char) - 1 + ord("a")), ctrl=True)
+    return Key(char) if char.isprintable() else None
+
+
+def event_of(sequence: bytes, terminal_kind: str) -> Key | Mouse | None:
+    if len(sequence) == 1:
+        return key_of(sequence.decode())
+    if sequence.startswith(_OLD_MOUSE):
+        return _mouse(*(byte - _OLD_MOUSE_BIAS for byte in sequence[len(_OLD_MOUSE) :]))
+    if report := _MOUSE.fullmatch(sequence):
+        code, x, y = map(int, report.groups()[:3])
+        if report[4] == b"m":
+            return _mouse(_NO_BUTTON, x, y) if (code & ~_MODIFIER_BITS) == 0 else None
+        return _mouse(code, x, y)
+    # Most terminals send xterm's sequences for some keys, whatever TERM says.
+    return _named(sequence.decode(), "xterm") or _named(sequence.decode(), terminal_kind)
+
+
+def _mouse(code: int, x: int, y: int) -> Mouse | None:
+    kind = _MOUSE_KINDS.get(code & ~_MODIFIER_BITS)
+    return Mouse(kind, x - 1, y - 1) if kind and x > 0 and y > 0 else None
+
+
+@lru_cache(maxsize=256)
+def _named(sequence: str, kind: str) -> Key | None:
+    terminal, name = _terminal(kind), ""
+    terminal.ungetch(sequence)
+    with suppress(ValueError, OverflowError):  # a number in it that is no character
+        name = terminal.inkey(timeout=0, esc_delay=0).name or ""
+    has_leftover = bool(terminal.flushinp())
+    parts = _BLESSED_NAME.fullmatch(name.replace("BTAB", "SHIFT_TAB"))
+    if has_leftover or not parts:
+        return None
+    held, name = parts["held"], parts["name"].lower()
+    return Key(_RENAMED.get(name, name), "CTRL" in held, "ALT" in held, "SHIFT" in held)
+
+
+@cache
+def _terminal(kind: str) -> Terminal:
+    """With no keyboard of its own, it reads only what it is given."""
+    return Terminal(kind, io.StringIO(), force_styling=True)

@@ -1,0 +1,185 @@
+"""Splitting the bytes from a terminal into text, escape sequences and pastes.
+
+blessed's own reader raises on a byte that is not UTF-8, is quadratic in a paste, and hands over the
+tail of a sequence that it does not know as if it were typed.
+
+    GROUND -ESC-> ESCAPE -[-----> CONTROL -M-----> OLD_MOUSE   three raw bytes
+                     |               |----[-----> LINUX_KEY   one more byte
+                     |               '----200~--> PASTE       up to ESC [ 201 ~
+                     |----O-----> SHIFTED                     digits, then a letter
+                     |----P ] _ ^ > STRING                    a reply, up to BEL or ESC \\
+                     '----else--> GROUND                      the next character has Alt
+"""
+
+import codecs
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from termgrid.player.events import MAX_PASTE, Paste
+
+ESC = b"\x1b"
+_PASTE_START, _PASTE_END = b"\x1b[200~", b"\x1b[201~"
+_LONGEST_SEQUENCE = 64
+_OLD_MOUSE_LENGTH = len(b"\x1b[M...")
+
+
+class State(Enum):
+    GROUND = auto()
+    ESCAPE = auto()
+    CONTROL = auto()
+    SHIFTED = auto()
+    LINUX_KEY = auto()
+    OLD_MOUSE = auto()
+    STRING = auto()
+    PASTE = auto()
+
+
+class Text(NamedTuple):
+    """Characters, control ones included. With `alt` it is one that came after an Esc."""
+
+    text: str
+    alt: bool = False
+
+
+class Escape(NamedTuple):
+    data: bytes
+    alt: bool = False
+
+
+Token = Text | Escape | Paste
+
+_OPENERS = {
+    b"[": State.CONTROL,
+    b"O": State.SHIFTED,
+    **dict.fromkeys((b"P", b"]", b"_", b"^"), State.STRING),
+}
+_SECOND_OPENERS = {
+    b"\x1b[M": State.OLD_MOUSE,
+    b"\x1b[[": State.LINUX_KEY,
+    _PASTE_START: State.PASTE,
+}
+
+
+class Parser:
+    """Each state's method takes some bytes from the front of the data, and returns how many."""
+
+    def __init__(self, encoding: str) -> None:
+        self.state = State.GROUND
+        self._encoding = encoding
+        self._decoder = codecs.getincrementaldecoder(encoding)(errors="ignore")
+        self._held = bytearray()  # the sequence or the paste so far
+        self._has_alt = self._has_overflowed = False
+        self._tokens: list[Token] = []
+        self._steps: dict[State, Callable[[bytes], int]] = {
+            State.GROUND: self._in_ground,
+            State.ESCAPE: self._in_escape,
+            State.CONTROL: self._in_control,
+            State.SHIFTED: self._in_control,
+            State.LINUX_KEY: self._in_control,
+            State.OLD_MOUSE: self._in_old_mouse,
+            State.STRING: self._in_string,
+            State.PASTE: self._in_paste,
+        }
+
+    def feed(self, data: bytes) -> list[Token]:
+        while data:
+            data = data[self._steps[self.state](data) :]
+        return self._taken()
+
+    def give_up(self) -> list[Token]:
+        """No more came in time: a lone Esc was the key, and half a sequence was junk."""
+        if self.state is State.ESCAPE:
+            self._tokens += [Escape(ESC)] * (2 if self._has_alt else 1)
+        elif self.state is State.PASTE:
+            self._end_paste(len(self._held))
+        self._enter(State.GROUND)
+        return self._taken()
+
+    def _taken(self) -> list[Token]:
+        tokens, self._tokens = self._tokens, []
+        return tokens
+
+    def _enter(self, state: State, held: bytes = b"") -> None:
+        self.state, self._held, self._has_alt = state, bytearray(held), False
+
+    def _in_ground(self, data: bytes) -> int:
+        plain, escape, _ = data.partition(ESC)
+        text = self._decoder.decode(plain)
+        if text and self._has_alt:
+            self._tokens.append(Text(text[0], alt=True))
+            text, self._has_alt = text[1:], False
+        if text:
+            self._tokens.append(Text(text))
+        if escape:
+            self._enter(State.ESCAPE, ESC)
+        return len(plain) + len(escape)
+
+    def _in_escape(self, data: bytes) -> int:
+        byte = data[:1]
+        if byte in _OPENERS:
+            self.state = _OPENERS[byte]
+            self._held += byte
+            return 1
+        if self._has_alt:  # two Escs make Alt only before a sequence
+            self._tokens.append(Escape(ESC))
+        self._has_alt = True
+        if byte == ESC:
+            return 1
+        self.state = State.GROUND
+        return 0
+
+    def _in_control(self, data: bytes) -> int:
+        """Parameters, and then one final byte."""
+        byte = data[:1]
+        if not b" " <= byte <= b"~":
+            self._enter(State.GROUND)
+            return 0
+        if len(self._held) < _LONGEST_SEQUENCE:
+            self._held += byte
+        sequence = bytes(self._held)
+        if sequence in _SECOND_OPENERS:
+            self._enter(_SECOND_OPENERS[sequence], b"" if sequence == _PASTE_START else sequence)
+        elif byte >= b"@":
+            self._tokens.append(Escape(sequence, self._has_alt))
+            self._enter(State.GROUND)
+        return 1
+
+    def _in_old_mouse(self, data: bytes) -> int:
+        self._held += data[:1]
+        if len(self._held) == _OLD_MOUSE_LENGTH:
+            self._tokens.append(Escape(bytes(self._held)))
+            self._enter(State.GROUND)
+        return 1
+
+    def _in_string(self, data: bytes) -> int:
+        """Nothing was asked of the terminal, so only the last byte is kept, to find the end."""
+        byte, was_escape = data[:1], self._held.endswith(ESC)
+        if was_escape and byte != b"\\":
+            self._enter(State.ESCAPE, ESC)
+            return 0
+        self._enter(State.GROUND if was_escape or byte == b"\a" else State.STRING, byte)
+        return 1
+
+    def _in_paste(self, data: bytes) -> int:
+        before = len(self._held)
+        self._held += data
+        end = self._held.find(_PASTE_END, max(0, before - len(_PASTE_END)))
+        if end >= 0:
+            self._end_paste(end)
+            return end + len(_PASTE_END) - before
+        if len(self._held) > MAX_PASTE + len(_PASTE_END):
+            self._has_overflowed = True
+            del self._held[: -len(_PASTE_END)]
+        return len(data)
+
+    def _end_paste(self, end: int) -> None:
+        text = self._held[:end].decode(self._encoding, errors="replace")
+        self._tokens.append(paste_of(text, self._has_overflowed or end > MAX_PASTE))
+        self._has_overflowed = False
+        self._enter(State.GROUND)
+
+
+def paste_of(text: str, is_too_long: bool) -> Paste:
+    """Terminals send the line ends of a paste as Enter."""
+    return Paste("" if is_too_long else text.replace("\r\n", "\n").replace("\r", "\n"), is_too_long)

@@ -1,0 +1,73 @@
+"""Pens: styles as one terminal shows them, and the shortest codes from one to another.
+
+A pen has the layout of a style's code, with no named colours left, and two more bits.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+
+from termgrid.graphics.color import BLACK, INDEXED, TRUE, WHITE, Codes, Color, reduced
+from termgrid.graphics.style import (
+    BACKGROUND_BITS,
+    BACKGROUND_SHIFT,
+    BOLD_BIT,
+    COLOR_BITS,
+    REVERSE_BIT,
+)
+
+RESET = "\x1b[m"
+FAINT_BIT = 1 << 58
+ANY_INK = 1 << 59  # of a blank cell, which any pen with its background can write
+SHOWS_ON_A_SPACE = REVERSE_BIT | BACKGROUND_BITS
+
+_FLAGS = {BOLD_BIT: "1", FAINT_BIT: "2", REVERSE_BIT: "7"}
+_FLAG_BITS = BOLD_BIT | FAINT_BIT | REVERSE_BIT
+_FOREGROUND, _BACKGROUND = 30, 40  # the first of each one's codes
+
+
+def pens_for(styles: Codes, colors: int) -> Codes:
+    """The pens on a terminal with that many colours."""
+    ink, paper = styles & COLOR_BITS, (styles >> BACKGROUND_SHIFT) & COLOR_BITS
+    flags = styles & _FLAG_BITS
+    if colors < 256:
+        is_faint = ink == Color.GREY
+        if colors:  # black or white would be unseen on one background or the other
+            is_faint |= (paper == 0) & np.isin(reduced(ink, 8), [INDEXED | BLACK, INDEXED | WHITE])
+        ink, flags = np.where(is_faint, 0, ink), flags | np.where(is_faint, FAINT_BIT, 0)
+    if not colors:
+        return flags
+    shown_ink, shown_paper = reduced(ink, colors), reduced(paper, colors)
+    if colors < 256:
+        has_merged = (shown_ink == shown_paper) & (ink != paper)
+        contrast = INDEXED | np.where(shown_paper == INDEXED | BLACK, WHITE, BLACK)
+        shown_ink = np.where(has_merged, contrast, shown_ink)
+    return shown_ink | (shown_paper << BACKGROUND_SHIFT) | flags
+
+
+@lru_cache(maxsize=1024)
+def change_pen(old: int, new: int) -> str:
+    if not new:
+        return RESET
+    # No code turns off bold without faint, and starting afresh is as short.
+    starts_afresh = bool(old & ~new & _FLAG_BITS)
+    changed = new if starts_afresh else old ^ new
+    codes = ["0"] if starts_afresh else []
+    if changed & _FLAG_BITS:
+        codes += [code for bit, code in _FLAGS.items() if changed & bit]
+    if changed & COLOR_BITS:
+        codes.append(_color_codes(new & COLOR_BITS, _FOREGROUND))
+    if changed & BACKGROUND_BITS:
+        codes.append(_color_codes((new >> BACKGROUND_SHIFT) & COLOR_BITS, _BACKGROUND))
+    return f"\x1b[{';'.join(codes)}m"
+
+
+def _color_codes(color: int, layer: int) -> str:
+    if color >= TRUE:
+        return f"{layer + 8};2;{(color >> 16) & 255};{(color >> 8) & 255};{color & 255}"
+    if not color:
+        return str(layer + 9)
+    entry = color & 255
+    if entry < 16:
+        return str(layer + entry if entry < 8 else layer + 60 + entry - 8)
+    return f"{layer + 8};5;{entry}"

@@ -1,0 +1,88 @@
+"""The console where there is no termios, on blessed's public API alone.
+
+blessed can wait for keys and for nothing else, so this wakes every so often to look around.
+"""
+
+import os
+import select
+import signal
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+from blessed import Terminal
+
+from termgrid.terminal.console import (
+    READ_SIZE,
+    STDIN,
+    Arrival,
+    Console,
+    environment,
+    open_keyboard,
+)
+from termgrid.terminal.signals import HANG_UP, Terminated
+
+_LONGEST_SLEEP = 0.1  # a resize is noticed within this
+_LONGEST_SLEEP_WITH_INPUT = 0.02
+_SIZES = 2**16  # blessed reads a side of 32768 or more as negative
+# Asked for Latin-1, blessed gives a byte as a character; Windows has only characters to give.
+_KEY_ENCODING = "utf-8" if os.name == "nt" else "latin-1"
+
+
+class PortableConsole(Console):
+    def __init__(self, resources: ExitStack) -> None:
+        super().__init__()
+        _put_keyboard_on_stdin(resources)
+        # blessed asks Apple's terminal nothing; any other it may wait ten seconds for. Under
+        # NO_COLOR it would drop the alternate screen too.
+        with environment(NO_COLOR=None, TERM_PROGRAM="Apple_Terminal"):
+            self.terminal = Terminal()
+
+    def size(self) -> tuple[int, int]:
+        return self.terminal.width % _SIZES, self.terminal.height % _SIZES
+
+    @contextmanager
+    def taking_keys(self) -> Iterator[None]:
+        _wait_for_foreground()
+        cbreak = ExitStack()
+        try:
+            cbreak.enter_context(self.terminal.cbreak())
+            yield
+        finally:
+            with suppress(Exception):  # after a hang-up, an error of the system's own kind
+                cbreak.close()
+
+    def wait(self, timeout: float | None, other: int | None) -> Arrival:
+        longest = _LONGEST_SLEEP if other is None else _LONGEST_SLEEP_WITH_INPUT
+        sleep = 0 if _is_ready(other) else min(longest, longest if timeout is None else timeout)
+        keys = ""
+        try:
+            while len(keys) < READ_SIZE and self.terminal.kbhit(0 if keys else sleep):
+                keys += self.terminal.getch(decode_latin1=True)
+        except (EOFError, OSError):
+            raise Terminated(HANG_UP) from None
+        return Arrival(keys.encode(_KEY_ENCODING, "ignore"), _is_ready(other))
+
+
+def _wait_for_foreground() -> None:
+    """Where a shell has `bg`, the terminal is its own until `fg`."""
+    with suppress(AttributeError, OSError):
+        while os.tcgetpgrp(STDIN) != os.getpgrp():
+            os.kill(0, signal.SIGTTOU)
+            time.sleep(_LONGEST_SLEEP)
+
+
+def _is_ready(descriptor: int | None) -> bool:
+    """On Windows it has to be a socket."""
+    return descriptor is not None and bool(select.select([descriptor], [], [], 0)[0])
+
+
+def _put_keyboard_on_stdin(resources: ExitStack) -> None:
+    """blessed takes keys from nowhere else."""
+    keys = open_keyboard()
+    resources.callback(os.close, keys)
+    if keys != STDIN:
+        found = os.dup(STDIN)
+        resources.callback(os.close, found)
+        resources.callback(os.dup2, found, STDIN)
+        os.dup2(keys, STDIN)

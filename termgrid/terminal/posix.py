@@ -1,0 +1,116 @@
+"""The console where there is termios: one `select` waits for keys, signals and input alike."""
+
+import errno
+import os
+import select
+import signal
+import termios
+import tty
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+from blessed import Terminal
+
+from termgrid.terminal.console import (
+    READ_SIZE,
+    STDOUT,
+    Arrival,
+    Console,
+    environment,
+    open_keyboard,
+)
+from termgrid.terminal.signals import HANG_UP, Terminated
+
+_DRAINING_SECONDS = 0.5
+
+
+class PosixConsole(Console):
+    def __init__(self, resources: ExitStack) -> None:
+        super().__init__()
+        self._keys = open_keyboard()
+        resources.callback(os.close, self._keys)
+        self._wakeup = _wakeup_pipe(resources)
+        # Given a stream other than sys.stdout, blessed leaves the keyboard alone and asks the
+        # terminal nothing. Under NO_COLOR it would drop the alternate screen too.
+        with environment(NO_COLOR=None):
+            self.terminal = Terminal(stream=os.fdopen(STDOUT, "w", closefd=False))
+
+    def size(self) -> tuple[int, int]:
+        try:
+            columns, rows = os.get_terminal_size(STDOUT)
+        except OSError:
+            raise Terminated(HANG_UP) from None
+        return columns, rows
+
+    @contextmanager
+    def taking_keys(self) -> Iterator[None]:
+        try:
+            self._wait_for_foreground()
+            found = termios.tcgetattr(self._keys)
+        except termios.error:
+            raise Terminated(HANG_UP) from None
+        try:
+            with suppress(termios.error):
+                self._set_modes()
+            yield
+        finally:
+            with suppress(termios.error):
+                termios.tcsetattr(self._keys, termios.TCSANOW, found)
+                # The shell would take unread mouse reports as typing.
+                termios.tcflush(self._keys, termios.TCIFLUSH)
+
+    def wait(self, timeout: float | None, other: int | None) -> Arrival:
+        watched = [self._wakeup, self._keys] if other is None else [self._wakeup, self._keys, other]
+        ready, _, _ = select.select(watched, [], [], timeout)
+        if self._wakeup in ready:
+            os.read(self._wakeup, READ_SIZE)
+        return Arrival(self._read_keys() if self._keys in ready else b"", other in ready)
+
+    def clear_the_way(self) -> None:
+        """A terminal that is not draining loses the pictures that it has not shown yet."""
+        if not select.select([], [STDOUT], [], _DRAINING_SECONDS)[1]:
+            with suppress(termios.error):
+                termios.tcflush(STDOUT, termios.TCOFLUSH)
+
+    def _set_modes(self) -> None:
+        modes = termios.tcgetattr(self._keys)
+        modes[tty.IFLAG] &= ~termios.ICRNL  # or a pasted CR LF would be two line ends
+        modes[tty.LFLAG] &= ~(termios.ECHO | termios.ICANON)
+        modes[tty.CC][termios.VMIN], modes[tty.CC][termios.VTIME] = 1, 0
+        # Ctrl-Z arrives as a key. As a signal it would stop a calling script at once, and the
+        # shell would take the terminal back before we had restored it.
+        if modes[tty.CC][termios.VSUSP] == b"\x1a":
+            modes[tty.CC][termios.VSUSP] = os.fpathconf(self._keys, "PC_VDISABLE")
+        termios.tcsetattr(self._keys, termios.TCSANOW, modes)  # TCSANOW keeps keys typed ahead
+
+    def _wait_for_foreground(self) -> None:
+        """After `bg` the modes are the shell's own, so they must not be read or set until `fg`."""
+        while True:
+            try:
+                termios.tcdrain(self._keys)  # stops a background job; being continued interrupts it
+                return
+            except termios.error as error:
+                if error.args[0] != errno.EINTR:
+                    raise
+
+    def _read_keys(self) -> bytes:
+        try:
+            data = os.read(self._keys, READ_SIZE)
+        except BlockingIOError:
+            return b""
+        except OSError:
+            data = b""
+        if not data:
+            raise Terminated(HANG_UP)
+        return data
+
+
+def _wakeup_pipe(resources: ExitStack) -> int:
+    """A descriptor that gets a byte for each signal, so that `select` notices a resize."""
+    read_end, write_end = os.pipe()
+    for end in (read_end, write_end):
+        os.set_blocking(end, False)
+        resources.callback(os.close, end)
+    previous = signal.set_wakeup_fd(write_end, warn_on_full_buffer=False)
+    resources.callback(signal.set_wakeup_fd, previous)
+    return read_end

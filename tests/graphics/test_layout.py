@@ -1,0 +1,44 @@
+import random
+
+from termgrid import Canvas
+from termgrid.graphics.layout import REST, Share, columns, inset, middle, rows
+from termgrid.graphics.style import PLAIN
+from termgrid.graphics.widgets import draw_bar, draw_list, draw_panel, draw_spread
+from tests.support import picture
+
+
+def test_shares_take_what_fixed_parts_leave():
+    canvas = Canvas(13, 3)
+    parts = columns(rows(canvas, 1, REST)[1], REST, 2, Share(2), gap=1)
+    for part, char in zip(parts, "abc", strict=True):
+        part.fill(char)
+    assert canvas.lines() == ["", "aaa bb cccccc", "aaa bb cccccc"]
+    assert parts[2].box == (7, 1, 6, 2)
+
+
+def test_parts_cover_any_canvas_once():
+    rng = random.Random(1)
+    for _ in range(200):
+        sizes = [rng.choice([0, 1, 5, Share(3), REST]) for _ in range(rng.randrange(4))] + [REST]
+        canvas = Canvas(1, rng.randrange(20))
+        for part in rows(canvas, *rng.sample(sizes, len(sizes))):
+            part.styles += 1
+        assert (canvas.styles == 1).all()
+
+
+def test_a_panel_with_a_list_and_a_bar():
+    canvas = Canvas(26, 7)
+    inside = draw_panel(middle(canvas, width=24), "漢字", "a note", "the foot")
+    listing, bar, spread = rows(inset(inside), REST, 1, 1)
+    draw_list(listing, range(100), 50, lambda row, number: row.text(0, 0, str(number)))
+    draw_bar(bar, 5, 10)
+    draw_spread(spread, [[(word, PLAIN)] for word in ("one", "two", "three", "no room")])
+    assert [line[1:] for line in canvas.lines()] == picture("""
+        +- 漢字 ------ a note -+
+        | 49                   |
+        | 50                   |
+        | 51                   |
+        | =====......  5 of 10 |
+        | one    two     three |
+        +------ the foot ------+
+    """)
