@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from termgrid.cli.arguments import add_seed_option, whole_option
 from termgrid.errors import InputError, only_for
 from termgrid.files.launch import Launch
-from termgrid.files.progress import progress
+from termgrid.files.progress import finish
 from termgrid.files.source import STDIN, Sample, blaming, bundled_folder, read_source
 from termgrid.frogger.formats import read_moves, read_traffic
 from termgrid.frogger.generator import MIN_FRAMES, generate_traffic
 from termgrid.frogger.journey import Journey
 from termgrid.frogger.road import MAX_FRAMES, Road
-from termgrid.frogger.solver import Solver
+from termgrid.frogger.solver import Solver, solving
 from termgrid.frogger.ui.game import Game
 from termgrid.frogger.ui.replay import Replay
 from termgrid.frogger.verdict import verdict_data, verdict_lines
@@ -69,11 +69,10 @@ class FroggerScene(Replay):
             road = read_traffic(source.text, launch.notes)
         title = f"Frogger: {source.title}"
         if moves_name is None:
-            with progress("solving") as meter:
-                solver = Solver(road, options.goal, meter)
-                if options.play:
-                    return Game(road, solver, title)
-                return cls(Journey(road, solver.moves()), title, _GOALS[options.goal])
+            if options.play:
+                return Game(road, finish(Solver.prepare(road, options.goal), "solving"), title)
+            moves = finish(solving(road, options.goal), "solving")
+            return cls(Journey(road, moves), title, _GOALS[options.goal])
         journey = _read_journey(road, moves_name, launch.notes)
         if options.check is None:
             return cls(journey, title, "your moves")

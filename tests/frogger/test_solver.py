@@ -2,11 +2,12 @@ import random
 
 import pytest
 
+from termgrid.files.progress import finish
 from termgrid.files.source import bundled_folder
 from termgrid.frogger import Journey, Road, generate_traffic, read_traffic, solve
 from termgrid.frogger.road import MAX_FRAMES
 from termgrid.frogger.rules import MOVES, Frog, play_frame
-from termgrid.frogger.solver import Solver
+from termgrid.frogger.solver import Solver, solving
 from termgrid.frogger.values import _DEAD
 
 
@@ -28,6 +29,10 @@ def small_road(seed):
     density = rng.choice([0.2, 0.5, 0.8])
     lengths = (50, 0, 14, 0, 50) if seed % 3 else (60, 1, 20, 2, 60)
     return Road(["".join(" #"[rng.random() < density] for _ in range(n)) for n in lengths])
+
+
+def solver_for(road):
+    return finish(Solver.prepare(road, "score"))
 
 
 def played(road, moves):
@@ -54,7 +59,7 @@ def test_hints_weigh_the_bonuses_as_exhaustive_search_does(seed):
     touched = frozenset({(0, 0)} if seed % 2 else ())
     column = rng.choice([2, 20]) if touched else rng.choice([8, 15])
     frog = start = Frog(6, column, rng.choice([8, 40, 200]), touched, confined=not touched)
-    solver = Solver(road, "score")
+    solver = solver_for(road)
     for frame in range(66, 90):
         frog = play_frame(road, frame, frog, solver.hint(frame, frog))
     assert frog.score == max(end.score for end in exhaustive(road, 66, start))
@@ -62,10 +67,8 @@ def test_hints_weigh_the_bonuses_as_exhaustive_search_does(seed):
 
 def test_a_doomed_frog_gets_no_hint():
     wall = Road(["#" * 80, "", "", "#" * 40, "#" * 80])
-    assert Solver(wall, "score").hint(40, Frog(row=5)) == "v"
-    assert (
-        Solver(Road(["", "", "#" * 80, "#" * 60, "#" * 200]), "score").hint(60, Frog(row=4)) is None
-    )
+    assert solver_for(wall).hint(40, Frog(row=5)) == "v"
+    assert solver_for(Road(["", "", "#" * 80, "#" * 60, "#" * 200])).hint(60, Frog(row=4)) is None
 
 
 def test_blocks_of_frames_do_not_change_the_moves(monkeypatch):
@@ -73,6 +76,25 @@ def test_blocks_of_frames_do_not_change_the_moves(monkeypatch):
     whole = solve(road)
     monkeypatch.setattr("termgrid.frogger.values._BLOCK", 50)
     assert solve(road) == whole
+
+
+def test_solving_reports_steady_progress():
+    fractions = list(solving(generate_traffic(5000, 1), "score"))
+    assert len(fractions) > 20 and fractions == sorted(fractions)
+    assert fractions[0] == 0 and 0.9 < fractions[-1] < 1
+
+
+def test_abandoned_moves_leave_the_solver_sound(monkeypatch):
+    monkeypatch.setattr("termgrid.frogger.values._BLOCK", 50)
+    monkeypatch.setattr("termgrid.frogger.values._FRAMES_A_PAUSE", 20)
+    monkeypatch.setattr("termgrid.frogger.solver._MOVES_A_PAUSE", 50)
+    road = generate_traffic(150, 3)
+    solver, expected = solver_for(road), solve(road)
+    for pauses in range(1, 10):
+        work = solver.moves()
+        for _ in range(pauses):
+            next(work)
+        assert finish(solver.moves()) == expected
 
 
 def test_the_longest_road_fits_the_value_table():
