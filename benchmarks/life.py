@@ -14,7 +14,6 @@ from benchmarks.measure import IMPORT_NUMPY, TERMGRID, Cost, medians, on_termina
 from termgrid import Canvas
 from termgrid.files.source import bundled_folder
 from termgrid.life import Field, open_world, read_pattern, save_world, soup
-from termgrid.life.engines.world import never
 from termgrid.life.scene import LifeScene
 
 MEMORY_CAP = 512  # MiB, as docs/life.md states
@@ -41,7 +40,7 @@ def torus(field: Field, generations: int, target: int) -> None:
     ratio = golly.seconds / ours.seconds
     figures = f"{ours}; bgolly {golly}; {ratio:.1f} times as fast"
     report(f"{field} torus, {generations:,} generations", figures, ratio >= target)
-    step = min(timeit.repeat(lambda: world.leap(1, never), number=1000, repeat=5)) / 1000
+    step = min(timeit.repeat(lambda: world.leap(1), number=1000, repeat=5)) / 1000
     theirs = generations / golly.seconds
     report(
         "  raw stepping, no cycle", f"{1 / step:,.0f} generations a second; bgolly {theirs:,.0f}"

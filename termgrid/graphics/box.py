@@ -43,3 +43,7 @@ class Box(NamedTuple):
 
 
 NO_BOX = Box(0, 0, 0, 0)  # stands for the bounds of nothing
+
+
+def ceil_div(number: int, divisor: int) -> int:
+    return -(-number // divisor)

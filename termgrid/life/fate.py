@@ -1,24 +1,21 @@
 """What becomes of a pattern: a bounded search for the first generation that comes again."""
 
 import hashlib
-from collections.abc import Callable, Generator
-from itertools import count
 from math import gcd
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from termgrid.files.progress import Work, finish
 from termgrid.graphics.box import NO_BOX, Cell
-from termgrid.life.engines.world import OutOfTime, World
+from termgrid.life.engines.world import World
 
 # The bound counts work, not time, so that a pattern always gets the same answer.
 _EFFORT = 100_000
 _MOST_TIES = 8
-_RESULTS_A_PAUSE = 100
 
 Kind = Literal["still life", "oscillator", "spaceship", "dies", "unknown"]
-Search = Generator[float, None, "Fate"]  # yields the fraction of its effort that is spent
 
 
 class Fate(NamedTuple):
@@ -33,7 +30,7 @@ class Fate(NamedTuple):
             return f"unknown: it has not repeated or died by generation {self.searched_to}"
         if self.kind == "dies":
             return f"dies at generation {self.from_generation}"
-        details = [f"period {self.period}"] * (self.kind != "still life")
+        details = [] if self.kind == "still life" else [f"period {self.period}"]
         if self.period and self.shift and any(self.shift):
             details += ["shift {},{}".format(*self.shift), _velocity(self.period, self.shift)]
         return ", ".join([self.kind, *details, f"from generation {self.from_generation}"])
@@ -41,57 +38,46 @@ class Fate(NamedTuple):
 
 def identify(world: World, generation: int = 0) -> Fate:
     """The fate of a world that stands at `generation`."""
-    return finish(search_fate(world, generation), lambda _: None)
+    return finish(search_fate(world, generation))
 
 
-def finish(search: Search, progress: Callable[[float], None]) -> Fate:
-    while True:
-        try:
-            progress(next(search))
-        except StopIteration as end:
-            fate: Fate = end.value
-            return fate
-
-
-def search_fate(world: World, first_generation: int) -> Search:
+def search_fate(world: World, first_generation: int) -> Work[Fate]:
+    """Yields the fraction of its effort that is spent."""
     seen: dict[bytes, list[tuple[int, Cell]]] = {}
-    spent, generation = 0, first_generation
-    while (spent := spent + _cost(world)) <= _EFFORT:
+    spent, generation = _cost(world), first_generation
+    while spent <= _EFFORT:
         if world.has_died():
             return Fate("dies", from_generation=generation, searched_to=generation)
-        digest, corner = _signature(world)
-        for earlier, (x, y) in reversed(seen.setdefault(digest, [])):
-            period, shift = (
-                generation - earlier,
-                world.field.wrapped((corner[0] - x, corner[1] - y)),
-            )
+        digest, (x, y) = _signature(world)
+        sightings = seen.setdefault(digest, [])
+        for earlier, (earlier_x, earlier_y) in reversed(sightings):
+            period = generation - earlier
+            shift = world.field.wrapped((x - earlier_x, y - earlier_y))
             # On a torus, a look-alike further off than light travels is another part of it.
             if max(map(abs, shift)) <= period:
-                still: Kind = "still life" if period == 1 else "oscillator"
-                return Fate(
-                    "spaceship" if any(shift) else still, period, shift, earlier, generation
-                )
-        seen[digest].append((generation, corner))
-        world = yield from _stepped(world, spent / _EFFORT)
+                return Fate(_kind(period, shift), period, shift, earlier, generation)
+        sightings.append((generation, (x, y)))
+        distance = 0
+        while not distance:
+            yield spent / _EFFORT
+            world, distance = world.leap(1)
         generation += 1
+        spent += _cost(world)
     return Fate("unknown", searched_to=max(generation - 1, first_generation))
 
 
-def _stepped(world: World, fraction: float) -> Generator[float, None, World]:
-    calls = count(1)
-    while True:
-        yield fraction
-        try:
-            return world.leap(1, lambda: next(calls) % _RESULTS_A_PAUSE == 0)[0]
-        except OutOfTime:
-            continue
+def _kind(period: int, shift: Cell) -> Kind:
+    if any(shift):
+        return "spaceship"
+    return "still life" if period == 1 else "oscillator"
 
 
 def _cost(world: World) -> int:
+    """The effort of one generation: a fixed part, and one that grows with what is digested."""
     if world.field.is_finite:
         return 2 + world.field.width * world.field.height // 8000
     bounds = world.bounds() or NO_BOX
-    is_countable = max(bounds.width, bounds.height) < 2**62
+    is_countable = max(bounds.width, bounds.height) < 2**62  # in numpy's integers
     return 16 + world.population // 25 if is_countable else _EFFORT + 1
 
 
@@ -105,16 +91,27 @@ def _signature(world: World) -> tuple[bytes, Cell]:
     if not world.field.wrap:  # near a dead edge, the same shape elsewhere has another future
         return _digest(np.packbits(cells)), (0, 0)
     corners = ((x, y) for x in _seams(cells.sum(axis=0)) for y in _seams(cells.sum(axis=1)))
-    return min((_digest(np.packbits(np.roll(cells, (-y, -x), (0, 1)))), (x, y)) for x, y in corners)
+    return min((_digest_from(corner, cells), corner) for corner in corners)
+
+
+def _digest_from(corner: Cell, cells: NDArray[Any]) -> bytes:
+    """Of a torus that is turned until `corner` is at the top left."""
+    x, y = corner
+    return _digest(np.packbits(np.roll(cells, (-y, -x), axis=(0, 1))))
 
 
 def _seams(counts: NDArray[Any]) -> list[int]:
-    """Where to cut a ring of counts so that the cut moves along with the pattern."""
-    twice = counts.astype(">u2").tobytes() * 2
+    """Where to cut a ring of counts so that the cut moves along with the pattern.
+
+    Of the rotations that begin with the largest count, those that sort first are chosen.
+    """
+    ring = counts.astype(">u2")  # big-endian, so that its bytes sort as its numbers do
+    two_turns = ring.tobytes() * 2
     starts = (counts == counts.max()).nonzero()[0].tolist()
-    rings = {start: twice[2 * start : 2 * (start + len(counts))] for start in starts}
-    least = min(rings.values())
-    return [start for start, ring in rings.items() if ring == least][:_MOST_TIES]
+    size, length = ring.itemsize, ring.nbytes
+    rotations = {start: two_turns[size * start : size * start + length] for start in starts}
+    least = min(rotations.values())
+    return [start for start, rotation in rotations.items() if rotation == least][:_MOST_TIES]
 
 
 def _digest(data: NDArray[Any]) -> bytes:
@@ -126,5 +123,8 @@ def _velocity(period: int, shift: Cell) -> str:
     if short not in (0, long):
         return f"({long},{short})c/{period} oblique"
     cells, generations = long // gcd(long, period), period // gcd(long, period)
-    speed = f"{cells if cells > 1 else ''}c" + f"/{generations}" * (generations > 1)
-    return f"{speed} {'diagonal' if short else 'orthogonal'}"
+    speed = f"{cells}c" if cells > 1 else "c"
+    if generations > 1:
+        speed += f"/{generations}"
+    direction = "diagonal" if short else "orthogonal"
+    return f"{speed} {direction}"

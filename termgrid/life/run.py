@@ -1,17 +1,44 @@
 """The future of one world, sought in any order within bounded memory."""
 
 from bisect import bisect_right
-from typing import NamedTuple
+from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 
-from termgrid.life.engines.world import Deadline, OutOfTime, World
+from termgrid.files.progress import Work
+from termgrid.life.field import Field
 
 _HISTORY_BYTES = 16 * 2**20
 _FEWEST_KEPT, _MOST_KEPT = 16, 2048
 _FIRST_LEAP = 64
+# A small field steps in microseconds, so pausing after each generation would slow it down.
+_CELLS_A_PAUSE = 2**20
+_MOST_LEAPS_A_PAUSE = 256
 
 
-def worlds_to_keep(world: World) -> int:
-    return min(max(_HISTORY_BYTES // (world.footprint + 1), _FEWEST_KEPT), _MOST_KEPT)
+class Leaping(Protocol):
+    """What a run needs of a `World`. That class is built on this module, for its `after`."""
+
+    @property
+    def field(self) -> Field: ...
+
+    @property
+    def footprint(self) -> int: ...
+
+    def leap(self, most: int) -> tuple[Self, int]: ...
+
+
+W = TypeVar("W", bound=Leaping)
+
+
+def worlds_to_keep(world: Leaping) -> int:
+    affordable = _HISTORY_BYTES // (world.footprint + 1)
+    return min(max(affordable, _FEWEST_KEPT), _MOST_KEPT)
+
+
+def _leaps_a_pause(field: Field) -> int:
+    if not field.is_finite:
+        return 1
+    affordable = _CELLS_A_PAUSE // (field.width * field.height)
+    return min(max(affordable, 1), _MOST_LEAPS_A_PAUSE)
 
 
 class Cycle(NamedTuple):
@@ -21,64 +48,81 @@ class Cycle(NamedTuple):
     period: int
 
 
-class Run:
+class Run(Generic[W]):
     """Keeps evenly spaced checkpoints, and drops every second one whenever there are too many.
 
     On a finite field each new generation is looked up among them, which finds the cycle that it
     must end in. From then on any generation is at most one gap of checkpoints away.
     """
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: W) -> None:
         self.world = world
         self.cycle: Cycle | None = None
         self._generation = self._furthest = 0
         self._is_finite = world.field.is_finite
         self._capacity = worlds_to_keep(world)
+        self._leaps_a_pause = _leaps_a_pause(world.field)
         self._spacing = 1
         self._checkpoints = [(0, world)]
         self._generation_of = {world: 0}
 
-    def go(self, goal: int, out_of_time: Deadline) -> World:
-        """The world after `goal` generations. Raises `OutOfTime` only after some progress."""
+    def go(self, goal: int) -> Work[W]:
+        """The world after `goal` generations.
+
+        It yields only after some progress and short of the goal, and may be abandoned there.
+        """
+        while not self._advance_toward(goal):
+            yield self.reached(goal) / goal
+        return self.world
+
+    def reached(self, goal: int) -> int:
+        """The generation of `world`, during or after a `go` to `goal`."""
+        if self.cycle and self._generation >= self.cycle.start:
+            still_to_go = self._folded(goal) - self._generation
+            return goal - still_to_go
+        return self._generation
+
+    def _advance_toward(self, goal: int) -> bool:
+        """Do a few milliseconds' work at most, and say whether `goal` is reached."""
         target = self._start_toward(goal)
-        while self._generation != target:
+        for _ in range(self._leaps_a_pause):
+            if self._generation == target:
+                break
             # Leaps grow with age, so that a long seek has progress to show from its start.
             most = min(target - self._generation, max(self._generation, _FIRST_LEAP))
-            self.world, distance = self.world.leap(most, out_of_time)
+            self.world, distance = self.world.leap(most)
             self._generation += distance
             if self._generation > self._furthest and not self.cycle:
                 self._discover()
                 if self.cycle:
                     target = self._start_toward(goal)
-            if self._generation != target and out_of_time():
-                raise OutOfTime
-        return self.world
-
-    def reached(self, goal: int) -> int:
-        """The generation of `world`, after a `go` to `goal` that may have run out of time."""
-        if self.cycle and self._generation >= self.cycle.start:
-            return goal - (self._folded(goal) - self._generation)
-        return self._generation
+        return self._generation == target
 
     def _folded(self, generation: int) -> int:
+        """The same world's generation in the first turn of the cycle, or before it."""
         if not self.cycle or generation < self.cycle.start:
             return generation
         return self.cycle.start + (generation - self.cycle.start) % self.cycle.period
 
     def _start_toward(self, goal: int) -> int:
+        """Move to a checkpoint if that is a better start than the present; return `goal` folded."""
         target = self._folded(goal)
-        if not 0 <= target - self._generation <= 1:
-            index = bisect_right(self._checkpoints, target, key=lambda point: point[0]) - 1
-            if not self._checkpoints[index][0] <= self._generation <= target:
-                self._generation, self.world = self._checkpoints[index]
+        if target - self._generation in (0, 1):
+            return target
+        index = bisect_right(self._checkpoints, target, key=lambda point: point[0]) - 1
+        generation, world = self._checkpoints[index]
+        if not generation <= self._generation <= target:
+            self._generation, self.world = generation, world
         return target
 
     def _discover(self) -> None:
+        """A generation never seen before may close the cycle, or be the first in its gap."""
         generation = self._furthest = self._generation
         earlier = self._generation_of.get(self.world) if self._is_finite else None
+        last_kept, _ = self._checkpoints[-1]
         if earlier is not None:
             self.cycle = Cycle(earlier, generation - earlier)
-        elif generation // self._spacing > self._checkpoints[-1][0] // self._spacing:
+        elif generation // self._spacing > last_kept // self._spacing:
             self._checkpoints.append((generation, self.world))
             self._generation_of[self.world] = generation
             while len(self._checkpoints) > self._capacity:
@@ -86,8 +130,8 @@ class Run:
 
     def _thin(self) -> None:
         self._spacing *= 2
-        firsts: dict[int, tuple[int, World]] = {}
-        for checkpoint in self._checkpoints:
-            firsts.setdefault(checkpoint[0] // self._spacing, checkpoint)
+        firsts: dict[int, tuple[int, W]] = {}
+        for generation, world in self._checkpoints:
+            firsts.setdefault(generation // self._spacing, (generation, world))
         self._checkpoints = list(firsts.values())
         self._generation_of = {world: generation for generation, world in self._checkpoints}

@@ -4,12 +4,11 @@ from argparse import ArgumentParser
 from collections.abc import Callable, Sequence
 
 from termgrid.files.launch import Launch
-from termgrid.files.progress import progress
+from termgrid.files.progress import finish, progress
 from termgrid.files.source import Sample
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.widgets import short_number
-from termgrid.life.engines.world import World, never
-from termgrid.life.fate import finish
+from termgrid.life.engines.world import World
 from termgrid.life.formats.pattern import Pattern
 from termgrid.life.formats.plaintext import picture_lines
 from termgrid.life.seeds import seed_samples
@@ -63,10 +62,13 @@ class LifeScene(Scene):
         return scene._answer(launch) if answers_outright else scene
 
     def seek(self, frame: int) -> None:
-        self._timeline.seek(frame, never)
+        finish(self._timeline.seek(frame))
 
     def seek_toward(self, start: int, goal: int, out_of_time: Callable[[], bool]) -> int:
-        return self._timeline.seek(goal, out_of_time)
+        for _ in self._timeline.seek(goal):
+            if out_of_time():
+                break
+        return self._timeline.frame
 
     def draw(self, canvas: Canvas) -> None:
         timeline, editor = self._timeline, self._editor
@@ -120,6 +122,5 @@ class LifeScene(Scene):
             launch.notes.append(f"saved generation {report.data['generation']} to {options.save}")
         if not options.identify:
             return report if options.print else report._replace(lines=())
-        with progress("identifying") as meter:
-            fate = finish(self._workbench.fate(), meter)
+        fate = finish(self._workbench.fate(), "identifying")
         return Report([str(fate)], {**report.data, "fate": fate._asdict()})

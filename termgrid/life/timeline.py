@@ -1,11 +1,13 @@
 """A world through time, with the edits that a person made along the way."""
 
 from collections import deque
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from termgrid.files.progress import Work
 from termgrid.graphics.box import Box
-from termgrid.life.engines.world import Deadline, OutOfTime, World
+from termgrid.life.engines.world import World
 from termgrid.life.run import Run, worlds_to_keep
 
 _MOST_CENSUSES = 32
@@ -51,25 +53,23 @@ class Timeline:
         if self.previous == self.world and self.frame > edit.frame:
             return 1
         cycle = self._run(edit).cycle
-        has_repeated = cycle and self.frame - edit.frame >= cycle.start + cycle.period
-        return cycle.period if cycle and has_repeated else None
+        if cycle and self.frame - edit.frame >= cycle.start + cycle.period:
+            return cycle.period
+        return None
 
     def censuses(self) -> list[Census]:
         """Evenly spaced from the last new start to the present, however that was reached."""
         frames = self._census_frames(self.frame)
         return [self._censuses[frame] for frame in frames if frame in self._censuses]
 
-    def seek(self, goal: int, out_of_time: Deadline) -> int:
-        """Go toward `goal` and return the frame reached."""
-        try:
-            if self._looks_back:
-                self._look_back_from(goal, out_of_time)
-            self._go(goal, out_of_time)
-        except OutOfTime:
-            return self.frame
-        if self._looks_back and goal in self._census_frames(goal):
-            self._take_census()
-        return goal
+    def seek(self, goal: int) -> Work[None]:
+        """Go to `goal`.
+
+        It yields only after some progress, with the present at a frame before the goal. It may be
+        abandoned there, and a new seek loses none of the work.
+        """
+        for _ in self._visit_frames_for(goal):
+            yield self.frame / goal
 
     def edit(self, world: World, by_hand: bool = True, starts_anew: bool = False) -> None:
         """Replace the present, and with it the future."""
@@ -89,25 +89,34 @@ class Timeline:
         self._rewrite(frame, edits)
         return frame
 
-    def _look_back_from(self, goal: int, out_of_time: Deadline) -> None:
-        for frame in self._census_frames(goal):
+    def _visit_frames_for(self, goal: int) -> Iterator[None]:
+        """A picture of `goal` also needs the censuses up to it, and the frame before it."""
+        if not self._looks_back:
+            yield from self._go(goal)
+            return
+        census_frames = self._census_frames(goal)
+        for frame in census_frames:
             if frame < goal and frame not in self._censuses:
-                self._go(frame, out_of_time)
+                yield from self._go(frame)
                 self._take_census()
-                if out_of_time():
-                    raise OutOfTime
-        self._go(max(goal - 1, 0), out_of_time)
+                yield
+        yield from self._go(max(goal - 1, 0))
+        yield from self._go(goal)
+        if goal in census_frames:
+            self._take_census()
 
-    def _go(self, frame: int, out_of_time: Deadline) -> None:
+    def _go(self, frame: int) -> Iterator[None]:
         edit = self._edit_at(frame)
-        run = self._run(edit)
-        try:
-            run.go(frame - edit.frame, out_of_time)
-        finally:
-            reached = edit.frame + run.reached(frame - edit.frame)
-            if reached != self.frame:
-                self.previous = self.world if reached == self.frame + 1 else None
-            self.frame, self.world = reached, run.world
+        run, generation = self._run(edit), frame - edit.frame
+        for _ in run.go(generation):
+            self._move_to(edit.frame + run.reached(generation), run.world)
+            yield
+        self._move_to(frame, run.world)
+
+    def _move_to(self, frame: int, world: World) -> None:
+        if frame != self.frame:
+            self.previous = self.world if frame == self.frame + 1 else None
+        self.frame, self.world = frame, world
 
     def _take_census(self) -> None:
         bounds = None if self.world.field.is_finite else self.world.bounds()
@@ -120,10 +129,12 @@ class Timeline:
     def _edit_at(self, frame: int) -> Edit:
         return next(edit for edit in reversed(self.edits) if edit.frame <= frame)
 
-    def _run(self, edit: Edit) -> Run:
+    def _run(self, edit: Edit) -> Run[World]:
         return self._run_of(edit, edit.world.field)
 
     def _census_frames(self, frame: int) -> range:
         starts = (edit.frame for edit in self.edits if edit.starts_anew and edit.frame <= frame)
         start = max(starts, default=0)
-        return range(start, frame + 1, 1 << ((frame - start) // _MOST_CENSUSES).bit_length())
+        # A power of two, so that a wider spacing needs only censuses that are already taken.
+        spacing = 2 ** ((frame - start) // _MOST_CENSUSES).bit_length()
+        return range(start, frame + 1, spacing)

@@ -1,6 +1,5 @@
 """The engines against the plain reference and each other."""
 
-import itertools
 import random
 
 import numpy as np
@@ -11,7 +10,6 @@ from termgrid.life import Field
 from termgrid.life.engines import plane
 from termgrid.life.engines.integer import IntegerWorld
 from termgrid.life.engines.words import WordWorld
-from termgrid.life.engines.world import OutOfTime, never
 from termgrid.life.run import Run
 from termgrid.life.shapes import nodes
 from termgrid.life.shapes.cache import FadingCache
@@ -80,13 +78,13 @@ def test_interrupted_work_with_small_caches_comes_to_the_same(monkeypatch):
     futures, known = FadingCache(60), FadingCache(60)
     monkeypatch.setattr(plane, "_futures_under", lambda rule: futures)
     monkeypatch.setattr(nodes, "_known", known)
-    run, calls, attempts = Run(world), itertools.count(), 0
+    monkeypatch.setattr(plane, "_RESULTS_A_LEAP", 5)
+    assert world.leap(256) == (world, 0)
+    run, attempts = Run(world), 0
     while run.reached(300) != 300:
         attempts += 1
-        try:
-            run.go(300, lambda: next(calls) % 5 == 0)
-        except OutOfTime:
-            assert len(futures) <= 120 and len(known) <= 120
+        next(run.go(300), None)
+        assert len(futures) <= 120 and len(known) <= 120
     assert attempts > 20 and run.world.cells() == expected
 
 
@@ -113,4 +111,4 @@ def test_toggling_in_every_engine():
     for world in (*finite_worlds(GLIDER, LIFE, field), world_of(GLIDER, field=PLANE)):
         edited = world.toggled(flips)
         assert world.cells() == GLIDER and edited.cells() == GLIDER ^ flips
-        assert edited.leap(1, never)[0].cells() == step(GLIDER ^ flips, LIFE, world.field)
+        assert edited.after(1).cells() == step(GLIDER ^ flips, LIFE, world.field)

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from termgrid.files.progress import finish
 from termgrid.life import open_world, read_pattern
-from termgrid.life.engines.world import never
 from termgrid.life.run import Run
 from termgrid.life.seeds import seed_samples
 from tests.life.reference import GLIDER, at_origin, cells_of, moved
@@ -20,7 +20,7 @@ def seed(name):
 
 def cycle(name):
     run = Run(seed(name))
-    run.go(10**9, never)
+    finish(run.go(10**9))
     return run.cycle
 
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from termgrid.life.engines.world import never
+from termgrid.files.progress import finish
 from termgrid.life.run import Run, worlds_to_keep
 from tests.life.reference import GLIDER, USUAL, moved, random_cells, step, world_of
 from tests.support import press, screen, watch
@@ -38,10 +38,10 @@ def test_any_generation_can_be_sought_from_a_bounded_history(monkeypatch):
     rng = random.Random(3)
     worlds = [world_of(random_cells(rng, USUAL))]
     for _ in range(4000):
-        worlds.append(worlds[-1].leap(1, never)[0])
+        worlds.append(worlds[-1].leap(1)[0])
     run = Run(worlds[0])
     for generation in [*rng.sample(range(4001), 60), 4000, 3999, 3998, 0]:
-        assert run.go(generation, never) == worlds[generation]
+        assert finish(run.go(generation)) == worlds[generation]
         assert len(run._checkpoints) <= worlds_to_keep(worlds[0]) == 16
     assert run.cycle
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from termgrid.graphics.box import Cell
 from termgrid.life.engines.finite import Cells, FiniteWorld, Stepper
 from termgrid.life.engines.kernel import next_state, row_sums
-from termgrid.life.engines.world import Deadline, World
+from termgrid.life.engines.world import World
 from termgrid.life.field import Field
 from termgrid.life.rule import Rule
 
@@ -61,7 +61,7 @@ class IntegerWorld(FiniteWorld):
     def footprint(self) -> int:
         return self.field.width * self.field.height // 7
 
-    def leap(self, most: int, out_of_time: Deadline) -> tuple[World, int]:
+    def leap(self, most: int) -> tuple[World, int]:
         return IntegerWorld(self._stepper.step(self._bits), self._stepper), 1
 
     def toggled(self, cells: Iterable[Cell]) -> World:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from termgrid.graphics.box import Box, Cell
 from termgrid.life.engines.kernel import next_state, row_sums
-from termgrid.life.engines.world import Deadline, OutOfTime, World
+from termgrid.life.engines.world import World
 from termgrid.life.field import Field
 from termgrid.life.rule import Rule
 from termgrid.life.shapes.cache import FadingCache
@@ -33,6 +33,7 @@ _UNSPOILT = [  # by the number of steps taken
 ]
 _DIAGONAL = ROW_BITS + 1
 _PLANE = Field.infinite()
+_RESULTS_A_LEAP = 150  # about 5 ms
 
 Futures = FadingCache[tuple[Node, Node, Node, Node, int], Node]
 
@@ -42,11 +43,15 @@ def _futures_under(rule: Rule) -> Futures:
     return FadingCache(250_000)
 
 
+class _Unfinished(Exception):
+    """Unwinds a leap that has done its share of work. Its results stay in the cache."""
+
+
 class _Leap:
-    def __init__(self, rule: Rule, out_of_time: Deadline) -> None:
+    def __init__(self, rule: Rule) -> None:
         self._rule = rule
         self._known = _futures_under(rule)
-        self._out_of_time = out_of_time
+        self._new_results = 0
 
     def future(self, nw: Node, ne: Node, sw: Node, se: Node, power: int) -> Node:
         """`middle` of the four, 2**power generations on; `power` is below their level."""
@@ -55,11 +60,12 @@ class _Leap:
         key = nw, ne, sw, se, power
         node = self._known.get(key)
         if node is None:
+            # Only finished results count, so every attempt gets further, however deep the tree.
+            if self._new_results >= _RESULTS_A_LEAP:
+                raise _Unfinished
             work_out = self._of_leaves if nw.level == LEAF_LEVEL else self._of_branches
             node = self._known.put(key, work_out(nw, ne, sw, se, power))
-            # Stopping just after a result is stored means that every attempt gets further.
-            if self._out_of_time():
-                raise OutOfTime
+            self._new_results += 1
         return node
 
     def _of_leaves(self, nw: Node, ne: Node, sw: Node, se: Node, power: int) -> Node:
@@ -123,13 +129,17 @@ class PlaneWorld(World):
     def footprint(self) -> int:
         return 2 * 2**20  # trees share their nodes, and may grow: this only keeps history short
 
-    def leap(self, most: int, out_of_time: Deadline) -> tuple[World, int]:
+    def leap(self, most: int) -> tuple[World, int]:
         power = most.bit_length() - 1
         root = self._shape.root
         while root.level < power + 1:
             root = padded(root)
         # The pattern can grow by half the root on each side; its future is the middle of this.
-        root = _Leap(self._rule, out_of_time).future(*padded(padded(root)).children, power)
+        surroundings = padded(padded(root))
+        try:
+            root = _Leap(self._rule).future(*surroundings.children, power)
+        except _Unfinished:
+            return self, 0
         while root.level > LEAF_LEVEL + 1 and middle(*root.children).population == root.population:
             root = middle(*root.children)
         return PlaneWorld(self._shape._replace(root=root), self._rule), 1 << power

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from termgrid.graphics.box import Cell
 from termgrid.life.engines.finite import Cells, FiniteWorld, Stepper
 from termgrid.life.engines.tape import Tape, Words
-from termgrid.life.engines.world import Deadline, World
+from termgrid.life.engines.world import World
 from termgrid.life.field import Field
 from termgrid.life.rule import Rule
 
@@ -91,7 +91,7 @@ class WordWorld(FiniteWorld):
     def footprint(self) -> int:
         return self._words.nbytes
 
-    def leap(self, most: int, out_of_time: Deadline) -> tuple[World, int]:
+    def leap(self, most: int) -> tuple[World, int]:
         return WordWorld(self._stepper.step(self._words), self._stepper), 1
 
     def toggled(self, cells: Iterable[Cell]) -> World:

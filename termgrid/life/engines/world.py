@@ -1,25 +1,17 @@
 """What every engine offers: one immutable generation."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from numpy.typing import NDArray
 
+from termgrid.files.progress import finish
 from termgrid.graphics.box import Box, Cell
 from termgrid.life.field import Field
 from termgrid.life.rule import Rule
+from termgrid.life.run import Run
 from termgrid.life.shapes.shape import Shape
-
-Deadline = Callable[[], bool]
-
-
-class OutOfTime(Exception):
-    """Work stopped at its deadline. Asking again goes on from there."""
-
-
-def never() -> bool:
-    return False
 
 
 class World(ABC):
@@ -45,8 +37,12 @@ class World(ABC):
         """Roughly the bytes that remembering this generation takes."""
 
     @abstractmethod
-    def leap(self, most: int, out_of_time: Deadline) -> tuple["World", int]:
-        """A later world and its distance: as many generations, up to `most`, as suit the engine."""
+    def leap(self, most: int) -> tuple["World", int]:
+        """A later world and its distance: as many generations, up to `most`, as suit the engine.
+
+        The work is bounded. If it was not enough, this gives the same world and a distance of 0,
+        and asking again goes on from there.
+        """
 
     @abstractmethod
     def window(self, box: Box, shrink: int = 0) -> NDArray[Any]:
@@ -69,11 +65,9 @@ class World(ABC):
 
     def after(self, generations: int) -> "World":
         """The world that many generations later."""
-        from termgrid.life.run import Run  # Run is built on this class
-
         if generations < 0:
             raise ValueError("Life cannot run backward")
-        return Run(self).go(generations, never)
+        return finish(Run(self).go(generations))
 
     def has_died(self) -> bool:
         """Under a B0 rule an empty field comes back to life."""

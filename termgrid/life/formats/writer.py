@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 
 from termgrid.errors import InputError
 from termgrid.files.decoding import MAX_BYTES
+from termgrid.files.progress import Work, finish
 from termgrid.files.writing import writing_whole
 from termgrid.graphics.box import NO_BOX
 from termgrid.life.engines.world import World
@@ -29,12 +31,12 @@ def check_suffix(path: Path) -> Path:
 
 def save_world(world: World, path: Path | str, generation: int = 0, name: str = "") -> None:
     """Write RLE or `.cells`, by the suffix, whole or not at all."""
-    for _ in saving_steps(world, Path(path), generation, name):
-        pass
+    with closing(saving_steps(world, Path(path), generation, name)) as steps:
+        finish(steps)
 
 
-def saving_steps(world: World, path: Path, generation: int, name: str) -> Iterator[float]:
-    """`save_world`, yielding the fraction done."""
+def saving_steps(world: World, path: Path, generation: int, name: str) -> Work[None]:
+    """`save_world` as long work. Closing it early leaves no file."""
     pieces = _rle if check_suffix(path).suffix.lower() == ".rle" else _cells
     population, written = world.population, 0
     with writing_whole(path) as file:

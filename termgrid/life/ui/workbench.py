@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from termgrid.errors import InputError
+from termgrid.files.progress import Work
 from termgrid.life.engines import make_world
 from termgrid.life.engines.world import World
-from termgrid.life.fate import Search, search_fate
+from termgrid.life.fate import Fate, search_fate
 from termgrid.life.field import USUAL_FIELD, Field
 from termgrid.life.formats.writer import saving_steps
 from termgrid.life.opening import fitted, soup, too_large
@@ -45,7 +46,7 @@ class Workbench:
     def has_unsaved_work(self) -> bool:
         return self._is_saving or bool(self._unsaved_edits())
 
-    def fate(self) -> Search:
+    def fate(self) -> Work[Fate]:
         """From the last edit, to find when it first held; failing that, from the present."""
         timeline, first = self._timeline, self._first_generation
         edit, frame, world = timeline.last_edit, timeline.frame, timeline.world

@@ -1,0 +1,34 @@
+"""Seeks that are cut short at any pause."""
+
+import random
+
+import pytest
+
+from termgrid.files.progress import finish
+from termgrid.life import Field
+from termgrid.life.engines import plane
+from termgrid.life.timeline import Timeline
+from tests.life.reference import PLANE, USUAL, random_cells, world_of
+
+
+@pytest.mark.parametrize("looks_back", [True, False])
+@pytest.mark.parametrize("field", [USUAL, PLANE], ids=str)
+def test_a_seek_abandoned_at_every_pause_still_arrives(field, looks_back, monkeypatch):
+    monkeypatch.setattr("termgrid.life.run._MOST_LEAPS_A_PAUSE", 7)
+    monkeypatch.setattr(plane, "_RESULTS_A_LEAP", 3)
+    plane._futures_under.cache_clear()
+    world = world_of(random_cells(random.Random(2), Field(12, 12)), field=field)
+    hurried, patient = Timeline(world, looks_back), Timeline(world, looks_back)
+    pauses = []
+    for goal in (150, 40, 0, 400):
+        while (fraction := next(hurried.seek(goal), None)) is not None:
+            assert 0 <= fraction < 1 and hurried.frame < goal
+            pauses.append((hurried.frame, hurried.world))
+        finish(patient.seek(goal))
+        assert (hurried.frame, hurried.world.cells()) == (goal, patient.world.cells())
+        assert hurried.censuses() == patient.censuses()
+        if looks_back and goal:
+            assert hurried.previous.cells() == world.after(goal - 1).cells()
+    assert len(pauses) > 10
+    for frame, present in pauses:
+        assert present.cells() == world.after(frame).cells()
