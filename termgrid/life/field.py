@@ -68,7 +68,8 @@ class Field(NamedTuple):
 
     @property
     def suffix(self) -> str:
-        return f":{'T' if self.wrap else 'P'}{self.width},{self.height}"
+        kind = "T" if self.wrap else "P"
+        return f":{kind}{self.width},{self.height}"
 
     @property
     def description(self) -> str:
@@ -81,7 +82,8 @@ class Field(NamedTuple):
         if not self.wrap:
             return cell
         left, top, width, height = self.box
-        return left + (cell[0] - left) % width, top + (cell[1] - top) % height
+        x, y = cell
+        return left + (x - left) % width, top + (y - top) % height
 
     def __str__(self) -> str:
         return f"{self.width}x{self.height}" if self.is_finite else "infinite"

@@ -25,7 +25,8 @@ class Rule(NamedTuple):
             return cls()
         for spelling in _SPELLINGS:
             if counts := re.fullmatch(spelling, name):
-                return cls(*(frozenset(map(int, counts[part])) for part in cls._fields))
+                born, survive = map(int, counts["born"]), map(int, counts["survive"])
+                return cls(frozenset(born), frozenset(survive))
         kind = "a Generations rule" if name.count("/") == 2 else "not a Life-like B/S rule"
         raise InputError(f"the rule {quoted(text)} is {kind}; termgrid runs rules such as B3/S23")
 

@@ -50,18 +50,21 @@ class FiniteWorld(World):
     def window(self, box: Box, shrink: int = 0) -> NDArray[Any]:
         result = np.zeros((box.height, box.width), float if shrink else np.uint8)
         field = self.field.box
-        x, y = box.left - field.left >> shrink, box.top - field.top >> shrink
-        left, right = max(x, 0) << shrink, min(x + box.width << shrink, field.width)
-        top, bottom = max(y, 0) << shrink, min(y + box.height << shrink, field.height)
+        # The first sample and then the cells in view, counted from the field's corner.
+        x, y = (box.left - field.left) >> shrink, (box.top - field.top) >> shrink
+        left, right = max(x, 0) << shrink, min((x + box.width) << shrink, field.width)
+        top, bottom = max(y, 0) << shrink, min((y + box.height) << shrink, field.height)
         if left < right and top < bottom:
-            rows = self._rows()[top:bottom]
-            inside = self._shares(rows, left, right, 1 << shrink)
-            result[max(-y, 0) :, max(-x, 0) :][: inside.shape[0], : inside.shape[1]] = inside
+            inside = self._shares(self._rows()[top:bottom], left, right, 1 << shrink)
+            row, column = max(-y, 0), max(-x, 0)
+            height, width = inside.shape
+            result[row : row + height, column : column + width] = inside
         return result
 
     def bounds(self) -> Box | None:
         rows, field = self._rows(), self.field.box
-        (xs,) = self._unpack(np.bitwise_or.reduce(rows)[None], 0, field.width)[0].nonzero()
+        all_rows_merged = np.bitwise_or.reduce(rows, keepdims=True)
+        _, xs = self._unpack(all_rows_merged, 0, field.width).nonzero()
         if not len(xs):
             return None
         (ys,) = np.nonzero(rows.any(axis=1))
@@ -73,6 +76,10 @@ class FiniteWorld(World):
         return shape_from_array(self.window(box), box.left, box.top)
 
     def _shares(self, rows: NDArray[Any], left: int, right: int, side: int) -> NDArray[Any]:
+        """The share of live cells in each square of `side`, estimated from a few of its rows.
+
+        Those could miss every live cell, so the count of its occupied columns is a lower bound.
+        """
         if side == 1:
             return self._unpack(rows, left, right)
         gap = max(1, side // _ROWS_SAMPLED)

@@ -1,4 +1,11 @@
-"""Small finite fields: the whole field is one Python integer, a bit a cell in reading order."""
+"""Small finite fields: the whole field is one Python integer, a bit a cell in reading order.
+
+The bits of a field of 4x3:
+
+     0  1  2  3      `<< 1` moves every cell east, so that each sees its west neighbour, and
+     4  5  6  7      `<< width` moves it south. What leaves one row at the side would enter the
+     8  9 10 11      next, so that column is masked; on a torus it is filled from the far side.
+"""
 
 from collections.abc import Iterable
 from typing import Any
@@ -6,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.graphics.box import Cell
+from termgrid.graphics.box import Cell, ceil_div
 from termgrid.life.engines.finite import Cells, FiniteWorld, Stepper
 from termgrid.life.engines.kernel import next_state, row_sums
 from termgrid.life.engines.world import World
@@ -18,23 +25,28 @@ class _Stepper(Stepper):
     def __init__(self, rule: Rule, field: Field) -> None:
         super().__init__(rule, field)
         self._first_row = (1 << field.width) - 1
-        self._full = (1 << field.width * field.height) - 1
-        self._first_column = self._full // self._first_row
+        self._full = (1 << (field.width * field.height)) - 1
+        self._first_column = self._full // self._first_row  # as 999999 // 99 is 10101
         self._after_first_column = self._full ^ self._first_column
         self._before_last_column = self._after_first_column >> 1
 
     def step(self, here: int) -> int:
         width, height, wrap = self.field
-        west, east = here << 1 & self._after_first_column, here >> 1 & self._before_last_column
+        west = (here << 1) & self._after_first_column
+        east = (here >> 1) & self._before_last_column
         if wrap:
-            west |= here >> width - 1 & self._first_column
-            east |= (here & self._first_column) << width - 1
+            west |= (here >> (width - 1)) & self._first_column
+            east |= (here & self._first_column) << (width - 1)
         side_ones, side_twos, ones, twos = row_sums(west, here, east)
-        above, below = (ones << width, twos << width), (ones >> width, twos >> width)
+        ones_above, twos_above = ones << width, twos << width
+        ones_below, twos_below = ones >> width, twos >> width
         if wrap:
-            last, row = width * (height - 1), self._first_row
-            above = above[0] | ones >> last, above[1] | twos >> last
-            below = below[0] | (ones & row) << last, below[1] | (twos & row) << last
+            to_last_row = width * (height - 1)
+            ones_above |= ones >> to_last_row
+            twos_above |= twos >> to_last_row
+            ones_below |= (ones & self._first_row) << to_last_row
+            twos_below |= (twos & self._first_row) << to_last_row
+        above, below = (ones_above, twos_above), (ones_below, twos_below)
         full = self._full
         return next_state(self.rule, here, above, (side_ones, side_twos), below, full) & full
 
@@ -59,7 +71,7 @@ class IntegerWorld(FiniteWorld):
 
     @property
     def footprint(self) -> int:
-        return self.field.width * self.field.height // 7
+        return self.field.width * self.field.height // 7  # CPython keeps 30 bits in 4 bytes
 
     def leap(self, most: int) -> tuple[World, int]:
         return IntegerWorld(self._stepper.step(self._bits), self._stepper), 1
@@ -67,12 +79,13 @@ class IntegerWorld(FiniteWorld):
     def toggled(self, cells: Iterable[Cell]) -> World:
         bits, box = self._bits, self.field.box
         for x, y in cells:
-            bits ^= 1 << x - box.left + (y - box.top) * box.width
+            column, row = x - box.left, y - box.top
+            bits ^= 1 << (row * box.width + column)
         return IntegerWorld(bits, self._stepper)
 
     def _rows(self) -> Cells:
         width, height, _ = self.field
-        data = np.frombuffer(self._bits.to_bytes(width * height // 8 + 1, "little"), np.uint8)
+        data = np.frombuffer(self._bits.to_bytes(ceil_div(width * height, 8), "little"), np.uint8)
         return np.unpackbits(data, count=width * height, bitorder="little").reshape(height, width)
 
     def _unpack(self, rows: NDArray[Any], left: int, right: int) -> Cells:

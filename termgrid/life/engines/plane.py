@@ -13,6 +13,7 @@ from termgrid.life.field import Field
 from termgrid.life.rule import Rule
 from termgrid.life.shapes.cache import FadingCache
 from termgrid.life.shapes.nodes import (
+    DIAGONAL,
     LEAF_LEVEL,
     LEAF_MASK,
     LEAF_SIDE,
@@ -23,15 +24,12 @@ from termgrid.life.shapes.nodes import (
     middle,
     padded,
     square_bits,
+    square_mask,
 )
 from termgrid.life.shapes.shape import Shape
 
-_FULL = (1 << ROW_BITS * ROW_BITS) - 1
-_UNSPOILT = [  # by the number of steps taken
-    sum((1 << side) - 1 << ROW_BITS * y for y in range(side))
-    for side in range(ROW_BITS, LEAF_SIDE - 1, -2)
-]
-_DIAGONAL = ROW_BITS + 1
+_FULL = square_mask(ROW_BITS)
+_UNSPOILT = [square_mask(ROW_BITS - 2 * steps) for steps in range(LEAF_SIDE // 2 + 1)]
 _PLANE = Field.infinite()
 _RESULTS_A_LEAP = 150  # about 5 ms
 
@@ -69,27 +67,54 @@ class _Leap:
         return node
 
     def _of_leaves(self, nw: Node, ne: Node, sw: Node, se: Node, power: int) -> Node:
-        """Each step moves the board up and left by one, and spoils one more cell of its rim."""
+        """Step the four as one board of 64x64 bits.
+
+        The cells of its rim have unknown neighbours, so each step spoils one more ring. A cell's
+        next state is put where its north-west neighbour was, which keeps the good part at bit 0:
+
+            the board      after a step    after 16
+            a b c d . .    f g . .         the middle 32x32, which is a leaf
+            e f g h . .    j k . .
+            i j k l . .    . . . .
+            . . . . . .
+        """
         board = start = square_bits(nw.bits, ne.bits, sw.bits, se.bits)
-        rule, steps = self._rule, 0
-        while steps < 1 << power:
+        rule, steps, generations = self._rule, 0, 1 << power
+        while steps < generations:
             side_ones, side_twos, ones, twos = row_sums(board, board >> 1, board >> 2)
             beside = side_ones >> ROW_BITS, side_twos >> ROW_BITS
-            below = ones >> 2 * ROW_BITS, twos >> 2 * ROW_BITS
-            board = next_state(rule, board >> _DIAGONAL, (ones, twos), beside, below, _FULL)
+            below = ones >> (2 * ROW_BITS), twos >> (2 * ROW_BITS)
+            board = next_state(rule, board >> DIAGONAL, (ones, twos), beside, below, _FULL)
             steps += 1
             board &= _UNSPOILT[steps]  # a shorter integer is quicker
-            if steps == 2 and board == start >> 2 * _DIAGONAL & _UNSPOILT[2]:
+            if steps == 2 and board == _moved_as_by_steps(start, 2):
                 break  # settled debris, which any even number of steps leaves as it is
-        return leaf(board >> (LEAF_SIDE // 2 - steps) * _DIAGONAL & LEAF_MASK)
+        rim_left = LEAF_SIDE // 2 - steps
+        return leaf((board >> (rim_left * DIAGONAL)) & LEAF_MASK)
 
     def _of_branches(self, nw: Node, ne: Node, sw: Node, se: Node, power: int) -> Node:
+        """The sixteen children of the four make nine overlapping squares, of 2x2 children each.
+
+        +-----+-----+-----+-----+
+        |nw.nw|nw.ne|ne.nw|ne.ne|    Each square is named at its centre, and gives a node of
+        +-----a-----b-----c-----+    a child's size there. Those nine tile the middle, and
+        |nw.sw|nw.se|ne.sw|ne.se|    make four overlapping squares in turn:
+        +-----d-----e-----f-----+
+        |sw.nw|sw.ne|se.nw|se.ne|        a b    b c    d e    e f
+        +-----g-----h-----i-----+        d e    e f    g h    h i
+        |sw.sw|sw.se|se.sw|se.se|
+        +-----+-----+-----+-----+    The futures of these are the quarters of the result.
+        """
         overlapping = (
-            *(nw.children, (nw.ne, ne.nw, nw.se, ne.sw), ne.children),
+            nw.children,
+            (nw.ne, ne.nw, nw.se, ne.sw),
+            ne.children,
             (nw.sw, nw.se, sw.nw, sw.ne),
             (nw.se, ne.sw, sw.ne, se.nw),
             (ne.sw, ne.se, se.nw, se.ne),
-            *(sw.children, (sw.ne, se.nw, sw.se, se.sw), se.children),
+            sw.children,
+            (sw.ne, se.nw, sw.se, se.sw),
+            se.children,
         )
         future = self.future
         if power == nw.level - 1:  # too far for the children at once, so they go half each time
@@ -103,6 +128,21 @@ class _Leap:
             future(d, e, g, h, power),
             future(e, f, h, i, power),
         )
+
+
+def _moved_as_by_steps(board: int, steps: int) -> int:
+    """What `steps` would make of a board on which no cell changes."""
+    return (board >> (steps * DIAGONAL)) & _UNSPOILT[steps]
+
+
+def _cropped(root: Node) -> Node:
+    """Without the empty rims that can go while it stays centred and above a leaf."""
+    while root.level > LEAF_LEVEL + 1:
+        inner = middle(*root.children)
+        if inner.population != root.population:
+            break
+        root = inner
+    return root
 
 
 class PlaneWorld(World):
@@ -130,7 +170,7 @@ class PlaneWorld(World):
         return 2 * 2**20  # trees share their nodes, and may grow: this only keeps history short
 
     def leap(self, most: int) -> tuple[World, int]:
-        power = most.bit_length() - 1
+        power = most.bit_length() - 1  # of the largest power of two that fits
         root = self._shape.root
         while root.level < power + 1:
             root = padded(root)
@@ -140,9 +180,7 @@ class PlaneWorld(World):
             root = _Leap(self._rule).future(*surroundings.children, power)
         except _Unfinished:
             return self, 0
-        while root.level > LEAF_LEVEL + 1 and middle(*root.children).population == root.population:
-            root = middle(*root.children)
-        return PlaneWorld(self._shape._replace(root=root), self._rule), 1 << power
+        return PlaneWorld(self._shape._replace(root=_cropped(root)), self._rule), 1 << power
 
     def window(self, box: Box, shrink: int = 0) -> NDArray[Any]:
         return self._shape.window(box, shrink)

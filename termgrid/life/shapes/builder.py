@@ -1,4 +1,8 @@
-"""Making a shape from runs of cells, in batches, without a dense copy of its bounding box."""
+"""Making a shape from runs of cells, in batches, without a dense copy of its bounding box.
+
+A tile is the square of one leaf. Its place is its column and row, counted in tiles from the origin;
+the place of its parent is half of that.
+"""
 
 from typing import Any
 
@@ -6,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.errors import InputError
-from termgrid.graphics.box import Cell
+from termgrid.graphics.box import Cell, ceil_div
 from termgrid.life.shapes.nodes import LEAF_BYTES, LEAF_LEVEL, LEAF_SIDE, Node, empty, join, leaf
 from termgrid.life.shapes.shape import Indices, Shape
 
@@ -43,7 +47,8 @@ class ShapeBuilder:
         if opens_tile.sum() + len(self._tiles) > MAX_TILES:
             raise InputError(_TOO_SCATTERED)
         tiles = np.zeros((opens_tile.sum(), LEAF_SIDE), "<u8")
-        np.bitwise_or.at(tiles, (opens_tile.cumsum() - 1, ys % LEAF_SIDE), words)
+        tile_of_piece = opens_tile.cumsum() - 1
+        np.bitwise_or.at(tiles, (tile_of_piece, ys % LEAF_SIDE), words)
         self._add_tiles(columns[opens_tile], rows[opens_tile], tiles)
 
     def shape(self) -> Shape:
@@ -58,17 +63,20 @@ class ShapeBuilder:
         data = memoryview(tiles.reshape(-1).view(np.uint8).data)
         for n, place in enumerate(zip(columns.tolist(), rows.tolist(), strict=True)):
             bits = int.from_bytes(data[n * LEAF_BYTES : (n + 1) * LEAF_BYTES], "little")
-            earlier = self._tiles.get(place)
-            self._tiles[place] = leaf(bits | earlier.bits if earlier else bits)
+            if earlier := self._tiles.get(place):
+                bits |= earlier.bits
+            self._tiles[place] = leaf(bits)
 
 
 def shape_from_array(cells: NDArray[Any], left: int, top: int) -> Shape:
     """`cells` is indexed [y, x], with its first cell at (`left`, `top`)."""
     height, width = cells.shape
     packed = np.packbits(cells, axis=1, bitorder="little")
-    packed = np.pad(packed, ((0, -height % LEAF_SIDE), (0, -packed.shape[1] % (LEAF_SIDE // 8))))
-    words = np.ascontiguousarray(packed).view("<u4")
-    tiles = words.reshape(-1, LEAF_SIDE, -(-width // LEAF_SIDE)).swapaxes(1, 2)
+    down, across = ceil_div(height, LEAF_SIDE), ceil_div(width, LEAF_SIDE)
+    spare_rows, spare_bytes = down * LEAF_SIDE - height, across * LEAF_SIDE // 8 - packed.shape[1]
+    packed = np.pad(packed, ((0, spare_rows), (0, spare_bytes)))
+    words = np.ascontiguousarray(packed).view("<u4")  # each is one row of one tile
+    tiles = words.reshape(down, LEAF_SIDE, across).swapaxes(1, 2)
     rows, columns = np.nonzero(tiles.any(axis=2))
     builder = ShapeBuilder()
     builder._add_tiles(columns, rows, tiles[rows, columns].astype("<u8"))
@@ -78,20 +86,25 @@ def shape_from_array(cells: NDArray[Any], left: int, top: int) -> Shape:
 def _grouped(columns: Indices, rows: Indices) -> tuple[Indices, NDArray[np.bool_]]:
     """An order that brings equal places together, and where in it each new place begins."""
     order = np.lexsort((columns, rows))
-    return order, np.append(True, (np.diff(columns[order]) != 0) | (np.diff(rows[order]) != 0))
+    differs_from_last = (np.diff(columns[order]) != 0) | (np.diff(rows[order]) != 0)
+    return order, np.append(True, differs_from_last)
 
 
 def _ancestors(tiles: list[Cell]) -> list[tuple[Indices, Indices]]:
     """The places of the nodes at each level above, until only the four at the origin are left."""
     columns, rows = np.array(tiles, np.int64).reshape(-1, 2).T
     levels: list[tuple[Indices, Indices]] = []
-    while ((columns + 1 | rows + 1) >> 1).any():
+    while not (_touch_origin(columns) and _touch_origin(rows)):
         order, is_first = _grouped(columns >> 1, rows >> 1)
         columns, rows = columns[order[is_first]] >> 1, rows[order[is_first]] >> 1
         levels.append((columns, rows))
         if sum(len(level) for level, _ in levels) > _MAX_NODES:
             raise InputError(_TOO_SCATTERED)
     return levels
+
+
+def _touch_origin(places: Indices) -> bool:
+    return bool(((places == -1) | (places == 0)).all())
 
 
 def _around(nodes: dict[Cell, Node], x: int, y: int, level: int) -> Node:
@@ -104,10 +117,13 @@ def _split_at_tiles(
     xs: Indices, ys: Indices, lengths: Indices
 ) -> tuple[Indices, Indices, NDArray[np.uint64]]:
     """For each piece of a run within one tile: the tile's column, y, and the piece as bits."""
-    first, last = xs >> LEAF_LEVEL, xs + lengths - 1 >> LEAF_LEVEL
-    pieces = last - first + 1
+    first_column, last_column = xs >> LEAF_LEVEL, (xs + lengths - 1) >> LEAF_LEVEL
+    pieces = last_column - first_column + 1
+    first_piece = pieces.cumsum() - pieces
+    # From here on, the arrays have an entry for each piece.
     run = np.repeat(np.arange(len(xs)), pieces)
-    columns = first[run] + np.arange(len(run)) - (pieces.cumsum() - pieces)[run]
-    start = xs[run] - (columns << LEAF_LEVEL)
-    end = np.minimum(start + lengths[run], LEAF_SIDE)
-    return columns, ys[run], ((1 << end) - (1 << np.maximum(start, 0))).astype(np.uint64)
+    columns = first_column[run] + (np.arange(len(run)) - first_piece[run])
+    run_start = xs[run] - (columns << LEAF_LEVEL)  # negative if it began in an earlier tile
+    start, end = np.maximum(run_start, 0), np.minimum(run_start + lengths[run], LEAF_SIDE)
+    bits = (1 << end) - (1 << start)
+    return columns, ys[run], bits.astype(np.uint64)

@@ -7,7 +7,11 @@ V = TypeVar("V")
 
 
 class FadingCache(Generic[K, V]):
-    """Holds at most twice `size` entries, and forgets those not used in the last `size` puts."""
+    """Holds at most twice `size` entries, and forgets those not used in the last `size` puts.
+
+    Entries start young. When the young are full they become the old, and an old entry that is used
+    is young again. The rest of the old are then dying: out of reach, and freed one to a put.
+    """
 
     def __init__(self, size: int) -> None:
         self._size = size

@@ -1,4 +1,17 @@
-"""Quadtree nodes. Equal ones are nearly always the same object, but nothing may rely on it."""
+"""Quadtree nodes. Equal ones are nearly always the same object, but nothing may rely on it.
+
+A leaf is 32x32 cells in one integer, whose rows are 64 bits apart: cell (x, y) is bit x + 64 * y.
+The spare half of each row lets four leaves be put together, as a board of 64x64, in three shifts.
+
+             a leaf                        a board
+    bit 0    +--------+--------+           +-----------+------------------+
+    bit 64   | cells  | zeros  |           | nw        | ne << 32         |
+    ...      |        |        |           |           |                  |
+             +--------+--------+           +-----------+------------------+
+                                 bit 2048  | sw << 2048| se << (2048 + 32)|
+                                           |           |                  |
+                                           +-----------+------------------+
+"""
 
 from collections.abc import Sequence
 from functools import cache
@@ -10,12 +23,20 @@ from termgrid.life.shapes.cache import FadingCache
 
 LEAF_LEVEL = 5
 LEAF_SIDE = 1 << LEAF_LEVEL
-# A leaf's cell (x, y) is bit x + ROW_BITS * y. The spare half of each row lets four leaves be
-# put together with three shifts.
 ROW_BITS = 2 * LEAF_SIDE
+DIAGONAL = ROW_BITS + 1  # shifting down by this many bits moves cells one up and one left
 LEAF_BYTES = LEAF_SIDE * ROW_BITS // 8
-ROW_STARTS = sum(1 << ROW_BITS * y for y in range(LEAF_SIDE))
-LEAF_MASK = ROW_STARTS * ((1 << LEAF_SIDE) - 1)
+ROW_STARTS = sum(1 << (ROW_BITS * y) for y in range(LEAF_SIDE))
+
+
+def square_mask(side: int) -> int:
+    """The bits of a square at a board's top left."""
+    row = (1 << side) - 1
+    return sum(row << (ROW_BITS * y) for y in range(side))
+
+
+LEAF_MASK = square_mask(LEAF_SIDE)
+_TO_MIDDLE = (LEAF_SIDE // 2) * DIAGONAL
 
 
 class Node:
@@ -61,7 +82,10 @@ def join(nw: Node, ne: Node, sw: Node, se: Node) -> Node:
 
 @cache
 def empty(level: int) -> Node:
-    return leaf(0) if level == LEAF_LEVEL else join(*[empty(level - 1)] * 4)
+    if level == LEAF_LEVEL:
+        return leaf(0)
+    quarter = empty(level - 1)
+    return join(quarter, quarter, quarter, quarter)
 
 
 def padded(node: Node) -> Node:
@@ -77,7 +101,8 @@ def padded(node: Node) -> Node:
 
 def square_bits(nw: int, ne: int, sw: int, se: int, side: int = LEAF_SIDE) -> int:
     """Four squares of bits as one."""
-    return nw | ne << side | (sw | se << side) << side * ROW_BITS
+    north, south = nw | (ne << side), sw | (se << side)
+    return north | (south << (side * ROW_BITS))
 
 
 def middle(nw: Node, ne: Node, sw: Node, se: Node) -> Node:
@@ -85,7 +110,7 @@ def middle(nw: Node, ne: Node, sw: Node, se: Node) -> Node:
     if nw.level > LEAF_LEVEL:
         return join(nw.se, ne.sw, sw.ne, se.nw)
     board = square_bits(nw.bits, ne.bits, sw.bits, se.bits)
-    return leaf(board >> LEAF_SIDE // 2 * (ROW_BITS + 1) & LEAF_MASK)
+    return leaf((board >> _TO_MIDDLE) & LEAF_MASK)
 
 
 def leaf_cells(leaves: Sequence[Node]) -> NDArray[np.uint8]:
