@@ -4,16 +4,16 @@ import re
 
 from termgrid.errors import InputError, quoted
 from termgrid.files.titles import Excerpt
-from termgrid.life.formats.borders import dedented
 from termgrid.life.formats.comments import read_hash_comments
 from termgrid.life.formats.coordinates import read_pairs, shape_from_cells
-from termgrid.life.formats.pattern import ALIVE, Pattern, shape_from_rows, split_lines
+from termgrid.life.formats.pattern import ALIVE, Pattern, dedented, shape_from_rows, split_lines
 
 _BLOCK = re.compile(r"#P(?:\s*([-+]?[0-9]{1,18})(?:[\s,]+([-+]?[0-9]{1,18}))?)?")
 
 
 def read_life_105(excerpt: Excerpt) -> Pattern:
-    rows, lefts, tops, left, top = [], [], [], 0, 0
+    rows, lefts, tops = [], [], []
+    left = top = 0
     for number, whole_line in enumerate(split_lines(excerpt.text), excerpt.first_line):
         line = whole_line.strip()
         if block := _BLOCK.fullmatch(line):

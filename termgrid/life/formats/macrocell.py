@@ -37,8 +37,8 @@ def read_macrocell(excerpt: Excerpt) -> Pattern:
 
 def _square(line: str, earlier: list[Square], rule: str) -> Square:
     if _DRAWN.fullmatch(line) and line.rstrip("$").count("$") < 8:
-        rows = (int("0" + row[::-1].translate(_AS_BINARY), 2) for row in line.split("$"))
-        return _DRAWN_LEVEL, sum(row << y * ROW_BITS for y, row in enumerate(rows))
+        rows = map(_row_bits, line.split("$"))
+        return _DRAWN_LEVEL, sum(row << (y * ROW_BITS) for y, row in enumerate(rows))
     if not _BRANCH.fullmatch(line):
         raise InputError(f"{quoted(line)} is no macrocell node; the file must be damaged")
     level, *numbers = map(int, line.split())
@@ -46,12 +46,23 @@ def _square(line: str, earlier: list[Square], rule: str) -> Square:
         raise InputError(f"level {level} is outside the limits of 1 to {MAX_LEVEL}")
     if level == 1:
         return _joined(level, [_state_bit(state, rule) for state in numbers])
-    if any(n > len(earlier) or (n and earlier[n - 1][0] != level - 1) for n in numbers):
-        raise InputError(
-            "this node refers to a missing or wrong-sized one; the file must be damaged"
-        )
-    blank = empty(level - 1) if level > LEAF_LEVEL else 0
-    return _joined(level, [earlier[n - 1][1] if n else blank for n in numbers])
+    return _joined(level, [_quarter(number, level - 1, earlier) for number in numbers])
+
+
+def _row_bits(row: str) -> int:
+    """The leftmost cell is the lowest bit."""
+    return int(row[::-1].translate(_AS_BINARY), 2) if row else 0
+
+
+def _quarter(number: int, level: int, earlier: list[Square]) -> int | Node:
+    """Squares are numbered from 1 in the order of their lines, and 0 is an empty one."""
+    if number == 0:
+        return empty(level) if level >= LEAF_LEVEL else 0
+    if number <= len(earlier):
+        its_level, square = earlier[number - 1]
+        if its_level == level:
+            return square
+    raise InputError("this node refers to a missing or wrong-sized one; the file must be damaged")
 
 
 def _state_bit(state: int, rule: str) -> int:
@@ -65,8 +76,8 @@ def _joined(level: int, quarters: list[int | Node]) -> Square:
     if level > LEAF_LEVEL:
         return level, join(*(node for node in quarters if isinstance(node, Node)))
     nw, ne, sw, se = (bits for bits in quarters if isinstance(bits, int))
-    bits = square_bits(nw, ne, sw, se, side=1 << level - 1)
-    return level, leaf(bits) if level == LEAF_LEVEL else bits
+    bits = square_bits(nw, ne, sw, se, side=1 << (level - 1))
+    return level, (leaf(bits) if level == LEAF_LEVEL else bits)
 
 
 def _centered(level: int, square: int | Node) -> Shape:
@@ -74,5 +85,5 @@ def _centered(level: int, square: int | Node) -> Shape:
     node = leaf(square) if isinstance(square, int) else square
     if node.level > LEAF_LEVEL:
         return Shape(node, 0, 1)
-    blank, half = empty(LEAF_LEVEL), 1 << level - 1
+    blank, half = empty(LEAF_LEVEL), 1 << (level - 1)
     return Shape(join(blank, blank, blank, node), -half, 1 - half)

@@ -31,10 +31,17 @@ def split_lines(text: str) -> list[str]:
     return text.split("\n")
 
 
+def dedented(rows: list[str]) -> list[str]:
+    """textwrap.dedent would compile the margin, however long, into a regular expression."""
+    margin = min((len(row) - len(row.lstrip()) for row in rows if row.strip()), default=0)
+    return [row[margin:].rstrip() for row in rows]
+
+
 def shape_from_rows(rows: Sequence[str], lefts: Sequence[int], tops: Sequence[int]) -> Shape:
     """Each row starts at its own left and top, and has `ALIVE` for a live cell."""
     check_cell_count(sum(row.count(ALIVE) for row in rows))
     builder = ShapeBuilder()
+    # The rows are joined into one text. A cell's x is its place in that, plus its row's origin.
     starts = np.cumsum([0, *map(len, rows)])
     origins_x, origins_y = np.array(lefts, np.int64) - starts[:-1], np.array(tops, np.int64)
     cells = np.frombuffer("".join(rows).encode("ascii", "replace"), np.uint8)

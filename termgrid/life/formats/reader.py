@@ -11,7 +11,7 @@ from termgrid.life.formats.lif import read_life_105, read_life_106
 from termgrid.life.formats.macrocell import read_macrocell
 from termgrid.life.formats.pattern import BATCH, Pattern
 from termgrid.life.formats.rle import find_rle, read_rle
-from termgrid.life.formats.typed import read_typed
+from termgrid.life.formats.typed.reader import read_typed
 
 _MARKED_FORMATS = {
     r"\[M2\]": read_macrocell,

@@ -25,6 +25,7 @@ _BARE_LINE = re.compile(r"(?m)^[0-9bo.A$ \t]*+(?:!|$)")
 _SIGN_OF_RUNS = re.compile(r"[0-9][bo]|[boA]\s*[$!]|\$[0-9]*[boA]")
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"  # states 1 to 24
 _PREFIXES = "pqrstuvwxy"  # before a letter, a higher state; alone, alive
+_SPACE_AND_CONTROLS = bytes(range(ord(" ") + 1))
 
 
 def find_rle(text: str) -> int | None:
@@ -33,7 +34,7 @@ def find_rle(text: str) -> int | None:
     if header := _HEADER.search(head):
         return None if _DRAWING.fullmatch(head, header.end()) else header.start()
     for line in _BARE_LINE.finditer(head):
-        if _SIGN_OF_RUNS.search(line[0]) and {"o", "A"} & set(line[0]):
+        if _SIGN_OF_RUNS.search(line[0]) and ("o" in line[0] or "A" in line[0]):
             start = _first_bare_line(head, line.start())
             return None if _DRAWING.fullmatch(head, start) else start
     return None
@@ -58,8 +59,10 @@ def read_rle(text: str, start: int) -> Pattern:
     pattern.notes += Excerpt(text[:start]).trimmed(lambda _: True, comment="#").notes()
     settings = {name.lower(): value for name, value in re.findall(_SETTING, text[start:end])}
     pattern.rule = settings.get("rule") or settings.get("rules") or pattern.rule
-    body, closing, _ = _COMMENT.sub("", " " * (end - start) + text[end:]).partition("!")
-    shape = shape_from_runs(*_checked(Excerpt(body, text.count("\n", 0, start) + 1), pattern.rule))
+    blanked_header = " " * (end - start)  # so that an error's column is the file's
+    body, closing, _ = _COMMENT.sub("", blanked_header + text[end:]).partition("!")
+    first_line = text.count("\n", 0, start) + 1
+    shape = shape_from_runs(*_checked(Excerpt(body, first_line), pattern.rule))
     bounds = shape.bounds() or NO_BOX
     width, height = (_declared(settings.get(name, "")) for name in "xy")
     if not closing and bounds.bottom < height:
@@ -67,7 +70,8 @@ def read_rle(text: str, start: int) -> Pattern:
             f"it has {bounds.bottom} of {height} rows and no !, so it may be cut off"
         )
     middle = Box.centered(max(width, bounds.right), max(height, bounds.bottom))
-    pattern.shape = shape.moved(*corner or middle[:2])
+    left, top = corner or (middle.left, middle.top)
+    pattern.shape = shape.moved(left, top)
     return pattern
 
 
@@ -90,7 +94,6 @@ def _checked(excerpt: Excerpt, rule: str) -> tuple[bytes, str]:
         raise excerpt.error_at(stray.start(), cause)
     if "A" in text and (high := re.search(f"[{_PREFIXES}][{known}]", text)):
         raise excerpt.error_at(high.start(), refuse_state(len(_LETTERS) + 1, rule))
-    runs = text.encode("ascii", "ignore").translate(None, bytes(range(ord(" ") + 1)))
-    return runs.rstrip(b"0123456789"), "o" + _PREFIXES + "".join(
-        _LETTERS[state - 1] for state in living
-    )
+    runs = text.encode("ascii", "ignore").translate(None, _SPACE_AND_CONTROLS)
+    living_letters = "".join(_LETTERS[state - 1] for state in living)
+    return runs.rstrip(b"0123456789"), "o" + _PREFIXES + living_letters

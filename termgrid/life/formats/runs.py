@@ -32,8 +32,10 @@ def shape_from_runs(runs: bytes, alive_tags: str) -> Shape:
         if span > MAX_SPAN:
             raise InputError("the runs reach further than 2^61 cells, the limit; use macrocell")
         ys = y + np.where(ends_row, counts, 0).cumsum()
+        # A run's x is the distance along all the runs, less that at the last end of a row.
         travelled = x + np.where(ends_row, 0, counts).cumsum()
-        ends = travelled - np.maximum.accumulate(np.where(ends_row, travelled, 0))
+        travelled_before_row = np.maximum.accumulate(np.where(ends_row, travelled, 0))
+        ends = travelled - travelled_before_row
         builder.add_runs((ends - counts)[alive], ys[alive], counts[alive])
         x, y = int(ends[-1]), int(ys[-1])
     return builder.shape()
@@ -46,8 +48,9 @@ def _batches(runs: bytes) -> Iterator[tuple[NDArray[np.uint8], Indices]]:
         last_tag = _TAG.search(runs, start + _RUNS_A_BATCH)
         end = last_tag.end() if last_tag else len(runs)
         chars = np.frombuffer(runs, np.uint8, end - start, start)
-        (places,) = (chars - ord("0") > 9).nonzero()
-        lengths = np.diff(places, prepend=-1) - 1
+        is_tag = (chars < ord("0")) | (chars > ord("9"))
+        (places,) = is_tag.nonzero()
+        lengths = np.diff(places, prepend=-1) - 1  # of the count before each tag
         if lengths.max() > _LONGEST_COUNT:
             raise InputError(f"a count has over {_LONGEST_COUNT} digits; the file must be damaged")
         counts = np.zeros(len(places), np.int64)

@@ -7,7 +7,10 @@ _BOUNDARY = 6
 
 
 def alive_states(rule: str) -> tuple[range, range]:
-    """The states that are alive, and all the states above 0 that can be run."""
+    """The states that are alive, and all the states above 0 that can be run.
+
+    LifeHistory's odd states are alive, and its even ones mark dead cells.
+    """
     last = _BOUNDARY - 1 if _is_history(rule) else 1
     return range(1, last + 1, 2), range(1, last + 1)
 

@@ -56,10 +56,13 @@ def _cells(world: World, generation: int, name: str) -> Pieces:
 
 def _rle(world: World, generation: int, name: str) -> Pieces:
     left, top, width, height = world.bounds() or NO_BOX
-    if world.population > MAX_CELLS or width * min(height, world.population) + height > MAX_SPAN:
+    most_occupied_rows = min(height, world.population)
+    if world.population > MAX_CELLS or width * most_occupied_rows + height > MAX_SPAN:
         limits = f"RLE is limited to {MAX_CELLS:,} cells, in runs that add up to 2^61"
         raise InputError(f"{world.population:,} cells over {width}x{height} are too many: {limits}")
-    yield f"#CXRLE Pos={left},{top} Gen={generation}\n" + (f"#N {name}\n" if name else ""), 0
+    yield f"#CXRLE Pos={left},{top} Gen={generation}\n", 0
+    if name:
+        yield f"#N {name}\n", 0
     yield f"x = {width}, y = {height}, rule = {world.rule}{world.field.suffix}\n", 0
     unfinished, row = "", 0
     for xs, ys in world.shape().bands(left, top):
@@ -71,13 +74,22 @@ def _rle(world: World, generation: int, name: str) -> Pieces:
 
 def _runs(xs: Indices, ys: Indices, last_row: int) -> str:
     """Whole rows of cells, which follow those of `last_row`."""
-    (firsts,) = np.append(True, (np.diff(xs) != 1) | (np.diff(ys) != 0)).nonzero()
+    breaks_run = (np.diff(xs) != 1) | (np.diff(ys) != 0)
+    (firsts,) = np.append(True, breaks_run).nonzero()
     starts, lengths = xs[firsts], np.diff(firsts, append=len(xs))
     row_ends = np.diff(ys[firsts], prepend=last_row)
-    gaps = starts - np.where(row_ends > 0, 0, np.append(0, (starts + lengths)[:-1]))
+    previous_ends = np.append(0, (starts + lengths)[:-1])
+    gaps = starts - np.where(row_ends > 0, 0, previous_ends)
+    # Each live run is three tokens, such as `2$`, `b` and `3o`. Each distinct one is spelt once.
     tokens = np.empty((len(starts), 3), object)
     for column, (counts, tag) in enumerate(((row_ends, "$"), (gaps, "b"), (lengths, "o"))):
         values, places = np.unique(counts, return_inverse=True)
-        spelled = [f"{value}{tag}" if value > 1 else tag * value for value in values.tolist()]
+        spelled = [_token(count, tag) for count in values.tolist()]
         tokens[:, column] = np.array(spelled, object)[places]
     return "".join(tokens.ravel().tolist())
+
+
+def _token(count: int, tag: str) -> str:
+    if count == 0:
+        return ""
+    return tag if count == 1 else f"{count}{tag}"

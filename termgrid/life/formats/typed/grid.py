@@ -7,18 +7,18 @@ from termgrid.files.decoding import MAX_BYTES, TOO_LARGE
 from termgrid.files.titles import Excerpt
 from termgrid.graphics.box import Box
 from termgrid.life.field import Field
-from termgrid.life.formats.borders import dedented, has_live_ring, without_border
-from termgrid.life.formats.pattern import ALIVE, Pattern, shape_from_rows, split_lines
-from termgrid.life.formats.rewrap import rewrapped
-from termgrid.life.formats.strays import without_stray_numbers
-from termgrid.life.formats.symbols import DEAD, PUNCTUATION, live_and_dead
+from termgrid.life.formats.pattern import ALIVE, Pattern, dedented, shape_from_rows, split_lines
+from termgrid.life.formats.typed.borders import has_live_ring, without_border
+from termgrid.life.formats.typed.strays import without_stray_numbers
+from termgrid.life.formats.typed.symbols import DEAD, PUNCTUATION, live_and_dead
 from termgrid.life.shapes.shape import Shape
 
 
 def read_grid(excerpt: Excerpt, field: Field, whole_text: str) -> Pattern:
     excerpt = without_stray_numbers(excerpt)
     notes = excerpt.notes()
-    if len(excerpt.text) + 7 * excerpt.text.count("\t") > 2 * MAX_BYTES:
+    most_expanded = len(excerpt.text) + 7 * excerpt.text.count("\t")
+    if most_expanded > 2 * MAX_BYTES:
         raise InputError(f"with its tabs expanded, it {TOO_LARGE}")
     lines = split_lines(excerpt.text.expandtabs())
     rows = _without_punctuation([line for line in lines if not line.lstrip().startswith("!")])
@@ -29,7 +29,7 @@ def read_grid(excerpt: Excerpt, field: Field, whole_text: str) -> Pattern:
         notes.append("left out the frame around the grid")
     live, dead = live_and_dead(inside, excerpt, notes)
     if dead:
-        rows = rewrapped(_without_spaces(inside, dead, excerpt, notes), field, notes)
+        rows = _rewrapped(_without_spaces(inside, dead, excerpt, notes), field, notes)
     elif has_sides:
         rows = _unspaced(inside, field)
     else:
@@ -49,7 +49,8 @@ def _without_punctuation(rows: list[str]) -> list[str]:
         rows = re.split(r"[\]})]\s*,?\s*[\[{(]", rows[0])
     wrapping = PUNCTUATION.replace(",", "").replace(";", "") + " "
     # An empty cell is a dead one, unless dead cells are written out.
-    ending = wrapping + ",;" * bool(set().union(*rows) & set("0" + DEAD))
+    has_dead_marks = not set().union(*rows).isdisjoint("0" + DEAD)
+    ending = wrapping + ",;" if has_dead_marks else wrapping
     tables = (re.split("[,;]", row.rstrip(ending)) for row in rows)
     plain = ["".join(cell.strip(wrapping) or "." for cell in table) for table in tables]
     return "\n".join("" if row == "." else row for row in plain).strip("\n").split("\n")
@@ -67,13 +68,49 @@ def _without_spaces(
                 offset = excerpt.text.find(cells) + cells.index(" ")
                 way_out = f"remove it or write {min(dead)!r}"
                 raise excerpt.error_at(offset, f"cannot tell whether a space is a cell; {way_out}")
-    if is_ragged and len({len(row) - len(row.lstrip()) for row in rows if row.strip()}) > 1:
+    indents = (len(row) - len(row.lstrip()) for row in rows if row.strip())
+    if is_ragged and len(set(indents)) > 1:
         notes.append("took the uneven spaces before the rows as indentation")
     return packed
 
 
 def _is_spaced(rows: list[str]) -> bool:
     return not any(re.search("[^ ][^ ]", row) for row in rows)
+
+
+def _rewrapped(rows: list[str], field: Field, notes: list[str]) -> list[str]:
+    """The true rows, where the line ends do not follow them. `rows` have a mark for every cell."""
+    filled = [row for row in rows if row]
+    if _is_one_stream(filled, field):
+        cells = "".join(filled)
+        notes.append(f"cut the run of {len(cells)} cells into rows of {field.width}")
+        return [cells[start : start + field.width] for start in range(0, len(cells), field.width)]
+    if len(filled) == len(rows):
+        return rows
+    is_whole_field = len(filled) == field.height and set(map(len, filled)) == {field.width}
+    has_digits = set(filled[0]) <= set("01")
+    if is_whole_field or (has_digits and _is_in_groups(rows)):
+        notes.append("left out the blank lines between the rows")
+        return filled
+    if has_digits:  # in `.cells` that is the rule, and no guess
+        notes.append("read each blank line as a row of dead cells")
+    return rows
+
+
+def _is_one_stream(rows: list[str], field: Field) -> bool:
+    """The field on one line or a cell to a line, give or take a row."""
+    if min(field.width, field.height) < 3 or (len(rows) > 1 and max(map(len, rows)) > 1):
+        return False
+    is_printed_plane = rows[0][0] == rows[-1][-1] == ALIVE
+    miscount = abs(sum(map(len, rows)) - field.width * field.height)
+    return miscount <= field.width and not is_printed_plane
+
+
+def _is_in_groups(rows: list[str]) -> bool:
+    """Whether a blank line follows every so many rows."""
+    outline = "".join("x" if row else " " for row in rows)
+    *groups, last = map(len, re.split(" +", outline))
+    return len(groups) > 1 and len(set(groups)) == 1 and last <= groups[0] + 1
 
 
 def _whole_field(text: str, field: Field) -> list[str] | None:
@@ -91,9 +128,9 @@ def _whole_field(text: str, field: Field) -> list[str] | None:
 def _unspaced(rows: list[str], field: Field) -> list[str]:
     """A drawing twice the field's width, with every second column blank, has separators."""
     if abs(max(map(len, rows)) - 2 * field.width) <= 1:
-        for start in (0, 1):
-            if not any(row[1 - start :: 2].strip() for row in rows):
-                return [row[start::2] for row in rows]
+        for first_cell, first_gap in ((0, 1), (1, 0)):
+            if not any(row[first_gap::2].strip() for row in rows):
+                return [row[first_cell::2] for row in rows]
     return rows
 
 

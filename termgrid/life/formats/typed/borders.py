@@ -1,7 +1,7 @@
 """Taking a drawing out of its frame."""
 
-from termgrid.life.formats.pattern import ALIVE
-from termgrid.life.formats.symbols import BARS, CORNERS, DEAD, RULES
+from termgrid.life.formats.pattern import ALIVE, dedented
+from termgrid.life.formats.typed.symbols import BARS, CORNERS, DEAD, RULES
 
 _SMALLEST_FRAMED = 8  # rows
 
@@ -11,14 +11,15 @@ def without_border(rows: list[str]) -> tuple[list[str], bool]:
     middle = [row.strip() for row in rows[1:-1] or rows]
     side = _side(middle)
     inner = set().union(*(row.strip(side) for row in middle)) - {" "}
-    first, last = (_is_rule(row, side, inner) for row in (rows[0], rows[-1]))
     if len(rows) > 2:
-        rows = rows[first : len(rows) - last]
+        if _is_rule(rows[0], side, inner):
+            rows = rows[1:]
+        if _is_rule(rows[-1], side, inner):
+            rows = rows[:-1]
     if not side or not all(row.rstrip().endswith(side) for row in rows):
         return rows, False
-    if all(row.lstrip().startswith(side) for row in rows) and any(
-        row.count(side) > 1 for row in rows
-    ):
+    all_start_with_side = all(row.lstrip().startswith(side) for row in rows)
+    if all_start_with_side and any(row.count(side) > 1 for row in rows):
         return [row.strip()[1:-1] for row in rows], True
     return [row[:-1] for row in dedented(rows)], True
 
@@ -29,12 +30,6 @@ def has_live_ring(rows: list[str]) -> bool:
         return False
     sides_are_alive = all(row[:1] == row.rstrip()[-1:] == ALIVE for row in rows)
     return sides_are_alive and any(row.rstrip().strip(ALIVE) for row in rows)
-
-
-def dedented(rows: list[str]) -> list[str]:
-    """textwrap.dedent would compile the margin, however long, into a regular expression."""
-    margin = min((len(row) - len(row.lstrip()) for row in rows if row.strip()), default=0)
-    return [row[margin:].rstrip() for row in rows]
 
 
 def _side(middle: list[str]) -> str:
@@ -53,11 +48,15 @@ def _side(middle: list[str]) -> str:
 
 
 def _is_rule(row: str, side: str, inner: set[str]) -> bool:
+    """Whether `row` is the top or bottom of a frame. `inner` has the marks within its sides."""
     marks = set(row) - {" "}
     if side and side in BARS and len(marks) == 1 and side not in marks:
-        return True
-    if not marks <= set(RULES + CORNERS + side) or (side in BARS and marks == {side}):
+        return True  # between bars, a line of any one mark
+    is_drawn_as_frame = marks <= set(RULES + CORNERS + side)
+    is_empty_row = side in BARS and marks == {side}
+    if not is_drawn_as_frame or is_empty_row:
         return False
     if side and not row.rstrip().endswith(side):
         return True
-    return not marks & inner and bool(side or marks & set(RULES))
+    may_be_cells = not marks.isdisjoint(inner)
+    return not may_be_cells and (bool(side) or not marks.isdisjoint(RULES))

@@ -42,12 +42,15 @@ def _is_evenly_spaced(row: str) -> bool:
 def _stray(text: str, live: set[str], dead: set[str]) -> str | None:
     """The mark that leaves the drawing unclear, if there is one."""
     unknown = live - set(LIVE) - {"0"}
-    if len(live) > 1 and not (dead and any(live <= group for group in _INTERCHANGEABLE)):
+    are_synonyms = bool(dead) and any(live <= group for group in _INTERCHANGEABLE)
+    if len(live) > 1 and not are_synonyms:
         return min(unknown, key=text.find) if unknown else min(sorted(live), key=text.count)
-    if unknown and (mark := min(unknown)) and (mark.isdigit() or not mark.isprintable()):
-        return mark
+    for mark in unknown:  # by now there is one at most
+        if mark.isdigit() or not mark.isprintable():
+            return mark
     # A zero next to dots and capital Os could be either.
-    if len(dead) > 1 and (not live or ("0" in dead and live & set("Oo"))):
+    is_zero_unclear = "0" in dead and not live.isdisjoint("Oo")
+    if len(dead) > 1 and (not live or is_zero_unclear):
         return min(sorted(dead), key=text.count)
     return None
 
