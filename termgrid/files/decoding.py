@@ -23,15 +23,19 @@ _NOT_TEXT = {
     rb"\{\\rtf": "a rich-text document",
     rb"(?i)\s*<(!doctype html|html)": "a web page",
 }
+# Not tab, the line ends and page breaks, or escape, which text may have.
 _CONTROL_BYTES = bytes([*range(9), *range(14, 27), *range(28, 32)])
+# `surrogateescape` reads a byte that is not UTF-8 as U+DC00 plus that byte.
 _STRAY_BYTES_AS_LATIN1 = {0xDC00 + byte: byte for byte in range(128, 256)}
 _SNIFFED_BYTES = 4096
+_GZIP_MARK = b"\x1f\x8b"
 
 
 def decode(content: str | bytes) -> str:
     """Text with `\\n` line ends, ordinary spaces and no invisible marks."""
     if isinstance(content, bytes):
-        content = _to_text(_gunzip(content) if content.startswith(b"\x1f\x8b") else content)
+        data = _gunzip(content) if content.startswith(_GZIP_MARK) else content
+        content = _to_text(data)
     text = content.rstrip("\x1a")  # DOS ends a file with Ctrl-Z
     if not text.isascii():
         text = re.sub("[\ufeff\u200b\u2060]", "", text)

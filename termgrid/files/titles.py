@@ -8,6 +8,7 @@ from termgrid.errors import InputError, quoted
 
 _MOST_LINES_CUT = 20_000
 _MOST_LINES_NAMED = 2
+_CHUNK = 4096
 
 
 def is_title(line: str, cell_symbols: str) -> bool:
@@ -47,6 +48,7 @@ class Excerpt(NamedTuple):
                 is_comment = bool(comment) and line.startswith(comment)
                 if not line or not (is_comment or is_stray(line)):
                     break
+                # Counted from the last line cut, up or down, so that no part is counted often.
                 number += text.count("\n", counted_to, left) - text.count("\n", left, counted_to)
                 counted_to = left
                 if not is_comment:
@@ -74,15 +76,26 @@ def _without_blank_lines(text: str, start: int, end: int) -> tuple[int, int]:
     ink = re.compile(r"\S").search(text, start, end)
     if not ink:
         return end, end
-    last = end
-    while not (kept := len(text[max(start, last - 4096) : last].rstrip())):
-        last -= 4096
-    line_end = text.find("\n", max(start, last - 4096) + kept, end)
-    return max(start, text.rfind("\n", start, ink.start()) + 1), end if line_end < 0 else line_end
+    line_start = max(start, text.rfind("\n", start, ink.start()) + 1)
+    return line_start, _line_end(text, _ink_end(text, start, end), end)
+
+
+def _ink_end(text: str, start: int, end: int) -> int:
+    """Just past the range's last ink, of which it has some. Stripping it whole would copy it."""
+    while True:
+        chunk_start = max(start, end - _CHUNK)
+        if kept := text[chunk_start:end].rstrip():
+            return chunk_start + len(kept)
+        end = chunk_start
+
+
+def _line_end(text: str, start: int, end: int) -> int:
+    newline = text.find("\n", start, end)
+    return end if newline < 0 else newline
 
 
 def _edge_line(text: str, start: int, end: int, first: bool) -> tuple[int, int]:
+    """The range's first or last line."""
     if first:
-        line_end = text.find("\n", start, end)
-        return start, end if line_end < 0 else line_end
+        return start, _line_end(text, start, end)
     return max(start, text.rfind("\n", start, end) + 1), end

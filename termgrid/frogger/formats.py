@@ -1,6 +1,7 @@
 """Traffic files and move strings."""
 
 import re
+from itertools import count
 
 from termgrid.errors import InputError
 from termgrid.files.decoding import decode
@@ -19,15 +20,18 @@ Line = tuple[int, int, str]  # its number, the columns before the traffic, and t
 
 def read_traffic(content: str | bytes, notes: list[str] | None = None) -> Road:
     """Any guess that is made is added to `notes`."""
-    text, notes = decode(content), [] if notes is None else notes
+    if notes is None:
+        notes = []
+    text = decode(content)
     lines = _filled_lines(text)
     if any(_LABEL.match(line) for _, _, line in lines):
         lanes = _labelled_lanes(lines, _LABEL, notes)
-    elif [(label := _NUMBER.match(line)) and int(label[1]) for _, _, line in lines] == list(LANES):
+    elif _are_numbered(lines):
         notes.append("took the numbers 1 to 5 as labels, not vehicles")
         lanes = _labelled_lanes(lines, _NUMBER, notes)
     else:
-        lanes = _bare_lanes(lines, text.count("\n") + (not text.endswith("\n")), notes)
+        line_count = text.removesuffix("\n").count("\n") + 1
+        lanes = _bare_lanes(lines, line_count, notes)
     for row, (number, margin, line) in zip(LANES, lanes, strict=True):
         if "\t" in line:
             cause = "a tab has no width that every editor agrees on; use spaces"
@@ -43,7 +47,8 @@ def read_moves(content: str | bytes) -> str:
     if stray := re.search(f"[^\\s{re.escape(''.join(MOVES))}]", text):
         cause = f"{stray[0]!r} is not a move; the moves are < > ^ v and ."
         raise Excerpt(text).error_at(stray.start(), cause)
-    return text.translate(dict.fromkeys(map(ord, set(text) - set(MOVES))))
+    white_space = set(text) - set(MOVES)
+    return text.translate(dict.fromkeys(map(ord, white_space)))
 
 
 def _filled_lines(text: str) -> list[Line]:
@@ -58,32 +63,41 @@ def _filled_lines(text: str) -> list[Line]:
     return lines
 
 
+def _are_numbered(lines: list[Line]) -> bool:
+    labels = [_NUMBER.match(line) for _, _, line in lines]
+    return [int(label[1]) if label else None for label in labels] == list(LANES)
+
+
 def _bare_lanes(lines: list[Line], line_count: int, notes: list[str]) -> list[Line]:
     """A blank line is an empty lane, unless five lanes are there without it."""
+    numbers = [number for number, _, _ in lines]
     if len(lines) == len(LANES):
-        if lines[-1][0] - lines[0][0] >= len(LANES):
+        if numbers[-1] - numbers[0] >= len(LANES):
             notes.append("left out the blank lines between the lanes")
         return lines
     if line_count < len(LANES) or not lines:
         way_out = "add a blank line for an empty lane"
         raise InputError(f"the file ends here, but {_WANTED}; {way_out}", line_count, 1)
-    first, last = lines[0][0], lines[-1][0]
+    first, last = numbers[0], numbers[-1]
     if last - first >= len(LANES):
-        number = lines[len(LANES)][0] if len(lines) > len(LANES) else last
+        number = numbers[len(LANES)] if len(lines) > len(LANES) else last
         raise InputError(
             f"this would be lane 6, but {_WANTED}; remove any title or extra line", number, 1
         )
-    starts = range(max(1, last - len(LANES) + 1), min(first, line_count - len(LANES) + 1) + 1)
-    if len(starts) > 1:
+    # Five lines in a row must lie within the file, and take in all that have traffic.
+    earliest_start = max(1, last - len(LANES) + 1)
+    latest_start = min(first, line_count - len(LANES) + 1)
+    if earliest_start < latest_start:
         cause = (
             f"only {len(lines)} lanes have traffic, and it is unclear which blank lines are lanes"
         )
         raise InputError(f"{cause}; keep exactly five lines, or label them 'Lane 1:'", first, 1)
-    by_number = {line[0]: line for line in lines}
-    lanes = [by_number.get(n, (n, 0, "")) for n in range(starts[0], starts[0] + len(LANES))]
-    outer = (row for row in (min(LANES), max(LANES)) if not lanes[row - 1][2])
-    notes += [f"took the blank line {lanes[row - 1][0]} as an empty lane {row}" for row in outer]
-    return lanes
+    traffic = {number: line for number, _, line in lines}
+    number_of = dict(zip(LANES, count(earliest_start)))
+    for row in (min(LANES), max(LANES)):
+        if number_of[row] not in traffic:
+            notes.append(f"took the blank line {number_of[row]} as an empty lane {row}")
+    return [(number, 0, traffic.get(number, "")) for number in number_of.values()]
 
 
 def _labelled_lanes(lines: list[Line], pattern: re.Pattern[str], notes: list[str]) -> list[Line]:

@@ -18,7 +18,8 @@ def generate_traffic(frames: int, seed: int) -> Road:
     chance, lines = random.Random(seed), []
     crowding = _MOST_CROWDING * chance.random()  # some seeds are a quiet day, some a jam
     for lane in LANES.values():
-        line = _queue(frames * lane.pace // 2 - COLUMNS, _GAPS[lane.name], crowding, chance)
+        length = frames * lane.pace // 2 - COLUMNS  # its tail must cross the whole road in time
+        line = _queue(length, _GAPS[lane.name], crowding, chance)
         lines.append(line if lane.direction == EAST else line[::-1].translate(_MIRROR))
     return Road(lines)
 
@@ -29,7 +30,8 @@ def _queue(length: int, gaps: tuple[int, int], crowding: float, chance: random.R
     while room > 0:
         vehicle = chance.choice([fitting for fitting in _VEHICLES if len(fitting) <= room])
         room -= len(vehicle)
-        gap = 0 if chance.random() < crowding else min(chance.randint(*gaps), max(room - 1, 0))
+        widest_gap = max(room - 1, 0)  # the line must end in a vehicle
+        gap = 0 if chance.random() < crowding else min(chance.randint(*gaps), widest_gap)
         pieces += [vehicle, " " * gap]
         room -= gap
     return "".join(pieces)

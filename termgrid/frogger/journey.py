@@ -36,14 +36,16 @@ class Journey:
 
     def rewrite(self, frame: int, moves: str) -> None:
         """Keep the moves before `frame`, and go on with these."""
-        self.moves = (self.moves[:frame].ljust(frame, WAIT) + moves)[: self.road.frames]
+        kept = self.moves[:frame].ljust(frame, WAIT)
+        self.moves = (kept + moves)[: self.road.frames]
         del self._frogs[frame + 1 :]
         self.squash = None
         for at in range(len(self._frogs) - 1, self.road.frames):
             frog = self._frogs[-1]
             if at >= len(self.moves) and frog.row not in LANES:
                 return  # nothing more can happen in a safe zone
-            outcome = play_frame(self.road, at, frog, self.moves[at : at + 1] or WAIT)
+            move = self.moves[at] if at < len(self.moves) else WAIT
+            outcome = play_frame(self.road, at, frog, move)
             if isinstance(outcome, Squash):
                 self.squash = outcome
                 return

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from termgrid.graphics.box import ceil_div
+
 COLUMNS = 23
 NORTH, SOUTH = 0, 6  # the rows of the safe zones
 ROWS = SOUTH + 1
@@ -16,7 +18,7 @@ class Lane(NamedTuple):
     pace: int  # cells in two frames
 
     def frames_to_clear(self, length: int) -> int:
-        return -(-2 * (length + COLUMNS) // self.pace) if length else 0
+        return ceil_div(2 * (length + COLUMNS), self.pace) if length else 0
 
 
 LANES = {
@@ -46,7 +48,9 @@ class Road:
     def stretch(self, row: int, start: int, end: int) -> str:
         """The lane's line from `start` up to `end`, with spaces past its ends."""
         inside = self.lines[row][max(start, 0) : max(end, 0)]
-        return (" " * min(-start, end - start) + inside).ljust(end - start)
+        width = end - start
+        spaces_before = min(max(-start, 0), width)
+        return (" " * spaces_before + inside).ljust(width)
 
     def view(self, row: int, frame: int, left: int = 0, right: int = COLUMNS) -> str:
         """What is in the lane's columns from `left` up to `right` at the start of `frame`."""

@@ -4,10 +4,10 @@ A state is a cell, the safe zone that scores next, and a plan: a set of corners 
 touched, or staying confined. It is an index into one flat array, which has a layer of all the
 cells, in reading order, for each plan and heading:
 
-    plan      | margin |       0       |       1       | ... |      15       | confined | margin |
-    heading            | north | south | north | south |
-
-    each layer:        | row 0, columns 0 to 22 | row 1 | ... | row 6 |
+    the array   | margin | plan 0 | plan 1 | ... | plan 15 | confined | margin |
+    a plan      | layer for heading north | layer for heading south |
+    a layer     | row 0 | row 1 | ... | row 6 |
+    a row       | column 0 | column 1 | ... | column 22 |
 
 So a hop adds the same offset to any state: 1 to go east, 23 to go south. Plans 0 to 15 have a bit
 for each of `CORNERS`, which is cleared on landing there.

@@ -50,5 +50,6 @@ def _picture(road: Road, frame: int, mark: str, row: int, column: int) -> list[s
     plain = ("".join(char if " " <= char <= "~" else "#" for char in line) for line in inside)
     border = f"+{'-' * COLUMNS}+"
     lines = [border, *(f"|{line}|" for line in plain), border]
-    lines[row + 1] = lines[row + 1][: column + 1] + mark + lines[row + 1][column + 2 :]
+    x, y = column + 1, row + 1  # counting the border
+    lines[y] = lines[y][:x] + mark + lines[y][x + 1 :]
     return lines

@@ -12,12 +12,14 @@ def answers(forest: Forest, counts: Counts) -> dict[str, int]:
     """Labelled part 1 and part 2. With slopes of one's own, their product stands for part 2."""
     (part_1,) = _trees(forest, counts, [PART_1_SLOPE])
     is_the_puzzle = tuple(slope for slope, _ in counts) == PART_2_SLOPES
-    return {"part 1": part_1, "part 2" if is_the_puzzle else "product": _product(counts)}
+    product_label = "part 2" if is_the_puzzle else "product"
+    return {"part 1": part_1, product_label: _product(counts)}
 
 
 def count_lines(counts: Counts) -> Iterator[str]:
     for slope, trees in counts:
-        yield f"slope {slope}: {trees} tree{'s' * (trees != 1)}"
+        noun = "tree" if trees == 1 else "trees"
+        yield f"slope {slope}: {trees} {noun}"
 
 
 def count_data(forest: Forest, counts: Counts) -> dict[str, object]:

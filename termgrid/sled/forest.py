@@ -54,11 +54,11 @@ class Forest:
         """For each landing, whether it is on a tree."""
         hits = np.empty(self.landings(slope), bool)
         rows = self.trees[:: slope.down]
+        right = slope.right % self.width  # small, so that no product overflows
         for start in range(0, len(hits), _BATCH):
             steps = np.arange(start, min(start + _BATCH, len(hits)))
-            hits[start : start + _BATCH] = rows[
-                steps, steps * (slope.right % self.width) % self.width
-            ]
+            columns = (steps * right) % self.width
+            hits[start : start + _BATCH] = rows[steps, columns]
         return hits
 
     def trees_on(self, slope: Slope) -> int:

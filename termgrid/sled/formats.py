@@ -26,7 +26,9 @@ def read_forest(content: str | bytes, notes: list[str] | None = None) -> Forest:
     # The puzzle's text shows that a map goes on with an arrow after some rows.
     excerpt = excerpt._replace(text=re.sub(r"(?m)--->(?=[ \t]*$)", "", excerpt.text))
     text = excerpt.text
-    stray = _STRAY.search(text) or ((" " in text or "\t" in text) and _INNER_SPACE.search(text))
+    stray = _STRAY.search(text)
+    if not stray and (" " in text or "\t" in text):  # much quicker than the search, on a huge map
+        stray = _INNER_SPACE.search(text)
     if stray:
         raise excerpt.error_at(stray.start(), f"{stray[0][0]!r} does not belong here; {_LEGEND}")
     rows = text.encode().translate(None, b" \t")
@@ -45,7 +47,8 @@ def _common_width(excerpt: Excerpt, rows: bytes) -> int:
     ends = np.flatnonzero(np.frombuffer(rows + b"\n", np.uint8) == ord("\n")).astype(np.int32)
     widths = np.diff(ends, prepend=np.int32(-1)) - 1
     sample, counts = np.unique(widths[widths > 0][:1000], return_counts=True)
-    width = int(widths[0] if counts.max() == 1 else sample[counts.argmax()])
+    no_two_agree = counts.max() == 1
+    width = int(widths[0] if no_two_agree else sample[counts.argmax()])
     is_ragged = (widths != width) & (widths > 0)
     if is_ragged.any():
         raise _ragged_error(excerpt, widths, int(is_ragged.argmax()), width)
@@ -54,7 +57,9 @@ def _common_width(excerpt: Excerpt, rows: bytes) -> int:
 
 def _ragged_error(excerpt: Excerpt, widths: NDArray[np.int32], row: int, width: int) -> InputError:
     ends = np.flatnonzero(np.frombuffer(excerpt.text.encode(), np.uint8) == ord("\n"))
-    rest = excerpt.text[ends[row - 1] + 1 if row else 0 :]
-    column = len(rest) - len(rest.lstrip(" \t")) + min(int(widths[row]), width) + 1
+    row_start = ends[row - 1] + 1 if row else 0
+    rest = excerpt.text[row_start:]
+    indent = len(rest) - len(rest.lstrip(" \t"))
+    column = indent + min(int(widths[row]), width) + 1
     cause = f"this row has {widths[row]} squares and the others {width}; make them the same"
     return InputError(cause, excerpt.first_line + row, column)

@@ -15,12 +15,12 @@ def rank_slopes(forest: Forest, max_down: int = USUAL_MAX_DOWN) -> list[tuple[Sl
 
     A DOWN that leaves the map at once is left out. Ties go to the smaller DOWN, then RIGHT.
     """
-    downs = range(1, max(min(max_down, forest.height - 1), 1) + 1)
+    steepest = max(min(max_down, forest.height - 1), 1)
+    downs = range(1, steepest + 1)
     rights = forest.width if forest.height > 1 else 1
-    if rights * len(downs) > MAX_RANKED:
-        cause = (
-            f"there are {rights * len(downs):,} slopes to rank, over the limit of {MAX_RANKED:,}"
-        )
+    slopes = rights * len(downs)
+    if slopes > MAX_RANKED:
+        cause = f"there are {slopes:,} slopes to rank, over the limit of {MAX_RANKED:,}"
         raise InputError(f"{cause}; lower --max-down, or name some with --slope")
     counts = [
         (Slope(right, down), trees)
@@ -35,5 +35,6 @@ def _trees_by_right(rows: NDArray[np.bool_]) -> NDArray[np.int64]:
     width = rows.shape[1]
     rights, totals = np.arange(width), np.zeros(width, np.int64)
     for step in range(min(width, len(rows))):
-        totals += rows[step::width].sum(axis=0)[rights * step % width]
+        trees_by_column = rows[step::width].sum(axis=0)
+        totals += trees_by_column[(rights * step) % width]
     return totals

@@ -9,27 +9,33 @@ import numpy as np
 
 from termgrid.sled.forest import Forest, Slope
 
-_TALLY_EVERY = 1024
+_TALLY_EVERY = 1024  # landings
+_BYTES_A_TALLY = _TALLY_EVERY // 8
 
 
 class Ride:
-    """One slope down one forest. Any count so far costs the same, however long the map."""
+    """One slope down one forest. Any count so far costs the same, however long the map.
+
+    It keeps a bit for each landing, and a tally of the trees before each block of landings.
+    """
 
     def __init__(self, forest: Forest, slope: Slope) -> None:
         hits = forest.hits(slope)
         self.slope = slope
         self.landings = len(hits)
         self._hits = np.packbits(hits)
-        counts = np.bitwise_count(self._hits)
-        starts = np.arange(0, len(counts), _TALLY_EVERY // 8)
-        self._tallies = np.cumsum([0, *np.add.reduceat(counts, starts, dtype=np.int64).tolist()])
+        trees_by_byte = np.bitwise_count(self._hits)
+        block_starts = np.arange(0, len(trees_by_byte), _BYTES_A_TALLY)
+        trees_by_block = np.add.reduceat(trees_by_byte, block_starts, dtype=np.int64)
+        self._tallies = np.cumsum([0, *trees_by_block.tolist()])
         self.trees = int(self._tallies[-1])
 
     def trees_until(self, step: int) -> int:
         """Trees hit by landings 0 to `step`."""
         block, within = divmod(step, _TALLY_EVERY)
-        recent = np.unpackbits(self._hits[block * _TALLY_EVERY // 8 :][: within // 8 + 1])
-        return int(self._tallies[block]) + int(recent[: within + 1].sum())
+        start = block * _BYTES_A_TALLY
+        recent = np.unpackbits(self._hits[start : start + _BYTES_A_TALLY], count=within + 1)
+        return int(self._tallies[block]) + int(recent.sum())
 
 
 class Moment(NamedTuple):
