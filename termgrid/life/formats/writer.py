@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 
 from termgrid.errors import InputError
 from termgrid.files.decoding import MAX_BYTES
+from termgrid.files.progress import Work, finish
 from termgrid.files.writing import writing_whole
 from termgrid.graphics.box import NO_BOX
 from termgrid.life.engines.world import World
@@ -29,12 +31,12 @@ def check_suffix(path: Path) -> Path:
 
 def save_world(world: World, path: Path | str, generation: int = 0, name: str = "") -> None:
     """Write RLE or `.cells`, by the suffix, whole or not at all."""
-    for _ in saving_steps(world, Path(path), generation, name):
-        pass
+    with closing(saving_steps(world, Path(path), generation, name)) as steps:
+        finish(steps)
 
 
-def saving_steps(world: World, path: Path, generation: int, name: str) -> Iterator[float]:
-    """`save_world`, yielding the fraction done."""
+def saving_steps(world: World, path: Path, generation: int, name: str) -> Work[None]:
+    """`save_world` as long work. Closing it early leaves no file."""
     pieces = _rle if check_suffix(path).suffix.lower() == ".rle" else _cells
     population, written = world.population, 0
     with writing_whole(path) as file:
@@ -54,10 +56,13 @@ def _cells(world: World, generation: int, name: str) -> Pieces:
 
 def _rle(world: World, generation: int, name: str) -> Pieces:
     left, top, width, height = world.bounds() or NO_BOX
-    if world.population > MAX_CELLS or width * min(height, world.population) + height > MAX_SPAN:
+    most_occupied_rows = min(height, world.population)
+    if world.population > MAX_CELLS or width * most_occupied_rows + height > MAX_SPAN:
         limits = f"RLE is limited to {MAX_CELLS:,} cells, in runs that add up to 2^61"
         raise InputError(f"{world.population:,} cells over {width}x{height} are too many: {limits}")
-    yield f"#CXRLE Pos={left},{top} Gen={generation}\n" + (f"#N {name}\n" if name else ""), 0
+    yield f"#CXRLE Pos={left},{top} Gen={generation}\n", 0
+    if name:
+        yield f"#N {name}\n", 0
     yield f"x = {width}, y = {height}, rule = {world.rule}{world.field.suffix}\n", 0
     unfinished, row = "", 0
     for xs, ys in world.shape().bands(left, top):
@@ -69,13 +74,22 @@ def _rle(world: World, generation: int, name: str) -> Pieces:
 
 def _runs(xs: Indices, ys: Indices, last_row: int) -> str:
     """Whole rows of cells, which follow those of `last_row`."""
-    (firsts,) = np.append(True, (np.diff(xs) != 1) | (np.diff(ys) != 0)).nonzero()
+    breaks_run = (np.diff(xs) != 1) | (np.diff(ys) != 0)
+    (firsts,) = np.append(True, breaks_run).nonzero()
     starts, lengths = xs[firsts], np.diff(firsts, append=len(xs))
     row_ends = np.diff(ys[firsts], prepend=last_row)
-    gaps = starts - np.where(row_ends > 0, 0, np.append(0, (starts + lengths)[:-1]))
+    previous_ends = np.append(0, (starts + lengths)[:-1])
+    gaps = starts - np.where(row_ends > 0, 0, previous_ends)
+    # Each live run is three tokens, such as `2$`, `b` and `3o`. Each distinct one is spelt once.
     tokens = np.empty((len(starts), 3), object)
     for column, (counts, tag) in enumerate(((row_ends, "$"), (gaps, "b"), (lengths, "o"))):
         values, places = np.unique(counts, return_inverse=True)
-        spelled = [f"{value}{tag}" if value > 1 else tag * value for value in values.tolist()]
+        spelled = [_token(count, tag) for count in values.tolist()]
         tokens[:, column] = np.array(spelled, object)[places]
     return "".join(tokens.ravel().tolist())
+
+
+def _token(count: int, tag: str) -> str:
+    if count == 0:
+        return ""
+    return tag if count == 1 else f"{count}{tag}"
