@@ -67,7 +67,7 @@ def glider_at_60(seconds: float = 10) -> None:
     pictures = during.count(b"7m")  # each picture turns on reverse video once, for the status
     rate, size = min(steps, pictures) / seconds, len(during) / steps
     figures = f"{rate:.1f} fps, {load:.1%} of a core, {size:.0f} bytes a frame"
-    report("glider at 60 fps", figures, abs(rate - 60) <= 1.8 and load <= 0.1 and size <= 60)
+    report("glider at 60 fps", figures, abs(rate - 60) <= 1.8 and load <= 0.05 and size <= 60)
 
 
 def paused(seconds: float = 3) -> None:

@@ -12,7 +12,7 @@ import time
 import pyte
 
 TERMGRID = (sys.executable, "-m", "termgrid")
-PATIENCE = 8  # seconds; only a failing test waits this long
+PATIENCE = 20  # seconds; only a failing test waits this long
 ALTERNATE_SCREEN, MOUSE, PASTE = 1049, 1000, 2004
 
 

@@ -2,9 +2,10 @@
 
 import re
 import textwrap
+import time
 
 from termgrid import Canvas, Glyphs, Scene
-from termgrid.cli.commands import settings_of, start_player
+from termgrid.cli.commands import settings_of, starter
 from termgrid.cli.options import parse_options
 from termgrid.cli.registry import load_scene
 from termgrid.files.launch import Launch
@@ -63,7 +64,7 @@ def watch(name, *arguments, size=(80, 24)):
     """A paused player, as the command line would start it."""
     scene_class, launch = launch_of(name, *arguments, "--paused")
     scene = scene_class.open(launch)
-    return press(start_player(scene, settings_of(scene, launch), Display(*size)))
+    return press(starter(scene, settings_of(scene, launch))(Display(*size), time.monotonic))
 
 
 def player_of(scene, size=(50, 14), clock=None, **settings):

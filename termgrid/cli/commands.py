@@ -2,9 +2,9 @@
 
 import os
 import sys
-import time
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from termgrid.cli.options import parse_options
 from termgrid.cli.registry import load_scene
@@ -15,7 +15,7 @@ from termgrid.files.progress import tell
 from termgrid.files.source import complete_path
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.player.player import Player
-from termgrid.player.seeking import start_frame
+from termgrid.player.seeking import Clock, start_frame
 from termgrid.player.settings import Display, Settings
 from termgrid.scene import Report, Scene
 from termgrid.terminal.abilities import can_animate
@@ -56,8 +56,9 @@ def settings_of(scene: Scene, launch: Launch) -> Settings:
     )
 
 
-def start_player(scene: Scene, settings: Settings, display: Display) -> Player:
-    return Player(scene, settings, display, time.monotonic, complete_path)
+def starter(scene: Scene, settings: Settings) -> Callable[[Display, Clock], Player]:
+    """What the loop starts a player with."""
+    return partial(Player, scene, settings, complete_path=complete_path)
 
 
 def _refuse_early(options: Namespace, plays: bool) -> None:
@@ -89,5 +90,5 @@ def _watch(scene: Scene, launch: Launch) -> int:
     for note in launch.notes:
         tell(note)
     with open_session() as session:
-        run(session, start_player(scene, settings, session.display))
+        run(session, starter(scene, settings))
     return 0

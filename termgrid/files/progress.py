@@ -7,8 +7,7 @@ progress or to give up.
 
 import sys
 import time
-from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from collections.abc import Generator
 from typing import TypeVar
 
 from termgrid.graphics.text import without_controls
@@ -26,7 +25,7 @@ def tell(message: str) -> None:
     print(f"termgrid: {without_controls(message)}", file=sys.stderr)
 
 
-class Progress:
+class _Meter:
     """Silent while work is quick; then one line that a terminal rewrites and a log repeats."""
 
     def __init__(self, label: str) -> None:
@@ -35,11 +34,8 @@ class Progress:
         self._next_report = time.monotonic() + _QUIET_SECONDS
         self._shown = ""
 
-    def is_due(self) -> bool:
-        return time.monotonic() >= self._next_report
-
-    def __call__(self, fraction: float) -> None:
-        if not self.is_due():
+    def show(self, fraction: float) -> None:
+        if time.monotonic() < self._next_report:
             return
         self._shown = f"{self._label}: {int(fraction * 100)}%"
         sys.stderr.write(f"\r{self._shown}" if self._on_terminal else f"{self._shown}\n")
@@ -53,24 +49,18 @@ class Progress:
             sys.stderr.flush()
 
 
-@contextmanager
-def progress(label: str) -> Iterator[Progress]:
-    """Give a function to call with the fraction done."""
-    meter = Progress(label)
-    try:
-        yield meter
-    finally:
-        meter.erase()
-
-
 def finish(work: Work[T], label: str = "") -> T:
     """Do all of it. With a label, its progress goes to stderr."""
-    with progress(label) as meter:
+    meter = _Meter(label) if label else None
+    try:
         while True:
-            try:
-                fraction = next(work)
-            except StopIteration as end:
-                result: T = end.value
-                return result
-            if label:
-                meter(fraction)
+            fraction = next(work)
+            if meter:
+                meter.show(fraction)
+    except StopIteration as end:
+        result: T = end.value
+        return result
+    finally:
+        work.close()  # after Ctrl-C, so that it cleans up now
+        if meter:
+            meter.erase()

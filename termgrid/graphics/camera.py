@@ -1,6 +1,7 @@
 """Which part of a grid shows. Nothing here changes as frames pass or the window is resized."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from termgrid.graphics.box import Box, Cell, ceil_div
@@ -27,27 +28,9 @@ class Camera(NamedTuple):
     follows: bool = False
 
     def viewport(self, subject: Subject, size: Size, glyphs: Glyphs) -> Viewport:
-        overview, (width, height), room = subject.overview, size, room_in(size)
-        if self.level is None:
-            chars = size if subject.is_bounded else room
-            zoom = fitting_zoom(glyphs, overview.size, chars)
-        else:
-            zoom = Zoom(glyphs, self.level)
-        columns, rows = room
-        if subject.is_bounded:
-            whole_columns, whole_rows = zoom.chars_for(overview.width, overview.height)
-            columns = min(width, whole_columns)
-            rows = whole_rows if whole_rows <= height else rows
         followed = subject.to_follow() if self.follows else None
-        x, y = followed.center if followed else (self.center or overview.center)
-        across, down = zoom.cells_in(columns, rows)
-        left, top = x - across // 2, y - down // 2
-        if subject.is_bounded:
-            left = _within(left, overview.left, overview.width - across, zoom)
-            top = _within(top, overview.top, overview.height - down, zoom)
-            across, down = min(across, overview.width), min(down, overview.height)
-        area = Box((width - columns) // 2, (height - rows) // 2, columns, rows)
-        return Viewport(zoom, area, left, top, center=Box(left, top, across, down).center)
+        center = followed.center if followed else (self.center or subject.overview.center)
+        return _viewport(self.level, center, subject.overview, subject.is_bounded, size, glyphs)
 
 
 class Sight(NamedTuple):
@@ -85,6 +68,33 @@ def with_margin(box: Box) -> Box:
     """Room for a pattern to move, and for rounding to the blocks of a zoomed-out view."""
     across, down = box.width // 14 + 1, box.height // 14 + 1
     return Box(box.left - across, box.top - down, box.width + 2 * across, box.height + 2 * down)
+
+
+@lru_cache(maxsize=16)
+def _viewport(
+    level: int | None, center: Cell, overview: Box, is_bounded: bool, size: Size, glyphs: Glyphs
+) -> Viewport:
+    (width, height), (columns, rows) = size, room_in(size)
+    if level is None:
+        zoom = fitting_zoom(glyphs, overview.size, size if is_bounded else (columns, rows))
+    else:
+        zoom = Zoom(glyphs, level)
+    if is_bounded:
+        whole_columns, whole_rows = zoom.chars_for(*overview.size)
+        columns = min(width, whole_columns)
+        rows = whole_rows if whole_rows <= height else rows
+    across, down = zoom.cells_in(columns, rows)
+    left, top = center[0] - across // 2, center[1] - down // 2
+    blocks = zoom.blocks_in(columns, rows)
+    if is_bounded:
+        left = _within(left, overview.left, overview.width - across, zoom)
+        top = _within(top, overview.top, overview.height - down, zoom)
+        across, down = min(across, overview.width), min(down, overview.height)
+        blocks = min(blocks[0], overview.width), min(blocks[1], overview.height)
+    area = Box((width - columns) // 2, (height - rows) // 2, columns, rows)
+    return Viewport(
+        zoom, area, left, top, Box(left, top, *blocks), Box(left, top, across, down).center
+    )
 
 
 def _within(start: int, grid_start: int, cells_unseen: int, zoom: Zoom) -> int:

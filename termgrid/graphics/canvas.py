@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from termgrid.graphics.box import Box
 from termgrid.graphics.camera import Lens
+from termgrid.graphics.color import Codes
 from termgrid.graphics.glyphs import KITS, Glyphs
 from termgrid.graphics.style import FAINT, PLAIN, Style
 from termgrid.graphics.text import char_width, one_column_each, printable, width_of, wrapped
@@ -28,8 +29,21 @@ class Canvas:
         self.colorful = colorful
         self.lens = Lens()  # shared with every region
         self.box = Box(0, 0, width, height)  # where a region lies on the whole canvas
-        self.chars: Chars = np.full((height, width), SPACE, np.uint32)
-        self.styles: NDArray[np.int64] = np.zeros((height, width), np.int64)
+        self._all_chars: Chars = np.empty((height, width), np.uint32)
+        self._all_chars.fill(SPACE)
+        self._all_styles: Codes = np.zeros((height, width), np.int64)
+
+    # Most regions are only split further or written on, and never need arrays of their own.
+
+    @property
+    def chars(self) -> Chars:
+        left, top, width, height = self.box
+        return self._all_chars[top : top + height, left : left + width]
+
+    @property
+    def styles(self) -> Codes:
+        left, top, width, height = self.box
+        return self._all_styles[top : top + height, left : left + width]
 
     @property
     def width(self) -> int:
@@ -41,13 +55,15 @@ class Canvas:
 
     def region(self, x: int, y: int, width: int, height: int) -> "Canvas":
         """The part of a rectangle that lies on this canvas, as a canvas that draws into it."""
-        rows, columns = _span(y, height), _span(x, width)
+        left, top, whole_width, whole_height = self.box
+        (x, width), (y, height) = _clip(x, width, whole_width), _clip(y, height, whole_height)
         part = object.__new__(type(self))
-        part.glyphs, part.colorful, part.lens = self.glyphs, self.colorful, self.lens
-        part.chars, part.styles = self.chars[rows, columns], self.styles[rows, columns]
-        height, width = part.chars.shape
-        part.box = Box(self.box.left + columns.start, self.box.top + rows.start, width, height)
+        part.__dict__.update(self.__dict__, box=Box(left + x, top + y, width, height))
         return part
+
+    def copy_from(self, other: "Canvas") -> None:
+        """Take the whole picture of a canvas of the same size."""
+        self.chars[:], self.styles[:] = other.chars, other.styles
 
     def fill(self, char: str = " ", style: Style = PLAIN) -> None:
         self.chars[:] = ord(one_column_each(char))
@@ -55,11 +71,12 @@ class Canvas:
 
     def text(self, x: int, y: int, text: str, style: Style = PLAIN) -> int:
         """Write one line, and return the column after it."""
-        cells = cells_of(text)
-        start, end = max(x, 0), min(x + len(cells), self.box.width)
-        if 0 <= y < self.box.height and start < end:
-            self.chars[y, start:end] = cells[start - x : end - x]
-            self.styles[y, start:end] = style.code
+        cells, (left, top, width, height) = cells_of(text), self.box
+        start, length = _clip(x, len(cells), width)
+        if length and 0 <= y < height:
+            place = top + y, slice(left + start, left + start + length)
+            self._all_chars[place] = cells[start - x : start - x + length]
+            self._all_styles[place] = style.code
         return x + len(cells)
 
     def centered(self, y: int, text: str, style: Style = PLAIN) -> None:
@@ -76,9 +93,7 @@ class Canvas:
         self.text(x - 1, y - 1, kit.corners[0] + kit.rule * width + kit.corners[1], style)
         self.text(x - 1, y + height, kit.corners[2] + kit.rule * width + kit.corners[3], style)
         for column in (x - 1, x + width):
-            if 0 <= column < self.width:
-                self.chars[_span(y, height), column] = ord(kit.side)
-                self.styles[_span(y, height), column] = style.code
+            self.region(column, y, 1, height).fill(kit.side, style)
 
     def whole_chars(self) -> Chars:
         """A copy of `chars`, with a space wherever only half of a wide character is left."""
@@ -118,5 +133,9 @@ def _cells(text: str) -> Chars:
 _remembered_cells = lru_cache(maxsize=512)(_cells)  # most of a frame's text was in the last one
 
 
-def _span(start: int, length: int) -> slice:
-    return slice(max(start, 0), max(start + length, 0))
+def _clip(start: int, length: int, limit: int) -> tuple[int, int]:
+    """The part of a span that lies from 0 up to `limit`."""
+    if start >= 0 and 0 <= length <= limit - start:
+        return start, length
+    first = min(max(start, 0), limit)
+    return first, max(min(start + length, limit) - first, 0)

@@ -12,7 +12,7 @@ from termgrid.graphics.color import Color
 from termgrid.graphics.glyphs import KITS, Glyphs
 from termgrid.graphics.style import BACKGROUND_SHIFT, COLOR_BITS, PLAIN, Style
 from termgrid.graphics.text import one_column_each
-from termgrid.graphics.viewport import Zoom
+from termgrid.graphics.viewport import Size, Zoom
 
 Array = NDArray[Any]
 
@@ -39,28 +39,25 @@ class Ink(NamedTuple):
     large: str = "#"
 
 
-def draw_cells(canvas: Canvas, kinds: Array, inks: Sequence[Ink], zoom: Zoom) -> Array:
-    """Fill the canvas from its top left, and return the kind that each character shows.
-
-    Where cells share a character, the later ink wins.
-    """
-    across, down = zoom.dots
-    magnified = kinds.repeat(across, 1).repeat(down, 0) if down > 1 else kinds
-    dots = by_character(canvas, magnified)
-    upper, lower = dots[:, 0, :, 0], dots[:, -1, :, 0]
-    is_braille = canvas.glyphs is Glyphs.BRAILLE
-    strongest: Array = dots.max(axis=(1, 3)) if is_braille else np.maximum(upper, lower)
-    styles = _style_codes(tuple(inks))
-    canvas.styles[:] = styles.take(strongest)
-    if canvas.glyphs is Glyphs.ASCII and down > 1:
-        even, odd = _ascii_shapes(tuple(inks), across)
-        canvas.chars[:, 0::2] = even.take(strongest[:, 0::2])
-        canvas.chars[:, 1::2] = odd.take(strongest[:, 1::2])
-    else:
+def draw_cells(canvas: Canvas, kinds: Array, inks: Sequence[Ink], zoom: Zoom) -> None:
+    """Fill the canvas from its top left. Where cells share a character, the later ink wins."""
+    if canvas.glyphs is Glyphs.BRAILLE:
+        dots = dots_of(canvas, kinds, zoom)
         canvas.chars[:] = dot_glyphs(canvas.glyphs, dots > 0)
-    if canvas.glyphs is Glyphs.BLOCKS and canvas.colorful:
-        _color_blocks(canvas, styles.take(upper), styles.take(lower))
-    return strongest
+        canvas.styles[:] = _style_codes(tuple(inks))[dots.max(axis=(1, 3))]
+        return
+    # This is most of a frame's work, so all but five array operations are done ahead.
+    chars, styles = _looks(tuple(inks), zoom, canvas.colorful)
+    plan = _plan(canvas.box.size, kinds.shape, zoom, len(inks) + 1)
+    terms = kinds.take(plan.sources) * plan.weights
+    entries = terms[0] + terms[1] + plan.pages
+    canvas.chars[:], canvas.styles[:] = chars.take(entries), styles.take(entries)
+
+
+def dots_of(canvas: Canvas, kinds: Array, zoom: Zoom) -> Array:
+    """Each cell on all its dots, laid out as `by_character` gives them."""
+    across, down = zoom.dots
+    return by_character(canvas, kinds.repeat(across, 1).repeat(down, 0))
 
 
 def draw_density(canvas: Canvas, density: Array, keeps_shapes: bool) -> None:
@@ -94,24 +91,54 @@ def dot_glyphs(glyphs: Glyphs, is_set: Array) -> Array:
     return np.asarray(_HALF_CHARS[glyphs].take(bits[:, 0, :, 0] + 2 * bits[:, 1, :, 0]))
 
 
-def _color_blocks(canvas: Canvas, top: Array, bottom: Array) -> None:
-    """Give each half of a block its own colour."""
-    canvas.styles &= COLOR_BITS  # xterm draws a bold block too wide, and leaves slivers behind
-    top, bottom = top & COLOR_BITS, bottom & COLOR_BITS
-    # The terminal's default foreground cannot serve as a background.
-    split = (top != bottom) & (top > 0) & (bottom > 0)
-    canvas.chars[split] = ord("▀")
-    canvas.styles[split] = top[split] | (bottom[split] << BACKGROUND_SHIFT)
+class _Plan(NamedTuple):
+    """For each character, how to find its entry among the looks, from two cells' kinds."""
+
+    sources: Array  # the upper and the lower dot's cell, in reading order
+    weights: Array  # for those two; 0 past the last cell
+    pages: Array
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=8)
+def _plan(size: Size, shape: tuple[int, ...], zoom: Zoom, kinds: int) -> _Plan:
+    (width, height), (across, down) = size, zoom.dots
+    xs = np.arange(width) // across
+    ys = (np.arange(2 * height) // down).reshape(height, 2).T[:, :, None]
+    is_cell = (ys < shape[0]) & (xs < shape[1])
+    weights = is_cell * np.array([kinds, 1])[:, None, None]
+    pages = np.tile(np.arange(width) % 2 * kinds**2, (height, 1))
+    return _Plan(is_cell * (ys * shape[1] + xs), weights, pages)
+
+
+@lru_cache(maxsize=8)
+def _looks(inks: tuple[Ink, ...], zoom: Zoom, colorful: bool) -> tuple[Array, Array]:
+    """Characters and styles, indexed [page, upper kind, lower kind].
+
+    There is a page for even columns and one for odd ones.
+    """
+    codes = _style_codes(inks)
+    upper, lower = np.indices((len(codes), len(codes)))
+    strongest = np.maximum(upper, lower)
+    chars, styles = _HALF_CHARS[zoom.glyphs][(upper > 0) + 2 * (lower > 0)], codes[strongest]
+    if zoom.glyphs is Glyphs.BLOCKS and colorful:
+        top, bottom = codes[upper] & COLOR_BITS, codes[lower] & COLOR_BITS
+        # The terminal's default foreground cannot serve as a background.
+        is_split = (top != bottom) & (top > 0) & (bottom > 0)
+        chars = np.where(is_split, ord("▀"), chars)
+        # Without bold: xterm draws a bold block too wide, and leaves slivers behind.
+        styles = np.where(is_split, top | (bottom << BACKGROUND_SHIFT), styles & COLOR_BITS)
+    pages = [chars, chars]
+    if zoom.glyphs is Glyphs.ASCII and zoom.level > 0:
+        pages = [shapes[strongest] for shapes in _ascii_shapes(inks, zoom.dots[0])]
+    return np.array(pages, np.uint32), np.array([styles, styles])
+
+
 def _style_codes(inks: tuple[Ink, ...]) -> Array:
     return np.array([0, *(ink.style.code for ink in inks)], np.int64)
 
 
-@lru_cache(maxsize=32)
 def _ascii_shapes(inks: tuple[Ink, ...], across: int) -> tuple[Array, Array]:
     """Each kind's character in even columns, and in odd ones."""
     shapes = [{1: ink.narrow, 2: ink.wide}.get(across, ink.large) for ink in inks]
-    pairs = cells_of(one_column_each("".join((shape * 2)[:2] for shape in [" ", *shapes])))
-    return pairs[0::2].copy(), pairs[1::2].copy()
+    pairs = cells_of(one_column_each("".join(((shape or " ") * 2)[:2] for shape in ["", *shapes])))
+    return pairs[0::2], pairs[1::2]

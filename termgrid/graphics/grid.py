@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from termgrid.graphics.box import Box
 from termgrid.graphics.camera import Sight, Subject
 from termgrid.graphics.canvas import Canvas, cells_of
-from termgrid.graphics.dots import HALVES, Array, Ink, by_character, draw_cells
+from termgrid.graphics.dots import HALVES, Array, Ink, by_character, dots_of, draw_cells
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.graphics.text import one_column_each
 from termgrid.graphics.viewport import Viewport, Zoom, averaged, pooled
@@ -24,6 +24,8 @@ def draw_grid(canvas: Canvas, cells: ArrayLike, inks: Sequence[Ink] = (Ink(),)) 
     kinds = np.asarray(cells, np.uint8)
     viewport = canvas.lens.look_at(Sight(_subject(kinds), canvas.box), canvas.glyphs)
     canvas.frame(*viewport.area)
+    if kinds.max(initial=0) > len(inks):
+        raise ValueError(f"draw_grid has a cell of {kinds.max()}, and inks for up to {len(inks)}")
     if kinds.size:
         draw_kinds(canvas.region(*viewport.area), in_view(kinds, viewport), inks, viewport.zoom)
 
@@ -37,10 +39,9 @@ def in_view(cells: Array, viewport: Viewport) -> Array:
 
 def draw_kinds(canvas: Canvas, kinds: Array, inks: Sequence[Ink], zoom: Zoom) -> None:
     """Fill the canvas from its top left. Where cells share a character, the later ink wins."""
-    if zoom.level >= 0:
-        shown = draw_cells(canvas, kinds, inks, zoom)
-    else:
-        shown = draw_cells(canvas, pooled(kinds, zoom.quarter_cells, np.maximum), inks, zoom)
+    samples = kinds if zoom.level >= 0 else pooled(kinds, zoom.quarter_cells, np.maximum)
+    draw_cells(canvas, samples, inks, zoom)
+    shown = dots_of(canvas, samples, zoom).max(axis=(1, 3))
     has_own_shapes = canvas.glyphs is Glyphs.ASCII and zoom.level > 0
     has_own_colors = canvas.glyphs is not Glyphs.ASCII and canvas.colorful
     marks = "" if has_own_shapes or has_own_colors else _marks(inks)

@@ -8,7 +8,6 @@ doubles every four levels, so that some level always comes close to filling the 
     cells a dot    1  1.25   1.5  1.75    2  2.5    3  3.5    4
 """
 
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -79,6 +78,14 @@ class Zoom(NamedTuple):
             ceil_div(height * down * OCTAVE, kit.dots_down * side),
         )
 
+    def blocks_in(self, columns: int, rows: int) -> Size:
+        """Blocks across and down that show at least in part in that many characters."""
+        kit, (across, down), side = KITS[self.glyphs], self.dots, self.quarter_blocks
+        return (
+            ceil_div(columns * kit.dots_across * side, across * OCTAVE),
+            ceil_div(rows * kit.dots_down * side, down * OCTAVE),
+        )
+
     def cells_in(self, columns: int, rows: int) -> Size:
         """Whole cells across and down in that many characters."""
         kit, (across, down), side = KITS[self.glyphs], self.dots, self.quarter_cells
@@ -88,7 +95,6 @@ class Zoom(NamedTuple):
         )
 
 
-@lru_cache(maxsize=64)
 def fitting_zoom(glyphs: Glyphs, cells: Size, chars: Size, closest: int = CLOSEST_LEVEL) -> Zoom:
     """The closest zoom at which `cells` (across, down) fit in `chars` (columns, rows)."""
     zoom = Zoom(glyphs, closest)
@@ -106,21 +112,13 @@ class Viewport(NamedTuple):
     area: Box
     left: int
     top: int
+    blocks: Box  # the first cell, and how many blocks of the zoom show at least in part
     center: Cell  # of the cells that show, leaving out any room beyond a grid's edge
 
     @property
     def cells(self) -> Box:
         """The cells that show whole."""
         return Box(self.left, self.top, *self.zoom.cells_in(self.area.width, self.area.height))
-
-    @property
-    def blocks(self) -> Box:
-        """The first cell, and how many blocks of the zoom show at least in part."""
-        kit, (across, down) = KITS[self.zoom.glyphs], self.zoom.dots
-        quarters = self.zoom.quarter_blocks
-        width = ceil_div(self.area.width * kit.dots_across * quarters, across * OCTAVE)
-        height = ceil_div(self.area.height * kit.dots_down * quarters, down * OCTAVE)
-        return Box(self.left, self.top, width, height)
 
     def cell_at(self, column: int, row: int) -> Cell:
         across, down = self.zoom.cells_in(column - self.area.left, row - self.area.top)

@@ -1,7 +1,8 @@
 """Small pictures that scenes share. Each fills the canvas that it is given."""
 
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
+from typing import Any, TypeVar
 
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.color import Color
@@ -9,12 +10,19 @@ from termgrid.graphics.glyphs import KITS, Glyphs
 from termgrid.graphics.layout import REST, columns, inset, middle, rows
 from termgrid.graphics.style import BOLD, FAINT, Style
 from termgrid.graphics.text import clipped, width_of
+from termgrid.graphics.viewport import Size
 
 T = TypeVar("T")
+H = TypeVar("H", bound=Hashable)
 Span = tuple[str, Style]
 Line = Sequence[Span]
 
 _DONE = Style(Color.GREEN)
+
+
+def draw_backdrop(canvas: Canvas, draw: Callable[[Canvas, H], None], subject: H) -> None:
+    """`draw(canvas, subject)` on a blank canvas, from memory if it was done lately."""
+    canvas.copy_from(_backdrop(draw, subject, canvas.box.size, canvas.glyphs, canvas.colorful))
 
 
 def line_width(line: Line) -> int:
@@ -96,3 +104,12 @@ def _draw_spans(canvas: Canvas, x: int, y: int, line: Line) -> int:
     for text, style in line:
         x = canvas.text(x, y, text, style)
     return x
+
+
+@lru_cache(maxsize=8)
+def _backdrop(
+    draw: Callable[[Canvas, Any], None], subject: object, size: Size, glyphs: Glyphs, colorful: bool
+) -> Canvas:
+    canvas = Canvas(*size, glyphs, colorful)
+    draw(canvas, subject)
+    return canvas

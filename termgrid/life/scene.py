@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from collections.abc import Callable, Sequence
 
 from termgrid.files.launch import Launch
-from termgrid.files.progress import finish, progress
+from termgrid.files.progress import finish
 from termgrid.files.source import Sample
 from termgrid.graphics.box import Box
 from termgrid.graphics.camera import Sight
@@ -78,8 +78,8 @@ class LifeScene(Scene):
         viewport = self._navigator.camera.viewport(
             subject_of(timeline), canvas.box.size, canvas.glyphs
         )
-        draw_world(canvas, timeline, viewport, editor.ghost)
         draw_surround(canvas, timeline, viewport, editor.heading or self._title, self._caption)
+        draw_world(canvas, timeline, viewport, editor.ghost)
         if editor.cursor:
             draw_cursor(canvas, viewport, editor.cursor)
 
@@ -123,9 +123,7 @@ class LifeScene(Scene):
         seek_start(self, launch.options.at)
         report = self.report()
         if options.save:
-            with progress("saving") as meter:
-                for fraction in self._workbench.saving(options.save):
-                    meter(fraction)
+            finish(self._workbench.saving(options.save), "saving")
             launch.notes.append(f"saved generation {report.data['generation']} to {options.save}")
         if not options.identify:
             return report if options.print else report._replace(lines=())

@@ -18,6 +18,7 @@ READ_SIZE = 4096
 class Arrival(NamedTuple):
     keys: bytes = b""
     is_other_ready: bool = False
+    may_have_resized: bool = False
 
 
 class Console(ABC):

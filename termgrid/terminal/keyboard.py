@@ -4,6 +4,7 @@ Not every terminal brackets a paste. So text is held until a moment of quiet, an
 is a burst: a paste if it looks like text, or else keys that are marked as part of one.
 """
 
+import math
 from collections import deque
 
 from termgrid.player.events import MAX_PASTE, Event, Key
@@ -29,11 +30,11 @@ class Keyboard:
         self._last_arrival = 0.0
 
     @property
-    def deadline(self) -> float | None:
+    def deadline(self) -> float:
         """When `settle` is due, unless more arrives first."""
         state = self._parser.state
         if state is State.GROUND and not self._burst:
-            return None
+            return math.inf
         patience = _PATIENCE.get(state, _MID_SEQUENCE_PATIENCE)
         if self._burst_length >= _SHORTEST_PASTE:
             patience = max(patience, _MID_BURST_PATIENCE)

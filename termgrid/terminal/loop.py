@@ -1,6 +1,7 @@
 """The render loop."""
 
 import gc
+import math
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -9,35 +10,64 @@ from itertools import count
 
 from termgrid.player.playback import PAINT_INTERVAL
 from termgrid.player.player import Player
-from termgrid.player.seeking import SLICE_SECONDS
-from termgrid.terminal.session import Session
+from termgrid.player.seeking import SLICE_SECONDS, Clock
+from termgrid.player.settings import Display
+from termgrid.terminal.session import Session, Wakening
 
+_LEAD_SECONDS = 0.055  # how early a picture may be drawn
+_CHEAP_SECONDS = 0.004  # once this is spent after waking, no more are drawn early
 _SWEEPS_TO_A_FULL_ONE = 200
 _MOST_BLOCKS_WALKED = 200_000
 
 
-def run(session: Session, player: Player) -> None:
-    """Run until the player is finished. Waiting for an event is the only sleep."""
+class LeadingClock:
+    """The player's clock: real time, or a moment ahead of it while pictures are drawn early."""
+
+    def __init__(self) -> None:
+        self._skipped_to = 0.0
+
+    def __call__(self) -> float:
+        return max(time.monotonic(), self._skipped_to)
+
+    def skip_to(self, moment: float) -> None:
+        self._skipped_to = moment
+
+
+def run(session: Session, start_player: Callable[[Display, Clock], Player]) -> Player:
+    """Run a player until it is finished. Waiting for an event is the only sleep.
+
+    A picture drawn straight after another costs a third of one drawn after a sleep, when the
+    processor's caches are cold. So cheap pictures are drawn a few at a time, and shown when due.
+    """
+    clock = LeadingClock()
+    player = start_player(session.display, clock)
     with _sweeping_by_hand() as sweep:
-        is_stale, next_paint = True, 0.0
+        is_stale, next_paint, woke = True, 0.0, 0.0
         while not player.finished:
-            now = time.monotonic()
-            if is_stale and now >= next_paint:
+            if is_stale and (now := clock()) >= next_paint:
                 session.point(player.pointer)
-                session.paint(player.draw())
+                session.paint(player.draw(), due=now)
                 # Half an interval of slack absorbs late wake-ups without raising the average rate.
                 next_paint = max(next_paint, now - PAINT_INTERVAL / 2) + PAINT_INTERVAL
                 is_stale = False
             timeout = player.wait_time()
-            if is_stale:
-                timeout = min(next_paint - now, PAINT_INTERVAL if timeout is None else timeout)
-            is_stale |= _wait_and_act(session, player, timeout)
-            sweep()
+            until = math.inf if timeout is None else clock() + timeout
+            until = min(until, next_paint) if is_stale else until
+            is_cheap = time.monotonic() < woke + _CHEAP_SECONDS
+            if timeout and is_cheap and until < woke + _LEAD_SECONDS:
+                clock.skip_to(until)
+                is_stale |= player.update()
+            else:
+                sweep()
+                wakening = session.wait(until, player.scene.awaited_descriptor())
+                woke = time.monotonic()
+                is_stale |= _act(session, player, wakening)
+    session.show_all()
+    return player
 
 
-def _wait_and_act(session: Session, player: Player, timeout: float | None) -> bool:
+def _act(session: Session, player: Player, wakening: Wakening) -> bool:
     """True if the picture may have changed."""
-    needs_paint, has_input = session.wait(timeout, player.scene.awaited_descriptor())
     player.display = session.display
     events = session.keyboard.events
     has_events = bool(events)
@@ -45,10 +75,10 @@ def _wait_and_act(session: Session, player: Player, timeout: float | None) -> bo
     deadline = time.monotonic() + SLICE_SECONDS
     while events and not player.finished and time.monotonic() < deadline:
         player.handle(events.popleft())
-    if has_input:
+    if wakening.is_other_ready:
         player.take_input()
     has_moved = not player.finished and player.update()
-    return needs_paint or has_events or has_input or has_moved
+    return has_events or has_moved or any(wakening)
 
 
 @contextmanager

@@ -61,7 +61,9 @@ class PortableConsole(Console):
                 keys += self.terminal.getch(decode_latin1=True)
         except (EOFError, OSError):
             raise Terminated(HANG_UP) from None
-        return Arrival(keys.encode(_KEY_ENCODING, "ignore"), _is_ready(other))
+        return Arrival(
+            keys.encode(_KEY_ENCODING, "ignore"), _is_ready(other), may_have_resized=True
+        )
 
 
 def _wait_for_foreground() -> None:

@@ -64,7 +64,8 @@ class PosixConsole(Console):
         ready, _, _ = select.select(watched, [], [], timeout)
         if self._wakeup in ready:
             os.read(self._wakeup, READ_SIZE)
-        return Arrival(self._read_keys() if self._keys in ready else b"", other in ready)
+        keys = self._read_keys() if self._keys in ready else b""
+        return Arrival(keys, other in ready, may_have_resized=self._wakeup in ready)
 
     def clear_the_way(self) -> None:
         """A terminal that is not draining loses the pictures that it has not shown yet."""

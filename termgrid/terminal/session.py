@@ -1,7 +1,9 @@
 """Taking over the terminal, and always giving it back."""
 
+import math
 import os
 import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import NamedTuple
@@ -11,7 +13,7 @@ from termgrid.graphics.text import char_width
 from termgrid.player.events import Key
 from termgrid.player.settings import Display, Pointer
 from termgrid.terminal import abilities
-from termgrid.terminal.console import Console
+from termgrid.terminal.console import Arrival, Console
 from termgrid.terminal.keyboard import Keyboard
 from termgrid.terminal.painter import CLEAR, Painter
 from termgrid.terminal.pens import RESET
@@ -47,6 +49,7 @@ class Session:
         self._colors = abilities.count_colors(terminal.kind, terminal.number_of_colors)
         self._painter = Painter(self._colors)
         self._pointer = Pointer.OFF
+        self._pictures: deque[tuple[float, str]] = deque()  # painted, and when each is due
         self._entered: ExitStack | None = None
         self.keyboard = Keyboard(terminal.kind, self._encoding)
         has_blocks = "?" not in "▀⣿".encode(self._encoding, "replace").decode(self._encoding)
@@ -73,25 +76,43 @@ class Session:
             self._pointer = pointer
             self._write(switch_off + _switched(_MOUSE_MODES[pointer], "h"))
 
-    def paint(self, canvas: Canvas) -> None:
-        self._write(self._painter.paint(canvas))
+    def paint(self, canvas: Canvas, due: float) -> None:
+        """Show it at that time, or sooner if anything happens first."""
+        self._pictures.append((due, self._painter.paint(canvas)))
+        self._show_until(time.monotonic())
 
-    def wait(self, timeout: float | None, other: int | None) -> Wakening:
-        """Sleep until an event, a signal, the timeout, or until `other` can be read."""
+    def show_all(self) -> None:
+        self._show_until(math.inf)
+
+    def wait(self, until: float, other: int | None) -> Wakening:
+        """Sleep until that time, an event, a signal, or until `other` can be read."""
         keyboard = self.keyboard
-        if keyboard.events:  # leaving a flood in the kernel's buffer keeps our own bounded
-            return Wakening(self._catch_up(), False)
-        if (deadline := keyboard.deadline) is not None:
-            left = max(deadline - time.monotonic(), 0)
-            timeout = left if timeout is None else min(timeout, left)
-        keys, is_other_ready = self._console.wait(0 if self._signals else timeout, other)
-        if keys:
-            keyboard.feed(keys, time.monotonic())
-        elif deadline is not None and time.monotonic() >= deadline:
+        # While events wait, a flood stays in the kernel's buffer, which keeps our own bounded.
+        arrival = (
+            Arrival() if keyboard.events else self._sleep(min(until, keyboard.deadline), other)
+        )
+        if arrival.keys:
+            keyboard.feed(arrival.keys, time.monotonic())
+        elif not keyboard.events and time.monotonic() >= keyboard.deadline:
             keyboard.settle()
-        return Wakening(self._catch_up(), is_other_ready)
+        self.show_all()
+        return Wakening(self._catch_up(arrival.may_have_resized), arrival.is_other_ready)
 
-    def _catch_up(self) -> bool:
+    def _sleep(self, until: float, other: int | None) -> Arrival:
+        """Wake for each picture that falls due meanwhile."""
+        while True:
+            wake = min(until, self._pictures[0][0]) if self._pictures else until
+            seconds = 0 if self._signals else max(wake - time.monotonic(), 0)
+            arrival = self._console.wait(None if seconds == math.inf else seconds, other)
+            if arrival.keys or arrival.is_other_ready or self._signals or wake == until:
+                return arrival
+            self._show_until(time.monotonic())
+
+    def _show_until(self, moment: float) -> None:
+        while self._pictures and self._pictures[0][0] <= moment:
+            self._write(self._pictures.popleft()[1])
+
+    def _catch_up(self, may_have_resized: bool) -> bool:
         """Obey Ctrl-Z, signals and a new size. True if the screen must be painted anew."""
         events = self.keyboard.events
         if events and _SUSPEND in events:
@@ -102,7 +123,7 @@ class Session:
         elif "SIGCONT" in self._signals:  # after SIGSTOP, the shell has had the terminal
             self.leave()
             self.enter()
-        elif not self._signals and self._size() == self.display[:2]:
+        elif not (self._signals or (may_have_resized and self._size() != self.display[:2])):
             return False
         self._signals.clear()
         self._painter.forget()

@@ -20,7 +20,7 @@ TEXT = "! Törmä\n.O O\nO..\n"
         TEXT.replace(" ", "\xa0").encode("cp1252"),
         TEXT.replace(".", ".\u200b").encode(),
         TEXT.encode() + b"\x1a",
-        gzip.compress(TEXT.encode("utf-16")),
+        gzip.compress(TEXT.encode("utf-16"), mtime=0),
     ],
 )
 def test_text_reads_the_same_however_it_was_saved(saved):

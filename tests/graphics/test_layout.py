@@ -22,7 +22,7 @@ def test_parts_cover_any_canvas_once():
         sizes = [rng.choice([0, 1, 5, Share(3), REST]) for _ in range(rng.randrange(4))] + [REST]
         canvas = Canvas(1, rng.randrange(20))
         for part in rows(canvas, *rng.sample(sizes, len(sizes))):
-            part.styles += 1
+            part.styles[:] += 1
         assert (canvas.styles == 1).all()
 
 

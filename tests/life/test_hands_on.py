@@ -165,7 +165,7 @@ def test_a_save_under_way_is_not_dropped_in_silence(tmp_path, monkeypatch):
 
 def test_no_cell_is_changed_unseen():
     player = press(watch("life", "glider"), "e", *["left"] * 30, "f", "enter")
-    assert (-30, 1) in cells(player) and "########" in shown(player)
+    assert (-30, 0) in cells(player) and "########" in shown(player)
     packed = press(watch("life", "glider"), "ce0", *click(5, 8))
     assert not cells(packed) and len(cells(press(packed, *click(5, 8)))) == 1
 

@@ -1,3 +1,4 @@
+import math
 import random
 
 import pytest
@@ -51,7 +52,7 @@ def events_of(*bursts, kind="xterm-256color", chunk=4096):
         for start in range(0, len(burst), chunk):
             keyboard.feed(burst[start : start + chunk], now=0)
         keyboard.settle()
-    assert keyboard.deadline is None
+    assert keyboard.deadline == math.inf
     return list(keyboard.events)
 
 

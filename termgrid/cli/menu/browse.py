@@ -2,7 +2,7 @@
 
 import gc
 
-from termgrid.cli.commands import settings_of, start_player
+from termgrid.cli.commands import settings_of, starter
 from termgrid.cli.menu.scene import Menu
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.player.settings import Settings
@@ -14,8 +14,7 @@ def browse() -> None:
     menu, glyphs = Menu(), Glyphs.ASCII
     with open_session() as session:
         while True:
-            chooser = start_player(menu, Settings(glyphs=glyphs), session.display)
-            run(session, chooser)
+            chooser = run(session, starter(menu, Settings(glyphs=glyphs)))
             if not menu.wants_to_play:
                 return
             menu.wants_to_play, glyphs = False, chooser.glyphs
@@ -28,6 +27,4 @@ def _play_choice(menu: Menu, session: Session, glyphs: Glyphs) -> Glyphs:
     """Return the glyph set that the person ended with."""
     scene, launch = menu.choice.open()
     settings = settings_of(scene, launch)._replace(glyphs=glyphs)
-    player = start_player(scene, settings, session.display)
-    run(session, player)
-    return player.glyphs
+    return run(session, starter(scene, settings)).glyphs

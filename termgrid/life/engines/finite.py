@@ -48,8 +48,10 @@ class FiniteWorld(World):
         """Those columns of packed rows, counted from the field's edge."""
 
     def window(self, box: Box, shrink: int = 0) -> NDArray[Any]:
-        result = np.zeros((box.height, box.width), float if shrink else np.uint8)
         field = self.field.box
+        if box == field and not shrink:
+            return self._unpack(self._rows(), 0, field.width)
+        result = np.zeros((box.height, box.width), float if shrink else np.uint8)
         # The first sample and then the cells in view, counted from the field's corner.
         x, y = (box.left - field.left) >> shrink, (box.top - field.top) >> shrink
         left, right = max(x, 0) << shrink, min((x + box.width) << shrink, field.width)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -31,8 +30,7 @@ def check_suffix(path: Path) -> Path:
 
 def save_world(world: World, path: Path | str, generation: int = 0, name: str = "") -> None:
     """Write RLE or `.cells`, by the suffix, whole or not at all."""
-    with closing(saving_steps(world, Path(path), generation, name)) as steps:
-        finish(steps)
+    finish(saving_steps(world, Path(path), generation, name))
 
 
 def saving_steps(world: World, path: Path, generation: int, name: str) -> Work[None]:

@@ -1,13 +1,19 @@
 """Drawing the cells, and the frame, title and sparkline around them."""
 
-from termgrid.graphics.box import Cell
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from termgrid.graphics.box import Box, Cell
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.color import Color
 from termgrid.graphics.dots import Ink, draw_cells, draw_density
-from termgrid.graphics.layout import REST, inset, middle, rows
+from termgrid.graphics.layout import inset, middle, rows
 from termgrid.graphics.style import BOLD, FAINT, Style
 from termgrid.graphics.viewport import Viewport, averaged
-from termgrid.graphics.widgets import Line, draw_line, label, sparkline
+from termgrid.graphics.widgets import Line, draw_backdrop, draw_line, label, sparkline
+from termgrid.life.field import Field
+from termgrid.life.rule import Rule
 from termgrid.life.timeline import Timeline
 
 _SURVIVOR = Ink(Style(Color.BLUE), "O", "[]", "#")
@@ -42,33 +48,50 @@ def draw_cursor(canvas: Canvas, viewport: Viewport, cell: Cell) -> None:
         spot.styles[:] = _CURSOR.code
 
 
+class _Surround(NamedTuple):
+    area: Box
+    title: str
+    setting: str
+    populations: tuple[int, ...]
+    scale: str
+    caption: str
+
+
 def draw_surround(
     canvas: Canvas, timeline: Timeline, viewport: Viewport, title: str, caption: str
 ) -> None:
-    """All of it lies outside the viewport, so whatever has no room is left out."""
-    world, area = timeline.world, viewport.area
+    """Draw this first. All of it lies outside the viewport, and what has no room is left out."""
+    world = timeline.world
+    populations = tuple(census.population for census in timeline.censuses())
+    history = populations if len(set(populations)) > 1 else ()
+    setting = _setting(world.rule, world.field)
+    surround = _Surround(viewport.area, title, setting, history, viewport.zoom.scale, caption)
+    draw_backdrop(canvas, _draw_surround, surround)
+
+
+@lru_cache(maxsize=4)
+def _setting(rule: Rule, field: Field) -> str:
+    return f"{rule}, {field.description}"
+
+
+def _draw_surround(canvas: Canvas, surround: _Surround) -> None:
+    area = surround.area
     canvas.frame(*area)
     labels = inset(middle(canvas, width=max(area.width, _NARROWEST_LABELS)), 2)
     # Labels that are wider than the frame stand clear of it, if there is room.
-    clearance = min(area.top, 2 if area.width < _NARROWEST_LABELS else 1)
-    _, above, _, below, beneath = rows(
-        labels,
-        area.top - clearance,
-        min(clearance, 1),
-        area.height + 2 * max(clearance - 1, 0),
-        1,
-        REST,
-    )
-    setting = label(f"{world.rule}, {world.field.description}", FAINT, labels.width)
-    draw_line(above, label(title, BOLD, labels.width), setting)
-    draw_line(below, _history(timeline, below), label(viewport.zoom.scale, FAINT, labels.width))
-    _, words = rows(beneath, 1, _CAPTION_ROWS)
-    words.paragraph(0, caption[:300], FAINT)
+    clearance = int(area.width < _NARROWEST_LABELS and area.top > 1)
+    title_rows = min(area.top, 1)
+    between = area.height + 2 * clearance
+    margin = area.top - clearance - title_rows
+    _, above, _, below, _, words = rows(labels, margin, title_rows, between, 1, 1, _CAPTION_ROWS)
+    width = labels.width
+    draw_line(above, label(surround.title, BOLD, width), label(surround.setting, FAINT, width))
+    draw_line(below, _history(surround.populations, below), label(surround.scale, FAINT, width))
+    words.paragraph(0, surround.caption[:300], FAINT)
 
 
-def _history(timeline: Timeline, canvas: Canvas) -> Line:
-    populations = [census.population for census in timeline.censuses()]
-    if len(set(populations)) < 2:
+def _history(populations: Sequence[int], canvas: Canvas) -> Line:
+    if not populations:
         return []
     line = sparkline(populations, min(_SPARKLINE_WIDTH, canvas.width // 3), canvas.glyphs)
     return [(" population ", FAINT), (f"{line} ", Style(Color.CYAN))]

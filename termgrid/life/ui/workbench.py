@@ -55,7 +55,7 @@ class Workbench:
             fate = yield from search_fate(world, first + frame)
         return fate
 
-    def saving(self, path: Path) -> Iterator[float]:
+    def saving(self, path: Path) -> Work[None]:
         timeline = self._timeline
         edits = [edit for edit in timeline.edits if edit.frame <= timeline.frame]
         generation = self._first_generation + timeline.frame
