@@ -46,3 +46,8 @@ def describe_crash(error: BaseException) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
     return f"{type(error).__name__}: {' '.join(str(error).split())[:200]}{place}"
+
+
+def with_notes(message: str, error: BaseException) -> str:
+    """`message`, and then whatever was noted on the error as it went by."""
+    return "; ".join([message, *getattr(error, "__notes__", ())])

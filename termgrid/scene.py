@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple, Protocol
 
 from termgrid.files.launch import Launch
@@ -134,7 +135,7 @@ class Scene(ABC):
         """Do part of a seek and return the frame reached; it is called again until `goal`."""
         frame, stride = min(start + 1, goal), 1
         self.seek(frame)
-        while frame < goal and not out_of_time():
+        while frame < min(goal, last_frame(self)) and not out_of_time():
             stride *= 2
             frame = min(frame + stride, goal)
             self.seek(frame)
@@ -166,9 +167,18 @@ class Scene(ABC):
         """Whether quitting should ask first."""
         return False
 
+    def rescue_work(self, stem: Path) -> Path | None:
+        """After a crash, save any unsaved work as `stem` with a suffix, and return that path."""
+        return None
+
     def report(self) -> Report | None:
         """The result at the present frame. With None, it is the picture as text."""
         return None
+
+
+def last_frame(scene: Scene) -> int:
+    """As far as is known now. A scene may find its end only when it is sought past it."""
+    return MAX_FRAME if scene.length is None else scene.length
 
 
 def glides(scene: Scene) -> bool:

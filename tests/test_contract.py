@@ -5,9 +5,9 @@ import random
 
 import pytest
 
-from termgrid import Glyphs, Mouse
+from termgrid import Glyphs
 from termgrid.player.keymap import reachable
-from tests.support import drawn, key, open_scene, press, screen, watch
+from tests.support import drawn, open_scene, press, screen, watch
 
 SCENES = [
     ("life", "methuselahs"),
@@ -64,18 +64,3 @@ def test_all_the_help_shows_at_80x24(command):
     lines = screen(press(player, "?"))
     for layer in reachable(player.layers()):
         assert all(any(binding.help in line for line in lines) for binding in layer.bindings)
-
-
-@each_scene
-@pytest.mark.parametrize("size", [(80, 24), (9, 3), (1, 1)], ids=str)
-def test_a_cat_on_the_keyboard_breaks_nothing(command, size, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    rng, player = random.Random(2), watch(*command, size=size)
-    for _ in range(250):
-        own = [name for binding in player.scene.bindings() for name in binding.keys]
-        kind = rng.choice(["press", "drag", "release", "wheel-up", "wheel-down"])
-        mouse = Mouse(kind, rng.randrange(size[0]), rng.randrange(size[1]))
-        keys = map(key, [*own, *own, *".,.rv?g1", "enter", "escape", "escape"])
-        player.handle(rng.choice([*keys, mouse]))
-        player.update()
-        assert len(screen(player)) == size[1]

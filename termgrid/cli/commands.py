@@ -8,11 +8,12 @@ from functools import partial
 
 from termgrid.cli.options import parse_options
 from termgrid.cli.registry import load_scene
+from termgrid.cli.rescue import rescuing
 from termgrid.cli.results import print_report, result_of
 from termgrid.errors import InputError, only_for
 from termgrid.files.launch import Launch
-from termgrid.files.progress import tell
 from termgrid.files.source import complete_path
+from termgrid.files.streams import tell
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.player.player import Player
 from termgrid.player.seeking import Clock, start_frame
@@ -89,6 +90,6 @@ def _watch(scene: Scene, launch: Launch) -> int:
     settings = settings_of(scene, launch)  # refuses a bad --at before the screen is touched
     for note in launch.notes:
         tell(note)
-    with open_session() as session:
+    with rescuing(scene), open_session() as session:
         run(session, starter(scene, settings))
     return 0

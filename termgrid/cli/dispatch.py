@@ -7,6 +7,7 @@ from termgrid.cli.commands import run_scene
 from termgrid.cli.options import Parser
 from termgrid.cli.registry import LIST_COMMAND, listing, scene_names
 from termgrid.errors import InputError, quoted
+from termgrid.files.streams import print_lines
 from termgrid.terminal.abilities import can_animate
 
 _DESCRIPTION = """\
@@ -36,5 +37,5 @@ def dispatch(arguments: Sequence[str]) -> int:
 
         browse()
     else:
-        print(*listing(), sep="\n")
+        print_lines(listing())
     return 0

@@ -6,10 +6,9 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 
-from termgrid.errors import InputError, describe_crash
-from termgrid.files.progress import tell
+from termgrid.errors import InputError, describe_crash, with_notes
+from termgrid.files.streams import OutputClosed, discard, print_lines, tell
 from termgrid.terminal.signals import Terminated, unwinding_on_signals
 
 BAD_INPUT = 2
@@ -28,11 +27,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return INTERRUPTED
     except Terminated as ending:
         return ending.exit_code
-    except BrokenPipeError:
-        _discard_output()
+    except OutputClosed:
+        discard(sys.stdout)
         return 0
     except OSError as error:
-        _discard_output()
+        discard(sys.stdout)
         return _fail(error, f"{error.filename or 'output'}: {error.strerror or error}", BAD_INPUT)
     except Exception as error:
         message = f"crashed: {describe_crash(error)}; TERMGRID_DEBUG=1 shows the traceback"
@@ -47,7 +46,7 @@ def _run(arguments: Sequence[str]) -> int:
     try:
         return dispatch(arguments)
     finally:
-        sys.stdout.flush()  # while a closed pipe can still be caught; --help exits by itself
+        print_lines(())  # flush while a closed pipe can still be caught; --help exits by itself
 
 
 def _prepare_process() -> None:
@@ -67,12 +66,5 @@ def _prepare_process() -> None:
 def _fail(error: Exception, message: str, exit_code: int) -> int:
     if os.environ.get("TERMGRID_DEBUG"):
         raise error
-    with suppress(OSError):
-        tell(message)
+    tell(with_notes(message, error))
     return exit_code
-
-
-def _discard_output() -> None:
-    """Python flushes stdout on its way out, which would fail again, and aloud."""
-    with suppress(OSError):
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,10 +1,9 @@
 """`--print` and `--json`."""
 
 import json
-import sys
 
 from termgrid.files.launch import Launch
-from termgrid.files.progress import tell
+from termgrid.files.streams import print_lines, tell, write_aside
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.graphics.text import without_controls
@@ -22,6 +21,8 @@ def result_of(scene: Scene, launch: Launch) -> Report:
     """The scene's report at `--at`, or else its picture."""
     options = launch.options
     frame = seek_start(scene, options.at)
+    if isinstance(options.at, int) and frame < options.at:
+        launch.notes.append(f"--at {options.at}: it ended at frame {frame}")
     if report := scene.report():
         if options.picture_size and not options.record:
             launch.notes.append("--size is left out: this result is not a picture of the window")
@@ -35,16 +36,12 @@ def result_of(scene: Scene, launch: Launch) -> Report:
 
 
 def print_report(report: Report, launch: Launch) -> int:
-    if launch.options.json:
-        print(json.dumps(dict(report.data)))
-    else:
-        sys.stdout.writelines(f"{line}\n" for line in report.lines)
-    sys.stdout.flush()
+    print_lines([json.dumps(dict(report.data))] if launch.options.json else report.lines)
     # Notes come last, so that a result that is refused leaves one line in all.
     for note in launch.notes:
         tell(note)
     if report.remark and not launch.options.json:
-        print(without_controls(report.remark), file=sys.stderr)
+        write_aside(f"{without_controls(report.remark)}\n")
     return report.exit_code
 
 

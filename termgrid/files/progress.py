@@ -1,4 +1,4 @@
-"""Long work, and what goes to stderr about it.
+"""Long work, and its progress on stderr.
 
 All long work is a `Work`: a generator that yields the fraction done every few milliseconds, and
 returns its result. It never looks at a clock. Whoever runs it decides when to take a key, to show
@@ -10,6 +10,7 @@ import time
 from collections.abc import Generator
 from typing import TypeVar
 
+from termgrid.files.streams import write_aside
 from termgrid.graphics.text import without_controls
 
 T = TypeVar("T")
@@ -20,16 +21,11 @@ _TERMINAL_INTERVAL = 0.1
 _LOG_INTERVAL = 2.0
 
 
-def tell(message: str) -> None:
-    """One line on stderr."""
-    print(f"termgrid: {without_controls(message)}", file=sys.stderr)
-
-
 class _Meter:
     """Silent while work is quick; then one line that a terminal rewrites and a log repeats."""
 
     def __init__(self, label: str) -> None:
-        self._label = label
+        self._label = without_controls(label)
         self._on_terminal = sys.stderr.isatty()
         self._next_report = time.monotonic() + _QUIET_SECONDS
         self._shown = ""
@@ -38,15 +34,13 @@ class _Meter:
         if time.monotonic() < self._next_report:
             return
         self._shown = f"{self._label}: {int(fraction * 100)}%"
-        sys.stderr.write(f"\r{self._shown}" if self._on_terminal else f"{self._shown}\n")
-        sys.stderr.flush()
+        write_aside(f"\r{self._shown}" if self._on_terminal else f"{self._shown}\n")
         interval = _TERMINAL_INTERVAL if self._on_terminal else _LOG_INTERVAL
         self._next_report = time.monotonic() + interval
 
     def erase(self) -> None:
         if self._shown and self._on_terminal:
-            sys.stderr.write(f"\r{' ' * len(self._shown)}\r")
-            sys.stderr.flush()
+            write_aside(f"\r{' ' * len(self._shown)}\r")
 
 
 def finish(work: Work[T], label: str = "") -> T:

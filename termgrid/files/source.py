@@ -9,7 +9,7 @@ from typing import BinaryIO, NamedTuple
 
 from termgrid.errors import InputError, suggestion
 from termgrid.files.decoding import MAX_BYTES, TOO_LARGE, decode
-from termgrid.files.progress import tell
+from termgrid.files.streams import tell
 
 STDIN = "-"
 

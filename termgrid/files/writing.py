@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -20,7 +21,9 @@ def writing_whole(path: Path) -> Iterator[BinaryIO]:
         if target.exists() and not os.access(target, os.W_OK):
             raise InputError(f"{path}: is read-only; give another name")
         draft = target.with_name(f".termgrid-{os.urandom(6).hex()}.part")
-        with draft.open("xb") as file:
+        # The file that it replaces may be private.
+        opener = partial(os.open, mode=0o600 if target.exists() else 0o666)
+        with open(draft, "xb", opener=opener) as file:
             try:
                 yield file
                 file.flush()

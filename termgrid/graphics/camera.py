@@ -77,6 +77,8 @@ def _viewport(
     (width, height), (columns, rows) = size, room_in(size)
     if level is None:
         zoom = fitting_zoom(glyphs, overview.size, size if is_bounded else (columns, rows))
+    elif is_bounded:  # the camera may have been set on a larger grid
+        zoom = Zoom(glyphs, max(level, fitting_zoom(glyphs, overview.size, size, closest=0).level))
     else:
         zoom = Zoom(glyphs, level)
     if is_bounded:

@@ -2,7 +2,10 @@
 
 from argparse import ArgumentParser
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
 
+from termgrid.errors import InputError
 from termgrid.files.launch import Launch
 from termgrid.files.progress import finish
 from termgrid.files.source import Sample
@@ -14,12 +17,12 @@ from termgrid.life.engines.world import World
 from termgrid.life.formats.pattern import Pattern
 from termgrid.life.formats.plaintext import picture_lines
 from termgrid.life.seeds import seed_samples
-from termgrid.life.timeline import Timeline
+from termgrid.life.timeline import About, Timeline
 from termgrid.life.ui.arguments import add_life_arguments, opening_world
 from termgrid.life.ui.editor import Editor
 from termgrid.life.ui.picture import draw_cursor, draw_surround, draw_world
 from termgrid.life.ui.subject import subject_of
-from termgrid.life.ui.workbench import Workbench
+from termgrid.life.ui.workbench import USUAL_DENSITY, Workbench
 from termgrid.player.navigator import Navigator
 from termgrid.player.seeking import seek_start
 from termgrid.scene import Binding, Controls, Mouse, Report, Scene
@@ -39,15 +42,14 @@ class LifeScene(Scene):
   termgrid life acorn --at 2^30 --json
   termgrid life guns --at 100 --save gun.rle"""
 
-    def __init__(self, world: World, pattern: Pattern, animated: bool) -> None:
+    def __init__(
+        self, world: World, pattern: Pattern, animated: bool, density: float = USUAL_DENSITY
+    ) -> None:
         self.first_number = pattern.generation
-        self._title, self._caption = pattern.name, pattern.description
-        self._timeline = Timeline(world, looks_back=animated)
+        self._timeline = Timeline(world, About(pattern.name, pattern.description), animated)
         self._navigator = Navigator(self._sight)
         self._editor = Editor(self._timeline, self._navigator)
-        self._workbench = Workbench(
-            self._timeline, self._navigator, pattern.name, pattern.generation
-        )
+        self._workbench = Workbench(self._timeline, self._navigator, pattern.generation, density)
         self.seek(0)
 
     @classmethod
@@ -61,7 +63,8 @@ class LifeScene(Scene):
     @classmethod
     def open(cls, launch: Launch) -> Scene | Report:
         answers_outright = launch.options.identify or launch.options.save
-        scene = cls(*opening_world(launch), launch.animated and not answers_outright)
+        density = USUAL_DENSITY if launch.options.random is None else launch.options.random
+        scene = cls(*opening_world(launch), launch.animated and not answers_outright, density)
         return scene._answer(launch) if answers_outright else scene
 
     def seek(self, frame: int) -> None:
@@ -78,7 +81,8 @@ class LifeScene(Scene):
         viewport = self._navigator.camera.viewport(
             subject_of(timeline), canvas.box.size, canvas.glyphs
         )
-        draw_surround(canvas, timeline, viewport, editor.heading or self._title, self._caption)
+        name, description = timeline.last_edit.about
+        draw_surround(canvas, timeline, viewport, editor.heading or name, description)
         draw_world(canvas, timeline, viewport, editor.ghost)
         if editor.cursor:
             draw_cursor(canvas, viewport, editor.cursor)
@@ -103,6 +107,19 @@ class LifeScene(Scene):
     def has_unsaved_work(self) -> bool:
         return self._workbench.has_unsaved_work()
 
+    def rescue_work(self, stem: Path) -> Path | None:
+        """The moment of the last edit, from which all the rest follows."""
+        if not self.has_unsaved_work():
+            return None
+        with suppress(Exception):  # seeking may be what crashed; the present is next best
+            for edit in self._workbench.unsaved_edits()[:1]:
+                self.seek(edit.frame)
+        try:
+            finish(self._workbench.saving(path := stem.with_suffix(".rle")))
+        except InputError:  # too large for RLE
+            finish(self._workbench.saving(path := stem.with_suffix(".mc")))
+        return path
+
     def report(self) -> Report:
         world = self._timeline.world
         data = {
@@ -123,7 +140,8 @@ class LifeScene(Scene):
         seek_start(self, launch.options.at)
         report = self.report()
         if options.save:
-            finish(self._workbench.saving(options.save), "saving")
+            if warning := finish(self._workbench.saving(options.save), "saving"):
+                launch.notes.append(warning)
             launch.notes.append(f"saved generation {report.data['generation']} to {options.save}")
         if not options.identify:
             return report if options.print else report._replace(lines=())

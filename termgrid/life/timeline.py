@@ -1,25 +1,47 @@
 """A world through time, with the edits that a person made along the way."""
 
-from collections import deque
-from collections.abc import Iterator
+from collections import OrderedDict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from termgrid.files.progress import Work
 from termgrid.graphics.box import Box
 from termgrid.life.engines.world import World
-from termgrid.life.run import Run, worlds_to_keep
+from termgrid.life.run import Run
+
+Change = Callable[[World], World]
 
 _MOST_CENSUSES = 32
+_BYTES_FOR_EDITED_WORLDS = 128 * 2**20
 
 
-class Edit(NamedTuple):
-    """From `frame` on, the timeline follows `world`."""
+class About(NamedTuple):
+    """What a pattern is called, and what its file says of it."""
+
+    name: str = ""
+    description: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Edit:
+    """A change to the world at one frame. It holds no world, so it costs only its own size."""
 
     frame: int
-    world: World
+    change: Change
+    about: About
+    earlier: "Edit | None" = None
     by_hand: bool = False
-    starts_anew: bool = False  # censuses from before it no longer describe this world
+    fresh_start: int = 0  # the frame before which censuses describe another world
+
+    def history(self) -> Iterator["Edit"]:
+        """This one and those before it, the latest first."""
+        edit: Edit | None = self
+        while edit:
+            yield edit
+            edit = edit.earlier
 
 
 class Census(NamedTuple):
@@ -30,16 +52,18 @@ class Census(NamedTuple):
 class Timeline:
     """`frame` and `world` are the present; `previous` is the frame before, where it is known."""
 
-    def __init__(self, world: World, looks_back: bool = True) -> None:
+    def __init__(self, world: World, about: About, looks_back: bool = True) -> None:
         self.frame = 0
         self.world = world
         self.previous: World | None = None
-        self.edits: tuple[Edit, ...] = (Edit(0, world),)
+        self.newest_edit = self._opening = Edit(0, lambda _: world, about)
+        self._first_world = world
         self._looks_back = looks_back  # only pictures need `previous` and `censuses`
-        self._undone: deque[tuple[int, tuple[Edit, ...]]] = deque(maxlen=4 * worlds_to_keep(world))
+        self._undone: list[tuple[int, Edit]] = []
         self._censuses: dict[int, Census] = {}
-        # The field is part of the key because worlds compare by their cells alone.
-        self._run_of = lru_cache(maxsize=3)(lambda edit, _field: Run(edit.world))
+        # What lately used edits made. Any other is made again from the one before it.
+        self._edited: OrderedDict[Edit, World] = OrderedDict()
+        self._run = lru_cache(maxsize=3)(lambda edit: Run(self.world_of(edit)))
 
     @property
     def last_edit(self) -> Edit:
@@ -57,8 +81,12 @@ class Timeline:
             return cycle.period
         return None
 
+    def world_of(self, edit: Edit) -> World:
+        """Just after that edit, which must be `last_edit` or have been used as lately."""
+        return self._first_world if edit is self._opening else self._edited[edit]
+
     def censuses(self) -> list[Census]:
-        """Evenly spaced from the last new start to the present, however that was reached."""
+        """Evenly spaced from the last fresh start to the present, however that was reached."""
         frames = self._census_frames(self.frame)
         return [self._censuses[frame] for frame in frames if frame in self._censuses]
 
@@ -71,22 +99,23 @@ class Timeline:
         for _ in self._visit_frames_for(goal):
             yield self.frame / goal
 
-    def edit(self, world: World, by_hand: bool = True, starts_anew: bool = False) -> None:
-        """Replace the present, and with it the future."""
-        self._undone.append((self.frame, self.edits))
-        earlier = (edit for edit in self.edits if edit.frame < self.frame)
-        if self.last_edit.frame == self.frame:
-            by_hand |= self.last_edit.by_hand
-            starts_anew |= self.last_edit.starts_anew
-        self._rewrite(self.frame, (*earlier, Edit(self.frame, world, by_hand, starts_anew)))
-        self.world = world
+    def edit(self, change: Change, by_hand: bool = True, anew: About | None = None) -> None:
+        """Change the present, and with it the future. The same world must give the same result.
+
+        With `anew`, what follows is another pattern, with a history of its own.
+        """
+        earlier, world = self.last_edit, change(self.world)
+        about, start = (earlier.about, earlier.fresh_start) if anew is None else (anew, self.frame)
+        self._undone.append((self.frame, self.newest_edit))
+        self._rewrite(self.frame, Edit(self.frame, change, about, earlier, by_hand, start))
+        self._remember(self.newest_edit, world)
 
     def undo(self) -> int | None:
         """Take back the last edit and return its frame, to be sought; None if there is none."""
         if not self._undone:
             return None
-        frame, edits = self._undone.pop()
-        self._rewrite(frame, edits)
+        frame, newest_edit = self._undone.pop()
+        self._rewrite(frame, newest_edit)
         return frame
 
     def _visit_frames_for(self, goal: int) -> Iterator[None]:
@@ -106,12 +135,32 @@ class Timeline:
             self._take_census()
 
     def _go(self, frame: int) -> Iterator[None]:
-        edit = self._edit_at(frame)
+        target = self._edit_at(frame)
+        forgotten = list(takewhile(self._is_forgotten, target.history()))
+        for edit in reversed(forgotten):
+            yield from self._follow(edit.earlier or self._opening, edit.frame)
+            self._remember(edit, edit.change(self.world))
+            if edit.frame < frame and edit is self.last_edit:
+                yield
+        yield from self._follow(target, frame)
+
+    def _follow(self, edit: Edit, frame: int) -> Iterator[None]:
+        """Go to `frame` as it is after that edit and no later one."""
+        if edit in self._edited:
+            self._edited.move_to_end(edit)
         run, generation = self._run(edit), frame - edit.frame
         for _ in run.go(generation):
             self._move_to(edit.frame + run.reached(generation), run.world)
             yield
         self._move_to(frame, run.world)
+
+    def _is_forgotten(self, edit: Edit) -> bool:
+        return edit is not self._opening and edit not in self._edited
+
+    def _remember(self, edit: Edit, world: World) -> None:
+        self.world = self._edited[edit] = world
+        while len(self._edited) > max(_BYTES_FOR_EDITED_WORLDS // (world.footprint + 1), 2):
+            self._edited.popitem(last=False)
 
     def _move_to(self, frame: int, world: World) -> None:
         if frame != self.frame:
@@ -122,19 +171,18 @@ class Timeline:
         bounds = None if self.world.field.is_finite else self.world.bounds()
         self._censuses[self.frame] = Census(self.world.population, bounds)
 
-    def _rewrite(self, frame: int, edits: tuple[Edit, ...]) -> None:
-        self.edits = edits
+    def _rewrite(self, frame: int, newest_edit: Edit) -> None:
+        self.newest_edit = newest_edit
         self._censuses = {at: census for at, census in self._censuses.items() if at < frame}
 
     def _edit_at(self, frame: int) -> Edit:
-        return next(edit for edit in reversed(self.edits) if edit.frame <= frame)
-
-    def _run(self, edit: Edit) -> Run[World]:
-        return self._run_of(edit, edit.world.field)
+        edit = self.newest_edit
+        while edit.frame > frame and edit.earlier:
+            edit = edit.earlier
+        return edit
 
     def _census_frames(self, frame: int) -> range:
-        starts = (edit.frame for edit in self.edits if edit.starts_anew and edit.frame <= frame)
-        start = max(starts, default=0)
+        start = self._edit_at(frame).fresh_start
         # A power of two, so that a wider spacing needs only censuses that are already taken.
         spacing = 2 ** ((frame - start) // _MOST_CENSUSES).bit_length()
         return range(start, frame + 1, spacing)

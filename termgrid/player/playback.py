@@ -1,8 +1,8 @@
 """Where a scene is in time, and where it is heading."""
 
 from termgrid.player.modes import Working
-from termgrid.player.seeking import Clock, Seek, last_frame
-from termgrid.scene import Scene, glides
+from termgrid.player.seeking import Clock, Seek
+from termgrid.scene import Scene, glides, last_frame
 
 SPEEDS = (0.5, 1, 2, 3, 5, 10, 15, 20, 30, 60, 120, 250, 500, 1e3, 2500, 5e3, 1e4, 3e4, 1e5, 1e6)
 PAINT_INTERVAL = 1 / 60

@@ -5,16 +5,12 @@ from collections.abc import Callable
 
 from termgrid.errors import InputError
 from termgrid.files.progress import Work, finish
-from termgrid.scene import MAX_FRAME, Scene
+from termgrid.scene import Scene, last_frame
 
 Clock = Callable[[], float]
 
 SLICE_SECONDS = 0.02  # the longest that work keeps a key waiting
 END = "end"
-
-
-def last_frame(scene: Scene) -> int:
-    return MAX_FRAME if scene.length is None else scene.length
 
 
 class Seek:
@@ -35,6 +31,10 @@ class Seek:
         while True:
             self._deadline = self._clock() + SLICE_SECONDS
             self.frame = self._scene.seek_toward(self.frame, self.goal, self._is_out_of_time)
+            self.goal = min(self.goal, last_frame(self._scene))
+            if self.frame > self.goal:  # it has only now found its end
+                self._scene.seek(self.goal)
+                self.frame = self.goal
             if self.frame == self.goal:
                 return
             yield min(self.frame / max(self.goal, 1), 1)

@@ -13,7 +13,7 @@ from termgrid.player.seeking import seek_start
 from termgrid.player.settings import Display, Settings
 from termgrid.player.status import draw_status, position, speed, view_figures
 from termgrid.recording.cast import CastWriter, Writer
-from termgrid.scene import Scene
+from termgrid.scene import Scene, last_frame
 
 ENDLESS_SECONDS = 20
 MAX_PICTURES = 200_000
@@ -74,9 +74,16 @@ class _Take:
 
     def _sought(self, frames: range) -> Iterator[int]:
         """The last frame is always shown, since a scene may end on its result."""
+        shown = frames.start - 1
         for frame in sorted({*frames, frames.stop - 1}):
             self._scene.seek(frame)
-            yield frame
+            if (end := last_frame(self._scene)) < frame:  # it has only now found its end
+                self._scene.seek(end)
+                yield from [end] if end > shown else []
+                return
+            yield (shown := frame)
+            if frame == end:
+                return
 
     def _picture(self, frame: int) -> Canvas:
         scene, (width, height, colorful, _) = self._scene, self._display

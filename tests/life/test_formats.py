@@ -175,7 +175,7 @@ def test_a_failed_save_keeps_the_old_file(run, file, tmp_path, monkeypatch):
     monkeypatch.setattr("termgrid.life.formats.writer.MAX_BYTES", 200)
     assert "too large" in run("life", "--random", 0.5, "--save", old).refusal
     assert "cannot be written" in run("life", "glider", "--save", tmp_path / "no/x.rle").refusal
-    assert ".rle or .cells" in run("life", "glider", "--save", tmp_path / "x.png").refusal
+    assert ".rle, .cells or .mc" in run("life", "glider", "--save", tmp_path / "x.png").refusal
     assert (old.read_text(), list(tmp_path.iterdir())) == ("precious", [old])
 
 

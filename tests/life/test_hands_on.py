@@ -1,8 +1,13 @@
 """Looking, editing and saving, by key and mouse."""
 
+import re
+
+import numpy as np
 import pytest
 
 from termgrid import Mouse
+from termgrid.graphics.style import REVERSE_BIT
+from termgrid.life import soup
 from tests.life.reference import GLIDER, at_origin, moved
 from tests.support import key, press, screen, shown, watch
 
@@ -157,7 +162,7 @@ def test_switching_field_asks_before_it_discards_later_edits():
 def test_a_save_under_way_is_not_dropped_in_silence(tmp_path, monkeypatch):
     monkeypatch.setattr("termgrid.player.modes.SLICE_SECONDS", 0)
     player = press(watch("life", "glider"), f"s{tmp_path}/slow")
-    for name in ("enter", "i", "q", "n"):
+    for name in ("enter", "q", "n"):
         player.handle(key(name))
     assert "saving" in shown(player) and not player.finished
     assert "saved" in shown(press(player)) and (tmp_path / "slow.rle").exists()
@@ -185,3 +190,30 @@ def test_stepping_back_before_a_new_soup_brings_the_old_overview_back():
     player = watch("life", "guns", "--field", "infinite", "--at", 5000)
     before = screen(player)
     assert screen(press(player, ".n,")) == before
+
+
+def test_the_cursor_is_drawn_where_it_is():
+    canvas = press(watch("life", "glider", size=(80, 26)), "elll").draw()
+    assert np.argwhere(canvas.styles[:-1] & REVERSE_BIT).tolist() == [[12, 43]]
+
+
+def test_population_samples_from_the_old_future_go_with_it():
+    def sparkline_after(*keys):
+        player = press(watch("life", "glider", size=(80, 30)), *keys, "e", "enter", "e")
+        return screen(press(player, "g40", "enter"))
+
+    assert sparkline_after("g40", "enter", "r") == sparkline_after()
+
+
+def test_a_new_soup_keeps_the_density_and_the_title_stays_true(run, tmp_path):
+    player = press(watch("life", "--random", 0.1, "--seed", 7, size=(80, 30)), "n")
+    seed = re.search(r"Soup of density 0.1, seed (\d+)", shown(player))[1]
+    assert cells(player) == soup(0.1, int(seed)).cells() and seed != "7"
+    press(player, f"s{tmp_path}/soup", "enter", "c", f"s{tmp_path}/blank", "enter")
+    assert f"seed {seed}\n" in (tmp_path / "soup.rle").read_text()
+    assert "Soup" not in shown(player) + (tmp_path / "blank.rle").read_text()
+    assert "seed 7 " in shown(press(player, "uu"))
+
+
+def test_undoing_a_switch_from_far_out():
+    assert "torus" in shown(press(watch("life", "glider"), "t", "x" * 64, "u"))

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from termgrid.graphics.style import REVERSE_BIT
@@ -64,7 +66,7 @@ def test_the_cylinder_and_its_panel():
                   |.#....X..#.|           3 5,1                   -
                   |..#.#...#O#|           4 7,1                   -
                 4 |.X...##..#.|           5 1,2                   -
-                5 |..#.##.....|             product               2
+                5 |..#.##.....|             product               -
                   |.#.#.#....#|         (9 + 3) % 11 = 1
                   |.#........#|         row 4: a tree
                   |#.##...#...|         ========...........  5 of 11
@@ -134,3 +136,11 @@ def test_left_alone_it_ends_on_both_answers(terminal):
     app = terminal("sled", "example", "--fps", 120).see(r"frame 49 .*end")
     app.see(r"(?s)part 1: 7\n.*part 2: 336\n")
     assert app.process.poll() is None
+
+
+def test_only_finished_slopes_count_in_the_product():
+    player = press(watch("sled", "example"), "2", "." * 9)
+    products = [
+        re.search(r"product +(\S+)", shown(press(player, key)))[1] for key in ("", ".", ".")
+    ]
+    assert products == ["-", "7", "7"]

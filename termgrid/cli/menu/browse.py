@@ -4,6 +4,7 @@ import gc
 
 from termgrid.cli.commands import settings_of, starter
 from termgrid.cli.menu.scene import Menu
+from termgrid.cli.rescue import rescuing
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.player.settings import Settings
 from termgrid.terminal.loop import run
@@ -27,4 +28,5 @@ def _play_choice(menu: Menu, session: Session, glyphs: Glyphs) -> Glyphs:
     """Return the glyph set that the person ended with."""
     scene, launch = menu.choice.open()
     settings = settings_of(scene, launch)._replace(glyphs=glyphs)
-    return run(session, starter(scene, settings)).glyphs
+    with rescuing(scene):
+        return run(session, starter(scene, settings)).glyphs

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from termgrid.cli.options import parse_options
 from termgrid.cli.registry import Entry
-from termgrid.errors import InputError, describe_crash
+from termgrid.errors import InputError, describe_crash, with_notes
 from termgrid.files.launch import Launch
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.color import Color
@@ -30,9 +30,9 @@ class Choice:
         try:
             yield
         except InputError as error:
-            self.fault = str(error)
+            self.fault = with_notes(str(error), error)
         except (Exception, SystemExit) as error:
-            self.fault = f"{self.entry.name} crashed: {describe_crash(error)}"
+            self.fault = with_notes(f"{self.entry.name} crashed: {describe_crash(error)}", error)
 
     def open(self) -> tuple[Scene, Launch]:
         name, scene_class, summary, samples = self.entry

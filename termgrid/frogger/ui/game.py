@@ -37,6 +37,9 @@ class Game(Replay):
             *super().bindings(),
         ]
 
+    def rescue_work(self, stem: Path) -> Path | None:
+        return self._save(stem.with_suffix(".txt")) if self._journey.moves.strip(WAIT) else None
+
     def _captions(self) -> Captions:
         advice = "arrows or hjkl hop, i gives a hint, space pauses: then each key is a frame"
         score = self._journey.frog.score
@@ -84,8 +87,12 @@ class Game(Replay):
 
     def _ask_to_save(self, controls: Controls, _key: str) -> None:
         def save(path: Path) -> None:
-            with writing_whole(path) as file:
-                file.write(f"{self._journey.moves.ljust(self._frame, WAIT)}\n".encode())
+            self._save(path)
             controls.say(f"saved {path}; --check scores it and --moves replays it")
 
         ask_where_to_save(controls, "moves.txt", save)
+
+    def _save(self, path: Path) -> Path:
+        with writing_whole(path) as file:
+            file.write(f"{self._journey.moves.ljust(self._frame, WAIT)}\n".encode())
+        return path

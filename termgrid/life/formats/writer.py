@@ -1,4 +1,4 @@
-"""Saving a world as RLE or `.cells`."""
+"""Saving a world as RLE, `.cells` or macrocell."""
 
 import re
 from collections.abc import Iterator
@@ -10,40 +10,56 @@ from termgrid.errors import InputError
 from termgrid.files.decoding import MAX_BYTES
 from termgrid.files.progress import Work, finish
 from termgrid.files.writing import writing_whole
-from termgrid.graphics.box import NO_BOX
+from termgrid.graphics.box import NO_BOX, Box
+from termgrid.graphics.text import without_controls
 from termgrid.life.engines.world import World
+from termgrid.life.formats.macrocell_writer import node_lines
 from termgrid.life.formats.pattern import ALIVE, MAX_SPAN
 from termgrid.life.formats.plaintext import picture_lines
 from termgrid.life.shapes.builder import MAX_CELLS
 from termgrid.life.shapes.shape import Indices
 
 _LINE = re.compile(r".{0,69}[bo$!]")
+_WITHIN_32_BITS = Box.centered(2**32, 2**32)
 
 Pieces = Iterator[tuple[str, int]]  # text, and the live cells in it
 
 
 def check_suffix(path: Path) -> Path:
-    if path.suffix.lower() not in (".rle", ".cells"):
-        raise InputError(f"{path}: the name must end in .rle or .cells, which sets the format")
+    if path.suffix.lower() not in _FORMATS:
+        raise InputError(f"{path}: the name must end in .rle, .cells or .mc, which sets the format")
     return path
 
 
 def save_world(world: World, path: Path | str, generation: int = 0, name: str = "") -> None:
-    """Write RLE or `.cells`, by the suffix, whole or not at all."""
+    """Write RLE, `.cells` or macrocell, by the suffix, whole or not at all."""
     finish(saving_steps(world, Path(path), generation, name))
 
 
-def saving_steps(world: World, path: Path, generation: int, name: str) -> Work[None]:
-    """`save_world` as long work. Closing it early leaves no file."""
-    pieces = _rle if check_suffix(path).suffix.lower() == ".rle" else _cells
+def saving_steps(world: World, path: Path, generation: int, name: str) -> Work[str]:
+    """`save_world` as long work, which returns any warning. Closing it early leaves no file."""
+    pieces = _FORMATS[check_suffix(path).suffix.lower()]
     population, written = world.population, 0
     with writing_whole(path) as file:
-        for text, cells in pieces(world, generation, " ".join(name.split())[:200]):
+        for text, cells in pieces(
+            world, generation, without_controls(" ".join(name.split())[:200])
+        ):
             file.write(text.encode(errors="replace"))
             if file.tell() > MAX_BYTES:
                 raise InputError(f"{path}: would be over 64 MiB, too large to open again")
             written += cells
             yield written / (population or 1)
+    box = world.bounds() or NO_BOX
+    if pieces is _rle and not _WITHIN_32_BITS.holds(box):
+        return "Golly misplaces an RLE that lies past 2^31 cells out; a .mc file keeps its place"
+    return ""
+
+
+def _macrocell(world: World, generation: int, name: str) -> Pieces:
+    yield f"[M2] (termgrid)\n#R {world.rule}{world.field.suffix}\n#G {generation}\n", 0
+    if name:
+        yield f"#N {name}\n", 0
+    yield "".join(f"{line}\n" for line in node_lines(world.shape())), world.population
 
 
 def _cells(world: World, generation: int, name: str) -> Pieces:
@@ -56,7 +72,7 @@ def _rle(world: World, generation: int, name: str) -> Pieces:
     left, top, width, height = world.bounds() or NO_BOX
     most_occupied_rows = min(height, world.population)
     if world.population > MAX_CELLS or width * most_occupied_rows + height > MAX_SPAN:
-        limits = f"RLE is limited to {MAX_CELLS:,} cells, in runs that add up to 2^61"
+        limits = f"RLE is limited to {MAX_CELLS:,} cells, in runs that add up to 2^61; save as .mc"
         raise InputError(f"{world.population:,} cells over {width}x{height} are too many: {limits}")
     yield f"#CXRLE Pos={left},{top} Gen={generation}\n", 0
     if name:
@@ -91,3 +107,6 @@ def _token(count: int, tag: str) -> str:
     if count == 0:
         return ""
     return tag if count == 1 else f"{count}{tag}"
+
+
+_FORMATS = {".rle": _rle, ".cells": _cells, ".mc": _macrocell}

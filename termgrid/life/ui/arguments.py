@@ -14,6 +14,7 @@ from termgrid.life.formats.writer import check_suffix
 from termgrid.life.opening import open_world, soup
 from termgrid.life.rule import LIFE, Rule
 from termgrid.life.shapes.shape import Shape
+from termgrid.life.ui.workbench import soup_name
 
 
 def add_life_arguments(parser: ArgumentParser) -> None:
@@ -30,7 +31,7 @@ def add_life_arguments(parser: ArgumentParser) -> None:
         "--save",
         type=save,
         metavar="FILE",
-        help="write the frame at --at as .rle or .cells, and exit",
+        help="write the frame at --at as .rle, .cells or .mc, and exit",
     )
 
 
@@ -54,7 +55,7 @@ def opening_world(launch: Launch) -> tuple[World, Pattern]:
         raise InputError("--random takes the place of INPUT; give only one of them")
     seed, field = launch.seed(), field or USUAL_FIELD
     field = field._replace(wrap=field.wrap and not options.no_wrap)
-    pattern = Pattern(Shape(), name=f"Soup of density {options.random:g}, seed {seed}")
+    pattern = Pattern(Shape(), name=soup_name(options.random, seed))
     return soup(options.random, seed, field, rule or LIFE), pattern
 
 

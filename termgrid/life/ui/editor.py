@@ -100,7 +100,7 @@ class Editor:
             cells = [cell for cell in self.ghost if not world.window(Box(*cell, 1, 1)).any()]
         controls.paused = True
         self._navigator.hold(controls, self.cursor)  # never change a cell unseen
-        self._timeline.edit(world.toggled(cells))
+        self._timeline.edit(lambda world: world.toggled(cells))
         controls.go_to(self._timeline.frame)
 
     def _on_field(self, cell: Cell) -> Cell:

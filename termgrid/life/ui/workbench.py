@@ -1,5 +1,6 @@
 """The keys that act on the whole world: clear, randomise, undo, switch field, identify, save."""
 
+import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -13,22 +14,28 @@ from termgrid.life.field import USUAL_FIELD, Field
 from termgrid.life.formats.writer import saving_steps
 from termgrid.life.opening import fitted, soup, too_large
 from termgrid.life.shapes.shape import Shape
-from termgrid.life.timeline import Edit, Timeline
+from termgrid.life.timeline import About, Change, Edit, Timeline
 from termgrid.player.navigator import Navigator
 from termgrid.player.saving import ask_where_to_save
 from termgrid.scene import Binding, Controls
 
-_SOUP_DENSITY = 0.35
+USUAL_DENSITY = 0.35
+
+
+def soup_name(density: float, seed: int) -> str:
+    return f"Soup of density {density:g}, seed {seed}"
 
 
 class Workbench:
-    def __init__(self, timeline: Timeline, navigator: Navigator, name: str, first: int) -> None:
+    def __init__(
+        self, timeline: Timeline, navigator: Navigator, first: int, density: float
+    ) -> None:
         self._timeline = timeline
         self._navigator = navigator
-        self._name = name
         self._first_generation = first
-        self._saved: list[Edit] = []
-        self._is_saving = False
+        self._density = density
+        self._saved: set[Edit] = set()
+        self._saves_under_way = 0
         self._file_name = "pattern.rle"
         field = timeline.world.field
         self._finite_field = field if field.is_finite else USUAL_FIELD
@@ -44,44 +51,60 @@ class Workbench:
         ]
 
     def has_unsaved_work(self) -> bool:
-        return self._is_saving or bool(self._unsaved_edits())
+        return self._saves_under_way > 0 or bool(self.unsaved_edits())
+
+    def unsaved_edits(self) -> list[Edit]:
+        """The latest first."""
+        edits = self._timeline.newest_edit.history()
+        return [edit for edit in edits if edit.by_hand and edit not in self._saved]
 
     def fate(self) -> Work[Fate]:
         """From the last edit, to find when it first held; failing that, from the present."""
         timeline, first = self._timeline, self._first_generation
         edit, frame, world = timeline.last_edit, timeline.frame, timeline.world
-        fate = yield from search_fate(edit.world, first + edit.frame)
+        fate = yield from search_fate(timeline.world_of(edit), first + edit.frame)
         if fate.kind == "unknown" and fate.searched_to < first + frame:
             fate = yield from search_fate(world, first + frame)
         return fate
 
-    def saving(self, path: Path) -> Work[None]:
+    def saving(self, path: Path) -> Work[str]:
+        """Saves the present as it is now, however long the work waits. Returns any warning."""
+        steps = self._saving(path)
+        next(steps)
+        return steps
+
+    def _saving(self, path: Path) -> Work[str]:
         timeline = self._timeline
-        edits = [edit for edit in timeline.edits if edit.frame <= timeline.frame]
-        generation = self._first_generation + timeline.frame
-        self._is_saving = True
+        edit, generation = timeline.last_edit, self._first_generation + timeline.frame
+        steps = saving_steps(timeline.world, path, generation, edit.about.name)
+        self._saves_under_way += 1
         try:
-            yield from saving_steps(timeline.world, path, generation, self._name)
+            yield 0
+            warning = yield from steps
         finally:
-            self._is_saving = False
-        self._saved = edits
+            self._saves_under_way -= 1
+        self._saved = set(edit.history())
+        return warning
 
-    def _unsaved_edits(self) -> list[Edit]:
-        return [edit for edit in self._timeline.edits if edit.by_hand and edit not in self._saved]
-
-    def _replace(self, controls: Controls, world: World, by_hand: bool = True) -> None:
-        self._timeline.edit(world, by_hand, starts_anew=True)
+    def _replace(self, controls: Controls, change: Change, about: About, by_hand: bool) -> None:
+        self._timeline.edit(change, by_hand, anew=about)
         controls.go_to(self._timeline.frame)
 
     def _clear(self, controls: Controls, _key: str) -> None:
-        world = self._timeline.world
+        def cleared(world: World) -> World:
+            return make_world(Shape(), world.rule, world.field)
+
         controls.paused = True
-        self._replace(controls, make_world(Shape(), world.rule, world.field))
+        self._replace(controls, cleared, About(), by_hand=True)
         controls.say("cleared; e edits, u undoes")
 
     def _randomise(self, controls: Controls, _key: str) -> None:
-        world = self._timeline.world
-        self._replace(controls, soup(_SOUP_DENSITY, None, world.field, world.rule))
+        density, seed = self._density, random.randrange(10**6)
+
+        def randomised(world: World) -> World:
+            return soup(density, seed, world.field, world.rule)
+
+        self._replace(controls, randomised, About(soup_name(density, seed)), by_hand=True)
         self._navigator.camera = Camera()
 
     def _undo(self, controls: Controls, _key: str) -> None:
@@ -94,34 +117,36 @@ class Workbench:
 
     def _ask_to_switch(self, controls: Controls, _key: str) -> None:
         """It looks like a change of view, but like any edit it discards the future."""
-        if any(edit.frame > self._timeline.frame for edit in self._unsaved_edits()):
+        if any(edit.frame > self._timeline.frame for edit in self.unsaved_edits()):
             controls.paused = True
             controls.confirm("Discard the later edits?", lambda: self._switch_field(controls))
         else:
             self._switch_field(controls)
 
     def _switch_field(self, controls: Controls) -> None:
-        world = self._timeline.world
+        self._replace(controls, self._switched, self._timeline.last_edit.about, by_hand=False)
+        self._navigator.camera = Camera()
+
+    def _switched(self, world: World) -> World:
         field = Field.infinite() if world.field.is_finite else self._finite_field
         shape = fitted(world.shape(), field)
         if shape is None:
             raise InputError(f"{too_large(world.shape(), field)}, so it stays on the plane")
-        self._replace(controls, make_world(shape, world.rule, field), by_hand=False)
-        self._navigator.camera = Camera()
+        return make_world(shape, world.rule, field)
 
     def _identify(self, controls: Controls, _key: str) -> None:
         def steps() -> Iterator[float]:
             controls.say(str((yield from self.fate())))
 
-        if not self._is_saving:
-            controls.work("identifying", steps())
+        controls.work("identifying", steps())
 
     def _ask_to_save(self, controls: Controls, _key: str) -> None:
-        def steps(path: Path) -> Iterator[float]:
-            yield from self.saving(path)
+        def steps(path: Path, saving: Work[str]) -> Iterator[float]:
+            warning = yield from saving
             self._file_name = str(path)
-            controls.say(f"saved {path}")
+            controls.say(f"saved {path}; {warning}" if warning else f"saved {path}")
 
-        ask_where_to_save(
-            controls, self._file_name, lambda path: controls.work("saving", steps(path))
-        )
+        def save(path: Path) -> None:
+            controls.work(f"saving {path.name}", steps(path, self.saving(path)))
+
+        ask_where_to_save(controls, self._file_name, save)

@@ -21,8 +21,11 @@ Line = tuple[str, Style]
 _BAR = ("stands for the progress bar", PLAIN)
 
 
-def product_so_far(rides: Sequence[Ride], moment: Moment) -> int:
-    return prod(moment.counts[ride] for ride in rides if ride in moment.counts)
+def product_so_far(rides: Sequence[Ride], moment: Moment) -> str:
+    """Of the finished slopes."""
+    is_down = moment.step + 1 == moment.ride.landings
+    finished = [r for r in rides if r in moment.counts and (is_down or r is not moment.ride)]
+    return short_number(prod(ride.trees for ride in finished), 15) if finished else "-"
 
 
 def arithmetic(forest: Forest, moment: Moment) -> str:
@@ -42,7 +45,7 @@ def draw_panel(
     lines = [
         (f"    {'slope':<12}{'trees':>11}", FAINT),
         *_slope_lines(rides, moment),
-        (f"    product{short_number(product_so_far(rides, moment), 15):>16}", BOLD),
+        (f"    product{product_so_far(rides, moment):>16}", BOLD),
         ("", PLAIN),
         (arithmetic(forest, moment), PLAIN),
         (landing, TREE_MARK if is_tree else OPEN_MARK),

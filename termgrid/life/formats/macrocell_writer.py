@@ -1,0 +1,96 @@
+"""A shape as the node lines of a macrocell file, which takes no more room than its tree."""
+
+from functools import cache
+
+from termgrid.errors import InputError
+from termgrid.graphics.box import NO_BOX
+from termgrid.life.formats.macrocell import MAX_LEVEL
+from termgrid.life.shapes.nodes import (
+    LEAF_LEVEL,
+    LEAF_MASK,
+    ROW_BITS,
+    Node,
+    join,
+    leaf,
+    square_bits,
+)
+from termgrid.life.shapes.shape import Shape
+
+_DRAWN_LEVEL = 3  # squares of 8x8 are written as pictures
+_AS_MARKS = str.maketrans("01", ".*")
+_QUARTERS = ((0, 0), (1, 0), (0, 1), (1, 1))
+
+
+def node_lines(shape: Shape) -> list[str]:
+    """Each line refers only to earlier ones, and the last is the root."""
+    lines: list[str] = []
+
+    def add(line: str) -> int:
+        lines.append(line)
+        return len(lines)
+
+    @cache
+    def number_of_bits(level: int, bits: int) -> int:
+        if not bits:
+            return 0
+        if level == _DRAWN_LEVEL:
+            return add(_picture(bits))
+        quarters = [number_of_bits(level - 1, part) for part in _quarters_of(bits, level)]
+        return add(" ".join(map(str, [level, *quarters])))
+
+    @cache
+    def number_of(node: Node) -> int:
+        if not node.population:
+            return 0
+        if node.level == LEAF_LEVEL:
+            return number_of_bits(LEAF_LEVEL, node.bits)
+        return add(" ".join(map(str, [node.level, *map(number_of, node.children)])))
+
+    number_of(_root_at_origin(shape))
+    return lines
+
+
+def _root_at_origin(shape: Shape) -> Node:
+    """Golly's root of side 2h has its top left cell at (-h, 1 - h)."""
+    box = shape.bounds() or NO_BOX
+    reach = max(map(abs, (box.left, box.right, box.top, box.bottom, shape.x, shape.y))) + 2
+    level = max(reach.bit_length() + 1, shape.root.level)
+    if level > MAX_LEVEL:
+        raise InputError(f"the pattern reaches past 2^{MAX_LEVEL - 1}, the limit of macrocell")
+    while shape.root.level <= level:
+        shape = shape.grown()
+    half = 1 << (level - 1)
+    return _cut(shape.root, -half - shape.extent.left, 1 - half - shape.extent.top)
+
+
+def _cut(root: Node, left: int, top: int) -> Node:
+    """The square of half the root's side that starts that far from its top left corner."""
+
+    @cache
+    def cut(nw: Node, ne: Node, sw: Node, se: Node) -> Node:
+        side = 1 << nw.level
+        x, y = left % side, top % side  # the same for every square of one level
+        if nw.level == LEAF_LEVEL:
+            board = square_bits(nw.bits, ne.bits, sw.bits, se.bits)
+            return leaf((board >> (y * ROW_BITS + x)) & LEAF_MASK)
+        grid = [
+            (nw.nw, nw.ne, ne.nw, ne.ne),
+            (nw.sw, nw.se, ne.sw, ne.se),
+            (sw.nw, sw.ne, se.nw, se.ne),
+            (sw.sw, sw.se, se.sw, se.se),
+        ]
+        corners = [(2 * x // side + right, 2 * y // side + down) for right, down in _QUARTERS]
+        return join(*(cut(*grid[y][x : x + 2], *grid[y + 1][x : x + 2]) for x, y in corners))
+
+    return cut(*root.children)
+
+
+def _quarters_of(bits: int, level: int) -> list[int]:
+    half = 1 << (level - 1)
+    mask = sum(((1 << half) - 1) << (y * ROW_BITS) for y in range(half))
+    return [(bits >> (half * (down * ROW_BITS + right))) & mask for right, down in _QUARTERS]
+
+
+def _picture(bits: int) -> str:
+    rows = (f"{(bits >> (y * ROW_BITS)) & 0xFF:08b}"[::-1].rstrip("0") for y in range(8))
+    return "$".join(rows).translate(_AS_MARKS).rstrip("$") + "$"

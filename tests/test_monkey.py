@@ -1,0 +1,85 @@
+"""A seeded monkey: keys, pastes, the mouse and resizes, as bytes from a terminal."""
+
+import random
+
+import pytest
+
+from termgrid.cli.menu.scene import Menu
+from termgrid.player.events import Key
+from termgrid.player.settings import Display
+from termgrid.terminal.keyboard import Keyboard
+from termgrid.terminal.painter import Painter
+from tests.graphics.test_camera import Maze
+from tests.support import Clock, open_scene, player_of
+from tests.test_contract import SCENES
+
+OPENERS = {" ".join(command): lambda c=command: open_scene(*c) for command in SCENES}
+OPENERS |= {"menu": Menu, "plug-in": lambda: Maze(length=140)}
+SEQUENCES = {
+    **{"enter": "\r", "escape": "\x1b", "space": " ", "tab": "\t", "backspace": "\x7f"},
+    **{"up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D"},
+}
+PASTES = [
+    "#N Blocks\rx = 5, y = 2, rule = B3/S23\r2ob2o$2ob2o!\r",
+    *("s\ry", "cells\r", "yes\r", "q\ry\r", ".O.\r..O\rOOO", "漢字\x1b[31m\x07", "^^<>v"),
+]
+
+
+def random_input(rng, player):
+    own = [name for binding in player.scene.bindings() for name in binding.keys]
+    shared = [*".,.rv?g1yn+-zxs", "enter", "enter", "escape", "space", "tab", "backspace"]
+    name, paste = rng.choice([*own, *own, *shared]), rng.choice(PASTES)
+    button, x, y = rng.choice([0, 0, 32, 35, 64, 65]), rng.randrange(1, 99), rng.randrange(1, 30)
+    inputs = [
+        SEQUENCES.get(name, name[0]),
+        SEQUENCES.get(name, name[0]) * 70 if name in "zxhjkl" else "\x1b[1;2A",
+        f"\x1b[<{button};{x};{y}{rng.choice('MMm')}",
+        f"\x1b[200~{paste}\x1b[201~",
+        paste,
+    ]
+    return rng.choices(inputs, weights=[30, 1, 8, 2, 2])[0].encode()
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.suffix != ".part"}
+
+
+def settle(player, clock):
+    """Let time pass, with a bound on the work that is done in it."""
+    for _ in range(3):
+        clock.now += 0.04
+        player.update()
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("name", OPENERS)
+def test_nothing_crashes_and_no_file_is_written_unasked(name, seed, file, monkeypatch):
+    folder = file("precious", "pattern.rle").parent
+    file("precious", "moves.txt")
+    monkeypatch.chdir(folder)
+    rng, clock, keyboard, painter = (
+        random.Random(seed),
+        Clock(),
+        Keyboard("xterm", "utf-8"),
+        Painter(256),
+    )
+    random.seed(seed)
+    player = player_of(OPENERS[name](), (80, 24), clock)
+    for _ in range(300):
+        if rng.random() < 0.04:
+            player.display = Display(*rng.choice([(80, 24), (1, 1), (9, 3), (41, 12), (170, 50)]))
+        size, player.display = player.display, Display(200, 24)
+        notice, player.display = "".join(player.draw().lines()[-4:]), size
+        keyboard.feed(random_input(rng, player), now=0)
+        keyboard.settle()
+        events, before = list(keyboard.events), contents(folder)
+        while keyboard.events:
+            player.handle(keyboard.events.popleft())
+        settle(player, clock)
+        sent = painter.paint(player.draw())
+        assert "\x07" not in sent and "\x1b[31m" not in sent
+        if (after := contents(folder)) != before:
+            overwrote = any(after.get(each) != content for each, content in before.items())
+            question, answer = ("Overwrite", "y") if overwrote else ("save as", "enter")
+            assert question in notice and events == [Key(answer)]
+    assert not getattr(getattr(player.scene, "choice", None), "fault", "")

@@ -1,0 +1,170 @@
+import json
+import os
+import random
+import re
+import subprocess
+import sys
+import tracemalloc
+
+import pytest
+
+from termgrid.files.progress import finish
+from termgrid.files.writing import writing_whole
+from termgrid.life import Field, open_world, read_pattern, save_world, soup
+from termgrid.life.timeline import About, Timeline
+from tests.life.reference import random_cells, step, world_of
+from tests.support import key, press, shown, watch
+
+CRASHING_LIFE = """
+from termgrid.life.scene import LifeScene
+class Plugin(LifeScene):
+    def status(self):
+        return [*super().status(), str(1 // (3 - self._timeline.frame))]
+"""
+RUNS_OUT = """
+from termgrid import Scene
+class Plugin(Scene):
+    def seek(self, frame):
+        if frame > 6:
+            self.length = 6
+        self.frame = frame
+    def draw(self, canvas):
+        canvas.text(0, 0, f"at {self.frame}")
+"""
+
+
+def test_a_crash_first_saves_unsaved_work_and_says_where(terminal, plugin, file, monkeypatch):
+    plugin("fragile", CRASHING_LIFE)
+    earlier = file("precious", "termgrid-rescued-1.rle")
+    monkeypatch.chdir(earlier.parent)
+    app = terminal("fragile", "glider", "--paused").see("gen 0")
+    app.send(".e\r..")
+    assert app.exit_code() == 70 and app.is_restored()
+    path = re.search(rb"your unsaved work is in (\S+)", app.output)[1].decode()
+    with open(path) as rescued:  # noqa: PTH123
+        pattern = read_pattern(rescued.read())
+    assert (pattern.generation, open_world(pattern).population) == (1, 6)
+    assert earlier.read_text() == "precious"
+
+
+def test_a_crash_with_nothing_unsaved_writes_nothing(terminal, plugin, tmp_path, monkeypatch):
+    plugin("fragile", CRASHING_LIFE)
+    monkeypatch.chdir(tmp_path)
+    assert terminal("fragile", "glider").exit_code() == 70 and not list(tmp_path.glob("termgrid*"))
+
+
+@pytest.mark.parametrize("option", ["--save out.rle", "--record out.cast --frames 3"])
+def test_a_closed_stderr_stops_no_work(tmp_path, option):
+    script = (
+        "import sys, termgrid.files.progress as p; p._QUIET_SECONDS = p._LOG_INTERVAL = 0\n"
+        "from termgrid.cli import main; sys.exit(main())"
+    )
+    command = [sys.executable, "-c", script, "life", "guns", *option.split()]
+    reader, writer = os.pipe()
+    os.close(reader)
+    assert subprocess.run(command, stdout=writer, stderr=writer, cwd=tmp_path).returncode == 0
+    os.close(writer)
+    assert (tmp_path / option.split()[1]).exists()
+
+
+def test_another_broken_pipe_is_not_success(plugin, spawn):
+    source = "class Plugin(Counter):\n    def seek(self, frame): raise BrokenPipeError(32, 'gone')"
+    plugin("pipe", f"from tests.support import Counter\n{source}")
+    assert "gone" in spawn("pipe", "--print").refusal
+
+
+def test_a_second_save_waits_and_each_has_its_own_moment(tmp_path, monkeypatch):
+    monkeypatch.setattr("termgrid.player.modes.SLICE_SECONDS", 0)
+    monkeypatch.chdir(tmp_path)
+    player = watch("life", "glider")
+    for name in ["s", "a", "enter", ".", "s", "b", "enter", ".", "q"]:
+        player.handle(key(name))
+    assert "unsaved" in shown(player) and press(player, "n", "q").finished
+    assert [read_pattern((tmp_path / f"{n}.rle").read_text()).generation for n in "ab"] == [0, 1]
+
+
+def test_an_edit_costs_about_its_size(monkeypatch):
+    monkeypatch.setattr("termgrid.life.timeline._BYTES_FOR_EDITED_WORLDS", 2**19)
+    timeline = Timeline(soup(0.3, 1, Field(1024, 1024)), About())
+    tracemalloc.start()
+    for frame in range(1, 200):
+        timeline.edit(lambda world, x=frame: world.toggled([(x, 0)]))
+        finish(timeline.seek(frame))
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held < 40 * timeline.world.footprint
+
+
+def test_forgotten_edits_are_made_again_whatever_interrupts(monkeypatch):
+    monkeypatch.setattr("termgrid.life.timeline._BYTES_FOR_EDITED_WORLDS", 0)
+    rng, field = random.Random(1), Field(12, 9)
+    start = random_cells(rng, field)
+    timeline, edits, undone = Timeline(world_of(start, field=field), About()), [], []
+    for _ in range(150):
+        if rng.random() < 0.6:
+            cell, frame = (rng.randrange(-6, 6), rng.randrange(-4, 5)), timeline.frame
+            undone.append(edits)
+            edits = [*(edit for edit in edits if edit[0] <= frame), (frame, cell)]
+            timeline.edit(lambda world, cell=cell: world.toggled([cell]))
+        elif undone and rng.random() < 0.4:
+            edits = undone.pop()
+            timeline.undo()
+        goal = max(0, timeline.frame + rng.choice([0, 1, 1, 2, 3, -4]))
+        while next(timeline.seek(goal), None) is not None:
+            assert timeline.frame < goal
+        expected = set(start)
+        for frame in range(goal + 1):
+            expected = step(expected, field=field) if frame else expected
+            for _, cell in (edit for edit in edits if edit[0] == frame):
+                expected ^= {cell}
+        assert timeline.world.cells() == expected
+
+
+def test_the_draft_of_a_private_file_is_private(file):
+    path = file("secret")
+    path.chmod(0o640)
+    with writing_whole(path):
+        assert {entry.stat().st_mode & 0o007 for entry in path.parent.iterdir()} == {0}
+    assert path.stat().st_mode & 0o777 == 0o640
+
+
+def test_a_far_position_gets_a_note_and_macrocell_keeps_it(run, tmp_path):
+    far = "life", "glider", "--field", "infinite", "--at", "1e10", "--save"
+    assert ".mc file" in run(*far, tmp_path / "g.rle").err
+    assert "Golly" not in run(*far, tmp_path / "g.mc").err
+    rle, macrocell = (read_pattern((tmp_path / name).read_text()) for name in ("g.rle", "g.mc"))
+    assert open_world(macrocell).cells() == open_world(rle).cells()
+    assert (macrocell.generation, macrocell.name) == (10**10, "Glider")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_macrocell_gives_back_every_cell(tmp_path, seed):
+    rng = random.Random(seed)
+    x, y = (rng.randrange(-(10**seed), 10**seed) for _ in "xy")
+    cells = {(x + rng.randrange(90), y + rng.randrange(70)) for _ in range(50 * seed)}
+    save_world(world_of(cells, field=Field.infinite()), tmp_path / "a.mc")
+    assert open_world(read_pattern((tmp_path / "a.mc").read_text())).cells() == cells
+
+
+@pytest.mark.parametrize("suffix", [".rle", ".cells", ".mc"])
+def test_an_escape_in_a_title_is_saved_as_text(run, file, tmp_path, suffix):
+    run("life", file("#N a\x1b[31m\x9bb\n3o!"), "--save", tmp_path / f"out{suffix}")
+    assert "a\\x1b[31m\\x9bb\n" in (tmp_path / f"out{suffix}").read_text()
+
+
+def test_an_escape_in_a_file_name_is_text_on_stderr(run, tmp_path, monkeypatch):
+    monkeypatch.setattr("termgrid.files.progress._QUIET_SECONDS", 0)
+    err = run("life", "glider", "--frames", 2, "--record", tmp_path / "a\x1b[31m.cast").err
+    assert "\x1b" not in err and err.count("a\\x1b[31m.cast") == 2
+
+
+def test_a_scene_that_finds_its_end_stops_there(plugin, spawn, terminal, tmp_path):
+    plugin("short", RUNS_OUT)
+    result = spawn("short", "--at", 500, "--json")
+    assert (result.json["frame"], result.json["picture"]) == (6, ["at 6"])
+    assert "ended at frame 6" in result.err
+    for fps, pictures in (10, 7), (240, 3):
+        assert "frames 0 to 6," in spawn("short", "--fps", fps, "--record", tmp_path / "a.cast").err
+        events = list(map(json.loads, (tmp_path / "a.cast").read_text().splitlines()[1:]))
+        assert len(events) == pictures + 1
+    terminal("short", "--at", 500).see("(?s)at 6.*frame 6 .*end")
