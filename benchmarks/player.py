@@ -70,6 +70,21 @@ def glider_at_60(seconds: float = 10) -> None:
     report("glider at 60 fps", figures, abs(rate - 60) <= 1.8 and load <= 0.05 and size <= 60)
 
 
+def scenery(arguments: str, seconds: float = 8) -> None:
+    """The bytes matter in the usual window, over ssh, and the CPU in a large one."""
+    figures = []
+    for size in (80, 24), (200, 55):
+        with on_terminal([*TERMGRID, *arguments.split()], size) as app:
+            app.read_until(b"help")
+            app.read_for(0.5)
+            cpu = app.cpu_seconds()
+            sent = len(app.read_for(seconds))
+            figures.append((sent / seconds / 1000, (app.cpu_seconds() - cpu) / seconds))
+    (kilobytes, _), (_, load) = figures
+    summary = f"{kilobytes:.1f} kB a second at 80x24; {load:.1%} of a core at 200x55"
+    report(arguments, summary, kilobytes <= 30 and load <= 0.25)
+
+
 def paused(seconds: float = 3) -> None:
     with on_terminal([*GLIDER, "--paused"]) as app:
         app.read_until(b"help")
@@ -119,6 +134,10 @@ def main() -> None:
     bytes_beside_curses("soup", soup(0.35, seed=1))
     bytes_beside_curses("glider", open_world(glider))
     glider_at_60()
+    for road in ("rush-hour", "corners", "corners --glyphs blocks", "corners --glyphs braille"):
+        scenery(f"frogger {road} --at 50")
+    for forest in ("example", "mountain --at 400", "mountain --at 400 --glyphs blocks"):
+        scenery(f"sled {forest}")
     paused()
     first_frame()
     memory()

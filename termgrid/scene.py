@@ -58,6 +58,9 @@ class Controls(Protocol):
     def work(self, label: str, steps: Iterator[float]) -> None:
         """Run `steps` between keys, after any earlier work, showing the fraction that it yields."""
 
+    def show(self, title: str, text: str) -> None:
+        """Put a long text in a panel over the scene."""
+
     def quit(self) -> None: ...
 
 
@@ -103,6 +106,8 @@ class Scene(ABC):
     examples: ClassVar[str] = ""  # for --help
     uses_mouse: ClassVar[bool] = False
     first_number: int = 0  # what the status line calls frame 0
+    menu_order: ClassVar[int] = 0  # the lowest comes first, and equals go by name
+    menu_extras: ClassVar[Sequence[tuple[str, str, str]]] = ()  # name, description, arguments
     uses_hover: bool = False  # whether `on_mouse` gets moves with no button down
 
     @classmethod  # noqa: B027
@@ -129,6 +134,13 @@ class Scene(ABC):
 
     def draw_between(self, canvas: Canvas, fraction: float) -> None:
         """While playing, draw the moment that far from the present frame toward the next."""
+        self.draw(canvas)
+
+    def linger(self) -> float:
+        """Seconds for playing to stay on the present frame before it goes on."""
+        return 0
+
+    def draw_lingering(self, canvas: Canvas, seconds_left: float) -> None:
         self.draw(canvas)
 
     def seek_toward(self, start: int, goal: int, out_of_time: Callable[[], bool]) -> int:

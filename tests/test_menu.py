@@ -1,6 +1,6 @@
 import pytest
 
-from termgrid.cli.menu.scene import Menu
+from termgrid.cli.menu.scene import Menu, scene_items
 from tests.support import player_of, press, screen, shown
 
 BROKEN = {
@@ -12,7 +12,7 @@ BROKEN = {
 
 
 def menu(size=(80, 24)):
-    return player_of(Menu(), size)
+    return player_of(Menu(scene_items()), size, has_timeline=False)
 
 
 def test_list_names_every_scene_and_file_and_is_what_a_pipe_gets(run):
@@ -22,42 +22,55 @@ def test_list_names_every_scene_and_file_and_is_what_a_pipe_gets(run):
     assert "comes first" in run("--fps", 3, "life").refusal
 
 
-def test_the_menu_at_80x24():
-    assert screen(press(menu(), "left", "down"))[:4] == [
-        " termgrid   frogger   life  [sled]",
-        " A toboggan's path through a forest: Advent of Code 2020, day 3.",
-        "   example   The puzzle's 11x11 example, whose answers are 7 and 336.",
-        " > mountain  A full-size map, 31x323.",
+def test_the_menu_is_a_framed_list_with_life_first_and_hints_that_work():
+    lines = screen(menu())
+    assert [line[:20] for line in [*lines[:4], lines[22]]] == [
+        "+- termgrid -------+",
+        "| Life             |",
+        "| > guns           |",
+        "|   acorn          |",
+        "+---- 1 of 20 -----+",
     ]
+    assert lines[23] == " arrows choose | enter plays | type to filter | v glyphs | q quits"
+    assert "faster" not in shown(press(menu(), "?")) and "> example" in shown(press(menu(), "left"))
 
 
 def test_going_down_visits_every_file_with_a_live_preview(run):
-    player = menu()
-    for line in run("list").out.splitlines():
-        if line.startswith(" "):
-            name, description = line.split(maxsplit=1)
-            assert any(
-                row.startswith(f" > {name} ") and description in row for row in screen(player)
-            )
-            before = screen(player)[8:-1]
-            has_moved = screen(press(player, "..."))[8:-1] != before
-            assert has_moved == (name != "still-lifes") and not player.scene.choice.fault
-            press(player, "down")
-    assert "[frogger]" in shown(player)
+    player, seen = menu(), set()
+    for item in scene_items():
+        assert f"> {item.name} " in shown(player) and item.description[:40] in shown(player)
+        before = screen(player)
+        player.go_to(30)
+        assert (screen(player) != before) == (item.name != "still-lifes")
+        assert not player.scene.choice.fault
+        seen.add(item.name)
+        press(player, "down")
+    assert seen > {line.split()[0] for line in run("list").out.splitlines() if line[0] == " "}
+
+
+def test_typing_filters_and_esc_clears():
+    player = press(menu(), "glider")
+    assert "> glider" in shown(player) and "Frogger" not in shown(player)
+    assert "Nothing has" in shown(press(player, "q", "enter")) and not player.finished
+    assert "> glider" in shown(press(player, "escape")) and "Frogger" in shown(player)
+    assert press(player, "q").finished
 
 
 @pytest.mark.parametrize("size", [(1, 1), (12, 3), (40, 9), (200, 60)], ids=str)
 def test_any_window_will_do(size):
     player = menu(size)
-    for key in "lkkl?":
+    for key in ("right", "up", "up", "x", "?"):
         assert len(screen(press(player, key))) == size[1] and not player.scene.choice.fault
 
 
 def test_enter_plays_and_leaving_comes_back(terminal):
     app = terminal().see("enter plays")
-    app.send("l\r")
+    app.send("\r")
     app.see(r"gen \d+ .*pop").send("q")
-    app.see(r"\[life\]").send("q")
+    app.see("enter plays").send("yours\r")
+    app.see("get ready").send("q")
+    app.see("esc clears").send("\x1b")
+    app.see("q quits").send("q")
     assert app.exit_code() == 0 and app.is_restored()
 
 
@@ -73,9 +86,10 @@ def test_a_broken_plugin_gets_one_line_and_harms_no_other(plugin, spawn, fault):
 
 def test_a_plugin_that_crashes_while_drawing_leaves_the_menu_standing(plugin, terminal):
     plugin("bad", "from tests.support import Counter\nclass Plugin(Counter): draw = None")
-    app = terminal().see("bad crashed: TypeError")
-    app.send("\rl")
-    app.see("safe north")
+    app = terminal().see("enter plays")
+    app.send("\x1b[C")
+    app.see("bad crashed: TypeError").send("\r\x1b[C")
+    app.see("best possible")
     assert "crashed" not in app.text
 
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from termgrid.cli.menu.scene import Menu
+from termgrid.cli.menu.scene import Menu, scene_items
 from termgrid.player.events import Key
 from termgrid.player.settings import Display
 from termgrid.terminal.keyboard import Keyboard
@@ -14,7 +14,7 @@ from tests.support import Clock, open_scene, player_of
 from tests.test_contract import SCENES
 
 OPENERS = {" ".join(command): lambda c=command: open_scene(*c) for command in SCENES}
-OPENERS |= {"menu": Menu, "plug-in": lambda: Maze(length=140)}
+OPENERS |= {"menu": lambda: Menu(scene_items()), "plug-in": lambda: Maze(length=140)}
 SEQUENCES = {
     **{"enter": "\r", "escape": "\x1b", "space": " ", "tab": "\t", "backspace": "\x7f"},
     **{"up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D"},

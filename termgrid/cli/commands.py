@@ -6,7 +6,7 @@ from argparse import Namespace
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from termgrid.cli.options import parse_options
+from termgrid.cli.options import parse_options, preferred_glyphs
 from termgrid.cli.registry import load_scene
 from termgrid.cli.rescue import rescuing
 from termgrid.cli.results import print_report, result_of
@@ -28,6 +28,7 @@ def run_scene(name: str, arguments: Sequence[str]) -> int:
     wants_result = options.print or options.json
     plays = not (options.record or wants_result) and can_animate()
     _refuse_early(options, plays)
+    options.glyphs = options.glyphs or (preferred_glyphs() if plays else Glyphs.ASCII).value
     launch = Launch(options, scene_class.samples(), animated=plays or bool(options.record))
     opened = scene_class.open(launch)
     if isinstance(opened, Report):
@@ -51,7 +52,7 @@ def settings_of(scene: Scene, launch: Launch) -> Settings:
         start=start_frame(scene, options.at),
         frames=options.frames,
         paused=options.paused,
-        glyphs=Glyphs(options.glyphs),
+        glyphs=Glyphs(options.glyphs or Glyphs.ASCII),
         mouse=not options.leaves_mouse,
         note="; ".join(launch.notes),
     )
@@ -70,6 +71,8 @@ def _refuse_early(options: Namespace, plays: bool) -> None:
         writer_for(options.record)
     elif options.frames and not plays:
         raise only_for("--frames", "--record or a terminal")
+    if options.records_moments and not options.record:
+        raise only_for("--glide", "--record")
     if options.picture_size and plays:
         raise only_for("--size", "--record or --print")
 
@@ -79,7 +82,8 @@ def _record(scene: Scene, launch: Launch) -> None:
 
     size = launch.options.picture_size or ()
     display = Display(*size)._replace(colorful=not os.environ.get("NO_COLOR"))
-    launch.notes.append(record(scene, settings_of(scene, launch), display, launch.options.record))
+    path, glides = launch.options.record, bool(launch.options.records_moments)
+    launch.notes.append(record(scene, settings_of(scene, launch), display, path, glides))
 
 
 def _watch(scene: Scene, launch: Launch) -> int:

@@ -1,11 +1,12 @@
 """The command line of a scene: the options that all share, and the scene's own."""
 
 import argparse
+import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from termgrid.cli.arguments import option_type, real_option, whole_option
 from termgrid.cli.registry import summary
@@ -62,8 +63,7 @@ def _add_shared_options(parser: Parser) -> None:
     add(
         "--glyphs",
         choices=[glyphs.value for glyphs in Glyphs],
-        default=Glyphs.ASCII.value,
-        help="the characters to draw with (default: ascii)",
+        help="the characters to draw with (default: TERMGRID_GLYPHS on a terminal, or ascii)",
     )
     instead = parser.add_argument_group("instead of playing")
     add = instead.add_mutually_exclusive_group().add_argument
@@ -71,14 +71,27 @@ def _add_shared_options(parser: Parser) -> None:
     add("--json", action="store_true", help="print the result as JSON")
     add = instead.add_argument
     add("--record", type=Path, metavar="OUT.cast|OUT.gif", help="write the animation to a file")
-    # A plug-in may have options of these two names, and then they stay its own.
-    parser.set_defaults(leaves_mouse=False, picture_size=None)
+    size, about = option_type(_size), "of a recording or a printed picture (default: 80x24)"
+    _offer(instead, "--size", "picture_size", type=size, metavar="COLUMNSxROWS", help=about)
+    about = "record the moments between frames too"
+    _offer(instead, "--glide", "records_moments", action="store_true", help=about)
+    about = "leave the mouse to the terminal"
+    _offer(playing, "--no-mouse", "leaves_mouse", action="store_true", help=about)
+
+
+def _offer(group: argparse._ArgumentGroup, flag: str, name: str, **settings: Any) -> None:
+    """A plug-in may have an option of the same name, which then stays its own."""
+    group.set_defaults(**{name: None})
     with suppress(argparse.ArgumentError):
-        about = "leave the mouse to the terminal"
-        playing.add_argument("--no-mouse", dest="leaves_mouse", action="store_true", help=about)
-    with suppress(argparse.ArgumentError):
-        size, about = option_type(_size), "of a recording or a printed picture (default: 80x24)"
-        add("--size", dest="picture_size", type=size, metavar="COLUMNSxROWS", help=about)
+        group.add_argument(flag, dest=name, **settings)
+
+
+def preferred_glyphs() -> Glyphs:
+    """The default on a terminal."""
+    name = os.environ.get("TERMGRID_GLYPHS", "").strip().lower() or Glyphs.ASCII.value
+    if name not in (names := [glyphs.value for glyphs in Glyphs]):
+        raise InputError(f"TERMGRID_GLYPHS is {quoted(name)}; set it to one of {', '.join(names)}")
+    return Glyphs(name)
 
 
 def _size(text: str) -> tuple[int, int]:

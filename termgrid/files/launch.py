@@ -15,6 +15,7 @@ class Launch:
     def __init__(self, options: Namespace, samples: Sequence[Sample], animated: bool) -> None:
         self.options = options
         self.animated = animated  # frames will be drawn, on a terminal or into a recording
+        self.is_preview = False  # for the menu, in a small window with no keys
         self.notes: list[str] = []
         self._samples = samples
 

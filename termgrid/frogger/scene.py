@@ -14,6 +14,7 @@ from termgrid.frogger.journey import Journey
 from termgrid.frogger.road import MAX_FRAMES, Road
 from termgrid.frogger.solver import Solver, solving
 from termgrid.frogger.ui.game import Game
+from termgrid.frogger.ui.picture import View
 from termgrid.frogger.ui.replay import Replay
 from termgrid.frogger.verdict import verdict_data, verdict_lines
 from termgrid.scene import Report, Scene
@@ -31,6 +32,9 @@ class FroggerScene(Replay):
     """A frog crosses five lanes of traffic, as often as is possible."""
 
     input_help = "five lines of traffic"
+    menu_extras = (
+        ("play yourself", "Take the frog across rush-hour with the arrows.", "rush-hour --play"),
+    )
     examples = """\
   termgrid frogger                              solve and watch a bundled road
   termgrid frogger rush-hour --play             hop yourself
@@ -69,10 +73,12 @@ class FroggerScene(Replay):
             road = read_traffic(source.text, launch.notes)
         title = f"Frogger: {source.title}"
         if moves_name is None:
-            if options.play:
+            if options.play and not launch.is_preview:
                 return Game(road, finish(Solver.prepare(road, options.goal), "solving"), title)
             moves = finish(solving(road, options.goal), "solving")
-            return cls(Journey(road, moves), title, _GOALS[options.goal])
+            replay = cls(Journey(road, moves), title, _GOALS[options.goal])
+            replay.view = View.CROPPED if launch.is_preview else View.ARCADE
+            return replay
         journey = _read_journey(road, moves_name, launch.notes)
         if options.check is None:
             return cls(journey, title, "your moves")

@@ -18,6 +18,7 @@ class Subject(NamedTuple):
     is_bounded: bool  # whether the overview is all that there is
     to_fit: Callable[[], Box | None]
     to_follow: Callable[[], Box | None]
+    may_fold: bool = False  # whether the overview may pack a few rows, to spare the rest
 
 
 class Camera(NamedTuple):
@@ -26,11 +27,23 @@ class Camera(NamedTuple):
     level: int | None = None
     center: Cell | None = None
     follows: bool = False
+    least_level: int | None = None  # the overview is cropped if it would be farther out
 
     def viewport(self, subject: Subject, size: Size, glyphs: Glyphs) -> Viewport:
         followed = subject.to_follow() if self.follows else None
         center = followed.center if followed else (self.center or subject.overview.center)
-        return _viewport(self.level, center, subject.overview, subject.is_bounded, size, glyphs)
+        if (
+            self.level is None
+            and subject.may_fold
+            and (folded := _folded(subject.overview, size, glyphs))
+        ):
+            return folded
+        level = self.level
+        if level is None:
+            room = size if subject.is_bounded else room_in(size)
+            level = fitting_zoom(glyphs, subject.overview.size, room).level
+            level = level if self.least_level is None else max(level, self.least_level)
+        return _viewport(Zoom(glyphs, level), center, subject.overview, subject.is_bounded, size)
 
 
 class Sight(NamedTuple):
@@ -71,21 +84,28 @@ def with_margin(box: Box) -> Box:
 
 
 @lru_cache(maxsize=16)
-def _viewport(
-    level: int | None, center: Cell, overview: Box, is_bounded: bool, size: Size, glyphs: Glyphs
-) -> Viewport:
+def _folded(whole: Box, size: Size, glyphs: Glyphs) -> Viewport | None:
+    """In ASCII, a cell looks best with a line to itself."""
+    (width, height), folds = size, whole.height - size[1]
+    if glyphs is not Glyphs.ASCII or not 0 < folds <= height // 3 or whole.width > width:
+        return None
+    zoom = fitting_zoom(glyphs, whole.size, (width, whole.height))
+    columns, _ = zoom.chars_for(*whole.size)
+    area = Box((width - columns) // 2, 0, columns, height)
+    return Viewport(zoom, area, whole.left, whole.top, whole, whole.center, folds)
+
+
+@lru_cache(maxsize=16)
+def _viewport(zoom: Zoom, center: Cell, overview: Box, is_bounded: bool, size: Size) -> Viewport:
     (width, height), (columns, rows) = size, room_in(size)
-    if level is None:
-        zoom = fitting_zoom(glyphs, overview.size, size if is_bounded else (columns, rows))
-    elif is_bounded:  # the camera may have been set on a larger grid
-        zoom = Zoom(glyphs, max(level, fitting_zoom(glyphs, overview.size, size, closest=0).level))
-    else:
-        zoom = Zoom(glyphs, level)
     if is_bounded:
+        # The camera may have been set on a larger grid.
+        farthest = fitting_zoom(zoom.glyphs, overview.size, size, closest=0)
+        zoom = farthest if zoom.level < farthest.level else zoom
         whole_columns, whole_rows = zoom.chars_for(*overview.size)
         columns = min(width, whole_columns)
         rows = whole_rows if whole_rows <= height else rows
-    across, down = zoom.cells_in(columns, rows)
+    across, down = (max(cells, 1) for cells in zoom.cells_in(columns, rows))
     left, top = center[0] - across // 2, center[1] - down // 2
     blocks = zoom.blocks_in(columns, rows)
     if is_bounded:

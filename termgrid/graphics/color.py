@@ -8,7 +8,11 @@ A colour is stored as one number:
     2  TRUE      red, green and blue, a byte each
 """
 
+import operator
+from collections.abc import Iterable
+from contextlib import suppress
 from enum import IntEnum
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -39,7 +43,6 @@ class Color(IntEnum):
 _NAMED = {
     256: np.array([0, 196, 34, 166, 33, 164, 37, 244]),
     16: np.array([0, 1, 2, 3, 4, 5, 6, 7]),
-    8: np.array([0, 1, 2, 3, 4, 5, 6, 7]),
 }
 
 # xterm's palette: 16 basic colours, a cube of six steps a side, and 24 greys.
@@ -57,14 +60,30 @@ PALETTE = np.concatenate(
         _GREYS.repeat(3).reshape(-1, 3),
     ]
 )
-BLACK, WHITE, BRIGHT = 0, 7, 8  # a bright colour is the plain one's number plus BRIGHT
+BLACK, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN, WHITE = range(8)
+BRIGHT = 8  # a bright colour is the plain one's number plus this
 _LEAST_CHROMA = 48  # below this, a colour is nearer to grey than to any hue
+
+
+def checked_color(value: object) -> Color | RGB:
+    """A `Color` or plain RGB, from those or from numpy's or a list's likeness of them."""
+    if isinstance(value, Color):
+        return value
+    with suppress(TypeError, ValueError):
+        if isinstance(value, Integral):
+            return Color(operator.index(value))
+        if isinstance(value, Iterable):
+            red, green, blue = map(operator.index, value)
+            if min(red, green, blue) >= 0 and max(red, green, blue) <= 255:
+                return red, green, blue
+    wanted = "a Color such as Color.RED, or (red, green, blue) in whole numbers from 0 to 255"
+    raise ValueError(f"a Style's colour is {wanted}; {repr(value)[:40]} is neither")
 
 
 def color_code(color: Color | RGB) -> int:
     if isinstance(color, int):
         return int(color)
-    red, green, blue = map(int, color)
+    red, green, blue = color
     return TRUE | (red << 16) | (green << 8) | blue
 
 
@@ -84,7 +103,7 @@ def rgb_of(codes: Codes) -> Codes:
 def reduced(codes: Codes, colors: int) -> Codes:
     """The nearest of 8, 16, 256 or `TRUE_COLORS`. None is left NAMED but the default."""
     is_named = codes < INDEXED
-    named = np.where(codes > 0, INDEXED | _NAMED[min(colors, 256)][codes & 7], 0)
+    named = np.where(codes > 0, INDEXED | _NAMED[256 if colors >= 256 else 16][codes & 7], 0)
     if colors >= TRUE_COLORS:
         return np.where(is_named, named, codes)
     rgb, entries = rgb_of(codes), codes & 255

@@ -12,7 +12,7 @@ from termgrid.graphics.color import Color
 from termgrid.graphics.glyphs import KITS, Glyphs
 from termgrid.graphics.style import BACKGROUND_SHIFT, COLOR_BITS, PLAIN, Style
 from termgrid.graphics.text import one_column_each
-from termgrid.graphics.viewport import Size, Zoom
+from termgrid.graphics.viewport import Size, Zoom, rows_of_dots
 
 Array = NDArray[Any]
 
@@ -22,6 +22,7 @@ _HALF_CHARS = {glyphs: np.array(list(map(ord, marks))) for glyphs, marks in HALV
 # What each dot adds to a braille character's code point.
 BRAILLE_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], np.uint8)
 _BRAILLE = np.array([SPACE, *range(0x2801, 0x2900)], np.uint32)
+_TWO_CELLS = 2  # a page of the looks
 
 # Close to logarithmic, because the debris of a cellular automaton is only a few percent full.
 _SHADE_LIMITS = np.array([0, 0.015, 0.05, 0.13, 0.26, 0.45])
@@ -39,7 +40,9 @@ class Ink(NamedTuple):
     large: str = "#"
 
 
-def draw_cells(canvas: Canvas, kinds: Array, inks: Sequence[Ink], zoom: Zoom) -> None:
+def draw_cells(
+    canvas: Canvas, kinds: Array, inks: Sequence[Ink], zoom: Zoom, folds: int = 0
+) -> None:
     """Fill the canvas from its top left. Where cells share a character, the later ink wins."""
     if canvas.glyphs is Glyphs.BRAILLE:
         dots = dots_of(canvas, kinds, zoom)
@@ -48,7 +51,7 @@ def draw_cells(canvas: Canvas, kinds: Array, inks: Sequence[Ink], zoom: Zoom) ->
         return
     # This is most of a frame's work, so all but five array operations are done ahead.
     chars, styles = _looks(tuple(inks), zoom, canvas.colorful)
-    plan = _plan(canvas.box.size, kinds.shape, zoom, len(inks) + 1)
+    plan = _plan(canvas.box.size, kinds.shape, zoom, folds, len(inks) + 1)
     terms = kinds.take(plan.sources) * plan.weights
     entries = terms[0] + terms[1] + plan.pages
     canvas.chars[:], canvas.styles[:] = chars.take(entries), styles.take(entries)
@@ -100,13 +103,13 @@ class _Plan(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def _plan(size: Size, shape: tuple[int, ...], zoom: Zoom, kinds: int) -> _Plan:
-    (width, height), (across, down) = size, zoom.dots
-    xs = np.arange(width) // across
-    ys = (np.arange(2 * height) // down).reshape(height, 2).T[:, :, None]
+def _plan(size: Size, shape: tuple[int, ...], zoom: Zoom, folds: int, kinds: int) -> _Plan:
+    width, height = size
+    xs = np.arange(width) // zoom.dots[0]
+    ys = rows_of_dots(height, zoom, folds).reshape(height, 2).T[:, :, None]
     is_cell = (ys < shape[0]) & (xs < shape[1])
     weights = is_cell * np.array([kinds, 1])[:, None, None]
-    pages = np.tile(np.arange(width) % 2 * kinds**2, (height, 1))
+    pages = np.where(ys[0] == ys[1], np.arange(width) % 2, _TWO_CELLS) * kinds**2
     return _Plan(is_cell * (ys * shape[1] + xs), weights, pages)
 
 
@@ -114,7 +117,7 @@ def _plan(size: Size, shape: tuple[int, ...], zoom: Zoom, kinds: int) -> _Plan:
 def _looks(inks: tuple[Ink, ...], zoom: Zoom, colorful: bool) -> tuple[Array, Array]:
     """Characters and styles, indexed [page, upper kind, lower kind].
 
-    There is a page for even columns and one for odd ones.
+    The pages are for even columns, for odd ones, and for a character that holds two cells.
     """
     codes = _style_codes(inks)
     upper, lower = np.indices((len(codes), len(codes)))
@@ -130,7 +133,7 @@ def _looks(inks: tuple[Ink, ...], zoom: Zoom, colorful: bool) -> tuple[Array, Ar
     pages = [chars, chars]
     if zoom.glyphs is Glyphs.ASCII and zoom.level > 0:
         pages = [shapes[strongest] for shapes in _ascii_shapes(inks, zoom.dots[0])]
-    return np.array(pages, np.uint32), np.array([styles, styles])
+    return np.array([*pages, chars], np.uint32), np.array([styles] * 3)
 
 
 def _style_codes(inks: tuple[Ink, ...]) -> Array:

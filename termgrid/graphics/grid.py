@@ -26,7 +26,7 @@ def draw_grid(canvas: Canvas, cells: ArrayLike, inks: Sequence[Ink] = (Ink(),)) 
     canvas.frame(*viewport.area)
     if kinds.max(initial=0) > len(inks):
         raise ValueError(f"draw_grid has a cell of {kinds.max()}, and inks for up to {len(inks)}")
-    if kinds.size:
+    if kinds.size and canvas.width and canvas.height:
         draw_kinds(canvas.region(*viewport.area), in_view(kinds, viewport), inks, viewport.zoom)
 
 

@@ -7,9 +7,9 @@ From its highest bit down:
 """
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from termgrid.graphics.color import RGB, Color, color_code
+from termgrid.graphics.color import RGB, Codes, Color, checked_color, color_code
 
 BACKGROUND_SHIFT = 28
 COLOR_BITS = (1 << BACKGROUND_SHIFT) - 1
@@ -18,13 +18,27 @@ BOLD_BIT = 1 << 56
 REVERSE_BIT = 1 << 57
 
 
-class Style(NamedTuple):
+class _Fields(NamedTuple):
+    color: Color | RGB
+    background: Color | RGB
+    bold: bool
+    reverse: bool
+
+
+class Style(_Fields):
     """A colour is a `Color` or (red, green, blue). Where there is none, GREY is shown as faint."""
 
-    color: Color | RGB = Color.DEFAULT
-    background: Color | RGB = Color.DEFAULT
-    bold: bool = False
-    reverse: bool = False
+    __slots__ = ()
+
+    def __new__(
+        cls,
+        color: Color | RGB = Color.DEFAULT,
+        background: Color | RGB = Color.DEFAULT,
+        bold: bool = False,
+        reverse: bool = False,
+    ) -> Self:
+        color, background = checked_color(color), checked_color(background)
+        return super().__new__(cls, color, background, bool(bold), bool(reverse))
 
     @property
     def code(self) -> int:
@@ -33,8 +47,16 @@ class Style(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def _code(style: Style) -> int:
+    style = Style(*style)  # `_replace` goes round the checks
     colors = color_code(style.color) | (color_code(style.background) << BACKGROUND_SHIFT)
     return colors | (BOLD_BIT if style.bold else 0) | (REVERSE_BIT if style.reverse else 0)
+
+
+def dimmed(styles: Codes) -> Codes:
+    """With their RGB colours at half the brightness."""
+    channels = 0xFFFFFF | (0xFFFFFF << BACKGROUND_SHIFT)
+    low_seven_bits = 0x7F7F7F | (0x7F7F7F << BACKGROUND_SHIFT)
+    return (styles & ~channels) | ((styles >> 1) & low_seven_bits)
 
 
 PLAIN = Style()

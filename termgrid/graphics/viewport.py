@@ -8,6 +8,7 @@ doubles every four levels, so that some level always comes close to filling the 
     cells a dot    1  1.25   1.5  1.75    2  2.5    3  3.5    4
 """
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,11 +21,23 @@ Size = tuple[int, int]
 
 # Dots across and down for one cell. ASCII cannot split a big cell between characters.
 _MAGNIFICATIONS = {
-    Glyphs.ASCII: [(1, 1), (1, 2), (2, 2), (3, 4), (4, 4), (6, 6), (8, 8)],
-    Glyphs.BLOCKS: [(side, side) for side in (1, 2, 3, 4, 5, 6, 8)],
-    Glyphs.BRAILLE: [(side, side) for side in (1, 2, 3, 4, 6, 8, 12)],
+    Glyphs.ASCII: [
+        (1, 1),
+        (1, 2),
+        (2, 2),
+        (3, 4),
+        (4, 4),
+        (6, 6),
+        (8, 8),
+        (12, 12),
+        (16, 16),
+        (24, 24),
+    ],
+    Glyphs.BLOCKS: [(side, side) for side in (1, 2, 3, 4, 5, 6, 8, 12, 16, 24)],
+    Glyphs.BRAILLE: [(side, side) for side in (1, 2, 3, 4, 6, 8, 12, 16, 24, 48)],
 }
-CLOSEST_LEVEL = 6
+CLOSEST_LEVEL = 9
+CLOSEST_OVERVIEW = 6
 OCTAVE = 4  # levels over which a dot's side doubles
 # The farthest levels at which a cell has whole characters, so that a cursor or a click can name it.
 WHOLE_CHARACTER_LEVELS = {Glyphs.ASCII: 1, Glyphs.BLOCKS: 1, Glyphs.BRAILLE: 3}
@@ -95,7 +108,8 @@ class Zoom(NamedTuple):
         )
 
 
-def fitting_zoom(glyphs: Glyphs, cells: Size, chars: Size, closest: int = CLOSEST_LEVEL) -> Zoom:
+@lru_cache(maxsize=64)
+def fitting_zoom(glyphs: Glyphs, cells: Size, chars: Size, closest: int = CLOSEST_OVERVIEW) -> Zoom:
     """The closest zoom at which `cells` (across, down) fit in `chars` (columns, rows)."""
     zoom = Zoom(glyphs, closest)
     while True:
@@ -114,21 +128,43 @@ class Viewport(NamedTuple):
     top: int
     blocks: Box  # the first cell, and how many blocks of the zoom show at least in part
     center: Cell  # of the cells that show, leaving out any room beyond a grid's edge
+    folds: int = 0  # lines that hold two rows where the others hold one; see `rows_of_dots`
 
     @property
     def cells(self) -> Box:
         """The cells that show whole."""
-        return Box(self.left, self.top, *self.zoom.cells_in(self.area.width, self.area.height))
+        across, down = self.zoom.cells_in(self.area.width, self.area.height + self.folds)
+        return Box(self.left, self.top, across, down)
 
     def cell_at(self, column: int, row: int) -> Cell:
         across, down = self.zoom.cells_in(column - self.area.left, row - self.area.top)
+        if self.folds and 0 <= down < self.area.height:
+            down = int(rows_of_dots(self.area.height, self.zoom, self.folds)[2 * down])
         return self.left + across, self.top + down
 
     def chars_of(self, cell: Cell) -> Box:
         """The characters that show a cell, counted from the corner of `area`."""
         right, bottom = self.zoom.chars_for(cell[0] - self.left + 1, cell[1] - self.top + 1)
         width, height = self.zoom.chars_for(1, 1)
+        if self.folds:
+            rows = rows_of_dots(self.area.height, self.zoom, self.folds)
+            bottom = int(np.searchsorted(rows, cell[1] - self.top)) // 2 + 1
         return Box(right - width, bottom - height, width, height)
+
+
+def rows_of_dots(lines: int, zoom: Zoom, folds: int) -> NDArray[np.int64]:
+    """The row of cells that each row of dots shows, at two dots to a line.
+
+    A grid that is just too tall for a line a row has its outermost rows folded together:
+
+        line   0    1    2    3    4
+        rows  0 1  2 2  3 3  4 4  5 6      with two folds
+    """
+    if not folds:
+        return np.arange(2 * lines) // zoom.dots[1]
+    at_top = folds // 2
+    dots_a_row = np.repeat([1, 2, 1], [2 * at_top, lines - folds, 2 * (folds - at_top)])
+    return np.arange(lines + folds).repeat(dots_a_row)
 
 
 def pooled(samples: NDArray[Any], quarters: int, merge: np.ufunc) -> NDArray[Any]:

@@ -10,8 +10,9 @@ from termgrid.files.launch import Launch
 from termgrid.files.progress import finish
 from termgrid.files.source import Sample
 from termgrid.graphics.box import Box
-from termgrid.graphics.camera import Sight
+from termgrid.graphics.camera import Camera, Sight
 from termgrid.graphics.canvas import Canvas
+from termgrid.graphics.text import clipped
 from termgrid.graphics.widgets import short_number
 from termgrid.life.engines.world import World
 from termgrid.life.formats.pattern import Pattern
@@ -27,6 +28,8 @@ from termgrid.player.navigator import Navigator
 from termgrid.player.seeking import seek_start
 from termgrid.scene import Binding, Controls, Mouse, Report, Scene
 
+_LONGEST_NAME = 20
+
 
 class LifeScene(Scene):
     """Conway's Game of Life and its relatives, on a torus or the infinite plane."""
@@ -34,6 +37,8 @@ class LifeScene(Scene):
     position_label = "gen"
     input_help = "a grid, or RLE, .cells, Life 1.05, 1.06 or macrocell"
     uses_mouse = True
+    menu_order = -1
+    menu_extras = (("soup", "Random cells, different every time.", "--random 0.35"),)
     examples = """\
   termgrid life < seeds/glider.txt         + and - change the speed
   termgrid life --random 0.35 --seed 7
@@ -65,6 +70,8 @@ class LifeScene(Scene):
         answers_outright = launch.options.identify or launch.options.save
         density = USUAL_DENSITY if launch.options.random is None else launch.options.random
         scene = cls(*opening_world(launch), launch.animated and not answers_outright, density)
+        if launch.is_preview:
+            scene._look_closely()
         return scene._answer(launch) if answers_outright else scene
 
     def seek(self, frame: int) -> None:
@@ -95,7 +102,9 @@ class LifeScene(Scene):
         elif period:
             figures.append("frozen" if period == 1 else f"repeats every {period}")
         modes = {"editing": self._editor.cursor, "following": self._navigator.camera.follows}
-        return figures + [mode for mode, is_on in modes.items() if is_on]
+        figures += [mode for mode, is_on in modes.items() if is_on]
+        name = self._timeline.last_edit.about.name  # a full window has no other place for it
+        return [*figures, clipped(name, _LONGEST_NAME)] if name else figures
 
     def bindings(self) -> Sequence[Binding]:
         return [*self._editor.bindings(), *self._navigator.bindings(), *self._workbench.bindings()]
@@ -130,6 +139,12 @@ class LifeScene(Scene):
             "wrap": world.field.wrap,
         }
         return Report(picture_lines(world), data)
+
+    def _look_closely(self) -> None:
+        """Part of a finite field, cell for cell, makes a better preview than all of it shrunk."""
+        world = self._timeline.world
+        if world.field.is_finite and (bounds := world.bounds()):
+            self._navigator.camera = Camera(center=bounds.center, least_level=1)
 
     def _sight(self, controls: Controls) -> Sight:
         return Sight(subject_of(self._timeline), Box(0, 0, *controls.size))

@@ -1,12 +1,13 @@
-"""The help screen, generated from the keymap."""
+"""Sheets of text over the scene, such as the help, which is generated from the keymap."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.color import Color
 from termgrid.graphics.layout import columns, inset, middle
 from termgrid.graphics.style import BOLD, PLAIN, Style
-from termgrid.graphics.text import padded, width_of
+from termgrid.graphics.text import padded, width_of, wrapped
 from termgrid.graphics.viewport import Size
 from termgrid.graphics.widgets import Line, draw_line, draw_panel, line_width
 from termgrid.player.events import Event, Key
@@ -22,8 +23,11 @@ _ABBREVIATIONS = {
     "left down up right": "arrows",
     "h j k l": "hjkl",
     "escape": "esc",
+    " page-up page-down home end": "",
 }
+_MOST_KEYS_NAMED = 26
 _GAP = 3
+_LONGEST_LINE = 100
 _BORDER = 2  # rows, or columns at each side
 _SCROLLS = {"up": -1, "down": 1, "page-up": -10, "page-down": 10, "wheel-up": -3, "wheel-down": 3}
 
@@ -63,6 +67,13 @@ class Sheet(Mode):
         return max(0, max(map(len, self._lay_out(width))) + _BORDER - height)
 
 
+@lru_cache(maxsize=1)
+def text_column(title: str, text: str, width: int) -> Column:
+    width = max(min(width - 2 * _BORDER, _LONGEST_LINE), 1)
+    heading = [[(line, BOLD)] for line in wrapped(title, width)]
+    return [*heading, *([(line, PLAIN)] for line in wrapped(text, width))]
+
+
 def help_columns(layers: Sequence[Layer], width: int) -> Sequence[Column]:
     """The layers in two columns as even as will fit, or else in one."""
     sections = [_section(layer) for layer in layers]
@@ -85,7 +96,7 @@ def _joined(sections: Sequence[Column]) -> Column:
 
 
 def _label(keys: Sequence[str]) -> str:
-    label = " ".join(keys)
+    label = " ".join(keys) if len(keys) <= _MOST_KEYS_NAMED else "letters"
     for spelled, short in _ABBREVIATIONS.items():
         label = label.replace(spelled, short)
     return label

@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from termgrid.graphics.canvas import Canvas
-from termgrid.graphics.color import Color
-from termgrid.graphics.style import Style
+from termgrid.graphics.style import BOLD
 from termgrid.graphics.widgets import Line
 from termgrid.player.events import Event, Key
 from termgrid.player.seeking import SLICE_SECONDS, Clock
 
-NOTICE = Style(Color.AMBER, bold=True)
+NOTICE = BOLD  # the terminal's own colour is the one that is legible on every background
 
 
 class Mode:

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from termgrid.graphics.box import Cell, ceil_div
-from termgrid.graphics.camera import Camera, Lens, Sight, room_in, with_margin
+from termgrid.graphics.camera import Camera, Lens, Sight, room_in
 from termgrid.graphics.canvas import Canvas
-from termgrid.graphics.viewport import OCTAVE, Viewport, fitting_zoom
+from termgrid.graphics.viewport import CLOSEST_LEVEL, OCTAVE, Viewport, fitting_zoom
 from termgrid.scene import DIRECTIONS, Binding, Controls, Mouse
 
 ARROWS = ("left", "down", "up", "right")
@@ -86,15 +86,28 @@ class Navigator:
             farthest = whole.level
         level = max(before.zoom.stepped(direction).level, farthest)
         self.camera = Camera(level, before.center, self.camera.follows)
-        if mouse and not self.camera.follows:
+        if (
+            subject.is_bounded
+            and not self.camera.follows
+            and level == self._overview_level(controls)
+        ):
+            self.camera = Camera()
+        elif mouse and not self.camera.follows:
             after = self.viewport(controls)
             was, now = before.cell_at(mouse.x, mouse.y), after.cell_at(mouse.x, mouse.y)
             self._look(after, was[0] - now[0], was[1] - now[1])
 
+    def _overview_level(self, controls: Controls) -> int:
+        subject, stage = self._sight(controls)
+        return Camera().viewport(subject, stage.size, controls.glyphs).zoom.level
+
     def _fit(self, controls: Controls, _key: str) -> None:
         subject, stage = self._sight(controls)
         if box := subject.to_fit():
-            zoom = fitting_zoom(controls.glyphs, with_margin(box).size, room_in(stage.size))
+            columns, rows = room_in(stage.size)
+            zoom = fitting_zoom(controls.glyphs, box.size, (columns, rows), CLOSEST_LEVEL)
+            if zoom.level < 0:  # a view starts at the edge of a block, which takes some room
+                zoom = fitting_zoom(controls.glyphs, box.size, (columns - 2, rows - 1))
             self.camera = Camera(zoom.level, box.center, self.camera.follows)
         else:
             controls.say("there is nothing to fit")

@@ -1,14 +1,42 @@
 """Where a scene is in time, and where it is heading."""
 
+import math
+from typing import NamedTuple
+
+from termgrid.graphics.canvas import Canvas
 from termgrid.player.modes import Working
 from termgrid.player.seeking import Clock, Seek
 from termgrid.scene import Scene, glides, last_frame
 
 SPEEDS = (0.5, 1, 2, 3, 5, 10, 15, 20, 30, 60, 120, 250, 500, 1e3, 2500, 5e3, 1e4, 3e4, 1e5, 1e6)
 PAINT_INTERVAL = 1 / 60
-MOMENTS_A_SECOND = 30  # the most that a scene draws between its frames
+MOMENTS_A_SECOND = 20  # the most that a scene draws between its frames; more would burden ssh
 _CATCH_UP_SECONDS = 0.25
 _ROUNDING = 1e-6  # in steps; waking exactly at a deadline must count as reaching it
+
+
+class Moment(NamedTuple):
+    """How far playing has got within a frame."""
+
+    fraction: float = 0.0  # of the way to the next one, for a scene that glides
+    lingering: float = 0.0  # whole seconds left, as the scene counts them
+
+    def draw(self, scene: Scene, canvas: Canvas) -> None:
+        if self.lingering:
+            scene.draw_lingering(canvas, self.lingering)
+        elif self.fraction:
+            scene.draw_between(canvas, self.fraction)
+        else:
+            scene.draw(canvas)
+
+
+def moments_a_frame(scene: Scene, fps: float) -> int:
+    return max(int(MOMENTS_A_SECOND / fps), 1) if glides(scene) else 1
+
+
+def haste(scene: Scene, fps: float) -> float:
+    """How many times shorter lingering is, for a scene that plays faster than its own speed."""
+    return max(fps / scene.fps, 1)
 
 
 class RateMeter:
@@ -33,7 +61,7 @@ class Playback:
         self.paused = paused
         self.stop_at: int | None = None  # playing ends once this frame has had its time
         self.has_stopped = False
-        self.fraction = 0.0  # of the way to the next frame, for a scene that glides
+        self.moment = Moment()
         self.errand: Working | None = None  # an unfinished `go_to`
         self.meter = RateMeter(clock())
         self._scene = scene
@@ -60,7 +88,8 @@ class Playback:
             fps = next((speed for speed in reversed(SPEEDS) if speed < self.fps), self.fps)
         # Keep the part of a step that has passed, so that a held key does not stall the scene.
         now = self._clock()
-        self._played_until = now - min((now - self._played_until) * self.fps, 1) / fps
+        if now > self._played_until:
+            self._played_until = now - min((now - self._played_until) * self.fps, 1) / fps
         self.fps, self.meter = fps, RateMeter(now)
 
     def go_to(self, frame: int) -> None:
@@ -80,10 +109,10 @@ class Playback:
         """Take the steps that are due, for one slice of time. True if the picture may differ."""
         if not self._travel and self._is_running:
             self._schedule()
-        has_travelled, before = self._travel is not None, self.fraction
+        has_travelled, before = self._travel is not None, self.moment
         self._go_on()
-        self.fraction = self._fraction_now()
-        return has_travelled or self.fraction != before
+        self.moment = self._moment_now()
+        return has_travelled or self.moment != before
 
     def wait_time(self) -> float | None:
         """Seconds until `update` has something to do; None if only an event can change that."""
@@ -91,8 +120,14 @@ class Playback:
             return 0
         if not self._is_running:
             return None
-        next_moment = self._fraction_now() + 1 / self._moments_a_frame
-        deadline = self._played_until + next_moment / self.fps
+        fraction, lingering = self._moment_now()
+        if lingering:
+            deadline = self._played_until - (math.ceil(lingering) - 1) / haste(
+                self._scene, self.fps
+            )
+        else:
+            next_moment = fraction + 1 / moments_a_frame(self._scene, self.fps)
+            deadline = self._played_until + next_moment / self.fps
         if self.fps * PAINT_INTERVAL > 1:
             deadline = max(deadline, self._scheduled_at + PAINT_INTERVAL)
         return max(0, deadline - self._clock())
@@ -102,25 +137,30 @@ class Playback:
         will_stop = self.stop_at is not None and self._scene.awaited_descriptor() is None
         return not self.paused and (will_stop or not self.at_end)
 
-    @property
-    def _moments_a_frame(self) -> int:
-        return max(int(MOMENTS_A_SECOND / self.fps), 1) if glides(self._scene) else 1
-
-    def _fraction_now(self) -> float:
-        moments = self._moments_a_frame
-        if moments == 1 or self.paused or self.at_end or self._travel:
-            return 0.0
-        passed = int((self._clock() - self._played_until) * self.fps * moments + _ROUNDING)
-        return min(passed, moments - 1) / moments
+    def _moment_now(self) -> Moment:
+        if self.paused or self.at_end or self._travel:
+            return Moment()
+        seconds = self._clock() - self._played_until
+        if seconds < -_ROUNDING:
+            return Moment(lingering=math.ceil(-seconds * haste(self._scene, self.fps) - _ROUNDING))
+        moments = moments_a_frame(self._scene, self.fps)
+        return Moment(min(int(seconds * self.fps * moments + _ROUNDING), moments - 1) / moments)
 
     def _start_clock(self) -> None:
         self._played_until = self._clock()
-        self.fraction, self.meter = 0.0, RateMeter(self._played_until)
+        self.meter = RateMeter(self._played_until)
+        self._linger()
+        self.moment = self._moment_now()
+
+    def _linger(self) -> None:
+        if not self.at_end and (seconds := self._scene.linger()):
+            self._played_until += seconds / haste(self._scene, self.fps)
+            self.meter = RateMeter(self._played_until)
 
     def _schedule(self) -> None:
         now = self._clock()
         self._played_until = max(self._played_until, now - _CATCH_UP_SECONDS - 1 / self.fps)
-        steps = min(int((now - self._played_until) * self.fps + _ROUNDING), self._burst)
+        steps = min(max(int((now - self._played_until) * self.fps + _ROUNDING), 0), self._burst)
         if steps and self.stop_at is not None:
             self.has_stopped = self.at_end or self.frame >= self.stop_at
             steps = 0 if self.has_stopped else min(steps, self.stop_at - self.frame)
@@ -152,7 +192,9 @@ class Playback:
         if self.errand or self.at_end:
             self.errand, self._steps_scheduled = None, 0
             self._start_clock()
-        elif self._clock() - self._scheduled_at > _CATCH_UP_SECONDS:
+            return
+        self._linger()
+        if self._clock() - self._scheduled_at > _CATCH_UP_SECONDS:
             # A scene that cannot keep up gets smaller bursts, so that it still looks alive.
             self._burst = max(1, self._steps_scheduled // 2)
         else:

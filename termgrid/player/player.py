@@ -12,11 +12,11 @@ from termgrid.graphics.text import wrapped
 from termgrid.graphics.viewport import Size
 from termgrid.graphics.widgets import Line, draw_line
 from termgrid.player.events import MAX_PASTE, Event, Key, Paste
-from termgrid.player.help import Sheet, help_columns
+from termgrid.player.help import Sheet, help_columns, text_column
 from termgrid.player.keymap import Layer, find_binding, reachable
 from termgrid.player.modes import NOTICE, Mode, Working
 from termgrid.player.navigator import ARROWS, PAN_KEYS, GridNavigator
-from termgrid.player.playback import Playback
+from termgrid.player.playback import Moment, Playback
 from termgrid.player.prompts import Completer, LinePrompt, YesNoPrompt
 from termgrid.player.seeking import END, Clock
 from termgrid.player.settings import Display, Pointer, Settings
@@ -69,7 +69,8 @@ class Player:
 
     @property
     def size(self) -> Size:
-        return self.display.width, self.display.height - 1
+        """A notice takes its rows from the scene, and so covers nothing."""
+        return self.display.width, max(self.display.height - 1 - len(self._notice()), 0)
 
     @property
     def paused(self) -> bool:
@@ -95,6 +96,9 @@ class Player:
         self._jobs.append(Working(label, steps))
         if len(self._jobs) == 1:
             self._jobs[0].advance(self._clock)
+
+    def show(self, title: str, text: str) -> None:
+        self._dialogs = [Sheet(lambda width: [text_column(title, text, width)], lambda: self.size)]
 
     def quit(self) -> None:
         if self.scene.has_unsaved_work():
@@ -145,16 +149,18 @@ class Player:
         return 0 if self._jobs else self._playback.wait_time()
 
     def draw(self) -> Canvas:
-        canvas = self._draw_scene(self._playback.fraction)
-        stage = canvas.region(0, 0, *self.size)
+        notice = self._notice()
+        canvas, stage = self._draw_scene(self._playback.moment)
         for dialog in self._dialogs:
             dialog.draw(stage)
-        notice = self._notice()
-        for y, line in enumerate(notice, start=stage.height - len(notice)):
-            stage.region(0, y, stage.width, 1).fill()
-            draw_line(stage, line, y=y)
+        for y, line in enumerate(notice, start=canvas.height - 1 - len(notice)):
+            draw_line(canvas, line, y=y)
         figures = [*view_figures(canvas.lens), *self.scene.status()]
-        draw_status(canvas, self._own_figures(), figures, "? help")
+        hints = ["v glyphs", "? help"] if self.display.unicode else ["? help"]
+        if self._settings.has_timeline:
+            draw_status(canvas, self._own_figures(), figures, hints)
+        else:
+            draw_status(canvas, figures[:1], figures[1:], ())
         return canvas
 
     def layers(self) -> Iterator[Layer]:
@@ -168,7 +174,7 @@ class Player:
 
     def _shared_keys(self) -> list[Binding]:
         playback = self._playback
-        return [
+        timeline = [
             Binding(("+", "="), "faster", lambda *_: playback.change_speed(+1)),
             Binding(("-", "_"), "slower", lambda *_: playback.change_speed(-1)),
             Binding(("space",), "pause, resume", lambda *_: playback.set_paused(not self.paused)),
@@ -176,6 +182,9 @@ class Player:
             Binding((",", "left"), "one frame back", lambda *_: playback.step(-1)),
             Binding(("g",), "go to a frame", lambda *_: self._ask_for_frame()),
             Binding(("r",), "restart", lambda *_: playback.go_to(0)),
+        ]
+        return [
+            *(timeline if self._settings.has_timeline else ()),
             Binding(("v",), "next glyph set", lambda *_: self._next_glyphs()),
             Binding(("?",), "help", lambda *_: self._show_help()),
             Binding(("q",), "quit", lambda *_: self.quit()),
@@ -213,18 +222,17 @@ class Player:
         elif self._aim():
             self._navigator.on_mouse(self, event)
 
-    def _draw_scene(self, fraction: float = 0) -> Canvas:
+    def _draw_scene(self, moment: Moment) -> tuple[Canvas, Canvas]:
+        """The whole window, and the scene's part of it."""
         canvas = Canvas(self.display.width, self.display.height, self.glyphs, self.display.colorful)
         canvas.lens = self._navigator.lens()
         stage = canvas.region(0, 0, *self.size)
-        if stage.height and fraction:
-            self.scene.draw_between(stage, fraction)
-        elif stage.height:
-            self.scene.draw(stage)
-        return canvas
+        if stage.height:
+            moment.draw(self.scene, stage)
+        return canvas, stage
 
     def _aim(self) -> bool:
-        return self._navigator.aim(self._draw_scene())
+        return self._navigator.aim(self._draw_scene(Moment())[0])
 
     def _notice(self) -> Sequence[Line]:
         """The lines that stand above the status line."""
@@ -251,6 +259,7 @@ class Player:
     def _next_glyphs(self) -> None:
         if self.display.unicode:
             self.glyphs = self.glyphs.following()
+            self.say(f"TERMGRID_GLYPHS={self.glyphs.value} in your shell keeps this choice")
         else:
             self.say("this terminal's encoding has ASCII only; use a UTF-8 locale for more")
 

@@ -13,6 +13,7 @@ class Settings(NamedTuple):
     paused: bool = False
     glyphs: Glyphs = Glyphs.ASCII
     mouse: bool = True
+    has_timeline: bool = True  # without, there are no keys or figures for frames and speed
     note: str = ""  # the first message
 
 

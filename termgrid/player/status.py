@@ -9,6 +9,7 @@ from termgrid.graphics.text import padded, width_of
 from termgrid.scene import Scene
 
 _SEPARATOR = " | "
+_ROOMY = 72  # columns
 
 
 def position(scene: Scene, frame: int) -> str:
@@ -35,15 +36,22 @@ def view_figures(lens: Lens) -> list[str]:
     return figures
 
 
-def draw_status(canvas: Canvas, own: Sequence[str], figures: Sequence[str], hint: str) -> None:
-    """Fill the last row. In a narrow window the scene's `figures` give way first."""
-    line = " " + _SEPARATOR.join(own)
-    room = canvas.width - len(hint) - 3
-    if width_of(line) > room:
-        line = " ".join([*own, hint])
-    else:
-        for figure in figures:
-            if width_of(longer := line + _SEPARATOR + figure) <= room:
-                line = longer
-        line = f"{padded(line, room)}  {hint} "
+def draw_status(
+    canvas: Canvas, own: Sequence[str], figures: Sequence[str], hints: Sequence[str]
+) -> None:
+    """Fill the last row. In a narrow window the first hints give way, and then the `figures`."""
+    line = _status_line(canvas.width, own, figures, hints)
     canvas.text(0, canvas.height - 1, padded(line, canvas.width), REVERSE)
+
+
+def _status_line(
+    width: int, own: Sequence[str], figures: Sequence[str], hints: Sequence[str]
+) -> str:
+    hint = "  ".join(hints if width >= _ROOMY else hints[-1:])
+    line, room = " " + _SEPARATOR.join(own), width - len(hint) - 3
+    if width_of(line) > room:
+        return " ".join([*own, *hints[-1:]])
+    for figure in figures:
+        if width_of(longer := line + _SEPARATOR + figure) <= room:
+            line = longer
+    return f"{padded(line, room)}  {hint} "

@@ -9,6 +9,7 @@ from termgrid.errors import InputError
 from termgrid.files.progress import Work, finish
 from termgrid.files.writing import writing_whole
 from termgrid.graphics.canvas import Canvas
+from termgrid.player.playback import Moment, haste, moments_a_frame
 from termgrid.player.seeking import seek_start
 from termgrid.player.settings import Display, Settings
 from termgrid.player.status import draw_status, position, speed, view_figures
@@ -33,20 +34,20 @@ def writer_for(path: Path) -> Callable[[BinaryIO], Writer]:
     return GifWriter
 
 
-def record(scene: Scene, settings: Settings, display: Display, path: Path) -> str:
+def record(scene: Scene, settings: Settings, display: Display, path: Path, glides: bool) -> str:
     """Write the file, and return a line about it."""
     fps = settings.fps or scene.fps
     stride = math.ceil(fps / _MOST_PICTURES_A_SECOND[path.suffix.lower()])
     count = _frame_count(scene, settings, fps)
-    if count > MAX_PICTURES * stride:
+    if count * (moments_a_frame(scene, fps) if glides else 1) > MAX_PICTURES * stride:
         cause = f"{count:,} frames would be over the limit of {MAX_PICTURES:,} pictures"
         raise InputError(f"{cause}; lower --frames or raise --fps")
     with writing_whole(path) as file:
         first = seek_start(scene, settings.start)
-        take = _Take(scene, settings, display, fps)
+        take = _Take(scene, settings, display, glides)
         steps = take.steps(writer_for(path)(file), range(first, first + count, stride))
-        last = finish(steps, f"recording {path.name}")
-    return f"recorded frames {first} to {last}, {(last + 1 - first) / fps:.1f} s, in {path}"
+        last, seconds = finish(steps, f"recording {path.name}")
+    return f"recorded frames {first} to {last}, {seconds:.1f} s, in {path}"
 
 
 def _frame_count(scene: Scene, settings: Settings, fps: float) -> int:
@@ -57,20 +58,37 @@ def _frame_count(scene: Scene, settings: Settings, fps: float) -> int:
 
 
 class _Take:
-    def __init__(self, scene: Scene, settings: Settings, display: Display, fps: float) -> None:
+    def __init__(self, scene: Scene, settings: Settings, display: Display, glides: bool) -> None:
         self._scene = scene
         self._settings = settings
         self._display = display
-        self._fps = fps
+        self._fps = settings.fps or scene.fps
+        self._glides = glides
 
-    def steps(self, writer: Writer, frames: range) -> Work[int]:
-        """Return the last frame that was recorded."""
-        frame = first = frames.start
+    def steps(self, writer: Writer, frames: range) -> Work[tuple[int, float]]:
+        """Return the last frame that was recorded, and the length in seconds."""
+        frame, lingered = frames.start, 0.0
         for frame in self._sought(frames):
-            writer.add(self._picture(frame), (frame - first) / self._fps)
-            yield (frame - first) / (frames.stop - first)
-        writer.close((frame + 1 - first) / self._fps)
-        return frame
+            start = (frame - frames.start) / self._fps + lingered
+            moments = self._moments(frame) if self._glides else [(0.0, Moment())]
+            for delay, moment in moments:
+                writer.add(self._picture(frame, moment), start + delay)
+            lingered += self._lingering() if self._glides else 0
+            yield (frame - frames.start) / (frames.stop - frames.start)
+        seconds = (frame + 1 - frames.start) / self._fps + lingered
+        writer.close(seconds)
+        return frame, seconds
+
+    def _lingering(self) -> float:
+        return self._scene.linger() / haste(self._scene, self._fps)
+
+    def _moments(self, frame: int) -> list[tuple[float, Moment]]:
+        """What playing shows during the present frame, each after some seconds."""
+        count = moments_a_frame(self._scene, self._fps) if frame < last_frame(self._scene) else 1
+        later = [
+            (self._lingering() + n / count / self._fps, Moment(n / count)) for n in range(1, count)
+        ]
+        return [(0.0, Moment()), *later]
 
     def _sought(self, frames: range) -> Iterator[int]:
         """The last frame is always shown, since a scene may end on its result."""
@@ -85,11 +103,11 @@ class _Take:
             if frame == end:
                 return
 
-    def _picture(self, frame: int) -> Canvas:
+    def _picture(self, frame: int, moment: Moment) -> Canvas:
         scene, (width, height, colorful, _) = self._scene, self._display
         canvas = Canvas(width, height, self._settings.glyphs, colorful)
         if height > 1:
-            scene.draw(canvas.region(0, 0, width, height - 1))
+            moment.draw(scene, canvas.region(0, 0, width, height - 1))
         figures = [*view_figures(canvas.lens), *scene.status()]
-        draw_status(canvas, [position(scene, frame), speed(self._fps)], figures, "termgrid")
+        draw_status(canvas, [position(scene, frame), speed(self._fps)], figures, ["termgrid"])
         return canvas

@@ -8,9 +8,9 @@ from termgrid.errors import only_for
 from termgrid.files.launch import Launch
 from termgrid.files.source import Sample, bundled_folder
 from termgrid.graphics.canvas import Canvas
-from termgrid.graphics.layout import REST, columns, middle, rows
+from termgrid.graphics.layout import REST, columns, middle
 from termgrid.graphics.style import BOLD, FAINT
-from termgrid.graphics.widgets import draw_line, short_number
+from termgrid.graphics.widgets import Span, short_number
 from termgrid.scene import DIRECTIONS, Binding, Controls, Report, Scene
 from termgrid.sled.answers import answers, count_data, count_lines
 from termgrid.sled.forest import PART_2_SLOPES, Forest, Slope
@@ -18,13 +18,15 @@ from termgrid.sled.formats import read_forest
 from termgrid.sled.ranking import MAX_RANKED, USUAL_MAX_DOWN, rank_slopes
 from termgrid.sled.tour import Ride, Tour
 from termgrid.sled.ui import panel
-from termgrid.sled.ui.hillside import draw_hillside
+from termgrid.sled.ui.hillside import Path, draw_hillside, size_wanted
 
 _FORESTS = {
     "example": "The puzzle's 11x11 example, whose answers are 7 and 336.",
     "mountain": "A full-size map, 31x323.",
 }
 _SMALL_MAP_ROWS = 40
+_NARROWEST_WITH_PANEL = 60
+_SECONDS_AT_THE_BOTTOM = 1.2
 
 
 class SledScene(Scene):
@@ -91,18 +93,23 @@ class SledScene(Scene):
         self._is_over = frame == self.length
 
     def draw(self, canvas: Canvas) -> None:
-        forest = self._forest
-        side = panel.WIDTH + 2 if canvas.width >= 2 * panel.WIDTH else 0
-        scale = 2 if canvas.width - side >= 76 else 1
-        width = None if self._repeated else max(forest.width * scale + 12, 50) + side
-        page = middle(canvas, width, max(forest.height + 4, panel.TALLEST + 1))
-        title, body = rows(page, int(page.height >= 10), REST)
-        view = "repeated forest" if self._repeated else "cylinder"
-        about = f"{forest.width}x{forest.height}, {view}" if side else ", ".join(self.status())
-        draw_line(title, [(f" {self._title}  ", BOLD), (about, FAINT)])
-        hillside, _, beside = columns(body, REST, min(side, 2), min(side, panel.WIDTH))
-        draw_hillside(hillside, forest, self._moment, self._repeated, scale)
-        panel.draw_panel(beside, forest, self._rides, self._moment, self._closing_lines())
+        self.draw_between(canvas, 0)
+
+    def draw_between(self, canvas: Canvas, fraction: float) -> None:
+        forest, moment = self._forest, self._moment
+        side = panel.WIDTH if canvas.width >= _NARROWEST_WITH_PANEL else 0
+        gap = min(side, 2)
+        repeats = self._repeated and not self._is_over  # only a cylinder shows all the paths
+        width, _ = size_wanted(forest, (canvas.width - side - gap, canvas.height))
+        page = middle(canvas, None if repeats else width + gap + side)
+        hillside, _, beside = columns(page, REST, gap, side)
+        draw_hillside(hillside, forest, moment, self._paths(fraction), repeats)
+        view = "repeated forest" if repeats else "cylinder"
+        heading = [(self._title, BOLD), (f"{forest.width}x{forest.height}, {view}", FAINT)]
+        panel.draw_panel(beside, forest, self._rides, moment, heading, self._closing_lines())
+
+    def linger(self) -> float:
+        return _SECONDS_AT_THE_BOTTOM if self._moment.is_down else 0
 
     def status(self) -> Sequence[str]:
         if self._is_over:
@@ -125,10 +132,17 @@ class SledScene(Scene):
             [*count_lines(self._counts), *results], count_data(self._forest, self._counts)
         )
 
+    def _paths(self, fraction: float) -> list[Path]:
+        """The present ride's; and on the last frame, every other's before it."""
+        moment = self._moment
+        steps = {ride: ride.landings - 1.0 for ride in moment.counts} if self._is_over else {}
+        steps[moment.ride] = moment.step + (0 if moment.is_down else fraction)
+        return [Path(r.slope, n, panel.color_of(r, self._rides)) for r, n in steps.items()]
+
     def _answer_lines(self) -> list[str]:
         return [f"{label}: {short_number(value, 18)}" for label, value in self._answers.items()]
 
-    def _closing_lines(self) -> list[panel.Line]:
+    def _closing_lines(self) -> list[Span]:
         if self._is_over:
             return [(line, panel.ANSWER) for line in self._answer_lines()]
         return [("numbers or s pick a slope", FAINT), ("c changes the view", FAINT)]

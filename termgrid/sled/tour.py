@@ -44,6 +44,10 @@ class Moment(NamedTuple):
     counts: dict[Ride, int]  # trees so far, for each ride that has begun
 
     @property
+    def is_down(self) -> bool:
+        return self.step + 1 == self.ride.landings
+
+    @property
     def row(self) -> int:
         return self.step * self.ride.slope.down
 

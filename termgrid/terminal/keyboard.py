@@ -6,6 +6,7 @@ is a burst: a paste if it looks like text, or else keys that are marked as part 
 
 import math
 from collections import deque
+from itertools import groupby
 
 from termgrid.player.events import MAX_PASTE, Event, Key
 from termgrid.scene import Mouse
@@ -17,7 +18,7 @@ _PATIENCE = {State.GROUND: 0.005, State.ESCAPE: 0.025, State.PASTE: 1.0}
 _MID_SEQUENCE_PATIENCE = 0.1
 _MID_BURST_PATIENCE = 0.05  # ssh delivers a long paste in pieces
 _SHORTEST_PASTE = 10
-_MOST_KEYS_HELD = 2  # keys that repeat while the program is busy make long bursts too
+_SNIFFED = 1000
 
 
 class Keyboard:
@@ -27,6 +28,7 @@ class Keyboard:
         self._parser = Parser(encoding)
         self._burst: list[Token] = []
         self._burst_length = 0  # characters of text, kept or not
+        self._opening = ""  # the start of that text
         self._last_arrival = 0.0
 
     @property
@@ -36,7 +38,7 @@ class Keyboard:
         if state is State.GROUND and not self._burst:
             return math.inf
         patience = _PATIENCE.get(state, _MID_SEQUENCE_PATIENCE)
-        if self._burst_length >= _SHORTEST_PASTE:
+        if _looks_pasted(self._opening):
             patience = max(patience, _MID_BURST_PATIENCE)
         return self._last_arrival + patience
 
@@ -53,18 +55,20 @@ class Keyboard:
 
     def _hold(self, tokens: list[Token]) -> None:
         for token in tokens:
-            self._burst_length += len(token.text) if isinstance(token, Text) else 0
+            if isinstance(token, Text):
+                self._burst_length += len(token.text)
+                self._opening = (self._opening + token.text)[:_SNIFFED]
             if self._burst_length <= MAX_PASTE or not self._burst:
                 self._burst.append(token)
 
     def _ends_in_text(self) -> bool:
-        return isinstance(self._burst[-1], Text) or self._burst_length >= _SHORTEST_PASTE
+        return isinstance(self._burst[-1], Text) or _looks_pasted(self._opening)
 
     def _release(self) -> None:
         tokens, length = self._burst, self._burst_length
-        self._burst, self._burst_length = [], 0
+        self._burst, self._burst_length, self._opening = [], 0, ""
         text = "".join(token.text for token in tokens if isinstance(token, Text))
-        if length > MAX_PASTE or (length >= _SHORTEST_PASTE and len(set(text)) > _MOST_KEYS_HELD):
+        if length > _SNIFFED or _looks_pasted(text):
             self.events.append(paste_of(text, length > MAX_PASTE))
             return
         for token in tokens:
@@ -92,6 +96,13 @@ class Keyboard:
         if self.events and _is_hover(self.events[-1]) and _is_hover(event):
             self.events.pop()
         self.events.append(event)
+
+
+def _looks_pasted(text: str) -> bool:
+    """A key that repeats while the program is busy makes a long burst too, so it counts once."""
+    changes = sum(1 for _ in groupby(text))
+    has_rows = len(text) >= _SHORTEST_PASTE and len(text.split()) > 2
+    return has_rows or changes >= _SHORTEST_PASTE
 
 
 def _is_hover(event: Event) -> bool:

@@ -14,6 +14,7 @@ from termgrid.terminal.pens import ANY_INK, RESET, SHOWS_ON_A_SPACE, change_pen,
 CLEAR = "\x1b[H\x1b[2J"
 
 _LONGEST_REPRINT = 4  # a move to the right costs four bytes
+_LEAST_CHANGES_A_PEN = 2
 _MOST_PENS_KEPT = 50_000
 _LOST = -1  # the cursor's place when terminals would disagree on it
 
@@ -68,14 +69,19 @@ class Painter:
         return [known[style] for style in styles]
 
     def _changes(self, pens: list[int], places: list[int], chars: list[int]) -> list[Change]:
-        """Without those that the terminal would not show."""
+        """In the order to write them, and without those that the terminal would not show."""
         shown_chars, shown_pens, changes = self._shown_chars, self._shown_pens, []
+        # Terminals differ on what is left when the halves of a wide character go out of order.
+        may_reorder = self._colors > 0
         for pen, place, char in zip(pens, places, chars, strict=True):
             if char == SPACE and not pen & REVERSE_BIT:
                 pen = (pen & SHOWS_ON_A_SPACE) | ANY_INK
             if char != shown_chars[place] or pen != shown_pens[place]:
                 changes.append((pen, place, char))
-        return changes
+                may_reorder &= (char | shown_chars[place]) < WIDE
+        # A new pen costs more than a move, so a few pens are best used one after another.
+        is_few = len(set(pens)) * _LEAST_CHANGES_A_PEN <= len(changes)
+        return sorted(changes) if is_few and may_reorder else changes
 
     def _write(self, output: list[str], pen: int, place: int, char: int) -> None:
         self._shown_chars[place], self._shown_pens[place] = char, pen

@@ -7,7 +7,21 @@ from functools import lru_cache
 
 import numpy as np
 
-from termgrid.graphics.color import BLACK, INDEXED, TRUE, WHITE, Codes, Color, reduced
+from termgrid.graphics.color import (
+    BLACK,
+    BLUE,
+    BRIGHT,
+    CYAN,
+    GREEN,
+    INDEXED,
+    MAGENTA,
+    RED,
+    TRUE,
+    WHITE,
+    Codes,
+    Color,
+    reduced,
+)
 from termgrid.graphics.style import (
     BACKGROUND_BITS,
     BACKGROUND_SHIFT,
@@ -30,19 +44,32 @@ def pens_for(styles: Codes, colors: int) -> Codes:
     """The pens on a terminal with that many colours."""
     ink, paper = styles & COLOR_BITS, (styles >> BACKGROUND_SHIFT) & COLOR_BITS
     flags = styles & _FLAG_BITS
-    if colors < 256:
-        is_faint = ink == Color.GREY
-        if colors:  # black or white would be unseen on one background or the other
-            is_faint |= (paper == 0) & np.isin(reduced(ink, 8), [INDEXED | BLACK, INDEXED | WHITE])
-        ink, flags = np.where(is_faint, 0, ink), flags | np.where(is_faint, FAINT_BIT, 0)
     if not colors:
-        return flags
+        return np.asarray(flags | np.where(ink == Color.GREY, FAINT_BIT, 0), np.int64)
     shown_ink, shown_paper = reduced(ink, colors), reduced(paper, colors)
-    if colors < 256:
-        has_merged = (shown_ink == shown_paper) & (ink != paper)
-        contrast = INDEXED | np.where(shown_paper == INDEXED | BLACK, WHITE, BLACK)
-        shown_ink = np.where(has_merged, contrast, shown_ink)
-    return shown_ink | (shown_paper << BACKGROUND_SHIFT) | flags
+    pens: Codes = shown_ink | (shown_paper << BACKGROUND_SHIFT) | flags
+    if colors >= 256:
+        return pens
+    contrast = INDEXED | np.where(shown_paper == INDEXED | BLACK, WHITE, BLACK)
+    has_merged = (shown_ink == shown_paper) & (ink != paper)
+    pens = np.where(has_merged, (pens & ~COLOR_BITS) | contrast, pens)
+    # An entry of the palette was chosen as such, and is shown as it is.
+    is_ours = (ink > 0) & ((ink < INDEXED) | (ink >= TRUE))
+    return np.asarray(np.where(is_ours & (paper == 0), _legible(shown_ink, flags, colors), pens))
+
+
+def _legible(ink: Codes, flags: Codes, colors: int) -> Codes:
+    """Pens for the basic colours that can be read on black and on white.
+
+    Plain blue is lost on black and yellow on white, as are green and cyan when bold brightens them.
+    """
+    blue = INDEXED | (BLUE + BRIGHT) if colors > 8 else INDEXED | BLUE | BOLD_BIT
+    basic = [INDEXED | hue for hue in (RED, GREEN, RED, BLUE, MAGENTA, CYAN)]
+    pens = np.array([FAINT_BIT, *basic, FAINT_BIT])
+    pens[BLUE] = blue
+    hues = ink % BRIGHT
+    kept_flags = np.where(np.isin(hues, (GREEN, CYAN)), flags & ~BOLD_BIT, flags)
+    return np.asarray(pens[hues] | kept_flags, np.int64)
 
 
 @lru_cache(maxsize=1024)

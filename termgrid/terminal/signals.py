@@ -47,12 +47,16 @@ def unwinding_on_signals() -> Iterator[None]:
 
 @contextmanager
 def undisturbed() -> Iterator[None]:
-    """No signal cuts the block short, or stops it for touching the terminal from the background."""
+    """Signals wait for the end of the block, unless they keep coming because it is stuck."""
     caught: list[int] = []
-    with (
-        _handled(_ENDING, lambda number, _: caught.append(number)),
-        _handled(_numbers("SIGTTOU"), signal.SIG_IGN),
-    ):
+
+    def put_off(number: int, _frame: FrameType | None) -> None:
+        if number != signal.SIGINT and caught:
+            raise Terminated(number)
+        caught.append(number)
+
+    # SIGTTOU would stop us for touching the terminal once the shell has taken it back.
+    with _handled(_ENDING, put_off), _handled(_numbers("SIGTTOU"), signal.SIG_IGN):
         yield
     for number in caught[:1]:
         signal.raise_signal(number)

@@ -1,6 +1,11 @@
 import pytest
 
-from tests.support import picture, press, screen, shown, watch
+from termgrid import Canvas, Glyphs, Style
+from termgrid.frogger import Journey, generate_traffic
+from termgrid.frogger.road import LANES
+from termgrid.frogger.ui.arcade import Geometry, draw_arcade
+from termgrid.graphics.style import BACKGROUND_BITS
+from tests.support import Clock, open_scene, picture, play, player_of, press, screen, shown, watch
 
 BIKE = "<=]  <oo)\n\n\n\n[=>   o\n"
 
@@ -71,8 +76,8 @@ def test_generate_names_the_seed_that_repeats_it(run):
     assert run("frogger", "--generate", 80, *first.err.split()[1:3]).out == first.out
 
 
-def test_the_replay_in_a_small_window(file):
-    player = watch("frogger", file(BIKE, "bike"), "--at", 3, size=(64, 14))
+def test_a_small_window_keeps_a_character_a_cell(file):
+    player = watch("frogger", file(BIKE, "bike"), "--at", 3, size=(64, 13))
     assert [line[1:] for line in screen(player)] == picture("""
         Frogger: bike                          the best possible score
         safe north        |+:::::::::::::::::::::+|        scores next
@@ -82,13 +87,78 @@ def test_the_replay_in_a_small_window(file):
         gridlock                                          <  0.5/frame
         express           [=>   o                         >>>  2/frame
         safe south        |+::::::::::@::::::::::+|
-        made                        ...^^^^^^.vvvvvv            coming
-        crossings 0      corners 0 ----      confined yes      score 0
-        =========............................................  3 of 16
-                         n jumps to the next crossing
+        Score 0: 0 crossings + 25% for keeping to the middle
+        moves made                  ...^^^^^^.vvvvvv           to come
+         n jumps to the next crossing, and c shows a character a cell
 
         frame 3 | 5 fps | paused | score 0 | crossings 0        ? help
     """)
+
+
+def test_the_arcade_at_80x24_without_colour(file):
+    player = watch("frogger", file(BIKE, "bike"), "--at", 4)
+    player.display = player.display._replace(colorful=False)
+    assert screen(player) == picture(
+        """
+         Frogger: bike                                          the best possible score
+        "   | +         "      " :             "      "      :        "      "  + |
+            |         "      "   :           "      "        :      "      "      |
+                                                            []#[]          []#[]#[]
+                                                          <O#####O#      <O########O#
+        --   ---   ---   ---   ---   ---   ---   ---   ---   ---   ---   ---   ---   ---
+
+
+        --   ---   ---   ---   ---   ---   ---   ---   ---   ---   ---   ---   ---   ---
+
+
+        --   ---   ---   ---   ---   ---   ---   ---   ---   ---   ---   ---   ---   ---
+
+
+        --   ---   ---   ---   ---   ---   ---   ---   ---   ---   ---   ---   ---   ---
+                  []#[]            o          o_o
+                #O#####O>         O#O         /@\\
+            | +            "     :                "          :           "      + |
+           '|   '   "         "  :'    '   "         "   '   :'   "         "     |  '
+         Score 0: 0 crossings + 25% for keeping to the middle  ===............  4 of 16
+         moves made                         ...^^^^^^.vvvvvv                    to come
+                  n jumps to the next crossing, and c shows a character a cell
+
+         frame 4 | 5 fps | paused | score 0 | crossings 0              v glyphs  ? help
+    """,
+        margin=8,
+    )
+    assert "[=>   o" in shown(press(player, "c")) and "o_o" in shown(press(player, "c"))
+
+
+@pytest.mark.parametrize("glyphs", Glyphs)
+@pytest.mark.parametrize("size", [(80, 23), (120, 39), (200, 54)], ids=str)
+def test_sprites_stand_on_exactly_the_cells_that_the_rules_give(glyphs, size):
+    road, geometry = generate_traffic(200, seed=4), Geometry.fitting(size[0], size[1] - 4)
+    canvas, (width, height) = Canvas(size[0], geometry.height, glyphs), geometry.cell
+    for frame in (30, 77, 120):
+        draw_arcade(canvas, geometry, Journey(road), frame, 0)
+        for row in LANES:
+            lane = canvas.region(geometry.x(0), geometry.y(row), 23 * width, height)
+            is_painted = (lane.styles != Style(background=(58, 58, 58)).code).any(axis=0)
+            assert is_painted.reshape(23, width).any(axis=1).tolist() == [
+                char != " " for char in road.view(row, frame)
+            ]
+
+
+def test_traffic_glides_and_the_frog_hops_between_frames(file):
+    scene = open_scene("frogger", file(BIKE), "--moves", file("....<", "moves"))
+    scene.seek(4)
+    places = []
+    for fraction in (0, 1 / 3, 2 / 3):
+        scene.draw_between(canvas := Canvas(80, 23, colorful=False), fraction)
+        text = canvas.lines()
+        places.append((text[16].index("O#O"), text[17].index("o_o")))
+    assert places == [(26, 38), (28, 37), (30, 36)]
+
+
+def test_a_large_window_is_used():
+    canvas = watch("frogger", "rush-hour", size=(200, 55)).draw()
+    assert (canvas.styles & BACKGROUND_BITS).any(axis=1).sum() >= 0.7 * 55
 
 
 def test_wide_and_control_characters_do_not_bend_the_road(file):
@@ -103,8 +173,8 @@ def test_n_jumps_from_crossing_to_crossing_and_the_end_is_a_summary():
     assert [screen(press(player, "n"))[-1].split("crossings ")[1][0] for _ in range(8)] == [
         *"12345678"
     ]
-    assert "no more crossings" in shown(press(player, "n"))
-    assert "8 crossings + 25% for staying confined = score 10" in shown(
+    assert " +1 " in shown(player) and "no more crossings" in shown(press(player, "n"))
+    assert "8 crossings + 25% for keeping to the middle = 10" in shown(
         press(player, "g60", "enter")
     )
 
@@ -112,8 +182,8 @@ def test_n_jumps_from_crossing_to_crossing_and_the_end_is_a_summary():
 def test_a_failing_string_is_replayed_up_to_its_splat(file):
     player = watch("frogger", file(BIKE), "--moves", file("^", "moves"), "--at", "end")
     assert player.frame == 6
-    assert "*X*" in shown(player) and "SPLAT in frame 5: hit" in shown(player)
-    assert "@" not in shown(player) and "@" in shown(press(player, ","))
+    assert "SPLAT!" in shown(player) and "SPLAT in frame 5: hit" in shown(player)
+    assert "o_o" not in shown(player) and "o_o" in shown(press(player, ","))
 
 
 def test_play_takes_a_frame_a_key_and_stepping_back_undoes_a_squash(file):
@@ -140,15 +210,25 @@ def test_following_the_hints_scores_the_optimum_and_the_moves_can_be_checked(run
     assert run("frogger", "five-lanes", "--check", path, "--json").json["score"] == 10
 
 
-def test_arrows_hop_in_real_time_on_a_terminal(terminal, file):
-    app = terminal("frogger", file("\no" + " " * 400 + "o\n\n\n\n"), "--play").see(r"frame [1-9]")
-    app.send("\x1b[D" * 11)
-    app.see(r"corners 1 .*confined no")
+def test_a_countdown_comes_first_and_keys_do_not_hurry_the_traffic(file):
+    clock = Clock()
+    scene = open_scene("frogger", file("\no" + " " * 400 + "o\n\n\n\n"), "--play")
+    player, digits = player_of(scene, (80, 24), clock, paused=False), []
+    for _ in range(3):
+        assert "get ready" in shown(player) and player.frame == 0
+        digits.append(shown(player))
+        play(player, clock, 1)
+    assert len(set(digits)) == 3 and "get ready" not in shown(player)
+    for _ in range(4):
+        play(press(player, "h" * 20), clock, 0.5)
+    assert player.frame == 4 and scene.report().data["moves"].startswith("<<<<<.")
+
+
+def test_arrows_hop_in_real_time_on_a_terminal(terminal):
+    app = terminal("frogger", "motorway", "--play", "--fps", 10).see(r"frame [1-9]")
+    app.send("\x1b[D\x1b[C")
+    app.see(r"moves made +\.+<>")
     assert "paused" not in app.text
-
-
-def test_a_wide_window_stretches_vehicles_without_breaking_them(file):
-    assert "<====]    <oooooo)" in shown(watch("frogger", file(BIKE), "--at", 3, size=(120, 30)))
 
 
 def test_play_names_the_best_score_even_when_hints_aim_for_crossings(run, file):

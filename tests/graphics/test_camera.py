@@ -7,7 +7,7 @@ import pytest
 
 from termgrid import Canvas, Color, Glyphs, Ink, Mouse, Style, draw_grid
 from termgrid.graphics.layout import REST, columns
-from termgrid.player.settings import Pointer
+from termgrid.player.settings import Display, Pointer
 from tests.support import Counter, player_of, press, screen, shown
 
 INKS = [Ink(narrow="#", wide="##"), Ink(Style(Color.RED), "@", "@@", "@")]
@@ -104,3 +104,14 @@ def test_print_gives_all_of_it_unless_a_size_is_chosen(plugin, spawn):
     assert len(lines) == 143 and lines[1].startswith("|@")
     small = spawn("maze", "--print", "--size", "40x20")
     assert len(small.out.splitlines()) == 20 and "a dot is 4 cells wide" in small.err
+
+
+def test_a_window_smaller_than_a_cell():
+    player = press(maze(), "z" * 14, "j" * 200, "l" * 200)
+    for size in (80, 4), (3, 24), (1, 2):
+        player.display = Display(*size)
+        assert len(screen(press(player, "jl"))) == size[1]
+
+
+def test_zooming_back_out_gives_the_arrows_back():
+    assert press(maze(), "zx", "right").frame == 1

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from termgrid import Canvas, Color, Glyphs, Ink, Style, draw_grid
@@ -71,3 +72,10 @@ def test_a_block_of_two_kinds_loses_neither_without_colour(colorful, char):
 
 def test_sparkline():
     assert sparkline([0, 10, 20, 30, 40], 10, Glyphs.ASCII) == "__..--~~^^"
+
+
+def test_a_style_takes_numpys_numbers_and_explains_what_it_cannot_take():
+    assert Style(np.int64(2), np.array([1, 2, 3], np.uint8)) == Style(Color.GREEN, (1, 2, 3))
+    for wrong in ("red", (256, 0, 0), (-1, 0, 0), (0.5, 0.5, 0.5), (1, 2), 99, None):
+        with pytest.raises(ValueError, match="from 0 to 255"):
+            Style(wrong)

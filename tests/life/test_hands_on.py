@@ -64,8 +64,8 @@ def test_far_out_the_view_is_shaded_by_density():
 
 
 def test_the_sparkline_shows_growth():
-    line = screen(watch("life", "gosper-gun", "--at", 3100))[-2]
-    assert line.startswith("-- population ___......-------~~~~~^^^^ --")
+    line = screen(watch("life", "gosper-gun", "--at", 3100, "--field", "infinite"))[-2]
+    assert re.match(r"-- population _+\.+-+~+\^+ 36 to 564 --", line)
 
 
 def test_toggling_by_cursor_and_mouse_and_undoing():
@@ -155,7 +155,7 @@ def test_a_seek_that_would_take_for_ever_can_be_cancelled(terminal):
 
 def test_switching_field_asks_before_it_discards_later_edits():
     player = press(watch("life", "glider"), "...c,t")
-    assert "Discard" in shown(player) and "torus" in shown(press(player, "n"))
+    assert "Discard" in shown(player) and "plane" not in shown(press(player, "n"))
     assert "infinite plane" in shown(press(player, "ty"))
 
 
@@ -216,4 +216,30 @@ def test_a_new_soup_keeps_the_density_and_the_title_stays_true(run, tmp_path):
 
 
 def test_undoing_a_switch_from_far_out():
-    assert "torus" in shown(press(watch("life", "glider"), "t", "x" * 64, "u"))
+    assert "O" in shown(press(watch("life", "glider"), "t", "x" * 64, "u", "z"))
+
+
+def test_at_80x24_a_glider_looks_like_one_and_the_whole_torus_shows(file):
+    assert [line[39:42] for line in screen(watch("life", "glider"))[10:13]] == [" O", "  O", "OOO"]
+    diagonal = "".join(("." * y + "O").ljust(80, ".") + "\n" for y in range(25))
+    lines = screen(watch("life", file(diagonal)))[:23]
+    assert (lines[0], lines[22].strip()) == ('"o', '"o')
+    assert lines[1:22] == [" " * y + "O" for y in range(2, 23)]
+
+
+def test_the_cursor_and_a_click_know_of_the_folded_rows():
+    player = press(watch("life", "glider"), "e", *["up"] * 5, "0")
+    assert np.argwhere(player.draw().styles[:-1] & REVERSE_BIT).tolist() == [[6, 40]]
+    assert "Cell -35,12:" not in shown(player) and "Cell -35,11:" in shown(
+        press(player, *click(5, 22))
+    )
+
+
+@pytest.mark.parametrize("size", [(80, 24), (200, 55)], ids=str)
+@pytest.mark.parametrize(
+    "arguments", ["glider", "gosper-gun", "acorn --at 3000", "breeder --at 900"]
+)
+def test_fit_uses_most_of_the_width_or_the_height(arguments, size):
+    lines = screen(press(watch("life", *arguments.split(), "--field", "infinite", size=size), "f"))
+    ys, xs = np.nonzero([[char != " " for char in line.ljust(size[0])] for line in lines[1:-2]])
+    assert max((np.ptp(xs) + 1) / size[0], (np.ptp(ys) + 1) / (size[1] - 3)) > 0.68

@@ -61,7 +61,8 @@ def test_any_generation_can_be_sought_from_a_bounded_history(monkeypatch):
 )
 def test_the_status_line_tells_the_fate_when_it_comes(file, drawing, frames, figures):
     player = press(watch("life", file(drawing), "--at", 5000), f"g{frames}", "enter")
-    assert screen(player)[-1] == f" gen {frames} | 10 fps | paused | {figures}".ljust(73) + "? help"
+    status = screen(player)[-1].removesuffix("v glyphs  ? help").strip()
+    assert status.removesuffix(" | input.txt") == f"gen {frames} | 10 fps | paused | {figures}"
 
 
 def test_newborn_cells_differ_in_shape_as_well_as_colour():

@@ -118,9 +118,9 @@ def test_moments_between_frames_are_drawn_only_while_playing():
         clock.now += wait
         assert player.update()
         seen.append(screen(player)[0].removeprefix("at "))
-    assert seen == ["0.33", "0.67", "1", "1.33", "1.67", "2"]
-    play(press(player, "r"), clock, 0.05)
-    assert screen(player)[0] == "at 0.33" and screen(press(player, "space"))[0] == "at 0"
+    assert seen == ["0.50", "1", "1.50", "2"]
+    play(press(player, "r"), clock, 0.07)
+    assert screen(player)[0] == "at 0.50" and screen(press(player, "space"))[0] == "at 0"
 
 
 def test_frames_counts_from_the_start_and_the_last_has_its_time():
@@ -169,3 +169,12 @@ def test_a_binding_may_have_modifiers_and_they_are_never_dropped():
     scene.bindings = lambda: [Binding(["ctrl-shift-up"], "", lambda _, name: pressed.append(name))]
     player = press(player_of(scene), "up", "ctrl-shift-up", "alt-q")
     assert pressed == ["ctrl-shift-up"] and not player.finished
+
+
+def test_a_notice_takes_its_rows_from_the_picture():
+    scene = Counter()
+    scene.draw = lambda canvas: canvas.text(0, canvas.height - 1, "bottom")
+    player = player_of(scene, size=(20, 6))
+    player.say("a note that needs two lines")
+    assert screen(player)[2:5] == ["bottom", "a note that needs", "two lines"]
+    assert player.size == (20, 3) and screen(press(player, "."))[4] == "bottom"

@@ -137,3 +137,9 @@ def test_progress_is_shown_and_ctrl_c_leaves_no_half_file(terminal, tmp_path):
     app = terminal("life", "guns", "--frames", 200_000, "--record", tmp_path / "long.gif")
     app.see(r"recording long.gif: \d+%").send("\x03")
     assert app.exit_code() == 130 and not list(tmp_path.iterdir())
+
+
+def test_glide_records_the_moments_between_frames_and_the_rests(run, tmp_path):
+    _, events = cast(run, tmp_path, "sled", "example", "--at", 9, "--frames", 3, "--glide")
+    times = [0, 0.05, 0.1, 0.15, 0.2, 1.45, 1.5, 1.55, 1.6, 1.65, 1.7, 1.75]
+    assert [event[0] for event in events] == times

@@ -1,13 +1,18 @@
 import re
 
+import numpy as np
 import pytest
 
-from termgrid.graphics.style import REVERSE_BIT
-from tests.support import picture, press, screen, shown, watch
+from termgrid import Canvas
+from termgrid.files.source import bundled_folder
+from termgrid.graphics.style import BACKGROUND_BITS, REVERSE_BIT
+from termgrid.sled import read_forest
+from termgrid.sled.forest import PART_2_SLOPES
+from tests.support import Clock, open_scene, picture, play, player_of, press, screen, shown, watch
 
 
 def marks(player):
-    stage = "".join(line[:50] for line in screen(player)[1:-1])
+    stage = "".join(line[:50] for line in screen(player)[:-1])
     return "".join(char for char in stage if char in "OX")
 
 
@@ -57,41 +62,88 @@ def test_bad_slopes(run, arguments, cause):
     assert cause in run("sled", "example", *arguments.split()).refusal
 
 
-def test_the_cylinder_and_its_panel():
-    assert screen(press(watch("sled", "example", size=(60, 15)), "2...."))[1:-1] == picture(
+def plain(player):
+    player.display = player.display._replace(colorful=False)
+    return player
+
+
+def test_the_cylinder_and_its_panel_without_colour():
+    assert screen(press(plain(watch("sled", "example")), "2....")) == picture(
         """
-                  +-----------+             slope             trees
-                0 |O.##.......|           1 1,1                   -
-                  |#..O#...#..|         > 2 3,1                   2
-                  |.#....X..#.|           3 5,1                   -
-                  |..#.#...#O#|           4 7,1                   -
-                4 |.X...##..#.|           5 1,2                   -
-                5 |..#.##.....|             product               -
-                  |.#.#.#....#|         (9 + 3) % 11 = 1
-                  |.#........#|         row 4: a tree
-                  |#.##...#...|         ========...........  5 of 11
-                  |#...##....#|         numbers or s pick a slope
-               10 |.#..#...#.#|         c changes the view
-                  +-----------+
+                     /\\  /\\
+          0  O~~~.  /^^\\/^^\\ .   .   .   .   .   .   .
+             /\\  ~~~~~       /\\              /\\
+            /^^\\ .   .~~~O~~/^^\\ .   .   .  /^^\\ .   .    Sled: example
+                 /\\          ~~~~~   /\\          /\\       11x11, cylinder
+             .  /^^\\ .   .   .   .~~/X^\\~.   .  /^^\\ .
+                     /\\      /\\          ~~~~/\\      /\\         slope           trees
+             .   .  /^^\\ .  /^^\\ .   .   .  /^^\\~O~~/^^\\     1  1,1                 -
+            ~~ * o\\ *            /\\  /\\          /\\  ~~~  >  2  3,1                 2
+          4  .~*=X=)*.   .   .  /^^\\/^^\\ .   .  /^^\\ .       3  5,1                 -
+                     /\\      /\\  /\\                          4  7,1                 -
+          5  .   .  /^^\\ .  /^^\\/^^\\ .   .   .   .   .       5  1,2                 -
+                 /\\      /\\      /\\                  /\\         product             -
+             .  /^^\\ .  /^^\\ .  /^^\\ .   .   .   .  /^^\\
+                 /\\                                  /\\   (9 + 3) % 11 = 1
+             .  /^^\\ .   .   .   .   .   .   .   .  /^^\\  row 4: a tree
+             /\\      /\\  /\\              /\\               ========...........  5 of 11
+            /^^\\ .  /^^\\/^^\\ .   .   .  /^^\\ .   .   .
+             /\\              /\\  /\\                  /\\   numbers or s pick a slope
+            /^^\\ .   .   .  /^^\\/^^\\ .   .   .   .  /^^\\  c changes the view
+                 /\\          /\\              /\\      /\\
+         10  .  /^^\\ .   .  /^^\\ .   .   .  /^^\\ .  /^^\\
+
+         frame 4 | 5 fps | paused | slope 3,1 | trees 2                v glyphs  ? help
     """,
         margin=8,
     )
 
 
 def test_the_repeated_forest_shows_the_path_unwrapped():
-    lines = screen(press(watch("sled", "example", size=(30, 8)), "2c...."))
-    assert lines[:-1] == picture(
+    assert screen(press(watch("sled", "example", size=(24, 8)), "2c...."))[:-1] == picture(
         """
-           +0----------11---------22-+
-           |#..O#...#..#...#...#..#..|
-           |.#....X..#..#....#..#..#.|
-           |..#.#...#O#..#.#...#.#..#|
-         4 |.#...##..#..X...##..#..#.|
-         5 |..#.##.......#.##.......#|
-           +-------------------------+
+         0 O.^^         ^^
+           ^ .O^   ^  ^   ^   ^
+            ^   .X. ^  ^    ^  ^
+             ^ ^   ^O^  ^ ^   ^
+         4  ^   ^^  ^ _X)  ^^  ^
+         5   ^ ^^       ^ ^^
+            ^ ^ ^    ^ ^ ^ ^
     """,
         margin=8,
     )
+
+
+def test_the_sled_slides_between_landings():
+    scene, places = open_scene("sled", "example", "--slope", "3,1"), []
+    for fraction in (0, 0.25, 0.5):
+        scene.draw_between(canvas := Canvas(80, 23), fraction)
+        places += np.argwhere(canvas.chars[:, :48] == ord(")")).tolist()
+    assert places == [[1, 7], [1, 10], [2, 13]]
+
+
+def test_a_finished_path_stays_a_moment_but_only_while_playing():
+    clock = Clock()
+    player = player_of(open_scene("sled", "example"), (80, 24), clock, start=9, paused=False)
+    play(player, clock, 1.5)
+    assert player.frame == 10
+    play(player, clock, 0.25)
+    assert player.frame == 11 and press(player, ",.").frame == 11
+
+
+def test_the_last_frame_shows_all_five_paths():
+    forest = read_forest(bundled_folder("seeds").joinpath("forests/example.txt").read_text())
+    landings = {
+        (n * s.down, n * s.right % 11) for s in PART_2_SLOPES for n in range(forest.landings(s))
+    }
+    expected = "".join("OX"[int(forest.trees[place])] for place in sorted(landings))
+    assert marks(watch("sled", "example", "--at", "end")) == expected
+
+
+@pytest.mark.parametrize("name", ["example", "mountain"])
+def test_a_large_window_is_used(name):
+    canvas = watch("sled", name, size=(200, 55)).draw()
+    assert (canvas.styles & BACKGROUND_BITS).any(axis=1).sum() >= 0.7 * 55
 
 
 def test_each_step_is_one_mark_and_stepping_back_takes_it_away():
@@ -115,7 +167,7 @@ def test_picking_a_slope_clears_the_forest():
 
 def test_a_typed_slope_rides_first_and_stays_out_of_the_product():
     player = press(watch("sled", "example"), "s-1,1", "enter", ".")
-    assert "(0 - 1) % 11 = 10" in shown(player) and "> s -1,1" in shown(player)
+    assert "(0 - 1) % 11 = 10" in shown(player) and ">  s  -1,1" in shown(player)
     assert "part 2: 336" in shown(press(player, "gend", "enter"))
     assert "DOWN must be 1 or more" in shown(press(player, "s1,0", "enter"))
 
@@ -124,7 +176,7 @@ def test_a_typed_slope_rides_first_and_stays_out_of_the_product():
 @pytest.mark.parametrize("slope", ["7,1", "-5,3", "1000,40"])
 @pytest.mark.parametrize("size", [(80, 24), (24, 6), (150, 50)], ids=str)
 def test_the_sled_stays_in_sight(view, slope, size):
-    player = press(watch("sled", "mountain", "--slope", slope, size=size), view)
+    player = press(plain(watch("sled", "mountain", "--slope", slope, size=size)), view)
     for frame in (0, 1, player.scene.length // 2, player.scene.length):
         player.go_to(frame)
         canvas = press(player).draw()

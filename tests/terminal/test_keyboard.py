@@ -100,7 +100,14 @@ def test_text_that_comes_at_once_is_a_paste_even_without_brackets(line_end, chun
 
 def test_a_few_keys_at_once_or_a_held_key_are_still_keys_but_marked():
     assert events_of(b"qy", b"y") == [Key("q", in_burst=True), Key("y", in_burst=True), Key("y")]
-    assert spelt(events_of(b"." * 40)) == ["."] * 40
+    assert spelt(events_of(b"." * 40 + b",+")) == [*"." * 40, ",", "+"]
+    assert spelt(events_of(b"g1,000,000\r")) == [*"g1,000,000", "enter"]
+
+
+def test_a_held_key_is_not_kept_waiting_after_a_stall():
+    keyboard = Keyboard("xterm", "utf-8")
+    keyboard.feed(b"." * 40, now=0)
+    assert keyboard.deadline < 0.01
 
 
 @pytest.mark.parametrize("brackets", [(b"\x1b[200~", b"\x1b[201~"), (b"", b"")])

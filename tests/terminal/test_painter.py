@@ -90,3 +90,15 @@ def test_a_wide_character_is_sent_once_and_leaves_nothing_behind():
     assert painter.paint(canvas).endswith("漢\x1b[1;3H字\x1b[1;5H!")
     canvas.text(1, 0, "a")
     assert painter.paint(canvas) == "\x1b[1H a"
+
+
+@pytest.mark.parametrize(
+    ("style", "codes"),
+    [
+        (Style(Color.BLUE), "1;34"),
+        (Style(Color.AMBER), "31"),
+        (Style(Color.GREEN, bold=True), "32"),
+    ],
+)
+def test_of_eight_colours_only_those_legible_on_black_and_white_are_used(style, codes):
+    assert changes((0, 0, "a", style), colors=8) == f"\x1b[{codes}ma"

@@ -53,8 +53,11 @@ def test_the_usual_terminal_shows_the_whole_field_in_ascii(terminal, file):
     edge = "O" + "." * 78 + "O\n"
     app = terminal("life", file(edge + "\n" * 23 + edge), "--paused").see("help")
     corners = '"' + " " * 78 + '"'
-    assert (app.lines[5], app.lines[17]) == (corners, corners)
-    assert app.lines[23] == " gen 0 | 10 fps | paused | pop 4".ljust(73) + "? help"
+    assert (app.lines[0], app.lines[22]) == (corners, corners.replace('"', "o"))
+    assert (
+        app.lines[23]
+        == " gen 0 | 10 fps | paused | pop 4 | input.txt".ljust(63) + "v glyphs  ? help"
+    )
     assert app.output.isascii()
 
 
@@ -165,7 +168,7 @@ def test_an_ascii_terminal_gets_ascii_whatever_was_asked_for(terminal):
     app = terminal(*PAUSED_GLIDER, "--glyphs", "blocks", env={"PYTHONIOENCODING": "ascii"})
     app.see("help").send("v")
     app.see("ASCII only")
-    assert app.output.isascii() and "oo8" in app.text.replace('"', "o")
+    assert app.output.isascii() and "OOO" in app.text
 
 
 @pytest.mark.parametrize("name", ["dumb", ""])
@@ -256,7 +259,7 @@ def test_no_more_colour_than_the_terminal_has(terminal, name):
 
 def test_a_wide_title_shows(terminal, file):
     app = terminal("life", file("#N グライダー\nbo$2bo$3o!"), "--paused", size=(80, 30)).see("help")
-    (title,) = (line for line in app.lines if "グライダー" in line)
+    (title,) = (line for line in app.lines[:-1] if "グライダー" in line)
     assert len(title) == 75 and title.endswith("torus --")
 
 
@@ -313,3 +316,10 @@ def test_a_second_descriptor_wakes_the_scene_and_is_not_polled_by_it(terminal, p
     assert not app.read(0.3)
     fifo.write_text("news")
     app.see(r"\['news'\]")
+
+
+def test_the_glyph_set_can_be_kept_for_the_terminal_alone(terminal):
+    kept = {"TERMGRID_GLYPHS": "blocks"}
+    assert "▄" in terminal(*PAUSED_GLIDER, env=kept).see("help").text
+    assert terminal(*PAUSED_GLIDER, "--glyphs", "ascii", env=kept).see("help").output.isascii()
+    assert terminal(*PAUSED_GLIDER, env={"TERMGRID_GLYPHS": "emoji"}).exit_code() == 2

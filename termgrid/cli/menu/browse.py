@@ -3,7 +3,8 @@
 import gc
 
 from termgrid.cli.commands import settings_of, starter
-from termgrid.cli.menu.scene import Menu
+from termgrid.cli.menu.scene import Menu, scene_items
+from termgrid.cli.options import preferred_glyphs
 from termgrid.cli.rescue import rescuing
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.player.settings import Settings
@@ -12,10 +13,10 @@ from termgrid.terminal.session import Session, open_session
 
 
 def browse() -> None:
-    menu, glyphs = Menu(), Glyphs.ASCII
+    menu, glyphs = Menu(scene_items()), preferred_glyphs()
     with open_session() as session:
         while True:
-            chooser = run(session, starter(menu, Settings(glyphs=glyphs)))
+            chooser = run(session, starter(menu, Settings(glyphs=glyphs, has_timeline=False)))
             if not menu.wants_to_play:
                 return
             menu.wants_to_play, glyphs = False, chooser.glyphs

@@ -1,28 +1,46 @@
 """One line of the menu: opening it, and keeping its faults from the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from termgrid.cli.options import parse_options
 from termgrid.cli.registry import Entry
 from termgrid.errors import InputError, describe_crash, with_notes
 from termgrid.files.launch import Launch
 from termgrid.graphics.canvas import Canvas
-from termgrid.graphics.color import Color
-from termgrid.graphics.style import Style
-from termgrid.scene import Scene
+from termgrid.player.modes import NOTICE
+from termgrid.player.playback import Moment
+from termgrid.scene import Scene, glides
 
-_FRAMES_HELD_AT_THE_END = 20
+_SECONDS_HELD_AT_THE_END = 2
+
+
+class Item(NamedTuple):
+    entry: Entry
+    name: str
+    description: str
+    arguments: Sequence[str] = ()
+
+
+def items_of(entry: Entry) -> list[Item]:
+    """Its bundled files and its extras; or, with neither, the scene itself."""
+    items = []
+    if entry.scene and entry.scene.input_help:
+        items += [Item(entry, s.name, s.description, [str(s.path)]) for s in entry.samples]
+    for name, description, arguments in entry.scene.menu_extras if entry.scene else ():
+        items.append(Item(entry, name, description, arguments.split()))
+    return items or [Item(entry, entry.name, entry.summary if entry.scene else "")]
 
 
 class Choice:
-    def __init__(self, entry: Entry, index: int) -> None:
-        self.entry = entry
-        self.index = index
+    def __init__(self, item: Item) -> None:
+        self.item = item
         self.fault = ""
         self._preview: Scene | None = None
+        self._moment = Moment()
         with self.guarded():
-            self._preview, _ = self.open()
+            self._preview, _ = self.open(is_preview=True)
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
@@ -32,33 +50,38 @@ class Choice:
         except InputError as error:
             self.fault = with_notes(str(error), error)
         except (Exception, SystemExit) as error:
-            self.fault = with_notes(f"{self.entry.name} crashed: {describe_crash(error)}", error)
+            crash = f"{self.item.entry.name} crashed: {describe_crash(error)}"
+            self.fault = with_notes(crash, error)
 
-    def open(self) -> tuple[Scene, Launch]:
-        name, scene_class, summary, samples = self.entry
+    def open(self, is_preview: bool = False) -> tuple[Scene, Launch]:
+        (name, scene_class, summary, samples), arguments = self.item.entry, self.item.arguments
         if scene_class is None:
             raise InputError(summary)
-        if scene_class.input_help and not samples:
+        if scene_class.input_help and not arguments:
             raise InputError(f"this scene needs an input: run `termgrid {name} FILE`")
-        arguments = [str(samples[self.index].path)] if samples and scene_class.input_help else []
         launch = Launch(parse_options(name, scene_class, arguments), samples, animated=True)
+        launch.is_preview = is_preview
         scene = scene_class.open(launch)
         if not isinstance(scene, Scene):
             raise InputError(f"this scene has nothing to animate: run `termgrid {name}`")
         return scene, launch
 
-    def seek(self, frame: int) -> None:
-        """A preview that ends starts again."""
-        if self._preview and not self.fault:
+    def seek(self, seconds: float) -> None:
+        """A preview plays at its own speed, and starts again after it ends."""
+        if (preview := self._preview) and not self.fault:
             with self.guarded():
-                if (length := self._preview.length) is not None:
-                    frame = min(frame % (length + _FRAMES_HELD_AT_THE_END), length)
-                self._preview.seek(frame)
+                frames = seconds * preview.fps
+                if preview.length is not None:
+                    lap = preview.length + _SECONDS_HELD_AT_THE_END * preview.fps
+                    frames = min(frames % lap, preview.length)
+                frame, fraction = divmod(round(frames, 6), 1)
+                self._moment = Moment(fraction if glides(preview) else 0)
+                preview.seek(int(frame))
 
     def draw(self, canvas: Canvas) -> None:
-        if self._preview and not self.fault and canvas.height:
+        if self._preview and not self.fault and canvas.height and canvas.width:
             with self.guarded():
-                self._preview.draw(canvas)
+                self._moment.draw(self._preview, canvas)
         if self.fault:
             canvas.fill()
-            canvas.paragraph(1, self.fault, Style(Color.AMBER, bold=True))
+            canvas.paragraph(1, self.fault, NOTICE)

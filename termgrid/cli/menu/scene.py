@@ -1,86 +1,138 @@
-"""The scenes side by side, the files of one of them, and a preview of one of those."""
+"""A list that can be filtered, beside a preview of the chosen line."""
 
+import string
 from collections.abc import Sequence
+from itertools import groupby
 
-from termgrid.cli.menu.choice import Choice
+from termgrid.cli.menu.choice import Choice, Item, items_of
 from termgrid.cli.registry import Entry, look_up, scene_names
-from termgrid.files.source import Sample
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.color import Color
-from termgrid.graphics.layout import REST, inset, middle, rows
+from termgrid.graphics.layout import REST, columns, rows
 from termgrid.graphics.style import BOLD, FAINT, PLAIN, Style
-from termgrid.graphics.text import padded, width_of
-from termgrid.graphics.widgets import draw_line, draw_list
-from termgrid.scene import DIRECTIONS, Binding, Controls, Scene
+from termgrid.graphics.text import clipped, padded
+from termgrid.graphics.widgets import draw_list, draw_panel
+from termgrid.scene import Binding, Controls, Scene
 
 _CHOSEN = Style(Color.BLUE, bold=True, reverse=True)
-_HEADER_ROWS = 2
-_ROOMY_PREVIEW = 28
-_FEWEST_ROWS = 5
+_LIST_WIDTH, _WIDEST_LIST = 20, 36
+_NARROWEST_PREVIEW = 24
+_LONGEST_FILTER = 40
+_STEPS = {"up": -1, "down": 1, "page-up": -10, "page-down": 10, "home": -(10**9), "end": 10**9}
+_SHARED_KEYS = "qv"  # they filter only after another letter
+_FILTER_KEYS = string.ascii_letters + string.digits + "-_."
+
+
+def scene_items() -> list[Item]:
+    def order(entry: Entry) -> int:
+        return entry.scene.menu_order if entry.scene else 0
+
+    entries = sorted(map(look_up, scene_names()), key=order)
+    return [item for entry in entries for item in items_of(entry)]
 
 
 class Menu(Scene):
-    """A scene is imported only when its turn comes."""
+    fps = 20
 
-    def __init__(self) -> None:
-        self._names = scene_names()
-        self.choice = Choice(look_up(self._names[0]), 0)
+    def __init__(self, items: Sequence[Item]) -> None:
+        self.choice = Choice(items[0])
         self.wants_to_play = False
+        self._items = self._matches = items
+        self._index = 0
+        self._filter = ""
 
     def seek(self, frame: int) -> None:
-        self.choice.seek(frame)
+        self.choice.seek(frame / self.fps)
 
     def draw(self, canvas: Canvas) -> None:
-        entry = self.choice.entry
-        spare = canvas.height - _HEADER_ROWS - 1 - _ROOMY_PREVIEW
-        listed = max(min(spare, len(entry.samples)), _FEWEST_ROWS)
-        top, preview = rows(canvas, _HEADER_ROWS + listed + 1, REST)
-        tabs, summary, files, count = rows(inset(middle(top, width=80)), 1, 1, listed, 1)
-        self._draw_tabs(tabs)
-        summary.text(0, 0, entry.summary if entry.scene else "", PLAIN)
-        draw_list(files, entry.samples, self.choice.index, self._draw_file)
-        if len(entry.samples) > listed:
-            count.text(2, 0, f"({self.choice.index + 1} of {len(entry.samples)})", FAINT)
-        self.choice.draw(preview)
+        width = min(max(canvas.width // 5, _LIST_WIDTH), _WIDEST_LIST)
+        has_preview = canvas.width >= width + _NARROWEST_PREVIEW
+        listing, preview = columns(canvas, width if has_preview else canvas.width, REST, gap=1)
+        self._draw_items(listing)
+        item = self.choice.item
+        if not self._matches:
+            preview.paragraph(1, "Nothing has all those words.", FAINT)
+            return
+        picture, words = rows(preview, REST, 2 if preview.height > 24 else 1)
+        self.choice.draw(picture)
+        room = words.width * words.height - 8 * (words.height - 1)  # wrapping wastes some
+        words.paragraph(0, clipped(item.description, room))
 
     def status(self) -> Sequence[str]:
-        return ["arrows choose, enter plays, q quits"]
+        if self._filter:
+            choosing = ["arrows choose", "enter plays"] if self._matches else []
+            return [f"filter: {self._filter}_", *choosing, "esc clears"]
+        return ["arrows choose", "enter plays", "type to filter", "v glyphs", "q quits"]
 
     def bindings(self) -> Sequence[Binding]:
+        letters = [key for key in _FILTER_KEYS if self._filter or key not in _SHARED_KEYS]
         return [
-            Binding(("up", "down", "k", "j"), "choose a file", self._move),
-            Binding(("left", "right", "h", "l", "tab"), "choose a scene", self._move),
+            Binding(tuple(_STEPS), "choose", self._move),
+            Binding(("left", "right", "tab"), "choose a scene", self._move_by_scene),
             Binding(("enter",), "play; q comes back", self._play),
+            Binding((*letters, "space"), "filter", self._type),
+            Binding(("backspace", "escape"), "shorten, clear it", self._type),
         ]
 
-    def _draw_tabs(self, canvas: Canvas) -> None:
-        chosen = self._names.index(self.choice.entry.name)
-        labels = [f"[{name}]" if n == chosen else f" {name} " for n, name in enumerate(self._names)]
-        tabs = canvas.region(canvas.text(0, 0, "termgrid  ", BOLD), 0, canvas.width, 1)
-        x = min(0, tabs.width - len(" ".join(labels[: chosen + 1])))
-        for n, label in enumerate(labels):
-            x = tabs.text(x, 0, label, _CHOSEN if n == chosen else PLAIN) + 1
+    def on_paste(self, controls: Controls, text: str) -> None:
+        self._set_filter(controls, self._filter + " ".join(text[:_LONGEST_FILTER].split()))
 
-    def _draw_file(self, row: Canvas, sample: Sample) -> None:
-        samples = self.choice.entry.samples
-        is_chosen = sample is samples[self.choice.index]
-        name = padded(sample.name, max(width_of(each.name) for each in samples))
-        label = (f"> {name} ", _CHOSEN) if is_chosen else (f"  {name} ", PLAIN)
-        draw_line(row, [label, (f" {sample.description}", PLAIN if is_chosen else FAINT)])
+    def _draw_items(self, canvas: Canvas) -> None:
+        lines: list[tuple[str, Item | None]] = []
+        for name, items in groupby(self._matches, lambda item: item.entry.name):
+            lines += [(name.capitalize(), None), *((item.name, item) for item in items)]
+        chosen = next((n for n, (_, item) in enumerate(lines) if item is self.choice.item), 0)
+        count = f"{self._index + 1} of {len(self._matches)}" if self._matches else ""
+        draw_list(draw_panel(canvas, "termgrid", footer=count), lines, chosen, self._draw_line)
+
+    def _draw_line(self, row: Canvas, line: tuple[str, Item | None]) -> None:
+        name, item = clipped(line[0], row.width - 3), line[1]
+        if item is None:
+            row.text(1, 0, name, BOLD)
+        elif item is self.choice.item:
+            row.text(0, 0, padded(f" > {name}", row.width), _CHOSEN)
+        else:
+            row.text(3, 0, name, PLAIN)
+
+    def _choose(self, controls: Controls, index: int) -> None:
+        self._index = index
+        if self._matches and self._matches[index] is not self.choice.item:
+            self.choice = Choice(self._matches[index])
+            controls.go_to(0)
 
     def _move(self, controls: Controls, key: str) -> None:
-        """Past a scene's last file comes the next scene."""
-        entry, (right, down) = self.choice.entry, DIRECTIONS.get(key, (1, 0))
-        index = self.choice.index + down
-        if right or not 0 <= index < len(entry.samples):
-            entry = self._neighbour(entry, right or down)
-            index = max(len(entry.samples) - 1, 0) if down < 0 else 0
-        self.choice = Choice(entry, index)
-        controls.go_to(0)
+        """The arrows wrap round."""
+        index, count = self._index + _STEPS[key], len(self._matches) or 1
+        self._choose(
+            controls, index % count if key in ("up", "down") else min(max(index, 0), count - 1)
+        )
 
-    def _neighbour(self, entry: Entry, direction: int) -> Entry:
-        return look_up(self._names[(self._names.index(entry.name) + direction) % len(self._names)])
+    def _move_by_scene(self, controls: Controls, key: str) -> None:
+        firsts: dict[str, int] = {}
+        for index, item in enumerate(self._matches):
+            firsts.setdefault(item.entry.name, index)
+        if names := list(firsts):
+            place = names.index(self.choice.item.entry.name) + (-1 if key == "left" else 1)
+            self._choose(controls, firsts[names[place % len(names)]])
+
+    def _type(self, controls: Controls, key: str) -> None:
+        outcomes = {"backspace": self._filter[:-1], "escape": "", "space": f"{self._filter} "}
+        self._set_filter(controls, outcomes.get(key, self._filter + key))
+
+    def _set_filter(self, controls: Controls, text: str) -> None:
+        """The choice goes to a line that has the words in its name, if there is one."""
+        self._filter = text.lstrip()[:_LONGEST_FILTER]
+        words = self._filter.lower().split()
+
+        def has_words(*texts: str) -> bool:
+            return all(word in " ".join(texts).lower() for word in words)
+
+        self._matches = [i for i in self._items if has_words(i.entry.name, i.name, i.description)]
+        named = [n for n, i in enumerate(self._matches) if has_words(i.entry.name, i.name)]
+        kept = [n for n in named if self._matches[n] is self.choice.item and not words]
+        self._choose(controls, (kept or named or [0])[0])
 
     def _play(self, controls: Controls, _key: str) -> None:
-        self.wants_to_play = True
-        controls.quit()
+        if self._matches:
+            self.wants_to_play = True
+            controls.quit()

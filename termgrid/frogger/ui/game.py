@@ -1,5 +1,6 @@
 """Playing by hand: a replay of moves that the keys keep rewriting."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,11 +11,20 @@ from termgrid.frogger.rules import MOVES, WAIT
 from termgrid.frogger.solver import Solver
 from termgrid.frogger.ui.picture import Captions
 from termgrid.frogger.ui.replay import Replay
+from termgrid.graphics.canvas import Canvas
+from termgrid.graphics.color import Color
+from termgrid.graphics.layout import middle
+from termgrid.graphics.style import Style
+from termgrid.graphics.widgets import draw_panel
 from termgrid.player.saving import ask_where_to_save
 from termgrid.scene import DIRECTIONS, Binding, Controls
 
 _MOVE_OF = {(right, down): move for move, (down, right) in MOVES.items()}
 _HINTS = {"^": "hop up", "v": "hop down", "<": "hop left", ">": "hop right", WAIT: "wait"}
+_MOST_HOPS_WAITING = 2  # with more, the frog would run on long after a held key is let go
+_DIGITS = (".#. ##. .#. .#. ###", "### ..# ### #.. ###", "### ..# ### ..# ###")
+_DIGIT_STYLE = Style(Color.AMBER, Color.AMBER)
+_COUNTDOWN_SECONDS = len(_DIGITS)
 
 
 class Game(Replay):
@@ -37,6 +47,17 @@ class Game(Replay):
             *super().bindings(),
         ]
 
+    def linger(self) -> float:
+        return _COUNTDOWN_SECONDS if self._frame == 0 else 0
+
+    def draw_lingering(self, canvas: Canvas, seconds_left: float) -> None:
+        self.draw(canvas)
+        inside = draw_panel(middle(canvas, 19, 7), footer="get ready")
+        digit = _DIGITS[math.ceil(seconds_left) - 1].split()
+        for y, row in enumerate(digit):
+            for x in (x for x, dot in enumerate(row) if dot == "#"):
+                middle(inside, width=6).text(2 * x, y, "##", _DIGIT_STYLE)
+
     def rescue_work(self, stem: Path) -> Path | None:
         return self._save(stem.with_suffix(".txt")) if self._journey.moves.strip(WAIT) else None
 
@@ -53,10 +74,15 @@ class Game(Replay):
         self.length = self._journey.length
 
     def _hop(self, controls: Controls, key: str) -> None:
-        """A hop takes its frame at once, so no key lags or is lost between two ticks."""
-        if self._frame < self.length:
-            self._rewrite(self._frame, _MOVE_OF[DIRECTIONS.get(key, (0, 0))])
+        """Paused, a hop takes its frame at once. In real time it waits its turn."""
+        move = _MOVE_OF[DIRECTIONS.get(key, (0, 0))]
+        if self._frame >= self.length:
+            return
+        if controls.paused:
+            self._rewrite(self._frame, move)
             controls.go_to(self._frame + 1)
+        elif len(waiting := self._journey.moves[self._frame :]) < _MOST_HOPS_WAITING:
+            self._rewrite(self._frame, waiting + move)
 
     def _step_back(self, controls: Controls, _key: str) -> None:
         controls.paused = True

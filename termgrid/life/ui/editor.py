@@ -53,7 +53,10 @@ class Editor:
         viewport = self._navigator.viewport(controls)
         if viewport.area.has(mouse.x, mouse.y):
             self.cursor = self._on_field(viewport.cell_at(mouse.x, mouse.y))
-            if viewport.zoom.level >= WHOLE_CHARACTER_LEVELS[controls.glyphs]:
+            if (
+                viewport.zoom.level >= WHOLE_CHARACTER_LEVELS[controls.glyphs]
+                and not viewport.folds
+            ):
                 self._apply(controls, "")
             else:  # several cells are under the pointer, so come closer first
                 self._navigator.hold(controls, self.cursor, WHOLE_CHARACTER_LEVELS[controls.glyphs])

@@ -8,19 +8,22 @@ from termgrid.graphics.box import Box, Cell
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.color import Color
 from termgrid.graphics.dots import Ink, draw_cells, draw_density
+from termgrid.graphics.glyphs import Glyphs
 from termgrid.graphics.layout import inset, middle, rows
 from termgrid.graphics.style import BOLD, FAINT, Style
 from termgrid.graphics.viewport import Viewport, averaged
-from termgrid.graphics.widgets import Line, draw_backdrop, draw_line, label, sparkline
+from termgrid.graphics.widgets import Line, draw_backdrop, draw_line, label, short_number, sparkline
 from termgrid.life.field import Field
 from termgrid.life.rule import Rule
 from termgrid.life.timeline import Timeline
 
-_SURVIVOR = Ink(Style(Color.BLUE), "O", "[]", "#")
+_SURVIVOR = Ink(Style((180, 95, 255)), "O", "[]", "#")
 _NEWBORN = Ink(Style(Color.GREEN, bold=True), "o", "()", "+")
 _GHOST = Ink(Style(Color.AMBER, bold=True), "*", "**", "*")
 _INKS = (_SURVIVOR, _NEWBORN, _GHOST)
-_CURSOR = Style(Color.MAGENTA, reverse=True)
+# Where a cell is several characters each way, it is a solid square.
+_SOLID_INKS = tuple(ink._replace(style=Style(ink.style.color, ink.style.color)) for ink in _INKS)
+_CURSOR = Style(Color.AMBER, reverse=True)
 _SPARKLINE_WIDTH = 32
 _CAPTION_ROWS = 3
 _NARROWEST_LABELS = 72
@@ -37,7 +40,8 @@ def draw_world(canvas: Canvas, timeline: Timeline, viewport: Viewport, ghost: se
     for x, y in ghost:
         if box.has(x, y) and not cells[y - box.top, x - box.left]:
             cells[y - box.top, x - box.left] = len(_INKS)
-    draw_cells(area, cells, _INKS, zoom)
+    is_large = zoom.glyphs is Glyphs.ASCII and zoom.level > 2
+    draw_cells(area, cells, _SOLID_INKS if is_large else _INKS, zoom, viewport.folds)
 
 
 def draw_cursor(canvas: Canvas, viewport: Viewport, cell: Cell) -> None:
@@ -93,5 +97,6 @@ def _draw_surround(canvas: Canvas, surround: _Surround) -> None:
 def _history(populations: Sequence[int], canvas: Canvas) -> Line:
     if not populations:
         return []
-    line = sparkline(populations, min(_SPARKLINE_WIDTH, canvas.width // 3), canvas.glyphs)
-    return [(" population ", FAINT), (f"{line} ", Style(Color.CYAN))]
+    line = sparkline(populations, min(_SPARKLINE_WIDTH, canvas.width // 4), canvas.glyphs)
+    scale = f"{short_number(min(populations), 6)} to {short_number(max(populations), 6)}"
+    return [(" population ", FAINT), (line, Style(Color.CYAN)), (f" {scale} ", FAINT)]

@@ -1,75 +1,222 @@
-"""Drawing the part of the forest that is around the sled."""
+"""Drawing the part of the forest that is around the sled.
+
+Places here are in characters from the map's top left corner, as if it were all drawn.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from termgrid.graphics.canvas import Canvas, cells_of
-from termgrid.graphics.color import Color
+from termgrid.graphics.box import ceil_div
+from termgrid.graphics.canvas import SPACE, Canvas
+from termgrid.graphics.color import RGB
 from termgrid.graphics.glyphs import Glyphs
-from termgrid.graphics.style import BOLD, FAINT, Style
-from termgrid.sled.forest import Forest
+from termgrid.graphics.layout import REST, columns, middle
+from termgrid.graphics.sprites import Sprite, draw_sprite
+from termgrid.graphics.style import BOLD, FAINT, REVERSE, Style
+from termgrid.graphics.viewport import Size
+from termgrid.sled.forest import Forest, Slope
 from termgrid.sled.tour import Moment
+from termgrid.sled.ui.art import FIR, SHAKEN, SNOW, SPRUCE, sled_sprite, tree_sprite
 
-OPEN_MARK = Style(Color.BLUE, bold=True)
-TREE_MARK = Style(Color.RED, bold=True)
+_WHITE, _SLED_RED = (255, 255, 255), (215, 0, 0)
+_GROUND, _PACKED_SNOW = Style(background=SNOW), (175, 215, 255)
+_TALLEST_SQUARE, _TALLEST_SCROLLING = 10, 2  # rows
+_LEAST_SHARE = 0.7  # of the rows; a map that would use less is made larger, and scrolls
+_SMALL_TREES = {Glyphs.BLOCKS: "▲", Glyphs.BRAILLE: "⣶"}
+_TRACKS = {Glyphs.ASCII: ".", Glyphs.BLOCKS: "·", Glyphs.BRAILLE: "⠒"}
 
-_SQUARES = {Glyphs.ASCII: ".#", Glyphs.BLOCKS: "·▲", Glyphs.BRAILLE: "⠄⣶"}
-# Open ground, then the trees of even and of odd copies of the map, so that the seams show.
-_STYLES = np.array([FAINT.code, Style(Color.GREEN).code, Style(Color.CYAN).code], np.int64)
+
+class Path(NamedTuple):
+    slope: Slope
+    steps: float  # taken so far
+    color: RGB
+
+
+class _View(NamedTuple):
+    forest: Forest
+    square: Size
+    left: int
+    top: int
+    repeats: bool
+
+    def place(self, row: float, column: float) -> tuple[int, int]:
+        """Of a square's top left corner, on the canvas."""
+        x = round(column * self.square[0])
+        wrapped = x if self.repeats else x % (self.forest.width * self.square[0])
+        return wrapped - self.left, round(row * self.square[1]) - self.top
+
+
+def size_wanted(forest: Forest, room: Size) -> Size:
+    """Of one copy of the map and its row numbers."""
+    gutter = _gutter(forest, room[0])
+    width, height = _square(forest, (room[0] - gutter, room[1]))
+    return gutter + forest.width * width, forest.height * height
 
 
 def draw_hillside(
-    canvas: Canvas, forest: Forest, moment: Moment, repeated: bool, scale: int
+    canvas: Canvas, forest: Forest, moment: Moment, paths: Sequence[Path], repeats: bool
 ) -> None:
-    """Fill the canvas, at `scale` characters a square, with row numbers and a frame if they fit."""
-    has_frame = canvas.height >= 5 and canvas.width >= 20
-    x = len(str(forest.height - 1)) + 2 if has_frame else 0
-    room = (canvas.width - x - has_frame + scale - 1) // scale
-    columns = room if repeated else min(room, forest.width)
-    rows = min(canvas.height - 2 * has_frame, forest.height)
-    width = columns * scale - scale + 1
-    x += (canvas.width - x - has_frame - width) // 2
-    y = (canvas.height - rows) // 2
-    top = min(max(moment.row - 2 * rows // 3, 0), forest.height - rows)
-    left = _left_edge(forest, moment, repeated, columns)
-    area = canvas.region(x, y, width, rows)
-    _draw_squares(area, forest, left, top, scale)
-    _draw_marks(area, forest, moment, left, top, scale, repeated)
-    if has_frame:
-        canvas.frame(x, y, width, rows)
-        for row in range(top, top + rows):
-            if row == moment.row or row % 5 == 0:
-                label, style = f"{row} ", BOLD if row == moment.row else FAINT
-                canvas.text(x - 1 - len(label), y + row - top, label, style)
-        for seam in range(-left % forest.width, columns if repeated else 0, forest.width):
-            label = str(left + seam)
-            if len(label) + 2 < forest.width * scale and seam * scale + len(label) <= width:
-                gap = " " * (left + seam < 0)  # or a minus sign would melt into the border
-                canvas.text(x + seam * scale - len(gap), y - 1, gap + label, FAINT)
+    """The sled is at the end of the last of the `paths`."""
+    gutter = _gutter(forest, canvas.width)
+    square = _square(forest, (canvas.width - gutter, canvas.height))
+    width = None if repeats else gutter + forest.width * square[0]
+    numbers, snow = columns(middle(canvas, width, forest.height * square[1]), gutter, REST)
+    steps = paths[-1].steps
+    view = _follow(_View(forest, square, 0, 0, repeats), snow.box.size, paths[-1])
+    _draw_forest(snow, view)
+    for path in paths:
+        _draw_track(snow, view, path, _PACKED_SNOW if len(paths) == 1 else SNOW)
+    for path in paths:
+        _draw_marks(snow, view, path)
+    _draw_sled(snow, view, paths[-1])
+    if steps == moment.step:
+        _draw_mark(snow, view, paths[-1], moment.step, is_latest=True)
+    _draw_bump(snow, view, moment, age=steps - moment.step)
+    _draw_row_numbers(numbers, view, moment.row)
 
 
-def _left_edge(forest: Forest, moment: Moment, repeated: bool, columns: int) -> int:
-    if not repeated:
-        return min(max(moment.column % forest.width - columns // 2, 0), forest.width - columns)
-    # The sled runs two thirds of the way across, so that most of the view is its trail.
-    if moment.ride.slope.right < 0:
-        return min(moment.column - columns // 3, 1 - 2 * columns // 3)
-    return max(moment.column - 2 * columns // 3, 0)
+def _gutter(forest: Forest, width: int) -> int:
+    return len(str(forest.height - 1)) + 1 if width >= 20 else 0
 
 
-def _draw_squares(canvas: Canvas, forest: Forest, left: int, top: int, scale: int) -> None:
-    columns = np.arange(-(-canvas.width // scale)) + left % (2 * forest.width)
-    copies, places = np.divmod(columns, forest.width)
-    trees = forest.trees[top : top + canvas.height, places].view(np.uint8)
-    canvas.chars[:, ::scale] = cells_of(_SQUARES[canvas.glyphs])[trees]
-    canvas.styles[:, ::scale] = _STYLES[trees * (1 + copies % 2)]
+def _square(forest: Forest, room: Size) -> Size:
+    widest = room[0] // (2 * forest.width)
+    if not widest:
+        return 1, 1
+    whole = room[1] // forest.height
+    if whole * forest.height < _LEAST_SHARE * room[1]:
+        whole = max(whole + 1, _TALLEST_SCROLLING if room[1] >= 16 else 1)
+    rows = max(min(widest, whole, _TALLEST_SQUARE), 1)
+    return 2 * rows, rows
 
 
-def _draw_marks(
-    canvas: Canvas, forest: Forest, moment: Moment, left: int, top: int, scale: int, repeated: bool
-) -> None:
-    right, down = moment.ride.slope
-    for step in range(-(-top // down), moment.step + 1):
-        row, place = step * down, step * right % forest.width
-        mark, style = ("X", TREE_MARK) if forest.trees[row, place] else ("O", OPEN_MARK)
-        column = (step * right if repeated else place) - left
-        canvas.text(column * scale, row - top, mark, style._replace(reverse=step == moment.step))
+def _follow(view: _View, size: Size, path: Path) -> _View:
+    """The sled is two thirds of the way down and across, so that most of the view is its trail."""
+    (width, height), (right, down), forest = size, path.slope, view.forest
+    x, y = view.place(path.steps * down, path.steps * right)
+    top = min(
+        max(y - (height - view.square[1]) * 2 // 3, 0), forest.height * view.square[1] - height
+    )
+    if not view.repeats:
+        left = min(max(x - width // 2, 0), forest.width * view.square[0] - width)
+    elif right < 0:
+        left = min(x - width // 3, view.square[0] - 2 * width // 3)
+    else:
+        left = max(x - 2 * width // 3, 0)
+    return view._replace(left=left, top=top)
+
+
+def _draw_forest(canvas: Canvas, view: _View) -> None:
+    """Odd copies of the map have trees of another green, so that the seams show."""
+    forest, (width, height) = view.forest, view.square
+    first_column, x = divmod(view.left % (2 * forest.width * width), width)
+    first_row, y = divmod(view.top, height)
+    across = first_column + np.arange(ceil_div(x + canvas.width, width))
+    copies, places = np.divmod(across, forest.width)
+    trees = forest.trees[first_row : first_row + ceil_div(y + canvas.height, height), places]
+    kinds = trees * (1 + copies % 2)
+    tiles = _tiles(view.square, canvas.glyphs, canvas.colorful)
+    chars, styles = (
+        each.swapaxes(1, 2).reshape(len(kinds) * height, len(across) * width)
+        for each in (tiles.chars[kinds], tiles.styles[kinds])
+    )
+    shown = slice(y, y + canvas.height), slice(x, x + canvas.width)
+    canvas.chars[:], canvas.styles[:] = chars[shown], styles[shown]
+
+
+@lru_cache(maxsize=4)
+def _tiles(square: Size, glyphs: Glyphs, colorful: bool) -> Sprite:
+    """Open ground and the two kinds of tree, along the first axis."""
+    tiles = [Canvas(*square, glyphs, colorful) for _ in range(3)]
+    for tile, color in zip(tiles, (None, FIR, SPRUCE), strict=True):
+        tile.fill(" ", _GROUND)
+        if color and square[1] == 1 and glyphs in _SMALL_TREES:
+            tile.text(0, 0, _SMALL_TREES[glyphs], Style(color, SNOW))
+        elif color:
+            draw_sprite(tile, 0, 0, tree_sprite(color, square, glyphs, colorful))
+        elif not colorful:
+            tile.text(*_spot(square), ".", FAINT)
+    return Sprite(np.array([t.chars for t in tiles]), np.array([t.styles for t in tiles]))
+
+
+def _spot(square: Size) -> tuple[int, int]:
+    """Where in a square its mark goes."""
+    return (square[0] - 1) // 2, square[1] - 1
+
+
+def _steps_in_view(canvas: Canvas, view: _View, path: Path) -> range:
+    rows_a_step = view.square[1] * path.slope.down
+    last = min(int(path.steps), (view.top + canvas.height) // rows_a_step)
+    return range(view.top // rows_a_step, last + 1)
+
+
+def _draw_track(canvas: Canvas, view: _View, path: Path, ground: RGB) -> None:
+    """On the snow between the landings, unless a step is so long that it would cover the map."""
+    (right, down), (width, height), (x, y) = path.slope, view.square, _spot(view.square)
+    steps = _steps_in_view(canvas, view, path)
+    if not steps or abs(right) > view.forest.width or down * height > 10 * canvas.height:
+        return
+    per_step = max(abs(right) * width, down * height)
+    end = min(path.steps, steps.stop)
+    times = np.arange(max(steps.start - 1, 0) * per_step, int(end * per_step) + 1) / per_step
+    xs = np.round(times * right * width).astype(int) + x
+    xs = (xs if view.repeats else xs % (view.forest.width * width)) - view.left
+    ys = np.round(times * down * height).astype(int) + y - view.top
+    is_inside = (xs >= 0) & (xs < canvas.width) & (ys >= 0) & (ys < canvas.height)
+    xs, ys = xs[is_inside], ys[is_inside]
+    is_clear = (canvas.chars[ys, xs] == SPACE) & (canvas.styles[ys, xs] == _GROUND.code)
+    places = ys[is_clear], xs[is_clear]
+    canvas.chars[places] = ord(_TRACKS[canvas.glyphs] if canvas.colorful else "~")
+    canvas.styles[places] = Style(path.color, ground).code
+
+
+def _draw_marks(canvas: Canvas, view: _View, path: Path) -> None:
+    for step in _steps_in_view(canvas, view, path):
+        _draw_mark(canvas, view, path, step, is_latest=False)
+
+
+def _draw_mark(canvas: Canvas, view: _View, path: Path, step: int, is_latest: bool) -> None:
+    """`O` on open ground and `X` on a tree, as the puzzle has them."""
+    row, column = step * path.slope.down, step * path.slope.right
+    is_hit = view.forest.trees[row, column % view.forest.width]
+    (x, y), (across, down) = view.place(row, column), _spot(view.square)
+    if is_hit and view.square[1] > 1 and not is_latest:
+        draw_sprite(canvas, x, y, tree_sprite(SHAKEN, view.square, canvas.glyphs, canvas.colorful))
+    if not canvas.colorful:
+        style = REVERSE if is_latest else BOLD
+    else:
+        style = Style(_WHITE, _SLED_RED if is_latest else path.color)
+    margin = " " if view.square[1] > 2 and canvas.colorful else ""
+    mark = margin + ("X" if is_hit else "O") + margin
+    canvas.text(x + across - len(margin), y + down, mark, style)
+
+
+def _draw_sled(canvas: Canvas, view: _View, path: Path) -> None:
+    """On a small square it overhangs, so as to show on both sides of the mark."""
+    (right, down), (width, height) = path.slope, view.square
+    x, y = view.place(path.steps * down, path.steps * right)
+    size, overhang = ((3, 1), 1) if height == 1 else ((width, height), 0)
+    draw_sprite(
+        canvas, x - overhang, y, sled_sprite(right < 0, size, canvas.glyphs, canvas.colorful)
+    )
+
+
+def _draw_bump(canvas: Canvas, view: _View, moment: Moment, age: float) -> None:
+    """Snow flies from a tree that has just been hit."""
+    width, height = view.square
+    if height > 1 and view.forest.trees[moment.row, moment.column % view.forest.width]:
+        (x, y), spread = view.place(moment.row, moment.column), 1 + round(2 * age)
+        for right in (-spread, width - 1 + spread):
+            for down in (-round(age), height // 2):
+                canvas.text(x + right, y + down, "*", Style(SHAKEN, SNOW))
+
+
+def _draw_row_numbers(canvas: Canvas, view: _View, latest: int) -> None:
+    height = view.square[1]
+    for row in range(view.top // height, ceil_div(view.top + canvas.height, height)):
+        if row == latest or row % 5 == 0:
+            y = (row + 1) * height - 1 - view.top
+            canvas.text(0, y, f"{row} ".rjust(canvas.width), BOLD if row == latest else FAINT)

@@ -4,77 +4,84 @@ from collections.abc import Sequence
 from math import prod
 
 from termgrid.graphics.canvas import Canvas
-from termgrid.graphics.color import Color
-from termgrid.graphics.layout import middle, rows
+from termgrid.graphics.color import RGB, Color
+from termgrid.graphics.layout import REST, middle, rows
 from termgrid.graphics.style import BOLD, FAINT, PLAIN, Style
-from termgrid.graphics.widgets import draw_bar, short_number
+from termgrid.graphics.text import clipped
+from termgrid.graphics.widgets import Line, Span, draw_bar, draw_line, short_number
 from termgrid.sled.forest import Forest
 from termgrid.sled.tour import Moment, Ride
-from termgrid.sled.ui.hillside import OPEN_MARK, TREE_MARK
 
 WIDTH = 28
-MOST_LISTED = 9
-TALLEST = MOST_LISTED + 10
 ANSWER = Style(Color.GREEN, bold=True)
 
-Line = tuple[str, Style]
-_BAR = ("stands for the progress bar", PLAIN)
+_MOST_LISTED = 9
+_PATH_COLORS = ((175, 0, 215), (0, 95, 215), (0, 135, 135), (215, 0, 0), (135, 95, 0))
+_TYPED_COLOR = (68, 68, 68)
+
+Row = tuple[Line, Line]  # at the left and at the right
 
 
-def product_so_far(rides: Sequence[Ride], moment: Moment) -> str:
-    """Of the finished slopes."""
-    is_down = moment.step + 1 == moment.ride.landings
-    finished = [r for r in rides if r in moment.counts and (is_down or r is not moment.ride)]
-    return short_number(prod(ride.trees for ride in finished), 15) if finished else "-"
-
-
-def arithmetic(forest: Forest, moment: Moment) -> str:
-    if not moment.step:
-        return "start at column 0"
-    right = moment.ride.slope.right
-    before, after = (moment.column - right) % forest.width, moment.column % forest.width
-    return f"({before} {'-' if right < 0 else '+'} {abs(right)}) % {forest.width} = {after}"
+def color_of(ride: Ride, rides: Sequence[Ride]) -> RGB:
+    return _PATH_COLORS[rides.index(ride) % len(_PATH_COLORS)] if ride in rides else _TYPED_COLOR
 
 
 def draw_panel(
-    canvas: Canvas, forest: Forest, rides: Sequence[Ride], moment: Moment, closing: Sequence[Line]
+    canvas: Canvas,
+    forest: Forest,
+    rides: Sequence[Ride],
+    moment: Moment,
+    heading: Sequence[Span],
+    closing: Sequence[Span],
 ) -> None:
-    """`closing` is the last lines. Blank lines give way first when the canvas is short."""
-    is_tree = forest.trees[moment.row, moment.column % forest.width]
-    landing = f"row {moment.row}: {'a tree' if is_tree else 'open ground'}"
-    lines = [
-        (f"    {'slope':<12}{'trees':>11}", FAINT),
-        *_slope_lines(rides, moment),
-        (f"    product{product_so_far(rides, moment):>16}", BOLD),
-        ("", PLAIN),
-        (arithmetic(forest, moment), PLAIN),
-        (landing, TREE_MARK if is_tree else OPEN_MARK),
-        _BAR,
-        ("", PLAIN),
-        *closing,
+    """The gaps give way first when the canvas is short, and then the heading."""
+    table = _table(rides, moment)
+    sections = [_rows(heading), table, _rows(_landing(forest, moment)), _rows(closing)]
+    lines = sum(map(len, sections)) + 1
+    if lines > canvas.height:
+        sections[0], lines = [], lines - len(heading)
+    gap = int(lines + len(sections) - 1 <= canvas.height)
+    heights = [len(sections[0]), len(table), len(sections[2]) + 1, len(closing)]
+    parts = rows(middle(canvas, height=lines + gap * (len(sections) - 1)), *heights, gap=gap)
+    for part, section in zip(parts, sections, strict=True):
+        for y, (left, right) in enumerate(section):
+            draw_line(part, left, right, y)
+    draw_bar(rows(parts[2], REST, 1)[1], moment.step + 1, moment.ride.landings)
+
+
+def _rows(spans: Sequence[Span]) -> list[Row]:
+    return [([(clipped(text, WIDTH), style)], ()) for text, style in spans]
+
+
+def _landing(forest: Forest, moment: Moment) -> list[Span]:
+    right, column = moment.ride.slope.right, moment.column % forest.width
+    before, sign = (moment.column - right) % forest.width, "-" if right < 0 else "+"
+    arithmetic = f"({before} {sign} {abs(right)}) % {forest.width} = {column}"
+    is_tree = forest.trees[moment.row, column]
+    ground = ("a tree", Color.RED) if is_tree else ("open ground", Color.BLUE)
+    return [
+        (arithmetic if moment.step else "start at column 0", PLAIN),
+        (f"row {moment.row}: {ground[0]}", Style(ground[1], bold=True)),
     ]
-    if len(lines) > canvas.height:
-        lines = [line for line in lines if line[0]]
-    for row, line in zip(
-        rows(middle(canvas, height=len(lines)), *[1] * len(lines)), lines, strict=True
-    ):
-        if line is _BAR:
-            draw_bar(row, moment.step + 1, moment.ride.landings)
-        else:
-            row.text(0, 0, *line)
 
 
-def _slope_lines(rides: Sequence[Ride], moment: Moment) -> list[Line]:
-    keys = {ride: str(n) if n <= MOST_LISTED else " " for n, ride in enumerate(rides, start=1)}
-    if moment.ride in keys:
-        first = max(0, rides.index(moment.ride) + 1 - MOST_LISTED)
-        rides = rides[first:]
-    typed = [ride for ride in moment.counts if ride not in keys]
-    lines = []
-    for ride in [*typed, *rides[:MOST_LISTED]]:
-        pointer = ">" if ride is moment.ride else " "
-        count = str(moment.counts.get(ride, "-"))
-        text = f"{pointer} {keys.get(ride, 's')} {str(ride.slope).ljust(22 - len(count))} {count}"
-        style = BOLD if ride is moment.ride else PLAIN if ride in moment.counts else FAINT
-        lines.append((text, style))
-    return lines
+def _table(rides: Sequence[Ride], moment: Moment) -> list[Row]:
+    first = max(0, rides.index(moment.ride) + 1 - _MOST_LISTED) if moment.ride in rides else 0
+    typed = [ride for ride in moment.counts if ride not in rides]
+    table: list[Row] = [([("      slope", FAINT)], [("trees ", FAINT)])]
+    for ride in [*typed, *rides[first : first + _MOST_LISTED]]:
+        number = rides.index(ride) + 1 if ride in rides else 0
+        key = {0: "s"}.get(number, str(number) if number <= _MOST_LISTED else " ")
+        style = PLAIN if ride in moment.counts else FAINT
+        pointer, style = (">", BOLD) if ride is moment.ride else (" ", style)
+        badge = f" {key} ", Style((255, 255, 255), color_of(ride, rides))
+        left = [(f"{pointer} ", style), badge, (clipped(f" {ride.slope}", WIDTH - 15), style)]
+        table.append((left, [(f"{moment.counts.get(ride, '-')} ", style)]))
+    return [*table, ([("      product", BOLD)], [(f"{_product(rides, moment)} ", BOLD)])]
+
+
+def _product(rides: Sequence[Ride], moment: Moment) -> str:
+    """Of the finished slopes."""
+    begun = [ride for ride in rides if ride in moment.counts]
+    finished = [ride for ride in begun if ride is not moment.ride or moment.is_down]
+    return short_number(prod(ride.trees for ride in finished), 13) if finished else "-"

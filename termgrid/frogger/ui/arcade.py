@@ -1,0 +1,186 @@
+"""The road as the arcade game shows it: grass, asphalt, and sprites that glide."""
+
+import re
+from bisect import bisect_left, bisect_right
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from termgrid.frogger.journey import Journey
+from termgrid.frogger.road import COLUMNS, LANES, NORTH, ROWS, SOUTH, WEST, Road
+from termgrid.frogger.rules import CONFINES, CORNERS
+from termgrid.frogger.ui.art import BODY_COLORS, LONGEST_VEHICLE, frog_sprite, vehicle_sprite
+from termgrid.graphics.canvas import Canvas, cells_of
+from termgrid.graphics.glyphs import KITS
+from termgrid.graphics.sprites import draw_sprite
+from termgrid.graphics.style import FAINT, Style, dimmed
+from termgrid.graphics.viewport import Size
+from termgrid.graphics.widgets import draw_backdrop
+
+_ASPHALT, _GRASS, _MOWN, _BLADES = (58, 58, 58), (0, 95, 0), (0, 135, 0), (95, 175, 0)
+_MARKING, _KERB = Style((208, 208, 208), _ASPHALT), Style((255, 215, 0), _ASPHALT)
+_BANNER = Style((0, 0, 0), (255, 215, 0))
+_SPLAT = Style((255, 255, 255), (215, 0, 0))
+_CHEER_FRAMES = 3
+# Nose to tail, one vehicle ends at a closing bracket or before an opening one, unless it is towed.
+_VEHICLE = re.compile(
+    rf"[^ ](?:(?<![\])>])[^ \[(<]|(?<=\])=|(?<==)\[|(?<=<)[^ ]){{0,{LONGEST_VEHICLE - 1}}}"
+)
+
+
+class Geometry(NamedTuple):
+    """Where the road's cells fall. Between two lanes is a row for the markings."""
+
+    cell: Size
+    kerb: int  # rows between the grass and a lane
+    width: int
+
+    @classmethod
+    def fitting(cls, width: int, height: int) -> "Geometry":
+        """The largest that fits, or else the smallest there is."""
+        markings, widest = len(LANES) - 1, max(width // (COLUMNS + 1), 3)
+        rows = max(min((height - markings) // ROWS, round(widest * 0.7)), 2)
+        kerb = int(height >= ROWS * rows + markings + 2)
+        return cls((min(widest, 2 * rows), rows), kerb, width)
+
+    @property
+    def height(self) -> int:
+        return self.y(SOUTH) + self.cell[1]
+
+    def x(self, column: float) -> int:
+        return (self.width - COLUMNS * self.cell[0]) // 2 + round(column * self.cell[0])
+
+    def y(self, row: int) -> int:
+        gaps = [self.kerb, *[1] * (len(LANES) - 1), self.kerb]
+        return row * self.cell[1] + sum(gaps[: max(row, 0)])
+
+
+class _Scenery(NamedTuple):
+    geometry: Geometry
+    touched: frozenset[tuple[int, int]]
+    is_confined: bool
+
+
+def draw_arcade(
+    canvas: Canvas, geometry: Geometry, journey: Journey, frame: int, fraction: float
+) -> None:
+    frog = journey.frog_at(frame)
+    draw_backdrop(canvas, _draw_scenery, _Scenery(geometry, frog.corners, frog.confined))
+    for row in LANES:
+        _draw_traffic(canvas, geometry, journey.road, row, frame, fraction)
+    for start, end in (0, geometry.x(0)), (geometry.x(COLUMNS), canvas.width):
+        beyond = canvas.region(start, 0, end - start, canvas.height)
+        beyond.styles[:] = dimmed(beyond.styles) if canvas.colorful else FAINT.code
+    _draw_cheer(canvas, geometry, journey, frame, fraction)
+    _draw_frog(canvas, geometry, journey, frame, fraction)
+
+
+def _draw_scenery(canvas: Canvas, scenery: _Scenery) -> None:
+    geometry, kit = scenery.geometry, KITS[canvas.glyphs]
+    width, height = geometry.cell
+    canvas.fill(" ", Style(background=_ASPHALT))
+    dashes = (kit.rule * width + " " * width) * (canvas.width // width + 2)
+    for row in list(LANES)[1:]:
+        canvas.text(geometry.x(0) % (2 * width) - 2 * width, geometry.y(row) - 1, dashes, _MARKING)
+    for y in (height, geometry.y(SOUTH) - 1) if geometry.kerb else ():
+        canvas.text(0, y, kit.rule * canvas.width, _KERB)
+    for row in (NORTH, SOUTH):
+        _draw_grass(canvas.region(0, geometry.y(row), canvas.width, height), scenery, row)
+
+
+def _draw_grass(canvas: Canvas, scenery: _Scenery, row: int) -> None:
+    """While the frog keeps to the middle, that part is mown."""
+    geometry, (width, height) = scenery.geometry, scenery.geometry.cell
+    canvas.fill(" ", Style(_BLADES, _GRASS))
+    ys, xs = np.indices(canvas.chars.shape)
+    scatter = (xs * xs * 7 + xs * 3 + (ys + row) * (xs * 5 + 11)) % 23
+    canvas.chars[:] = cells_of("\"',".ljust(23))[scatter]
+    if scenery.is_confined:
+        mown = canvas.region(geometry.x(CONFINES[0]), 0, len(CONFINES) * width, height)
+        mown.styles[:] = Style(_BLADES, _MOWN).code
+        for x in (geometry.x(CONFINES[0]) - 1, geometry.x(CONFINES[-1] + 1)):
+            canvas.region(x, 0, 1, height).fill(":", Style((255, 255, 255), _GRASS))
+    for x in (geometry.x(0) - 1, geometry.x(COLUMNS)):
+        canvas.region(x, 0, 1, height).fill(KITS[canvas.glyphs].side, Style(_BLADES, _GRASS))
+    for corner in (corner for corner in CORNERS if corner[0] == row):
+        bed = canvas.region(geometry.x(corner[1]), 0, width, height)
+        if corner in scenery.touched:
+            bed.fill("*", _BANNER)
+        else:
+            bed.fill(" ", Style(background=_MOWN))
+            bed.centered((height - 1) // 2, "+", Style((255, 215, 0), _MOWN))
+
+
+def _draw_traffic(
+    canvas: Canvas, geometry: Geometry, road: Road, row: int, frame: int, fraction: float
+) -> None:
+    now, following = road.index(row, 0, frame), road.index(row, 0, frame + 1)
+    origin = geometry.x(-(now + (following - now) * fraction))  # of the line's first character
+    starts, lengths = _vehicles(road.lines[row])
+    width, faces_west = geometry.cell[0], LANES[row].direction == WEST
+    first = bisect_left(starts, -origin // width - LONGEST_VEHICLE)
+    for number in range(first, bisect_right(starts, (canvas.width - origin) // width)):
+        color = BODY_COLORS[(number * 2 + row) % len(BODY_COLORS)]
+        look = geometry.cell, canvas.glyphs, canvas.colorful
+        sprite = vehicle_sprite(lengths[number], color, faces_west, *look)
+        draw_sprite(canvas, origin + starts[number] * width, geometry.y(row), sprite)
+
+
+@lru_cache(maxsize=len(LANES))
+def _vehicles(line: str) -> tuple[list[int], list[int]]:
+    """Where each starts on the line, and how long it is."""
+    spans = [match.span() for match in _VEHICLE.finditer(line)]
+    return [start for start, _ in spans], [end - start for start, end in spans]
+
+
+def _draw_frog(
+    canvas: Canvas, geometry: Geometry, journey: Journey, frame: int, fraction: float
+) -> None:
+    (x, y), (next_x, next_y) = (_place(geometry, journey, at) for at in (frame, frame + 1))
+    pose = "leaping" if fraction and (x, y) != (next_x, next_y) else "sitting"
+    if journey.squash and frame > journey.squash.frame:
+        pose = "squashed"
+        _draw_banner(canvas, geometry, (x, y), "SPLAT!", _SPLAT)
+    sprite = frog_sprite(pose, geometry.cell, canvas.glyphs, canvas.colorful)
+    draw_sprite(
+        canvas, x + round((next_x - x) * fraction), y + round((next_y - y) * fraction), sprite
+    )
+
+
+def _place(geometry: Geometry, journey: Journey, frame: int) -> tuple[int, int]:
+    """A frog that hops out of the grid stays at its edge."""
+    squash = journey.squash
+    where = squash if squash and frame > squash.frame else journey.frog_at(frame)
+    row, column = min(max(where.row, NORTH), SOUTH), min(max(where.column, 0), COLUMNS - 1)
+    return geometry.x(column), geometry.y(row)
+
+
+def _draw_cheer(
+    canvas: Canvas, geometry: Geometry, journey: Journey, frame: int, fraction: float
+) -> None:
+    """After a crossing, sparks fly out along the grass."""
+    crossings = journey.frog_at(frame).crossings
+    recent = range(frame, max(frame - _CHEER_FRAMES, 0), -1)
+    arrival = next((at for at in recent if journey.frog_at(at - 1).crossings < crossings), None)
+    if arrival is None:
+        return
+    (x, y), (width, height) = _place(geometry, journey, arrival), geometry.cell
+    age = frame - arrival + fraction
+    for spark in range(2 * height):
+        reach = round(width * (1.5 + age * (1 + spark * 7 % 5 / 2)))
+        side = 1 if spark % 2 else -1
+        style = Style((255, 255, 135), _MOWN)
+        canvas.text(x + width // 2 + side * reach, y + spark // 2, "*", style)
+    _draw_banner(canvas, geometry, (x, y), "+1", _BANNER)
+
+
+def _draw_banner(
+    canvas: Canvas, geometry: Geometry, frog: tuple[int, int], text: str, style: Style
+) -> None:
+    """Beside the frog, on the side that has more room."""
+    (x, y), (width, height), text = frog, geometry.cell, f" {text} "
+    left = x + width + 1 if x < canvas.width * 2 // 3 else x - len(text) - 1
+    canvas.text(
+        left, y + (height - 1) // 2, text, style if canvas.colorful else Style(reverse=True)
+    )

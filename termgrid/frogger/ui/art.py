@@ -1,0 +1,184 @@
+"""What the vehicles and the frog look like. Vehicles face east, and the frog north."""
+
+from functools import lru_cache
+
+from termgrid.graphics.color import RGB
+from termgrid.graphics.glyphs import Glyphs
+from termgrid.graphics.sprites import Drawing, Paint, Sprite, make_sprite
+from termgrid.graphics.style import REVERSE, Style
+from termgrid.graphics.viewport import Size
+
+LONGEST_VEHICLE = 7
+# None is green or yellow, which in eight colours are the grass and the frog.
+BODY_COLORS = ((215, 0, 0), (0, 95, 255), (255, 95, 0), (215, 0, 175), (135, 0, 255))
+
+_BLACK, _WHITE, _SILVER = (0, 0, 0), (255, 255, 255), (208, 208, 208)
+_GREEN, _RED = (175, 255, 0), (255, 0, 0)
+
+_BIKE = (
+    Drawing(3, ".H. OBO", is_ascii_only=True),
+    Drawing(3, ".H. .BL BBB O.O"),
+    Drawing(
+        8,
+        """ ...HH...
+            ...HH...
+            ..DD....
+            ..DDDD.K
+            .BDDBBBL
+            RBBDBBK.
+            .T.KK.T.
+            TOT..TOT
+            TOT..TOT
+            .T....T. """,
+    ),
+)
+_CAR = (
+    Drawing(3, "..|[]B|[].. BO|BBB|BBOL", is_ascii_only=True),
+    Drawing(3, ".B|BBB|B.. .G|GBG|GG. RB|BBB|BBL .O|...|.O."),
+    Drawing(
+        8,
+        """ ....BBB|BBBBBBBB|BB.......
+            ...BGGG|GGGBGGGG|GGB......
+            ..BGGGG|GGGBGGGG|GGGB.....
+            .BBGGGG|GGGBGGGG|GGGGB....
+            RBBBBBB|BBBBBBBB|BBBBBBBBL
+            RBBBBBB|BBBDBBBB|BBBBBBBBL
+            BBBTTBB|BBBDBBBB|BBBBTTBBB
+            DDTOOTD|DDDDDDDD|DDDTOOTDD
+            ..TOOT.|........|...TOOT..
+            ...TT..|........|....TT... """,
+    ),
+)
+_BUS = (
+    Drawing(3, "B[]|B[]|B[] BOB|BBB|BOL", is_ascii_only=True),
+    Drawing(3, "BBB|BBB|BB. BGG|BGG|BGG RBB|BBB|BBL .O.|...|.O."),
+    Drawing(
+        8,
+        """ .BBBBBBB|BBBBBBBB|BBBBBBB.
+            BBGGGGGG|BBGGGGGG|BBGGGGGB
+            BBGGGGGG|BBGGGGGG|BBGGGGGG
+            BBGGGGGG|BBGGGGGG|BBGGGGGG
+            BCCCCCCC|CCCCCCCC|CCCCCCCB
+            RBBBBBBB|BBBBBBBB|BBBBBBBL
+            RBBBTTBB|BBBBBBBB|BBTTBBBL
+            DDDTOOTD|DDDDDDDD|DTOOTDDD
+            ...TOOT.|........|.TOOT...
+            ....TT..|........|..TT.... """,
+    ),
+)
+_TRUCK = (
+    Drawing(3, "CCC|C|C.[]. COO|C|CKBOL", is_ascii_only=True),
+    Drawing(3, "CCC|C|C.... CBB|B|C.BG. CCC|C|CKBBL .OO|.|...O."),
+    Drawing(
+        8,
+        """ CCCCCCCCCC|C|CC..........
+            CCCCCCCCCC|C|CC.BBBBBB...
+            CCBBBBBBBB|B|CC.BBGGGGB..
+            CCDDDDDDDD|D|CC.BBGGGGG..
+            CCCCCCCCCC|C|CC.BBBBBBBBB
+            CCCCCCCCCC|C|CC.BBBBBBBBL
+            RKTTKKKTTK|K|KKKBBBTTBBBL
+            .TOOT.TOOT|.|...DDTOOTDDD
+            .TOOT.TOOT|.|.....TOOT...
+            ..TT...TT.|.|......TT.... """,
+    ),
+)
+_BY_LENGTH = {1: _BIKE, 5: _TRUCK, 6: _BUS, 7: _TRUCK}
+
+_SITTING = (
+    Drawing(3, "E_E /F\\", is_ascii_only=True),
+    Drawing(3, "WFW FFF .F. F.F"),
+    Drawing(5, ".E_E. <FSF> _/F\\_", is_ascii_only=True),
+    Drawing(5, ".W.W. .FFF. FFSFF .FSF. FFFFF F...F"),
+    Drawing(
+        8,
+        """ .WP..PW.
+            .FFFFFF.
+            F.FFFF.F
+            F.FFFF.F
+            FFFSSFFF
+            ..FSSF..
+            .FFSSFF.
+            FF.FF.FF
+            F......F
+            FF....FF """,
+    ),
+)
+_LEAPING = (
+    Drawing(3, "E_E \\F/", is_ascii_only=True),
+    Drawing(3, "WFW FFF .F. .F."),
+    Drawing(5, "\\E_E/ .FSF. ./.\\.", is_ascii_only=True),
+    Drawing(5, "FW.WF FFFFF .FSF. .FSF. .F.F. .F.F."),
+    Drawing(
+        8,
+        """ FWP..PWF
+            FFFFFFFF
+            .FFFFFF.
+            ..FSSF..
+            ..FSSF..
+            ..FSSF..
+            ..FFFF..
+            ..F..F..
+            ..F..F..
+            .FF..FF. """,
+    ),
+)
+_SQUASHED = (
+    Drawing(3, "X*X *R*", is_ascii_only=True),
+    Drawing(3, "F.F RRR RRR F.F"),
+    Drawing(5, "*X.X* FRRRF *F.F*", is_ascii_only=True),
+    Drawing(
+        8,
+        """ F..R...F
+            .FRRR.F.
+            .RXRRXR.
+            RRRRRRR.
+            .RRFFRRR
+            RRRFFRR.
+            .RRRRRR.
+            .FRR.RF.
+            F..R...F
+            ....R... """,
+    ),
+)
+_FROG_PAINTS = {
+    "F": Paint(_GREEN, "@"),
+    "S": Paint((95, 175, 0), "@"),
+    "W": Paint(_WHITE, "O"),
+    "P": Paint(_BLACK, " ", ("O", Style(_BLACK, _WHITE))),
+    "E": Paint(_WHITE, "o", ("o", Style(_BLACK, _GREEN))),
+    "R": Paint(_RED, "X"),
+    "X": Paint(_WHITE, "x", ("x", Style(_WHITE, _RED))),
+    "*": Paint(_RED, "*", ("*", Style(_GREEN, _RED))),
+    **{line: Paint(_GREEN, line, (line, Style(_BLACK, _GREEN))) for line in "/\\_<>"},
+}
+POSES = {"sitting": _SITTING, "leaping": _LEAPING, "squashed": _SQUASHED}
+
+
+@lru_cache(maxsize=256)
+def vehicle_sprite(
+    length: int, color: RGB, faces_west: bool, cell: Size, glyphs: Glyphs, colorful: bool
+) -> Sprite:
+    red, green, blue = (channel * 2 // 3 for channel in color)
+    paints = {
+        "B": Paint(color),
+        "D": Paint((red, green, blue)),
+        "C": Paint(_SILVER, "="),
+        "G": Paint((135, 215, 255), " " if glyphs is not Glyphs.ASCII else ":"),
+        **{side: Paint(color, side, (side, Style((175, 255, 255), color))) for side in "[]"},
+        "K": Paint((128, 128, 128), "-"),
+        "T": Paint(_BLACK, " "),
+        "O": Paint(_SILVER, "O", ("O", Style(_WHITE, _BLACK))),
+        "H": Paint(_WHITE, "o", ("o", Style(_WHITE))),
+        "L": Paint((255, 255, 135), ">", (">", Style((255, 255, 135), color))),
+        "R": Paint((255, 135, 95), "["),
+    }
+    drawings = _BY_LENGTH.get(length, _CAR)
+    return make_sprite(drawings, paints, cell, glyphs, colorful, length, faces_west)
+
+
+@lru_cache(maxsize=16)
+def frog_sprite(pose: str, cell: Size, glyphs: Glyphs, colorful: bool) -> Sprite:
+    chars, styles = make_sprite(POSES[pose], _FROG_PAINTS, cell, glyphs, colorful)
+    stands_out = not colorful and glyphs is Glyphs.ASCII
+    return Sprite(chars, styles | REVERSE.code if stands_out else styles)

@@ -1,0 +1,62 @@
+"""The road as the challenge shows it: a character a cell."""
+
+from termgrid.frogger.journey import Journey
+from termgrid.frogger.road import COLUMNS, LANES, NORTH, ROWS, SOUTH, WEST
+from termgrid.frogger.rules import CORNERS, Frog
+from termgrid.graphics.canvas import Canvas
+from termgrid.graphics.color import Color
+from termgrid.graphics.glyphs import KITS
+from termgrid.graphics.layout import REST, columns, middle, rows
+from termgrid.graphics.style import FAINT, Style
+from termgrid.graphics.text import one_column_each
+from termgrid.graphics.widgets import draw_line
+
+HEIGHT = ROWS + 2  # with its frame
+
+_LABEL_WIDTH = 14
+_MOST_CELLS_BEYOND = 14
+_FROG = Style(bold=True, reverse=True)
+_SPLAT = Style(Color.RED, bold=True, reverse=True)
+_TOUCHED = Style(Color.AMBER, bold=True)
+_GRASS = Style(Color.GREEN)
+_PACES = {4: (Color.RED, 3), 2: (Color.BLUE, 2), 1: (Color.MAGENTA, 1)}  # colour, arrows
+
+
+def draw_diagram(canvas: Canvas, journey: Journey, frame: int) -> None:
+    frog = journey.frog_at(frame)
+    labels = _LABEL_WIDTH if canvas.width >= COLUMNS + 2 + 2 * _LABEL_WIDTH else 0
+    page = middle(canvas, width=COLUMNS + 2 * (_MOST_CELLS_BEYOND + labels))
+    names, road, paces = columns(page, labels, REST, labels)
+    x, y = (road.width - COLUMNS) // 2, int(canvas.height >= HEIGHT)
+    road.frame(x, y, COLUMNS, ROWS)
+    for row in LANES:
+        line = one_column_each(journey.road.view(row, frame, -x, road.width - x), stand_in="#")
+        road.text(0, y + row, line, FAINT)
+        style = Style(_PACES[LANES[row].pace][0], bold=True)
+        road.region(x, y + row, COLUMNS, 1).styles[:] = style.code
+    _draw_safe_zones(road, x, y, frog)
+    _draw_labels(rows(names, y, REST)[1], rows(paces, y, REST)[1], frog)
+    if (squash := journey.squash) and frame > squash.frame:
+        road.text(x + squash.column - 1, y + squash.row, "***", _SPLAT._replace(reverse=False))
+        road.text(x + squash.column, y + squash.row, "X", _SPLAT)
+    else:
+        road.text(x + frog.column, y + frog.row, "@", _FROG)
+
+
+def _draw_safe_zones(canvas: Canvas, x: int, y: int, frog: Frog) -> None:
+    for row in (NORTH, SOUTH):
+        canvas.text(x, y + row, KITS[canvas.glyphs].texture * COLUMNS, _GRASS)
+    for row, column in CORNERS:
+        mark, style = ("*", _TOUCHED) if (row, column) in frog.corners else ("+", FAINT)
+        canvas.text(x + column, y + row, mark, style)
+
+
+def _draw_labels(names: Canvas, paces: Canvas, frog: Frog) -> None:
+    for row, lane in LANES.items():
+        color, arrows = _PACES[lane.pace]
+        pointer = ("<" if lane.direction == WEST else ">") * arrows
+        names.text(1, row, lane.name, Style(color))
+        paces.text(1, row, f"{pointer:<3}{lane.pace / 2:>3g}/frame", Style(color))
+    for row, name in ((NORTH, "north"), (SOUTH, "south")):
+        names.text(1, row, f"safe {name}", _GRASS)
+    draw_line(paces, (), [("scores next ", _GRASS)], y=frog.heading)
