@@ -81,10 +81,10 @@ def draw_sprite(canvas: Canvas, x: int, y: int, sprite: Sprite) -> None:
 
 def half_blocks(top: Codes, bottom: Codes) -> Sprite:
     """From the colours of each character's two dots, where 0 is none."""
-    is_solid = top == bottom
-    chars = np.select([is_solid, top == 0], [SPACE, ord("▄")], ord("▀"))
-    two_colors = top | (bottom << BACKGROUND_SHIFT)
-    styles = np.select([is_solid, top == 0], [top << BACKGROUND_SHIFT, bottom], two_colors)
+    # Either half could be the ink. Always taking the greater code halves the number of pens.
+    ink, paper = np.maximum(top, bottom), np.minimum(top, bottom)
+    chars = np.select([top == bottom, top == ink], [SPACE, ord("▀")], ord("▄"))
+    styles = np.where(top == bottom, 0, ink) | (paper << BACKGROUND_SHIFT)
     return Sprite(chars.astype(np.uint32), styles)
 
 

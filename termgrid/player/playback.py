@@ -10,7 +10,7 @@ from termgrid.scene import Scene, glides, last_frame
 
 SPEEDS = (0.5, 1, 2, 3, 5, 10, 15, 20, 30, 60, 120, 250, 500, 1e3, 2500, 5e3, 1e4, 3e4, 1e5, 1e6)
 PAINT_INTERVAL = 1 / 60
-MOMENTS_A_SECOND = 20  # the most that a scene draws between its frames; more would burden ssh
+MOMENTS_A_SECOND = 15  # the most that a scene draws between its frames; more would burden ssh
 _CATCH_UP_SECONDS = 0.25
 _ROUNDING = 1e-6  # in steps; waking exactly at a deadline must count as reaching it
 

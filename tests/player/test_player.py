@@ -113,14 +113,14 @@ class Glider(Counter):
 
 def test_moments_between_frames_are_drawn_only_while_playing():
     clock, seen = Clock(), []
-    player = player_of(Glider(length=2), clock=clock, fps=10, paused=False)
+    player = player_of(Glider(length=2), clock=clock, fps=5, paused=False)
     while (wait := player.wait_time()) is not None:
         clock.now += wait
         assert player.update()
         seen.append(screen(player)[0].removeprefix("at "))
-    assert seen == ["0.50", "1", "1.50", "2"]
+    assert seen == ["0.33", "0.67", "1", "1.33", "1.67", "2"]
     play(press(player, "r"), clock, 0.07)
-    assert screen(player)[0] == "at 0.50" and screen(press(player, "space"))[0] == "at 0"
+    assert screen(player)[0] == "at 0.33" and screen(press(player, "space"))[0] == "at 0"
 
 
 def test_frames_counts_from_the_start_and_the_last_has_its_time():

@@ -141,5 +141,5 @@ def test_progress_is_shown_and_ctrl_c_leaves_no_half_file(terminal, tmp_path):
 
 def test_glide_records_the_moments_between_frames_and_the_rests(run, tmp_path):
     _, events = cast(run, tmp_path, "sled", "example", "--at", 9, "--frames", 3, "--glide")
-    times = [0, 0.05, 0.1, 0.15, 0.2, 1.45, 1.5, 1.55, 1.6, 1.65, 1.7, 1.75]
-    assert [event[0] for event in events] == times
+    fifteenths = [0, 1, 2, 3, 22, 23, 24, 25, 26]
+    assert [round(event[0] * 15) for event in events] == fifteenths

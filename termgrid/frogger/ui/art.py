@@ -17,7 +17,7 @@ _GREEN, _RED = (175, 255, 0), (255, 0, 0)
 
 _BIKE = (
     Drawing(3, ".H. OBO", is_ascii_only=True),
-    Drawing(3, ".H. .BL BBB O.O"),
+    Drawing(3, ".O. .B. BBB O.O"),
     Drawing(
         8,
         """ ...HH...
@@ -34,7 +34,7 @@ _BIKE = (
 )
 _CAR = (
     Drawing(3, "..|[]B|[].. BO|BBB|BBOL", is_ascii_only=True),
-    Drawing(3, ".B|BBB|B.. .G|GBG|GG. RB|BBB|BBL .O|...|.O."),
+    Drawing(3, ".B|BBB|BB. .B|GGG|GG. BB|BBB|BBB .O|...|.O."),
     Drawing(
         8,
         """ ....BBB|BBBBBBBB|BB.......
@@ -51,7 +51,7 @@ _CAR = (
 )
 _BUS = (
     Drawing(3, "B[]|B[]|B[] BOB|BBB|BOL", is_ascii_only=True),
-    Drawing(3, "BBB|BBB|BB. BGG|BGG|BGG RBB|BBB|BBL .O.|...|.O."),
+    Drawing(3, "BBB|BBB|BB. BGG|BGG|BGG BBB|BBB|BBB .O.|...|.O."),
     Drawing(
         8,
         """ .BBBBBBB|BBBBBBBB|BBBBBBB.
@@ -68,7 +68,7 @@ _BUS = (
 )
 _TRUCK = (
     Drawing(3, "CCC|C|C.[]. COO|C|CKBOL", is_ascii_only=True),
-    Drawing(3, "CCC|C|C.... CBB|B|C.BG. CCC|C|CKBBL .OO|.|...O."),
+    Drawing(3, "CCC|C|C.... CBB|B|C.BG. CCC|C|CCBBB .OO|.|...O."),
     Drawing(
         8,
         """ CCCCCCCCCC|C|CC..........
