@@ -14,6 +14,8 @@ from termgrid.life.engines.world import World
 # The bound counts work, not time, so that a pattern always gets the same answer.
 _EFFORT = 100_000
 _MOST_TIES = 8
+_SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)  # any odd number with well-mixed bits
+_HALF_A_WORD = np.uint64(32)
 
 Kind = Literal["still life", "oscillator", "spaceship", "dies", "unknown"]
 
@@ -103,15 +105,19 @@ def _digest_from(corner: Cell, cells: NDArray[Any]) -> bytes:
 def _seams(counts: NDArray[Any]) -> list[int]:
     """Where to cut a ring of counts so that the cut moves along with the pattern.
 
-    Of the rotations that begin with the largest count, those that sort first are chosen.
+    Each place gets a hash of the counts from there on, over a stretch that doubles until one place
+    has the highest. Places that still tie after a whole turn are alike.
     """
-    ring = counts.astype(">u2")  # big-endian, so that its bytes sort as its numbers do
-    two_turns = ring.tobytes() * 2
-    starts = (counts == counts.max()).nonzero()[0].tolist()
-    size, length = ring.itemsize, ring.nbytes
-    rotations = {start: two_turns[size * start : size * start + length] for start in starts}
-    least = min(rotations.values())
-    return [start for start, rotation in rotations.items() if rotation == least][:_MOST_TIES]
+    hashes, stretch = counts.astype(np.uint64), 1
+    while True:
+        (highest,) = (hashes == hashes.max()).nonzero()
+        if len(highest) == 1 or stretch >= len(counts):
+            return [int(place) for place in highest[:_MOST_TIES]]
+        following = np.concatenate((hashes[stretch:], hashes[:stretch]))
+        hashes *= _SCRAMBLER
+        hashes ^= hashes >> _HALF_A_WORD
+        hashes += following
+        stretch *= 2
 
 
 def _digest(data: NDArray[Any]) -> bytes:

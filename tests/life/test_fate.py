@@ -1,6 +1,8 @@
+import time
+
 import pytest
 
-from termgrid.life import Field, identify, open_world, read_pattern
+from termgrid.life import Field, identify, open_world, read_pattern, soup
 from tests.life.reference import GLIDER, PLANE, USUAL, moved, world_of
 
 
@@ -56,3 +58,15 @@ def test_json_counts_from_the_files_generation(run, file):
         "from_generation": 100,
         "searched_to": 104,
     }
+
+
+def test_a_thin_torus_is_searched_about_as_quickly_as_a_square(monkeypatch):
+    monkeypatch.setattr("termgrid.life.fate._EFFORT", 300)
+
+    def seconds(field):
+        world, start = soup(0.3, 1, field), time.process_time()
+        assert identify(world).kind == "unknown"
+        return time.process_time() - start
+
+    square = seconds(Field(90, 91))
+    assert max(seconds(Field(8192, 1)), seconds(Field(1, 8192))) < 10 * square + 0.05

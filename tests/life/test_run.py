@@ -1,0 +1,29 @@
+"""Finding a finite field's cycle, and seeking within it."""
+
+from termgrid.files.progress import finish
+from termgrid.life import Field
+from termgrid.life.engines.words import WordWorld
+from termgrid.life.run import Run
+from tests.life.reference import GLIDER, world_of
+
+
+def test_a_large_torus_finds_its_cycle():
+    world = world_of(GLIDER, field=Field(130, 130))
+    assert isinstance(world, WordWorld)
+    run = Run(world)
+    finish(run.go(600))
+    assert run.cycle == (0, 4 * 130)
+
+
+def test_a_seek_interrupted_inside_a_cycle_tells_where_it_stands(monkeypatch):
+    monkeypatch.setattr("termgrid.life.run._MOST_LEAPS_A_PAUSE", 1)
+    monkeypatch.setattr("termgrid.life.run._MOST_KEPT", 4)
+    world, period = world_of(GLIDER, field=Field(20, 20)), 4 * 20
+    run = Run(world)
+    finish(run.go(10 * period))
+    assert run.cycle
+    goal = 1000 * period + 25
+    pauses = [(run.reached(goal), run.world) for _ in run.go(goal)]
+    assert pauses and run.reached(goal) == goal
+    for generation, present in pauses:
+        assert generation < goal and present == world.after(generation % period)
