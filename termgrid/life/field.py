@@ -8,6 +8,8 @@ from termgrid.graphics.box import Box, Cell
 
 MAX_SIDE = 8192
 _SIDE = r"\s*([0-9]{1,20})\s*"
+_SHIFT = r"([-+][0-9]{1,20})?"
+_SUFFIX = re.compile(f"([TP]){_SIDE}{_SHIFT}(?:,(?:{_SIDE}{_SHIFT})?)?")
 _OTHER_SURFACES = {"K": "a Klein bottle", "C": "a cross-surface", "S": "a sphere"}
 
 
@@ -35,15 +37,20 @@ class Field(NamedTuple):
     @classmethod
     def from_suffix(cls, suffix: str) -> "Field":
         """Read what follows the colon in a rule such as `B3/S23:T80,25`."""
-        size = re.fullmatch(f"([TP]){_SIDE}(?:,{_SIDE})?", suffix.strip().upper())
+        spelling = suffix.strip().upper()
+        if spelling in ("", "T", "P"):
+            return cls.infinite()
+        size = _SUFFIX.fullmatch(spelling)
         kind = _OTHER_SURFACES.get(suffix[:1].upper(), "shifted, twisted or misspelt")
         if size:
-            width, height = int(size[2]), int(size[3] or size[2])
-            if width and height:
-                return cls._finite(width, height, wrap=size[1] == "T")
-            if width == height:
+            width, height = int(size[2]), int(size[4] or size[2])
+            if width == height == 0:
                 return cls.infinite()
-            kind = "half-infinite"
+            if not (width and height):
+                kind = "half-infinite"
+            # A shift by whole turns, or by none, is no shift.
+            elif int(size[3] or 0) % width == int(size[5] or 0) % height == 0:
+                return cls._finite(width, height, wrap=size[1] == "T")
         raise InputError(
             f"the field {quoted(':' + suffix)} is {kind}; termgrid runs a torus (:T), dead edges"
             " (:P) and the infinite plane, so choose one with --field"

@@ -20,12 +20,12 @@ def open_world(
 
     Where the pattern has to move, or to open on the plane, that is added to `pattern.notes`.
     """
-    rule_name, _, suffix = pattern.rule.partition(":")
+    rule_name, colon, suffix = pattern.rule.partition(":")
     if rule is None:
         rule = Rule.parse(rule_name) if rule_name else LIFE
     was_chosen = field is not None or not wrap
     if field is None:
-        field = Field.from_suffix(suffix) if suffix else USUAL_FIELD
+        field = Field.from_suffix(suffix) if colon else USUAL_FIELD
     field = field._replace(wrap=field.wrap and wrap)
     shape = fitted(pattern.shape, field)
     if shape is None and was_chosen:
@@ -35,7 +35,15 @@ def open_world(
         return make_world(pattern.shape, rule, Field.infinite())
     if shape is not pattern.shape:
         pattern.notes.append(f"moved the pattern to the middle, to fit the {field.description}")
+    pattern.notes += rule_notes(rule)
     return make_world(shape, rule, field)
+
+
+def rule_notes(rule: Rule) -> list[str]:
+    """What someone who compares the run with Golly's should know."""
+    if 0 not in rule.born:
+        return []
+    return [f"{rule} has B0 and is run as written; Golly emulates B0, so it shows other cells"]
 
 
 def soup(

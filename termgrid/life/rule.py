@@ -5,11 +5,14 @@ from typing import NamedTuple
 
 from termgrid.errors import InputError, quoted
 
+# With a slash, one letter is enough. With no letter, survival comes first.
 _SPELLINGS = (
-    r"b(?P<born>[0-8]*)[/_]?(?:s|$)(?P<survive>[0-8]*)",
-    r"s(?P<survive>[0-8]*)[/_]?(?:b|$)(?P<born>[0-8]*)",
-    r"(?P<survive>[0-8]*)/(?P<born>[0-8]*)",
+    r"b(?P<born>[0-8]*)(?:[/_]?s|/|_?$)(?P<survive>[0-8]*)",
+    r"s(?P<survive>[0-8]*)(?:[/_]?b|/|_?$)(?P<born>[0-8]*)",
+    r"(?P<born>[0-8]*)/s(?P<survive>[0-8]*)",
+    r"(?P<survive>[0-8]*)/b?(?P<born>[0-8]*)",
 )
+_NAMES_OF_LIFE = r"conway|(conway'?s?)?(gameof)?life"
 HISTORY_RULE = "lifehistory"
 
 
@@ -19,9 +22,9 @@ class Rule(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> "Rule":
-        """Read `B3/S23`, `B3S23`, `S23/B3`, `23/3` or `Life`, in either case."""
+        """Read `B3/S23`, `B3S23`, `S23/B3`, `B3/23`, `23/3` or `Life`, in either case."""
         name = "".join(text.lower().split())
-        if name in ("life", "conway'slife", HISTORY_RULE):
+        if name == HISTORY_RULE or re.fullmatch(_NAMES_OF_LIFE, name):
             return cls()
         for spelling in _SPELLINGS:
             if counts := re.fullmatch(spelling, name):

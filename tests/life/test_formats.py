@@ -63,6 +63,9 @@ def test_counts_end_rows_and_may_be_split_over_lines():
         ("B2/S", "B2/S"),
         ("/2", "B2/S"),
         ("B234", "B234/S"),
+        *((spelling, "B36/S23") for spelling in ("B36/23", "36/S23", "23/B36", "S23/36")),
+        ("/S23", "B/S23"),
+        ("/B3", "B3/S"),
         ("LIFE", "B3/S23"),
     ],
 )
@@ -79,7 +82,8 @@ def test_rules(spelling, rule):
         (":T30,20", Field(30, 20)),
         (":p30, 20", Field(30, 20, wrap=False)),
         (":T30", Field(30, 30)),
-        (":T0,0", PLANE),
+        *((suffix, PLANE) for suffix in (":T0,0", ":T", ":p", ":")),
+        *((suffix, Field(20, 20)) for suffix in (":T20+0,20", ":T20,20-40", ":T20,")),
     ],
 )
 def test_a_file_that_names_its_field_gets_it(suffix, field):
@@ -211,3 +215,58 @@ def test_scattered_cells_are_refused_before_the_tree_is_built(monkeypatch):
 
 def test_a_download_that_was_cut_off_is_noted():
     assert "2 of 3 rows" in read_pattern("x = 3, y = 3\nbo$2bo").notes[0]
+
+
+@pytest.mark.parametrize(
+    ("line", "rule", "is_noted"),
+    [
+        ("#Reference: my notes, sheet 1/2", "B3/S23", False),
+        ("#rotated/mirrored", "B3/S23", False),
+        ("#R -22 -57", "B3/S23", False),
+        ("#R Redrawn from a book, sheet 1/2", "B3/S23", True),
+        ("#R 3/4 of the cells die", "B3/S23", True),
+        ("#R B52 bomber", "B3/S23", True),
+        ("#R https://example.org/1/2", "B3/S23", True),
+        ("#R 34678/3678 Day & Night", "B3678/S34678", False),
+        ("#R B36 / S23, which has a replicator", "B36/S23", False),
+        ("#R23/36", "B36/S23", False),
+        ("#Rule: B36/S23", "B36/S23", False),
+    ],
+)
+def test_only_a_real_rule_line_gives_a_rule(line, rule, is_noted):
+    for text in (f"{line}\nx = 2, y = 1\n2o!", f"#Life 1.05\n{line}\n**"):
+        pattern = read_pattern(text)
+        assert (str(open_world(pattern).rule), bool(pattern.notes)) == (rule, is_noted)
+
+
+@pytest.mark.parametrize("rule", ["WireWorld", "B2-a/S12 Just Friends", "345/2/4 Star Wars"])
+def test_a_rule_line_that_cannot_be_run_is_no_comment(rule):
+    with pytest.raises(InputError, match=rule.split()[0]):
+        opened(f"#Life 1.05\n#R {rule}\n**")
+
+
+@pytest.mark.parametrize(
+    ("header", "corner"),
+    [
+        ("x = 8, y = 6", (-4, -3)),
+        ("x = 1, y = 1", (0, 0)),
+        ("x = 0, y = 0", (-10, -7)),
+        ("x = 3, y = 0", (-10, -7)),
+        ("x = 22, y = 3", (-10, -7)),
+        ("#CXRLE Pos=2,3\nx = 0, y = 0", (2, 3)),
+        ("#N Late\n#CXRLE Pos=2,3\nx = 3, y = 3", (-1, -1)),
+    ],
+)
+def test_a_bounded_rle_lies_where_golly_puts_it(header, corner):
+    assert opened(f"{header}, rule = B3/S23:P21,14\nbo$2bo$3o!").cells() == moved(GLIDER, *corner)
+
+
+def test_cells_that_golly_would_drop_are_kept():
+    pattern = read_pattern("x = 1, y = 1, rule = B3/S23:P6,6\n5o!")
+    assert open_world(pattern).population == 5 and "moved" in pattern.notes[0]
+
+
+def test_b0_is_noted(run, file):
+    assert "Golly emulates B0" in run("life", file("x = 1, y = 1, rule = B03/S23\no!")).err
+    assert "Golly emulates B0" in run("life", "--random", 0.3, "--rule", "B03/S23").err
+    assert "B0" not in run("life", "--random", 0.3).err

@@ -2,10 +2,18 @@
 
 import re
 
+from termgrid.errors import quoted
 from termgrid.graphics.box import Cell
 from termgrid.life.formats.pattern import Pattern
 
 _NUMBER = "[0-9]{1,100}"
+_LONGEST_RULE_LINE = 300
+# Rules that termgrid does not run are among these, so that they are refused and not passed over.
+_NOTATION = re.compile(
+    r"(?i:[bs][0-9]\S*[/bs]|[bs]/|[0-9]*/(?:[bs]?[0-9]|[bs]?$|[/:]))\S*|R[0-9]+,\S+|MAP\S{6,}"
+)
+_NAME = re.compile(r"(?i)(conway'?s )?[\w+,-]+(:[\w,+*-]+)?")
+_SENTENCE = re.compile(r"[a-z]+ \S")
 
 
 def read_hash_comments(text: str, pattern: Pattern) -> Cell | None:
@@ -21,10 +29,32 @@ def read_hash_comments(text: str, pattern: Pattern) -> Cell | None:
                 pattern.generation = int(generation[1])
         elif kind == "G" and re.fullmatch(_NUMBER, rest):
             pattern.generation = int(rest)
-        elif kind in "Rr" and (is_set_off or "/" in rest) and not re.fullmatch(r"[-0-9\s]*", rest):
-            pattern.rule = rest  # with two numbers, #R is XLife's hint at a position
+        elif kind in "Rr":
+            _read_rule_line(line[2], pattern)
         elif kind == "N" and is_set_off:
             pattern.name = pattern.name or rest
         elif kind in "CcD" and is_set_off and " " in rest:
             pattern.description = pattern.description or rest
     return corner
+
+
+def leading_rule(text: str) -> str:
+    """The rule in `B36/S23`, `23/36 HighLife` or `WireWorld`; nothing if `text` is prose."""
+    words = " ".join(text[:_LONGEST_RULE_LINE].split())
+    if _NAME.fullmatch(words):
+        return words
+    first, _, remark = re.sub(r" ?([/:]) ?|(?<=[0-9],) (?=[0-9])", r"\1", words).partition(" ")
+    is_fraction = re.fullmatch("[0-9/]+", first) and _SENTENCE.match(remark)  # "3/4 of it dies"
+    return first.rstrip(",;.") if _NOTATION.fullmatch(first) and not is_fraction else ""
+
+
+def _read_rule_line(rest: str, pattern: Pattern) -> None:
+    """`rest` follows the `#R`, which may be only the start of a word such as `#Reference`."""
+    label = re.match(r"(?i)ule\b[ \t]*[:=]?|[ \t]|(?=\S*/)(?=[bs]?[0-9/])", rest)
+    text = rest[label.end() :].strip() if label else ""
+    if re.fullmatch(r"[-+0-9\s]*", text):  # with two numbers, #R is XLife's hint at a position
+        return
+    if rule := leading_rule(text):
+        pattern.rule = rule
+    elif not pattern.notes:  # one is enough to tell of any number of such lines
+        pattern.notes.append(f"took {quoted('#R' + rest)} as a comment, not a rule")

@@ -2,9 +2,10 @@
 
 import re
 
-from termgrid.errors import quoted
+from termgrid.errors import InputError, quoted
 from termgrid.files.titles import Excerpt
 from termgrid.graphics.box import NO_BOX, Box
+from termgrid.life.field import Field
 from termgrid.life.formats.comments import read_hash_comments
 from termgrid.life.formats.pattern import BATCH, Pattern
 from termgrid.life.formats.runs import shape_from_runs
@@ -69,10 +70,26 @@ def read_rle(text: str, start: int) -> Pattern:
         pattern.notes.append(
             f"it has {bounds.bottom} of {height} rows and no !, so it may be cut off"
         )
-    middle = Box.centered(max(width, bounds.right), max(height, bounds.bottom))
-    left, top = corner or (middle.left, middle.top)
-    pattern.shape = shape.moved(left, top)
+    place = Box.centered(max(width, bounds.right), max(height, bounds.bottom))
+    if field := _bounded_field(pattern.rule):
+        fits = 0 < width <= field.width and 0 < height <= field.height
+        place = Box.centered(width, height) if fits else field.box
+        if not header:
+            place = Box(0, 0, bounds.right, bounds.bottom)
+        if corner and not text[:start].lstrip().startswith("#CXRLE"):
+            pattern.notes.append("left out Pos, as Golly does when #CXRLE is not the first line")
+            corner = None
+    pattern.shape = shape.moved(*(corner or (place.left, place.top)))
     return pattern
+
+
+def _bounded_field(rule: str) -> Field | None:
+    """The file's own field, where it has edges: on that, a pattern must lie as it does in Golly."""
+    try:
+        field = Field.from_suffix(rule.partition(":")[2])
+    except InputError:
+        return None  # it is refused on opening, unless another field is chosen
+    return field if field.is_finite else None
 
 
 def _declared(size: str) -> int:

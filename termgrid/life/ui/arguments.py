@@ -11,7 +11,7 @@ from termgrid.life.field import USUAL_FIELD, Field
 from termgrid.life.formats.pattern import Pattern
 from termgrid.life.formats.reader import read_pattern
 from termgrid.life.formats.writer import check_suffix
-from termgrid.life.opening import open_world, soup
+from termgrid.life.opening import open_world, rule_notes, soup
 from termgrid.life.rule import LIFE, Rule
 from termgrid.life.shapes.shape import Shape
 from termgrid.life.ui.workbench import soup_name
@@ -56,9 +56,10 @@ def opening_world(launch: Launch) -> tuple[World, Pattern]:
     seed, field = launch.seed(), field or USUAL_FIELD
     field = field._replace(wrap=field.wrap and not options.no_wrap)
     pattern = Pattern(Shape(), name=soup_name(options.random, seed))
+    launch.notes += rule_notes(rule or LIFE)
     return soup(options.random, seed, field, rule or LIFE), pattern
 
 
 def _rule_and_field(text: str) -> tuple[Rule, Field | None]:
-    name, _, suffix = text.partition(":")
-    return Rule.parse(name), Field.from_suffix(suffix) if suffix else None
+    name, colon, suffix = text.partition(":")
+    return Rule.parse(name), Field.from_suffix(suffix) if colon else None

@@ -6,6 +6,7 @@ from dataclasses import replace
 from termgrid.errors import InputError, quoted
 from termgrid.files.titles import Excerpt, is_title
 from termgrid.life.field import USUAL_FIELD, Field
+from termgrid.life.formats.comments import leading_rule
 from termgrid.life.formats.coordinates import starts_with_pair
 from termgrid.life.formats.pattern import Pattern
 from termgrid.life.formats.typed.bare import NUMBERS, is_coordinates, read_bare_coordinates
@@ -49,7 +50,7 @@ def _read_comments(text: str) -> Pattern:
         if colon and label.lower() == "name":
             pattern.name = value
         elif colon and label.lower() == "rule":
-            pattern.rule = value.partition("(")[0].strip()
+            pattern.rule = leading_rule(value) or value.partition("(")[0].strip()
         elif colon and label.lower() == "generation" and re.fullmatch("[0-9]{1,30}", value):
             pattern.generation = int(value)
         elif label.lower() != "author" and " " in comment.strip():
