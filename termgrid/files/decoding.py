@@ -27,6 +27,8 @@ _NOT_TEXT = {
 _CONTROL_BYTES = bytes([*range(9), *range(14, 27), *range(28, 32)])
 # `surrogateescape` reads a byte that is not UTF-8 as U+DC00 plus that byte.
 _STRAY_BYTES_AS_LATIN1 = {0xDC00 + byte: byte for byte in range(128, 256)}
+# With the marks that only vary the emoji before them: selectors, the keycap and skin tones.
+_INVISIBLE = "[\ufeff\u200b\u2060\ufe0e\ufe0f\u20e3\U0001f3fb-\U0001f3ff]"
 _SNIFFED_BYTES = 4096
 _GZIP_MARK = b"\x1f\x8b"
 
@@ -38,7 +40,7 @@ def decode(content: str | bytes) -> str:
         content = _to_text(data)
     text = content.rstrip("\x1a")  # DOS ends a file with Ctrl-Z
     if not text.isascii():
-        text = re.sub("[\ufeff\u200b\u2060]", "", text)
+        text = re.sub(_INVISIBLE, "", text)
         text = re.sub("[\xa0\u2000-\u200a\u202f]", " ", text)
     if "\r" in text:
         # CR CR LF is what converting a Windows file to Windows once more leaves.

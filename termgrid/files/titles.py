@@ -65,6 +65,15 @@ class Excerpt(NamedTuple):
             ]
         return [f"skipped line {number}, {quoted(line)}" for number, line in self.skipped]
 
+    def check_mostly_read(self, way_out: str) -> None:
+        """Refuse if more was skipped than is left, both in lines and in characters."""
+        lines_left = self.text.count("\n") + 1
+        length_skipped = sum(len(line) for _, line in self.skipped)
+        if len(self.skipped) > lines_left and length_skipped > len(self.text):
+            number, line = self.skipped[0]
+            cause = f"{len(self.skipped):,} lines such as {quoted(line)} would be skipped"
+            raise InputError(f"{cause}, and only {lines_left:,} read; {way_out}", number)
+
     def error_at(self, offset: int, cause: str) -> InputError:
         """An error that points at `text[offset]`, by the file's own line numbers."""
         line = self.first_line + self.text.count("\n", 0, offset)

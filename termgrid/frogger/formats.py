@@ -1,17 +1,24 @@
 """Traffic files and move strings."""
 
 import re
+from contextlib import suppress
 from itertools import count
 
 from termgrid.errors import InputError
 from termgrid.files.decoding import decode
 from termgrid.files.titles import Excerpt
+from termgrid.files.wrapping.unwrap import unwrap
 from termgrid.frogger.road import LANES, MAX_FRAMES, Road
 from termgrid.frogger.rules import MOVES
 
 _LABEL = re.compile(r"(?i)[ \t]*(?:traffic\s*)?lane\s*#?([0-9]{1,9})(?:\s*:|(?=\s|$))\t*")
 _NUMBER = re.compile(r"[ \t]*([0-9])[:.)](?=\s|$)\t*")
 _FILLED_LINE = re.compile(r"(?m)^[ \t]*+[^\n]+")
+# Markup, or quotes at both ends of a lane. A faulty road without them keeps its own error.
+_LOOKS_WRAPPED = re.compile(
+    r"""(?im)\[/code\]|```|^~~~|"{3}|'{3}|["'`][ \t,;+\])}]*+$|^[ \t]*+\{?"\w+":"""
+)
+_LONGEST_WRAPPED = 20 * MAX_FRAMES  # characters; no road is near that long
 _MOST_LINES = 100
 _WANTED = f"a road has {len(LANES)} lanes, a line each"
 
@@ -22,8 +29,47 @@ def read_traffic(content: str | bytes, notes: list[str] | None = None) -> Road:
     """Any guess that is made is added to `notes`."""
     if notes is None:
         notes = []
-    text = decode(content)
-    lines = _filled_lines(text)
+    road, guesses = _read_plain_or_wrapped(decode(content))
+    notes += guesses
+    return road
+
+
+def _read_plain_or_wrapped(text: str) -> tuple[Road, list[str]]:
+    """Vehicles are made of brackets and quotes, so what reads as a road is one."""
+    try:
+        road, guesses = _read_lanes(Excerpt(text))
+    except InputError:
+        if inner := _read_wrapped(text):
+            return inner
+        raise
+    with suppress(InputError):
+        if inner := _read_wrapped(text):
+            if "[/code]" in text.lower():  # no vehicles spell out a pair of tags by chance
+                return inner
+            guesses.append("read the quotes or brackets around the lanes as vehicles")
+    return road, guesses
+
+
+def _read_wrapped(text: str) -> tuple[Road, list[str]] | None:
+    if len(text) > _LONGEST_WRAPPED or not _LOOKS_WRAPPED.search(text):
+        return None
+    unwrapped = unwrap(text, _may_be_lane, redraws=False)
+    if not unwrapped.is_wrapped:
+        return None
+    with unwrapped.in_file_lines():
+        road, guesses = _read_lanes(unwrapped.excerpt)
+    return road, unwrapped.notes() + guesses
+
+
+def _may_be_lane(line: str) -> bool:
+    return bool(_LABEL.match(line)) or not re.search("[A-Za-np-z]{3}", line[:1000])
+
+
+def _read_lanes(excerpt: Excerpt) -> tuple[Road, list[str]]:
+    """The road, and the guesses that were made."""
+    text = excerpt.text
+    notes: list[str] = []
+    lines = _filled_lines(excerpt)
     if any(_LABEL.match(line) for _, _, line in lines):
         lanes = _labelled_lanes(lines, _LABEL, notes)
     elif _are_numbered(lines):
@@ -31,7 +77,8 @@ def read_traffic(content: str | bytes, notes: list[str] | None = None) -> Road:
         lanes = _labelled_lanes(lines, _NUMBER, notes)
     else:
         line_count = text.removesuffix("\n").count("\n") + 1
-        lanes = _bare_lanes(lines, line_count, notes)
+        span = range(excerpt.first_line, excerpt.first_line + line_count)
+        lanes = _bare_lanes(lines, span, notes)
     for row, (number, margin, line) in zip(LANES, lanes, strict=True):
         if "\t" in line:
             cause = "a tab has no width that every editor agrees on; use spaces"
@@ -39,7 +86,7 @@ def read_traffic(content: str | bytes, notes: list[str] | None = None) -> Road:
         if (frames := LANES[row].frames_to_clear(len(line.strip(" ")))) > MAX_FRAMES:
             cause = f"lane {row} lasts {frames:,} frames, over the limit of {MAX_FRAMES:,}"
             raise InputError(f"{cause}; shorten it", number)
-    return Road([line for _, _, line in lanes])
+    return Road([line for _, _, line in lanes]), notes
 
 
 def read_moves(content: str | bytes) -> str:
@@ -51,9 +98,9 @@ def read_moves(content: str | bytes) -> str:
     return text.translate(dict.fromkeys(map(ord, white_space)))
 
 
-def _filled_lines(text: str) -> list[Line]:
+def _filled_lines(excerpt: Excerpt) -> list[Line]:
     lines: list[Line] = []
-    number, counted_to = 1, 0
+    text, number, counted_to = excerpt.text, excerpt.first_line, 0
     for match in _FILLED_LINE.finditer(text):
         number += text.count("\n", counted_to, match.start())
         counted_to = match.start()
@@ -68,16 +115,19 @@ def _are_numbered(lines: list[Line]) -> bool:
     return [int(label[1]) if label else None for label in labels] == list(LANES)
 
 
-def _bare_lanes(lines: list[Line], line_count: int, notes: list[str]) -> list[Line]:
-    """A blank line is an empty lane, unless five lanes are there without it."""
+def _bare_lanes(lines: list[Line], span: range, notes: list[str]) -> list[Line]:
+    """A blank line is an empty lane, unless five lanes are there without it.
+
+    `span` has the numbers of all the lines, blank or not.
+    """
     numbers = [number for number, _, _ in lines]
     if len(lines) == len(LANES):
         if numbers[-1] - numbers[0] >= len(LANES):
             notes.append("left out the blank lines between the lanes")
         return lines
-    if line_count < len(LANES) or not lines:
+    if len(span) < len(LANES) or not lines:
         way_out = "add a blank line for an empty lane"
-        raise InputError(f"the file ends here, but {_WANTED}; {way_out}", line_count, 1)
+        raise InputError(f"the file ends here, but {_WANTED}; {way_out}", span[-1], 1)
     first, last = numbers[0], numbers[-1]
     if last - first >= len(LANES):
         number = numbers[len(LANES)] if len(lines) > len(LANES) else last
@@ -85,8 +135,8 @@ def _bare_lanes(lines: list[Line], line_count: int, notes: list[str]) -> list[Li
             f"this would be lane 6, but {_WANTED}; remove any title or extra line", number, 1
         )
     # Five lines in a row must lie within the file, and take in all that have traffic.
-    earliest_start = max(1, last - len(LANES) + 1)
-    latest_start = min(first, line_count - len(LANES) + 1)
+    earliest_start = max(span[0], last - len(LANES) + 1)
+    latest_start = min(first, span[-1] - len(LANES) + 1)
     if earliest_start < latest_start:
         cause = (
             f"only {len(lines)} lanes have traffic, and it is unclear which blank lines are lanes"

@@ -8,21 +8,46 @@ from numpy.typing import NDArray
 from termgrid.errors import InputError, quoted
 from termgrid.files.decoding import decode
 from termgrid.files.titles import Excerpt, is_title
+from termgrid.files.wrapping.cells import is_emoji_row
+from termgrid.files.wrapping.unwrap import unwrap
 from termgrid.sled.forest import Forest
 
 _SQUARES = ".#OX"
 _LEGEND = "a map has . for open ground and # for a tree"
 _STRAY = re.compile(r"[^.#OX \t\n]")
 _INNER_SPACE = re.compile(r"[ \t](?<=[.#OX][ \t])[ \t]*+[.#OX]")
+_BULLET = re.compile(
+    r"(?m)^([ \t]*+)(?:[-*+>\u2013·](?=[ \t])|[•◦‣\u2043●▪])(?=[ \t]*+[.#OX]++(?:\s|$))"
+)
+_SEARCHED_FOR_BULLETS = 1 << 20
 _IS_TREE = bytes(byte in b"#X" for byte in range(256))
 
 
 def read_forest(content: str | bytes, notes: list[str] | None = None) -> Forest:
-    """`O` and `X` from an earlier ride read as open and tree. Skipped lines go into `notes`."""
-    excerpt = Excerpt(decode(content)).trimmed(_is_heading)
+    """`O` and `X` from an earlier ride read as open and tree. Any guess goes into `notes`."""
+    if notes is None:
+        notes = []
+    unwrapped = unwrap(decode(content), lambda line: is_emoji_row(line) or not _is_heading(line))
+    notes += unwrapped.notes()
+    with unwrapped.in_file_lines():
+        return _read_rows(_without_bullets(unwrapped.excerpt, notes), notes)
+
+
+def _without_bullets(whole: Excerpt, notes: list[str]) -> Excerpt:
+    """Spaces take their place, so that an error's column is still the file's."""
+    text, bullets = _BULLET.subn(r"\1 ", whole.text[:_SEARCHED_FOR_BULLETS])
+    if not bullets:
+        return whole
+    notes.append("left out the bullet before a row")
+    return whole._replace(text=text + whole.text[_SEARCHED_FOR_BULLETS:])
+
+
+def _read_rows(whole: Excerpt, notes: list[str]) -> Forest:
+    excerpt = whole.trimmed(_is_heading)
     if not excerpt.text:
-        number, line = excerpt.skipped[0] if excerpt.skipped else (1, "")
+        number, line = excerpt.skipped[0] if excerpt.skipped else (whole.first_line, "")
         raise InputError(f"{quoted(line)} is not a row of a map; {_LEGEND}", number, 1)
+    excerpt.check_mostly_read(_LEGEND)
     # The puzzle's text shows that a map goes on with an arrow after some rows.
     excerpt = excerpt._replace(text=re.sub(r"(?m)--->(?=[ \t]*$)", "", excerpt.text))
     text = excerpt.text
@@ -33,8 +58,7 @@ def read_forest(content: str | bytes, notes: list[str] | None = None) -> Forest:
         raise excerpt.error_at(stray.start(), f"{stray[0][0]!r} does not belong here; {_LEGEND}")
     rows = text.encode().translate(None, b" \t")
     width = _common_width(excerpt, rows)
-    if notes is not None:
-        notes += excerpt.notes()
+    notes += excerpt.notes()
     return Forest(np.frombuffer(rows.translate(_IS_TREE, b"\n"), bool).reshape(-1, width))
 
 

@@ -51,6 +51,8 @@ def test_counts_so_far_on_a_long_map():
         "\n\n..#\n\n#..\n.#.\n\n\n",
         f"--- Day 3: Toboggan Trajectory ---\n\n{CLEAN}",
         f"# My map\n========\n```\n{CLEAN}```\n",
+        "* O.#  --->\n  X..\n  .#O",
+        "\u2022\t..#\n#..\n.#.",
         "O.#\nX..\n.#O",
         "..#  --->\n#..\n.#.  --->",
     ],

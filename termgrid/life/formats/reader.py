@@ -5,35 +5,54 @@ import re
 from termgrid.errors import InputError
 from termgrid.files.decoding import decode
 from termgrid.files.titles import Excerpt, is_title
+from termgrid.files.wrapping.unwrap import unwrap
 from termgrid.life.field import Field
 from termgrid.life.formats.coordinates import starts_with_pair
 from termgrid.life.formats.lif import read_life_105, read_life_106
 from termgrid.life.formats.macrocell import read_macrocell
 from termgrid.life.formats.pattern import BATCH, Pattern
 from termgrid.life.formats.rle import find_rle, read_rle
-from termgrid.life.formats.typed.reader import read_typed
+from termgrid.life.formats.settings import take_settings
+from termgrid.life.formats.typed.reader import is_typed_line, read_typed
 
 _MARKED_FORMATS = {
     r"\[M2\]": read_macrocell,
     r"(?i:#Life 1\.06)": read_life_106,
     r"(?i:#Life 1\.05)|#P[-+0-9 \t,]*$": read_life_105,
 }
+_SIGN_OF_A_FORMAT = re.compile(r"(?i)\s*+(?:!|#[a-z]\b|#life|#cxrle|x\s*=\s*[0-9]+\s*,)")
+_RUNS = re.compile(r"[0-9bo.A$\s]*[$!].*|[0-9bo\s]+")
 
 
 def read_pattern(content: str | bytes, field: Field | None = None) -> Pattern:
     """Read any format. `field` is the one that a typed grid is taken to be drawn for."""
-    text = decode(content)
+    unwrapped = unwrap(decode(content), _is_content)
+    with unwrapped.in_file_lines():
+        pattern = _read_plain(unwrapped.excerpt, field, unwrapped.names_axes)
+    take_settings(unwrapped.settings, pattern)
+    pattern.notes[:0] = unwrapped.notes()
+    return pattern
+
+
+def _read_plain(whole: Excerpt, field: Field | None, names_axes: bool) -> Pattern:
+    text = whole.text
     if text[:100].lstrip().startswith("#MCell"):
         raise InputError("is in MCell's format, which termgrid does not read; save it as RLE")
     if (start := find_rle(text)) is not None:
-        return read_rle(text, start)
+        return read_rle(whole, start)
     for mark, read in _MARKED_FORMATS.items():
         if re.search(rf"(?m)^[ \t]*+(?:{mark})", text[:BATCH]):
-            excerpt = Excerpt(text).trimmed(_is_prose)
+            excerpt = whole.trimmed(_is_prose)
             pattern = read(excerpt)
             pattern.notes += excerpt.notes()
             return pattern
-    return read_typed(text, field)
+    return read_typed(whole, field, names_axes)
+
+
+def _is_content(line: str) -> bool:
+    """Whether a line could be part of a pattern, in any format."""
+    start = line[:1000]
+    return bool(_SIGN_OF_A_FORMAT.match(start) or _RUNS.fullmatch(start)) or is_typed_line(start)
 
 
 def _is_prose(line: str) -> bool:

@@ -51,18 +51,18 @@ def _first_bare_line(text: str, start: int) -> int:
     return start
 
 
-def read_rle(text: str, start: int) -> Pattern:
-    pattern = Pattern(Shape())
+def read_rle(whole: Excerpt, start: int) -> Pattern:
+    text, pattern = whole.text, Pattern(Shape())
     header = _HEADER.match(text, start)
     end = header.end() if header else start
     comments = _COMMENTS_AFTER.match(text, end)
     corner = read_hash_comments(text[:start] + (comments[0] if comments else ""), pattern)
-    pattern.notes += Excerpt(text[:start]).trimmed(lambda _: True, comment="#").notes()
+    pattern.notes += whole._replace(text=text[:start]).trimmed(lambda _: True, comment="#").notes()
     settings = {name.lower(): value for name, value in re.findall(_SETTING, text[start:end])}
     pattern.rule = settings.get("rule") or settings.get("rules") or pattern.rule
     blanked_header = " " * (end - start)  # so that an error's column is the file's
     body, closing, _ = _COMMENT.sub("", blanked_header + text[end:]).partition("!")
-    first_line = text.count("\n", 0, start) + 1
+    first_line = text.count("\n", 0, start) + whole.first_line
     shape = shape_from_runs(*_checked(Excerpt(body, first_line), pattern.rule))
     bounds = shape.bounds() or NO_BOX
     width, height = (_declared(settings.get(name, "")) for name in "xy")

@@ -8,6 +8,11 @@ from termgrid.files.titles import Excerpt
 from termgrid.life.field import Field
 from termgrid.life.formats.coordinates import GAP, read_pairs, shape_from_cells
 from termgrid.life.formats.pattern import BATCH, Pattern
+from termgrid.life.formats.typed.layouts import (
+    lie_within,
+    refuse_rows_with_columns,
+    without_preamble,
+)
 from termgrid.life.shapes.shape import Indices
 
 NUMBERS = re.compile(f"(?:{GAP}*+-?[0-9]++(?!-))++{GAP}*+")
@@ -44,19 +49,23 @@ def _is_row_of_digits(numbers: list[str]) -> bool:
     return len(numbers) != 2 and len(digits) >= 3 and slips <= len(digits) / 20
 
 
-def read_bare_coordinates(excerpt: Excerpt, field: Field) -> Pattern:
-    excerpt = _without_lone_numbers(excerpt)
+def read_bare_coordinates(excerpt: Excerpt, field: Field, names_axes: bool) -> Pattern:
+    excerpt = _without_lone_numbers(without_preamble(excerpt))
     xs, ys = read_pairs(excerpt)
+    refuse_rows_with_columns(excerpt)
     notes = excerpt.notes()
     if len(xs) > 1 and xs[-1] == ys[-1] == -1 and min(xs[:-1].min(), ys[:-1].min()) >= 0:
         xs, ys = xs[:-1], ys[:-1]
         notes.append("took the closing -1 -1 as the end of the list")
-    if len(xs) > 1 and sorted((xs[0], ys[0])) == sorted((field.width, field.height)):
+    may_open_with_size = len(xs) > 1 and not names_axes
+    if may_open_with_size and sorted((xs[0], ys[0])) == sorted((field.width, field.height)):
         notes.append(f"took the opening {xs[0]} {ys[0]} as the size of the field")
         xs, ys = xs[1:], ys[1:]
+    elif may_open_with_size and lie_within(xs[1:], ys[1:], xs[0], ys[0]):
+        notes.append(f"read the opening {xs[0]} {ys[0]} as a cell; remove it if it is a size")
     says_rows_first = any(_ROWS_FIRST_HEADING.fullmatch(line) for _, line in excerpt.skipped)
     order = "x y"
-    if says_rows_first or _fits_only_swapped(xs, ys, field):
+    if says_rows_first or (not names_axes and _fits_only_swapped(xs, ys, field)):
         xs, ys, order = ys, xs, "row col"
     first = _first_number(xs, ys, field)
     notes.append(f"read the numbers as coordinates, {order}, counted from {first or 0}")

@@ -13,6 +13,8 @@ from termgrid.life.formats.typed.strays import without_stray_numbers
 from termgrid.life.formats.typed.symbols import DEAD, PUNCTUATION, live_and_dead
 from termgrid.life.shapes.shape import Shape
 
+_DOUBLED_MARKS = set("█▓▒■#@")  # programs print two of these, to make a cell square
+
 
 def read_grid(excerpt: Excerpt, field: Field, whole_text: str) -> Pattern:
     excerpt = without_stray_numbers(excerpt)
@@ -38,7 +40,17 @@ def read_grid(excerpt: Excerpt, field: Field, whole_text: str) -> Pattern:
     rows = [row.translate(marks) for row in rows]
     if has_live_ring(rows):
         notes.append("read the ring around the grid as live cells, since it is drawn like them")
+    if live <= _DOUBLED_MARKS and _is_drawn_double(rows):
+        notes.append("read each character as a cell, though cells may be drawn two characters wide")
     return Pattern(_placed(rows, field), notes=notes)
+
+
+def _is_drawn_double(rows: list[str]) -> bool:
+    """Whether every run of live cells has an even length, in more than a block's two rows."""
+    live_rows = [row for row in rows if ALIVE in row]
+    is_block = len(live_rows) == 2 and all(row.count(ALIVE) == 2 for row in live_rows)
+    has_odd_run = any(ALIVE in row.replace(2 * ALIVE, "") for row in live_rows)
+    return bool(live_rows) and not is_block and not has_odd_run
 
 
 def _without_punctuation(rows: list[str]) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from termgrid.errors import InputError, quoted
 from termgrid.files.titles import Excerpt, is_title
+from termgrid.files.wrapping.cells import is_emoji_row
 from termgrid.life.field import USUAL_FIELD, Field
 from termgrid.life.formats.comments import leading_rule
 from termgrid.life.formats.coordinates import starts_with_pair
@@ -17,24 +18,31 @@ from termgrid.life.shapes.shape import Shape
 COMMENT = "!"
 _SNIFFED = 20_000  # characters that decide between coordinates and a grid
 _COLUMN_HEADS = re.compile(r"(?i)\W*(x|y|rows?|col(umn)?s?)\W+(?!\1)(x|y|rows?|col(umn)?s?)\W*")
+_WAY_OUT = "give RLE, .cells, Life 1.05 or 1.06, macrocell, or a grid such as .O."
 
 
-def read_typed(text: str, field: Field | None) -> Pattern:
-    excerpt = Excerpt(text).trimmed(_is_heading, COMMENT)
+def read_typed(whole: Excerpt, field: Field | None, names_axes: bool) -> Pattern:
+    """With `names_axes`, any pairs are known to be x and then y."""
+    text, excerpt = whole.text, whole.trimmed(_is_heading, COMMENT)
     if not excerpt.text and (excerpt.skipped or COMMENT not in text):
-        number, line = excerpt.skipped[0] if excerpt.skipped else (1, "")
-        way_out = "give RLE, .cells, Life 1.05 or 1.06, macrocell, or a grid such as .O."
-        raise InputError(f"{quoted(line)} is not a Life pattern; {way_out}", number)
+        number, line = excerpt.skipped[0] if excerpt.skipped else (whole.first_line, "")
+        raise InputError(f"{quoted(line)} is not a Life pattern; {_WAY_OUT}", number)
+    excerpt.check_mostly_read(_WAY_OUT)
     pattern = _read_comments(text)
     if field is None and ":" in pattern.rule:
         field = Field.from_suffix(pattern.rule.partition(":")[2])
     if field is None or not field.is_finite:
         field = USUAL_FIELD
     if is_coordinates(excerpt.text[:_SNIFFED]):
-        cells = read_bare_coordinates(excerpt, field)
+        cells = read_bare_coordinates(excerpt, field, names_axes)
     else:
         cells = read_grid(excerpt, field, text)
     return replace(pattern, shape=cells.shape, notes=cells.notes)
+
+
+def is_typed_line(line: str) -> bool:
+    """Whether it is a row, a list of cells or the heads of their columns."""
+    return not _is_heading(line) or bool(_COLUMN_HEADS.fullmatch(line)) or is_emoji_row(line)
 
 
 def _is_heading(line: str) -> bool:

@@ -28,7 +28,12 @@ def live_and_dead(rows: list[str], excerpt: Excerpt, notes: list[str]) -> tuple[
     if stray := _stray(excerpt.text, live, dead):
         raise _stray_error(excerpt, stray, (live | dead) - {stray})
     if unusual := live - set(LIVE) - {"0"}:
-        notes.append(f"read {unusual.pop()!r} as a live cell")
+        mark = unusual.pop()
+        # Amid more text than drawing, a letter on its own is likelier to be a word or a command.
+        length_skipped = sum(len(line) for _, line in excerpt.skipped)
+        if mark.isalpha() and not dead and length_skipped > len(excerpt.text):
+            raise _stray_error(excerpt, mark, set())
+        notes.append(f"read {mark!r} as a live cell")
     if not live and rows:
         notes.append("the grid has no live cells")
     return live, dead

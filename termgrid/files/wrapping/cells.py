@@ -1,0 +1,88 @@
+"""Cells that are spelt as values or as emoji, drawn with `.` and `#` as every scene reads them."""
+
+import re
+from collections import Counter
+
+from termgrid.errors import InputError
+
+EMPTY, FULL = ".", "#"
+
+_WORDS = {
+    **dict.fromkeys(("false", "dead", "null", "none"), EMPTY),
+    **dict.fromkeys(("true", "alive", "live"), FULL),
+}
+_WHOLE_NUMBER = re.compile(
+    r"([-+]?(?:0|[1-9][0-9]{0,17}))(?:\.0*(?:e[-+]00)?)?(?:_?[uif](?:8|16|32|64|size)|[ulf])?"
+)
+_VALUE = r"(?:true|false|-?[0-9]++\.0++(?:e[-+]00)?)"
+_TABLE_ROW = re.compile(rf'(?im)^[ \t"]*+{_VALUE}(?:[ \t,;"]++{_VALUE})++[ \t,;"]*+$')
+
+_EMOJI = "\u25aa\u25ab\u25fb-\u25fe\u2600-\u27bf\u2b1b\u2b1c\u2b50\u2b55\U0001f000-\U0001faff"
+_EMOJI_ROW = re.compile(rf"(?m)^[ \t]*+[{_EMOJI}][{_EMOJI} \t,]*+$")
+_WHITE, _BLACK = "⬜⚪◻◽▫🤍☐", "⬛⚫◼◾▪🖤🌑"
+_LIFELESS = "💀☠❌\u2796"
+_FEWEST_FOR_A_BACKGROUND = 16  # in a smaller drawing, the live cells are often the most
+
+
+def whole_number(value: str) -> str | None:
+    """The digits of `1`, `1.`, `1.0f` or `1u8`."""
+    number = _WHOLE_NUMBER.fullmatch(value.lower())
+    return number[1] if number else None
+
+
+def mark_of(value: str) -> str | None:
+    """`EMPTY` or `FULL` for a value such as `0.`, `True` or `Cell::Alive`."""
+    if number := whole_number(value):
+        return {"0": EMPTY, "1": FULL}.get(number)
+    return _WORDS.get(re.split("[.:]", value.lower().rstrip("_"))[-1])
+
+
+def with_plain_tables(text: str, notes: list[str]) -> str:
+    """Rows such as `TRUE,FALSE` or `1.0 0.0`, which have no brackets, in whole numbers."""
+
+    def plain(row: re.Match[str]) -> str:
+        values = re.findall(r'[^ \t,;"]+', row[0].lower())
+        digits = {value: whole_number(value) or str(int(value == "true")) for value in set(values)}
+        return " ".join(digits[value] for value in values)
+
+    text, rows = _TABLE_ROW.subn(plain, text)
+    if rows:
+        notes.append("read true, false and numbers such as 1.0 as 1 and 0")
+    return text
+
+
+def is_emoji_row(line: str) -> bool:
+    return bool(_EMOJI_ROW.fullmatch(line))
+
+
+def without_emoji(text: str, notes: list[str]) -> str:
+    """A drawing in two emoji, redrawn. Other text stays as it is."""
+    if text.isascii():
+        return text
+    rows = _EMOJI_ROW.findall(text)
+    counts = Counter(re.sub("[ \t,]", "", "".join(rows)))
+    other_rows = len(re.findall(r"(?m)^[ \t]*+[.#O*01 \t-]++$", text))
+    if len(counts) < 2 or len(rows) <= other_rows:
+        return text
+    if len(counts) > 2:
+        rarest, _ = counts.most_common()[-1]
+        cause = f"{rarest!r} is one of {len(counts)} kinds of emoji; draw with two"
+        raise InputError(cause, text.count("\n", 0, text.index(rarest)) + 1)
+    empty, full = _empty_and_full(counts)
+    notes.append(f"read {empty!r} as {EMPTY} and {full!r} as {FULL}")
+    marks = str.maketrans({empty: EMPTY, full: FULL})
+    return _EMOJI_ROW.sub(lambda row: re.sub("[ \t,]", "", row[0]).translate(marks), text)
+
+
+def _empty_and_full(counts: Counter[str]) -> tuple[str, str]:
+    (common, most), (rare, fewest) = counts.most_common()
+    is_background = most > 2 * fewest and most + fewest >= _FEWEST_FOR_A_BACKGROUND
+    if is_background and common in _BLACK and rare in _WHITE:
+        return common, rare  # drawn for a dark screen
+    for plain in (_WHITE, _BLACK, _LIFELESS):
+        if (common in plain) != (rare in plain):
+            return (common, rare) if common in plain else (rare, common)
+    if most < 1.5 * fewest:
+        cause = f"cannot tell which of {common!r} and {rare!r} is the background"
+        raise InputError(f"{cause}; draw with {EMPTY} and {FULL}")
+    return common, rare

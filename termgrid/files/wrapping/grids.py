@@ -1,0 +1,149 @@
+"""Everything in a tree of brackets and strings that could be the grid, drawn as plain rows."""
+
+import re
+from collections.abc import Callable, Iterator
+from enum import IntEnum
+from typing import NamedTuple
+
+from termgrid.files.wrapping.cells import mark_of, whole_number
+from termgrid.files.wrapping.rows import Row, elision_error, key_of, lines_of_cells, row_of
+from termgrid.files.wrapping.syntax import Group, Text
+
+IsRow = Callable[[str], bool]
+
+
+class Rank(IntEnum):
+    """How surely it is the grid. A program may also hold a size, or a list of neighbours."""
+
+    ONE_ROW = 1
+    NUMBERS = 2
+    DRAWING = 3
+
+
+class Grid(NamedTuple):
+    rank: Rank
+    rows: list[str]
+    lines: list[int]  # where each row is in the text
+    kind: str  # as a note tells it; empty for numbers that are neither cells nor pairs
+    name: str = ""
+    is_flat: bool = False  # one list or string, so that its line breaks may mean nothing
+
+
+POINTS = "cells with named coordinates"
+PAIRS = "pairs of numbers"
+
+
+def find_grids(group: Group, is_row: IsRow, name: str = "") -> Iterator[Grid]:
+    is_written_out = _is_written_out(group)
+    for series in _series(group):
+        own_name = key_of(series[0]) or name
+        rows = [row for item in series if (row := row_of(item))]
+        # Alone, a list is no row of something larger, unless it is the only point.
+        is_table = len(series) > 1 or _is_only_point(group, rows)
+        if is_table and len(rows) == len(series) and (grid := _table(rows, is_row)):
+            for item in series[1:]:
+                _refuse_elision(item.before, item.line)
+            _refuse_elision(group.tail if group.bracket else "", series[-1].line)
+            if is_written_out:
+                yield grid._replace(name=own_name)
+            continue
+        # One row of a list whose other rows cannot be read must not pass for the whole.
+        is_whole = is_written_out and len(series) == 1
+        for item in series:
+            grids = _grids_within(item, is_row, own_name)
+            yield from (grid for grid in grids if is_whole or grid.rank > Rank.ONE_ROW)
+
+
+def _is_written_out(group: Group) -> bool:
+    """Whether no member of a list is a variable or is worked out, as `[1] * 5` is."""
+    if group.bracket != "[":
+        return True
+    has_more = any(re.search(r"\*|\w\s*+,", item.before) for item in group.items)
+    return not has_more and not group.tail.strip(" \t\n,")
+
+
+def _grids_within(item: Text | Group, is_row: IsRow, name: str) -> Iterator[Grid]:
+    if isinstance(item, Text):
+        row = row_of(item)
+        grid = _table([row], is_row) if row else None
+    elif lines := lines_of_cells(item):
+        grid = _table([Row("cells", item.line, values) for values in lines], is_row)
+    else:
+        yield from find_grids(item, is_row, name)
+        return
+    if grid:
+        yield grid._replace(name=name, is_flat=isinstance(item, Group) or len(grid.rows) == 1)
+
+
+def _is_only_point(group: Group, rows: list[Row]) -> bool:
+    return bool(rows) and rows[0].kind == "point" and group.bracket == "["
+
+
+def _refuse_elision(code: str, line: int) -> None:
+    if re.search(r"(?:\.\.\.|…)(?![\w.])", code):
+        raise elision_error(line)
+
+
+def _series(group: Group) -> list[list[Text | Group]]:
+    """The runs of items that follow each other as the members of one list do."""
+    # Within brackets, a member may be made by a call: vec![0, 1], or new Point(1, 2).
+    # Outside them, only by a prefix such as b"..#", or the dash of a YAML list.
+    ending = re.compile(r";|(?<!\w)[0-9]" if group.bracket else r"[^\s,;+\\br-]")
+    series: list[list[Text | Group]] = []
+    for item in group.items:
+        if _is_method_call(item):
+            continue
+        if not series or key_of(item) is not None or ending.search(item.before):
+            series.append([])
+        series[-1].append(item)
+    return series
+
+
+def _is_method_call(item: Text | Group) -> bool:
+    """Such as `.toCharArray()` or `.split("")` after a row."""
+    if isinstance(item, Text) or any(isinstance(inner, Group) for inner in item.items):
+        return False
+    return bool(re.fullmatch(r"\s*+\.\w+", item.before))
+
+
+def _table(rows: list[Row], is_row: IsRow) -> Grid | None:
+    kinds = {row.kind for row in rows}
+    if kinds == {"text"}:
+        return _text_grid(rows, is_row)
+    if kinds == {"point"}:
+        return _pairs([row for row in rows if row.values], POINTS)
+    return _cell_grid(rows, is_row) if kinds == {"cells"} else None
+
+
+def _text_grid(rows: list[Row], is_row: IsRow) -> Grid | None:
+    texts = [text for row in rows for text in row.values]
+    lines = [row.line + n * row.spans_lines for row in rows for n in range(len(row.values))]
+    sample = [text for text in texts[:1000] if text.strip()]
+    if not sample or 2 * sum(map(is_row, sample)) <= len(sample):
+        return None
+    return Grid(Rank.DRAWING if len(texts) > 1 else Rank.ONE_ROW, texts, lines, "quoted rows")
+
+
+def _cell_grid(rows: list[Row], is_row: IsRow) -> Grid | None:
+    values = set().union(*(row.values for row in rows))
+    marks = {value: mark_of(value) or "" for value in values}
+    lines = [row.line for row in rows]
+    rank = Rank.DRAWING if len(rows) > 1 else Rank.ONE_ROW
+    are_numbers = all(map(whole_number, values))
+    are_pairs = are_numbers and len(rows) > 1 and all(len(row.values) == 2 for row in rows)
+    if are_pairs and (rows[0].is_tuple or not all(marks.values())):
+        return _pairs(rows, PAIRS)
+    if values and all(marks.values()):
+        drawn = ["".join(marks[value] for value in row.values) for row in rows]
+        return Grid(rank, drawn, lines, "rows of cells, with 1 or true as #")
+    if values and are_numbers:
+        return Grid(min(rank, Rank.NUMBERS), [" ".join(row.values) for row in rows], lines, "")
+    if any(len(value) > 1 for value in values):
+        return None
+    grid = _text_grid([Row("text", row.line, ["".join(row.values)]) for row in rows], is_row)
+    return grid._replace(kind="rows of cells") if grid else None
+
+
+def _pairs(rows: list[Row], kind: str) -> Grid | None:
+    pairs = ["({}, {})".format(*map(whole_number, row.values)) for row in rows]
+    return Grid(Rank.NUMBERS, pairs, [row.line for row in rows], kind) if rows else None

@@ -1,0 +1,115 @@
+"""Choosing the one grid in a program's source or data, and reading the settings beside it."""
+
+import re
+from collections.abc import Iterator
+
+from termgrid.errors import InputError, quoted
+from termgrid.files.wrapping.grids import PAIRS, Grid, IsRow, Rank, find_grids
+from termgrid.files.wrapping.rows import SETTING, key_of
+from termgrid.files.wrapping.syntax import Group, Text, parse
+
+_WIDTHS = ("width", "cols", "columns", "w")
+_CODE = re.compile(r"\w[\w ]*+=|>>>|[;,]$")
+_BANNER_OR_SIZE = re.compile(r"#(?: .*)?|[#=*-]{4,}|(?=.*[2-9])[0-9]{1,4}(?:[ ,x]+[0-9]{1,4})?")
+_STRAIGHT_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019", "\"\"''")  # word processors curl them
+_LONGEST_SETTING = 200
+
+Settings = dict[str, str]
+
+
+def read_literal(text: str, is_row: IsRow) -> tuple[Grid, Settings] | None:
+    """None if the text is better read as it stands."""
+    if not text.isascii():
+        text = text.translate(_STRAIGHT_QUOTES)
+    parsed = parse(text) if re.search(r"""[\[({"'`]""", text) else None
+    if not parsed:
+        return None
+    root, loose_lines = parsed
+    # A row outside all brackets and quotes shows that those are only in a title or a remark.
+    loose = (line.strip() for line in loose_lines)
+    doubts = 0
+    for line in (line for line in loose if line and not _CODE.match(line) and is_row(line)):
+        doubts += 1
+        if not _BANNER_OR_SIZE.fullmatch(line):
+            return None
+    grids = [] if _is_quoted_table(root) else list(find_grids(root, is_row))
+    if not grids or (doubts and all(grid.rank < Rank.DRAWING for grid in grids)):
+        return None
+    grid = _likeliest(grids)
+    if grid is None or (grid.kind == PAIRS and len(grid.rows) == len(root.items)):
+        return None  # bare pairs may have a count or a heading, which the reader knows about
+    if not grid.kind:
+        cause = "these rows are neither cells of 0 and 1 nor pairs of coordinates; give either"
+        raise InputError(cause, grid.lines[0])
+    settings: Settings = {}
+    for name, value in _settings(root, grid.name):
+        settings.setdefault(name.lower(), value)
+    return _cut_to_width(grid, settings), settings
+
+
+def _is_quoted_table(root: Group) -> bool:
+    """A spreadsheet's export, in which each string is a cell and not a row."""
+    lines = [item.line for item in root.items if isinstance(item, Text) and key_of(item) is None]
+    return len(lines) == len(root.items) and 1 < len(set(lines)) <= len(lines) / 2
+
+
+def _likeliest(grids: list[Grid]) -> Grid | None:
+    best, *others = sorted(grids, key=lambda grid: (grid.rank, _size(grid)), reverse=True)
+    if best.rank == Rank.ONE_ROW:
+        if not best.kind or _size(best) < 3:
+            return None
+        is_clear = _size(best) > 2 * sum(map(_size, others))
+    else:
+        others = [grid for grid in others if grid.rank == best.rank or _is_lost_row(grid, best)]
+        is_clear = not others
+    if not is_clear:
+        first, second = sorted((best, others[0]), key=lambda grid: grid.lines[0])
+        cause = f"cannot tell whether {_called(first)} or {_called(second)} is the grid"
+        raise InputError(f"{cause}; keep only one", first.lines[0])
+    return best
+
+
+def _is_lost_row(row: Grid, grid: Grid) -> bool:
+    """Whether it looks like a row of `grid` that some slip has parted from the rest."""
+    is_alike = row.kind == grid.kind and _size(row) == len(grid.rows[0])
+    return is_alike and row.name in ("", grid.name)
+
+
+def _size(grid: Grid) -> int:
+    return sum(map(len, grid.rows))
+
+
+def _called(grid: Grid) -> str:
+    return f"{quoted(grid.name) if grid.name else 'the one'} on line {grid.lines[0]}"
+
+
+def _settings(group: Group, grid_name: str) -> Iterator[tuple[str, str]]:
+    """Each named value other than the grid. A list is given as the code between its brackets."""
+    for item in group.items:
+        yield from SETTING.findall(item.before[-10 * _LONGEST_SETTING :])
+        name = key_of(item)
+        if isinstance(item, Text):
+            if name and name != grid_name:
+                yield name, item.value[:_LONGEST_SETTING]
+            continue
+        if name and name != grid_name:
+            is_list = not item.items and not SETTING.search(item.tail[:_LONGEST_SETTING])
+            yield name, item.tail[:_LONGEST_SETTING] if is_list else ""
+        is_member_of_list = name is None and group.bracket and len(group.items) > 1
+        if not is_member_of_list and not (name and name == grid_name and item.bracket == "["):
+            yield from _settings(item, grid_name)
+    yield from SETTING.findall(group.tail[: 10 * _LONGEST_SETTING])
+
+
+def _cut_to_width(grid: Grid, settings: Settings) -> Grid:
+    """A flat list has its rows from a width beside it, wherever its lines are broken."""
+    name = next((name for name in _WIDTHS if name in settings), "")
+    if not re.fullmatch("[1-9][0-9]{0,8}", settings.get(name, "")):
+        return grid
+    width, cells = int(settings[name]), "".join(grid.rows)
+    is_flat = grid.is_flat and re.fullmatch(r"[^\s$!2-9]+", cells)
+    if not is_flat or len(cells) % width:
+        return grid
+    del settings[name]
+    rows = [cells[start : start + width] for start in range(0, len(cells), width)]
+    return grid._replace(rows=rows, lines=grid.lines[:1] * len(rows))

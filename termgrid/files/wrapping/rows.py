@@ -1,0 +1,113 @@
+"""What one string or one pair of brackets holds, taken as a row of a grid."""
+
+import re
+from typing import Literal, NamedTuple
+
+from termgrid.errors import InputError
+from termgrid.files.wrapping.cells import EMPTY, mark_of, whole_number
+from termgrid.files.wrapping.syntax import Group, Text
+
+SETTING = re.compile(r"(?<!\w)(\w++)[ \t]*+(?::=|=>|[:=])\s*+([-+]?[\w.]++)")
+_VALUE = re.compile(r"[^\s,;]+")
+_AXES = (("x", "y"), ("col", "row"), ("column", "row"), ("c", "r"))
+_STATES = ("alive", "isalive", "is_alive", "live", "state", "value")
+
+
+class Row(NamedTuple):
+    """`values` are the lines of a text, the cells of a list, or the x and y of a point."""
+
+    kind: Literal["text", "cells", "point"]
+    line: int
+    values: list[str]
+    is_tuple: bool = False
+    spans_lines: bool = False
+
+
+def key_of(item: Text | Group) -> str | None:
+    """The name that it is given with `:` or `=`: empty if unclear, and None if there is none."""
+    statement = re.split("[,;]", item.before[-200:].replace("::", "."))[-1].rstrip()
+    named = [line for line in statement.split("\n") if re.search("[:=]", line)]
+    if not named:
+        return None
+    name = re.search(r"(\w+)\s*[:=]", named[-1])
+    return name[1] if name else ""
+
+
+def row_of(item: Text | Group) -> Row | None:
+    if isinstance(item, Text):
+        return _text_row(item)
+    if point := _point(item):
+        return point
+    if item.bracket == "(" and len(item.items) == 1 and not item.tail.strip():
+        (inner,) = item.items  # as in list("..#") or np.array([0, 1])
+        return row_of(inner) if key_of(inner) is None else None
+    values = [value for line in lines_of_cells(item) or () for value in line]
+    is_empty_list = item.bracket != "(" and not item.items and not item.tail.strip()
+    if values or is_empty_list:
+        return Row("cells", item.line, values, is_tuple=item.bracket == "(")
+    return None
+
+
+def lines_of_cells(group: Group) -> list[list[str]] | None:
+    """The values of a list that has only cells in it, in the lines on which they are written."""
+    lines: dict[int, list[str]] = {}
+    for item in group.items:
+        if isinstance(item, Group) or item.before.strip(" \t\n,"):
+            return None
+        lines.setdefault(item.line, []).append(item.value or EMPTY)
+    if not group.items:  # MATLAB ends a row with a semicolon
+        lines = dict(enumerate(map(_VALUE.findall, re.split("[\n;]", group.tail))))
+    elif group.tail.strip(" \t\n,"):
+        return None
+    kinds = set().union(*lines.values())
+    if not group.items and len(kinds) > 1 and _is_elided(kinds):
+        raise elision_error(group.line)
+    # In quotes, a run of zeros and ones is a row and not a number.
+    is_cell = _is_quoted_cell if group.items else _is_cell
+    return [line for line in lines.values() if line] if all(map(is_cell, kinds)) else None
+
+
+def elision_error(line: int) -> InputError:
+    cause = "'...' stands for cells that were left out"
+    return InputError(f"{cause}; print them all, as numpy's tolist() does", line)
+
+
+def _is_elided(values: set[str]) -> bool:
+    dots = values & {"...", "…"}
+    return bool(dots) and all(map(mark_of, values - dots))
+
+
+def _is_cell(value: str) -> bool:
+    return len(value) == 1 or bool(mark_of(value) or whole_number(value))
+
+
+def _is_quoted_cell(value: str) -> bool:
+    return len(value) == 1 or (value.isalpha() and bool(mark_of(value)))
+
+
+def _text_row(text: Text) -> Row:
+    lines = re.split("\r?\n", text.value)
+    if len(lines) > 1 and not lines[-1].strip():
+        lines.pop()
+    opens_on_its_own_line = len(lines) > 1 and not lines[0].strip()
+    if opens_on_its_own_line:
+        lines.pop(0)
+    line = text.line + (opens_on_its_own_line and text.spans_lines)
+    return Row("text", line, lines, spans_lines=text.spans_lines)
+
+
+def _point(group: Group) -> Row | None:
+    """`{x: 1, y: 2}` or `Cell(row=2, col=1)`. One that says that it is dead has no values."""
+    if len(group.items) > 8 or len(group.tail) > 1000:
+        return None
+    code = "".join(
+        item.before[-200:] + (item.value[:50] if isinstance(item, Text) else "()")
+        for item in group.items
+    )
+    fields = {name.lower(): value for name, value in SETTING.findall(code + group.tail)}
+    for across, down in _AXES:
+        x, y = (whole_number(fields.get(name, "")) for name in (across, down))
+        if x and y:
+            is_dead = any(mark_of(fields.get(name, "")) == EMPTY for name in _STATES)
+            return Row("point", group.line, [] if is_dead else [x, y])
+    return None

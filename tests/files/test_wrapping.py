@@ -1,0 +1,220 @@
+"""Grids as people keep them in posts, programs and data."""
+
+import json
+import random
+import time
+
+import numpy as np
+import pytest
+
+from termgrid import InputError
+from termgrid.frogger import read_traffic
+from termgrid.life import open_world, read_pattern
+from termgrid.sled import read_forest
+
+ROWS = [".#...", "..#..", "###..", "....."]
+CELLS = {(x, y) for y, row in enumerate(ROWS) for x, mark in enumerate(row) if mark == "#"}
+BITS = [[int(mark == "#") for mark in row] for row in ROWS]
+FLAT = [bit for row in BITS for bit in row]
+DRAWN = "\n".join(ROWS)
+LANES = ["<=]  o", "[=> 8", "<oo)", "", "[##|>  (o)"]
+
+
+def each(template, between="\n", rows=ROWS):
+    return between.join(template % row for row in rows)
+
+
+def listed(template, values=("0", "1"), comma=", "):
+    return each(template, rows=[comma.join(values[bit] for bit in row) for row in BITS])
+
+
+GRIDS = {
+    "json": json.dumps({"name": "A [1]", "size": [5, 4], "version": "1.0", "board": BITS}),
+    "json, indented": json.dumps({"size": [5, 4], "start": {"state": BITS}}, indent=2),
+    "json strings": json.dumps({"tags": ["ship", "small"], "rows": ROWS, "alive": "#"}, indent=1),
+    "json string": json.dumps({"width": 5, "map": DRAWN}),
+    "json characters": json.dumps([list(row) for row in ROWS]),
+    "json booleans": json.dumps(np.array(BITS, bool).tolist()),
+    "json flat": json.dumps({"width": 5, "height": 4, "cells": FLAT}, indent=2),
+    "json flat string": json.dumps({"width": 5, "cells": "".join(ROWS)}),
+    "numpy": str(np.array(BITS)),
+    "numpy floats": repr(np.array(BITS, np.float32)),
+    "numpy booleans": str(np.array(BITS, bool)),
+    "numpy characters": repr(np.array([list(row) for row in ROWS])),
+    "numpy wrapped": np.array2string(np.array(BITS, float), max_line_width=10),
+    "printed rows": listed("[%s]", ("False", "True")),
+    "python": "import numpy as np\n# it's a ship\nx = 5\nNEAR = [(-1, 0), (1, 0)]\n"
+    f"grid = np.array([\n{listed('    [%s],  # row [0]')}\n], dtype=int)\nprint(grid[0][1])",
+    "javascript": f"const grid = [ // rows\n{each('  %r.split(``),')}\n];",
+    "template": f"const map = `\n{DRAWN}\n`.trim();",
+    "c": f"#define H 4\n/* a\n * b */\nint g[H][5] = {{\n{listed('  {%s},')}\n}};",
+    "c flat": f"static char g[] = {{\n{listed('  %s,')}\n}};",
+    "c strings": "char *g =\n" + each('  "%s\\n"') + ";",
+    "java": f"class A {{ int[][] g = new int[][] {{\n{listed('new int[] {%s},')}\n}}; }}",
+    "rust": f"let g: [[u8; 5]; 4] = [\n{listed('[%s],', ('0u8', '1u8'))}\n];",
+    "rust vectors": f"let g = vec![\n{listed('vec![%s],', ('Cell::Dead', 'Cell::Alive'))}\n];",
+    "go": f"g := [4][5]bool{{\n{listed('{%s},', ('false', 'true'))}\n}}",
+    "rust raw": f'let g = r#"\n{DRAWN}\n"#;',
+    "yaml": "rows:\n" + each('  - "%s"'),
+    "curly quotes": each("\u201c%s\u201d,"),
+    "nulls": listed("[%s],", ("null", "1")),
+    "prompt": f">>> a\n{np.array(BITS)!r}\n>>>",
+    "size first": f"4 5\n{np.array(BITS)}",
+    "matlab": "g = [" + listed("%s;", comma=" ").replace("\n", " ") + "];",
+    "quoted rows": each('    "%s",'),
+    "triple quotes": f'MAP = """\\\n{DRAWN}\n"""',
+    "indented quotes": f"def f():\n    return '''\n{each('    %s')}\n    '''",
+    "tags": f"Look:\n[CODE]{DRAWN}[/CODE] Nice?",
+    "fence": f"My grid\n\n```python\ngrid = {BITS}\n```\nIt's small.",
+    "tildes": f"~~~\n{DRAWN}\n~~~",
+    "emoji": listed("%s", ("⬜\ufe0f", "⬛\ufe0f"), ""),
+    "dark emoji": listed("%s", ("⬛\ufe0f", "⬜\ufe0f"), ""),
+    "colours": listed("%s", ("🟦", "🟥"), " "),
+    "quoted emoji": listed('"%s",', ("⚫", "🌲"), ""),
+}
+
+
+def life_cells(text):
+    return open_world(read_pattern(text)).cells()
+
+
+@pytest.mark.parametrize("kind", GRIDS)
+def test_a_wrapped_grid_reads_like_a_plain_one(kind):
+    assert life_cells(GRIDS[kind]) == life_cells(DRAWN)
+    assert read_forest(GRIDS[kind]).trees.tolist() == np.array(BITS, bool).tolist()
+    assert read_pattern(GRIDS[kind]).notes or kind == "tildes"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps({"width": 9, "cells": sorted(CELLS)}, indent=2),
+        json.dumps([{"y": y, "x": x} for x, y in CELLS]),
+        json.dumps(
+            [{"row": y, "col": x, "alive": (x, y) in CELLS} for x in range(5) for y in range(4)]
+        ),
+        f"alive = {CELLS}",
+        f"List.of({each('new Point(%d, %d)', ', ', CELLS)});",
+        f"let cells = [{each('{x: %d, y: %d}', ', ', CELLS)}];",
+        str(np.array(sorted(CELLS))),
+    ],
+)
+def test_wrapped_coordinates(text):
+    assert life_cells(text) == {(x - 40, y - 12) for x, y in CELLS}
+
+
+@pytest.mark.parametrize("values", [("0.000e+00", "1.000e+00"), ("FALSE", "TRUE")])
+def test_a_table_of_values_needs_no_brackets(values):
+    assert life_cells(listed("%s", values, ";")) == life_cells(DRAWN)
+
+
+def test_named_axes_are_never_swapped():
+    assert "x y" in read_pattern('[{"x": 2, "y": 30}]').notes[-1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps({"title": "Ship", "rule": "B36/S23", "wrap": True, "grid": BITS}),
+        json.dumps({"name": "Ship", "rule": {"birth": [3, 6], "survival": [2, 3]}, "g": BITS}),
+        json.dumps({"name": "Ship", "rle": "x = 3, y = 3, rule = B36/S23\nbo$2bo$3o!"}),
+        "[code]#N Ship\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o![/code]",
+        f"name = 'Ship'\nrule = '23/36'\ngrid = {BITS}",
+    ],
+)
+def test_the_name_and_rule_beside_a_grid_count(text):
+    pattern = read_pattern(text)
+    world = open_world(pattern)
+    assert (pattern.name, str(world.rule), world.population) == ("Ship", "B36/S23", 5)
+    assert ("wrap" in text) == ("left out 'wrap'" in pattern.notes)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#C [code] [[0,1],[1,1]] [/code]\nbo$2bo$3o!\nSee [(1, 2), (3, 4)]",
+        f'The "ooo" ship\n{DRAWN}',
+        '."..\n..".\n""".\n',
+        '"0","1","0"\n"0","0","1"\n"1","1","1"',
+        "[., #, .]\n[., ., #]\n[#, #, #]",
+    ],
+)
+def test_brackets_and_quotes_are_not_always_a_wrapping(text):
+    assert len(life_cells(text)) == 5
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (repr(np.eye(50, dtype=int)), "line 1: '...' stands for cells"),
+        ("[[0 1 0]\n ...\n [1 1 0]]", "line 3: '...' stands for cells"),
+        (f"a = {BITS}\nb = {BITS}", "line 1: cannot tell whether 'a' on line 1 or 'b' on line 2"),
+        (json.dumps([BITS, BITS]), "line 1: cannot tell whether"),
+        ("g = [[0, 2, 0, 3],\n [2, 2, 0, 0]]", "line 1: these rows are neither"),
+        (f"```\n{DRAWN}\n```\nand\n```\n{DRAWN}\n```", "line 8: a second code block"),
+        ('```\ng = [\n ".#.",\n\n // next\n ".q#",\n]\n```', "line 6: cannot tell whether 'q'"),
+        ("Hi\n[code]\nx = 2, y = 1\no?![/code]", "line 4, column 2: '?'"),
+        ("⬜⬛\n⬜🟥\n⬜⬛", "line 2: '🟥' is one of 3 kinds"),
+        ("🟦🟥\n🟥🟦", "cannot tell which of"),
+        ('"..#",\n".#.",\noops\n"###"', "line 1: cannot tell whether the one on line 1 or"),
+        ("g = [[0, 1, 0], [0, 0, 1], [1] * 3]", "line 1"),
+        ("g = [[0, 1, 0], BLANK, [0, 0, 1]]", "line 1"),
+        ("g = [[0, 1, 0], [0, what, 1]]", "line 1"),
+        ("cell 3 4\nq", "line 2, column 1: cannot tell whether 'q'"),
+        ("cell 3 4\ncell 4 5\nq", "line 1: 2 lines such as 'cell 3 4' would be skipped"),
+    ],
+)
+def test_doubt_is_refused_with_the_files_own_line(text, message):
+    with pytest.raises(InputError) as refusal:
+        read_pattern(text)
+    assert str(refusal.value).startswith(message)
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "```\n%s\n```",
+        "Mine:\n[code]\n%s\n[/code]",
+        "[code]%s[/code]",
+        'road = """\n%s\n"""',
+        json.dumps(LANES),
+    ],
+)
+def test_wrapped_traffic(template):
+    text = template.replace("%s", "\n".join(LANES))
+    assert list(read_traffic(text).lines.values()) == LANES
+
+
+def test_five_lines_of_traffic_are_never_a_wrapping():
+    rng = random.Random(1)
+    for _ in range(300):
+        lanes = ["".join(rng.choices("[]()\"'`,o=", k=rng.randint(1, 6))) for _ in range(5)]
+        assert list(read_traffic("\n".join(lanes)).lines.values()) == lanes
+    notes = []
+    assert read_traffic(each('"%s",', rows=LANES), notes).lines[1] == '"<=]  o",'
+    assert "as vehicles" in notes[0]
+
+
+@pytest.mark.parametrize("piece", ["[", "[]", '"', '\\"', "'''a", "/*", "[code]", "a=", "```\n"])
+def test_hostile_text_is_soon_over(piece):
+    start = time.process_time()
+    for read in (read_pattern, read_forest, read_traffic):
+        try:
+            read("[" * 40 + piece * 20_000 + "]" * 40)
+        except InputError as error:
+            assert "\n" not in str(error)
+    assert time.process_time() - start < 3
+
+
+def test_damaged_wrappings_give_a_result_or_an_error():
+    rng = random.Random(0)
+    for _ in range(1500):
+        text = rng.choice(list(GRIDS.values()))
+        for _ in range(rng.randint(1, 3)):
+            at = rng.randrange(len(text) + 1)
+            junk = "".join(rng.choices("[](){}\"'`\\,:=#.019 \n\0", k=rng.randint(0, 2)))
+            text = text[:at] + junk + text[at + rng.choice([0, 1, 9]) :]
+        try:
+            rng.choice([read_pattern, read_forest, read_traffic])(text)
+        except InputError as error:
+            assert "\n" not in str(error)
