@@ -103,7 +103,10 @@ def test_wrapped_coordinates(text):
     assert life_cells(text) == {(x - 40, y - 12) for x, y in CELLS}
 
 
-@pytest.mark.parametrize("values", [("0.000e+00", "1.000e+00"), ("FALSE", "TRUE")])
+@pytest.mark.parametrize(
+    "values",
+    [("0.000e+00", "1.000e+00"), ("FALSE", "TRUE"), ("0E+00", "1E+00"), ("\uff10", "\uff11")],
+)
 def test_a_table_of_values_needs_no_brackets(values):
     assert life_cells(listed("%s", values, ";")) == life_cells(DRAWN)
 
@@ -160,6 +163,9 @@ def test_brackets_and_quotes_are_not_always_a_wrapping(text):
         ("g = [[0, 1, 0], [0, 0, 1], [1] * 3]", "line 1"),
         ("g = [[0, 1, 0], BLANK, [0, 0, 1]]", "line 1"),
         ("g = [[0, 1, 0], [0, what, 1]]", "line 1"),
+        ("[[0, 1, 0],\n [0, NaN, 1],\n [1, 1, 1]]", "line 2: this row has a value"),
+        ("[[0,\n1,\n0], [0,\nNaN,\n1]]", "line "),
+        ("NaN,4\n12,5\n10,6", "line 1, column 1: 'NaN,4' is not a pair"),
         ("cell 3 4\nq", "line 2, column 1: cannot tell whether 'q'"),
         ("cell 3 4\ncell 4 5\nq", "line 1: 2 lines such as 'cell 3 4' would be skipped"),
     ],

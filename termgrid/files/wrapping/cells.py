@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from decimal import Decimal
 
 from termgrid.errors import InputError
 
@@ -11,10 +12,15 @@ _WORDS = {
     **dict.fromkeys(("false", "dead", "null", "none"), EMPTY),
     **dict.fromkeys(("true", "alive", "live"), FULL),
 }
-_WHOLE_NUMBER = re.compile(
-    r"([-+]?(?:0|[1-9][0-9]{0,17}))(?:\.0*(?:e[-+]00)?)?(?:_?[uif](?:8|16|32|64|size)|[ulf])?"
+_NUMBER = re.compile(
+    r"([-+]?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]{0,30})?(?:e[-+]?[01]?[0-9])?)"
+    r"(?:_?[uif](?:8|16|32|64|size)|[ulf])?"
 )
-_VALUE = r"(?:true|false|-?[0-9]++\.0++(?:e[-+]00)?)"
+_VALUE = r"(?:true|false|-?[0-9]++(?:\.[0-9]++)?(?:e[-+][0-9]{2})?)"
+_SPELT_OUT = re.compile(r"(?i)true|false|[0-9]\.0|e[-+]")
+_TRUTHS = {"false": "0", "true": "1"}
+_SNIFFED = 20_000
+_PLAIN_DIGITS = {ord("\uff10") + digit: str(digit) for digit in range(10)}  # from full-width
 _TABLE_ROW = re.compile(rf'(?im)^[ \t"]*+{_VALUE}(?:[ \t,;"]++{_VALUE})++[ \t,;"]*+$')
 
 _EMOJI = "\u25aa\u25ab\u25fb-\u25fe\u2600-\u27bf\u2b1b\u2b1c\u2b50\u2b55\U0001f000-\U0001faff"
@@ -26,8 +32,10 @@ _FEWEST_FOR_A_BACKGROUND = 16  # in a smaller drawing, the live cells are often 
 
 def whole_number(value: str) -> str | None:
     """The digits of `1`, `1.`, `1.0f` or `1u8`."""
-    number = _WHOLE_NUMBER.fullmatch(value.lower())
-    return number[1] if number else None
+    if not (spelling := _NUMBER.fullmatch(value.lower())):
+        return None
+    number = Decimal(spelling[1])
+    return str(int(number)) if number == int(number) else None
 
 
 def mark_of(value: str) -> str | None:
@@ -42,13 +50,17 @@ def with_plain_tables(text: str, notes: list[str]) -> str:
 
     def plain(row: re.Match[str]) -> str:
         values = re.findall(r'[^ \t,;"]+', row[0].lower())
-        digits = {value: whole_number(value) or str(int(value == "true")) for value in set(values)}
+        digits = {value: _TRUTHS.get(value) or whole_number(value) or "" for value in set(values)}
+        if not all(digits.values()) or not _SPELT_OUT.search(row[0]):
+            return row[0]
         return " ".join(digits[value] for value in values)
 
-    text, rows = _TABLE_ROW.subn(plain, text)
-    if rows:
-        notes.append("read true, false and numbers such as 1.0 as 1 and 0")
-    return text
+    if not text.isascii():
+        text = text.translate(_PLAIN_DIGITS)
+    redrawn = _TABLE_ROW.sub(plain, text) if _SPELT_OUT.search(text[:_SNIFFED]) else text
+    if redrawn != text:
+        notes.append("read values such as true and 1.0 as whole numbers")
+    return redrawn
 
 
 def is_emoji_row(line: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
+from termgrid.errors import InputError
 from termgrid.files.wrapping.cells import mark_of, whole_number
 from termgrid.files.wrapping.rows import Row, elision_error, key_of, lines_of_cells, row_of
 from termgrid.files.wrapping.syntax import Group, Text
@@ -47,11 +48,24 @@ def find_grids(group: Group, is_row: IsRow, name: str = "") -> Iterator[Grid]:
             if is_written_out:
                 yield grid._replace(name=own_name)
             continue
+        _refuse_damaged_row(series, rows)
         # One row of a list whose other rows cannot be read must not pass for the whole.
         is_whole = is_written_out and len(series) == 1
         for item in series:
             grids = _grids_within(item, is_row, own_name)
-            yield from (grid for grid in grids if is_whole or grid.rank > Rank.ONE_ROW)
+            yield from (grid for grid in grids if is_whole or not _may_be_one_row(grid))
+
+
+def _may_be_one_row(grid: Grid) -> bool:
+    return grid.is_flat or grid.rank == Rank.ONE_ROW
+
+
+def _refuse_damaged_row(series: list[Text | Group], rows: list[Row]) -> None:
+    drawn = (row for row in rows[:1000] if row.kind == "cells" and len(row.values) > 2)
+    if sum(all(map(mark_of, set(row.values))) for row in drawn) > min(len(series), 1000) / 2:
+        for item in series:
+            if not row_of(item):
+                raise InputError("this row has a value that is no cell; write 0 or 1", item.line)
 
 
 def _is_written_out(group: Group) -> bool:

@@ -18,6 +18,9 @@ from termgrid.life.shapes.shape import Shape
 COMMENT = "!"
 _SNIFFED = 20_000  # characters that decide between coordinates and a grid
 _COLUMN_HEADS = re.compile(r"(?i)\W*(x|y|rows?|col(umn)?s?)\W+(?!\1)(x|y|rows?|col(umn)?s?)\W*")
+# A pair of which a spreadsheet has lost one number is still no title.
+_LOST = r"(?:nan|-?inf(?:inity)?|n/a)"
+_LOST_NUMBER = re.compile(rf"(?i){_LOST}[ \t,;]++-?[0-9]|-?[0-9]++[ \t,;]++{_LOST}$")
 _WAY_OUT = "give RLE, .cells, Life 1.05 or 1.06, macrocell, or a grid such as .O."
 
 
@@ -46,7 +49,7 @@ def is_typed_line(line: str) -> bool:
 
 
 def _is_heading(line: str) -> bool:
-    if NUMBERS.fullmatch(line[:_SNIFFED]) or starts_with_pair(line):
+    if NUMBERS.fullmatch(line[:_SNIFFED]) or starts_with_pair(line) or _LOST_NUMBER.match(line):
         return False
     return is_title(line, DRAWING_SYMBOLS) or bool(_COLUMN_HEADS.fullmatch(line[:100]))
 
