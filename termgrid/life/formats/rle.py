@@ -2,9 +2,10 @@
 
 import re
 
-from termgrid.errors import quoted
+from termgrid.errors import InputError, quoted
 from termgrid.files.titles import Excerpt
 from termgrid.graphics.box import NO_BOX, Box
+from termgrid.life.field import Field
 from termgrid.life.formats.comments import read_hash_comments
 from termgrid.life.formats.pattern import BATCH, Pattern
 from termgrid.life.formats.runs import shape_from_runs
@@ -50,18 +51,18 @@ def _first_bare_line(text: str, start: int) -> int:
     return start
 
 
-def read_rle(text: str, start: int) -> Pattern:
-    pattern = Pattern(Shape())
+def read_rle(whole: Excerpt, start: int) -> Pattern:
+    text, pattern = whole.text, Pattern(Shape())
     header = _HEADER.match(text, start)
     end = header.end() if header else start
     comments = _COMMENTS_AFTER.match(text, end)
     corner = read_hash_comments(text[:start] + (comments[0] if comments else ""), pattern)
-    pattern.notes += Excerpt(text[:start]).trimmed(lambda _: True, comment="#").notes()
+    pattern.notes += whole._replace(text=text[:start]).trimmed(lambda _: True, comment="#").notes()
     settings = {name.lower(): value for name, value in re.findall(_SETTING, text[start:end])}
     pattern.rule = settings.get("rule") or settings.get("rules") or pattern.rule
     blanked_header = " " * (end - start)  # so that an error's column is the file's
     body, closing, _ = _COMMENT.sub("", blanked_header + text[end:]).partition("!")
-    first_line = text.count("\n", 0, start) + 1
+    first_line = text.count("\n", 0, start) + whole.first_line
     shape = shape_from_runs(*_checked(Excerpt(body, first_line), pattern.rule))
     bounds = shape.bounds() or NO_BOX
     width, height = (_declared(settings.get(name, "")) for name in "xy")
@@ -69,10 +70,26 @@ def read_rle(text: str, start: int) -> Pattern:
         pattern.notes.append(
             f"it has {bounds.bottom} of {height} rows and no !, so it may be cut off"
         )
-    middle = Box.centered(max(width, bounds.right), max(height, bounds.bottom))
-    left, top = corner or (middle.left, middle.top)
-    pattern.shape = shape.moved(left, top)
+    place = Box.centered(max(width, bounds.right), max(height, bounds.bottom))
+    if field := _bounded_field(pattern.rule):
+        fits = 0 < width <= field.width and 0 < height <= field.height
+        place = Box.centered(width, height) if fits else field.box
+        if not header:
+            place = Box(0, 0, bounds.right, bounds.bottom)
+        if corner and not text[:start].lstrip().startswith("#CXRLE"):
+            pattern.notes.append("left out Pos, as Golly does when #CXRLE is not the first line")
+            corner = None
+    pattern.shape = shape.moved(*(corner or (place.left, place.top)))
     return pattern
+
+
+def _bounded_field(rule: str) -> Field | None:
+    """The file's own field, where it has edges: on that, a pattern must lie as it does in Golly."""
+    try:
+        field = Field.from_suffix(rule.partition(":")[2])
+    except InputError:
+        return None  # it is refused on opening, unless another field is chosen
+    return field if field.is_finite else None
 
 
 def _declared(size: str) -> int:

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from termgrid.errors import InputError, quoted
 from termgrid.files.titles import Excerpt, is_title
+from termgrid.files.wrapping.cells import is_emoji_row
 from termgrid.life.field import USUAL_FIELD, Field
+from termgrid.life.formats.comments import leading_rule
 from termgrid.life.formats.coordinates import starts_with_pair
 from termgrid.life.formats.pattern import Pattern
 from termgrid.life.formats.typed.bare import NUMBERS, is_coordinates, read_bare_coordinates
@@ -16,28 +18,38 @@ from termgrid.life.shapes.shape import Shape
 COMMENT = "!"
 _SNIFFED = 20_000  # characters that decide between coordinates and a grid
 _COLUMN_HEADS = re.compile(r"(?i)\W*(x|y|rows?|col(umn)?s?)\W+(?!\1)(x|y|rows?|col(umn)?s?)\W*")
+# A pair of which a spreadsheet has lost one number is still no title.
+_LOST = r"(?:nan|-?inf(?:inity)?|n/a)"
+_LOST_NUMBER = re.compile(rf"(?i){_LOST}[ \t,;]++-?[0-9]|-?[0-9]++[ \t,;]++{_LOST}$")
+_WAY_OUT = "give RLE, .cells, Life 1.05 or 1.06, macrocell, or a grid such as .O."
 
 
-def read_typed(text: str, field: Field | None) -> Pattern:
-    excerpt = Excerpt(text).trimmed(_is_heading, COMMENT)
+def read_typed(whole: Excerpt, field: Field | None, names_axes: bool) -> Pattern:
+    """With `names_axes`, any pairs are known to be x and then y."""
+    text, excerpt = whole.text, whole.trimmed(_is_heading, COMMENT)
     if not excerpt.text and (excerpt.skipped or COMMENT not in text):
-        number, line = excerpt.skipped[0] if excerpt.skipped else (1, "")
-        way_out = "give RLE, .cells, Life 1.05 or 1.06, macrocell, or a grid such as .O."
-        raise InputError(f"{quoted(line)} is not a Life pattern; {way_out}", number)
+        number, line = excerpt.skipped[0] if excerpt.skipped else (whole.first_line, "")
+        raise InputError(f"{quoted(line)} is not a Life pattern; {_WAY_OUT}", number)
+    excerpt.check_mostly_read(_WAY_OUT)
     pattern = _read_comments(text)
     if field is None and ":" in pattern.rule:
         field = Field.from_suffix(pattern.rule.partition(":")[2])
     if field is None or not field.is_finite:
         field = USUAL_FIELD
     if is_coordinates(excerpt.text[:_SNIFFED]):
-        cells = read_bare_coordinates(excerpt, field)
+        cells = read_bare_coordinates(excerpt, field, names_axes)
     else:
         cells = read_grid(excerpt, field, text)
     return replace(pattern, shape=cells.shape, notes=cells.notes)
 
 
+def is_typed_line(line: str) -> bool:
+    """Whether it is a row, a list of cells or the heads of their columns."""
+    return not _is_heading(line) or bool(_COLUMN_HEADS.fullmatch(line)) or is_emoji_row(line)
+
+
 def _is_heading(line: str) -> bool:
-    if NUMBERS.fullmatch(line[:_SNIFFED]) or starts_with_pair(line):
+    if NUMBERS.fullmatch(line[:_SNIFFED]) or starts_with_pair(line) or _LOST_NUMBER.match(line):
         return False
     return is_title(line, DRAWING_SYMBOLS) or bool(_COLUMN_HEADS.fullmatch(line[:100]))
 
@@ -49,7 +61,7 @@ def _read_comments(text: str) -> Pattern:
         if colon and label.lower() == "name":
             pattern.name = value
         elif colon and label.lower() == "rule":
-            pattern.rule = value.partition("(")[0].strip()
+            pattern.rule = leading_rule(value) or value.partition("(")[0].strip()
         elif colon and label.lower() == "generation" and re.fullmatch("[0-9]{1,30}", value):
             pattern.generation = int(value)
         elif label.lower() != "author" and " " in comment.strip():
