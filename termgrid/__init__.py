@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from termgrid.errors import InputError
     from termgrid.files.launch import Launch
     from termgrid.files.source import Sample, Source
+    from termgrid.film.call import play
     from termgrid.graphics.canvas import Canvas
     from termgrid.graphics.color import Color
     from termgrid.graphics.dots import Ink
@@ -33,9 +34,10 @@ __all__ = [
     "Source",
     "Style",
     "draw_grid",
+    "play",
 ]
 
-_HOMES = ("errors", "files.source", "scene", "graphics.style", "graphics.grid")
+_HOMES = ("errors", "files.source", "scene", "graphics.style", "graphics.grid", "film.call")
 
 if not TYPE_CHECKING:
 

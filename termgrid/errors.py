@@ -1,6 +1,8 @@
 """The error that a person can put right, and the pieces of its message."""
 
+import os
 from collections.abc import Iterable
+from pathlib import Path
 
 
 class InputError(ValueError):
@@ -39,13 +41,40 @@ def suggestion(typed: str, names: Iterable[str]) -> str:
 
 
 def describe_crash(error: BaseException) -> str:
-    """One line for a fault in code: what was raised, and where."""
-    import traceback
-    from pathlib import Path
-
-    frames = traceback.extract_tb(error.__traceback__)
-    place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+    """One line for a fault in code: what was raised, and where in the person's own code."""
+    own = _own_lines(error) or _lines(error)
+    place = f" ({Path(own[-1][0]).name}, line {own[-1][1]})" if own else ""
     return f"{type(error).__name__}: {' '.join(str(error).split())[:200]}{place}"
+
+
+def is_in_own_code(error: BaseException) -> bool:
+    """Whether it came through a person's script or plug-in."""
+    return bool(_own_lines(error))
+
+
+def _own_lines(error: BaseException) -> list[tuple[str, int]]:
+    return [(filename, line) for filename, line in _lines(error) if not is_library(filename)]
+
+
+def _lines(error: BaseException) -> list[tuple[str, int]]:
+    import traceback
+
+    return [(frame.f_code.co_filename, n) for frame, n in traceback.walk_tb(error.__traceback__)]
+
+
+def is_library(filename: str) -> bool:
+    """Whether code is termgrid's, or of what it is built on. A plug-in's is neither."""
+    path = Path(filename)
+    is_standard = (
+        path.is_relative_to(Path(os.__file__).parent) and "site-packages" not in path.parts
+    )
+    is_ours = path.is_relative_to(Path(__file__).parent) and path.parent.name != "examples"
+    return (
+        is_standard
+        or is_ours
+        or bool({"numpy", "blessed", "PIL"} & set(path.parts))
+        or filename.startswith("<frozen")
+    )
 
 
 def with_notes(message: str, error: BaseException) -> str:

@@ -108,6 +108,7 @@ class Scene(ABC):
     first_number: int = 0  # what the status line calls frame 0
     menu_order: ClassVar[int] = 0  # the lowest comes first, and equals go by name
     menu_extras: ClassVar[Sequence[tuple[str, str, str]]] = ()  # name, description, arguments
+    prints_frames: ClassVar[bool] = False  # whether --frames means something to its report
     uses_hover: bool = False  # whether `on_mouse` gets moves with no button down
 
     @classmethod  # noqa: B027
@@ -135,6 +136,10 @@ class Scene(ABC):
     def draw_between(self, canvas: Canvas, fraction: float) -> None:
         """While playing, draw the moment that far from the present frame toward the next."""
         self.draw(canvas)
+
+    def fetch_until(self, frame: int) -> Iterator[float]:
+        """Long work that makes `length` reach `frame`, if frames are still coming."""
+        return iter(())
 
     def linger(self) -> float:
         """Seconds for playing to stay on the present frame before it goes on."""
@@ -182,6 +187,9 @@ class Scene(ABC):
     def rescue_work(self, stem: Path) -> Path | None:
         """After a crash, save any unsaved work as `stem` with a suffix, and return that path."""
         return None
+
+    def wind_up(self) -> None:  # noqa: B027
+        """Called last, with the terminal restored. It may raise an error that it has kept back."""
 
     def report(self) -> Report | None:
         """The result at the present frame. With None, it is the picture as text."""

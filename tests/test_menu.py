@@ -29,10 +29,10 @@ def test_the_menu_is_a_framed_list_with_life_first_and_hints_that_work():
         "| Life             |",
         "| > guns           |",
         "|   acorn          |",
-        "+---- 1 of 20 -----+",
+        "+---- 1 of 23 -----+",
     ]
     assert lines[23] == " arrows choose | enter plays | type to filter | v glyphs | q quits"
-    assert "faster" not in shown(press(menu(), "?")) and "> example" in shown(press(menu(), "left"))
+    assert "faster" not in shown(press(menu(), "?")) and "> sand" in shown(press(menu(), "left"))
 
 
 def test_going_down_visits_every_file_with_a_live_preview(run):

@@ -70,7 +70,8 @@ def test_a_closed_stderr_stops_no_work(tmp_path, option):
 def test_another_broken_pipe_is_not_success(plugin, spawn):
     source = "class Plugin(Counter):\n    def seek(self, frame): raise BrokenPipeError(32, 'gone')"
     plugin("pipe", f"from tests.support import Counter\n{source}")
-    assert "gone" in spawn("pipe", "--print").refusal
+    result = spawn("pipe", "--print")
+    assert result.code == 70 and "gone (pipe_plugin.py, line 3)" in result.err
 
 
 def test_a_second_save_waits_and_each_has_its_own_moment(tmp_path, monkeypatch):

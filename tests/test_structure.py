@@ -8,7 +8,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "termgrid"
-SCENES = {"life", "frogger", "sled"}
+SCENES = {"life", "frogger", "sled", "film"}
 
 # A part may import itself and the parts on earlier rows.
 LAYERS = [
@@ -44,7 +44,7 @@ def module_of(path):
 
 
 def is_on_screen(parts):
-    return parts[1:2] in (["scene"], ["ui"])
+    return parts[1:2] in (["scene"], ["script"], ["ui"])
 
 
 def may_import(importer, name):
@@ -53,6 +53,8 @@ def may_import(importer, name):
     if top != "termgrid":
         return bool(top) and (top != "blessed" or importer[0] == "terminal")
     part, wanted = importer[0], (imported or ["__init__"])[0]
+    if importer in (["__init__"], ["film", "call"]):  # `termgrid.play` puts the parts together
+        return True
     if part in SCENES and wanted == part:
         return is_on_screen(importer) or not is_on_screen(imported)
     if part in SCENES:

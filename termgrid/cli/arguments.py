@@ -10,6 +10,13 @@ from termgrid.files.numbers import real_number, whole_number
 T = TypeVar("T")
 
 
+class _Unchosen(int):
+    pass
+
+
+AT_THE_START = _Unchosen(0)  # the default of --at, which `is` tells from a 0 that was typed
+
+
 def option_type(read: Callable[[str], T]) -> Callable[[str], T]:
     """Let argparse show the cause from a reader's `InputError`."""
 

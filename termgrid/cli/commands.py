@@ -1,7 +1,6 @@
 """Running one scene: on the terminal, into a recording, or as a printed result."""
 
 import os
-import sys
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -13,7 +12,7 @@ from termgrid.cli.results import print_report, result_of
 from termgrid.errors import InputError, only_for
 from termgrid.files.launch import Launch
 from termgrid.files.source import complete_path
-from termgrid.files.streams import tell
+from termgrid.files.streams import holding_prints, stdout, tell
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.player.player import Player
 from termgrid.player.seeking import Clock, start_frame
@@ -24,25 +23,36 @@ from termgrid.terminal.abilities import can_animate
 
 def run_scene(name: str, arguments: Sequence[str]) -> int:
     scene_class = load_scene(name)
-    options = parse_options(name, scene_class, arguments)
-    wants_result = options.print or options.json
-    plays = not (options.record or wants_result) and can_animate()
-    _refuse_early(options, plays)
+    return run_opener(scene_class, scene_class.open, parse_options(name, scene_class, arguments))
+
+
+def run_opener(
+    scene_class: type[Scene], open_scene: Callable[[Launch], Scene | Report], options: Namespace
+) -> int:
+    plays = not (options.record or options.print or options.json) and can_animate()
+    _refuse_early(options, plays, scene_class.prints_frames)
     options.glyphs = options.glyphs or (preferred_glyphs() if plays else Glyphs.ASCII).value
     launch = Launch(options, scene_class.samples(), animated=plays or bool(options.record))
-    opened = scene_class.open(launch)
-    if isinstance(opened, Report):
+    with holding_prints("stdout"):
+        opened = open_scene(launch)
+        if isinstance(opened, Scene):
+            exit_code = _watch(opened, launch) if plays else _run_unseen(opened, launch)
+            opened.wind_up()
+            return exit_code
         if options.record:
             raise InputError("these options give an answer and no animation; leave out --record")
         return print_report(opened, launch)
+
+
+def _run_unseen(scene: Scene, launch: Launch) -> int:
+    options = launch.options
+    wants_result = options.print or options.json
     if options.record:
-        _record(opened, launch)
-        return print_report(result_of(opened, launch) if wants_result else Report((), {}), launch)
-    if plays:
-        return _watch(opened, launch)
-    if not wants_result and sys.stdout.isatty():
+        _record(scene, launch)
+        return print_report(result_of(scene, launch) if wants_result else Report((), {}), launch)
+    if not wants_result and stdout().isatty():
         launch.notes.append("TERM names no terminal that can animate, so this is the result only")
-    return print_report(result_of(opened, launch), launch)
+    return print_report(result_of(scene, launch), launch)
 
 
 def settings_of(scene: Scene, launch: Launch) -> Settings:
@@ -63,13 +73,13 @@ def starter(scene: Scene, settings: Settings) -> Callable[[Display, Clock], Play
     return partial(Player, scene, settings, complete_path=complete_path)
 
 
-def _refuse_early(options: Namespace, plays: bool) -> None:
+def _refuse_early(options: Namespace, plays: bool, prints_frames: bool) -> None:
     """Before any long work."""
     if options.record:
         from termgrid.recording.recorder import writer_for
 
         writer_for(options.record)
-    elif options.frames and not plays:
+    elif options.frames and not (plays or prints_frames):
         raise only_for("--frames", "--record or a terminal")
     if options.records_moments and not options.record:
         raise only_for("--glide", "--record")
@@ -94,6 +104,6 @@ def _watch(scene: Scene, launch: Launch) -> int:
     settings = settings_of(scene, launch)  # refuses a bad --at before the screen is touched
     for note in launch.notes:
         tell(note)
-    with rescuing(scene), open_session() as session:
+    with rescuing(scene), holding_prints("stdout", "stderr"), open_session() as session:
         run(session, starter(scene, settings))
     return 0

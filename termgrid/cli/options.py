@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
-from termgrid.cli.arguments import option_type, real_option, whole_option
+from termgrid.cli.arguments import AT_THE_START, option_type, real_option, whole_option
 from termgrid.cli.registry import summary
 from termgrid.errors import InputError, quoted, suggestion
 from termgrid.files.numbers import whole_number
@@ -56,7 +56,13 @@ def _add_shared_options(parser: Parser) -> None:
     playing = parser.add_argument_group("options of every scene")
     add = playing.add_argument
     add("--fps", type=real_option(SPEEDS[0], SPEEDS[-1]), metavar="N", help="steps a second")
-    add("--at", type=option_type(_frame), default=0, metavar="N|end", help="start at this frame")
+    add(
+        "--at",
+        type=option_type(_frame),
+        default=AT_THE_START,
+        metavar="N|end",
+        help="start at this frame",
+    )
     frames = whole_option(1, MAX_FRAME)
     add("--frames", type=frames, metavar="N", help="play or record this many, then exit")
     add("--paused", action="store_true", help="start paused")

@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from termgrid.errors import InputError, describe_crash, with_notes
+from termgrid.errors import InputError, describe_crash, is_in_own_code, with_notes
 from termgrid.files.streams import OutputClosed, discard, print_lines, tell
 from termgrid.terminal.signals import Terminated, unwinding_on_signals
 
@@ -31,11 +31,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
         discard(sys.stdout)
         return 0
     except OSError as error:
+        if is_in_own_code(error):
+            return _crash(error)
         discard(sys.stdout)
         return _fail(error, f"{error.filename or 'output'}: {error.strerror or error}", BAD_INPUT)
     except Exception as error:
-        message = f"crashed: {describe_crash(error)}; TERMGRID_DEBUG=1 shows the traceback"
-        return _fail(error, message, CRASHED)
+        return _crash(error)
+
+
+def _crash(error: Exception) -> int:
+    message = f"crashed: {describe_crash(error)}; TERMGRID_DEBUG=1 shows the traceback"
+    return _fail(error, message, CRASHED)
 
 
 def _run(arguments: Sequence[str]) -> int:

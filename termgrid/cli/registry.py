@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from termgrid.errors import InputError, describe_crash, quoted, suggestion
 from termgrid.files.source import Sample
+from termgrid.files.streams import holding_prints
 from termgrid.graphics.text import without_controls
 from termgrid.scene import Scene
 
@@ -39,7 +40,8 @@ def load_scene(name: str) -> type[Scene]:
         raise InputError(f"there is no scene called {quoted(name)}{way_out}")
     entry = _entry_points()[name]
     try:
-        loaded = entry.load()
+        with holding_prints("stdout"):
+            loaded = entry.load()
     except (Exception, SystemExit) as error:
         raise broken_plugin(name, describe_crash(error)) from error
     if not (isinstance(loaded, type) and issubclass(loaded, Scene)) or inspect.isabstract(loaded):

@@ -71,7 +71,7 @@ def _room_lacking(canvas: Canvas) -> Size:
     """Columns and rows to add, for each grid and its frame. ASCII gets a character a cell."""
     zoom = Zoom(canvas.glyphs, 1 if canvas.glyphs is Glyphs.ASCII else 0)
     columns = rows = 0
-    for subject, stage in canvas.lens.sights:
+    for subject, stage, _ in canvas.lens.sights:
         width, height = zoom.chars_for(*subject.overview.size)
         columns += max(0, width + 2 - stage.width)
         rows += max(0, height + 2 - stage.height)

@@ -26,7 +26,7 @@ _NOT_TEXT = {
 # Not tab, the line ends and page breaks, or escape, which text may have.
 _CONTROL_BYTES = bytes([*range(9), *range(14, 27), *range(28, 32)])
 # `surrogateescape` reads a byte that is not UTF-8 as U+DC00 plus that byte.
-_STRAY_BYTES_AS_LATIN1 = {0xDC00 + byte: byte for byte in range(128, 256)}
+STRAY_BYTES_AS_LATIN1 = {0xDC00 + byte: byte for byte in range(128, 256)}
 # With the marks that only vary the emoji before them: selectors, the keycap and skin tones.
 _INVISIBLE = "[\ufeff\u200b\u2060\ufe0e\ufe0f\u20e3\U0001f3fb-\U0001f3ff]"
 _SNIFFED_BYTES = 4096
@@ -46,6 +46,11 @@ def decode(content: str | bytes) -> str:
         # CR CR LF is what converting a Windows file to Windows once more leaves.
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return text
+
+
+def is_read_whole(start: bytes) -> bool:
+    """Whether a file that starts so is packed or in a wide encoding, and so cannot be streamed."""
+    return start.startswith(_GZIP_MARK) or _wide_encoding(start[:_SNIFFED_BYTES]) is not None
 
 
 def _gunzip(data: bytes) -> bytes:
@@ -73,7 +78,7 @@ def _to_text(data: bytes) -> str:
     try:
         return data.decode()
     except UnicodeDecodeError:
-        return data.decode(errors="surrogateescape").translate(_STRAY_BYTES_AS_LATIN1)
+        return data.decode(errors="surrogateescape").translate(STRAY_BYTES_AS_LATIN1)
 
 
 def _wide_encoding(head: bytes) -> str | None:

@@ -22,7 +22,7 @@ class Launch:
     @contextmanager
     def input(self, stdin_is_taken: bool = False) -> Iterator[Source]:
         """Read INPUT. Any `InputError` from the block is given the file's name."""
-        source = read_source(self._input_name(stdin_is_taken), self._samples)
+        source = read_source(self.input_name(stdin_is_taken), self._samples)
         with blaming(source.name):
             if not source.text or source.text.isspace():
                 way_out = f", or try {self._samples[0].name!r} as INPUT" if self._samples else ""
@@ -37,7 +37,8 @@ class Launch:
             self.notes.append(f"--seed {seed} gives this again")
         return seed
 
-    def _input_name(self, stdin_is_taken: bool) -> str:
+    def input_name(self, stdin_is_taken: bool = False) -> str:
+        """What INPUT comes to: a name, stdin, or with a note the first bundled file."""
         name: str | None = self.options.input
         if name == STDIN and stdin_is_taken:
             raise InputError("stdin cannot be two inputs at once; put one of them in a file")

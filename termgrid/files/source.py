@@ -79,11 +79,23 @@ def complete_path(start: str) -> list[str]:
 
 def read_source(name: str, samples: Sequence[Sample] = ()) -> Source:
     """Read a path, `-`, or else the bundled file of that name."""
+    shown, file = open_source(name, samples)
+    with file, _reading(shown):
+        return Source(shown, decode(_read_within_limit(file)))
+
+
+def open_source(name: str, samples: Sequence[Sample] = ()) -> tuple[str, BinaryIO]:
+    """The name by which messages call it, and the file."""
     shown = "stdin" if name == STDIN else name or "''"
-    with blaming(shown):
+    with _reading(shown):
+        return shown, _open(name, samples)
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    with blaming(name):
         try:
-            with _open(name, samples) as file:
-                return Source(shown, decode(_read_within_limit(file)))
+            yield
         except IsADirectoryError:
             raise InputError("is a folder; name a file in it") from None
         except OSError as error:

@@ -1,22 +1,64 @@
 """stdout and stderr, either of which may be a pipe that has been closed."""
 
+import io
 import os
 import sys
-from collections.abc import Iterable
-from contextlib import suppress
-from typing import TextIO
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, TextIO
 
-from termgrid.graphics.text import without_controls
+from termgrid.graphics.text import without_controls, without_escapes
+
+_MOST_BYTES_HELD = 2**20
 
 
 class OutputClosed(Exception):
     """Whoever reads stdout has had enough, as `head` does."""
 
 
+class _Held(io.BytesIO):
+    """Keeps the last of what is written to it."""
+
+    has_overflowed = False
+
+    def write(self, data: Any, /) -> int:
+        if self.tell() > 2 * _MOST_BYTES_HELD:
+            kept, self.has_overflowed = self.getvalue()[-_MOST_BYTES_HELD:], True
+            self.seek(self.truncate(0))
+            super().write(kept.partition(b"\n")[2])
+        return super().write(data)
+
+
+class _StandIn(io.TextIOWrapper):
+    real: TextIO
+
+
+def stdout() -> TextIO:
+    """The real one, even while prints are held."""
+    return sys.stdout.real if isinstance(sys.stdout, _StandIn) else sys.stdout
+
+
+@contextmanager
+def holding_prints(*names: str) -> Iterator[None]:
+    """What a script or a plug-in writes to those streams goes to stderr afterwards, as text."""
+    held, found = _Held(), {name: getattr(sys, name) for name in names}
+    stand_in = _StandIn(held, "utf-8", "replace", write_through=True)
+    stand_in.real = stdout()
+    vars(sys).update(dict.fromkeys(names, stand_in))
+    try:
+        yield
+    finally:
+        vars(sys).update(found)
+        if held.has_overflowed:
+            tell("only the last of what was printed has been kept")
+        for line in held.getvalue().decode(errors="replace").splitlines():
+            write_aside(f"{without_controls(without_escapes(line).expandtabs())}\n")
+
+
 def print_lines(lines: Iterable[str]) -> None:
     try:
-        sys.stdout.writelines(f"{line}\n" for line in lines)
-        sys.stdout.flush()
+        stdout().writelines(f"{line}\n" for line in lines)
+        stdout().flush()
     except BrokenPipeError:
         raise OutputClosed from None
 

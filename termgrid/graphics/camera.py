@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from termgrid.graphics.box import Box, Cell, ceil_div
 from termgrid.graphics.glyphs import Glyphs
-from termgrid.graphics.viewport import Size, Viewport, Zoom, fitting_zoom
+from termgrid.graphics.viewport import CLOSEST_OVERVIEW, Size, Viewport, Zoom, fitting_zoom
 
 _SHORTEST_WITH_RULES = 8  # rows; below that the frame and its labels give way to cells
 
@@ -19,6 +19,7 @@ class Subject(NamedTuple):
     to_fit: Callable[[], Box | None]
     to_follow: Callable[[], Box | None]
     may_fold: bool = False  # whether the overview may pack a few rows, to spare the rest
+    closest: int = CLOSEST_OVERVIEW  # of the levels that the overview may take
 
 
 class Camera(NamedTuple):
@@ -41,7 +42,7 @@ class Camera(NamedTuple):
         level = self.level
         if level is None:
             room = size if subject.is_bounded else room_in(size)
-            level = fitting_zoom(glyphs, subject.overview.size, room).level
+            level = fitting_zoom(glyphs, subject.overview.size, room, subject.closest).level
             level = level if self.least_level is None else max(level, self.least_level)
         return _viewport(Zoom(glyphs, level), center, subject.overview, subject.is_bounded, size)
 
@@ -51,6 +52,7 @@ class Sight(NamedTuple):
 
     subject: Subject
     stage: Box
+    glyphs: Glyphs | None = None  # where it is not drawn in the chosen set
 
 
 class Lens:
@@ -64,7 +66,7 @@ class Lens:
 
     def look_at(self, sight: Sight, glyphs: Glyphs) -> Viewport:
         camera = self._camera if len(self.sights) == self._target else None
-        self.sights.append(sight)
+        self.sights.append(sight._replace(glyphs=glyphs))
         self.viewports.append(
             (camera or Camera()).viewport(sight.subject, sight.stage.size, glyphs)
         )

@@ -104,7 +104,7 @@ def reduced(codes: Codes, colors: int) -> Codes:
     """The nearest of 8, 16, 256 or `TRUE_COLORS`. None is left NAMED but the default."""
     is_named = codes < INDEXED
     named = np.where(codes > 0, INDEXED | _NAMED[256 if colors >= 256 else 16][codes & 7], 0)
-    if colors >= TRUE_COLORS:
+    if colors >= TRUE_COLORS or is_named.all():
         return np.where(is_named, named, codes)
     rgb, entries = rgb_of(codes), codes & 255
     nearest = _nearest_of_256(rgb) if colors >= 256 else _nearest_of_16(rgb)

@@ -10,6 +10,7 @@ from termgrid.graphics.camera import Sight, Subject
 from termgrid.graphics.canvas import Canvas, cells_of
 from termgrid.graphics.dots import HALVES, Array, Ink, by_character, dots_of, draw_cells
 from termgrid.graphics.glyphs import Glyphs
+from termgrid.graphics.style import Style
 from termgrid.graphics.text import one_column_each
 from termgrid.graphics.viewport import Viewport, Zoom, averaged, pooled
 
@@ -21,11 +22,9 @@ def draw_grid(canvas: Canvas, cells: ArrayLike, inks: Sequence[Ink] = (Ink(),)) 
 
     A cell of 0 is empty, and a cell of n is drawn in `inks[n - 1]`.
     """
-    kinds = np.asarray(cells, np.uint8)
+    kinds = _checked(canvas, cells, inks)
     viewport = canvas.lens.look_at(Sight(_subject(kinds), canvas.box), canvas.glyphs)
     canvas.frame(*viewport.area)
-    if kinds.max(initial=0) > len(inks):
-        raise ValueError(f"draw_grid has a cell of {kinds.max()}, and inks for up to {len(inks)}")
     if kinds.size and canvas.width and canvas.height:
         draw_kinds(canvas.region(*viewport.area), in_view(kinds, viewport), inks, viewport.zoom)
 
@@ -58,6 +57,31 @@ def bounds_of(is_set: Array) -> Box | None:
     if not len(xs):
         return None
     return Box(int(xs[0]), int(ys[0]), int(xs[-1] - xs[0]) + 1, int(ys[-1] - ys[0]) + 1)
+
+
+def _checked(canvas: object, cells: ArrayLike, inks: Sequence[object]) -> Array:
+    """The cells as kinds, or an error that says what was wanted."""
+    if not isinstance(canvas, Canvas):
+        raise TypeError("draw_grid takes the canvas first: draw_grid(canvas, cells, inks)")
+    if isinstance(inks, Ink) or not all(
+        isinstance(getattr(ink, "style", None), Style) for ink in inks
+    ):
+        raise TypeError("draw_grid's inks are a list such as [Ink(Style(Color.RED)), Ink()]")
+    try:
+        values = np.asarray(cells)
+        numbers = values if values.dtype.kind in "biuf" else values.astype(float)
+    except (TypeError, ValueError):
+        raise TypeError("draw_grid's cells are rows of whole numbers, all as long") from None
+    if numbers.ndim != 2:
+        raise ValueError(f"draw_grid's cells are a 2-D array, not one of shape {numbers.shape}")
+    if numbers.dtype.kind == "f" and (numbers != np.round(numbers)).any():
+        way_out = "round them, compare as in `cells > 0.5`, or use termgrid.play"
+        raise ValueError(f"draw_grid's cells are whole numbers; {way_out}")
+    low, high = int(numbers.min(initial=0)), int(numbers.max(initial=0))
+    if low < 0 or high > min(len(inks), 255):
+        wanted = f"from 0 to {min(len(inks), 255)}, the number of inks"
+        raise ValueError(f"draw_grid's cells are {wanted}; one is {low if low < 0 else high}")
+    return numbers.astype(np.uint8)
 
 
 def _subject(kinds: Array) -> Subject:

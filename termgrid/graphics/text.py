@@ -1,9 +1,14 @@
 """Text from anywhere, made fit for a terminal's columns. Nothing in it can act on the terminal."""
 
+import re
 import textwrap
 import unicodedata
 from functools import lru_cache
 
+# A control sequence, a string such as a window title, or any other escape.
+ESCAPE = re.compile(
+    r"\x1b(?:\[([0-?]*)[ -/]*([@-~]?)|[\]PX^_][^\a\x1b\n]*(?:\a|\x1b\\)?|[ -/]*[0-~]?)"
+)
 _JOINER = "\u200d"  # between the parts of a compound emoji
 
 
@@ -58,6 +63,10 @@ def one_column_each(text: str, stand_in: str = "?") -> str:
     return "".join(
         char if _stand_in(char) == char and char_width(char) == 1 else stand_in for char in text
     )
+
+
+def without_escapes(text: str) -> str:
+    return ESCAPE.sub("", text) if "\x1b" in text else text
 
 
 def without_controls(text: str) -> str:

@@ -51,7 +51,8 @@ class LifeScene(Scene):
         self, world: World, pattern: Pattern, animated: bool, density: float = USUAL_DENSITY
     ) -> None:
         self.first_number = pattern.generation
-        self._timeline = Timeline(world, About(pattern.name, pattern.description), animated)
+        about = About(pattern.name, pattern.description, pattern.author, tuple(pattern.comments))
+        self._timeline = Timeline(world, about, animated)
         self._navigator = Navigator(self._sight)
         self._editor = Editor(self._timeline, self._navigator)
         self._workbench = Workbench(self._timeline, self._navigator, pattern.generation, density)
@@ -88,7 +89,7 @@ class LifeScene(Scene):
         viewport = self._navigator.camera.viewport(
             subject_of(timeline), canvas.box.size, canvas.glyphs
         )
-        name, description = timeline.last_edit.about
+        name, description, *_ = timeline.last_edit.about
         draw_surround(canvas, timeline, viewport, editor.heading or name, description)
         draw_world(canvas, timeline, viewport, editor.ghost)
         if editor.cursor:

@@ -23,6 +23,8 @@ class About(NamedTuple):
 
     name: str = ""
     description: str = ""
+    author: str = ""
+    comments: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

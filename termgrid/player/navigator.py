@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from termgrid.graphics.box import Cell, ceil_div
-from termgrid.graphics.camera import Camera, Lens, Sight, room_in
+from termgrid.graphics.box import Box, Cell, ceil_div
+from termgrid.graphics.camera import Camera, Lens, Sight, Subject, room_in
 from termgrid.graphics.canvas import Canvas
+from termgrid.graphics.glyphs import Glyphs
 from termgrid.graphics.viewport import CLOSEST_LEVEL, OCTAVE, Viewport, fitting_zoom
 from termgrid.scene import DIRECTIONS, Binding, Controls, Mouse
 
@@ -24,8 +25,8 @@ class Navigator:
 
     def viewport(self, controls: Controls) -> Viewport:
         """With its area counted from the corner of the window, as the mouse is."""
-        subject, stage = self._sight(controls)
-        viewport = self.camera.viewport(subject, stage.size, controls.glyphs)
+        subject, stage, glyphs = self._seen(controls)
+        viewport = self.camera.viewport(subject, stage.size, glyphs)
         return viewport._replace(area=viewport.area.moved(stage.left, stage.top))
 
     def bindings(self, pan_keys: Sequence[str] = (*ARROWS, *PAN_KEYS)) -> Sequence[Binding]:
@@ -70,6 +71,10 @@ class Navigator:
             self.camera = before
             controls.say("nothing more that way; z zooms in, and . and , step")
 
+    def _seen(self, controls: Controls) -> tuple[Subject, Box, Glyphs]:
+        subject, stage, glyphs = self._sight(controls)
+        return subject, stage, glyphs or controls.glyphs
+
     def _look(self, viewport: Viewport, right: int, down: int) -> None:
         x, y = viewport.center
         self.camera = Camera(viewport.zoom.level, (x + right, y + down))
@@ -79,10 +84,10 @@ class Navigator:
 
     def _zoom(self, controls: Controls, direction: int, mouse: Mouse | None) -> None:
         """With a mouse, the cell under it stays there."""
-        before, (subject, stage) = self.viewport(controls), self._sight(controls)
+        before, (subject, stage, glyphs) = self.viewport(controls), self._seen(controls)
         farthest = _FARTHEST_LEVEL
         if subject.is_bounded:
-            whole = fitting_zoom(controls.glyphs, subject.overview.size, stage.size, closest=0)
+            whole = fitting_zoom(glyphs, subject.overview.size, stage.size, closest=0)
             farthest = whole.level
         level = max(before.zoom.stepped(direction).level, farthest)
         self.camera = Camera(level, before.center, self.camera.follows)
@@ -98,16 +103,16 @@ class Navigator:
             self._look(after, was[0] - now[0], was[1] - now[1])
 
     def _overview_level(self, controls: Controls) -> int:
-        subject, stage = self._sight(controls)
-        return Camera().viewport(subject, stage.size, controls.glyphs).zoom.level
+        subject, stage, glyphs = self._seen(controls)
+        return Camera().viewport(subject, stage.size, glyphs).zoom.level
 
     def _fit(self, controls: Controls, _key: str) -> None:
-        subject, stage = self._sight(controls)
+        subject, stage, glyphs = self._seen(controls)
         if box := subject.to_fit():
             columns, rows = room_in(stage.size)
-            zoom = fitting_zoom(controls.glyphs, box.size, (columns, rows), CLOSEST_LEVEL)
+            zoom = fitting_zoom(glyphs, box.size, (columns, rows), CLOSEST_LEVEL)
             if zoom.level < 0:  # a view starts at the edge of a block, which takes some room
-                zoom = fitting_zoom(controls.glyphs, box.size, (columns - 2, rows - 1))
+                zoom = fitting_zoom(glyphs, box.size, (columns - 2, rows - 1))
             self.camera = Camera(zoom.level, box.center, self.camera.follows)
         else:
             controls.say("there is nothing to fit")

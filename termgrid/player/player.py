@@ -268,11 +268,15 @@ class Player:
         self._dialogs = [LinePrompt(question, self._go_to_typed, is_harmless=True)]
 
     def _go_to_typed(self, text: str) -> None:
-        first, length = self.scene.first_number, self.scene.length
-        if text == END and length is not None:
-            self.go_to(length)
-        else:
-            self.go_to(whole_number(text, first, first + MAX_FRAME) - first)
+        first, has_end = self.scene.first_number, self.scene.length is not None
+        is_end = text == END and has_end
+        goal = MAX_FRAME if is_end else whole_number(text, first, first + MAX_FRAME) - first
+
+        def steps() -> Iterator[float]:
+            yield from self.scene.fetch_until(goal)
+            self.go_to(goal)
+
+        self.work(f"waiting for frame {text}", steps())
 
     def _finish(self) -> None:
         self.finished = True

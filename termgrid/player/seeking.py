@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from termgrid.errors import InputError
 from termgrid.files.progress import Work, finish
-from termgrid.scene import Scene, last_frame
+from termgrid.scene import MAX_FRAME, Scene, last_frame
 
 Clock = Callable[[], float]
 
@@ -45,13 +45,15 @@ class Seek:
 
 def start_frame(scene: Scene, at: int | str) -> int:
     """The frame that `--at` names."""
+    coming = scene.fetch_until(MAX_FRAME if isinstance(at, str) else at) if at else ()
+    finish((step for step in coming), f"waiting for frame {at}")
     if isinstance(at, str):
         if scene.length is None:
             raise InputError("--at end: this scene is endless; give a number")
         return scene.length
     if scene.length is not None and at > scene.length:
         raise InputError(f"--at {at}: the last frame is {scene.length}; try --at end")
-    return at
+    return int(at)
 
 
 def seek_start(scene: Scene, at: int | str) -> int:

@@ -4,6 +4,7 @@ import os
 import re
 import sys
 
+from termgrid.files.streams import stdout
 from termgrid.graphics.color import TRUE_COLORS
 
 # Part of TERM, and the colours that it promises. blessed takes any name it lacks for a modern one.
@@ -19,7 +20,7 @@ _BASIC_COLORS = 8
 def can_animate() -> bool:
     """blessed would treat a dumb or unnamed terminal as an xterm. Windows names none."""
     name = os.environ.get("TERM", "windows" if os.name == "nt" else "")
-    return sys.stdout.isatty() and name not in ("", "dumb", "unknown")
+    return stdout().isatty() and name not in ("", "dumb", "unknown")
 
 
 def count_colors(known_name: str, known_colors: int) -> int:
@@ -40,4 +41,4 @@ def encoding() -> str:
     was_swapped = sys.flags.utf8_mode and os.environ.get("LC_CTYPE") == "C.UTF-8"
     variables = ("LC_ALL", "LANG") if was_swapped else ("LC_ALL", "LC_CTYPE", "LANG")
     locale = next(filter(None, map(os.environ.get, variables)), "")
-    return "ascii" if locale in ("C", "POSIX") else sys.stdout.encoding
+    return "ascii" if locale in ("C", "POSIX") else stdout().encoding

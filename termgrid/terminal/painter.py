@@ -4,17 +4,21 @@ The sequences are written directly: blessed takes about 300 microseconds to form
 A place is a cell's number in reading order.
 """
 
+from array import array
+
 import numpy as np
 
 from termgrid.graphics.canvas import SPACE, WIDE, Canvas, Chars
 from termgrid.graphics.color import Codes
 from termgrid.graphics.style import REVERSE_BIT
+from termgrid.terminal.bulk import bulk_output
 from termgrid.terminal.pens import ANY_INK, RESET, SHOWS_ON_A_SPACE, change_pen, pens_for
 
 CLEAR = "\x1b[H\x1b[2J"
 
 _LONGEST_REPRINT = 4  # a move to the right costs four bytes
 _LEAST_CHANGES_A_PEN = 2
+_MOST_ONE_BY_ONE = 2500
 _MOST_PENS_KEPT = 50_000
 _LOST = -1  # the cursor's place when terminals would disagree on it
 
@@ -45,6 +49,8 @@ class Painter:
             self._start_blank(canvas.width, canvas.height)
         (places,) = ((chars != self._chars) | (styles != self._styles)).ravel().nonzero()
         self._chars, self._styles = chars, styles
+        if len(places) > _MOST_ONE_BY_ONE and max(chars.max(), np.max(self._shown_chars)) < WIDE:
+            return "".join([*output, self._in_bulk(places)])
         pens = self._pens(styles.take(places).tolist())
         for change in self._changes(pens, places.tolist(), chars.take(places).tolist()):
             self._write(output, *change)
@@ -55,9 +61,22 @@ class Painter:
         # The last canvas, and then what the screen shows for it, by place.
         self._chars = np.full((height, width), SPACE, np.uint32)
         self._styles = np.zeros((height, width), np.int64)
-        self._shown_chars = [SPACE] * (width * height)
-        self._shown_pens = [ANY_INK] * (width * height)
+        self._shown_chars = array("q", [SPACE]) * (width * height)
+        self._shown_pens = array("q", [ANY_INK]) * (width * height)
         self._cursor = self._pen = 0
+
+    def _in_bulk(self, places: Codes) -> str:
+        chars, pens = self._chars.take(places), pens_for(self._styles.take(places), self._colors)
+        is_blank = (chars == SPACE) & ((pens & REVERSE_BIT) == 0)
+        pens = np.where(is_blank, (pens & SHOWS_ON_A_SPACE) | ANY_INK, pens)
+        shown_chars, shown_pens = np.asarray(self._shown_chars), np.asarray(self._shown_pens)
+        differs = (chars != shown_chars[places]) | (pens != shown_pens[places])
+        if not differs.any():
+            return ""
+        shown_chars[places], shown_pens[places] = chars, pens
+        output, self._pen = bulk_output(places[differs], chars[differs], pens[differs], self._width)
+        self._cursor = _LOST
+        return output
 
     def _pens(self, styles: list[int]) -> list[int]:
         known = self._pen_of
@@ -125,7 +144,7 @@ class Painter:
         ):
             return ""
         chars = self._shown_chars[start:end]
-        return bytes(chars).decode() if max(chars) < 128 else ""
+        return "".join(map(chr, chars)) if max(chars) < 128 else ""
 
 
 def _move(count: int, direction: str) -> str:

@@ -36,14 +36,14 @@ ANY_INK = 1 << 59  # of a blank cell, which any pen with its background can writ
 SHOWS_ON_A_SPACE = REVERSE_BIT | BACKGROUND_BITS
 
 _FLAGS = {BOLD_BIT: "1", FAINT_BIT: "2", REVERSE_BIT: "7"}
-_FLAG_BITS = BOLD_BIT | FAINT_BIT | REVERSE_BIT
+FLAG_BITS = BOLD_BIT | FAINT_BIT | REVERSE_BIT
 _FOREGROUND, _BACKGROUND = 30, 40  # the first of each one's codes
 
 
 def pens_for(styles: Codes, colors: int) -> Codes:
     """The pens on a terminal with that many colours."""
     ink, paper = styles & COLOR_BITS, (styles >> BACKGROUND_SHIFT) & COLOR_BITS
-    flags = styles & _FLAG_BITS
+    flags = styles & FLAG_BITS
     if not colors:
         return np.asarray(flags | np.where(ink == Color.GREY, FAINT_BIT, 0), np.int64)
     shown_ink, shown_paper = reduced(ink, colors), reduced(paper, colors)
@@ -77,10 +77,10 @@ def change_pen(old: int, new: int) -> str:
     if not new:
         return RESET
     # No code turns off bold without faint, and starting afresh is as short.
-    starts_afresh = bool(old & ~new & _FLAG_BITS)
+    starts_afresh = bool(old & ~new & FLAG_BITS)
     changed = new if starts_afresh else old ^ new
     codes = ["0"] if starts_afresh else []
-    if changed & _FLAG_BITS:
+    if changed & FLAG_BITS:
         codes += [code for bit, code in _FLAGS.items() if changed & bit]
     if changed & COLOR_BITS:
         codes.append(_color_codes(new & COLOR_BITS, _FOREGROUND))

@@ -243,3 +243,10 @@ def test_fit_uses_most_of_the_width_or_the_height(arguments, size):
     lines = screen(press(watch("life", *arguments.split(), "--field", "infinite", size=size), "f"))
     ys, xs = np.nonzero([[char != " " for char in line.ljust(size[0])] for line in lines[1:-2]])
     assert max((np.ptp(xs) + 1) / size[0], (np.ptp(ys) + 1) / (size[1] - 3)) > 0.68
+
+
+def test_d_shows_all_that_the_file_says(file):
+    comments = "".join(f"#C line {number} \x1b[31m\n" for number in range(60))
+    player = press(watch("life", file(f"#N Long\n#O An Author\n{comments}3o!")), "d")
+    assert all(text in shown(player) for text in ("Long", "By An Author", "torus", "line 0 ?[31m"))
+    assert "line 59" in shown(press(player, *["page-down"] * 5))

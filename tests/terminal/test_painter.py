@@ -26,12 +26,15 @@ def looks(screen):
 
 @pytest.mark.parametrize("colors", [0, 8, 16, 256, TRUE_COLORS])
 @pytest.mark.parametrize("size", [(1, 1), (7, 3), (24, 12)])
-def test_differences_add_up_to_a_fresh_paint(colors, size):
+@pytest.mark.parametrize("bulk_from", [4, 10**6])
+def test_differences_add_up_to_a_fresh_paint(colors, size, bulk_from, monkeypatch):
     rng, canvas, painter = random.Random(1), Canvas(*size), Painter(colors)
     screen = pyte.Screen(*size)
     for _ in range(60):
         scribble(canvas, rng)
+        monkeypatch.setattr("termgrid.terminal.painter._MOST_ONE_BY_ONE", bulk_from)
         pyte.Stream(screen).feed(painter.paint(canvas))
+        monkeypatch.undo()
         fresh = pyte.Screen(*size)
         pyte.Stream(fresh).feed(Painter(colors).paint(canvas))
         assert [line.rstrip() for line in screen.display] == canvas.lines()

@@ -6,6 +6,7 @@ from termgrid.cli.commands import settings_of, starter
 from termgrid.cli.menu.scene import Menu, scene_items
 from termgrid.cli.options import preferred_glyphs
 from termgrid.cli.rescue import rescuing
+from termgrid.files.streams import holding_prints
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.player.settings import Settings
 from termgrid.terminal.loop import run
@@ -13,8 +14,9 @@ from termgrid.terminal.session import Session, open_session
 
 
 def browse() -> None:
-    menu, glyphs = Menu(scene_items()), preferred_glyphs()
-    with open_session() as session:
+    items, glyphs = scene_items(), preferred_glyphs()
+    with holding_prints("stdout", "stderr"), open_session() as session:
+        menu = Menu(items)
         while True:
             chooser = run(session, starter(menu, Settings(glyphs=glyphs, has_timeline=False)))
             if not menu.wants_to_play:
@@ -30,4 +32,6 @@ def _play_choice(menu: Menu, session: Session, glyphs: Glyphs) -> Glyphs:
     scene, launch = menu.choice.open()
     settings = settings_of(scene, launch)._replace(glyphs=glyphs)
     with rescuing(scene):
-        return run(session, starter(scene, settings)).glyphs
+        glyphs = run(session, starter(scene, settings)).glyphs
+    scene.wind_up()
+    return glyphs

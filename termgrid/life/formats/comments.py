@@ -17,9 +17,9 @@ _SENTENCE = re.compile(r"[a-z]+ \S")
 
 
 def read_hash_comments(text: str, pattern: Pattern) -> Cell | None:
-    """Fill in the name, description, rule and generation. Return the top left cell if given."""
+    """Fill in the pattern's name, comments, rule and generation. Return any top left cell."""
     corner = None
-    for line in re.finditer(r"(?m)^[ \t]*+#(CXRLE|[NCcDRrG])(.*)", text):
+    for line in re.finditer(r"(?m)^[ \t]*+#(CXRLE|[NOCcDRrG])(.*)", text):
         kind, rest = line[1], line[2].strip()
         is_set_off = line[2][:1] in ("", " ", "\t")
         if kind == "CXRLE":
@@ -33,8 +33,10 @@ def read_hash_comments(text: str, pattern: Pattern) -> Cell | None:
             _read_rule_line(line[2], pattern)
         elif kind == "N" and is_set_off:
             pattern.name = pattern.name or rest
-        elif kind in "CcD" and is_set_off and " " in rest:
-            pattern.description = pattern.description or rest
+        elif kind == "O" and is_set_off and not pattern.author:
+            pattern.author = rest
+        elif kind in "CcDO" and is_set_off:
+            pattern.add_comment(rest)
     return corner
 
 

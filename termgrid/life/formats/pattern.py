@@ -14,6 +14,8 @@ MAX_SPAN = 2**61  # coordinates must fit numpy's integers
 BATCH = 1 << 19  # characters handed to numpy at once
 ALIVE = "O"
 
+_MOST_COMMENTS, _LONGEST_COMMENT = 5000, 2000
+
 
 @dataclass
 class Pattern:
@@ -23,6 +25,15 @@ class Pattern:
     name: str = ""
     description: str = ""
     notes: list[str] = field(default_factory=list)  # every guess that was made
+    author: str = ""
+    comments: list[str] = field(default_factory=list)
+
+    def add_comment(self, line: str) -> None:
+        """The first that is a phrase serves as the description."""
+        if len(self.comments) < _MOST_COMMENTS:
+            self.comments.append(line[:_LONGEST_COMMENT])
+        if " " in line:
+            self.description = self.description or line
 
 
 def split_lines(text: str) -> list[str]:

@@ -46,6 +46,7 @@ class Workbench:
             Binding(("n",), "new random soup", self._randomise),
             Binding(("u",), "undo", self._undo),
             Binding(("t",), "torus or infinite plane", self._ask_to_switch),
+            Binding(("d",), "the whole description", self._describe),
             Binding(("i",), "identify", self._identify),
             Binding(("s",), "save", self._ask_to_save),
         ]
@@ -133,6 +134,12 @@ class Workbench:
         if shape is None:
             raise InputError(f"{too_large(world.shape(), field)}, so it stays on the plane")
         return make_world(shape, world.rule, field)
+
+    def _describe(self, controls: Controls, _key: str) -> None:
+        about, world = self._timeline.last_edit.about, self._timeline.world
+        credit = [f"By {about.author}"] if about.author else []
+        lines = [f"{world.rule}, {world.field.description}", *credit, "", *about.comments]
+        controls.show(about.name or "Untitled", "\n".join(lines).strip())
 
     def _identify(self, controls: Controls, _key: str) -> None:
         def steps() -> Iterator[float]:

@@ -64,6 +64,8 @@ def _read_comments(text: str) -> Pattern:
             pattern.rule = leading_rule(value) or value.partition("(")[0].strip()
         elif colon and label.lower() == "generation" and re.fullmatch("[0-9]{1,30}", value):
             pattern.generation = int(value)
-        elif label.lower() != "author" and " " in comment.strip():
-            pattern.description = pattern.description or comment.strip()
+        elif colon and label.lower() == "author":
+            pattern.author = value
+        else:
+            pattern.add_comment(comment.strip())
     return pattern

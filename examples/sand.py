@@ -1,0 +1,33 @@
+"""Sand of three colours, falling over ledges. Run it with `termgrid play sand`."""
+
+import random
+
+import numpy as np
+
+WIDTH, HEIGHT = 76, 20
+LEDGE, SANDS = 9, (2, 4, 7)  # each whole number has a colour of its own
+fps = 30
+
+
+def fall(grid, chance):
+    """From the bottom up, each grain goes straight down, or else down to one side."""
+    for y in reversed(range(HEIGHT - 1)):
+        row, below = grid[y], grid[y + 1]
+        grains = np.flatnonzero((row > 0) & (row != LEDGE)).tolist()
+        for x in chance.sample(grains, len(grains)):
+            side = chance.choice([-1, 1])
+            for to in (x, x + side, x - side, x + 2 * side):
+                if 0 <= to < WIDTH and not below[to] and (to == x or not row[to]):
+                    below[to], row[x] = row[x], 0
+                    break
+
+
+def frames():
+    chance, grid = random.Random(1), np.zeros((HEIGHT, WIDTH), int)
+    grid[6, 14:28] = grid[6, 48:62] = grid[12, 30:46] = LEDGE
+    for step in range(420):
+        if step < 380:
+            for spout in (38 + 24 * np.sin(step / 23), 38 - 30 * np.sin(step / 31)):
+                grid[0, int(spout)] = SANDS[step // 45 % len(SANDS)]
+        fall(grid, chance)
+        yield grid, f"{np.isin(grid, SANDS).sum()} grains"  # the same array each time is fine

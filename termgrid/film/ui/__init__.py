@@ -1,0 +1,1 @@
+"""A film on screen. The model imports none of this."""

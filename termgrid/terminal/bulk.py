@@ -1,0 +1,77 @@
+"""Painting thousands of cells at once, in numpy. It is less thrifty with bytes, and far quicker.
+
+Each cell gets a row of texts, most of them empty: a move, flags, ink, paper, and its character.
+"""
+
+from functools import cache, lru_cache
+
+import numpy as np
+
+from termgrid.graphics.color import INDEXED, TRUE, Codes
+from termgrid.graphics.dots import Array
+from termgrid.graphics.style import BACKGROUND_SHIFT, COLOR_BITS
+from termgrid.terminal.pens import ANY_INK, FLAG_BITS, SHOWS_ON_A_SPACE, change_pen
+
+_MOVE, _FLAGS, _INK, _PAPER, _CHAR, _COLUMNS = 0, 2, 3, 6, 9, 10  # a colour takes three
+
+
+def bulk_output(places: Codes, chars: Array, pens: Codes, width: int) -> tuple[str, int]:
+    """The output for cells in reading order, none of them wide, and the pen that it leaves."""
+    pens = _with_inks_carried_on(pens)
+    texts = np.full((len(places), _COLUMNS), "", object)
+    _add_moves(texts, places, width)
+    flags = pens & FLAG_BITS
+    is_reset = np.diff(flags, prepend=-1) != 0
+    texts[is_reset, _FLAGS] = [_reset_to(each) for each in flags[is_reset].tolist()]
+    for column, shift in (_INK, 0), (_PAPER, BACKGROUND_SHIFT):
+        colors = (pens >> shift) & COLOR_BITS
+        is_new = np.where(is_reset, colors != 0, np.diff(colors, prepend=0) != 0)
+        texts[is_new, column : column + 3] = _color_texts(colors[is_new], shift)
+    texts[:, _CHAR] = list(chars.astype("<u4").tobytes().decode("utf-32-le"))
+    return "".join(texts.ravel().tolist()), int(pens[-1])
+
+
+def _with_inks_carried_on(pens: Codes) -> Codes:
+    """A blank takes the ink of the last character before it."""
+    is_blank = (pens & ANY_INK) > 0
+    last_inked = np.maximum.accumulate(np.where(is_blank, 0, np.arange(len(pens))))
+    carried = pens[last_inked] & ~(SHOWS_ON_A_SPACE | ANY_INK)
+    return np.asarray(np.where(is_blank, (pens & ~ANY_INK) | carried, pens), np.int64)
+
+
+def _add_moves(texts: Array, places: Codes, width: int) -> None:
+    ys, xs = np.divmod(places, width)
+    gaps, is_new_row = np.diff(places, prepend=0) - 1, np.diff(ys, prepend=-1) > 0
+    texts[is_new_row, _MOVE] = _numbered("\x1b[{};", int(ys[-1]) + 2)[ys[is_new_row] + 1]
+    texts[is_new_row, _MOVE + 1] = _numbered("{}H", width + 1)[xs[is_new_row] + 1]
+    skips = (gaps > 0) & ~is_new_row
+    texts[skips, _MOVE] = _numbered("\x1b[{}C", width)[gaps[skips]]
+
+
+def _color_texts(colors: Codes, shift: int) -> Array:
+    is_true = colors >= TRUE
+    red, green, blue = ((colors[is_true] >> bits) & 255 for bits in (16, 8, 0))
+    texts = np.full((len(colors), 3), "", object)
+    texts[is_true, 0] = _numbered("\x1b[48;2;{};" if shift else "\x1b[38;2;{};", 256)[red]
+    texts[is_true, 1] = _numbered("{};", 256)[green]
+    texts[is_true, 2] = _numbered("{}m", 256)[blue]
+    others = colors[~is_true]
+    texts[~is_true, 0] = _palette_texts(shift)[np.where(others > 0, others & 255, -1)]
+    return texts
+
+
+@lru_cache(maxsize=16)
+def _numbered(template: str, count: int) -> Array:
+    return np.array([template.format(number) for number in range(count)], object)
+
+
+@cache
+def _palette_texts(shift: int) -> Array:
+    """For each entry, and last for the default."""
+    entries = [change_pen(0, (INDEXED | entry) << shift) for entry in range(256)]
+    return np.array([*entries, "\x1b[49m" if shift else "\x1b[39m"], object)
+
+
+@cache
+def _reset_to(flags: int) -> str:
+    return "\x1b[m" + (change_pen(0, flags) if flags else "")
