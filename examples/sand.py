@@ -5,7 +5,7 @@ import random
 import numpy as np
 
 WIDTH, HEIGHT = 76, 20
-LEDGE, SANDS = 9, (2, 4, 7)  # each whole number has a colour of its own
+LEDGE, SANDS = 9, (2, 12, 10)  # each whole number has a colour of its own
 fps = 30
 
 

@@ -188,8 +188,9 @@ class Scene(ABC):
         """After a crash, save any unsaved work as `stem` with a suffix, and return that path."""
         return None
 
-    def wind_up(self) -> None:  # noqa: B027
-        """Called last, with the terminal restored. It may raise an error that it has kept back."""
+    def wind_up(self) -> Report | None:
+        """Called last. It may raise an error that it kept back, or report after playing."""
+        return None
 
     def report(self) -> Report | None:
         """The result at the present frame. With None, it is the picture as text."""

@@ -37,8 +37,8 @@ def run_opener(
         opened = open_scene(launch)
         if isinstance(opened, Scene):
             exit_code = _watch(opened, launch) if plays else _run_unseen(opened, launch)
-            opened.wind_up()
-            return exit_code
+            parting = opened.wind_up()
+            return print_report(parting, launch) if plays and parting else exit_code
         if options.record:
             raise InputError("these options give an answer and no animation; leave out --record")
         return print_report(opened, launch)
@@ -104,6 +104,7 @@ def _watch(scene: Scene, launch: Launch) -> int:
     settings = settings_of(scene, launch)  # refuses a bad --at before the screen is touched
     for note in launch.notes:
         tell(note)
+    launch.notes.clear()
     with rescuing(scene), holding_prints("stdout", "stderr"), open_session() as session:
         run(session, starter(scene, settings))
     return 0

@@ -9,6 +9,7 @@ class Journey:
 
     def __init__(self, road: Road, moves: str = "") -> None:
         self.road = road
+        self.given = moves  # with any past the last frame
         self.moves = ""
         self.squash: Squash | None = None
         self._frogs = [Frog()]
@@ -23,6 +24,11 @@ class Journey:
     def frog(self) -> Frog:
         """As it ends the game, or was just before the squash."""
         return self._frogs[-1]
+
+    @property
+    def has_run_out(self) -> bool:
+        """Whether it was squashed while waiting, for want of more moves."""
+        return self.squash is not None and self.squash.frame >= len(self.moves)
 
     def frog_at(self, frame: int) -> Frog:
         """At the start of `frame`."""

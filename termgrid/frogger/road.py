@@ -16,9 +16,14 @@ class Lane(NamedTuple):
     name: str
     direction: int
     pace: int  # cells in two frames
+    head_start: int = 0  # in half cells
+
+    def gone(self, frame: int) -> int:
+        """Cells, by the start of `frame`."""
+        return (frame * self.pace + self.head_start) // 2
 
     def frames_to_clear(self, length: int) -> int:
-        return ceil_div(2 * (length + COLUMNS), self.pace) if length else 0
+        return ceil_div(2 * (length + COLUMNS) - self.head_start, self.pace) if length else 0
 
 
 LANES = {
@@ -28,19 +33,26 @@ LANES = {
     4: Lane("gridlock", WEST, 1),
     5: Lane("express", EAST, 4),
 }
+# The readings of how gridlock moves, as its pace and head start.
+GRIDLOCKS = {"late": (1, 0), "early": (1, 1), "full": (2, 0)}
 
 
 class Road:
     """Five lines of traffic, lane 1 first. Anything but a space is part of a vehicle."""
 
-    def __init__(self, lines: Sequence[str]) -> None:
+    def __init__(self, lines: Sequence[str], gridlock: str = "late") -> None:
+        self.gridlock = gridlock
+        self.lanes = {
+            row: Lane(*lane[:2], *GRIDLOCKS[gridlock]) if lane.name == "gridlock" else lane
+            for row, lane in LANES.items()
+        }
         self.lines = {row: line.strip(" ") for row, line in zip(LANES, lines, strict=True)}
-        self.frames = max(LANES[row].frames_to_clear(len(line)) for row, line in self.lines.items())
+        self.frames = max(self.lanes[row].frames_to_clear(len(self.lines[row])) for row in LANES)
 
     def index(self, row: int, column: int, frame: int) -> int:
         """Which character of the lane's line is in that cell; it may lie past either end."""
-        lane = LANES[row]
-        gone = frame * lane.pace // 2
+        lane = self.lanes[row]
+        gone = lane.gone(frame)
         if lane.direction == WEST:
             return column - COLUMNS + gone
         return column + len(self.lines[row]) - gone

@@ -6,6 +6,7 @@ from termgrid.frogger.road import COLUMNS, LANES, NORTH, ROWS, SOUTH, Road
 
 WAIT = "."
 MOVES = {WAIT: (0, 0), "^": (-1, 0), "v": (1, 0), "<": (0, -1), ">": (0, 1)}  # rows, columns
+MOVE_NAMES = {WAIT: "a wait", "^": "up", "v": "down", "<": "left", ">": "right"}
 CORNERS = ((NORTH, 0), (NORTH, COLUMNS - 1), (SOUTH, 0), (SOUTH, COLUMNS - 1))
 CONFINES = range(7, 16)
 CORNER_BONUS, CONFINED_BONUS = 25, 250  # in thousandths

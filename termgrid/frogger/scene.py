@@ -1,5 +1,7 @@
 """Frogger's command line, which opens a replay or a game, or gives an answer."""
 
+import os
+import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
@@ -7,16 +9,16 @@ from termgrid.cli.arguments import add_seed_option, whole_option
 from termgrid.errors import InputError, only_for
 from termgrid.files.launch import Launch
 from termgrid.files.progress import finish
-from termgrid.files.source import STDIN, Sample, blaming, bundled_folder, read_source
+from termgrid.files.source import STDIN, Sample, Source, blaming, bundled_folder, read_source
 from termgrid.frogger.formats import read_moves, read_traffic
 from termgrid.frogger.generator import MIN_FRAMES, generate_traffic
 from termgrid.frogger.journey import Journey
-from termgrid.frogger.road import MAX_FRAMES, Road
-from termgrid.frogger.solver import Solver, solving
+from termgrid.frogger.review import review
+from termgrid.frogger.road import GRIDLOCKS, MAX_FRAMES, Road
+from termgrid.frogger.solver import Solver
 from termgrid.frogger.ui.game import Game
 from termgrid.frogger.ui.picture import View
-from termgrid.frogger.ui.replay import Replay
-from termgrid.frogger.verdict import verdict_data, verdict_lines
+from termgrid.frogger.verdict import review_data, review_lines, verdict_data, verdict_lines
 from termgrid.scene import Report, Scene
 
 _ROADS = {
@@ -25,10 +27,11 @@ _ROADS = {
     "corners": "A road where touching the corners beats staying confined.",
     "motorway": "Full length: 3,000 frames.",
 }
+_MOVE_STRING = re.compile(r"[v.\s]+|[^/]*[<>^][^/]*")  # a typo in it is still no file name
 _GOALS = {"score": "the best possible score", "crossings": "the most crossings possible"}
 
 
-class FroggerScene(Replay):
+class FroggerScene(Game):
     """A frog crosses five lanes of traffic, as often as is possible."""
 
     input_help = "five lines of traffic"
@@ -47,9 +50,11 @@ class FroggerScene(Replay):
         parser.add_argument(
             "--goal", choices=list(_GOALS), default="score", help="what to make the most of"
         )
+        about = "whether gridlock first moves in frame 1, in frame 0, or in every frame"
+        parser.add_argument("--gridlock", choices=list(GRIDLOCKS), default="late", help=about)
         add = parser.add_mutually_exclusive_group().add_argument
-        add("--moves", metavar="FILE", help="replay this move string (- for stdin)")
-        add("--check", metavar="FILE", help="score this move string; exit 1 if it is squashed")
+        add("--moves", metavar="MOVES", help="replay a file, - for stdin, or the string itself")
+        add("--check", metavar="MOVES", help="score and review them; exit 1 if it is squashed")
         add("--play", action="store_true", help="hop with the arrows or hjkl")
         frames = whole_option(MIN_FRAMES, MAX_FRAMES)
         add("--generate", type=frames, metavar="FRAMES", help="print random traffic and exit")
@@ -70,20 +75,32 @@ class FroggerScene(Replay):
             return Report(lanes, {"frames": road.frames, "lanes": lanes})
         moves_name = options.moves if options.check is None else options.check
         with launch.input(stdin_is_taken=moves_name == STDIN) as source:
-            road = read_traffic(source.text, launch.notes)
-        title = f"Frogger: {source.title}"
-        if moves_name is None:
-            if options.play and not launch.is_preview:
-                return Game(road, finish(Solver.prepare(road, options.goal), "solving"), title)
-            moves = finish(solving(road, options.goal), "solving")
-            replay = cls(Journey(road, moves), title, _GOALS[options.goal])
-            replay.view = View.CROPPED if launch.is_preview else View.ARCADE
-            return replay
-        journey = _read_journey(road, moves_name, launch.notes)
-        if options.check is None:
-            return cls(journey, title, "your moves")
-        exit_code = 1 if journey.squash else 0
-        return Report(verdict_lines(journey), verdict_data(journey), exit_code=exit_code)
+            lines = list(read_traffic(source.text, launch.notes).lines.values())
+        road, title = Road(lines, options.gridlock), f"Frogger: {source.title}"
+        if moves_name is not None:
+            return cls._open_moves(launch, _read_journey(road, moves_name, launch.notes), title)
+        solver = finish(Solver.prepare(road, options.goal), "solving")
+        is_game = options.play and not launch.is_preview
+        moves = "" if is_game else finish(solver.moves(), "finding the moves")
+        scene = cls(Journey(road, moves), solver, title, _GOALS[options.goal])
+        scene.view = View.CROPPED if launch.is_preview else View.ARCADE
+        if is_game:
+            scene.hand_over()
+        return scene
+
+    @classmethod
+    def _open_moves(cls, launch: Launch, journey: Journey, title: str) -> Scene | Report:
+        if launch.options.check is None and not launch.animated:
+            return cls(journey, None, title, "your moves")
+        solver = finish(Solver.prepare(journey.road, launch.options.goal), "solving")
+        findings = finish(review(journey, solver), "reviewing")
+        if launch.options.check is None:
+            scene = cls(journey, solver, title, "your moves")
+            scene.show_review(findings)
+            return scene
+        lines = [*verdict_lines(journey), *review_lines(journey, findings)]
+        data = {**verdict_data(journey), **review_data(journey, findings)}
+        return Report(lines, data, exit_code=1 if journey.squash else 0)
 
 
 def _refuse_contradictions(options: Namespace, animated: bool) -> None:
@@ -91,12 +108,15 @@ def _refuse_contradictions(options: Namespace, animated: bool) -> None:
         raise only_for("--seed", "--generate")
     if options.generate is not None and options.input is not None:
         raise InputError("--generate takes no INPUT; to save the traffic, add `> FILE`")
+    if options.generate is not None and options.gridlock != "late":
+        raise InputError("--generate counts its frames with --gridlock late; leave that out")
     if options.play and (options.record or not animated):
         raise InputError("--play needs a terminal; leave it out to get the solution")
 
 
 def _read_journey(road: Road, name: str, notes: list[str]) -> Journey:
-    source = read_source(name)
+    is_the_string = not os.path.isfile(name) and _MOVE_STRING.fullmatch(name)  # noqa: PTH113
+    source = Source("the move string", name) if is_the_string else read_source(name)
     with blaming(source.name):
         moves = read_moves(source.text)
     if len(moves) > road.frames:

@@ -1,10 +1,13 @@
 """The best way on from any moment of a game."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeVar
 
+import numpy as np
+
 from termgrid.files.progress import Work, finish
-from termgrid.frogger.road import MAX_FRAMES, Road
-from termgrid.frogger.rules import Frog, score
+from termgrid.frogger.road import MAX_FRAMES, NORTH, Road
+from termgrid.frogger.rules import CONFINED_BONUS, CORNER_BONUS, Frog, score
 from termgrid.frogger.values import CONFINED_PLAN, ValueTable, corner_bit, state_of
 
 T = TypeVar("T")
@@ -59,14 +62,32 @@ class Solver:
         yield from values.fill()
         return cls(road, goal, values)
 
-    def best_score(self) -> int:
-        """The highest score there is, whatever this solver's goal."""
-        ranks = self._ranks(0, Frog()) if self._road.frames else {}
-        return max((rank.score for rank in ranks.values()), default=0)
+    def best_score(self, frame: int = 0, frog: Frog = Frog()) -> int:  # noqa: B008
+        """The highest score still possible, whatever the goal; -1 if the frog is doomed."""
+        return finish(self.best_scores(frame, [frog]))[0] if self._road.frames else 0
+
+    def best_scores(self, first: int, frogs: Sequence[Frog]) -> Work[list[int]]:
+        """`best_score` for a frog at each frame from `first` on, all plans at once."""
+        plans = np.arange(CONFINED_PLAN + 1)
+        facts = [
+            (state_of(0, f.heading, f.row, f.column), f.crossings, _touched(f), f.confined)
+            for f in frogs
+        ]
+        state, crossings, touched, is_confined = np.array(facts).T[:, :, None]
+        states = state + plans * (state_of(1, NORTH, 0, 0) - state_of(0, NORTH, 0, 0))
+        frames = np.arange(first, first + len(frogs), dtype=np.int32)
+        values = yield from self._values.values_at(frames, states)
+        stays = plans == CONFINED_PLAN
+        bonus = np.where(
+            stays, CONFINED_BONUS, CORNER_BONUS * np.bitwise_count(plans | touched).astype(int)
+        )
+        totals = (crossings + values // self._values.crossing_value) * (1000 + bonus) // 1000
+        is_possible = (values >= 0) & ((plans & touched) == 0) & (~stays | (is_confined > 0))
+        return list(np.where(is_possible, totals, -1).max(axis=1).tolist())
 
     def moves(self) -> Work[str]:
         frames = self._road.frames
-        state = self._best_plan(0, Frog()) if frames else None
+        state = self._best_plan(0, Frog(), self._goal) if frames else None
         if state is None:
             return ""
         moves = []
@@ -79,22 +100,22 @@ class Solver:
             moves.append(move)
         return "".join(moves)
 
-    def hint(self, frame: int, frog: Frog) -> str | None:
+    def hint(self, frame: int, frog: Frog, goal: Goal | None = None) -> str | None:
         """The best move now, or None if the frog cannot live to the end."""
-        state = self._best_plan(frame, frog)
+        state = self._best_plan(frame, frog, goal or self._goal)
         if state is None:
             return None
         _, move, _ = self._values.best_move(frame, state)
         return move
 
-    def _best_plan(self, frame: int, frog: Frog) -> int | None:
+    def _best_plan(self, frame: int, frog: Frog, goal: Goal) -> int | None:
         """The frog's state under the plan that ends best."""
-        ranks = self._ranks(frame, frog)
+        ranks = self._ranks(frame, frog, goal)
         return max(ranks, key=ranks.__getitem__, default=None)
 
-    def _ranks(self, frame: int, frog: Frog) -> dict[int, _Rank]:
+    def _ranks(self, frame: int, frog: Frog, goal: Goal) -> dict[int, _Rank]:
         """For the frog's state under each plan that can be carried out, how well it ends."""
-        touched = sum(corner_bit(row, column) for row, column in frog.corners)
+        touched = _touched(frog)
         plans = [plan for plan in range(CONFINED_PLAN) if not plan & touched]
         if frog.confined:
             plans.append(CONFINED_PLAN)
@@ -108,7 +129,11 @@ class Solver:
             crossings = frog.crossings + more_crossings
             confined = plan == CONFINED_PLAN
             corners = 0 if confined else (plan | touched).bit_count()
-            crossings_if_goal = crossings if self._goal == "crossings" else 0
+            crossings_if_goal = crossings if goal == "crossings" else 0
             total = score(crossings, corners, confined)
             ranks[state] = _Rank(crossings_if_goal, total, calm, crossings)
         return ranks
+
+
+def _touched(frog: Frog) -> int:
+    return sum(corner_bit(row, column) for row, column in frog.corners)

@@ -131,6 +131,19 @@ class ValueTable:
         onward, _ = self._arrivals.get(landing, (landing, False))
         return best, _NAMES[choice], onward
 
+    def values_at(self, frames: Values, states: Values) -> Work[Values]:
+        """For each of the rising `frames`, the values of its row of `states`."""
+        values = np.empty(states.shape, np.int32)
+        for first in range(frames[0] - frames[0] % _BLOCK, frames[-1] + 1, _BLOCK):
+            # The table has one more row than frames, for the start of the next block.
+            yield from self.load(min(first, self._road.frames - 1))
+            held = self._frames_held
+            is_held = (frames >= held.start) & (frames <= held.stop)
+            values[is_held] = self._table[frames[is_held, None] - held.start, states[is_held]]
+            if is_held[-1]:
+                break
+        return values
+
     def _final_values(self) -> Values:
         values = np.full(_SIZE, _DEAD, np.int32)
         for finished_plan in (0, CONFINED_PLAN):

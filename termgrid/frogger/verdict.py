@@ -1,8 +1,17 @@
 """What a journey comes to, in words, as a small picture and as data."""
 
+from collections.abc import Iterator
+
 from termgrid.frogger.journey import Journey
+from termgrid.frogger.review import Review, legal_readings
 from termgrid.frogger.road import COLUMNS, LANES, ROWS, Road
 from termgrid.frogger.rules import WAIT, Frog
+
+_READINGS = {
+    "late": "stands still in frame 0",
+    "early": "moves in frame 0",
+    "full": "moves in every frame",
+}
 
 
 def figures(frog: Frog) -> list[str]:
@@ -42,6 +51,28 @@ def verdict_lines(journey: Journey) -> list[str]:
     heading += f"    after the move {all_moves(journey)[squash.frame]}"
     pictures = ("   ".join(pair) for pair in zip(before, after, strict=True))
     return [str(squash), "", heading, *pictures]
+
+
+def review_data(journey: Journey, review: Review) -> dict[str, object]:
+    return {
+        "best_score": review.best_score,
+        "losses": [loss._asdict() for loss in review.losses],
+        "ran_out": journey.has_run_out,
+        "legal_under": legal_readings(journey),
+    }
+
+
+def review_lines(journey: Journey, review: Review) -> Iterator[str]:
+    if journey.squash:
+        yield ""
+    if journey.has_run_out:
+        yield f"the string ran out after {len(journey.moves)} moves, and the frog then waited"
+    for name in legal_readings(journey):
+        yield f"it is legal with --gridlock {name}, where gridlock {_READINGS[name]}"
+    yield f"best score {review.best_score}"
+    for frame, move, better, cost in review.losses:
+        doom = " and leaves no way to live" if frame == review.doomed_at else ""
+        yield f"frame {frame}: {move} costs {cost}{doom}; {better} is better"
 
 
 def _picture(road: Road, frame: int, mark: str, row: int, column: int) -> list[str]:

@@ -16,9 +16,32 @@ _NAMES_OF_LIFE = r"conway|(conway'?s?)?(gameof)?life"
 HISTORY_RULE = "lifehistory"
 
 
+class Tree(NamedTuple):
+    """Any rule, as a decision tree over the nine cells around one, in reading order.
+
+    Start at `root`, and nine times go to `entries[place + state]`. That ends on the next state.
+    """
+
+    entries: bytes  # of 32-bit integers
+    root: int
+
+
 class Rule(NamedTuple):
     born: frozenset[int] = frozenset({3})
     survive: frozenset[int] = frozenset({2, 3})
+
+    @property
+    def states(self) -> int:
+        return 2
+
+    @property
+    def is_life_like(self) -> bool:
+        """Whether `born` and `survive` say all there is to it, as the bit kernel needs."""
+        return True
+
+    def trees_on_the_plane(self) -> tuple[Tree, ...]:
+        """None if the bit kernel serves; else one, or one each for even and odd generations."""
+        return ()
 
     @classmethod
     def parse(cls, text: str) -> "Rule":

@@ -1,7 +1,7 @@
 """Life as a scene."""
 
 from argparse import ArgumentParser
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,7 +19,13 @@ from termgrid.life.formats.pattern import Pattern
 from termgrid.life.formats.plaintext import picture_lines
 from termgrid.life.seeds import seed_samples
 from termgrid.life.timeline import About, Timeline
-from termgrid.life.ui.arguments import add_life_arguments, opening_world
+from termgrid.life.ui.arguments import (
+    add_life_arguments,
+    chosen_field,
+    read_start,
+    refuse_contradictions,
+    world_of,
+)
 from termgrid.life.ui.editor import Editor
 from termgrid.life.ui.picture import draw_cursor, draw_surround, draw_world
 from termgrid.life.ui.subject import subject_of
@@ -38,6 +44,7 @@ class LifeScene(Scene):
     input_help = "a grid, or RLE, .cells, Life 1.05, 1.06 or macrocell"
     uses_mouse = True
     menu_order = -1
+    prints_frames = True
     menu_extras = (("soup", "Random cells, different every time.", "--random 0.35"),)
     examples = """\
   termgrid life < seeds/glider.txt         + and - change the speed
@@ -68,9 +75,17 @@ class LifeScene(Scene):
 
     @classmethod
     def open(cls, launch: Launch) -> Scene | Report:
-        answers_outright = launch.options.identify or launch.options.save
-        density = USUAL_DENSITY if launch.options.random is None else launch.options.random
-        scene = cls(*opening_world(launch), launch.animated and not answers_outright, density)
+        options = launch.options
+        refuse_contradictions(options)
+        if options.check is not None:
+            from termgrid.life.ui.check import check  # most runs do without all that
+
+            return check(launch)
+        prints_several = options.frames and not launch.animated
+        answers_outright = options.identify or options.save or prints_several
+        density = USUAL_DENSITY if options.random is None else options.random
+        world, pattern = world_of(launch, read_start(launch), chosen_field(launch))
+        scene = cls(world, pattern, launch.animated and not answers_outright, density)
         if launch.is_preview:
             scene._look_closely()
         return scene._answer(launch) if answers_outright else scene
@@ -141,6 +156,13 @@ class LifeScene(Scene):
         }
         return Report(picture_lines(world), data)
 
+    def _pictures(self, count: int) -> Iterator[str]:
+        first = self._timeline.frame
+        for frame in range(first, first + count):
+            self.seek(frame)
+            yield from [""] if frame > first else []
+            yield from picture_lines(self._timeline.world)
+
     def _look_closely(self) -> None:
         """Part of a finite field, cell for cell, makes a better preview than all of it shrunk."""
         world = self._timeline.world
@@ -151,15 +173,17 @@ class LifeScene(Scene):
         return Sight(subject_of(self._timeline), Box(0, 0, *controls.size))
 
     def _answer(self, launch: Launch) -> Report:
-        """`--save` and `--identify`."""
+        """`--save`, `--identify` and `--print --frames`."""
         options = launch.options
         seek_start(self, launch.options.at)
         report = self.report()
+        if options.frames:
+            report = report._replace(lines=self._pictures(options.frames))
         if options.save:
             if warning := finish(self._workbench.saving(options.save), "saving"):
                 launch.notes.append(warning)
             launch.notes.append(f"saved generation {report.data['generation']} to {options.save}")
         if not options.identify:
-            return report if options.print else report._replace(lines=())
+            return report if options.print or not options.save else report._replace(lines=())
         fate = finish(self._workbench.fate(), "identifying")
         return Report([str(fate)], {**report.data, "fate": fate._asdict()})

@@ -3,7 +3,11 @@
 from collections.abc import Iterator, Sequence
 from math import prod
 
+from termgrid.errors import InputError
 from termgrid.sled.forest import PART_1_SLOPE, PART_2_SLOPES, Forest, Slope
+from termgrid.sled.mistakes import Explanation
+
+MAX_SQUARES_PRINTED = 50_000_000
 
 Counts = Sequence[tuple[Slope, int]]
 
@@ -30,6 +34,46 @@ def count_data(forest: Forest, counts: Counts) -> dict[str, object]:
         "part1": puzzle[PART_2_SLOPES.index(PART_1_SLOPE)],
         "part2": prod(puzzle),
     }
+
+
+def check_lines(number: int, part: int | None, found: Sequence[Explanation]) -> list[str]:
+    if part:
+        return [f"right: {number} is the answer to part {part}"]
+    verdict = f"wrong: {number} is the answer to neither part"
+    if not found:
+        return [verdict, "cause: unknown; none of the usual mistakes gives it on this map"]
+    causes = (f"  part {each.part}, {each.mistake}: {each.words}" for each in found)
+    return [f"{verdict}, but on this map it is what comes of", *causes]
+
+
+def check_data(part: int | None, found: Sequence[Explanation]) -> dict[str, object]:
+    explanations = [{"part": each.part, "mistake": each.mistake} for each in found]
+    return {"correct": part is not None, "part": part, "explanations": explanations}
+
+
+def map_lines(forest: Forest, counts: Counts) -> Iterator[str]:
+    """As in the puzzle, the first square has no `O`."""
+    spans = [_columns_reached(forest, slope) for slope, _ in counts]
+    if (squares := forest.height * sum(map(len, spans))) > MAX_SQUARES_PRINTED:
+        cause = f"that is {squares:,} squares, over the limit of {MAX_SQUARES_PRINTED:,}"
+        raise InputError(f"{cause}; choose a gentler --slope")
+    for number, (heading, (slope, _), span) in enumerate(
+        zip(count_lines(counts), counts, spans, strict=True)
+    ):
+        yield from ["", heading] if number else [heading]
+        for row, trees in enumerate(forest.trees.tolist()):
+            line = "".join("#" if tree else "." for tree in trees) * (len(span) // forest.width)
+            step, is_between = divmod(row, slope.down)
+            at = step * slope.right - span.start
+            if not is_between and (row or line[at] == "#"):
+                line = line[:at] + ("X" if line[at] == "#" else "O") + line[at + 1 :]
+            yield line
+
+
+def _columns_reached(forest: Forest, slope: Slope) -> range:
+    """Those of all the copies of the map that the path enters."""
+    last_copy = (forest.landings(slope) - 1) * slope.right // forest.width
+    return range(min(last_copy, 0) * forest.width, (max(last_copy, 0) + 1) * forest.width)
 
 
 def _trees(forest: Forest, counts: Counts, slopes: Sequence[Slope]) -> list[int]:

@@ -36,6 +36,19 @@ PART_1_SLOPE = Slope(3, 1)
 PART_2_SLOPES = (Slope(1, 1), PART_1_SLOPE, Slope(5, 1), Slope(7, 1), Slope(1, 2))
 
 
+class Route(NamedTuple):
+    """The landings of a ride, right or wrong."""
+
+    slope: Slope
+    steps: range
+    width: int  # after which the column wraps; past the map's own there is open ground
+    height: int
+    start: int = 0  # the column at step 0
+
+    def place(self, step: int) -> tuple[int, int]:
+        return step * self.slope.down, (self.start + step * self.slope.right) % self.width
+
+
 class Forest:
     """`trees` is indexed [row, column]."""
 
@@ -60,6 +73,18 @@ class Forest:
             columns = (steps * right) % self.width
             hits[start : start + _BATCH] = rows[steps, columns]
         return hits
+
+    def route(self, slope: Slope) -> Route:
+        return Route(slope, range(self.landings(slope)), self.width, self.height)
+
+    def has_tree(self, row: int, column: int) -> bool:
+        return column < self.width and bool(self.trees[row, column])
+
+    def trees_along(self, route: Route) -> int:
+        steps = np.arange(route.steps.start, route.steps.stop)
+        columns = (route.start + steps * (route.slope.right % route.width)) % route.width
+        on_map = columns < self.width
+        return int(self.trees[steps[on_map] * route.slope.down, columns[on_map]].sum())
 
     def trees_on(self, slope: Slope) -> int:
         return int(np.count_nonzero(self.hits(slope)))

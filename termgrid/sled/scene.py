@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 
 from termgrid.cli.arguments import option_type, whole_option
-from termgrid.errors import only_for
+from termgrid.errors import InputError, only_for
 from termgrid.files.launch import Launch
 from termgrid.files.source import Sample, bundled_folder
 from termgrid.graphics.canvas import Canvas
@@ -12,12 +12,21 @@ from termgrid.graphics.layout import REST, columns, middle
 from termgrid.graphics.style import BOLD, FAINT
 from termgrid.graphics.widgets import Span, short_number
 from termgrid.scene import DIRECTIONS, Binding, Controls, Report, Scene
-from termgrid.sled.answers import answers, count_data, count_lines
+from termgrid.sled.answers import (
+    answers,
+    check_data,
+    check_lines,
+    count_data,
+    count_lines,
+    map_lines,
+)
 from termgrid.sled.forest import PART_2_SLOPES, Forest, Slope
 from termgrid.sled.formats import read_forest
+from termgrid.sled.mistakes import correct_part, explanations
 from termgrid.sled.ranking import MAX_RANKED, USUAL_MAX_DOWN, rank_slopes
 from termgrid.sled.tour import Ride, Tour
 from termgrid.sled.ui import panel
+from termgrid.sled.ui.detour import Detours
 from termgrid.sled.ui.hillside import Path, draw_hillside, size_wanted
 
 _FORESTS = {
@@ -49,6 +58,8 @@ class SledScene(Scene):
         self._tour = Tour(self._rides)
         self.length = self._tour.length
         self._repeated = False
+        self._detours: Detours | None = None
+        self._verdict: Report | None = None
         self.seek(0)
 
     @classmethod
@@ -61,7 +72,10 @@ class SledScene(Scene):
             metavar="RIGHT,DOWN",
             help="ride this instead of the puzzle's five; may be repeated",
         )
+        number, about = whole_option(-(10**39), 10**39), "say whether it is right, and if not, why"
+        add("--check", type=number, metavar="NUMBER", help=about)
         add("--best", action="store_true", help="rank every distinct slope by fewest trees")
+        parser.add_argument("--map", action="store_true", help="print the forest, marked")
         parser.add_argument(
             "--max-down",
             type=whole_option(1, MAX_RANKED),
@@ -79,10 +93,15 @@ class SledScene(Scene):
         options = launch.options
         if options.max_down and not options.best:
             raise only_for("--max-down", "--best")
+        if options.map and (options.best or options.check is not None):
+            raise InputError("--map goes with the puzzle's slopes or --slope; leave out the rest")
         with launch.input() as source:
             forest = read_forest(source.text, launch.notes)
         if not options.best:
-            return cls(forest, options.slope or PART_2_SLOPES, f"Sled: {source.title}")
+            scene = cls(forest, options.slope or PART_2_SLOPES, f"Sled: {source.title}")
+            if options.map:
+                return scene.report()._replace(lines=map_lines(forest, scene._counts))
+            return scene if options.check is None else scene._check(options.check, launch.animated)
         max_down = options.max_down or USUAL_MAX_DOWN
         ranking = rank_slopes(forest, max_down)
         remark = f"{len(ranking)} distinct slopes with DOWN up to {max_down}, fewest trees first"
@@ -99,7 +118,8 @@ class SledScene(Scene):
         forest, moment = self._forest, self._moment
         side = panel.WIDTH if canvas.width >= _NARROWEST_WITH_PANEL else 0
         gap = min(side, 2)
-        repeats = self._repeated and not self._is_over  # only a cylinder shows all the paths
+        # Only a cylinder shows several paths.
+        repeats = self._repeated and not (self._is_over or self._detours)
         width, _ = size_wanted(forest, (canvas.width - side - gap, canvas.height))
         page = middle(canvas, None if repeats else width + gap + side)
         hillside, _, beside = columns(page, REST, gap, side)
@@ -119,14 +139,21 @@ class SledScene(Scene):
 
     def bindings(self) -> Sequence[Binding]:
         numbers = "123456789"[: len(self._rides)]
+        mistakes = [Binding(("m",), "ride the next mistake", self._next_detour)]
         return [
+            *(mistakes if self._detours else ()),
             Binding(tuple(numbers), "ride that slope anew", self._pick),
             Binding(("s",), "type a slope", self._ask_for_slope),
             Binding(("c",), "cylinder or forest", self._switch_view),
             Binding(("down", "up"), "a landing on, back", self._step),
         ]
 
+    def wind_up(self) -> Report | None:
+        return self._verdict
+
     def report(self) -> Report:
+        if self._verdict:
+            return self._verdict
         results = (f"{label}: {value}" for label, value in self._answers.items())
         return Report(
             [*count_lines(self._counts), *results], count_data(self._forest, self._counts)
@@ -137,7 +164,30 @@ class SledScene(Scene):
         moment = self._moment
         steps = {ride: ride.landings - 1.0 for ride in moment.counts} if self._is_over else {}
         steps[moment.ride] = moment.step + (0 if moment.is_down else fraction)
-        return [Path(r.slope, n, panel.color_of(r, self._rides)) for r, n in steps.items()]
+        paths = [
+            Path(self._forest.route(ride.slope), taken, panel.color_of(ride, self._rides))
+            for ride, taken in steps.items()
+        ]
+        detour = self._detours and self._detours.path(moment.ride.slope, steps[moment.ride])
+        return [detour, paths[-1]] if detour else paths
+
+    def _check(self, number: int, animated: bool) -> Scene | Report:
+        """A mistake in the riding can be watched."""
+        part = correct_part(self._forest, number)
+        found = [] if part else explanations(self._forest, number)
+        lines, data = check_lines(number, part, found), check_data(part, found)
+        self._verdict = Report(lines, data, exit_code=0 if part else 1)
+        if not (animated and (rideable := [each for each in found if each.routes])):
+            return self._verdict
+        self._detours = Detours(self._forest, rideable)
+        self._start_with(PART_2_SLOPES.index(self._detours.telling_slope()))
+        return self
+
+    def _next_detour(self, controls: Controls, _key: str) -> None:
+        if self._detours:
+            self._detours.take_next()
+            self._start_with(PART_2_SLOPES.index(self._detours.telling_slope()))
+            controls.go_to(0)
 
     def _answer_lines(self) -> list[str]:
         return [f"{label}: {short_number(value, 18)}" for label, value in self._answers.items()]
@@ -145,23 +195,28 @@ class SledScene(Scene):
     def _closing_lines(self) -> list[Span]:
         if self._is_over:
             return [(line, panel.ANSWER) for line in self._answer_lines()]
+        if self._detours:
+            return self._detours.lines(self._moment.ride.slope)
         return [("numbers or s pick a slope", FAINT), ("c changes the view", FAINT)]
 
     def _pick(self, controls: Controls, key: str) -> None:
-        first = int(key) - 1
-        self._ride_anew(controls, [*self._rides[first:], *self._rides[:first]])
+        self._start_with(int(key) - 1)
+        controls.go_to(0)
 
     def _ask_for_slope(self, controls: Controls, _key: str) -> None:
         def ride(text: str) -> None:
-            self._ride_anew(controls, [Ride(self._forest, Slope.parse(text)), *self._rides])
+            self._set_tour([Ride(self._forest, Slope.parse(text)), *self._rides])
+            controls.go_to(0)
 
         controls.ask("slope, as RIGHT,DOWN:", ride)
 
-    def _ride_anew(self, controls: Controls, rides: Sequence[Ride]) -> None:
+    def _start_with(self, first: int) -> None:
         """The other slopes follow the chosen one, so the tour still ends on the answers."""
+        self._set_tour([*self._rides[first:], *self._rides[:first]])
+
+    def _set_tour(self, rides: Sequence[Ride]) -> None:
         self._tour = Tour(rides)
         self.length = self._tour.length
-        controls.go_to(0)
 
     def _switch_view(self, _controls: Controls, _key: str) -> None:
         self._repeated = not self._repeated

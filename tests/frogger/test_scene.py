@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from termgrid import Canvas, Glyphs, Style
@@ -16,7 +18,7 @@ def test_the_solution_goes_to_stdout_and_passes_the_check(run, file):
     checked = run("frogger", "five-lanes", "--check", file(solved.out))
     assert checked == (
         0,
-        "legal for all 60 frames\ncrossings 8\ncorners 0\nconfined yes\nscore 10\n",
+        "legal for all 60 frames\ncrossings 8\ncorners 0\nconfined yes\nscore 10\nbest score 10\n",
         "",
     )
 
@@ -24,7 +26,7 @@ def test_the_solution_goes_to_stdout_and_passes_the_check(run, file):
 def test_a_squash_is_shown_and_exits_1(run, file):
     result = run("frogger", file(BIKE), "--check", file("^", "moves"))
     assert result.code == 1
-    assert result.out.splitlines() == picture("""
+    assert result.out.splitlines()[:12] == picture("""
         squashed in frame 5 at row 5, column 11: hit, a vehicle was where it ended the frame
 
          before frame 5              after the move .
@@ -52,6 +54,10 @@ def test_moves_from_stdin_as_json(spawn, file):
         "confined": True,
         "score": 0,
         "squashed": {"frame": 1, "cause": "off-grid", "row": 7, "column": 10},
+        "best_score": 2,
+        "losses": [{"frame": 1, "move": "v", "better": ".", "cost": 2}],
+        "ran_out": False,
+        "legal_under": [],
     }
 
 
@@ -89,7 +95,7 @@ def test_a_small_window_keeps_a_character_a_cell(file):
         safe south        |+::::::::::@::::::::::+|
         Score 0: 0 crossings + 25% for keeping to the middle
         moves made                  ...^^^^^^.vvvvvv           to come
-         n jumps to the next crossing, and c shows a character a cell
+            n: next crossing, t: take over, c: a character a cell
 
         frame 3 | 5 fps | paused | score 0 | crossings 0        ? help
     """)
@@ -121,7 +127,7 @@ def test_the_arcade_at_80x24_without_colour(file):
            '|   '   "         "  :'    '   "         "   '   :'   "         "     |  '
          Score 0: 0 crossings + 25% for keeping to the middle  ===............  4 of 16
          moves made                         ...^^^^^^.vvvvvv                    to come
-                  n jumps to the next crossing, and c shows a character a cell
+                     n: next crossing, t: take over, c: a character a cell
 
          frame 4 | 5 fps | paused | score 0 | crossings 0              v glyphs  ? help
     """,
@@ -203,7 +209,7 @@ def test_a_hop_or_playing_on_discards_the_future(file):
 def test_following_the_hints_scores_the_optimum_and_the_moves_can_be_checked(run, tmp_path):
     player, path = watch("frogger", "five-lanes", "--play"), tmp_path / "mine.txt"
     for _ in range(60):
-        hint = screen(press(player, "i"))[-2].split()[-2]
+        hint = re.search(r"hint: (?:hop )?(\w+)", shown(press(player, "i")))[1]
         press(player, "w" if hint == "wait" else hint)
     assert "You scored 10 of the best possible 10" in shown(player)
     press(player, f"s{path}", "enter")

@@ -115,7 +115,7 @@ def test_without_pillow_the_message_says_how_to_get_it(run, tmp_path, monkeypatc
         ("--record a.cast --frames 1e9", "200,000 pictures"),
         ("--record a.cast --identify", "no animation"),
         ("--record a.cast --save a.rle", "leave out"),
-        ("--frames 5", "for --record"),
+        ("--frames 5 --json", "--record"),
         ("--record a.cast --size 80", "COLUMNSxROWS"),
         ("--record a.cast --size 0x5", "from 1 to 1,000"),
     ],

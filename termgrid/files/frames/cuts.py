@@ -118,6 +118,18 @@ def choose_cut(sample: str, rows: int | None) -> Cut:
     return by_lines
 
 
+def is_in_doubt(sample: str, likely_rows: int) -> bool:
+    """Whether blank lines give frames of many heights, or nothing parts a long run of rows."""
+    cut = choose_cut(sample, None)
+    *parts, rest = cut.split(sample)
+    heights = {sum(not is_prose(line) for line in _plain_lines(part)) for part in parts}
+    is_unbroken = not parts and rest.count("\n") >= 2 * likely_rows
+    # Trimmed rows of spaces are blank lines too, and so make every frame look short.
+    is_ragged = len({len(line) for line in _plain_lines(sample) if line and not is_prose(line)}) > 1
+    is_short = is_ragged and max(heights, default=likely_rows) < likely_rows
+    return isinstance(cut, ByBlankLines) and (is_unbroken or len(heights) > 1 or is_short)
+
+
 def has_grid(text: str) -> bool:
     """Whether there is more to it than words and empty lines."""
     lines = without_escapes(text[:2000]).split("\n")

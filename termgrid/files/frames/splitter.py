@@ -5,7 +5,15 @@ from typing import NamedTuple
 
 from termgrid.errors import InputError
 from termgrid.files.frames.chunks import PAUSE
-from termgrid.files.frames.cuts import CLEAR, ByCodes, Cut, choose_cut, has_grid, top_margin
+from termgrid.files.frames.cuts import (
+    CLEAR,
+    ByCodes,
+    Cut,
+    choose_cut,
+    has_grid,
+    is_in_doubt,
+    top_margin,
+)
 from termgrid.files.frames.escapes import colors_left_on
 from termgrid.graphics.text import without_escapes
 
@@ -32,9 +40,11 @@ class Drafts(NamedTuple):
 class Splitter:
     """How frames are set off is told from the first few, and then holds."""
 
-    def __init__(self, rows: int | None = None) -> None:
+    def __init__(self, rows: int | None = None, likely_rows: int | None = None) -> None:
+        """`likely_rows` serves where blank lines leave doubt."""
         self.how = ""
         self._rows = rows
+        self._likely_rows = likely_rows
         self._cut: Cut | None = None
         self._pending = self._colors = ""
         self._margin = self._last_height = 0
@@ -57,6 +67,10 @@ class Splitter:
     def _decide(self, is_forced: bool) -> None:
         if self._cut:
             return
+        if self._likely_rows and not self._rows and is_in_doubt(self._pending, self._likely_rows):
+            if not is_forced and self._pending.count("\n") < 3 * self._likely_rows:
+                return
+            self._rows = self._likely_rows
         cut = choose_cut(self._pending, self._rows)
         *parts, rest = cut.split(self._pending)
         self.how = cut.how

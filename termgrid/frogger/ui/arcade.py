@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,8 +10,9 @@ import numpy as np
 
 from termgrid.frogger.journey import Journey
 from termgrid.frogger.road import COLUMNS, LANES, NORTH, ROWS, SOUTH, WEST, Road
-from termgrid.frogger.rules import CONFINES, CORNERS
+from termgrid.frogger.rules import CONFINES, CORNERS, Frog
 from termgrid.frogger.ui.art import BODY_COLORS, LONGEST_VEHICLE, frog_sprite, vehicle_sprite
+from termgrid.graphics.box import Cell
 from termgrid.graphics.canvas import Canvas, cells_of
 from termgrid.graphics.glyphs import KITS
 from termgrid.graphics.sprites import draw_sprite
@@ -63,7 +65,12 @@ class _Scenery(NamedTuple):
 
 
 def draw_arcade(
-    canvas: Canvas, geometry: Geometry, journey: Journey, frame: int, fraction: float
+    canvas: Canvas,
+    geometry: Geometry,
+    journey: Journey,
+    frame: int,
+    fraction: float,
+    ghost: Sequence[Frog] = (),
 ) -> None:
     frog = journey.frog_at(frame)
     draw_backdrop(canvas, _draw_scenery, _Scenery(geometry, frog.corners, frog.confined))
@@ -73,6 +80,9 @@ def draw_arcade(
         beyond = canvas.region(start, 0, end - start, canvas.height)
         beyond.styles[:] = dimmed(beyond.styles) if canvas.colorful else FAINT.code
     _draw_cheer(canvas, geometry, journey, frame, fraction)
+    if ghost:
+        places = [(geometry.x(each.column), geometry.y(each.row)) for each in ghost]
+        _draw_hop(canvas, geometry, "ghost", places[0], places[-1], fraction)
     _draw_frog(canvas, geometry, journey, frame, fraction)
 
 
@@ -142,10 +152,14 @@ def _draw_frog(
     if journey.squash and frame > journey.squash.frame:
         pose = "squashed"
         _draw_banner(canvas, geometry, (x, y), "SPLAT!", _SPLAT)
-    sprite = frog_sprite(pose, geometry.cell, canvas.glyphs, canvas.colorful)
-    draw_sprite(
-        canvas, x + round((next_x - x) * fraction), y + round((next_y - y) * fraction), sprite
-    )
+    _draw_hop(canvas, geometry, pose, (x, y), (next_x, next_y), fraction)
+
+
+def _draw_hop(
+    canvas: Canvas, geometry: Geometry, pose: str, start: Cell, end: Cell, fraction: float
+) -> None:
+    x, y = (round(a + (b - a) * fraction) for a, b in zip(start, end, strict=True))
+    draw_sprite(canvas, x, y, frog_sprite(pose, geometry.cell, canvas.glyphs, canvas.colorful))
 
 
 def _place(geometry: Geometry, journey: Journey, frame: int) -> tuple[int, int]:

@@ -13,7 +13,7 @@ LONGEST_VEHICLE = 7
 BODY_COLORS = ((215, 0, 0), (0, 95, 255), (255, 95, 0), (215, 0, 175), (135, 0, 255))
 
 _BLACK, _WHITE, _SILVER = (0, 0, 0), (255, 255, 255), (208, 208, 208)
-_GREEN, _RED = (175, 255, 0), (255, 0, 0)
+_GREEN, _RED, _MIST = (175, 255, 0), (255, 0, 0), (175, 255, 255)
 
 _BIKE = (
     Drawing(3, ".H. OBO", is_ascii_only=True),
@@ -87,7 +87,7 @@ _BY_LENGTH = {1: _BIKE, 5: _TRUCK, 6: _BUS, 7: _TRUCK}
 
 _SITTING = (
     Drawing(3, "E_E /F\\", is_ascii_only=True),
-    Drawing(3, "WFW FFF .F. F.F"),
+    Drawing(3, "PFP FFF .F. F.F"),
     Drawing(5, ".E_E. <FSF> _/F\\_", is_ascii_only=True),
     Drawing(5, ".W.W. .FFF. FFSFF .FSF. FFFFF F...F"),
     Drawing(
@@ -106,7 +106,7 @@ _SITTING = (
 )
 _LEAPING = (
     Drawing(3, "E_E \\F/", is_ascii_only=True),
-    Drawing(3, "WFW FFF .F. .F."),
+    Drawing(3, "PFP FFF .F. .F."),
     Drawing(5, "\\E_E/ .FSF. ./.\\.", is_ascii_only=True),
     Drawing(5, "FW.WF FFFFF .FSF. .FSF. .F.F. .F.F."),
     Drawing(
@@ -179,6 +179,9 @@ def vehicle_sprite(
 
 @lru_cache(maxsize=16)
 def frog_sprite(pose: str, cell: Size, glyphs: Glyphs, colorful: bool) -> Sprite:
+    if pose == "ghost":
+        mist = {letter: Paint(_MIST, "?", ("?", Style(_BLACK, _MIST))) for letter in _FROG_PAINTS}
+        return make_sprite(_SITTING, mist, cell, glyphs, colorful)
     chars, styles = make_sprite(POSES[pose], _FROG_PAINTS, cell, glyphs, colorful)
     stands_out = not colorful and glyphs is Glyphs.ASCII
     return Sprite(chars, styles | REVERSE.code if stands_out else styles)

@@ -1,7 +1,9 @@
 """The road as the challenge shows it: a character a cell."""
 
+from collections.abc import Sequence
+
 from termgrid.frogger.journey import Journey
-from termgrid.frogger.road import COLUMNS, LANES, NORTH, ROWS, SOUTH, WEST
+from termgrid.frogger.road import COLUMNS, LANES, NORTH, ROWS, SOUTH, WEST, Road
 from termgrid.frogger.rules import CORNERS, Frog
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.color import Color
@@ -16,13 +18,14 @@ HEIGHT = ROWS + 2  # with its frame
 _LABEL_WIDTH = 14
 _MOST_CELLS_BEYOND = 14
 _FROG = Style(bold=True, reverse=True)
+_GHOST = Style(Color.CYAN, reverse=True)
 _SPLAT = Style(Color.RED, bold=True, reverse=True)
 _TOUCHED = Style(Color.AMBER, bold=True)
 _GRASS = Style(Color.GREEN)
 _PACES = {4: (Color.RED, 3), 2: (Color.BLUE, 2), 1: (Color.MAGENTA, 1)}  # colour, arrows
 
 
-def draw_diagram(canvas: Canvas, journey: Journey, frame: int) -> None:
+def draw_diagram(canvas: Canvas, journey: Journey, frame: int, ghost: Sequence[Frog]) -> None:
     frog = journey.frog_at(frame)
     labels = _LABEL_WIDTH if canvas.width >= COLUMNS + 2 + 2 * _LABEL_WIDTH else 0
     page = middle(canvas, width=COLUMNS + 2 * (_MOST_CELLS_BEYOND + labels))
@@ -32,10 +35,12 @@ def draw_diagram(canvas: Canvas, journey: Journey, frame: int) -> None:
     for row in LANES:
         line = one_column_each(journey.road.view(row, frame, -x, road.width - x), stand_in="#")
         road.text(0, y + row, line, FAINT)
-        style = Style(_PACES[LANES[row].pace][0], bold=True)
+        style = Style(_PACES[journey.road.lanes[row].pace][0], bold=True)
         road.region(x, y + row, COLUMNS, 1).styles[:] = style.code
     _draw_safe_zones(road, x, y, frog)
-    _draw_labels(rows(names, y, REST)[1], rows(paces, y, REST)[1], frog)
+    _draw_labels(rows(names, y, REST)[1], rows(paces, y, REST)[1], journey.road, frog)
+    for better in ghost[:1]:
+        road.text(x + better.column, y + better.row, "?", _GHOST)
     if (squash := journey.squash) and frame > squash.frame:
         road.text(x + squash.column - 1, y + squash.row, "***", _SPLAT._replace(reverse=False))
         road.text(x + squash.column, y + squash.row, "X", _SPLAT)
@@ -51,8 +56,8 @@ def _draw_safe_zones(canvas: Canvas, x: int, y: int, frog: Frog) -> None:
         canvas.text(x + column, y + row, mark, style)
 
 
-def _draw_labels(names: Canvas, paces: Canvas, frog: Frog) -> None:
-    for row, lane in LANES.items():
+def _draw_labels(names: Canvas, paces: Canvas, road: Road, frog: Frog) -> None:
+    for row, lane in road.lanes.items():
         color, arrows = _PACES[lane.pace]
         pointer = ("<" if lane.direction == WEST else ">") * arrows
         names.text(1, row, lane.name, Style(color))

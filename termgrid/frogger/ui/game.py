@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from termgrid.files.writing import writing_whole
-from termgrid.frogger.journey import Journey
-from termgrid.frogger.road import Road
-from termgrid.frogger.rules import MOVES, WAIT
-from termgrid.frogger.solver import Solver
+from termgrid.frogger.review import costs_of_moves
+from termgrid.frogger.rules import MOVE_NAMES, MOVES, WAIT
 from termgrid.frogger.ui.picture import Captions
 from termgrid.frogger.ui.replay import Replay
 from termgrid.graphics.canvas import Canvas
@@ -21,6 +19,7 @@ from termgrid.scene import DIRECTIONS, Binding, Controls
 
 _MOVE_OF = {(right, down): move for move, (down, right) in MOVES.items()}
 _HINTS = {"^": "hop up", "v": "hop down", "<": "hop left", ">": "hop right", WAIT: "wait"}
+_FPS_BY_HAND = 2
 _MOST_HOPS_WAITING = 2  # with more, the frog would run on long after a held key is let go
 _DIGITS = (".#. ##. .#. .#. ###", "### ..# ### #.. ###", "### ..# ### ..# ###")
 _DIGIT_STYLE = Style(Color.AMBER, Color.AMBER)
@@ -28,14 +27,22 @@ _COUNTDOWN_SECONDS = len(_DIGITS)
 
 
 class Game(Replay):
-    fps = 2
+    """A replay until it is handed over."""
 
-    def __init__(self, road: Road, solver: Solver, title: str) -> None:
-        self._solver = solver
-        self._best_score = solver.best_score()
-        super().__init__(Journey(road), title, f"you play; the best score is {self._best_score}")
+    _is_by_hand = False
+    _best_score = 0
+
+    def hand_over(self) -> None:
+        """From the present frame on, the keys make the moves."""
+        self._is_by_hand, self._losses = True, ()
+        self._best_score = self._solver.best_score() if self._solver else 0
+        self._subtitle = f"you play; the best score is {self._best_score}"
+        self._rewrite(min(self._frame, len(self._journey.moves)), "")
+        self.fps = _FPS_BY_HAND
 
     def bindings(self) -> Sequence[Binding]:
+        if not self._is_by_hand:
+            return [Binding(("t",), "take over from here", self._take_over), *super().bindings()]
         return [
             Binding(tuple(DIRECTIONS), "hop", self._hop),
             Binding(("w",), "wait a frame", self._hop),
@@ -48,7 +55,7 @@ class Game(Replay):
         ]
 
     def linger(self) -> float:
-        return _COUNTDOWN_SECONDS if self._frame == 0 else 0
+        return _COUNTDOWN_SECONDS if self._is_by_hand and self._frame == 0 else 0
 
     def draw_lingering(self, canvas: Canvas, seconds_left: float) -> None:
         self.draw(canvas)
@@ -59,15 +66,24 @@ class Game(Replay):
                 middle(inside, width=6).text(2 * x, y, "##", _DIGIT_STYLE)
 
     def rescue_work(self, stem: Path) -> Path | None:
-        return self._save(stem.with_suffix(".txt")) if self._journey.moves.strip(WAIT) else None
+        has_hopped = self._is_by_hand and self._journey.moves.strip(WAIT)
+        return self._save(stem.with_suffix(".txt")) if has_hopped else None
 
     def _captions(self) -> Captions:
+        if not self._is_by_hand:
+            return super()._captions()
         advice = "arrows or hjkl hop, i gives a hint, space pauses: then each key is a frame"
         score = self._journey.frog.score
         tally = f"You scored {score} of the best possible {self._best_score}."
         keys = "Comma undoes, s saves" if self._journey.squash else "s saves, r starts anew"
         summary = f"{self._outcome()}\n{tally} {keys}"
         return Captions(self._title, self._subtitle, advice, summary)
+
+    def _take_over(self, controls: Controls, _key: str) -> None:
+        controls.paused = True
+        controls.go_to(min(self._frame, max(self.length - 1, 0)))  # from before any splat
+        self.hand_over()
+        controls.say("yours now: each key is a frame, and space plays in real time")
 
     def _rewrite(self, frame: int, moves: str) -> None:
         self._journey.rewrite(frame, moves)
@@ -104,10 +120,15 @@ class Game(Replay):
 
     def _hint(self, controls: Controls, _key: str) -> None:
         controls.paused = True  # a hint holds for one frame only
+        frog = self._journey.frog_at(self._frame)
         if self._frame >= self.length:
             controls.say("the game is over; the comma key steps back")
-        elif move := self._solver.hint(self._frame, self._journey.frog_at(self._frame)):
-            controls.say(f"hint: {_HINTS[move]} ({'w' if move == WAIT else move})")
+        elif self._solver and (move := self._solver.hint(self._frame, frog)):
+            costs = costs_of_moves(self._journey.road, self._solver, self._frame, frog)
+            others = (_price(other, cost) for other, cost in costs.items() if other != move)
+            controls.say(
+                f"hint: {_HINTS[move]} ({'w' if move == WAIT else move}); {', '.join(others)}"
+            )
         else:
             controls.say("hint: there is no way out from here; the comma key steps back")
 
@@ -122,3 +143,7 @@ class Game(Replay):
         with writing_whole(path) as file:
             file.write(f"{self._journey.moves.ljust(self._frame, WAIT)}\n".encode())
         return path
+
+
+def _price(move: str, cost: int | None) -> str:
+    return f"{MOVE_NAMES[move]} {'is fatal' if cost is None else f'costs {cost}'}"

@@ -1,5 +1,6 @@
 """The whole picture: the title, the road, and the panel below it."""
 
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from termgrid.graphics.widgets import draw_bar, draw_line
 _PANEL_ROWS = 3
 _NARROWEST_PANEL = 80
 _BAR_WIDTH = 24
+_COSTLY = Style(Color.RED, bold=True, reverse=True)
 
 
 class View(Enum):
@@ -32,8 +34,16 @@ class Captions(NamedTuple):
     summary: str  # replaces the moves and the advice at the end
 
 
+class Marks(NamedTuple):
+    """What is drawn beside the journey itself."""
+
+    fraction: float  # of the way to the next frame
+    losses: Sequence[int]  # the frames of costly moves
+    ghost: Sequence[Frog]  # a better frog at this frame and the next, or nothing
+
+
 def draw_game(
-    canvas: Canvas, journey: Journey, frame: int, fraction: float, captions: Captions, view: View
+    canvas: Canvas, journey: Journey, frame: int, marks: Marks, captions: Captions, view: View
 ) -> None:
     geometry = Geometry.fitting(canvas.width, canvas.height - 1 - _PANEL_ROWS)
     is_wide = view is View.CROPPED or geometry.x(0) > 0
@@ -44,12 +54,12 @@ def draw_game(
     title_rows = int(canvas.height > height)
     _, title, road, panel, _ = rows(canvas, REST, title_rows, height, _PANEL_ROWS, REST)
     if is_arcade:
-        draw_arcade(road, geometry, journey, frame, fraction)
+        draw_arcade(road, geometry, journey, frame, marks.fraction, marks.ghost)
     else:
-        diagram.draw_diagram(road, journey, frame)
+        diagram.draw_diagram(road, journey, frame, marks.ghost)
     width = max(COLUMNS * geometry.cell[0] + 2 if is_arcade else 0, _NARROWEST_PANEL)
     draw_line(inset(middle(title, width)), [(captions.title, BOLD)], [(captions.subtitle, FAINT)])
-    _draw_panel(inset(middle(panel, width)), journey, frame, captions)
+    _draw_panel(inset(middle(panel, width)), journey, frame, marks.losses, captions)
 
 
 def score_in_words(frog: Frog) -> str:
@@ -63,7 +73,9 @@ def score_in_words(frog: Frog) -> str:
     return f"{crossings}, and no bonus yet"
 
 
-def _draw_panel(canvas: Canvas, journey: Journey, frame: int, captions: Captions) -> None:
+def _draw_panel(
+    canvas: Canvas, journey: Journey, frame: int, losses: Sequence[int], captions: Captions
+) -> None:
     figures, rest = rows(canvas, 1, REST)
     frog = journey.frog_at(frame)
     score, bar = columns(figures, REST, _BAR_WIDTH if canvas.width >= 3 * _BAR_WIDTH else 0)
@@ -75,12 +87,12 @@ def _draw_panel(canvas: Canvas, journey: Journey, frame: int, captions: Captions
         rest.paragraph(0, captions.summary, Style(color, bold=True))
     else:
         moves, advice = rows(rest, 1, REST)
-        _draw_moves(moves, journey, frame)
-        advice.paragraph(0, captions.advice, FAINT)
+        _draw_moves(moves, journey, frame, losses)
+        advice.paragraph(0, captions.advice, PLAIN if losses else FAINT)
 
 
-def _draw_moves(canvas: Canvas, journey: Journey, frame: int) -> None:
-    """The last move made is marked, in the middle."""
+def _draw_moves(canvas: Canvas, journey: Journey, frame: int, losses: Sequence[int]) -> None:
+    """The last move made is marked, in the middle, and so is each costly one."""
     before, last, after = columns(canvas, REST, 1, REST)
     start = max(0, frame - 1 - max(before.width - len("moves made  "), 0))
     made = journey.moves[start:frame].ljust(frame - start, WAIT)
@@ -89,3 +101,7 @@ def _draw_moves(canvas: Canvas, journey: Journey, frame: int) -> None:
     room = max(after.width - len(" to come"), 0)
     coming = journey.moves[frame : min(frame + room, journey.length)]
     draw_line(after, [(coming, FAINT)], [("to come", FAINT)])
+    for loss in losses:
+        if start <= loss < frame + room:
+            move = journey.moves[loss : loss + 1] or WAIT
+            canvas.text(before.width + 1 + loss - frame, 0, move, _COSTLY)

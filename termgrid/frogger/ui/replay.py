@@ -1,26 +1,41 @@
-"""Watching a move string."""
+"""Watching a move string, and the moments at which it could have done better."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
 
 from termgrid.frogger.journey import Journey
-from termgrid.frogger.rules import CAUSES
-from termgrid.frogger.ui.picture import Captions, View, draw_game, score_in_words
+from termgrid.frogger.review import Loss, Review, better_line
+from termgrid.frogger.rules import CAUSES, MOVE_NAMES, Frog
+from termgrid.frogger.solver import Solver
+from termgrid.frogger.ui.picture import Captions, Marks, View, draw_game, score_in_words
 from termgrid.frogger.verdict import all_moves, figures, verdict_data
 from termgrid.graphics.canvas import Canvas
 from termgrid.scene import Binding, Controls, Report, Scene
 
+_GHOST_FRAMES = 16
+
 
 class Replay(Scene):
+    """`solver` is None only where nothing will be drawn."""
+
     length: int
     fps = 5
     view = View.ARCADE
 
-    def __init__(self, journey: Journey, title: str, subtitle: str) -> None:
+    def __init__(self, journey: Journey, solver: Solver | None, title: str, subtitle: str) -> None:
         self.length = journey.length
         self._journey = journey
+        self._solver = solver
         self._title = title
         self._subtitle = subtitle
         self._frame = 0
+        self._losses: Sequence[Loss] = ()
+        self._line_from = lru_cache(maxsize=1)(self._better_line)
+
+    def show_review(self, review: Review) -> None:
+        self._losses = review.losses
+        self._subtitle += f": {self._journey.frog.score} of a possible {review.best_score}"
 
     def seek(self, frame: int) -> None:
         self._frame = frame
@@ -29,7 +44,10 @@ class Replay(Scene):
         self.draw_between(canvas, 0)
 
     def draw_between(self, canvas: Canvas, fraction: float) -> None:
-        draw_game(canvas, self._journey, self._frame, fraction, self._captions(), self.view)
+        loss = self._recent_loss()
+        ghost = self._line_from(loss.frame)[self._frame - loss.frame :][:2] if loss else []
+        marks = Marks(fraction, [each.frame for each in self._losses], ghost)
+        draw_game(canvas, self._journey, self._frame, marks, self._captions(), self.view)
 
     def status(self) -> Sequence[str]:
         frog = self._journey.frog_at(self._frame)
@@ -37,7 +55,9 @@ class Replay(Scene):
         return [*splat, f"score {frog.score}", f"crossings {frog.crossings}"]
 
     def bindings(self) -> Sequence[Binding]:
+        losses = [Binding(("m", "M"), "next costly move, back", self._to_loss)]
         return [
+            *(losses if self._losses else ()),
             Binding(("n",), "jump to the next crossing", self._to_next_crossing),
             Binding(("c",), "a character a cell, or not", self._switch_view),
         ]
@@ -52,16 +72,44 @@ class Replay(Scene):
         return bool(self._journey.squash) and self._frame >= self.length
 
     def _captions(self) -> Captions:
-        advice = "n jumps to the next crossing, and c shows a character a cell"
-        return Captions(
-            self._title, self._subtitle, advice, f"{self._outcome()}\nr watches it again"
+        advice = "n: next crossing, t: take over, c: a character a cell"
+        if loss := self._recent_loss():
+            move, better = MOVE_NAMES[loss.move], MOVE_NAMES[loss.better]
+            cost = f"Frame {loss.frame}: {move} costs {loss.cost}"
+            advice = f"{cost}; {better} is better, as the ghost shows"
+        elif self._losses:
+            advice = "m jumps to the next costly move, and t takes over from any frame"
+        again = (
+            "r watches it again, M goes to a costly move" if self._losses else "r watches it again"
         )
+        return Captions(self._title, self._subtitle, advice, f"{self._outcome()}\n{again}")
 
     def _outcome(self) -> str:
         frog, squash = self._journey.frog, self._journey.squash
-        if squash:
-            return f"SPLAT in frame {squash.frame}: {squash.cause}, {CAUSES[squash.cause]}"
-        return f"The road is clear: {score_in_words(frog)} = {frog.score}"
+        if not squash:
+            return f"The road is clear: {score_in_words(frog)} = {frog.score}"
+        if self._journey.has_run_out and self._losses:
+            return f"SPLAT in frame {squash.frame}: {squash.cause}, after the moves had run out"
+        return f"SPLAT in frame {squash.frame}: {squash.cause}, {CAUSES[squash.cause]}"
+
+    def _recent_loss(self) -> Loss | None:
+        index = bisect_right(self._losses, self._frame, key=lambda loss: loss.frame) - 1
+        is_recent = index >= 0 and self._frame < self._losses[index].frame + _GHOST_FRAMES
+        return self._losses[index] if is_recent else None
+
+    def _better_line(self, frame: int) -> list[Frog]:
+        road, frog = self._journey.road, self._journey.frog_at(frame)
+        return better_line(road, self._solver, frame, frog, _GHOST_FRAMES) if self._solver else []
+
+    def _to_loss(self, controls: Controls, key: str) -> None:
+        frames = [loss.frame for loss in self._losses]
+        index = (
+            bisect_right(frames, self._frame)
+            if key == "m"
+            else bisect_left(frames, self._frame) - 1
+        )
+        controls.paused = True
+        controls.go_to(frames[index % len(frames)])
 
     def _switch_view(self, _controls: Controls, _key: str) -> None:
         self.view = View.ARCADE if self.view is View.DIAGRAM else View.DIAGRAM

@@ -1,13 +1,15 @@
 """Life's options, and the world that they describe."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from termgrid.cli.arguments import add_seed_option, option_type, real_option
+from termgrid.cli.arguments import add_seed_option, option_type, real_option, whole_option
 from termgrid.errors import InputError, only_for
 from termgrid.files.launch import Launch
+from termgrid.files.source import Source, blaming
+from termgrid.life.checking.output import looks_like_frames
 from termgrid.life.engines.world import World
-from termgrid.life.field import USUAL_FIELD, Field
+from termgrid.life.field import MAX_SIDE, USUAL_FIELD, Field
 from termgrid.life.formats.pattern import Pattern
 from termgrid.life.formats.reader import read_pattern
 from termgrid.life.formats.writer import check_suffix
@@ -26,6 +28,8 @@ def add_life_arguments(parser: ArgumentParser) -> None:
     add("--random", type=real_option(0, 1), metavar="DENSITY", help="start from a soup, 0 to 1")
     add_seed_option(parser, "--random")
     add("--identify", action="store_true", help="say what the pattern becomes, and exit")
+    add("--check", metavar="FRAMES", help="compare what your own Life printed (- for stdin)")
+    add("--rows", type=whole_option(1, MAX_SIDE), metavar="N", help="of each frame, for --check")
     save = option_type(lambda name: check_suffix(Path(name)))
     add(
         "--save",
@@ -35,24 +39,49 @@ def add_life_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def opening_world(launch: Launch) -> tuple[World, Pattern]:
-    """The world at frame 0, and the pattern that has its name and generation."""
-    options = launch.options
+def refuse_contradictions(options: Namespace) -> None:
     if options.save and options.record:
         raise InputError("--save exits without animating; leave out either it or --record")
-    rule, field = options.rule or (None, None)
-    field = options.field or field
-    if options.random is None:
-        if options.seed is not None:
-            raise only_for("--seed", "--random")
-        with launch.input() as source:
+    if options.seed is not None and options.random is None:
+        raise only_for("--seed", "--random")
+    if options.input is not None and options.random is not None:
+        raise InputError("--random takes the place of INPUT; give only one of them")
+    if options.rows and options.check is None:
+        raise only_for("--rows", "--check")
+    if options.check is not None and (options.save or options.identify or options.at):
+        raise InputError("--check compares from the start; leave out --at, --save and --identify")
+    if options.frames and options.json and not (options.record or options.check):
+        raise only_for("--frames", "--print, --record, --check or a terminal")
+
+
+def chosen_field(launch: Launch) -> Field | None:
+    _, field = launch.options.rule or (None, None)
+    chosen: Field | None = launch.options.field or field
+    return chosen
+
+
+def read_start(launch: Launch, stdin_is_taken: bool = False) -> Source | None:
+    """Nothing for a soup."""
+    if launch.options.random is not None:
+        return None
+    with launch.input(stdin_is_taken) as source:
+        if not chosen_field(launch) and looks_like_frames(source.text):
+            way_out = "`termgrid play` shows them, and --field runs them as one tall pattern"
+            raise InputError(f"looks like many frames of a program's output; {way_out}")
+        return source
+
+
+def world_of(launch: Launch, source: Source | None, field: Field | None) -> tuple[World, Pattern]:
+    """The world at frame 0, and the pattern that has its name and generation."""
+    options = launch.options
+    rule, _ = options.rule or (None, None)
+    if source:
+        with blaming(source.name):
             pattern = read_pattern(source.text, field)
             world = open_world(pattern, rule, field, wrap=not options.no_wrap)
         pattern.name = pattern.name or source.title
         launch.notes += pattern.notes
         return world, pattern
-    if options.input is not None:
-        raise InputError("--random takes the place of INPUT; give only one of them")
     seed, field = launch.seed(), field or USUAL_FIELD
     field = field._replace(wrap=field.wrap and not options.no_wrap)
     pattern = Pattern(Shape(), name=soup_name(options.random, seed))

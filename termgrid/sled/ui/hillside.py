@@ -17,7 +17,7 @@ from termgrid.graphics.layout import REST, columns, middle
 from termgrid.graphics.sprites import Sprite, draw_sprite
 from termgrid.graphics.style import BOLD, FAINT, REVERSE, Style
 from termgrid.graphics.viewport import Size
-from termgrid.sled.forest import Forest, Slope
+from termgrid.sled.forest import Forest, Route, Slope
 from termgrid.sled.tour import Moment
 from termgrid.sled.ui.art import FIR, SHAKEN, SNOW, SPRUCE, sled_sprite, tree_sprite
 
@@ -30,9 +30,14 @@ _TRACKS = {Glyphs.ASCII: ".", Glyphs.BLOCKS: "·", Glyphs.BRAILLE: "⠒"}
 
 
 class Path(NamedTuple):
-    slope: Slope
+    route: Route
     steps: float  # taken so far
     color: RGB
+    is_mistaken: bool = False
+
+    @property
+    def slope(self) -> Slope:
+        return self.route.slope
 
 
 class _View(NamedTuple):
@@ -68,7 +73,9 @@ def draw_hillside(
     view = _follow(_View(forest, square, 0, 0, repeats), snow.box.size, paths[-1])
     _draw_forest(snow, view)
     for path in paths:
-        _draw_track(snow, view, path, _PACKED_SNOW if len(paths) == 1 else SNOW)
+        _draw_track(
+            snow, view, path, _PACKED_SNOW if path is paths[-1] and len(paths) < 3 else SNOW
+        )
     for path in paths:
         _draw_marks(snow, view, path)
     _draw_sled(snow, view, paths[-1])
@@ -150,7 +157,7 @@ def _spot(square: Size) -> tuple[int, int]:
 def _steps_in_view(canvas: Canvas, view: _View, path: Path) -> range:
     rows_a_step = view.square[1] * path.slope.down
     last = min(int(path.steps), (view.top + canvas.height) // rows_a_step)
-    return range(view.top // rows_a_step, last + 1)
+    return range(max(view.top // rows_a_step, path.route.steps.start), last + 1)
 
 
 def _draw_track(canvas: Canvas, view: _View, path: Path, ground: RGB) -> None:
@@ -162,8 +169,8 @@ def _draw_track(canvas: Canvas, view: _View, path: Path, ground: RGB) -> None:
     per_step = max(abs(right) * width, down * height)
     end = min(path.steps, steps.stop)
     times = np.arange(max(steps.start - 1, 0) * per_step, int(end * per_step) + 1) / per_step
-    xs = np.round(times * right * width).astype(int) + x
-    xs = (xs if view.repeats else xs % (view.forest.width * width)) - view.left
+    xs = np.round((path.route.start + times * right) * width).astype(int) + x
+    xs = (xs if view.repeats else xs % (path.route.width * width)) - view.left
     ys = np.round(times * down * height).astype(int) + y - view.top
     is_inside = (xs >= 0) & (xs < canvas.width) & (ys >= 0) & (ys < canvas.height)
     xs, ys = xs[is_inside], ys[is_inside]
@@ -180,9 +187,12 @@ def _draw_marks(canvas: Canvas, view: _View, path: Path) -> None:
 
 def _draw_mark(canvas: Canvas, view: _View, path: Path, step: int, is_latest: bool) -> None:
     """`O` on open ground and `X` on a tree, as the puzzle has them."""
-    row, column = step * path.slope.down, step * path.slope.right
-    is_hit = view.forest.trees[row, column % view.forest.width]
-    (x, y), (across, down) = view.place(row, column), _spot(view.square)
+    row, column = path.route.place(step)
+    if column >= view.forest.width:  # a mistake may land off the map
+        return
+    is_hit, letters = view.forest.has_tree(row, column), "ox" if path.is_mistaken else "OX"
+    x, y = view.place(row, step * path.slope.right if view.repeats else column)
+    across, down = _spot(view.square)
     if is_hit and view.square[1] > 1 and not is_latest:
         draw_sprite(canvas, x, y, tree_sprite(SHAKEN, view.square, canvas.glyphs, canvas.colorful))
     if not canvas.colorful:
@@ -190,7 +200,7 @@ def _draw_mark(canvas: Canvas, view: _View, path: Path, step: int, is_latest: bo
     else:
         style = Style(_WHITE, _SLED_RED if is_latest else path.color)
     margin = " " if view.square[1] > 2 and canvas.colorful else ""
-    mark = margin + ("X" if is_hit else "O") + margin
+    mark = margin + letters[is_hit] + margin
     canvas.text(x + across - len(margin), y + down, mark, style)
 
 

@@ -23,7 +23,7 @@ def read_grid(excerpt: Excerpt, field: Field, whole_text: str) -> Pattern:
     if most_expanded > 2 * MAX_BYTES:
         raise InputError(f"with its tabs expanded, it {TOO_LARGE}")
     lines = split_lines(excerpt.text.expandtabs())
-    rows = _without_punctuation([line for line in lines if not line.lstrip().startswith("!")])
+    rows = without_punctuation([line for line in lines if not line.lstrip().startswith("!")])
     if not any(rows):
         return Pattern(Shape(), notes=[*notes, "the grid has no live cells"])
     inside, has_sides = without_border(rows)
@@ -53,7 +53,7 @@ def _is_drawn_double(rows: list[str]) -> bool:
     return bool(live_rows) and not is_block and not has_odd_run
 
 
-def _without_punctuation(rows: list[str]) -> list[str]:
+def without_punctuation(rows: list[str]) -> list[str]:
     """Spreadsheet rows and lists from a program, as plain rows."""
     if not any(re.search("[,;]", row) for row in rows[:3]):
         return rows

@@ -1,0 +1,1 @@
+"""Comparing the frames that someone's own Life printed with the true ones."""

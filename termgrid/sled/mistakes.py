@@ -1,0 +1,138 @@
+"""The usual mistakes in a solution, and which of them give a certain number."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
+from math import prod
+from typing import NamedTuple
+
+from termgrid.sled.forest import PART_1_SLOPE, PART_2_SLOPES, Forest, Route, Slope
+
+Detour = Callable[[Route], Route]
+
+
+class Explanation(NamedTuple):
+    part: int
+    mistake: str
+    words: str
+    routes: Sequence[Route] = ()  # for each of the part's slopes, if the mistake is in the riding
+
+
+def _stopped_at_the_edge(route: Route) -> Route:
+    return route._replace(steps=route.steps[: (route.width - 1) // route.slope.right + 1])
+
+
+def _turned(route: Route, slope: Slope) -> Route:
+    return route._replace(slope=slope, steps=range(len(range(0, route.height, slope.down))))
+
+
+def _swapped(route: Route) -> Route:
+    return _turned(route, Slope(right=route.slope.down, down=route.slope.right))
+
+
+_DETOURS: list[tuple[str, str, Detour]] = [
+    (
+        "newline-in-width",
+        "the line end is counted in the width; strip each line",
+        lambda route: route._replace(width=route.width + 1),
+    ),
+    (
+        "newline-in-width",
+        "a Windows line end is counted in the width; strip each line",
+        lambda route: route._replace(width=route.width + 2),
+    ),
+    (
+        "right-on-skipped-rows",
+        "the sled moves right on the rows that it skips too",
+        lambda route: _turned(route, Slope(prod(route.slope), route.slope.down)),
+    ),
+    ("swapped", "right and down are swapped", _swapped),
+    (
+        "swapped",
+        "right 1, down 2 is ridden as right 2, down 1",
+        lambda route: _swapped(route) if route.slope.down > 1 else route,
+    ),
+    ("no-repeat", "the ride ends at the right edge, but the map repeats", _stopped_at_the_edge),
+    (
+        "ignores-down",
+        "every slope goes down 1",
+        lambda route: _turned(route, Slope(route.slope.right, 1)),
+    ),
+    (
+        "width-one-short",
+        "the column wraps one square early",
+        lambda route: route._replace(width=max(route.width - 1, 1)),
+    ),
+    (
+        "skips-first-square",
+        "the first square is not counted",
+        lambda route: route._replace(steps=route.steps[1:]),
+    ),
+    (
+        "stops-a-row-early",
+        "the last row is left out",
+        lambda route: route._replace(
+            steps=range(len(range(0, route.height - 1, route.slope.down)))
+        ),
+    ),
+    (
+        "stops-a-step-early",
+        "the last landing is left out",
+        lambda route: route._replace(steps=route.steps[:-1]),
+    ),
+    (
+        "starts-at-column-1",
+        "the sled starts one square to the right",
+        lambda route: route._replace(start=1),
+    ),
+    (
+        "moves-before-looking",
+        "the sled moves right before it looks at the first row",
+        lambda route: route._replace(start=route.slope.right),
+    ),
+    (
+        "starts-a-step-late",
+        "the first row is skipped without moving right",
+        lambda route: route._replace(start=-route.slope.right, steps=route.steps[1:]),
+    ),
+]
+
+
+def correct_part(forest: Forest, number: int) -> int | None:
+    counts = [forest.trees_on(slope) for slope in PART_2_SLOPES]
+    return {prod(counts): 2, forest.trees_on(PART_1_SLOPE): 1}.get(number)
+
+
+def explanations(forest: Forest, number: int) -> list[Explanation]:
+    """Each mistake is made on this map, and kept only if that gives `number`."""
+    found: dict[tuple[int, str], Explanation] = {}
+    for outcome, explanation in _outcomes(forest):
+        if outcome == number:
+            found.setdefault(explanation[:2], explanation)
+    return list(found.values())
+
+
+def _outcomes(forest: Forest) -> Iterator[tuple[int, Explanation]]:
+    for part, slopes in (1, [PART_1_SLOPE]), (2, PART_2_SLOPES):
+        true_routes = [forest.route(slope) for slope in slopes]
+        for name, words, detour in _DETOURS:
+            routes = list(map(detour, true_routes))
+            yield prod(map(forest.trees_along, routes)), Explanation(part, name, words, routes)
+        open_squares = (len(route.steps) - forest.trees_along(route) for route in true_routes)
+        yield (
+            prod(open_squares),
+            Explanation(part, "counts-open", "open ground is counted, not trees"),
+        )
+    counts = [forest.trees_on(slope) for slope in PART_2_SLOPES]
+    for outcome, name, words in _slips_in_arithmetic(counts):
+        yield outcome, Explanation(2, name, words)
+
+
+def _slips_in_arithmetic(counts: Sequence[int]) -> Iterator[tuple[int, str, str]]:
+    product, overflows = prod(counts), "the product overflows 32 bits; use a 64-bit integer"
+    yield product % 2**32, "overflow-32", overflows
+    yield (product + 2**31) % 2**32 - 2**31, "overflow-32", overflows
+    yield sum(counts), "sum-not-product", "the five counts are added, not multiplied"
+    yield prod(accumulate(counts)), "count-not-reset", "the count goes on from slope to slope"
+    for left_out, slope in enumerate(PART_2_SLOPES):
+        others = [*counts[:left_out], *counts[left_out + 1 :]]
+        yield prod(others), "misses-a-slope", f"slope {slope} is left out of the product"
