@@ -87,7 +87,7 @@ def _signature(world: World) -> tuple[bytes, Cell]:
     """A digest that is the same wherever the pattern lies, and where it lies."""
     if not world.field.is_finite:
         left, top, _, _ = world.bounds() or NO_BOX
-        xs, ys = zip(*world.shape().bands(left, top), strict=True)
+        xs, ys, _ = zip(*world.shape().bands(left, top), strict=True)
         return _digest(np.concatenate(xs + ys)), (left, top)
     cells = world.window(world.field.box)
     if not world.field.wrap:  # near a dead edge, the same shape elsewhere has another future

@@ -10,9 +10,9 @@ from termgrid.life import Field
 from termgrid.life.engines import plane
 from termgrid.life.engines.integer import IntegerWorld
 from termgrid.life.engines.words import WordWorld
+from termgrid.life.hashlife.cache import FadingCache
 from termgrid.life.run import Run
 from termgrid.life.shapes import nodes
-from termgrid.life.shapes.cache import FadingCache
 from tests.life.reference import (
     GLIDER,
     LIFE,
@@ -99,9 +99,9 @@ def test_windows_show_the_same_in_every_engine(shrink):
         if 0 <= column < box.width and 0 <= row < box.height:
             expected[row, column] += 1 / side**2
     assert expected.any()
-    assert np.allclose(world_of(cells, field=PLANE).window(box, shrink), expected)
+    assert np.allclose(world_of(cells, field=PLANE).density(box, shrink), expected)
     for world in finite_worlds(cells, LIFE, field):
-        window = world.window(box, shrink)
+        window = world.density(box, shrink)
         assert np.array_equal(window > 0, expected > 0)
         assert np.allclose(window, expected, atol=0.05 if shrink > 2 else 0)
 

@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 from termgrid.graphics.box import Box
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
+from termgrid.life.hashlife.nodes import Cells
 from termgrid.life.rule import Rule
 from termgrid.life.shapes.builder import shape_from_array
 from termgrid.life.shapes.shape import Shape
-
-Cells = NDArray[np.uint8]
 
 _ROWS_SAMPLED = 4  # of each zoomed-out square; unpacking every row of 8192 would stall the keys
 
@@ -47,7 +46,17 @@ class FiniteWorld(World):
     def _unpack(self, rows: NDArray[Any], left: int, right: int) -> Cells:
         """Those columns of packed rows, counted from the field's edge."""
 
-    def window(self, box: Box, shrink: int = 0) -> NDArray[Any]:
+    def is_like(self, other: "FiniteWorld") -> bool:
+        """Whether it has the same rule and field."""
+        return self._stepper is other._stepper or (self.rule, self.field) == (
+            other.rule,
+            other.field,
+        )
+
+    def window(self, box: Box) -> Cells:
+        return self.density(box, shrink=0)
+
+    def density(self, box: Box, shrink: int) -> NDArray[Any]:
         field = self.field.box
         if box == field and not shrink:
             return self._unpack(self._rows(), 0, field.width)

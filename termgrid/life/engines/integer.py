@@ -7,18 +7,19 @@ The bits of a field of 4x3:
      8  9 10 11      next, so that column is masked; on a torus it is filled from the far side.
 """
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.graphics.box import Cell, ceil_div
-from termgrid.life.engines.finite import Cells, FiniteWorld, Stepper
-from termgrid.life.engines.kernel import next_state, row_sums
+from termgrid.life.engines.finite import FiniteWorld, Stepper
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
+from termgrid.life.hashlife.nodes import Cells
+from termgrid.life.kernels.bits import next_state, row_sums
 from termgrid.life.rule import Rule
+from termgrid.life.shapes.shape import Indices
 
 
 class _Stepper(Stepper):
@@ -76,12 +77,10 @@ class IntegerWorld(FiniteWorld):
     def leap(self, most: int) -> tuple[World, int]:
         return IntegerWorld(self._stepper.step(self._bits), self._stepper), 1
 
-    def toggled(self, cells: Iterable[Cell]) -> World:
-        bits, box = self._bits, self.field.box
-        for x, y in cells:
-            column, row = x - box.left, y - box.top
-            bits ^= 1 << (row * box.width + column)
-        return IntegerWorld(bits, self._stepper)
+    def painted(self, corner: Cell, xs: Indices, ys: Indices, states: Cells) -> World:
+        cells, box = self._rows(), self.field.box
+        cells[ys + (corner[1] - box.top), xs + (corner[0] - box.left)] = states
+        return self.from_cells(cells, self.rule, self.field)
 
     def _rows(self) -> Cells:
         width, height, _ = self.field
@@ -92,7 +91,7 @@ class IntegerWorld(FiniteWorld):
         return rows[:, left:right]
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, IntegerWorld) and self._bits == other._bits
+        return isinstance(other, IntegerWorld) and self._bits == other._bits and self.is_like(other)
 
     def __hash__(self) -> int:
         return hash(self._bits)

@@ -22,18 +22,19 @@ In memory, the words of one column of that table follow each other for all y:
 So the cells above and below are one word away, and those west and east one such column away.
 """
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.graphics.box import Cell, ceil_div
-from termgrid.life.engines.finite import Cells, FiniteWorld, Stepper
+from termgrid.life.engines.finite import FiniteWorld, Stepper
 from termgrid.life.engines.tape import Tape, Words
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
+from termgrid.life.hashlife.nodes import Cells
 from termgrid.life.rule import Rule
+from termgrid.life.shapes.shape import Indices
 
 _BITS = 64
 _WORDS_A_PASS = 8400  # so that the tape's buffers stay in a 512 KiB cache
@@ -124,11 +125,12 @@ class WordWorld(FiniteWorld):
     def leap(self, most: int) -> tuple[World, int]:
         return WordWorld(self._stepper.step(self._words), self._stepper), 1
 
-    def toggled(self, cells: Iterable[Cell]) -> World:
+    def painted(self, corner: Cell, xs: Indices, ys: Indices, states: Cells) -> World:
         words, box = self._words.copy(), self.field.box
-        for x, y in cells:
-            bit, word = divmod(x - box.left, self._stepper.across)
-            words[word + 1, y - box.top + 1] ^= _ONE << bit
+        bits, across = np.divmod(xs + (corner[0] - box.left), self._stepper.across)
+        places, masks = (across + 1, ys + (corner[1] - box.top) + 1), _ONE << bits.astype(np.uint64)
+        np.bitwise_and.at(words, places, ~masks)
+        np.bitwise_or.at(words, places, masks * states)
         return WordWorld(self._stepper.with_rim(words), self._stepper)
 
     def _rows(self) -> Words:
@@ -146,7 +148,9 @@ class WordWorld(FiniteWorld):
         return cells
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, WordWorld) and np.array_equal(self._words, other._words)
+        if not (isinstance(other, WordWorld) and self.is_like(other)):
+            return False
+        return np.array_equal(self._words, other._words)
 
     def __hash__(self) -> int:
         return self._hash

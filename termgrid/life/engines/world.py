@@ -4,18 +4,22 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.files.progress import finish
 from termgrid.graphics.box import Box, Cell
 from termgrid.life.field import Field
+from termgrid.life.hashlife.nodes import Cells
 from termgrid.life.rule import Rule
 from termgrid.life.run import Run
-from termgrid.life.shapes.shape import Shape
+from termgrid.life.shapes.shape import Indices, Shape
+
+_ZERO = np.zeros(1, np.int64)
 
 
 class World(ABC):
-    """Live cells on a field, under a rule. Finite worlds with the same cells are equal."""
+    """Live cells on a field, under a rule. Finite worlds are equal if all three are."""
 
     __slots__ = ()
 
@@ -45,11 +49,15 @@ class World(ABC):
         """
 
     @abstractmethod
-    def window(self, box: Box, shrink: int = 0) -> NDArray[Any]:
-        """`box.height` by `box.width` samples, from the one that has the box's top left cell.
+    def window(self, box: Box) -> Cells:
+        """The states of the cells in `box`, indexed [y, x], in an array of the caller's own."""
 
-        A sample is a cell, 0 or 1. With `shrink` it is the share of live cells in a square of
-        2**shrink a side, which may be an estimate but is zero only if the square is empty.
+    @abstractmethod
+    def density(self, box: Box, shrink: int) -> NDArray[Any]:
+        """`box.height` by `box.width` squares of 2**shrink, from the one with the box's first cell.
+
+        Each is the share of its cells that are alive, which may be an estimate but is zero only if
+        the square is empty. `shrink` is at least 1.
         """
 
     @abstractmethod
@@ -60,8 +68,16 @@ class World(ABC):
     def shape(self) -> Shape: ...
 
     @abstractmethod
+    def painted(self, corner: Cell, xs: Indices, ys: Indices, states: Cells) -> "World":
+        """With the cells at `corner` plus each (x, y) set. They must lie within the field."""
+
     def toggled(self, cells: Iterable[Cell]) -> "World":
-        """With those cells flipped. On a finite field they must lie within it."""
+        """With each of those cells in the next state; after the last comes 0."""
+        world = self
+        for cell in cells:
+            state = (int(world.window(Box(*cell, 1, 1))[0, 0]) + 1) % self.rule.states
+            world = world.painted(cell, _ZERO, _ZERO, np.array([state], np.uint8))
+        return world
 
     def after(self, generations: int) -> "World":
         """The world that many generations later."""

@@ -6,8 +6,8 @@ from termgrid.errors import InputError, quoted
 from termgrid.files.titles import Excerpt
 from termgrid.life.formats.comments import read_hash_comments
 from termgrid.life.formats.pattern import Pattern, split_lines
-from termgrid.life.formats.states import alive_states, refuse_state
-from termgrid.life.shapes.nodes import LEAF_LEVEL, ROW_BITS, Node, empty, join, leaf, square_bits
+from termgrid.life.hashlife.nodes import LEAF_LEVEL, ROW_BITS, Node, square_bits, state_bits
+from termgrid.life.hashlife.universe import Universe
 from termgrid.life.shapes.shape import Shape
 
 MAX_LEVEL = 200
@@ -22,20 +22,20 @@ Square = tuple[int, int | Node]  # its level, and its bits if it is smaller than
 def read_macrocell(excerpt: Excerpt) -> Pattern:
     pattern = Pattern(Shape())
     read_hash_comments(excerpt.text, pattern)
-    squares: list[Square] = []
+    universe, squares = pattern.shape.universe, list[Square]()
     for number, whole_line in enumerate(split_lines(excerpt.text), excerpt.first_line):
         line = whole_line.strip()
         if line and not line.startswith(("#", "[M2]")):
             try:
-                squares.append(_square(line, squares, pattern.rule))
+                squares.append(_square(universe, line, squares))
             except InputError as error:
                 raise InputError(error.cause, number) from None
     if squares:
-        pattern.shape = _centered(*squares[-1])
+        pattern.shape = _centered(universe, *squares[-1])
     return pattern
 
 
-def _square(line: str, earlier: list[Square], rule: str) -> Square:
+def _square(universe: Universe, line: str, earlier: list[Square]) -> Square:
     if _DRAWN.fullmatch(line) and line.rstrip("$").count("$") < 8:
         rows = map(_row_bits, line.split("$"))
         return _DRAWN_LEVEL, sum(row << (y * ROW_BITS) for y, row in enumerate(rows))
@@ -45,8 +45,12 @@ def _square(line: str, earlier: list[Square], rule: str) -> Square:
     if not 1 <= level <= MAX_LEVEL:
         raise InputError(f"level {level} is outside the limits of 1 to {MAX_LEVEL}")
     if level == 1:
-        return _joined(level, [_state_bit(state, rule) for state in numbers])
-    return _joined(level, [_quarter(number, level - 1, earlier) for number in numbers])
+        if max(numbers) > 255:
+            raise InputError(f"state {max(numbers)} is over the limit of 255")
+        return _joined(universe, level, list(map(state_bits, numbers)))
+    return _joined(
+        universe, level, [_quarter(universe, number, level - 1, earlier) for number in numbers]
+    )
 
 
 def _row_bits(row: str) -> int:
@@ -54,10 +58,10 @@ def _row_bits(row: str) -> int:
     return int(row[::-1].translate(_AS_BINARY), 2) if row else 0
 
 
-def _quarter(number: int, level: int, earlier: list[Square]) -> int | Node:
+def _quarter(universe: Universe, number: int, level: int, earlier: list[Square]) -> int | Node:
     """Squares are numbered from 1 in the order of their lines, and 0 is an empty one."""
     if number == 0:
-        return empty(level) if level >= LEAF_LEVEL else 0
+        return universe.empty(level) if level >= LEAF_LEVEL else 0
     if number <= len(earlier):
         its_level, square = earlier[number - 1]
         if its_level == level:
@@ -65,25 +69,18 @@ def _quarter(number: int, level: int, earlier: list[Square]) -> int | Node:
     raise InputError("this node refers to a missing or wrong-sized one; the file must be damaged")
 
 
-def _state_bit(state: int, rule: str) -> int:
-    living, allowed = alive_states(rule)
-    if state and state not in allowed:
-        raise InputError(refuse_state(state, rule))
-    return int(state in living)
-
-
-def _joined(level: int, quarters: list[int | Node]) -> Square:
+def _joined(universe: Universe, level: int, quarters: list[int | Node]) -> Square:
     if level > LEAF_LEVEL:
-        return level, join(*(node for node in quarters if isinstance(node, Node)))
+        return level, universe.join(*(node for node in quarters if not isinstance(node, int)))
     nw, ne, sw, se = (bits for bits in quarters if isinstance(bits, int))
     bits = square_bits(nw, ne, sw, se, side=1 << (level - 1))
-    return level, (leaf(bits) if level == LEAF_LEVEL else bits)
+    return level, (universe.leaf(bits) if level == LEAF_LEVEL else bits)
 
 
-def _centered(level: int, square: int | Node) -> Shape:
+def _centered(universe: Universe, level: int, square: int | Node) -> Shape:
     """Golly puts the first cell of the root's bottom right quarter at (0, 1)."""
-    node = leaf(square) if isinstance(square, int) else square
+    node = universe.leaf(square) if isinstance(square, int) else square
     if node.level > LEAF_LEVEL:
-        return Shape(node, 0, 1)
-    blank, half = empty(LEAF_LEVEL), 1 << (level - 1)
-    return Shape(join(blank, blank, blank, node), -half, 1 - half)
+        return Shape(universe, node, 0, 1)
+    blank, half = universe.empty(LEAF_LEVEL), 1 << (level - 1)
+    return Shape(universe, universe.join(blank, blank, blank, node), -half, 1 - half)

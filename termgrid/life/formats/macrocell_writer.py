@@ -5,23 +5,25 @@ from functools import cache
 from termgrid.errors import InputError
 from termgrid.graphics.box import NO_BOX
 from termgrid.life.formats.macrocell import MAX_LEVEL
-from termgrid.life.shapes.nodes import (
+from termgrid.life.hashlife.nodes import (
     LEAF_LEVEL,
     LEAF_MASK,
+    PLANE_BITS,
     ROW_BITS,
     Node,
-    join,
-    leaf,
+    in_every_plane,
     square_bits,
+    square_mask,
 )
+from termgrid.life.hashlife.universe import Universe
 from termgrid.life.shapes.shape import Shape
 
-_DRAWN_LEVEL = 3  # squares of 8x8 are written as pictures
+_DRAWN_LEVEL = 3  # with two states, squares of 8x8 are written as pictures
 _AS_MARKS = str.maketrans("01", ".*")
 _QUARTERS = ((0, 0), (1, 0), (0, 1), (1, 1))
 
 
-def node_lines(shape: Shape) -> list[str]:
+def node_lines(shape: Shape, states: int = 2) -> list[str]:
     """Each line refers only to earlier ones, and the last is the root."""
     lines: list[str] = []
 
@@ -33,7 +35,9 @@ def node_lines(shape: Shape) -> list[str]:
     def number_of_bits(level: int, bits: int) -> int:
         if not bits:
             return 0
-        if level == _DRAWN_LEVEL:
+        if level == 0:
+            return sum(((bits >> (PLANE_BITS * plane)) & 1) << plane for plane in range(8))
+        if level == _DRAWN_LEVEL and states == 2:
             return add(_picture(bits))
         quarters = [number_of_bits(level - 1, part) for part in _quarters_of(bits, level)]
         return add(" ".join(map(str, [level, *quarters])))
@@ -60,10 +64,10 @@ def _root_at_origin(shape: Shape) -> Node:
     while shape.root.level <= level:
         shape = shape.grown()
     half = 1 << (level - 1)
-    return _cut(shape.root, -half - shape.extent.left, 1 - half - shape.extent.top)
+    return _cut(shape.universe, shape.root, -half - shape.extent.left, 1 - half - shape.extent.top)
 
 
-def _cut(root: Node, left: int, top: int) -> Node:
+def _cut(universe: Universe, root: Node, left: int, top: int) -> Node:
     """The square of half the root's side that starts that far from its top left corner."""
 
     @cache
@@ -72,23 +76,25 @@ def _cut(root: Node, left: int, top: int) -> Node:
         x, y = left % side, top % side  # the same for every square of one level
         if nw.level == LEAF_LEVEL:
             board = square_bits(nw.bits, ne.bits, sw.bits, se.bits)
-            return leaf((board >> (y * ROW_BITS + x)) & LEAF_MASK)
-        grid = [
-            (nw.nw, nw.ne, ne.nw, ne.ne),
-            (nw.sw, nw.se, ne.sw, ne.se),
-            (sw.nw, sw.ne, se.nw, se.ne),
-            (sw.sw, sw.se, se.sw, se.se),
-        ]
+            return universe.leaf((board >> (y * ROW_BITS + x)) & LEAF_MASK)
+        a, b, c, d = nw.children, ne.children, sw.children, se.children
+        grid = [a[:2] + b[:2], a[2:] + b[2:], c[:2] + d[:2], c[2:] + d[2:]]
         corners = [(2 * x // side + right, 2 * y // side + down) for right, down in _QUARTERS]
-        return join(*(cut(*grid[y][x : x + 2], *grid[y + 1][x : x + 2]) for x, y in corners))
+        parts = (cut(*grid[y][x : x + 2], *grid[y + 1][x : x + 2]) for x, y in corners)
+        return universe.join(*parts)
 
     return cut(*root.children)
 
 
 def _quarters_of(bits: int, level: int) -> list[int]:
     half = 1 << (level - 1)
-    mask = sum(((1 << half) - 1) << (y * ROW_BITS) for y in range(half))
+    mask = _mask_of(half)
     return [(bits >> (half * (down * ROW_BITS + right))) & mask for right, down in _QUARTERS]
+
+
+@cache
+def _mask_of(side: int) -> int:
+    return in_every_plane(square_mask(side))
 
 
 def _picture(bits: int) -> str:

@@ -59,7 +59,10 @@ def _macrocell(world: World, generation: int, name: str) -> Pieces:
     yield f"[M2] (termgrid)\n#R {world.rule}{world.field.suffix}\n#G {generation}\n", 0
     if name:
         yield f"#N {name}\n", 0
-    yield "".join(f"{line}\n" for line in node_lines(world.shape())), world.population
+    yield (
+        "".join(f"{line}\n" for line in node_lines(world.shape(), world.rule.states)),
+        world.population,
+    )
 
 
 def _cells(world: World, generation: int, name: str) -> Pieces:
@@ -79,7 +82,7 @@ def _rle(world: World, generation: int, name: str) -> Pieces:
         yield f"#N {name}\n", 0
     yield f"x = {width}, y = {height}, rule = {world.rule}{world.field.suffix}\n", 0
     unfinished, row = "", 0
-    for xs, ys in world.shape().bands(left, top):
+    for xs, ys, _ in world.shape().bands(left, top):
         *lines, unfinished = _LINE.findall(unfinished + _runs(xs, ys, row))
         yield "".join(line + "\n" for line in lines), len(xs)
         row = int(ys[-1])

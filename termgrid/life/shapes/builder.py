@@ -11,13 +11,15 @@ from numpy.typing import NDArray
 
 from termgrid.errors import InputError
 from termgrid.graphics.box import Cell, ceil_div
-from termgrid.life.shapes.nodes import LEAF_BYTES, LEAF_LEVEL, LEAF_SIDE, Node, empty, join, leaf
+from termgrid.life.hashlife.nodes import LEAF_LEVEL, LEAF_SIDE, PLANE_BITS, ROW_BITS, Cells, Node
+from termgrid.life.hashlife.universe import Universe
 from termgrid.life.shapes.shape import Indices, Shape
 
 MAX_CELLS = 50_000_000
 MAX_TILES = 1_600_000  # one line of MAX_CELLS just fits
 _MAX_NODES = 3_300_000
 _TOO_SCATTERED = "the cells are too scattered to hold in memory; give the pattern as macrocell"
+_TILE_BYTES = LEAF_SIDE * ROW_BITS // 8
 _QUARTERS = ((-1, -1), (0, -1), (-1, 0), (0, 0))
 
 
@@ -30,16 +32,27 @@ class ShapeBuilder:
     def __init__(self) -> None:
         self._tiles: dict[Cell, Node] = {}
         self._cells = 0
+        self._universe = Universe()
 
-    def add_cells(self, xs: Indices, ys: Indices) -> None:
-        self.add_runs(xs, ys, np.ones_like(xs))
+    def add_cells(self, xs: Indices, ys: Indices, states: Cells | None = None) -> None:
+        self.add_runs(xs, ys, np.ones_like(xs), states)
 
-    def add_runs(self, xs: Indices, ys: Indices, lengths: Indices) -> None:
-        """Each run starts at (x, y) and goes to the right."""
-        if not len(xs):
-            return
+    def add_runs(
+        self, xs: Indices, ys: Indices, lengths: Indices, states: Cells | None = None
+    ) -> None:
+        """Each run starts at (x, y) and goes to the right, in state 1 unless `states` says."""
         self._cells += int(lengths.sum())
         check_cell_count(self._cells)
+        if states is None:
+            self._add_to_plane(0, xs, ys, lengths)
+            return
+        for plane in range(int(states.max(initial=0)).bit_length()):
+            has_bit = ((states >> plane) & 1) > 0
+            self._add_to_plane(plane, xs[has_bit], ys[has_bit], lengths[has_bit])
+
+    def _add_to_plane(self, plane: int, xs: Indices, ys: Indices, lengths: Indices) -> None:
+        if not len(xs):
+            return
         columns, ys, words = _split_at_tiles(xs, ys, lengths)
         rows = ys >> LEAF_LEVEL
         order, opens_tile = _grouped(columns, rows)
@@ -49,38 +62,48 @@ class ShapeBuilder:
         tiles = np.zeros((opens_tile.sum(), LEAF_SIDE), "<u8")
         tile_of_piece = opens_tile.cumsum() - 1
         np.bitwise_or.at(tiles, (tile_of_piece, ys % LEAF_SIDE), words)
-        self._add_tiles(columns[opens_tile], rows[opens_tile], tiles)
+        self._add_tiles(columns[opens_tile], rows[opens_tile], tiles, plane)
 
     def shape(self) -> Shape:
-        nodes, level = self._tiles, LEAF_LEVEL
+        universe, nodes, level = self._universe, self._tiles, LEAF_LEVEL
         for columns, rows in _ancestors(list(nodes)):
             places = zip(columns.tolist(), rows.tolist(), strict=True)
-            nodes = {(x, y): _around(nodes, 2 * x + 1, 2 * y + 1, level) for x, y in places}
+            nodes = {
+                (x, y): _around(universe, nodes, 2 * x + 1, 2 * y + 1, level) for x, y in places
+            }
             level += 1
-        return Shape(_around(nodes, 0, 0, level))
+        return Shape(universe, _around(universe, nodes, 0, 0, level))
 
-    def _add_tiles(self, columns: Indices, rows: Indices, tiles: NDArray[np.uint64]) -> None:
+    def _add_tiles(
+        self, columns: Indices, rows: Indices, tiles: NDArray[np.uint64], plane: int
+    ) -> None:
         data = memoryview(tiles.reshape(-1).view(np.uint8).data)
         for n, place in enumerate(zip(columns.tolist(), rows.tolist(), strict=True)):
-            bits = int.from_bytes(data[n * LEAF_BYTES : (n + 1) * LEAF_BYTES], "little")
+            bits = int.from_bytes(data[n * _TILE_BYTES : (n + 1) * _TILE_BYTES], "little")
+            bits <<= plane * PLANE_BITS
             if earlier := self._tiles.get(place):
                 bits |= earlier.bits
-            self._tiles[place] = leaf(bits)
+            self._tiles[place] = self._universe.leaf(bits)
 
 
 def shape_from_array(cells: NDArray[Any], left: int, top: int) -> Shape:
-    """`cells` is indexed [y, x], with its first cell at (`left`, `top`)."""
+    """`cells` has states, indexed [y, x], with its first cell at (`left`, `top`)."""
+    builder, highest = ShapeBuilder(), int(cells.max(initial=0))
+    for plane in range(highest.bit_length()):
+        tiles = _tiles_of(cells if highest == 1 else (cells >> plane) & 1)
+        rows, columns = np.nonzero(tiles.any(axis=2))
+        builder._add_tiles(columns, rows, tiles[rows, columns].astype("<u8"), plane)
+    return builder.shape().moved(left, top)
+
+
+def _tiles_of(cells: NDArray[Any]) -> NDArray[np.uint32]:
+    """Indexed [tile down, tile across, y], each a row of one tile."""
     height, width = cells.shape
     packed = np.packbits(cells, axis=1, bitorder="little")
     down, across = ceil_div(height, LEAF_SIDE), ceil_div(width, LEAF_SIDE)
     spare_rows, spare_bytes = down * LEAF_SIDE - height, across * LEAF_SIDE // 8 - packed.shape[1]
     packed = np.pad(packed, ((0, spare_rows), (0, spare_bytes)))
-    words = np.ascontiguousarray(packed).view("<u4")  # each is one row of one tile
-    tiles = words.reshape(down, LEAF_SIDE, across).swapaxes(1, 2)
-    rows, columns = np.nonzero(tiles.any(axis=2))
-    builder = ShapeBuilder()
-    builder._add_tiles(columns, rows, tiles[rows, columns].astype("<u8"))
-    return builder.shape().moved(left, top)
+    return np.ascontiguousarray(packed).view("<u4").reshape(down, LEAF_SIDE, across).swapaxes(1, 2)
 
 
 def _grouped(columns: Indices, rows: Indices) -> tuple[Indices, NDArray[np.bool_]]:
@@ -107,10 +130,10 @@ def _touch_origin(places: Indices) -> bool:
     return bool(((places == -1) | (places == 0)).all())
 
 
-def _around(nodes: dict[Cell, Node], x: int, y: int, level: int) -> Node:
+def _around(universe: Universe, nodes: dict[Cell, Node], x: int, y: int, level: int) -> Node:
     """Join the four nodes of which (x, y) is the bottom right."""
-    blank = empty(level)
-    return join(*[nodes.get((x + right, y + down), blank) for right, down in _QUARTERS])
+    blank = universe.empty(level)
+    return universe.join(*[nodes.get((x + right, y + down), blank) for right, down in _QUARTERS])
 
 
 def _split_at_tiles(

@@ -1,41 +1,49 @@
 """A quadtree placed on the plane. Each question costs what it touches, not what the tree holds."""
 
-from collections.abc import Iterable, Iterator
-from functools import reduce
-from operator import attrgetter, or_
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from functools import cache, reduce
+from operator import itemgetter, or_
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.graphics.box import Box, Cell
-from termgrid.life.shapes.nodes import (
+from termgrid.life.hashlife.nodes import (
+    FIRST_PLANE,
     LEAF_LEVEL,
     LEAF_SIDE,
     ROW_BITS,
     ROW_STARTS,
+    Cells,
     Node,
-    empty,
-    join,
-    leaf,
-    leaf_cells,
-    padded,
+    bits_of,
+    cells_of,
+    occupied,
 )
+from termgrid.life.hashlife.universe import Universe
 
 Indices = NDArray[np.int64]
+Band = tuple[Indices, Indices, Cells]  # the x, y and state of some live cells
 
 _LEAVES_A_BATCH = 4096
-_LEAF_ROW = (1 << LEAF_SIDE) - 1
-_WEST, _EAST = attrgetter("nw", "sw"), attrgetter("ne", "se")
-_NORTH, _SOUTH = attrgetter("nw", "ne"), attrgetter("sw", "se")
+_WEST, _EAST, _NORTH, _SOUTH = (itemgetter(*half) for half in ((0, 2), (1, 3), (0, 1), (2, 3)))
 
 
-class Shape(NamedTuple):
+class Shape:
     """(`x`, `y`) is the cell just below and right of the middle of `root`, which is no leaf."""
 
-    root: Node = empty(LEAF_LEVEL + 1)
-    x: int = 0
-    y: int = 0
+    __slots__ = ("root", "universe", "x", "y")
+
+    def __init__(
+        self, universe: Universe | None = None, root: Node | None = None, x: int = 0, y: int = 0
+    ) -> None:
+        self.universe = universe or Universe()
+        self.root = root or self.universe.empty(LEAF_LEVEL + 1)
+        self.x, self.y = x, y
+
+    def with_root(self, root: Node) -> "Shape":
+        return Shape(self.universe, root, self.x, self.y)
 
     @property
     def population(self) -> int:
@@ -47,10 +55,10 @@ class Shape(NamedTuple):
         return Box(self.x - half, self.y - half, 2 * half, 2 * half)
 
     def moved(self, right: int, down: int) -> "Shape":
-        return Shape(self.root, self.x + right, self.y + down)
+        return Shape(self.universe, self.root, self.x + right, self.y + down)
 
     def grown(self) -> "Shape":
-        return Shape(padded(self.root), self.x, self.y)
+        return self.with_root(self.universe.padded(self.root))
 
     def bounds(self) -> Box | None:
         """The smallest box around the live cells."""
@@ -61,8 +69,12 @@ class Shape(NamedTuple):
         extent = self.extent
         return Box(extent.left + left, extent.top + top, right - left + 1, bottom - top + 1)
 
-    def window(self, box: Box, shrink: int = 0) -> NDArray[Any]:
+    def window(self, box: Box) -> Cells:
         """See `World.window`."""
+        return self.density(box, shrink=0)
+
+    def density(self, box: Box, shrink: int) -> NDArray[Any]:
+        """See `World.density`. With no `shrink`, these are the states."""
         shape = self
         while shape.root.level <= shrink:
             shape = shape.grown()
@@ -77,20 +89,48 @@ class Shape(NamedTuple):
             result[top - y : bottom - y, left - x : right - x] = inside
         return result
 
-    def toggled(self, cells: Iterable[Cell]) -> "Shape":
-        shape = self
-        for x, y in cells:
-            while not (extent := shape.extent).has(x, y):
-                shape = shape.grown()
-            shape = shape._replace(root=_toggled(shape.root, x - extent.left, y - extent.top))
-        return shape
+    def painted(self, corner: Cell, xs: Indices, ys: Indices, states: Cells) -> "Shape":
+        """See `World.painted`."""
+        if not len(xs):
+            return self
+        left, top = corner[0] + int(xs.min()), corner[1] + int(ys.min())
+        xs, ys, shape = xs - xs.min(), ys - ys.min(), self
+        while not shape.extent.holds(Box(left, top, int(xs.max()) + 1, int(ys.max()) + 1)):
+            shape = shape.grown()
+        start = left - shape.extent.left, top - shape.extent.top
+        return shape.with_root(_painted(self.universe, shape.root, start, (xs, ys, states)))
+
+    def states_used(self) -> set[int]:
+        """Other than 0."""
+        nodes = {self.root}
+        for _ in range(self.root.level - LEAF_LEVEL):
+            nodes = {child for node in nodes for child in node.children}
+        states = {1} if any(0 < node.bits <= FIRST_PLANE for node in nodes) else set()
+        for bits in (node.bits for node in nodes if node.bits > FIRST_PLANE):
+            states.update(np.unique(cells_of([bits])).tolist())
+        return states - {0}
+
+    def odd_states(self) -> "Shape":
+        """The cells in odd states, as a shape of two states."""
+        return self.with_leaves(lambda bits: bits & FIRST_PLANE)
+
+    def with_leaves(self, change: Callable[[int], int]) -> "Shape":
+        """Each leaf's bits changed alike. Empty ones must stay so."""
+
+        @cache
+        def changed(node: Node) -> Node:
+            if node.level == LEAF_LEVEL:
+                return self.universe.leaf(change(node.bits))
+            return self.universe.join(*map(changed, node.children))
+
+        return self.with_root(changed(self.root))
 
     def cells(self) -> set[Cell]:
         bands = self.bands(0, 0)
-        return {cell for xs, ys in bands for cell in zip(xs.tolist(), ys.tolist(), strict=True)}
+        return {cell for xs, ys, _ in bands for cell in zip(xs.tolist(), ys.tolist(), strict=True)}
 
-    def bands(self, left: int, top: int) -> Iterator[tuple[Indices, Indices]]:
-        """The x and y of every live cell in reading order, counted from (`left`, `top`)."""
+    def bands(self, left: int, top: int) -> Iterator[Band]:
+        """Every live cell in reading order, counted from (`left`, `top`)."""
         extent = self.extent
         if self.population:
             yield from _bands([(extent.left - left, self.root)], extent.top - top)
@@ -103,10 +143,12 @@ def _outermost(root: Node, across: bool, far: bool) -> int:
     for level in reversed(range(LEAF_LEVEL, root.level)):
         halves = [(near_half, 0), (far_half, 1 << level)]
         for half_of, start in reversed(halves) if far else halves:
-            if alive := {child for node in nodes for child in half_of(node) if child.population}:
+            children = (child for node in nodes for child in half_of(node.children))
+            if alive := {child for child in children if child.population}:
                 nodes, offset = alive, offset + start
                 break
-    return offset + _outermost_in_leaf(reduce(or_, (node.bits for node in nodes)), across, far)
+    merged = occupied(reduce(or_, (node.bits for node in nodes)))
+    return offset + _outermost_in_leaf(merged, across, far)
 
 
 def _outermost_in_leaf(bits: int, across: bool, far: bool) -> int:
@@ -123,7 +165,7 @@ def _samples(root: Node, box: Box, shrink: int) -> NDArray[Any]:
     nodes, grid = _nodes_in_view(root, box, shrink)
     if shrink >= LEAF_LEVEL:
         return np.array([node.population / 4**shrink for node in nodes]).take(grid)
-    tiles: NDArray[Any] = leaf_cells(nodes)
+    tiles: NDArray[Any] = cells_of([occupied(node.bits) if shrink else node.bits for node in nodes])
     for _ in range(shrink):  # add up pairs of rows, then pairs of columns
         tiles = tiles[:, ::2] + tiles[:, 1::2]
         tiles = np.add(tiles[:, :, ::2], tiles[:, :, 1::2], dtype=np.uint16)
@@ -162,17 +204,24 @@ def _tiled(tiles: NDArray[Any], grid: NDArray[Any]) -> NDArray[Any]:
     return np.asarray(tiles[grid]).swapaxes(1, 2).reshape(len(grid) * tiles.shape[1], -1)
 
 
-def _toggled(node: Node, x: int, y: int) -> Node:
+def _painted(universe: Universe, node: Node, start: Cell, band: Band) -> Node:
+    """The band's cells are counted from `start`, which is counted from the node's corner."""
+    xs, ys, states = band
     if node.level == LEAF_LEVEL:
-        return leaf(node.bits ^ (1 << (x + ROW_BITS * y)))
-    half = 1 << (node.level - 1)
-    children = list(node.children)
-    quarter = x // half + 2 * (y // half)
-    children[quarter] = _toggled(children[quarter], x % half, y % half)
-    return join(*children)
+        cells = cells_of([node.bits])[0]
+        cells[ys + start[1], xs + start[0]] = states
+        return universe.leaf(bits_of(cells))
+    half, children = 1 << (node.level - 1), list(node.children)
+    quarters = (xs >= half - start[0]) + 2 * (ys >= half - start[1])
+    for quarter in np.bincount(quarters).nonzero()[0].tolist():
+        (down, right), within = divmod(quarter, 2), quarters == quarter
+        part = xs[within], ys[within], states[within]
+        inner_start = start[0] - right * half, start[1] - down * half
+        children[quarter] = _painted(universe, children[quarter], inner_start, part)
+    return universe.join(*children)
 
 
-def _bands(row: list[tuple[int, Node]], top: int) -> Iterator[tuple[Indices, Indices]]:
+def _bands(row: list[tuple[int, Node]], top: int) -> Iterator[Band]:
     """`row` has the left edge of each occupied node in one row of nodes."""
     level = row[0][1].level
     if level == LEAF_LEVEL:
@@ -180,26 +229,32 @@ def _bands(row: list[tuple[int, Node]], top: int) -> Iterator[tuple[Indices, Ind
         return
     half = 1 << (level - 1)
     for half_of, half_top in ((_NORTH, top), (_SOUTH, top + half)):
-        occupied = []
+        parts = []
         for x, node in row:
-            west, east = half_of(node)
+            west, east = half_of(node.children)
             if west.population:
-                occupied.append((x, west))
+                parts.append((x, west))
             if east.population:
-                occupied.append((x + half, east))
-        if occupied:
-            yield from _bands(occupied, half_top)
+                parts.append((x + half, east))
+        if parts:
+            yield from _bands(parts, half_top)
 
 
-def _leaf_bands(row: list[tuple[int, Node]], top: int) -> Iterator[tuple[Indices, Indices]]:
+def _leaf_bands(row: list[tuple[int, Node]], top: int) -> Iterator[Band]:
     lefts = np.array([x for x, _ in row])
     if len(row) <= _LEAVES_A_BATCH:
-        ys, leaves, xs = leaf_cells([node for _, node in row]).swapaxes(0, 1).nonzero()
-        yield lefts[leaves] + xs, ys + top
+        cells = cells_of([node.bits for _, node in row]).swapaxes(0, 1)
+        ys, leaves, xs = cells.nonzero()
+        yield lefts[leaves] + xs, ys + top, cells[ys, leaves, xs]
         return
     # A very wide band goes a line at a time, to keep memory in step with its live cells.
+    numbers: dict[Node, int] = {}
+    places = np.array([numbers.setdefault(node, len(numbers)) for _, node in row])
+    distinct = [node.bits for node in numbers]
+    batches = range(0, len(distinct), _LEAVES_A_BATCH)
+    cells = np.concatenate([cells_of(distinct[at : at + _LEAVES_A_BATCH]) for at in batches])
     for y in range(LEAF_SIDE):
-        words = np.array([(node.bits >> (ROW_BITS * y)) & _LEAF_ROW for _, node in row], "<u4")
-        (places,) = np.unpackbits(words.view(np.uint8), bitorder="little").nonzero()
-        if len(places):
-            yield lefts[places // LEAF_SIDE] + places % LEAF_SIDE, np.full(len(places), top + y)
+        line = cells[places, y]
+        leaves, xs = line.nonzero()
+        if len(xs):
+            yield lefts[leaves] + xs, np.full(len(xs), top + y), line[leaves, xs]

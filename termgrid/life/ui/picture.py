@@ -31,10 +31,12 @@ _NARROWEST_LABELS = 72
 
 def draw_world(canvas: Canvas, timeline: Timeline, viewport: Viewport, ghost: set[Cell]) -> None:
     area, box, zoom = canvas.region(*viewport.area), viewport.blocks, viewport.zoom
-    cells = timeline.world.window(box, zoom.shrink)
+    world = timeline.world
     if zoom.level < 0:
-        draw_density(area, averaged(cells, zoom.quarter_blocks), keeps_shapes=zoom.shrink <= 2)
+        shares = world.density(box, zoom.shrink) if zoom.shrink else world.window(box) > 0
+        draw_density(area, averaged(shares, zoom.quarter_blocks), keeps_shapes=zoom.shrink <= 2)
         return
+    cells = world.window(box)
     if timeline.previous:
         cells += cells > timeline.previous.window(box)
     for x, y in ghost:

@@ -1,0 +1,68 @@
+/* The compiled twin of pure.py. nodes.py describes the squares, and pure.py the method. */
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { LEAF_LEVEL = 5, LEAF_SIDE = 32, BOARD_SIDE = 64, MOST_PLANES = 8 };
+enum { NW, NE, SW, SE };
+
+/* Row y of a plane holds one bit of each cell's state, with cell x at bit x. */
+typedef uint32_t Plane[LEAF_SIDE];
+typedef struct Table Table;
+
+typedef struct Node {
+    PyObject_HEAD
+    Table *table;
+    PyObject *population; /* counted when first asked for */
+    struct Node *future;  /* the memo: this node's middle, some generations on */
+    uint32_t hash;
+    uint16_t level;
+    uint16_t future_tag;  /* which generations; 0 for no future */
+    uint32_t attempt;     /* the last that used the future */
+    uint8_t planes;       /* of a leaf */
+    bool is_empty;
+    /* Four children follow; or, for a leaf, its planes. */
+    struct Node *child[];
+} Node;
+
+typedef struct {
+    uint32_t hash;
+    Node *node;
+} Slot;
+
+/* Finds the one node with some contents. It owns none, and a node leaves it when it dies. */
+struct Table {
+    Slot *slots;
+    size_t mask, count;
+    size_t bytes;  /* of the slots and the nodes */
+    bool is_owned; /* by a universe; after that it goes with its last node */
+};
+
+typedef struct {
+    const int32_t *entries;
+    int32_t root;
+} Tree;
+
+typedef struct {
+    unsigned born, survive; /* a bit for each count of neighbours */
+    int trees;              /* 0 for a Life-like rule */
+    Tree tree[2];           /* for even and odd generations */
+} Rule;
+
+static inline Plane *planes_of(const Node *leaf) { return (Plane *)leaf->child; }
+
+/* nodes.c. Each that returns a node gives a new reference, or NULL with an exception set. */
+extern PyTypeObject NodeType;
+Table *table_new(void);
+void table_disown(Table *table);
+Node *leaf_of(Table *table, Plane *planes, int count);
+Node *leaf_of_bits(Table *table, PyObject *bits);
+Node *join(Table *table, Node *nw, Node *ne, Node *sw, Node *se);
+
+/* kernels.c. It fills `middle` from four leaves, and returns the planes used and the work done. */
+typedef struct {
+    int planes, work;
+} Stepped;
+Stepped step_leaves(const Rule *rule, Node *const leaves[4], int phase, int steps, Plane *middle);

@@ -1,0 +1,187 @@
+"""HashLife's core in Python: the future of each square is worked out once, and remembered."""
+
+import sys
+
+from termgrid.life.hashlife.cache import FadingCache
+from termgrid.life.hashlife.nodes import (
+    DIAGONAL,
+    FIRST_PLANE,
+    LEAF_LEVEL,
+    LEAF_SIDE,
+    PLANE_BITS,
+    ROW_BITS,
+    Node,
+    bits_of,
+    cells_of,
+    middle_bits,
+    occupied,
+    square_bits,
+    square_mask,
+)
+from termgrid.life.kernels.bits import next_state, row_sums
+from termgrid.life.kernels.general import next_cells
+from termgrid.life.rule import LIFE, Rule, Tree
+
+_FULL = square_mask(ROW_BITS)
+_UNSPOILT = [square_mask(ROW_BITS - 2 * steps) for steps in range(LEAF_SIDE // 2 + 1)]
+_WORK_AN_ATTEMPT = 150  # results of the bit kernel; about 5 ms
+_BYTES_A_BLOCK = 100  # on average, of Python's allocator
+
+Four = tuple[Node, Node, Node, Node]
+
+
+class _Node:
+    __slots__ = ("bits", "children", "level", "population")
+
+    bits: int
+    children: Four
+
+    def __init__(self, level: int, population: int) -> None:
+        self.level = level
+        self.population = population
+
+
+class _Unfinished(Exception):
+    """Unwinds an attempt that has done its share of work. Its results stay in the memo."""
+
+
+class PureCore:
+    """See `Core`. Its tables forget by themselves, a little at a time."""
+
+    def __init__(self) -> None:
+        self._nodes: FadingCache[int | Four, Node] = FadingCache(150_000)
+        self._blocks_before = sys.getallocatedblocks()
+        self._work_left = self._phase = 0
+        self.set_rule(0, 0, ())
+
+    def leaf(self, bits: int) -> Node:
+        node = self._nodes.get(bits)
+        if node is None:
+            population = (occupied(bits) if bits.bit_length() > PLANE_BITS else bits).bit_count()
+            node = self._nodes.put(bits, _Node(LEAF_LEVEL, population))
+            node.bits = bits
+        return node
+
+    def join(self, nw: Node, ne: Node, sw: Node, se: Node) -> Node:
+        children = nw, ne, sw, se
+        node = self._nodes.get(children)
+        if node is None:
+            population = nw.population + ne.population + sw.population + se.population
+            node = self._nodes.put(children, _Node(nw.level + 1, population))
+            node.children = children
+        return node
+
+    def set_rule(self, born: int, survive: int, trees: tuple[Tree, ...]) -> None:
+        rule = Rule(
+            *(frozenset(n for n in range(9) if (mask >> n) & 1) for mask in (born, survive))
+        )
+        self._rule, self._trees = (LIFE if rule == LIFE else rule), trees
+        self._memo: FadingCache[tuple[Node, Node, Node, Node, int], Node] = FadingCache(250_000)
+
+    def future(self, node: Node, power: int, phase: int) -> Node | None:
+        self._work_left, self._phase = _WORK_AN_ATTEMPT, phase
+        try:
+            return self._future(*node.children, power)
+        except _Unfinished:
+            return None
+
+    def bytes_used(self) -> int:
+        return (sys.getallocatedblocks() - self._blocks_before) * _BYTES_A_BLOCK
+
+    def drop_memo(self) -> None:
+        pass
+
+    def is_dropping(self) -> bool:
+        return False
+
+    def _future(self, nw: Node, ne: Node, sw: Node, se: Node, power: int) -> Node:
+        """The middle of the four, 2**power generations on; `power` is below their level."""
+        if not (nw.population or ne.population or sw.population or se.population):
+            return nw
+        key = nw, ne, sw, se, power - self._phase  # an odd generation takes only single steps
+        node = self._memo.get(key)
+        if node is None:
+            # Only finished results count, so every attempt gets further, however deep the tree.
+            if self._work_left <= 0:
+                raise _Unfinished
+            if nw.level > LEAF_LEVEL:
+                node = self._of_branches(nw, ne, sw, se, power)
+            else:
+                board = square_bits(nw.bits, ne.bits, sw.bits, se.bits)
+                node = self.leaf(
+                    (self._by_trees if self._trees else self._by_bits)(board, 1 << power)
+                )
+            self._memo.put(key, node)
+            self._work_left -= 1
+        return node
+
+    def _by_bits(self, board: int, generations: int) -> int:
+        """Step a board of 64x64 bits, and give its middle.
+
+        The cells of its rim have unknown neighbours, so each step spoils one more ring. A cell's
+        next state is put where its north-west neighbour was, which keeps the good part at bit 0:
+
+            the board      after a step    after 16
+            a b c d . .    f g . .         the middle 32x32, which is a leaf
+            e f g h . .    j k . .
+            i j k l . .    . . . .
+            . . . . . .
+        """
+        rule, steps, start = self._rule, 0, board
+        while steps < generations:
+            side_ones, side_twos, ones, twos = row_sums(board, board >> 1, board >> 2)
+            beside = side_ones >> ROW_BITS, side_twos >> ROW_BITS
+            below = ones >> (2 * ROW_BITS), twos >> (2 * ROW_BITS)
+            board = next_state(rule, board >> DIAGONAL, (ones, twos), beside, below, _FULL)
+            steps += 1
+            board &= _UNSPOILT[steps]  # a shorter integer is quicker
+            if steps == 2 and board == (start >> (2 * DIAGONAL)) & _UNSPOILT[2]:
+                break  # settled debris, which any even number of steps leaves as it is
+        rim_left = LEAF_SIDE // 2 - steps
+        return (board >> (rim_left * DIAGONAL)) & FIRST_PLANE
+
+    def _by_trees(self, board: int, generations: int) -> int:
+        needed = slice(LEAF_SIDE // 2 - generations, 3 * LEAF_SIDE // 2 + generations)
+        cells = cells_of([board], side=ROW_BITS)[0, needed, needed]
+        for step in range(self._phase, self._phase + generations):
+            cells = next_cells(self._trees[step % len(self._trees)], cells)
+        self._work_left -= 2 * generations
+        return bits_of(cells)
+
+    def _middle(self, nw: Node, ne: Node, sw: Node, se: Node) -> Node:
+        if nw.level > LEAF_LEVEL:
+            return self.join(nw.children[3], ne.children[2], sw.children[1], se.children[0])
+        return self.leaf(middle_bits(square_bits(nw.bits, ne.bits, sw.bits, se.bits)))
+
+    def _of_branches(self, nw: Node, ne: Node, sw: Node, se: Node, power: int) -> Node:
+        """The sixteen children of the four make nine overlapping squares, of 2x2 children each.
+
+        +----+----+----+----+
+        | a0 | a1 | a2 | a3 |    Each square is named at its centre, and gives a node of
+        +----p----q----r----+    a child's size there. Those nine tile the middle, and
+        | b0 | b1 | b2 | b3 |    make four overlapping squares in turn:
+        +----s----t----u----+
+        | c0 | c1 | c2 | c3 |        p q    q r    s t    t u
+        +----v----w----x----+        s t    t u    v w    w x
+        | d0 | d1 | d2 | d3 |
+        +----+----+----+----+    The futures of these are the quarters of the result.
+        """
+        (a0, a1, b0, b1), (a2, a3, b2, b3) = nw.children, ne.children
+        (c0, c1, d0, d1), (c2, c3, d2, d3) = sw.children, se.children
+        overlapping = (
+            *((a0, a1, b0, b1), (a1, a2, b1, b2), (a2, a3, b2, b3)),
+            *((b0, b1, c0, c1), (b1, b2, c1, c2), (b2, b3, c2, c3)),
+            *((c0, c1, d0, d1), (c1, c2, d1, d2), (c2, c3, d2, d3)),
+        )
+        future = self._future
+        if power == nw.level - 1:  # too far for the children at once, so they go half each time
+            power -= 1
+            p, q, r, s, t, u, v, w, x = [future(*four, power) for four in overlapping]
+        else:
+            p, q, r, s, t, u, v, w, x = [self._middle(*four) for four in overlapping]
+        return self.join(
+            future(p, q, s, t, power),
+            future(q, r, t, u, power),
+            future(s, t, v, w, power),
+            future(t, u, w, x, power),
+        )

@@ -1,0 +1,275 @@
+/* The universe: its table of nodes, its memo, and the recursion that fills the memo. */
+
+#include "core.h"
+
+enum { WORK_AN_ATTEMPT = 4000, FORGOTTEN_AN_ATTEMPT = 10000 };
+
+typedef struct {
+    PyObject_HEAD
+    Table *table;
+    Rule rule;
+    PyObject *trees;  /* owns what `rule` points into */
+    Node **memo;      /* a reference to each node that has a future */
+    size_t remembered, room;
+    size_t unswept;   /* while the memo is being dropped, how much of it is still to go */
+    uint32_t attempt;
+    int work_left, phase;
+} Universe;
+
+static void forget(Node *node)
+{
+    Py_CLEAR(node->future);
+    node->future_tag = 0;
+    Py_DECREF(node);
+}
+
+static void forget_all(Universe *u)
+{
+    while (u->remembered)
+        forget(u->memo[--u->remembered]);
+    u->unswept = 0;
+}
+
+/* What the last attempt used stays, so that a leap larger than the memo still gets further. */
+static void forget_some(Universe *u)
+{
+    for (int count = 0; u->unswept && count < FORGOTTEN_AN_ATTEMPT; count++) {
+        Node *node = u->memo[--u->unswept];
+        if (node->attempt != u->attempt) {
+            u->memo[u->unswept] = u->memo[--u->remembered];
+            forget(node);
+        }
+    }
+}
+
+/* Takes over the reference to `future`, and lends it back. */
+static Node *remember(Universe *u, Node *node, Node *future, int tag)
+{
+    if (!node->future && u->remembered == u->room) {
+        size_t room = 2 * u->room + 64;
+        Node **memo = realloc(u->memo, room * sizeof(Node *));
+        if (!memo) {
+            Py_DECREF(future);
+            return (Node *)PyErr_NoMemory();
+        }
+        u->memo = memo;
+        u->room = room;
+    }
+    if (!node->future)
+        u->memo[u->remembered++] = (Node *)Py_NewRef(node);
+    Py_XSETREF(node->future, future);
+    node->future_tag = (uint16_t)tag;
+    return future;
+}
+
+static Node *future_of(Universe *u, Node *node, int power);
+
+/* This and `future_of` lend their result. NULL with no exception means that the attempt is over. */
+static Node *future_of_four(Universe *u, Node *nw, Node *ne, Node *sw, Node *se, int power)
+{
+    Node *square = join(u->table, nw, ne, sw, se);
+    Node *future = square ? future_of(u, square, power) : NULL;
+    Py_XDECREF(square);
+    return future;
+}
+
+static Node *stepped_leaves(Universe *u, Node *const leaves[4], int steps)
+{
+    Plane middle[MOST_PLANES];
+    Stepped stepped = step_leaves(&u->rule, leaves, u->phase, steps, middle);
+    u->work_left -= stepped.work;
+    return leaf_of(u->table, middle, stepped.planes);
+}
+
+static Node *middle_of(Universe *u, Node *nw, Node *ne, Node *sw, Node *se)
+{
+    if (nw->is_empty && ne == nw && sw == nw && se == nw)
+        return (Node *)Py_NewRef(nw);
+    if (nw->level == LEAF_LEVEL)
+        return stepped_leaves(u, (Node *[]){nw, ne, sw, se}, 0);
+    return join(u->table, nw->child[SE], ne->child[SW], sw->child[NE], se->child[NW]);
+}
+
+/* By way of nine overlapping squares, as drawn in pure.py. */
+static Node *stepped_branches(Universe *u, Node *node, int power)
+{
+    Node *grid[4][4], *nine[3][3] = {{NULL}}, *four[4] = {NULL};
+    bool goes_in_halves = power == node->level - 2, is_whole = true;
+    for (int y = 0; y < 4; y++)
+        for (int x = 0; x < 4; x++)
+            grid[y][x] = node->child[(y & 2) + x / 2]->child[2 * (y & 1) + (x & 1)];
+    for (int n = 0; is_whole && n < 9; n++) {
+        Node **top = &grid[n / 3][n % 3], **bottom = &grid[n / 3 + 1][n % 3], *part;
+        if (goes_in_halves)
+            part = future_of_four(u, top[0], top[1], bottom[0], bottom[1], power);
+        else
+            part = middle_of(u, top[0], top[1], bottom[0], bottom[1]);
+        is_whole = (nine[n / 3][n % 3] = part) != NULL;
+    }
+    for (int n = 0; is_whole && n < 4; n++) {
+        Node **top = &nine[n / 2][n % 2], **bottom = &nine[n / 2 + 1][n % 2];
+        four[n] = future_of_four(u, top[0], top[1], bottom[0], bottom[1], power);
+        is_whole = four[n] != NULL;
+    }
+    for (int n = 0; !goes_in_halves && n < 9; n++)
+        Py_XDECREF(nine[n / 3][n % 3]);
+    u->work_left--;
+    return is_whole ? join(u->table, four[NW], four[NE], four[SW], four[SE]) : NULL;
+}
+
+/* The node's middle, 2**power generations on, or as far as its size allows. */
+static Node *future_of(Universe *u, Node *node, int power)
+{
+    if (node->is_empty)
+        return node->child[NW];
+    power = Py_MIN(power, node->level - 2);
+    int tag = 1 + 2 * power + u->phase;
+    node->attempt = u->attempt;
+    if (node->future_tag == tag)
+        return node->future;
+    if (u->work_left <= 0)
+        return NULL;
+    Node *future = node->level == LEAF_LEVEL + 1 ? stepped_leaves(u, node->child, 1 << power)
+                                                 : stepped_branches(u, node, power);
+    return future ? remember(u, node, future, tag) : NULL;
+}
+
+static bool is_own(const Universe *u, const Node *node, int least_level)
+{
+    if (node->table != u->table || node->level < least_level || node->level > 1000) {
+        PyErr_SetString(PyExc_ValueError, "a node of another universe, or of the wrong size");
+        return false;
+    }
+    return true;
+}
+
+static PyObject *universe_future(PyObject *self, PyObject *args)
+{
+    Universe *u = (Universe *)self;
+    Node *node;
+    unsigned short power;
+    if (!PyArg_ParseTuple(args, "O!Hp", &NodeType, &node, &power, &u->phase)
+        || !is_own(u, node, LEAF_LEVEL + 1))
+        return NULL;
+    if (u->unswept) {
+        forget_some(u);
+        Py_RETURN_NONE;
+    }
+    u->attempt++;
+    u->work_left = WORK_AN_ATTEMPT;
+    Node *future = future_of(u, node, power);
+    if (!future && PyErr_Occurred())
+        return NULL;
+    return Py_NewRef(future ? (PyObject *)future : Py_None);
+}
+
+static PyObject *universe_drop_memo(PyObject *self, PyObject *Py_UNUSED(args))
+{
+    ((Universe *)self)->unswept = ((Universe *)self)->remembered;
+    Py_RETURN_NONE;
+}
+
+static PyObject *universe_is_dropping(PyObject *self, PyObject *Py_UNUSED(args))
+{
+    return PyBool_FromLong(((Universe *)self)->unswept > 0);
+}
+
+static PyObject *universe_bytes_used(PyObject *self, PyObject *Py_UNUSED(args))
+{
+    Universe *u = (Universe *)self;
+    return PyLong_FromSize_t(u->table->bytes + u->room * sizeof(Node *));
+}
+
+/* The caller sees to it that no cell has a state that the trees lack. */
+static PyObject *universe_set_rule(PyObject *self, PyObject *args)
+{
+    Universe *u = (Universe *)self;
+    Rule rule = {0};
+    PyObject *trees, *entries;
+    if (!PyArg_ParseTuple(args, "IIO!", &rule.born, &rule.survive, &PyTuple_Type, &trees))
+        return NULL;
+    rule.trees = (int)Py_MIN(PyTuple_GET_SIZE(trees), 2);
+    for (int n = 0; n < rule.trees; n++) {
+        if (!PyArg_ParseTuple(PyTuple_GET_ITEM(trees, n), "Si", &entries, &rule.tree[n].root))
+            return NULL;
+        rule.tree[n].entries = (const int32_t *)(void *)PyBytes_AS_STRING(entries);
+    }
+    forget_all(u);
+    u->rule = rule;
+    Py_XSETREF(u->trees, Py_NewRef(trees));
+    Py_RETURN_NONE;
+}
+
+static PyObject *universe_leaf(PyObject *self, PyObject *bits)
+{
+    return (PyObject *)leaf_of_bits(((Universe *)self)->table, bits);
+}
+
+static bool parse_four(const Universe *u, PyObject *args, Node *four[4])
+{
+    PyTypeObject *type = &NodeType;
+    if (!PyArg_ParseTuple(args, "O!O!O!O!", type, four, type, four + 1, type, four + 2, type, four + 3))
+        return false;
+    for (int n = 0; n < 4; n++)
+        if (!is_own(u, four[n], four[(n + 1) % 4]->level))
+            return false;
+    return true;
+}
+
+static PyObject *universe_join(PyObject *self, PyObject *args)
+{
+    Universe *u = (Universe *)self;
+    Node *four[4];
+    if (!parse_four(u, args, four))
+        return NULL;
+    return (PyObject *)join(u->table, four[NW], four[NE], four[SW], four[SE]);
+}
+
+static PyObject *universe_new(PyTypeObject *type, PyObject *Py_UNUSED(a), PyObject *Py_UNUSED(k))
+{
+    Universe *u = (Universe *)type->tp_alloc(type, 0);
+    if (u && !(u->table = table_new()))
+        Py_CLEAR(u);
+    return (PyObject *)u;
+}
+
+static void universe_dealloc(PyObject *self)
+{
+    Universe *u = (Universe *)self;
+    forget_all(u);
+    free(u->memo);
+    if (u->table)
+        table_disown(u->table);
+    Py_XDECREF(u->trees);
+    Py_TYPE(self)->tp_free(self);
+}
+
+static PyMethodDef universe_methods[] = {
+    {"leaf", universe_leaf, METH_O, NULL},
+    {"join", universe_join, METH_VARARGS, NULL},
+    {"set_rule", universe_set_rule, METH_VARARGS, NULL},
+    {"future", universe_future, METH_VARARGS, NULL},
+    {"bytes_used", universe_bytes_used, METH_NOARGS, NULL},
+    {"drop_memo", universe_drop_memo, METH_NOARGS, NULL},
+    {"is_dropping", universe_is_dropping, METH_NOARGS, NULL},
+    {NULL, NULL, 0, NULL},
+};
+
+static PyTypeObject CoreType = {
+    PyVarObject_HEAD_INIT(NULL, 0)
+    .tp_name = "termgrid.life.hashlife._core.Core",
+    .tp_basicsize = sizeof(Universe),
+    .tp_new = universe_new,
+    .tp_dealloc = universe_dealloc,
+    .tp_methods = universe_methods,
+};
+
+static PyModuleDef module_definition = {PyModuleDef_HEAD_INIT, .m_name = "_core", .m_size = -1};
+
+PyMODINIT_FUNC PyInit__core(void)
+{
+    PyObject *module = PyModule_Create(&module_definition);
+    if (module && (PyType_Ready(&NodeType) < 0 || PyModule_AddType(module, &CoreType) < 0))
+        Py_CLEAR(module);
+    return module;
+}

@@ -1,0 +1,109 @@
+"""A universe owns the nodes of some shapes, and what is known of their futures."""
+
+import os
+from collections.abc import Callable
+from importlib import import_module
+from typing import Protocol
+
+from termgrid.errors import InputError
+from termgrid.life.hashlife.nodes import LEAF_LEVEL, Node, middle_bits, square_bits
+from termgrid.life.hashlife.pure import PureCore
+from termgrid.life.rule import Rule, Tree
+
+MEMO_BYTES = 384 * 2**20  # the memo is dropped at this, or at twice the pattern's own size
+PATTERN_BYTES = 2**30
+_ATTEMPTS_TO_A_MEASURE = 8
+
+
+class Core(Protocol):
+    """The hot part, which the C module and its Python twin both offer."""
+
+    def leaf(self, bits: int, /) -> Node: ...
+
+    def join(self, nw: Node, ne: Node, sw: Node, se: Node, /) -> Node: ...
+
+    def set_rule(self, born: int, survive: int, trees: tuple[Tree, ...], /) -> None:
+        """The first two have a bit for each count, and serve if there are no trees."""
+
+    def future(self, node: Node, power: int, phase: int, /) -> Node | None:
+        """Its middle, 2**power generations on, if a few milliseconds' work was enough to find it.
+
+        `phase` is 1 only for a single step from an odd generation, under a rule with two trees.
+        """
+
+    def bytes_used(self) -> int: ...
+
+    def drop_memo(self) -> None:
+        """Later calls of `future` do it, a part each."""
+
+    def is_dropping(self) -> bool: ...
+
+
+def core_class() -> Callable[[], Core]:
+    """The compiled core, if it was built and is wanted."""
+    if os.environ.get("TERMGRID_PURE", "") in ("", "0"):
+        try:
+            compiled: Callable[[], Core] = import_module(f"{__package__}._core").Core
+        except ImportError:
+            return PureCore
+        return compiled
+    return PureCore
+
+
+class Universe:
+    def __init__(self) -> None:
+        self._core = core = core_class()()
+        self.leaf, self.join = core.leaf, core.join
+        self._empties = [self.leaf(0)]
+        self._rule: Rule | None = None
+        self._attempts = 0
+        self._drop_at = MEMO_BYTES
+        self._is_dropping = False
+
+    def empty(self, level: int) -> Node:
+        while len(self._empties) <= level - LEAF_LEVEL:
+            quarter = self._empties[-1]
+            self._empties.append(self.join(quarter, quarter, quarter, quarter))
+        return self._empties[level - LEAF_LEVEL]
+
+    def padded(self, node: Node) -> Node:
+        """The same cells in the middle of a node twice as wide. Not for leaves."""
+        join, rim, (nw, ne, sw, se) = self.join, self.empty(node.level - 1), node.children
+        return join(
+            join(rim, rim, rim, nw),
+            join(rim, rim, ne, rim),
+            join(rim, sw, rim, rim),
+            join(se, rim, rim, rim),
+        )
+
+    def middle(self, node: Node) -> Node:
+        """The node of half the width at its centre."""
+        nw, ne, sw, se = node.children
+        if nw.level > LEAF_LEVEL:
+            return self.join(nw.children[3], ne.children[2], sw.children[1], se.children[0])
+        return self.leaf(middle_bits(square_bits(nw.bits, ne.bits, sw.bits, se.bits)))
+
+    def future(self, node: Node, rule: Rule, power: int, phase: int) -> Node | None:
+        """See `Core.future`. The memo is for one rule at a time."""
+        if rule is not self._rule and rule != self._rule:
+            trees = rule.trees_on_the_plane()
+            born, survive = (sum(1 << n for n in counts) for counts in (rule.born, rule.survive))
+            self._core.set_rule(born, survive, trees)
+            self._rule = rule
+        self._attempts += 1
+        if self._is_dropping or self._attempts % _ATTEMPTS_TO_A_MEASURE == 0:
+            self._mind_the_memory()
+        return self._core.future(node, power, phase)
+
+    def _mind_the_memory(self) -> None:
+        if self._core.is_dropping():
+            return
+        used = self._core.bytes_used()
+        if self._is_dropping:  # what is left is the pattern itself, and its history
+            self._is_dropping, self._drop_at = False, max(MEMO_BYTES, 2 * min(used, PATTERN_BYTES))
+            if used > PATTERN_BYTES:
+                self._drop_at = self._attempts = -1
+                raise InputError(f"the pattern has outgrown {PATTERN_BYTES >> 20:,} MiB of memory")
+        elif used > self._drop_at:
+            self._core.drop_memo()
+            self._is_dropping = True
