@@ -1,64 +1,112 @@
-"""Life-like rules: which neighbour counts give birth, and which let a cell survive."""
+"""A rule: what a cell becomes, given the nine cells around it."""
 
 import re
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
-from termgrid.errors import InputError, quoted
+from termgrid.errors import InputError
+from termgrid.life.rules import names, truth
+from termgrid.life.rules.definition import MOORE, Color, Definition
+from termgrid.life.rules.tree import Tree
 
-# With a slash, one letter is enough. With no letter, survival comes first.
-_SPELLINGS = (
-    r"b(?P<born>[0-8]*)(?:[/_]?s|/|_?$)(?P<survive>[0-8]*)",
-    r"s(?P<survive>[0-8]*)(?:[/_]?b|/|_?$)(?P<born>[0-8]*)",
-    r"(?P<born>[0-8]*)/s(?P<survive>[0-8]*)",
-    r"(?P<survive>[0-8]*)/b?(?P<born>[0-8]*)",
-)
-_NAMES_OF_LIFE = r"conway|(conway'?s?)?(gameof)?life"
+__all__ = ["HISTORY_RULE", "LIFE", "Rule", "Tree", "full_history"]
+
 HISTORY_RULE = "lifehistory"
-
-
-class Tree(NamedTuple):
-    """Any rule, as a decision tree over the nine cells around one, in reading order.
-
-    Start at `root`, and nine times go to `entries[place + state]`. That ends on the next state.
-    """
-
-    entries: bytes  # of 32-bit integers
-    root: int
+_NAMES_OF_LIFE = r"conway|(conway'?s?)?(gameof)?life"
 
 
 class Rule(NamedTuple):
+    """A Life-like rule is its counts. Any other has no counts, and a `definition`."""
+
     born: frozenset[int] = frozenset({3})
     survive: frozenset[int] = frozenset({2, 3})
+    definition: Definition | None = None
+
+    @classmethod
+    def parse(cls, text: str, folders: Sequence[Path] = ()) -> "Rule":
+        """Read a rule such as `B3/S23`, `B2-a/S12`, `345/2/4` or `HighLife`.
+
+        A name is looked for as `Name.rule` in `folders`, and then among the well-known rules.
+        """
+        name = "".join(text.lower().split())
+        if name == HISTORY_RULE or re.fullmatch(_NAMES_OF_LIFE, name):
+            return cls()
+        if parts := names.birth_and_survival(name, "[0-8]*"):
+            return cls(frozenset(map(int, parts[0])), frozenset(map(int, parts[1])))
+        from termgrid.life.rules.reader import read_rule  # plain rules skip this import
+
+        found = read_rule(text, folders)
+        if isinstance(found, Definition):
+            return cls(frozenset(), frozenset(), found)
+        return cls(*found)
+
+    def __str__(self) -> str:
+        if self.definition:
+            return self.definition.name
+        born, survive = ("".join(map(str, sorted(counts))) for counts in (self.born, self.survive))
+        return f"B{born}/S{survive}"
+
+    @property
+    def nickname(self) -> str:
+        """The well-known name, or nothing."""
+        return names.nickname_of(str(self))
 
     @property
     def states(self) -> int:
-        return 2
+        return self.definition.states if self.definition else 2
+
+    @property
+    def neighbourhood(self) -> str:
+        return self.definition.neighbourhood if self.definition else MOORE
+
+    @property
+    def colors(self) -> Mapping[int, Color]:
+        """The colours that the rule gives to its states, if it gives any."""
+        return dict(self.definition.colors) if self.definition else {}
 
     @property
     def is_life_like(self) -> bool:
         """Whether `born` and `survive` say all there is to it, as the bit kernel needs."""
-        return True
+        return self.definition is None
+
+    @property
+    def fills_empty_space(self) -> bool:
+        """Whether a cell comes alive with nothing around it, as under B0."""
+        if self.definition:
+            return self.definition.tree.next_state([0] * 9) != 0
+        return 0 in self.born
+
+    def tree(self) -> Tree:
+        """The rule as written."""
+        if self.definition:
+            return self.definition.tree
+        return _tree_of_counts(self.born, self.survive)
 
     def trees_on_the_plane(self) -> tuple[Tree, ...]:
-        """None if the bit kernel serves; else one, or one each for even and odd generations."""
-        return ()
+        """None if the bit kernel serves; else one, or one each for even and odd generations.
 
-    @classmethod
-    def parse(cls, text: str) -> "Rule":
-        """Read `B3/S23`, `B3S23`, `S23/B3`, `B3/23`, `23/3` or `Life`, in either case."""
-        name = "".join(text.lower().split())
-        if name == HISTORY_RULE or re.fullmatch(_NAMES_OF_LIFE, name):
-            return cls()
-        for spelling in _SPELLINGS:
-            if counts := re.fullmatch(spelling, name):
-                born, survive = map(int, counts["born"]), map(int, counts["survive"])
-                return cls(frozenset(born), frozenset(survive))
-        kind = "a Generations rule" if name.count("/") == 2 else "not a Life-like B/S rule"
-        raise InputError(f"the rule {quoted(text)} is {kind}; termgrid runs rules such as B3/S23")
-
-    def __str__(self) -> str:
-        born, survive = ("".join(map(str, sorted(counts))) for counts in self)
-        return f"B{born}/S{survive}"
+        Empty space stays empty under them: with B0 they step what differs from the background.
+        """
+        if not self.fills_empty_space:
+            return () if self.is_life_like else (self.tree(),)
+        if self.states > 2:
+            raise InputError(f"the rule {self} fills empty space, so it needs a bounded grid")
+        return truth.against_the_background(self.tree())
 
 
 LIFE = Rule()
+
+
+@cache
+def full_history() -> Rule:
+    """LifeHistory with all seven states. `Rule.parse` reads that name as plain Life."""
+    from termgrid.life.rules.built_in import life_history
+
+    return Rule(frozenset(), frozenset(), life_history())
+
+
+@lru_cache(maxsize=64)
+def _tree_of_counts(born: frozenset[int], survive: frozenset[int]) -> Tree:
+    return truth.tree_of(truth.from_counts(born, survive))

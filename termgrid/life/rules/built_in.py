@@ -1,0 +1,63 @@
+"""The rules of many states that need no file: WireWorld and LifeHistory."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from termgrid.life.rules.definition import CENTRE, MOORE, NEIGHBOURS, Color, Definition
+from termgrid.life.rules.tree import Tree, grow_tree
+
+_HEAD, _TAIL, _WIRE = 1, 2, 3
+_WIRE_COLORS: dict[int, Color] = {
+    _HEAD: (90, 170, 255),
+    _TAIL: (240, 240, 240),
+    _WIRE: (220, 130, 40),
+}
+
+# LifeHistory's odd states are alive. A boundary weighs more than eight live neighbours.
+_BOUNDARY_WEIGHT = 9
+_HISTORY_WEIGHTS = (0, 1, 0, 1, 0, 1, _BOUNDARY_WEIGHT)
+_AT_DEATH = {1: 2, 3: 4, 5: 4}
+_AT_BIRTH = {0: 1, 2: 1, 4: 3}
+_HISTORY_COLORS: dict[int, Color] = {
+    1: (80, 230, 100),
+    2: (50, 70, 170),
+    3: (235, 245, 235),
+    4: (225, 70, 70),
+    5: (240, 220, 70),
+    6: (130, 130, 130),
+}
+
+
+@cache
+def wire_world() -> Definition:
+    tree = _tree_of_sums((0, 1, 0, 0), _next_in_wire_world)
+    return Definition("WireWorld", 4, MOORE, tree, _WIRE_COLORS)
+
+
+def life_history() -> Definition:
+    tree = _tree_of_sums(_HISTORY_WEIGHTS, _next_in_history)
+    return Definition("LifeHistory", 7, MOORE, tree, _HISTORY_COLORS)
+
+
+def _next_in_wire_world(state: int, heads: int) -> int:
+    if state == _WIRE and heads in (1, 2):
+        return _HEAD
+    return {_HEAD: _TAIL, _TAIL: _WIRE}.get(state, state)
+
+
+def _next_in_history(state: int, weight: int) -> int:
+    boundaries, alive = divmod(weight, _BOUNDARY_WEIGHT)
+    if state in _AT_DEATH:
+        return state if (alive in (2, 3) and not boundaries) else _AT_DEATH[state]
+    return _AT_BIRTH.get(state, state) if alive == 3 else state
+
+
+def _tree_of_sums(weights: Sequence[int], next_state: Callable[[int, int], int]) -> Tree:
+    """For a rule that depends on the cell and on the sum of its neighbours' weights."""
+
+    def branches(depth: int, total: int) -> list[int]:
+        if depth < 8:
+            return [total + weight for weight in weights]
+        return [next_state(state, total) for state in range(len(weights))]
+
+    return grow_tree(len(weights), (*NEIGHBOURS[MOORE], CENTRE), 0, branches)

@@ -1,0 +1,41 @@
+"""The lines of one section of a rule file, and the numbers on them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from termgrid.errors import InputError, quoted
+
+Lines = list[tuple[int, str]]  # numbered, without comments or blank ones
+
+
+@contextmanager
+def on_line(number: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        error.line = error.line or number
+        raise
+
+
+def is_number(word: str) -> bool:
+    return word.isascii() and word.isdigit() and len(word) < 10
+
+
+def read_number(word: str, low: int, high: int, meaning: str) -> int:
+    if not (is_number(word) and low <= int(word) <= high):
+        raise InputError(f"{meaning} must be from {low} to {high}, not {quoted(word)}")
+    return int(word)
+
+
+def take_settings(lines: Lines, names: tuple[str, ...], sign: str) -> tuple[Lines, Lines]:
+    """The values of the settings that open a section, in the order of `names`, and the rest."""
+    found = {}
+    for number, line in lines[: len(names)]:
+        name, _, value = (part.strip() for part in line.partition(sign))
+        if name.lower() not in names:
+            raise InputError(f"expected one of {', '.join(names)}, not {quoted(line)}", number)
+        found[name.lower()] = (number, value)
+    for name in names:
+        if name not in found:
+            raise InputError(f"the section does not give {name}")
+    return [found[name] for name in names], lines[len(names) :]

@@ -1,0 +1,122 @@
+"""Rules that are spelt out: Hensel, hexagonal, von Neumann, MAP, and Generations of each."""
+
+import base64
+import re
+from functools import lru_cache
+
+from termgrid.errors import InputError
+from termgrid.life.rules import hensel, truth
+from termgrid.life.rules.definition import (
+    CENTRE,
+    HEXAGONAL,
+    MOORE,
+    MOST_STATES,
+    NEIGHBOURS,
+    NW,
+    SE,
+    VON_NEUMANN,
+    Definition,
+    E,
+    N,
+    S,
+    W,
+)
+from termgrid.life.rules.names import birth_and_survival
+from termgrid.life.rules.truth import ALIVE, BLOCKS, Counts
+
+_BY_SUFFIX = {"": MOORE, "h": HEXAGONAL, "v": VON_NEUMANN}
+_BY_MAP_LENGTH = {86: MOORE, 22: HEXAGONAL, 6: VON_NEUMANN}
+_MAP = r"(?i:map)({0}{{86}}|{0}{{22}}|{0}{{6}})(?:==)?(?:/([0-9]{{1,9}}))?".format("[A-Za-z0-9+/]")
+_WITH_STATES = (
+    r"(?P<counts>[^/]*/[^/]*)/[cg]?(?P<states>[0-9]{1,9})",
+    r"g(?P<states>[0-9]{1,9})/?(?P<counts>b.*)",
+)
+
+
+@lru_cache(maxsize=64)
+def read_notation(text: str) -> Definition | Counts | None:
+    """The rule that a text without spaces spells, or None if it is in no such notation."""
+    if found := re.fullmatch(_MAP, text):
+        return _read_map(found[1], found[2])
+    counts, states = text.lower(), None
+    suffix = counts[-1] if counts.endswith(("h", "v")) else ""
+    counts = counts.removesuffix(suffix)
+    for spelling in _WITH_STATES:
+        if found := re.fullmatch(spelling, counts):
+            counts, states = found["counts"], found["states"]
+            break
+    halves = birth_and_survival(counts, hensel.COUNTS)
+    return _read_counts(*halves, suffix, states) if halves else None
+
+
+def _read_counts(
+    birth: str, survival: str, suffix: str, written_states: str | None
+) -> Definition | Counts:
+    neighbourhood = _BY_SUFFIX[suffix]
+    born, born_text = _read_half(birth, neighbourhood)
+    survive, survive_text = _read_half(survival, neighbourhood)
+    table = bytes((block & ~ALIVE) in (survive if block & ALIVE else born) for block in BLOCKS)
+    states = _read_states(written_states, table)
+    name = (
+        f"B{born_text}/S{survive_text}" if states == 2 else f"{survive_text}/{born_text}/{states}"
+    )
+    return _simplest(name + suffix.upper(), states, neighbourhood, table)
+
+
+def _read_half(text: str, neighbourhood: str) -> tuple[set[int], str]:
+    """The arrangements of neighbours that it allows, and its canonical form."""
+    neighbours = NEIGHBOURS[neighbourhood]
+    counts = {int(digit) for digit in text if digit.isdigit()}
+    if max(counts, default=0) > len(neighbours):
+        raise InputError(f"a cell has only {len(neighbours)} neighbours")
+    if neighbourhood == MOORE:
+        letters = hensel.read_letters(text)
+        return hensel.blocks_of(letters), hensel.write_letters(letters)
+    if text and not text.isdigit():
+        raise InputError(f"a {neighbourhood} rule takes counts without letters")
+    counted = truth.block_of(neighbours)
+    blocks = {block for block in BLOCKS if (block & counted).bit_count() in counts}
+    return blocks, "".join(map(str, sorted(counts)))
+
+
+def _read_states(text: str | None, table: bytes) -> int:
+    if text is None:
+        return 2
+    if not 2 <= int(text) <= MOST_STATES:
+        raise InputError(f"a Generations rule has from 2 to {MOST_STATES} states")
+    if table[0]:
+        raise InputError("a Generations rule cannot have B0")
+    return int(text)
+
+
+def _read_map(digits: str, written_states: str | None) -> Definition | Counts:
+    neighbourhood = _BY_MAP_LENGTH[len(digits)]
+    bits = "".join(f"{byte:08b}" for byte in base64.b64decode(digits + "=="))
+    places = _places_in_map(neighbourhood, is_generations=written_states is not None)
+    table = bytes(int(bits[place]) for place in places)
+    states = _read_states(written_states, table)
+    name = _write_map(table, neighbourhood, states)
+    return _simplest(name, states, neighbourhood, table)
+
+
+def _write_map(table: bytes, neighbourhood: str, states: int) -> str:
+    places = _places_in_map(neighbourhood, is_generations=states > 2)
+    by_place = dict(zip(places, table, strict=True))
+    bits = "".join(str(by_place[place]) for place in sorted(by_place))
+    digits = base64.b64encode(int(bits, 2).to_bytes(len(bits) // 8)).decode().rstrip("=")
+    return f"MAP{digits}/{states}" if states > 2 else f"MAP{digits}"
+
+
+def _places_in_map(neighbourhood: str, is_generations: bool) -> list[int]:
+    """Which bit of a MAP speaks for each block."""
+    cells = sorted([CENTRE, *NEIGHBOURS[neighbourhood]])
+    if neighbourhood == HEXAGONAL and not is_generations:
+        cells = [S, SE, W, CENTRE, E, NW, N]  # Golly's two-state algorithms really differ
+    spelt = (f"{block:09b}" for block in BLOCKS)
+    return [int("".join(block[cell] for cell in cells), 2) for block in spelt]
+
+
+def _simplest(name: str, states: int, neighbourhood: str, table: bytes) -> Definition | Counts:
+    if states == 2 and neighbourhood == MOORE and (counts := truth.life_like_counts(table)):
+        return counts
+    return Definition(name, states, neighbourhood, truth.tree_of(table, states))

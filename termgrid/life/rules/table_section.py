@@ -1,0 +1,105 @@
+"""The @TABLE section of a rule file: variables and transitions."""
+
+import re
+from collections.abc import Iterator
+from itertools import product
+
+from termgrid.errors import InputError, quoted
+from termgrid.life.rules.definition import (
+    CENTRE,
+    HEXAGONAL,
+    MOORE,
+    MOST_STATES,
+    NEIGHBOURS,
+    ONE_DIMENSIONAL,
+    VON_NEUMANN,
+)
+from termgrid.life.rules.lines import Lines, is_number, on_line, read_number, take_settings
+from termgrid.life.rules.matching import Matcher
+from termgrid.life.rules.symmetries import SYMMETRIES, Inputs, images
+from termgrid.life.rules.tree import Budget, Tree, grow_tree
+
+_SETTINGS = ("n_states", "neighborhood", "symmetries")
+_NEIGHBOURHOODS = {
+    "moore": MOORE,
+    "vonneumann": VON_NEUMANN,
+    "hexagonal": HEXAGONAL,
+    "onedimensional": ONE_DIMENSIONAL,
+}
+_TRANSITION_COST = 16  # in the budget's steps, for each one that a line expands to
+
+
+def read_table(lines: Lines) -> tuple[int, str, Tree]:
+    """The number of states, the neighbourhood and the tree."""
+    (size, layout, symmetry), body = take_settings(lines, _SETTINGS, ":")
+    with on_line(size[0]):
+        states = read_number(size[1], 2, MOST_STATES, "n_states")
+    neighbourhood = _NEIGHBOURHOODS.get(layout[1].lower())
+    if neighbourhood is None:
+        choices = "Moore, vonNeumann, hexagonal or oneDimensional"
+        raise InputError(f"the neighborhood must be {choices}, not {quoted(layout[1])}", layout[0])
+    if symmetry[1] not in SYMMETRIES[neighbourhood]:
+        raise InputError(f"{layout[1]} has no symmetry {quoted(symmetry[1])}", symmetry[0])
+    order, budget = (CENTRE, *NEIGHBOURS[neighbourhood]), Budget()
+    table = _Table(states, len(order), symmetry[1], budget)
+    for number, line in body:
+        with on_line(number):
+            table.read(line)
+    matcher = Matcher(table.transitions, states, len(order), budget)
+    branches = matcher.branches_in_any_order if symmetry[1] == "permute" else matcher.branches
+    return states, neighbourhood, grow_tree(states, order, matcher.everything, branches, budget)
+
+
+class _Table:
+    def __init__(self, states: int, cells: int, symmetry: str, budget: Budget) -> None:
+        self.transitions: dict[Inputs, int] = {}  # the first to match wins
+        self._states = states
+        self._cells = cells
+        self._symmetry = symmetry
+        self._budget = budget
+        self._values = {str(state): [state] for state in range(states)}
+        self._masks = {str(state): 1 << state for state in range(states)}
+
+    def read(self, line: str) -> None:
+        words = re.findall(r"[^\s,={}]+", line)
+        self._budget.spend(len(words) + _TRANSITION_COST)
+        if words[:1] == ["var"]:
+            self._read_variable(words[1:])
+            return
+        if len(words) == 1 and self._states <= 10 and line.isdigit():
+            words = list(line)
+        if len(words) != self._cells + 1:
+            raise InputError(f"a transition needs {self._cells + 1} entries, not {len(words)}")
+        for inputs, output in self._bindings([self._known(word) for word in words]):
+            self._budget.spend(_TRANSITION_COST)
+            for ring in images(inputs[1:], self._symmetry):
+                self._budget.spend(_TRANSITION_COST)
+                self.transitions.setdefault((inputs[0], *ring), output)
+
+    def _read_variable(self, words: list[str]) -> None:
+        if len(words) < 2 or is_number(words[0]):
+            raise InputError("a variable needs a name and states, as in var a={1,2}")
+        listed = dict.fromkeys(map(self._known, words[1:]))
+        self._budget.spend(sum(len(self._values[word]) for word in listed))
+        states = list(dict.fromkeys(state for word in listed for state in self._values[word]))
+        self._values[words[0]] = states
+        self._masks[words[0]] = sum(1 << state for state in states)
+
+    def _known(self, word: str) -> str:
+        if word in self._values:
+            return word
+        if is_number(word):
+            return str(read_number(word, 0, self._states - 1, "a state"))
+        raise InputError(f"{quoted(word)} is neither a state nor an earlier variable")
+
+    def _bindings(self, words: list[str]) -> Iterator[tuple[Inputs, int]]:
+        """The transition for each choice of values for its repeated variables."""
+        *inputs, output = words
+        if len(self._values[output]) > 1 and output not in inputs:
+            raise InputError(f"the new state {quoted(output)} is not among the inputs")
+        # Golly changes the first in the alphabet fastest, which decides between two that match.
+        repeated = sorted({word for word in words if words.count(word) > 1}, reverse=True)
+        for values in product(*(self._values[word] for word in repeated)):
+            bound = dict(zip(repeated, values, strict=True))
+            masks = ((1 << bound[word]) if word in bound else self._masks[word] for word in inputs)
+            yield tuple(masks), bound.get(output, self._values[output][0])

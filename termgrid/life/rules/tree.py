@@ -1,0 +1,124 @@
+"""Decision trees: how one is grown, with equal branches shared, and put in reading order."""
+
+import struct
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, NamedTuple
+
+from termgrid.errors import InputError
+
+MOST_WORK = 4_000_000  # branches followed for one rule
+
+# Given how many cells are known and a summary of them, the summary after each state of the next
+# cell. After the last cell, the summary is the next state.
+Branches = Callable[[int, Any], Sequence[Hashable]]
+
+
+class Tree(NamedTuple):
+    """Any rule, as a decision tree over the nine cells around one, in reading order.
+
+    Start at `root`, and nine times go to `entries[place + state]`. That ends on the next state.
+    """
+
+    entries: bytes  # of 32-bit integers
+    root: int
+
+    def next_state(self, cells: Sequence[int]) -> int:
+        entries, place = memoryview(self.entries).cast("i"), self.root
+        for state in cells:
+            place = entries[place + state]
+        return place
+
+
+class Budget:
+    """Counts work and not time, so that the same rules are refused on every machine."""
+
+    def __init__(self) -> None:
+        self._left = MOST_WORK
+
+    def spend(self, work: int) -> None:
+        self._left -= work
+        if self._left < 0:
+            raise InputError(f"the rule is too large to expand (over {MOST_WORK:,} steps)")
+
+
+class _Nodes:
+    """Numbered rows of children, each stored once."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.rows: list[tuple[int, ...]] = []
+        self._numbers: dict[tuple[int, ...], int] = {}
+        self._lifted: dict[tuple[int, int], tuple[int, ...]] = {}
+        self._budget = budget
+
+    def number(self, row: tuple[int, ...]) -> int:
+        number = self._numbers.setdefault(row, len(self.rows))
+        if number == len(self.rows):
+            self.rows.append(row)
+        return number
+
+    def grow(self, start: Hashable, branches: Branches, height: int) -> int:
+        """Each summary is followed once, however many ways lead to it."""
+        seen: list[dict[Hashable, int]] = [{} for _ in range(height)]
+
+        def node(depth: int, summary: Hashable) -> int:
+            if summary not in seen[depth]:
+                row: Sequence[Any] = branches(depth, summary)
+                self._budget.spend(len(row) + 8)
+                if depth + 1 < height:
+                    children = {child: node(depth + 1, child) for child in dict.fromkeys(row)}
+                    row = [children[child] for child in row]
+                seen[depth][summary] = self.number(tuple(row))
+            return seen[depth][summary]
+
+        return node(0, start)
+
+    def lift(self, node: int, depth: int) -> tuple[int, ...]:
+        """What is left of a node, for each state of the cell that it reads at that depth."""
+        row = self.rows[node]
+        if depth == 0:
+            return row
+        if (node, depth) not in self._lifted:
+            self._budget.spend(len(row) * (len(row) + 16) // 8)
+            below = {child: self.lift(child, depth - 1) for child in set(row)}
+            columns = zip(*map(below.__getitem__, row), strict=True)
+            self._lifted[node, depth] = tuple(map(self.number, columns))
+        return self._lifted[node, depth]
+
+
+def grow_tree(
+    states: int,
+    order: Sequence[int],
+    start: Hashable,
+    branches: Branches,
+    budget: Budget | None = None,
+) -> Tree:
+    """The tree of a rule whose `branches` read the cells in `order`. Equal rules, equal trees."""
+    budget = budget or Budget()
+    as_given, reordered = _Nodes(budget), _Nodes(budget)
+
+    def in_reading_order(cell: int, node: int) -> Sequence[int]:
+        if cell not in order:
+            return [node] * states
+        unread = [other for other in order if other >= cell]
+        return as_given.lift(node, unread.index(cell))
+
+    root = reordered.grow(as_given.grow(start, branches, len(order)), in_reading_order, 9)
+    return _flatten(reordered.rows, root)
+
+
+def _flatten(rows: list[tuple[int, ...]], root: int) -> Tree:
+    entries: list[int] = []
+    places: dict[tuple[int, int], int] = {}
+
+    def place(node: int, height: int) -> int:
+        if (node, height) not in places:
+            row = rows[node]
+            if height > 1:
+                children = {child: place(child, height - 1) for child in dict.fromkeys(row)}
+                row = tuple(map(children.__getitem__, row))
+            places[node, height] = len(entries)
+            entries.extend(row)
+        return places[node, height]
+
+    start = place(root, 9)
+    return Tree(struct.pack(f"{len(entries)}i", *entries), start)

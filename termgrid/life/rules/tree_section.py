@@ -1,0 +1,60 @@
+"""The @TREE section of a rule file: a decision tree that reads the cells in Golly's order."""
+
+from termgrid.errors import InputError, quoted
+from termgrid.life.rules.definition import (
+    CENTRE,
+    MOORE,
+    MOST_STATES,
+    NE,
+    NW,
+    SE,
+    SW,
+    VON_NEUMANN,
+    E,
+    N,
+    S,
+    W,
+)
+from termgrid.life.rules.lines import Lines, on_line, read_number, take_settings
+from termgrid.life.rules.tree import Tree, grow_tree
+
+_SETTINGS = ("num_states", "num_neighbors", "num_nodes")
+_LAYOUTS = {
+    "4": (VON_NEUMANN, (N, W, E, S, CENTRE)),
+    "8": (MOORE, (NW, NE, SW, SE, N, W, E, S, CENTRE)),
+}
+
+
+def read_tree(lines: Lines) -> tuple[int, str, Tree]:
+    """The number of states, the neighbourhood and the tree."""
+    (size, layout, count), nodes = take_settings(lines, _SETTINGS, "=")
+    with on_line(size[0]):
+        states = read_number(size[1], 2, MOST_STATES, "num_states")
+    if layout[1] not in _LAYOUTS:
+        raise InputError(f"num_neighbors must be 4 or 8, not {quoted(layout[1])}", layout[0])
+    if not nodes or count[1] != str(len(nodes)):
+        raise InputError(f"num_nodes is {quoted(count[1])}, but {len(nodes)} follow", count[0])
+    neighbourhood, order = _LAYOUTS[layout[1]]
+    depths: list[int] = []
+    rows: list[list[int]] = []
+    for number, line in nodes:
+        with on_line(number):
+            depth, row = _read_node(line, states, depths)
+        depths.append(depth)
+        rows.append(row)
+    if depths[-1] != len(order):
+        raise InputError(f"the last node must have depth {len(order)}", nodes[-1][0])
+    return states, neighbourhood, grow_tree(states, order, len(rows) - 1, lambda _, n: rows[n])
+
+
+def _read_node(line: str, states: int, depths: list[int]) -> tuple[int, list[int]]:
+    first, *words = line.split()
+    depth = read_number(first, 1, 9, "a node's depth")
+    if len(words) != states:
+        raise InputError(f"a node needs a depth and {states} entries, not {len(words)}")
+    if depth == 1:
+        return depth, [read_number(word, 0, states - 1, "a state") for word in words]
+    row = [read_number(word, 0, max(len(depths) - 1, 0), "an earlier node") for word in words]
+    if not depths or any(depths[child] != depth - 1 for child in row):
+        raise InputError(f"a node of depth {depth} must lead to nodes of depth {depth - 1}")
+    return depth, row

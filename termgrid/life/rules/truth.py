@@ -1,0 +1,65 @@
+"""Truth tables: a byte for each block of nine live or dead cells, read as a binary number."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import product
+
+from termgrid.life.rules.definition import CENTRE
+from termgrid.life.rules.tree import Tree, grow_tree
+
+Counts = tuple[frozenset[int], frozenset[int]]  # for birth, and for survival
+
+BLOCKS = range(512)
+
+
+def block_of(cells: Iterable[int]) -> int:
+    """The block with those cells alive. The top left one is the most significant bit."""
+    return sum(256 >> cell for cell in cells)
+
+
+ALIVE = block_of([CENTRE])
+
+
+def from_counts(born: frozenset[int], survive: frozenset[int]) -> bytes:
+    return bytes(
+        (block & ~ALIVE).bit_count() in (survive if block & ALIVE else born) for block in BLOCKS
+    )
+
+
+def life_like_counts(table: bytes) -> Counts | None:
+    """The counts that give this table, if any do."""
+    living = [block for block in BLOCKS if table[block]]
+    born = frozenset(block.bit_count() for block in living if not block & ALIVE)
+    survive = frozenset(block.bit_count() - 1 for block in living if block & ALIVE)
+    return (born, survive) if from_counts(born, survive) == table else None
+
+
+def tree_of(table: bytes, states: int = 2) -> Tree:
+    """With more than two states, a cell that fails to survive ages, as in Generations."""
+    after_failing = 2 % states
+    aged = bytes(
+        after_failing if (block & ALIVE and not table[block]) else table[block] for block in BLOCKS
+    )
+
+    def branches(cell: int, rest: bytes) -> list[bytes] | list[int]:
+        half = len(rest) // 2
+        dead, alive = rest[:half], rest[half:]
+        if cell == CENTRE:
+            dying = [bytes([(state + 1) % states]) * half for state in range(2, states)]
+        else:
+            dying = [dead] * (states - 2)
+        parts = [dead, alive, *dying]
+        return parts if half > 1 else [part[0] for part in parts]
+
+    return grow_tree(states, range(9), aged, branches)
+
+
+@lru_cache(maxsize=16)
+def against_the_background(tree: Tree) -> tuple[Tree, ...]:
+    """Golly's substitutes for a two-state B0 rule, which keep empty space empty."""
+    table = bytes(tree.next_state(cells) for cells in product((0, 1), repeat=9))
+    opposite = bytes(1 - state for state in table)
+    # Reversing a table flips all nine cells of every block.
+    if table[-1]:
+        return (tree_of(opposite[::-1]),)
+    return tree_of(opposite), tree_of(table[::-1])
