@@ -61,7 +61,7 @@ class Comparison(NamedTuple):
         return Verdict(generation - first_generation + 1, first_generation, difference)
 
     def explains(self, start: Board, first: Board) -> bool:
-        """Whether their first frame is the start, or comes from it rightly or by a usual mistake."""
+        """Whether their first frame is the start, or follows it rightly or by a usual mistake."""
         is_right = np.array_equal(first, start) or np.array_equal(first, self.next_board(start))
         return is_right or bool(self._mistakes([start, first], iter(())))
 

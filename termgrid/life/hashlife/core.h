@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { LEAF_LEVEL = 5, LEAF_SIDE = 32, BOARD_SIDE = 64, MOST_PLANES = 8 };
+enum { LEAF_LEVEL = 5, LEAF_SIDE = 32, BOARD_SIDE = 64, MOST_PLANES = 8, MOST_JOINS = 9 };
 enum { NW, NE, SW, SE };
 
 /* Row y of a plane holds one bit of each cell's state, with cell x at bit x. */
@@ -60,6 +60,8 @@ void table_disown(Table *table);
 Node *leaf_of(Table *table, Plane *planes, int count);
 Node *leaf_of_bits(Table *table, PyObject *bits);
 Node *join(Table *table, Node *nw, Node *ne, Node *sw, Node *se);
+/* Each four of `children` makes a square. It fills `squares`, or returns false and leaves none. */
+bool join_all(Table *table, Node *children[][4], int count, Node **squares);
 
 /* kernels.c. It fills `middle` from four leaves, and returns the planes used and the work done. */
 typedef struct {

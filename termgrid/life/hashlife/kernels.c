@@ -33,11 +33,15 @@ static inline Row choose(Row which, Row if_set, Row if_clear)
     return if_clear ^ (which & (if_set ^ if_clear));
 }
 
+static inline Row one_of_four(const Row outcome[4], Row ones, Row twos)
+{
+    return choose(twos, choose(ones, outcome[3], outcome[2]), choose(ones, outcome[1], outcome[0]));
+}
+
 /* The outcome for each count of live cells among all nine, from its four binary digits. */
 static inline Row by_count(const Row outcome[10], Row ones, Row twos, Row fours, Row eights)
 {
-    Row low = choose(twos, choose(ones, outcome[3], outcome[2]), choose(ones, outcome[1], outcome[0]));
-    Row high = choose(twos, choose(ones, outcome[7], outcome[6]), choose(ones, outcome[5], outcome[4]));
+    Row low = one_of_four(outcome, ones, twos), high = one_of_four(outcome + 4, ones, twos);
     return choose(eights, choose(ones, outcome[9], outcome[8]), choose(fours, high, low));
 }
 
@@ -142,19 +146,22 @@ static void load_cells(Node *const leaves[4], Board *board)
     }
 }
 
-static Stepped run_trees(const Rule *rule, Node *const leaves[4], int phase, int steps, Plane *middle)
+static Stepped run_trees(const Rule *rule, Node *const leaves[4], int phase, int steps,
+                         Plane *middle)
 {
     Board boards[2];
     int walks = 0;
     load_cells(leaves, &boards[0]);
     for (int step = 0; step < steps; step++) {
         int rim = MARGIN - (steps - step - 1);
-        walks += step_cells(rule, (phase + step) % rule->trees, &boards[step & 1], &boards[~step & 1], rim);
+        int turn = (phase + step) % rule->trees;
+        walks += step_cells(rule, turn, &boards[step & 1], &boards[~step & 1], rim);
     }
+    const Board *last = &boards[steps & 1];
     memset(middle, 0, MOST_PLANES * sizeof(Plane));
     for (int y = 0; y < LEAF_SIDE; y++)
         for (int x = 0; x < LEAF_SIDE; x++)
-            for (unsigned left = boards[steps & 1].cells[y + MARGIN][x + MARGIN]; left; left &= left - 1)
+            for (unsigned left = last->cells[y + MARGIN][x + MARGIN]; left; left &= left - 1)
                 middle[__builtin_ctz(left)][y] |= (uint32_t)1 << x;
     return (Stepped){MOST_PLANES, 4 + walks / TREE_WALKS_A_UNIT};
 }

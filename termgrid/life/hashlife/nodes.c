@@ -134,18 +134,50 @@ Node *leaf_of(Table *table, Plane *planes, int count)
     return node;
 }
 
+static inline Node *joined(Table *table, uint32_t hash, Node *const children[4])
+{
+    Node *node = find(table, hash, children, 0);
+    if (!node && (node = create(table, hash, children, 0))) {
+        node->level = children[NW]->level + 1;
+        node->is_empty = true;
+        for (int quarter = NW; quarter <= SE; quarter++) {
+            node->is_empty &= children[quarter]->is_empty;
+            Py_INCREF(children[quarter]);
+        }
+    }
+    return node;
+}
+
 Node *join(Table *table, Node *nw, Node *ne, Node *sw, Node *se)
 {
     Node *children[4] = {nw, ne, sw, se};
-    uint32_t hash = hash_of(children, sizeof children);
-    Node *node = find(table, hash, children, 0);
-    if (!node && (node = create(table, hash, children, 0))) {
-        node->level = nw->level + 1;
-        node->is_empty = nw->is_empty && ne->is_empty && sw->is_empty && se->is_empty;
-        for (int quarter = NW; quarter <= SE; quarter++)
-            Py_INCREF(children[quarter]);
+    return joined(table, hash_of(children, sizeof children), children);
+}
+
+/* A search mostly waits for memory, first for a slot and then for its node. These wait together. */
+bool join_all(Table *table, Node *children[][4], int count, Node **squares)
+{
+    uint32_t hashes[MOST_JOINS];
+    for (int n = 0; n < count; n++) {
+        hashes[n] = hash_of(children[n], sizeof children[n]);
+        __builtin_prefetch(&table->slots[hashes[n] & table->mask]);
     }
-    return node;
+    for (int n = 0; n < count; n++) {
+        size_t at = hashes[n] & table->mask;
+        while (table->slots[at].node && table->slots[at].hash != hashes[n])
+            at = (at + 1) & table->mask;
+        if (table->slots[at].node) {
+            __builtin_prefetch(table->slots[at].node);
+            __builtin_prefetch(&table->slots[at].node->child[SE]);
+        }
+    }
+    for (int n = 0; n < count; n++)
+        if (!(squares[n] = joined(table, hashes[n], children[n]))) {
+            while (n--)
+                Py_DECREF(squares[n]);
+            return false;
+        }
+    return true;
 }
 
 static void node_dealloc(PyObject *self)

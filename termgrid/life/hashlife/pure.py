@@ -72,9 +72,7 @@ class PureCore:
         return node
 
     def set_rule(self, born: int, survive: int, trees: tuple[Tree, ...]) -> None:
-        rule = Rule(
-            *(frozenset(n for n in range(9) if (mask >> n) & 1) for mask in (born, survive))
-        )
+        rule = Rule(_counts_in(born), _counts_in(survive))
         self._rule, self._trees = (LIFE if rule == LIFE else rule), trees
         self._memo: FadingCache[tuple[Node, Node, Node, Node, int], Node] = FadingCache(250_000)
 
@@ -185,3 +183,7 @@ class PureCore:
             future(s, t, v, w, power),
             future(t, u, w, x, power),
         )
+
+
+def _counts_in(mask: int) -> frozenset[int]:
+    return frozenset(count for count in range(9) if (mask >> count) & 1)

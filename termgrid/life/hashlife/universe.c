@@ -64,13 +64,29 @@ static Node *remember(Universe *u, Node *node, Node *future, int tag)
 
 static Node *future_of(Universe *u, Node *node, int power);
 
-/* This and `future_of` lend their result. NULL with no exception means that the attempt is over. */
-static Node *future_of_four(Universe *u, Node *nw, Node *ne, Node *sw, Node *se, int power)
+/* Each 2x2 of a grid of nodes, whose side is one more than `side`, in reading order. */
+static inline void overlapping(Node *const *grid, int side, Node *fours[][4])
 {
-    Node *square = join(u->table, nw, ne, sw, se);
-    Node *future = square ? future_of(u, square, power) : NULL;
-    Py_XDECREF(square);
-    return future;
+    for (int y = 0; y < side; y++)
+        for (int x = 0; x < side; x++) {
+            Node *const *top = grid + y * (side + 1) + x, *const *bottom = top + side + 1;
+            memcpy(fours[y * side + x], (Node *[]){top[0], top[1], bottom[0], bottom[1]},
+                   sizeof fours[0]);
+        }
+}
+
+/* This and `future_of` lend their results. To fail with no exception ends the attempt. */
+static bool futures_of(Universe *u, Node *fours[][4], int count, int power, Node **futures)
+{
+    Node *squares[MOST_JOINS];
+    if (!join_all(u->table, fours, count, squares))
+        return false;
+    bool is_whole = true;
+    for (int n = 0; n < count; n++) {
+        is_whole = is_whole && (futures[n] = future_of(u, squares[n], power));
+        Py_DECREF(squares[n]);
+    }
+    return is_whole;
 }
 
 static Node *stepped_leaves(Universe *u, Node *const leaves[4], int steps)
@@ -81,38 +97,33 @@ static Node *stepped_leaves(Universe *u, Node *const leaves[4], int steps)
     return leaf_of(u->table, middle, stepped.planes);
 }
 
-static Node *middle_of(Universe *u, Node *nw, Node *ne, Node *sw, Node *se)
+static Node *middle_of(Universe *u, Node *const four[4])
 {
+    Node *nw = four[NW], *ne = four[NE], *sw = four[SW], *se = four[SE];
     if (nw->is_empty && ne == nw && sw == nw && se == nw)
         return (Node *)Py_NewRef(nw);
     if (nw->level == LEAF_LEVEL)
-        return stepped_leaves(u, (Node *[]){nw, ne, sw, se}, 0);
+        return stepped_leaves(u, four, 0);
     return join(u->table, nw->child[SE], ne->child[SW], sw->child[NE], se->child[NW]);
 }
 
 /* By way of nine overlapping squares, as drawn in pure.py. */
 static Node *stepped_branches(Universe *u, Node *node, int power)
 {
-    Node *grid[4][4], *nine[3][3] = {{NULL}}, *four[4] = {NULL};
+    Node *grid[16], *fours[9][4], *nine[9] = {NULL}, *four[4] = {NULL};
     bool goes_in_halves = power == node->level - 2, is_whole = true;
     for (int y = 0; y < 4; y++)
         for (int x = 0; x < 4; x++)
-            grid[y][x] = node->child[(y & 2) + x / 2]->child[2 * (y & 1) + (x & 1)];
-    for (int n = 0; is_whole && n < 9; n++) {
-        Node **top = &grid[n / 3][n % 3], **bottom = &grid[n / 3 + 1][n % 3], *part;
-        if (goes_in_halves)
-            part = future_of_four(u, top[0], top[1], bottom[0], bottom[1], power);
-        else
-            part = middle_of(u, top[0], top[1], bottom[0], bottom[1]);
-        is_whole = (nine[n / 3][n % 3] = part) != NULL;
-    }
-    for (int n = 0; is_whole && n < 4; n++) {
-        Node **top = &nine[n / 2][n % 2], **bottom = &nine[n / 2 + 1][n % 2];
-        four[n] = future_of_four(u, top[0], top[1], bottom[0], bottom[1], power);
-        is_whole = four[n] != NULL;
-    }
+            grid[4 * y + x] = node->child[(y & 2) + x / 2]->child[2 * (y & 1) + (x & 1)];
+    overlapping(grid, 3, fours);
+    if (goes_in_halves)
+        is_whole = futures_of(u, fours, 9, power, nine);
+    for (int n = 0; !goes_in_halves && is_whole && n < 9; n++)
+        is_whole = (nine[n] = middle_of(u, fours[n])) != NULL;
+    overlapping(nine, 2, fours);
+    is_whole = is_whole && futures_of(u, fours, 4, power, four);
     for (int n = 0; !goes_in_halves && n < 9; n++)
-        Py_XDECREF(nine[n / 3][n % 3]);
+        Py_XDECREF(nine[n]);
     u->work_left--;
     return is_whole ? join(u->table, four[NW], four[NE], four[SW], four[SE]) : NULL;
 }
@@ -207,8 +218,8 @@ static PyObject *universe_leaf(PyObject *self, PyObject *bits)
 
 static bool parse_four(const Universe *u, PyObject *args, Node *four[4])
 {
-    PyTypeObject *type = &NodeType;
-    if (!PyArg_ParseTuple(args, "O!O!O!O!", type, four, type, four + 1, type, four + 2, type, four + 3))
+    if (!PyArg_ParseTuple(args, "O!O!O!O!", &NodeType, &four[NW], &NodeType, &four[NE],
+                          &NodeType, &four[SW], &NodeType, &four[SE]))
         return false;
     for (int n = 0; n < 4; n++)
         if (!is_own(u, four[n], four[(n + 1) % 4]->level))

@@ -1,0 +1,54 @@
+"""Running one file in termgrid and in bgolly (Debian's `golly`), net of opening it."""
+
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+RULES = Path("/usr/share/golly/Rules")
+
+# A fresh process has an empty memo. It times itself, since starting up would drown a short run.
+_STEPPER = """
+import sys, time
+from pathlib import Path
+from termgrid.life import Field, open_world, read_pattern
+pattern = read_pattern(Path(sys.argv[1]).read_bytes())
+world = open_world(pattern, field=Field.infinite())
+start = time.perf_counter()
+population = world.after(int(sys.argv[2])).population
+print(time.perf_counter() - start, population)
+"""
+
+
+class Stepping(NamedTuple):
+    seconds: float
+    population: int
+
+
+def in_termgrid(path: Path, generations: int) -> Stepping:
+    command = [sys.executable, "-c", _STEPPER, str(path), str(generations)]
+    seconds, population = subprocess.check_output(command, text=True).split()
+    return Stepping(float(seconds), int(population))
+
+
+def in_bgolly(
+    path: Path, generations: int, algorithm: str, patience: float | None = None
+) -> Stepping | None:
+    """Nothing if it took longer than `patience`."""
+    try:
+        opening, _ = _run_bgolly(path, 0, algorithm, None)
+        seconds, output = _run_bgolly(path, generations, algorithm, patience)
+    except subprocess.TimeoutExpired:
+        return None
+    return Stepping(max(seconds - opening, 0), int(output.split()[-1].replace(",", "")))
+
+
+def _run_bgolly(
+    path: Path, generations: int, algorithm: str, patience: float | None
+) -> tuple[float, str]:
+    steps = ["-m", str(generations), "-i", str(max(generations, 1))]
+    command = ["bgolly", "-a", algorithm, "-s", f"{RULES}/", *steps, str(path)]
+    start = time.perf_counter()
+    done = subprocess.run(command, capture_output=True, text=True, timeout=patience, check=True)
+    return time.perf_counter() - start, done.stdout
