@@ -1,5 +1,8 @@
 """From a pattern and a person's choices to the world at its first generation."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
 import numpy as np
 
 from termgrid.errors import InputError
@@ -8,49 +11,77 @@ from termgrid.life.engines import make_world
 from termgrid.life.engines.world import World
 from termgrid.life.field import MAX_SIDE, USUAL_FIELD, Field
 from termgrid.life.formats.pattern import Pattern
-from termgrid.life.rule import LIFE, Rule
+from termgrid.life.formats.states import HISTORY_BOUNDARY, is_history
+from termgrid.life.rule import LIFE, Rule, full_history
 from termgrid.life.shapes.builder import shape_from_array
 from termgrid.life.shapes.shape import Shape
 
 
 def open_world(
-    pattern: Pattern, rule: Rule | None = None, field: Field | None = None, wrap: bool = True
+    pattern: Pattern,
+    rule: Rule | None = None,
+    field: Field | None = None,
+    wrap: bool = True,
+    folders: Sequence[Path] = (),
 ) -> World:
     """`rule` and `field` override the file's, and `wrap=False` gives any field dead edges.
 
+    A rule that the file names may be a `.rule` file in one of `folders`.
     Where the pattern has to move, or to open on the plane, that is added to `pattern.notes`.
     """
-    rule_name, colon, suffix = pattern.rule.partition(":")
-    if rule is None:
-        rule = Rule.parse(rule_name) if rule_name else LIFE
+    cells, rule = _cells_and_rule(pattern, rule, folders)
+    _, colon, suffix = pattern.rule.partition(":")
     was_chosen = field is not None or not wrap
     if field is None:
         field = Field.from_suffix(suffix) if colon else USUAL_FIELD
-    field = field._replace(wrap=field.wrap and wrap)
-    shape = fitted(pattern.shape, field)
+    if not wrap:
+        field = field.with_dead_edges()
+    shape = fitted(cells, field)
     if shape is None and was_chosen:
-        raise InputError(f"{too_large(pattern.shape, field)}; {_larger_field(pattern.shape)}")
+        raise InputError(f"{too_large(cells, field)}; {_larger_field(cells)}")
     if shape is None:
-        pattern.notes.append(f"{too_large(pattern.shape, field)}, so it is on the infinite plane")
-        return make_world(pattern.shape, rule, Field.infinite())
-    if shape is not pattern.shape:
+        pattern.notes.append(f"{too_large(cells, field)}, so it is on the infinite plane")
+        shape, field = cells, Field.infinite()
+    if shape is not cells:
         pattern.notes.append(f"moved the pattern to the middle, to fit the {field.description}")
-    pattern.notes += rule_notes(rule)
-    return make_world(shape, rule, field)
+    pattern.notes += rule_notes(rule, field)
+    return make_world(shape, rule, field, pattern.generation)
 
 
-def rule_notes(rule: Rule) -> list[str]:
+def _cells_and_rule(
+    pattern: Pattern, chosen: Rule | None, folders: Sequence[Path]
+) -> tuple[Shape, Rule]:
+    """The rule to run, and cells that have only its states."""
+    name = pattern.rule.partition(":")[0]
+    rule = chosen or (Rule.parse(name, folders) if name else LIFE)
+    states = pattern.shape.states_used()
+    if is_history(name) and rule.states == 2:
+        # Without a boundary, the other states only mark cells, and Life's engines are faster.
+        if max(states, default=0) < HISTORY_BOUNDARY:
+            return pattern.shape.odd_states(), rule
+        rule = chosen or full_history()
+    if lacking := [state for state in states if state >= rule.states]:
+        state = min(lacking)
+        cause = f"state {state} needs a rule with more states; {rule} has 0 to {rule.states - 1}"
+        raise InputError(cause, *pattern.state_places.get(state, (None, None)))
+    return pattern.shape, rule
+
+
+def rule_notes(rule: Rule, field: Field = USUAL_FIELD) -> list[str]:
     """What someone who compares the run with Golly's should know."""
-    if 0 not in rule.born:
+    if not rule.fills_empty_space:
         return []
+    if field.is_plane:
+        shown = "the cells shown are those that differ from the background"
+        return [f"{rule} has B0, which on the plane is emulated as Golly does: {shown}"]
     return [f"{rule} has B0 and is run as written; Golly emulates B0, so it shows other cells"]
 
 
 def soup(
     density: float, seed: int | None = None, field: Field = USUAL_FIELD, rule: Rule = LIFE
 ) -> World:
-    """Random cells over the whole field, or over 80x25 cells of the plane."""
-    box = (field if field.is_finite else USUAL_FIELD).box
+    """Random cells over the whole field, or over 80 columns and 25 rows where it is endless."""
+    box = field.section(USUAL_FIELD.box)
     random = np.random.default_rng(seed)
     cells = np.array([random.random(box.width) < density for _ in range(box.height)])
     return make_world(shape_from_array(cells, box.left, box.top), rule, field)
@@ -58,7 +89,7 @@ def soup(
 
 def fitted(shape: Shape, field: Field) -> Shape | None:
     """The shape where it is if the field holds it, else centred, else None."""
-    bounds = shape.bounds() if field.is_finite else None
+    bounds = None if field.is_plane else shape.bounds()
     if bounds is None or field.box.holds(bounds):
         return shape
     middle = Box.centered(bounds.width, bounds.height)

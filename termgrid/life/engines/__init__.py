@@ -1,6 +1,7 @@
 """The engines that step a world, and the choice between them."""
 
 from termgrid.errors import InputError
+from termgrid.life.engines.array import ArrayWorld
 from termgrid.life.engines.integer import IntegerWorld
 from termgrid.life.engines.plane import PlaneWorld
 from termgrid.life.engines.words import WordWorld
@@ -13,13 +14,18 @@ from termgrid.life.shapes.shape import Shape
 _MOST_CELLS_IN_AN_INTEGER = 128 * 128
 
 
-def make_world(shape: Shape, rule: Rule, field: Field) -> World:
-    """The cells of `shape`, which must lie within the field, in the fastest engine for it."""
-    if field.is_finite:
+def make_world(shape: Shape, rule: Rule, field: Field, generation: int = 0) -> World:
+    """The cells of `shape`, which must lie within the field, in the fastest engine for it.
+
+    `generation` matters only to B0 on the plane, where odd and even generations differ.
+    """
+    if field.is_plane:
+        return PlaneWorld(shape, rule, generation)
+    if field.is_plain and rule.is_life_like:
         is_small = field.width * field.height <= _MOST_CELLS_IN_AN_INTEGER
         engine = IntegerWorld if is_small else WordWorld
         return engine.from_cells(shape.window(field.box), rule, field)
-    if 0 in rule.born:
-        cause = f"the rule {rule} has B0, which would fill the infinite plane at once"
-        raise InputError(f"{cause}; it needs a finite --field")
-    return PlaneWorld(shape, rule)
+    if rule.fills_empty_space and not field.is_finite:
+        cause = f"the rule {rule} has B0, which would fill an endless tube at once"
+        raise InputError(f"{cause}; choose another --field")
+    return ArrayWorld.from_shape(shape, rule, field)

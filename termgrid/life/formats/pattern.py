@@ -27,6 +27,8 @@ class Pattern:
     notes: list[str] = field(default_factory=list)  # every guess that was made
     author: str = ""
     comments: list[str] = field(default_factory=list)
+    # The line and column at which each state above 1 first stands, in case the rule lacks it.
+    state_places: dict[int, tuple[int | None, int | None]] = field(default_factory=dict)
 
     def add_comment(self, line: str) -> None:
         """The first that is a phrase serves as the description."""

@@ -1,4 +1,4 @@
-"""Writing a world as rows of dots and Os."""
+"""Writing a world as rows of dots and Os, or of letters if its rule has more states."""
 
 from collections.abc import Iterator
 
@@ -8,16 +8,20 @@ from termgrid.errors import InputError
 from termgrid.graphics.box import Box
 from termgrid.life.engines.world import World
 from termgrid.life.formats.pattern import ALIVE, BATCH
+from termgrid.life.formats.states import LETTERS, MOST_STATES
 from termgrid.life.shapes.builder import MAX_CELLS
 
 _MARKS = np.frombuffer(f".{ALIVE}".encode(), np.uint8)
+_STATE_MARKS = np.frombuffer(f".{LETTERS}".ljust(MOST_STATES, "*").encode(), np.uint8)
 
 
 def picture_lines(world: World) -> Iterator[str]:
-    """The whole of a finite field; on the plane, the box around the live cells."""
-    box = world.field.box if world.field.is_finite else world.bounds()
-    if box is None:
+    """From edge to edge of the field; where it has none, as far as the live cells reach."""
+    bounds = world.field.box if world.field.is_finite else world.bounds()
+    if bounds is None:
         return
+    box = world.field.section(bounds)
+    marks = _MARKS if world.rule.states == 2 else _STATE_MARKS
     if box.width * box.height > MAX_CELLS:
         raise InputError(
             f"a picture of {box.width}x{box.height} is over the limit of {MAX_CELLS:,} cells;"
@@ -28,5 +32,5 @@ def picture_lines(world: World) -> Iterator[str]:
         height = min(rows_at_once, box.bottom - top)
         starts = range(box.left, box.right, BATCH)
         parts = [world.window(Box(x, top, min(BATCH, box.right - x), height)) for x in starts]
-        for row in _MARKS[np.hstack(parts)]:
+        for row in marks[np.hstack(parts)]:
             yield row.tobytes().decode()

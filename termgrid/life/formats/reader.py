@@ -2,7 +2,6 @@
 
 import re
 
-from termgrid.errors import InputError
 from termgrid.files.decoding import decode
 from termgrid.files.titles import Excerpt, is_title
 from termgrid.files.wrapping.unwrap import unwrap
@@ -10,6 +9,7 @@ from termgrid.life.field import Field
 from termgrid.life.formats.coordinates import starts_with_pair
 from termgrid.life.formats.lif import read_life_105, read_life_106
 from termgrid.life.formats.macrocell import read_macrocell
+from termgrid.life.formats.mcell import is_mcell, read_mcell
 from termgrid.life.formats.pattern import BATCH, Pattern
 from termgrid.life.formats.rle import find_rle, read_rle
 from termgrid.life.formats.settings import take_settings
@@ -29,6 +29,8 @@ def read_pattern(content: str | bytes, field: Field | None = None) -> Pattern:
     unwrapped = unwrap(decode(content), _is_content)
     with unwrapped.in_file_lines():
         pattern = _read_plain(unwrapped.excerpt, field, unwrapped.names_axes)
+    if unwrapped.lines:  # the rows were rewritten, so places in them are not the file's
+        pattern.state_places.clear()
     take_settings(unwrapped.settings, pattern)
     pattern.notes[:0] = unwrapped.notes()
     return pattern
@@ -36,8 +38,8 @@ def read_pattern(content: str | bytes, field: Field | None = None) -> Pattern:
 
 def _read_plain(whole: Excerpt, field: Field | None, names_axes: bool) -> Pattern:
     text = whole.text
-    if text[:100].lstrip().startswith("#MCell"):
-        raise InputError("is in MCell's format, which termgrid does not read; save it as RLE")
+    if is_mcell(text):
+        return read_mcell(whole)
     if (start := find_rle(text)) is not None:
         return read_rle(whole, start)
     for mark, read in _MARKED_FORMATS.items():

@@ -9,11 +9,14 @@ from termgrid.life.field import Field
 from termgrid.life.formats.comments import read_hash_comments
 from termgrid.life.formats.pattern import BATCH, Pattern
 from termgrid.life.formats.runs import shape_from_runs
-from termgrid.life.formats.states import alive_states, refuse_state
+from termgrid.life.formats.states import LETTERS, MOST_STATES, PREFIXES, state_tag, states_of
 from termgrid.life.shapes.shape import Shape
 
 # A rule may have spaces around its slash, and a comma in its field: `B3 / S23:T80, 25`.
-_VALUE = r"[0-9]++(?![^\s,]|[ \t]+/)|(?:[ \t]*+[/:][ \t]*+|,[ \t]*+(?=[0-9])|[^\s,])++"
+_VALUE = (
+    r"R[0-9]++,C\S++"  # Larger than Life, whole, so that it is refused by name
+    r"|[0-9]++(?![^\s,]|[ \t]+/)|(?:[ \t]*+[/:][ \t]*+|,[ \t]*+(?=[0-9])|[^\s,])++"
+)
 _SETTING = rf"([A-Za-z]++)[ \t]*=[ \t]*({_VALUE})?"
 _HEADER = re.compile(rf"(?im)^[ \t]*+(?=(?:x|rule)[ \t]*=)(?:{_SETTING}[ \t,]*+)++")
 _COMMENTS_AFTER = re.compile(r"(?:\s*+#.*)*+")
@@ -24,8 +27,8 @@ _DRAWING = re.compile(
 _COMMENT = re.compile(r"(?m)^[ \t]*+#.*")
 _BARE_LINE = re.compile(r"(?m)^[0-9bo.A$ \t]*+(?:!|$)")
 _SIGN_OF_RUNS = re.compile(r"[0-9][bo]|[boA]\s*[$!]|\$[0-9]*[boA]")
-_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"  # states 1 to 24
-_PREFIXES = "pqrstuvwxy"  # before a letter, a higher state; alone, alive
+_STRAY = re.compile(rf"[^0-9\s$.bo{PREFIXES}{LETTERS}]")
+_PAST_THE_LAST_STATE = re.compile(r"y\s*+[P-X]")
 _SPACE_AND_CONTROLS = bytes(range(ord(" ") + 1))
 
 
@@ -63,7 +66,7 @@ def read_rle(whole: Excerpt, start: int) -> Pattern:
     blanked_header = " " * (end - start)  # so that an error's column is the file's
     body, closing, _ = _COMMENT.sub("", blanked_header + text[end:]).partition("!")
     first_line = text.count("\n", 0, start) + whole.first_line
-    shape = shape_from_runs(*_checked(Excerpt(body, first_line), pattern.rule))
+    shape = _read_cells(Excerpt(body, first_line), pattern)
     bounds = shape.bounds() or NO_BOX
     width, height = (_declared(settings.get(name, "")) for name in "xy")
     if not closing and bounds.bottom < height:
@@ -72,8 +75,8 @@ def read_rle(whole: Excerpt, start: int) -> Pattern:
         )
     place = Box.centered(max(width, bounds.right), max(height, bounds.bottom))
     if field := _bounded_field(pattern.rule):
-        fits = 0 < width <= field.width and 0 < height <= field.height
-        place = Box.centered(width, height) if fits else field.box
+        fits = 0 < width <= field.box.width and 0 < height <= field.box.height
+        place = Box.centered(width, height) if fits else Box.centered(field.width, field.height)
         if not header:
             place = Box(0, 0, bounds.right, bounds.bottom)
         if corner and not text[:start].lstrip().startswith("#CXRLE"):
@@ -89,28 +92,31 @@ def _bounded_field(rule: str) -> Field | None:
         field = Field.from_suffix(rule.partition(":")[2])
     except InputError:
         return None  # it is refused on opening, unless another field is chosen
-    return field if field.is_finite else None
+    return None if field.is_plane else field
 
 
 def _declared(size: str) -> int:
     return int(size) if re.fullmatch("[0-9]{1,18}", size) else 0
 
 
-def _checked(excerpt: Excerpt, rule: str) -> tuple[bytes, str]:
-    """The runs without white space, and the tags that are alive."""
+def _read_cells(excerpt: Excerpt, pattern: Pattern) -> Shape:
+    """The runs may have any state. Where each first stands is added to `pattern`."""
     text = excerpt.text
-    if "O" in text and not re.search("[a-zAC-NP-Z]", text):
+    if "O" in text and not re.search("[a-zAC-NP-Z]", text) and states_of(pattern.rule) == 2:
         text = text.lower()  # typed in capitals
-    living, allowed = alive_states(rule)
-    known = "".join(_LETTERS[state - 1] for state in allowed)
-    if stray := re.search(rf"[^0-9\s$.bo{_PREFIXES}{known}]", text):
-        is_word = re.match(r".[ac-nz]|.\w* ", text[stray.start() : stray.start() + 20])
-        if stray[0] in _LETTERS and not is_word:
-            raise excerpt.error_at(stray.start(), refuse_state(_LETTERS.index(stray[0]) + 1, rule))
-        cause = f"{quoted(stray[0])} does not belong in RLE; cells are b and o, and ! ends them"
-        raise excerpt.error_at(stray.start(), cause)
-    if "A" in text and (high := re.search(f"[{_PREFIXES}][{known}]", text)):
-        raise excerpt.error_at(high.start(), refuse_state(len(_LETTERS) + 1, rule))
+    if stray := _STRAY.search(text):
+        place = stray.start()
+        if stray[0].islower() and text[place - 1 : place].isupper():
+            place -= 1  # the capital starts a word, and is no state
+        cause = f"{quoted(text[place])} does not belong in RLE; cells are b and o, and ! ends them"
+        raise excerpt.error_at(place, cause)
+    if high := _PAST_THE_LAST_STATE.search(text):
+        raise excerpt.error_at(high.start(), f"no rule has a state past {MOST_STATES - 1}, or yO")
     runs = text.encode("ascii", "ignore").translate(None, _SPACE_AND_CONTROLS)
-    living_letters = "".join(_LETTERS[state - 1] for state in living)
-    return runs.rstrip(b"0123456789"), "o" + _PREFIXES + living_letters
+    shape = shape_from_runs(runs.rstrip(b"0123456789"))
+    for state in shape.states_used() - {0, 1}:
+        tag = state_tag(state)
+        if first := re.search(f"{tag}(?<![{PREFIXES}]{tag})", text):
+            error = excerpt.error_at(first.start(), "")
+            pattern.state_places[state] = error.line, error.column
+    return shape

@@ -8,26 +8,33 @@ from numpy.typing import NDArray
 
 from termgrid.errors import InputError
 from termgrid.life.formats.pattern import MAX_SPAN
+from termgrid.life.formats.states import LETTERS, MOST_STATES, PREFIXES
 from termgrid.life.shapes.builder import ShapeBuilder, check_cell_count
 from termgrid.life.shapes.shape import Indices, Shape
 
 _RUNS_A_BATCH = 1 << 16  # small enough to stay in the cache
 _LONG_FILE = 1 << 22
 _LONGEST_COUNT = 18
-_TAG = re.compile(b"[^0-9]")
+_TAG = re.compile(f"[{PREFIXES}][{LETTERS}]|[^0-9]".encode())
+_END_OF_ROW = -1
+_STATE_OF_TAG = np.zeros(256, np.int16)
+_STATE_OF_TAG[list(f"o{PREFIXES}".encode())] = 1
+_STATE_OF_TAG[list(LETTERS.encode())] = range(1, len(LETTERS) + 1)
+_STATE_OF_TAG[ord("$")] = _END_OF_ROW
 
 
-def shape_from_runs(runs: bytes, alive_tags: str) -> Shape:
-    """`runs` has no white space, and ends in a tag. Its first cell is (0, 0)."""
-    is_alive = np.zeros(256, bool)
-    is_alive[list(alive_tags.encode())] = True
+def shape_from_runs(runs: bytes, known_states: int = MOST_STATES) -> Shape:
+    """`runs` has no white space, and ends in a tag. Its first cell is (0, 0).
+
+    A state past the known ones becomes 1.
+    """
     if len(runs) > _LONG_FILE:  # counting is much quicker than building, so refuse first
-        live_counts = (counts[is_alive[tags]] for tags, counts in _batches(runs))
+        live_counts = (counts[states > 0] for states, counts in _batches(runs))
         check_cell_count(sum(counts.sum(dtype=float) for counts in live_counts))
     builder, x, y, span = ShapeBuilder(), 0, 0, 0.0
-    for tags, counts in _batches(runs):
+    for states, counts in _batches(runs):
         span += counts.sum(dtype=float)
-        alive, ends_row = is_alive[tags], tags == ord("$")
+        alive, ends_row = states > 0, states == _END_OF_ROW
         check_cell_count(counts[alive].sum(dtype=float))
         if span > MAX_SPAN:
             raise InputError("the runs reach further than 2^61 cells, the limit; use macrocell")
@@ -36,13 +43,14 @@ def shape_from_runs(runs: bytes, alive_tags: str) -> Shape:
         travelled = x + np.where(ends_row, 0, counts).cumsum()
         travelled_before_row = np.maximum.accumulate(np.where(ends_row, travelled, 0))
         ends = travelled - travelled_before_row
-        builder.add_runs((ends - counts)[alive], ys[alive], counts[alive])
+        living = np.where(states < known_states, states, 1)[alive].astype(np.uint8)
+        builder.add_runs((ends - counts)[alive], ys[alive], counts[alive], living)
         x, y = int(ends[-1]), int(ys[-1])
     return builder.shape()
 
 
-def _batches(runs: bytes) -> Iterator[tuple[NDArray[np.uint8], Indices]]:
-    """Tags and their counts."""
+def _batches(runs: bytes) -> Iterator[tuple[NDArray[np.int16], Indices]]:
+    """States, or ends of rows, and their counts."""
     start = 0
     while start < len(runs):
         last_tag = _TAG.search(runs, start + _RUNS_A_BATCH)
@@ -58,5 +66,21 @@ def _batches(runs: bytes) -> Iterator[tuple[NDArray[np.uint8], Indices]]:
             (longer,) = (lengths > power).nonzero()
             digits = chars[places[longer] - 1 - power].astype(np.int64) - ord("0")
             counts[longer] += digits * 10**power
-        yield chars[places], np.maximum(counts, 1)
+        yield _states(chars[places], np.maximum(counts, 1), lengths > 0)
         start = end
+
+
+def _states(
+    tags: NDArray[np.uint8], counts: Indices, has_count: NDArray[np.bool_]
+) -> tuple[NDArray[np.int16], Indices]:
+    """A prefix and the letter straight after it are one run, which has the prefix's count."""
+    states = _STATE_OF_TAG.take(tags)
+    (prefixes,) = (tags[:-1] >= ord(PREFIXES[0])).nonzero()
+    following = tags[prefixes + 1]
+    is_letter = (following >= ord(LETTERS[0])) & (following <= ord(LETTERS[-1]))
+    prefixes = prefixes[is_letter & ~has_count[prefixes + 1]]
+    if not len(prefixes):
+        return states, counts
+    rounds = tags[prefixes].astype(np.int16) - ord(PREFIXES[0]) + 1
+    states[prefixes] = rounds * len(LETTERS) + states[prefixes + 1]
+    return np.delete(states, prefixes + 1), np.delete(counts, prefixes + 1)

@@ -1,30 +1,31 @@
-"""Cell states beyond dead and alive, which only LifeHistory may have."""
+"""Cell states as Golly spells them, and what a file's rule says of them."""
 
 from termgrid.errors import InputError
 from termgrid.life.rule import HISTORY_RULE, Rule
 
-_BOUNDARY = 6
+LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"  # states 1 to 24
+PREFIXES = "pqrstuvwxy"  # before a letter, each adds 24 more than the last; alone, state 1
+MOST_STATES = 256
+HISTORY_BOUNDARY = 6  # LifeHistory's last state, and the only one that changes what lives
 
 
-def alive_states(rule: str) -> tuple[range, range]:
-    """The states that are alive, and all the states above 0 that can be run.
-
-    LifeHistory's odd states are alive, and its even ones mark dead cells.
-    """
-    last = _BOUNDARY - 1 if _is_history(rule) else 1
-    return range(1, last + 1, 2), range(1, last + 1)
-
-
-def refuse_state(state: int, rule: str) -> str:
-    """Why a file with that state cannot be run."""
-    if _is_history(rule) and state == _BOUNDARY:
-        return "LifeHistory's state 6 changes how its neighbours evolve; remove those cells"
-    try:
-        Rule.parse(rule.partition(":")[0] or "Life")
-    except InputError as error:
-        return error.cause
-    return f"state {state} needs a rule with more states; termgrid runs dead and alive only"
+def state_tag(state: int) -> str:
+    """`.`, `A` to `X`, and then `pA` to `yO`."""
+    if state == 0:
+        return "."
+    prefix, letter = divmod(state - 1, len(LETTERS))
+    return (PREFIXES[prefix - 1] if prefix else "") + LETTERS[letter]
 
 
-def _is_history(rule: str) -> bool:
+def is_history(rule: str) -> bool:
     return rule.partition(":")[0].strip().lower() == HISTORY_RULE
+
+
+def states_of(rule: str) -> int:
+    """Of a rule as a file spells it. One that is not built in may have any number."""
+    if is_history(rule):
+        return HISTORY_BOUNDARY + 1
+    try:
+        return Rule.parse(rule.partition(":")[0] or "Life").states
+    except InputError:
+        return MOST_STATES

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from termgrid.errors import InputError
 from termgrid.files.decoding import MAX_BYTES
@@ -16,10 +17,11 @@ from termgrid.life.engines.world import World
 from termgrid.life.formats.macrocell_writer import node_lines
 from termgrid.life.formats.pattern import ALIVE, MAX_SPAN
 from termgrid.life.formats.plaintext import picture_lines
+from termgrid.life.formats.states import state_tag
 from termgrid.life.shapes.builder import MAX_CELLS
 from termgrid.life.shapes.shape import Indices
 
-_LINE = re.compile(r".{0,69}[bo$!]")
+_LINE = re.compile(r".{0,69}[bo$!.A-X]")
 _WITHIN_32_BITS = Box.centered(2**32, 2**32)
 
 Pieces = Iterator[tuple[str, int]]  # text, and the live cells in it
@@ -63,6 +65,9 @@ def _macrocell(world: World, generation: int, name: str) -> Pieces:
 
 
 def _cells(world: World, generation: int, name: str) -> Pieces:
+    if world.rule.states > 2:
+        cause = f"a .cells file has two states, and {world.rule} has {world.rule.states}"
+        raise InputError(f"{cause}; save as .rle or .mc")
     yield f"!Name: {name}\n!Rule: {world.rule}{world.field.suffix}\n!Generation: {generation}\n", 0
     for line in picture_lines(world):
         yield line + "\n", line.count(ALIVE)
@@ -78,29 +83,39 @@ def _rle(world: World, generation: int, name: str) -> Pieces:
     if name:
         yield f"#N {name}\n", 0
     yield f"x = {width}, y = {height}, rule = {world.rule}{world.field.suffix}\n", 0
+    tags = ["b", "o"] if world.rule.states == 2 else list(map(state_tag, range(world.rule.states)))
     unfinished, row = "", 0
-    for xs, ys in world.shape().bands(left, top):
-        *lines, unfinished = _LINE.findall(unfinished + _runs(xs, ys, row))
+    for xs, ys, states in world.shape().bands(left, top):
+        *lines, unfinished = _LINE.findall(unfinished + _runs(xs, ys, states, row, tags))
         yield "".join(line + "\n" for line in lines), len(xs)
         row = int(ys[-1])
     yield "".join(line + "\n" for line in _LINE.findall(unfinished + "!")), 0
 
 
-def _runs(xs: Indices, ys: Indices, last_row: int) -> str:
-    """Whole rows of cells, which follow those of `last_row`."""
-    breaks_run = (np.diff(xs) != 1) | (np.diff(ys) != 0)
+def _runs(
+    xs: Indices, ys: Indices, states: NDArray[np.uint8], last_row: int, tags: list[str]
+) -> str:
+    """Whole rows of cells, which follow those of `last_row`. `tags` spell the states."""
+    breaks_run = (np.diff(xs) != 1) | (np.diff(ys) != 0) | (np.diff(states) != 0)
     (firsts,) = np.append(True, breaks_run).nonzero()
     starts, lengths = xs[firsts], np.diff(firsts, append=len(xs))
     row_ends = np.diff(ys[firsts], prepend=last_row)
     previous_ends = np.append(0, (starts + lengths)[:-1])
     gaps = starts - np.where(row_ends > 0, 0, previous_ends)
-    # Each live run is three tokens, such as `2$`, `b` and `3o`. Each distinct one is spelt once.
+    # Each live run is three tokens, such as `2$`, `b` and `3o`.
     tokens = np.empty((len(starts), 3), object)
-    for column, (counts, tag) in enumerate(((row_ends, "$"), (gaps, "b"), (lengths, "o"))):
-        values, places = np.unique(counts, return_inverse=True)
-        spelled = [_token(count, tag) for count in values.tolist()]
-        tokens[:, column] = np.array(spelled, object)[places]
+    tokens[:, 0], tokens[:, 1] = _tokens(row_ends, "$"), _tokens(gaps, tags[0])
+    run_states = states[firsts]
+    for state in np.bincount(run_states).nonzero()[0]:
+        has_state = run_states == state
+        tokens[has_state, 2] = _tokens(lengths[has_state], tags[state])
     return "".join(tokens.ravel().tolist())
+
+
+def _tokens(counts: Indices, tag: str) -> NDArray[np.object_]:
+    """Each distinct one is spelt once."""
+    values, places = np.unique(counts, return_inverse=True)
+    return np.array([_token(count, tag) for count in values.tolist()], object)[places]
 
 
 def _token(count: int, tag: str) -> str:

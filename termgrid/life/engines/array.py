@@ -1,0 +1,207 @@
+"""Any rule on any field that has edges, at a byte a cell."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termgrid.errors import InputError
+from termgrid.graphics.box import NO_BOX, Box, Cell
+from termgrid.life.engines.general import next_cells
+from termgrid.life.engines.world import World
+from termgrid.life.field import MAX_SIDE, Field
+from termgrid.life.rule import Rule, Tree
+from termgrid.life.shapes.builder import shape_from_array
+from termgrid.life.shapes.shape import Indices, Shape
+
+Cells = NDArray[np.uint8]
+
+MAX_TUBE_CELLS = MAX_SIDE**2  # from a pattern's first live cell to its last
+_CELLS_A_BAND = 1 << 16  # small enough to stay in the cache
+_BANDS_A_LEAP = 8
+
+
+class ArrayWorld(World):
+    """Holds the whole of a finite field, and of a tube the section that has live cells."""
+
+    __slots__ = ("_box", "_cells", "_data", "_field", "_rule", "_step")
+
+    def __init__(self, cells: Cells, box: Box, rule: Rule, field: Field) -> None:
+        """`cells` fill `box`, which is a section of the field."""
+        if not field.is_finite:
+            occupied = field.section(_bounds(cells, box) or NO_BOX)
+            cells, box = _copied(cells, box, _affordable(occupied, field)), occupied
+        self._data = cells.tobytes()  # which cannot change, and remember their hash
+        self._cells = np.frombuffer(self._data, np.uint8).reshape(box.height, box.width)
+        self._box, self._rule, self._field = box, rule, field
+        self._step: _Step | None = None
+
+    @classmethod
+    def from_shape(cls, shape: Shape, rule: Rule, field: Field) -> "ArrayWorld":
+        bounds = shape.bounds()
+        box = _affordable(field.section(bounds or NO_BOX), field)
+        cells = shape.window(box) if bounds else np.zeros((box.height, box.width), np.uint8)
+        return cls(cells, box, rule, field)
+
+    @property
+    def rule(self) -> Rule:
+        return self._rule
+
+    @property
+    def field(self) -> Field:
+        return self._field
+
+    @property
+    def population(self) -> int:
+        return int(np.count_nonzero(self._cells))
+
+    @property
+    def footprint(self) -> int:
+        # A tube's history is sized at its start, so leave room for it to grow.
+        return len(self._data) * (1 if self._field.is_finite else MAX_SIDE)
+
+    def leap(self, most: int) -> tuple[World, int]:
+        if not self._data:  # an empty tube stays empty
+            return self, most
+        left, top, width, height = self._box
+        box = self._field.section(Box(left - 1, top - 1, width + 2, height + 2))
+        if self._step is None:
+            self._step = _Step(_with_rim(self.window(box), self._field))
+        cells = self._step.work(self._rule.tree())
+        if cells is None:
+            return self, 0
+        self._step = None
+        return ArrayWorld(cells, box, self._rule, self._field), 1
+
+    def window(self, box: Box) -> Cells:
+        return _copied(self._cells, self._box, box)
+
+    def density(self, box: Box, shrink: int) -> NDArray[Any]:
+        field, side = self._field.box, 1 << shrink
+        # Squares are counted from the field's corner, as in the other engines.
+        left, top = box.left - (box.left - field.left) % side, box.top - (box.top - field.top) % side
+        result = np.zeros((box.height, box.width))
+        seen = _overlap(self._box, Box(left, top, box.width * side, box.height * side))
+        if seen is None:
+            return result
+        rows = _square_starts(seen.top - top, seen.height, side)
+        columns = _square_starts(seen.left - left, seen.width, side)
+        is_alive = self._cells[_slices(seen, self._box)] != 0
+        by_row = [part.sum(axis=0, dtype=np.int32) for part in np.split(is_alive, rows[1:])]
+        counts = np.add.reduceat(np.array(by_row), columns, axis=1)
+        row, column = (seen.top - top) // side, (seen.left - left) // side
+        result[row : row + len(rows), column : column + len(columns)] = counts * (1 / side**2)
+        return result
+
+    def bounds(self) -> Box | None:
+        return _bounds(self._cells, self._box)
+
+    def shape(self) -> Shape:
+        if not self._data:
+            return Shape()
+        return shape_from_array(self._cells, self._box.left, self._box.top)
+
+    def painted(self, corner: Cell, xs: Indices, ys: Indices, states: Cells) -> World:
+        if not len(xs):
+            return self
+        first_x, first_y = int(xs.min()), int(ys.min())
+        width, height = int(xs.max()) - first_x + 1, int(ys.max()) - first_y + 1
+        touched = Box(first_x, first_y, width, height).moved(*corner)
+        box = self._field.section(touched.union(self._box) if self._data else touched)
+        cells = self.window(_affordable(box, self._field))
+        cells[ys + (corner[1] - box.top), xs + (corner[0] - box.left)] = states
+        return ArrayWorld(cells, box, self._rule, self._field)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ArrayWorld) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash((self._data, self._box))
+
+    def _identity(self) -> tuple[bytes, Box, Field, Rule]:
+        return self._data, self._box, self._field, self._rule
+
+
+class _Step:
+    """One generation in the making, a band of rows at a time, so that keys get their turn."""
+
+    def __init__(self, with_rim: Cells) -> None:
+        self._before = with_rim
+        self._after = np.empty_like(with_rim[1:-1, 1:-1])
+        self._row = 0
+
+    def work(self, tree: Tree) -> Cells | None:
+        """The next generation, once it is whole."""
+        height, width = self._after.shape
+        for _ in range(_BANDS_A_LEAP):
+            top, bottom = self._row, self._row + max(1, _CELLS_A_BAND // width)
+            self._after[top:bottom] = next_cells(tree, self._before[top : bottom + 2])
+            self._row = bottom
+            if bottom >= height:
+                return self._after
+        return None
+
+
+def _with_rim(cells: Cells, field: Field) -> Cells:
+    """With what is seen one step outside. A tube's ends are blank, so they may be joined too."""
+    height, width = cells.shape
+    framed = np.zeros((height + 2, width + 2), np.uint8)
+    framed[1:-1, 1:-1] = cells
+    if field.is_twisted:
+        xs, ys, seen_xs, seen_ys = _rim(field)
+        framed[ys + 1, xs + 1] = cells[seen_ys, seen_xs]
+    elif field.wrap:
+        framed[0], framed[-1] = framed[-2], framed[1]
+        framed[:, 0], framed[:, -1] = framed[:, -2], framed[:, 1]
+    return framed
+
+
+@lru_cache(maxsize=4)
+def _rim(field: Field) -> Indices:
+    """Four rows: the x and y of each place one step outside, and of the cell that is seen there."""
+    width, height = field.width, field.height
+    places = [(x, y) for x in range(-1, width + 1) for y in (-1, height)]
+    places += [(x, y) for y in range(height) for x in (-1, width)]
+    return np.array([(x, y, *field.surface.seen_at(x, y, width, height)) for x, y in places]).T
+
+
+def _affordable(box: Box, field: Field) -> Box:
+    if not field.is_finite and box.width * box.height > MAX_TUBE_CELLS:
+        raise InputError(
+            f"the pattern spans {box.width}x{box.height} cells of the tube,"
+            f" over the limit of {MAX_TUBE_CELLS:,}"
+        )
+    return box
+
+
+def _bounds(cells: Cells, box: Box) -> Box | None:
+    (xs,), (ys,) = cells.any(axis=0).nonzero(), cells.any(axis=1).nonzero()
+    if not len(xs):
+        return None
+    left, top, right, bottom = int(xs[0]), int(ys[0]), int(xs[-1]) + 1, int(ys[-1]) + 1
+    return Box(box.left + left, box.top + top, right - left, bottom - top)
+
+
+def _copied(cells: Cells, box: Box, wanted: Box) -> Cells:
+    """The cells of `wanted`, which are blank outside the `box` that `cells` fill."""
+    result = np.zeros((wanted.height, wanted.width), np.uint8)
+    if shared := _overlap(box, wanted):
+        result[_slices(shared, wanted)] = cells[_slices(shared, box)]
+    return result
+
+
+def _overlap(one: Box, other: Box) -> Box | None:
+    left, top = max(one.left, other.left), max(one.top, other.top)
+    width, height = min(one.right, other.right) - left, min(one.bottom, other.bottom) - top
+    return Box(left, top, width, height) if width > 0 and height > 0 else None
+
+
+def _slices(part: Box, whole: Box) -> tuple[slice, slice]:
+    part = part.moved(-whole.left, -whole.top)
+    return slice(part.top, part.bottom), slice(part.left, part.right)
+
+
+def _square_starts(offset: int, length: int, side: int) -> list[int]:
+    """Where each square begins, in a stretch that itself begins `offset` past a square's edge."""
+    return [0, *range(side - offset % side, length, side)]

@@ -1,0 +1,58 @@
+"""MCell's format: settings on `#` lines, and runs much like RLE's on those that start with `#L`."""
+
+import re
+
+from termgrid.errors import InputError, quoted
+from termgrid.files.titles import Excerpt
+from termgrid.graphics.box import NO_BOX, Box
+from termgrid.life.formats.pattern import Pattern
+from termgrid.life.formats.runs import shape_from_runs
+from termgrid.life.formats.states import PREFIXES, states_of
+from termgrid.life.shapes.shape import Shape
+
+_LINE = re.compile(r"(?m)^[ \t]*+#(L|[A-Z]++\b)(.*)")
+_STRAY = re.compile(r"[^0-9\s$.A-Xa-j]")
+_AS_RLE = str.maketrans("abcdefghij", PREFIXES)
+
+
+def is_mcell(text: str) -> bool:
+    return text[:100].lstrip().startswith("#MCell")
+
+
+def read_mcell(excerpt: Excerpt) -> Pattern:
+    pattern = Pattern(Shape())
+    settings: dict[str, str] = {}
+    runs: list[str] = []
+    for line in _LINE.finditer(excerpt.text):
+        kind, rest = line[1], line[2].strip()
+        if kind == "L":
+            if stray := _STRAY.search(excerpt.text, *line.span(2)):
+                cause = f"{quoted(stray[0])} does not belong in MCell's cells"
+                raise excerpt.error_at(stray.start(), cause)
+            runs += rest.split()
+        elif kind == "D":
+            pattern.add_comment(rest)
+        elif rest:
+            settings.setdefault("RULE" if kind == "GOLLY" else kind, rest)
+    rule = settings.get("RULE", "B3/S23").split()[0]
+    cells = "".join(runs).translate(_AS_RLE).rstrip("0123456789")
+    shape = shape_from_runs(cells.encode(), states_of(rule))
+    width, height = _board(settings.get("BOARD", "0x0"))
+    edges = "T" if settings.get("WRAP") == "1" else "P"
+    pattern.rule = rule if ":" in rule else f"{rule}:{edges}{width},{height}"
+    pattern.shape = _on_board(shape, Box.centered(width, height)) if width and height else shape
+    return pattern
+
+
+def _board(size: str) -> tuple[int, int]:
+    sides = re.match(r"([0-9]{1,18})\s*[xX]\s*([0-9]{1,18})\b", size)
+    if not sides:
+        raise InputError(f"the board {quoted(size)} is not WIDTHxHEIGHT")
+    return int(sides[1]), int(sides[2])
+
+
+def _on_board(shape: Shape, board: Box) -> Shape:
+    """Near the middle, rounded as Golly rounds it."""
+    _, _, width, height = shape.bounds() or NO_BOX
+    right, down = (board.width + 1 - width) // 2, (board.height + 1 - height) // 2
+    return shape.moved(board.left + right, board.top + down)

@@ -1,0 +1,122 @@
+"""The ways to join a rectangle's edges, as Golly defines and spells them."""
+
+import re
+from typing import NamedTuple
+
+from termgrid.errors import InputError, quoted
+from termgrid.graphics.box import Cell
+
+_NAMES = {"T": "torus", "K": "Klein bottle", "C": "cross-surface", "S": "sphere"}
+_SIDE = re.compile(r"\s*([0-9]{1,20})\s*(\*?)([-+][0-9]{1,20})?(\*?)\s*")
+
+
+class Surface(NamedTuple):
+    """One pair of edges may be shifted, or on a Klein bottle twisted.
+
+    That is the top and bottom if `on_width`, and otherwise the left and right.
+    """
+
+    letter: str = "T"
+    on_width: bool = False
+    shift: int = 0
+
+    def seen_at(self, x: int, y: int, width: int, height: int) -> Cell:
+        """The cell that lies at a place outside. Both are counted from the top left cell."""
+        if self.on_width:  # the same join, mirrored in the diagonal
+            y, x = self._replace(on_width=False).seen_at(y, x, height, width)
+            return x, y
+        turns_across, turns_down = x // width, y // height
+        if self.letter == "T":
+            y += self.shift * turns_across
+        elif self.letter == "K":
+            y = (height - 1 - y - self.shift) if turns_across % 2 else y
+        elif turns_across and turns_down:  # a corner is its own diagonal neighbour
+            x, y = min(max(x, 0), width - 1), min(max(y, 0), height - 1)
+        elif self.letter == "C":
+            x, y = (-1 - x if turns_down % 2 else x), (-1 - y if turns_across % 2 else y)
+        elif turns_down:
+            x, y = -1 - y, x
+        elif turns_across:
+            x, y = y, -1 - x
+        return x % width, y % height
+
+    def spelling(self, width: int, height: int) -> str:
+        """In Golly's canonical form, such as `K10*+1,8`."""
+        if self.letter == "S":
+            return f"S{width}"
+        marks = ("*" if self.letter == "K" else "") + (f"{self.shift:+}" if self.shift else "")
+        sides = f"{width}{marks},{height}" if self.on_width else f"{width},{height}{marks}"
+        return self.letter + sides
+
+    @property
+    def description(self) -> str:
+        changes = ["twisted"] if self.letter == "K" else []
+        if self.shift:
+            changes.append(f"shifted by {self.shift}")
+        if not changes:
+            return _NAMES[self.letter]
+        edges = "top and bottom" if self.on_width else "sides"
+        return f"{_NAMES[self.letter]}, {edges} {' and '.join(changes)}"
+
+
+TORUS = Surface()
+
+
+class _Side(NamedTuple):
+    length: int
+    is_twisted: bool
+    shift: int
+
+
+def parse_surface(suffix: str) -> tuple[int, int, Surface | None]:
+    """The width, height and joins in a suffix such as `K40*,20`. Dead edges have no joins."""
+    spelling = suffix.strip().upper()
+    if spelling in ("", "T", "P"):
+        return 0, 0, None
+    try:
+        return _surface(spelling[0], spelling[1:].removesuffix(",").split(","))
+    except InputError as error:
+        raise InputError(f"the field {quoted(':' + suffix)} {error.cause}") from None
+
+
+def _surface(letter: str, sizes: list[str]) -> tuple[int, int, Surface | None]:
+    if letter not in "PTKCS" or len(sizes) > 2 or not all(map(_SIDE.fullmatch, sizes)):
+        raise InputError("is misspelt; give :T, :P, :K or :C and WIDTH,HEIGHT, or :S and a side")
+    if letter == "S" and len(sizes) > 1:
+        raise InputError("is a sphere, which takes one number")
+    across = _side(sizes[0])
+    down = _side(sizes[1]) if len(sizes) > 1 else _Side(across.length, False, 0)
+    is_endless = not (across.length and down.length)
+    if is_endless and letter not in "PT":
+        raise InputError(f"is a {_NAMES[letter]}, which cannot have a side of 0")
+    if letter == "K":
+        return across.length, down.length, _klein_bottle(across, down)
+    if across.is_twisted or down.is_twisted:
+        raise InputError("has a *, which only a Klein bottle (:K) takes")
+    shift = across.shift or down.shift
+    if shift and (letter != "T" or is_endless):
+        raise InputError("is shifted, which only a finite torus or a Klein bottle can be")
+    if across.shift and down.shift:
+        raise InputError("is shifted on both sides; only one can be")
+    surface = Surface(letter, bool(across.shift), shift)
+    return across.length, down.length, None if letter == "P" else surface
+
+
+def _side(text: str) -> _Side:
+    parts = _SIDE.fullmatch(text)
+    assert parts
+    length, shift = int(parts[1]), int(parts[3] or 0)
+    # A shift by whole turns is no shift. Golly keeps the sign of what is left.
+    remainder = abs(shift) % length if length else abs(shift)
+    return _Side(length, bool(parts[2] or parts[4]), remainder if shift > 0 else -remainder)
+
+
+def _klein_bottle(across: _Side, down: _Side) -> Surface:
+    twisted, straight = (across, down) if across.is_twisted else (down, across)
+    if straight.is_twisted:
+        raise InputError("has two stars; a Klein bottle has one, and :C twists both sides")
+    if straight.shift:
+        raise InputError("is shifted on the side without the *; only the twisted side can be")
+    # Any other shift only moves the line in which the edge is mirrored.
+    is_shifted = twisted.shift != 0 and twisted.length % 2 == 0
+    return Surface("K", across.is_twisted, int(is_shifted))
