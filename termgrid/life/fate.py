@@ -47,11 +47,13 @@ def search_fate(world: World, first_generation: int) -> Work[Fate]:
     """Yields the fraction of its effort that is spent."""
     seen: dict[bytes, list[tuple[int, Cell]]] = {}
     spent, generation = _cost(world), first_generation
+    # Under B0 on the plane, the same cells stand for another world at odd generations.
+    phases = len(world.rule.trees_on_the_plane()) if world.field.is_plane else 1
     while spent <= _EFFORT:
         if world.has_died():
             return Fate("dies", from_generation=generation, searched_to=generation)
         digest, (x, y) = _signature(world)
-        sightings = seen.setdefault(digest, [])
+        sightings = seen.setdefault(digest + bytes([generation % (phases or 1)]), [])
         for earlier, (earlier_x, earlier_y) in reversed(sightings):
             period = generation - earlier
             shift = world.field.wrapped((x - earlier_x, y - earlier_y))
@@ -76,30 +78,41 @@ def _kind(period: int, shift: Cell) -> Kind:
 
 def _cost(world: World) -> int:
     """The effort of one generation: a fixed part, and one that grows with what is digested."""
-    if world.field.is_finite:
-        return 2 + world.field.width * world.field.height // 8000
+    field = world.field
+    if field.is_plain and world.rule.is_life_like:
+        return 2 + field.width * field.height // 8000
     bounds = world.bounds() or NO_BOX
+    if not field.is_plane:
+        _, _, width, height = field.section(bounds)
+        return 4 + width * height // 2000
     is_countable = max(bounds.width, bounds.height) < 2**62  # in numpy's integers
     return 16 + world.population // 25 if is_countable else _EFFORT + 1
 
 
 def _signature(world: World) -> tuple[bytes, Cell]:
     """A digest that is the same wherever the pattern lies, and where it lies."""
-    if not world.field.is_finite:
-        left, top, _, _ = world.bounds() or NO_BOX
-        xs, ys = zip(*world.shape().bands(left, top), strict=True)
-        return _digest(np.concatenate(xs + ys)), (left, top)
-    cells = world.window(world.field.box)
-    if not world.field.wrap:  # near a dead edge, the same shape elsewhere has another future
-        return _digest(np.packbits(cells)), (0, 0)
-    corners = ((x, y) for x in _seams(cells.sum(axis=0)) for y in _seams(cells.sum(axis=1)))
-    return min((_digest_from(corner, cells), corner) for corner in corners)
+    field = world.field
+    bounds = field.box if field.is_finite else (world.bounds() or NO_BOX)
+    if field.is_plane:
+        bands = world.shape().bands(bounds.left, bounds.top)
+        columns = [np.concatenate(parts) for parts in zip(*bands, strict=True)]
+        return _digest(*columns), (bounds.left, bounds.top)
+    box = field.section(bounds)
+    cells = world.window(box)
+    # Near a dead or twisted edge, the same shape elsewhere has another future.
+    may_turn = field.wrap and not field.is_twisted and cells.size > 0
+    xs = _seams(cells.sum(axis=0)) if may_turn and field.width else [0]
+    ys = _seams(cells.sum(axis=1)) if may_turn and field.height else [0]
+    states = world.rule.states
+    digest, x, y = min((_digest_from((x, y), cells, states), x, y) for x in xs for y in ys)
+    return digest, (box.left + x, box.top + y)
 
 
-def _digest_from(corner: Cell, cells: NDArray[Any]) -> bytes:
+def _digest_from(corner: Cell, cells: NDArray[Any], states: int) -> bytes:
     """Of a torus that is turned until `corner` is at the top left."""
     x, y = corner
-    return _digest(np.packbits(np.roll(cells, (-y, -x), axis=(0, 1))))
+    turned = np.roll(cells, (-y, -x), axis=(0, 1)) if x or y else cells
+    return _digest(np.array(cells.shape), np.packbits(turned) if states == 2 else turned)
 
 
 def _seams(counts: NDArray[Any]) -> list[int]:
@@ -120,8 +133,8 @@ def _seams(counts: NDArray[Any]) -> list[int]:
         stretch *= 2
 
 
-def _digest(data: NDArray[Any]) -> bytes:
-    return hashlib.blake2b(data.tobytes(), digest_size=16).digest()
+def _digest(*arrays: NDArray[Any]) -> bytes:
+    return hashlib.blake2b(b"".join(array.tobytes() for array in arrays), digest_size=16).digest()
 
 
 def _velocity(period: int, shift: Cell) -> str:

@@ -84,7 +84,7 @@ class IntegerWorld(FiniteWorld):
         return IntegerWorld(bits, self._stepper)
 
     def _rows(self) -> Cells:
-        width, height, _ = self.field
+        width, height = self.field.width, self.field.height
         data = np.frombuffer(self._bits.to_bytes(ceil_div(width * height, 8), "little"), np.uint8)
         return np.unpackbits(data, count=width * height, bitorder="little").reshape(height, width)
 
