@@ -11,11 +11,10 @@ from termgrid.graphics.box import NO_BOX, Box, Cell
 from termgrid.life.engines.general import next_cells
 from termgrid.life.engines.world import World
 from termgrid.life.field import MAX_SIDE, Field
+from termgrid.life.hashlife.nodes import Cells
 from termgrid.life.rule import Rule, Tree
 from termgrid.life.shapes.builder import shape_from_array
 from termgrid.life.shapes.shape import Indices, Shape
-
-Cells = NDArray[np.uint8]
 
 MAX_TUBE_CELLS = MAX_SIDE**2  # from a pattern's first live cell to its last
 _CELLS_A_BAND = 1 << 16  # small enough to stay in the cache
@@ -80,7 +79,10 @@ class ArrayWorld(World):
     def density(self, box: Box, shrink: int) -> NDArray[Any]:
         field, side = self._field.box, 1 << shrink
         # Squares are counted from the field's corner, as in the other engines.
-        left, top = box.left - (box.left - field.left) % side, box.top - (box.top - field.top) % side
+        left, top = (
+            box.left - (box.left - field.left) % side,
+            box.top - (box.top - field.top) % side,
+        )
         result = np.zeros((box.height, box.width))
         seen = _overlap(self._box, Box(left, top, box.width * side, box.height * side))
         if seen is None:

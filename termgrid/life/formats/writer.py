@@ -61,7 +61,10 @@ def _macrocell(world: World, generation: int, name: str) -> Pieces:
     yield f"[M2] (termgrid)\n#R {world.rule}{world.field.suffix}\n#G {generation}\n", 0
     if name:
         yield f"#N {name}\n", 0
-    yield "".join(f"{line}\n" for line in node_lines(world.shape())), world.population
+    yield (
+        "".join(f"{line}\n" for line in node_lines(world.shape(), world.rule.states)),
+        world.population,
+    )
 
 
 def _cells(world: World, generation: int, name: str) -> Pieces:
