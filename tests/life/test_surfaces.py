@@ -111,7 +111,23 @@ def test_suffixes_are_written_as_golly_writes_them(typed, canonical):
 
 @pytest.mark.parametrize(
     "suffix",
-    ["S5,5", "K0,5", "C5,0", "S0", "T5+1,5+1", "T0,5+1", "P5+1,5", "C5+1,5", "T5*,5", "K6*,6*", "K6+1,6*", "Q5", "K", "T5,5,5", "T0,9000"],
+    [
+        "S5,5",
+        "K0,5",
+        "C5,0",
+        "S0",
+        "T5+1,5+1",
+        "T0,5+1",
+        "P5+1,5",
+        "C5+1,5",
+        "T5*,5",
+        "K6*,6*",
+        "K6+1,6*",
+        "Q5",
+        "K",
+        "T5,5,5",
+        "T0,9000",
+    ],
 )
 def test_impossible_surfaces_are_refused(suffix):
     with pytest.raises(InputError, match="field"):

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from termgrid.errors import InputError
 from termgrid.graphics.box import NO_BOX, Box, Cell
-from termgrid.life.engines.general import next_cells
 from termgrid.life.engines.world import World
 from termgrid.life.field import MAX_SIDE, Field
 from termgrid.life.hashlife.nodes import Cells
+from termgrid.life.kernels.general import next_cells
 from termgrid.life.rule import Rule, Tree
 from termgrid.life.shapes.builder import shape_from_array
 from termgrid.life.shapes.shape import Indices, Shape
@@ -178,7 +178,7 @@ def _affordable(box: Box, field: Field) -> Box:
 
 
 def _bounds(cells: Cells, box: Box) -> Box | None:
-    (xs,), (ys,) = cells.any(axis=0).nonzero(), cells.any(axis=1).nonzero()
+    xs, ys = np.flatnonzero(cells.any(axis=0)), np.flatnonzero(cells.any(axis=1))
     if not len(xs):
         return None
     left, top, right, bottom = int(xs[0]), int(ys[0]), int(xs[-1]) + 1, int(ys[-1]) + 1

@@ -32,7 +32,7 @@ class _Stepper(Stepper):
         self._before_last_column = self._after_first_column >> 1
 
     def step(self, here: int) -> int:
-        width, height, wrap = self.field
+        width, height, wrap = self.field.width, self.field.height, self.field.wrap
         west = (here << 1) & self._after_first_column
         east = (here >> 1) & self._before_last_column
         if wrap:

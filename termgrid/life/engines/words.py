@@ -72,7 +72,7 @@ class _Stepper(Stepper):
 
     def with_rim(self, words: Words) -> Words:
         """Clear the bits that are no cells, and fill in the rim, in place."""
-        width, _, wrap = self.field
+        width, wrap = self.field.width, self.field.wrap
         inside = words[1:-1]
         if width % _BITS:
             inside &= self.mask
