@@ -237,8 +237,13 @@ def test_only_a_real_rule_line_gives_a_rule(line, rule, is_noted):
 
 
 @pytest.mark.parametrize("rule", ["WireWorld", "B2-a/S12 Just Friends", "345/2/4 Star Wars"])
+def test_a_rule_line_of_any_family_is_no_comment(rule):
+    assert str(opened(f"#Life 1.05\n#R {rule}\n**").rule) == rule.split()[0]
+
+
+@pytest.mark.parametrize("rule", ["NoSuchRule", "R5,C0,M1,S34..58,B34..45,NM"])
 def test_a_rule_line_that_cannot_be_run_is_no_comment(rule):
-    with pytest.raises(InputError, match=rule.split()[0]):
+    with pytest.raises(InputError, match=rule):
         opened(f"#Life 1.05\n#R {rule}\n**")
 
 
