@@ -93,18 +93,15 @@ def test_a_file_that_names_its_field_gets_it(suffix, field):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        *((f"x=1,y=1,rule={rule}\no!", repr(rule)) for rule in ("HighLife", "B2-a/S12", "B2/S34H")),
-        ("x=1,y=1,rule=/2/3\nAB!", "'/2/3' is a Generations rule"),
-        ("x=1,y=1,rule=B3/S23:K40*,20\no!", "Klein bottle"),
-        ("x=1,y=1,rule=B3/S23:T30+5,20\no!", "shifted"),
-        ("x=1,y=1,rule=B3/S23:T0,20\no!", "half-infinite"),
+        ("x=1,y=1,rule=NoSuchRule\nAB!", "'NoSuchRule'"),
+        ("x=1,y=1,rule=B3/S23:K0,20\no!", "Klein bottle"),
+        ("x=1,y=1,rule=B3/S23:P30+5,20\no!", "shifted"),
         ("x=1,y=1,rule=B3/S23:T8193,9\no!", "8192x8192"),
-        ("x=1,y=1,rule=B03/S23:T0\no!", "B0"),
-        ("x=2,y=1,rule=LifeHistory\nAF!", "line 2, column 2: LifeHistory's state 6"),
+        ("x=1,y=1,rule=B03/S23:T0,9\no!", "B0"),
+        ("x=2,y=1,rule=LifeHistory\nAG!", "line 2, column 2: state 7"),
         ("x=2,y=1\n\n2AC!", "line 3, column 3: state 3"),
         ("x=2,y=1\n2o$\n b?o!", "line 3, column 3: '?' does not belong"),
         ("x=2,y=1\n2o\nThis is a domino", "line 3, column 1: 'T' does not belong"),
-        ("#MCell 4.20\n#L .A$..A$3A", "MCell"),
         ("50000001o!", "over 50,000,000 live cells"),
         ("9" * 19 + "o!", "over 18 digits"),
         ("o" + ("9" * 18 + "$") * 3 + "o!", "2^61"),
@@ -240,8 +237,13 @@ def test_only_a_real_rule_line_gives_a_rule(line, rule, is_noted):
 
 
 @pytest.mark.parametrize("rule", ["WireWorld", "B2-a/S12 Just Friends", "345/2/4 Star Wars"])
+def test_a_rule_line_of_any_family_is_no_comment(rule):
+    assert str(opened(f"#Life 1.05\n#R {rule}\n**").rule) == rule.split()[0]
+
+
+@pytest.mark.parametrize("rule", ["NoSuchRule", "R5,C0,M1,S34..58,B34..45,NM"])
 def test_a_rule_line_that_cannot_be_run_is_no_comment(rule):
-    with pytest.raises(InputError, match=rule.split()[0]):
+    with pytest.raises(InputError, match=rule):
         opened(f"#Life 1.05\n#R {rule}\n**")
 
 

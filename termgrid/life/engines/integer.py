@@ -32,7 +32,7 @@ class _Stepper(Stepper):
         self._before_last_column = self._after_first_column >> 1
 
     def step(self, here: int) -> int:
-        width, height, wrap = self.field
+        width, height, wrap = self.field.width, self.field.height, self.field.wrap
         west = (here << 1) & self._after_first_column
         east = (here >> 1) & self._before_last_column
         if wrap:
@@ -83,7 +83,7 @@ class IntegerWorld(FiniteWorld):
         return self.from_cells(cells, self.rule, self.field)
 
     def _rows(self) -> Cells:
-        width, height, _ = self.field
+        width, height = self.field.width, self.field.height
         data = np.frombuffer(self._bits.to_bytes(ceil_div(width * height, 8), "little"), np.uint8)
         return np.unpackbits(data, count=width * height, bitorder="little").reshape(height, width)
 
