@@ -121,6 +121,11 @@ class Scene(ABC):
         return ()
 
     @classmethod
+    def version_note(cls) -> str:
+        """A line for `termgrid --version`, if the scene can be installed in more than one way."""
+        return ""
+
+    @classmethod
     def open(cls, launch: Launch) -> Scene | Report:
         """Build the scene at frame 0, or answer outright when there is nothing to animate."""
         return cls()

@@ -95,3 +95,12 @@ def plugin(tmp_path, monkeypatch):
         monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(tmp_path), *sys.path]))
 
     return plugin
+
+
+@pytest.fixture(params=["compiled", "pure"])
+def core(request, monkeypatch):
+    """Universes made from here on have this core."""
+    if request.param == "compiled":
+        pytest.importorskip("termgrid.life.hashlife._core", reason="built without a compiler")
+    monkeypatch.setenv("TERMGRID_PURE", "1" if request.param == "pure" else "0")
+    return request.param

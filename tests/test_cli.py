@@ -13,7 +13,7 @@ each_scene = pytest.mark.parametrize("scene", SCENES)
 
 
 def test_version_and_help(run):
-    assert run("--version") == (0, f"termgrid {__version__}\n", "")
+    assert run("--version").out.splitlines()[0] == f"termgrid {__version__}"
     assert "termgrid life < seeds/glider.txt" in run("--help").out
 
 

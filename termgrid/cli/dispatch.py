@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from termgrid import __version__
 from termgrid.cli.commands import run_scene
 from termgrid.cli.options import Parser
-from termgrid.cli.registry import LIST_COMMAND, listing, scene_names
+from termgrid.cli.registry import LIST_COMMAND, listing, scene_names, version_notes
 from termgrid.errors import InputError, quoted
 from termgrid.files.streams import print_lines
 from termgrid.terminal.abilities import can_animate
@@ -27,9 +27,13 @@ def dispatch(arguments: Sequence[str]) -> int:
     if command != LIST_COMMAND and not command.startswith("-"):
         return run_scene(command, arguments[1:])
     parser = Parser("termgrid", _DESCRIPTION, _EXAMPLES)
-    parser.add_argument("--version", action="version", version=f"termgrid {__version__}")
+    parser.add_argument("--version", action="store_true", help="show the version, and exit")
     parser.add_argument("scene", nargs="?", metavar="SCENE", help=", ".join(scene_names()))
-    if unknown := parser.parse_known_args(arguments)[1]:
+    options, unknown = parser.parse_known_args(arguments)
+    if options.version:
+        print_lines([f"termgrid {__version__}", *version_notes()])
+        return 0
+    if unknown:
         way_out = "a scene's name comes first, then its options; see `termgrid --help`"
         raise InputError(f"unexpected argument {quoted(unknown[0])}; {way_out}")
     if not arguments and can_animate():

@@ -8,12 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
-from termgrid.cli.arguments import AT_THE_START, option_type, real_option, whole_option
+from termgrid.cli.arguments import AT_THE_START, option_type, whole_option
 from termgrid.cli.registry import summary
 from termgrid.errors import InputError, quoted, suggestion
-from termgrid.files.numbers import whole_number
+from termgrid.files.numbers import real_number, whole_number
 from termgrid.graphics.glyphs import Glyphs
-from termgrid.player.playback import SPEEDS
+from termgrid.player.playback import SPEEDS, TOP_SPEED
 from termgrid.scene import MAX_FRAME, Scene
 
 _LARGEST_SIDE = 1000
@@ -55,7 +55,7 @@ def parse_options(name: str, scene: type[Scene], arguments: Sequence[str]) -> ar
 def _add_shared_options(parser: Parser) -> None:
     playing = parser.add_argument_group("options of every scene")
     add = playing.add_argument
-    add("--fps", type=real_option(SPEEDS[0], SPEEDS[-1]), metavar="N", help="steps a second")
+    add("--fps", type=option_type(_speed), metavar="N|max", help="steps a second")
     add(
         "--at",
         type=option_type(_frame),
@@ -106,6 +106,10 @@ def _size(text: str) -> tuple[int, int]:
         raise InputError(f"{quoted(text)} is not a size; give COLUMNSxROWS, such as 120x40")
     columns, rows = (whole_number(side, 1, _LARGEST_SIDE) for side in sides)
     return columns, rows
+
+
+def _speed(text: str) -> float:
+    return TOP_SPEED if text == "max" else real_number(text, SPEEDS[0], SPEEDS[-1])
 
 
 def _frame(text: str) -> int | str:

@@ -83,3 +83,9 @@ def listing() -> Iterator[str]:
         width = max((len(sample.name) for sample in entry.samples), default=0)
         for sample in entry.samples:
             yield without_controls(f"  {sample.name:<{width}}  {sample.description}")
+
+
+def version_notes() -> Iterator[str]:
+    for entry in map(look_up, sorted(_entry_points())):
+        if entry.scene and (note := entry.scene.version_note()):
+            yield without_controls(f"{entry.name}: {note}")

@@ -16,6 +16,9 @@ from termgrid.graphics.text import without_controls
 T = TypeVar("T")
 Work = Generator[float, None, T]
 
+# Playing that leaps this far goes by powers of two, from multiple to multiple, as HashLife likes.
+ROUND_LEAP = 1024
+
 _QUIET_SECONDS = 1.0
 _TERMINAL_INTERVAL = 0.1
 _LOG_INTERVAL = 2.0

@@ -26,9 +26,9 @@ _TWO_CELLS = 2  # a page of the looks
 
 # Close to logarithmic, because the debris of a cellular automaton is only a few percent full.
 _SHADE_LIMITS = np.array([0, 0.015, 0.05, 0.13, 0.26, 0.45])
-_SHADE_COLORS = (Color.BLUE, Color.BLUE, Color.CYAN, Color.GREEN, Color.AMBER, Color.RED)
+_SHADE_COLORS = (Color.BLUE, Color.CYAN, Color.CYAN, Color.GREEN, Color.AMBER, Color.RED)
 _SHADE_STYLES = np.array([0, *_SHADE_COLORS], np.int64)
-_CLOSE_STYLES = np.array([0, *[Color.BLUE] * 4, Color.CYAN, Color.GREEN], np.int64)
+_CLOSE_STYLES = np.array([0, *[Color.CYAN] * 3, *[Color.GREEN] * 2, Color.AMBER], np.int64)
 
 
 class Ink(NamedTuple):

@@ -54,6 +54,12 @@ class Rule(NamedTuple):
         return names.nickname_of(str(self))
 
     @property
+    def title(self) -> str:
+        """For people: with its nickname, unless that says nothing new."""
+        is_plain = self == LIFE or self.nickname in ("", str(self))
+        return str(self) if is_plain else f"{self.nickname} {self}"
+
+    @property
     def states(self) -> int:
         return self.definition.states if self.definition else 2
 

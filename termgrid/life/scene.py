@@ -17,6 +17,8 @@ from termgrid.graphics.widgets import short_number
 from termgrid.life.engines.world import World
 from termgrid.life.formats.pattern import Pattern
 from termgrid.life.formats.plaintext import picture_lines
+from termgrid.life.hashlife.pure import PureCore
+from termgrid.life.hashlife.universe import core_class
 from termgrid.life.seeds import seed_samples
 from termgrid.life.timeline import About, Timeline
 from termgrid.life.ui.arguments import (
@@ -24,6 +26,7 @@ from termgrid.life.ui.arguments import (
     chosen_field,
     read_start,
     refuse_contradictions,
+    rule_folders,
     world_of,
 )
 from termgrid.life.ui.editor import Editor
@@ -41,7 +44,7 @@ class LifeScene(Scene):
     """Conway's Game of Life and its relatives, on a torus or the infinite plane."""
 
     position_label = "gen"
-    input_help = "a grid, or RLE, .cells, Life 1.05, 1.06 or macrocell"
+    input_help = "a grid, or RLE, .cells, Life 1.05, 1.06, MCell or macrocell"
     uses_mouse = True
     menu_order = -1
     prints_frames = True
@@ -50,19 +53,27 @@ class LifeScene(Scene):
   termgrid life < seeds/glider.txt         + and - change the speed
   termgrid life --random 0.35 --seed 7
   termgrid life breeder --fps 250          opens on the infinite plane
+  termgrid life --random 0.2 --rule BriansBrain
   termgrid life glider --identify
   termgrid life acorn --at 2^30 --json
   termgrid life guns --at 100 --save gun.rle"""
 
     def __init__(
-        self, world: World, pattern: Pattern, animated: bool, density: float = USUAL_DENSITY
+        self,
+        world: World,
+        pattern: Pattern,
+        animated: bool,
+        density: float = USUAL_DENSITY,
+        rule_folders: Sequence[Path] = (),
     ) -> None:
         self.first_number = pattern.generation
         about = About(pattern.name, pattern.description, pattern.author, tuple(pattern.comments))
         self._timeline = Timeline(world, about, animated)
         self._navigator = Navigator(self._sight)
         self._editor = Editor(self._timeline, self._navigator)
-        self._workbench = Workbench(self._timeline, self._navigator, pattern.generation, density)
+        self._workbench = Workbench(
+            self._timeline, self._navigator, pattern.generation, density, rule_folders
+        )
         self.seek(0)
 
     @classmethod
@@ -72,6 +83,10 @@ class LifeScene(Scene):
     @classmethod
     def samples(cls) -> Sequence[Sample]:
         return seed_samples()
+
+    @classmethod
+    def version_note(cls) -> str:
+        return "pure Python core" if core_class() is PureCore else "compiled core"
 
     @classmethod
     def open(cls, launch: Launch) -> Scene | Report:
@@ -84,8 +99,10 @@ class LifeScene(Scene):
         prints_several = options.frames and not launch.animated
         answers_outright = options.identify or options.save or prints_several
         density = USUAL_DENSITY if options.random is None else options.random
-        world, pattern = world_of(launch, read_start(launch), chosen_field(launch))
-        scene = cls(world, pattern, launch.animated and not answers_outright, density)
+        source = read_start(launch)
+        world, pattern = world_of(launch, source, chosen_field(launch))
+        animated = launch.animated and not answers_outright
+        scene = cls(world, pattern, animated, density, rule_folders(source))
         if launch.is_preview:
             scene._look_closely()
         return scene._answer(launch) if answers_outright else scene
@@ -94,9 +111,13 @@ class LifeScene(Scene):
         finish(self._timeline.seek(frame))
 
     def seek_toward(self, start: int, goal: int, out_of_time: Callable[[], bool]) -> int:
-        for _ in self._timeline.seek(goal):
-            if out_of_time():
-                break
+        try:
+            for _ in self._timeline.seek(goal):
+                if out_of_time():
+                    break
+        except InputError:  # a limit: say first how far it got, and the next call meets it again
+            if self._timeline.frame == start:
+                raise
         return self._timeline.frame
 
     def draw(self, canvas: Canvas) -> None:
@@ -106,7 +127,7 @@ class LifeScene(Scene):
         )
         name, description, *_ = timeline.last_edit.about
         draw_surround(canvas, timeline, viewport, editor.heading or name, description)
-        draw_world(canvas, timeline, viewport, editor.ghost)
+        draw_world(canvas, timeline, viewport, editor.ghost, is_editing=bool(editor.cursor))
         if editor.cursor:
             draw_cursor(canvas, viewport, editor.cursor)
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from termgrid.files.progress import Work
+from termgrid.files.progress import ROUND_LEAP, Work
 from termgrid.graphics.box import Box
 from termgrid.life.engines.world import World
 from termgrid.life.run import Run
@@ -131,7 +131,9 @@ class Timeline:
                 yield from self._go(frame)
                 self._take_census()
                 yield
-        yield from self._go(max(goal - 1, 0))
+        # On the plane, the frame before a round one costs many leaps where the frame costs one.
+        if goal % ROUND_LEAP or not self.world.field.is_plane:
+            yield from self._go(max(goal - 1, 0))
         yield from self._go(goal)
         if goal in census_frames:
             self._take_census()

@@ -3,12 +3,14 @@
 import math
 from typing import NamedTuple
 
+from termgrid.files.progress import ROUND_LEAP
 from termgrid.graphics.canvas import Canvas
 from termgrid.player.modes import Working
 from termgrid.player.seeking import Clock, Seek
 from termgrid.scene import Scene, glides, last_frame
 
 SPEEDS = (0.5, 1, 2, 3, 5, 10, 15, 20, 30, 60, 120, 250, 500, 1e3, 2500, 5e3, 1e4, 3e4, 1e5, 1e6)
+TOP_SPEED = 1e30  # out of any scene's reach, so that only the size of a burst holds it back
 PAINT_INTERVAL = 1 / 60
 MOMENTS_A_SECOND = 15  # the most that a scene draws between its frames; more would burden ssh
 _CATCH_UP_SECONDS = 0.25
@@ -83,7 +85,7 @@ class Playback:
 
     def change_speed(self, direction: int) -> None:
         if direction > 0:
-            fps = next((speed for speed in SPEEDS if speed > self.fps), self.fps)
+            fps = next((speed for speed in (*SPEEDS, TOP_SPEED) if speed > self.fps), self.fps)
         else:
             fps = next((speed for speed in reversed(SPEEDS) if speed < self.fps), self.fps)
         # Keep the part of a step that has passed, so that a held key does not stall the scene.
@@ -161,6 +163,9 @@ class Playback:
         now = self._clock()
         self._played_until = max(self._played_until, now - _CATCH_UP_SECONDS - 1 / self.fps)
         steps = min(max(int((now - self._played_until) * self.fps + _ROUNDING), 0), self._burst)
+        if steps >= ROUND_LEAP or (steps and self.fps == TOP_SPEED):
+            stride = 1 << (steps.bit_length() - 1)
+            steps -= (self.frame + steps) % stride
         if steps and self.stop_at is not None:
             self.has_stopped = self.at_end or self.frame >= self.stop_at
             steps = 0 if self.has_stopped else min(steps, self.stop_at - self.frame)

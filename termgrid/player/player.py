@@ -135,7 +135,12 @@ class Player:
             with self._acting():
                 self._jobs[0].advance(self._clock)
             return True
-        has_moved = self._playback.update()
+        try:
+            has_moved = self._playback.update()
+        except InputError as error:  # the scene can go no further, but what it has is still there
+            self._playback.stay()
+            self.say(str(error))
+            return True
         if self._playback.has_stopped:
             self._playback.has_stopped, self._playback.stop_at, self.paused = False, None, True
             self.quit()

@@ -6,6 +6,7 @@ from termgrid.graphics.camera import Lens
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.style import REVERSE
 from termgrid.graphics.text import padded, width_of
+from termgrid.player.playback import TOP_SPEED
 from termgrid.scene import Scene
 
 _SEPARATOR = " | "
@@ -18,9 +19,10 @@ def position(scene: Scene, frame: int) -> str:
 
 def speed(fps: float, real_fps: float | None = None) -> str:
     """`real_fps` is given when it falls short."""
-    if real_fps is None:
-        return f"{fps:.7g} fps"
-    return f"{float(f'{real_fps:.2g}'):.7g} of {fps:.7g} fps"
+    real = f"{float(f'{real_fps or 0:.2g}'):.7g}"
+    if fps == TOP_SPEED:
+        return "top speed" if real_fps is None else f"top speed, {real} fps"
+    return f"{fps:.7g} fps" if real_fps is None else f"{real} of {fps:.7g} fps"
 
 
 def view_figures(lens: Lens) -> list[str]:

@@ -9,7 +9,7 @@ from termgrid.errors import InputError
 from termgrid.files.progress import Work, finish
 from termgrid.files.writing import writing_whole
 from termgrid.graphics.canvas import Canvas
-from termgrid.player.playback import Moment, haste, moments_a_frame
+from termgrid.player.playback import TOP_SPEED, Moment, haste, moments_a_frame
 from termgrid.player.seeking import seek_start
 from termgrid.player.settings import Display, Settings
 from termgrid.player.status import draw_status, position, speed, view_figures
@@ -37,6 +37,8 @@ def writer_for(path: Path) -> Callable[[BinaryIO], Writer]:
 def record(scene: Scene, settings: Settings, display: Display, path: Path, glides: bool) -> str:
     """Write the file, and return a line about it."""
     fps = settings.fps or scene.fps
+    if fps == TOP_SPEED:
+        raise InputError("a recording keeps a steady pace; give --fps a number")
     stride = math.ceil(fps / _MOST_PICTURES_A_SECOND[path.suffix.lower()])
     count = _frame_count(scene, settings, fps)
     if count * (moments_a_frame(scene, fps) if glides else 1) > MAX_PICTURES * stride:

@@ -7,12 +7,8 @@ import pytest
 
 from termgrid.graphics.box import Box
 from termgrid.life import Field
-from termgrid.life.engines import plane
 from termgrid.life.engines.integer import IntegerWorld
 from termgrid.life.engines.words import WordWorld
-from termgrid.life.hashlife.cache import FadingCache
-from termgrid.life.run import Run
-from termgrid.life.shapes import nodes
 from tests.life.reference import (
     GLIDER,
     LIFE,
@@ -48,6 +44,7 @@ def test_finite_engines_follow_the_reference(size, wrap, monkeypatch):
                 assert world.bounds() == shape_of(cells).bounds()
 
 
+@pytest.mark.usefixtures("core")
 @pytest.mark.parametrize("seed", range(8))
 def test_the_plane_follows_the_reference(seed):
     rng = random.Random(seed)
@@ -59,6 +56,7 @@ def test_the_plane_follows_the_reference(seed):
         assert start.after(generation).cells() == cells
 
 
+@pytest.mark.usefixtures("core")
 @pytest.mark.parametrize("seed", range(6))
 def test_long_leaps_match_a_field_too_large_to_notice(seed):
     rng = random.Random(seed)
@@ -68,26 +66,12 @@ def test_long_leaps_match_a_field_too_large_to_notice(seed):
     assert on_plane.after(generations).cells() == on_field.after(generations).cells()
 
 
+@pytest.mark.usefixtures("core")
 def test_a_glider_crosses_the_plane():
     assert world_of(GLIDER, field=PLANE).after(2**50).cells() == moved(GLIDER, 2**48, 2**48)
 
 
-def test_interrupted_work_with_small_caches_comes_to_the_same(monkeypatch):
-    world = world_of(random_cells(random.Random(1), Field(40, 40)), field=PLANE)
-    expected = world.after(300).cells()
-    futures, known = FadingCache(60), FadingCache(60)
-    monkeypatch.setattr(plane, "_futures_under", lambda rule: futures)
-    monkeypatch.setattr(nodes, "_known", known)
-    monkeypatch.setattr(plane, "_RESULTS_A_LEAP", 5)
-    assert world.leap(256) == (world, 0)
-    run, attempts = Run(world), 0
-    while run.reached(300) != 300:
-        attempts += 1
-        next(run.go(300), None)
-        assert len(futures) <= 120 and len(known) <= 120
-    assert attempts > 20 and run.world.cells() == expected
-
-
+@pytest.mark.usefixtures("core")
 @pytest.mark.parametrize("shrink", range(8))
 def test_windows_show_the_same_in_every_engine(shrink):
     rng, field, side = random.Random(shrink), Field(256, 256), 1 << shrink
@@ -106,6 +90,7 @@ def test_windows_show_the_same_in_every_engine(shrink):
         assert np.allclose(window, expected, atol=0.05 if shrink > 2 else 0)
 
 
+@pytest.mark.usefixtures("core")
 def test_toggling_in_every_engine():
     field, flips = Field(70, 9), {(-35, -4), (34, 4), (1, 0)}
     for world in (*finite_worlds(GLIDER, LIFE, field), world_of(GLIDER, field=PLANE)):

@@ -6,9 +6,9 @@ from itertools import permutations, product
 
 import numpy as np
 import pytest
-from termgrid.life.engines.general import next_cells
 
 from termgrid.errors import InputError
+from termgrid.life.kernels.general import next_cells
 from termgrid.life.rule import LIFE, Rule, full_history
 from termgrid.life.rules.names import WELL_KNOWN
 

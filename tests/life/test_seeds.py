@@ -5,6 +5,7 @@ import re
 import pytest
 
 from termgrid.files.progress import finish
+from termgrid.graphics.box import Box
 from termgrid.life import open_world, read_pattern
 from termgrid.life.run import Run
 from termgrid.life.seeds import seed_samples
@@ -96,3 +97,15 @@ def test_the_gun_on_the_plane_adds_a_glider_every_30_generations():
 def test_the_breeder_grows_with_the_square_of_time():
     half = seed("breeder").after(8000)
     assert 3.6 < half.after(8000).population / half.population < 4.1
+
+
+def test_the_gate_passes_only_pulses_that_come_alone():
+    gate, output = seed("wireworld"), Box(28, 0, 1, 1)
+    pulses = [n for n in range(60, 200) if gate.after(n).window(output)[0, 0] == 1]
+    # The clocks have periods 12 and 18: five pulses in 36 generations, of which two coincide.
+    assert pulses == [n for n in range(60, 200) if n % 36 in (1, 16, 28)]
+
+
+def test_the_spark_keeps_the_brain_busy():
+    populations = [seed("brians-brain").after(n).population for n in (0, 100, 300, 600)]
+    assert min(populations[1:]) > 2 * populations[0]

@@ -6,7 +6,6 @@ import pytest
 
 from termgrid.files.progress import finish
 from termgrid.life import Field
-from termgrid.life.engines import plane
 from termgrid.life.timeline import Timeline
 from tests.life.reference import PLANE, USUAL, random_cells, world_of
 
@@ -15,8 +14,8 @@ from tests.life.reference import PLANE, USUAL, random_cells, world_of
 @pytest.mark.parametrize("field", [USUAL, PLANE], ids=str)
 def test_a_seek_abandoned_at_every_pause_still_arrives(field, looks_back, monkeypatch):
     monkeypatch.setattr("termgrid.life.run._MOST_LEAPS_A_PAUSE", 7)
-    monkeypatch.setattr(plane, "_RESULTS_A_LEAP", 3)
-    plane._futures_under.cache_clear()
+    monkeypatch.setenv("TERMGRID_PURE", "1")
+    monkeypatch.setattr("termgrid.life.hashlife.pure._WORK_AN_ATTEMPT", 3)
     world = world_of(random_cells(random.Random(2), Field(12, 12)), field=field)
     hurried, patient = Timeline(world, looks_back), Timeline(world, looks_back)
     pauses = []

@@ -1,6 +1,6 @@
 import pytest
 
-from termgrid.player.playback import Playback
+from termgrid.player.playback import TOP_SPEED, Playback
 from tests.support import Clock, Counter, play
 
 
@@ -52,7 +52,7 @@ def test_speed_steps_from_an_odd_value_and_stops_at_the_ends():
     playback = Playback(Counter(), Clock(), 7, paused=True)
     playback.change_speed(+1)
     assert playback.fps == 10
-    for direction, limit in (+1, 1_000_000), (-1, 0.5):
+    for direction, limit in (+1, TOP_SPEED), (-1, 0.5):
         for _ in range(30):
             playback.change_speed(direction)
         assert playback.fps == limit
@@ -74,3 +74,15 @@ def test_the_real_rate_is_known_when_it_falls_short(cost, rate):
     assert playback.meter.shortfall == (rate and pytest.approx(rate, rel=0.1))
     playback.set_paused(True)
     assert playback.meter.shortfall is None
+
+
+def test_top_speed_goes_by_growing_powers_of_two():
+    clock = Clock()
+    playback = Playback(Counter(), clock, TOP_SPEED, paused=False)
+    playback.go_to(5)
+    frames = []
+    for _ in range(12):
+        clock.now += playback.wait_time()
+        playback.update()
+        frames.append(playback.frame)
+    assert frames[:8] == [64, 128, 256, 512, 1024, 2048, 4096, 8192]

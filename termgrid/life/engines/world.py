@@ -71,12 +71,12 @@ class World(ABC):
     def painted(self, corner: Cell, xs: Indices, ys: Indices, states: Cells) -> "World":
         """With the cells at `corner` plus each (x, y) set. They must lie within the field."""
 
-    def toggled(self, cells: Iterable[Cell]) -> "World":
-        """With each of those cells in the next state; after the last comes 0."""
+    def toggled(self, cells: Iterable[Cell], state: int = 1) -> "World":
+        """With each of those cells in that state, or dead if it was in it already."""
         world = self
         for cell in cells:
-            state = (int(world.window(Box(*cell, 1, 1))[0, 0]) + 1) % self.rule.states
-            world = world.painted(cell, _ZERO, _ZERO, np.array([state], np.uint8))
+            new_state = 0 if world.window(Box(*cell, 1, 1))[0, 0] == state else state
+            world = world.painted(cell, _ZERO, _ZERO, np.array([new_state], np.uint8))
         return world
 
     def after(self, generations: int) -> "World":
@@ -87,7 +87,7 @@ class World(ABC):
 
     def has_died(self) -> bool:
         """Under a B0 rule an empty field comes back to life."""
-        return not self.population and 0 not in self.rule.born
+        return not self.population and not self.rule.fills_empty_space
 
     def cells(self) -> set[Cell]:
         """The (x, y) of every live cell."""

@@ -25,6 +25,7 @@ from termgrid.life.rule import LIFE, Rule, Tree
 _FULL = square_mask(ROW_BITS)
 _UNSPOILT = [square_mask(ROW_BITS - 2 * steps) for steps in range(LEAF_SIDE // 2 + 1)]
 _WORK_AN_ATTEMPT = 150  # results of the bit kernel; about 5 ms
+_MOST_NODES, _MOST_FUTURES = 150_000, 250_000
 _BYTES_A_BLOCK = 100  # on average, of Python's allocator
 
 Four = tuple[Node, Node, Node, Node]
@@ -49,7 +50,7 @@ class PureCore:
     """See `Core`. Its tables forget by themselves, a little at a time."""
 
     def __init__(self) -> None:
-        self._nodes: FadingCache[int | Four, Node] = FadingCache(150_000)
+        self._nodes: FadingCache[int | Four, Node] = FadingCache(_MOST_NODES)
         self._blocks_before = sys.getallocatedblocks()
         self._work_left = self._phase = 0
         self.set_rule(0, 0, ())
@@ -74,7 +75,9 @@ class PureCore:
     def set_rule(self, born: int, survive: int, trees: tuple[Tree, ...]) -> None:
         rule = Rule(_counts_in(born), _counts_in(survive))
         self._rule, self._trees = (LIFE if rule == LIFE else rule), trees
-        self._memo: FadingCache[tuple[Node, Node, Node, Node, int], Node] = FadingCache(250_000)
+        self._memo: FadingCache[tuple[Node, Node, Node, Node, int], Node] = FadingCache(
+            _MOST_FUTURES
+        )
 
     def future(self, node: Node, power: int, phase: int) -> Node | None:
         self._work_left, self._phase = _WORK_AN_ATTEMPT, phase

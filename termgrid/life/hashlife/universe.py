@@ -100,10 +100,9 @@ class Universe:
             return
         used = self._core.bytes_used()
         if self._is_dropping:  # what is left is the pattern itself, and its history
-            self._is_dropping, self._drop_at = False, max(MEMO_BYTES, 2 * min(used, PATTERN_BYTES))
             if used > PATTERN_BYTES:
-                self._drop_at = self._attempts = -1
                 raise InputError(f"the pattern has outgrown {PATTERN_BYTES >> 20:,} MiB of memory")
+            self._is_dropping, self._drop_at = False, max(MEMO_BYTES, 2 * used)
         elif used > self._drop_at:
             self._core.drop_memo()
             self._is_dropping = True

@@ -114,6 +114,16 @@ class Shape:
         """The cells in odd states, as a shape of two states."""
         return self.with_leaves(lambda bits: bits & FIRST_PLANE)
 
+    def within_states(self, states: int) -> "Shape":
+        """Without the cells that are in a higher state than that many allow."""
+
+        def trimmed(bits: int) -> int:
+            cells = cells_of([bits])[0]
+            return bits_of(cells * (cells < states))
+
+        is_within = max(self.states_used(), default=0) < states
+        return self if is_within else self.with_leaves(trimmed)
+
     def with_leaves(self, change: Callable[[int], int]) -> "Shape":
         """Each leaf's bits changed alike. Empty ones must stay so."""
 

@@ -1,5 +1,6 @@
 """Life's options, and the world that they describe."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -24,7 +25,8 @@ def add_life_arguments(parser: ArgumentParser) -> None:
     field, rule = option_type(Field.parse), option_type(_rule_and_field)
     add("--field", type=field, metavar="WxH|infinite", help="default: the file's, or 80x25")
     add("--no-wrap", action="store_true", help="dead edges instead of a torus")
-    add("--rule", type=rule, metavar="R", help="such as B36/S23; default: the file's, or B3/S23")
+    about = "such as B36/S23, HighLife or 345/2/4; default: the file's, or B3/S23"
+    add("--rule", type=rule, metavar="R", help=about)
     add("--random", type=real_option(0, 1), metavar="DENSITY", help="start from a soup, 0 to 1")
     add_seed_option(parser, "--random")
     add("--identify", action="store_true", help="say what the pattern becomes, and exit")
@@ -74,21 +76,31 @@ def read_start(launch: Launch, stdin_is_taken: bool = False) -> Source | None:
 def world_of(launch: Launch, source: Source | None, field: Field | None) -> tuple[World, Pattern]:
     """The world at frame 0, and the pattern that has its name and generation."""
     options = launch.options
-    rule, _ = options.rule or (None, None)
+    folders = rule_folders(source)
+    with blaming("--rule"):
+        rule = Rule.parse(options.rule[0], folders) if options.rule else None
     if source:
         with blaming(source.name):
             pattern = read_pattern(source.text, field)
-            world = open_world(pattern, rule, field, wrap=not options.no_wrap)
+            world = open_world(pattern, rule, field, wrap=not options.no_wrap, folders=folders)
         pattern.name = pattern.name or source.title
         launch.notes += pattern.notes
         return world, pattern
     seed, field = launch.seed(), field or USUAL_FIELD
-    field = field._replace(wrap=field.wrap and not options.no_wrap)
+    field = field.with_dead_edges() if options.no_wrap else field
     pattern = Pattern(Shape(), name=soup_name(options.random, seed))
-    launch.notes += rule_notes(rule or LIFE)
+    launch.notes += rule_notes(rule or LIFE, field)
     return soup(options.random, seed, field, rule or LIFE), pattern
 
 
-def _rule_and_field(text: str) -> tuple[Rule, Field | None]:
+def rule_folders(source: Source | None) -> list[Path]:
+    """Where `.rule` files are looked for. Beside stdin or a soup is the current folder."""
+    shared = os.environ.get("TERMGRID_RULES")
+    beside = Path(source.name).parent if source else Path()
+    return [beside, Path(shared).expanduser()] if shared else [beside]
+
+
+def _rule_and_field(text: str) -> tuple[str, Field | None]:
+    """The rule stays a name until the pattern's folder is known."""
     name, colon, suffix = text.partition(":")
-    return Rule.parse(name), Field.from_suffix(suffix) if colon else None
+    return name, Field.from_suffix(suffix) if colon else None

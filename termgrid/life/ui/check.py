@@ -49,6 +49,9 @@ def check(launch: Launch) -> Report:
 def _report(launch: Launch, source: Source | None, field: Field, boards: Iterator[Board]) -> Report:
     first = next(boards)
     world, pattern = world_of(launch, source, field)
+    if not (world.rule.is_life_like and world.field.is_plain):
+        cause = f"not {world.rule} on the {world.field.description}"
+        raise InputError(f"--check knows B/S rules, on a torus or with dead edges; {cause}")
     comparison = Comparison(world.rule, world.field.wrap)
     start = _placed(world.window(world.field.box) > 0, first, comparison, launch.notes)
     most = launch.options.frames or USUAL_FRAMES

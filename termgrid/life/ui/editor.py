@@ -18,6 +18,12 @@ class Editor:
         self._navigator = navigator
         self._stamp: Stamp | None = None
         self._camera_before = Camera()
+        self._brush = 1
+
+    @property
+    def _state(self) -> int:
+        """The one to paint with. The rule may have changed since it was chosen."""
+        return min(self._brush, self._timeline.world.rule.states - 1)
 
     @property
     def heading(self) -> str:
@@ -25,6 +31,9 @@ class Editor:
             return ""
         if self._stamp:
             return f"{self._stamp.name}: enter places, o turns, m mirrors, p next, esc drops"
+        if self._timeline.world.rule.states > 2:
+            x, y = self.cursor
+            return f"Cell {x},{y}: enter paints state {self._state}, b changes it, esc ends"
         return "Cell {},{}: enter or a click toggles, p stamps, esc ends".format(*self.cursor)
 
     @property
@@ -38,9 +47,11 @@ class Editor:
         stamp = Binding(("p", "P"), "stamp a pattern: next, back", self._next_stamp)
         if self.cursor is None:
             return [Binding(("e",), "edit cells", self._start), stamp]
+        brush = Binding(("b", "B"), "state to paint: next, back", self._next_state)
         return [
             Binding(tuple(DIRECTIONS), "move the cursor", self._move),
             Binding(("enter",), "toggle or stamp; or click", self._apply),
+            *([brush] if self._timeline.world.rule.states > 2 else []),
             stamp,
             Binding(("o", "m"), "turn, mirror the stamp", self._orient),
             Binding(("e", "escape"), "stop editing", self._stop),
@@ -88,6 +99,10 @@ class Editor:
         index = names.index(self._stamp.name) + step if self._stamp else min(step, 0)
         self._stamp = stamps[index % len(stamps)]
 
+    def _next_state(self, _controls: Controls, key: str) -> None:
+        step = 1 if key == "b" else -1
+        self._brush = 1 + (self._state - 1 + step) % (self._timeline.world.rule.states - 1)
+
     def _orient(self, controls: Controls, key: str) -> None:
         if self._stamp:
             self._stamp = self._stamp.turned() if key == "o" else self._stamp.mirrored()
@@ -103,12 +118,13 @@ class Editor:
             cells = [cell for cell in self.ghost if not world.window(Box(*cell, 1, 1)).any()]
         controls.paused = True
         self._navigator.hold(controls, self.cursor)  # never change a cell unseen
-        self._timeline.edit(lambda world: world.toggled(cells))
+        state = self._state
+        self._timeline.edit(lambda world: world.toggled(cells, state))
         controls.go_to(self._timeline.frame)
 
     def _on_field(self, cell: Cell) -> Cell:
         field = self._timeline.world.field
-        if not field.is_finite:
+        if field.is_plane:
             return cell
         box, (x, y) = field.box, cell
         return min(max(x, box.left), box.right - 1), min(max(y, box.top), box.bottom - 1)

@@ -1,49 +1,48 @@
 """Drawing the cells, and the frame, title and sparkline around them."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from termgrid.graphics.box import Box, Cell
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.color import Color
-from termgrid.graphics.dots import Ink, draw_cells, draw_density
+from termgrid.graphics.dots import draw_cells, draw_density
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.graphics.layout import inset, middle, rows
 from termgrid.graphics.style import BOLD, FAINT, Style
+from termgrid.graphics.text import clipped
 from termgrid.graphics.viewport import Viewport, averaged
 from termgrid.graphics.widgets import Line, draw_backdrop, draw_line, label, short_number, sparkline
-from termgrid.life.field import Field
-from termgrid.life.rule import Rule
 from termgrid.life.timeline import Timeline
+from termgrid.life.ui.inks import inks_of
 
-_SURVIVOR = Ink(Style((180, 95, 255)), "O", "[]", "#")
-_NEWBORN = Ink(Style(Color.GREEN, bold=True), "o", "()", "+")
-_GHOST = Ink(Style(Color.AMBER, bold=True), "*", "**", "*")
-_INKS = (_SURVIVOR, _NEWBORN, _GHOST)
-# Where a cell is several characters each way, it is a solid square.
-_SOLID_INKS = tuple(ink._replace(style=Style(ink.style.color, ink.style.color)) for ink in _INKS)
 _CURSOR = Style(Color.AMBER, reverse=True)
 _SPARKLINE_WIDTH = 32
 _CAPTION_ROWS = 3
 _NARROWEST_LABELS = 72
+_LONGEST_RULE = 32
 
 
-def draw_world(canvas: Canvas, timeline: Timeline, viewport: Viewport, ghost: set[Cell]) -> None:
+def draw_world(
+    canvas: Canvas, timeline: Timeline, viewport: Viewport, ghost: set[Cell], is_editing: bool
+) -> None:
     area, box, zoom = canvas.region(*viewport.area), viewport.blocks, viewport.zoom
     world = timeline.world
     if zoom.level < 0:
         shares = world.density(box, zoom.shrink) if zoom.shrink else world.window(box) > 0
         draw_density(area, averaged(shares, zoom.quarter_blocks), keeps_shapes=zoom.shrink <= 2)
         return
-    cells = world.window(box)
-    if timeline.previous:
-        cells += cells > timeline.previous.window(box)
+    # Square cells are solid, except where brackets help to count them.
+    is_solid = zoom.glyphs is Glyphs.ASCII and zoom.level > (2 if is_editing else 1)
+    inks, kinds = inks_of(world.rule, is_solid), world.window(box)
+    if world.rule.states > 2:
+        kinds = kinds.astype("uint16")  # the ghost may come after 255 states
+    elif timeline.previous:
+        kinds += kinds > timeline.previous.window(box)
     for x, y in ghost:
-        if box.has(x, y) and not cells[y - box.top, x - box.left]:
-            cells[y - box.top, x - box.left] = len(_INKS)
-    is_large = zoom.glyphs is Glyphs.ASCII and zoom.level > 2
-    draw_cells(area, cells, _SOLID_INKS if is_large else _INKS, zoom, viewport.folds)
+        if box.has(x, y) and not kinds[y - box.top, x - box.left]:
+            kinds[y - box.top, x - box.left] = len(inks)
+    draw_cells(area, kinds, inks, zoom, viewport.folds)
 
 
 def draw_cursor(canvas: Canvas, viewport: Viewport, cell: Cell) -> None:
@@ -70,14 +69,9 @@ def draw_surround(
     world = timeline.world
     populations = tuple(census.population for census in timeline.censuses())
     history = populations if len(set(populations)) > 1 else ()
-    setting = _setting(world.rule, world.field)
+    setting = f"{clipped(world.rule.title, _LONGEST_RULE)}, {world.field.description}"
     surround = _Surround(viewport.area, title, setting, history, viewport.zoom.scale, caption)
     draw_backdrop(canvas, _draw_surround, surround)
-
-
-@lru_cache(maxsize=4)
-def _setting(rule: Rule, field: Field) -> str:
-    return f"{rule}, {field.description}"
 
 
 def _draw_surround(canvas: Canvas, surround: _Surround) -> None:

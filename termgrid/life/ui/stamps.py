@@ -6,6 +6,7 @@ from typing import NamedTuple
 from termgrid.errors import InputError
 from termgrid.graphics.box import NO_BOX, Cell
 from termgrid.life.field import Field
+from termgrid.life.formats.pattern import Pattern
 from termgrid.life.formats.reader import read_pattern
 from termgrid.life.seeds import seed_samples
 
@@ -34,21 +35,30 @@ class Stamp(NamedTuple):
 
     def check_fit(self, cursor: Cell, field: Field) -> None:
         width, height = (max(axis) - min(axis) + 1 for axis in zip(*self.cells, strict=True))
-        if field.is_finite and (width > field.width or height > field.height):
+        if field.is_plane:
+            return
+        if width > field.box.width or height > field.box.height:
             raise InputError(f"{self.name} needs {width}x{height}; t switches to the plane")
-        if field.is_finite and not all(field.box.has(*cell) for cell in self.at(cursor, field)):
+        if not all(field.box.has(*cell) for cell in self.at(cursor, field)):
             raise InputError(f"{self.name} would cross the edge; move it further in")
 
 
 @cache
 def bundled_stamps() -> list[Stamp]:
     """The glider, other single objects, then the remaining files from the smallest up."""
-    files = [_stamp(sample.name, sample.path.read_bytes()) for sample in seed_samples()]
+    patterns = {sample.name: read_pattern(sample.path.read_bytes()) for sample in seed_samples()}
+    files = [
+        _stamp(name, pattern) for name, pattern in patterns.items() if _has_two_states(pattern)
+    ]
     files.sort(key=lambda stamp: len(stamp.cells))
-    return [files[0], *map(_stamp, _OBJECTS, _OBJECTS.values()), *files[1:]]
+    return [files[0], *map(_stamp, _OBJECTS, map(read_pattern, _OBJECTS.values())), *files[1:]]
 
 
-def _stamp(name: str, content: str | bytes) -> Stamp:
-    shape = read_pattern(content).shape
+def _has_two_states(pattern: Pattern) -> bool:
+    return pattern.shape.states_used() == {1}
+
+
+def _stamp(name: str, pattern: Pattern) -> Stamp:
+    shape = pattern.shape
     x, y = (shape.bounds() or NO_BOX).center
     return Stamp(name, frozenset(shape.moved(-x, -y).cells()))

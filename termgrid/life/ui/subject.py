@@ -9,10 +9,10 @@ _FIRST_VIEW = Box.centered(76, 18)
 
 
 def subject_of(timeline: Timeline) -> Subject:
-    """Its overview is the field, or on the plane all that has lived so far."""
+    """Its overview is the field, or where that is endless all that has lived so far."""
     world = timeline.world
-    overview = world.field.box if world.field.is_finite else _lived_in(timeline)
     is_finite = world.field.is_finite
+    overview = world.field.box if is_finite else world.field.section(_lived_in(timeline))
     return Subject(overview, is_finite, world.bounds, world.bounds, may_fold=is_finite)
 
 

@@ -1,7 +1,7 @@
-"""The keys that act on the whole world: clear, randomise, undo, switch field, identify, save."""
+"""The keys that act on the whole world: clear, randomise, undo, field, rule, identify, save."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from termgrid.errors import InputError
@@ -12,7 +12,9 @@ from termgrid.life.engines.world import World
 from termgrid.life.fate import Fate, search_fate
 from termgrid.life.field import USUAL_FIELD, Field
 from termgrid.life.formats.writer import saving_steps
-from termgrid.life.opening import fitted, soup, too_large
+from termgrid.life.opening import fitted, rule_notes, soup, too_large
+from termgrid.life.rule import Rule
+from termgrid.life.rules.names import WELL_KNOWN
 from termgrid.life.shapes.shape import Shape
 from termgrid.life.timeline import About, Change, Edit, Timeline
 from termgrid.player.navigator import Navigator
@@ -28,24 +30,32 @@ def soup_name(density: float, seed: int) -> str:
 
 class Workbench:
     def __init__(
-        self, timeline: Timeline, navigator: Navigator, first: int, density: float
+        self,
+        timeline: Timeline,
+        navigator: Navigator,
+        first: int,
+        density: float,
+        rule_folders: Sequence[Path],
     ) -> None:
         self._timeline = timeline
         self._navigator = navigator
         self._first_generation = first
         self._density = density
+        self._rule_folders = rule_folders
         self._saved: set[Edit] = set()
         self._saves_under_way = 0
         self._file_name = "pattern.rle"
         field = timeline.world.field
-        self._finite_field = field if field.is_finite else USUAL_FIELD
+        self._bounded_field = USUAL_FIELD if field.is_plane else field
 
     def bindings(self) -> Sequence[Binding]:
         return [
             Binding(("c",), "clear", self._clear),
             Binding(("n",), "new random soup", self._randomise),
             Binding(("u",), "undo", self._undo),
-            Binding(("t",), "torus or infinite plane", self._ask_to_switch),
+            Binding(("t",), "torus or infinite plane", self._switch_field),
+            Binding(("w", "W"), "well-known rule: next, back", self._next_rule),
+            Binding(("R",), "type a rule", self._ask_for_rule),
             Binding(("d",), "the whole description", self._describe),
             Binding(("i",), "identify", self._identify),
             Binding(("s",), "save", self._ask_to_save),
@@ -116,29 +126,66 @@ class Workbench:
             controls.paused = True
             controls.go_to(frame)
 
-    def _ask_to_switch(self, controls: Controls, _key: str) -> None:
-        """It looks like a change of view, but like any edit it discards the future."""
+    def _change_setting(self, controls: Controls, change: Change, then: Callable[[], None]) -> None:
+        """It does not look like an edit, but like any edit it discards the future."""
+
+        def apply() -> None:
+            self._replace(controls, change, self._timeline.last_edit.about, by_hand=False)
+            then()
+
         if any(edit.frame > self._timeline.frame for edit in self.unsaved_edits()):
             controls.paused = True
-            controls.confirm("Discard the later edits?", lambda: self._switch_field(controls))
+            controls.confirm("Discard the later edits?", apply)
         else:
-            self._switch_field(controls)
+            apply()
 
-    def _switch_field(self, controls: Controls) -> None:
-        self._replace(controls, self._switched, self._timeline.last_edit.about, by_hand=False)
-        self._navigator.camera = Camera()
+    def _switch_field(self, controls: Controls, _key: str) -> None:
+        generation = self._first_generation + self._timeline.frame
 
-    def _switched(self, world: World) -> World:
-        field = Field.infinite() if world.field.is_finite else self._finite_field
-        shape = fitted(world.shape(), field)
-        if shape is None:
-            raise InputError(f"{too_large(world.shape(), field)}, so it stays on the plane")
-        return make_world(shape, world.rule, field)
+        def switched(world: World) -> World:
+            field = self._bounded_field if world.field.is_plane else Field.infinite()
+            shape = fitted(world.shape(), field)
+            if shape is None:
+                raise InputError(f"{too_large(world.shape(), field)}, so it stays on the plane")
+            return make_world(shape, world.rule, field, generation)
+
+        def look_afresh() -> None:
+            self._navigator.camera = Camera()
+            controls.say(
+                " ".join(rule_notes(self._timeline.world.rule, self._timeline.world.field))
+            )
+
+        self._change_setting(controls, switched, look_afresh)
+
+    def _next_rule(self, controls: Controls, key: str) -> None:
+        names, nickname = list(WELL_KNOWN), self._timeline.world.rule.nickname
+        step = 1 if key == "w" else -1
+        index = names.index(nickname) + step if nickname else min(step, 0)
+        self._set_rule(controls, Rule.parse(names[index % len(names)]))
+
+    def _ask_for_rule(self, controls: Controls, _key: str) -> None:
+        def answer(text: str) -> None:
+            self._set_rule(controls, Rule.parse(text, self._rule_folders))
+
+        controls.ask("rule, such as B36/S23 or HighLife:", answer)
+
+    def _set_rule(self, controls: Controls, rule: Rule) -> None:
+        generation = self._first_generation + self._timeline.frame
+
+        def under_the_rule(world: World) -> World:
+            shape = world.shape()
+            if rule.states < world.rule.states:
+                shape = shape.within_states(rule.states)
+            return make_world(shape, rule, world.field, generation)
+
+        self._change_setting(
+            controls, under_the_rule, lambda: controls.say(f"{rule.title}; u undoes")
+        )
 
     def _describe(self, controls: Controls, _key: str) -> None:
         about, world = self._timeline.last_edit.about, self._timeline.world
         credit = [f"By {about.author}"] if about.author else []
-        lines = [f"{world.rule}, {world.field.description}", *credit, "", *about.comments]
+        lines = [f"{world.rule.title}, {world.field.description}", *credit, "", *about.comments]
         controls.show(about.name or "Untitled", "\n".join(lines).strip())
 
     def _identify(self, controls: Controls, _key: str) -> None:

@@ -1,0 +1,144 @@
+"""HashLife's two cores, against a plain reference and under pressure."""
+
+import random
+from itertools import product
+
+import numpy as np
+import pytest
+
+from termgrid.errors import InputError
+from termgrid.graphics.box import Box
+from termgrid.life import Field, Rule, open_world, read_pattern, soup
+from termgrid.life.engines import make_world
+from termgrid.life.hashlife import universe
+from termgrid.life.run import Run
+from termgrid.life.seeds import seed_samples
+from termgrid.life.shapes.builder import shape_from_array
+from tests.life.reference import (
+    GLIDER,
+    LIFE,
+    PLANE,
+    every_cell,
+    moved,
+    random_cells,
+    step,
+    world_of,
+)
+
+pytestmark = pytest.mark.usefixtures("core")
+
+RULES = ["B2-a/S12", "B2/S34H", "B2/S013V", "BriansBrain", "345/2/4", "2/13/21", "WireWorld"]
+
+
+def plain_step(cells, rule):
+    """On a dict from places to states."""
+    around = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
+    places = {(x + dx, y + dy) for x, y in cells for dx, dy in around}
+    nine = {(x, y): [cells.get((x + dx, y + dy), 0) for dx, dy in around] for x, y in places}
+    tree = rule.tree()
+    return {at: state for at, states in nine.items() if (state := tree.next_state(states))}
+
+
+def random_states(rule, side):
+    return np.random.default_rng(side).integers(0, rule.states, (side, side), np.uint8)
+
+
+def large_soup():
+    return make_world(soup(0.4, 1, Field(200, 200)).shape(), LIFE, PLANE)
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_every_kind_of_rule_follows_the_reference(name):
+    rule, box = Rule.parse(name), Box(-20, -20, 52, 52)
+    states = random_states(rule, 12)
+    start = make_world(shape_from_array(states, 0, 0), rule, PLANE)
+    cells = {(x, y): int(states[y, x]) for y, x in product(range(12), repeat=2) if states[y, x]}
+    for generation in range(1, 18):
+        cells, world = plain_step(cells, rule), start.after(generation)
+        window = world.window(box)
+        assert {(x - 20, y - 20): window[y, x] for y, x in np.argwhere(window).tolist()} == cells
+        assert world.population == len(cells)
+
+
+@pytest.mark.parametrize("name", [*RULES, "23/3/256"])
+def test_long_leaps_in_any_rule_match_a_field_too_large_to_notice(name):
+    rule, field = Rule.parse(name), Field(200, 200)
+    shape = shape_from_array(random_states(rule, 40), -20, -20)
+    on_plane, on_field = (make_world(shape, rule, each).after(70) for each in (PLANE, field))
+    assert np.array_equal(on_plane.window(field.box), on_field.window(field.box))
+
+
+@pytest.mark.parametrize("name", ["B03/S23", "B0123478/S01234678"])
+def test_b0_on_the_plane_shows_what_differs_from_the_background(name):
+    rule, field = Rule.parse(name), Field(60, 60)
+    cells = random_cells(random.Random(1), Field(8, 8))
+    start, true = world_of(cells, rule, PLANE), world_of(cells, rule, field)
+    if 8 in rule.survive:  # the background is alive from the start, and stays so
+        true = world_of(set(every_cell(field)) - cells, rule, field)
+    for generation in range(1, 20):
+        true = true.after(1)
+        window = true.window(field.box)
+        assert np.array_equal(start.after(generation).window(field.box), window ^ window[0, 0])
+
+
+def test_one_universe_serves_two_rules_in_turn():
+    cells, high_life = random_cells(random.Random(3), Field(16, 16), 0.5), Rule.parse("HighLife")
+    shape = world_of(cells, field=PLANE).shape()
+    for rule in (LIFE, high_life, LIFE):
+        assert make_world(shape, rule, PLANE).after(1).cells() == step(cells, rule, PLANE)
+    assert step(cells, LIFE, PLANE) != step(cells, high_life, PLANE)
+
+
+def test_worlds_differ_when_their_rules_do():
+    for field in (PLANE, Field(9, 9), Field(200, 200)):
+        shape = world_of(GLIDER, field=PLANE).shape()
+        life, again, seeds = (
+            make_world(shape, Rule.parse(r), field) for r in ("life", "23/3", "b2")
+        )
+        assert life == again != seeds
+
+
+def test_a_population_is_exact_past_64_bits():
+    (gun,) = (sample for sample in seed_samples() if sample.name == "gosper-gun")
+    world = open_world(read_pattern(gun.path.read_bytes()), field=PLANE)
+    assert world.after(30 * 2**70).population == 36 + 5 * 2**70
+
+
+def test_a_long_leap_comes_in_short_attempts():
+    world = large_soup()
+    assert world.leap(1024) == (world, 0)
+
+
+def test_dropping_the_memo_changes_no_result(monkeypatch, core):
+    expected = soup(0.4, 1, Field(200, 200)).shape()
+    expected = make_world(expected, LIFE, Field(1200, 1200)).after(1000).cells()
+    monkeypatch.setattr(universe, "MEMO_BYTES", 50_000)
+    monkeypatch.setattr(universe, "_ATTEMPTS_TO_A_MEASURE", 1)
+    monkeypatch.setattr("termgrid.life.hashlife.pure._MOST_NODES", 2000)
+    monkeypatch.setattr("termgrid.life.hashlife.pure._MOST_FUTURES", 2000)
+    run, sizes = Run(large_soup()), []
+    for _ in run.go(1000):
+        sizes.append(run.world.shape().universe._core.bytes_used())
+    assert run.world.cells() == expected
+    assert sizes != sorted(sizes)
+
+
+def test_a_pattern_that_is_itself_too_large_is_refused_each_time(monkeypatch):
+    monkeypatch.setattr(universe, "MEMO_BYTES", 1000)
+    monkeypatch.setattr(universe, "PATTERN_BYTES", 1000)
+    world = large_soup()
+    for _ in range(2):
+        with pytest.raises(InputError, match="outgrown"):
+            world.after(100_000)
+
+
+def test_a_world_outlives_the_others_of_its_universe():
+    shape = world_of(GLIDER, field=PLANE).after(400).shape()
+    root = shape.root
+    assert shape.cells() == moved(GLIDER, 100, 100)
+    del shape
+    assert sum(child.population for child in root.children) == 5
+
+
+def test_the_version_says_which_core_runs(run, core):
+    assert run("--version").out.splitlines()[1].startswith(f"life: {core} ")
