@@ -58,6 +58,7 @@ class SledScene(Scene):
         self._tour = Tour(self._rides)
         self.length = self._tour.length
         self._repeated = False
+        self._shows_hints = True
         self._detours: Detours | None = None
         self._verdict: Report | None = None
         self.seek(0)
@@ -99,6 +100,7 @@ class SledScene(Scene):
             forest = read_forest(source.text, launch.notes)
         if not options.best:
             scene = cls(forest, options.slope or PART_2_SLOPES, f"Sled: {source.title}")
+            scene._shows_hints = not launch.is_preview
             if options.map:
                 return scene.report()._replace(lines=map_lines(forest, scene._counts))
             return scene if options.check is None else scene._check(options.check, launch.animated)
@@ -165,7 +167,12 @@ class SledScene(Scene):
         steps = {ride: ride.landings - 1.0 for ride in moment.counts} if self._is_over else {}
         steps[moment.ride] = moment.step + (0 if moment.is_down else fraction)
         paths = [
-            Path(self._forest.route(ride.slope), taken, panel.color_of(ride, self._rides))
+            Path(
+                self._forest.route(ride.slope),
+                taken,
+                panel.color_of(ride, self._rides),
+                key=panel.key_of(ride, self._rides),
+            )
             for ride, taken in steps.items()
         ]
         detour = self._detours and self._detours.path(moment.ride.slope, steps[moment.ride])
@@ -197,7 +204,8 @@ class SledScene(Scene):
             return [(line, panel.ANSWER) for line in self._answer_lines()]
         if self._detours:
             return self._detours.lines(self._moment.ride.slope)
-        return [("numbers or s pick a slope", FAINT), ("c changes the view", FAINT)]
+        hints = ["numbers or s pick a slope", "c changes the view"]
+        return [(hint if self._shows_hints else "", FAINT) for hint in hints]
 
     def _pick(self, controls: Controls, key: str) -> None:
         self._start_with(int(key) - 1)

@@ -3,11 +3,13 @@ import re
 import numpy as np
 import pytest
 
-from termgrid import Canvas
+from termgrid import Canvas, Glyphs
 from termgrid.files.source import bundled_folder
-from termgrid.graphics.style import BACKGROUND_BITS, REVERSE_BIT
+from termgrid.graphics.color import BLACK, CYAN, GREEN, RED, YELLOW
+from termgrid.graphics.style import BACKGROUND_BITS, BACKGROUND_SHIFT, COLOR_BITS, REVERSE_BIT
 from termgrid.sled import read_forest
 from termgrid.sled.forest import PART_2_SLOPES
+from termgrid.terminal.pens import pens_for
 from tests.support import Clock, open_scene, picture, play, player_of, press, screen, shown, watch
 
 
@@ -78,8 +80,8 @@ def test_the_cylinder_and_its_panel_without_colour():
              .  /^^\\ .   .   .   .~~/X^\\~.   .  /^^\\ .
                      /\\      /\\          ~~~~/\\      /\\         slope           trees
              .   .  /^^\\ .  /^^\\ .   .   .  /^^\\~O~~/^^\\     1  1,1                 -
-            ~~ * o\\ *            /\\  /\\          /\\  ~~~  >  2  3,1                 2
-          4  .~*=X=)*.   .   .  /^^\\/^^\\ .   .  /^^\\ .       3  5,1                 -
+            ~~ *X/o_*            /\\  /\\          /\\  ~~~  >  2  3,1                 2
+          4  .~*===)*.   .   .  /^^\\/^^\\ .   .  /^^\\ .       3  5,1                 -
                      /\\      /\\  /\\                          4  7,1                 -
           5  .   .  /^^\\ .  /^^\\/^^\\ .   .   .   .   .       5  1,2                 -
                  /\\      /\\      /\\                  /\\         product             -
@@ -106,7 +108,7 @@ def test_the_repeated_forest_shows_the_path_unwrapped():
            ^ .O^   ^  ^   ^   ^
             ^   .X. ^  ^    ^  ^
              ^ ^   ^O^  ^ ^   ^
-         4  ^   ^^  ^ _X)  ^^  ^
+         4  ^   ^^  ^ .X==)^^  ^
          5   ^ ^^       ^ ^^
             ^ ^ ^    ^ ^ ^ ^
     """,
@@ -136,8 +138,62 @@ def test_the_last_frame_shows_all_five_paths():
     landings = {
         (n * s.down, n * s.right % 11) for s in PART_2_SLOPES for n in range(forest.landings(s))
     }
-    expected = "".join("OX"[int(forest.trees[place])] for place in sorted(landings))
+    # The sled's own mark, at row 10 and column 5, is a line above the rest of its row.
+    in_order = sorted(landings, key=lambda place: (place[0], place != (10, 5), place[1]))
+    expected = "".join("OX"[int(forest.trees[place])] for place in in_order)
     assert marks(watch("sled", "example", "--at", "end")) == expected
+
+
+def test_the_last_frame_numbers_its_marks_and_has_one_trail():
+    lines = screen(plain(watch("sled", "example", "--at", "end")))
+    assert [line[:48].rstrip() for line in lines[:8]] == picture(
+        """
+                     /\\  /\\
+          0  O+  .  /^^\\/^^\\ .   .   .   .   .   .   .
+             /\\              /\\              /\\
+            /^^\\ O1  .   O2 /^^\\ O3  .   O4 /^^\\ .   .
+                ~/\\                  /\\          /\\
+             .  /X5\\ O1  O4  .   .  /X2\\ .   .  /^^\\ O3
+                  ~  /\\      /\\              /\\      /\\
+             .   . ~/^^\\ O1 /X3\\ .   .   .  /^^\\ O2 /X4\\
+    """,
+        margin=8,
+    )
+
+
+def hillside(size, frame, slope="3,1", glyphs=Glyphs.ASCII, fraction=0):
+    scene = open_scene("sled", "example", f"--slope={slope}")
+    scene.seek(frame)
+    scene.draw_between(canvas := Canvas(*size, glyphs, colorful=False), fraction)
+    return "\n".join(canvas.lines())
+
+
+@pytest.mark.parametrize(
+    ("size", "slope", "rider", "runners"),
+    [
+        ((80, 23), "3,1", "O o_", "===)"),
+        ((80, 23), "-1,1", "_o O", "(==="),
+        ((120, 35), "3,1", "O o", "=====)"),
+        ((200, 54), "3,1", "O  o", "_|___|_)"),
+    ],
+)
+def test_the_mark_is_behind_the_rider_and_never_on_the_sled(size, slope, rider, runners):
+    assert rider in hillside(size, 1, slope)
+    assert all(runners in hillside(size, 1, slope, fraction=n / 10) for n in range(10))
+
+
+@pytest.mark.parametrize("glyphs", Glyphs)
+def test_trees_of_two_rows_are_letters_in_every_glyph_set(glyphs):
+    assert hillside((80, 23), 0, glyphs=glyphs).split("\n")[3].startswith("    /^^\\ .")
+
+
+@pytest.mark.parametrize("name", ["example", "mountain"])
+@pytest.mark.parametrize("frame", [15, "end"])
+def test_eight_colours_have_black_on_the_light_ones_and_red_for_the_sled(name, frame):
+    canvas = watch("sled", name, "--at", frame).draw()
+    pens = pens_for(canvas.styles[canvas.chars != ord(" ")], 8)
+    ink, paper = pens & COLOR_BITS & 7, (pens >> BACKGROUND_SHIFT) & 7
+    assert set(ink[np.isin(paper, (GREEN, YELLOW, CYAN))]) == {BLACK} and RED not in paper
 
 
 @pytest.mark.parametrize("name", ["example", "mountain"])

@@ -9,18 +9,19 @@ from termgrid.graphics.style import Style
 from termgrid.graphics.viewport import Size
 
 SNOW = (238, 238, 238)
-FIR, SPRUCE, SHAKEN = (0, 135, 0), (0, 135, 135), (215, 95, 0)
+FIR, SPRUCE = (0, 135, 0), (0, 135, 135)
+SHAKEN = (215, 135, 0)  # yellow in eight colours, where an orange would be as red as the sled
 
-_WOOD, _DARK, _RED = (135, 95, 0), (48, 48, 48), (215, 0, 0)
+_WOOD, _RED, _COAT = (135, 95, 0), (215, 0, 0), (0, 95, 215)
+_TALLEST_LINE_SLED = 4  # rows
+_LEAST_SOLID_SLED = {Glyphs.ASCII: 7, Glyphs.BLOCKS: 4, Glyphs.BRAILLE: 4}  # rows
 
 _TREE = (
-    Drawing(1, "^", is_ascii_only=True),
-    Drawing(2, "/\\", is_ascii_only=True),
     Drawing(4, ".(). (GG)", is_ascii_only=True),
     Drawing(6, "../\\.. ./GG\\. /GGGG\\", is_ascii_only=True),
     Drawing(8, ".../\\... ../GG\\.. ./GGGG\\. ...KK...", is_ascii_only=True),
     Drawing(10, "..../\\.... .../GG\\... ../GGGG\\.. ./GGGGGG\\. ....KK....", is_ascii_only=True),
-    Drawing(4, ".GG. .GG. GGGG .KK."),
+    Drawing(6, "..G... ..G... .GGG.. .GGG.. GGGGG. ..K..."),
     Drawing(
         8,
         """ ...G....
@@ -33,50 +34,66 @@ _TREE = (
             ...K.... """,
     ),
 )
+# The top left corner is left free for the mark of the landing.
 _SLED = (
-    Drawing(3, "SS)", is_ascii_only=True),
-    Drawing(3, ".CS SSS"),
-    Drawing(4, ".o\\. SSS)", is_ascii_only=True),
-    Drawing(6, "..o... .CC\\.. SSSSS)", is_ascii_only=True),
-    Drawing(8, "..HH.... ..oo.... .CCCC\\.. SSSSSSS)", is_ascii_only=True),
-    Drawing(4, ".F.. .CC. SSSS KKK."),
+    Drawing(3, "==)", is_ascii_only=True),
+    Drawing(4, "..o- ===)", is_ascii_only=True),
+    Drawing(6, "..o... ..C\\-. =====)", is_ascii_only=True),
+    Drawing(8, "...o.... ..CC\\-.. =======. _I___I_)", is_ascii_only=True),
     Drawing(
         8,
-        """ .HHH....
+        """ ..HH....
             ..FF....
-            ..FF....
-            .CCCC...
-            .CCCCCC.
-            SSSSSSSK
-            .K...K.K
-            KKKKKKK. """,
+            ..CCC...
+            ..CC....
+            ..CCCC.S
+            SSSSSS.S
+            .S..S..S
+            SSSSSSS. """,
     ),
 )
-_FACE = (255, 215, 175)
 _SLED_PAINTS = {
-    "S": Paint(_RED, "=", ("_", Style(_DARK, _RED))),
+    "S": Paint(_RED, "="),
     "H": Paint(_RED, "^"),
-    "C": Paint((0, 95, 215), "H"),
+    "C": Paint(_COAT, "H"),
     "F": Paint((255, 175, 95), "o"),
-    "K": Paint(_DARK, "_"),
-    "o": Paint(_FACE, "o", ("o", Style(_DARK, _FACE))),
-    "\\": Paint(_DARK, "\\", ("\\", Style(_DARK))),
-    ")": Paint(_RED, ")", (")", Style(_RED))),
+    **{
+        letter: Paint(color, line, (line, Style(color, SNOW, bold=True)))
+        for color, letters, lines in ((_COAT, "o\\-", "o\\_"), (_RED, "=_I)", "=_|)"))
+        for letter, line in zip(letters, lines, strict=True)
+    },
 }
 
 
 @lru_cache(maxsize=16)
 def tree_sprite(color: RGB, square: Size, glyphs: Glyphs, colorful: bool) -> Sprite:
+    """Two rows have too few dots to taper, so there it is letters in every glyph set."""
+    red, green, blue = (channel // 3 for channel in color)
+    needles = Style((red, green, blue), color)
     paints = {
-        "G": Paint(color, "^", ("^", Style(SNOW, color))),
+        "G": Paint(color, "^", ("^", needles)),
         "K": Paint(_WOOD, "|"),
-        "(": Paint(color, "/", ("/", Style(SNOW, color))),
-        ")": Paint(color, "\\", ("\\", Style(SNOW, color))),
-        **{line: Paint(color, line, (line, Style(color))) for line in "/\\^"},
+        "(": Paint(color, "/", ("/", needles)),
+        ")": Paint(color, "\\", ("\\", needles)),
+        **{line: Paint(color, line, (line, Style(color))) for line in "/\\"},
     }
-    return make_sprite(_TREE, paints, square, glyphs, colorful)
+    return make_sprite(_TREE, paints, square, glyphs if square[1] > 2 else Glyphs.ASCII, colorful)
 
 
 @lru_cache(maxsize=16)
 def sled_sprite(goes_left: bool, square: Size, glyphs: Glyphs, colorful: bool) -> Sprite:
+    """Unstretched lines, until there are dots enough to show runners."""
+    if square[1] < _LEAST_SOLID_SLED[glyphs]:
+        rows = min(square[1], _TALLEST_LINE_SLED)
+        square, glyphs = (max(2 * rows, 3), rows), Glyphs.ASCII
     return make_sprite(_SLED, _SLED_PAINTS, square, glyphs, colorful, mirrored=goes_left)
+
+
+def paled(color: RGB) -> RGB:
+    red, green, blue = (150 + channel // 2 for channel in color)
+    return red, green, blue
+
+
+def badge_style(color: RGB) -> Style:
+    """Black on the colours that may be shown as yellow, green or cyan, and white on the rest."""
+    return Style((0, 0, 0) if color[1] > 127 else (255, 255, 255), color)

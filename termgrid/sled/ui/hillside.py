@@ -19,10 +19,19 @@ from termgrid.graphics.style import BOLD, FAINT, REVERSE, Style
 from termgrid.graphics.viewport import Size
 from termgrid.sled.forest import Forest, Route, Slope
 from termgrid.sled.tour import Moment
-from termgrid.sled.ui.art import FIR, SHAKEN, SNOW, SPRUCE, sled_sprite, tree_sprite
+from termgrid.sled.ui.art import (
+    FIR,
+    SHAKEN,
+    SNOW,
+    SPRUCE,
+    badge_style,
+    paled,
+    sled_sprite,
+    tree_sprite,
+)
 
-_WHITE, _SLED_RED = (255, 255, 255), (215, 0, 0)
-_GROUND, _PACKED_SNOW = Style(background=SNOW), (175, 215, 255)
+_GROUND, _TRAIL = Style(background=SNOW), (88, 88, 88)
+_BURST = Style((215, 95, 0), SNOW)
 _TALLEST_SQUARE, _TALLEST_SCROLLING = 10, 2  # rows
 _LEAST_SHARE = 0.7  # of the rows; a map that would use less is made larger, and scrolls
 _SMALL_TREES = {Glyphs.BLOCKS: "▲", Glyphs.BRAILLE: "⣶"}
@@ -34,6 +43,7 @@ class Path(NamedTuple):
     steps: float  # taken so far
     color: RGB
     is_mistaken: bool = False
+    key: str = ""  # its name in the panel
 
     @property
     def slope(self) -> Slope:
@@ -46,6 +56,7 @@ class _View(NamedTuple):
     left: int
     top: int
     repeats: bool
+    is_summary: bool = False  # of several slopes, whose marks matter more than the trees
 
     def place(self, row: float, column: float) -> tuple[int, int]:
         """Of a square's top left corner, on the canvas."""
@@ -69,19 +80,23 @@ def draw_hillside(
     square = _square(forest, (canvas.width - gutter, canvas.height))
     width = None if repeats else gutter + forest.width * square[0]
     numbers, snow = columns(middle(canvas, width, forest.height * square[1]), gutter, REST)
-    steps = paths[-1].steps
-    view = _follow(_View(forest, square, 0, 0, repeats), snow.box.size, paths[-1])
+    is_summary = sum(not path.is_mistaken for path in paths) > 1
+    view = _follow(_View(forest, square, 0, 0, repeats, is_summary), snow.box.size, paths[-1])
     _draw_forest(snow, view)
+    for path in paths[-1:] if is_summary else paths:
+        _draw_track(snow, view, path)
+    age = paths[-1].steps - moment.step
+    if not is_summary:
+        _draw_bump(snow, view, moment, age)
+    elif square[1] > 1 or not canvas.colorful:
+        _draw_keys(snow, view, paths)
     for path in paths:
-        _draw_track(
-            snow, view, path, _PACKED_SNOW if path is paths[-1] and len(paths) < 3 else SNOW
-        )
-    for path in paths:
-        _draw_marks(snow, view, path)
+        for step in _steps_in_view(snow, view, path):
+            if path is not paths[-1] or step < path.steps:
+                _draw_mark(snow, view, path, step)
     _draw_sled(snow, view, paths[-1])
-    if steps == moment.step:
-        _draw_mark(snow, view, paths[-1], moment.step, is_latest=True)
-    _draw_bump(snow, view, moment, age=steps - moment.step)
+    if not age:
+        _draw_latest_mark(snow, view, paths[-1], moment.step)
     _draw_row_numbers(numbers, view, moment.row)
 
 
@@ -125,7 +140,7 @@ def _draw_forest(canvas: Canvas, view: _View) -> None:
     copies, places = np.divmod(across, forest.width)
     trees = forest.trees[first_row : first_row + ceil_div(y + canvas.height, height), places]
     kinds = trees * (1 + copies % 2)
-    tiles = _tiles(view.square, canvas.glyphs, canvas.colorful)
+    tiles = _tiles(view.square, canvas.glyphs, canvas.colorful, view.is_summary)
     chars, styles = (
         each.swapaxes(1, 2).reshape(len(kinds) * height, len(across) * width)
         for each in (tiles.chars[kinds], tiles.styles[kinds])
@@ -135,15 +150,20 @@ def _draw_forest(canvas: Canvas, view: _View) -> None:
 
 
 @lru_cache(maxsize=4)
-def _tiles(square: Size, glyphs: Glyphs, colorful: bool) -> Sprite:
+def _tiles(square: Size, glyphs: Glyphs, colorful: bool, is_summary: bool) -> Sprite:
     """Open ground and the two kinds of tree, along the first axis."""
     tiles = [Canvas(*square, glyphs, colorful) for _ in range(3)]
     for tile, color in zip(tiles, (None, FIR, SPRUCE), strict=True):
         tile.fill(" ", _GROUND)
         if color and square[1] == 1 and glyphs in _SMALL_TREES:
             tile.text(0, 0, _SMALL_TREES[glyphs], Style(color, SNOW))
+        elif color and square[1] == 1:
+            # Eight colours show it as black on green: a thin green line on snow is too faint.
+            style = Style(color, SNOW if is_summary else paled(color))
+            tile.text(0, 0, "^" if square[0] == 1 else "/\\", style)
         elif color:
-            draw_sprite(tile, 0, 0, tree_sprite(color, square, glyphs, colorful))
+            shade = paled(color) if is_summary else color
+            draw_sprite(tile, 0, 0, tree_sprite(shade, square, glyphs, colorful))
         elif not colorful:
             tile.text(*_spot(square), ".", FAINT)
     return Sprite(np.array([t.chars for t in tiles]), np.array([t.styles for t in tiles]))
@@ -160,7 +180,7 @@ def _steps_in_view(canvas: Canvas, view: _View, path: Path) -> range:
     return range(max(view.top // rows_a_step, path.route.steps.start), last + 1)
 
 
-def _draw_track(canvas: Canvas, view: _View, path: Path, ground: RGB) -> None:
+def _draw_track(canvas: Canvas, view: _View, path: Path) -> None:
     """On the snow between the landings, unless a step is so long that it would cover the map."""
     (right, down), (width, height), (x, y) = path.slope, view.square, _spot(view.square)
     steps = _steps_in_view(canvas, view, path)
@@ -177,41 +197,60 @@ def _draw_track(canvas: Canvas, view: _View, path: Path, ground: RGB) -> None:
     is_clear = (canvas.chars[ys, xs] == SPACE) & (canvas.styles[ys, xs] == _GROUND.code)
     places = ys[is_clear], xs[is_clear]
     canvas.chars[places] = ord(_TRACKS[canvas.glyphs] if canvas.colorful else "~")
-    canvas.styles[places] = Style(path.color, ground).code
+    canvas.styles[places] = Style(path.color if path.is_mistaken else _TRAIL, SNOW).code
 
 
-def _draw_marks(canvas: Canvas, view: _View, path: Path) -> None:
-    for step in _steps_in_view(canvas, view, path):
-        _draw_mark(canvas, view, path, step, is_latest=False)
-
-
-def _draw_mark(canvas: Canvas, view: _View, path: Path, step: int, is_latest: bool) -> None:
-    """`O` on open ground and `X` on a tree, as the puzzle has them."""
-    row, column = path.route.place(step)
-    if column >= view.forest.width:  # a mistake may land off the map
-        return
-    is_hit, letters = view.forest.has_tree(row, column), "ox" if path.is_mistaken else "OX"
-    x, y = view.place(row, step * path.slope.right if view.repeats else column)
+def _draw_keys(canvas: Canvas, view: _View, paths: Sequence[Path]) -> None:
+    """Beside each mark, the slopes that land there; or `+` if they are too many to fit."""
+    visitors: dict[tuple[int, int], list[Path]] = {}
+    for path in paths:
+        for step in _steps_in_view(canvas, view, path):
+            visitors.setdefault(path.route.place(step), []).append(path)
     across, down = _spot(view.square)
-    if is_hit and view.square[1] > 1 and not is_latest:
+    room = max(view.square[0] - across - 1, 1)
+    for place, here in visitors.items():
+        x, y = view.place(*place)
+        keys = sorted((path.key, badge_style(path.color)) for path in here)
+        for offset, key in enumerate(keys if len(keys) <= room else [("+", badge_style(_TRAIL))]):
+            canvas.text(x + across + 1 + offset, y + down, *key)
+
+
+def _landing(view: _View, path: Path, step: int) -> tuple[int, int, str]:
+    """Its square's corner, and `O` for open ground or `X` for a tree, as the puzzle has them."""
+    row, column = path.route.place(step)
+    x, y = view.place(row, step * path.slope.right if view.repeats else column)
+    return x, y, "OX"[view.forest.has_tree(row, column)]
+
+
+def _draw_mark(canvas: Canvas, view: _View, path: Path, step: int) -> None:
+    if path.route.place(step)[1] >= view.forest.width:  # a mistake may land off the map
+        return
+    (x, y, letter), (across, down) = _landing(view, path, step), _spot(view.square)
+    if letter == "X" and view.square[1] > 1 and not view.is_summary:
         draw_sprite(canvas, x, y, tree_sprite(SHAKEN, view.square, canvas.glyphs, canvas.colorful))
-    if not canvas.colorful:
-        style = REVERSE if is_latest else BOLD
-    else:
-        style = Style(_WHITE, _SLED_RED if is_latest else path.color)
-    margin = " " if view.square[1] > 2 and canvas.colorful else ""
-    mark = margin + letters[is_hit] + margin
+    margin = " " if view.square[1] > 2 and canvas.colorful and not view.is_summary else ""
+    mark = margin + (letter.lower() if path.is_mistaken else letter) + margin
+    style = badge_style(path.color) if canvas.colorful else BOLD
     canvas.text(x + across - len(margin), y + down, mark, style)
 
 
+def _draw_latest_mark(canvas: Canvas, view: _View, path: Path, step: int) -> None:
+    """In the corner behind the rider, so that it does not cover the sled."""
+    x, y, letter = _landing(view, path, step)
+    behind = view.square[0] - 1 if path.slope.right < 0 and view.square[1] > 1 else 0
+    canvas.text(x + behind, y, letter, badge_style(path.color) if canvas.colorful else REVERSE)
+
+
 def _draw_sled(canvas: Canvas, view: _View, path: Path) -> None:
-    """On a small square it overhangs, so as to show on both sides of the mark."""
+    """A square of one row has no room for both, so there the sled is just ahead of its mark."""
     (right, down), (width, height) = path.slope, view.square
     x, y = view.place(path.steps * down, path.steps * right)
-    size, overhang = ((3, 1), 1) if height == 1 else ((width, height), 0)
-    draw_sprite(
-        canvas, x - overhang, y, sled_sprite(right < 0, size, canvas.glyphs, canvas.colorful)
-    )
+    sprite = sled_sprite(right < 0, view.square, canvas.glyphs, canvas.colorful)
+    rows, length = sprite.chars.shape
+    x += (width - length) // 2 if height > 1 else -length if right < 0 else 1
+    lap = view.forest.width * width
+    for shift in (0,) if view.repeats else (-lap, 0, lap):  # it rides round the cylinder's seam
+        draw_sprite(canvas, x + shift, y + height - rows, sprite)
 
 
 def _draw_bump(canvas: Canvas, view: _View, moment: Moment, age: float) -> None:
@@ -221,7 +260,7 @@ def _draw_bump(canvas: Canvas, view: _View, moment: Moment, age: float) -> None:
         (x, y), spread = view.place(moment.row, moment.column), 1 + round(2 * age)
         for right in (-spread, width - 1 + spread):
             for down in (-round(age), height // 2):
-                canvas.text(x + right, y + down, "*", Style(SHAKEN, SNOW))
+                canvas.text(x + right, y + down, "*", _BURST)
 
 
 def _draw_row_numbers(canvas: Canvas, view: _View, latest: int) -> None:

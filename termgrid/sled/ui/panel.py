@@ -11,19 +11,27 @@ from termgrid.graphics.text import clipped
 from termgrid.graphics.widgets import Line, Span, draw_bar, draw_line, short_number
 from termgrid.sled.forest import Forest
 from termgrid.sled.tour import Moment, Ride
+from termgrid.sled.ui.art import badge_style
 
 WIDTH = 28
 ANSWER = Style(Color.GREEN, bold=True)
 
 _MOST_LISTED = 9
-_PATH_COLORS = ((175, 0, 215), (0, 95, 215), (0, 135, 135), (215, 0, 0), (135, 95, 0))
-_TYPED_COLOR = (68, 68, 68)
+# In eight colours these stay apart from each other, the green trees and the red sled.
+_PATH_COLORS = ((175, 0, 215), (0, 95, 215), (0, 215, 215), (68, 68, 68), (255, 215, 0))
+_TYPED_COLOR = (135, 0, 0)
 
 Row = tuple[Line, Line]  # at the left and at the right
 
 
 def color_of(ride: Ride, rides: Sequence[Ride]) -> RGB:
     return _PATH_COLORS[rides.index(ride) % len(_PATH_COLORS)] if ride in rides else _TYPED_COLOR
+
+
+def key_of(ride: Ride, rides: Sequence[Ride]) -> str:
+    """The key that picks it, or a space."""
+    number = rides.index(ride) + 1 if ride in rides else 0
+    return {0: "s"}.get(number, str(number) if number <= _MOST_LISTED else " ")
 
 
 def draw_panel(
@@ -70,11 +78,9 @@ def _table(rides: Sequence[Ride], moment: Moment) -> list[Row]:
     typed = [ride for ride in moment.counts if ride not in rides]
     table: list[Row] = [([("      slope", FAINT)], [("trees ", FAINT)])]
     for ride in [*typed, *rides[first : first + _MOST_LISTED]]:
-        number = rides.index(ride) + 1 if ride in rides else 0
-        key = {0: "s"}.get(number, str(number) if number <= _MOST_LISTED else " ")
         style = PLAIN if ride in moment.counts else FAINT
         pointer, style = (">", BOLD) if ride is moment.ride else (" ", style)
-        badge = f" {key} ", Style((255, 255, 255), color_of(ride, rides))
+        badge = f" {key_of(ride, rides)} ", badge_style(color_of(ride, rides))
         left = [(f"{pointer} ", style), badge, (clipped(f" {ride.slope}", WIDTH - 15), style)]
         table.append((left, [(f"{moment.counts.get(ride, '-')} ", style)]))
     return [*table, ([("      product", BOLD)], [(f"{_product(rides, moment)} ", BOLD)])]
