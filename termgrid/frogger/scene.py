@@ -17,7 +17,7 @@ from termgrid.frogger.review import review
 from termgrid.frogger.road import GRIDLOCKS, MAX_FRAMES, Road
 from termgrid.frogger.solver import Solver
 from termgrid.frogger.ui.game import Game
-from termgrid.frogger.ui.picture import View
+from termgrid.frogger.ui.picture import View, counted
 from termgrid.frogger.verdict import review_data, review_lines, verdict_data, verdict_lines
 from termgrid.scene import Report, Scene
 
@@ -28,7 +28,7 @@ _ROADS = {
     "motorway": "Full length: 3,000 frames.",
 }
 _MOVE_STRING = re.compile(r"[v.\s]+|[^/]*[<>^][^/]*")  # a typo in it is still no file name
-_GOALS = {"score": "the best possible score", "crossings": "the most crossings possible"}
+_GOALS = {"score": "the best route", "crossings": "the most crossings"}
 
 
 class FroggerScene(Game):
@@ -82,7 +82,10 @@ class FroggerScene(Game):
         solver = finish(Solver.prepare(road, options.goal), "solving")
         is_game = options.play and not launch.is_preview
         moves = "" if is_game else finish(solver.moves(), "finding the moves")
-        scene = cls(Journey(road, moves), solver, title, _GOALS[options.goal])
+        journey = Journey(road, moves)
+        subtitle = f"replaying {_GOALS[options.goal]}: {counted(journey.frog.score, 'point')}"
+        scene = cls(journey, solver, title, subtitle)
+        scene.shows_hints = not launch.is_preview
         scene.view = View.CROPPED if launch.is_preview else View.ARCADE
         if is_game:
             scene.hand_over()

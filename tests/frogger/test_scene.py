@@ -85,7 +85,7 @@ def test_generate_names_the_seed_that_repeats_it(run):
 def test_a_small_window_keeps_a_character_a_cell(file):
     player = watch("frogger", file(BIKE, "bike"), "--at", 3, size=(64, 13))
     assert [line[1:] for line in screen(player)] == picture("""
-        Frogger: bike                          the best possible score
+        Frogger: bike               replaying the best route: 2 points
         safe north        |+:::::::::::::::::::::+|        scores next
         express                             <=]  <oo)     <<<  2/frame
         gridlock                                          >  0.5/frame
@@ -93,7 +93,7 @@ def test_a_small_window_keeps_a_character_a_cell(file):
         gridlock                                          <  0.5/frame
         express           [=>   o                         >>>  2/frame
         safe south        |+::::::::::@::::::::::+|
-        Score 0: 0 crossings + 25% for keeping to the middle
+        Score 0 (0 crossings)
         moves made                  ...^^^^^^.vvvvvv           to come
             n: next crossing, t: take over, c: a character a cell
 
@@ -106,7 +106,7 @@ def test_the_arcade_at_80x24_without_colour(file):
     player.display = player.display._replace(colorful=False)
     assert screen(player) == picture(
         """
-         Frogger: bike                                          the best possible score
+         Frogger: bike                               replaying the best route: 2 points
         "   | +         "      " :             "      "      :        "      "  + |
             |         "      "   :           "      "        :      "      "      |
                                                             []#[]          []#[]#[]
@@ -125,7 +125,7 @@ def test_the_arcade_at_80x24_without_colour(file):
                 #O#####O>         O#O         /@\\
             | +            "     :                "          :           "      + |
            '|   '   "         "  :'    '   "         "   '   :'   "         "     |  '
-         Score 0: 0 crossings + 25% for keeping to the middle  ===............  4 of 16
+         Score 0 (0 crossings)                                   ===..........  4 of 16
          moves made                         ...^^^^^^.vvvvvv                    to come
                      n: next crossing, t: take over, c: a character a cell
 
@@ -149,6 +149,24 @@ def test_sprites_stand_on_exactly_the_cells_that_the_rules_give(glyphs, size):
             assert is_painted.reshape(23, width).any(axis=1).tolist() == [
                 char != " " for char in road.view(row, frame)
             ]
+
+
+@pytest.mark.parametrize("glyphs", Glyphs)
+@pytest.mark.parametrize("colorful", [True, False])
+def test_a_frog_of_two_rows_has_a_face_in_every_glyph_set(glyphs, colorful):
+    open_scene("frogger", "five-lanes").draw(canvas := Canvas(80, 23, glyphs, colorful))
+    assert canvas.lines()[17][38:41] == "o_o"
+
+
+def test_vehicles_of_three_rows_have_wheels_and_noses(file):
+    scene = open_scene("frogger", file(BIKE))
+    scene.seek(4)
+    scene.draw(canvas := Canvas(120, 35, colorful=False))
+    assert [line[75:].rstrip() for line in canvas.lines()[7:10]] == [
+        "    #:::::::::#              #::::::::::::::#",
+        "  <##############          <#################",
+        "   O           O            O",
+    ]
 
 
 def test_traffic_glides_and_the_frog_hops_between_frames(file):
@@ -180,15 +198,24 @@ def test_n_jumps_from_crossing_to_crossing_and_the_end_is_a_summary():
         *"12345678"
     ]
     assert " +1 " in shown(player) and "no more crossings" in shown(press(player, "n"))
-    assert "8 crossings + 25% for keeping to the middle = 10" in shown(
-        press(player, "g60", "enter")
+    assert [line.strip() for line in screen(press(player, "g60", "enter"))[19:22]] == [
+        "Score 10 (8 crossings, +2 for staying in the middle)    ============= 60 of 60",
+        "The road is clear",
+        "r watches it again",
+    ]
+
+
+def test_the_score_names_the_corners():
+    assert re.search(
+        r"Score \d+ \(\d+ crossings, \+\d for \d corners\)  +=",
+        shown(watch("frogger", "corners", "--at", "end")),
     )
 
 
 def test_a_failing_string_is_replayed_up_to_its_splat(file):
     player = watch("frogger", file(BIKE), "--moves", file("^", "moves"), "--at", "end")
     assert player.frame == 6
-    assert "SPLAT!" in shown(player) and "SPLAT in frame 5: hit" in shown(player)
+    assert "SPLAT! A vehicle hit the frog in frame 5" in shown(player)
     assert "o_o" not in shown(player) and "o_o" in shown(press(player, ","))
 
 

@@ -84,6 +84,13 @@ _TRUCK = (
     ),
 )
 _BY_LENGTH = {1: _BIKE, 5: _TRUCK, 6: _BUS, 7: _TRUCK}
+# For ASCII lanes of three rows, at any width: only the middle grows, so no wheel or nose is lost.
+_THREE_ROWS: dict[tuple[Drawing, ...], str] = {
+    _BIKE: ".|.|H.. .|B|BBL O|.|..O",
+    _CAR: "..BG|G|GB.. BBBB|B|BBBL .O..|.|..O.",
+    _BUS: "BGGB|GGB|BGG. BBBB|B|BBBL .O..|.|..O.",
+    _TRUCK: "CCCC|C|C.BG. CCCC|C|CKBBL .OO.|.|...O.",
+}
 
 _SITTING = (
     Drawing(3, "E_E /F\\", is_ascii_only=True),
@@ -173,12 +180,16 @@ def vehicle_sprite(
         "L": Paint((255, 255, 135), ">", (">", Style((255, 255, 135), color))),
         "R": Paint((255, 135, 95), "["),
     }
-    drawings = _BY_LENGTH.get(length, _CAR)
+    drawings: tuple[Drawing, ...] = _BY_LENGTH.get(length, _CAR)
+    if glyphs is Glyphs.ASCII and cell[1] == 3:
+        drawings = (Drawing(cell[0], _THREE_ROWS[drawings]),)
     return make_sprite(drawings, paints, cell, glyphs, colorful, length, faces_west)
 
 
 @lru_cache(maxsize=16)
 def frog_sprite(pose: str, cell: Size, glyphs: Glyphs, colorful: bool) -> Sprite:
+    if cell[1] <= (2 if colorful else 3):  # so few dots would look like one more bike
+        glyphs = Glyphs.ASCII
     if pose == "ghost":
         mist = {letter: Paint(_MIST, "?", ("?", Style(_BLACK, _MIST))) for letter in _FROG_PAINTS}
         return make_sprite(_SITTING, mist, cell, glyphs, colorful)

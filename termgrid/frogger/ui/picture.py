@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 from termgrid.frogger.journey import Journey
 from termgrid.frogger.road import COLUMNS
-from termgrid.frogger.rules import CONFINED_BONUS, CORNER_BONUS, CORNERS, WAIT, Frog
+from termgrid.frogger.rules import WAIT, Frog
 from termgrid.frogger.ui import diagram
 from termgrid.frogger.ui.arcade import Geometry, draw_arcade
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.color import Color
 from termgrid.graphics.layout import REST, columns, inset, middle, rows
 from termgrid.graphics.style import BOLD, FAINT, PLAIN, REVERSE, Style
-from termgrid.graphics.widgets import draw_bar, draw_line
+from termgrid.graphics.widgets import draw_bar, draw_line, line_width
 
 _PANEL_ROWS = 3
 _NARROWEST_PANEL = 80
-_BAR_WIDTH = 24
+_BAR_WIDTH, _NARROWEST_BAR, _BAR_GAP = 22, 16, 2
 _COSTLY = Style(Color.RED, bold=True, reverse=True)
 
 
@@ -62,15 +62,15 @@ def draw_game(
     _draw_panel(inset(middle(panel, width)), journey, frame, marks.losses, captions)
 
 
-def score_in_words(frog: Frog) -> str:
-    """Such as `3 crossings + 25% for keeping to the middle`."""
-    crossings = f"{frog.crossings} crossing{'' if frog.crossings == 1 else 's'}"
-    if frog.confined:
-        return f"{crossings} + {CONFINED_BONUS / 10:g}% for keeping to the middle"
-    if corners := len(frog.corners):
-        percent = CORNER_BONUS * corners / 10
-        return f"{crossings} + {percent:g}% for {corners} of {len(CORNERS)} corners"
-    return f"{crossings}, and no bonus yet"
+def _score_in_words(frog: Frog) -> str:
+    """Such as `16 crossings, +4 for staying in the middle`."""
+    crossings, bonus = counted(frog.crossings, "crossing"), frog.score - frog.crossings
+    reason = "staying in the middle" if frog.confined else counted(len(frog.corners), "corner")
+    return f"{crossings}, +{bonus} for {reason}" if bonus else crossings
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def _draw_panel(
@@ -78,10 +78,12 @@ def _draw_panel(
 ) -> None:
     figures, rest = rows(canvas, 1, REST)
     frog = journey.frog_at(frame)
-    score, bar = columns(figures, REST, _BAR_WIDTH if canvas.width >= 3 * _BAR_WIDTH else 0)
     total = (f"Score {frog.score}", Style(Color.GREEN, bold=True))
-    draw_line(score, [total, (f": {score_in_words(frog)}", PLAIN)])
-    draw_bar(bar, frame, journey.road.frames)
+    score = [total, (f" ({_score_in_words(frog)})", PLAIN)]
+    draw_line(figures, score)
+    room = min(canvas.width - line_width(score) - _BAR_GAP, _BAR_WIDTH)
+    if canvas.width >= 3 * _BAR_WIDTH and room >= _NARROWEST_BAR:
+        draw_bar(columns(figures, REST, room)[1], frame, journey.road.frames)
     if frame >= journey.length:
         color = Color.RED if journey.squash else Color.GREEN
         rest.paragraph(0, captions.summary, Style(color, bold=True))

@@ -6,14 +6,20 @@ from functools import lru_cache
 
 from termgrid.frogger.journey import Journey
 from termgrid.frogger.review import Loss, Review, better_line
-from termgrid.frogger.rules import CAUSES, MOVE_NAMES, Frog
+from termgrid.frogger.rules import MOVE_NAMES, Frog
 from termgrid.frogger.solver import Solver
-from termgrid.frogger.ui.picture import Captions, Marks, View, draw_game, score_in_words
+from termgrid.frogger.ui.picture import Captions, Marks, View, draw_game
 from termgrid.frogger.verdict import all_moves, figures, verdict_data
 from termgrid.graphics.canvas import Canvas
 from termgrid.scene import Binding, Controls, Report, Scene
 
 _GHOST_FRAMES = 16
+_SPLATS = {
+    "off-grid": "The frog hopped off the edge",
+    "hit": "A vehicle hit the frog",
+    "run-over": "A vehicle ran over the waiting frog",
+    "jumped-through": "The frog hopped into an oncoming vehicle",
+}
 
 
 class Replay(Scene):
@@ -22,6 +28,7 @@ class Replay(Scene):
     length: int
     fps = 5
     view = View.ARCADE
+    shows_hints = True
 
     def __init__(self, journey: Journey, solver: Solver | None, title: str, subtitle: str) -> None:
         self.length = journey.length
@@ -72,6 +79,8 @@ class Replay(Scene):
         return bool(self._journey.squash) and self._frame >= self.length
 
     def _captions(self) -> Captions:
+        if not self.shows_hints:
+            return Captions(self._title, self._subtitle, "", self._outcome())
         advice = "n: next crossing, t: take over, c: a character a cell"
         if loss := self._recent_loss():
             move, better = MOVE_NAMES[loss.move], MOVE_NAMES[loss.better]
@@ -85,12 +94,11 @@ class Replay(Scene):
         return Captions(self._title, self._subtitle, advice, f"{self._outcome()}\n{again}")
 
     def _outcome(self) -> str:
-        frog, squash = self._journey.frog, self._journey.squash
-        if not squash:
-            return f"The road is clear: {score_in_words(frog)} = {frog.score}"
-        if self._journey.has_run_out and self._losses:
-            return f"SPLAT in frame {squash.frame}: {squash.cause}, after the moves had run out"
-        return f"SPLAT in frame {squash.frame}: {squash.cause}, {CAUSES[squash.cause]}"
+        if not (squash := self._journey.squash):
+            return "The road is clear"
+        splat = f"SPLAT! {_SPLATS[squash.cause]} in frame {squash.frame}"
+        has_run_out = self._journey.has_run_out and self._losses
+        return f"{splat}, after the moves had run out" if has_run_out else splat
 
     def _recent_loss(self) -> Loss | None:
         index = bisect_right(self._losses, self._frame, key=lambda loss: loss.frame) - 1
