@@ -48,6 +48,20 @@ def test_going_down_visits_every_file_with_a_live_preview(run):
     assert seen > {line.split()[0] for line in run("list").out.splitlines() if line[0] == " "}
 
 
+@pytest.mark.parametrize("frame", [0, 220, 260])
+@pytest.mark.parametrize("name", ["five", "sled"])
+def test_a_preview_offers_none_of_its_scenes_keys(name, frame):
+    player = press(menu((120, 36)), name)
+    player.go_to(frame)
+    hints = ("next crossing", "watches it again", "pick a slope", "changes the view")
+    assert not any(hint in shown(press(player)) for hint in hints)
+
+
+@pytest.mark.parametrize("size", [(80, 24), (200, 55)], ids=str)
+def test_a_description_shows_once(size):
+    assert shown(menu(size)).count("A glider every 30 generations") == 1
+
+
 def test_typing_filters_and_esc_clears():
     player = press(menu(), "glider")
     assert "> glider" in shown(player) and "Frogger" not in shown(player)
@@ -89,7 +103,7 @@ def test_a_plugin_that_crashes_while_drawing_leaves_the_menu_standing(plugin, te
     app = terminal().see("enter plays")
     app.send("\x1b[C")
     app.see("bad crashed: TypeError").send("\r\x1b[C")
-    app.see("best possible")
+    app.see("moves made")
     assert "crashed" not in app.text
 
 

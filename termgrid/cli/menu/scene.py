@@ -31,6 +31,11 @@ def scene_items() -> list[Item]:
     return [item for entry in entries for item in items_of(entry)]
 
 
+def _has_caption(picture: Canvas, description: str) -> bool:
+    """Whether the scene has written the description itself, however it wrapped it."""
+    return "".join(description.split()) in "".join("".join(picture.lines()).split())
+
+
 class Menu(Scene):
     fps = 20
 
@@ -55,6 +60,8 @@ class Menu(Scene):
             return
         picture, words = rows(preview, REST, 2 if preview.height > 24 else 1)
         self.choice.draw(picture)
+        if _has_caption(picture, item.description):
+            return
         room = words.width * words.height - 8 * (words.height - 1)  # wrapping wastes some
         words.paragraph(0, clipped(item.description, room))
 
