@@ -10,7 +10,7 @@ import timeit
 from functools import partial
 from pathlib import Path
 
-from benchmarks.measure import IMPORT_NUMPY, TERMGRID, Cost, medians, on_terminal, report
+from benchmarks.measure import TERMGRID, on_terminal, report, run
 from termgrid import Canvas
 from termgrid.files.source import bundled_folder
 from termgrid.life import Field, open_world, read_pattern, save_world, soup
@@ -19,39 +19,20 @@ from termgrid.life.scene import LifeScene
 MEMORY_CAP = 512  # MiB, as docs/life.md states
 
 
-def beside_golly(path: Path, generations: int, algorithm: str, rounds: int) -> list[Cost]:
-    """termgrid, bgolly and `import numpy`."""
-    ours = [*TERMGRID, "life", str(path), "--at", str(generations), "--json"]
-    steps = ["-m", str(generations), "-i", str(generations)]
-    costs = medians(
-        ours, ["bgolly", "-a", algorithm, *steps, str(path)], IMPORT_NUMPY, rounds=rounds
-    )
-    theirs = int(costs[1].output.split()[-1].replace(",", ""))
-    if json.loads(costs[0].output)["population"] != theirs:
-        raise SystemExit(f"{path.name}: the populations differ")
-    return costs
-
-
 def torus(field: Field, generations: int, target: int) -> None:
-    world = soup(0.35, seed=1, field=field)
+    world, count = soup(0.35, seed=1, field=field), str(generations)
     with tempfile.TemporaryDirectory() as folder:
-        save_world(world, Path(folder, "soup.rle"))
-        ours, golly, _ = beside_golly(Path(folder, "soup.rle"), generations, "QuickLife", rounds=3)
-    ratio = golly.seconds / ours.seconds
-    figures = f"{ours}; bgolly {golly}; {ratio:.1f} times as fast"
-    report(f"{field} torus, {generations:,} generations", figures, ratio >= target)
-    step = min(timeit.repeat(lambda: world.leap(1), number=1000, repeat=5)) / 1000
-    theirs = generations / golly.seconds
-    report(
-        "  raw stepping, no cycle", f"{1 / step:,.0f} generations a second; bgolly {theirs:,.0f}"
-    )
-
-
-def plane(name: str) -> None:
-    ours, golly, numpy = beside_golly(bundled_folder("seeds") / name, 2**30, "HashLife", rounds=9)
-    ratio = ours.seconds / numpy.seconds
-    figures = f"{ours}; bgolly {golly}; import numpy {numpy}; {ratio:.1f} times the import"
-    report(f"{name} at 2^30", figures, ratio <= 5)
+        save_world(world, path := Path(folder, "soup.rle"))
+        ours = [*TERMGRID, "life", str(path), "--at", count, "--json"]
+        theirs = ["bgolly", "-a", "QuickLife", "-m", count, "-i", count, str(path)]
+        turns = [(run(ours), run(theirs)) for _ in range(5)]
+    for mine, golly in turns:
+        if json.loads(mine.output)["population"] != int(golly.output.split()[-1].replace(",", "")):
+            raise SystemExit(f"{field}: the populations differ")
+    ratios = [golly.seconds / mine.seconds for mine, golly in turns]
+    mine, golly = map(statistics.median_low, zip(*turns, strict=True))
+    figures = f"{mine}; bgolly {golly}; {min(ratios):.1f} to {max(ratios):.1f} times as fast"
+    report(f"{field} torus, {generations:,} generations", figures, min(ratios) >= target)
 
 
 def drawing() -> None:
@@ -91,10 +72,8 @@ def breeder(pattern: str, fps: int, minutes: int = 2) -> None:
 def main() -> None:
     if not shutil.which("bgolly"):
         raise SystemExit("this needs bgolly, from the golly package")
-    torus(Field(1024, 1024), 4000, target=5)
+    torus(Field(1024, 1024), 4000, target=10)
     torus(Field(80, 25), 1_000_000, target=10)
-    plane("acorn.rle")
-    plane("gosper-gun.rle")
     drawing()
     for fps in (60, 10_000):
         breeder(sys.argv[1] if sys.argv[1:] else "breeder", fps)

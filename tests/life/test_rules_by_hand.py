@@ -26,7 +26,7 @@ def world(player):
 def test_a_rule_file_is_found_beside_the_pattern_and_then_in_termgrid_rules(
     run, file, tmp_path, monkeypatch
 ):
-    pattern = file("x = 1, y = 1, rule = Blink:T3,1\nA!", "dot.rle")
+    pattern = file("x = 1, y = 1, rule = Blink:T3,3\nA!", "dot.rle")
     assert "Blink" in run("life", pattern).refusal
     (tmp_path / "rules").mkdir()
     file(BLINK.replace("0,2\n", "0,0\n"), "rules/Blink.rule")

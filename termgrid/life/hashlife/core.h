@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 enum { LEAF_LEVEL = 5, LEAF_SIDE = 32, BOARD_SIDE = 64, MOST_PLANES = 8, MOST_JOINS = 9 };
+enum { SHARD_BITS = 4, SHARDS = 1 << SHARD_BITS };
 enum { NW, NE, SW, SE };
 
 /* Row y of a plane holds one bit of each cell's state, with cell x at bit x. */
@@ -32,10 +33,16 @@ typedef struct {
     Node *node;
 } Slot;
 
-/* Finds the one node with some contents. It owns none, and a node leaves it when it dies. */
-struct Table {
+typedef struct {
     Slot *slots;
     size_t mask, count;
+} Shard;
+
+/* Finds the one node with some contents. It owns none, and a node leaves it when it dies.
+ * It is in shards that grow one at a time, because growing it whole would keep keys waiting. */
+struct Table {
+    Shard shards[SHARDS];
+    size_t count;
     size_t bytes;  /* of the slots and the nodes */
     bool is_owned; /* by a universe; after that it goes with its last node */
 };

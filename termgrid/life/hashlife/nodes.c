@@ -2,7 +2,7 @@
 
 #include "core.h"
 
-enum { FIRST_SLOTS = 256, BITS_BYTES_A_PLANE = BOARD_SIDE * BOARD_SIDE / 8 };
+enum { FIRST_SLOTS = 16, BITS_BYTES_A_PLANE = BOARD_SIDE * BOARD_SIDE / 8 };
 static const uint64_t SCRAMBLE = 0x9E3779B97F4A7C15u;
 
 static size_t contents_size(int planes)
@@ -10,25 +10,34 @@ static size_t contents_size(int planes)
     return planes ? (size_t)planes * sizeof(Plane) : 4 * sizeof(Node *);
 }
 
-Table *table_new(void)
+static inline Shard *shard_of(Table *table, uint32_t hash)
 {
-    Table *table = calloc(1, sizeof(Table));
-    Slot *slots = calloc(FIRST_SLOTS, sizeof(Slot));
-    if (!table || !slots) {
-        free(table);
-        free(slots);
-        return (Table *)PyErr_NoMemory();
-    }
-    *table = (Table){slots, FIRST_SLOTS - 1, 0, FIRST_SLOTS * sizeof(Slot), true};
-    return table;
+    return &table->shards[hash >> (32 - SHARD_BITS)];
 }
 
 static void free_if_unused(Table *table)
 {
-    if (!table->is_owned && !table->count) {
-        free(table->slots);
-        free(table);
+    if (table->is_owned || table->count)
+        return;
+    for (int n = 0; n < SHARDS; n++)
+        free(table->shards[n].slots);
+    free(table);
+}
+
+Table *table_new(void)
+{
+    Table *table = calloc(1, sizeof(Table));
+    if (!table)
+        return (Table *)PyErr_NoMemory();
+    for (int n = 0; n < SHARDS; n++) {
+        table->shards[n] = (Shard){calloc(FIRST_SLOTS, sizeof(Slot)), FIRST_SLOTS - 1, 0};
+        if (!table->shards[n].slots) {
+            free_if_unused(table);
+            return (Table *)PyErr_NoMemory();
+        }
     }
+    table->is_owned = true;
+    return table;
 }
 
 void table_disown(Table *table)
@@ -45,18 +54,21 @@ static void put(Slot *slots, size_t mask, Slot slot)
     slots[at] = slot;
 }
 
-static bool grow(Table *table)
+/* Shards fill alike, so each has its own limit, from a half to three quarters full. */
+static bool make_room(Table *table, Shard *shard)
 {
-    size_t size = table->mask + 1;
+    size_t size = shard->mask + 1, turn = (size_t)(shard - table->shards);
+    if (4 * SHARDS * shard->count < (2 * SHARDS + turn) * size)
+        return true;
     Slot *slots = calloc(2 * size, sizeof(Slot));
     if (!slots)
         return false;
     for (size_t at = 0; at < size; at++)
-        if (table->slots[at].node)
-            put(slots, 2 * size - 1, table->slots[at]);
-    free(table->slots);
-    table->slots = slots;
-    table->mask = 2 * size - 1;
+        if (shard->slots[at].node)
+            put(slots, 2 * size - 1, shard->slots[at]);
+    free(shard->slots);
+    shard->slots = slots;
+    shard->mask = 2 * size - 1;
     table->bytes += size * sizeof(Slot);
     return true;
 }
@@ -64,8 +76,9 @@ static bool grow(Table *table)
 /* Later slots of the same run move back into the gap, so that a search never stops short. */
 static void take_out(Table *table, const Node *node)
 {
-    Slot *slots = table->slots;
-    size_t mask = table->mask, gap = node->hash & mask;
+    Shard *shard = shard_of(table, node->hash);
+    Slot *slots = shard->slots;
+    size_t mask = shard->mask, gap = node->hash & mask;
     while (slots[gap].node != node)
         gap = (gap + 1) & mask;
     for (size_t at = (gap + 1) & mask; slots[at].node; at = (at + 1) & mask) {
@@ -76,6 +89,7 @@ static void take_out(Table *table, const Node *node)
         }
     }
     slots[gap].node = NULL;
+    shard->count--;
     table->count--;
     table->bytes -= sizeof(Node) + contents_size(node->planes);
 }
@@ -93,11 +107,12 @@ static inline uint32_t hash_of(const void *contents, size_t size)
     return (uint32_t)((((both >> 32) ^ both) * SCRAMBLE) >> 32);
 }
 
-static inline Node *find(const Table *table, uint32_t hash, const void *contents, int planes)
+static inline Node *find(Table *table, uint32_t hash, const void *contents, int planes)
 {
-    for (size_t at = hash & table->mask; table->slots[at].node; at = (at + 1) & table->mask) {
-        Node *node = table->slots[at].node;
-        if (table->slots[at].hash == hash && node->planes == planes
+    const Shard *shard = shard_of(table, hash);
+    for (size_t at = hash & shard->mask; shard->slots[at].node; at = (at + 1) & shard->mask) {
+        Node *node = shard->slots[at].node;
+        if (shard->slots[at].hash == hash && node->planes == planes
             && !memcmp(node->child, contents, contents_size(planes)))
             return (Node *)Py_NewRef(node);
     }
@@ -106,15 +121,16 @@ static inline Node *find(const Table *table, uint32_t hash, const void *contents
 
 static Node *create(Table *table, uint32_t hash, const void *contents, int planes)
 {
+    Shard *shard = shard_of(table, hash);
     size_t size = sizeof(Node) + contents_size(planes);
-    bool has_room = 8 * table->count < 5 * table->mask || grow(table);
-    Node *node = has_room ? PyObject_Malloc(size) : NULL;
+    Node *node = make_room(table, shard) ? PyObject_Malloc(size) : NULL;
     if (!node)
         return (Node *)PyErr_NoMemory();
     *node = (Node){.table = table, .hash = hash, .planes = (uint8_t)planes};
     PyObject_Init((PyObject *)node, &NodeType);
     memcpy(node->child, contents, contents_size(planes));
-    put(table->slots, table->mask, (Slot){hash, node});
+    put(shard->slots, shard->mask, (Slot){hash, node});
+    shard->count++;
     table->count++;
     table->bytes += size;
     return node;
@@ -160,15 +176,17 @@ bool join_all(Table *table, Node *children[][4], int count, Node **squares)
     uint32_t hashes[MOST_JOINS];
     for (int n = 0; n < count; n++) {
         hashes[n] = hash_of(children[n], sizeof children[n]);
-        __builtin_prefetch(&table->slots[hashes[n] & table->mask]);
+        const Shard *shard = shard_of(table, hashes[n]);
+        __builtin_prefetch(&shard->slots[hashes[n] & shard->mask]);
     }
     for (int n = 0; n < count; n++) {
-        size_t at = hashes[n] & table->mask;
-        while (table->slots[at].node && table->slots[at].hash != hashes[n])
-            at = (at + 1) & table->mask;
-        if (table->slots[at].node) {
-            __builtin_prefetch(table->slots[at].node);
-            __builtin_prefetch(&table->slots[at].node->child[SE]);
+        const Shard *shard = shard_of(table, hashes[n]);
+        size_t at = hashes[n] & shard->mask;
+        while (shard->slots[at].node && shard->slots[at].hash != hashes[n])
+            at = (at + 1) & shard->mask;
+        if (shard->slots[at].node) {
+            __builtin_prefetch(shard->slots[at].node);
+            __builtin_prefetch(&shard->slots[at].node->child[SE]);
         }
     }
     for (int n = 0; n < count; n++)

@@ -67,7 +67,7 @@ def draw_surround(
 ) -> None:
     """Draw this first. All of it lies outside the viewport, and what has no room is left out."""
     world = timeline.world
-    populations = tuple(census.population for census in timeline.censuses())
+    populations = (*(census.population for census in timeline.censuses()), world.population)
     history = populations if len(set(populations)) > 1 else ()
     setting = f"{clipped(world.rule.title, _LONGEST_RULE)}, {world.field.description}"
     surround = _Surround(viewport.area, title, setting, history, viewport.zoom.scale, caption)

@@ -1,0 +1,102 @@
+"""Every pattern of Debian's `golly` for 100 generations, beside bgolly.
+
+Both print the population, and the cells are compared too, apart from their position.
+"""
+
+import subprocess
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.golly import RULES
+from benchmarks.measure import report
+from termgrid.errors import InputError
+from termgrid.life import Field, open_world, read_pattern
+from termgrid.life.engines.world import World
+from termgrid.life.formats.pattern import Pattern
+from termgrid.life.shapes.shape import Shape
+
+PATTERNS = Path("/usr/share/golly/Patterns")
+GENERATIONS = 100
+_SUFFIXES = {".rle", ".mc", ".lif", ".mcl"}
+_ALGORITHMS = ("QuickLife", "HashLife", "Generations", "RuleLoader")
+_MOST_CELLS_COMPARED = 5_000_000
+
+
+def opened(path: Path) -> tuple[World, Pattern]:
+    """On the plane unless the file names a field, as in Golly."""
+    pattern = read_pattern(path.read_bytes())
+    field = None if ":" in pattern.rule else Field.infinite()
+    return open_world(pattern, field=field, folders=[path.parent, RULES]), pattern
+
+
+def in_bgolly(path: Path, goal: int, result: Path) -> tuple[float, int] | None:
+    """Seconds net of opening, and the population, from the first algorithm that takes the file."""
+    for algorithm in _ALGORITHMS:
+        command = ["bgolly", "-a", algorithm, "-s", f"{RULES}/", "-i", str(GENERATIONS), "-m"]
+        opening, _ = _timed([*command, str(goal - GENERATIONS), str(path)])
+        seconds, output = _timed([*command, str(goal), str(path)])
+        if f"{goal:,}: " in output:
+            population = int(output.rpartition(f"{goal:,}: ")[2].split()[0].replace(",", ""))
+            if population <= _MOST_CELLS_COMPARED:
+                _timed([*command, str(goal), "-o", str(result), str(path)])
+            return max(seconds - opening, 0), population
+    return None
+
+
+def _timed(command: list[str]) -> tuple[float, str]:
+    start = time.perf_counter()
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    return time.perf_counter() - start, done.stdout
+
+
+def cells_in(shape: Shape) -> bytes:
+    bounds = shape.bounds()
+    bands = [np.stack(band) for band in shape.bands(bounds.left, bounds.top)] if bounds else []
+    return np.concatenate(bands, axis=1).tobytes() if bands else b""
+
+
+def compare(path: Path, result: Path, seconds: Counter[str]) -> str:
+    try:
+        world, pattern = opened(path)
+        start = time.perf_counter()
+        world = world.after(GENERATIONS)
+        ours = time.perf_counter() - start
+    except InputError as error:
+        print(f"  refused {path.name}: {error}", flush=True)
+        return "refused"
+    result.unlink(missing_ok=True)
+    theirs = in_bgolly(path, pattern.generation + GENERATIONS, result)
+    if theirs is None:
+        return "bgolly cannot run it"
+    if "history" in pattern.rule.lower() and world.rule.states == 2:  # only its live cells are kept
+        is_same = cells_in(read_pattern(result.read_bytes()).shape.odd_states()) == cells_in(
+            world.shape()
+        )
+    else:
+        is_same = theirs[1] == world.population
+        if is_same and result.exists() and world.population:
+            is_same = cells_in(read_pattern(result.read_bytes()).shape) == cells_in(world.shape())
+    seconds.update({"termgrid": ours, "bgolly": theirs[0]})
+    return "the same" if is_same else "different"
+
+
+def main() -> None:
+    files = PATTERNS.rglob("*")
+    paths = [path for path in files if Path(path.name.removesuffix(".gz")).suffix in _SUFFIXES]
+    outcomes: Counter[str] = Counter()
+    seconds: Counter[str] = Counter()
+    with tempfile.TemporaryDirectory() as folder:
+        for path in sorted(paths):
+            outcomes[outcome := compare(path, Path(folder, "result.rle"), seconds)] += 1
+            if outcome not in ("the same", "refused"):
+                print(f"  {outcome}: {path.name}", flush=True)
+    report(f"{len(paths)} patterns", str(dict(outcomes)), not outcomes["different"])
+    report("stepping", ", ".join(f"{name} {total:.1f} s" for name, total in seconds.items()))
+
+
+if __name__ == "__main__":
+    main()
