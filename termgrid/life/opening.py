@@ -1,11 +1,12 @@
 """From a pattern and a person's choices to the world at its first generation."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from termgrid.errors import InputError
+from termgrid.errors import InputError, quoted
 from termgrid.graphics.box import NO_BOX, Box
 from termgrid.life.engines import make_world
 from termgrid.life.engines.world import World
@@ -65,6 +66,14 @@ def _cells_and_rule(
         cause = f"state {state} needs a rule with more states; {rule} has 0 to {rule.states - 1}"
         raise InputError(cause, *pattern.state_places.get(state, (None, None)))
     return pattern.shape, rule
+
+
+def typed_rule(text: str, folders: Sequence[Path]) -> Rule:
+    """A person, unlike a pattern, may also give the path of a `.rule` file."""
+    path = Path(text.strip()).expanduser() if text.strip().endswith(".rule") else None
+    if path and not os.path.isfile(path):  # noqa: PTH113  which never raises
+        raise InputError(f"there is no file {quoted(text)}")
+    return Rule.parse(path.stem, [path.parent]) if path else Rule.parse(text, folders)
 
 
 def rule_notes(rule: Rule, field: Field = USUAL_FIELD) -> list[str]:

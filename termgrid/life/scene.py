@@ -175,6 +175,8 @@ class LifeScene(Scene):
             "field": str(world.field),
             "wrap": world.field.wrap,
         }
+        if not (world.field.is_plain or world.field.is_plane):
+            data["surface"] = world.field.suffix.removeprefix(":")
         return Report(picture_lines(world), data)
 
     def _pictures(self, count: int) -> Iterator[str]:

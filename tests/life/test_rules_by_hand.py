@@ -65,6 +65,7 @@ def test_a_key_changes_the_rule_from_the_present_on():
 def test_a_typed_rule_with_fewer_states_drops_the_others_until_undone(file):
     player = press(watch("life", file(WIRE)), "R", *"BriansBrain", key("enter"))
     assert (str(world(player).rule), world(player).population) == ("/2/3", 2)
+    assert "without 3 cells" in shown(player)
     assert world(press(player, "u")).population == 5
     assert "nonsense" in shown(press(player, "R", *"nonsense", key("enter")))
 
@@ -94,3 +95,23 @@ def test_a_pattern_that_outgrows_memory_pauses_with_a_message(monkeypatch, core)
 def test_top_speed_has_a_name_and_cannot_be_recorded(run, tmp_path):
     assert "top speed" in shown(watch("life", "glider", "--fps", "max"))
     assert "--fps" in run("life", "glider", "--fps", "max", "--record", tmp_path / "a.cast").refusal
+
+
+def test_a_rule_file_may_be_given_by_its_path_and_be_saved_as_utf16(run, file):
+    path = file(BLINK.encode("utf-16"), "Blink.rule")
+    assert run("life", "glider", "--rule", path, "--json").json["rule"] == "Blink"
+    assert "no file" in run("life", "glider", "--rule", "nowhere/Blink.rule").refusal
+
+
+def test_a_surface_is_named_in_json_and_not_overridden_in_silence(run):
+    klein = "life", "glider", "--rule", "B3/S23:K10*,8"
+    assert run(*klein, "--json").json["surface"] == "K10*,8"
+    assert "leave out --field" in run(*klein, "--field", "20x20").refusal
+
+
+@pytest.mark.parametrize("keys", [("n",), ("c", "e", "enter", "right", "enter", "e")])
+def test_b0_begun_anew_at_an_odd_generation_has_the_future_that_its_file_has(run, tmp_path, keys):
+    player = watch("life", "glider", "--rule", "B03/S23", "--field", "infinite", "--at", 1)
+    press(player, *keys, "s", key("ctrl-u"), *str(tmp_path / "odd.rle"), "enter", *"...")
+    reopened = run("life", tmp_path / "odd.rle", "--at", 3, "--json").json
+    assert reopened["population"] == world(player).population

@@ -84,7 +84,7 @@ class PlaneWorld(World):
         return root
 
     def _identity(self) -> tuple[object, ...]:
-        return self._shape.root, self._shape.x, self._shape.y, self._rule
+        return self._shape.root, self._shape.x, self._shape.y, self._rule, self._phase
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, PlaneWorld) and self._identity() == other._identity()

@@ -33,7 +33,8 @@ def take_settings(lines: Lines, names: tuple[str, ...], sign: str) -> tuple[Line
     for number, line in lines[: len(names)]:
         name, _, value = (part.strip() for part in line.partition(sign))
         if name.lower() not in names:
-            raise InputError(f"expected one of {', '.join(names)}, not {quoted(line)}", number)
+            missing = " or ".join(each for each in names if each not in found)
+            raise InputError(f"expected {missing}, not {quoted(line)}", number)
         found[name.lower()] = (number, value)
     for name in names:
         if name not in found:

@@ -44,5 +44,5 @@ def _why_not(text: str, name: str) -> str:
     if text.startswith("MAP"):
         return "needs 86, 22 or 6 characters of base64 after MAP"
     if is_rule_name(text):
-        return "is not a well-known name, and no .rule file of that name was found"
+        return "is not a well-known name, nor a .rule file beside the pattern or in TERMGRID_RULES"
     return "is not understood; termgrid runs rules such as B3/S23, B2-a/S12, 345/2/4 and HighLife"

@@ -8,6 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from termgrid.errors import InputError
+from termgrid.files.decoding import decode
 from termgrid.life.rules.definition import Color, Definition
 from termgrid.life.rules.lines import Lines, is_number, on_line, read_number
 from termgrid.life.rules.table_section import read_table
@@ -52,7 +53,7 @@ def _content(path: Path) -> bytes:
 
 @lru_cache(maxsize=8)
 def _read(name: str, content: bytes) -> Definition:
-    sections = _sections(content.decode("utf-8-sig", "replace"))
+    sections = _sections(decode(content))
     title = next((title for title in sections if title in _READERS), None)
     if title is None:
         raise InputError("there is no @TABLE or @TREE section")
@@ -68,7 +69,7 @@ def _sections(text: str) -> dict[str, tuple[int, Lines]]:
     """The first section of each title, with the line that it starts on."""
     sections: dict[str, tuple[int, Lines]] = {}
     lines: Lines = []
-    for number, whole_line in enumerate(re.split(r"\r\n?|\n", text), 1):
+    for number, whole_line in enumerate(text.split("\n"), 1):
         line = whole_line.partition("#")[0].strip()
         if whole_line.startswith("@"):
             lines = []

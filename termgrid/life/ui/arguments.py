@@ -14,8 +14,8 @@ from termgrid.life.field import MAX_SIDE, USUAL_FIELD, Field
 from termgrid.life.formats.pattern import Pattern
 from termgrid.life.formats.reader import read_pattern
 from termgrid.life.formats.writer import check_suffix
-from termgrid.life.opening import open_world, rule_notes, soup
-from termgrid.life.rule import LIFE, Rule
+from termgrid.life.opening import open_world, rule_notes, soup, typed_rule
+from termgrid.life.rule import LIFE
 from termgrid.life.shapes.shape import Shape
 from termgrid.life.ui.workbench import soup_name
 
@@ -58,6 +58,8 @@ def refuse_contradictions(options: Namespace) -> None:
 
 def chosen_field(launch: Launch) -> Field | None:
     _, field = launch.options.rule or (None, None)
+    if launch.options.field and field and field.is_twisted:
+        raise InputError("--rule names a surface with its size already; leave out --field")
     chosen: Field | None = launch.options.field or field
     return chosen
 
@@ -78,7 +80,7 @@ def world_of(launch: Launch, source: Source | None, field: Field | None) -> tupl
     options = launch.options
     folders = rule_folders(source)
     with blaming("--rule"):
-        rule = Rule.parse(options.rule[0], folders) if options.rule else None
+        rule = typed_rule(options.rule[0], folders) if options.rule else None
     if source:
         with blaming(source.name):
             pattern = read_pattern(source.text, field)

@@ -12,8 +12,8 @@ from termgrid.life.engines.world import World
 from termgrid.life.fate import Fate, search_fate
 from termgrid.life.field import USUAL_FIELD, Field
 from termgrid.life.formats.writer import saving_steps
-from termgrid.life.opening import fitted, rule_notes, soup, too_large
-from termgrid.life.rule import Rule
+from termgrid.life.opening import fitted, rule_notes, soup, too_large, typed_rule
+from termgrid.life.rule import HISTORY_RULE, Rule, full_history
 from termgrid.life.rules.names import WELL_KNOWN
 from termgrid.life.shapes.shape import Shape
 from termgrid.life.timeline import About, Change, Edit, Timeline
@@ -47,6 +47,10 @@ class Workbench:
         self._file_name = "pattern.rle"
         field = timeline.world.field
         self._bounded_field = USUAL_FIELD if field.is_plane else field
+
+    @property
+    def _generation(self) -> int:
+        return self._first_generation + self._timeline.frame
 
     def bindings(self) -> Sequence[Binding]:
         return [
@@ -86,7 +90,7 @@ class Workbench:
 
     def _saving(self, path: Path) -> Work[str]:
         timeline = self._timeline
-        edit, generation = timeline.last_edit, self._first_generation + timeline.frame
+        edit, generation = timeline.last_edit, self._generation
         steps = saving_steps(timeline.world, path, generation, edit.about.name)
         self._saves_under_way += 1
         try:
@@ -102,18 +106,21 @@ class Workbench:
         controls.go_to(self._timeline.frame)
 
     def _clear(self, controls: Controls, _key: str) -> None:
+        generation = self._generation
+
         def cleared(world: World) -> World:
-            return make_world(Shape(), world.rule, world.field)
+            return make_world(Shape(), world.rule, world.field, generation)
 
         controls.paused = True
         self._replace(controls, cleared, About(), by_hand=True)
         controls.say("cleared; e edits, u undoes")
 
     def _randomise(self, controls: Controls, _key: str) -> None:
-        density, seed = self._density, random.randrange(10**6)
+        density, seed, generation = self._density, random.randrange(10**6), self._generation
 
         def randomised(world: World) -> World:
-            return soup(density, seed, world.field, world.rule)
+            cells = soup(density, seed, world.field, world.rule).shape()
+            return make_world(cells, world.rule, world.field, generation)
 
         self._replace(controls, randomised, About(soup_name(density, seed)), by_hand=True)
         self._navigator.camera = Camera()
@@ -140,7 +147,7 @@ class Workbench:
             apply()
 
     def _switch_field(self, controls: Controls, _key: str) -> None:
-        generation = self._first_generation + self._timeline.frame
+        generation = self._generation
 
         def switched(world: World) -> World:
             field = self._bounded_field if world.field.is_plane else Field.infinite()
@@ -165,12 +172,17 @@ class Workbench:
 
     def _ask_for_rule(self, controls: Controls, _key: str) -> None:
         def answer(text: str) -> None:
-            self._set_rule(controls, Rule.parse(text, self._rule_folders))
+            if ":" in text:
+                raise InputError("give the rule alone; t switches the field")
+            is_history = text.strip().lower() == HISTORY_RULE
+            self._set_rule(
+                controls, full_history() if is_history else typed_rule(text, self._rule_folders)
+            )
 
         controls.ask("rule, such as B36/S23 or HighLife:", answer)
 
     def _set_rule(self, controls: Controls, rule: Rule) -> None:
-        generation = self._first_generation + self._timeline.frame
+        generation, population = self._generation, self._timeline.world.population
 
         def under_the_rule(world: World) -> World:
             shape = world.shape()
@@ -178,9 +190,12 @@ class Workbench:
                 shape = shape.within_states(rule.states)
             return make_world(shape, rule, world.field, generation)
 
-        self._change_setting(
-            controls, under_the_rule, lambda: controls.say(f"{rule.title}; u undoes")
-        )
+        def announce() -> None:
+            lost = population - self._timeline.world.population
+            loss = f", without {lost:,} cells in states that it lacks" if lost else ""
+            controls.say(f"{rule.title}{loss}; u undoes")
+
+        self._change_setting(controls, under_the_rule, announce)
 
     def _describe(self, controls: Controls, _key: str) -> None:
         about, world = self._timeline.last_edit.about, self._timeline.world
