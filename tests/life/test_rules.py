@@ -300,7 +300,7 @@ def test_a_file_comes_before_a_nickname_and_a_name_is_no_path(tmp_path):
         ("/02/3", "B0"),
         ("/2/257", "2 to 256"),
         ("MAPabc", "base64"),
-        ("Nonesuch", "no .rule file"),
+        ("Nonesuch", "nor a .rule file"),
         ("", "not understood"),
     ],
 )
