@@ -61,6 +61,9 @@ class Controls(Protocol):
     def show(self, title: str, text: str) -> None:
         """Put a long text in a panel over the scene."""
 
+    def copy(self, text: str) -> None:
+        """Ask the terminal to put it on the clipboard. It gives no answer, and some decline."""
+
     def quit(self) -> None: ...
 
 

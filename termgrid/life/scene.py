@@ -15,12 +15,12 @@ from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.text import clipped
 from termgrid.graphics.widgets import short_number
 from termgrid.life.engines.world import World
-from termgrid.life.formats.pattern import Pattern
+from termgrid.life.formats.pattern import About, Pattern
 from termgrid.life.formats.plaintext import picture_lines
 from termgrid.life.hashlife.pure import PureCore
 from termgrid.life.hashlife.universe import core_class
 from termgrid.life.seeds import seed_samples
-from termgrid.life.timeline import About, Timeline
+from termgrid.life.timeline import Timeline
 from termgrid.life.ui.arguments import (
     add_life_arguments,
     chosen_field,

@@ -10,21 +10,13 @@ from typing import NamedTuple
 from termgrid.files.progress import ROUND_LEAP, Work
 from termgrid.graphics.box import Box
 from termgrid.life.engines.world import World
+from termgrid.life.formats.pattern import About
 from termgrid.life.run import Run
 
 Change = Callable[[World], World]
 
 _MOST_CENSUSES = 32
 _BYTES_FOR_EDITED_WORLDS = 128 * 2**20
-
-
-class About(NamedTuple):
-    """What a pattern is called, and what its file says of it."""
-
-    name: str = ""
-    description: str = ""
-    author: str = ""
-    comments: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -48,6 +48,7 @@ class Player:
         self.display = display
         self.glyphs = settings.glyphs if display.unicode else Glyphs.ASCII
         self.finished = False
+        self.copied: str | None = None  # for the loop to hand to the terminal
         self._settings = settings
         self._clock = clock
         self._complete_path = complete_path
@@ -99,6 +100,9 @@ class Player:
 
     def show(self, title: str, text: str) -> None:
         self._dialogs = [Sheet(lambda width: [text_column(title, text, width)], lambda: self.size)]
+
+    def copy(self, text: str) -> None:
+        self.copied = text
 
     def quit(self) -> None:
         if self.scene.has_unsaved_work():

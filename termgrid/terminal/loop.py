@@ -75,6 +75,9 @@ def _act(session: Session, player: Player, wakening: Wakening) -> bool:
     deadline = time.monotonic() + SLICE_SECONDS
     while events and not player.finished and time.monotonic() < deadline:
         player.handle(events.popleft())
+    if player.copied is not None:
+        session.copy(player.copied)
+        player.copied = None
     if wakening.is_other_ready:
         player.take_input()
     has_moved = not player.finished and player.update()

@@ -3,6 +3,7 @@
 import math
 import os
 import time
+from base64 import b64encode
 from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -75,6 +76,10 @@ class Session:
             switch_off = _switched(_MOUSE_MODES[self._pointer], "l")
             self._pointer = pointer
             self._write(switch_off + _switched(_MOUSE_MODES[pointer], "h"))
+
+    def copy(self, text: str) -> None:
+        """OSC 52, which reaches the person's own clipboard even over ssh."""
+        self._write(f"\x1b]52;c;{b64encode(text.encode()).decode()}\a")
 
     def paint(self, canvas: Canvas, due: float) -> None:
         """Show it at that time, or sooner if anything happens first."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,15 @@ BATCH = 1 << 19  # characters handed to numpy at once
 ALIVE = "O"
 
 _MOST_COMMENTS, _LONGEST_COMMENT = 5000, 2000
+
+
+class About(NamedTuple):
+    """What a pattern is called, and what its file says of it."""
+
+    name: str = ""
+    description: str = ""
+    author: str = ""
+    comments: tuple[str, ...] = ()
 
 
 @dataclass

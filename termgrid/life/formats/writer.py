@@ -15,13 +15,16 @@ from termgrid.graphics.box import NO_BOX, Box
 from termgrid.graphics.text import without_controls
 from termgrid.life.engines.world import World
 from termgrid.life.formats.macrocell_writer import node_lines
-from termgrid.life.formats.pattern import ALIVE, MAX_SPAN
+from termgrid.life.formats.pattern import ALIVE, MAX_SPAN, About
 from termgrid.life.formats.plaintext import picture_lines
 from termgrid.life.formats.states import state_tag
+from termgrid.life.rule import Rule
 from termgrid.life.shapes.builder import MAX_CELLS
-from termgrid.life.shapes.shape import Indices
+from termgrid.life.shapes.shape import Indices, Shape
 
 _LINE = re.compile(r".{0,69}[bo$!.A-X]")
+_LONGEST_NAME = 200
+_MOST_COPIED = 400_000  # characters; in base64, xterm takes 600,000
 _WITHIN_32_BITS = Box.centered(2**32, 2**32)
 
 Pieces = Iterator[tuple[str, int]]  # text, and the live cells in it
@@ -35,17 +38,15 @@ def check_suffix(path: Path) -> Path:
 
 def save_world(world: World, path: Path | str, generation: int = 0, name: str = "") -> None:
     """Write RLE, `.cells` or macrocell, by the suffix, whole or not at all."""
-    finish(saving_steps(world, Path(path), generation, name))
+    finish(saving_steps(world, Path(path), generation, About(name)))
 
 
-def saving_steps(world: World, path: Path, generation: int, name: str) -> Work[str]:
+def saving_steps(world: World, path: Path, generation: int, about: About) -> Work[str]:
     """`save_world` as long work, which returns any warning. Closing it early leaves no file."""
     pieces = _FORMATS[check_suffix(path).suffix.lower()]
     population, written = world.population, 0
     with writing_whole(path) as file:
-        for text, cells in pieces(
-            world, generation, without_controls(" ".join(name.split())[:200])
-        ):
+        for text, cells in pieces(world, generation, about):
             file.write(text.encode(errors="replace"))
             if file.tell() > MAX_BYTES:
                 raise InputError(f"{path}: would be over 64 MiB, too large to open again")
@@ -57,38 +58,73 @@ def saving_steps(world: World, path: Path, generation: int, name: str) -> Work[s
     return ""
 
 
-def _macrocell(world: World, generation: int, name: str) -> Pieces:
+def rle_lines(world: World, generation: int, about: About) -> Iterator[str]:
+    """Those of the file that saving would write."""
+    for text, _ in _rle(world, generation, about):
+        yield from text.splitlines()
+
+
+def rle_text(shape: Shape, rule: Rule) -> str:
+    """For a post: just the header and the cells."""
+    if shape.population <= _MOST_COPIED:
+        box = _box_for_rle(shape.bounds(), shape.population)
+        text = "".join(text for text, _ in _header_and_cells(shape, box, rule, suffix=""))
+        if len(text) <= _MOST_COPIED:
+            return text
+    raise InputError("that is more than a terminal's clipboard takes; s saves it to a file")
+
+
+def _one_line(text: str) -> str:
+    return without_controls(" ".join(text.split()))
+
+
+def _credits(about: About, name_mark: str, author_mark: str, comment_mark: str) -> str:
+    given = [(name_mark, about.name[:_LONGEST_NAME]), (author_mark, about.author)]
+    lines = [mark + _one_line(text) for mark, text in given if text.strip()]
+    lines += [comment_mark + without_controls(line.expandtabs()) for line in about.comments]
+    return "".join(f"{line.rstrip()}\n" for line in lines)
+
+
+def _macrocell(world: World, generation: int, about: About) -> Pieces:
     yield f"[M2] (termgrid)\n#R {world.rule}{world.field.suffix}\n#G {generation}\n", 0
-    if name:
-        yield f"#N {name}\n", 0
+    yield _credits(about, "#N ", "#O ", "#C "), 0
     yield (
         "".join(f"{line}\n" for line in node_lines(world.shape(), world.rule.states)),
         world.population,
     )
 
 
-def _cells(world: World, generation: int, name: str) -> Pieces:
+def _cells(world: World, generation: int, about: About) -> Pieces:
     if world.rule.states > 2:
         cause = f"a .cells file has two states, and {world.rule} has {world.rule.states}"
         raise InputError(f"{cause}; save as .rle or .mc")
-    yield f"!Name: {name}\n!Rule: {world.rule}{world.field.suffix}\n!Generation: {generation}\n", 0
+    yield _credits(about, "!Name: ", "!Author: ", "!"), 0
+    yield f"!Rule: {world.rule}{world.field.suffix}\n!Generation: {generation}\n", 0
     for line in picture_lines(world):
         yield line + "\n", line.count(ALIVE)
 
 
-def _rle(world: World, generation: int, name: str) -> Pieces:
-    left, top, width, height = world.bounds() or NO_BOX
-    most_occupied_rows = min(height, world.population)
-    if world.population > MAX_CELLS or width * most_occupied_rows + height > MAX_SPAN:
+def _rle(world: World, generation: int, about: About) -> Pieces:
+    box = _box_for_rle(world.bounds(), world.population)
+    yield f"#CXRLE Pos={box.left},{box.top} Gen={generation}\n", 0
+    yield _credits(about, "#N ", "#O ", "#C "), 0
+    yield from _header_and_cells(world.shape(), box, world.rule, world.field.suffix)
+
+
+def _box_for_rle(bounds: Box | None, population: int) -> Box:
+    _, _, width, height = box = bounds or NO_BOX
+    most_occupied_rows = min(height, population)
+    if population > MAX_CELLS or width * most_occupied_rows + height > MAX_SPAN:
         limits = f"RLE is limited to {MAX_CELLS:,} cells, in runs that add up to 2^61; save as .mc"
-        raise InputError(f"{world.population:,} cells over {width}x{height} are too many: {limits}")
-    yield f"#CXRLE Pos={left},{top} Gen={generation}\n", 0
-    if name:
-        yield f"#N {name}\n", 0
-    yield f"x = {width}, y = {height}, rule = {world.rule}{world.field.suffix}\n", 0
-    tags = ["b", "o"] if world.rule.states == 2 else list(map(state_tag, range(world.rule.states)))
+        raise InputError(f"{population:,} cells over {width}x{height} are too many: {limits}")
+    return box
+
+
+def _header_and_cells(shape: Shape, box: Box, rule: Rule, suffix: str) -> Pieces:
+    yield f"x = {box.width}, y = {box.height}, rule = {rule}{suffix}\n", 0
+    tags = ["b", "o"] if rule.states == 2 else list(map(state_tag, range(rule.states)))
     unfinished, row = "", 0
-    for xs, ys, states in world.shape().bands(left, top):
+    for xs, ys, states in shape.bands(box.left, box.top):
         *lines, unfinished = _LINE.findall(unfinished + _runs(xs, ys, states, row, tags))
         yield "".join(line + "\n" for line in lines), len(xs)
         row = int(ys[-1])

@@ -11,12 +11,13 @@ from termgrid.life.engines import make_world
 from termgrid.life.engines.world import World
 from termgrid.life.fate import Fate, search_fate
 from termgrid.life.field import USUAL_FIELD, Field
+from termgrid.life.formats.pattern import About
 from termgrid.life.formats.writer import saving_steps
 from termgrid.life.opening import fitted, rule_notes, soup, too_large, typed_rule
 from termgrid.life.rule import HISTORY_RULE, Rule, full_history
 from termgrid.life.rules.names import WELL_KNOWN
 from termgrid.life.shapes.shape import Shape
-from termgrid.life.timeline import About, Change, Edit, Timeline
+from termgrid.life.timeline import Change, Edit, Timeline
 from termgrid.player.navigator import Navigator
 from termgrid.player.saving import ask_where_to_save
 from termgrid.scene import Binding, Controls
@@ -91,7 +92,7 @@ class Workbench:
     def _saving(self, path: Path) -> Work[str]:
         timeline = self._timeline
         edit, generation = timeline.last_edit, self._generation
-        steps = saving_steps(timeline.world, path, generation, edit.about.name)
+        steps = saving_steps(timeline.world, path, generation, edit.about)
         self._saves_under_way += 1
         try:
             yield 0
