@@ -1,0 +1,1 @@
+"""What a pattern leaves when it has settled: its objects, told apart and named."""

@@ -1,0 +1,154 @@
+"""Catagolue's names for still lifes, oscillators and spaceships, such as `xq4_153`."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termgrid.errors import InputError, quoted
+from termgrid.graphics.box import Box
+from termgrid.life.census.names import common_name
+from termgrid.life.engines.world import World
+from termgrid.life.hashlife.nodes import Cells
+from termgrid.life.rule import Rule
+from termgrid.life.shapes.builder import ShapeBuilder
+from termgrid.life.shapes.shape import Shape
+
+__all__ = [
+    "apgcode_of",
+    "apgcode_of_phases",
+    "common_name",
+    "is_apgcode",
+    "shape_of_apgcode",
+    "truth_table",
+]
+
+_DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+_STRIP = 5
+_LONGEST_GAP = 39
+_MOST_AREA = 2_000_000  # of all phases together
+_AREA_OF_A_PHASE = 2_000  # what any phase costs, however small
+_CODE = re.compile(r"x[spq][0-9]+_\w*|ov_[spq][0-9]+|yl[0-9]+_\w+|zz_[A-Z0-9]+", re.ASCII)
+
+
+def is_apgcode(text: str) -> bool:
+    """Whether it is meant as one. It may still be misspelt, or hold no cells."""
+    return bool(_CODE.fullmatch(text))
+
+
+def shape_of_apgcode(text: str) -> Shape:
+    """Centred on the origin."""
+    if not is_apgcode(text):
+        raise InputError(f"{quoted(text)} is not an apgcode, such as xq4_153")
+    if not text.startswith("x"):
+        raise InputError(f"the apgcode {quoted(text)} names a kind of pattern, and holds no cells")
+    xs, ys = np.array(_decoded(text), np.int64).reshape(-1, 2).T
+    if not len(xs):
+        raise InputError(f"the apgcode {quoted(text)} holds no cells")
+    if text.startswith("xs") and not text.startswith(f"xs{len(xs)}_"):
+        raise InputError(f"the apgcode {quoted(text)} has {len(xs)} cells, not as many as it says")
+    box = Box.centered(int(np.ptp(xs)) + 1, int(np.ptp(ys)) + 1)
+    builder = ShapeBuilder()
+    builder.add_cells(xs - xs.min() + box.left, ys - ys.min() + box.top)
+    return builder.shape()
+
+
+def apgcode_of(world: World, period: int, moves: bool) -> str | None:
+    """The code of a world that repeats from now on. None if it is empty or has several states."""
+    if world.rule.states > 2 or not world.population:
+        return None
+    oversized, phases, area = f"ov_{_prefix(world.population, period, moves)}", [], 0
+    if period * _AREA_OF_A_PHASE > _MOST_AREA:
+        return oversized
+    for _ in range(period):
+        if bounds := world.bounds():
+            box = world.field.section(bounds) if world.field.wrap else bounds
+            area += _AREA_OF_A_PHASE + box.width * box.height
+            if area > _MOST_AREA:
+                return oversized
+            phases.append(_off_the_seams(world, world.window(box)))
+        world = world.after(1)
+    return apgcode_of_phases(phases, world.rule, period, moves)
+
+
+def apgcode_of_phases(phases: Iterable[Cells], rule: Rule, period: int, moves: bool) -> str:
+    """Each phase is cropped to its live cells."""
+    turns = _symmetries(rule)
+    spelt = [(_encoded(_turned(cells, turn)), cells) for cells in phases for turn in turns]
+    spelling, cells = min(spelt, key=lambda pair: (len(pair[0]), pair[0]))
+    return f"x{_prefix(int(cells.sum()), period, moves)}_{spelling}"
+
+
+@lru_cache(maxsize=16)
+def truth_table(rule: Rule) -> bytes:
+    """The next state under a rule of two. Bit 0 of the index is the top left of the nine cells."""
+    tree = rule.tree()
+    return bytes(tree.next_state([index >> bit & 1 for bit in range(9)]) for index in range(512))
+
+
+def _prefix(population: int, period: int, moves: bool) -> str:
+    if moves:
+        return f"q{period}"
+    return f"p{period}" if period > 1 else f"s{population}"
+
+
+def _decoded(code: str) -> list[tuple[int, int]]:
+    cells, x, top = [], 0, 0
+    for sign in re.findall("y?.", code.partition("_")[2]):
+        if sign == "y" or sign[-1] not in _DIGITS:
+            cause = "ends in y, which needs a length" if sign == "y" else f"cannot hold {sign[-1]}"
+            raise InputError(f"the apgcode {quoted(code)} {cause}")
+        number = _DIGITS.index(sign[-1])
+        if sign == "z":
+            x, top = 0, top + _STRIP
+        elif sign[0] in "wxy":
+            x += {"w": 2, "x": 3, "y": 4 + number}[sign[0]]
+        else:
+            cells += [(x, top + row) for row in range(_STRIP) if number >> row & 1]
+            x += 1
+    return cells
+
+
+def _encoded(cells: Cells) -> str:
+    columns = np.zeros((-(-len(cells) // _STRIP), cells.shape[1]), np.uint8)
+    for row in range(_STRIP):
+        rows = cells[row::_STRIP]
+        columns[: len(rows)] |= rows << row
+    strips = ("".join(_DIGITS[n] for n in strip).rstrip("0") for strip in columns.tolist())
+    return re.sub(f"0{{2,{_LONGEST_GAP}}}", _gap, "z".join(strips))
+
+
+def _gap(zeros: re.Match[str]) -> str:
+    length = len(zeros[0])
+    return "wx"[length - 2] if length < 4 else "y" + _DIGITS[length - 4]
+
+
+def _turned(cells: NDArray[Any], turn: int) -> NDArray[Any]:
+    """One of the eight orientations."""
+    return (cells.T if turn & 4 else cells)[:: -1 if turn & 2 else 1, :: -1 if turn & 1 else 1]
+
+
+@lru_cache(maxsize=16)
+def _symmetries(rule: Rule) -> list[int]:
+    """The orientations in which a pattern behaves the same."""
+    table = np.frombuffer(truth_table(rule), np.uint8)
+    bits, places = np.arange(512)[:, None] >> np.arange(9) & 1, np.arange(9).reshape(3, 3)
+    indices = (bits @ (1 << _turned(places, turn).ravel()) for turn in range(8))
+    return [turn for turn, index in enumerate(indices) if (table[index] == table).all()]
+
+
+def _off_the_seams(world: World, cells: Cells) -> Cells:
+    """Cropped, after a ring has been cut at its widest gap."""
+    field = world.field
+    for axis, side in enumerate((field.height, field.width)):
+        (used,) = cells.any(axis=1 - axis).nonzero()
+        if side and field.wrap and not field.is_twisted:
+            gaps = np.diff(used, prepend=used[-1] - side)
+            first, length = int(used[gaps.argmax()]), side - int(gaps.max()) + 1
+        else:
+            first, length = int(used[0]), int(used[-1] - used[0]) + 1
+        cells = cells.take(range(first, first + length), axis, mode="wrap")
+    return cells
