@@ -77,6 +77,7 @@ class Binding(NamedTuple):
     keys: Sequence[str]
     help: str
     action: Callable[[Controls, str], None]
+    group: str | None = ""  # a heading of its own on the help screen; None leaves it off
 
 
 MouseKind = Literal["press", "drag", "release", "wheel-up", "wheel-down", "hover"]

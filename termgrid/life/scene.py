@@ -29,8 +29,10 @@ from termgrid.life.ui.arguments import (
     rule_folders,
     world_of,
 )
-from termgrid.life.ui.editor import Editor
-from termgrid.life.ui.picture import draw_cursor, draw_surround, draw_world
+from termgrid.life.ui.editing.editor import Editor
+from termgrid.life.ui.editing.marks import draw_marks
+from termgrid.life.ui.editing.pasting import read_paste
+from termgrid.life.ui.picture import draw_surround, draw_world
 from termgrid.life.ui.subject import subject_of
 from termgrid.life.ui.workbench import USUAL_DENSITY, Workbench
 from termgrid.player.navigator import Navigator
@@ -127,9 +129,9 @@ class LifeScene(Scene):
         )
         name, description, *_ = timeline.last_edit.about
         draw_surround(canvas, timeline, viewport, editor.heading or name, description)
-        draw_world(canvas, timeline, viewport, editor.ghost, is_editing=bool(editor.cursor))
-        if editor.cursor:
-            draw_cursor(canvas, viewport, editor.cursor)
+        draw_world(canvas, timeline, viewport, editor.ghost, is_editing=bool(editor.mode))
+        if editor.mode:
+            draw_marks(canvas, viewport, editor.marks)
 
     def status(self) -> Sequence[str]:
         world, period = self._timeline.world, self._timeline.period
@@ -138,17 +140,38 @@ class LifeScene(Scene):
             figures.append("died out")
         elif period:
             figures.append("frozen" if period == 1 else f"repeats every {period}")
-        modes = {"editing": self._editor.cursor, "following": self._navigator.camera.follows}
-        figures += [mode for mode, is_on in modes.items() if is_on]
+        modes = [self._editor.mode, "following" if self._navigator.camera.follows else ""]
+        figures += filter(None, modes)
         name = self._timeline.last_edit.about.name  # a full window has no other place for it
         return [*figures, clipped(name, _LONGEST_NAME)] if name else figures
 
     def bindings(self) -> Sequence[Binding]:
-        return [*self._editor.bindings(), *self._navigator.bindings(), *self._workbench.bindings()]
+        editing = self._editor.bindings()
+        looking = [key._replace(group="Looking") for key in self._navigator.bindings()]
+        others = [*self._workbench.bindings()]
+        if not self._editor.mode:
+            return [*looking, *(key._replace(group="Pattern") for key in others), *editing]
+        # They all still work, but the help has room only for the mode's own keys.
+        others = [
+            key._replace(group=editing[0].group if "u" in key.keys else None) for key in others
+        ]
+        return [*editing, *looking, *others]
+
+    @property
+    def uses_hover(self) -> bool:  # type: ignore[override]
+        return self._editor.mode == "stamping"
 
     def on_mouse(self, controls: Controls, mouse: Mouse) -> None:
-        if self._navigator.on_mouse(controls, mouse):
-            self._editor.click(controls, mouse)
+        self._editor.on_mouse(controls, mouse)
+
+    def on_paste(self, controls: Controls, text: str) -> None:
+        stamp, rule, notes = read_paste(text, self._workbench.rule_folders)
+        self._editor.take_up(controls, stamp)
+        advice = stamp.misfit(self._timeline.world.field) or "enter or a click places it"
+        message = "; ".join([f"pasted {len(stamp.xs):,} cells", *notes, advice])
+        controls.say(message)
+        if rule:
+            self._workbench.offer_rule(controls, rule, lambda: controls.say(message))
 
     def has_unsaved_work(self) -> bool:
         return self._workbench.has_unsaved_work()

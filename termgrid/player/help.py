@@ -19,7 +19,8 @@ Column = Sequence[Line]
 
 _KEY_STYLE = Style(Color.BLUE, bold=True)
 _ABBREVIATIONS = {
-    " shift-left shift-down shift-up shift-right": "",  # they do as the plain arrows do
+    "l shift-left shift-down shift-up shift-right": "l",  # they do as the plain arrows do
+    "shift-left shift-down shift-up shift-right": "shift-arrows",
     "left down up right": "arrows",
     "h j k l": "hjkl",
     "escape": "esc",

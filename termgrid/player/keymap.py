@@ -17,12 +17,14 @@ def find_binding(key: str, layers: Iterable[Layer]) -> Binding | None:
 
 
 def reachable(layers: Iterable[Layer]) -> list[Layer]:
-    """The layers without the keys that an earlier binding takes, and joined by heading."""
+    """The layers without the keys that an earlier binding takes, and joined by group."""
     taken: set[str] = set()
     by_heading: dict[str, list[Binding]] = {}
     for heading, bindings in layers:
         for binding in bindings:
-            if keys := [key for key in binding.keys if key not in taken]:
-                by_heading.setdefault(heading, []).append(binding._replace(keys=keys))
+            keys = [key for key in binding.keys if key not in taken]
+            if keys and binding.group is not None:
+                section = by_heading.setdefault(binding.group or heading, [])
+                section.append(binding._replace(keys=keys))
             taken.update(keys)
     return [Layer(heading, bindings) for heading, bindings in by_heading.items()]

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from termgrid.graphics.box import Box, Cell
-from termgrid.graphics.canvas import Canvas
+import numpy as np
+
+from termgrid.graphics.box import Box
+from termgrid.graphics.canvas import SPACE, Canvas
 from termgrid.graphics.color import Color
 from termgrid.graphics.dots import draw_cells, draw_density
 from termgrid.graphics.glyphs import Glyphs
@@ -13,10 +15,13 @@ from termgrid.graphics.style import BOLD, FAINT, Style
 from termgrid.graphics.text import clipped
 from termgrid.graphics.viewport import Viewport, averaged
 from termgrid.graphics.widgets import Line, draw_backdrop, draw_line, label, short_number, sparkline
+from termgrid.life.hashlife.nodes import Cells
+from termgrid.life.shapes.shape import Indices
 from termgrid.life.timeline import Timeline
+from termgrid.life.ui.editing.stamps import Patch
 from termgrid.life.ui.inks import inks_of
 
-_CURSOR = Style(Color.AMBER, reverse=True)
+_WIDEST_SHIFT = 62  # a block any wider holds a whole stamp
 _SPARKLINE_WIDTH = 32
 _CAPTION_ROWS = 3
 _NARROWEST_LABELS = 72
@@ -24,13 +29,15 @@ _LONGEST_RULE = 32
 
 
 def draw_world(
-    canvas: Canvas, timeline: Timeline, viewport: Viewport, ghost: set[Cell], is_editing: bool
+    canvas: Canvas, timeline: Timeline, viewport: Viewport, ghost: Patch | None, is_editing: bool
 ) -> None:
     area, box, zoom = canvas.region(*viewport.area), viewport.blocks, viewport.zoom
     world = timeline.world
     if zoom.level < 0:
         shares = world.density(box, zoom.shrink) if zoom.shrink else world.window(box) > 0
         draw_density(area, averaged(shares, zoom.quarter_blocks), keeps_shapes=zoom.shrink <= 2)
+        if ghost:
+            _draw_distant_ghost(area, viewport, ghost)
         return
     # Square cells are solid, except where brackets help to count them.
     is_solid = zoom.glyphs is Glyphs.ASCII and zoom.level > (2 if is_editing else 1)
@@ -39,18 +46,35 @@ def draw_world(
         kinds = kinds.astype("uint16")  # the ghost may come after 255 states
     elif timeline.previous:
         kinds += kinds > timeline.previous.window(box)
-    for x, y in ghost:
-        if box.has(x, y) and not kinds[y - box.top, x - box.left]:
-            kinds[y - box.top, x - box.left] = len(inks)
+    if ghost:
+        ys, xs, states = _in_view(ghost, viewport)
+        kinds[ys, xs] = np.where(states > 0, np.where(kinds[ys, xs], kinds[ys, xs], len(inks)), 0)
     draw_cells(area, kinds, inks, zoom, viewport.folds)
 
 
-def draw_cursor(canvas: Canvas, viewport: Viewport, cell: Cell) -> None:
-    if viewport.blocks.has(*cell) or viewport.cells.has(*cell):
-        spot = canvas.region(*viewport.area).region(*viewport.chars_of(cell))
-        # A reversed block would look like no cell at all.
-        spot.chars[spot.chars > ord("~")] = ord("#")
-        spot.styles[:] = _CURSOR.code
+def _in_view(ghost: Patch, viewport: Viewport) -> tuple[Indices, Indices, Cells]:
+    """The row and column of the block that each of its visible cells is in, and their states."""
+    (left, top, width, height), shrink = viewport.blocks, viewport.zoom.shrink
+    (x, y), xs, ys, states = ghost.within(Box(left, top, width << shrink, height << shrink))
+
+    def blocks(places: Indices, offset: int) -> Indices:
+        """The offset may be beyond numpy's integers, so only a bounded remainder joins them."""
+        if not len(places):
+            return places
+        whole, rest = divmod(offset, 1 << shrink)
+        return whole + ((places + rest) >> shrink if shrink < _WIDEST_SHIFT else places * 0)
+
+    return blocks(ys, y - top), blocks(xs, x - left), states
+
+
+def _draw_distant_ghost(area: Canvas, viewport: Viewport, ghost: Patch) -> None:
+    ys, xs, _ = _in_view(ghost, viewport)
+    shares = np.zeros((viewport.blocks.height, viewport.blocks.width))
+    shares[ys, xs] = 1
+    layer = Canvas(area.width, area.height, area.glyphs)
+    draw_density(layer, averaged(shares, viewport.zoom.quarter_blocks), keeps_shapes=True)
+    is_ghost = layer.chars != SPACE
+    area.chars[is_ghost], area.styles[is_ghost] = layer.chars[is_ghost], Style(Color.AMBER).code
 
 
 class _Surround(NamedTuple):

@@ -42,7 +42,7 @@ class Workbench:
         self._navigator = navigator
         self._first_generation = first
         self._density = density
-        self._rule_folders = rule_folders
+        self.rule_folders = rule_folders
         self._saved: set[Edit] = set()
         self._saves_under_way = 0
         self._file_name = "pattern.rle"
@@ -65,6 +65,16 @@ class Workbench:
             Binding(("i",), "identify", self._identify),
             Binding(("s",), "save", self._ask_to_save),
         ]
+
+    def offer_rule(self, controls: Controls, rule: Rule, then: Callable[[], None]) -> None:
+        """Ask whether to take a pasted pattern's rule, if it is another."""
+
+        def accept() -> None:
+            self._set_rule(controls, rule)
+            then()
+
+        if rule != self._timeline.world.rule:
+            controls.confirm(f"The pasted pattern is for {rule.title}. Switch to that?", accept)
 
     def has_unsaved_work(self) -> bool:
         return self._saves_under_way > 0 or bool(self.unsaved_edits())
@@ -177,7 +187,7 @@ class Workbench:
                 raise InputError("give the rule alone; t switches the field")
             is_history = text.strip().lower() == HISTORY_RULE
             self._set_rule(
-                controls, full_history() if is_history else typed_rule(text, self._rule_folders)
+                controls, full_history() if is_history else typed_rule(text, self.rule_folders)
             )
 
         controls.ask("rule, such as B36/S23 or HighLife:", answer)

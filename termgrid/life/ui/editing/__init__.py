@@ -1,0 +1,1 @@
+"""Changing cells by hand: drawing, selecting, stamping and pasting."""

@@ -1,0 +1,78 @@
+"""The cell that is being edited, kept on the field and in view."""
+
+from termgrid.graphics.box import Box, Cell
+from termgrid.graphics.camera import Camera, room_in
+from termgrid.graphics.viewport import WHOLE_CHARACTER_LEVELS, Size, fitting_zoom
+from termgrid.life.timeline import Timeline
+from termgrid.player.navigator import Navigator
+from termgrid.scene import DIRECTIONS, Controls, Mouse
+
+
+class Cursor:
+    def __init__(self, timeline: Timeline, navigator: Navigator) -> None:
+        self.is_shown = False
+        self._cell = 0, 0
+        self._timeline = timeline
+        self._navigator = navigator
+        self._camera_before = Camera()
+
+    @property
+    def cell(self) -> Cell:
+        return self.on_field(self._cell)  # the field may have changed
+
+    @cell.setter
+    def cell(self, cell: Cell) -> None:
+        self._cell = cell
+
+    def on_field(self, cell: Cell) -> Cell:
+        field = self._timeline.world.field
+        return cell if field.is_plane else _nearest_in(field.box, cell)
+
+    def show(self, controls: Controls) -> None:
+        controls.paused = True
+        if not self.is_shown:
+            self.is_shown, self._camera_before = True, self._navigator.camera
+            self.cell = self._navigator.viewport(controls).center
+            self.come_close(controls)
+
+    def hide(self) -> None:
+        self.is_shown = False
+        if self._timeline.world.field.is_finite:
+            self._navigator.camera = self._camera_before
+
+    def move(self, controls: Controls, key: str, wraps: bool) -> None:
+        """Far out, where a cell would not show as a move, it goes by a dot."""
+        stride = 1 << self._navigator.viewport(controls).zoom.shrink
+        (x, y), (right, down) = self.cell, DIRECTIONS[key]
+        cell = x + right * stride, y + down * stride
+        self.cell = self._timeline.world.field.wrapped(cell) if wraps else cell
+        self.keep_in_view(controls)
+
+    def point(self, controls: Controls, mouse: Mouse) -> bool:
+        """Go to the cell in view that is nearest to the mouse. True if the mouse is over it."""
+        viewport = self._navigator.viewport(controls)
+        self.cell = viewport.cell_at(*_nearest_in(viewport.area, (mouse.x, mouse.y)))
+        return viewport.area.has(mouse.x, mouse.y)
+
+    def is_exact(self, controls: Controls) -> bool:
+        """Whether the mouse can name a single cell."""
+        viewport = self._navigator.viewport(controls)
+        return viewport.zoom.level >= WHOLE_CHARACTER_LEVELS[controls.glyphs] and not viewport.folds
+
+    def keep_in_view(self, controls: Controls) -> None:
+        self._navigator.hold(controls, self.cell)
+
+    def come_close(self, controls: Controls) -> None:
+        self._navigator.hold(controls, self.cell, WHOLE_CHARACTER_LEVELS[controls.glyphs])
+
+    def make_room(self, controls: Controls, size: Size) -> None:
+        """Zoom out, if that many cells around the cursor would not show."""
+        level = self._navigator.viewport(controls).zoom.level
+        fitting = fitting_zoom(controls.glyphs, size, room_in(controls.size), level)
+        if fitting.level < level:
+            self._navigator.camera = Camera(fitting.level, self.cell)
+
+
+def _nearest_in(box: Box, cell: Cell) -> Cell:
+    x, y = cell
+    return min(max(x, box.left), box.right - 1), min(max(y, box.top), box.bottom - 1)

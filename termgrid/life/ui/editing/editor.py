@@ -1,0 +1,308 @@
+"""The keys and the mouse of each mode: watching, editing, selecting and stamping."""
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+
+import numpy as np
+
+from termgrid.errors import InputError
+from termgrid.graphics.box import Box, Cell
+from termgrid.life.formats.writer import rle_text
+from termgrid.life.timeline import Timeline
+from termgrid.life.ui.editing.cursor import Cursor
+from termgrid.life.ui.editing.marks import Marks
+from termgrid.life.ui.editing.stamps import Patch, Stamp, bundled_stamps
+from termgrid.life.ui.editing.stroke import Stroke
+from termgrid.player.navigator import Navigator
+from termgrid.scene import DIRECTIONS, Binding, Controls, Mouse
+
+_ORIENTATIONS: dict[str, Callable[[Stamp], Stamp]] = {
+    "o": Stamp.turned,
+    "m": Stamp.mirrored,
+    "M": Stamp.flipped,
+}
+
+
+class Editor:
+    """A selection that lasts while a stamp floats is where that stamp is being moved from."""
+
+    def __init__(self, timeline: Timeline, navigator: Navigator) -> None:
+        self._timeline = timeline
+        self._navigator = navigator
+        self._cursor = Cursor(timeline, navigator)
+        self._stamp: Stamp | None = None
+        self._stamp_number: int | None = None  # among the bundled ones
+        self._copied: Stamp | None = None
+        self._corners: tuple[Cell, Cell] | None = None  # of the selection
+        self._stroke: Stroke | None = None
+        self._has_grid = False
+        self._brush = 1
+
+    @property
+    def mode(self) -> str:
+        """Empty while only watching."""
+        if not self._cursor.is_shown:
+            return ""
+        return "stamping" if self._stamp else "selecting" if self._corners else "editing"
+
+    @property
+    def heading(self) -> str:
+        x, y = self._cursor.cell
+        if not self.mode:
+            return ""
+        if self._stamp:
+            return f"{self._stamp.name}: enter places, o turns, m mirrors, esc drops"
+        if box := self._selection:
+            return f"{box.width}x{box.height} selected: enter moves, y copies, X cuts"
+        if self._timeline.world.rule.states > 2:
+            return f"Cell {x},{y}: enter paints state {self._state}, b changes it, esc ends"
+        return f"Cell {x},{y}: enter toggles, drag draws, esc ends"
+
+    @property
+    def ghost(self) -> Patch | None:
+        """What is about to be painted."""
+        if self._stamp:
+            return self._stamp.at(self._cursor.cell, self._timeline.world.field)
+        return self._stroke.patch() if self._stroke else None
+
+    @property
+    def marks(self) -> Marks:
+        return Marks(self._cursor.cell if self.mode else None, self._selection, self._has_grid)
+
+    def bindings(self) -> Sequence[Binding]:
+        own = {
+            "": [Binding(("e",), "edit cells", lambda controls, _: self._cursor.show(controls))],
+            "editing": self._editing_keys(),
+            "selecting": self._selecting_keys(),
+            "stamping": self._stamping_keys(),
+        }[self.mode]
+        copy = Binding(("y",), f"copy {'it' if self._corners else 'all'} as RLE", self._copy)
+        keys = [*own, Binding(("p", "P"), "stamp a pattern: next, back", self._next_stamp), copy]
+        if self.mode:
+            keys += [
+                Binding(("#",), "grid", self._toggle_grid),
+                Binding(("escape", "e"), "go back, stop editing", self._back),
+            ]
+        keys = [key._replace(group=(self.mode or "editing").title()) for key in keys]
+        return [*keys, Binding(("o", "m"), "", self._explain_orienting, group=None)]
+
+    def on_mouse(self, controls: Controls, mouse: Mouse) -> None:
+        """What the mode has no use for moves the camera."""
+        if mouse.kind == "hover":
+            self._cursor.point(controls, mouse)
+        elif self._draw(controls, mouse) or self._drag_selection(controls, mouse):
+            return
+        elif self._navigator.on_mouse(controls, mouse):
+            self._click(controls, mouse)
+
+    def take_up(self, controls: Controls, stamp: Stamp) -> None:
+        """Float it at the cursor, to be placed once."""
+        self._cursor.show(controls)
+        self._cursor.make_room(controls, stamp.size)
+        self._drop()
+        self._stamp = self._copied = stamp
+
+    def _editing_keys(self) -> list[Binding]:
+        brush = Binding(("b", "B"), "state to paint: next, back", self._next_state)
+        return [
+            Binding(tuple(DIRECTIONS), "move the cursor", self._move),
+            Binding(("enter",), "toggle; or click, or drag", self._toggle),
+            *([brush] if self._timeline.world.rule.states > 2 else []),
+            Binding(("S", "A"), "select from here, or all", self._select),
+            Binding(("V",), "stamp the last copy", self._take_up_copy),
+        ]
+
+    def _selecting_keys(self) -> list[Binding]:
+        return [
+            Binding(tuple(DIRECTIONS), "move a corner; or drag", self._move),
+            Binding(("S", "A"), "start again, select all", self._select),
+            Binding(("enter",), "pick it up to move it", self._lift),
+            Binding(tuple(_ORIENTATIONS), "turn, mirror, flip", self._orient),
+            Binding(("X",), "cut", self._cut),
+            Binding(("c", "delete"), "clear it", self._clear),
+            Binding(("V",), "stamp the last copy", self._take_up_copy),
+        ]
+
+    def _stamping_keys(self) -> list[Binding]:
+        return [
+            Binding(tuple(DIRECTIONS), "move it; or the mouse", self._move),
+            Binding(("enter",), "place it; or click", self._place),
+            Binding(tuple(_ORIENTATIONS), "turn, mirror, flip", self._orient),
+            Binding(("a",), "advance it a generation", self._advance),
+        ]
+
+    # In every mode.
+
+    def _move(self, controls: Controls, key: str) -> None:
+        self._cursor.move(controls, key, wraps=self.mode != "selecting")
+        self._stretch_selection()
+
+    def _click(self, controls: Controls, mouse: Mouse) -> None:
+        if not self.mode:  # it may only have been meant to focus the window
+            controls.say("press e first, then a click toggles a cell")
+        elif self._cursor.point(controls, mouse):
+            if self._stamp:
+                self._place(controls, "")
+            else:  # several cells are under the pointer, so come closer first
+                self._cursor.come_close(controls)
+
+    def _toggle_grid(self, controls: Controls, _key: str) -> None:
+        self._has_grid = not self._has_grid
+        if self._has_grid:
+            self._cursor.come_close(controls)
+
+    def _copy(self, controls: Controls, _key: str) -> None:
+        world = self._timeline.world
+        if self._corners:
+            self._copied = self._selected()
+        shape = self._copied.shape() if self._copied and self._corners else world.shape()
+        controls.copy(rle_text(shape, world.rule))
+        again = "; V stamps them" if self._corners else ""
+        controls.say(f"sent {shape.population:,} cells to the terminal's clipboard{again}")
+
+    def _paint(self, controls: Controls, *patches: Patch) -> None:
+        """As one edit."""
+        controls.paused = True
+        self._timeline.edit(lambda old: reduce(lambda new, p: new.painted(*p), patches, old))
+        controls.go_to(self._timeline.frame)
+
+    def _drop(self) -> None:
+        self._stamp = self._stamp_number = self._corners = self._stroke = None
+
+    def _back(self, _controls: Controls, key: str) -> None:
+        if key == "e" or self.mode == "editing":
+            self._cursor.hide()
+        self._drop()
+
+    # Editing.
+
+    @property
+    def _state(self) -> int:
+        """The one to paint with. The rule may have changed since it was chosen."""
+        return min(self._brush, self._timeline.world.rule.states - 1)
+
+    def _next_state(self, _controls: Controls, key: str) -> None:
+        step = 1 if key == "b" else -1
+        self._brush = 1 + (self._state - 1 + step) % (self._timeline.world.rule.states - 1)
+
+    def _new_stroke(self) -> Stroke:
+        """It rubs out if it starts on a cell that is painted already."""
+        cell = self._cursor.cell
+        is_painted = self._timeline.world.window(Box(*cell, 1, 1))[0, 0] == self._state
+        return Stroke(cell, 0 if is_painted else self._state)
+
+    def _toggle(self, controls: Controls, _key: str) -> None:
+        self._cursor.keep_in_view(controls)  # never change a cell unseen
+        self._paint(controls, self._new_stroke().patch())
+
+    def _draw(self, controls: Controls, mouse: Mouse) -> bool:
+        if mouse.kind == "press" and self.mode == "editing" and self._cursor.is_exact(controls):
+            controls.paused = True
+            self._stroke = self._new_stroke() if self._cursor.point(controls, mouse) else None
+            return self._stroke is not None
+        if not self._stroke or mouse.kind not in ("drag", "release"):
+            return False
+        self._cursor.point(controls, mouse)
+        self._stroke.extend(self._cursor.cell)
+        if mouse.kind == "release":
+            patch, field, self._stroke = self._stroke.patch(), self._timeline.world.field, None
+            self._cursor.keep_in_view(controls)
+            # A key may have switched the field in the middle of the stroke.
+            self._paint(controls, patch if field.is_plane else patch.within(field.box))
+        return True
+
+    # Selecting.
+
+    @property
+    def _selection(self) -> Box | None:
+        if not self._corners:
+            return None
+        first, second = (Box(*self._cursor.on_field(cell), 1, 1) for cell in self._corners)
+        return first.union(second)
+
+    def _select(self, controls: Controls, key: str) -> None:
+        self._drop()
+        self._corners = self._cursor.cell, self._cursor.cell
+        if key == "A" and (box := self._timeline.world.bounds()):
+            self._corners = (box.left, box.top), (box.right - 1, box.bottom - 1)
+            self._cursor.cell = box.center
+            self._cursor.make_room(controls, box.size)
+            self._cursor.cell = self._corners[1]
+
+    def _stretch_selection(self) -> None:
+        if self._corners and not self._stamp:
+            self._corners = self._corners[0], self._cursor.cell
+
+    def _drag_selection(self, controls: Controls, mouse: Mouse) -> bool:
+        if self.mode != "selecting" or mouse.kind not in ("press", "drag", "release"):
+            return False
+        self._cursor.point(controls, mouse)
+        if mouse.kind == "press":
+            self._select(controls, "")
+        self._stretch_selection()
+        return True
+
+    def _selected(self) -> Stamp:
+        box = self._selection
+        stamp = Stamp.lifted("selection", self._timeline.world, box) if box else None
+        if stamp is None or not len(stamp.xs):
+            raise InputError("no live cells are selected")
+        return stamp
+
+    def _erasure(self) -> list[Patch]:
+        """What rubs out the selection as it is now."""
+        if not (box := self._selection):
+            return []
+        world = self._timeline.world
+        return [Stamp.lifted("", world, box).at(box.center, world.field).in_state(0)]
+
+    def _lift(self, controls: Controls, _key: str) -> None:
+        if box := self._selection:
+            controls.paused = True
+            self._stamp, self._cursor.cell = self._selected(), box.center
+
+    def _clear(self, controls: Controls, _key: str) -> None:
+        self._selected()  # an empty one would make an edit that changes nothing
+        self._paint(controls, *self._erasure())
+        self._drop()
+
+    def _cut(self, controls: Controls, key: str) -> None:
+        self._copy(controls, key)
+        self._clear(controls, key)
+
+    # Stamping.
+
+    def _next_stamp(self, controls: Controls, key: str) -> None:
+        stamps, step = bundled_stamps(), 1 if key == "p" else -1
+        number = min(step, 0) if self._stamp_number is None else self._stamp_number + step
+        stamp = stamps[number % len(stamps)]
+        self._cursor.show(controls)
+        self._drop()
+        self._stamp_number = number
+        self._stamp = stamp._replace(states=np.full_like(stamp.states, self._state))
+
+    def _take_up_copy(self, controls: Controls, _key: str) -> None:
+        if not self._copied:
+            raise InputError("nothing has been copied; S selects, and y copies")
+        self.take_up(controls, self._copied)
+
+    def _orient(self, controls: Controls, key: str) -> None:
+        if not self._stamp:
+            self._lift(controls, key)
+        if self._stamp:
+            self._stamp = _ORIENTATIONS[key](self._stamp)
+
+    def _explain_orienting(self, controls: Controls, _key: str) -> None:
+        controls.say("p picks a stamp first")
+
+    def _advance(self, _controls: Controls, _key: str) -> None:
+        if self._stamp:
+            self._stamp = self._stamp.advanced(self._timeline.world.rule)
+
+    def _place(self, controls: Controls, _key: str) -> None:
+        if self._stamp:
+            patch = self._stamp.placed(self._cursor.cell, self._timeline.world)
+            self._cursor.keep_in_view(controls)
+            self._paint(controls, *self._erasure(), patch)
+        if self._stamp_number is None:  # a bundled one stays in hand, to be placed again
+            self._drop()

@@ -1,0 +1,59 @@
+"""What editing draws over the cells: the grid, the selection and the cursor."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from termgrid.graphics.box import Box, Cell
+from termgrid.graphics.canvas import SPACE, Canvas
+from termgrid.graphics.color import Color
+from termgrid.graphics.style import FAINT, Style
+from termgrid.graphics.viewport import WHOLE_CHARACTER_LEVELS, Viewport
+
+_CURSOR = Style(Color.AMBER, reverse=True)
+_SELECTED = Style((95, 135, 175), reverse=True)
+_GRID_SPACING = 5
+
+
+class Marks(NamedTuple):
+    cursor: Cell | None
+    selection: Box | None
+    has_grid: bool
+
+
+def draw_marks(canvas: Canvas, viewport: Viewport, marks: Marks) -> None:
+    area = canvas.region(*viewport.area)
+    is_empty = area.chars == SPACE
+    if marks.has_grid and viewport.zoom.level >= WHOLE_CHARACTER_LEVELS[viewport.zoom.glyphs]:
+        _draw_grid(area, viewport)
+    if marks.selection:
+        left, top, width, height = _chars_of(marks.selection, viewport)
+        inside = np.s_[top : top + height, left : left + width]
+        area.styles[inside][is_empty[inside]] = _SELECTED.code
+    if marks.cursor and (viewport.blocks.has(*marks.cursor) or viewport.cells.has(*marks.cursor)):
+        spot = area.region(*viewport.chars_of(marks.cursor))
+        # A reversed block would look like no cell at all.
+        spot.chars[spot.chars > ord("~")] = ord("#")
+        spot.styles[:] = _CURSOR.code
+
+
+def _chars_of(box: Box, viewport: Viewport) -> Box:
+    """The characters that show the part of `box` that is in view."""
+    view = viewport.cells.union(viewport.blocks)
+    left, top = max(box.left, view.left), max(box.top, view.top)
+    right, bottom = min(box.right, view.right), min(box.bottom, view.bottom)
+    if left >= right or top >= bottom:
+        return Box(0, 0, 0, 0)
+    return viewport.chars_of((left, top)).union(viewport.chars_of((right - 1, bottom - 1)))
+
+
+def _draw_grid(area: Canvas, viewport: Viewport) -> None:
+    """A dot for each dead cell of every fifth row and column, and a cross where they meet."""
+    left, top, _, _ = viewport.area
+    xs = [viewport.cell_at(left + n, top)[0] % _GRID_SPACING for n in range(area.width)]
+    ys = [viewport.cell_at(left, top + n)[1] % _GRID_SPACING for n in range(area.height)]
+    starts_cell = np.outer(np.diff(ys, prepend=-1) != 0, np.diff(xs, prepend=-1) != 0)
+    lines = np.add.outer(np.equal(ys, 0), np.equal(xs, 0), dtype=int)
+    is_marked = starts_cell & (lines > 0) & (area.chars == SPACE)
+    area.chars[is_marked] = np.where(lines == 2, ord("+"), ord("."))[is_marked]
+    area.styles[is_marked] = FAINT.code

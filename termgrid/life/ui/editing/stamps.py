@@ -1,0 +1,160 @@
+"""Cells that are held in the hand, to be turned, advanced and placed."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from termgrid.errors import InputError
+from termgrid.graphics.box import NO_BOX, Box, Cell
+from termgrid.life.engines import make_world
+from termgrid.life.engines.world import World
+from termgrid.life.field import Field
+from termgrid.life.formats.pattern import MAX_SPAN
+from termgrid.life.formats.reader import read_pattern
+from termgrid.life.hashlife.nodes import Cells
+from termgrid.life.rule import Rule
+from termgrid.life.seeds import seed_samples
+from termgrid.life.shapes.builder import ShapeBuilder, shape_from_array
+from termgrid.life.shapes.shape import Indices, Shape
+
+_MOST_CELLS = 1_000_000
+_LARGEST_WINDOW = 2**26  # cells, dead ones included
+_OBJECTS = {
+    "lightweight ship": "o2bo$4bo$o3bo$b4o!",
+    "block": "2o$2o!",
+    "blinker": "3o!",
+    "eater": "2o$obo$2bo$2b2o!",
+    "r-pentomino": "b2o$2o$bo!",
+}
+
+
+class Patch(NamedTuple):
+    """Cells to set, as `World.painted` takes them. State 0 rubs out."""
+
+    corner: Cell
+    xs: Indices
+    ys: Indices
+    states: Cells
+
+    def within(self, box: Box) -> "Patch":
+        (x, y), xs, ys, _ = self
+        box = box.moved(-x, -y)
+        inside = (xs >= box.left) & (xs < box.right) & (ys >= box.top) & (ys < box.bottom)
+        return Patch(self.corner, xs[inside], ys[inside], self.states[inside])
+
+    def in_state(self, state: int) -> "Patch":
+        return self._replace(states=np.full_like(self.states, state))
+
+    def wrapped(self, field: Field) -> "Patch":
+        """Across any joined edges, however often it has to go round."""
+        if not field.wrap or field.is_plane:
+            return self
+        left, top, width, height = field.box
+        xs, ys = self.xs + (self.corner[0] - left), self.ys + (self.corner[1] - top)
+        if field.is_twisted:
+            outside = (xs < 0) | (xs >= width) | (ys < 0) | (ys >= height)
+            cells = zip(xs[outside].tolist(), ys[outside].tolist(), strict=True)
+            seen = [field.surface.seen_at(x, y, width, height) for x, y in cells]
+            xs[outside], ys[outside] = np.array(seen, np.int64).reshape(-1, 2).T
+        return Patch((0, 0), xs % width + left, ys % height + top, self.states)
+
+
+class Stamp(NamedTuple):
+    """Its cells are counted from the middle of a frame of `size`, within which it turns."""
+
+    name: str
+    size: tuple[int, int]
+    xs: Indices
+    ys: Indices
+    states: Cells
+
+    @classmethod
+    def of(cls, name: str, shape: Shape, frame: Box | None = None) -> "Stamp":
+        """The cells of `shape` within `frame`, or all of them."""
+        frame = frame or shape.bounds() or NO_BOX
+        cells = _cells_of(shape, frame).within(frame)
+        return cls(name, frame.size, cells.xs, cells.ys, cells.states)
+
+    @classmethod
+    def lifted(cls, name: str, world: World, frame: Box) -> "Stamp":
+        if frame.width * frame.height > _LARGEST_WINDOW:
+            return cls.of(name, world.shape(), frame)
+        return cls.of(name, shape_from_array(world.window(frame), frame.left, frame.top), frame)
+
+    def shape(self) -> Shape:
+        builder = ShapeBuilder()
+        builder.add_cells(self.xs, self.ys, self.states)
+        return builder.shape()
+
+    def turned(self) -> "Stamp":
+        """Clockwise: a flip in the diagonal, and then a mirror."""
+        width, height = self.size
+        return self._replace(size=(height, width), xs=self.ys, ys=self.xs).mirrored()
+
+    def mirrored(self) -> "Stamp":
+        frame = Box.centered(*self.size)
+        return self._replace(xs=frame.left + frame.right - 1 - self.xs)
+
+    def flipped(self) -> "Stamp":
+        return self.mirrored().turned().turned()
+
+    def advanced(self, rule: Rule) -> "Stamp":
+        """A generation later, alone on the plane."""
+        self.check_states(rule)
+        if rule.fills_empty_space:
+            raise InputError(f"{rule} has B0, so a stamp cannot run by itself")
+        later = make_world(self.shape(), rule, Field.infinite()).after(1)
+        if not later.population:
+            raise InputError(f"{self.name} would die out")
+        _, xs, ys, states = _cells_of(later.shape(), Box.centered(*self.size))
+        return self._replace(xs=xs, ys=ys, states=states)
+
+    def at(self, cursor: Cell, field: Field) -> Patch:
+        """It wraps where edges are joined, unless it is too large; so it may lie outside."""
+        patch = Patch(cursor, self.xs, self.ys, self.states)
+        return patch if self.misfit(field) else patch.wrapped(field)
+
+    def misfit(self, field: Field) -> str:
+        """Why no place on the field would do, if that is so."""
+        if field.is_plane or not len(self.xs):
+            return ""
+        width, height = int(np.ptp(self.xs)) + 1, int(np.ptp(self.ys)) + 1
+        fits = width <= field.box.width and height <= field.box.height
+        return "" if fits else f"{self.name} needs {width}x{height}; t switches to the plane"
+
+    def check_states(self, rule: Rule) -> None:
+        if (highest := int(self.states.max(initial=0))) >= rule.states:
+            raise InputError(f"{self.name} has state {highest}, which {rule} lacks; R changes it")
+
+    def placed(self, cursor: Cell, world: World) -> Patch:
+        """As `at`, but refusing to lose any cell."""
+        field = world.field
+        self.check_states(world.rule)
+        if misfit := self.misfit(field):
+            raise InputError(misfit)
+        patch = self.at(cursor, field)
+        if not field.is_plane and len(patch.within(field.box).xs) < len(patch.xs):
+            raise InputError(f"{self.name} would cross the edge; move it further in")
+        return patch
+
+
+def _cells_of(shape: Shape, frame: Box) -> Patch:
+    """Every live cell, counted from the middle of `frame`."""
+    if shape.population > _MOST_CELLS:
+        raise InputError(f"over {_MOST_CELLS:,} cells are too many to pick up; use a file")
+    if max(frame.union(shape.bounds() or frame).size) > MAX_SPAN:
+        raise InputError("the cells are too far apart to pick up; use a file")
+    nothing = np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0, np.uint8)
+    xs, ys, states = map(np.concatenate, zip(nothing, *shape.bands(*frame.center), strict=True))
+    return Patch(frame.center, xs, ys, states)
+
+
+@cache
+def bundled_stamps() -> list[Stamp]:
+    """The glider, other single objects, then the remaining files from the smallest up."""
+    shapes = {each.name: read_pattern(each.path.read_bytes()).shape for each in seed_samples()}
+    files = [Stamp.of(name, shape) for name, shape in shapes.items() if shape.states_used() == {1}]
+    files.sort(key=lambda stamp: len(stamp.xs))
+    objects = [Stamp.of(name, read_pattern(rle).shape) for name, rle in _OBJECTS.items()]
+    return [files[0], *objects, *files[1:]]

@@ -1,0 +1,28 @@
+"""A line drawn with the mouse."""
+
+import numpy as np
+
+from termgrid.graphics.box import Cell
+from termgrid.life.ui.editing.stamps import Patch
+
+_LONGEST_STEP = 1000  # cells; anything longer is a jump of the view, not a move of the hand
+
+
+class Stroke:
+    def __init__(self, start: Cell, state: int) -> None:
+        self._start = start
+        self._state = state
+        self._path = np.zeros((1, 2), np.int64)
+
+    def extend(self, cell: Cell) -> None:
+        """A terminal reports only some of the places that the mouse passes, so join them."""
+        x, y = cell[0] - self._start[0], cell[1] - self._start[1]
+        last_x, last_y = self._path[-1].tolist()
+        steps = max(abs(x - last_x), abs(y - last_y))
+        if steps <= _LONGEST_STEP:
+            line = np.linspace((last_x, last_y), (x, y), steps + 1)[1:]
+            self._path = np.concatenate([self._path, line.round().astype(np.int64)])
+
+    def patch(self) -> Patch:
+        xs, ys = self._path.T
+        return Patch(self._start, xs, ys, np.full(len(xs), self._state, np.uint8))
