@@ -129,7 +129,7 @@ class LifeScene(Scene):
         )
         name, description, *_ = timeline.last_edit.about
         draw_surround(canvas, timeline, viewport, editor.heading or name, description)
-        draw_world(canvas, timeline, viewport, editor.ghost, is_editing=bool(editor.mode))
+        draw_world(canvas, timeline, viewport, editor.ghosts, is_editing=bool(editor.mode))
         if editor.mode:
             draw_marks(canvas, viewport, editor.marks)
 
@@ -167,11 +167,11 @@ class LifeScene(Scene):
     def on_paste(self, controls: Controls, text: str) -> None:
         stamp, rule, notes = read_paste(text, self._workbench.rule_folders)
         self._editor.take_up(controls, stamp)
-        advice = stamp.misfit(self._timeline.world.field) or "enter or a click places it"
-        message = "; ".join([f"pasted {len(stamp.xs):,} cells", *notes, advice])
-        controls.say(message)
+        message = "; ".join([f"pasted {len(stamp.xs):,} cells", *notes])
+        advice = stamp.misfit(self._timeline.world.field) or "enter or a click places them"
+        controls.say(f"{message}; {advice}")
         if rule:
-            self._workbench.offer_rule(controls, rule, lambda: controls.say(message))
+            self._workbench.offer_rule(controls, rule, message)
 
     def has_unsaved_work(self) -> bool:
         return self._workbench.has_unsaved_work()

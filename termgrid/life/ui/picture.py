@@ -29,14 +29,14 @@ _LONGEST_RULE = 32
 
 
 def draw_world(
-    canvas: Canvas, timeline: Timeline, viewport: Viewport, ghost: Patch | None, is_editing: bool
+    canvas: Canvas, timeline: Timeline, viewport: Viewport, ghosts: list[Patch], is_editing: bool
 ) -> None:
     area, box, zoom = canvas.region(*viewport.area), viewport.blocks, viewport.zoom
     world = timeline.world
     if zoom.level < 0:
         shares = world.density(box, zoom.shrink) if zoom.shrink else world.window(box) > 0
         draw_density(area, averaged(shares, zoom.quarter_blocks), keeps_shapes=zoom.shrink <= 2)
-        if ghost:
+        for ghost in ghosts[-1:]:  # from so far, what is being rubbed out may stay
             _draw_distant_ghost(area, viewport, ghost)
         return
     # Square cells are solid, except where brackets help to count them.
@@ -46,7 +46,7 @@ def draw_world(
         kinds = kinds.astype("uint16")  # the ghost may come after 255 states
     elif timeline.previous:
         kinds += kinds > timeline.previous.window(box)
-    if ghost:
+    for ghost in ghosts:
         ys, xs, states = _in_view(ghost, viewport)
         kinds[ys, xs] = np.where(states > 0, np.where(kinds[ys, xs], kinds[ys, xs], len(inks)), 0)
     draw_cells(area, kinds, inks, zoom, viewport.folds)

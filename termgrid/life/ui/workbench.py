@@ -66,15 +66,11 @@ class Workbench:
             Binding(("s",), "save", self._ask_to_save),
         ]
 
-    def offer_rule(self, controls: Controls, rule: Rule, then: Callable[[], None]) -> None:
+    def offer_rule(self, controls: Controls, rule: Rule, preamble: str) -> None:
         """Ask whether to take a pasted pattern's rule, if it is another."""
-
-        def accept() -> None:
-            self._set_rule(controls, rule)
-            then()
-
         if rule != self._timeline.world.rule:
-            controls.confirm(f"The pasted pattern is for {rule.title}. Switch to that?", accept)
+            question = f"{preamble}. Switch to its rule, {rule.title}?"
+            controls.confirm(question, lambda: self._set_rule(controls, rule))
 
     def has_unsaved_work(self) -> bool:
         return self._saves_under_way > 0 or bool(self.unsaved_edits())

@@ -34,6 +34,7 @@ class Editor:
         self._stamp_number: int | None = None  # among the bundled ones
         self._copied: Stamp | None = None
         self._corners: tuple[Cell, Cell] | None = None  # of the selection
+        self._vacated: list[Patch] = []  # hides a selection while it is being moved
         self._stroke: Stroke | None = None
         self._has_grid = False
         self._brush = 1
@@ -51,19 +52,20 @@ class Editor:
         if not self.mode:
             return ""
         if self._stamp:
-            return f"{self._stamp.name}: enter places, o turns, m mirrors, esc drops"
+            misfit = self._stamp.misfit(self._timeline.world.field)
+            return misfit or f"{self._stamp.name}: enter places, o turns, esc drops"
         if box := self._selection:
             return f"{box.width}x{box.height} selected: enter moves, y copies, X cuts"
         if self._timeline.world.rule.states > 2:
             return f"Cell {x},{y}: enter paints state {self._state}, b changes it, esc ends"
-        return f"Cell {x},{y}: enter toggles, drag draws, esc ends"
+        return f"Cell {x},{y}: enter toggles, S selects, p stamps"
 
     @property
-    def ghost(self) -> Patch | None:
+    def ghosts(self) -> list[Patch]:
         """What is about to be painted."""
         if self._stamp:
-            return self._stamp.at(self._cursor.cell, self._timeline.world.field)
-        return self._stroke.patch() if self._stroke else None
+            return [*self._vacated, self._stamp.at(self._cursor.cell, self._timeline.world.field)]
+        return [self._stroke.patch()] if self._stroke else []
 
     @property
     def marks(self) -> Marks:
@@ -168,6 +170,7 @@ class Editor:
 
     def _drop(self) -> None:
         self._stamp = self._stamp_number = self._corners = self._stroke = None
+        self._vacated = []
 
     def _back(self, _controls: Controls, key: str) -> None:
         if key == "e" or self.mode == "editing":
@@ -186,10 +189,7 @@ class Editor:
         self._brush = 1 + (self._state - 1 + step) % (self._timeline.world.rule.states - 1)
 
     def _new_stroke(self) -> Stroke:
-        """It rubs out if it starts on a cell that is painted already."""
-        cell = self._cursor.cell
-        is_painted = self._timeline.world.window(Box(*cell, 1, 1))[0, 0] == self._state
-        return Stroke(cell, 0 if is_painted else self._state)
+        return Stroke(self._timeline.world, self._cursor.cell, self._state)
 
     def _toggle(self, controls: Controls, _key: str) -> None:
         self._cursor.keep_in_view(controls)  # never change a cell unseen
@@ -205,10 +205,10 @@ class Editor:
         self._cursor.point(controls, mouse)
         self._stroke.extend(self._cursor.cell)
         if mouse.kind == "release":
-            patch, field, self._stroke = self._stroke.patch(), self._timeline.world.field, None
-            self._cursor.keep_in_view(controls)
-            # A key may have switched the field in the middle of the stroke.
-            self._paint(controls, patch if field.is_plane else patch.within(field.box))
+            stroke, self._stroke = self._stroke, None
+            if stroke.suits(self._timeline.world):
+                self._cursor.keep_in_view(controls)
+                self._paint(controls, stroke.patch())
         return True
 
     # Selecting.
@@ -260,6 +260,7 @@ class Editor:
         if box := self._selection:
             controls.paused = True
             self._stamp, self._cursor.cell = self._selected(), box.center
+            self._vacated = self._erasure()
 
     def _clear(self, controls: Controls, _key: str) -> None:
         self._selected()  # an empty one would make an edit that changes nothing

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from termgrid.errors import InputError
 from termgrid.graphics.text import clipped
+from termgrid.life.census.apgcode import is_apgcode, shape_of_apgcode
 from termgrid.life.field import Field
+from termgrid.life.formats.pattern import Pattern
 from termgrid.life.formats.reader import read_pattern
 from termgrid.life.opening import open_world
 from termgrid.life.rule import Rule
@@ -23,7 +25,10 @@ class Pasted(NamedTuple):
 
 def read_paste(text: str, rule_folders: Sequence[Path]) -> Pasted:
     try:
-        pattern = read_pattern(text)
+        code = text.strip()
+        pattern = (
+            Pattern(shape_of_apgcode(code), name=code) if is_apgcode(code) else read_pattern(text)
+        )
     except InputError as error:
         raise InputError(f"the pasted text is not a pattern: {error}") from None
     shape, rule, notes = pattern.shape, None, list(pattern.notes)

@@ -2,16 +2,19 @@
 
 import numpy as np
 
-from termgrid.graphics.box import Cell
+from termgrid.graphics.box import Box, Cell
+from termgrid.life.engines.world import World
 from termgrid.life.ui.editing.stamps import Patch
 
 _LONGEST_STEP = 1000  # cells; anything longer is a jump of the view, not a move of the hand
 
 
 class Stroke:
-    def __init__(self, start: Cell, state: int) -> None:
+    def __init__(self, world: World, start: Cell, state: int) -> None:
+        """It rubs out if it starts on a cell that is in that state already."""
+        self._setting = world.rule, world.field
         self._start = start
-        self._state = state
+        self._state = 0 if world.window(Box(*start, 1, 1))[0, 0] == state else state
         self._path = np.zeros((1, 2), np.int64)
 
     def extend(self, cell: Cell) -> None:
@@ -22,6 +25,10 @@ class Stroke:
         if steps <= _LONGEST_STEP:
             line = np.linspace((last_x, last_y), (x, y), steps + 1)[1:]
             self._path = np.concatenate([self._path, line.round().astype(np.int64)])
+
+    def suits(self, world: World) -> bool:
+        """A key may change the rule or the field while the button is down."""
+        return self._setting == (world.rule, world.field)
 
     def patch(self) -> Patch:
         xs, ys = self._path.T
