@@ -11,7 +11,8 @@ import pytest
 from termgrid.files.progress import finish
 from termgrid.files.writing import writing_whole
 from termgrid.life import Field, open_world, read_pattern, save_world, soup
-from termgrid.life.timeline import About, Timeline
+from termgrid.life.formats.pattern import About
+from termgrid.life.timeline import Timeline
 from tests.life.reference import random_cells, step, world_of
 from tests.support import key, press, shown, watch
 

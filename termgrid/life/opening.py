@@ -24,17 +24,19 @@ def open_world(
     field: Field | None = None,
     wrap: bool = True,
     folders: Sequence[Path] = (),
+    usual: Field = USUAL_FIELD,
 ) -> World:
     """`rule` and `field` override the file's, and `wrap=False` gives any field dead edges.
 
-    A rule that the file names may be a `.rule` file in one of `folders`.
+    A rule that the file names may be a `.rule` file in one of `folders`. If it names no
+    field, it has the `usual` one.
     Where the pattern has to move, or to open on the plane, that is added to `pattern.notes`.
     """
     cells, rule = _cells_and_rule(pattern, rule, folders)
     _, colon, suffix = pattern.rule.partition(":")
     was_chosen = field is not None or not wrap
     if field is None:
-        field = Field.from_suffix(suffix) if colon else USUAL_FIELD
+        field = Field.from_suffix(suffix) if colon else usual
     if not wrap:
         field = field.with_dead_edges()
     shape = fitted(cells, field)

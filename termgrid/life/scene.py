@@ -3,36 +3,32 @@
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from termgrid.errors import InputError
 from termgrid.files.launch import Launch
 from termgrid.files.progress import finish
-from termgrid.files.source import Sample
+from termgrid.files.source import STDIN, Sample
 from termgrid.graphics.box import Box
 from termgrid.graphics.camera import Camera, Sight
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.text import clipped
 from termgrid.graphics.widgets import short_number
-from termgrid.life.engines.world import World
-from termgrid.life.formats.pattern import About, Pattern
+from termgrid.life.formats.pattern import About
 from termgrid.life.formats.plaintext import picture_lines
+from termgrid.life.formats.writer import rle_lines
 from termgrid.life.hashlife.pure import PureCore
 from termgrid.life.hashlife.universe import core_class
 from termgrid.life.seeds import seed_samples
 from termgrid.life.timeline import Timeline
-from termgrid.life.ui.arguments import (
-    add_life_arguments,
-    chosen_field,
-    read_start,
-    refuse_contradictions,
-    rule_folders,
-    world_of,
-)
+from termgrid.life.ui.arguments import add_life_arguments, refuse_contradictions
 from termgrid.life.ui.editor import Editor
+from termgrid.life.ui.forecast import Forecast
 from termgrid.life.ui.picture import draw_cursor, draw_surround, draw_world
+from termgrid.life.ui.start import Start, chosen_field, read_input, start_of
 from termgrid.life.ui.subject import subject_of
-from termgrid.life.ui.workbench import USUAL_DENSITY, Workbench
+from termgrid.life.ui.workbench import Workbench
 from termgrid.player.navigator import Navigator
 from termgrid.player.seeking import seek_start
 from termgrid.scene import Binding, Controls, Mouse, Report, Scene
@@ -58,22 +54,17 @@ class LifeScene(Scene):
   termgrid life acorn --at 2^30 --json
   termgrid life guns --at 100 --save gun.rle"""
 
-    def __init__(
-        self,
-        world: World,
-        pattern: Pattern,
-        animated: bool,
-        density: float = USUAL_DENSITY,
-        rule_folders: Sequence[Path] = (),
-    ) -> None:
+    def __init__(self, start: Start, animated: bool, notes: list[str] | None = None) -> None:
+        """A report adds to `notes`."""
+        world, pattern = start.world, start.pattern
         self.first_number = pattern.generation
+        self._notes = [] if notes is None else notes
         about = About(pattern.name, pattern.description, pattern.author, tuple(pattern.comments))
         self._timeline = Timeline(world, about, animated)
         self._navigator = Navigator(self._sight)
         self._editor = Editor(self._timeline, self._navigator)
-        self._workbench = Workbench(
-            self._timeline, self._navigator, pattern.generation, density, rule_folders
-        )
+        self._workbench = Workbench(self._timeline, self._navigator, start)
+        self._forecast = Forecast(self._timeline, start)
         self.seek(0)
 
     @classmethod
@@ -97,22 +88,20 @@ class LifeScene(Scene):
 
             return check(launch)
         prints_several = options.frames and not launch.animated
-        answers_outright = options.identify or options.save or prints_several
-        density = USUAL_DENSITY if options.random is None else options.random
-        source = read_start(launch)
-        world, pattern = world_of(launch, source, chosen_field(launch))
-        animated = launch.animated and not answers_outright
-        scene = cls(world, pattern, animated, density, rule_folders(source))
+        answers_outright = options.identify or options.census or options.save or prints_several
+        start = start_of(launch, read_input(launch), chosen_field(launch))
+        scene = cls(start, launch.animated and not answers_outright, launch.notes)
         if launch.is_preview:
             scene._look_closely()
         return scene._answer(launch) if answers_outright else scene
 
     def seek(self, frame: int) -> None:
-        finish(self._timeline.seek(frame))
+        for _ in self._seeking(frame):
+            pass
 
     def seek_toward(self, start: int, goal: int, out_of_time: Callable[[], bool]) -> int:
         try:
-            for _ in self._timeline.seek(goal):
+            for _ in self._seeking(goal):
                 if out_of_time():
                     break
         except InputError:  # a limit: say first how far it got, and the next call meets it again
@@ -134,6 +123,8 @@ class LifeScene(Scene):
     def status(self) -> Sequence[str]:
         world, period = self._timeline.world, self._timeline.period
         figures = [f"pop {short_number(world.population, digits=12)}"]
+        if self._forecast.spoilt_from(self._timeline.frame) is not None:
+            figures.insert(0, "hit the seam: T for the plane")
         if world.has_died():
             figures.append("died out")
         elif period:
@@ -144,7 +135,12 @@ class LifeScene(Scene):
         return [*figures, clipped(name, _LONGEST_NAME)] if name else figures
 
     def bindings(self) -> Sequence[Binding]:
-        return [*self._editor.bindings(), *self._navigator.bindings(), *self._workbench.bindings()]
+        return [
+            *self._editor.bindings(),
+            *self._navigator.bindings(),
+            *self._workbench.bindings(),
+            *self._forecast.bindings(),
+        ]
 
     def on_mouse(self, controls: Controls, mouse: Mouse) -> None:
         if self._navigator.on_mouse(controls, mouse):
@@ -167,6 +163,10 @@ class LifeScene(Scene):
         return path
 
     def report(self) -> Report:
+        self._note_the_seam(self._timeline.frame)
+        return self._present()
+
+    def _present(self) -> Report:
         world = self._timeline.world
         data = {
             "generation": self.first_number + self._timeline.frame,
@@ -178,6 +178,16 @@ class LifeScene(Scene):
         if not (world.field.is_plain or world.field.is_plane):
             data["surface"] = world.field.suffix.removeprefix(":")
         return Report(picture_lines(world), data)
+
+    def _seeking(self, goal: int) -> Iterator[object]:
+        return chain(self._forecast.watch_the_seam(goal), self._timeline.seek(goal))
+
+    def _note_the_seam(self, frame: int) -> None:
+        for _ in self._forecast.watch_the_seam(frame):
+            pass
+        if (generation := self._forecast.spoilt_from(frame)) is not None:
+            cause = f"the torus's seam has changed this pattern by generation {generation}"
+            self._notes.append(f"{cause}; --field infinite runs it on the plane")
 
     def _pictures(self, count: int) -> Iterator[str]:
         first = self._timeline.frame
@@ -199,14 +209,19 @@ class LifeScene(Scene):
         """`--save`, `--identify` and `--print --frames`."""
         options = launch.options
         seek_start(self, launch.options.at)
-        report = self.report()
+        report, timeline = self._present(), self._timeline
+        self._note_the_seam(timeline.frame + (options.frames or 1) - 1)
         if options.frames:
             report = report._replace(lines=self._pictures(options.frames))
+        if options.save == Path(STDIN):
+            generation, about = self.first_number + timeline.frame, timeline.last_edit.about
+            return report._replace(lines=rle_lines(timeline.world, generation, about))
         if options.save:
             if warning := finish(self._workbench.saving(options.save), "saving"):
                 launch.notes.append(warning)
             launch.notes.append(f"saved generation {report.data['generation']} to {options.save}")
         if not options.identify:
             return report if options.print or not options.save else report._replace(lines=())
-        fate = finish(self._workbench.fate(), "identifying")
-        return Report([str(fate)], {**report.data, "fate": fate._asdict()})
+        fate, data, remark = finish(self._forecast.fates(options.json), "identifying")
+        launch.notes += [remark] if remark else []
+        return Report([str(fate)], {**report.data, "fate": data})

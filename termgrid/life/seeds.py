@@ -16,6 +16,12 @@ def seed_samples() -> list[Sample]:
     return [Sample(path, _description(path)) for path in paths]
 
 
+def is_bundled(text: str) -> bool:
+    """By its content, since it may have come through stdin."""
+    same_size = (each.path for each in seed_samples() if each.path.stat().st_size == len(text))
+    return any(path.read_text("utf-8") == text for path in same_size)
+
+
 def _description(path: Path) -> str:
     """Each file's second line is a comment that describes it."""
     comment = path.read_text("utf-8").split("\n")[1]

@@ -18,7 +18,8 @@ from tests.life.reference import (
 )
 
 GLIDERS = [
-    "#N Glider\n#C x = no header\nx = 3, y = 3, rule = B3/S23\nbob$2bo$3o!\n",
+    "#N Glider\n#O Richard K. Guy\n#C One glider, home again every 1,600 generations.\n"
+    "#C x = no header\nx = 3, y = 3, rule = B3/S23\nbob$2bo$3o!\n",
     "x=3,y=3\nbo$2bo$3o",
     "bo$2b\no$3o! and a remark, with $ and 3o",
     "bo\n$2bo$3o!",

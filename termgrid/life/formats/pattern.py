@@ -35,6 +35,7 @@ class Pattern:
     name: str = ""
     description: str = ""
     notes: list[str] = field(default_factory=list)  # every guess that was made
+    is_typed: bool = False  # a bare grid or list of cells, and no pattern file
     author: str = ""
     comments: list[str] = field(default_factory=list)
     # The line and column at which each state above 1 first stands, in case the rule lacks it.

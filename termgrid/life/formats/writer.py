@@ -98,8 +98,9 @@ def _cells(world: World, generation: int, about: About) -> Pieces:
     if world.rule.states > 2:
         cause = f"a .cells file has two states, and {world.rule} has {world.rule.states}"
         raise InputError(f"{cause}; save as .rle or .mc")
-    yield _credits(about, "!Name: ", "!Author: ", "!"), 0
+    yield f"!Name: {_one_line(about.name)[:_LONGEST_NAME]}\n", 0
     yield f"!Rule: {world.rule}{world.field.suffix}\n!Generation: {generation}\n", 0
+    yield _credits(about._replace(name=""), "", "!Author: ", "!"), 0
     for line in picture_lines(world):
         yield line + "\n", line.count(ALIVE)
 

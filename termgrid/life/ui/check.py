@@ -21,7 +21,7 @@ from termgrid.life.checking.comparison import Comparison
 from termgrid.life.checking.words import verdict_data, verdict_lines
 from termgrid.life.field import USUAL_FIELD, Field
 from termgrid.life.formats.reader import read_pattern
-from termgrid.life.ui.arguments import chosen_field, read_start, world_of
+from termgrid.life.ui.start import chosen_field, read_input, start_of
 from termgrid.scene import Report
 
 USUAL_FRAMES = 1000
@@ -30,7 +30,7 @@ _FRAMES_SAMPLED = 5
 
 def check(launch: Launch) -> Report:
     options = launch.options
-    source = read_start(launch, stdin_is_taken=options.check == STDIN)
+    source = read_input(launch, stdin_is_taken=options.check == STDIN)
     field, drawn = _named_field(launch, source), _drawn_size(source)
     name, file = open_source(options.check)
     with file, blaming(name):
@@ -48,7 +48,7 @@ def check(launch: Launch) -> Report:
 
 def _report(launch: Launch, source: Source | None, field: Field, boards: Iterator[Board]) -> Report:
     first = next(boards)
-    world, pattern = world_of(launch, source, field)
+    world, pattern, *_ = start_of(launch, source, field)
     if not (world.rule.is_life_like and world.field.is_plain):
         cause = f"not {world.rule} on the {world.field.description}"
         raise InputError(f"--check knows B/S rules, on a torus or with dead edges; {cause}")

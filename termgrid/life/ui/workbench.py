@@ -1,4 +1,4 @@
-"""The keys that act on the whole world: clear, randomise, undo, field, rule, identify, save."""
+"""The keys that act on the whole world: clear, randomise, undo, field, rule, save."""
 
 import random
 from collections.abc import Callable, Iterator, Sequence
@@ -9,7 +9,6 @@ from termgrid.files.progress import Work
 from termgrid.graphics.camera import Camera
 from termgrid.life.engines import make_world
 from termgrid.life.engines.world import World
-from termgrid.life.fate import Fate, search_fate
 from termgrid.life.field import USUAL_FIELD, Field
 from termgrid.life.formats.pattern import About
 from termgrid.life.formats.writer import saving_steps
@@ -17,32 +16,28 @@ from termgrid.life.opening import fitted, rule_notes, soup, too_large, typed_rul
 from termgrid.life.rule import HISTORY_RULE, Rule, full_history
 from termgrid.life.rules.names import WELL_KNOWN
 from termgrid.life.shapes.shape import Shape
+from termgrid.life.soups import (
+    SMALL_SOUP_DENSITY,
+    SYMMETRIES,
+    small_soup,
+    soup_name,
+    symmetry_named,
+)
 from termgrid.life.timeline import Change, Edit, Timeline
+from termgrid.life.ui.start import Start
 from termgrid.player.navigator import Navigator
 from termgrid.player.saving import ask_where_to_save
 from termgrid.scene import Binding, Controls
 
-USUAL_DENSITY = 0.35
-
-
-def soup_name(density: float, seed: int) -> str:
-    return f"Soup of density {density:g}, seed {seed}"
-
 
 class Workbench:
-    def __init__(
-        self,
-        timeline: Timeline,
-        navigator: Navigator,
-        first: int,
-        density: float,
-        rule_folders: Sequence[Path],
-    ) -> None:
+    def __init__(self, timeline: Timeline, navigator: Navigator, start: Start) -> None:
         self._timeline = timeline
         self._navigator = navigator
-        self._first_generation = first
-        self._density = density
-        self._rule_folders = rule_folders
+        self._first_generation = start.pattern.generation
+        self._density = start.density
+        self._rule_folders = start.rule_folders
+        self._symmetry = "C1"
         self._saved: set[Edit] = set()
         self._saves_under_way = 0
         self._file_name = "pattern.rle"
@@ -57,12 +52,13 @@ class Workbench:
         return [
             Binding(("c",), "clear", self._clear),
             Binding(("n",), "new random soup", self._randomise),
+            Binding(("N",), "16x16 soup on the plane", self._ask_for_symmetry),
             Binding(("u",), "undo", self._undo),
             Binding(("t",), "torus or infinite plane", self._switch_field),
+            Binding(("T",), "rerun it on the plane", self._rerun_on_the_plane),
             Binding(("w", "W"), "well-known rule: next, back", self._next_rule),
             Binding(("R",), "type a rule", self._ask_for_rule),
             Binding(("d",), "the whole description", self._describe),
-            Binding(("i",), "identify", self._identify),
             Binding(("s",), "save", self._ask_to_save),
         ]
 
@@ -73,15 +69,6 @@ class Workbench:
         """The latest first."""
         edits = self._timeline.newest_edit.history()
         return [edit for edit in edits if edit.by_hand and edit not in self._saved]
-
-    def fate(self) -> Work[Fate]:
-        """From the last edit, to find when it first held; failing that, from the present."""
-        timeline, first = self._timeline, self._first_generation
-        edit, frame, world = timeline.last_edit, timeline.frame, timeline.world
-        fate = yield from search_fate(timeline.world_of(edit), first + edit.frame)
-        if fate.kind == "unknown" and fate.searched_to < first + frame:
-            fate = yield from search_fate(world, first + frame)
-        return fate
 
     def saving(self, path: Path) -> Work[str]:
         """Saves the present as it is now, however long the work waits. Returns any warning."""
@@ -126,6 +113,22 @@ class Workbench:
         self._replace(controls, randomised, About(soup_name(density, seed)), by_hand=True)
         self._navigator.camera = Camera()
 
+    def _ask_for_symmetry(self, controls: Controls, _key: str) -> None:
+        def sow(text: str) -> None:
+            self._symmetry = symmetry_named(text or self._symmetry)
+            seed, generation = random.randrange(10**6), self._generation
+            density = SMALL_SOUP_DENSITY
+            about = About(soup_name(density, seed, self._symmetry))
+            cells = small_soup(self._symmetry, density, seed)
+
+            def sown(world: World) -> World:
+                return make_world(cells, world.rule, Field.infinite(), generation)
+
+            self._replace(controls, sown, about, by_hand=True)
+            self._navigator.camera = Camera()
+
+        controls.ask(f"symmetry ({' '.join(SYMMETRIES)}; Enter for {self._symmetry}):", sow)
+
     def _undo(self, controls: Controls, _key: str) -> None:
         frame = self._timeline.undo()
         if frame is None:
@@ -165,6 +168,13 @@ class Workbench:
 
         self._change_setting(controls, switched, look_afresh)
 
+    def _rerun_on_the_plane(self, controls: Controls, key: str) -> None:
+        """From the last edit, which is where the pattern was still as it was meant."""
+        if self._timeline.world.field.is_plane:
+            raise InputError("it is on the plane already; r restarts it")
+        controls.go_to(self._timeline.last_edit.frame)
+        self._switch_field(controls, key)
+
     def _next_rule(self, controls: Controls, key: str) -> None:
         names, nickname = list(WELL_KNOWN), self._timeline.world.rule.nickname
         step = 1 if key == "w" else -1
@@ -203,12 +213,6 @@ class Workbench:
         credit = [f"By {about.author}"] if about.author else []
         lines = [f"{world.rule.title}, {world.field.description}", *credit, "", *about.comments]
         controls.show(about.name or "Untitled", "\n".join(lines).strip())
-
-    def _identify(self, controls: Controls, _key: str) -> None:
-        def steps() -> Iterator[float]:
-            controls.say(str((yield from self.fate())))
-
-        controls.work("identifying", steps())
 
     def _ask_to_save(self, controls: Controls, _key: str) -> None:
         def steps(path: Path, saving: Work[str]) -> Iterator[float]:

@@ -40,7 +40,8 @@ def read_typed(whole: Excerpt, field: Field | None, names_axes: bool) -> Pattern
         cells = read_bare_coordinates(excerpt, field, names_axes)
     else:
         cells = read_grid(excerpt, field, text)
-    return replace(pattern, shape=cells.shape, notes=cells.notes)
+    is_typed = not (pattern.name or pattern.author or pattern.comments)
+    return replace(pattern, shape=cells.shape, notes=cells.notes, is_typed=is_typed)
 
 
 def is_typed_line(line: str) -> bool:
@@ -55,16 +56,19 @@ def _is_heading(line: str) -> bool:
 
 
 def _read_comments(text: str) -> Pattern:
-    pattern = Pattern(Shape())
+    """Only the first of each label counts: a saved file has its own before any comments."""
+    pattern, unseen = Pattern(Shape()), {"name", "rule", "generation", "author"}
     for comment in re.findall(r"(?m)^[ \t]*!(.*)", text[:_SNIFFED]):
-        label, colon, value = (part.strip() for part in comment.partition(":"))
-        if colon and label.lower() == "name":
+        word, colon, value = (part.strip() for part in comment.partition(":"))
+        label = word.lower() if colon and word.lower() in unseen else ""
+        unseen.discard(label)
+        if label == "name":
             pattern.name = value
-        elif colon and label.lower() == "rule":
+        elif label == "rule":
             pattern.rule = leading_rule(value) or value.partition("(")[0].strip()
-        elif colon and label.lower() == "generation" and re.fullmatch("[0-9]{1,30}", value):
+        elif label == "generation" and re.fullmatch("[0-9]{1,30}", value):
             pattern.generation = int(value)
-        elif colon and label.lower() == "author":
+        elif label == "author":
             pattern.author = value
         else:
             pattern.add_comment(comment.strip())

@@ -1,0 +1,45 @@
+"""Small symmetric soups, of the kind that people search for new objects."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termgrid.errors import InputError, quoted
+from termgrid.life.shapes.builder import shape_from_array
+from termgrid.life.shapes.shape import Shape
+
+SIDE = 16
+USUAL_DENSITY, SMALL_SOUP_DENSITY = 0.35, 0.5
+
+Places = NDArray[np.intp]
+
+# The moves that must leave the soup as it is.
+SYMMETRIES: dict[str, tuple[Callable[[Places], Places], ...]] = {
+    "C1": (),
+    "C2": (np.flip,),
+    "C4": (np.flip, np.rot90),
+    "D2": (np.fliplr,),
+    "D4": (np.fliplr, np.flipud),
+    "D8": (np.fliplr, np.flipud, np.transpose),
+}
+
+
+def symmetry_named(text: str) -> str:
+    if (name := text.strip().upper()) not in SYMMETRIES:
+        raise InputError(f"{quoted(text)} is not a symmetry; choose from {', '.join(SYMMETRIES)}")
+    return name
+
+
+def small_soup(symmetry: str, density: float, seed: int) -> Shape:
+    """Each cell copies the first of those that the moves take it to."""
+    places = np.arange(SIDE * SIDE).reshape(SIDE, SIDE)
+    for move in SYMMETRIES[symmetry]:
+        places = np.minimum(places, move(places))
+    cells = np.random.default_rng(seed).random(SIDE * SIDE) < density
+    return shape_from_array(cells[places], -SIDE // 2, -SIDE // 2)
+
+
+def soup_name(density: float, seed: int, symmetry: str | None = None) -> str:
+    kind = f"{symmetry} soup" if symmetry else "Soup"
+    return f"{kind} of density {density:g}, seed {seed}"
