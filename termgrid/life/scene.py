@@ -1,5 +1,6 @@
 """Life as a scene."""
 
+from termgrid.life.ui.labels import Labels
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -65,6 +66,7 @@ class LifeScene(Scene):
         self._editor = Editor(self._timeline, self._navigator)
         self._workbench = Workbench(self._timeline, self._navigator, start)
         self._forecast = Forecast(self._timeline, start)
+        self._labels = Labels(self._timeline, self._navigator, start, self._workbench.rerun)
         self.seek(0)
 
     @classmethod
@@ -117,6 +119,7 @@ class LifeScene(Scene):
         name, description, *_ = timeline.last_edit.about
         draw_surround(canvas, timeline, viewport, editor.heading or name, description)
         draw_world(canvas, timeline, viewport, editor.ghost, is_editing=bool(editor.cursor))
+        self._labels.draw(canvas, viewport)
         if editor.cursor:
             draw_cursor(canvas, viewport, editor.cursor)
 
@@ -139,7 +142,7 @@ class LifeScene(Scene):
             *self._editor.bindings(),
             *self._navigator.bindings(),
             *self._workbench.bindings(),
-            *self._forecast.bindings(),
+            *self._forecast.bindings(), *self._labels.bindings(),
         ]
 
     def on_mouse(self, controls: Controls, mouse: Mouse) -> None:
@@ -196,6 +199,13 @@ class LifeScene(Scene):
             yield from [""] if frame > first else []
             yield from picture_lines(self._timeline.world)
 
+    def _census(self, present: Report) -> Report:
+        from termgrid.life.census.survey import take_census  # most runs do without it
+
+        generation = self.first_number + self._timeline.frame
+        ash = finish(take_census(self._timeline.world, generation), "taking the census")
+        return Report([str(ash)], {**present.data, "census": ash.data()})
+
     def _look_closely(self) -> None:
         """Part of a finite field, cell for cell, makes a better preview than all of it shrunk."""
         world = self._timeline.world
@@ -206,7 +216,7 @@ class LifeScene(Scene):
         return Sight(subject_of(self._timeline), Box(0, 0, *controls.size))
 
     def _answer(self, launch: Launch) -> Report:
-        """`--save`, `--identify` and `--print --frames`."""
+        """`--save`, `--identify`, `--census` and `--print --frames`."""
         options = launch.options
         seek_start(self, launch.options.at)
         report, timeline = self._present(), self._timeline
@@ -220,6 +230,8 @@ class LifeScene(Scene):
             if warning := finish(self._workbench.saving(options.save), "saving"):
                 launch.notes.append(warning)
             launch.notes.append(f"saved generation {report.data['generation']} to {options.save}")
+        if options.census:
+            return self._census(report)
         if not options.identify:
             return report if options.print or not options.save else report._replace(lines=())
         fate, data, remark = finish(self._forecast.fates(options.json), "identifying")

@@ -106,14 +106,17 @@ class Navigator:
         subject, stage, glyphs = self._seen(controls)
         return Camera().viewport(subject, stage.size, glyphs).zoom.level
 
+    def fit(self, controls: Controls, box: Box) -> None:
+        _, stage, glyphs = self._seen(controls)
+        columns, rows = room_in(stage.size)
+        zoom = fitting_zoom(glyphs, box.size, (columns, rows), CLOSEST_LEVEL)
+        if zoom.level < 0:  # a view starts at the edge of a block, which takes some room
+            zoom = fitting_zoom(glyphs, box.size, (columns - 2, rows - 1))
+        self.camera = Camera(zoom.level, box.center, self.camera.follows)
+
     def _fit(self, controls: Controls, _key: str) -> None:
-        subject, stage, glyphs = self._seen(controls)
-        if box := subject.to_fit():
-            columns, rows = room_in(stage.size)
-            zoom = fitting_zoom(glyphs, box.size, (columns, rows), CLOSEST_LEVEL)
-            if zoom.level < 0:  # a view starts at the edge of a block, which takes some room
-                zoom = fitting_zoom(glyphs, box.size, (columns - 2, rows - 1))
-            self.camera = Camera(zoom.level, box.center, self.camera.follows)
+        if box := self._seen(controls)[0].to_fit():
+            self.fit(controls, box)
         else:
             controls.say("there is nothing to fit")
 

@@ -18,8 +18,7 @@ from tests.life.reference import (
 )
 
 GLIDERS = [
-    "#N Glider\n#O Richard K. Guy\n#C One glider, home again every 1,600 generations.\n"
-    "#C x = no header\nx = 3, y = 3, rule = B3/S23\nbob$2bo$3o!\n",
+    "#N Glider\n#C x = no header\nx = 3, y = 3, rule = B3/S23\nbob$2bo$3o!\n",
     "x=3,y=3\nbo$2bo$3o",
     "bo$2b\no$3o! and a remark, with $ and 3o",
     "bo\n$2bo$3o!",
@@ -166,7 +165,8 @@ def test_save_writes_the_frame_and_at_counts_on_from_it(run, tmp_path):
     path = tmp_path / "glider.rle"
     assert run("life", "glider", "--at", 4, "--save", path)[:2] == (0, "")
     assert path.read_text() == (
-        "#CXRLE Pos=0,0 Gen=4\n#N Glider\nx = 3, y = 3, rule = B3/S23:T80,25\nbo$2bo$3o!\n"
+        "#CXRLE Pos=0,0 Gen=4\n#N Glider\n#O Richard K. Guy\n"
+        "#C One glider, home again every 1,600 generations.\nx = 3, y = 3, rule = B3/S23:T80,25\nbo$2bo$3o!\n"
     )
     assert run("life", path, "--at", 6, "--json").json["generation"] == 10
     assert run("life", path, "--at", 6).out == run("life", "glider", "--at", 10).out

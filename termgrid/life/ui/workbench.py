@@ -54,8 +54,8 @@ class Workbench:
             Binding(("n",), "new random soup", self._randomise),
             Binding(("N",), "16x16 soup on the plane", self._ask_for_symmetry),
             Binding(("u",), "undo", self._undo),
-            Binding(("t",), "torus or infinite plane", self._switch_field),
-            Binding(("T",), "rerun it on the plane", self._rerun_on_the_plane),
+            Binding(("t",), "torus or infinite plane", lambda player, _: self._switch_field(player)),
+            Binding(("T",), "rerun it on the plane", lambda player, _: self.rerun(player)),
             Binding(("w", "W"), "well-known rule: next, back", self._next_rule),
             Binding(("R",), "type a rule", self._ask_for_rule),
             Binding(("d",), "the whole description", self._describe),
@@ -150,7 +150,7 @@ class Workbench:
         else:
             apply()
 
-    def _switch_field(self, controls: Controls, _key: str) -> None:
+    def _switch_field(self, controls: Controls, then: Callable[[], None] = lambda: None) -> None:
         generation = self._generation
 
         def switched(world: World) -> World:
@@ -165,15 +165,16 @@ class Workbench:
             controls.say(
                 " ".join(rule_notes(self._timeline.world.rule, self._timeline.world.field))
             )
+            then()
 
         self._change_setting(controls, switched, look_afresh)
 
-    def _rerun_on_the_plane(self, controls: Controls, key: str) -> None:
-        """From the last edit, which is where the pattern was still as it was meant."""
+    def rerun(self, controls: Controls, then: Callable[[], None] = lambda: None) -> None:
+        """On the plane, from the last edit, which is where the pattern was still as it was meant."""
         if self._timeline.world.field.is_plane:
             raise InputError("it is on the plane already; r restarts it")
         controls.go_to(self._timeline.last_edit.frame)
-        self._switch_field(controls, key)
+        self._switch_field(controls, then)
 
     def _next_rule(self, controls: Controls, key: str) -> None:
         names, nickname = list(WELL_KNOWN), self._timeline.world.rule.nickname

@@ -1,0 +1,37 @@
+"""The census on the command line and on screen."""
+
+from tests.support import press, screen, shown, watch
+
+R_PENTOMINO = "b2o$2o$bo!"
+ITS_ASH = "settles at 1103: 8 blocks, 6 gliders, 4 beehives, 4 blinkers, 1 boat, 1 loaf, 1 ship"
+
+
+def test_it_runs_on_the_plane_unless_a_field_was_named(run, file):
+    assert run("life", file(R_PENTOMINO), "--census") == (0, f"{ITS_ASH}\n", "")
+    data = run("life", file(R_PENTOMINO), "--census", "--json").json
+    assert (data["field"], data["census"]["settled"]) == ("infinite", 1103)
+    assert data["census"]["objects"][0] == {"apgcode": "xs4_33", "name": "block", "count": 8}
+    on_torus = run("life", file(R_PENTOMINO), "--census", "--json", "--field", "20x20").json
+    assert on_torus["field"] == "20x20" and on_torus["census"]["settled"] != 1103
+
+
+def test_the_key_settles_it_on_the_plane_and_labels_the_objects(file):
+    player = press(watch("life", file(R_PENTOMINO), size=(160, 60)), "C")
+    assert player.frame == 1103 and ITS_ASH in shown(player)
+    picture = "\n".join(screen(player)[:-2])
+    assert "infinite plane" in picture
+    assert [picture.count(name) for name in ("loaf", "boat", "beehive")] == [1, 1, 4]
+    assert "loaf" not in shown(press(player, "C"))
+
+
+def test_a_label_goes_along_with_its_ship_and_ends_with_an_edit(file):
+    player = press(watch("life", file("bo$2bo$3o!"), "--field", "infinite"), "C", ".")
+
+    def label_rows():
+        return [y for y, row in enumerate(screen(player)[:-1]) if "glider" in row]
+
+    (before,) = label_rows()
+    press(player, *"." * 8)
+    assert label_rows()[0] > before
+    press(player, "w", ".")
+    assert label_rows() == []
