@@ -48,8 +48,8 @@ def test_plurals():
 def test_gaps(gap, spelt):
     cells = shape_of_apgcode(f"xs8_33{spelt}33")
     assert cells.bounds() == Box.centered(gap + 4, 2)
-    if gap != 3:  # upright, the second block would start a strip
-        assert len(apgcode_of(make_world(cells, Rule(), PLANE), 1, False)) <= len(spelt) + 8
+    bars = f"xs10_v{spelt}v"  # upright, they would take more letters
+    assert apgcode_of(make_world(shape_of_apgcode(bars), Rule(), PLANE), 1, False) == bars
 
 
 def test_across_the_seam():
@@ -58,7 +58,7 @@ def test_across_the_seam():
 
 
 def test_only_the_rules_own_symmetries_are_used():
-    codes = [apgcode_of(on_plane(rle, "B/S0123456H"), 1, False) for rle in ("o$bo!", "bo$o!")]
+    codes = [apgcode_of(on_plane(rle, "B/S01H"), 1, False) for rle in ("o$bo!", "bo$o!")]
     assert codes == ["xs2_12", "xs2_21"]
 
 

@@ -1,7 +1,6 @@
 """Catagolue's names for still lifes, oscillators and spaceships, such as `xq4_153`."""
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from termgrid.errors import InputError, quoted
 from termgrid.graphics.box import Box
 from termgrid.life.census.names import common_name
+from termgrid.life.census.points import REACH, Points, box_of, gathered, picture_of, points_of
 from termgrid.life.engines.world import World
 from termgrid.life.hashlife.nodes import Cells
 from termgrid.life.rule import Rule
@@ -60,26 +60,26 @@ def apgcode_of(world: World, period: int, moves: bool) -> str | None:
     """The code of a world that repeats from now on. None if it is empty or has several states."""
     if world.rule.states > 2 or not world.population:
         return None
-    oversized, phases, area = f"ov_{_prefix(world.population, period, moves)}", [], 0
-    if period * _AREA_OF_A_PHASE > _MOST_AREA:
-        return oversized
+    phases, area, field = [], period * _AREA_OF_A_PHASE, world.field
+    oversized = f"ov_{_prefix(world.population, period, moves)}"
     for _ in range(period):
-        if bounds := world.bounds():
-            box = world.field.section(bounds) if world.field.wrap else bounds
-            area += _AREA_OF_A_PHASE + box.width * box.height
-            if area > _MOST_AREA:
-                return oversized
-            phases.append(_off_the_seams(world, world.window(box)))
+        area += world.population
+        bounds = world.bounds()
+        if area > _MOST_AREA or (bounds and not REACH.holds(bounds)):
+            return oversized
+        if bounds:
+            phases.append(gathered(points_of(world), field))
         world = world.after(1)
     return apgcode_of_phases(phases, world.rule, period, moves)
 
 
-def apgcode_of_phases(phases: Iterable[Cells], rule: Rule, period: int, moves: bool) -> str:
-    """Each phase is cropped to its live cells."""
-    turns = _symmetries(rule)
-    spelt = [(_encoded(_turned(cells, turn)), cells) for cells in phases for turn in turns]
-    spelling, cells = min(spelt, key=lambda pair: (len(pair[0]), pair[0]))
-    return f"x{_prefix(int(cells.sum()), period, moves)}_{spelling}"
+def apgcode_of_phases(phases: list[Points], rule: Rule, period: int, moves: bool) -> str:
+    prefix = _prefix(len(phases[0]), period, moves)
+    if sum(box.width * box.height for box in map(box_of, phases)) > _MOST_AREA:
+        return f"ov_{prefix}"
+    pictures, turns = map(picture_of, phases), _symmetries(rule)
+    spellings = (_encoded(_turned(cells, turn)) for cells in pictures for turn in turns)
+    return f"x{prefix}_{min(spellings, key=lambda spelling: (len(spelling), spelling))}"
 
 
 @lru_cache(maxsize=16)
@@ -138,17 +138,3 @@ def _symmetries(rule: Rule) -> list[int]:
     bits, places = np.arange(512)[:, None] >> np.arange(9) & 1, np.arange(9).reshape(3, 3)
     indices = (bits @ (1 << _turned(places, turn).ravel()) for turn in range(8))
     return [turn for turn, index in enumerate(indices) if (table[index] == table).all()]
-
-
-def _off_the_seams(world: World, cells: Cells) -> Cells:
-    """Cropped, after a ring has been cut at its widest gap."""
-    field = world.field
-    for axis, side in enumerate((field.height, field.width)):
-        (used,) = cells.any(axis=1 - axis).nonzero()
-        if side and field.wrap and not field.is_twisted:
-            gaps = np.diff(used, prepend=used[-1] - side)
-            first, length = int(used[gaps.argmax()]), side - int(gaps.max()) + 1
-        else:
-            first, length = int(used[0]), int(used[-1] - used[0]) + 1
-        cells = cells.take(range(first, first + length), axis, mode="wrap")
-    return cells

@@ -1,0 +1,62 @@
+"""Live cells as an array with a row of (x, y) for each, which suits scattered ash."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termgrid.graphics.box import Box
+from termgrid.life.engines.world import World
+from termgrid.life.field import Field
+from termgrid.life.hashlife.nodes import Cells
+
+Points = NDArray[np.int64]
+
+NO_POINTS: Points = np.zeros((0, 2), np.int64)
+REACH = Box.centered(2**31, 2**31)  # within this, each cell has a key of its own
+
+
+def points_of(world: World) -> Points:
+    bands = world.shape().bands(0, 0)
+    return np.concatenate([NO_POINTS, *(np.column_stack(band[:2]) for band in bands)])
+
+
+def keys_of(points: Points) -> NDArray[np.int64]:
+    """A number for each, to sort and compare them by."""
+    return (points[:, 1] << 32) + points[:, 0]
+
+
+def are_same(some: Points, others: Points) -> bool:
+    return np.array_equal(np.sort(keys_of(some)), np.sort(keys_of(others)))
+
+
+def wrapped(points: Points, field: Field) -> Points:
+    """Where they fall on a plain torus."""
+    if not field.wrap:
+        return points
+    corner = np.array(field.box[:2])
+    return (points - corner) % field.box.size + corner
+
+
+def gathered(points: Points, field: Field) -> Points:
+    """In one piece, which may reach past the right or bottom seam: cut at the widest gap."""
+    if not field.wrap or field.is_twisted:
+        return points
+    points = points.copy()
+    for places, side in zip(points.T, (field.width, field.height), strict=True):
+        if side and 2 * (places.max() - places.min()) > side:
+            used = np.unique(places)
+            first = used[np.diff(used, prepend=used[-1] - side).argmax()]
+            places[places < first] += side
+    return points
+
+
+def box_of(points: Points) -> Box:
+    (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
+    return Box(left, top, right - left + 1, bottom - top + 1)
+
+
+def picture_of(points: Points) -> Cells:
+    """Cropped to them, and indexed [y, x]."""
+    box = box_of(points)
+    cells = np.zeros((box.height, box.width), np.uint8)
+    cells[points[:, 1] - box.top, points[:, 0] - box.left] = 1
+    return cells

@@ -1,0 +1,144 @@
+"""The census: when a world settles, and into which objects."""
+
+import random
+
+import pytest
+
+from termgrid.errors import InputError
+from termgrid.files.progress import finish
+from termgrid.graphics.box import Box
+from termgrid.life import Field, Rule, open_world, read_pattern
+from termgrid.life.census import survey
+from termgrid.life.census.apgcode import shape_of_apgcode
+from termgrid.life.census.names import NAMES
+from termgrid.life.census.survey import take_census, things_in
+from termgrid.life.engines import make_world
+from tests.life.reference import GLIDER, PLANE, moved, random_cells, step, world_of
+
+BLOCK = {(0, 0), (1, 0), (0, 1), (1, 1)}
+GUN = (
+    "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$"
+    "11bo3bo$12b2o!"
+)
+
+
+def on_plane(rle):
+    return open_world(read_pattern(rle), field=PLANE)
+
+
+def census(world, first_generation=0):
+    return finish(take_census(world, first_generation))
+
+
+@pytest.mark.parametrize(
+    ("rle", "words"),
+    [
+        (
+            "b2o$2o$bo!",
+            "settles at 1103: 8 blocks, 6 gliders, 4 beehives, 4 blinkers, 1 boat, 1 loaf, 1 ship",
+        ),
+        ("2ob2o$2ob2o!", "settles at 0: 2 blocks"),
+        ("3o$bo!", "settles at 9: 4 blinkers"),
+        ("10o!", "settles at 2: 1 pentadecathlon"),
+        ("6bo$2o$bo3b3o!", "dies at generation 130"),
+    ],
+)
+def test_words(rle, words):
+    assert str(census(on_plane(rle))) == words
+
+
+def test_the_acorn():
+    assert census(on_plane("bo$3bo$2o2b3o!"))[:3] == (5206, 5206, 633)
+
+
+@pytest.mark.parametrize("field", [PLANE, Field(30, 24)], ids=str)
+def test_each_named_object_is_one_in_any_phase(field):
+    for age, (code, name) in enumerate(NAMES.items()):
+        world = make_world(shape_of_apgcode(code), Rule(), field)
+        (thing,) = finish(things_in(world.after(age)))
+        assert (thing.name, thing.cells) == (name, world.after(age).cells())
+
+
+def test_data_and_an_object_without_a_name():
+    cells = shape_of_apgcode("xs9_312453").cells() | moved(BLOCK, 9, 0) | moved(BLOCK, 15, 0)
+    ash = census(world_of(cells, field=PLANE), first_generation=7)
+    assert str(ash) == "settles at 7: 2 blocks, 1 xs9_312453"
+    assert ash.data() == {
+        "settled": 7,
+        "population": 17,
+        "objects": [
+            {"apgcode": "xs4_33", "name": "block", "count": 2},
+            {"apgcode": "xs9_312453", "name": None, "count": 1},
+        ],
+    }
+
+
+@pytest.mark.parametrize(
+    ("field", "far"), [(PLANE, 5000), (Field(127, 128), -30), (Field(90, 90, wrap=False), 30)]
+)
+def test_a_glider_that_will_hit_something_has_not_settled(field, far):
+    world = world_of(GLIDER | moved(BLOCK, far, far), field=field)
+    assert finish(things_in(world)) is None
+    assert census(world).settled > 100
+
+
+def test_a_glider_circles_past_a_block_on_the_seam():
+    block = {(-10, 0), (9, 0), (-10, 1), (9, 1)}
+    things = finish(things_in(world_of(GLIDER | block, field=Field(20, 20))))
+    assert {(thing.name, thing.shift, thing.box) for thing in things} == {
+        ("glider", (1, 1), Box(0, 0, 3, 3)),
+        ("block", (0, 0), Box(9, 0, 2, 2)),
+    }
+
+
+def test_a_gun_never_settles(monkeypatch):
+    monkeypatch.setattr(survey, "_LAST_GENERATION", 1024)
+    ash = census(on_plane(GUN))
+    assert (str(ash), ash.data()["settled"]) == ("not settled by generation 1024", None)
+
+
+def test_a_gun_and_its_eater_are_one_object():
+    eater = moved({(0, 0), (1, 0), (0, 1), (2, 1), (2, 2), (2, 3), (3, 3)}, 54, 40)
+    gun = on_plane(GUN)
+    ash = census(
+        world_of(moved(gun.cells(), -gun.bounds().left, -gun.bounds().top) | eater, field=PLANE)
+    )
+    assert [thing.period for thing in ash.objects] == [30]
+
+
+def test_chaos_uses_up_the_effort(monkeypatch):
+    monkeypatch.setattr(survey, "_EFFORT", 50)
+    field = Field(40, 40)
+    world = world_of(random_cells(random.Random(1), field), Rule.parse("B2/S"), field)
+    ash = census(world)
+    assert (ash.settled, ash.objects) == (None, ())
+    assert ash.population == world.after(ash.generation).population
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "B36/S23", "B36/S125"])
+@pytest.mark.parametrize("field", [PLANE, Field(24, 20), Field(20, 20, wrap=False)], ids=repr)
+@pytest.mark.parametrize("seed", range(3))
+def test_the_objects_run_apart_give_the_whole(seed, field, rule):
+    rule = Rule.parse(rule)
+    start = world_of(random_cells(random.Random(seed), Field(16, 16)), rule, field)
+    ash = census(start)
+    whole, parts = start.after(ash.settled).cells(), [thing.cells for thing in ash.objects]
+    assert ash.population == len(whole)
+    for _ in range(32):
+        assert sorted(cell for part in parts for cell in part) == sorted(whole)
+        whole, parts = step(whole, rule, field), [step(part, rule, field) for part in parts]
+    assert finish(things_in(start.after(ash.settled - 1))) is None
+
+
+@pytest.mark.parametrize(
+    ("rule", "field", "cause"),
+    [
+        ("345/2/4", PLANE, "two states"),
+        ("B03/S23", Field(), "empty space"),
+        ("B3/S23", Field.from_suffix("K20*,20"), "Klein bottle"),
+        ("B3/S23", Field.from_suffix("T20,0"), "endless tube"),
+    ],
+)
+def test_refusals(rule, field, cause):
+    with pytest.raises(InputError, match=cause):
+        census(world_of(BLOCK, Rule.parse(rule), field))
