@@ -1,6 +1,5 @@
 """Life as a scene."""
 
-from termgrid.life.ui.labels import Labels
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -26,6 +25,7 @@ from termgrid.life.timeline import Timeline
 from termgrid.life.ui.arguments import add_life_arguments, refuse_contradictions
 from termgrid.life.ui.editor import Editor
 from termgrid.life.ui.forecast import Forecast
+from termgrid.life.ui.labels import Labels
 from termgrid.life.ui.picture import draw_cursor, draw_surround, draw_world
 from termgrid.life.ui.start import Start, chosen_field, read_input, start_of
 from termgrid.life.ui.subject import subject_of
@@ -142,7 +142,8 @@ class LifeScene(Scene):
             *self._editor.bindings(),
             *self._navigator.bindings(),
             *self._workbench.bindings(),
-            *self._forecast.bindings(), *self._labels.bindings(),
+            *self._forecast.bindings(),
+            *self._labels.bindings(),
         ]
 
     def on_mouse(self, controls: Controls, mouse: Mouse) -> None:

@@ -51,7 +51,9 @@ def test_the_search_is_bounded(run, monkeypatch):
 
 def test_json_counts_from_the_files_generation(run, file):
     path = file("#CXRLE Gen=100\nbo$2bo$3o!")
-    assert run("life", path, "--field", "80x25", "--identify", "--json", "--at", 50).json["fate"] == {
+    assert run("life", path, "--field", "80x25", "--identify", "--json", "--at", 50).json[
+        "fate"
+    ] == {
         "kind": "spaceship",
         "period": 4,
         "shift": [1, 1],

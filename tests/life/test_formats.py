@@ -166,7 +166,8 @@ def test_save_writes_the_frame_and_at_counts_on_from_it(run, tmp_path):
     assert run("life", "glider", "--at", 4, "--save", path)[:2] == (0, "")
     assert path.read_text() == (
         "#CXRLE Pos=0,0 Gen=4\n#N Glider\n#O Richard K. Guy\n"
-        "#C One glider, home again every 1,600 generations.\nx = 3, y = 3, rule = B3/S23:T80,25\nbo$2bo$3o!\n"
+        "#C One glider, home again every 1,600 generations.\n"
+        "x = 3, y = 3, rule = B3/S23:T80,25\nbo$2bo$3o!\n"
     )
     assert run("life", path, "--at", 6, "--json").json["generation"] == 10
     assert run("life", path, "--at", 6).out == run("life", "glider", "--at", 10).out

@@ -35,7 +35,9 @@ class _Counted(NamedTuple):
 
 
 class Labels:
-    def __init__(self, timeline: Timeline, navigator: Navigator, start: Start, rerun: Rerun) -> None:
+    def __init__(
+        self, timeline: Timeline, navigator: Navigator, start: Start, rerun: Rerun
+    ) -> None:
         """`rerun` takes the pattern to the plane, and then calls its second argument."""
         self._timeline = timeline
         self._navigator = navigator
@@ -75,7 +77,10 @@ class Labels:
         from termgrid.life.census.survey import take_census  # most runs do without it
 
         edit = self._timeline.last_edit
-        world, generation = self._timeline.world_of(edit), self._start.pattern.generation + edit.frame
+        world, generation = (
+            self._timeline.world_of(edit),
+            self._start.pattern.generation + edit.frame,
+        )
         needs_the_plane = self._start.is_on_usual_field and world.field == USUAL_FIELD
         if needs_the_plane:
             world = make_world(world.shape(), world.rule, Field.infinite(), generation)

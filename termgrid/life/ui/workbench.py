@@ -54,7 +54,9 @@ class Workbench:
             Binding(("n",), "new random soup", self._randomise),
             Binding(("N",), "16x16 soup on the plane", self._ask_for_symmetry),
             Binding(("u",), "undo", self._undo),
-            Binding(("t",), "torus or infinite plane", lambda player, _: self._switch_field(player)),
+            Binding(
+                ("t",), "torus or infinite plane", lambda player, _: self._switch_field(player)
+            ),
             Binding(("T",), "rerun it on the plane", lambda player, _: self.rerun(player)),
             Binding(("w", "W"), "well-known rule: next, back", self._next_rule),
             Binding(("R",), "type a rule", self._ask_for_rule),
@@ -170,7 +172,7 @@ class Workbench:
         self._change_setting(controls, switched, look_afresh)
 
     def rerun(self, controls: Controls, then: Callable[[], None] = lambda: None) -> None:
-        """On the plane, from the last edit, which is where the pattern was still as it was meant."""
+        """On the plane, from the last edit, where the pattern was still as it was meant."""
         if self._timeline.world.field.is_plane:
             raise InputError("it is on the plane already; r restarts it")
         controls.go_to(self._timeline.last_edit.frame)
