@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _LABEL = Style(Color.AMBER)
 _MOST_LABELS = 300  # tried in one picture
 _LONGEST_LABEL = 24
+_LEAST_VIEW = Box.centered(24, 8)  # leaves room for labels around a small object
 
 Rerun = Callable[[Controls, Callable[[], None]], None]
 
@@ -101,7 +102,7 @@ class Labels:
         staying = [thing for thing in things if not any(thing.shift)] or things
         if not self._timeline.world.field.is_finite:
             box = reduce(Box.union, (thing.box for thing in staying))
-            self._navigator.fit(controls, with_margin(box.union(Box(*box.center, 24, 8))))
+            self._navigator.fit(controls, with_margin(box.union(_LEAST_VIEW.moved(*box.center))))
         controls.say(str(ash))
 
 
