@@ -10,7 +10,14 @@ from numpy.typing import NDArray
 from termgrid.errors import InputError, quoted
 from termgrid.graphics.box import Box
 from termgrid.life.census.names import common_name
-from termgrid.life.census.points import REACH, Points, box_of, gathered, picture_of, points_of
+from termgrid.life.census.points import (
+    REACH,
+    Points,
+    box_of,
+    gathered_phases,
+    picture_of,
+    points_of,
+)
 from termgrid.life.engines.world import World
 from termgrid.life.hashlife.nodes import Cells
 from termgrid.life.rule import Rule
@@ -68,9 +75,9 @@ def apgcode_of(world: World, period: int, moves: bool) -> str | None:
         if area > _MOST_AREA or (bounds and not REACH.holds(bounds)):
             return oversized
         if bounds:
-            phases.append(gathered(points_of(world), field))
+            phases.append(points_of(world))
         world = world.after(1)
-    return apgcode_of_phases(phases, world.rule, period, moves)
+    return apgcode_of_phases(gathered_phases(phases, field, moves), world.rule, period, moves)
 
 
 def apgcode_of_phases(phases: list[Points], rule: Rule, period: int, moves: bool) -> str:

@@ -6,14 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from termgrid.files.progress import Work
-from termgrid.graphics.box import Cell
+from termgrid.graphics.box import Box, Cell
 from termgrid.life.census.lineage import Families
 from termgrid.life.census.points import (
     NO_POINTS,
     REACH,
     Points,
     are_same,
+    box_of,
     gathered,
+    gathered_phases,
     points_of,
     wrapped,
 )
@@ -42,8 +44,16 @@ class Orbit(NamedTuple):
         return self.shift[0] / self.period, self.shift[1] / self.period
 
     def at(self, generation: int, field: Field) -> Points:
+        return wrapped(self._unwrapped_at(generation), field)
+
+    def box_at(self, generation: int, field: Field) -> Box:
+        """Its top left corner is within the field."""
+        left, top, width, height = box_of(self._unwrapped_at(generation))
+        return Box(*field.wrapped((left, top)), width, height)
+
+    def _unwrapped_at(self, generation: int) -> Points:
         turns, phase = divmod(generation - self.start, self.period)
-        return wrapped(self.phases[phase] + [turns * step for step in self.shift], field)
+        return self.phases[phase] + turns * np.array(self.shift, np.int64)
 
 
 def make_up(orbits: list[Orbit], world: World, generation: int) -> bool:
@@ -108,13 +118,15 @@ def _orbits_in(history: list[Families], start: int, field: Field) -> Work[list[O
 
 
 def _orbit_of(history: list[Families], number: int, start: int, field: Field) -> Orbit | None:
-    phases = [gathered(history[0].members(number), field)]
+    phases = [history[0].members(number)]
+    first = gathered(phases[0], field)
     for families in history[1:]:
         points = gathered(families.members(number), field)
-        shift = points.min(axis=0) - phases[0].min(axis=0)
-        if len(points) == len(phases[0]) and are_same(points - shift, phases[0]):
-            return Orbit(phases, field.wrapped(tuple(shift.tolist())), start)
-        phases.append(points)
+        shift = points.min(axis=0) - first.min(axis=0)
+        if len(points) == len(first) and are_same(points - shift, first):
+            move = field.wrapped(tuple(shift.tolist()))
+            return Orbit(gathered_phases(phases, field, any(move)), move, start)
+        phases.append(families.members(number))
     return None
 
 

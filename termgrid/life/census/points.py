@@ -33,7 +33,7 @@ def wrapped(points: Points, field: Field) -> Points:
     if not field.wrap:
         return points
     corner = np.array(field.box[:2])
-    return (points - corner) % field.box.size + corner
+    return np.asarray((points - corner) % field.box.size + corner)
 
 
 def gathered(points: Points, field: Field) -> Points:
@@ -47,6 +47,14 @@ def gathered(points: Points, field: Field) -> Points:
             first = used[np.diff(used, prepend=used[-1] - side).argmax()]
             places[places < first] += side
     return points
+
+
+def gathered_phases(phases: list[Points], field: Field, moves: bool) -> list[Points]:
+    """What stays put is cut where no phase reaches, since one may have a wider gap within it."""
+    if moves or not field.wrap or field.is_twisted:
+        return [gathered(phase, field) for phase in phases]
+    ends = np.cumsum([len(phase) for phase in phases])
+    return np.split(gathered(np.concatenate(phases), field), ends[:-1])
 
 
 def box_of(points: Points) -> Box:

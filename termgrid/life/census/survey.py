@@ -7,7 +7,6 @@ from termgrid.files.progress import Work
 from termgrid.life.census.apgcode import apgcode_of_phases, common_name
 from termgrid.life.census.ash import Ash, Thing
 from termgrid.life.census.orbits import Orbit, find_orbits, generations_to_circle, make_up
-from termgrid.life.census.points import box_of, gathered
 from termgrid.life.engines.world import World
 from termgrid.life.run import Run
 
@@ -109,20 +108,15 @@ class _Survey:
         return generation
 
     def things(self, orbits: list[Orbit], generation: int) -> Work[tuple[Thing, ...]]:
-        things, codes = [], dict[bytes, str]()
+        things, codes = [], dict[object, str]()
         for orbit in orbits:
-            look = (orbit.phases[0] - orbit.phases[0].min(axis=0)).tobytes()
-            look += str((orbit.period, orbit.shift)).encode()
+            phases, period, shift = orbit.phases, orbit.period, orbit.shift
+            look = (phases[0] - phases[0].min(axis=0)).tobytes(), period, shift
             if look not in codes:
-                codes[look] = apgcode_of_phases(
-                    orbit.phases, self._rule, orbit.period, any(orbit.shift)
-                )
-            points, name = orbit.at(generation, self._field), common_name(codes[look], self._rule)
-            box, cells = (
-                box_of(gathered(points, self._field)),
-                frozenset(map(tuple, points.tolist())),
-            )
-            things.append(Thing(codes[look], name, orbit.period, orbit.shift, box, cells))
+                codes[look] = apgcode_of_phases(phases, self._rule, period, any(shift))
+            code, box = codes[look], orbit.box_at(generation, self._field)
+            cells = frozenset(map(tuple, orbit.at(generation, self._field).tolist()))
+            things.append(Thing(code, common_name(code, self._rule), period, shift, box, cells))
             yield self._spend(0)
         return tuple(things)
 
