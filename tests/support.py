@@ -5,9 +5,9 @@ import textwrap
 import time
 
 from termgrid import Canvas, Glyphs, Scene
-from termgrid.cli.commands import settings_of, starter
 from termgrid.cli.options import parse_options
 from termgrid.cli.registry import load_scene
+from termgrid.cli.starting import settings_of, starter
 from termgrid.files.launch import Launch
 from termgrid.player.events import Key
 from termgrid.player.player import Player

@@ -3,20 +3,18 @@
 import os
 from argparse import Namespace
 from collections.abc import Callable, Sequence
-from functools import partial
+from pathlib import Path
 
 from termgrid.cli.options import parse_options, preferred_glyphs
 from termgrid.cli.registry import load_scene
-from termgrid.cli.rescue import rescuing
 from termgrid.cli.results import print_report, result_of
+from termgrid.cli.starting import settings_of
 from termgrid.errors import InputError, only_for
 from termgrid.files.launch import Launch
-from termgrid.files.source import complete_path
+from termgrid.files.source import STDIN
 from termgrid.files.streams import holding_prints, stdout, tell
 from termgrid.graphics.glyphs import Glyphs
-from termgrid.player.player import Player
-from termgrid.player.seeking import Clock, start_frame
-from termgrid.player.settings import Display, Settings
+from termgrid.player.settings import Display
 from termgrid.scene import Report, Scene
 from termgrid.terminal.abilities import can_animate
 
@@ -33,6 +31,8 @@ def run_opener(
     _refuse_early(options, plays, scene_class.prints_frames)
     options.glyphs = options.glyphs or (preferred_glyphs() if plays else Glyphs.ASCII).value
     launch = Launch(options, scene_class.samples(), animated=plays or bool(options.record))
+    if plays and (folder := _named_folder(scene_class, launch)):
+        return _browse(scene_class, folder, options)
     with holding_prints("stdout"):
         opened = open_scene(launch)
         if isinstance(opened, Scene):
@@ -44,6 +44,21 @@ def run_opener(
         return print_report(opened, launch)
 
 
+def _named_folder(scene_class: type[Scene], launch: Launch) -> Path | None:
+    """A bundled file wins over a folder of its name."""
+    name = launch.options.input if scene_class.input_suffixes else None
+    taken = [STDIN, *(sample.name for sample in scene_class.samples())]
+    return Path(name) if name and name not in taken and os.path.isdir(name) else None  # noqa: PTH112
+
+
+def _browse(scene_class: type[Scene], folder: Path, options: Namespace) -> int:
+    from termgrid.cli.menu.browse import browse
+    from termgrid.cli.menu.folder import folder_menu
+
+    browse(folder_menu(scene_class, folder, options), Glyphs(options.glyphs))
+    return 0
+
+
 def _run_unseen(scene: Scene, launch: Launch) -> int:
     options = launch.options
     wants_result = options.print or options.json
@@ -53,24 +68,6 @@ def _run_unseen(scene: Scene, launch: Launch) -> int:
     if not wants_result and stdout().isatty():
         launch.notes.append("TERM names no terminal that can animate, so this is the result only")
     return print_report(result_of(scene, launch), launch)
-
-
-def settings_of(scene: Scene, launch: Launch) -> Settings:
-    options = launch.options
-    return Settings(
-        fps=options.fps,
-        start=start_frame(scene, options.at),
-        frames=options.frames,
-        paused=options.paused,
-        glyphs=Glyphs(options.glyphs or Glyphs.ASCII),
-        mouse=not options.leaves_mouse,
-        note="; ".join(launch.notes),
-    )
-
-
-def starter(scene: Scene, settings: Settings) -> Callable[[Display, Clock], Player]:
-    """What the loop starts a player with."""
-    return partial(Player, scene, settings, complete_path=complete_path)
 
 
 def _refuse_early(options: Namespace, plays: bool, prints_frames: bool) -> None:
@@ -88,8 +85,12 @@ def _refuse_early(options: Namespace, plays: bool, prints_frames: bool) -> None:
 
 
 def _record(scene: Scene, launch: Launch) -> None:
-    from termgrid.recording.recorder import record  # most runs do without it
+    from termgrid.recording.recorder import record, record_pixels  # most runs do without
 
+    if animation := scene.animation(launch):
+        fps = launch.options.fps or scene.fps
+        launch.notes.append(record_pixels(animation, fps, launch.options.record))
+        return
     size = launch.options.picture_size or ()
     display = Display(*size)._replace(colorful=not os.environ.get("NO_COLOR"))
     path, glides = launch.options.record, bool(launch.options.records_moments)
@@ -98,13 +99,11 @@ def _record(scene: Scene, launch: Launch) -> None:
 
 def _watch(scene: Scene, launch: Launch) -> int:
     # Importing blessed takes longer than most results do, so only this path pays for it.
-    from termgrid.terminal.loop import run
-    from termgrid.terminal.session import open_session
+    from termgrid.cli.menu.browse import watch
 
     settings = settings_of(scene, launch)  # refuses a bad --at before the screen is touched
     for note in launch.notes:
         tell(note)
     launch.notes.clear()
-    with rescuing(scene), holding_prints("stdout", "stderr"), open_session() as session:
-        run(session, starter(scene, settings))
+    watch(scene, launch, settings)
     return 0

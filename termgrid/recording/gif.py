@@ -7,8 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
+from termgrid.files.progress import Work
 from termgrid.graphics.canvas import WIDE, Canvas
 from termgrid.graphics.color import Codes, rgb_of
+from termgrid.graphics.pixels import Animation
 from termgrid.graphics.style import BACKGROUND_SHIFT, BOLD_BIT, COLOR_BITS, REVERSE_BIT
 from termgrid.recording.lettering import CELL_HEIGHT, CELL_WIDTH, coverage
 
@@ -50,10 +52,30 @@ class GifWriter:
         """A frame is written with its duration, which only the next one tells."""
         if self._waiting:
             image, offset, start = self._waiting
-            delay = max(round(100 * until) - round(100 * start), _SHORTEST_DELAY)
             settings = {"disposal": 1, "transparency": _TRANSPARENT, "include_color_table": True}
-            data = GifImagePlugin.getdata(image, offset, duration=10 * delay, **settings)
+            data = GifImagePlugin.getdata(
+                image, offset, duration=_duration(start, until), **settings
+            )
             self._file.writelines(data)
+
+
+def write_pixels(file: BinaryIO, animation: Animation, fps: float, stride: int) -> Work[None]:
+    """A whole picture for every `stride` frames, all in one palette."""
+    count = len(animation.frames)
+    for number, pixels in enumerate(animation.pictures(animation.frames[::stride])):
+        image = Image.fromarray(pixels)
+        image.putpalette(bytes(part for color in animation.palette for part in color))
+        if number == 0:
+            file.writelines(GifImagePlugin.getheader(image.copy(), info={"loop": 0})[0])
+        start, end = number * stride, min((number + 1) * stride, count)
+        file.writelines(GifImagePlugin.getdata(image, duration=_duration(start / fps, end / fps)))
+        yield end / count
+    file.write(_TRAILER)
+
+
+def _duration(start: float, end: float) -> int:
+    """In milliseconds. The times are rounded, not their difference, so that no error adds up."""
+    return 10 * max(round(100 * end) - round(100 * start), _SHORTEST_DELAY)
 
 
 def _cells(canvas: Canvas) -> Array:

@@ -9,6 +9,7 @@ from termgrid.errors import InputError
 from termgrid.files.progress import Work, finish
 from termgrid.files.writing import writing_whole
 from termgrid.graphics.canvas import Canvas
+from termgrid.graphics.pixels import Animation
 from termgrid.player.playback import TOP_SPEED, Moment, haste, moments_a_frame
 from termgrid.player.seeking import seek_start
 from termgrid.player.settings import Display, Settings
@@ -37,9 +38,7 @@ def writer_for(path: Path) -> Callable[[BinaryIO], Writer]:
 def record(scene: Scene, settings: Settings, display: Display, path: Path, glides: bool) -> str:
     """Write the file, and return a line about it."""
     fps = settings.fps or scene.fps
-    if fps == TOP_SPEED:
-        raise InputError("a recording keeps a steady pace; give --fps a number")
-    stride = math.ceil(fps / _MOST_PICTURES_A_SECOND[path.suffix.lower()])
+    stride = _stride(fps, path)
     count = _frame_count(scene, settings, fps)
     if count * (moments_a_frame(scene, fps) if glides else 1) > MAX_PICTURES * stride:
         cause = f"{count:,} frames would be over the limit of {MAX_PICTURES:,} pictures"
@@ -50,6 +49,23 @@ def record(scene: Scene, settings: Settings, display: Display, path: Path, glide
         steps = take.steps(writer_for(path)(file), range(first, first + count, stride))
         last, seconds = finish(steps, f"recording {path.name}")
     return f"recorded frames {first} to {last}, {seconds:.1f} s, in {path}"
+
+
+def record_pixels(animation: Animation, fps: float, path: Path) -> str:
+    """Write the GIF, and return a line about it."""
+    from termgrid.recording.gif import write_pixels
+
+    frames, stride = animation.frames, _stride(fps, path)
+    with writing_whole(path) as file:
+        finish(write_pixels(file, animation, fps, stride), f"recording {path.name}")
+    return f"recorded frames {frames[0]} to {frames[-1]}, {len(frames) / fps:.1f} s, in {path}"
+
+
+def _stride(fps: float, path: Path) -> int:
+    """Frames to a picture."""
+    if fps == TOP_SPEED:
+        raise InputError("a recording keeps a steady pace; give --fps a number")
+    return math.ceil(fps / _MOST_PICTURES_A_SECOND[path.suffix.lower()])
 
 
 def _frame_count(scene: Scene, settings: Settings, fps: float) -> int:

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from termgrid.cli.commands import starter
+from termgrid.cli.starting import starter
 from termgrid.player.events import Key
 from termgrid.player.settings import Display, Settings
 from termgrid.terminal.loop import run

@@ -1,37 +1,93 @@
-"""Going back and forth between the menu and its scenes, on one terminal session."""
+"""Going back and forth between lists and their scenes, on one terminal session."""
 
 import gc
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from termgrid.cli.commands import settings_of, starter
+from termgrid.cli.menu.folder import folder_menu
 from termgrid.cli.menu.scene import Menu, scene_items
-from termgrid.cli.options import preferred_glyphs
+from termgrid.cli.options import parse_options, preferred_glyphs
 from termgrid.cli.rescue import rescuing
+from termgrid.cli.starting import settings_of, starter
+from termgrid.errors import InputError
+from termgrid.files.launch import Launch
 from termgrid.files.streams import holding_prints
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.player.settings import Settings
+from termgrid.scene import Scene
 from termgrid.terminal.loop import run
 from termgrid.terminal.session import Session, open_session
 
 
-def browse() -> None:
-    items, glyphs = scene_items(), preferred_glyphs()
+def browse(menu: Menu | None = None, glyphs: Glyphs | None = None) -> None:
+    """By default, the menu of every scene."""
+    menu = menu or Menu(scene_items())
+    with _visiting(glyphs or preferred_glyphs()) as visit:
+        visit.browse(menu)
+
+
+def watch(scene: Scene, launch: Launch, settings: Settings) -> None:
+    with _visiting(settings.glyphs) as visit:
+        if menu := visit.play(scene, launch, settings):
+            visit.browse(menu)
+
+
+@contextmanager
+def _visiting(glyphs: Glyphs) -> Iterator["_Visit"]:
     with holding_prints("stdout", "stderr"), open_session() as session:
-        menu = Menu(items)
-        while True:
-            chooser = run(session, starter(menu, Settings(glyphs=glyphs, has_timeline=False)))
-            if not menu.wants_to_play:
-                return
-            menu.wants_to_play, glyphs = False, chooser.glyphs
+        yield _Visit(session, glyphs)
+
+
+class _Visit:
+    """The glyph set goes along from each screen to the next."""
+
+    def __init__(self, session: Session, glyphs: Glyphs) -> None:
+        self._session = session
+        self._glyphs = glyphs
+
+    def browse(self, menu: Menu) -> None:
+        while menu.wants_to_play or self._choose(menu):
+            menu.wants_to_play = False
             with menu.choice.guarded():
-                glyphs = _play_choice(menu, session, glyphs)
+                menu = self._play_choice(menu) or menu
             gc.collect()  # a player and its keys refer to each other, and hold the scene
 
+    def play(
+        self, scene: Scene, launch: Launch, settings: Settings, options: Namespace | None = None
+    ) -> Menu | None:
+        """Until it is quit, or left for a file in its folder, whose list is then returned."""
+        settings = settings._replace(can_browse=bool(scene.input_suffixes))
+        while True:
+            with rescuing(scene):
+                player = run(self._session, starter(scene, settings._replace(glyphs=self._glyphs)))
+                self._glyphs = player.glyphs
+                if not player.resumption:
+                    return None
+                settings = player.resumption
+                try:
+                    options = options or _options_for_others(scene, launch)
+                    menu = folder_menu(type(scene), launch.folder, options)
+                except InputError as error:
+                    settings = settings._replace(note=str(error))
+                    continue
+                if self._choose(menu):
+                    return menu
 
-def _play_choice(menu: Menu, session: Session, glyphs: Glyphs) -> Glyphs:
-    """Return the glyph set that the person ended with."""
-    scene, launch = menu.choice.open()
-    settings = settings_of(scene, launch)._replace(glyphs=glyphs)
-    with rescuing(scene):
-        glyphs = run(session, starter(scene, settings)).glyphs
-    scene.wind_up()
-    return glyphs
+    def _choose(self, menu: Menu) -> bool:
+        settings = Settings(glyphs=self._glyphs, has_timeline=False)
+        self._glyphs = run(self._session, starter(menu, settings)).glyphs
+        return menu.wants_to_play
+
+    def _play_choice(self, menu: Menu) -> Menu | None:
+        scene, launch = menu.choice.open()
+        following = self.play(scene, launch, settings_of(scene, launch), menu.choice.item.options)
+        scene.wind_up()
+        return following
+
+
+def _options_for_others(scene: Scene, launch: Launch) -> Namespace:
+    """A rule or a start that was typed for one file would be wrong for the next."""
+    options = parse_options("", type(scene), [])
+    options.fps, options.leaves_mouse = launch.options.fps, launch.options.leaves_mouse
+    return options

@@ -1,5 +1,6 @@
 """One line of the menu: opening it, and keeping its faults from the rest."""
 
+from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -21,6 +22,8 @@ class Item(NamedTuple):
     name: str
     description: str
     arguments: Sequence[str] = ()
+    heading: str = ""  # of the lines that it stands among
+    options: Namespace | None = None  # if given, the only argument is the input
 
 
 def items_of(entry: Entry) -> list[Item]:
@@ -30,7 +33,8 @@ def items_of(entry: Entry) -> list[Item]:
         items += [Item(entry, s.name, s.description, [str(s.path)]) for s in entry.samples]
     for name, description, arguments in entry.scene.menu_extras if entry.scene else ():
         items.append(Item(entry, name, description, arguments.split()))
-    return items or [Item(entry, entry.name, entry.summary if entry.scene else "")]
+    items = items or [Item(entry, entry.name, entry.summary if entry.scene else "")]
+    return [item._replace(heading=entry.name.capitalize()) for item in items]
 
 
 class Choice:
@@ -39,6 +43,9 @@ class Choice:
         self.fault = ""
         self._preview: Scene | None = None
         self._moment = Moment()
+        self._begin()
+
+    def _begin(self) -> None:
         with self.guarded():
             self._preview, _ = self.open(is_preview=True)
 
@@ -59,7 +66,11 @@ class Choice:
             raise InputError(summary)
         if scene_class.input_help and not arguments:
             raise InputError(f"this scene needs an input: run `termgrid {name} FILE`")
-        launch = Launch(parse_options(name, scene_class, arguments), samples, animated=True)
+        if self.item.options:
+            options = Namespace(**{**vars(self.item.options), "input": arguments[0]})
+        else:
+            options = parse_options(name, scene_class, arguments)
+        launch = Launch(options, samples, animated=True)
         launch.is_preview = is_preview
         scene = scene_class.open(launch)
         if not isinstance(scene, Scene):

@@ -16,11 +16,12 @@ from termgrid.scene import Binding, Controls, Scene
 
 _CHOSEN = Style(Color.BLUE, bold=True, reverse=True)
 _LIST_WIDTH, _WIDEST_LIST = 20, 36
+_BESIDE_A_NAME = 5
 _NARROWEST_PREVIEW = 24
 _LONGEST_FILTER = 40
 _STEPS = {"up": -1, "down": 1, "page-up": -10, "page-down": 10, "home": -(10**9), "end": 10**9}
 _SHARED_KEYS = "qv"  # they filter only after another letter
-_FILTER_KEYS = string.ascii_letters + string.digits + "-_."
+_FILTER_KEYS = string.ascii_letters + string.digits + "-_./"
 
 
 def scene_items() -> list[Item]:
@@ -39,10 +40,17 @@ def _has_caption(picture: Canvas, description: str) -> bool:
 class Menu(Scene):
     fps = 20
 
-    def __init__(self, items: Sequence[Item]) -> None:
-        self.choice = Choice(items[0])
+    def __init__(
+        self, items: Sequence[Item], title: str = "termgrid", choice_class: type[Choice] = Choice
+    ) -> None:
+        self.choice = choice_class(items[0])
+        self._choice_class = choice_class
+        self._title = title
+        # Bundled names are short; other people's may need more room.
+        self._wanted_width = max(len(item.name) for item in items) + _BESIDE_A_NAME
         self.wants_to_play = False
-        self._items = self._matches = items
+        self._items = items
+        self._list(items)
         self._index = 0
         self._filter = ""
 
@@ -50,7 +58,8 @@ class Menu(Scene):
         self.choice.seek(frame / self.fps)
 
     def draw(self, canvas: Canvas) -> None:
-        width = min(max(canvas.width // 5, _LIST_WIDTH), _WIDEST_LIST)
+        wanted = min(self._wanted_width, canvas.width * 3 // 8)
+        width = min(max(canvas.width // 5, _LIST_WIDTH, wanted), _WIDEST_LIST)
         has_preview = canvas.width >= width + _NARROWEST_PREVIEW
         listing, preview = columns(canvas, width if has_preview else canvas.width, REST, gap=1)
         self._draw_items(listing)
@@ -75,7 +84,7 @@ class Menu(Scene):
         letters = [key for key in _FILTER_KEYS if self._filter or key not in _SHARED_KEYS]
         return [
             Binding(tuple(_STEPS), "choose", self._move),
-            Binding(("left", "right", "tab"), "choose a scene", self._move_by_scene),
+            Binding(("left", "right", "tab"), "next, previous group", self._move_by_heading),
             Binding(("enter",), "play; q comes back", self._play),
             Binding((*letters, "space"), "filter", self._type),
             Binding(("backspace", "escape"), "shorten, clear it", self._type),
@@ -84,13 +93,20 @@ class Menu(Scene):
     def on_paste(self, controls: Controls, text: str) -> None:
         self._set_filter(controls, self._filter + " ".join(text[:_LONGEST_FILTER].split()))
 
+    def _list(self, matches: Sequence[Item]) -> None:
+        self._matches = matches
+        self._lines: list[tuple[str, Item | None]] = []
+        for heading, items in groupby(matches, lambda item: item.heading):
+            self._lines += [(heading, None)] if heading else []
+            self._lines += [(item.name, item) for item in items]
+        self._line_of_match = [n for n, (_, item) in enumerate(self._lines) if item]
+
     def _draw_items(self, canvas: Canvas) -> None:
-        lines: list[tuple[str, Item | None]] = []
-        for name, items in groupby(self._matches, lambda item: item.entry.name):
-            lines += [(name.capitalize(), None), *((item.name, item) for item in items)]
-        chosen = next((n for n, (_, item) in enumerate(lines) if item is self.choice.item), 0)
+        chosen = self._line_of_match[self._index] if self._matches else 0
         count = f"{self._index + 1} of {len(self._matches)}" if self._matches else ""
-        draw_list(draw_panel(canvas, "termgrid", footer=count), lines, chosen, self._draw_line)
+        draw_list(
+            draw_panel(canvas, self._title, footer=count), self._lines, chosen, self._draw_line
+        )
 
     def _draw_line(self, row: Canvas, line: tuple[str, Item | None]) -> None:
         name, item = clipped(line[0], row.width - 3), line[1]
@@ -104,7 +120,7 @@ class Menu(Scene):
     def _choose(self, controls: Controls, index: int) -> None:
         self._index = index
         if self._matches and self._matches[index] is not self.choice.item:
-            self.choice = Choice(self._matches[index])
+            self.choice = self._choice_class(self._matches[index])
             controls.go_to(0)
 
     def _move(self, controls: Controls, key: str) -> None:
@@ -114,12 +130,12 @@ class Menu(Scene):
             controls, index % count if key in ("up", "down") else min(max(index, 0), count - 1)
         )
 
-    def _move_by_scene(self, controls: Controls, key: str) -> None:
+    def _move_by_heading(self, controls: Controls, key: str) -> None:
         firsts: dict[str, int] = {}
         for index, item in enumerate(self._matches):
-            firsts.setdefault(item.entry.name, index)
+            firsts.setdefault(item.heading, index)
         if names := list(firsts):
-            place = names.index(self.choice.item.entry.name) + (-1 if key == "left" else 1)
+            place = names.index(self.choice.item.heading) + (-1 if key == "left" else 1)
             self._choose(controls, firsts[names[place % len(names)]])
 
     def _type(self, controls: Controls, key: str) -> None:
@@ -132,10 +148,11 @@ class Menu(Scene):
         words = self._filter.lower().split()
 
         def has_words(*texts: str) -> bool:
-            return all(word in " ".join(texts).lower() for word in words)
+            text = " ".join(texts).lower()
+            return all(word in text for word in words)
 
-        self._matches = [i for i in self._items if has_words(i.entry.name, i.name, i.description)]
-        named = [n for n, i in enumerate(self._matches) if has_words(i.entry.name, i.name)]
+        self._list([i for i in self._items if has_words(i.heading, i.name, i.description)])
+        named = [n for n, i in enumerate(self._matches) if has_words(i.heading, i.name)]
         kept = [n for n in named if self._matches[n] is self.choice.item and not words]
         self._choose(controls, (kept or named or [0])[0])
 

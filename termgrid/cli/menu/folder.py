@@ -1,0 +1,99 @@
+"""A folder's files as lines of the menu. None is read until the choice rests on it."""
+
+import gzip
+import os
+import time
+import zlib
+from argparse import Namespace
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from termgrid.cli.menu.choice import Choice, Item
+from termgrid.cli.menu.scene import Menu
+from termgrid.cli.registry import Entry, summary
+from termgrid.errors import InputError
+from termgrid.files.source import Sample
+from termgrid.graphics.text import without_controls
+from termgrid.scene import Scene, last_frame
+
+MOST_ENTRIES = 50_000  # looked at, so that a home folder opens at once too
+LARGEST_PREVIEW = 128 * 1024  # bytes, unpacked
+_RESTING_SECONDS = 0.1  # a held key passes over files without opening them
+_STEPPING_SECONDS = 0.01
+
+
+class FileChoice(Choice):
+    """Nothing is known of the file, so its preview gets only the time that the keys can spare."""
+
+    _frame = 0
+
+    def _begin(self) -> None:
+        """Not yet: see `seek`."""
+
+    def seek(self, seconds: float) -> None:
+        if self.fault or seconds < _RESTING_SECONDS:
+            return
+        with self.guarded():
+            if self._preview is None:
+                _refuse_large(Path(self.item.arguments[0]))
+                self._preview, _ = self.open(is_preview=True)
+            preview, deadline = self._preview, time.monotonic() + _STEPPING_SECONDS
+            goal = min(int(seconds * preview.fps), self._frame + 1, last_frame(preview))
+            if goal != self._frame:
+                self._frame = preview.seek_toward(
+                    self._frame, goal, lambda: time.monotonic() > deadline
+                )
+
+
+def _refuse_large(path: Path) -> None:
+    size = 0
+    with suppress(OSError, EOFError, zlib.error):  # the scene's reader says what is wrong
+        size = path.stat().st_size
+        with gzip.open(path) as file:
+            size = len(file.read(LARGEST_PREVIEW + 1))
+    if size > LARGEST_PREVIEW:
+        raise InputError(
+            f"too large to preview, at over {LARGEST_PREVIEW >> 10} KiB; Enter plays it"
+        )
+
+
+def folder_menu(scene: type[Scene], folder: Path, options: Namespace) -> Menu:
+    """Each file is to be opened with `options`."""
+    samples, suffixes = scene.samples(), scene.input_suffixes
+    entry = Entry("the scene", scene, summary(scene), samples)
+    found = list(islice(_walk(folder), MOST_ENTRIES))
+    files = [place for place in found if place[1].lower().removesuffix(".gz").endswith(suffixes)]
+    if _is_bundled(folder, samples):  # another scene's files may lie beneath
+        files = [("", sample.path.name) for sample in samples]
+    if not files:
+        raise InputError(f"{folder}: no {', '.join(suffixes)} file was found in this folder")
+    items, root = [], os.path.join(folder, "")  # noqa: PTH118
+    for within, name in sorted(
+        files, key=lambda place: (place[0].lower(), place[0], place[1].lower())
+    ):
+        shown, heading = without_controls(name), without_controls(within)
+        items.append(Item(entry, shown, heading + shown, [root + within + name], heading, options))
+    title = without_controls(folder.resolve().name or "/")
+    is_cut_short = len(found) == MOST_ENTRIES
+    return Menu(items, f"part of {title}" if is_cut_short else title, FileChoice)
+
+
+def _is_bundled(folder: Path, samples: Sequence[Sample]) -> bool:
+    return bool(samples) and folder == samples[0].path.parent
+
+
+def _walk(folder: Path) -> Iterator[tuple[str, str]]:
+    """Each entry's subfolder and, if it is an ordinary file, its name; the nearest first."""
+    waiting = deque([""])
+    while waiting:
+        within = waiting.popleft()
+        with suppress(OSError), os.scandir(folder / within) as entries:
+            for entry in entries:
+                is_shown = not entry.name.startswith(".")
+                if is_shown and entry.is_dir(follow_symlinks=False):
+                    waiting.append(f"{within}{entry.name}/")
+                with suppress(OSError):  # such as a link that leads to itself
+                    yield within, entry.name if is_shown and entry.is_file() else ""

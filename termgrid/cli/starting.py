@@ -1,0 +1,30 @@
+"""From a scene and its options to a player."""
+
+from collections.abc import Callable
+from functools import partial
+
+from termgrid.files.launch import Launch
+from termgrid.files.source import complete_path
+from termgrid.graphics.glyphs import Glyphs
+from termgrid.player.player import Player
+from termgrid.player.seeking import Clock, start_frame
+from termgrid.player.settings import Display, Settings
+from termgrid.scene import Scene
+
+
+def settings_of(scene: Scene, launch: Launch) -> Settings:
+    options = launch.options
+    return Settings(
+        fps=options.fps,
+        start=start_frame(scene, options.at),
+        frames=options.frames,
+        paused=options.paused,
+        glyphs=Glyphs(options.glyphs or Glyphs.ASCII),
+        mouse=not options.leaves_mouse,
+        note="; ".join(launch.notes),
+    )
+
+
+def starter(scene: Scene, settings: Settings) -> Callable[[Display, Clock], Player]:
+    """What the loop starts a player with."""
+    return partial(Player, scene, settings, complete_path=complete_path)
