@@ -12,6 +12,7 @@ from termgrid.files.launch import Launch
 from termgrid.files.source import Sample
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.glyphs import Glyphs
+from termgrid.graphics.pixels import Animation
 
 MAX_FRAME = 10**18
 
@@ -106,6 +107,7 @@ class Scene(ABC):
     fps: float = 10
     position_label: ClassVar[str] = "frame"
     input_help: ClassVar[str] = ""  # set it to take an INPUT argument
+    input_suffixes: ClassVar[tuple[str, ...]] = ()  # set them to browse a folder as INPUT, and by O
     examples: ClassVar[str] = ""  # for --help
     uses_mouse: ClassVar[bool] = False
     first_number: int = 0  # what the status line calls frame 0
@@ -194,6 +196,10 @@ class Scene(ABC):
 
     def rescue_work(self, stem: Path) -> Path | None:
         """After a crash, save any unsaved work as `stem` with a suffix, and return that path."""
+        return None
+
+    def animation(self, launch: Launch) -> Animation | None:
+        """Pixels to record as a GIF in place of the scene's characters, if its options ask."""
         return None
 
     def wind_up(self) -> Report | None:

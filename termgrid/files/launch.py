@@ -4,6 +4,7 @@ import random
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from termgrid.errors import InputError
 from termgrid.files.source import STDIN, Sample, Source, blaming, read_source, stdin_is_redirected
@@ -17,12 +18,16 @@ class Launch:
         self.animated = animated  # frames will be drawn, on a terminal or into a recording
         self.is_preview = False  # for the menu, in a small window with no keys
         self.notes: list[str] = []
+        self.folder = Path()  # of the input, once that has been read
         self._samples = samples
 
     @contextmanager
     def input(self, stdin_is_taken: bool = False) -> Iterator[Source]:
         """Read INPUT. Any `InputError` from the block is given the file's name."""
         source = read_source(self.input_name(stdin_is_taken), self._samples)
+        bundled = [s.path for s in self._samples if source.name in (s.name, s.path.name)]
+        is_bundled = bundled and not Path(source.name).is_file()
+        self.folder = (bundled[0] if is_bundled else Path(source.name)).parent
         with blaming(source.name):
             if not source.text or source.text.isspace():
                 way_out = f", or try {self._samples[0].name!r} as INPUT" if self._samples else ""

@@ -12,6 +12,7 @@ from termgrid.files.source import Sample
 from termgrid.graphics.box import Box
 from termgrid.graphics.camera import Camera, Sight
 from termgrid.graphics.canvas import Canvas
+from termgrid.graphics.pixels import Animation
 from termgrid.graphics.text import clipped
 from termgrid.graphics.widgets import short_number
 from termgrid.life.engines.world import World
@@ -31,6 +32,7 @@ from termgrid.life.ui.arguments import (
 )
 from termgrid.life.ui.editor import Editor
 from termgrid.life.ui.picture import draw_cursor, draw_surround, draw_world
+from termgrid.life.ui.portraits import portrait
 from termgrid.life.ui.subject import subject_of
 from termgrid.life.ui.workbench import USUAL_DENSITY, Workbench
 from termgrid.player.navigator import Navigator
@@ -45,6 +47,7 @@ class LifeScene(Scene):
 
     position_label = "gen"
     input_help = "a grid, or RLE, .cells, Life 1.05, 1.06, MCell or macrocell"
+    input_suffixes = (".rle", ".cells", ".lif", ".life", ".mc", ".mcl", ".txt")
     uses_mouse = True
     menu_order = -1
     prints_frames = True
@@ -165,6 +168,12 @@ class LifeScene(Scene):
         except InputError:  # too large for RLE
             finish(self._workbench.saving(path := stem.with_suffix(".mc")))
         return path
+
+    def animation(self, launch: Launch) -> Animation | None:
+        if not launch.options.cell_size:
+            return None
+        frame = seek_start(self, launch.options.at)
+        return portrait(self._timeline.world, frame, launch)
 
     def report(self) -> Report:
         world = self._timeline.world

@@ -48,6 +48,7 @@ class Player:
         self.display = display
         self.glyphs = settings.glyphs if display.unicode else Glyphs.ASCII
         self.finished = False
+        self.resumption: Settings | None = None  # how to go on, if it was left only to browse
         self.copied: str | None = None  # for the loop to hand to the terminal
         self._settings = settings
         self._clock = clock
@@ -192,8 +193,10 @@ class Player:
             Binding(("g",), "go to a frame", lambda *_: self._ask_for_frame()),
             Binding(("r",), "restart", lambda *_: playback.go_to(0)),
         ]
+        opening = [Binding(("O",), "open another file", lambda *_: self._ask_to_browse())]
         return [
             *(timeline if self._settings.has_timeline else ()),
+            *(opening if self._settings.can_browse else ()),
             Binding(("v",), "next glyph set", lambda *_: self._next_glyphs()),
             Binding(("?",), "help", lambda *_: self._show_help()),
             Binding(("q",), "quit", lambda *_: self.quit()),
@@ -286,6 +289,18 @@ class Player:
             self.go_to(goal)
 
         self.work(f"waiting for frame {text}", steps())
+
+    def _ask_to_browse(self) -> None:
+        def leave() -> None:
+            self.resumption = self._settings._replace(
+                fps=self._playback.fps, start=self.frame, frames=None, paused=self.paused, note=""
+            )
+            self._finish()
+
+        if self.scene.has_unsaved_work():
+            self.confirm("Opening another file drops the unsaved edits. Go on?", leave)
+        else:
+            leave()
 
     def _finish(self) -> None:
         self.finished = True

@@ -14,6 +14,7 @@ class Settings(NamedTuple):
     glyphs: Glyphs = Glyphs.ASCII
     mouse: bool = True
     has_timeline: bool = True  # without, there are no keys or figures for frames and speed
+    can_browse: bool = False  # whether O leaves for the list of a folder
     note: str = ""  # the first message
 
 

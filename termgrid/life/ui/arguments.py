@@ -17,6 +17,7 @@ from termgrid.life.formats.writer import check_suffix
 from termgrid.life.opening import open_world, rule_notes, soup, typed_rule
 from termgrid.life.rule import LIFE
 from termgrid.life.shapes.shape import Shape
+from termgrid.life.ui.portraits import add_portrait_option, refuse_bad_portrait
 from termgrid.life.ui.workbench import soup_name
 
 
@@ -32,6 +33,7 @@ def add_life_arguments(parser: ArgumentParser) -> None:
     add("--identify", action="store_true", help="say what the pattern becomes, and exit")
     add("--check", metavar="FRAMES", help="compare what your own Life printed (- for stdin)")
     add("--rows", type=whole_option(1, MAX_SIDE), metavar="N", help="of each frame, for --check")
+    add_portrait_option(parser)
     save = option_type(lambda name: check_suffix(Path(name)))
     add(
         "--save",
@@ -42,6 +44,7 @@ def add_life_arguments(parser: ArgumentParser) -> None:
 
 
 def refuse_contradictions(options: Namespace) -> None:
+    refuse_bad_portrait(options)
     if options.save and options.record:
         raise InputError("--save exits without animating; leave out either it or --record")
     if options.seed is not None and options.random is None:
