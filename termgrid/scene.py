@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple, Protocol
@@ -129,6 +129,11 @@ class Scene(ABC):
     def version_note(cls) -> str:
         """A line for `termgrid --version`, if the scene can be installed in more than one way."""
         return ""
+
+    @classmethod
+    def answers_outright(cls, options: Namespace) -> bool:
+        """Whether its own options ask for a result, for which a folder is refused."""
+        return False
 
     @classmethod
     def open(cls, launch: Launch) -> Scene | Report:

@@ -48,7 +48,9 @@ def _named_folder(scene_class: type[Scene], launch: Launch) -> Path | None:
     """A bundled file wins over a folder of its name."""
     name = launch.options.input if scene_class.input_suffixes else None
     taken = [STDIN, *(sample.name for sample in scene_class.samples())]
-    return Path(name) if name and name not in taken and os.path.isdir(name) else None  # noqa: PTH112
+    if not name or name in taken or not os.path.isdir(name):  # noqa: PTH112
+        return None
+    return None if scene_class.answers_outright(launch.options) else Path(name)
 
 
 def _browse(scene_class: type[Scene], folder: Path, options: Namespace) -> int:
