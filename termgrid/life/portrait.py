@@ -81,10 +81,10 @@ def _rings(world: World) -> tuple[int, int]:
 
 
 def _occupied(world: World) -> tuple[list[int], list[int]]:
-    """Columns and rows with live cells. Off a torus, the outermost are enough."""
+    """Columns and rows with live cells. Where no edges are joined, the outermost are enough."""
     if not (box := world.bounds()):
         return [], []
-    if not (world.field.is_finite and any(_rings(world))):
+    if not any(_rings(world)):
         return [box.left, box.right - 1], [box.top, box.bottom - 1]
     cells = world.window(box)
     xs, ys = (np.flatnonzero(cells.any(axis=axis)) for axis in (0, 1))

@@ -174,7 +174,9 @@ class LifeScene(Scene):
         if not launch.options.cell_size:
             return None
         frame = seek_start(self, launch.options.at)
-        return portrait(self._timeline.world, frame, launch)
+        animation = portrait(self._timeline.world, frame, launch)
+        self._note_the_seam(animation.frames[-1])
+        return animation
 
     def report(self) -> Report:
         self._note_the_seam(self._timeline.frame)

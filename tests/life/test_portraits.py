@@ -8,6 +8,7 @@ LOOPS = {
     "glider going up and left": ("3o$o$bo!", 4, ["--field", "infinite", "--at", "1e15"]),
     "glider across the seam": (GLIDER, 4, ["--field", "20x20", "--at", 38]),
     "lightweight spaceship": ("bo2bo$o$o3bo$4o!", 4, []),
+    "glider on a tube": (GLIDER, 4, ["--rule", "B3/S23:T20,0"]),
     "blinker": ("3o!", 2, ["--field", "3x3", "--no-wrap"]),
     "three states": ("2A$2B!", 1, ["--rule", "BriansBrain", "--field", "infinite"]),
 }
