@@ -9,6 +9,7 @@ from termgrid.files.source import STDIN
 from termgrid.life.field import MAX_SIDE, Field
 from termgrid.life.formats.writer import check_suffix
 from termgrid.life.soups import SYMMETRIES, symmetry_named
+from termgrid.life.ui.portraits import add_portrait_option, refuse_bad_portrait
 
 
 def add_life_arguments(parser: ArgumentParser) -> None:
@@ -28,11 +29,13 @@ def add_life_arguments(parser: ArgumentParser) -> None:
     )
     add("--check", metavar="FRAMES", help="compare what your own Life printed (- for stdin)")
     add("--rows", type=whole_option(1, MAX_SIDE), metavar="N", help="of each frame, for --check")
+    add_portrait_option(parser)
     about = "write the frame at --at as .rle, .cells or .mc (- for RLE on stdout), and exit"
     add("--save", type=option_type(_file_to_save), metavar="FILE", help=about)
 
 
 def refuse_contradictions(options: Namespace) -> None:
+    refuse_bad_portrait(options)
     if options.save and options.record:
         raise InputError("--save exits without animating; leave out either it or --record")
     soup_option = "--random" if options.random is not None else options.symmetry and "--symmetry"
