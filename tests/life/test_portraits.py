@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+
+GLIDER = "bo$2bo$3o!"
+LOOPS = {
+    "glider on the plane": (GLIDER, 4, ["--field", "infinite"]),
+    "glider going up and left": ("3o$o$bo!", 4, ["--field", "infinite", "--at", "1e15"]),
+    "glider across the seam": (GLIDER, 4, ["--field", "20x20", "--at", 38]),
+    "lightweight spaceship": ("bo2bo$o$o3bo$4o!", 4, []),
+    "glider on a tube": (GLIDER, 4, ["--rule", "B3/S23:T20,0"]),
+    "blinker": ("3o!", 2, ["--field", "3x3", "--no-wrap"]),
+    "three states": ("2A$2B!", 1, ["--rule", "BriansBrain", "--field", "infinite"]),
+}
+
+
+@pytest.fixture
+def record(run, file, tmp_path):
+    def record(cells, *options):
+        source, path = file(f"x = 0, y = 0\n{cells}\n"), tmp_path / "out.gif"
+        result = run("life", source, "--record", path, "--cell-size", 7, *options)
+        assert result.code == 0, result
+        with Image.open(path) as gif:
+            frames = [
+                (np.array(f.convert("RGB")), f.info["duration"])
+                for f in ImageSequence.Iterator(gif)
+            ]
+        return [pixels for pixels, _ in frames], sum(time for _, time in frames), result.err
+
+    return record
+
+
+@pytest.mark.parametrize("name", LOOPS)
+def test_the_frame_after_the_last_is_the_first(record, name):
+    cells, period, options = LOOPS[name]
+    loop, _, note = record(cells, *options)
+    longer, _, _ = record(cells, *options, "--frames", period + 1)
+    assert len(loop) == period and "seamlessly" in note
+    assert np.array_equal(longer, [*loop, loop[0]])
+    assert max(loop[0].shape) <= 10 * 7 and loop[0].max() > 200
+
+
+def test_no_cell_of_a_glider_is_cut_off_at_the_seam(record):
+    for at in range(30, 46, 3):
+        pictures, _, _ = record(GLIDER, "--field", "20x20", "--at", at)
+        assert [(pixels[..., 2] > 200).sum() for pixels in pictures] == [5 * 6 * 6] * 4
+
+
+@pytest.mark.parametrize(("fps", "count", "milliseconds"), [(5, 4, 800), (100, 2, 40)])
+def test_the_speed_is_true(record, fps, count, milliseconds):
+    pictures, time, _ = record(GLIDER, "--fps", fps)
+    assert (len(pictures), time) == (count, milliseconds)
+
+
+def test_what_does_not_loop_yet_says_where_it_does(record):
+    pictures, _, note = record("2o$o!")
+    assert len(pictures) == 120 and "only from --at 1," in note
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--record", "a.cast"], "--record with a .gif"),
+        ([], "--record with a .gif"),
+        (["--record", "a.gif", "--size", "9x9"], "leave out --size"),
+        (["--record", "a.gif", "--frames", 2001], "2,000 frames"),
+        (["--record", "a.gif", "--cell-size", 100], "4096 pixels a side"),
+    ],
+)
+def test_refusals_leave_no_file(run, tmp_path, monkeypatch, options, cause):
+    monkeypatch.chdir(tmp_path)
+    assert cause in run("life", "guns", "--cell-size", 4, *options).refusal
+    assert not list(tmp_path.iterdir())
