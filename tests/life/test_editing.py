@@ -58,7 +58,7 @@ def test_a_paste_that_is_no_pattern_changes_nothing(text):
 def test_the_stamp_follows_the_mouse_and_a_click_places_it():
     player = press(blank(), Paste(GLIDER_RLE), Mouse("hover", 10, 5))
     assert player.pointer is Pointer.HOVER and marks(player, "*") == moved(GLIDER, 9, 4)
-    assert cells(press(player, *click(10, 5))) == moved(GLIDER_AT_HOME, -30, -8)
+    assert marks(press(player, *click(10, 5)), "Oo#") == moved(GLIDER, 9, 4)
     assert player.pointer is Pointer.BUTTONS
 
 
