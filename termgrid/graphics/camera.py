@@ -12,7 +12,7 @@ _SHORTEST_WITH_RULES = 8  # rows; below that the frame and its labels give way t
 
 
 class Subject(NamedTuple):
-    """What a camera needs to know of a grid. The two boxes are found only when they are wanted."""
+    """What a camera needs to know of a grid. Most boxes are found only when they are wanted."""
 
     overview: Box  # what shows until the person moves the camera
     is_bounded: bool  # whether the overview is all that there is
@@ -20,6 +20,7 @@ class Subject(NamedTuple):
     to_follow: Callable[[], Box | None]
     may_fold: bool = False  # whether the overview may pack a few rows, to spare the rest
     closest: int = CLOSEST_OVERVIEW  # of the levels that the overview may take
+    to_fit_first: Callable[[], Box | None] | None = None  # the main part; fitting again takes all
 
 
 class Camera(NamedTuple):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from termgrid.files.progress import ROUND_LEAP, Work
 from termgrid.graphics.box import Box
+from termgrid.life.core_box import without_escapees
 from termgrid.life.engines.world import World
 from termgrid.life.run import Run
 
@@ -48,7 +49,7 @@ class Edit:
 
 class Census(NamedTuple):
     population: int
-    bounds: Box | None  # only on the plane
+    bounds: Box | None  # only on the plane, and without the ships that are leaving
 
 
 class Timeline:
@@ -172,7 +173,7 @@ class Timeline:
         self.frame, self.world = frame, world
 
     def _take_census(self) -> None:
-        bounds = None if self.world.field.is_finite else self.world.bounds()
+        bounds = None if self.world.field.is_finite else without_escapees(self.world)
         self._censuses[self.frame] = Census(self.world.population, bounds)
 
     def _rewrite(self, frame: int, newest_edit: Edit) -> None:

@@ -22,6 +22,7 @@ class Navigator:
         self.camera = Camera()
         self._sight = sight
         self._grip: tuple[Mouse, Viewport] | None = None
+        self._first_fit: Camera | None = None
 
     def viewport(self, controls: Controls) -> Viewport:
         """With its area counted from the corner of the window, as the mouse is."""
@@ -108,12 +109,15 @@ class Navigator:
 
     def _fit(self, controls: Controls, _key: str) -> None:
         subject, stage, glyphs = self._seen(controls)
-        if box := subject.to_fit():
+        is_again = self.camera == self._first_fit
+        find = subject.to_fit if is_again else (subject.to_fit_first or subject.to_fit)
+        if box := find():
             columns, rows = room_in(stage.size)
             zoom = fitting_zoom(glyphs, box.size, (columns, rows), CLOSEST_LEVEL)
             if zoom.level < 0:  # a view starts at the edge of a block, which takes some room
                 zoom = fitting_zoom(glyphs, box.size, (columns - 2, rows - 1))
             self.camera = Camera(zoom.level, box.center, self.camera.follows)
+            self._first_fit = None if is_again else self.camera
         else:
             controls.say("there is nothing to fit")
 

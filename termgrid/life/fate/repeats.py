@@ -1,55 +1,32 @@
-"""What becomes of a pattern: a bounded search for the first generation that comes again."""
+"""A bounded search for the first generation that comes again."""
 
 import hashlib
-from math import gcd
-from typing import Any, Literal, NamedTuple
+from functools import reduce
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.files.progress import Work, finish
-from termgrid.graphics.box import NO_BOX, Cell
+from termgrid.files.progress import Work
+from termgrid.graphics.box import NO_BOX, Box, Cell
 from termgrid.life.engines.world import World
+from termgrid.life.fate.answer import Fate, Kind
+from termgrid.life.fate.changes import differences
+from termgrid.life.run import Run
 
-# The bound counts work, not time, so that a pattern always gets the same answer.
-_EFFORT = 100_000
+_BEYOND_ANY_EFFORT = 2**62
 _MOST_TIES = 8
 _SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)  # any odd number with well-mixed bits
 _HALF_A_WORD = np.uint64(32)
 
-Kind = Literal["still life", "oscillator", "spaceship", "dies", "unknown"]
 
-
-class Fate(NamedTuple):
-    kind: Kind
-    period: int | None = None
-    shift: Cell | None = None
-    from_generation: int | None = None
-    searched_to: int = 0
-
-    def __str__(self) -> str:
-        if self.kind == "unknown":
-            return f"unknown: it has not repeated or died by generation {self.searched_to}"
-        if self.kind == "dies":
-            return f"dies at generation {self.from_generation}"
-        details = [] if self.kind == "still life" else [f"period {self.period}"]
-        if self.period and self.shift and any(self.shift):
-            details += ["shift {},{}".format(*self.shift), _velocity(self.period, self.shift)]
-        return ", ".join([self.kind, *details, f"from generation {self.from_generation}"])
-
-
-def identify(world: World, generation: int = 0) -> Fate:
-    """The fate of a world that stands at `generation`."""
-    return finish(search_fate(world, generation))
-
-
-def search_fate(world: World, first_generation: int) -> Work[Fate]:
+def search_repeat(world: World, first_generation: int, effort: int) -> Work[Fate]:
     """Yields the fraction of its effort that is spent."""
     seen: dict[bytes, list[tuple[int, Cell]]] = {}
     spent, generation = _cost(world), first_generation
     # Under B0 on the plane, the same cells stand for another world at odd generations.
     phases = len(world.rule.trees_on_the_plane()) if world.field.is_plane else 1
-    while spent <= _EFFORT:
+    while spent <= effort:
         if world.has_died():
             return Fate("dies", from_generation=generation, searched_to=generation)
         digest, (x, y) = _signature(world)
@@ -59,15 +36,39 @@ def search_fate(world: World, first_generation: int) -> Work[Fate]:
             shift = world.field.wrapped((x - earlier_x, y - earlier_y))
             # On a torus, a look-alike further off than light travels is another part of it.
             if max(map(abs, shift)) <= period:
-                return Fate(_kind(period, shift), period, shift, earlier, generation)
+                fate = Fate(_kind(period, shift), period, shift, earlier, generation)
+                return (yield from _measured(fate, world))
         sightings.append((generation, (x, y)))
         distance = 0
         while not distance:
-            yield spent / _EFFORT
+            yield spent / effort
             world, distance = world.leap(1)
         generation += 1
         spent += _cost(world)
     return Fate("unknown", searched_to=max(generation - 1, first_generation))
+
+
+def _measured(fate: Fate, world: World) -> Work[Fate]:
+    """With the figures of one more period. `world` is in its cycle."""
+    period, moves = fate.period or 1, fate.kind == "spaceship"
+    changes, boxes = 0, []
+    for _ in range(period):
+        yield 1.0
+        earlier, world = world, (yield from Run(world).go(1))
+        changes += differences(earlier, world)
+        boxes.append(world.bounds() or NO_BOX)
+    # A ship is at its smallest when it is not lying across the seam of a torus.
+    box = min(boxes, key=_area_and_size) if moves else reduce(Box.union, boxes)
+    apgcode = _apgcode(world, period, moves)
+    return fate._replace(apgcode=apgcode, heat=round(changes / period, 2), box=box.size)
+
+
+def _apgcode(world: World, period: int, moves: bool) -> str | None:
+    return None
+
+
+def _area_and_size(box: Box) -> tuple[int, int, int]:
+    return box.width * box.height, *box.size
 
 
 def _kind(period: int, shift: Cell) -> Kind:
@@ -86,7 +87,7 @@ def _cost(world: World) -> int:
         _, _, width, height = field.section(bounds)
         return 4 + width * height // 2000
     is_countable = max(bounds.width, bounds.height) < 2**62  # in numpy's integers
-    return 16 + world.population // 25 if is_countable else _EFFORT + 1
+    return 16 + world.population // 25 if is_countable else _BEYOND_ANY_EFFORT
 
 
 def _signature(world: World) -> tuple[bytes, Cell]:
@@ -137,13 +138,3 @@ def _digest(*arrays: NDArray[Any]) -> bytes:
     return hashlib.blake2b(b"".join(array.tobytes() for array in arrays), digest_size=16).digest()
 
 
-def _velocity(period: int, shift: Cell) -> str:
-    short, long = sorted(map(abs, shift))
-    if short not in (0, long):
-        return f"({long},{short})c/{period} oblique"
-    cells, generations = long // gcd(long, period), period // gcd(long, period)
-    speed = f"{cells}c" if cells > 1 else "c"
-    if generations > 1:
-        speed += f"/{generations}"
-    direction = "diagonal" if short else "orthogonal"
-    return f"{speed} {direction}"

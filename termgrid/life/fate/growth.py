@@ -1,0 +1,136 @@
+"""Guns and puffers: patterns on the plane that grow from an engine that repeats.
+
+The engine is looked for long after the start: where the pattern began, and at each of its edges.
+It must pass three tests.
+
+1. Cut out, it goes on growing. The far end of its trail repeats as well, but does not grow.
+2. It comes back, cell for cell, after some period and shift.
+3. So does the whole pattern, but for a part that gets no larger: the far end of the trail.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from termgrid.files.progress import Work
+from termgrid.graphics.box import NO_BOX, Box, Cell
+from termgrid.life.engines.plane import PlaneWorld
+from termgrid.life.engines.world import World
+from termgrid.life.fate.answer import Fate
+from termgrid.life.fate.changes import differences
+from termgrid.life.shapes.shape import Shape
+
+_EFFORT = 2_500  # in leaps, each of a few milliseconds at most
+_CELLS_A_LEAP = 4_000  # comparing this many costs about as much
+_YOUNGEST = 2**13
+_WIDEST = 2_500
+_MOST_CELLS = 600_000
+_MARGINS = (48, 59, 85)  # a cut through a ship may leave debris that wrecks the engine
+_GLIMPSE = Box.centered(48, 48)
+_COMMON_PERIODS = 12  # most debris is in the same phase after this many generations
+
+
+class _OutOfEffortError(Exception):
+    pass
+
+
+class _Place(NamedTuple):
+    """Where an engine may be: at a fixed cell, or on the edge that faces `heading`."""
+
+    heading: Cell
+    start: Cell
+
+    def cell_in(self, world: World) -> Cell:
+        if not any(self.heading):
+            return self.start
+        box, (right, down) = world.bounds() or NO_BOX, self.heading
+        x, y = box.right - 1 if right > 0 else box.left, box.bottom - 1 if down > 0 else box.top
+        if right:
+            return x, box.top + int(world.window(Box(x, box.top, 1, box.height)).argmax())
+        return box.left + int(world.window(Box(box.left, y, box.width, 1)).argmax()), y
+
+
+class GrowthSearch:
+    def __init__(self, world: World, first_generation: int) -> None:
+        self.is_growing = False
+        self._first, self._first_generation = world, first_generation
+        self._home = world.bounds() or NO_BOX
+        self._age = max(_YOUNGEST, 1 << (16 * max(self._home.size)).bit_length())
+        self._spent = 0
+
+    def run(self) -> Work[Fate | None]:
+        if max(self._home.size) > _WIDEST or self._first.rule.fills_empty_space:
+            return None
+        try:
+            return (yield from self._search())
+        except _OutOfEffortError:
+            return None
+
+    def _search(self) -> Work[Fate | None]:
+        young = yield from self._after(self._first, self._age)
+        world = yield from self._after(young, self._age)
+        older = yield from self._after(world, self._age)
+        growth = older.population - world.population
+        self.is_growing = young.population < world.population < older.population
+        if not self.is_growing:
+            return None
+        for place, around in self._places():
+            engine = _cut(world, around.moved(*place.cell_in(world)))
+            # Its cut edge has time to settle before the growth is measured.
+            engine = yield from self._after(engine, self._age)
+            grown = yield from self._after(engine, self._age)
+            if 4 * (grown.population - engine.population) > growth:
+                return (yield from self._find_period(world, place, around))
+        return None
+
+    def _places(self) -> Iterator[tuple[_Place, Box]]:
+        """Each with a box around its cell that would hold the engine."""
+        width, height = self._home.size
+        for margin in _MARGINS:
+            start = self._home.center
+            yield _Place((0, 0), start), Box.centered(width + 2 * margin, height + 2 * margin)
+            for heading in ((1, 0), (-1, 0), (0, 1), (0, -1)):
+                yield _Place(heading, start), Box.centered(2 * (width + margin), 2 * (height + margin))
+
+    def _find_period(self, world: World, place: _Place, around: Box) -> Work[Fate | None]:
+        x, y = place.cell_in(world)
+        views = [(box, world.window(box.moved(x, y))) for box in (_GLIMPSE, around)]
+        later = world
+        for period in range(1, _EFFORT):
+            later = yield from self._after(later, 1)
+            new_x, new_y = place.cell_in(later)
+            if all(np.array_equal(later.window(box.moved(new_x, new_y)), was) for box, was in views):
+                shift = new_x - x, new_y - y
+                if (yield from self._all_repeats(world, period, shift)):
+                    searched_to = self._first_generation + 3 * self._age
+                    return Fate("puffer" if any(shift) else "gun", period, shift, None, searched_to)
+        return None
+
+    def _all_repeats(self, world: World, period: int, shift: Cell) -> Work[bool]:
+        turn = period * _COMMON_PERIODS
+        older = yield from self._after(world, (self._age // turn + 1) * turn)
+        strays = []
+        for start in (world, older):
+            end = yield from self._after(start, period)
+            self._spent += end.population // _CELLS_A_LEAP + 20
+            strays.append(differences(start, end, shift))
+        return strays[1] <= strays[0] + strays[0] // 16
+
+    def _after(self, world: World, generations: int) -> Work[World]:
+        while generations:
+            self._spent += 1
+            if self._spent > _EFFORT or world.population > _MOST_CELLS:
+                raise _OutOfEffortError
+            yield self._spent / _EFFORT
+            world, distance = world.leap(generations)
+            generations -= distance
+        return world
+
+
+def _cut(world: World, box: Box) -> World:
+    """Only the cells in `box`, in the same universe, which knows much of their future."""
+    cells, shape = world.window(box), world.shape()
+    ys, xs = cells.nonzero()
+    nothing = PlaneWorld(Shape(shape.universe, None, shape.x, shape.y), world.rule)
+    return nothing.painted((box.left, box.top), xs, ys, cells[ys, xs])
