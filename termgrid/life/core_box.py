@@ -18,7 +18,7 @@ _PERIOD = 4
 _STAYS = (0, 0)
 _SHIFTS = ((1, 1), (1, -1), (-1, 1), (-1, -1), (2, 0), (-2, 0), (0, 2), (0, -2))
 _NEAR = 3
-_EFFORT, _TILE_EFFORT = 3_000, 15  # a block of nodes costs 1
+_EFFORT, _TILE_EFFORT = 3_000, 30  # a block of nodes costs 1
 
 _TILE = Box.centered(4 * LEAF_SIDE, 4 * LEAF_SIDE)
 _ROW = _TILE.width

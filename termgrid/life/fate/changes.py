@@ -1,6 +1,10 @@
-"""How much two generations differ."""
+"""Whether two generations differ, and by how much."""
+
+import hashlib
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from termgrid.graphics.box import NO_BOX, Cell
 from termgrid.life.engines.world import World
@@ -21,3 +25,9 @@ def differences(earlier: World, later: World, shift: Cell = (0, 0)) -> int:
     is_in_both = (np.diff(xs[order]) == 0) & (np.diff(ys[order]) == 0)
     is_unchanged = is_in_both & (np.diff(states[order]) == 0)
     return len(xs) - int(is_in_both.sum()) - int(is_unchanged.sum())
+
+
+def digest(*arrays: NDArray[Any]) -> bytes:
+    return hashlib.blake2b(b"".join(array.tobytes() for array in arrays), digest_size=16).digest()
+
+

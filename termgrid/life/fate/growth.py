@@ -11,23 +11,22 @@ It must pass three tests.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from termgrid.files.progress import Work
 from termgrid.graphics.box import NO_BOX, Box, Cell
 from termgrid.life.engines.plane import PlaneWorld
 from termgrid.life.engines.world import World
 from termgrid.life.fate.answer import Fate
-from termgrid.life.fate.changes import differences
+from termgrid.life.fate.changes import differences, digest
 from termgrid.life.shapes.shape import Shape
 
-_EFFORT = 2_500  # in leaps, each of a few milliseconds at most
+_EFFORT = 1_500  # in leaps, each of a few milliseconds at most
 _CELLS_A_LEAP = 4_000  # comparing this many costs about as much
+_AREA_A_LEAP = 500_000  # and so does looking at this much
 _YOUNGEST = 2**13
 _WIDEST = 2_500
 _MOST_CELLS = 600_000
 _MARGINS = (48, 59, 85)  # a cut through a ship may leave debris that wrecks the engine
-_GLIMPSE = Box.centered(48, 48)
+_STRIDE, _LONGEST_PERIOD = 64, 12_000
 _COMMON_PERIODS = 12  # most debris is in the same phase after this many generations
 
 
@@ -56,7 +55,7 @@ class GrowthSearch:
         self.is_growing = False
         self._first, self._first_generation = world, first_generation
         self._home = world.bounds() or NO_BOX
-        self._age = max(_YOUNGEST, 1 << (16 * max(self._home.size)).bit_length())
+        self._age = max(_YOUNGEST, 1 << (8 * max(self._home.size)).bit_length())
         self._spent = 0
 
     def run(self) -> Work[Fate | None]:
@@ -94,17 +93,23 @@ class GrowthSearch:
                 yield _Place(heading, start), Box.centered(2 * (width + margin), 2 * (height + margin))
 
     def _find_period(self, world: World, place: _Place, around: Box) -> Work[Fate | None]:
-        x, y = place.cell_in(world)
-        views = [(box, world.window(box.moved(x, y))) for box in (_GLIMPSE, around)]
-        later = world
-        for period in range(1, _EFFORT):
-            later = yield from self._after(later, 1)
-            new_x, new_y = place.cell_in(later)
-            if all(np.array_equal(later.window(box.moved(new_x, new_y)), was) for box, was in views):
-                shift = new_x - x, new_y - y
-                if (yield from self._all_repeats(world, period, shift)):
-                    searched_to = self._first_generation + 3 * self._age
-                    return Fate("puffer" if any(shift) else "gun", period, shift, None, searched_to)
+        """Short steps and then strides: some stride ends a whole period after one of the steps."""
+        seen: dict[bytes, tuple[int, Cell]] = {}
+        later, generation = world, 0
+        while generation <= _LONGEST_PERIOD:
+            x, y = place.cell_in(later)
+            self._spent += around.width * around.height // _AREA_A_LEAP
+            signature = digest(later.window(around.moved(x, y)))
+            if signature in seen:
+                earlier, (earlier_x, earlier_y) = seen[signature]
+                period, shift = generation - earlier, (x - earlier_x, y - earlier_y)
+                searched_to = self._first_generation + 3 * self._age
+                fate = Fate("puffer" if any(shift) else "gun", period, shift, None, searched_to)
+                return fate if (yield from self._all_repeats(world, period, shift)) else None
+            if generation < _STRIDE:
+                seen[signature] = generation, (x, y)
+            step = 1 if generation < _STRIDE else _STRIDE
+            later, generation = (yield from self._after(later, step)), generation + step
         return None
 
     def _all_repeats(self, world: World, period: int, shift: Cell) -> Work[bool]:

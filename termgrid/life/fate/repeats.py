@@ -1,6 +1,5 @@
 """A bounded search for the first generation that comes again."""
 
-import hashlib
 from functools import reduce
 from typing import Any
 
@@ -9,9 +8,10 @@ from numpy.typing import NDArray
 
 from termgrid.files.progress import Work
 from termgrid.graphics.box import NO_BOX, Box, Cell
+from termgrid.life.census.apgcode import apgcode_of
 from termgrid.life.engines.world import World
 from termgrid.life.fate.answer import Fate, Kind
-from termgrid.life.fate.changes import differences
+from termgrid.life.fate.changes import differences, digest
 from termgrid.life.run import Run
 
 _BEYOND_ANY_EFFORT = 2**62
@@ -29,8 +29,8 @@ def search_repeat(world: World, first_generation: int, effort: int) -> Work[Fate
     while spent <= effort:
         if world.has_died():
             return Fate("dies", from_generation=generation, searched_to=generation)
-        digest, (x, y) = _signature(world)
-        sightings = seen.setdefault(digest + bytes([generation % (phases or 1)]), [])
+        signature, (x, y) = _signature(world)
+        sightings = seen.setdefault(signature + bytes([generation % (phases or 1)]), [])
         for earlier, (earlier_x, earlier_y) in reversed(sightings):
             period = generation - earlier
             shift = world.field.wrapped((x - earlier_x, y - earlier_y))
@@ -59,12 +59,8 @@ def _measured(fate: Fate, world: World) -> Work[Fate]:
         boxes.append(world.bounds() or NO_BOX)
     # A ship is at its smallest when it is not lying across the seam of a torus.
     box = min(boxes, key=_area_and_size) if moves else reduce(Box.union, boxes)
-    apgcode = _apgcode(world, period, moves)
+    apgcode = apgcode_of(world, period, moves)
     return fate._replace(apgcode=apgcode, heat=round(changes / period, 2), box=box.size)
-
-
-def _apgcode(world: World, period: int, moves: bool) -> str | None:
-    return None
 
 
 def _area_and_size(box: Box) -> tuple[int, int, int]:
@@ -97,7 +93,7 @@ def _signature(world: World) -> tuple[bytes, Cell]:
     if field.is_plane:
         bands = world.shape().bands(bounds.left, bounds.top)
         columns = [np.concatenate(parts) for parts in zip(*bands, strict=True)]
-        return _digest(*columns), (bounds.left, bounds.top)
+        return digest(*columns), (bounds.left, bounds.top)
     box = field.section(bounds)
     cells = world.window(box)
     # Near a dead or twisted edge, the same shape elsewhere has another future.
@@ -105,15 +101,15 @@ def _signature(world: World) -> tuple[bytes, Cell]:
     xs = _seams(cells.sum(axis=0)) if may_turn and field.width else [0]
     ys = _seams(cells.sum(axis=1)) if may_turn and field.height else [0]
     states = world.rule.states
-    digest, x, y = min((_digest_from((x, y), cells, states), x, y) for x in xs for y in ys)
-    return digest, (box.left + x, box.top + y)
+    least, x, y = min((_digest_from((x, y), cells, states), x, y) for x in xs for y in ys)
+    return least, (box.left + x, box.top + y)
 
 
 def _digest_from(corner: Cell, cells: NDArray[Any], states: int) -> bytes:
     """Of a torus that is turned until `corner` is at the top left."""
     x, y = corner
     turned = np.roll(cells, (-y, -x), axis=(0, 1)) if x or y else cells
-    return _digest(np.array(cells.shape), np.packbits(turned) if states == 2 else turned)
+    return digest(np.array(cells.shape), np.packbits(turned) if states == 2 else turned)
 
 
 def _seams(counts: NDArray[Any]) -> list[int]:
@@ -132,9 +128,5 @@ def _seams(counts: NDArray[Any]) -> list[int]:
         hashes ^= hashes >> _HALF_A_WORD
         hashes += following
         stretch *= 2
-
-
-def _digest(*arrays: NDArray[Any]) -> bytes:
-    return hashlib.blake2b(b"".join(array.tobytes() for array in arrays), digest_size=16).digest()
 
 
