@@ -1,9 +1,13 @@
+import random
 import time
 
 import pytest
 
+from termgrid.files.progress import finish
 from termgrid.life import Field, identify, open_world, read_pattern, soup
-from tests.life.reference import GLIDER, PLANE, USUAL, moved, world_of
+from termgrid.life.fate.changes import differences
+from termgrid.life.fate.growth import GrowthSearch
+from tests.life.reference import GLIDER, PLANE, USUAL, moved, step, world_of
 
 
 @pytest.mark.parametrize("field", [USUAL, Field(150, 120), PLANE], ids=str)
@@ -43,7 +47,7 @@ def test_at_a_dead_edge_a_glider_ends_as_a_block():
 
 def test_the_search_is_bounded(run, monkeypatch):
     monkeypatch.setattr("termgrid.life.fate._EFFORT", 500)
-    fate = run("life", "gosper-gun", "--identify", "--json").json["fate"]
+    fate = run("life", "methuselahs", "--identify", "--json").json["fate"]
     assert fate["kind"] == "unknown" and fate["period"] is fate["from_generation"] is None
     late = run("life", "methuselahs", "--identify", "--at", 3000).out
     assert late == "oscillator, period 2, from generation 3000\n"
@@ -57,6 +61,9 @@ def test_json_counts_from_the_files_generation(run, file):
         "shift": [1, 1],
         "from_generation": 100,
         "searched_to": 104,
+        "apgcode": "xq4_153",
+        "heat": 4,
+        "box": [3, 3],
     }
 
 
@@ -70,3 +77,59 @@ def test_a_thin_torus_is_searched_about_as_quickly_as_a_square(monkeypatch):
 
     square = seconds(Field(90, 91))
     assert max(seconds(Field(8192, 1)), seconds(Field(1, 8192))) < 10 * square + 0.05
+
+
+def on_the_plane(rle):
+    return open_world(read_pattern(rle), field=PLANE)
+
+
+@pytest.mark.parametrize("field", [USUAL, PLANE], ids=str)
+@pytest.mark.parametrize(
+    ("rle", "ending"),
+    [
+        ("2o$o!", "generation 1, box 2x2, xs4_33"),
+        ("3o!", "generation 0, heat 4, box 3x3, xp2_7"),
+        ("10o!", "generation 2, heat 22.4, box 16x9, xp15_4r4z4r4"),
+        ("bo2bo$o$o3bo$4o!", "generation 0, heat 11, box 5x4, xq4_6frc"),
+        ("o!", "dies at generation 1"),
+    ],
+)
+def test_heat_box_and_apgcode(rle, ending, field):
+    assert identify(open_world(read_pattern(rle), field=field)).in_full().endswith(ending)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_differences_agree_with_sets(seed):
+    rng = random.Random(seed)
+    cells = {(rng.randrange(-40, 0), rng.randrange(20)) for _ in range(300)}
+    later, shift = step(cells, field=PLANE), (rng.randrange(3), rng.randrange(3))
+    worlds = world_of(cells, field=PLANE), world_of(later, field=PLANE)
+    assert differences(*worlds, shift) == len(moved(cells, *shift) ^ later)
+
+
+@pytest.mark.parametrize(
+    ("seed", "words"),
+    [
+        ("gosper-gun", "gun, period 30"),
+        ("puffers", "puffer, period 8, shift 4,0, c/2 orthogonal"),
+        ("acorn", "settles at generation 5206"),
+    ],
+)
+def test_what_never_repeats_as_a_whole(run, seed, words):
+    assert run("life", seed, "--field", "infinite", "--identify").out == words + "\n"
+
+
+def test_the_r_pentomino_settles_counted_from_its_generation():
+    fate = identify(on_the_plane("b2o$2o$bo!"), 100)
+    assert (fate.kind, fate.from_generation, fate.apgcode) == ("settles", 1203, None)
+
+
+def test_a_switch_engine_is_found_behind_its_gliders():
+    fate = identify(on_the_plane("6bo$4bob2o$4bobo$4bo$2bo$obo!"))
+    assert (fate.kind, fate.period, *map(abs, fate.shift)) == ("puffer", 288, 24, 24)
+
+
+def test_puffers_that_fly_apart_are_not_one_puffer():
+    cells = on_the_plane("6bo$4bob2o$4bobo$4bo$2bo$obo!").cells()
+    pair = cells | {(300 - x, y) for x, y in cells}
+    assert finish(GrowthSearch(world_of(pair, field=PLANE), 0).run()) is None

@@ -1,6 +1,9 @@
 """What becomes of a pattern. The searches are tried in turn, the cheapest first."""
 
+from fractions import Fraction
+
 from termgrid.files.progress import Work, finish
+from termgrid.life.census.survey import take_census
 from termgrid.life.engines.world import World
 from termgrid.life.fate.answer import Fate
 from termgrid.life.fate.growth import GrowthSearch
@@ -25,7 +28,21 @@ def search_fate(world: World, first_generation: int) -> Work[Fate]:
     fate = yield from search_repeat(world, first_generation, _EFFORT // _FIRST_TRIES)
     if fate.kind != "unknown":
         return fate
-    growth = GrowthSearch(world, first_generation)
-    if grower := (yield from growth.run()):
+    if grower := (yield from GrowthSearch(world, first_generation).run()):
         return grower
-    return (yield from search_repeat(world, first_generation, _EFFORT))
+    if world.rule.states > 2 or world.rule.fills_empty_space:  # these have no census
+        return (yield from search_repeat(world, first_generation, _EFFORT))
+    return (yield from _search_ash(world, first_generation))
+
+
+def _search_ash(world: World, first_generation: int) -> Work[Fate]:
+    """Objects that all keep together are a repeat, if the search for one gets that far."""
+    ash = yield from take_census(world, first_generation)
+    settles = Fate("settles", from_generation=ash.settled, searched_to=ash.generation)
+    velocities = {tuple(Fraction(n, thing.period) for n in thing.shift) for thing in ash.objects}
+    if len(velocities) > 1:
+        return settles
+    fate = yield from search_repeat(world, first_generation, _EFFORT)
+    if fate.kind != "unknown" or ash.settled is None:
+        return fate
+    return settles if ash.objects else settles._replace(kind="dies")

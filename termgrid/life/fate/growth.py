@@ -9,10 +9,12 @@ It must pass three tests.
 """
 
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from termgrid.files.progress import Work
 from termgrid.graphics.box import NO_BOX, Box, Cell
+from termgrid.life.core_box import without_escapees
 from termgrid.life.engines.plane import PlaneWorld
 from termgrid.life.engines.world import World
 from termgrid.life.fate.answer import Fate
@@ -26,6 +28,7 @@ _YOUNGEST = 2**13
 _WIDEST = 2_500
 _MOST_CELLS = 600_000
 _MARGINS = (48, 59, 85)  # a cut through a ship may leave debris that wrecks the engine
+_HEADINGS = ((1, 0), (-1, 0), (0, 1), (0, -1))
 _STRIDE, _LONGEST_PERIOD = 64, 12_000
 _COMMON_PERIODS = 12  # most debris is in the same phase after this many generations
 
@@ -39,11 +42,13 @@ class _Place(NamedTuple):
 
     heading: Cell
     start: Cell
+    is_outrun: bool = False  # by gliders, so that the edge is that of the rest
 
     def cell_in(self, world: World) -> Cell:
         if not any(self.heading):
             return self.start
-        box, (right, down) = world.bounds() or NO_BOX, self.heading
+        box = (without_escapees(world) if self.is_outrun else world.bounds()) or NO_BOX
+        right, down = self.heading
         x, y = box.right - 1 if right > 0 else box.left, box.bottom - 1 if down > 0 else box.top
         if right:
             return x, box.top + int(world.window(Box(x, box.top, 1, box.height)).argmax())
@@ -52,7 +57,6 @@ class _Place(NamedTuple):
 
 class GrowthSearch:
     def __init__(self, world: World, first_generation: int) -> None:
-        self.is_growing = False
         self._first, self._first_generation = world, first_generation
         self._home = world.bounds() or NO_BOX
         self._age = max(_YOUNGEST, 1 << (8 * max(self._home.size)).bit_length())
@@ -71,8 +75,7 @@ class GrowthSearch:
         world = yield from self._after(young, self._age)
         older = yield from self._after(world, self._age)
         growth = older.population - world.population
-        self.is_growing = young.population < world.population < older.population
-        if not self.is_growing:
+        if not young.population < world.population < older.population:
             return None
         for place, around in self._places():
             engine = _cut(world, around.moved(*place.cell_in(world)))
@@ -85,20 +88,20 @@ class GrowthSearch:
 
     def _places(self) -> Iterator[tuple[_Place, Box]]:
         """Each with a box around its cell that would hold the engine."""
-        width, height = self._home.size
+        (width, height), start = self._home.size, self._home.center
         for margin in _MARGINS:
-            start = self._home.center
             yield _Place((0, 0), start), Box.centered(width + 2 * margin, height + 2 * margin)
-            for heading in ((1, 0), (-1, 0), (0, 1), (0, -1)):
-                yield _Place(heading, start), Box.centered(2 * (width + margin), 2 * (height + margin))
+            around = Box.centered(2 * (width + margin), 2 * (height + margin))
+            for is_outrun, heading in product((False, True), _HEADINGS):
+                yield _Place(heading, start, is_outrun), around
 
     def _find_period(self, world: World, place: _Place, around: Box) -> Work[Fate | None]:
         """Short steps and then strides: some stride ends a whole period after one of the steps."""
         seen: dict[bytes, tuple[int, Cell]] = {}
-        later, generation = world, 0
+        later, generation, area = world, 0, around.width * around.height
         while generation <= _LONGEST_PERIOD:
             x, y = place.cell_in(later)
-            self._spent += around.width * around.height // _AREA_A_LEAP
+            self._spent += area // _AREA_A_LEAP + 5 * place.is_outrun
             signature = digest(later.window(around.moved(x, y)))
             if signature in seen:
                 earlier, (earlier_x, earlier_y) = seen[signature]
