@@ -22,7 +22,9 @@ _EFFORT, _TILE_EFFORT = 3_000, 30  # a block of nodes costs 1
 
 _TILE = Box.centered(4 * LEAF_SIDE, 4 * LEAF_SIDE)
 _ROW = _TILE.width
-_MIDDLE = sum((2 ** (2 * LEAF_SIDE) - 1) << (y * _ROW + LEAF_SIDE) for y in range(LEAF_SIDE, 3 * LEAF_SIDE))
+_MIDDLE = sum(
+    (2 ** (2 * LEAF_SIDE) - 1) << (y * _ROW + LEAF_SIDE) for y in range(LEAF_SIDE, 3 * LEAF_SIDE)
+)
 
 Block = tuple[Node, ...]  # four rows of four: the middle four, and what surrounds them
 Boxes = dict[Cell, Box]  # around the cells of each shift, from the corner of a block's middle
@@ -85,7 +87,9 @@ class _Sorter:
 
     def _sort_tile(self, leaves: Block) -> Boxes:
         universe = self._shape.universe
-        quarters = (universe.join(*leaves[n : n + 2], *leaves[n + 4 : n + 6]) for n in (0, 2, 8, 10))
+        quarters = (
+            universe.join(*leaves[n : n + 2], *leaves[n + 4 : n + 6]) for n in (0, 2, 8, 10)
+        )
         tile = PlaneWorld(Shape(universe, universe.join(*quarters)), self._rule)
         now, later = _bits(tile), _bits(tile.after(_PERIOD))
         staying, boxes = now & _MIDDLE, {}
@@ -118,7 +122,12 @@ def _quarters(block: Block) -> list[tuple[Cell, Block]]:
     for x, y in ((0, 0), (1, 0), (0, 1), (1, 1)):
         if block[4 * (y + 1) + x + 1].population:
             n = 8 * (2 * y + 1) + 2 * x + 1
-            part = fine[n : n + 4] + fine[n + 8 : n + 12] + fine[n + 16 : n + 20] + fine[n + 24 : n + 28]
+            part = (
+                fine[n : n + 4]
+                + fine[n + 8 : n + 12]
+                + fine[n + 16 : n + 20]
+                + fine[n + 24 : n + 28]
+            )
             quarters.append(((x * side, y * side), part))
     return quarters
 

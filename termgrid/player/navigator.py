@@ -107,16 +107,19 @@ class Navigator:
         subject, stage, glyphs = self._seen(controls)
         return Camera().viewport(subject, stage.size, glyphs).zoom.level
 
+    def fit(self, controls: Controls, box: Box) -> None:
+        _, stage, glyphs = self._seen(controls)
+        columns, rows = room_in(stage.size)
+        zoom = fitting_zoom(glyphs, box.size, (columns, rows), CLOSEST_LEVEL)
+        if zoom.level < 0:  # a view starts at the edge of a block, which takes some room
+            zoom = fitting_zoom(glyphs, box.size, (columns - 2, rows - 1))
+        self.camera = Camera(zoom.level, box.center, self.camera.follows)
+
     def _fit(self, controls: Controls, _key: str) -> None:
-        subject, stage, glyphs = self._seen(controls)
-        is_again = self.camera == self._first_fit
+        subject, is_again = self._seen(controls)[0], self.camera == self._first_fit
         find = subject.to_fit if is_again else (subject.to_fit_first or subject.to_fit)
         if box := find():
-            columns, rows = room_in(stage.size)
-            zoom = fitting_zoom(glyphs, box.size, (columns, rows), CLOSEST_LEVEL)
-            if zoom.level < 0:  # a view starts at the edge of a block, which takes some room
-                zoom = fitting_zoom(glyphs, box.size, (columns - 2, rows - 1))
-            self.camera = Camera(zoom.level, box.center, self.camera.follows)
+            self.fit(controls, box)
             self._first_fit = None if is_again else self.camera
         else:
             controls.say("there is nothing to fit")

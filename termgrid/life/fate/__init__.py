@@ -28,8 +28,10 @@ def search_fate(world: World, first_generation: int) -> Work[Fate]:
     fate = yield from search_repeat(world, first_generation, _EFFORT // _FIRST_TRIES)
     if fate.kind != "unknown":
         return fate
-    if grower := (yield from GrowthSearch(world, first_generation).run()):
-        return grower
+    growth = GrowthSearch(world, first_generation)
+    grower = yield from growth.run()
+    if grower or growth.has_exploded:
+        return grower or fate
     if world.rule.states > 2 or world.rule.fills_empty_space:  # these have no census
         return (yield from search_repeat(world, first_generation, _EFFORT))
     return (yield from _search_ash(world, first_generation))

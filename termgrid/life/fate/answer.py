@@ -5,7 +5,9 @@ from typing import Literal, NamedTuple
 
 from termgrid.graphics.box import Cell
 
-Kind = Literal["still life", "oscillator", "spaceship", "gun", "puffer", "settles", "dies", "unknown"]
+Kind = Literal[
+    "still life", "oscillator", "spaceship", "gun", "puffer", "settles", "dies", "unknown"
+]
 
 
 class Fate(NamedTuple):

@@ -29,5 +29,3 @@ def differences(earlier: World, later: World, shift: Cell = (0, 0)) -> int:
 
 def digest(*arrays: NDArray[Any]) -> bytes:
     return hashlib.blake2b(b"".join(array.tobytes() for array in arrays), digest_size=16).digest()
-
-

@@ -27,6 +27,7 @@ _AREA_A_LEAP = 500_000  # and so does looking at this much
 _YOUNGEST = 2**13
 _WIDEST = 2_500
 _MOST_CELLS = 600_000
+_EXPLOSION = 20_000  # cells; long-lived methuselahs stay well below it
 _MARGINS = (48, 59, 85)  # a cut through a ship may leave debris that wrecks the engine
 _HEADINGS = ((1, 0), (-1, 0), (0, 1), (0, -1))
 _STRIDE, _LONGEST_PERIOD = 64, 12_000
@@ -60,7 +61,12 @@ class GrowthSearch:
         self._first, self._first_generation = world, first_generation
         self._home = world.bounds() or NO_BOX
         self._age = max(_YOUNGEST, 1 << (8 * max(self._home.size)).bit_length())
-        self._spent = 0
+        self._spent = self._most_cells = 0
+
+    @property
+    def has_exploded(self) -> bool:
+        """Whether `run` saw it grow so far that no other search is worth trying."""
+        return self._most_cells > 2 * self._first.population + _EXPLOSION
 
     def run(self) -> Work[Fate | None]:
         if max(self._home.size) > _WIDEST or self._first.rule.fills_empty_space:
@@ -133,6 +139,7 @@ class GrowthSearch:
             yield self._spent / _EFFORT
             world, distance = world.leap(generations)
             generations -= distance
+            self._most_cells = max(self._most_cells, world.population)
         return world
 
 

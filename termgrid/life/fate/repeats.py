@@ -128,5 +128,3 @@ def _seams(counts: NDArray[Any]) -> list[int]:
         hashes ^= hashes >> _HALF_A_WORD
         hashes += following
         stretch *= 2
-
-

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,15 @@ ALIVE = "O"
 _MOST_COMMENTS, _LONGEST_COMMENT = 5000, 2000
 
 
+class About(NamedTuple):
+    """What a pattern is called, and what its file says of it."""
+
+    name: str = ""
+    description: str = ""
+    author: str = ""
+    comments: tuple[str, ...] = ()
+
+
 @dataclass
 class Pattern:
     shape: Shape
@@ -25,6 +35,7 @@ class Pattern:
     name: str = ""
     description: str = ""
     notes: list[str] = field(default_factory=list)  # every guess that was made
+    is_typed: bool = False  # a bare grid or list of cells, and no pattern file
     author: str = ""
     comments: list[str] = field(default_factory=list)
     # The line and column at which each state above 1 first stands, in case the rule lacks it.

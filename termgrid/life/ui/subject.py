@@ -14,7 +14,14 @@ def subject_of(timeline: Timeline) -> Subject:
     world = timeline.world
     is_finite = world.field.is_finite
     overview = world.field.box if is_finite else world.field.section(_lived_in(timeline))
-    return Subject(overview, is_finite, world.bounds, world.bounds, may_fold=is_finite, to_fit_first=lambda: without_escapees(world))
+    return Subject(
+        overview,
+        is_finite,
+        world.bounds,
+        world.bounds,
+        may_fold=is_finite,
+        to_fit_first=lambda: without_escapees(world),
+    )
 
 
 def _lived_in(timeline: Timeline) -> Box:
