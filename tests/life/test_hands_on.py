@@ -56,8 +56,8 @@ def test_follow_keeps_a_ship_in_view_and_fit_finds_it_again(plane):
 
 
 def test_far_out_the_view_is_shaded_by_density():
-    player = watch("life", "gosper-gun", "--at", 10**7)
-    assert "a dot is 81,920 cells wide" in shown(player)
+    player = press(watch("life", "gosper-gun", "--at", 10**7), "ff")
+    assert "a dot is 65,536 cells wide" in shown(player)
     assert set("".join(screen(player)[1:-2])) == {" ", "."}
     dense = watch("life", "--random", 0.35, "--field", "2000x600", "--seed", 1)
     assert screen(dense)[10].count("#") > 50

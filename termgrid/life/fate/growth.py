@@ -3,7 +3,7 @@
 The engine is looked for long after the start: where the pattern began, and at each of its edges.
 It must pass three tests.
 
-1. Cut out, it goes on growing. The far end of its trail repeats as well, but does not grow.
+1. Cut out, it makes the same trail again. The far end of the trail repeats too, but makes nothing.
 2. It comes back, cell for cell, after some period and shift.
 3. So does the whole pattern, but for a part that gets no larger: the far end of the trail.
 """
@@ -85,12 +85,24 @@ class GrowthSearch:
             return None
         for place, around in self._places():
             engine = _cut(world, around.moved(*place.cell_in(world)))
-            # Its cut edge has time to settle before the growth is measured.
-            engine = yield from self._after(engine, self._age)
-            grown = yield from self._after(engine, self._age)
-            if 4 * (grown.population - engine.population) > growth:
+            if (yield from self._regrows(engine, older, growth)):
                 return (yield from self._find_period(world, place, around))
         return None
+
+    def _regrows(self, engine: World, older: World, growth: int) -> Work[bool]:
+        """Whether it makes many of the very cells that the whole does. `older` is an age ahead.
+
+        To grow is not enough: a ship that the cut broke may turn into a puffer.
+        """
+        engine = yield from self._after(engine, self._age)
+        grown = yield from self._after(engine, self._age)
+        if 4 * (grown.population - engine.population) < growth:
+            return False
+        oldest = yield from self._after(older, self._age)
+        self._spent += 2 * oldest.population // _CELLS_A_LEAP
+        before = _in_common(engine, older)
+        yield min(self._spent / _EFFORT, 1)
+        return 4 * (_in_common(grown, oldest) - before) > growth
 
     def _places(self) -> Iterator[tuple[_Place, Box]]:
         """Each with a box around its cell that would hold the engine."""
@@ -141,6 +153,10 @@ class GrowthSearch:
             generations -= distance
             self._most_cells = max(self._most_cells, world.population)
         return world
+
+
+def _in_common(one: World, other: World) -> int:
+    return (one.population + other.population - differences(one, other)) // 2
 
 
 def _cut(world: World, box: Box) -> World:
