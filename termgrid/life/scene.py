@@ -1,6 +1,6 @@
 """Life as a scene."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
@@ -13,6 +13,7 @@ from termgrid.files.source import STDIN, Sample
 from termgrid.graphics.box import Box
 from termgrid.graphics.camera import Camera, Sight
 from termgrid.graphics.canvas import Canvas
+from termgrid.graphics.pixels import Animation
 from termgrid.graphics.text import clipped
 from termgrid.graphics.widgets import short_number
 from termgrid.life.formats.pattern import About
@@ -27,6 +28,7 @@ from termgrid.life.ui.editor import Editor
 from termgrid.life.ui.forecast import Forecast
 from termgrid.life.ui.labels import Labels
 from termgrid.life.ui.picture import draw_cursor, draw_surround, draw_world
+from termgrid.life.ui.portraits import portrait
 from termgrid.life.ui.start import Start, chosen_field, read_input, start_of
 from termgrid.life.ui.subject import subject_of
 from termgrid.life.ui.workbench import Workbench
@@ -42,6 +44,7 @@ class LifeScene(Scene):
 
     position_label = "gen"
     input_help = "a grid, or RLE, .cells, Life 1.05, 1.06, MCell or macrocell"
+    input_suffixes = (".rle", ".cells", ".lif", ".life", ".mc", ".mcl", ".txt")
     uses_mouse = True
     menu_order = -1
     prints_frames = True
@@ -80,6 +83,11 @@ class LifeScene(Scene):
     @classmethod
     def version_note(cls) -> str:
         return "pure Python core" if core_class() is PureCore else "compiled core"
+
+    @classmethod
+    def answers_outright(cls, options: Namespace) -> bool:
+        refuse_contradictions(options)
+        return any((options.identify, options.census, options.save, options.check is not None))
 
     @classmethod
     def open(cls, launch: Launch) -> Scene | Report:
@@ -165,6 +173,14 @@ class LifeScene(Scene):
         except InputError:  # too large for RLE
             finish(self._workbench.saving(path := stem.with_suffix(".mc")))
         return path
+
+    def animation(self, launch: Launch) -> Animation | None:
+        if not launch.options.cell_size:
+            return None
+        frame = seek_start(self, launch.options.at)
+        animation = portrait(self._timeline.world, frame, launch)
+        self._note_the_seam(animation.frames[-1])
+        return animation
 
     def report(self) -> Report:
         self._note_the_seam(self._timeline.frame)

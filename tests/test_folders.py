@@ -1,0 +1,93 @@
+import gzip
+import os
+
+import pytest
+
+from termgrid.cli.menu.folder import LARGEST_PREVIEW, folder_menu
+from tests.support import launch_of, player_of, press, screen, shown
+
+GLIDER = "#N Flyer\nx = 3, y = 3\nbo$2bo$3o!\n"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    folder = tmp_path / "mine"
+    (folder / "ships").mkdir(parents=True)
+    (folder / "ships" / "glider.rle").write_text(GLIDER)
+    (folder / "blinker.cells").write_text("!Name: Winker\nOOO\n")
+    return folder
+
+
+def listed(folder):
+    scene_class, launch = launch_of("life")
+    return player_of(folder_menu(scene_class, folder, launch.options), (80, 24), has_timeline=False)
+
+
+def rested(player):
+    player.go_to(5)
+    return shown(press(player))
+
+
+def test_the_list_has_patterns_only_under_their_subfolders(folder):
+    for name in ("notes.pdf", ".hidden.rle", "a\x1b[2J.rle"):
+        (folder / name).touch()
+    os.mkfifo(folder / "pipe.rle")
+    (folder / "round").symlink_to(folder)
+    assert [line[:20] for line in screen(listed(folder))[:6]] == [
+        "+- mine -----------+",
+        "| > a\\x1b[2J.rle   |",
+        "|   blinker.cells  |",
+        "| ships/           |",
+        "|   glider.rle     |",
+        "|                  |",
+    ]
+
+
+def test_a_file_is_read_only_when_the_choice_rests_on_it(folder):
+    player = press(listed(folder), "ships/")
+    assert "1 of 1" in shown(player) and "Flyer" not in shown(player)
+    assert "Flyer" in rested(player)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (gzip.compress(GLIDER.encode())[:-9], "gzip"),
+        (b"o" * (LARGEST_PREVIEW + 1), "too large to preview"),
+        (gzip.compress(b"o" * (LARGEST_PREVIEW + 1)), "too large to preview"),
+    ],
+    ids=["empty", "cut short", "large", "large unpacked"],
+)
+def test_a_file_without_a_preview_shows_why(folder, content, cause):
+    (folder / "a.rle").write_bytes(content)
+    player = listed(folder)
+    assert cause in rested(player)
+    assert "Winker" in rested(press(player, "down"))
+
+
+def test_without_a_terminal_a_folder_is_refused(run, folder):
+    assert "is a folder" in run("life", folder).refusal
+
+
+def test_a_folder_is_not_saved_by_its_previews(terminal, folder, tmp_path):
+    app = terminal("life", folder, "--save", tmp_path / "out.rle")
+    assert app.exit_code() == 2 and not (tmp_path / "out.rle").exists()
+
+
+def test_enter_plays_with_the_options_given_and_quitting_comes_back(terminal, folder):
+    app = terminal("life", folder, "--at", 7, "--paused")
+    for keys, text in [("", "1 of 2"), ("\r", "gen 7 .*Winker"), ("q", "1 of 2")]:
+        app.send(keys)
+        app.see(text)
+    app.send("q")
+    assert app.exit_code() == 0 and app.is_restored()
+
+
+def test_the_open_key_asks_about_edits_and_comes_back_to_them(terminal, folder):
+    app = terminal("life", folder / "ships" / "glider.rle", "--at", 7, "--paused")
+    steps = [("", "pop 5"), ("c", "pop 0"), ("O", "unsaved"), ("y", "1 of 1")]
+    steps += [("q", "gen 7 .*paused.*pop 0"), ("O", "unsaved"), ("y", "1 of 1")]
+    for keys, text in [*steps, ("\r", "pop 5"), ("q", "1 of 1")]:
+        app.send(keys)
+        app.see(text)
