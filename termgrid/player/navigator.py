@@ -22,6 +22,7 @@ class Navigator:
         self.camera = Camera()
         self._sight = sight
         self._grip: tuple[Mouse, Viewport] | None = None
+        self._first_fit: Camera | None = None
 
     def viewport(self, controls: Controls) -> Viewport:
         """With its area counted from the corner of the window, as the mouse is."""
@@ -115,8 +116,11 @@ class Navigator:
         self.camera = Camera(zoom.level, box.center, self.camera.follows)
 
     def _fit(self, controls: Controls, _key: str) -> None:
-        if box := self._seen(controls)[0].to_fit():
+        subject, is_again = self._seen(controls)[0], self.camera == self._first_fit
+        find = subject.to_fit if is_again else (subject.to_fit_first or subject.to_fit)
+        if box := find():
             self.fit(controls, box)
+            self._first_fit = None if is_again else self.camera
         else:
             controls.say("there is nothing to fit")
 
