@@ -9,7 +9,7 @@ from pathlib import Path
 from termgrid.errors import InputError
 from termgrid.files.launch import Launch
 from termgrid.files.progress import finish
-from termgrid.files.source import STDIN, Sample
+from termgrid.files.source import Sample
 from termgrid.graphics.box import Box
 from termgrid.graphics.camera import Camera, Sight
 from termgrid.graphics.canvas import Canvas
@@ -17,12 +17,11 @@ from termgrid.graphics.pixels import Animation
 from termgrid.graphics.text import clipped
 from termgrid.graphics.widgets import short_number
 from termgrid.life.formats.pattern import About
-from termgrid.life.formats.plaintext import picture_lines
-from termgrid.life.formats.writer import rle_lines
 from termgrid.life.hashlife.pure import PureCore
 from termgrid.life.hashlife.universe import core_class
 from termgrid.life.seeds import seed_samples
 from termgrid.life.timeline import Timeline
+from termgrid.life.ui.answers import answer, present
 from termgrid.life.ui.arguments import add_life_arguments, refuse_contradictions
 from termgrid.life.ui.editing.editor import Editor
 from termgrid.life.ui.editing.marks import draw_marks
@@ -57,6 +56,7 @@ class LifeScene(Scene):
   termgrid life breeder --fps 250          opens on the infinite plane
   termgrid life --random 0.2 --rule BriansBrain
   termgrid life glider --identify
+  termgrid life --symmetry D4 --census
   termgrid life acorn --at 2^30 --json
   termgrid life guns --at 100 --save gun.rle"""
 
@@ -100,7 +100,7 @@ class LifeScene(Scene):
 
             return check(launch)
         prints_several = options.frames and not launch.animated
-        answers_outright = options.identify or options.census or options.save or prints_several
+        answers_outright = cls.answers_outright(options) or prints_several
         start = start_of(launch, read_input(launch), chosen_field(launch))
         scene = cls(start, launch.animated and not answers_outright, launch.notes)
         if launch.is_preview:
@@ -201,20 +201,7 @@ class LifeScene(Scene):
 
     def report(self) -> Report:
         self._note_the_seam(self._timeline.frame)
-        return self._present()
-
-    def _present(self) -> Report:
-        world = self._timeline.world
-        data = {
-            "generation": self.first_number + self._timeline.frame,
-            "population": world.population,
-            "rule": str(world.rule),
-            "field": str(world.field),
-            "wrap": world.field.wrap,
-        }
-        if not (world.field.is_plain or world.field.is_plane):
-            data["surface"] = world.field.suffix.removeprefix(":")
-        return Report(picture_lines(world), data)
+        return present(self._timeline, self.first_number)
 
     def _seeking(self, goal: int) -> Iterator[object]:
         return chain(self._forecast.watch_the_seam(goal), self._timeline.seek(goal))
@@ -226,20 +213,6 @@ class LifeScene(Scene):
             cause = f"the torus's seam has changed this pattern by generation {generation}"
             self._notes.append(f"{cause}; --field infinite runs it on the plane")
 
-    def _pictures(self, count: int) -> Iterator[str]:
-        first = self._timeline.frame
-        for frame in range(first, first + count):
-            self.seek(frame)
-            yield from [""] if frame > first else []
-            yield from picture_lines(self._timeline.world)
-
-    def _census(self, present: Report) -> Report:
-        from termgrid.life.census.survey import take_census  # most runs do without it
-
-        generation = self.first_number + self._timeline.frame
-        ash = finish(take_census(self._timeline.world, generation), "taking the census")
-        return Report([str(ash)], {**present.data, "census": ash.data()})
-
     def _look_closely(self) -> None:
         """Part of a finite field, cell for cell, makes a better preview than all of it shrunk."""
         world = self._timeline.world
@@ -250,24 +223,6 @@ class LifeScene(Scene):
         return Sight(subject_of(self._timeline), Box(0, 0, *controls.size))
 
     def _answer(self, launch: Launch) -> Report:
-        """`--save`, `--identify`, `--census` and `--print --frames`."""
-        options = launch.options
-        seek_start(self, launch.options.at)
-        report, timeline = self._present(), self._timeline
-        self._note_the_seam(timeline.frame + (options.frames or 1) - 1)
-        if options.frames:
-            report = report._replace(lines=self._pictures(options.frames))
-        if options.save == Path(STDIN):
-            generation, about = self.first_number + timeline.frame, timeline.last_edit.about
-            return report._replace(lines=rle_lines(timeline.world, generation, about))
-        if options.save:
-            if warning := finish(self._workbench.saving(options.save), "saving"):
-                launch.notes.append(warning)
-            launch.notes.append(f"saved generation {report.data['generation']} to {options.save}")
-        if options.census:
-            return self._census(report)
-        if not options.identify:
-            return report if options.print or not options.save else report._replace(lines=())
-        fate, data, remark = finish(self._forecast.fates(options.json), "identifying")
-        launch.notes += [remark] if remark else []
-        return Report([str(fate)], {**report.data, "fate": data})
+        frame = seek_start(self, launch.options.at)
+        self._note_the_seam(frame + (launch.options.frames or 1) - 1)
+        return answer(launch, self.first_number, self._timeline, self._workbench, self._forecast)

@@ -1,0 +1,62 @@
+"""Results instead of an animation: `--print`, `--json`, `--save`, `--identify` and `--census`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from termgrid.files.launch import Launch
+from termgrid.files.progress import finish
+from termgrid.files.source import STDIN
+from termgrid.life.formats.plaintext import picture_lines
+from termgrid.life.formats.writer import rle_lines
+from termgrid.life.timeline import Timeline
+from termgrid.life.ui.forecast import Forecast
+from termgrid.life.ui.workbench import Workbench
+from termgrid.scene import Report
+
+
+def present(timeline: Timeline, first_generation: int) -> Report:
+    world = timeline.world
+    data = {
+        "generation": first_generation + timeline.frame,
+        "population": world.population,
+        "rule": str(world.rule),
+        "field": str(world.field),
+        "wrap": world.field.wrap,
+    }
+    if not (world.field.is_plain or world.field.is_plane):
+        data["surface"] = world.field.suffix.removeprefix(":")
+    return Report(picture_lines(world), data)
+
+
+def answer(
+    launch: Launch, first: int, timeline: Timeline, workbench: Workbench, forecast: Forecast
+) -> Report:
+    """The timeline, which began at generation `first`, stands at the frame of `--at`."""
+    options, generation, report = launch.options, first + timeline.frame, present(timeline, first)
+    if options.frames:
+        report = report._replace(lines=_pictures(timeline, options.frames))
+    if options.save == Path(STDIN):
+        about = timeline.last_edit.about
+        return report._replace(lines=rle_lines(timeline.world, generation, about))
+    if options.save:
+        if warning := finish(workbench.saving(options.save), "saving"):
+            launch.notes.append(warning)
+        launch.notes.append(f"saved generation {generation} to {options.save}")
+    if options.census:
+        from termgrid.life.census.survey import take_census  # most runs do without it
+
+        ash = finish(take_census(timeline.world, generation), "taking the census")
+        return Report([str(ash)], {**report.data, "census": ash.data()})
+    if options.identify:
+        fate, data, remark = finish(forecast.fates(options.json), "identifying")
+        launch.notes += [remark] if remark else []
+        return Report([str(fate)], {**report.data, "fate": data})
+    return report if options.print or not options.save else report._replace(lines=())
+
+
+def _pictures(timeline: Timeline, count: int) -> Iterator[str]:
+    first = timeline.frame
+    for frame in range(first, first + count):
+        finish(timeline.seek(frame))
+        yield from [""] if frame > first else []
+        yield from picture_lines(timeline.world)
