@@ -36,7 +36,7 @@ class Workbench:
         self._navigator = navigator
         self._first_generation = start.pattern.generation
         self._density = start.density
-        self._rule_folders = start.rule_folders
+        self.rule_folders = start.rule_folders
         self._symmetry = "C1"
         self._saved: set[Edit] = set()
         self._saves_under_way = 0
@@ -63,6 +63,12 @@ class Workbench:
             Binding(("d",), "the whole description", self._describe),
             Binding(("s",), "save", self._ask_to_save),
         ]
+
+    def offer_rule(self, controls: Controls, rule: Rule, preamble: str) -> None:
+        """Ask whether to take a pasted pattern's rule, if it is another."""
+        if rule != self._timeline.world.rule:
+            question = f"{preamble}. Switch to its rule, {rule.title}?"
+            controls.confirm(question, lambda: self._set_rule(controls, rule))
 
     def has_unsaved_work(self) -> bool:
         return self._saves_under_way > 0 or bool(self.unsaved_edits())
@@ -190,7 +196,7 @@ class Workbench:
                 raise InputError("give the rule alone; t switches the field")
             is_history = text.strip().lower() == HISTORY_RULE
             self._set_rule(
-                controls, full_history() if is_history else typed_rule(text, self._rule_folders)
+                controls, full_history() if is_history else typed_rule(text, self.rule_folders)
             )
 
         controls.ask("rule, such as B36/S23 or HighLife:", answer)
