@@ -13,7 +13,7 @@ from termgrid.files.writing import writing_whole
 from termgrid.life import Field, open_world, read_pattern, save_world, soup
 from termgrid.life.formats.pattern import About
 from termgrid.life.timeline import Timeline
-from tests.life.reference import random_cells, step, world_of
+from tests.life.reference import random_cells, step, toggled, world_of
 from tests.support import key, press, shown, watch
 
 CRASHING_LIFE = """
@@ -90,7 +90,7 @@ def test_an_edit_costs_about_its_size(monkeypatch):
     timeline = Timeline(soup(0.3, 1, Field(1024, 1024)), About())
     tracemalloc.start()
     for frame in range(1, 200):
-        timeline.edit(lambda world, x=frame: world.toggled([(x, 0)]))
+        timeline.edit(lambda world, x=frame: toggled(world, [(x, 0)]))
         finish(timeline.seek(frame))
     held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
@@ -107,7 +107,7 @@ def test_forgotten_edits_are_made_again_whatever_interrupts(monkeypatch):
             cell, frame = (rng.randrange(-6, 6), rng.randrange(-4, 5)), timeline.frame
             undone.append(edits)
             edits = [*(edit for edit in edits if edit[0] <= frame), (frame, cell)]
-            timeline.edit(lambda world, cell=cell: world.toggled([cell]))
+            timeline.edit(lambda world, cell=cell: toggled(world, [cell]))
         elif undone and rng.random() < 0.4:
             edits = undone.pop()
             timeline.undo()

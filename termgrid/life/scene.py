@@ -29,13 +29,12 @@ from termgrid.life.ui.editing.pasting import read_paste
 from termgrid.life.ui.forecast import Forecast
 from termgrid.life.ui.labels import Labels
 from termgrid.life.ui.picture import draw_surround, draw_world
-from termgrid.life.ui.portraits import portrait
 from termgrid.life.ui.start import Start, chosen_field, read_input, start_of
 from termgrid.life.ui.subject import subject_of
 from termgrid.life.ui.workbench import Workbench
 from termgrid.player.navigator import Navigator
 from termgrid.player.seeking import seek_start
-from termgrid.scene import Binding, Controls, Mouse, Report, Scene
+from termgrid.scene import MAX_FRAME, Binding, Controls, Mouse, Report, Scene
 
 _LONGEST_NAME = 20
 
@@ -167,6 +166,7 @@ class LifeScene(Scene):
         self._editor.on_mouse(controls, mouse)
 
     def on_paste(self, controls: Controls, text: str) -> None:
+        self._forecast.expect_a_guest()
         stamp, rule, notes = read_paste(text, self._workbench.rule_folders)
         self._editor.take_up(controls, stamp)
         message = "; ".join([f"pasted {len(stamp.xs):,} cells", *notes])
@@ -194,9 +194,11 @@ class LifeScene(Scene):
     def animation(self, launch: Launch) -> Animation | None:
         if not launch.options.cell_size:
             return None
+        from termgrid.life.ui.portraits import portrait  # most runs do without it
+
         frame = seek_start(self, launch.options.at)
         animation = portrait(self._timeline.world, frame, launch)
-        self._note_the_seam(animation.frames[-1])
+        self._note_the_seam(MAX_FRAME)  # its note may point to a loop that is only a wreck
         return animation
 
     def report(self) -> Report:
@@ -204,7 +206,9 @@ class LifeScene(Scene):
         return present(self._timeline, self.first_number)
 
     def _seeking(self, goal: int) -> Iterator[object]:
-        return chain(self._forecast.watch_the_seam(goal), self._timeline.seek(goal))
+        """The seam is watched again afterwards, in case the way led past an edit."""
+        watch = self._forecast.watch_the_seam
+        return chain(watch(goal), self._timeline.seek(goal), watch(goal))
 
     def _note_the_seam(self, frame: int) -> None:
         for _ in self._forecast.watch_the_seam(frame):

@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 
+from termgrid.graphics.box import Box
 from termgrid.life import Field, Rule
 from termgrid.life.engines import make_world
 from termgrid.life.formats.coordinates import shape_from_cells
@@ -62,3 +63,12 @@ def random_rule(rng, lowest_birth=0):
 
 def random_cells(rng, field, density=0.35):
     return {cell for cell in every_cell(field) if rng.random() < density}
+
+
+def toggled(world, cells):
+    xs, ys = np.array(list(cells), np.int64).T
+    states = [
+        not world.window(Box(x, y, 1, 1)).any()
+        for x, y in zip(xs.tolist(), ys.tolist(), strict=True)
+    ]
+    return world.painted((0, 0), xs, ys, np.array(states, np.uint8))

@@ -11,7 +11,7 @@ from termgrid.life import Field, Rule, open_world, read_pattern
 from termgrid.life.census import survey
 from termgrid.life.census.apgcode import shape_of_apgcode
 from termgrid.life.census.names import NAMES
-from termgrid.life.census.survey import take_census, things_in
+from termgrid.life.census.survey import take_census
 from termgrid.life.engines import make_world
 from tests.life.reference import GLIDER, PLANE, moved, random_cells, step, world_of
 
@@ -55,7 +55,7 @@ def test_the_acorn():
 def test_each_named_object_is_one_in_any_phase(field):
     for age, (code, name) in enumerate(NAMES.items()):
         world = make_world(shape_of_apgcode(code), Rule(), field)
-        (thing,) = finish(things_in(world.after(age)))
+        (thing,) = things_in(world.after(age))
         assert (thing.name, thing.cells) == (name, world.after(age).cells())
 
 
@@ -78,13 +78,13 @@ def test_data_and_an_object_without_a_name():
 )
 def test_a_glider_that_will_hit_something_has_not_settled(field, far):
     world = world_of(GLIDER | moved(BLOCK, far, far), field=field)
-    assert finish(things_in(world)) is None
+    assert things_in(world) is None
     assert census(world).settled > 100
 
 
 def test_a_glider_circles_past_a_block_on_the_seam():
     block = {(-10, 0), (9, 0), (-10, 1), (9, 1)}
-    things = finish(things_in(world_of(GLIDER | block, field=Field(20, 20))))
+    things = things_in(world_of(GLIDER | block, field=Field(20, 20)))
     assert {(thing.name, thing.shift, thing.box) for thing in things} == {
         ("glider", (1, 1), Box(0, 0, 3, 3)),
         ("block", (0, 0), Box(9, 0, 2, 2)),
@@ -127,7 +127,7 @@ def test_the_objects_run_apart_give_the_whole(seed, field, rule):
     for _ in range(32):
         assert sorted(cell for part in parts for cell in part) == sorted(whole)
         whole, parts = step(whole, rule, field), [step(part, rule, field) for part in parts]
-    assert finish(things_in(start.after(ash.settled - 1))) is None
+    assert things_in(start.after(ash.settled - 1)) is None
 
 
 @pytest.mark.parametrize(
@@ -142,3 +142,9 @@ def test_the_objects_run_apart_give_the_whole(seed, field, rule):
 def test_refusals(rule, field, cause):
     with pytest.raises(InputError, match=cause):
         census(world_of(BLOCK, Rule.parse(rule), field))
+
+
+def things_in(world):
+    """The objects as they stand, or None if it has not settled yet."""
+    ash = finish(take_census(world))
+    return ash.objects if ash.settled == 0 else None

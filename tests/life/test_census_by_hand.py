@@ -35,3 +35,8 @@ def test_a_label_goes_along_with_its_ship_and_ends_with_an_edit(file):
     assert label_rows()[0] > before
     press(player, "w", ".")
     assert label_rows() == []
+
+
+def test_it_counts_from_the_start_and_not_past_an_edit(run, file):
+    assert run("life", file(R_PENTOMINO), "--census", "--at", 2000).out == f"{ITS_ASH}\n"
+    assert "an edit lies ahead" in shown(press(watch("life", "acorn", "--at", 50), "c", "r", "C"))

@@ -9,6 +9,7 @@ from termgrid.graphics.box import Box
 from termgrid.life import read_pattern
 from termgrid.life.seeds import seed_samples
 from termgrid.life.soups import small_soup
+from termgrid.player.events import Paste
 from tests.life.reference import GLIDER, PLANE, at_origin, step
 from tests.support import press, shown, watch
 
@@ -88,7 +89,7 @@ def test_the_clipboard_gets_plain_rle_through_osc_52(terminal):
     app = terminal("life", "glider", "--paused")
     app.see("paused")
     app.send("y")
-    app.see("copied")
+    app.see("clipboard")
     assert (
         b"\x1b]52;c;" + base64.b64encode(b"x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n") in app.output
     )
@@ -104,8 +105,29 @@ def test_a_small_soup_has_just_its_symmetry(symmetry, order):
 
 
 def test_a_small_soup_is_on_the_plane_and_its_name_gives_it_again(run):
-    player = press(watch("life", "glider"), "N", *"d4", "enter")
+    player = press(watch("life", "glider"), "N", "ctrl-u", *"d4", "enter", "N", "enter")
     name = player.scene._timeline.last_edit.about.name
     again = run("life", "--symmetry", "D4", "--seed", name.split()[-1], "--save", "-").out
     assert ":P0,0" in again and name in again
     assert read_pattern(again).shape.cells() == player.scene._timeline.world.cells()
+
+
+def test_a_pasted_or_edited_pattern_is_watched_too(file):
+    pasted = press(watch("life", "glider"), "c", Paste(GUN), "enter", "e")
+    assert "on the plane: gun, period 30" in shown(press(pasted, "i"))
+    edited = press(watch("life", file(GUN)), "e", "enter", "enter", "e")
+    for player in (pasted, edited):
+        assert "hit the seam" in shown(press(player, "g", *"1000", "enter"))
+        assert "hit the seam" not in shown(press(player, "n", "g", *"2000", "enter"))
+
+
+def test_a_torus_that_has_not_mattered_is_not_sent_on_in_silence(run, file, tmp_path):
+    assert "rule = B3/S23\n" in run("life", file(GUN), "--save", "-").out
+    assert ":T80,25" in run("life", file(GUN), "--at", 1000, "--save", "-").out
+    assert "names the 80x25 torus" in run("life", file(GUN), "--save", tmp_path / "a.rle").err
+
+
+def test_a_selection_carried_to_another_generation_erases_nothing():
+    player = press(watch("life", "acorn"), "e", "A", "enter", "g", *"30", "enter")
+    before = player.scene._timeline.world.cells()
+    assert press(player, *["up"] * 8, "enter").scene._timeline.world.cells() > before

@@ -11,7 +11,7 @@ from termgrid.life.ui.editing.stamps import Stamp
 from termgrid.player.events import Paste
 from termgrid.player.keymap import reachable
 from termgrid.player.settings import Pointer
-from tests.life.reference import GLIDER, at_origin, moved
+from tests.life.reference import GLIDER, at_origin, moved, toggled
 from tests.life.test_hands_on import GLIDER_AT_HOME, cells, click, marks
 from tests.support import press, screen, shown, watch
 
@@ -89,7 +89,7 @@ def test_a_paste_too_large_for_the_field_is_seen_whole_on_the_plane():
 def test_a_stamp_wraps_as_the_field_does(surface):
     field, stamp = Field.from_suffix(surface), Stamp.of("", read_pattern(GLIDER_RLE).shape)
     for x, y in [(-4, 0), (3, 3), (0, -3)]:
-        empty = open_world(read_pattern("o!"), field=field).toggled([(0, 0)])
+        empty = toggled(open_world(read_pattern("o!"), field=field), [(0, 0)])
         wanted = {field.wrapped(cell) for cell in moved(GLIDER_AT_HOME, x, y)}
         assert empty.painted(*stamp.placed((x, y), empty)).cells() == wanted
 

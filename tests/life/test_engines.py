@@ -18,6 +18,7 @@ from tests.life.reference import (
     random_rule,
     shape_of,
     step,
+    toggled,
     world_of,
 )
 
@@ -94,6 +95,6 @@ def test_windows_show_the_same_in_every_engine(shrink):
 def test_toggling_in_every_engine():
     field, flips = Field(70, 9), {(-35, -4), (34, 4), (1, 0)}
     for world in (*finite_worlds(GLIDER, LIFE, field), world_of(GLIDER, field=PLANE)):
-        edited = world.toggled(flips)
+        edited = toggled(world, flips)
         assert world.cells() == GLIDER and edited.cells() == GLIDER ^ flips
         assert edited.after(1).cells() == step(GLIDER ^ flips, LIFE, world.field)

@@ -97,7 +97,8 @@ def on_the_plane(rle):
     ],
 )
 def test_heat_box_and_apgcode(rle, ending, field):
-    assert identify(open_world(read_pattern(rle), field=field)).in_full().endswith(ending)
+    fate = identify(open_world(read_pattern(rle), field=field))
+    assert f"{fate}, {fate.figures()}".removesuffix(", ").endswith(ending)
 
 
 @pytest.mark.parametrize("seed", range(5))

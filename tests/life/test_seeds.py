@@ -9,7 +9,7 @@ from termgrid.graphics.box import Box
 from termgrid.life import open_world, read_pattern
 from termgrid.life.run import Run
 from termgrid.life.seeds import seed_samples
-from tests.life.reference import GLIDER, at_origin, cells_of, moved
+from tests.life.reference import GLIDER, at_origin, cells_of, moved, toggled
 
 SEEDS = {sample.name: sample for sample in seed_samples()}
 EATER = cells_of("OO\nO.O\n..O\n..OO")
@@ -61,7 +61,7 @@ def test_the_spaceships_fly_both_ways_at_half_light_speed():
 def test_the_gun_fires_for_ever_and_would_wreck_itself_without_its_eater():
     gun = seed("guns")
     assert cycle("guns").period == 30
-    bare = gun.toggled(cell for cell in gun.cells() if cell[1] > 5)
+    bare = toggled(gun, [cell for cell in gun.cells() if cell[1] > 5])
     assert [bare.after(30 * n).population for n in range(4)] == [36, 41, 46, 51]
     assert not bare.cells() <= bare.after(3000).cells()
 

@@ -10,7 +10,7 @@ from termgrid.life.census.orbits import Orbit, find_orbits, generations_to_circl
 from termgrid.life.engines.world import World
 from termgrid.life.run import Run
 
-__all__ = ["Ash", "Thing", "take_census", "things_in"]
+__all__ = ["Ash", "Thing", "take_census"]
 
 T = TypeVar("T")
 
@@ -37,15 +37,6 @@ def take_census(world: World, first_generation: int = 0) -> Work[Ash]:
             world = yield from survey.world_at(generation)
             return Ash(None, first_generation + generation, world.population, ())
         generation = later
-
-
-def things_in(world: World) -> Work[tuple[Thing, ...] | None]:
-    """The objects of a world as they stand, or None if it has not settled."""
-    survey = _Survey(world)
-    for patience in (_LEAST_PATIENCE, _MOST_PATIENCE):
-        if (orbits := (yield from survey.orbits_at(0, patience))) is not None:
-            return (yield from survey.things(orbits, 0))
-    return None
 
 
 def _check_countable(world: World) -> None:

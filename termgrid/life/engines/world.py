@@ -1,10 +1,8 @@
 """What every engine offers: one immutable generation."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.files.progress import finish
@@ -14,8 +12,6 @@ from termgrid.life.hashlife.nodes import Cells
 from termgrid.life.rule import Rule
 from termgrid.life.run import Run
 from termgrid.life.shapes.shape import Indices, Shape
-
-_ZERO = np.zeros(1, np.int64)
 
 
 class World(ABC):
@@ -70,14 +66,6 @@ class World(ABC):
     @abstractmethod
     def painted(self, corner: Cell, xs: Indices, ys: Indices, states: Cells) -> "World":
         """With the cells at `corner` plus each (x, y) set. They must lie within the field."""
-
-    def toggled(self, cells: Iterable[Cell], state: int = 1) -> "World":
-        """With each of those cells in that state, or dead if it was in it already."""
-        world = self
-        for cell in cells:
-            new_state = 0 if world.window(Box(*cell, 1, 1))[0, 0] == state else state
-            world = world.painted(cell, _ZERO, _ZERO, np.array([new_state], np.uint8))
-        return world
 
     def after(self, generations: int) -> "World":
         """The world that many generations later."""

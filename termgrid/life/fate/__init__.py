@@ -3,10 +3,8 @@
 from fractions import Fraction
 
 from termgrid.files.progress import Work, finish
-from termgrid.life.census.survey import take_census
 from termgrid.life.engines.world import World
 from termgrid.life.fate.answer import Fate
-from termgrid.life.fate.growth import GrowthSearch
 from termgrid.life.fate.repeats import search_repeat
 
 __all__ = ["Fate", "identify", "search_fate"]
@@ -28,6 +26,8 @@ def search_fate(world: World, first_generation: int) -> Work[Fate]:
     fate = yield from search_repeat(world, first_generation, _EFFORT // _FIRST_TRIES)
     if fate.kind != "unknown":
         return fate
+    from termgrid.life.fate.growth import GrowthSearch  # most runs do without it
+
     growth = GrowthSearch(world, first_generation)
     grower = yield from growth.run()
     if grower or growth.has_exploded:
@@ -39,6 +39,8 @@ def search_fate(world: World, first_generation: int) -> Work[Fate]:
 
 def _search_ash(world: World, first_generation: int) -> Work[Fate]:
     """Objects that all keep together are a repeat, if the search for one gets that far."""
+    from termgrid.life.census.survey import take_census  # most runs do without it
+
     ash = yield from take_census(world, first_generation)
     settles = Fate("settles", from_generation=ash.settled, searched_to=ash.generation)
     velocities = {tuple(Fraction(n, thing.period) for n in thing.shift) for thing in ash.objects}

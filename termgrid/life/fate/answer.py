@@ -32,11 +32,11 @@ class Fate(NamedTuple):
             details.append(f"from generation {self.from_generation}")
         return ", ".join([self.kind, *details])
 
-    def in_full(self) -> str:
-        """With the figures that `str` leaves out, since scripts read that. The longest is last."""
+    def figures(self) -> str:
+        """What `str` leaves out, since scripts read that. The longest is last."""
         heat = self.heat and f"heat {self.heat:g}"
         box = self.box and "box {}x{}".format(*self.box)
-        return ", ".join(part for part in (str(self), heat, box, self.apgcode) if part)
+        return ", ".join(part for part in (heat, box, self.apgcode) if part)
 
 
 def _velocity(period: int, shift: Cell) -> str:

@@ -1,7 +1,7 @@
 """Saving a world as RLE, `.cells` or macrocell."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -58,9 +58,9 @@ def saving_steps(world: World, path: Path, generation: int, about: About) -> Wor
     return ""
 
 
-def rle_lines(world: World, generation: int, about: About) -> Iterator[str]:
+def rle_lines(world: World, generation: int, about: About, names_field: bool) -> Iterator[str]:
     """Those of the file that saving would write."""
-    for text, _ in _rle(world, generation, about):
+    for text, _ in _rle(world, generation, about, names_field):
         yield from text.splitlines()
 
 
@@ -105,11 +105,12 @@ def _cells(world: World, generation: int, about: About) -> Pieces:
         yield line + "\n", line.count(ALIVE)
 
 
-def _rle(world: World, generation: int, about: About) -> Pieces:
+def _rle(world: World, generation: int, about: About, names_field: bool = True) -> Pieces:
     box = _box_for_rle(world.bounds(), world.population)
     yield f"#CXRLE Pos={box.left},{box.top} Gen={generation}\n", 0
     yield _credits(about, "#N ", "#O ", "#C "), 0
-    yield from _header_and_cells(world.shape(), box, world.rule, world.field.suffix)
+    suffix = world.field.suffix if names_field else ""
+    yield from _header_and_cells(world.shape(), box, world.rule, suffix)
 
 
 def _box_for_rle(bounds: Box | None, population: int) -> Box:
@@ -164,4 +165,8 @@ def _token(count: int, tag: str) -> str:
     return tag if count == 1 else f"{count}{tag}"
 
 
-_FORMATS = {".rle": _rle, ".cells": _cells, ".mc": _macrocell}
+_FORMATS: dict[str, Callable[[World, int, About], Pieces]] = {
+    ".rle": _rle,
+    ".cells": _cells,
+    ".mc": _macrocell,
+}

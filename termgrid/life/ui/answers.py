@@ -36,21 +36,20 @@ def answer(
     if options.frames:
         report = report._replace(lines=_pictures(timeline, options.frames))
     if options.save == Path(STDIN):
-        about = timeline.last_edit.about
-        return report._replace(lines=rle_lines(timeline.world, generation, about))
+        about, names_field = timeline.last_edit.about, not forecast.belongs_on_the_plane
+        return report._replace(lines=rle_lines(timeline.world, generation, about, names_field))
     if options.save:
         if warning := finish(workbench.saving(options.save), "saving"):
             launch.notes.append(warning)
+        if forecast.belongs_on_the_plane:
+            launch.notes.append("the file names the 80x25 torus; --field infinite names the plane")
         launch.notes.append(f"saved generation {generation} to {options.save}")
     if options.census:
-        from termgrid.life.census.survey import take_census  # most runs do without it
-
-        ash = finish(take_census(timeline.world, generation), "taking the census")
-        return Report([str(ash)], {**report.data, "census": ash.data()})
+        return _census(timeline, first, report)
     if options.identify:
         fate, data, remark = finish(forecast.fates(options.json), "identifying")
         launch.notes += [remark] if remark else []
-        return Report([str(fate)], {**report.data, "fate": data})
+        return Report([str(fate)], {**report.data, "fate": data}, remark=fate.figures())
     return report if options.print or not options.save else report._replace(lines=())
 
 
@@ -60,3 +59,14 @@ def _pictures(timeline: Timeline, count: int) -> Iterator[str]:
         finish(timeline.seek(frame))
         yield from [""] if frame > first else []
         yield from picture_lines(timeline.world)
+
+
+def _census(timeline: Timeline, first: int, report: Report) -> Report:
+    """From the start, to find when it settled; failing that, from the present."""
+    from termgrid.life.census.survey import take_census  # most runs do without it
+
+    label, generation = "taking the census", first + timeline.frame
+    ash = finish(take_census(timeline.world_of(timeline.last_edit), first), label)
+    if ash.settled is None and ash.generation < generation:
+        ash = finish(take_census(timeline.world, generation), label)
+    return Report([str(ash)], {**report.data, "census": ash.data()})

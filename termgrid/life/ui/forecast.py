@@ -1,14 +1,15 @@
 """What the pattern becomes: its fate, its census, and whether the torus has spoilt it."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from termgrid.files.progress import Work
 from termgrid.life.engines import make_world
 from termgrid.life.fate import Fate, search_fate
-from termgrid.life.field import Field
+from termgrid.life.field import USUAL_FIELD, Field
 from termgrid.life.seam import SeamWatch
-from termgrid.life.timeline import Timeline
+from termgrid.life.timeline import Edit, Timeline
 from termgrid.life.ui.start import Start
 from termgrid.scene import Binding, Controls
 
@@ -18,19 +19,32 @@ class Forecast:
         self._timeline = timeline
         self._start = start
         self._first = start.pattern.generation
-        self._seam = SeamWatch(start.world, self._first) if start.is_out_of_place else None
+        self._has_guests = start.is_out_of_place  # patterns that were made for the plane
+        self._watch_after = lru_cache(maxsize=2)(self._new_watch)
 
     def bindings(self) -> Sequence[Binding]:
         return [Binding(("i",), "identify", self._identify)]
 
+    @property
+    def belongs_on_the_plane(self) -> bool:
+        """Whether the torus is only the default, and has not mattered so far."""
+        return self._is_at_risk and self.spoilt_from(self._timeline.frame) is None
+
+    def expect_a_guest(self) -> None:
+        self._has_guests = self._start.is_on_usual_field
+
     def watch_the_seam(self, frame: int) -> Iterator[None]:
-        if self._seam and self._is_as_opened:
-            yield from self._seam.look_until(frame)
+        edit = self._timeline.last_edit
+        if self._is_at_risk:
+            yield from self._watch_after(edit).look_until(frame - edit.frame)
 
     def spoilt_from(self, frame: int) -> int | None:
         """The generation at which the seam changed the pattern's course, if it has by `frame`."""
-        differs_at = self._seam.differs_at if self._seam and self._is_as_opened else None
-        return None if differs_at is None or differs_at > frame else self._first + differs_at
+        edit = self._timeline.last_edit
+        differs_at = self._watch_after(edit).differs_at if self._is_at_risk else None
+        if differs_at is None or edit.frame + differs_at > frame:
+            return None
+        return self._first + edit.frame + differs_at
 
     def fate(self) -> Work[Fate]:
         """From the last edit, to find when it first held; failing that, from the present."""
@@ -43,25 +57,35 @@ class Forecast:
 
     def fates(self, wants_data: bool) -> Work[tuple[Fate, dict[str, Any], str]]:
         """Also as JSON, and with a remark if the pattern would do otherwise on the plane."""
-        fate, start = (yield from self.fate()), self._start
-        data, world = fate._asdict(), start.world
-        is_wanted = start.is_out_of_place or (wants_data and start.is_on_usual_field)
-        cannot_run = world.rule.fills_empty_space and world.rule.states > 2
-        if cannot_run or not (is_wanted and self._is_as_opened):
+        fate, edit = (yield from self.fate()), self._timeline.last_edit
+        data, world = fate._asdict(), self._timeline.world_of(edit)
+        is_wanted = self._is_at_risk or (wants_data and self._start.is_on_usual_field)
+        if not is_wanted or (world.rule.fills_empty_space and world.rule.states > 2):
             return fate, data, ""
-        on_plane = make_world(world.shape(), world.rule, Field.infinite(), self._first)
-        there = yield from search_fate(on_plane, self._first)
+        generation = self._first + edit.frame
+        on_plane = make_world(world.shape(), world.rule, Field.infinite(), generation)
+        there = yield from search_fate(on_plane, generation)
         data["on_plane"] = there._asdict()
-        differs = start.is_out_of_place and str(there) != str(fate)
+        differs = self._is_at_risk and str(there) != str(fate)
         return fate, data, f"on the plane: {there}" if differs else ""
 
     @property
-    def _is_as_opened(self) -> bool:
-        return self._timeline.last_edit.earlier is None
+    def _is_at_risk(self) -> bool:
+        """A new soup, or a change of field or rule, shows that the torus is meant."""
+        edit, world = self._timeline.last_edit, self._timeline.world
+        is_the_same_pattern = not edit.earlier or (
+            edit.by_hand and edit.about is edit.earlier.about
+        )
+        is_comparable = world.field == USUAL_FIELD and not world.rule.fills_empty_space
+        return self._has_guests and is_the_same_pattern and is_comparable
+
+    def _new_watch(self, edit: Edit) -> SeamWatch:
+        return SeamWatch(self._timeline.world_of(edit), self._first + edit.frame)
 
     def _identify(self, controls: Controls, _key: str) -> None:
         def steps() -> Iterator[float]:
             fate, _, remark = yield from self.fates(wants_data=False)
-            controls.say(f"{fate}; {remark}; T reruns it there" if remark else str(fate))
+            aside = f"{remark}; T reruns it there" if remark else fate.figures()
+            controls.say(f"{fate}; {aside}" if aside else str(fate))
 
         controls.work("identifying", steps())

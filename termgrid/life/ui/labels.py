@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from typing import TYPE_CHECKING, NamedTuple
 
+from termgrid.errors import InputError
 from termgrid.graphics.box import Box
 from termgrid.graphics.camera import with_margin
 from termgrid.graphics.canvas import SPACE, Canvas
@@ -70,6 +71,9 @@ class Labels:
     def _toggle(self, controls: Controls, _key: str) -> None:
         if self._in_force():
             self._counted = None
+        elif (newest := self._timeline.newest_edit) is not self._timeline.last_edit:
+            generation = self._start.pattern.generation + newest.frame
+            raise InputError(f"an edit lies ahead; go to generation {generation} first, or undo it")
         else:
             controls.paused = True
             controls.work("taking the census", self._count(controls))

@@ -68,7 +68,7 @@ def start_of(launch: Launch, source: Source | None, field: Field | None) -> Star
     launch.notes += pattern.notes
     is_usual = world.field == USUAL_FIELD and not (field or preferred or ":" in pattern.rule)
     is_downloaded = source is not None and not (pattern.is_typed or is_bundled(source.text))
-    is_out_of_place = is_usual and is_downloaded and not world.rule.fills_empty_space
+    is_out_of_place = is_usual and is_downloaded
     density = USUAL_DENSITY if options.random is None else options.random
     return Start(world, pattern, density, folders, is_usual, is_out_of_place)
 

@@ -123,7 +123,7 @@ class Workbench:
 
     def _ask_for_symmetry(self, controls: Controls, _key: str) -> None:
         def sow(text: str) -> None:
-            self._symmetry = symmetry_named(text or self._symmetry)
+            self._symmetry = symmetry_named(text)
             seed, generation = random.randrange(10**6), self._generation
             density = SMALL_SOUP_DENSITY
             about = About(soup_name(density, seed, self._symmetry))
@@ -135,7 +135,7 @@ class Workbench:
             self._replace(controls, sown, about, by_hand=True)
             self._navigator.camera = Camera()
 
-        controls.ask(f"symmetry ({' '.join(SYMMETRIES)}; Enter for {self._symmetry}):", sow)
+        controls.ask(f"symmetry ({' '.join(SYMMETRIES)}):", sow, self._symmetry)
 
     def _undo(self, controls: Controls, _key: str) -> None:
         frame = self._timeline.undo()

@@ -8,7 +8,7 @@ import numpy as np
 from termgrid.errors import InputError
 from termgrid.graphics.box import Box, Cell
 from termgrid.life.formats.writer import rle_text
-from termgrid.life.timeline import Timeline
+from termgrid.life.timeline import Edit, Timeline
 from termgrid.life.ui.editing.cursor import Cursor
 from termgrid.life.ui.editing.marks import Marks
 from termgrid.life.ui.editing.stamps import Patch, Stamp, bundled_stamps
@@ -35,6 +35,7 @@ class Editor:
         self._copied: Stamp | None = None
         self._corners: tuple[Cell, Cell] | None = None  # of the selection
         self._vacated: list[Patch] = []  # hides a selection while it is being moved
+        self._lifted_at: tuple[int, Edit] | None = None
         self._stroke: Stroke | None = None
         self._has_grid = False
         self._brush = 1
@@ -64,7 +65,7 @@ class Editor:
     def ghosts(self) -> list[Patch]:
         """What is about to be painted."""
         if self._stamp:
-            return [*self._vacated, self._stamp.at(self._cursor.cell, self._timeline.world.field)]
+            return [*self._vacating, self._stamp.at(self._cursor.cell, self._timeline.world.field)]
         return [self._stroke.patch()] if self._stroke else []
 
     @property
@@ -156,7 +157,7 @@ class Editor:
     def _copy(self, controls: Controls, _key: str) -> None:
         world = self._timeline.world
         if self._corners:
-            self._copied = self._selected()
+            self._copied = self._stamp or self._selected()
         shape = self._copied.shape() if self._copied and self._corners else world.shape()
         controls.copy(rle_text(shape, world.rule))
         again = "; V stamps them" if self._corners else ""
@@ -260,7 +261,16 @@ class Editor:
         if box := self._selection:
             controls.paused = True
             self._stamp, self._cursor.cell = self._selected(), box.center
-            self._vacated = self._erasure()
+            self._vacated, self._lifted_at = self._erasure(), self._now
+
+    @property
+    def _now(self) -> tuple[int, Edit]:
+        return self._timeline.frame, self._timeline.last_edit
+
+    @property
+    def _vacating(self) -> list[Patch]:
+        """In another generation other cells are there, so the move becomes a copy."""
+        return self._vacated if self._lifted_at == self._now else []
 
     def _clear(self, controls: Controls, _key: str) -> None:
         self._selected()  # an empty one would make an edit that changes nothing
@@ -304,6 +314,6 @@ class Editor:
         if self._stamp:
             patch = self._stamp.placed(self._cursor.cell, self._timeline.world)
             self._cursor.keep_in_view(controls)
-            self._paint(controls, *self._erasure(), patch)
+            self._paint(controls, *self._vacating, patch)
         if self._stamp_number is None:  # a bundled one stays in hand, to be placed again
             self._drop()
