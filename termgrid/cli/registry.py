@@ -3,8 +3,9 @@
 import inspect
 from collections.abc import Iterator, Sequence
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
-from typing import NamedTuple
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from termgrid.errors import InputError, describe_crash, quoted, suggestion
 from termgrid.files.source import Sample
@@ -12,12 +13,17 @@ from termgrid.files.streams import holding_prints
 from termgrid.graphics.text import without_controls
 from termgrid.scene import Scene
 
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
 GROUP = "termgrid.scenes"
 LIST_COMMAND = "list"
 
 
 @cache
-def _entry_points() -> dict[str, EntryPoint]:
+def _entry_points() -> dict[str, "EntryPoint"]:
+    from importlib.metadata import entry_points  # see `_shortcut_to`
+
     found: dict[str, EntryPoint] = {}
     for entry in entry_points(group=GROUP):
         # A plug-in cannot take over the name of a scene that ships with termgrid.
@@ -33,7 +39,17 @@ def scene_names() -> list[str]:
     return sorted(_entry_points())
 
 
+def _shortcut_to(name: str) -> type[Scene] | None:
+    """Reading the entry points is a quarter of our start-up, and no plug-in can take our names."""
+    packages = (path.parent.name for path in Path(__file__).parents[1].glob("*/scene.py"))
+    if name not in packages:
+        return None
+    return getattr(import_module(f"termgrid.{name}.scene"), f"{name.title()}Scene", None)
+
+
 def load_scene(name: str) -> type[Scene]:
+    if own := _shortcut_to(name):
+        return own
     names = scene_names()
     if name not in names:
         way_out = suggestion(name, [*names, LIST_COMMAND]) or f"; choose from {', '.join(names)}"

@@ -17,6 +17,9 @@ from termgrid.life.run import Run
 Change = Callable[[World], World]
 
 _MOST_CENSUSES = 32
+# Leaving out escaping ships is slow. Past these frames, they alone say whether the rest stays put.
+_EARLY_LOOKS = (2048, 4096)
+_SWAY = 32  # cells by which the box of a gun may differ between its phases
 _BYTES_FOR_EDITED_WORLDS = 128 * 2**20
 
 
@@ -119,7 +122,9 @@ class Timeline:
             yield from self._go(goal)
             return
         census_frames = self._census_frames(goal)
-        for frame in census_frames:
+        start = census_frames.start
+        looks = [start + n for n in _EARLY_LOOKS] if not self.world.field.is_finite else []
+        for frame in sorted({*census_frames, *looks}):
             if frame < goal and frame not in self._censuses:
                 yield from self._go(frame)
                 self._take_census()
@@ -165,8 +170,20 @@ class Timeline:
         self.frame, self.world = frame, world
 
     def _take_census(self) -> None:
-        bounds = None if self.world.field.is_finite else without_escapees(self.world)
+        bounds = None if self.world.field.is_finite else self._box_to_watch()
         self._censuses[self.frame] = Census(self.world.population, bounds)
+
+    def _box_to_watch(self) -> Box | None:
+        edit = self.last_edit
+        frames = [edit.fresh_start + n for n in _EARLY_LOOKS]
+        if self.frame <= frames[-1]:
+            return without_escapees(self.world)
+        early, late = (self._censuses.get(frame, Census(0, None)).bounds for frame in frames)
+        if early and late and edit.frame <= frames[0]:
+            both = early.union(late)
+            if max(both.width - early.width, both.height - early.height) <= _SWAY:
+                return both
+        return self.world.bounds()
 
     def _rewrite(self, frame: int, newest_edit: Edit) -> None:
         self.newest_edit = newest_edit

@@ -1,6 +1,5 @@
 """Noticing that a file is a program's output, frame after frame, and not one pattern."""
 
-import re
 from contextlib import suppress
 from itertools import islice, pairwise
 
@@ -14,7 +13,6 @@ from termgrid.life.checking.boards import Board, Layout, bare_rows
 from termgrid.life.checking.mistakes import step, table_of
 from termgrid.life.rule import LIFE
 
-_PATTERN_FILE = re.compile(r"\s*+(?:!|#[NCLP]|#MCell|\[M2\]|x\s*=\s*[0-9]+\s*,)")
 _SNIFFED = 100_000
 _FRAMES_COMPARED = 12
 _FEWEST_FRAMES = 3
@@ -23,8 +21,6 @@ _TALLEST_GROUP = 5  # people put a blank line after every five rows of one grid
 
 def looks_like_frames(text: str) -> bool:
     """Several grids of one size, under headings or codes, or else too tall or alike for groups."""
-    if _PATTERN_FILE.match(text):
-        return False
     splitter = Splitter()
     with suppress(InputError):
         events = islice(splitter.frames([text[:_SNIFFED]]), _FRAMES_COMPARED)

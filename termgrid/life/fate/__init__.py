@@ -1,7 +1,5 @@
 """What becomes of a pattern. The searches are tried in turn, the cheapest first."""
 
-from fractions import Fraction
-
 from termgrid.files.progress import Work, finish
 from termgrid.life.engines.world import World
 from termgrid.life.fate.answer import Fate
@@ -43,7 +41,7 @@ def _search_ash(world: World, first_generation: int) -> Work[Fate]:
 
     ash = yield from take_census(world, first_generation)
     settles = Fate("settles", from_generation=ash.settled, searched_to=ash.generation)
-    velocities = {tuple(Fraction(n, thing.period) for n in thing.shift) for thing in ash.objects}
+    velocities = {tuple(n / thing.period for n in thing.shift) for thing in ash.objects}
     if len(velocities) > 1:
         return settles
     fate = yield from search_repeat(world, first_generation, _EFFORT)

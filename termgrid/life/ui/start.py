@@ -1,6 +1,7 @@
 """From Life's options and input to the world that they describe."""
 
 import os
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,7 +9,6 @@ from termgrid.errors import InputError
 from termgrid.files.launch import Launch
 from termgrid.files.source import Source, blaming
 from termgrid.life.census.apgcode import is_apgcode, shape_of_apgcode
-from termgrid.life.checking.output import looks_like_frames
 from termgrid.life.engines.world import World
 from termgrid.life.field import USUAL_FIELD, Field
 from termgrid.life.formats.pattern import Pattern
@@ -19,6 +19,8 @@ from termgrid.life.rule import LIFE, Rule
 from termgrid.life.seeds import is_bundled
 from termgrid.life.shapes.shape import Shape
 from termgrid.life.soups import SMALL_SOUP_DENSITY, USUAL_DENSITY, small_soup, soup_name
+
+_PATTERN_FILE = re.compile(r"\s*+(?:!|#[NCLP]|#MCell|\[M2\]|x\s*=\s*[0-9]+\s*,)")
 
 
 class Start(NamedTuple):
@@ -46,7 +48,7 @@ def read_input(launch: Launch, stdin_is_taken: bool = False) -> Source | None:
     if name and is_apgcode(name) and not os.path.exists(name):  # noqa: PTH110  it never raises
         return Source(name, rle_text(shape_of_apgcode(name), LIFE))
     with launch.input(stdin_is_taken) as source:
-        if not chosen_field(launch) and looks_like_frames(source.text):
+        if not chosen_field(launch) and _is_output(source.text):
             way_out = "`termgrid play` shows them, and --field runs them as one tall pattern"
             raise InputError(f"looks like many frames of a program's output; {way_out}")
         return source
@@ -71,6 +73,14 @@ def start_of(launch: Launch, source: Source | None, field: Field | None) -> Star
     is_out_of_place = is_usual and is_downloaded
     density = USUAL_DENSITY if options.random is None else options.random
     return Start(world, pattern, density, folders, is_usual, is_out_of_place)
+
+
+def _is_output(text: str) -> bool:
+    if _PATTERN_FILE.match(text):
+        return False
+    from termgrid.life.checking.output import looks_like_frames  # pattern files do without it
+
+    return looks_like_frames(text)
 
 
 def _soup(launch: Launch, rule: Rule, field: Field) -> tuple[World, Pattern]:
