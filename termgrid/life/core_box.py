@@ -2,6 +2,14 @@
 
 A cell is part of a ship if all that is near it comes back shifted four generations later. Equal
 parts of the tree are looked at once, so a gun's endless stream costs little.
+
+The tree is walked in blocks of sixteen nodes, numbered in rows. Only the middle four are sorted;
+the rim is there because ships come from it and go to it.
+
+     0  1  2  3
+     4 [5  6] 7      A block of leaves is a tile. As bits, its cell (x, y) is bit x + y * _ROW,
+     8 [9 10] 11     so shifting by 1 moves cells across, and by _ROW moves them down.
+    12 13 14 15
 """
 
 from functools import lru_cache
@@ -17,14 +25,15 @@ from termgrid.life.shapes.shape import Shape
 _PERIOD = 4
 _STAYS = (0, 0)
 _SHIFTS = ((1, 1), (1, -1), (-1, 1), (-1, -1), (2, 0), (-2, 0), (0, 2), (0, -2))
-_NEAR = 3
+_NEAR = 3  # cells
 _EFFORT, _TILE_EFFORT = 3_000, 30  # a block of nodes costs 1
 
 _TILE = Box.centered(4 * LEAF_SIDE, 4 * LEAF_SIDE)
 _ROW = _TILE.width
-_MIDDLE = sum(
-    (2 ** (2 * LEAF_SIDE) - 1) << (y * _ROW + LEAF_SIDE) for y in range(LEAF_SIDE, 3 * LEAF_SIDE)
-)
+_WHOLE_ROW = (1 << _ROW) - 1
+_MIDDLE_OF_A_ROW = ((1 << (2 * LEAF_SIDE)) - 1) << LEAF_SIDE
+_MIDDLE = sum(_MIDDLE_OF_A_ROW << (y * _ROW) for y in range(LEAF_SIDE, 3 * LEAF_SIDE))
+_CORNERS = ((0, 0), (1, 0), (0, 1), (1, 1))
 
 Block = tuple[Node, ...]  # four rows of four: the middle four, and what surrounds them
 Boxes = dict[Cell, Box]  # around the cells of each shift, from the corner of a block's middle
@@ -87,21 +96,19 @@ class _Sorter:
 
     def _sort_tile(self, leaves: Block) -> Boxes:
         universe = self._shape.universe
-        quarters = (
-            universe.join(*leaves[n : n + 2], *leaves[n + 4 : n + 6]) for n in (0, 2, 8, 10)
-        )
+        quarters = (universe.join(*_square(leaves, 4, 2 * x, 2 * y, 2)) for x, y in _CORNERS)
         tile = PlaneWorld(Shape(universe, universe.join(*quarters)), self._rule)
         now, later = _bits(tile), _bits(tile.after(_PERIOD))
         staying, boxes = now & _MIDDLE, {}
         for right, down in _SHIFTS:
             offset = down * _ROW + right
             changed = now ^ (later >> offset if offset > 0 else later << -offset)
-            for step in (1, _ROW) * _NEAR:
-                changed |= changed << step | changed >> step
+            for step in (1, _ROW) * _NEAR:  # spread each change, across and down in turn
+                changed |= (changed << step) | (changed >> step)
             if ships := staying & ~changed:
                 boxes[right, down] = _box_of(ships)
                 staying &= changed
-        return boxes | {_STAYS: _box_of(staying)} if staying else boxes
+        return (boxes | {_STAYS: _box_of(staying)}) if staying else boxes
 
 
 def _split(nodes: Block, side: int) -> Block:
@@ -112,24 +119,25 @@ def _split(nodes: Block, side: int) -> Block:
 
 @lru_cache
 def _family_order(side: int) -> list[tuple[int, int]]:
+    """For each child in reading order, its parent, and which quarter of that it is."""
     places = range(2 * side)
-    return [(y // 2 * side + x // 2, y % 2 * 2 + x % 2) for y in places for x in places]
+    return [((y // 2) * side + (x // 2), (y % 2) * 2 + (x % 2)) for y in places for x in places]
 
 
 def _quarters(block: Block) -> list[tuple[Cell, Block]]:
     """A block of half the size around each occupied node in the middle, and where that lies."""
     fine, side, quarters = _split(block, 4), 1 << block[0].level, []
-    for x, y in ((0, 0), (1, 0), (0, 1), (1, 1)):
-        if block[4 * (y + 1) + x + 1].population:
-            n = 8 * (2 * y + 1) + 2 * x + 1
-            part = (
-                fine[n : n + 4]
-                + fine[n + 8 : n + 12]
-                + fine[n + 16 : n + 20]
-                + fine[n + 24 : n + 28]
-            )
+    for x, y in _CORNERS:
+        if block[4 * (y + 1) + (x + 1)].population:
+            part = _square(fine, 8, 2 * x + 1, 2 * y + 1, 4)
             quarters.append(((x * side, y * side), part))
     return quarters
+
+
+def _square(grid: Block, width: int, left: int, top: int, side: int) -> Block:
+    """Part of a grid of nodes that is laid out in rows of `width`."""
+    starts = (y * width + left for y in range(top, top + side))
+    return tuple([node for start in starts for node in grid[start : start + side]])
 
 
 def _bits(tile: World) -> int:
@@ -137,9 +145,13 @@ def _bits(tile: World) -> int:
 
 
 def _box_of(bits: int) -> Box:
-    top, last = ((bits & -bits).bit_length() - 1) // _ROW, (bits.bit_length() - 1) // _ROW
+    top, last = _lowest_bit(bits) // _ROW, (bits.bit_length() - 1) // _ROW
     columns = 0
     for y in range(top, last + 1):
-        columns |= (bits >> y * _ROW) % 2**_ROW
-    left = (columns & -columns).bit_length() - 1
+        columns |= (bits >> (y * _ROW)) & _WHOLE_ROW
+    left = _lowest_bit(columns)
     return Box(left - LEAF_SIDE, top - LEAF_SIDE, columns.bit_length() - left, last - top + 1)
+
+
+def _lowest_bit(bits: int) -> int:
+    return (bits & -bits).bit_length() - 1
