@@ -42,6 +42,11 @@ class Box(NamedTuple):
         right, bottom = max(self.right, other.right), max(self.bottom, other.bottom)
         return Box(left, top, right - left, bottom - top)
 
+    def overlap(self, other: "Box") -> "Box | None":
+        left, top = max(self.left, other.left), max(self.top, other.top)
+        width, height = min(self.right, other.right) - left, min(self.bottom, other.bottom) - top
+        return Box(left, top, width, height) if width > 0 and height > 0 else None
+
     def holds(self, other: "Box") -> bool:
         return self.union(other) == self
 

@@ -29,6 +29,7 @@ from termgrid.life.ui.editing.pasting import read_paste
 from termgrid.life.ui.forecast import Forecast
 from termgrid.life.ui.labels import Labels
 from termgrid.life.ui.picture import draw_surround, draw_world
+from termgrid.life.ui.portraits import portrait
 from termgrid.life.ui.start import Start, chosen_field, read_input, start_of
 from termgrid.life.ui.subject import subject_of
 from termgrid.life.ui.workbench import Workbench
@@ -93,13 +94,13 @@ class LifeScene(Scene):
     @classmethod
     def open(cls, launch: Launch) -> Scene | Report:
         options = launch.options
-        refuse_contradictions(options)
+        asks_for_an_answer = cls.answers_outright(options)  # which also refuses contradictions
         if options.check is not None:
             from termgrid.life.ui.check import check  # most runs do without all that
 
             return check(launch)
         prints_several = options.frames and not launch.animated
-        answers_outright = cls.answers_outright(options) or prints_several
+        answers_outright = asks_for_an_answer or prints_several
         start = start_of(launch, read_input(launch), chosen_field(launch))
         scene = cls(start, launch.animated and not answers_outright, launch.notes)
         if launch.is_preview:
@@ -166,7 +167,7 @@ class LifeScene(Scene):
         self._editor.on_mouse(controls, mouse)
 
     def on_paste(self, controls: Controls, text: str) -> None:
-        self._forecast.expect_a_guest()
+        self._forecast.note_a_paste()
         stamp, rule, notes = read_paste(text, self._workbench.rule_folders)
         self._editor.take_up(controls, stamp)
         message = "; ".join([f"pasted {len(stamp.xs):,} cells", *notes])
@@ -194,8 +195,6 @@ class LifeScene(Scene):
     def animation(self, launch: Launch) -> Animation | None:
         if not launch.options.cell_size:
             return None
-        from termgrid.life.ui.portraits import portrait  # most runs do without it
-
         frame = seek_start(self, launch.options.at)
         animation = portrait(self._timeline.world, frame, launch)
         self._note_the_seam(MAX_FRAME)  # its note may point to a loop that is only a wreck

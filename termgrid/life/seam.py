@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from termgrid.life.engines import make_world
+from termgrid.life.engines import on_the_plane
 from termgrid.life.engines.world import World
-from termgrid.life.field import Field
 
 _STRIDE = 16
 _MOST_GENERATIONS = 20_000
@@ -15,8 +14,7 @@ class SeamWatch:
 
     def __init__(self, on_torus: World, generation: int) -> None:
         self.differs_at: int | None = None  # in frames from the start
-        on_plane = make_world(on_torus.shape(), on_torus.rule, Field.infinite(), generation)
-        self._agreeing = on_torus, on_plane
+        self._agreeing = on_torus, on_the_plane(on_torus, generation)
         self._frame = 0
         self._stride = _STRIDE
 

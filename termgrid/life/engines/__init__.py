@@ -29,3 +29,8 @@ def make_world(shape: Shape, rule: Rule, field: Field, generation: int = 0) -> W
         cause = f"the rule {rule} has B0, which would fill an endless tube at once"
         raise InputError(f"{cause}; choose another --field")
     return ArrayWorld.from_shape(shape, rule, field)
+
+
+def on_the_plane(world: World, generation: int) -> World:
+    """The same cells under the same rule, with no edges."""
+    return PlaneWorld(world.shape(), world.rule, generation)

@@ -84,7 +84,7 @@ class ArrayWorld(World):
             box.top - (box.top - field.top) % side,
         )
         result = np.zeros((box.height, box.width))
-        seen = _overlap(self._box, Box(left, top, box.width * side, box.height * side))
+        seen = self._box.overlap(Box(left, top, box.width * side, box.height * side))
         if seen is None:
             return result
         rows = _square_starts(seen.top - top, seen.height, side)
@@ -188,15 +188,9 @@ def _bounds(cells: Cells, box: Box) -> Box | None:
 def _copied(cells: Cells, box: Box, wanted: Box) -> Cells:
     """The cells of `wanted`, which are blank outside the `box` that `cells` fill."""
     result = np.zeros((wanted.height, wanted.width), np.uint8)
-    if shared := _overlap(box, wanted):
+    if shared := box.overlap(wanted):
         result[_slices(shared, wanted)] = cells[_slices(shared, box)]
     return result
-
-
-def _overlap(one: Box, other: Box) -> Box | None:
-    left, top = max(one.left, other.left), max(one.top, other.top)
-    width, height = min(one.right, other.right) - left, min(one.bottom, other.bottom) - top
-    return Box(left, top, width, height) if width > 0 and height > 0 else None
 
 
 def _slices(part: Box, whole: Box) -> tuple[slice, slice]:

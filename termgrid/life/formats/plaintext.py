@@ -8,7 +8,8 @@ from termgrid.errors import InputError
 from termgrid.graphics.box import Box
 from termgrid.life.engines.world import World
 from termgrid.life.formats.pattern import ALIVE, BATCH
-from termgrid.life.formats.states import LETTERS, MOST_STATES
+from termgrid.life.formats.states import LETTERS
+from termgrid.life.rules.definition import MOST_STATES
 from termgrid.life.shapes.builder import MAX_CELLS
 
 _MARKS = np.frombuffer(f".{ALIVE}".encode(), np.uint8)

@@ -9,7 +9,8 @@ from termgrid.life.field import Field
 from termgrid.life.formats.comments import read_hash_comments
 from termgrid.life.formats.pattern import BATCH, Pattern
 from termgrid.life.formats.runs import shape_from_runs
-from termgrid.life.formats.states import LETTERS, MOST_STATES, PREFIXES, state_tag, states_of
+from termgrid.life.formats.states import LETTERS, PREFIXES, state_tag, states_of
+from termgrid.life.rules.definition import MOST_STATES
 from termgrid.life.shapes.shape import Shape
 
 # A rule may have spaces around its slash, and a comma in its field: `B3 / S23:T80, 25`.

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from termgrid.errors import InputError
 from termgrid.life.formats.pattern import MAX_SPAN
-from termgrid.life.formats.states import LETTERS, MOST_STATES, PREFIXES
+from termgrid.life.formats.states import LETTERS, PREFIXES
+from termgrid.life.rules.definition import MOST_STATES
 from termgrid.life.shapes.builder import ShapeBuilder, check_cell_count
 from termgrid.life.shapes.shape import Indices, Shape
 

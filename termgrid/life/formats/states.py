@@ -2,10 +2,10 @@
 
 from termgrid.errors import InputError
 from termgrid.life.rule import HISTORY_RULE, Rule
+from termgrid.life.rules.definition import MOST_STATES
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"  # states 1 to 24
 PREFIXES = "pqrstuvwxy"  # before a letter, each adds 24 more than the last; alone, state 1
-MOST_STATES = 256
 HISTORY_BOUNDARY = 6  # LifeHistory's last state, and the only one that changes what lives
 
 

@@ -1,13 +1,13 @@
-"""What the pattern becomes: its fate, its census, and whether the torus has spoilt it."""
+"""What the pattern becomes: its fate, and whether the torus has spoilt it."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
 from termgrid.files.progress import Work
-from termgrid.life.engines import make_world
+from termgrid.life.engines import on_the_plane
 from termgrid.life.fate import Fate, search_fate
-from termgrid.life.field import USUAL_FIELD, Field
+from termgrid.life.field import USUAL_FIELD
 from termgrid.life.seam import SeamWatch
 from termgrid.life.timeline import Edit, Timeline
 from termgrid.life.ui.start import Start
@@ -19,7 +19,7 @@ class Forecast:
         self._timeline = timeline
         self._start = start
         self._first = start.pattern.generation
-        self._has_guests = start.is_out_of_place  # patterns that were made for the plane
+        self._has_plane_patterns = start.is_out_of_place
         self._watch_after = lru_cache(maxsize=2)(self._new_watch)
 
     def bindings(self) -> Sequence[Binding]:
@@ -30,8 +30,9 @@ class Forecast:
         """Whether the torus is only the default, and has not mattered so far."""
         return self._is_at_risk and self.spoilt_from(self._timeline.frame) is None
 
-    def expect_a_guest(self) -> None:
-        self._has_guests = self._start.is_on_usual_field
+    def note_a_paste(self) -> None:
+        """Like a download, it was most likely made for the plane."""
+        self._has_plane_patterns = self._start.is_on_usual_field
 
     def watch_the_seam(self, frame: int) -> Iterator[None]:
         edit = self._timeline.last_edit
@@ -63,8 +64,7 @@ class Forecast:
         if not is_wanted or (world.rule.fills_empty_space and world.rule.states > 2):
             return fate, data, ""
         generation = self._first + edit.frame
-        on_plane = make_world(world.shape(), world.rule, Field.infinite(), generation)
-        there = yield from search_fate(on_plane, generation)
+        there = yield from search_fate(on_the_plane(world, generation), generation)
         data["on_plane"] = there._asdict()
         differs = self._is_at_risk and str(there) != str(fate)
         return fate, data, f"on the plane: {there}" if differs else ""
@@ -77,7 +77,7 @@ class Forecast:
             edit.by_hand and edit.about is edit.earlier.about
         )
         is_comparable = world.field == USUAL_FIELD and not world.rule.fills_empty_space
-        return self._has_guests and is_the_same_pattern and is_comparable
+        return self._has_plane_patterns and is_the_same_pattern and is_comparable
 
     def _new_watch(self, edit: Edit) -> SeamWatch:
         return SeamWatch(self._timeline.world_of(edit), self._first + edit.frame)

@@ -12,8 +12,8 @@ from termgrid.graphics.canvas import SPACE, Canvas
 from termgrid.graphics.color import Color
 from termgrid.graphics.style import Style
 from termgrid.graphics.viewport import Viewport
-from termgrid.life.engines import make_world
-from termgrid.life.field import USUAL_FIELD, Field
+from termgrid.life.engines import on_the_plane
+from termgrid.life.field import USUAL_FIELD
 from termgrid.life.timeline import Edit, Timeline
 from termgrid.life.ui.start import Start
 from termgrid.player.navigator import Navigator
@@ -88,7 +88,7 @@ class Labels:
         )
         needs_the_plane = self._start.is_on_usual_field and world.field == USUAL_FIELD
         if needs_the_plane:
-            world = make_world(world.shape(), world.rule, Field.infinite(), generation)
+            world = on_the_plane(world, generation)
         ash = yield from take_census(world, generation)
         if not ash.objects:
             controls.say(f"on the plane: {ash}" if needs_the_plane else str(ash))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termgrid.graphics.box import Box, Cell
+from termgrid.graphics.box import NO_BOX, Box, Cell
 from termgrid.graphics.canvas import SPACE, Canvas
 from termgrid.graphics.color import Color
 from termgrid.graphics.style import FAINT, Style
@@ -39,12 +39,11 @@ def draw_marks(canvas: Canvas, viewport: Viewport, marks: Marks) -> None:
 
 def _chars_of(box: Box, viewport: Viewport) -> Box:
     """The characters that show the part of `box` that is in view."""
-    view = viewport.cells.union(viewport.blocks)
-    left, top = max(box.left, view.left), max(box.top, view.top)
-    right, bottom = min(box.right, view.right), min(box.bottom, view.bottom)
-    if left >= right or top >= bottom:
-        return Box(0, 0, 0, 0)
-    return viewport.chars_of((left, top)).union(viewport.chars_of((right - 1, bottom - 1)))
+    seen = box.overlap(viewport.cells.union(viewport.blocks))
+    if seen is None:
+        return NO_BOX
+    first, last = (seen.left, seen.top), (seen.right - 1, seen.bottom - 1)
+    return viewport.chars_of(first).union(viewport.chars_of(last))
 
 
 def _draw_grid(area: Canvas, viewport: Viewport) -> None:
