@@ -1,4 +1,4 @@
-"""What release 0.1.0 printed and saved. `results.txt` and `saved/` are its own output."""
+"""What each release printed and saved. The folder named after its commit holds its own output."""
 
 import json
 import re
@@ -7,32 +7,39 @@ from pathlib import Path
 import pytest
 
 HERE = Path(__file__).parent
-TRANSCRIPT = re.findall(
-    r"(?ms)^\$ (.*?)\n(.*?)\[exit (\d+)\]\n", (HERE / "results.txt").read_text()
+RELEASES = ("a4ba464", "0ef19ca")
+TRANSCRIPTS = [
+    pytest.param(release, *row, id=f"{release} {row[0]}")
+    for release in RELEASES
+    for row in re.findall(
+        r"(?ms)^\$ (.*?)\n(.*?)\[exit (\d+)\]\n", (HERE / release / "results.txt").read_text()
+    )
+]
+each_saved_file = pytest.mark.parametrize(
+    ("path", "arguments", "world"),
+    [
+        pytest.param(HERE / release / "saved" / name, *about.values(), id=f"{release} {name}")
+        for release in RELEASES
+        for name, about in json.loads((HERE / release / "saved.json").read_text()).items()
+    ],
 )
-SAVED_BY = {
-    "torus.rle": "guns --at 100",
-    "plane.rle": "acorn --at 300",
-    "edges.cells": "glider --field 12x9 --no-wrap --rule B36/S23 --at 5",
-    "plane.cells": "glider --field infinite --at 41",
-    "empty.rle": "glider --field 3x3 --rule B/S --at 2",
-}
 
 
 def released_part(data, released):
-    """`data` without the fields that were added later."""
+    """Return `data` without the fields that were added later."""
     if isinstance(released, dict):
         return {name: released_part(data[name], value) for name, value in released.items()}
     return data
 
 
-def without_comments(path):
-    return [line for line in path.read_text().split("\n") if not re.match("#[CO] |!.* .* ", line)]
+def without_credits(path):
+    lines = path.read_text().splitlines()
+    return [line for line in lines if not re.match("#[NOC] |!.* .* ", line)]
 
 
-@pytest.mark.parametrize(("command", "out", "code"), TRANSCRIPT, ids=[row[0] for row in TRANSCRIPT])
-def test_results(run, monkeypatch, command, out, code):
-    monkeypatch.chdir(HERE)
+@pytest.mark.parametrize(("release", "command", "out", "code"), TRANSCRIPTS)
+def test_results(run, monkeypatch, release, command, out, code):
+    monkeypatch.chdir(HERE / release)
     result = run(*command.split())
     assert result.code == int(code)
     if "--json" in command:
@@ -43,13 +50,31 @@ def test_results(run, monkeypatch, command, out, code):
         assert result.out == out
 
 
-@pytest.mark.parametrize("name", SAVED_BY)
-def test_saving_gives_the_same_file_but_for_comments(run, tmp_path, name):
-    assert run("life", *SAVED_BY[name].split(), "--save", tmp_path / name).code == 0
-    assert without_comments(tmp_path / name) == without_comments(HERE / "saved" / name)
+@each_saved_file
+def test_saving_gives_the_same_file(run, tmp_path, monkeypatch, path, arguments, world):
+    monkeypatch.chdir(path.parents[1])
+    assert run("life", *arguments.split(), "--save", tmp_path / path.name).code == 0
+    if "a4ba464" in path.parts:  # which kept no credits
+        assert without_credits(tmp_path / path.name) == without_credits(path)
+    else:
+        assert (tmp_path / path.name).read_text() == path.read_text()
 
 
-@pytest.mark.parametrize("name", ["torus.rle", "plane.rle", "edges.cells"])
-def test_a_saved_file_opens_with_every_cell_in_its_place(run, tmp_path, name):
-    assert run("life", HERE / "saved" / name, "--save", tmp_path / name).code == 0
-    assert (tmp_path / name).read_text() == (HERE / "saved" / name).read_text()
+@each_saved_file
+def test_a_saved_file_opens_as_the_world_that_was_saved(run, tmp_path, path, arguments, world):
+    assert run("life", path, "--save", tmp_path / "opened.rle").code == 0
+    opened = without_credits(tmp_path / "opened.rle")
+    if path.name in ("plane.cells", "tube.cells"):  # which keep no place along an endless side
+        opened, world = ([re.sub(r"Pos=\S+", "", line) for line in w] for w in (opened, world))
+    assert opened == world
+
+
+@pytest.mark.parametrize("suffix", ["rle", "cells", "mc"])
+def test_credits_come_back(run, suffix):
+    out = run("life", HERE / "0ef19ca" / "saved" / f"credits.{suffix}", "--save", "-").out
+    assert out.splitlines()[1:5] == [
+        "#N Two blocks and a blinker",
+        "#O The termgrid tests",
+        "#C A comment of several words.",
+        "#C A second one: with a colon.",
+    ]

@@ -1,4 +1,4 @@
-"""The Python names that release 0.1.0's manual promises, used as it describes them."""
+"""The Python names that release a4ba464's manual promises, used as it describes them."""
 
 import json
 from importlib import import_module
@@ -8,7 +8,7 @@ import pytest
 
 from termgrid import Canvas, Color, Glyphs, Ink, InputError, Mouse, Report, Style, draw_grid
 
-HERE = Path(__file__).parent
+HERE = Path(__file__).parent / "a4ba464"
 NAMES = {
     "termgrid": "Binding Canvas Color Controls Glyphs Ink InputError Launch Mouse Report Sample"
     " Scene Source Style draw_grid",

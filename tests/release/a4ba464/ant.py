@@ -1,4 +1,4 @@
-"""The plug-in in the manual of release 0.1.0."""
+"""The plug-in in the manual of release a4ba464."""
 
 import numpy as np
 
