@@ -30,6 +30,8 @@ def files() -> Iterator[tuple[str, str, int]]:
     yield "refused: over 64 MiB", filled(".") + "O", 2
     yield "refused: 200 million cells of RLE", filled("b9o" * 2000 + "$\n"), 2
     yield "refused: scattered cells", "999999bo999$" * 1_500_000, 2
+    pieces = ["[", "[]", '"a', '\\"', "'''a", "/*", "[code]", "a=", "```\n"]
+    yield "refused: unclosed brackets and quotes", "".join(piece * 20_000 for piece in pieces), 2
 
 
 def main() -> None:

@@ -1,5 +1,7 @@
 import json
+import math
 import os
+import re
 import subprocess
 import sys
 from typing import NamedTuple
@@ -8,6 +10,9 @@ import pytest
 
 from termgrid.cli import main
 from tests.pty_app import TERMGRID, PtyApp
+
+# Progress appears only on a slow machine, so no test of a result may see it.
+PROGRESS = re.compile(r"(?m)^.*: \d+%\n")
 
 
 class Result(NamedTuple):
@@ -28,8 +33,9 @@ class Result(NamedTuple):
 
 
 @pytest.fixture
-def run(capsys):
+def run(capsys, monkeypatch):
     """The command in this process, which is quick. It must not read stdin."""
+    monkeypatch.setattr("termgrid.files.progress._QUIET_SECONDS", math.inf)
 
     def run(*arguments):
         try:
@@ -51,7 +57,7 @@ def spawn():
         done = subprocess.run(
             command, capture_output=True, text=True, timeout=60, **source, **options
         )
-        return Result(done.returncode, done.stdout, done.stderr)
+        return Result(done.returncode, done.stdout, PROGRESS.sub("", done.stderr))
 
     return spawn
 

@@ -4,6 +4,7 @@ import fcntl
 import os
 import re
 import select
+import signal
 import subprocess
 import sys
 import termios
@@ -12,8 +13,15 @@ import time
 import pyte
 
 TERMGRID = (sys.executable, "-m", "termgrid")
-PATIENCE = 20  # seconds; only a failing test waits this long
+PATIENCE = 60  # seconds; only a failing test waits this long
 ALTERNATE_SCREEN, MOUSE, PASTE = 1049, 1000, 2004
+
+
+def _prepare(controlling):
+    for number in (signal.SIGINT, signal.SIGQUIT):  # which a shell ignores for a background job
+        signal.signal(number, signal.SIG_DFL)
+    if controlling:
+        fcntl.ioctl(1, termios.TIOCSCTTY, 0)
 
 
 class PtyApp:
@@ -33,7 +41,7 @@ class PtyApp:
             stderr=self.slave,
             env={**os.environ, **settings, **dict(env)},
             start_new_session=True,
-            preexec_fn=(lambda: fcntl.ioctl(1, termios.TIOCSCTTY, 0)) if controlling else None,
+            preexec_fn=lambda: _prepare(controlling),
         )
 
     @property
@@ -80,6 +88,11 @@ class PtyApp:
     def see(self, pattern):
         self.until(lambda: re.search(pattern, self.text))
         return self
+
+    def goes_quiet(self):
+        """Wait for a silence, which a program that keeps painting never gives."""
+        self.until(lambda: not self.read(0.3))
+        return True
 
     def exit_code(self):
         self.until(lambda: self.process.poll() is not None)

@@ -31,11 +31,16 @@ def life_step(grid, wrap=(True, True), in_place=False, itself=False, born=(3,), 
     return new
 
 
-def life_run(seed, frames=12, size=(11, 16), **mistake):
+def by_columns(grid):
+    turned = life_step([list(column) for column in zip(*grid, strict=True)], in_place=True)
+    return [list(row) for row in zip(*turned, strict=True)]
+
+
+def life_run(seed, frames=12, size=(11, 16), step=life_step, **mistake):
     rng = random.Random(seed)
     grids = [[[int(rng.random() < 0.4) for _ in range(size[1])] for _ in range(size[0])]]
     while len(grids) < frames:
-        grids.append(life_step(grids[-1], **mistake))
+        grids.append(step(grids[-1], **mistake))
     return grids
 
 
@@ -93,12 +98,13 @@ def test_a_right_life_agrees_in_any_layout(check, layout, first):
         ("wraps-one-way", {"wrap": (False, True)}),
         ("in-place", {"in_place": True}),
         ("in-place", {"in_place": True, "wrap": (False, False)}),
+        ("in-place", {"step": by_columns}),
         ("counts-itself", {"itself": True}),
         ("other-rule", {"born": (3, 6)}),
         ("other-rule", {"survive": (2, 3, 4)}),
         ("unknown", {"in_place": True, "itself": True}),
     ],
-    ids=str,
+    ids=lambda value: value if isinstance(value, str) else " ".join(value),
 )
 def test_each_mistake_in_life_is_named(check, seed, cause, mistake):
     theirs, true = life_run(seed, **mistake), life_run(seed)

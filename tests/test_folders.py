@@ -91,3 +91,19 @@ def test_the_open_key_asks_about_edits_and_comes_back_to_them(terminal, folder):
     for keys, text in [*steps, ("\r", "pop 5"), ("q", "1 of 1")]:
         app.send(keys)
         app.see(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x=1,y=1\n40000000o!",
+        "x=1,y=1\n" + "o99999999999b" * 5000 + "!",
+        "x=1,y=1,rule=B3/S23:T8192,8192\no!",
+        "x=1,y=1,rule=B3/S23:T0,8000\no8000bo!",
+        "Step 1\n" + "\x1b[4000C#.\n" * 4000 + "Step 2\n#\n",
+    ],
+    ids=["a long run", "scattered", "a vast field", "a long tube", "cursor moves"],
+)
+def test_a_small_file_that_is_much_work_has_no_preview(folder, text):
+    (folder / "a.rle").write_text(text)
+    assert "too large to preview; Enter plays it" in rested(listed(folder))

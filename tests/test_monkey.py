@@ -10,11 +10,19 @@ from termgrid.player.settings import Display
 from termgrid.terminal.keyboard import Keyboard
 from termgrid.terminal.painter import Painter
 from tests.graphics.test_camera import Maze
-from tests.support import Clock, open_scene, player_of
+from tests.support import Clock, key, open_scene, player_of
 from tests.test_contract import SCENES
 
 OPENERS = {" ".join(command): lambda c=command: open_scene(*c) for command in SCENES}
 OPENERS |= {"menu": lambda: Menu(scene_items()), "plug-in": lambda: Maze(length=140)}
+MODAL = {
+    command: lambda command=command: open_scene(*command.split())
+    for command in (
+        *("life glider --field 12x9 --rule 345/2/4", "sled example", "sled example --check 18"),
+        *(f"frogger five-lanes {how}" for how in ("", "--play", "--moves ^^^^^^")),
+        "play maze --record unused.cast --frames 3",
+    )
+} | {"menu": OPENERS["menu"], "plug-in": OPENERS["plug-in"]}
 SEQUENCES = {
     **{"enter": "\r", "escape": "\x1b", "space": " ", "tab": "\t", "backspace": "\x7f"},
     **{"up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D"},
@@ -83,3 +91,48 @@ def test_nothing_crashes_and_no_file_is_written_unasked(name, seed, file, monkey
             question, answer = ("Overwrite", "y") if overwrote else ("save as", "enter")
             assert question in notice and events == [Key(answer)]
     assert not getattr(getattr(player.scene, "choice", None), "fault", "")
+
+
+class TickingClock(Clock):
+    """Each look at it takes time, so that long work is still under way at the next key."""
+
+    def __call__(self):
+        self.now += 0.005
+        return self.now
+
+
+def mode_of(player):
+    """Two states are one mode if the same keys are bound, and the same dialog or wait is on."""
+    if player._dialogs:
+        return type(player._dialogs[-1]).__name__, bool(player.scene.linger())
+    keys = frozenset(name for each in player.scene.bindings() for name in each.keys)
+    waits = bool(player._jobs), bool(player._playback.moment.lingering)
+    return (keys, waits) if waits[0] else (keys, waits, player.paused, player._navigator.has_moved)
+
+
+def keys_of(player):
+    bound = (name for layer in player.layers() for each in layer.bindings for name in each.keys)
+    return dict.fromkeys([*bound, *SEQUENCES, "y", "n", "1", "ctrl-u", "delete"])
+
+
+@pytest.mark.parametrize("name", MODAL)
+def test_every_key_in_every_mode_from_its_first_moment(name, tmp_path, monkeypatch):
+    """Each key is pressed in a new player. Whatever mode it leads to is then explored too."""
+    monkeypatch.chdir(tmp_path)
+
+    def after(keys):
+        player = player_of(MODAL[name](), (64, 14), TickingClock(), paused=False)
+        for each in keys:
+            player.handle(key(each))
+            player.update()
+        return player
+
+    ways, seen = [()], {mode_of(after(()))}
+    for way in ways:
+        for each in keys_of(after(way)):
+            player = after((*way, each))
+            if not player.finished and (mode := mode_of(player)) not in seen:
+                seen.add(mode)
+                ways.append((*way, each))
+            assert len(player.draw().lines()) == 14
+    assert len(ways) > 2

@@ -2,6 +2,7 @@ import json
 import os
 import random
 import re
+import signal
 import subprocess
 import sys
 import tracemalloc
@@ -46,6 +47,23 @@ def test_a_crash_first_saves_unsaved_work_and_says_where(terminal, plugin, file,
         pattern = read_pattern(rescued.read())
     assert (pattern.generation, open_world(pattern).population) == (1, 6)
     assert earlier.read_text() == "precious"
+
+
+@pytest.mark.parametrize("console", ["posix", "portable"])
+@pytest.mark.parametrize("ending", ["close", "SIGHUP", "SIGTERM", "SIGQUIT", "SIGINT"])
+def test_edits_are_rescued_however_it_is_ended(terminal, tmp_path, monkeypatch, ending, console):
+    monkeypatch.chdir(tmp_path)
+    app = terminal("life", "glider", "--paused", env={"TERMGRID_CONSOLE": console}).see("gen 0")
+    app.send("e\r")
+    app.see("pop 6")
+    if ending == "close":
+        app.hang_up()
+        assert app.process.wait(60) == 129
+    else:
+        app.process.send_signal(number := getattr(signal, ending))
+        assert app.exit_code() == 128 + number and app.is_restored()
+        assert b"your unsaved work is in" in app.output
+    assert read_pattern((tmp_path / "termgrid-rescued-1.rle").read_text()).shape.population == 6
 
 
 def test_a_crash_with_nothing_unsaved_writes_nothing(terminal, plugin, tmp_path, monkeypatch):

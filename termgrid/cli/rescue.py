@@ -1,4 +1,4 @@
-"""Saving a person's work when a scene crashes."""
+"""Saving a person's work when a scene crashes, or a signal ends it."""
 
 import tempfile
 from collections.abc import Iterator
@@ -6,17 +6,26 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
+from termgrid.files.streams import tell
 from termgrid.scene import Scene
+from termgrid.terminal.signals import Terminated, ignoring_signals
 
 
 @contextmanager
 def rescuing(scene: Scene) -> Iterator[None]:
-    """An error from the block gains a note of where the work went."""
+    """Save unsaved work if the block is cut short, and say where it went."""
     try:
         yield
     except Exception as error:
         if note := _rescue(scene):
             error.add_note(note)
+        raise
+    except (Terminated, KeyboardInterrupt) as ending:
+        with ignoring_signals():
+            # Ctrl-C is a way to quit, so it keeps only what q would have asked about.
+            is_wanted = isinstance(ending, Terminated) or scene.has_unsaved_work()
+            if is_wanted and (note := _rescue(scene)):
+                tell(note)
         raise
 
 

@@ -1,8 +1,10 @@
 """Where frames are kept: compressed, and on disk once there are many."""
 
+import io
 import tempfile
 from array import array
 from collections import deque
+from typing import BinaryIO
 
 from termgrid.errors import InputError
 from termgrid.film.frame import Frame
@@ -14,16 +16,24 @@ _BYTES_IN_MEMORY = 8 * 2**20
 
 
 class _Segment:
+    """The first is in memory. A file has no buffer, so a failed write spoils no earlier frame."""
+
     def __init__(self, first: int) -> None:
         self.first = first
         self.ends = array("Q", [0])
-        self.file = tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115
-        if first:  # there are many already
-            self.file.rollover()
+        self.file: BinaryIO = tempfile.TemporaryFile(buffering=0) if first else io.BytesIO()  # noqa: SIM115
 
     @property
     def is_full(self) -> bool:
-        return self.ends[-1] >= MAX_BYTES // _SEGMENTS or len(self.ends) > MAX_FRAMES // _SEGMENTS
+        most_bytes = MAX_BYTES // _SEGMENTS if self.first else _BYTES_IN_MEMORY
+        return self.ends[-1] >= most_bytes or len(self.ends) > MAX_FRAMES // _SEGMENTS
+
+    def append(self, packed: bytes) -> None:
+        self.file.seek(self.ends[-1])
+        written = 0
+        while written < len(packed):  # a disk that is nearly full takes a part before it fails
+            written += self.file.write(packed[written:])
+        self.ends.append(self.ends[-1] + written)
 
 
 class Reel:
@@ -40,18 +50,15 @@ class Reel:
     def append(self, packed: bytes) -> None:
         try:
             if self._segments[-1].is_full:
-                self._segments[-1].file.rollover()
                 self._segments.append(_Segment(self.count))
-            if len(self._segments) > _SEGMENTS:
-                self._segments.popleft().file.close()
-            segment = self._segments[-1]
-            segment.file.seek(segment.ends[-1])
-            segment.file.write(packed)
+            self._segments[-1].append(packed)
         except OSError as error:
-            cause = str(error.strerror).lower()
-            raise InputError(f"no more frames can be kept: {cause}; set TMPDIR") from None
-        segment.ends.append(segment.ends[-1] + len(packed))
+            cause = f"frames from {self.count} on cannot be kept: {str(error.strerror).lower()}"
+            raise InputError(f"{cause}; set TMPDIR to a folder with more room") from None
         self.count += 1
+        size = sum(segment.ends[-1] for segment in self._segments)
+        if len(self._segments) > 1 and (size > MAX_BYTES or self.count - self.oldest > MAX_FRAMES):
+            self._segments.popleft().file.close()
 
     def frame(self, number: int) -> Frame:
         segment = next(each for each in reversed(self._segments) if each.first <= number)

@@ -12,7 +12,8 @@ from termgrid.life.engines import make_world
 from termgrid.life.engines.world import World
 from termgrid.life.field import MAX_SIDE, USUAL_FIELD, Field
 from termgrid.life.formats.pattern import Pattern
-from termgrid.life.formats.states import HISTORY_BOUNDARY, is_history
+from termgrid.life.formats.states import HISTORY_BOUNDARY, states_of_marked
+from termgrid.life.hashlife.nodes import Cells
 from termgrid.life.rule import LIFE, Rule, full_history
 from termgrid.life.shapes.builder import shape_from_array
 from termgrid.life.shapes.shape import Shape
@@ -55,27 +56,50 @@ def _cells_and_rule(
     pattern: Pattern, chosen: Rule | None, folders: Sequence[Path]
 ) -> tuple[Shape, Rule]:
     """The rule to run, and cells that have only its states."""
-    name = pattern.rule.partition(":")[0]
-    rule = chosen or (Rule.parse(name, folders) if name else LIFE)
-    states = pattern.shape.states_used()
-    if is_history(name) and rule.states == 2:
-        # Without a boundary, the other states only mark cells, and Life's engines are faster.
-        if max(states, default=0) < HISTORY_BOUNDARY:
-            return pattern.shape.odd_states(), rule
-        rule = chosen or full_history()
+    name, shape = pattern.rule.partition(":")[0], pattern.shape
+    rule = chosen or _rule_of(pattern, name, folders)
+    states = shape.states_used()
+    if max(states, default=0) < states_of_marked(name) and rule.states == 2 and not rule.source:
+        # Without a boundary, the other states only mark cells, and the base's engines are faster.
+        if HISTORY_BOUNDARY not in states:
+            return shape.odd_states(), rule
+        rule, shape = chosen or full_history(rule), shape.with_states(_as_history)
+        states = shape.states_used()
     if lacking := [state for state in states if state >= rule.states]:
         state = min(lacking)
         cause = f"state {state} needs a rule with more states; {rule} has 0 to {rule.states - 1}"
         raise InputError(cause, *pattern.state_places.get(state, (None, None)))
-    return pattern.shape, rule
+    return shape, rule
+
+
+def _as_history(states: Cells) -> Cells:
+    """The further states of a Super rule are only more kinds of live and dead."""
+    return np.where(states > HISTORY_BOUNDARY, states % 2, states)
+
+
+def _rule_of(pattern: Pattern, name: str, folders: Sequence[Path]) -> Rule:
+    if pattern.rule_text:
+        from termgrid.life.rules.rule_file import RuleFile, find_rule  # plain rules skip this
+
+        if found := find_rule(name, folders, RuleFile(f"@RULE {name}", pattern.rule_text)):
+            return Rule.defined_by(found)
+    return Rule.parse(name, folders) if name else LIFE
+
+
+def is_rule_path(text: str) -> bool:
+    # Unlike Path.is_file, this never raises.
+    return text.strip().lower().endswith(".rule") or (os.sep in text and os.path.isfile(text))  # noqa: PTH113
 
 
 def typed_rule(text: str, folders: Sequence[Path]) -> Rule:
-    """A person, unlike a pattern, may also give the path of a `.rule` file."""
-    path = Path(text.strip()).expanduser() if text.strip().endswith(".rule") else None
-    if path and not os.path.isfile(path):  # noqa: PTH113  which never raises
+    """Read a rule that a person typed, who unlike a pattern may also give a file's path."""
+    if not is_rule_path(text):
+        return Rule.parse(text, folders)
+    from termgrid.life.rules.rule_file import read_rule_file  # plain rules skip this
+
+    if not os.path.isfile(path := os.path.expanduser(text.strip())):  # noqa: PTH111, PTH113
         raise InputError(f"there is no file {quoted(text)}")
-    return Rule.parse(path.stem, [path.parent]) if path else Rule.parse(text, folders)
+    return Rule.defined_by(read_rule_file(Path(path)))
 
 
 def rule_notes(rule: Rule, field: Field = USUAL_FIELD) -> list[str]:

@@ -1,8 +1,9 @@
 """A rule: what a cell becomes, given the nine cells around it."""
 
+import os
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,9 +39,11 @@ class Rule(NamedTuple):
         from termgrid.life.rules.reader import read_rule  # plain rules skip this import
 
         found = read_rule(text, folders)
-        if isinstance(found, Definition):
-            return cls(frozenset(), frozenset(), found)
-        return cls(*found)
+        return cls.defined_by(found) if isinstance(found, Definition) else cls(*found)
+
+    @classmethod
+    def defined_by(cls, definition: Definition) -> "Rule":
+        return cls(frozenset(), frozenset(), definition)
 
     def __str__(self) -> str:
         if self.definition:
@@ -71,6 +74,12 @@ class Rule(NamedTuple):
     def colors(self) -> Mapping[int, Color]:
         """The colours that the rule gives to its states, if it gives any."""
         return dict(self.definition.colors) if self.definition else {}
+
+    @property
+    def source(self) -> str:
+        """The rule as a .rule file, if it came from one."""
+        sections = self.definition.source if self.definition else ""
+        return sections and f"@RULE {self}\n{sections}"
 
     @property
     def is_life_like(self) -> bool:
@@ -105,12 +114,21 @@ class Rule(NamedTuple):
 LIFE = Rule()
 
 
-@cache
-def full_history() -> Rule:
-    """LifeHistory with all seven states. `Rule.parse` reads that name as plain Life."""
-    from termgrid.life.rules.built_in import life_history
+def rule_folders(beside: Path) -> tuple[Path, ...]:
+    """Return where `.rule` files are looked for, given the folder of the pattern."""
+    shared = os.environ.get("TERMGRID_RULES")
+    return (beside, Path(shared).expanduser()) if shared else (beside,)
 
-    return Rule(frozenset(), frozenset(), life_history())
+
+@lru_cache(maxsize=4)
+def full_history(base: Rule = LIFE) -> Rule:
+    """Return the History form of a rule, with all seven states. `Rule.parse` gives the base."""
+    from termgrid.life.rules.built_in import with_history
+
+    if not base.is_life_like:
+        raise InputError(f"boundary cells, in state 6, run only under a B/S rule, unlike {base}")
+    name = "LifeHistory" if base == LIFE else f"{base}History"
+    return Rule.defined_by(with_history(name, base.born, base.survive))
 
 
 @lru_cache(maxsize=64)

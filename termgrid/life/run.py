@@ -1,6 +1,7 @@
 """The future of one world, sought in any order within bounded memory."""
 
 from bisect import bisect_right
+from collections.abc import Callable
 from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 
 from termgrid.files.progress import Work
@@ -55,8 +56,10 @@ class Run(Generic[W]):
     must end in. From then on any generation is at most one gap of checkpoints away.
     """
 
-    def __init__(self, world: W) -> None:
+    def __init__(self, world: W, on_leap: Callable[[W, int], None] | None = None) -> None:
+        """`on_leap` is given each world that is reached, and its distance. It may raise."""
         self.world = world
+        self._on_leap = on_leap
         self.cycle: Cycle | None = None
         self._generation = self._furthest = 0
         self._is_finite = world.field.is_finite
@@ -96,6 +99,8 @@ class Run(Generic[W]):
                 self._discover()
                 if self.cycle:
                     target = self._start_toward(goal)
+            if self._on_leap:
+                self._on_leap(self.world, distance)
         return self._generation == target
 
     def _folded(self, generation: int) -> int:

@@ -63,10 +63,9 @@ class LifeScene(Scene):
     def __init__(self, start: Start, animated: bool, notes: list[str] | None = None) -> None:
         """A report adds to `notes`."""
         world, pattern = start.world, start.pattern
-        self.first_number = pattern.generation
         self._notes = [] if notes is None else notes
         about = About(pattern.name, pattern.description, pattern.author, tuple(pattern.comments))
-        self._timeline = Timeline(world, about, animated)
+        self._timeline = Timeline(world, about, animated, pattern.generation)
         self._navigator = Navigator(self._sight)
         self._editor = Editor(self._timeline, self._navigator)
         self._workbench = Workbench(self._timeline, self._navigator, start)
@@ -160,6 +159,10 @@ class LifeScene(Scene):
         return [*editing, *looking, *others]
 
     @property
+    def first_number(self) -> int:  # type: ignore[override]
+        return self._timeline.first_generation
+
+    @property
     def uses_hover(self) -> bool:  # type: ignore[override]
         return self._editor.mode == "stamping"
 
@@ -171,7 +174,7 @@ class LifeScene(Scene):
         stamp, rule, notes = read_paste(text, self._workbench.rule_folders)
         self._editor.take_up(controls, stamp)
         message = "; ".join([f"pasted {len(stamp.xs):,} cells", *notes])
-        advice = stamp.misfit(self._timeline.world.field) or "enter or a click places them"
+        advice = stamp.obstacle(self._timeline.world, rule) or "enter or a click places them"
         controls.say(f"{message}; {advice}")
         if rule:
             self._workbench.offer_rule(controls, rule, message)
@@ -202,7 +205,7 @@ class LifeScene(Scene):
 
     def report(self) -> Report:
         self._note_the_seam(self._timeline.frame)
-        return present(self._timeline, self.first_number)
+        return present(self._timeline)
 
     def _seeking(self, goal: int) -> Iterator[object]:
         """The seam is watched again afterwards, in case the way led past an edit."""
@@ -228,4 +231,4 @@ class LifeScene(Scene):
     def _answer(self, launch: Launch) -> Report:
         frame = seek_start(self, launch.options.at)
         self._note_the_seam(frame + (launch.options.frames or 1) - 1)
-        return answer(launch, self.first_number, self._timeline, self._workbench, self._forecast)
+        return answer(launch, self._timeline, self._workbench, self._forecast)

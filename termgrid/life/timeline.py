@@ -33,6 +33,7 @@ class Edit:
     earlier: "Edit | None" = None
     by_hand: bool = False
     fresh_start: int = 0  # the frame before which censuses describe another world
+    first_generation: int = 0  # what frame 0 is called
 
     def history(self) -> Iterator["Edit"]:
         """This one and those before it, the latest first."""
@@ -50,11 +51,15 @@ class Census(NamedTuple):
 class Timeline:
     """`frame` and `world` are the present; `previous` is the frame before, where it is known."""
 
-    def __init__(self, world: World, about: About, looks_back: bool = True) -> None:
+    def __init__(
+        self, world: World, about: About, looks_back: bool = True, first_generation: int = 0
+    ) -> None:
         self.frame = 0
         self.world = world
         self.previous: World | None = None
-        self.newest_edit = self._opening = Edit(0, lambda _: world, about)
+        self.newest_edit = self._opening = Edit(
+            0, lambda _: world, about, first_generation=first_generation
+        )
         self._first_world = world
         self._looks_back = looks_back  # only pictures need `previous` and `censuses`
         self._undone: list[tuple[int, Edit]] = []
@@ -67,6 +72,14 @@ class Timeline:
     def last_edit(self) -> Edit:
         """The one that the present follows from."""
         return self._edit_at(self.frame)
+
+    @property
+    def first_generation(self) -> int:
+        return self.newest_edit.first_generation
+
+    @property
+    def generation(self) -> int:
+        return self.first_generation + self.frame
 
     @property
     def period(self) -> int | None:
@@ -104,17 +117,26 @@ class Timeline:
         """
         earlier, world = self.last_edit, change(self.world)
         about, start = (earlier.about, earlier.fresh_start) if anew is None else (anew, self.frame)
-        self._undone.append((self.frame, self.newest_edit))
-        self._rewrite(self.frame, Edit(self.frame, change, about, earlier, by_hand, start))
-        self._remember(self.newest_edit, world)
+        edit = Edit(self.frame, change, about, earlier, by_hand, start, self.first_generation)
+        self._add(edit, world)
+
+    def start_over(self, make_world: Callable[[], World], about: About) -> None:
+        """Replace the whole timeline, until this is undone, by one that begins at generation 0."""
+        self._add(Edit(0, lambda _: make_world(), about, self._opening, by_hand=True), make_world())
+        self.frame, self.previous = 0, None
 
     def undo(self) -> int | None:
         """Take back the last edit and return its frame, to be sought; None if there is none."""
         if not self._undone:
             return None
         frame, newest_edit = self._undone.pop()
-        self._rewrite(frame, newest_edit)
+        self._rewrite(self.newest_edit.frame, newest_edit)
         return frame
+
+    def _add(self, edit: Edit, world: World) -> None:
+        self._undone.append((self.frame, self.newest_edit))
+        self._rewrite(edit.frame, edit)
+        self._remember(edit, world)
 
     def _visit_frames_for(self, goal: int) -> Iterator[None]:
         """A picture of `goal` also needs the censuses up to it, and the frame before it."""

@@ -92,6 +92,9 @@ class Playback:
         now = self._clock()
         if now > self._played_until:
             self._played_until = now - min((now - self._played_until) * self.fps, 1) / fps
+        else:  # it is lingering, and as many of the scene's seconds must be left as before
+            seconds_left = (self._played_until - now) * haste(self._scene, self.fps)
+            self._played_until = now + seconds_left / haste(self._scene, fps)
         self.fps, self.meter = fps, RateMeter(now)
 
     def go_to(self, frame: int) -> None:

@@ -17,6 +17,9 @@ class Writer(Protocol):
 
     def close(self, time: float) -> None: ...
 
+    def warning(self) -> str:
+        """Say what the file could not hold, if anything."""
+
 
 class CastWriter:
     def __init__(self, file: BinaryIO) -> None:
@@ -36,6 +39,9 @@ class CastWriter:
     def close(self, time: float) -> None:
         """A player stops at the last event, so this one gives the last picture its time."""
         self._write_line([round(time, 6), "o", RESET + self._corner + _SHOW_CURSOR])
+
+    def warning(self) -> str:
+        return ""
 
     def _write_line(self, value: object) -> None:
         self._file.write(json.dumps(value).encode() + b"\n")

@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
+from termgrid.errors import quoted
 from termgrid.files.progress import Work
 from termgrid.graphics.canvas import WIDE, Canvas
 from termgrid.graphics.color import Codes, rgb_of
 from termgrid.graphics.pixels import Animation
 from termgrid.graphics.style import BACKGROUND_SHIFT, BOLD_BIT, COLOR_BITS, REVERSE_BIT
-from termgrid.recording.lettering import CELL_HEIGHT, CELL_WIDTH, coverage
+from termgrid.recording.lettering import CELL_HEIGHT, CELL_WIDTH, can_draw, coverage
 
 Array = NDArray[Any]
 
@@ -28,6 +29,7 @@ class GifWriter:
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
+        self._codes_used: set[int] = set()
         self._cells: Array | None = None  # indexed [character or style, row, column]
         self._waiting: tuple[Image.Image, tuple[int, int], float] | None = None
 
@@ -35,6 +37,7 @@ class GifWriter:
         cells, before = _cells(canvas), self._cells
         changed = np.ones(cells.shape[1:], bool) if before is None else (cells != before).any(0)
         changed[0, 0] |= not changed.any()  # a frame cannot be empty
+        self._codes_used.update(np.unique(cells[0][changed]).tolist())
         rows, columns = changed.nonzero()
         top, left = int(rows.min()), int(columns.min())
         area = slice(top, rows.max() + 1), slice(left, columns.max() + 1)
@@ -47,6 +50,12 @@ class GifWriter:
     def close(self, time: float) -> None:
         self._write_waiting(until=time)
         self._file.write(_TRAILER)
+
+    def warning(self) -> str:
+        chars = {chr(abs(code) % WIDE) for code in self._codes_used}
+        lacking = "".join(sorted(char for char in chars if not can_draw(char)))
+        way_out = "so they are drawn as ?; a .cast file keeps them"
+        return lacking and f"no font that termgrid knows has {quoted(lacking)}, {way_out}"
 
     def _write_waiting(self, until: float) -> None:
         """A frame is written with its duration, which only the next one tells."""

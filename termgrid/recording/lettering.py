@@ -10,6 +10,8 @@ from PIL import Image, ImageDraw, ImageFont
 from termgrid.graphics.dots import BRAILLE_BITS
 from termgrid.graphics.text import char_width
 
+Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
+
 CELL_WIDTH, CELL_HEIGHT = 8, 16
 
 _SIZE, _BASELINE = 13, 12
@@ -17,6 +19,12 @@ _FONTS = {
     False: ("DejaVuSansMono.ttf", "Menlo.ttc", "LiberationMono-Regular.ttf"),
     True: ("DejaVuSansMono-Bold.ttf", "Menlo.ttc", "LiberationMono-Bold.ttf"),
 }
+# For what those lack.
+_WIDER_FONTS = (
+    *("DejaVuSans.ttf", "NotoSansCJK-Regular.ttc", "wqy-zenhei.ttc", "DroidSansFallbackFull.ttf"),
+    *("Symbola_hint.ttf", "unifont.otf", "unifont.ttf", "Arial Unicode.ttf"),
+)
+_NO_CHARACTER = "\uffff"  # so a font draws for it whatever it draws for one that it lacks
 _SHADES = {"░": 64, "▒": 128, "▓": 192}
 _ARMS = {"─": "lr", "│": "ud", "┌": "rd", "┐": "ld", "└": "ru", "┘": "lu"}
 _ARM_BOXES = {"l": (0, 8, 4, 8), "r": (4, 8, 7, 8), "u": (4, 0, 4, 8), "d": (4, 8, 4, 15)}
@@ -32,8 +40,14 @@ def coverage(char: str, bold: bool) -> NDArray[np.uint8]:
         for box in boxes:
             draw.rectangle(box, fill=255)
     elif char not in _SHADES:
-        draw.text((image.width / 2, _BASELINE), char, fill=255, font=_font(bold), anchor="ms")
+        font = _font_with(char, bold)
+        shown, font = (char, font) if font else ("?", _font_with("?", bold))
+        draw.text((image.width / 2, _BASELINE), shown, fill=255, font=font, anchor="ms")
     return np.asarray(image)
+
+
+def can_draw(char: str) -> bool:
+    return char in _SHADES or char == "▲" or bool(_boxes(char)) or bool(_font_with(char, False))
 
 
 def _boxes(char: str) -> list[tuple[int, int, int, int]]:
@@ -50,8 +64,21 @@ def _boxes(char: str) -> list[tuple[int, int, int, int]]:
 
 
 @cache
-def _font(bold: bool) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    for name in _FONTS[bold]:
-        with suppress(OSError):
-            return ImageFont.truetype(name, _SIZE)
-    return ImageFont.load_default(_SIZE - 1)
+def _font_with(char: str, bold: bool) -> Font | None:
+    for name in (*_FONTS[bold], *_FONTS[False], None, *_WIDER_FONTS):
+        font = _installed(name)
+        if font and (char.isascii() or _ink_of(char, font) != _ink_of(_NO_CHARACTER, font)):
+            return font
+    return None
+
+
+def _ink_of(char: str, font: Font) -> bytes:
+    return bytes(font.getmask(char))
+
+
+@cache
+def _installed(name: str | None) -> Font | None:
+    """None names Pillow's own font."""
+    with suppress(OSError):
+        return ImageFont.truetype(name, _SIZE) if name else ImageFont.load_default(_SIZE - 1)
+    return None

@@ -46,9 +46,11 @@ def record(scene: Scene, settings: Settings, display: Display, path: Path, glide
     with writing_whole(path) as file:
         first = seek_start(scene, settings.start)
         take = _Take(scene, settings, display, glides)
-        steps = take.steps(writer_for(path)(file), range(first, first + count, stride))
+        writer = writer_for(path)(file)
+        steps = take.steps(writer, range(first, first + count, stride))
         last, seconds = finish(steps, f"recording {path.name}")
-    return f"recorded frames {first} to {last}, {seconds:.1f} s, in {path}"
+    note = f"recorded frames {first} to {last}, {seconds:.1f} s, in {path}"
+    return "; ".join(filter(None, [note, writer.warning()]))
 
 
 def record_pixels(animation: Animation, fps: float, path: Path) -> str:

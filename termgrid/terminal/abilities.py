@@ -29,11 +29,19 @@ def count_colors(known_name: str, known_colors: int) -> int:
     by_name = next((n for part, n in _COLORS_BY_NAME.items() if re.search(part, name)), None)
     if os.environ.get("NO_COLOR") or by_name == 0:
         return 0
-    # COLORTERM outlives a change of TERM, as inside screen, so it only adds to 256 colours.
-    if by_name == 256 and os.environ.get("COLORTERM") in ("truecolor", "24bit"):
-        return TRUE_COLORS
     colors = by_name or (known_colors if known_name == name else _BASIC_COLORS)
+    # COLORTERM outlives a change of TERM, as inside screen, so it only adds to 256 colours.
+    if colors == 256 and os.environ.get("COLORTERM") in ("truecolor", "24bit"):
+        return TRUE_COLORS
     return max(depth for depth in (0, 8, 16, 256, TRUE_COLORS) if depth <= colors)
+
+
+def is_gnu_screen() -> bool:
+    """tmux may call itself screen too, and over ssh only TERM comes along."""
+    name, variables = os.environ.get("TERM", ""), os.environ
+    if variables.get("STY"):
+        return not name.startswith("tmux")
+    return name.startswith("screen") and not variables.get("TMUX")
 
 
 def encoding() -> str:

@@ -5,7 +5,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from blessed import Terminal
 
@@ -65,8 +65,19 @@ def open_keyboard() -> int:
         return os.dup(STDOUT)
 
 
+def blessed_terminal(**options: Any) -> Terminal:
+    """Build blessed's `Terminal` without the variables that would mislead it.
+
+    Under NO_COLOR it drops the alternate screen and the names of keys, and under COLORTERM it
+    claims RGB for any terminal. It asks Apple's terminal nothing; any other it may wait ten
+    seconds for.
+    """
+    with _environment(NO_COLOR=None, COLORTERM=None, TERM_PROGRAM="Apple_Terminal"):
+        return Terminal(**options)
+
+
 @contextmanager
-def environment(**changes: str | None) -> Iterator[None]:
+def _environment(**changes: str | None) -> Iterator[None]:
     """blessed takes some settings from nowhere else. None hides a variable."""
     found = {name: os.environ.get(name) for name in changes}
     try:

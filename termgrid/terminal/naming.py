@@ -9,6 +9,7 @@ from blessed import Terminal
 
 from termgrid.player.events import Key
 from termgrid.scene import Mouse, MouseKind
+from termgrid.terminal.console import blessed_terminal
 
 _CHARACTERS = {
     " ": "space",
@@ -84,4 +85,4 @@ def _named(sequence: str, kind: str) -> Key | None:
 @cache
 def _terminal(kind: str) -> Terminal:
     """With no keyboard of its own, it reads only what it is given."""
-    return Terminal(kind, io.StringIO(), force_styling=True)
+    return blessed_terminal(kind=kind, stream=io.StringIO(), force_styling=True)

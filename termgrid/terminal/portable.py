@@ -10,14 +10,12 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from blessed import Terminal
-
 from termgrid.terminal.console import (
     READ_SIZE,
     STDIN,
     Arrival,
     Console,
-    environment,
+    blessed_terminal,
     open_keyboard,
 )
 from termgrid.terminal.signals import HANG_UP, Terminated
@@ -25,18 +23,13 @@ from termgrid.terminal.signals import HANG_UP, Terminated
 _LONGEST_SLEEP = 0.1  # a resize is noticed within this
 _LONGEST_SLEEP_WITH_INPUT = 0.02
 _SIZES = 2**16  # blessed reads a side of 32768 or more as negative
-# Asked for Latin-1, blessed gives a byte as a character; Windows has only characters to give.
-_KEY_ENCODING = "utf-8" if os.name == "nt" else "latin-1"
 
 
 class PortableConsole(Console):
     def __init__(self, resources: ExitStack) -> None:
         super().__init__()
         _put_keyboard_on_stdin(resources)
-        # blessed asks Apple's terminal nothing; any other it may wait ten seconds for. Under
-        # NO_COLOR it would drop the alternate screen too.
-        with environment(NO_COLOR=None, TERM_PROGRAM="Apple_Terminal"):
-            self.terminal = Terminal()
+        self.terminal = blessed_terminal()
 
     def size(self) -> tuple[int, int]:
         return self.terminal.width % _SIZES, self.terminal.height % _SIZES
@@ -61,9 +54,8 @@ class PortableConsole(Console):
                 keys += self.terminal.getch(decode_latin1=True)
         except (EOFError, OSError):
             raise Terminated(HANG_UP) from None
-        return Arrival(
-            keys.encode(_KEY_ENCODING, "ignore"), _is_ready(other), may_have_resized=True
-        )
+        # Asked for Latin-1, blessed gives each byte as a character, on Windows too.
+        return Arrival(keys.encode("latin-1", "ignore"), _is_ready(other), may_have_resized=True)
 
 
 def _wait_for_foreground() -> None:

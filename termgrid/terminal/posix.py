@@ -9,14 +9,12 @@ import tty
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from blessed import Terminal
-
 from termgrid.terminal.console import (
     READ_SIZE,
     STDOUT,
     Arrival,
     Console,
-    environment,
+    blessed_terminal,
     open_keyboard,
 )
 from termgrid.terminal.signals import HANG_UP, Terminated
@@ -30,10 +28,8 @@ class PosixConsole(Console):
         self._keys = open_keyboard()
         resources.callback(os.close, self._keys)
         self._wakeup = _wakeup_pipe(resources)
-        # Given a stream other than sys.stdout, blessed leaves the keyboard alone and asks the
-        # terminal nothing. Under NO_COLOR it would drop the alternate screen too.
-        with environment(NO_COLOR=None):
-            self.terminal = Terminal(stream=os.fdopen(STDOUT, "w", closefd=False))
+        # Given a stream other than sys.stdout, blessed leaves the keyboard alone.
+        self.terminal = blessed_terminal(stream=os.fdopen(STDOUT, "w", closefd=False))
 
     def size(self) -> tuple[int, int]:
         try:

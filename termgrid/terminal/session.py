@@ -26,6 +26,7 @@ from termgrid.terminal.signals import (
 )
 
 _LARGEST_SIDE = 2000  # a pty can claim any size
+_SCREEN_PIECE = 200  # characters; the oldest GNU screens take 256
 _SUSPEND = Key("z", ctrl=True)
 # blessed would ask before it set any of these, and tmux does not answer.
 _BRACKETED_PASTE = (2004,)
@@ -78,8 +79,13 @@ class Session:
             self._write(switch_off + _switched(_MOUSE_MODES[pointer], "h"))
 
     def copy(self, text: str) -> None:
-        """OSC 52, which reaches the person's own clipboard even over ssh."""
-        self._write(f"\x1b]52;c;{b64encode(text.encode()).decode()}\a")
+        """Send OSC 52, which reaches the person's own clipboard even over ssh."""
+        request = f"\x1b]52;c;{b64encode(text.encode()).decode()}\a"
+        if abilities.is_gnu_screen():
+            # It hands on only what is wrapped for it, and prints the rest of any long string.
+            starts = range(0, len(request), _SCREEN_PIECE)
+            request = "".join(f"\x1bP{request[n : n + _SCREEN_PIECE]}\x1b\\" for n in starts)
+        self._write(request)
 
     def paint(self, canvas: Canvas, due: float) -> None:
         """Show it at that time, or sooner if anything happens first."""

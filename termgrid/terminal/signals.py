@@ -2,8 +2,9 @@
 
 import os
 import signal
+import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from types import FrameType
 
 Handler = Callable[[int, FrameType | None], None] | signal.Handlers
@@ -34,6 +35,8 @@ def unwinding_on_signals() -> Iterator[None]:
 
     def terminate(number: int, _frame: FrameType | None) -> None:
         nonlocal has_begun
+        # A terminal that closes fails our read, and sends its signal a moment later.
+        has_begun |= isinstance(sys.exception(), Terminated)
         if number == signal.SIGINT and not has_begun:
             raise KeyboardInterrupt
         if not has_begun:  # a second signal must not cut the clean-up short
@@ -43,6 +46,11 @@ def unwinding_on_signals() -> Iterator[None]:
     not_ignored = [n for n in _ENDING if signal.getsignal(n) is not signal.SIG_IGN]  # as by nohup
     with _handled(not_ignored, terminate):
         yield
+
+
+def ignoring_signals() -> AbstractContextManager[None]:
+    """Return a block that no signal but SIGKILL can end."""
+    return _handled(_ENDING, signal.SIG_IGN)
 
 
 @contextmanager

@@ -2,7 +2,6 @@
 
 import json
 import random
-import time
 
 import numpy as np
 import pytest
@@ -201,15 +200,12 @@ def test_five_lines_of_traffic_are_never_a_wrapping():
     assert "as vehicles" in notes[0]
 
 
-@pytest.mark.parametrize("piece", ["[", "[]", '"', '\\"', "'''a", "/*", "[code]", "a=", "```\n"])
-def test_hostile_text_is_soon_over(piece):
-    start = time.process_time()
-    for read in (read_pattern, read_forest, read_traffic):
-        try:
+@pytest.mark.parametrize("piece", ["[", "[]", '"a', '\\"', "'''a", "/*", "[code]", "a=", "```\n"])
+def test_hostile_text_is_no_pattern_and_no_forest(piece):
+    """How soon it is refused is measured in benchmarks/limits.py."""
+    for read in (read_pattern, read_forest):
+        with pytest.raises(InputError, match=r"\A.*\Z"):
             read("[" * 40 + piece * 20_000 + "]" * 40)
-        except InputError as error:
-            assert "\n" not in str(error)
-    assert time.process_time() - start < 3
 
 
 def test_damaged_wrappings_give_a_result_or_an_error():

@@ -140,3 +140,8 @@ def test_refusals(run, file):
     assert "input.txt: has no frames" in run("play", file("\n\x1b[2J\n")).refusal
     assert "is a picture" in run("play", file(b"\x89PNG\r\n\x1a\n")).refusal
     assert "--rows" in run("play", file(("#" * 99 + "\n") * 200_000)).refusal
+
+
+def test_the_cursor_goes_left_and_bold_ends():
+    (page,) = pages(["abc\x1b[2DX\n\x1b[1m#\x1b[22m#\n"])
+    assert page.rows() == ["aXc", "##"] and page.styles[1, :2].tolist() == [BOLD_BIT, 0]

@@ -1,15 +1,25 @@
 import os
-from itertools import count
+import re
+import threading
 
 import numpy as np
 import pytest
 
 from termgrid import Glyphs, Style
+from termgrid.files.frames.splitter import Drafts, Text
 from termgrid.files.progress import finish
 from termgrid.film.feed import FRAMES_AHEAD, Feed
 from termgrid.film.ui.projector import Projector
 from termgrid.graphics.style import REVERSE_BIT
 from tests.support import player_of, press, screen, shown
+
+FILLS_THE_DISK = """
+import resource, numpy as np
+resource.setrlimit(resource.RLIMIT_FSIZE, (1_000_000, 1_000_000))
+def frames():
+    for number in range(400):
+        yield np.random.default_rng(number).random((100, 100)), f"number {number}"
+"""
 
 
 def watching(frames, size=(40, 8), **settings):
@@ -87,18 +97,56 @@ def test_past_the_limit_the_oldest_frames_go_with_a_note(monkeypatch):
     monkeypatch.setattr("termgrid.film.reel.MAX_FRAMES", 160)
     monkeypatch.setattr("termgrid.film.reel._BYTES_IN_MEMORY", 300)
     player = watching(([f"<{n}>"] for n in range(500)), (80, 8))
-    assert "<340>" in shown(player) and "frames before 340 are gone" in screen(player)[-1]
-    assert all(f"<{n}>" in shown(press(player, f"g{n}", "enter")) for n in (499, 341, 400))
+    assert "<342>" in shown(player) and "frames before 342 are gone" in screen(player)[-1]
+    assert all(f"<{n}>" in shown(press(player, f"g{n}", "enter")) for n in (499, 343, 400))
 
 
-def test_a_producer_is_held_back_until_a_later_frame_is_wanted():
-    made = count()
-    feed = Feed([str(next(made))] for _ in count())
+def test_a_producer_is_held_back_until_a_later_frame_is_wanted(monkeypatch):
+    made, is_held = [], threading.Event()
+
+    class Watched(threading.Condition):
+        def wait(self, timeout=None):
+            is_held.set()
+            return super().wait(timeout)
+
+    def frames():
+        for number in range(3000):
+            made.append(number)
+            yield [str(number)]
+        is_held.set()
+
+    monkeypatch.setattr("termgrid.film.feed.threading.Condition", Watched)
+    feed = Feed(frames())
+    monkeypatch.undo()
     feed.start()
-    player = player_of(Projector(feed, "test"))
-    assert "2000" in screen(press(player, "g2000", "enter"))[6]
+    assert is_held.wait(60) and len(made) == FRAMES_AHEAD
+    assert "2000" in screen(press(player_of(Projector(feed, "test")), "g2000", "enter"))[6]
     feed.close()
-    assert next(made) <= 2002 + FRAMES_AHEAD
+    assert len(made) <= 2002 + FRAMES_AHEAD
+
+
+def test_a_draft_gives_way_to_the_frame_that_it_stood_for():
+    first, second = Text("#.", 0), Text(".#", 0)
+    feed = Feed(iter([Drafts([first, second]), first, second, ["end"]]))
+    finish(feed.fetch(1))
+    assert feed.count == 2 and not feed.has_ended
+
+
+def test_a_cell_that_stays_without_a_value_has_not_changed():
+    player = watching([[[np.nan, 1.0, np.nan]], [[np.nan, 1.0, 2.0]]])
+    assert press(player, ".").scene._still.changed.tolist() == [[False, False, True]]
+
+
+def test_frames_stay_watchable_when_the_disk_is_full(terminal, file):
+    script = file(FILLS_THE_DISK, "floats.py")
+    app = terminal("play", script, "--fps", "max").see("frames from [0-9]+ on cannot be kept: file")
+    last = int(re.search("from ([0-9]+) on", app.text)[1]) - 1
+    app.send(" ")
+    for frame in (0, last // 2, last):
+        app.see("paused").send(f"g{frame}\r")
+        app.see(rf"(?s)number {frame}\b.*frame {frame} ")
+    app.send("q")
+    assert app.exit_code() == 2 and b"set TMPDIR" in app.output and app.is_restored()
 
 
 @pytest.mark.parametrize("console", ["posix", "portable"])
@@ -110,8 +158,7 @@ def test_a_pipe_plays_as_it_arrives_and_says_when_it_ends(terminal, console):
     for number in range(7):
         os.write(writer, f"\x1b[2J\x1b[HTick {number}\n\x1b]0;x\a<{'#' * number}>\n".encode())
         app.see(f"(?s)Tick {number}.*<{'#' * number}>.*waiting")
-    app.read(0.1)
-    assert not app.read(0.3) and b"\x1b]" not in app.output
+    assert app.goes_quiet() and b"\x1b]" not in app.output
     os.close(writer)
     app.see(r"end \| 7 frames, input ended").send("r q")
     assert app.exit_code() == 0 and app.is_restored()

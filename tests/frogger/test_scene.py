@@ -260,7 +260,7 @@ def test_a_countdown_comes_first_and_keys_do_not_hurry_the_traffic(file):
 def test_arrows_hop_in_real_time_on_a_terminal(terminal):
     app = terminal("frogger", "motorway", "--play", "--fps", 10).see(r"frame [1-9]")
     app.send("\x1b[D\x1b[C")
-    app.see(r"moves made +\.+<>")
+    app.see(r"moves made +\.+<\.?>")
     assert "paused" not in app.text
 
 
@@ -269,3 +269,13 @@ def test_play_names_the_best_score_even_when_hints_aim_for_crossings(run, file):
     assert run("frogger", road, "--goal", "crossings", "--json").json["score"] == 23
     assert run("frogger", road, "--json").json["score"] == 25
     assert "the best score is 25" in shown(watch("frogger", road, "--play", "--goal", "crossings"))
+
+
+@pytest.mark.parametrize("keys", ["+", "-", "+++++-", "+" * 12])
+def test_changing_speed_in_the_countdown_keeps_its_digit(keys):
+    clock = Clock()
+    player = player_of(open_scene("frogger", "five-lanes", "--play"), (80, 24), clock, paused=False)
+    player.update()
+    before = screen(player)[:-1]
+    press(player, keys).update()
+    assert "get ready" in "".join(before) and screen(player)[:-1] == before

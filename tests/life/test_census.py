@@ -148,3 +148,11 @@ def things_in(world):
     """The objects as they stand, or None if it has not settled yet."""
     ash = finish(take_census(world))
     return ash.objects if ash.settled == 0 else None
+
+
+@pytest.mark.parametrize("lane", range(-9, 10))
+def test_a_glider_that_will_only_graze_a_block_has_not_settled(lane):
+    cells = GLIDER | moved(BLOCK, 60 + lane, 60)
+    apart = world_of(GLIDER, field=PLANE).after(400).cells() | moved(BLOCK, 60 + lane, 60)
+    world = world_of(cells, field=PLANE)
+    assert (census(world).settled == 0) == (world.after(400).cells() == apart)

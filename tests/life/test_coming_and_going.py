@@ -1,6 +1,7 @@
 """What Life takes in and sends on, and what it says when the torus spoils a pattern."""
 
 import base64
+import re
 
 import numpy as np
 import pytest
@@ -114,7 +115,7 @@ def test_a_small_soup_is_on_the_plane_and_its_name_gives_it_again(run):
 
 def test_a_pasted_or_edited_pattern_is_watched_too(file):
     pasted = press(watch("life", "glider"), "c", Paste(GUN), "enter", "e")
-    assert "on the plane: gun, period 30" in shown(press(pasted, "i"))
+    assert re.search(r"on the torus: .*; on the plane: gun,\speriod 30", shown(press(pasted, "i")))
     edited = press(watch("life", file(GUN)), "e", "enter", "enter", "e")
     for player in (pasted, edited):
         assert "hit the seam" in shown(press(player, "g", *"1000", "enter"))
@@ -131,3 +132,9 @@ def test_a_selection_carried_to_another_generation_erases_nothing():
     player = press(watch("life", "acorn"), "e", "A", "enter", "g", *"30", "enter")
     before = player.scene._timeline.world.cells()
     assert press(player, *["up"] * 8, "enter").scene._timeline.world.cells() > before
+
+
+def test_each_figure_of_a_wrecked_gun_says_whose_it_is(run, file):
+    plane, torus = run("life", file(GUN), "--identify").err.splitlines()
+    assert plane == "termgrid: on the plane: gun, period 30"
+    assert torus.startswith("on the torus: heat ")

@@ -1,13 +1,16 @@
 import random
-import time
 
 import pytest
 
 from termgrid.files.progress import finish
 from termgrid.life import Field, identify, open_world, read_pattern, soup
+from termgrid.life.effort import SECOND, Effort
+from termgrid.life.fate import repeats
 from termgrid.life.fate.changes import differences
 from termgrid.life.fate.growth import GrowthSearch
-from tests.life.reference import GLIDER, PLANE, USUAL, moved, step, world_of
+from tests.life.reference import GLIDER, PLANE, USUAL, moved, random_cells, step, world_of
+
+SHUTTLE = "2bo4bo$2ob4ob2o$2bo4bo$16bo$17b2o8bo4bo$16b2o7b2ob4ob2o$27bo4bo!"
 
 
 @pytest.mark.parametrize("field", [USUAL, Field(150, 120), PLANE], ids=str)
@@ -46,7 +49,7 @@ def test_at_a_dead_edge_a_glider_ends_as_a_block():
 
 
 def test_the_search_is_bounded(run, monkeypatch):
-    monkeypatch.setattr("termgrid.life.fate._EFFORT", 500)
+    monkeypatch.setattr("termgrid.life.fate._EFFORT", 3000)
     fate = run("life", "methuselahs", "--identify", "--json").json["fate"]
     assert fate["kind"] == "unknown" and fate["period"] is fate["from_generation"] is None
     late = run("life", "methuselahs", "--identify", "--at", 3000).out
@@ -69,16 +72,61 @@ def test_json_counts_from_the_files_generation(run, file):
     }
 
 
-def test_a_thin_torus_is_searched_about_as_quickly_as_a_square(monkeypatch):
-    monkeypatch.setattr("termgrid.life.fate._EFFORT", 300)
+@pytest.mark.parametrize("field", [Field(8192, 1), Field(1, 8192)], ids=str)
+def test_a_thin_torus_is_cut_in_few_places_to_be_compared(field, monkeypatch):
+    cuts = []
+    monkeypatch.setattr(repeats, "_digest_from", lambda corner, *_: cuts.append(corner) or b"")
+    repeats._signature(soup(0.3, 1, field))
+    assert len(cuts) == 1
 
-    def seconds(field):
-        world, start = soup(0.3, 1, field), time.process_time()
-        assert identify(world).kind == "unknown"
-        return time.process_time() - start
 
-    square = seconds(Field(90, 91))
-    assert max(seconds(Field(8192, 1)), seconds(Field(1, 8192))) < 10 * square + 0.05
+def plain_fate(cells, field):
+    """Return the period and the first generation of the cycle, going by cells in the same place."""
+    seen = {}
+    while (key := frozenset(cells)) not in seen:
+        seen[key], cells = len(seen), step(cells, field=field)
+    return len(seen) - seen[key], seen[key]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_period_and_its_start_agree_with_a_plain_search(seed):
+    rng = random.Random(seed)
+    field = Field(rng.randint(3, 12), rng.randint(3, 12), wrap=False)
+    cells = random_cells(rng, field)
+    fate, (period, start) = identify(world_of(cells, field=field)), plain_fate(cells, field)
+    assert (fate.period or 1, fate.from_generation) == (period, start)
+
+
+@pytest.mark.parametrize("gap", [0, 1, 2, 7, 40, 99])
+def test_gliders_bouncing_for_ever_are_an_oscillator_however_long_they_take(gap):
+    """Two pentadecathlons pass a glider back and forth; each 15 cells apart add 120 generations."""
+    cells = on_the_plane(SHUTTLE).cells()
+    far = {(x, y) for x, y in cells if x > 4}
+    fate = identify(world_of((cells - far) | moved(far, 15 * gap, 15 * gap), field=PLANE))
+    assert fate[:4] == ("oscillator", 60 + 120 * gap, (0, 0), 0)
+
+
+def test_an_oscillator_whose_population_seems_to_rise_is_no_gun():
+    cells = on_the_plane(SHUTTLE).cells()
+    phases = (world_of(cells, field=PLANE).after(n) for n in range(60))
+    rising = [w for w in phases if w.after(8192).population < w.after(16384).population]
+    assert rising and all(growth_of(world) is None for world in rising[:8])
+
+
+def growth_of(world):
+    return finish(GrowthSearch(world, Effort(4 * SECOND)).run())
+
+
+def test_a_gun_is_one_whose_ships_fly_off(monkeypatch):
+    search = GrowthSearch(on_the_plane("o!"), Effort(4 * SECOND))
+
+    def fly_off(cells):
+        world = world_of(cells, field=PLANE)
+        return finish(search._fly_off(world, world.after(10_080), 4))
+
+    block_far_ahead = {(5000 + x, 5000 + y) for x in (0, 1) for y in (0, 1)}
+    assert fly_off(GLIDER | moved(GLIDER, 30, 0))
+    assert not fly_off(moved(block_far_ahead, 0, 99)) and not fly_off(GLIDER | block_far_ahead)
 
 
 def on_the_plane(rle):
@@ -135,4 +183,4 @@ def test_a_switch_engine_is_found_behind_its_gliders():
 def test_puffers_that_fly_apart_are_not_one_puffer():
     cells = on_the_plane("6bo$4bob2o$4bobo$4bo$2bo$obo!").cells()
     pair = cells | {(300 - x, y) for x, y in cells}
-    assert finish(GrowthSearch(world_of(pair, field=PLANE), 0).run()) is None
+    assert growth_of(world_of(pair, field=PLANE)) is None

@@ -274,3 +274,20 @@ def test_b0_is_noted(run, file):
     assert "Golly emulates B0" in run("life", file("x = 1, y = 1, rule = B03/S23\no!")).err
     assert "Golly emulates B0" in run("life", "--random", 0.3, "--rule", "B03/S23").err
     assert "B0" not in run("life", "--random", 0.3).err
+
+
+FIRSTS = ["x = 3, y = 1\n3o!", "!Name: Blinker\nOOO", "#Life 1.06\n0 0\n1 0\n2 0"]
+SECONDS = ["#N Block\nx = 2, y = 2\n2o$2o!", "!Name: Block\nOO\nOO", "#Life 1.05\n**\n**"]
+
+
+@pytest.mark.parametrize("second", SECONDS)
+@pytest.mark.parametrize("first", FIRSTS)
+def test_of_two_patterns_in_a_post_the_first_is_taken_with_a_note(first, second):
+    pattern = read_pattern(f"{first}\n\nAnd here is another one:\n{second}\n")
+    assert pattern.shape.population == 3 and "took the first pattern" in pattern.notes[0]
+
+
+def test_a_second_rle_needs_no_header_to_be_noticed_but_prose_is_no_pattern():
+    assert "at line 3" in read_pattern("x = 3, y = 1\n3o!\n2o$2o!").notes[0]
+    assert "at line 2" in read_pattern("3o!\n!Name: Block\nOO\nOO").notes[0]
+    assert read_pattern("x = 3, y = 1\n3o!\nA bob! It has 3 cells.\nBob").notes == []

@@ -1,5 +1,6 @@
 """Looking, editing and saving, by key and mouse."""
 
+import random
 import re
 
 import numpy as np
@@ -186,10 +187,24 @@ def test_a_pattern_begun_late_on_the_plane_is_seen_as_if_begun_at_the_start():
     assert picture_after_starting_anew(1_000_001) == early
 
 
-def test_stepping_back_before_a_new_soup_brings_the_old_overview_back():
+def test_undoing_a_new_soup_brings_the_old_overview_back():
     player = watch("life", "guns", "--field", "infinite", "--at", 5000)
     before = screen(player)
-    assert screen(press(player, ".n,")) == before
+    assert screen(press(player, "nu")) == before
+
+
+@pytest.mark.parametrize(
+    ("keys", "options"), [(["N", "enter"], ["--symmetry", "C1"]), (["n"], ["--random", "0.35"])]
+)
+def test_a_new_soup_starts_at_0_and_has_the_census_of_its_seed(run, file, keys, options):
+    random.seed(3)
+    start = file("#CXRLE Gen=70\nx = 3, y = 3, rule = B3/S23:P0,0\nb2o$2o$bo!")
+    player = press(watch("life", start, size=(250, 40)), "C", *keys)
+    first, seed = screen(player), re.search(r"seed (\d+)", shown(player))[1]
+    assert first[-1].startswith(" gen 0 ")
+    assert run("life", *options, "--seed", seed, "--census").out[:60] in shown(press(player, "C"))
+    assert screen(press(player, "r0")) == first
+    assert screen(press(player, "u"))[-1].startswith(" gen 1173 ")
 
 
 def test_the_cursor_is_drawn_where_it_is():

@@ -7,6 +7,7 @@ import pyte
 import pytest
 from PIL import Image, ImageSequence
 
+from termgrid.recording.lettering import coverage
 from tests.support import drawn, open_scene
 
 PAINTER = """
@@ -143,3 +144,11 @@ def test_glide_records_the_moments_between_frames_and_the_rests(run, tmp_path):
     _, events = cast(run, tmp_path, "sled", "example", "--at", 9, "--frames", 3, "--glide")
     fifteenths = [0, 1, 2, 3, 22, 23, 24, 25, 26]
     assert [round(event[0] * 15) for event in events] == fifteenths
+
+
+def test_a_letter_that_no_font_has_is_told_and_drawn_as_a_question_mark(run, file, tmp_path):
+    recording, cuneiform = ("--record", tmp_path / "a.gif"), "\U00012000"
+    told = run("play", file(f"#{cuneiform}\n"), *recording).err
+    assert f"no font that termgrid knows has '{cuneiform}'" in told
+    assert "no font" not in run("play", file("#?▀⣿\n"), *recording).err
+    assert (coverage(cuneiform, bold=False) == coverage("?", bold=False)).all()

@@ -1,7 +1,9 @@
 """The whole program in a real pseudo-terminal, on each of the two consoles."""
 
+import base64
 import os
 import re
+import select
 import signal
 import sys
 import termios
@@ -15,6 +17,13 @@ from tests.pty_app import ALTERNATE_SCREEN, MOUSE, PASTE, PATIENCE
 GLIDER = bundled_folder("seeds") / "glider.txt"
 PAUSED_GLIDER = ("life", "glider", "--paused")
 COLOR = rb"\x1b\[[0-9;]*[34][0-8][0-9;]*m"
+NAMES_KEYS = """
+from termgrid import Binding
+from tests.support import Counter
+class Plugin(Counter):
+    def bindings(self):
+        return [Binding(["up", "shift-tab"], "", lambda controls, key: controls.say(f"got {key}"))]
+"""
 TAIL = """
 import os
 from tests.support import Counter
@@ -70,7 +79,7 @@ def test_nothing_is_asked_of_the_terminal_and_keys_typed_ahead_count(terminal):
 
 def test_a_paused_scene_is_silent(terminal):
     app = terminal(*PAUSED_GLIDER).see("help")
-    assert not app.read(0.3)
+    assert app.goes_quiet()
 
 
 @pytest.mark.parametrize("arrow", ["\x1b[C", "\x1bOC"])
@@ -220,9 +229,8 @@ def test_a_short_burst_answers_nothing(terminal, file, monkeypatch):
     app.see("save as: pattern.rley").send("\x7f")
     app.see("save as: pattern.rle\n").send("\r")
     app.see("Overwrite").send("yes")
-    app.read(0.2)
-    app.send("n")
-    app.until(lambda: "Overwrite" not in app.text)
+    while app.goes_quiet() and "Overwrite" in app.text:  # until an n arrives by itself
+        app.send("n")
     assert old.read_text() == "precious" and list(old.parent.iterdir()) == [old]
 
 
@@ -237,7 +245,6 @@ def test_the_pieces_of_a_sequence_are_not_keys(terminal):
     app = terminal(*PAUSED_GLIDER).see("help")
     before = app.lines[:-1]
     app.send(b"\x1bc\x1bq\x1bO2P\x1b[M \x84+")
-    app.read(0.2)
     app.send("+")
     app.see("15 fps")
     assert app.lines[:-1] == before
@@ -251,10 +258,45 @@ def test_the_c_locale_gets_ascii(terminal, variables):
     )
 
 
-@pytest.mark.parametrize("name", ["xterm-mono", "xterm-color", "screen-bce"])
+@pytest.mark.parametrize("name", ["xterm-mono", "xterm-color", "screen", "xterm", "linux"])
 def test_no_more_colour_than_the_terminal_has(terminal, name):
     app = terminal(*PAUSED_GLIDER, env={"TERM": name, "COLORTERM": "truecolor"}).see("help")
-    assert b"8;5;" not in app.output and bool(re.search(COLOR, app.output)) == ("mono" not in name)
+    assert not re.search(b"8;[25];", app.output)
+    assert bool(re.search(COLOR, app.output)) == ("mono" not in name)
+
+
+@pytest.mark.parametrize(("name", "promise"), [("xterm-256color", "24bit"), ("xterm-direct", "")])
+def test_rgb_where_it_is_promised(terminal, name, promise):
+    app = terminal(*PAUSED_GLIDER, env={"TERM": name, "COLORTERM": promise}).see("help")
+    assert b"38;2;170;85;250" in app.output
+
+
+def test_no_color_leaves_the_keys_their_names(terminal, plugin):
+    plugin("keys", NAMES_KEYS)
+    app = terminal("keys", env={"NO_COLOR": "1"}).see("frame")
+    for sequence, name in {"\x1bOA": "up", "\x1b[Z": "shift-tab"}.items():
+        app.send(sequence)
+        app.see(f"got {name}")
+
+
+def test_a_letter_of_two_bytes_is_one_key_as_windows_gives_it(terminal):
+    as_on_windows = (
+        "import os, sys, termgrid.terminal.console, termgrid.cli; os.name = 'nt';"
+        "import termgrid.terminal.portable; os.name = 'posix'; sys.exit(termgrid.cli.main())"
+    )
+    app = terminal(*PAUSED_GLIDER, command=[sys.executable, "-c", as_on_windows]).see("help")
+    app.send("sé")
+    app.see("save as: é")
+
+
+@pytest.mark.parametrize("variables", [{"TERM": "screen", "TMUX": ""}, {"STY": "1.a"}], ids=str)
+def test_a_copy_is_wrapped_in_short_pieces_for_gnu_screen(terminal, variables):
+    app = terminal("life", "--random", 0.35, "--seed", 1, "--paused", env=variables).see("help")
+    app.send("y")
+    pieces = re.findall(rb"(?s)\x1bP(.*?)\x1b\\", app.see("sent").output)
+    assert len(pieces) > 1 and max(map(len, pieces)) < 256
+    request = re.fullmatch(rb"\x1b]52;c;(.*)\a", b"".join(pieces))
+    assert base64.b64decode(request[1]).startswith(b"x = 80, y = 25, rule = B3/S23\n")
 
 
 def test_a_wide_title_shows(terminal, file):
@@ -280,10 +322,11 @@ def test_ctrl_z_and_fg_when_a_script_started_it(terminal, file):
 def test_two_interrupts_on_a_terminal_that_is_not_draining(terminal):
     soup = "--random", 0.4, "--rule", "B34/S34", "--field", "200x60", "--fps", 60
     app = terminal("life", *soup, size=(200, 62)).see("gen")
+    while select.select([], [app.slave], [], 0)[1]:
+        time.sleep(0.01)
     for _ in range(2):
-        time.sleep(0.3)
         app.process.send_signal(signal.SIGINT)
-    time.sleep(0.1)
+        time.sleep(0.05)
     assert app.exit_code() == 130 and app.is_restored()
 
 
@@ -313,7 +356,7 @@ def test_a_second_descriptor_wakes_the_scene_and_is_not_polled_by_it(terminal, p
     os.mkfifo(fifo := tmp_path / "fifo")
     plugin("tail", TAIL.format(fifo=str(fifo)))
     app = terminal("tail").see("waiting")
-    assert not app.read(0.3)
+    assert app.goes_quiet()
     fifo.write_text("news")
     app.see(r"\['news'\]")
 

@@ -15,12 +15,14 @@ from termgrid.cli.menu.choice import Choice, Item
 from termgrid.cli.menu.scene import Menu
 from termgrid.cli.registry import Entry, summary
 from termgrid.errors import InputError
+from termgrid.files.allowance import allowing
 from termgrid.files.source import Sample
 from termgrid.graphics.text import without_controls
 from termgrid.scene import Scene, last_frame
 
 MOST_ENTRIES = 50_000  # looked at, so that a home folder opens at once too
 LARGEST_PREVIEW = 128 * 1024  # bytes, unpacked
+_WORK_FOR_A_PREVIEW = 100_000
 _RESTING_SECONDS = 0.1  # a held key passes over files without opening them
 _STEPPING_SECONDS = 0.01
 
@@ -39,7 +41,8 @@ class FileChoice(Choice):
         with self.guarded():
             if self._preview is None:
                 _refuse_large(Path(self.item.arguments[0]))
-                self._preview, _ = self.open(is_preview=True)
+                with allowing(_WORK_FOR_A_PREVIEW, "too large to preview; Enter plays it"):
+                    self._preview, _ = self.open(is_preview=True)
             preview, deadline = self._preview, time.monotonic() + _STEPPING_SECONDS
             goal = min(int(seconds * preview.fps), self._frame + 1, last_frame(preview))
             if goal != self._frame:

@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from termgrid.errors import InputError
+from termgrid.files.allowance import announce_work
 from termgrid.graphics.canvas import SPACE, Chars, cells_of
 from termgrid.graphics.color import BRIGHT, INDEXED, TRUE, Codes
 from termgrid.graphics.style import BACKGROUND_SHIFT, BOLD_BIT, COLOR_BITS, REVERSE_BIT
@@ -58,6 +59,7 @@ class _Page:
         cells = list(text.encode()) if text.isascii() else cells_of(text).tolist()
         chars, styles = self._rows[self._y]
         if gap := max(self._x - len(chars), 0):
+            announce_work(gap / 10)
             chars += [SPACE] * gap
             styles += [0] * gap
         end = self._x + len(cells)
@@ -85,6 +87,7 @@ class _Page:
         """A row is padded with 0, which is no character."""
         shape = len(self._rows), max((len(chars) for chars, _ in self._rows), default=0)
         check_size(*shape)
+        announce_work(shape[0] * shape[1] / 10)
         all_chars, all_styles = np.zeros(shape, np.uint32), np.zeros(shape, np.int64)
         for y, (chars, styles) in enumerate(self._rows):
             all_chars[y, : len(chars)], all_styles[y, : len(chars)] = chars, styles

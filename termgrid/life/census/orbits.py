@@ -19,12 +19,14 @@ from termgrid.life.census.points import (
     points_of,
     wrapped,
 )
+from termgrid.life.effort import Effort
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
 
 _MOST_CELLS = 100_000
 _MOST_CELLS_WATCHED = 2_000_000  # in all the generations of one stretch
 _FIRST_STRETCH = 4
+_COST_OF_A_STEP, _COST_OF_A_CELL = 100, 1  # in effort
 _INFLUENCE = 2  # cells further apart than this share no neighbour
 
 
@@ -62,8 +64,10 @@ def make_up(orbits: list[Orbit], world: World, generation: int) -> bool:
     return len(points) == world.population and are_same(points, points_of(world))
 
 
-def find_orbits(world: World, generation: int, patience: int) -> Work[list[Orbit] | None]:
-    """Watches for stretches that double, up to `patience` generations. Yields its cells stepped.
+def find_orbits(
+    world: World, generation: int, patience: int, effort: Effort
+) -> Work[list[Orbit] | None]:
+    """Watch for stretches that double, up to `patience` generations, and return the objects.
 
     Ships that circle a torus may yet hit something: see `generations_to_circle`.
     """
@@ -79,14 +83,15 @@ def find_orbits(world: World, generation: int, patience: int) -> Work[list[Orbit
             families, merged = families.step(world.rule, world.field)
             history.append(families)
             is_calm &= not merged
-            yield len(families.points)
-        orbits = (yield from _orbits_in(history, start, world.field)) if is_calm else None
+            effort.spend(_COST_OF_A_STEP + _COST_OF_A_CELL * len(families.points))
+            yield effort.fraction
+        orbits = (yield from _orbits_in(history, start, world.field, effort)) if is_calm else None
         start, stretch = start + stretch, 2 * stretch
         if orbits is None:
             continue
         # Neighbours of different periods may clash only once in a common multiple of them.
         is_seen = lcm(*(orbit.period for orbit in orbits)) < len(history) or stretch > patience
-        if is_seen and (yield from _stay_apart(orbits, world.field)):
+        if is_seen and (yield from _stay_apart(orbits, world.field, effort)):
             return orbits if make_up(orbits, world, generation) else None
     return None
 
@@ -104,7 +109,9 @@ def generations_to_circle(orbits: list[Orbit], field: Field) -> int:
     )
 
 
-def _orbits_in(history: list[Families], start: int, field: Field) -> Work[list[Orbit] | None]:
+def _orbits_in(
+    history: list[Families], start: int, field: Field, effort: Effort
+) -> Work[list[Orbit] | None]:
     orbits = []
     for number in np.unique(history[0].numbers).tolist():
         if not len(history[-1].members(number)):
@@ -113,7 +120,7 @@ def _orbits_in(history: list[Families], start: int, field: Field) -> Work[list[O
         if orbit is None:
             return None
         orbits.append(orbit)
-        yield 0
+        yield effort.fraction
     return orbits
 
 
@@ -130,7 +137,7 @@ def _orbit_of(history: list[Families], number: int, start: int, field: Field) ->
     return None
 
 
-def _stay_apart(orbits: list[Orbit], field: Field) -> Work[bool]:
+def _stay_apart(orbits: list[Orbit], field: Field, effort: Effort) -> Work[bool]:
     """Whether no ship will come near an edge, or near anything of another velocity."""
     ships = [index for index, orbit in enumerate(orbits) if any(orbit.shift)]
     if not ships or not field.is_plane:
@@ -145,7 +152,7 @@ def _stay_apart(orbits: list[Orbit], field: Field) -> Work[bool]:
         arrives, leaves = np.sort((gaps + np.array([-0.01, 0.01])[:, None, None]) / closing, axis=0)
         if (arrives.max(axis=1, initial=0) <= leaves.min(axis=1)).any():
             return False
-        yield 0
+        yield effort.fraction
     return True
 
 

@@ -15,8 +15,7 @@ REACH = Box.centered(2**31, 2**31)  # within this, each cell has a key of its ow
 
 
 def points_of(world: World) -> Points:
-    bands = world.shape().bands(0, 0)
-    return np.concatenate([NO_POINTS, *(np.column_stack(band[:2]) for band in bands)])
+    return np.column_stack(world.shape().band(0, 0)[:2])
 
 
 def keys_of(points: Points) -> NDArray[np.int64]:

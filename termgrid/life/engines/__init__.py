@@ -1,6 +1,8 @@
 """The engines that step a world, and the choice between them."""
 
 from termgrid.errors import InputError
+from termgrid.files.allowance import announce_work
+from termgrid.graphics.box import NO_BOX
 from termgrid.life.engines.array import ArrayWorld
 from termgrid.life.engines.integer import IntegerWorld
 from termgrid.life.engines.plane import PlaneWorld
@@ -12,6 +14,7 @@ from termgrid.life.shapes.shape import Shape
 
 # Up to about here, numpy's cost per call outweighs its speed per cell.
 _MOST_CELLS_IN_AN_INTEGER = 128 * 128
+_CELLS_A_WORK = 50
 
 
 def make_world(shape: Shape, rule: Rule, field: Field, generation: int = 0) -> World:
@@ -21,6 +24,8 @@ def make_world(shape: Shape, rule: Rule, field: Field, generation: int = 0) -> W
     """
     if field.is_plane:
         return PlaneWorld(shape, rule, generation)
+    _, _, width, height = field.box if field.is_finite else field.section(shape.bounds() or NO_BOX)
+    announce_work(width * height / _CELLS_A_WORK)
     if field.is_plain and rule.is_life_like:
         is_small = field.width * field.height <= _MOST_CELLS_IN_AN_INTEGER
         engine = IntegerWorld if is_small else WordWorld

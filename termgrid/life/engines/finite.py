@@ -46,6 +46,14 @@ class FiniteWorld(World):
     def _unpack(self, rows: NDArray[Any], left: int, right: int) -> Cells:
         """Those columns of packed rows, counted from the field's edge."""
 
+    @classmethod
+    @abstractmethod
+    def from_cells(cls, cells: Cells, rule: Rule, field: Field) -> "FiniteWorld": ...
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickle the cells alone, since a stepper's buffers overlap and copies would not."""
+        return self.from_cells, (self.window(self.field.box), self.rule, self.field)
+
     def is_like(self, other: "FiniteWorld") -> bool:
         """Whether it has the same rule and field."""
         return self._stepper is other._stepper or (self.rule, self.field) == (

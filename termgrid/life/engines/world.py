@@ -73,6 +73,9 @@ class World(ABC):
             raise ValueError("Life cannot run backward")
         return finish(Run(self).go(generations))
 
+    def __deepcopy__(self, _memo: object) -> "World":
+        return self  # it never changes
+
     def has_died(self) -> bool:
         """Under a B0 rule an empty field comes back to life."""
         return not self.population and not self.rule.fills_empty_space

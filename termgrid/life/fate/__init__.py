@@ -1,50 +1,68 @@
 """What becomes of a pattern. The searches are tried in turn, the cheapest first."""
 
+from contextlib import suppress
+from math import lcm
+
 from termgrid.files.progress import Work, finish
+from termgrid.life.effort import SECOND, Effort, OutOfEffortError
 from termgrid.life.engines.world import World
 from termgrid.life.fate.answer import Fate
-from termgrid.life.fate.repeats import search_repeat
+from termgrid.life.fate.repeats import RepeatSearch
 
 __all__ = ["Fate", "identify", "search_fate"]
 
-# The bound counts work, not time, so that a pattern always gets the same answer.
-_EFFORT = 100_000
-_FIRST_TRIES = 40  # on the plane, a first try has this fraction of it
+_EFFORT = 4 * SECOND
+# The share of it at which each search stops, to leave some for what follows.
+_FOR_A_REPEAT, _FOR_A_REPEAT_ON_THE_PLANE, _FOR_GROWTH = 0.6, 0.2, 0.8
 
 
 def identify(world: World, generation: int = 0) -> Fate:
-    """The fate of a world that stands at `generation`."""
+    """Return the fate of a world that stands at `generation`."""
     return finish(search_fate(world, generation))
 
 
 def search_fate(world: World, first_generation: int) -> Work[Fate]:
-    """Yields the fraction of the present search's effort that is spent."""
-    if not world.field.is_plane:
-        return (yield from search_repeat(world, first_generation, _EFFORT))
-    fate = yield from search_repeat(world, first_generation, _EFFORT // _FIRST_TRIES)
-    if fate.kind != "unknown":
-        return fate
+    """Do `identify` as long work, yielding the fraction of its effort that is spent."""
+    effort = Effort(_EFFORT)
+    repeats = RepeatSearch(world, effort)
+    fate = None
+    with suppress(OutOfEffortError):
+        fate = yield from _search(world, repeats, effort)
+    fate = fate or Fate("unknown", searched_to=repeats.searched_to)
+    since = None if fate.from_generation is None else first_generation + fate.from_generation
+    return fate._replace(from_generation=since, searched_to=first_generation + fate.searched_to)
+
+
+def _search(world: World, repeats: RepeatSearch, effort: Effort) -> Work[Fate | None]:
+    is_plane = world.field.is_plane
+    effort.limit = effort.total * (_FOR_A_REPEAT_ON_THE_PLANE if is_plane else _FOR_A_REPEAT)
+    if found := (yield from repeats.find()):
+        effort.limit = effort.total
+        return (yield from repeats.fate(found.generation, found.period))
+    if not is_plane or world.rule.fills_empty_space:
+        return None
     from termgrid.life.fate.growth import GrowthSearch  # most runs do without it
 
-    growth = GrowthSearch(world, first_generation)
+    effort.limit = effort.total * _FOR_GROWTH
+    growth = GrowthSearch(world, effort)
     grower = yield from growth.run()
-    if grower or growth.has_exploded:
-        return grower or fate
-    if world.rule.states > 2 or world.rule.fills_empty_space:  # these have no census
-        return (yield from search_repeat(world, first_generation, _EFFORT))
-    return (yield from _search_ash(world, first_generation))
+    if grower or growth.has_exploded or world.rule.states > 2:  # which have no census
+        return grower
+    effort.limit = effort.total
+    return (yield from _search_ash(world, repeats, effort))
 
 
-def _search_ash(world: World, first_generation: int) -> Work[Fate]:
-    """Objects that all keep together are a repeat, if the search for one gets that far."""
+def _search_ash(world: World, repeats: RepeatSearch, effort: Effort) -> Work[Fate | None]:
+    """Take the census. Objects that all keep together are a repeat, of a long period or late."""
     from termgrid.life.census.survey import take_census  # most runs do without it
 
-    ash = yield from take_census(world, first_generation)
-    settles = Fate("settles", from_generation=ash.settled, searched_to=ash.generation)
-    velocities = {tuple(n / thing.period for n in thing.shift) for thing in ash.objects}
-    if len(velocities) > 1:
-        return settles
-    fate = yield from search_repeat(world, first_generation, _EFFORT)
-    if fate.kind != "unknown" or ash.settled is None:
-        return fate
-    return settles if ash.objects else settles._replace(kind="dies")
+    ash = yield from take_census(world, effort=effort)
+    if ash.settled is None:
+        return None
+    fate = Fate("settles", from_generation=ash.settled, searched_to=ash.generation)
+    if len({tuple(n / thing.period for n in thing.shift) for thing in ash.objects}) <= 1:
+        with suppress(OutOfEffortError):
+            multiple = lcm(*(thing.period for thing in ash.objects))
+            effort.spend(multiple**0.5)  # so that a vast one is not begun
+            fate = yield from repeats.fate(ash.settled, multiple)
+    return fate

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from termgrid.graphics.box import NO_BOX, Cell
 from termgrid.life.engines.world import World
+from termgrid.life.shapes.shape import Band
 
 
 def differences(earlier: World, later: World, shift: Cell = (0, 0)) -> int:
@@ -25,6 +26,14 @@ def differences(earlier: World, later: World, shift: Cell = (0, 0)) -> int:
     is_in_both = (np.diff(xs[order]) == 0) & (np.diff(ys[order]) == 0)
     is_unchanged = is_in_both & (np.diff(states[order]) == 0)
     return len(xs) - int(is_in_both.sum()) - int(is_unchanged.sum())
+
+
+def cells_not_in(world: World, other: World, corner: Cell) -> Band:
+    """Return the live cells of one plane that the other lacks, counted from a nearby `corner`."""
+    (xs, ys, states), others = world.shape().band(*corner), other.shape().band(*corner)
+    keys, other_keys = ((y << 36) + (x << 8) + state for x, y, state in ((xs, ys, states), others))
+    is_own = ~np.isin(keys, other_keys, assume_unique=True)
+    return xs[is_own], ys[is_own], states[is_own]
 
 
 def digest(*arrays: NDArray[Any]) -> bytes:

@@ -1,41 +1,45 @@
 """Guns and puffers: patterns on the plane that grow from an engine that repeats.
 
 The engine is looked for long after the start: where the pattern began, and at each of its edges.
-It must pass three tests.
+It must pass four tests.
 
 1. Cut out, it makes the same trail again. The far end of the trail repeats too, but makes nothing.
 2. It comes back, cell for cell, after some period and shift.
 3. So does the whole pattern, but for a part that gets no larger: the far end of the trail.
+4. That end lasts. A gun's is ships that fly away; a puffer's may also be debris that stays. This
+   rules out oscillators, which have no such end, and trails that are burnt up or reeled back in.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 from itertools import product
+from math import lcm
 from typing import NamedTuple
 
 from termgrid.files.progress import Work
-from termgrid.graphics.box import NO_BOX, Box, Cell
+from termgrid.graphics.box import NO_BOX, Box, Cell, ceil_div
 from termgrid.life.core_box import without_escapees
+from termgrid.life.effort import Effort, OutOfEffortError, cost_of_reading
 from termgrid.life.engines.plane import PlaneWorld
 from termgrid.life.engines.world import World
 from termgrid.life.fate.answer import Fate
-from termgrid.life.fate.changes import differences, digest
-from termgrid.life.shapes.shape import Shape
+from termgrid.life.fate.changes import cells_not_in, differences, digest
+from termgrid.life.fate.recurrence import Recurrence, find_recurrence
+from termgrid.life.shapes.shape import Band, Shape
 
-_EFFORT = 1_500  # in leaps, each of a few milliseconds at most
-_CELLS_A_LEAP = 4_000  # comparing this many costs about as much
-_AREA_A_LEAP = 500_000  # and so does looking at this much
+_AREA_AN_EFFORT = 200  # cells of a window
+_COST_OF_AN_EDGE = 10_000  # finding it behind escaping ships
 _YOUNGEST = 2**13
 _WIDEST = 2_500
-_MOST_CELLS = 600_000
 _EXPLOSION = 20_000  # cells; long-lived methuselahs stay well below it
 _MARGINS = (48, 59, 85)  # a cut through a ship may leave debris that wrecks the engine
 _HEADINGS = ((1, 0), (-1, 0), (0, 1), (0, -1))
 _STRIDE, _LONGEST_PERIOD = 64, 12_000
 _COMMON_PERIODS = 12  # most debris is in the same phase after this many generations
-
-
-class _OutOfEffortError(Exception):
-    pass
+_NEARLY_ALL_PERIODS = 10_080
+_CLEARING = 2048  # generations in which any ship gets clear of its own place
+_LONG_FLIGHT = 2**18  # generations in which a faster ship catches up with a slower one
 
 
 class _Place(NamedTuple):
@@ -57,11 +61,13 @@ class _Place(NamedTuple):
 
 
 class GrowthSearch:
-    def __init__(self, world: World, first_generation: int) -> None:
-        self._first, self._first_generation = world, first_generation
+    """Searches the future of one world. Its generations are counted from that world."""
+
+    def __init__(self, world: World, effort: Effort) -> None:
+        self._first, self._effort = world, effort
         self._home = world.bounds() or NO_BOX
         self._age = max(_YOUNGEST, 1 << (8 * max(self._home.size)).bit_length())
-        self._spent = self._most_cells = 0
+        self._most_cells = 0
 
     @property
     def has_exploded(self) -> bool:
@@ -69,40 +75,47 @@ class GrowthSearch:
         return self._most_cells > 2 * self._first.population + _EXPLOSION
 
     def run(self) -> Work[Fate | None]:
-        if max(self._home.size) > _WIDEST or self._first.rule.fills_empty_space:
-            return None
-        try:
-            return (yield from self._search())
-        except _OutOfEffortError:
-            return None
+        with suppress(OutOfEffortError):
+            if max(self._home.size) <= _WIDEST:
+                return (yield from self._search())
+        return None
 
     def _search(self) -> Work[Fate | None]:
-        young = yield from self._after(self._first, self._age)
-        world = yield from self._after(young, self._age)
-        older = yield from self._after(world, self._age)
-        growth = older.population - world.population
+        ages = [self._first]
+        for _ in range(3):
+            ages.append((yield from self._effort.after(ages[-1], self._age)))
+            self._most_cells = max(self._most_cells, ages[-1].population)
+        _, young, world, older = ages
         if not young.population < world.population < older.population:
             return None
         for place, around in self._places():
-            engine = _cut(world, around.moved(*place.cell_in(world)))
-            if (yield from self._regrows(engine, older, growth)):
-                return (yield from self._find_period(world, place, around))
+            engine = _cut(world, around.moved(*self._cell_of(place, around, world)))
+            if (yield from self._regrows(engine, older, older.population - world.population)):
+                found = yield from self._find_period(world, place, around)
+                return (yield from self._judge(world, found.period, found.shift)) if found else None
         return None
 
-    def _regrows(self, engine: World, older: World, growth: int) -> Work[bool]:
-        """Whether it makes many of the very cells that the whole does. `older` is an age ahead.
+    def _judge(self, world: World, period: int, shift: Cell) -> Work[Fate | None]:
+        if not (yield from self._all_repeats(world, period, shift)):
+            return None
+        if not (yield from self._far_end_lasts(world, period, shift)):
+            return None
+        return Fate("puffer" if any(shift) else "gun", period, shift, None, 3 * self._age)
 
-        To grow is not enough: a ship that the cut broke may turn into a puffer.
+    def _regrows(self, engine: World, older: World, growth: int) -> Work[bool]:
+        """Say whether it makes many of the very cells that the whole does.
+
+        To grow is not enough: a ship that the cut broke may turn into a puffer. `older` is the
+        whole, an age after the engine.
         """
-        engine = yield from self._after(engine, self._age)
-        grown = yield from self._after(engine, self._age)
+        engine = yield from self._effort.after(engine, self._age)
+        grown = yield from self._effort.after(engine, self._age)
         if 4 * (grown.population - engine.population) < growth:
             return False
-        oldest = yield from self._after(older, self._age)
-        self._spent += 2 * oldest.population // _CELLS_A_LEAP
-        before = _in_common(engine, older)
-        yield min(self._spent / _EFFORT, 1)
-        return 4 * (_in_common(grown, oldest) - before) > growth
+        oldest = yield from self._effort.after(older, self._age)
+        before = self._in_common(engine, older)
+        yield self._effort.fraction
+        return 4 * (self._in_common(grown, oldest) - before) > growth
 
     def _places(self) -> Iterator[tuple[_Place, Box]]:
         """Each with a box around its cell that would hold the engine."""
@@ -113,55 +126,80 @@ class GrowthSearch:
             for is_outrun, heading in product((False, True), _HEADINGS):
                 yield _Place(heading, start, is_outrun), around
 
-    def _find_period(self, world: World, place: _Place, around: Box) -> Work[Fate | None]:
-        """Short steps and then strides: some stride ends a whole period after one of the steps."""
-        seen: dict[bytes, tuple[int, Cell]] = {}
-        later, generation, area = world, 0, around.width * around.height
-        while generation <= _LONGEST_PERIOD:
-            x, y = place.cell_in(later)
-            self._spent += area // _AREA_A_LEAP + 5 * place.is_outrun
-            signature = digest(later.window(around.moved(x, y)))
-            if signature in seen:
-                earlier, (earlier_x, earlier_y) = seen[signature]
-                period, shift = generation - earlier, (x - earlier_x, y - earlier_y)
-                searched_to = self._first_generation + 3 * self._age
-                fate = Fate("puffer" if any(shift) else "gun", period, shift, None, searched_to)
-                return fate if (yield from self._all_repeats(world, period, shift)) else None
-            if generation < _STRIDE:
-                seen[signature] = generation, (x, y)
-            step = 1 if generation < _STRIDE else _STRIDE
-            later, generation = (yield from self._after(later, step)), generation + step
-        return None
+    def _cell_of(self, place: _Place, around: Box, world: World) -> Cell:
+        area = around.width * around.height
+        self._effort.spend(area / _AREA_AN_EFFORT + _COST_OF_AN_EDGE * place.is_outrun)
+        return place.cell_in(world)
+
+    def _find_period(self, world: World, place: _Place, around: Box) -> Work[Recurrence | None]:
+        cells: dict[World, Cell] = {}
+
+        def engine_in(each: World) -> bytes:
+            cells[each] = self._cell_of(place, around, each)
+            return digest(each.window(around.moved(*cells[each])))
+
+        def shift_between(earlier: World, later: World, _period: int) -> Cell:
+            return cells[later][0] - cells[earlier][0], cells[later][1] - cells[earlier][1]
+
+        world_at = partial(self._effort.world_at, self._effort.run_of(world))
+        generations = range(0, _LONGEST_PERIOD + _STRIDE, _STRIDE)
+        return find_recurrence(world_at, generations, engine_in, shift_between)
 
     def _all_repeats(self, world: World, period: int, shift: Cell) -> Work[bool]:
         turn = period * _COMMON_PERIODS
-        older = yield from self._after(world, (self._age // turn + 1) * turn)
+        older = yield from self._effort.after(world, (self._age // turn + 1) * turn)
         strays = []
         for start in (world, older):
-            end = yield from self._after(start, period)
-            self._spent += end.population // _CELLS_A_LEAP + 20
+            end = yield from self._effort.after(start, period)
+            self._effort.spend(2 * cost_of_reading(end))
             strays.append(differences(start, end, shift))
         return strays[1] <= strays[0] + strays[0] // 16
 
-    def _after(self, world: World, generations: int) -> Work[World]:
-        while generations:
-            self._spent += 1
-            if self._spent > _EFFORT or world.population > _MOST_CELLS:
-                raise _OutOfEffortError
-            yield self._spent / _EFFORT
-            world, distance = world.leap(generations)
-            generations -= distance
-            self._most_cells = max(self._most_cells, world.population)
-        return world
+    def _far_end_lasts(self, world: World, period: int, shift: Cell) -> Work[bool]:
+        """The far end is what some whole periods add to the pattern, as its engine sees it."""
+        turn = lcm(period, _COMMON_PERIODS)
+        turn *= ceil_div(_CLEARING, turn)
+        grown = yield from self._effort.after(world, turn)
+        if grown.population <= world.population:
+            return False
+        x, y = (step * turn // period for step in shift)
+        far_end = self._without(grown, PlaneWorld(world.shape().moved(x, y), world.rule))
+        later = yield from self._effort.after(grown, _NEARLY_ALL_PERIODS)
+        if any(shift) and (yield from self._fly_off(self._without(far_end, later), later, turn)):
+            return True
+        return (yield from self._fly_off(far_end, later, turn))
 
+    def _fly_off(self, cells: World, later: World, turn: int) -> Work[bool]:
+        """Say whether those cells, run alone, go where they do in `later`, and then on intact."""
+        alone = yield from self._effort.after(cells, _NEARLY_ALL_PERIODS)
+        ships = self._without(alone, self._without(alone, later))
+        # The first ship may be out of step with the rest, and then only part of one was taken.
+        if 4 * ships.population < 3 * cells.population:
+            return False
+        flight = lcm(turn, _NEARLY_ALL_PERIODS)
+        far = yield from self._effort.after(ships, flight * ceil_div(_LONG_FLIGHT, flight))
+        return far.population == ships.population and not self._in_common(ships, far)
 
-def _in_common(one: World, other: World) -> int:
-    return (one.population + other.population - differences(one, other)) // 2
+    def _in_common(self, world: World, other: World) -> int:
+        return world.population - len(self._cells_not_in(world, other)[0])
+
+    def _without(self, world: World, other: World) -> World:
+        return _only(world, self._home.center, self._cells_not_in(world, other))
+
+    def _cells_not_in(self, world: World, other: World) -> Band:
+        self._effort.spend(cost_of_reading(world) + cost_of_reading(other))
+        return cells_not_in(world, other, self._home.center)
 
 
 def _cut(world: World, box: Box) -> World:
-    """Only the cells in `box`, in the same universe, which knows much of their future."""
-    cells, shape = world.window(box), world.shape()
+    cells = world.window(box)
     ys, xs = cells.nonzero()
-    nothing = PlaneWorld(Shape(shape.universe, None, shape.x, shape.y), world.rule)
-    return nothing.painted((box.left, box.top), xs, ys, cells[ys, xs])
+    return _only(world, (box.left, box.top), (xs, ys, cells[ys, xs]))
+
+
+def _only(world: World, corner: Cell, cells: Band) -> World:
+    """Return just those cells, in the same universe, which knows much of their future."""
+    shape = world.shape()
+    return PlaneWorld(Shape(shape.universe, None, shape.x, shape.y), world.rule).painted(
+        corner, *cells
+    )

@@ -1,6 +1,9 @@
-"""A bounded search for the first generation that comes again."""
+"""Still lifes, oscillators and spaceships: worlds that come back whole, cell for cell."""
 
-from functools import reduce
+from contextlib import suppress
+from functools import cache, reduce
+from math import isqrt
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -9,52 +12,100 @@ from numpy.typing import NDArray
 from termgrid.files.progress import Work
 from termgrid.graphics.box import NO_BOX, Box, Cell
 from termgrid.life.census.apgcode import apgcode_of
+from termgrid.life.effort import Effort, OutOfEffortError, cost_of_leap, cost_of_reading
 from termgrid.life.engines.world import World
 from termgrid.life.fate.answer import Fate, Kind
 from termgrid.life.fate.changes import differences, digest
-from termgrid.life.run import Run
+from termgrid.life.fate.recurrence import Recurrence, find_recurrence
 
-_BEYOND_ANY_EFFORT = 2**62
+_LONGEST_STRIDE_ON_THE_PLANE = 128  # a pattern there may grow for ever, which others look into
 _MOST_TIES = 8
 _SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)  # any odd number with well-mixed bits
 _HALF_A_WORD = np.uint64(32)
 
 
-def search_repeat(world: World, first_generation: int, effort: int) -> Work[Fate]:
-    """Yields the fraction of its effort that is spent."""
-    seen: dict[bytes, list[tuple[int, Cell]]] = {}
-    spent, generation = _cost(world), first_generation
-    # Under B0 on the plane, the same cells stand for another world at odd generations.
-    phases = len(world.rule.trees_on_the_plane()) if world.field.is_plane else 1
-    while spent <= effort:
+class RepeatSearch:
+    """Searches the future of one world. Its generations are counted from that world."""
+
+    def __init__(self, world: World, effort: Effort) -> None:
+        self.searched_to = 0  # no generation up to this one repeats an earlier one
+        self._first, self._effort, self._run = world, effort, effort.run_of(world)
+        self._signature = cache(self._counted_signature)
+        self._compared_to = self._asked_for = 0
+
+    def find(self) -> Work[Recurrence | None]:
+        """Search in rounds, each with twice the stride, until the effort is at its limit."""
+        start, stride = 0, 2
+        with suppress(OutOfEffortError):
+            while stride <= _LONGEST_STRIDE_ON_THE_PLANE or not self._first.field.is_plane:
+                try:
+                    if found := (yield from self._search(start, stride)):
+                        return found
+                finally:  # the round has ruled out shorter periods that begin by its start
+                    ruled_out = min(start, self._compared_to - start)
+                    self.searched_to = max(self.searched_to, ruled_out)
+                start, stride = start + stride**2, 2 * stride
+        return None
+
+    def fate(self, generation: int, multiple: int) -> Work[Fate]:
+        """Describe a cycle, given a generation in it and a multiple of its period."""
+        found = yield from self._search(generation, 1 << isqrt(multiple).bit_length())
+        if found is None:
+            return Fate("unknown", searched_to=self.searched_to)
+        _, period, shift = found
+        first = yield from self._first_in_cycle(generation, period)
+        world = yield from self._world_at(first + period)
         if world.has_died():
-            return Fate("dies", from_generation=generation, searched_to=generation)
-        signature, (x, y) = _signature(world)
-        sightings = seen.setdefault(signature + bytes([generation % (phases or 1)]), [])
-        for earlier, (earlier_x, earlier_y) in reversed(sightings):
-            period = generation - earlier
-            shift = world.field.wrapped((x - earlier_x, y - earlier_y))
-            # On a torus, a look-alike further off than light travels is another part of it.
-            if max(map(abs, shift)) <= period:
-                fate = Fate(_kind(period, shift), period, shift, earlier, generation)
-                return (yield from _measured(fate, world))
-        sightings.append((generation, (x, y)))
-        distance = 0
-        while not distance:
-            yield spent / effort
-            world, distance = world.leap(1)
-        generation += 1
-        spent += _cost(world)
-    return Fate("unknown", searched_to=max(generation - 1, first_generation))
+            return Fate("dies", from_generation=first, searched_to=first)
+        fate = Fate(_kind(period, shift), period, shift, first, first + period)
+        with suppress(OutOfEffortError):
+            fate = yield from _measured(fate, world, self._effort)
+        return fate
+
+    def _search(self, start: int, stride: int) -> Work[Recurrence | None]:
+        generations = range(start, start + stride**2 + 1, stride)
+        return find_recurrence(self._world_at, generations, attrgetter("population"), self._shift)
+
+    def _first_in_cycle(self, generation: int, period: int) -> Work[int]:
+        earliest = middle = 0  # most patterns are in their cycle from the start
+        while earliest < generation:
+            world = yield from self._world_at(middle)
+            later = yield from self._world_at(middle + period)
+            if self._signature(world)[0] == self._signature(later)[0]:
+                generation = middle
+            else:
+                earliest = middle + 1
+            middle = (earliest + generation) // 2
+        return generation
+
+    def _world_at(self, generation: int) -> Work[World]:
+        self._compared_to, self._asked_for = self._asked_for, generation
+        return self._effort.world_at(self._run, generation)
+
+    def _shift(self, earlier: World, later: World, period: int) -> Cell | None:
+        """Return how far `later` is `earlier` moved, or None if it is another world."""
+        # Under B0 on the plane, the same cells stand for another world at odd generations.
+        if later.field.is_plane and period % max(len(later.rule.trees_on_the_plane()), 1):
+            return None
+        (cells, (x, y)), (later_cells, (later_x, later_y)) = map(self._signature, (earlier, later))
+        shift = later.field.wrapped((later_x - x, later_y - y))
+        # On a torus, a look-alike further off than light travels is another part of it.
+        return shift if cells == later_cells and max(map(abs, shift)) <= period else None
+
+    def _counted_signature(self, world: World) -> tuple[bytes, Cell]:
+        self._effort.spend(cost_of_reading(world))
+        return _signature(world)
 
 
-def _measured(fate: Fate, world: World) -> Work[Fate]:
-    """With the figures of one more period. `world` is in its cycle."""
+def _measured(fate: Fate, world: World, effort: Effort) -> Work[Fate]:
+    """Add the heat, box and apgcode, from one period of a world that is in its cycle."""
     period, moves = fate.period or 1, fate.kind == "spaceship"
+    if not effort.can_afford(period * (cost_of_leap(world, 1) + cost_of_reading(world))):
+        return fate
     changes, boxes = 0, []
     for _ in range(period):
-        yield 1.0
-        earlier, world = world, (yield from Run(world).go(1))
+        earlier, world = world, (yield from effort.after(world, 1))
+        effort.spend(cost_of_reading(world))
         changes += differences(earlier, world)
         boxes.append(world.bounds() or NO_BOX)
     # A ship is at its smallest when it is not lying across the seam of a torus.
@@ -73,27 +124,12 @@ def _kind(period: int, shift: Cell) -> Kind:
     return "still life" if period == 1 else "oscillator"
 
 
-def _cost(world: World) -> int:
-    """The effort of one generation: a fixed part, and one that grows with what is digested."""
-    field = world.field
-    if field.is_plain and world.rule.is_life_like:
-        return 2 + field.width * field.height // 8000
-    bounds = world.bounds() or NO_BOX
-    if not field.is_plane:
-        _, _, width, height = field.section(bounds)
-        return 4 + width * height // 2000
-    is_countable = max(bounds.width, bounds.height) < 2**62  # in numpy's integers
-    return 16 + world.population // 25 if is_countable else _BEYOND_ANY_EFFORT
-
-
 def _signature(world: World) -> tuple[bytes, Cell]:
     """A digest that is the same wherever the pattern lies, and where it lies."""
     field = world.field
     bounds = field.box if field.is_finite else (world.bounds() or NO_BOX)
     if field.is_plane:
-        bands = world.shape().bands(bounds.left, bounds.top)
-        columns = [np.concatenate(parts) for parts in zip(*bands, strict=True)]
-        return digest(*columns), (bounds.left, bounds.top)
+        return digest(*world.shape().band(bounds.left, bounds.top)), (bounds.left, bounds.top)
     box = field.section(bounds)
     cells = world.window(box)
     # Near a dead or twisted edge, the same shape elsewhere has another future.

@@ -11,7 +11,7 @@ _LONGEST_RULE_LINE = 300
 # Rules that termgrid does not run are among these, so that they are refused and not passed over.
 _NOTATION = re.compile(
     r"(?i:[bs][0-9]\S*[/bs]|[bs]/|g[0-9]+b[0-9s]"
-    r"|(?:[0-9][-aceijknqrtwyz]*+)*+/(?:[bs]?[0-9]|[bs]?$|[/:]|[hv](?:$|:)))\S*"
+    r"|(?:[0-9][-aceijknqrtwyz]*+)*+[bs]?/(?:[bs]?[0-9]|[bs]?$|[/:]|[hv](?:$|:)))\S*"
     r"|R[0-9]+,\S+|MAP\S{6,}"
 )
 _NAME = re.compile(r"(?i)(conway'?s )?[\w+,-]+(:[\w,+*-]+)?")

@@ -23,7 +23,7 @@ _AS_MARKS = str.maketrans("01", ".*")
 _QUARTERS = ((0, 0), (1, 0), (0, 1), (1, 1))
 
 
-def node_lines(shape: Shape, states: int = 2) -> list[str]:
+def node_lines(shape: Shape, has_pictures: bool = True) -> list[str]:
     """Each line refers only to earlier ones, and the last is the root."""
     lines: list[str] = []
 
@@ -37,7 +37,7 @@ def node_lines(shape: Shape, states: int = 2) -> list[str]:
             return 0
         if level == 0:
             return sum(((bits >> (PLANE_BITS * plane)) & 1) << plane for plane in range(8))
-        if level == _DRAWN_LEVEL and states == 2:
+        if level == _DRAWN_LEVEL and has_pictures:
             return add(_picture(bits))
         quarters = [number_of_bits(level - 1, part) for part in _quarters_of(bits, level)]
         return add(" ".join(map(str, [level, *quarters])))

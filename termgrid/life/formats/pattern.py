@@ -31,6 +31,7 @@ class About(NamedTuple):
 class Pattern:
     shape: Shape
     rule: str = ""  # as the file spells it, with any field after a colon
+    rule_text: str = ""  # the file's own @RULE, below blank lines that keep its line numbers
     generation: int = 0
     name: str = ""
     description: str = ""

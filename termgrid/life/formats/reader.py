@@ -2,6 +2,7 @@
 
 import re
 
+from termgrid.errors import InputError, quoted
 from termgrid.files.decoding import decode
 from termgrid.files.titles import Excerpt, is_title
 from termgrid.files.wrapping.unwrap import unwrap
@@ -11,6 +12,7 @@ from termgrid.life.formats.lif import read_life_105, read_life_106
 from termgrid.life.formats.macrocell import read_macrocell
 from termgrid.life.formats.mcell import is_mcell, read_mcell
 from termgrid.life.formats.pattern import BATCH, Pattern
+from termgrid.life.formats.posts import first_pattern, split_off_rule
 from termgrid.life.formats.rle import find_rle, read_rle
 from termgrid.life.formats.settings import take_settings
 from termgrid.life.formats.typed.reader import is_typed_line, read_typed
@@ -25,14 +27,22 @@ _RUNS = re.compile(r"[0-9bo.A$\s]*[$!].*|[0-9bo\s]+")
 
 
 def read_pattern(content: str | bytes, field: Field | None = None) -> Pattern:
-    """Read any format. `field` is the one that a typed grid is taken to be drawn for."""
-    unwrapped = unwrap(decode(content), _is_content)
+    """Read any format. A typed grid that names no field is taken to be drawn for `field`."""
+    text, rule_name, rule_text = split_off_rule(decode(content))
+    if rule_name and not text.strip():
+        raise InputError("is a rule, and no pattern; give it with --rule, or the key R")
+    unwrapped = unwrap(text, _is_content)
+    excerpt, notes = first_pattern(unwrapped.excerpt)
     with unwrapped.in_file_lines():
-        pattern = _read_plain(unwrapped.excerpt, field, unwrapped.names_axes)
+        pattern = _read_plain(excerpt, field, unwrapped.names_axes)
     if unwrapped.lines:  # the rows were rewritten, so places in them are not the file's
         pattern.state_places.clear()
     take_settings(unwrapped.settings, pattern)
-    pattern.notes[:0] = unwrapped.notes()
+    if rule_name.lower() == pattern.rule.partition(":")[0].strip().lower():
+        pattern.rule_text = rule_text
+    elif rule_name:
+        notes.append(f"left out the @RULE {quoted(rule_name)}, which the pattern does not name")
+    pattern.notes[:0] = unwrapped.notes() + notes
     return pattern
 
 

@@ -1,12 +1,14 @@
 """Cell states as Golly spells them, and what a file's rule says of them."""
 
 from termgrid.errors import InputError
-from termgrid.life.rule import HISTORY_RULE, Rule
+from termgrid.life.rule import Rule
 from termgrid.life.rules.definition import MOST_STATES
+from termgrid.life.rules.names import base_of_marked
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"  # states 1 to 24
 PREFIXES = "pqrstuvwxy"  # before a letter, each adds 24 more than the last; alone, state 1
 HISTORY_BOUNDARY = 6  # LifeHistory's last state, and the only one that changes what lives
+_SUPER_STATES = 26
 
 
 def state_tag(state: int) -> str:
@@ -17,14 +19,17 @@ def state_tag(state: int) -> str:
     return (PREFIXES[prefix - 1] if prefix else "") + LETTERS[letter]
 
 
-def is_history(rule: str) -> bool:
-    return rule.partition(":")[0].strip().lower() == HISTORY_RULE
+def states_of_marked(name: str) -> int:
+    """Return how many states a History or a Super rule has, or 0 for any other name."""
+    if not base_of_marked(name):
+        return 0
+    return _SUPER_STATES if name.strip().lower().endswith("super") else HISTORY_BOUNDARY + 1
 
 
 def states_of(rule: str) -> int:
     """Of a rule as a file spells it. One that is not built in may have any number."""
-    if is_history(rule):
-        return HISTORY_BOUNDARY + 1
+    if states := states_of_marked(rule.partition(":")[0]):
+        return states
     try:
         return Rule.parse(rule.partition(":")[0] or "Life").states
     except InputError:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,7 @@ from termgrid.life.formats.macrocell_writer import node_lines
 from termgrid.life.formats.pattern import ALIVE, MAX_SPAN, About
 from termgrid.life.formats.plaintext import picture_lines
 from termgrid.life.formats.states import state_tag
-from termgrid.life.rule import Rule
+from termgrid.life.rule import Rule, rule_folders
 from termgrid.life.shapes.builder import MAX_CELLS
 from termgrid.life.shapes.shape import Indices, Shape
 
@@ -45,8 +46,9 @@ def saving_steps(world: World, path: Path, generation: int, about: About) -> Wor
     """`save_world` as long work, which returns any warning. Closing it early leaves no file."""
     pieces = _FORMATS[check_suffix(path).suffix.lower()]
     population, written = world.population, 0
+    ending, warning = _rule_to_keep(world.rule, path)
     with writing_whole(path) as file:
-        for text, cells in pieces(world, generation, about):
+        for text, cells in chain(pieces(world, generation, about), [(ending, 0)]):
             file.write(text.encode(errors="replace"))
             if file.tell() > MAX_BYTES:
                 raise InputError(f"{path}: would be over 64 MiB, too large to open again")
@@ -55,22 +57,43 @@ def saving_steps(world: World, path: Path, generation: int, about: About) -> Wor
     box = world.bounds() or NO_BOX
     if pieces is _rle and not _WITHIN_32_BITS.holds(box):
         return "Golly misplaces an RLE that lies past 2^31 cells out; a .mc file keeps its place"
-    return ""
+    return warning
+
+
+def _rule_to_keep(rule: Rule, path: Path) -> tuple[str, str]:
+    """Return what the file must end with to open under the same rule, and any warning."""
+    named = _rule_named_so(rule, path.parent) if rule.source else rule
+    if named and named.tree() == rule.tree():
+        return "", ""
+    if path.suffix.lower() == ".rle":
+        return rule.source, ""
+    way_out = "an .rle file holds the rule itself"
+    if named:
+        raise InputError(f"{path}: would open under another rule called {rule}; {way_out}")
+    return "", f"it needs {rule}.rule beside it or in TERMGRID_RULES; {way_out}"
+
+
+def _rule_named_so(rule: Rule, beside: Path) -> Rule | None:
+    try:
+        return Rule.parse(str(rule), rule_folders(beside))
+    except InputError:
+        return None
 
 
 def rle_lines(world: World, generation: int, about: About, names_field: bool) -> Iterator[str]:
     """Those of the file that saving would write."""
     for text, _ in _rle(world, generation, about, names_field):
         yield from text.splitlines()
+    yield from world.rule.source.splitlines()
 
 
 def rle_text(shape: Shape, rule: Rule) -> str:
-    """For a post: just the header and the cells."""
+    """Return it as for a post: the header, the cells, and any rule that came from a file."""
     if shape.population <= _MOST_COPIED:
         box = _box_for_rle(shape.bounds(), shape.population)
         text = "".join(text for text, _ in _header_and_cells(shape, box, rule, suffix=""))
-        if len(text) <= _MOST_COPIED:
-            return text
+        if len(text + rule.source) <= _MOST_COPIED:
+            return text + rule.source
     raise InputError("that is more than a terminal's clipboard takes; s saves it to a file")
 
 
@@ -88,10 +111,10 @@ def _credits(about: About, name_mark: str, author_mark: str, comment_mark: str) 
 def _macrocell(world: World, generation: int, about: About) -> Pieces:
     yield f"[M2] (termgrid)\n#R {world.rule}{world.field.suffix}\n#G {generation}\n", 0
     yield _credits(about, "#N ", "#O ", "#C "), 0
-    yield (
-        "".join(f"{line}\n" for line in node_lines(world.shape(), world.rule.states)),
-        world.population,
-    )
+    # Golly runs every .rule file as a rule of many states, whose files have no pictures.
+    has_pictures = world.rule.states == 2 and not world.rule.source
+    lines = node_lines(world.shape(), has_pictures)
+    yield "".join(f"{line}\n" for line in lines), world.population
 
 
 def _cells(world: World, generation: int, about: About) -> Pieces:

@@ -1,7 +1,10 @@
 """A universe owns the nodes of some shapes, and what is known of their futures."""
 
 import os
+import warnings
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from typing import Protocol
 
@@ -40,14 +43,19 @@ class Core(Protocol):
 
 
 def core_class() -> Callable[[], Core]:
-    """The compiled core, if it was built and is wanted."""
-    if os.environ.get("TERMGRID_PURE", "") in ("", "0"):
-        try:
-            compiled: Callable[[], Core] = import_module(f"{__package__}._core").Core
-        except ImportError:
-            return PureCore
+    """Return the compiled core, if it was built and is wanted, or else its twin."""
+    is_wanted = os.environ.get("TERMGRID_PURE", "") in ("", "0")
+    return (is_wanted and _compiled_core()) or PureCore
+
+
+@cache
+def _compiled_core() -> Callable[[], Core] | None:
+    with suppress(ImportError), warnings.catch_warnings():
+        # Nodes are shared without locks, so a free-threaded Python has to turn its GIL back on.
+        warnings.filterwarnings("ignore", "The global interpreter lock", RuntimeWarning)
+        compiled: Callable[[], Core] = import_module(f"{__package__}._core").Core
         return compiled
-    return PureCore
+    return None
 
 
 class Universe:

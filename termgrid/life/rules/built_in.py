@@ -1,7 +1,7 @@
 """The rules of many states that need no file: WireWorld and LifeHistory."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Sequence, Set
+from functools import cache, partial
 
 from termgrid.life.rules.definition import CENTRE, MOORE, NEIGHBOURS, Color, Definition
 from termgrid.life.rules.tree import Tree, grow_tree
@@ -34,9 +34,9 @@ def wire_world() -> Definition:
     return Definition("WireWorld", 4, MOORE, tree, _WIRE_COLORS)
 
 
-def life_history() -> Definition:
-    tree = _tree_of_sums(_HISTORY_WEIGHTS, _next_in_history)
-    return Definition("LifeHistory", 7, MOORE, tree, _HISTORY_COLORS)
+def with_history(name: str, born: Set[int], survive: Set[int]) -> Definition:
+    tree = _tree_of_sums(_HISTORY_WEIGHTS, partial(_next_in_history, born, survive))
+    return Definition(name, 7, MOORE, tree, _HISTORY_COLORS)
 
 
 def _next_in_wire_world(state: int, heads: int) -> int:
@@ -45,11 +45,11 @@ def _next_in_wire_world(state: int, heads: int) -> int:
     return {_HEAD: _TAIL, _TAIL: _WIRE}.get(state, state)
 
 
-def _next_in_history(state: int, weight: int) -> int:
+def _next_in_history(born: Set[int], survive: Set[int], state: int, weight: int) -> int:
     boundaries, alive = divmod(weight, _BOUNDARY_WEIGHT)
     if state in _AT_DEATH:
-        return state if (alive in (2, 3) and not boundaries) else _AT_DEATH[state]
-    return _AT_BIRTH.get(state, state) if alive == 3 else state
+        return state if (alive in survive and not boundaries) else _AT_DEATH[state]
+    return _AT_BIRTH.get(state, state) if alive in born else state
 
 
 def _tree_of_sums(weights: Sequence[int], next_state: Callable[[int, int], int]) -> Tree:

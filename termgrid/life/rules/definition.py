@@ -30,12 +30,15 @@ class Definition:
         neighbourhood: str,
         tree: Tree,
         colors: dict[int, Color] | None = None,
+        source: str = "",
     ) -> None:
+        """`source` is the sections of a rule file that define it, if it came from one."""
         self.name = name
         self.states = states
         self.neighbourhood = neighbourhood
         self.tree = tree
         self.colors = colors or {}
+        self.source = source
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Definition):

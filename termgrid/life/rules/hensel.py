@@ -39,16 +39,17 @@ def _arrangements(count: int) -> dict[str, set[int]]:
 
 
 def read_letters(text: str) -> Letters:
-    """Read half of a rule, such as `2-ak34q`."""
+    """Read half of a rule, such as `2-ak34q`. As in Golly, a bare digit adds nothing twice."""
     chosen: Letters = {}
+    signs: dict[str, str] = {}
     for digit, minus, written in re.findall(r"([0-8])(-?)([a-z]*)", text):
         every, listed = set(_arrangements(int(digit))), set(written)
         if unknown := listed - every:
             raise InputError(f"the count {digit} has no letter {min(unknown)}")
-        letters = (every - listed) if (minus or not listed) else listed
-        if minus and chosen.get(int(digit), letters) != letters:
+        if listed and signs.setdefault(digit, minus) != minus:
             raise InputError(f"the count {digit} is given in two ways")
-        chosen.setdefault(int(digit), set()).update(letters)
+        letters = chosen.setdefault(int(digit), every if minus or not listed else set())
+        chosen[int(digit)] = letters - listed if minus else letters | listed
     return chosen
 
 

@@ -10,6 +10,8 @@ _SPELLINGS = (
     r"(?P<survive>{0})/b?(?P<born>{0})",
 )
 
+_LETTER_LAST = re.compile(r"(?<![^/])([^/bs]+)([bs])(?![^/])")  # as in 3b/23s
+
 # Each is in its canonical form.
 WELL_KNOWN = {
     "Life": "B3/S23",
@@ -53,10 +55,21 @@ _SPELLING_OF = {name.lower(): spelling for name, spelling in WELL_KNOWN.items()}
 
 def birth_and_survival(text: str, counts: str) -> tuple[str, str] | None:
     """The two halves of a rule in lower case, each of which matches the pattern `counts`."""
+    if "/" in text:
+        text = _LETTER_LAST.sub(r"\2\1", text)
     for spelling in _SPELLINGS:
         if halves := re.fullmatch(spelling.format(counts), text):
             return halves["born"], halves["survive"]
     return None
+
+
+def base_of_marked(name: str) -> str:
+    """Return `Life` for `LifeHistory` or `LifeSuper`, and nothing for a name of another kind.
+
+    Such a rule has extra states that mark cells, and its odd states are the live ones.
+    """
+    found = re.fullmatch(r"(?i)(.+)(?:history|super)", name.strip())
+    return found[1] if found else ""
 
 
 def nickname_of(spelling: str) -> str:

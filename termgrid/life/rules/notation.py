@@ -41,6 +41,8 @@ def read_notation(text: str) -> Definition | Counts | None:
     counts, states = text.lower(), None
     suffix = counts[-1] if counts.endswith(("h", "v")) else ""
     counts = counts.removesuffix(suffix)
+    if "/" not in counts and not re.fullmatch("[0-9]*_[0-9]*", counts):
+        counts = counts.replace("_", "/")  # which a file's name cannot hold
     for spelling in _WITH_STATES:
         if found := re.fullmatch(spelling, counts):
             counts, states = found["counts"], found["states"]

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from termgrid.errors import InputError, quoted
 from termgrid.life.rules.built_in import wire_world
 from termgrid.life.rules.definition import Definition
-from termgrid.life.rules.names import spelling_of
+from termgrid.life.rules.names import base_of_marked, spelling_of
 from termgrid.life.rules.notation import read_notation
-from termgrid.life.rules.rule_file import find_rule_file, is_rule_name, read_rule_file
+from termgrid.life.rules.rule_file import find_rule, is_rule_name
 from termgrid.life.rules.truth import Counts
 
 _LONGEST = 250
@@ -29,10 +30,15 @@ def read_rule(text: str, folders: Sequence[Path]) -> Definition | Counts:
     if found:
         return found
     # Golly has no nicknames, so a pattern that comes with Maze.rule means that file.
-    if path := find_rule_file(text.strip(), folders):
-        return read_rule_file(path)
+    if found := find_rule(text.strip(), folders):
+        return found
     if spelling and (found := read_notation(spelling)):
         return found
+    if base := base_of_marked(packed):
+        with suppress(InputError):
+            found = read_rule(base, ())
+        if found and (not isinstance(found, Definition) or found.states == 2):
+            return found
     raise InputError(f"the rule {quoted(text)} {_why_not(text.strip(), packed.lower())}")
 
 

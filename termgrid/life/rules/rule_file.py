@@ -2,20 +2,45 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
-from itertools import takewhile
+from itertools import chain, takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 from termgrid.errors import InputError
 from termgrid.files.decoding import decode
+from termgrid.graphics.text import without_controls
 from termgrid.life.rules.definition import Color, Definition
 from termgrid.life.rules.lines import Lines, is_number, on_line, read_number
+from termgrid.life.rules.names import base_of_marked, spelling_of
 from termgrid.life.rules.table_section import read_table
+from termgrid.life.rules.tree import Tree
 from termgrid.life.rules.tree_section import read_tree
 
 MOST_BYTES = 4_000_000
+_TOO_LARGE = f"the rule is too large to expand (over {MOST_BYTES:,} bytes)"
 _READERS = {"@TABLE": read_table, "@TREE": read_tree}
+
+
+class RuleFile(NamedTuple):
+    """The text of a rule, and what messages call it."""
+
+    label: str
+    text: str
+
+    @classmethod
+    def at(cls, path: Path) -> "RuleFile":
+        with _blaming(path.name):
+            try:
+                with path.open("rb") as file:
+                    content = file.read(MOST_BYTES + 1)
+            except OSError as error:
+                raise InputError(f"cannot be read ({error.strerror})") from None
+            if len(content) > MOST_BYTES:
+                raise InputError(_TOO_LARGE)
+            return cls(path.name, decode(content))
 
 
 def is_rule_name(text: str) -> bool:
@@ -23,60 +48,87 @@ def is_rule_name(text: str) -> bool:
     return bool(re.fullmatch(r"\w[\w.+-]{0,199}", text))
 
 
-def find_rule_file(name: str, folders: Sequence[Path]) -> Path | None:
-    if not is_rule_name(name):
+def find_rule(name: str, folders: Sequence[Path], own: RuleFile | None = None) -> Definition | None:
+    """Read the first file that defines the rule: `own`, or else `Name.rule` in one of `folders`.
+
+    As in Golly, an earlier file may give only colours, and `Prefix-Name` that has none takes
+    those of `Prefix-shared.rule`.
+    """
+    seen = []
+    for file in chain([own] if own else [], _files_named(name, folders)):
+        seen.append(file)
+        with _blaming(file.label):
+            if title := next((each for each in _sections(file.text) if each in _READERS), None):
+                states, neighbourhood, tree = _read_definition(file.text, title)
+                break
+    else:
+        if seen and not (spelling_of(name) or base_of_marked(name)):
+            raise InputError(f"{seen[0].label}: there is no @TABLE or @TREE section")
         return None
-    paths = (folder / f"{name}.rule" for folder in folders)
-    # Unlike Path.is_file, this does not raise on a folder that may not be read.
-    return next(filter(os.path.isfile, paths), None)
+    prefix, dash, _ = name.rpartition("-")
+    shared = _files_named(f"{prefix}-shared", folders if dash else ())
+    source, colors = _section_text(file, title), {}
+    if painter := next((f for f in chain(seen, shared) if "@COLORS" in _sections(f.text)), None):
+        with _blaming(painter.label):
+            colors = _read_colors(_sections(painter.text)["@COLORS"][1], states)
+        source += _section_text(painter, "@COLORS")
+    return Definition(name, states, neighbourhood, tree, colors, source)
 
 
 def read_rule_file(path: Path) -> Definition:
+    """Read that very file, whatever it is called."""
+    file = RuleFile.at(path)
+    declared = re.findall(r"(?m)^[ \t]*@RULE[ \t]+(\S+)", file.text)
+    name = next(filter(is_rule_name, [path.stem, *declared]), "Unnamed")
+    if found := find_rule(name, [path.parent] if name == path.stem else [], file):
+        return found
+    raise InputError(f"{path.name}: there is no @TABLE or @TREE section")
+
+
+def _files_named(name: str, folders: Sequence[Path]) -> Iterator[RuleFile]:
+    paths = (folder / f"{name}.rule" for folder in folders if is_rule_name(name))
+    # Unlike Path.is_file, this does not raise on a folder that may not be read.
+    return map(RuleFile.at, filter(os.path.isfile, paths))
+
+
+@contextmanager
+def _blaming(label: str) -> Iterator[None]:
+    """Put the place in the cause, as the pattern that names the rule adds a place of its own."""
     try:
-        return _read(path.stem, _content(path))
+        yield
     except InputError as error:
-        # In the cause, as the pattern that names the rule adds a source and line of its own.
-        place = f"{path.name}, line {error.line}" if error.line else path.name
+        place = f"{label}, line {error.line}" if error.line else label
         raise InputError(f"{place}: {error.cause}") from None
 
 
-def _content(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot be read ({error.strerror})") from None
-    if len(content) > MOST_BYTES:
-        raise InputError(f"the rule is too large to expand (over {MOST_BYTES:,} bytes)")
-    return content
+@lru_cache(maxsize=8)
+def _read_definition(text: str, title: str) -> tuple[int, str, Tree]:
+    start, lines = _sections(text)[title]
+    if not lines:
+        raise InputError(f"the {title} section is empty", start)
+    return _READERS[title](lines)
 
 
 @lru_cache(maxsize=8)
-def _read(name: str, content: bytes) -> Definition:
-    sections = _sections(decode(content))
-    title = next((title for title in sections if title in _READERS), None)
-    if title is None:
-        raise InputError("there is no @TABLE or @TREE section")
-    start, lines = sections[title]
-    if not lines:
-        raise InputError(f"the {title} section is empty", start)
-    states, neighbourhood, tree = _READERS[title](lines)
-    colors = _read_colors(sections["@COLORS"][1], states) if "@COLORS" in sections else {}
-    return Definition(name, states, neighbourhood, tree, colors)
-
-
 def _sections(text: str) -> dict[str, tuple[int, Lines]]:
-    """The first section of each title, with the line that it starts on."""
+    """Return the first section of each title, with the line that it starts on."""
+    if len(text.lstrip("\n")) > MOST_BYTES:
+        raise InputError(_TOO_LARGE)
     sections: dict[str, tuple[int, Lines]] = {}
     lines: Lines = []
     for number, whole_line in enumerate(text.split("\n"), 1):
         line = whole_line.partition("#")[0].strip()
-        if whole_line.startswith("@"):
+        if whole_line.startswith("@") or re.match("@[A-Z]", line):  # a paste may be indented
             lines = []
             sections.setdefault(line.split()[0], (number, lines))
         elif line:
             lines.append((number, line))
     return sections
+
+
+def _section_text(file: RuleFile, title: str) -> str:
+    lines = [title, *(" ".join(line.split()) for _, line in _sections(file.text)[title][1])]
+    return "".join(f"{without_controls(line)}\n" for line in lines)
 
 
 def _read_colors(lines: Lines, states: int) -> dict[int, Color]:

@@ -61,16 +61,19 @@ class _Table:
         self._masks = {str(state): 1 << state for state in range(states)}
 
     def read(self, line: str) -> None:
-        words = re.findall(r"[^\s,={}]+", line)
+        words = re.findall(r"[^\s,]+", line)
         self._budget.spend(len(words) + _TRANSITION_COST)
         if words[:1] == ["var"]:
-            self._read_variable(words[1:])
+            self._read_variable(re.findall(r"[^\s,={}]+", line)[1:])
             return
-        if len(words) == 1 and self._states <= 10 and line.isdigit():
-            words = list(line)
-        if len(words) != self._cells + 1:
-            raise InputError(f"a transition needs {self._cells + 1} entries, not {len(words)}")
-        for inputs, output in self._bindings([self._known(word) for word in words]):
+        if "," not in line and self._states <= 10 and re.fullmatch("[0-9]{3,}", words[0]):
+            words = list(words[0])
+        entries = words[: self._cells + 1]  # Golly passes over whatever follows them
+        if any("{" in entry for entry in entries):
+            raise InputError("a transition cannot hold a set such as {1,2}; give it a var")
+        if len(entries) <= self._cells:
+            raise InputError(f"a transition needs {self._cells + 1} entries, not {len(entries)}")
+        for inputs, output in self._bindings([self._known(entry) for entry in entries]):
             self._budget.spend(_TRANSITION_COST)
             for ring in images(inputs[1:], self._symmetry):
                 self._budget.spend(_TRANSITION_COST)

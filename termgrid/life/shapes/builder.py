@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.errors import InputError
+from termgrid.files.allowance import announce_work
 from termgrid.graphics.box import Cell, ceil_div
 from termgrid.life.hashlife.nodes import LEAF_LEVEL, LEAF_SIDE, PLANE_BITS, ROW_BITS, Cells, Node
 from termgrid.life.hashlife.universe import Universe
@@ -19,6 +20,7 @@ MAX_CELLS = 50_000_000
 MAX_TILES = 1_600_000  # one line of MAX_CELLS just fits
 _MAX_NODES = 3_300_000
 _TOO_SCATTERED = "the cells are too scattered to hold in memory; give the pattern as macrocell"
+_WORK_A_TILE = 4
 _TILE_BYTES = LEAF_SIDE * ROW_BITS // 8
 _QUARTERS = ((-1, -1), (0, -1), (-1, 0), (0, 0))
 
@@ -43,6 +45,7 @@ class ShapeBuilder:
         """Each run starts at (x, y) and goes to the right, in state 1 unless `states` says."""
         self._cells += int(lengths.sum())
         check_cell_count(self._cells)
+        announce_work(_WORK_A_TILE * int(lengths.sum()) // LEAF_SIDE)
         if states is None:
             self._add_to_plane(0, xs, ys, lengths)
             return
@@ -77,6 +80,7 @@ class ShapeBuilder:
     def _add_tiles(
         self, columns: Indices, rows: Indices, tiles: NDArray[np.uint64], plane: int
     ) -> None:
+        announce_work(_WORK_A_TILE * len(tiles))
         data = memoryview(tiles.reshape(-1).view(np.uint8).data)
         for n, place in enumerate(zip(columns.tolist(), rows.tolist(), strict=True)):
             bits = int.from_bytes(data[n * _TILE_BYTES : (n + 1) * _TILE_BYTES], "little")
@@ -121,6 +125,7 @@ def _ancestors(tiles: list[Cell]) -> list[tuple[Indices, Indices]]:
         order, is_first = _grouped(columns >> 1, rows >> 1)
         columns, rows = columns[order[is_first]] >> 1, rows[order[is_first]] >> 1
         levels.append((columns, rows))
+        announce_work(_WORK_A_TILE * len(columns))
         if sum(len(level) for level, _ in levels) > _MAX_NODES:
             raise InputError(_TOO_SCATTERED)
     return levels

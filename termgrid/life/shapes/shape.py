@@ -42,6 +42,19 @@ class Shape:
         self.root = root or self.universe.empty(LEAF_LEVEL + 1)
         self.x, self.y = x, y
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickle each distinct node once, since those of the compiled core cannot be pickled."""
+        parts: list[int | tuple[int, ...]] = []
+
+        @cache
+        def number_of(node: Node) -> int:
+            is_leaf = node.level == LEAF_LEVEL
+            parts.append(node.bits if is_leaf else tuple(map(number_of, node.children)))
+            return len(parts) - 1
+
+        number_of(self.root)
+        return _unpickled, (parts, self.x, self.y)
+
     def with_root(self, root: Node) -> "Shape":
         return Shape(self.universe, root, self.x, self.y)
 
@@ -117,12 +130,12 @@ class Shape:
     def within_states(self, states: int) -> "Shape":
         """Without the cells that are in a higher state than that many allow."""
 
-        def trimmed(bits: int) -> int:
-            cells = cells_of([bits])[0]
-            return bits_of(cells * (cells < states))
-
         is_within = max(self.states_used(), default=0) < states
-        return self if is_within else self.with_leaves(trimmed)
+        return self if is_within else self.with_states(lambda cells: cells * (cells < states))
+
+    def with_states(self, change: Callable[[Cells], Cells]) -> "Shape":
+        """Return it with the states of each leaf changed alike. State 0 must stay so."""
+        return self.with_leaves(lambda bits: bits_of(change(cells_of([bits])[0])))
 
     def with_leaves(self, change: Callable[[int], int]) -> "Shape":
         """Each leaf's bits changed alike. Empty ones must stay so."""
@@ -139,11 +152,29 @@ class Shape:
         bands = self.bands(0, 0)
         return {cell for xs, ys, _ in bands for cell in zip(xs.tolist(), ys.tolist(), strict=True)}
 
+    def band(self, left: int, top: int) -> Band:
+        """Return every live cell in reading order, counted from (`left`, `top`)."""
+        nothing = np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0, np.uint8)
+        xs, ys, states = map(np.concatenate, zip(nothing, *self.bands(left, top), strict=True))
+        return xs, ys, states
+
     def bands(self, left: int, top: int) -> Iterator[Band]:
-        """Every live cell in reading order, counted from (`left`, `top`)."""
+        """Yield the cells of `band` some rows at a time, which takes less memory."""
         extent = self.extent
         if self.population:
             yield from _bands([(extent.left - left, self.root)], extent.top - top)
+
+
+def _unpickled(parts: list[int | tuple[int, ...]], x: int, y: int) -> Shape:
+    """Each part is a leaf's bits, or the numbers of four earlier parts. The last is the root."""
+    universe, nodes = Universe(), list[Node]()
+    for part in parts:
+        nodes.append(
+            universe.leaf(part)
+            if isinstance(part, int)
+            else universe.join(*[nodes[n] for n in part])
+        )
+    return Shape(universe, nodes[-1], x, y)
 
 
 def _outermost(root: Node, across: bool, far: bool) -> int:

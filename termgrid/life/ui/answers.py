@@ -14,10 +14,10 @@ from termgrid.life.ui.workbench import Workbench
 from termgrid.scene import Report
 
 
-def present(timeline: Timeline, first_generation: int) -> Report:
+def present(timeline: Timeline) -> Report:
     world = timeline.world
     data = {
-        "generation": first_generation + timeline.frame,
+        "generation": timeline.generation,
         "population": world.population,
         "rule": str(world.rule),
         "field": str(world.field),
@@ -28,11 +28,9 @@ def present(timeline: Timeline, first_generation: int) -> Report:
     return Report(picture_lines(world), data)
 
 
-def answer(
-    launch: Launch, first: int, timeline: Timeline, workbench: Workbench, forecast: Forecast
-) -> Report:
-    """The timeline, which began at generation `first`, stands at the frame of `--at`."""
-    options, generation, report = launch.options, first + timeline.frame, present(timeline, first)
+def answer(launch: Launch, timeline: Timeline, workbench: Workbench, forecast: Forecast) -> Report:
+    """Return what the options ask for. The timeline stands at the frame of `--at`."""
+    options, generation, report = launch.options, timeline.generation, present(timeline)
     if options.frames:
         report = report._replace(lines=_pictures(timeline, options.frames))
     if options.save == Path(STDIN):
@@ -45,11 +43,11 @@ def answer(
             launch.notes.append("the file names the 80x25 torus; --field infinite names the plane")
         launch.notes.append(f"saved generation {generation} to {options.save}")
     if options.census:
-        return _census(timeline, first, report)
+        return _census(timeline, report)
     if options.identify:
-        fate, data, remark = finish(forecast.fates(options.json), "identifying")
-        launch.notes += [remark] if remark else []
-        return Report([str(fate)], {**report.data, "fate": data}, remark=fate.figures())
+        fates = finish(forecast.fates(options.json), "identifying")
+        launch.notes += [f"on the plane: {fates.on_plane}"] if fates.is_spoilt else []
+        return Report([str(fates.here)], {**report.data, "fate": fates.data()}, fates.figures())
     return report if options.print or not options.save else report._replace(lines=())
 
 
@@ -61,12 +59,13 @@ def _pictures(timeline: Timeline, count: int) -> Iterator[str]:
         yield from picture_lines(timeline.world)
 
 
-def _census(timeline: Timeline, first: int, report: Report) -> Report:
+def _census(timeline: Timeline, report: Report) -> Report:
     """From the start, to find when it settled; failing that, from the present."""
     from termgrid.life.census.survey import take_census  # most runs do without it
 
-    label, generation = "taking the census", first + timeline.frame
-    ash = finish(take_census(timeline.world_of(timeline.last_edit), first), label)
+    label, generation = "taking the census", timeline.generation
+    start = timeline.world_of(timeline.last_edit)
+    ash = finish(take_census(start, timeline.first_generation), label)
     if ash.settled is None and ash.generation < generation:
         ash = finish(take_census(timeline.world, generation), label)
     return Report([str(ash)], {**report.data, "census": ash.data()})

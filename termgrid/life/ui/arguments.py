@@ -8,6 +8,7 @@ from termgrid.errors import InputError, only_for
 from termgrid.files.source import STDIN
 from termgrid.life.field import MAX_SIDE, Field
 from termgrid.life.formats.writer import check_suffix
+from termgrid.life.opening import is_rule_path
 from termgrid.life.soups import SYMMETRIES, symmetry_named
 from termgrid.life.ui.portraits import add_portrait_option, refuse_bad_portrait
 
@@ -64,5 +65,7 @@ def _file_to_save(name: str) -> Path:
 
 def _rule_and_field(text: str) -> tuple[str, Field | None]:
     """The rule stays a name until the pattern's folder is known."""
-    name, colon, suffix = text.partition(":")
-    return name, Field.from_suffix(suffix) if colon else None
+    if is_rule_path(text) or ":" not in text:
+        return text, None
+    name, _, suffix = text.rpartition(":")
+    return name, Field.from_suffix(suffix)

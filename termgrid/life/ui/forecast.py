@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from termgrid.files.progress import Work
 from termgrid.life.engines import on_the_plane
@@ -14,11 +14,28 @@ from termgrid.life.ui.start import Start
 from termgrid.scene import Binding, Controls
 
 
+class Fates(NamedTuple):
+    """What a pattern becomes on its field, and on the plane if that was asked too."""
+
+    here: Fate
+    on_plane: Fate | None = None
+    is_spoilt: bool = False  # it was most likely made for the plane, and does otherwise there
+
+    def data(self) -> dict[str, Any]:
+        return self.here._asdict() | (
+            {"on_plane": self.on_plane._asdict()} if self.on_plane else {}
+        )
+
+    def figures(self) -> str:
+        """Return the heat, box and apgcode, and whose they are if two fates are told."""
+        figures = self.here.figures()
+        return f"on the torus: {figures}" if figures and self.is_spoilt else figures
+
+
 class Forecast:
     def __init__(self, timeline: Timeline, start: Start) -> None:
         self._timeline = timeline
         self._start = start
-        self._first = start.pattern.generation
         self._has_plane_patterns = start.is_out_of_place
         self._watch_after = lru_cache(maxsize=2)(self._new_watch)
 
@@ -45,29 +62,26 @@ class Forecast:
         differs_at = self._watch_after(edit).differs_at if self._is_at_risk else None
         if differs_at is None or edit.frame + differs_at > frame:
             return None
-        return self._first + edit.frame + differs_at
+        return self._timeline.first_generation + edit.frame + differs_at
 
     def fate(self) -> Work[Fate]:
         """From the last edit, to find when it first held; failing that, from the present."""
-        timeline, first = self._timeline, self._first
+        timeline, first = self._timeline, self._timeline.first_generation
         edit, frame, world = timeline.last_edit, timeline.frame, timeline.world
         fate = yield from search_fate(timeline.world_of(edit), first + edit.frame)
         if fate.kind == "unknown" and fate.searched_to < first + frame:
             fate = yield from search_fate(world, first + frame)
         return fate
 
-    def fates(self, wants_data: bool) -> Work[tuple[Fate, dict[str, Any], str]]:
-        """Also as JSON, and with a remark if the pattern would do otherwise on the plane."""
+    def fates(self, wants_data: bool) -> Work[Fates]:
         fate, edit = (yield from self.fate()), self._timeline.last_edit
-        data, world = fate._asdict(), self._timeline.world_of(edit)
+        world = self._timeline.world_of(edit)
         is_wanted = self._is_at_risk or (wants_data and self._start.is_on_usual_field)
         if not is_wanted or (world.rule.fills_empty_space and world.rule.states > 2):
-            return fate, data, ""
-        generation = self._first + edit.frame
+            return Fates(fate)
+        generation = self._timeline.first_generation + edit.frame
         there = yield from search_fate(on_the_plane(world, generation), generation)
-        data["on_plane"] = there._asdict()
-        differs = self._is_at_risk and str(there) != str(fate)
-        return fate, data, f"on the plane: {there}" if differs else ""
+        return Fates(fate, there, is_spoilt=self._is_at_risk and str(there) != str(fate))
 
     @property
     def _is_at_risk(self) -> bool:
@@ -80,12 +94,17 @@ class Forecast:
         return self._has_plane_patterns and is_the_same_pattern and is_comparable
 
     def _new_watch(self, edit: Edit) -> SeamWatch:
-        return SeamWatch(self._timeline.world_of(edit), self._first + edit.frame)
+        return SeamWatch(
+            self._timeline.world_of(edit), self._timeline.first_generation + edit.frame
+        )
 
     def _identify(self, controls: Controls, _key: str) -> None:
         def steps() -> Iterator[float]:
-            fate, _, remark = yield from self.fates(wants_data=False)
-            aside = f"{remark}; T reruns it there" if remark else fate.figures()
-            controls.say(f"{fate}; {aside}" if aside else str(fate))
+            fates = yield from self.fates(wants_data=False)
+            if fates.is_spoilt:
+                elsewhere = f"on the plane: {fates.on_plane}; T reruns it there"
+                controls.say(f"on the torus: {fates.here}; {elsewhere}")
+            else:
+                controls.say("; ".join(filter(None, [str(fates.here), fates.figures()])))
 
         controls.work("identifying", steps())

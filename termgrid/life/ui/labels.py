@@ -72,7 +72,7 @@ class Labels:
         if self._in_force():
             self._counted = None
         elif (newest := self._timeline.newest_edit) is not self._timeline.last_edit:
-            generation = self._start.pattern.generation + newest.frame
+            generation = self._timeline.first_generation + newest.frame
             raise InputError(f"an edit lies ahead; go to generation {generation} first, or undo it")
         else:
             controls.paused = True
@@ -84,7 +84,7 @@ class Labels:
         edit = self._timeline.last_edit
         world, generation = (
             self._timeline.world_of(edit),
-            self._start.pattern.generation + edit.frame,
+            self._timeline.first_generation + edit.frame,
         )
         needs_the_plane = self._start.is_on_usual_field and world.field == USUAL_FIELD
         if needs_the_plane:
@@ -100,7 +100,7 @@ class Labels:
     def _show(self, controls: Controls, ash: "Ash") -> None:
         counts = Counter(thing.apgcode for thing in ash.objects)
         things = sorted(ash.objects, key=lambda thing: counts[thing.apgcode])
-        frame = ash.generation - self._start.pattern.generation
+        frame = ash.generation - self._timeline.first_generation
         self._counted = _Counted(self._timeline.last_edit, frame, things)
         controls.go_to(frame)
         staying = [thing for thing in things if not any(thing.shift)] or things

@@ -15,7 +15,7 @@ from termgrid.life.formats.pattern import Pattern
 from termgrid.life.formats.reader import read_pattern
 from termgrid.life.formats.writer import rle_text
 from termgrid.life.opening import open_world, rule_notes, soup, typed_rule
-from termgrid.life.rule import LIFE, Rule
+from termgrid.life.rule import LIFE, Rule, rule_folders
 from termgrid.life.seeds import is_bundled
 from termgrid.life.shapes.shape import Shape
 from termgrid.life.soups import SMALL_SOUP_DENSITY, USUAL_DENSITY, small_soup, soup_name
@@ -55,7 +55,8 @@ def read_input(launch: Launch, stdin_is_taken: bool = False) -> Source | None:
 
 
 def start_of(launch: Launch, source: Source | None, field: Field | None) -> Start:
-    options, folders = launch.options, _rule_folders(source)
+    options = launch.options
+    folders = rule_folders(Path(source.name).parent if source else Path())
     with blaming("--rule"):
         rule = typed_rule(options.rule[0], folders) if options.rule else None
     preferred = None if field else _preferred_field(launch)
@@ -103,10 +104,3 @@ def _preferred_field(launch: Launch) -> Field | None:
             return Field.parse(name)
     needs_room = (options.census or options.symmetry) and not options.no_wrap
     return Field.infinite() if needs_room else None
-
-
-def _rule_folders(source: Source | None) -> tuple[Path, ...]:
-    """Where `.rule` files are looked for. Beside stdin or a soup is the current folder."""
-    shared = os.environ.get("TERMGRID_RULES")
-    beside = Path(source.name).parent if source else Path()
-    return (beside, Path(shared).expanduser()) if shared else (beside,)

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from termgrid.errors import InputError
@@ -12,7 +13,7 @@ from termgrid.life.engines.world import World
 from termgrid.life.field import USUAL_FIELD, Field
 from termgrid.life.formats.pattern import About
 from termgrid.life.formats.writer import saving_steps
-from termgrid.life.opening import fitted, rule_notes, soup, too_large, typed_rule
+from termgrid.life.opening import fitted, is_rule_path, rule_notes, soup, too_large, typed_rule
 from termgrid.life.rule import HISTORY_RULE, Rule, full_history
 from termgrid.life.rules.names import WELL_KNOWN
 from termgrid.life.shapes.shape import Shape
@@ -34,7 +35,6 @@ class Workbench:
     def __init__(self, timeline: Timeline, navigator: Navigator, start: Start) -> None:
         self._timeline = timeline
         self._navigator = navigator
-        self._first_generation = start.pattern.generation
         self._density = start.density
         self.rule_folders = start.rule_folders
         self._symmetry = "C1"
@@ -43,10 +43,6 @@ class Workbench:
         self._file_name = "pattern.rle"
         field = timeline.world.field
         self._bounded_field = USUAL_FIELD if field.is_plane else field
-
-    @property
-    def _generation(self) -> int:
-        return self._first_generation + self._timeline.frame
 
     def bindings(self) -> Sequence[Binding]:
         return [
@@ -86,7 +82,7 @@ class Workbench:
 
     def _saving(self, path: Path) -> Work[str]:
         timeline = self._timeline
-        edit, generation = timeline.last_edit, self._generation
+        edit, generation = timeline.last_edit, self._timeline.generation
         steps = saving_steps(timeline.world, path, generation, edit.about)
         self._saves_under_way += 1
         try:
@@ -102,7 +98,7 @@ class Workbench:
         controls.go_to(self._timeline.frame)
 
     def _clear(self, controls: Controls, _key: str) -> None:
-        generation = self._generation
+        generation = self._timeline.generation
 
         def cleared(world: World) -> World:
             return make_world(Shape(), world.rule, world.field, generation)
@@ -112,30 +108,25 @@ class Workbench:
         controls.say("cleared; e edits, u undoes")
 
     def _randomise(self, controls: Controls, _key: str) -> None:
-        density, seed, generation = self._density, random.randrange(10**6), self._generation
-
-        def randomised(world: World) -> World:
-            cells = soup(density, seed, world.field, world.rule).shape()
-            return make_world(cells, world.rule, world.field, generation)
-
-        self._replace(controls, randomised, About(soup_name(density, seed)), by_hand=True)
-        self._navigator.camera = Camera()
+        world, seed = self._timeline.world, random.randrange(10**6)
+        make_soup = partial(soup, self._density, seed, world.field, world.rule)
+        self._start_over(controls, make_soup, soup_name(self._density, seed))
 
     def _ask_for_symmetry(self, controls: Controls, _key: str) -> None:
         def sow(text: str) -> None:
-            self._symmetry = symmetry_named(text)
-            seed, generation = random.randrange(10**6), self._generation
-            density = SMALL_SOUP_DENSITY
-            about = About(soup_name(density, seed, self._symmetry))
-            cells = small_soup(self._symmetry, density, seed)
-
-            def sown(world: World) -> World:
-                return make_world(cells, world.rule, Field.infinite(), generation)
-
-            self._replace(controls, sown, about, by_hand=True)
-            self._navigator.camera = Camera()
+            self._symmetry, seed = symmetry_named(text), random.randrange(10**6)
+            cells = small_soup(self._symmetry, SMALL_SOUP_DENSITY, seed)
+            make_soup = partial(make_world, cells, self._timeline.world.rule, Field.infinite())
+            self._start_over(
+                controls, make_soup, soup_name(SMALL_SOUP_DENSITY, seed, self._symmetry)
+            )
 
         controls.ask(f"symmetry ({' '.join(SYMMETRIES)}):", sow, self._symmetry)
+
+    def _start_over(self, controls: Controls, make_soup: Callable[[], World], name: str) -> None:
+        self._timeline.start_over(make_soup, About(name))
+        self._navigator.camera = Camera()
+        controls.go_to(0)
 
     def _undo(self, controls: Controls, _key: str) -> None:
         frame = self._timeline.undo()
@@ -159,7 +150,7 @@ class Workbench:
             apply()
 
     def _switch_field(self, controls: Controls, then: Callable[[], None] = lambda: None) -> None:
-        generation = self._generation
+        generation = self._timeline.generation
 
         def switched(world: World) -> World:
             field = self._bounded_field if world.field.is_plane else Field.infinite()
@@ -192,7 +183,7 @@ class Workbench:
 
     def _ask_for_rule(self, controls: Controls, _key: str) -> None:
         def answer(text: str) -> None:
-            if ":" in text:
+            if ":" in text and not is_rule_path(text):
                 raise InputError("give the rule alone; t switches the field")
             is_history = text.strip().lower() == HISTORY_RULE
             self._set_rule(
@@ -202,7 +193,7 @@ class Workbench:
         controls.ask("rule, such as B36/S23 or HighLife:", answer)
 
     def _set_rule(self, controls: Controls, rule: Rule) -> None:
-        generation, population = self._generation, self._timeline.world.population
+        generation, population = self._timeline.generation, self._timeline.world.population
 
         def under_the_rule(world: World) -> World:
             shape = world.shape()

@@ -1,4 +1,4 @@
-"""A plug-in written against release a4ba464, with names of its own that later releases might want."""
+"""A plug-in written against release a4ba464, with names that later releases might want."""
 
 from termgrid import Binding, Report, Scene
 

@@ -32,10 +32,10 @@ def read_typed(whole: Excerpt, field: Field | None, names_axes: bool) -> Pattern
         raise InputError(f"{quoted(line)} is not a Life pattern; {_WAY_OUT}", number)
     excerpt.check_mostly_read(_WAY_OUT)
     pattern = _read_comments(text)
-    if field is None and ":" in pattern.rule:
+    if ":" in pattern.rule:
         field = Field.from_suffix(pattern.rule.partition(":")[2])
-    if field is None or not field.is_finite:
-        field = USUAL_FIELD
+    width, height = field[:2] if field else (0, 0)
+    field = Field(width or USUAL_FIELD.width, height or USUAL_FIELD.height)
     if is_coordinates(excerpt.text[:_SNIFFED]):
         cells = read_bare_coordinates(excerpt, field, names_axes)
     else:

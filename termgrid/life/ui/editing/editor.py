@@ -53,8 +53,8 @@ class Editor:
         if not self.mode:
             return ""
         if self._stamp:
-            misfit = self._stamp.misfit(self._timeline.world.field)
-            return misfit or f"{self._stamp.name}: enter places, o turns, esc drops"
+            obstacle = self._stamp.obstacle(self._timeline.world)
+            return obstacle or f"{self._stamp.name}: enter places, o turns, esc drops"
         if box := self._selection:
             return f"{box.width}x{box.height} selected: enter moves, y copies, X cuts"
         if self._timeline.world.rule.states > 2:

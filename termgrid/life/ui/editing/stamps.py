@@ -101,7 +101,8 @@ class Stamp(NamedTuple):
 
     def advanced(self, rule: Rule) -> "Stamp":
         """A generation later, alone on the plane."""
-        self.check_states(rule)
+        if lacking := self.lacking_state(rule):
+            raise InputError(lacking)
         if rule.fills_empty_space:
             raise InputError(f"{rule} has B0, so a stamp cannot run by itself")
         later = make_world(self.shape(), rule, Field.infinite()).after(1)
@@ -123,17 +124,21 @@ class Stamp(NamedTuple):
         fits = width <= field.box.width and height <= field.box.height
         return "" if fits else f"{self.name} needs {width}x{height}; t switches to the plane"
 
-    def check_states(self, rule: Rule) -> None:
-        if (highest := int(self.states.max(initial=0))) >= rule.states:
-            raise InputError(f"{self.name} has state {highest}, which {rule} lacks; R changes it")
+    def lacking_state(self, rule: Rule) -> str:
+        """Say which of its states the rule lacks, if any."""
+        highest = int(self.states.max(initial=0))
+        message = f"{self.name} has state {highest}, which {rule} lacks; R changes it"
+        return message if highest >= rule.states else ""
+
+    def obstacle(self, world: World, rule: Rule | None = None) -> str:
+        """Say why it can be placed nowhere in the world, under its rule or that one, if so."""
+        return self.lacking_state(rule or world.rule) or self.misfit(world.field)
 
     def placed(self, cursor: Cell, world: World) -> Patch:
-        """As `at`, but refusing to lose any cell."""
-        field = world.field
-        self.check_states(world.rule)
-        if misfit := self.misfit(field):
-            raise InputError(misfit)
-        patch = self.at(cursor, field)
+        """Return what `at` does, but refuse to lose any cell."""
+        if obstacle := self.obstacle(world):
+            raise InputError(obstacle)
+        patch, field = self.at(cursor, world.field), world.field
         if not field.is_plane and len(patch.within(field.box).xs) < len(patch.xs):
             raise InputError(f"{self.name} would cross the edge; move it further in")
         return patch
@@ -145,9 +150,7 @@ def _cells_of(shape: Shape, frame: Box) -> Patch:
         raise InputError(f"over {_MOST_CELLS:,} cells are too many to pick up; use a file")
     if max(frame.union(shape.bounds() or frame).size) > MAX_SPAN:
         raise InputError("the cells are too far apart to pick up; use a file")
-    nothing = np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0, np.uint8)
-    xs, ys, states = map(np.concatenate, zip(nothing, *shape.bands(*frame.center), strict=True))
-    return Patch(frame.center, xs, ys, states)
+    return Patch(frame.center, *shape.band(*frame.center))
 
 
 @cache
