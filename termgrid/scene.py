@@ -201,7 +201,7 @@ class Scene(ABC):
         return False
 
     def rescue_work(self, stem: Path) -> Path | None:
-        """After a crash, save any unsaved work as `stem` with a suffix, and return that path."""
+        """After a crash or a signal, save unsaved work as `stem` with a suffix, and return that."""
         return None
 
     def animation(self, launch: Launch) -> Animation | None:

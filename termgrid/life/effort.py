@@ -61,7 +61,7 @@ class Effort:
 def cost_of_leap(world: World, distance: int) -> float:
     """Estimate a leap from the world that it reached. One of no distance gave up."""
     if world.field.is_plane:
-        guess = 40 + world.population * distance.bit_length() // 16
+        guess = 50 + world.population * distance.bit_length() ** 2 // 80
         return min(guess, _LONGEST_LEAP) if distance else _LONGEST_LEAP
     if world.field.is_plain and world.rule.is_life_like:
         return 8 + _area(world) / 5_000

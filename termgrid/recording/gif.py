@@ -88,11 +88,11 @@ def _duration(start: float, end: float) -> int:
 
 
 def _cells(canvas: Canvas) -> Array:
-    """The right half of a wide character is its left half's code, negated."""
+    """The right half of a wide character has its left half's style, and its code negated."""
     chars = canvas.whole_chars().astype(np.int64)
-    chars = np.where(chars == WIDE, -np.roll(chars, 1, axis=1), chars)
     styles = canvas.styles if canvas.colorful else canvas.styles & (BOLD_BIT | REVERSE_BIT)
-    return np.stack([chars, styles])
+    left_halves = np.roll([-chars, styles], 1, axis=2)
+    return np.where(chars == WIDE, left_halves, [chars, styles])
 
 
 def _image(chars: Array, styles: Codes, changed: Array) -> Image.Image:

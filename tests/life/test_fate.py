@@ -107,10 +107,10 @@ def test_gliders_bouncing_for_ever_are_an_oscillator_however_long_they_take(gap)
 
 
 def test_an_oscillator_whose_population_seems_to_rise_is_no_gun():
-    cells = on_the_plane(SHUTTLE).cells()
-    phases = (world_of(cells, field=PLANE).after(n) for n in range(60))
-    rising = [w for w in phases if w.after(8192).population < w.after(16384).population]
-    assert rising and all(growth_of(world) is None for world in rising[:8])
+    """In this phase, the queen bee has more cells at each of the three ages that are compared."""
+    queen_bee = on_the_plane("9bo$7bobo$6bobo$2o3bo2bo11b2o$2o4bobo11b2o$7bobo$9bo!").after(13)
+    populations = [queen_bee.after(8192 * age).population for age in (1, 2, 3)]
+    assert populations == sorted(set(populations)) and growth_of(queen_bee) is None
 
 
 def growth_of(world):
