@@ -10,7 +10,7 @@ from termgrid.life.engines.world import World
 from termgrid.life.run import Run
 
 SECOND = 1_000_000
-_LONGEST_LEAP = 5_000  # every engine stops a leap after about this
+_LONGEST_LEAP = 7_000  # every engine stops a leap after about this
 _FARTHEST = 2**62  # cells; numpy's integers cannot list a wider pattern
 
 
@@ -64,14 +64,14 @@ def cost_of_leap(world: World, distance: int) -> float:
         guess = 50 + world.population * distance.bit_length() ** 2 // 80
         return min(guess, _LONGEST_LEAP) if distance else _LONGEST_LEAP
     if world.field.is_plain and world.rule.is_life_like:
-        return 8 + _area(world) / 5_000
-    return min(80 + _area(world) / 80, _LONGEST_LEAP)
+        return 8 + world.footprint / 500
+    return min(80 + _area(world) / 80 + world.field.height / 10, _LONGEST_LEAP)
 
 
 def cost_of_reading(world: World) -> float:
     """Estimate looking at every cell once, to digest them or to compare them with others."""
     if not world.field.is_plane:
-        return 150 + _area(world) / 350 + (world.field.width + world.field.height) / 40
+        return 150 + _area(world) / 350 + (world.field.width + world.field.height) / 10
     is_listable = max((world.bounds() or NO_BOX).size) < _FARTHEST
     return 130 + world.population // 2 if is_listable else _FARTHEST
 

@@ -13,7 +13,7 @@ from termgrid.life.engines.world import World
 
 __all__ = ["Ash", "Thing", "take_census"]
 
-_EFFORT = 6 * SECOND
+_EFFORT = 7 * SECOND
 _LAST_GENERATION = 2**20
 _LEAST_PATIENCE, _MOST_PATIENCE = 32, 512  # the longest period that is looked for
 

@@ -13,7 +13,7 @@ __all__ = ["Fate", "identify", "search_fate"]
 
 _EFFORT = 4 * SECOND
 # The share of it at which each search stops, to leave some for what follows.
-_FOR_A_REPEAT, _FOR_A_REPEAT_ON_THE_PLANE, _FOR_GROWTH = 0.6, 0.2, 0.8
+_FOR_A_REPEAT, _FOR_A_REPEAT_ON_THE_PLANE, _FOR_GROWTH = 0.4, 0.15, 0.8
 
 
 def identify(world: World, generation: int = 0) -> Fate:
@@ -21,9 +21,9 @@ def identify(world: World, generation: int = 0) -> Fate:
     return finish(search_fate(world, generation))
 
 
-def search_fate(world: World, first_generation: int) -> Work[Fate]:
-    """Do `identify` as long work, yielding the fraction of its effort that is spent."""
-    effort = Effort(_EFFORT)
+def search_fate(world: World, first_generation: int, share: float = 1) -> Work[Fate]:
+    """Do `identify` as long work, with that share of the usual effort."""
+    effort = Effort(_EFFORT * share)
     repeats = RepeatSearch(world, effort)
     fate = None
     with suppress(OutOfEffortError):

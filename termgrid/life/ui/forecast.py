@@ -70,7 +70,7 @@ class Forecast:
         edit, frame, world = timeline.last_edit, timeline.frame, timeline.world
         fate = yield from search_fate(timeline.world_of(edit), first + edit.frame)
         if fate.kind == "unknown" and fate.searched_to < first + frame:
-            fate = yield from search_fate(world, first + frame)
+            fate = yield from search_fate(world, first + frame, share=0.5)
         return fate
 
     def fates(self, wants_data: bool) -> Work[Fates]:
