@@ -31,6 +31,7 @@ from termgrid.life.shapes.shape import Band, Shape
 _AREA_AN_EFFORT = 200  # cells of a window
 _COST_OF_AN_EDGE = 10_000  # finding it behind escaping ships
 _YOUNGEST = 2**13
+_EARLY_LOOK = 2**10  # by when a pattern that fills space has shown it
 _WIDEST = 2_500
 _EXPLOSION = 20_000  # cells; long-lived methuselahs stay well below it
 _MARGINS = (48, 59, 85)  # a cut through a ship may leave debris that wrecks the engine
@@ -81,6 +82,10 @@ class GrowthSearch:
         return None
 
     def _search(self) -> Work[Fate | None]:
+        early = yield from self._effort.after(self._first, _EARLY_LOOK)
+        self._most_cells = early.population
+        if early.population > 2 * self._first.population + 5 * _EXPLOSION:
+            return None
         ages = [self._first]
         for _ in range(3):
             ages.append((yield from self._effort.after(ages[-1], self._age)))
