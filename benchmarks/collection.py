@@ -13,7 +13,7 @@ import numpy as np
 
 from benchmarks.golly import RULES
 from benchmarks.measure import report
-from termgrid.errors import InputError
+from termgrid.base import InputError
 from termgrid.life import Field, open_world, read_pattern
 from termgrid.life.engines.world import World
 from termgrid.life.formats.pattern import Pattern

@@ -14,8 +14,9 @@ from benchmarks.measure import TERMGRID, on_terminal, report, run
 from termgrid import Canvas
 from termgrid.files.source import bundled_folder
 from termgrid.life import Field, open_world, read_pattern, save_world, soup
+from termgrid.life.field import FieldOrigin
+from termgrid.life.opening import Start
 from termgrid.life.scene import LifeScene
-from termgrid.life.ui.start import Start
 
 MEMORY_CAP = 512  # MiB, as docs/life.md states
 
@@ -39,7 +40,7 @@ def torus(field: Field, generations: int, target: int) -> None:
 def drawing() -> None:
     pattern = read_pattern((bundled_folder("seeds") / "gosper-gun.rle").read_bytes())
     for generation in (2**10, 2**40):
-        scene = LifeScene(Start(open_world(pattern), pattern), animated=True)
+        scene = LifeScene(Start(open_world(pattern), pattern, FieldOrigin.NAMED, []), animated=True)
         scene.seek(generation)
         seconds = min(timeit.repeat(partial(scene.draw, Canvas(80, 23)), number=50, repeat=5)) / 50
         report(f"drawing the whole gun, {scene.status()[0]}", f"{seconds * 1000:.1f} ms")

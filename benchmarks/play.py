@@ -10,10 +10,10 @@ import numpy as np
 
 from benchmarks.measure import TERMGRID, on_terminal, report, run
 from termgrid import Canvas
-from termgrid.files.frames.splitter import Splitter
-from termgrid.files.progress import finish
-from termgrid.film.feed import Feed
-from termgrid.film.ui.projector import Projector
+from termgrid.base import finish
+from termgrid.frames.feed import Feed
+from termgrid.frames.printed.splitter import Splitter
+from termgrid.frames.scene import FramesScene
 from termgrid.terminal.painter import Painter
 
 SIDE, FRAMES = 141, 10_000
@@ -63,7 +63,7 @@ def taking_in(folder: Path) -> None:
 def showing() -> None:
     feed = Feed(Splitter().frames([printed_frames(100)] * 100))
     finish(feed.fetch(FRAMES))
-    scene, painter, times = Projector(feed, "frames"), Painter(256), []
+    scene, painter, times = FramesScene(feed, "frames"), Painter(256), []
     for frame in random.Random(1).sample(range(FRAMES), 100):
         start = time.perf_counter()
         scene.seek(frame)

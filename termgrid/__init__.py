@@ -4,21 +4,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from termgrid.errors import InputError
-    from termgrid.files.launch import Launch
+    from termgrid.base import InputError
     from termgrid.files.source import Sample, Source
-    from termgrid.film.call import play
+    from termgrid.frames.api import play
+    from termgrid.graphics.animation import Animation
     from termgrid.graphics.canvas import Canvas
     from termgrid.graphics.color import Color
     from termgrid.graphics.dots import Ink
     from termgrid.graphics.glyphs import Glyphs
     from termgrid.graphics.grid import draw_grid
     from termgrid.graphics.style import Style
-    from termgrid.scene import Binding, Controls, Mouse, Report, Scene
+    from termgrid.scene import Binding, Controls, Launch, Mouse, Report, Scene
 
 __version__ = "0.3.0"
 
 __all__ = [
+    "Animation",
     "Binding",
     "Canvas",
     "Color",
@@ -37,7 +38,10 @@ __all__ = [
     "play",
 ]
 
-_HOMES = ("errors", "files.source", "scene", "graphics.style", "graphics.grid", "film.call")
+_HOMES = (
+    *("base", "files.source", "scene"),
+    *("graphics.animation", "graphics.style", "graphics.grid", "frames.api"),
+)
 
 if not TYPE_CHECKING:
 

@@ -4,11 +4,13 @@ import os
 import re
 import subprocess
 import sys
+from tempfile import TemporaryFile
 from typing import NamedTuple
 
 import pytest
 
 from termgrid.cli import main
+from tests.fork_server import ForkedTermgrid
 from tests.pty_app import TERMGRID, PtyApp
 
 # Progress appears only on a slow machine, so no test of a result may see it.
@@ -35,7 +37,7 @@ class Result(NamedTuple):
 @pytest.fixture
 def run(capsys, monkeypatch):
     """The command in this process, which is quick. It must not read stdin."""
-    monkeypatch.setattr("termgrid.files.progress._QUIET_SECONDS", math.inf)
+    monkeypatch.setattr("termgrid.base.work._QUIET_SECONDS", math.inf)
 
     def run(*arguments):
         try:
@@ -47,17 +49,28 @@ def run(capsys, monkeypatch):
     return run
 
 
+def _run_forked(words):
+    with open(os.devnull) as nothing, TemporaryFile("w+") as out, TemporaryFile("w+") as err:  # noqa: PTH123
+        code = ForkedTermgrid(words, [f.fileno() for f in (nothing, out, err)], os.environ).wait()
+        out.seek(0)
+        err.seek(0)
+        return code, out.read(), err.read()
+
+
 @pytest.fixture
 def spawn():
     """The command as a process of its own."""
 
-    def spawn(*arguments, stdin=subprocess.DEVNULL, **options):
-        source = {"input": stdin} if isinstance(stdin, str) else {"stdin": stdin}
-        command = [*TERMGRID, *map(str, arguments)]
-        done = subprocess.run(
-            command, capture_output=True, text=True, timeout=60, **source, **options
-        )
-        return Result(done.returncode, done.stdout, PROGRESS.sub("", done.stderr))
+    def spawn(*arguments, stdin=subprocess.DEVNULL, env=None, **options):
+        words = list(map(str, arguments))
+        if stdin is subprocess.DEVNULL and not options and not env:
+            code, out, err = _run_forked(words)
+        else:
+            options |= {"input": stdin} if isinstance(stdin, str) else {"stdin": stdin}
+            options |= {"capture_output": True, "text": True, "timeout": 60, "env": env}
+            done = subprocess.run([*TERMGRID, *words], **options)
+            code, out, err = done.returncode, done.stdout, done.stderr
+        return Result(code, out, PROGRESS.sub("", err))
 
     return spawn
 

@@ -1,10 +1,8 @@
 """A program in a real pseudo-terminal, with pyte as the screen. It never answers a query."""
 
-import fcntl
 import os
 import re
 import select
-import signal
 import subprocess
 import sys
 import termios
@@ -12,16 +10,12 @@ import time
 
 import pyte
 
+from tests.fork_server import ForkedTermgrid, take_the_terminal
+
 TERMGRID = (sys.executable, "-m", "termgrid")
 PATIENCE = 60  # seconds; only a failing test waits this long
 ALTERNATE_SCREEN, MOUSE, PASTE = 1049, 1000, 2004
-
-
-def _prepare(controlling):
-    for number in (signal.SIGINT, signal.SIGQUIT):  # which a shell ignores for a background job
-        signal.signal(number, signal.SIG_DFL)
-    if controlling:
-        fcntl.ioctl(1, termios.TIOCSCTTY, 0)
+_LOCALE = ("LC_ALL", "PYTHONIOENCODING")
 
 
 class PtyApp:
@@ -34,15 +28,26 @@ class PtyApp:
         self.found_modes = termios.tcgetattr(self.master)
         settings = {"TERM": "xterm-256color", "PYTHONIOENCODING": "utf-8", "NO_COLOR": ""}
         settings |= {"LC_ALL": "C.UTF-8", "COLORTERM": "", "TERMGRID_GLYPHS": ""}
-        self.process = subprocess.Popen(
-            command,
-            stdin=self.slave if stdin is None else stdin,
-            stdout=self.slave,
-            stderr=self.slave,
-            env={**os.environ, **settings, **dict(env)},
-            start_new_session=True,
-            preexec_fn=lambda: _prepare(controlling),
-        )
+        variables = {**os.environ, **settings, **dict(env)}
+        stdin = self.slave if stdin is None else stdin
+        is_read_at_start = any(variables.get(name) != settings.get(name) for name in _LOCALE)
+        if tuple(command[:3]) == TERMGRID and not is_read_at_start:
+            descriptors = [
+                stdin if isinstance(stdin, int) else stdin.fileno(),
+                self.slave,
+                self.slave,
+            ]
+            self.process = ForkedTermgrid(command[3:], descriptors, variables, controlling)
+        else:
+            self.process = subprocess.Popen(
+                command,
+                stdin=stdin,
+                stdout=self.slave,
+                stderr=self.slave,
+                env=variables,
+                start_new_session=True,
+                preexec_fn=lambda: take_the_terminal(controlling),
+            )
 
     @property
     def lines(self):

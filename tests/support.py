@@ -8,10 +8,10 @@ from termgrid import Canvas, Glyphs, Scene
 from termgrid.cli.options import parse_options
 from termgrid.cli.registry import load_scene
 from termgrid.cli.starting import settings_of, starter
-from termgrid.files.launch import Launch
 from termgrid.player.events import Key
 from termgrid.player.player import Player
 from termgrid.player.settings import Display, Settings
+from termgrid.scene import Launch
 
 KEY_NAME = re.compile(
     "((ctrl|alt|shift)-)+.+|space|enter|escape|backspace|delete|tab|home|end"

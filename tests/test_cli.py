@@ -108,7 +108,7 @@ def test_a_result_loads_neither_blessed_nor_another_scene(scene):
         [sys.executable, "-c", script], stdin=subprocess.DEVNULL, capture_output=True, text=True
     )
     modules = set(done.stdout.splitlines()[-1].split())
-    assert modules & {"blessed", "termgrid.film", *(f"termgrid.{name}" for name in SCENES)} == {
+    assert modules & {"blessed", "termgrid.frames", *(f"termgrid.{name}" for name in SCENES)} == {
         f"termgrid.{scene}"
     }
 

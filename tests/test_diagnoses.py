@@ -7,9 +7,10 @@ from math import prod
 
 import pytest
 
-from termgrid.files.progress import finish
+from termgrid.base import finish
 from termgrid.frogger import Journey, Road, generate_traffic, solve
 from termgrid.frogger.solver import Solver
+from termgrid.life.cli import start
 from tests.support import press, screen, shown, watch
 
 SLOPES = [(1, 1), (3, 1), (5, 1), (7, 1), (1, 2)]
@@ -74,6 +75,43 @@ def check(run, file):
         return run("life", file(drawing(grids[0])), "--check", file(frames, "out"), *options)
 
     return check
+
+
+def run_of(cells):
+    grids = [[[int((x, y) in cells) for x in range(12)] for y in range(9)]]
+    while len(grids) < 6:
+        grids.append(life_step(grids[-1]))
+    return grids
+
+
+DOUBLED = [("..", "##"), ("  ", "██"), ("00", "11")]
+STARTS = {
+    "glider": {(2, 1), (3, 2), (1, 3), (2, 3), (3, 3)},
+    "block": {(2, 2), (3, 2), (2, 3), (3, 3)},
+}
+
+
+@pytest.mark.parametrize("marks", [".O", *DOUBLED], ids="".join)
+@pytest.mark.parametrize("is_start_alike", [True, False])
+@pytest.mark.parametrize("name", STARTS)
+def test_a_right_life_agrees_at_one_character_a_cell_or_two(run, file, name, is_start_alike, marks):
+    grids = run_of(STARTS[name])
+    first = file(drawing(grids[0], marks if is_start_alike else ".O"))
+    frames = file("".join(f"Step {n}\n{drawing(g, marks)}" for n, g in enumerate(grids)), "out")
+    result = run("life", first, "--check", frames, "--json").json
+    assert (result["agrees"], result["field"]) == (True, "12x9")
+
+
+@pytest.mark.parametrize("order", ["{0} {1}", "{1} {0}"])
+def test_a_list_of_cells_starts_at_the_corner_of_the_frames_and_is_read_once(
+    run, file, order, monkeypatch
+):
+    cells, reads = {(11, 0), (11, 1), (11, 8), (4, 4)}, []
+    read = start.read_pattern
+    monkeypatch.setattr(start, "read_pattern", lambda *given: reads.append(1) or read(*given))
+    listed = file("".join(order.format(*cell) + "\n" for cell in cells))
+    frames = file("\n".join(map(drawing, run_of(cells)[1:])), "out")
+    assert run("life", listed, "--check", frames).code == 0 and len(reads) == 1
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -193,7 +231,7 @@ def careless_moves(road, rng):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_the_costs_of_a_legal_string_add_up_to_its_shortfall(run, file, seed, monkeypatch):
-    monkeypatch.setattr("termgrid.frogger.values._BLOCK", 64)
+    monkeypatch.setattr("termgrid.frogger.value_table._BLOCK", 64)
     monkeypatch.setattr("termgrid.frogger.review._FRAMES_A_BATCH", 50)
     gridlock = ["late", "early", "full"][seed % 3]
     road = Road(str(generate_traffic(128 + seed, seed)).split("\n"), gridlock)

@@ -9,7 +9,7 @@ import tracemalloc
 
 import pytest
 
-from termgrid.files.progress import finish
+from termgrid.base import finish
 from termgrid.files.writing import writing_whole
 from termgrid.life import Field, open_world, read_pattern, save_world, soup
 from termgrid.life.formats.pattern import About
@@ -75,7 +75,7 @@ def test_a_crash_with_nothing_unsaved_writes_nothing(terminal, plugin, tmp_path,
 @pytest.mark.parametrize("option", ["--save out.rle", "--record out.cast --frames 3"])
 def test_a_closed_stderr_stops_no_work(tmp_path, option):
     script = (
-        "import sys, termgrid.files.progress as p; p._QUIET_SECONDS = p._LOG_INTERVAL = 0\n"
+        "import sys, termgrid.base.work as p; p._QUIET_SECONDS = p._LOG_INTERVAL = 0\n"
         "from termgrid.cli import main; sys.exit(main())"
     )
     command = [sys.executable, "-c", script, "life", "guns", *option.split()]
@@ -173,7 +173,7 @@ def test_an_escape_in_a_title_is_saved_as_text(run, file, tmp_path, suffix):
 
 
 def test_an_escape_in_a_file_name_is_text_on_stderr(run, tmp_path, monkeypatch):
-    monkeypatch.setattr("termgrid.files.progress._QUIET_SECONDS", 0)
+    monkeypatch.setattr("termgrid.base.work._QUIET_SECONDS", 0)
     err = run("life", "glider", "--frames", 2, "--record", tmp_path / "a\x1b[31m.cast").err
     assert "\x1b" not in err and err.count("a\\x1b[31m.cast") == 2
 

@@ -2,29 +2,41 @@
 
 import ast
 import graphlib
+import tomllib
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
+from termgrid.cli.registry import BUILT_IN_SCENES
+
 ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "termgrid"
-SCENES = {"life", "frogger", "sled", "film"}
+SCENES = {"life", "frogger", "sled", "frames"}
 
-# A part may import itself and the parts on earlier rows.
+# A part may import itself and the parts before it. None of them imports a scene.
 LAYERS = [
-    {"errors"},
-    {"graphics"},
-    {"files"},
-    {"scene"},
-    {"player"},
-    {"terminal"},
-    {"recording"},
-    {"__init__"},
-    {"cli"},
-    {"__main__"},
+    "base",
+    "graphics",
+    "files",
+    "scene",
+    "player",
+    "terminal",
+    "recording",
+    "__init__",
+    "cli",
+    "__main__",
 ]
-MODELS_MAY_USE = ("errors", "files", "graphics.box", "graphics.text")
-SCENES_MAY_USE = (*MODELS_MAY_USE, "graphics", "scene", "player", "cli.arguments")
+# Within a scene's package, likewise. Whatever is not named here is its model.
+ROOMS = ["model", "ui", "cli"]
+MODELS_MAY_USE = ("base", "files")
+SCREENS_MAY_USE = (*MODELS_MAY_USE, "graphics", "scene", "player")
+# Frames keep their colours in the codes of a canvas, and Life checks the frames that others print.
+ALSO = {
+    "frames": ("graphics.canvas", "graphics.color", "graphics.style"),
+    "life": ("frames.printed",),
+}
+INPUT_AND_OUTPUT = ("sys", "time", "select", "termgrid.files", "termgrid.base.streams")
 
 
 def imports_of(path):
@@ -43,25 +55,28 @@ def module_of(path):
     return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
 
 
-def is_on_screen(parts):
-    return parts[1:2] in (["scene"], ["script"], ["ui"])
+def room_of(parts):
+    """A scene's `scene.py` joins its screen to its command line, and may use both."""
+    name = {"scene": "cli", "script": "ui"}.get(parts[1], parts[1]) if parts[1:] else "model"
+    return ROOMS.index(name) if name in ROOMS else 0
 
 
 def may_import(importer, name):
-    """`importer` is a module's path within the package, such as ["life", "rule"]."""
+    """`importer` is a module's path within the package, such as ["life", "field"]."""
     top, *imported = name.split(".")
+    if importer[0] == "player" and f"{name}.".startswith(tuple(f"{n}." for n in INPUT_AND_OUTPUT)):
+        return False
     if top != "termgrid":
         return bool(top) and (top != "blessed" or importer[0] == "terminal")
     part, wanted = importer[0], (imported or ["__init__"])[0]
-    if importer in (["__init__"], ["film", "call"]):  # `termgrid.play` puts the parts together
+    if importer in (["__init__"], ["frames", "api"]):  # `termgrid.play` puts the parts together
         return True
     if part in SCENES and wanted == part:
-        return is_on_screen(importer) or not is_on_screen(imported)
+        return room_of(imported) <= room_of(importer)
     if part in SCENES:
-        allowed = SCENES_MAY_USE if is_on_screen(importer) else MODELS_MAY_USE
-        return ".".join(imported).startswith(allowed)
-    row = next(n for n, layer in enumerate(LAYERS) if part in layer)
-    return wanted == part or any(wanted in layer for layer in LAYERS[:row])
+        allowed = SCREENS_MAY_USE if room_of(importer) else MODELS_MAY_USE
+        return ".".join(imported).startswith((*allowed, *ALSO.get(part, ())))
+    return wanted in LAYERS[: LAYERS.index(part) + 1]
 
 
 def test_imports_point_one_way():
@@ -80,19 +95,38 @@ def test_no_imports_form_a_cycle():
     assert order.index("termgrid.scene") < order.index("termgrid.player.player")
 
 
-def test_only_the_contract_is_loose():
-    loose = {path.stem for path in PACKAGE.glob("*.py")}
-    assert loose == {"__init__", "__main__", "errors", "scene"}
+def test_no_module_is_loose():
+    assert {path.stem for path in PACKAGE.glob("*.py")} == {"__init__", "__main__"}
+
+
+def test_no_two_modules_give_one_public_name_to_different_things():
+    names = Counter(
+        node.name
+        for path in PACKAGE.rglob("*.py")
+        for node in ast.parse(path.read_text("utf-8")).body
+        if isinstance(node, ast.ClassDef | ast.FunctionDef) and not node.name.startswith("_")
+    )
+    assert names and [name for name, count in names.items() if count > 1] == []
+
+
+def test_the_built_in_scenes_are_the_entry_points():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    assert project["entry-points"]["termgrid.scenes"] == BUILT_IN_SCENES
 
 
 @pytest.mark.parametrize(
     ("importer", "name"),
     [
-        ("life.rule", "termgrid.player.player"),
-        ("life.rule", "termgrid.life.ui.camera"),
+        ("life.field", "termgrid.player.player"),
+        ("life.field", "termgrid.graphics.canvas"),
+        ("life.field", "termgrid.life.ui.picture"),
+        ("life.ui.picture", "termgrid.life.cli.start"),
+        ("life.cli.start", "termgrid.cli.options"),
         ("sled.scene", "termgrid.frogger.road"),
         ("player.player", "termgrid.life"),
         ("player.player", "termgrid.terminal.session"),
+        ("player.player", "termgrid.files.writing"),
+        ("base.work", "termgrid.graphics.canvas"),
         ("graphics.canvas", "blessed"),
     ],
 )

@@ -5,18 +5,17 @@ from argparse import Namespace
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from termgrid.base import InputError, only_for
+from termgrid.base.streams import holding_prints, stdout, tell
 from termgrid.cli.options import parse_options, preferred_glyphs
 from termgrid.cli.registry import load_scene
 from termgrid.cli.results import print_report, result_of
 from termgrid.cli.starting import settings_of
-from termgrid.errors import InputError, only_for
-from termgrid.files.launch import Launch
 from termgrid.files.source import STDIN
-from termgrid.files.streams import holding_prints, stdout, tell
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.player.settings import Display
-from termgrid.scene import Report, Scene
-from termgrid.terminal.abilities import can_animate
+from termgrid.scene import Launch, Report, Scene
+from termgrid.terminal.capabilities import can_animate
 
 
 def run_scene(name: str, arguments: Sequence[str]) -> int:

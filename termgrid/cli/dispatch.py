@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from termgrid import __version__
+from termgrid.base import InputError, quoted
+from termgrid.base.streams import print_lines
 from termgrid.cli.commands import run_scene
-from termgrid.cli.options import Parser
+from termgrid.cli.options import OptionParser
 from termgrid.cli.registry import LIST_COMMAND, listing, scene_names, version_notes
-from termgrid.errors import InputError, quoted
-from termgrid.files.streams import print_lines
-from termgrid.terminal.abilities import can_animate
+from termgrid.terminal.capabilities import can_animate
 
 _DESCRIPTION = """\
 Grid animations for the terminal. `termgrid SCENE --help` gives a scene's
@@ -26,7 +26,7 @@ def dispatch(arguments: Sequence[str]) -> int:
     command = arguments[0] if arguments else LIST_COMMAND
     if command != LIST_COMMAND and not command.startswith("-"):
         return run_scene(command, arguments[1:])
-    parser = Parser("termgrid", _DESCRIPTION, _EXAMPLES)
+    parser = OptionParser("termgrid", _DESCRIPTION, _EXAMPLES)
     parser.add_argument("--version", action="store_true", help="show the version, and exit")
     parser.add_argument("scene", nargs="?", metavar="SCENE", help=", ".join(scene_names()))
     options, unknown = parser.parse_known_args(arguments)

@@ -8,10 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
-from termgrid.cli.arguments import AT_THE_START, option_type, whole_option
+from termgrid.base import InputError, quoted, suggestion
+from termgrid.base.numbers import real_number, whole_number
+from termgrid.base.option_types import AT_THE_START, option_type, whole_option
 from termgrid.cli.registry import summary
-from termgrid.errors import InputError, quoted, suggestion
-from termgrid.files.numbers import real_number, whole_number
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.player.playback import SPEEDS, TOP_SPEED
 from termgrid.scene import MAX_FRAME, Scene
@@ -19,7 +19,7 @@ from termgrid.scene import MAX_FRAME, Scene
 _LARGEST_SIDE = 1000
 
 
-class Parser(argparse.ArgumentParser):
+class OptionParser(argparse.ArgumentParser):
     """Reports a mistake in one line, without the usage text."""
 
     def __init__(self, prog: str, description: str, examples: str) -> None:
@@ -36,7 +36,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def parse_options(name: str, scene: type[Scene], arguments: Sequence[str]) -> argparse.Namespace:
-    parser = Parser(f"termgrid {name}", summary(scene), scene.examples)
+    parser = OptionParser(f"termgrid {name}", summary(scene), scene.examples)
     if scene.input_help:
         where = "a path, the name of a bundled file, or - for stdin"
         parser.add_argument(
@@ -52,7 +52,7 @@ def parse_options(name: str, scene: type[Scene], arguments: Sequence[str]) -> ar
     return options
 
 
-def _add_shared_options(parser: Parser) -> None:
+def _add_shared_options(parser: OptionParser) -> None:
     playing = parser.add_argument_group("options of every scene")
     add = playing.add_argument
     add("--fps", type=option_type(_speed), metavar="N|max", help="steps a second")

@@ -7,8 +7,9 @@ import os
 import sys
 from collections.abc import Sequence
 
-from termgrid.errors import InputError, describe_crash, is_in_own_code, with_notes
-from termgrid.files.streams import OutputClosed, discard, print_lines, tell
+from termgrid.base import InputError
+from termgrid.base.errors import describe_crash, is_in_own_code, with_notes
+from termgrid.base.streams import OutputClosed, discard, print_lines, tell
 from termgrid.terminal.signals import Terminated, unwinding_on_signals
 
 BAD_INPUT = 2

@@ -4,13 +4,13 @@ import inspect
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from termgrid.errors import InputError, describe_crash, quoted, suggestion
+from termgrid.base import InputError, quoted, suggestion
+from termgrid.base.errors import describe_crash
+from termgrid.base.streams import holding_prints
+from termgrid.base.text import without_controls
 from termgrid.files.source import Sample
-from termgrid.files.streams import holding_prints
-from termgrid.graphics.text import without_controls
 from termgrid.scene import Scene
 
 if TYPE_CHECKING:
@@ -18,37 +18,33 @@ if TYPE_CHECKING:
 
 GROUP = "termgrid.scenes"
 LIST_COMMAND = "list"
+# As in pyproject.toml, whose entry points take a quarter of the start-up to read. No plug-in can
+# take these names.
+BUILT_IN_SCENES = {
+    "frogger": "termgrid.frogger.scene:FroggerScene",
+    "life": "termgrid.life.scene:LifeScene",
+    "play": "termgrid.frames.cli:PlayScene",
+    "sled": "termgrid.sled.scene:SledScene",
+}
 
 
 @cache
 def _entry_points() -> dict[str, "EntryPoint"]:
-    from importlib.metadata import entry_points  # see `_shortcut_to`
+    from importlib.metadata import entry_points  # slow, so a built-in scene does without it
 
-    found: dict[str, EntryPoint] = {}
-    for entry in entry_points(group=GROUP):
-        # A plug-in cannot take over the name of a scene that ships with termgrid.
-        if entry.name not in found or entry.value.startswith("termgrid."):
-            found[entry.name] = entry
+    found = {entry.name: entry for entry in reversed(list(entry_points(group=GROUP)))}
     found.pop(LIST_COMMAND, None)
     return found
 
 
 def scene_names() -> list[str]:
-    if not _entry_points():
-        raise InputError("no scenes are installed; run `pip install .` in termgrid's folder")
-    return sorted(_entry_points())
-
-
-def _shortcut_to(name: str) -> type[Scene] | None:
-    """Reading the entry points is a quarter of our start-up, and no plug-in can take our names."""
-    packages = (path.parent.name for path in Path(__file__).parents[1].glob("*/scene.py"))
-    if name not in packages:
-        return None
-    return getattr(import_module(f"termgrid.{name}.scene"), f"{name.title()}Scene", None)
+    return sorted({*BUILT_IN_SCENES, *_entry_points()})
 
 
 def load_scene(name: str) -> type[Scene]:
-    if own := _shortcut_to(name):
+    if name in BUILT_IN_SCENES:
+        module, _, attribute = BUILT_IN_SCENES[name].partition(":")
+        own: type[Scene] = getattr(import_module(module), attribute)
         return own
     names = scene_names()
     if name not in names:
@@ -102,6 +98,6 @@ def listing() -> Iterator[str]:
 
 
 def version_notes() -> Iterator[str]:
-    for entry in map(look_up, sorted(_entry_points())):
+    for entry in map(look_up, scene_names()):
         if entry.scene and (note := entry.scene.version_note()):
             yield without_controls(f"{entry.name}: {note}")

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from termgrid.files.streams import tell
+from termgrid.base.streams import tell
 from termgrid.scene import Scene
 from termgrid.terminal.signals import Terminated, ignoring_signals
 

@@ -2,16 +2,15 @@
 
 import json
 
-from termgrid.files.launch import Launch
-from termgrid.files.streams import print_lines, tell, write_aside
+from termgrid.base.streams import print_lines, tell, write_aside
+from termgrid.base.text import without_controls
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.glyphs import Glyphs
-from termgrid.graphics.text import without_controls
 from termgrid.graphics.viewport import Size, Zoom
-from termgrid.player.seeking import seek_start
 from termgrid.player.settings import Display
 from termgrid.player.status import view_figures
-from termgrid.scene import Report, Scene
+from termgrid.scene import Launch, Report, Scene
+from termgrid.scene.seeking import seek_start
 
 _MOST_CHARACTERS = 25_000_000
 _MOST_TRIES = 12  # a scene may pass on only part of each enlargement to its grid
@@ -30,7 +29,7 @@ def result_of(scene: Scene, launch: Launch) -> Report:
     glyphs = Glyphs(options.glyphs)
     size = options.picture_size
     canvas = _drawn(scene, size, glyphs) if size else _drawn_whole(scene, glyphs)
-    launch.notes += view_figures(canvas.lens)
+    launch.notes += view_figures(canvas.camera_link)
     lines = "\n".join(canvas.lines()).strip("\n").split("\n")
     return Report(lines, {"frame": frame, "status": list(scene.status()), "picture": lines})
 
@@ -55,7 +54,7 @@ def _drawn_whole(scene: Scene, glyphs: Glyphs) -> Canvas:
     """At the usual size; or, if a grid would have to shrink, at one that shows its every cell."""
     usual = Display()
     first = canvas = _drawn(scene, (usual.width, usual.height), glyphs)
-    if not view_figures(first.lens):
+    if not view_figures(first.camera_link):
         return first
     for _ in range(_MOST_TRIES):
         columns, rows = _room_lacking(canvas)
@@ -64,15 +63,15 @@ def _drawn_whole(scene: Scene, glyphs: Glyphs) -> Canvas:
         if (canvas.width + columns) * (canvas.height + rows) > _MOST_CHARACTERS:
             break
         canvas = _drawn(scene, (canvas.width + columns, canvas.height + rows), glyphs)
-    return first if view_figures(canvas.lens) else canvas
+    return first if view_figures(canvas.camera_link) else canvas
 
 
 def _room_lacking(canvas: Canvas) -> Size:
     """Columns and rows to add, for each grid and its frame. ASCII gets a character a cell."""
     zoom = Zoom(canvas.glyphs, 1 if canvas.glyphs is Glyphs.ASCII else 0)
     columns = rows = 0
-    for subject, stage, _ in canvas.lens.sights:
-        width, height = zoom.chars_for(*subject.overview.size)
+    for target, stage, _ in canvas.camera_link.grids:
+        width, height = zoom.chars_for(*target.overview.size)
         columns += max(0, width + 2 - stage.width)
         rows += max(0, height + 2 - stage.height)
     return columns, rows

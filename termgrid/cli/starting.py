@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from termgrid.files.launch import Launch
 from termgrid.files.source import complete_path
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.player.player import Player
-from termgrid.player.seeking import Clock, start_frame
 from termgrid.player.settings import Display, Settings
-from termgrid.scene import Scene
+from termgrid.scene import Launch, Scene
+from termgrid.scene.seeking import Clock, start_frame
 
 
 def settings_of(scene: Scene, launch: Launch) -> Settings:

@@ -1,1 +1,1 @@
-"""Reading, decoding and writing files, and telling stderr how long work is going."""
+"""Finding, decoding and unwrapping input, and writing files whole."""

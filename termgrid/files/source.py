@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from termgrid.errors import InputError, suggestion
+from termgrid.base import InputError, suggestion
+from termgrid.base.streams import tell
 from termgrid.files.decoding import MAX_BYTES, TOO_LARGE, decode
-from termgrid.files.streams import tell
 
 STDIN = "-"
 

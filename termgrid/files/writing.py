@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from termgrid.errors import InputError
+from termgrid.base import InputError
 
 
 @contextmanager

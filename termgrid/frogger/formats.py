@@ -4,9 +4,9 @@ import re
 from contextlib import suppress
 from itertools import count
 
-from termgrid.errors import InputError
+from termgrid.base import InputError
 from termgrid.files.decoding import decode
-from termgrid.files.titles import Excerpt
+from termgrid.files.excerpt import Excerpt
 from termgrid.files.wrapping.unwrap import unwrap
 from termgrid.frogger.road import LANES, MAX_FRAMES, Road
 from termgrid.frogger.rules import MOVES
@@ -22,7 +22,7 @@ _LONGEST_WRAPPED = 20 * MAX_FRAMES  # characters; no road is near that long
 _MOST_LINES = 100
 _WANTED = f"a road has {len(LANES)} lanes, a line each"
 
-Line = tuple[int, int, str]  # its number, the columns before the traffic, and the traffic
+LaneLine = tuple[int, int, str]  # its number, the columns before the traffic, and the traffic
 
 
 def read_traffic(content: str | bytes, notes: list[str] | None = None) -> Road:
@@ -98,8 +98,8 @@ def read_moves(content: str | bytes) -> str:
     return text.translate(dict.fromkeys(map(ord, white_space)))
 
 
-def _filled_lines(excerpt: Excerpt) -> list[Line]:
-    lines: list[Line] = []
+def _filled_lines(excerpt: Excerpt) -> list[LaneLine]:
+    lines: list[LaneLine] = []
     text, number, counted_to = excerpt.text, excerpt.first_line, 0
     for match in _FILLED_LINE.finditer(text):
         number += text.count("\n", counted_to, match.start())
@@ -110,12 +110,12 @@ def _filled_lines(excerpt: Excerpt) -> list[Line]:
     return lines
 
 
-def _are_numbered(lines: list[Line]) -> bool:
+def _are_numbered(lines: list[LaneLine]) -> bool:
     labels = [_NUMBER.match(line) for _, _, line in lines]
     return [int(label[1]) if label else None for label in labels] == list(LANES)
 
 
-def _bare_lanes(lines: list[Line], span: range, notes: list[str]) -> list[Line]:
+def _bare_lanes(lines: list[LaneLine], span: range, notes: list[str]) -> list[LaneLine]:
     """A blank line is an empty lane, unless five lanes are there without it.
 
     `span` has the numbers of all the lines, blank or not.
@@ -150,10 +150,12 @@ def _bare_lanes(lines: list[Line], span: range, notes: list[str]) -> list[Line]:
     return [(number, 0, traffic.get(number, "")) for number in number_of.values()]
 
 
-def _labelled_lanes(lines: list[Line], pattern: re.Pattern[str], notes: list[str]) -> list[Line]:
+def _labelled_lanes(
+    lines: list[LaneLine], pattern: re.Pattern[str], notes: list[str]
+) -> list[LaneLine]:
     labels = {number: pattern.match(line) for number, _, line in lines}
     numbers = [number for number, label in labels.items() if label]
-    lanes: dict[int, Line] = {}
+    lanes: dict[int, LaneLine] = {}
     skipped = []
     for number, _, line in lines:
         if label := labels[number]:

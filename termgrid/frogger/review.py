@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from termgrid.files.progress import Work
+from termgrid.base import Work
 from termgrid.frogger.journey import Journey
 from termgrid.frogger.road import GRIDLOCKS, Road
 from termgrid.frogger.rules import MOVES, WAIT, Frog, Squash, play_frame

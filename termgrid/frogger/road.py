@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from termgrid.graphics.box import ceil_div
+from termgrid.base import ceil_div
 
 COLUMNS = 23
 NORTH, SOUTH = 0, 6  # the rows of the safe zones

@@ -5,10 +5,8 @@ import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from termgrid.cli.arguments import add_seed_option, whole_option
-from termgrid.errors import InputError, only_for
-from termgrid.files.launch import Launch
-from termgrid.files.progress import finish
+from termgrid.base import InputError, finish, only_for
+from termgrid.base.option_types import add_seed_option, whole_option
 from termgrid.files.source import STDIN, Sample, Source, blaming, bundled_folder, read_source
 from termgrid.frogger.formats import read_moves, read_traffic
 from termgrid.frogger.generator import MIN_FRAMES, generate_traffic
@@ -19,7 +17,7 @@ from termgrid.frogger.solver import Solver
 from termgrid.frogger.ui.game import Game
 from termgrid.frogger.ui.picture import View, counted
 from termgrid.frogger.verdict import review_data, review_lines, verdict_data, verdict_lines
-from termgrid.scene import Report, Scene
+from termgrid.scene import Launch, Report, Scene
 
 _ROADS = {
     "rush-hour": "A short road that is good to watch: 150 frames.",

@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 
-from termgrid.files.progress import Work, finish
+from termgrid.base import Work, finish
 from termgrid.frogger.road import MAX_FRAMES, NORTH, Road
 from termgrid.frogger.rules import CONFINED_BONUS, CORNER_BONUS, Frog, score
-from termgrid.frogger.values import CONFINED_PLAN, ValueTable, corner_bit, state_of
+from termgrid.frogger.value_table import CONFINED_PLAN, ValueTable, corner_bit, state_of
 
 T = TypeVar("T")
 Goal = Literal["score", "crossings"]

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from termgrid.graphics.box import Box, Cell, ceil_div
+from termgrid.base import Box, Cell, ceil_div
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.graphics.viewport import CLOSEST_OVERVIEW, Size, Viewport, Zoom, fitting_zoom
 
 _SHORTEST_WITH_RULES = 8  # rows; below that the frame and its labels give way to cells
 
 
-class Subject(NamedTuple):
+class CameraTarget(NamedTuple):
     """What a camera needs to know of a grid. Most boxes are found only when they are wanted."""
 
     overview: Box  # what shows until the person moves the camera
@@ -31,46 +31,44 @@ class Camera(NamedTuple):
     follows: bool = False
     least_level: int | None = None  # the overview is cropped if it would be farther out
 
-    def viewport(self, subject: Subject, size: Size, glyphs: Glyphs) -> Viewport:
-        followed = subject.to_follow() if self.follows else None
-        center = followed.center if followed else (self.center or subject.overview.center)
+    def viewport(self, target: CameraTarget, size: Size, glyphs: Glyphs) -> Viewport:
+        followed = target.to_follow() if self.follows else None
+        center = followed.center if followed else (self.center or target.overview.center)
         if (
             self.level is None
-            and subject.may_fold
-            and (folded := _folded(subject.overview, size, glyphs))
+            and target.may_fold
+            and (folded := _folded(target.overview, size, glyphs))
         ):
             return folded
         level = self.level
         if level is None:
-            room = size if subject.is_bounded else room_in(size)
-            level = fitting_zoom(glyphs, subject.overview.size, room, subject.closest).level
+            room = size if target.is_bounded else room_in(size)
+            level = fitting_zoom(glyphs, target.overview.size, room, target.closest).level
             level = level if self.least_level is None else max(level, self.least_level)
-        return _viewport(Zoom(glyphs, level), center, subject.overview, subject.is_bounded, size)
+        return _viewport(Zoom(glyphs, level), center, target.overview, target.is_bounded, size)
 
 
-class Sight(NamedTuple):
+class PlacedGrid(NamedTuple):
     """A grid, and the part of the whole canvas that it was given."""
 
-    subject: Subject
+    target: CameraTarget
     stage: Box
     glyphs: Glyphs | None = None  # where it is not drawn in the chosen set
 
 
-class Lens:
+class CameraLink:
     """Carries the player's camera to `draw_grid`, and back again what was drawn with it."""
 
-    def __init__(self, camera: Camera | None = None, target: int = 0) -> None:
-        self.sights: list[Sight] = []
+    def __init__(self, camera: Camera | None = None, aimed_at: int = 0) -> None:
+        self.grids: list[PlacedGrid] = []
         self.viewports: list[Viewport] = []
         self._camera = camera
-        self._target = target  # of several grids on one canvas, the one that the camera is on
+        self._aimed_at = aimed_at  # of several grids on one canvas, the one that the camera is on
 
-    def look_at(self, sight: Sight, glyphs: Glyphs) -> Viewport:
-        camera = self._camera if len(self.sights) == self._target else None
-        self.sights.append(sight._replace(glyphs=glyphs))
-        self.viewports.append(
-            (camera or Camera()).viewport(sight.subject, sight.stage.size, glyphs)
-        )
+    def look_at(self, grid: PlacedGrid, glyphs: Glyphs) -> Viewport:
+        camera = self._camera if len(self.grids) == self._aimed_at else None
+        self.grids.append(grid._replace(glyphs=glyphs))
+        self.viewports.append((camera or Camera()).viewport(grid.target, grid.stage.size, glyphs))
         return self.viewports[-1]
 
 

@@ -5,12 +5,12 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.graphics.box import Box
-from termgrid.graphics.camera import Lens
+from termgrid.base import Box
+from termgrid.base.text import char_width, one_column_each, printable, width_of, wrapped
+from termgrid.graphics.camera import CameraLink
 from termgrid.graphics.color import Codes
-from termgrid.graphics.glyphs import KITS, Glyphs
+from termgrid.graphics.glyphs import GLYPH_SETS, Glyphs
 from termgrid.graphics.style import FAINT, PLAIN, Style
-from termgrid.graphics.text import char_width, one_column_each, printable, width_of, wrapped
 
 Chars = NDArray[np.uint32]
 
@@ -27,7 +27,7 @@ class Canvas:
     ) -> None:
         self.glyphs = glyphs
         self.colorful = colorful
-        self.lens = Lens()  # shared with every region
+        self.camera_link = CameraLink()  # shared with every region
         self.box = Box(0, 0, width, height)  # where a region lies on the whole canvas
         self._all_chars: Chars = np.empty((height, width), np.uint32)
         self._all_chars.fill(SPACE)
@@ -89,11 +89,21 @@ class Canvas:
 
     def frame(self, x: int, y: int, width: int, height: int, style: Style = FAINT) -> None:
         """Draw a border just outside the rectangle."""
-        kit = KITS[self.glyphs]
-        self.text(x - 1, y - 1, kit.corners[0] + kit.rule * width + kit.corners[1], style)
-        self.text(x - 1, y + height, kit.corners[2] + kit.rule * width + kit.corners[3], style)
+        glyph_set = GLYPH_SETS[self.glyphs]
+        self.text(
+            x - 1,
+            y - 1,
+            glyph_set.corners[0] + glyph_set.rule * width + glyph_set.corners[1],
+            style,
+        )
+        self.text(
+            x - 1,
+            y + height,
+            glyph_set.corners[2] + glyph_set.rule * width + glyph_set.corners[3],
+            style,
+        )
         for column in (x - 1, x + width):
-            self.region(column, y, 1, height).fill(kit.side, style)
+            self.region(column, y, 1, height).fill(glyph_set.side, style)
 
     def whole_chars(self) -> Chars:
         """A copy of `chars`, with a space wherever only half of a wide character is left."""

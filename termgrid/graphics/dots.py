@@ -2,19 +2,17 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from termgrid.base.arrays import Array
+from termgrid.base.text import one_column_each
 from termgrid.graphics.canvas import SPACE, Canvas, cells_of
 from termgrid.graphics.color import Color
-from termgrid.graphics.glyphs import KITS, Glyphs
+from termgrid.graphics.glyphs import GLYPH_SETS, Glyphs
 from termgrid.graphics.style import BACKGROUND_SHIFT, COLOR_BITS, PLAIN, Style
-from termgrid.graphics.text import one_column_each
 from termgrid.graphics.viewport import Size, Zoom, rows_of_dots
-
-Array = NDArray[Any]
 
 # Indexed by the dots that are set, the top one counting 1 and the bottom one 2.
 HALVES = {Glyphs.ASCII: ' "o8', Glyphs.BLOCKS: " ▀▄█"}
@@ -74,16 +72,18 @@ def draw_density(canvas: Canvas, density: Array, keeps_shapes: bool) -> None:
     if canvas.glyphs is Glyphs.BRAILLE or (keeps_shapes and canvas.glyphs is Glyphs.BLOCKS):
         canvas.chars[:] = dot_glyphs(canvas.glyphs, dots > 0)
     else:
-        canvas.chars[:] = cells_of(KITS[canvas.glyphs].shades)[shade]
+        canvas.chars[:] = cells_of(GLYPH_SETS[canvas.glyphs].shades)[shade]
 
 
 def by_character(canvas: Canvas, dots: Array) -> Array:
     """`dots` cut or padded to the canvas, indexed [row, dot down, column, dot across]."""
-    kit = KITS[canvas.glyphs]
-    fitted = np.zeros((canvas.height * kit.dots_down, canvas.width * kit.dots_across), dots.dtype)
+    glyph_set = GLYPH_SETS[canvas.glyphs]
+    fitted = np.zeros(
+        (canvas.height * glyph_set.dots_down, canvas.width * glyph_set.dots_across), dots.dtype
+    )
     shown = dots[: fitted.shape[0], : fitted.shape[1]]
     fitted[: shown.shape[0], : shown.shape[1]] = shown
-    return fitted.reshape(canvas.height, kit.dots_down, canvas.width, kit.dots_across)
+    return fitted.reshape(canvas.height, glyph_set.dots_down, canvas.width, glyph_set.dots_across)
 
 
 def dot_glyphs(glyphs: Glyphs, is_set: Array) -> Array:

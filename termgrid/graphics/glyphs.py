@@ -16,7 +16,7 @@ class Glyphs(Enum):
         return members[(members.index(self) + 1) % len(members)]
 
 
-class Kit(NamedTuple):
+class GlyphSet(NamedTuple):
     """The characters of one glyph set."""
 
     dots_across: int
@@ -30,8 +30,8 @@ class Kit(NamedTuple):
     texture: str
 
 
-KITS = {
-    Glyphs.ASCII: Kit(1, 2, "-", "|", "++++", "=.", "_.-~^", " .:+*#@", ":"),
-    Glyphs.BLOCKS: Kit(1, 2, "─", "│", "┌┐└┘", "█░", "▁▂▃▄▅▆▇█", " ·░░▒▓█", "░"),
-    Glyphs.BRAILLE: Kit(2, 4, "─", "│", "┌┐└┘", "⣿⣀", "⣀⣤⣶⣿", "", "⠪"),
+GLYPH_SETS = {
+    Glyphs.ASCII: GlyphSet(1, 2, "-", "|", "++++", "=.", "_.-~^", " .:+*#@", ":"),
+    Glyphs.BLOCKS: GlyphSet(1, 2, "─", "│", "┌┐└┘", "█░", "▁▂▃▄▅▆▇█", " ·░░▒▓█", "░"),
+    Glyphs.BRAILLE: GlyphSet(2, 4, "─", "│", "┌┐└┘", "⣿⣀", "⣀⣤⣶⣿", "", "⠪"),
 }

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from termgrid.graphics.box import Box
-from termgrid.graphics.camera import Sight, Subject
+from termgrid.base import Box
+from termgrid.base.arrays import Array, bounds_of
+from termgrid.base.text import one_column_each
+from termgrid.graphics.camera import CameraTarget, PlacedGrid
 from termgrid.graphics.canvas import Canvas, cells_of
-from termgrid.graphics.dots import HALVES, Array, Ink, by_character, dots_of, draw_cells
+from termgrid.graphics.dots import HALVES, Ink, by_character, dots_of, draw_cells
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.graphics.style import Style
-from termgrid.graphics.text import one_column_each
 from termgrid.graphics.viewport import Viewport, Zoom, averaged, pooled
 
 _SHADES = {Glyphs.ASCII: ".:=%#", Glyphs.BLOCKS: "░▒▓█"}  # sparse to full
@@ -23,7 +24,9 @@ def draw_grid(canvas: Canvas, cells: ArrayLike, inks: Sequence[Ink] = (Ink(),)) 
     A cell of 0 is empty, and a cell of n is drawn in `inks[n - 1]`.
     """
     kinds = _checked(canvas, cells, inks)
-    viewport = canvas.lens.look_at(Sight(_subject(kinds), canvas.box), canvas.glyphs)
+    viewport = canvas.camera_link.look_at(
+        PlacedGrid(_camera_target(kinds), canvas.box), canvas.glyphs
+    )
     canvas.frame(*viewport.area)
     if kinds.size and canvas.width and canvas.height:
         draw_kinds(canvas.region(*viewport.area), in_view(kinds, viewport), inks, viewport.zoom)
@@ -51,14 +54,6 @@ def draw_kinds(canvas: Canvas, kinds: Array, inks: Sequence[Ink], zoom: Zoom) ->
         np.copyto(canvas.chars, marked, casting="unsafe", where=marked > 0)
 
 
-def bounds_of(is_set: Array) -> Box | None:
-    """The smallest box around the cells that are set."""
-    ys, xs = np.flatnonzero(is_set.any(axis=1)), np.flatnonzero(is_set.any(axis=0))
-    if not len(xs):
-        return None
-    return Box(int(xs[0]), int(ys[0]), int(xs[-1] - xs[0]) + 1, int(ys[-1] - ys[0]) + 1)
-
-
 def _checked(canvas: object, cells: ArrayLike, inks: Sequence[object]) -> Array:
     """The cells as kinds, or an error that says what was wanted."""
     if not isinstance(canvas, Canvas):
@@ -84,10 +79,10 @@ def _checked(canvas: object, cells: ArrayLike, inks: Sequence[object]) -> Array:
     return numbers.astype(np.uint8)
 
 
-def _subject(kinds: Array) -> Subject:
+def _camera_target(kinds: Array) -> CameraTarget:
     """It follows the last ink in use, which is where a plug-in puts its hero."""
     height, width = kinds.shape
-    return Subject(
+    return CameraTarget(
         overview=Box(0, 0, width, height),
         is_bounded=True,
         to_fit=lambda: bounds_of(kinds > 0),

@@ -13,16 +13,16 @@ class Share(NamedTuple):
 
 
 REST = Share()
-Size = int | Share
+Extent = int | Share
 
 
-def rows(canvas: Canvas, *sizes: Size, gap: int = 0) -> list[Canvas]:
+def rows(canvas: Canvas, *sizes: Extent, gap: int = 0) -> list[Canvas]:
     """Parts from top to bottom. Where room is short, the last fixed parts give way first."""
     spans = _split(canvas.height, sizes, gap)
     return [canvas.region(0, top, canvas.width, height) for top, height in spans]
 
 
-def columns(canvas: Canvas, *sizes: Size, gap: int = 0) -> list[Canvas]:
+def columns(canvas: Canvas, *sizes: Extent, gap: int = 0) -> list[Canvas]:
     """As `rows`, from left to right."""
     spans = _split(canvas.width, sizes, gap)
     return [canvas.region(left, 0, width, canvas.height) for left, width in spans]
@@ -40,7 +40,7 @@ def inset(canvas: Canvas, across: int = 1, down: int = 0) -> Canvas:
     return canvas.region(across, down, canvas.width - 2 * across, canvas.height - 2 * down)
 
 
-def _split(length: int, sizes: Sequence[Size], gap: int) -> Iterator[tuple[int, int]]:
+def _split(length: int, sizes: Sequence[Extent], gap: int) -> Iterator[tuple[int, int]]:
     """Where each part starts, and how long it is."""
     fixed = sum(size for size in sizes if not isinstance(size, Share))
     weights = sum(size.weight for size in sizes if isinstance(size, Share))

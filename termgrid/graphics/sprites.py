@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from termgrid.base.arrays import Array
 from termgrid.graphics.canvas import SPACE, Canvas, Chars
 from termgrid.graphics.color import RGB, Codes, color_code
-from termgrid.graphics.dots import Array, dot_glyphs
-from termgrid.graphics.glyphs import KITS, Glyphs
+from termgrid.graphics.dots import dot_glyphs
+from termgrid.graphics.glyphs import GLYPH_SETS, Glyphs
 from termgrid.graphics.style import BACKGROUND_BITS, BACKGROUND_SHIFT, Style
 from termgrid.graphics.viewport import Size
 
@@ -49,8 +50,10 @@ def make_sprite(
     mirrored: bool = False,
 ) -> Sprite:
     """From the drawing that needs least stretching. `size` is the characters of one unit."""
-    kit = KITS[glyphs]
-    across, down = (1, 1) if glyphs is Glyphs.ASCII else (kit.dots_across, kit.dots_down)
+    glyph_set = GLYPH_SETS[glyphs]
+    across, down = (
+        (1, 1) if glyphs is Glyphs.ASCII else (glyph_set.dots_across, glyph_set.dots_down)
+    )
     width, height = size[0] * across, size[1] * down
     usable = [each for each in drawings if glyphs is Glyphs.ASCII or not each.is_ascii_only]
     # Braille has more dots than blocks have, but no more colours to a character.

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.graphics.box import Box, Cell, ceil_div
-from termgrid.graphics.glyphs import KITS, Glyphs
+from termgrid.base import Box, Cell, ceil_div
+from termgrid.graphics.glyphs import GLYPH_SETS, Glyphs
 
 Size = tuple[int, int]
 
@@ -85,26 +85,26 @@ class Zoom(NamedTuple):
 
     def chars_for(self, width: int, height: int) -> Size:
         """Columns and rows needed to show that many cells."""
-        kit, (across, down), side = KITS[self.glyphs], self.dots, self.quarter_cells
+        glyph_set, (across, down), side = GLYPH_SETS[self.glyphs], self.dots, self.quarter_cells
         return (
-            ceil_div(width * across * OCTAVE, kit.dots_across * side),
-            ceil_div(height * down * OCTAVE, kit.dots_down * side),
+            ceil_div(width * across * OCTAVE, glyph_set.dots_across * side),
+            ceil_div(height * down * OCTAVE, glyph_set.dots_down * side),
         )
 
     def blocks_in(self, columns: int, rows: int) -> Size:
         """Blocks across and down that show at least in part in that many characters."""
-        kit, (across, down), side = KITS[self.glyphs], self.dots, self.quarter_blocks
+        glyph_set, (across, down), side = GLYPH_SETS[self.glyphs], self.dots, self.quarter_blocks
         return (
-            ceil_div(columns * kit.dots_across * side, across * OCTAVE),
-            ceil_div(rows * kit.dots_down * side, down * OCTAVE),
+            ceil_div(columns * glyph_set.dots_across * side, across * OCTAVE),
+            ceil_div(rows * glyph_set.dots_down * side, down * OCTAVE),
         )
 
     def cells_in(self, columns: int, rows: int) -> Size:
         """Whole cells across and down in that many characters."""
-        kit, (across, down), side = KITS[self.glyphs], self.dots, self.quarter_cells
+        glyph_set, (across, down), side = GLYPH_SETS[self.glyphs], self.dots, self.quarter_cells
         return (
-            (columns * kit.dots_across * side) // (across * OCTAVE),
-            (rows * kit.dots_down * side) // (down * OCTAVE),
+            (columns * glyph_set.dots_across * side) // (across * OCTAVE),
+            (rows * glyph_set.dots_down * side) // (down * OCTAVE),
         )
 
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
 
+from termgrid.base.text import clipped, width_of
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.color import Color
-from termgrid.graphics.glyphs import KITS, Glyphs
+from termgrid.graphics.glyphs import GLYPH_SETS, Glyphs
 from termgrid.graphics.layout import REST, columns, inset, middle, rows
 from termgrid.graphics.style import BOLD, FAINT, Style
-from termgrid.graphics.text import clipped, width_of
 from termgrid.graphics.viewport import Size
 
 T = TypeVar("T")
@@ -38,16 +38,6 @@ def draw_line(canvas: Canvas, left: Line, right: Line = (), y: int = 0) -> None:
 
 def draw_centered(canvas: Canvas, line: Line) -> None:
     draw_line(middle(canvas, width=line_width(line)), line)
-
-
-def draw_spread(canvas: Canvas, items: Sequence[Line], least_gap: int = 2) -> None:
-    """Items along one row with even gaps, as many of them as there is room for."""
-    widths = [line_width(item) for item in items]
-    while len(widths) > 1 and sum(widths) + least_gap * (len(widths) - 1) > canvas.width:
-        widths.pop()
-    sizes = [size for width in widths for size in (width, REST)][:-1]
-    for part, item in zip(columns(canvas, *sizes)[::2], items, strict=False):
-        draw_line(part, item)
 
 
 def draw_panel(canvas: Canvas, title: str = "", note: str = "", footer: str = "") -> Canvas:
@@ -80,14 +70,14 @@ def draw_bar(canvas: Canvas, done: int, total: int) -> None:
     count = f" {done:>{len(str(total))}} of {total}"
     bar, figures = columns(canvas, REST, len(count))
     filled = bar.width * min(done, total) // total if total else bar.width
-    done_mark, to_do_mark = list(KITS[canvas.glyphs].bar)
+    done_mark, to_do_mark = list(GLYPH_SETS[canvas.glyphs].bar)
     draw_line(bar, [(done_mark * filled, _DONE), (to_do_mark * (bar.width - filled), FAINT)])
     figures.text(0, 0, count, FAINT)
 
 
 def sparkline(values: Sequence[int], width: int, glyphs: Glyphs) -> str:
     """`values` stretched to `width` characters, from their least to their greatest."""
-    heights = KITS[glyphs].heights
+    heights = GLYPH_SETS[glyphs].heights
     low, top = min(values), len(heights) - 1
     spread = (max(values) - low) or 1
     marks = [heights[((value - low) * top + spread // 2) // spread] for value in values]

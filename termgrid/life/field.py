@@ -1,10 +1,11 @@
 """Where cells live: a rectangle with joined or dead edges, a tube, or the infinite plane."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterable
+from enum import Enum, auto
+from typing import Any, NamedTuple, Self
 
-from termgrid.errors import InputError, quoted
-from termgrid.graphics.box import Box, Cell
+from termgrid.base import Box, Cell, InputError, quoted
 from termgrid.life.surface import TORUS, Surface, parse_surface
 
 MAX_SIDE = 8192
@@ -12,20 +13,47 @@ _ENDLESS = 2**62  # a tube's length: out of any pattern's reach, and within nump
 _SIDE = r"\s*([0-9]{1,20})\s*"
 
 
-class Field(NamedTuple):
+class FieldOrigin(Enum):
+    """Says why a world has the field that it has."""
+
+    OPTION = auto()  # the person asked for it, so a pattern that is too large is refused
+    NAMED = auto()  # by the file or by a setting; or it is the plane, as nothing else would do
+    USUAL = auto()  # nobody chose, and the cells were typed, bundled or sown for the usual torus
+    ASSUMED = auto()  # nobody chose, but the pattern was most likely made for the plane
+
+    @property
+    def is_default(self) -> bool:
+        return self in (FieldOrigin.USUAL, FieldOrigin.ASSUMED)
+
+
+class _FieldFields(NamedTuple):
+    width: int
+    height: int
+    wrap: bool
+    surface: Surface
+
+
+class Field(_FieldFields):
     """A side of 0 is endless: one makes a tube, and two the infinite plane.
 
     A field is centred on the origin. With `wrap`, its edges are joined as `surface` says.
     """
 
-    width: int = 80
-    height: int = 25
-    wrap: bool = True
-    surface: Surface = TORUS
+    __slots__ = ()
+
+    def __new__(
+        cls, width: int = 80, height: int = 25, wrap: bool = True, surface: Surface = TORUS
+    ) -> Self:
+        has_joins = wrap and bool(width or height)
+        return super().__new__(cls, width, height, has_joins, surface if has_joins else TORUS)
+
+    @classmethod
+    def _make(cls, values: Iterable[Any]) -> Self:  # type: ignore[override]
+        return cls(*values)  # so that `_replace` goes through `__new__`
 
     @classmethod
     def infinite(cls) -> "Field":
-        return cls(0, 0, wrap=False)
+        return cls(0, 0)
 
     @classmethod
     def parse(cls, text: str) -> "Field":
@@ -43,8 +71,6 @@ class Field(NamedTuple):
     def from_suffix(cls, suffix: str) -> "Field":
         """Read what follows the colon in a rule such as `B3/S23:T80,25`."""
         width, height, surface = parse_surface(suffix)
-        if width == height == 0:
-            return cls.infinite()
         _check_size(width, height, least=0)
         return cls(width, height, surface is not None, surface or TORUS)
 
@@ -97,7 +123,7 @@ class Field(NamedTuple):
 
     def wrapped(self, cell: Cell) -> Cell:
         """Where the cell falls when edges are joined; on any other field, the cell itself."""
-        if not self.wrap or self.is_plane:
+        if not self.wrap:
             return cell
         left, top, width, height = self.box
         x, y = self.surface.seen_at(cell[0] - left, cell[1] - top, width, height)

@@ -3,20 +3,31 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from termgrid.errors import InputError, quoted
-from termgrid.graphics.box import NO_BOX, Box
+from termgrid.base import NO_BOX, Box, InputError, quoted
 from termgrid.life.engines import make_world
 from termgrid.life.engines.world import World
-from termgrid.life.field import MAX_SIDE, USUAL_FIELD, Field
+from termgrid.life.field import MAX_SIDE, USUAL_FIELD, Field, FieldOrigin
 from termgrid.life.formats.pattern import Pattern
 from termgrid.life.formats.states import HISTORY_BOUNDARY, states_of_marked
 from termgrid.life.hashlife.nodes import Cells
-from termgrid.life.rule import LIFE, Rule, full_history
-from termgrid.life.shapes.builder import shape_from_array
+from termgrid.life.rules.rule import LIFE, Rule, full_history
 from termgrid.life.shapes.shape import Shape
+from termgrid.life.soups import USUAL_DENSITY, whole_soup
+
+
+class Start(NamedTuple):
+    """A world at its first generation, and what was decided on the way to it."""
+
+    world: World
+    pattern: Pattern  # which has its name and generation
+    field_origin: FieldOrigin
+    notes: list[str]  # the pattern's, and any on where it was put
+    rule_folders: Sequence[Path] = ()
+    density: float = USUAL_DENSITY  # of any further soups
 
 
 def open_world(
@@ -27,36 +38,47 @@ def open_world(
     folders: Sequence[Path] = (),
     usual: Field = USUAL_FIELD,
 ) -> World:
-    """`rule` and `field` override the file's, and `wrap=False` gives any field dead edges.
+    """Return the pattern's world, moved to the middle or onto the plane if it would not fit.
 
-    A rule that the file names may be a `.rule` file in one of `folders`. If it names no
-    field, it has the `usual` one.
-    Where the pattern has to move, or to open on the plane, that is added to `pattern.notes`.
+    `rule` and `field` override the file's, and `wrap=False` gives any field dead edges. A rule
+    that the file names may be a `.rule` file in one of `folders`. If it names no field, it has
+    the `usual` one.
     """
+    return open_pattern(pattern, rule, *decide_field(pattern, field, wrap, usual), folders).world
+
+
+def decide_field(
+    pattern: Pattern, chosen: Field | None, wrap: bool, preferred: Field | None
+) -> tuple[Field, FieldOrigin]:
+    """Return the first of `chosen`, the file's field, `preferred` and the usual one."""
+    field = chosen or pattern.named_field() or preferred
+    if chosen or not wrap:
+        field = field or USUAL_FIELD
+        return (field if wrap else field.with_dead_edges()), FieldOrigin.OPTION
+    return (field, FieldOrigin.NAMED) if field else (USUAL_FIELD, pattern.field_origin)
+
+
+def open_pattern(
+    pattern: Pattern, rule: Rule | None, field: Field, origin: FieldOrigin, folders: Sequence[Path]
+) -> Start:
     cells, rule = _cells_and_rule(pattern, rule, folders)
-    _, colon, suffix = pattern.rule.partition(":")
-    was_chosen = field is not None or not wrap
-    if field is None:
-        field = Field.from_suffix(suffix) if colon else usual
-    if not wrap:
-        field = field.with_dead_edges()
-    shape = fitted(cells, field)
-    if shape is None and was_chosen:
+    shape, notes = fitted(cells, field), list(pattern.notes)
+    if shape is None and origin is FieldOrigin.OPTION:
         raise InputError(f"{too_large(cells, field)}; {_larger_field(cells)}")
     if shape is None:
-        pattern.notes.append(f"{too_large(cells, field)}, so it is on the infinite plane")
-        shape, field = cells, Field.infinite()
+        notes.append(f"{too_large(cells, field)}, so it is on the infinite plane")
+        shape, field, origin = cells, Field.infinite(), FieldOrigin.NAMED
     if shape is not cells:
-        pattern.notes.append(f"moved the pattern to the middle, to fit the {field.description}")
-    pattern.notes += rule_notes(rule, field)
-    return make_world(shape, rule, field, pattern.generation)
+        notes.append(f"moved the pattern to the middle, to fit the {field.description}")
+    world = make_world(shape, rule, field, pattern.generation)
+    return Start(world, pattern, origin, notes + rule_notes(rule, field), folders)
 
 
 def _cells_and_rule(
     pattern: Pattern, chosen: Rule | None, folders: Sequence[Path]
 ) -> tuple[Shape, Rule]:
     """The rule to run, and cells that have only its states."""
-    name, shape = pattern.rule.partition(":")[0], pattern.shape
+    name, shape = pattern.rule, pattern.shape
     rule = chosen or _rule_of(pattern, name, folders)
     states = shape.states_used()
     if max(states, default=0) < states_of_marked(name) and rule.states == 2 and not rule.source:
@@ -116,10 +138,7 @@ def soup(
     density: float, seed: int | None = None, field: Field = USUAL_FIELD, rule: Rule = LIFE
 ) -> World:
     """Random cells over the whole field, or over 80 columns and 25 rows where it is endless."""
-    box = field.section(USUAL_FIELD.box)
-    random = np.random.default_rng(seed)
-    cells = np.array([random.random(box.width) < density for _ in range(box.height)])
-    return make_world(shape_from_array(cells, box.left, box.top), rule, field)
+    return make_world(whole_soup(density, seed, field), rule, field)
 
 
 def fitted(shape: Shape, field: Field) -> Shape | None:

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable
 from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 
-from termgrid.files.progress import Work
+from termgrid.base import Work
 from termgrid.life.field import Field
 
 _HISTORY_BYTES = 16 * 2**20

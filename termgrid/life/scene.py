@@ -6,36 +6,34 @@ from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
-from termgrid.errors import InputError
-from termgrid.files.launch import Launch
-from termgrid.files.progress import finish
+from termgrid.base import Box, InputError, finish
+from termgrid.base.text import clipped
 from termgrid.files.source import Sample
-from termgrid.graphics.box import Box
-from termgrid.graphics.camera import Camera, Sight
+from termgrid.graphics.animation import Animation
+from termgrid.graphics.camera import Camera, PlacedGrid
 from termgrid.graphics.canvas import Canvas
-from termgrid.graphics.pixels import Animation
-from termgrid.graphics.text import clipped
 from termgrid.graphics.widgets import short_number
-from termgrid.life.formats.pattern import About
+from termgrid.life.cli.answers import answer, present
+from termgrid.life.cli.arguments import add_life_arguments, refuse_contradictions
+from termgrid.life.cli.cell_gif import cell_gif
+from termgrid.life.cli.start import chosen_field, open_start, read_start
 from termgrid.life.hashlife.pure import PureCore
 from termgrid.life.hashlife.universe import core_class
+from termgrid.life.opening import Start
 from termgrid.life.seeds import seed_samples
 from termgrid.life.timeline import Timeline
-from termgrid.life.ui.answers import answer, present
-from termgrid.life.ui.arguments import add_life_arguments, refuse_contradictions
+from termgrid.life.ui.analysis import Analysis
+from termgrid.life.ui.camera_target import camera_target_of
+from termgrid.life.ui.census_labels import CensusLabels
+from termgrid.life.ui.commands import Commands
 from termgrid.life.ui.editing.editor import Editor
 from termgrid.life.ui.editing.marks import draw_marks
 from termgrid.life.ui.editing.pasting import read_paste
-from termgrid.life.ui.forecast import Forecast
-from termgrid.life.ui.labels import Labels
 from termgrid.life.ui.picture import draw_surround, draw_world
-from termgrid.life.ui.portraits import portrait
-from termgrid.life.ui.start import Start, chosen_field, read_input, start_of
-from termgrid.life.ui.subject import subject_of
-from termgrid.life.ui.workbench import Workbench
+from termgrid.life.ui.saver import Saver
 from termgrid.player.navigator import Navigator
-from termgrid.player.seeking import seek_start
-from termgrid.scene import MAX_FRAME, Binding, Controls, Mouse, Report, Scene
+from termgrid.scene import MAX_FRAME, Binding, Controls, Launch, Mouse, Report, Scene
+from termgrid.scene.seeking import seek_start
 
 _LONGEST_NAME = 20
 
@@ -62,15 +60,17 @@ class LifeScene(Scene):
 
     def __init__(self, start: Start, animated: bool, notes: list[str] | None = None) -> None:
         """A report adds to `notes`."""
-        world, pattern = start.world, start.pattern
+        world, pattern, field_origin, *_ = start
         self._notes = [] if notes is None else notes
-        about = About(pattern.name, pattern.description, pattern.author, tuple(pattern.comments))
-        self._timeline = Timeline(world, about, animated, pattern.generation)
-        self._navigator = Navigator(self._sight)
+        self._timeline = Timeline(world, pattern.about, animated, pattern.generation)
+        self._navigator = Navigator(self._placed_grid)
         self._editor = Editor(self._timeline, self._navigator)
-        self._workbench = Workbench(self._timeline, self._navigator, start)
-        self._forecast = Forecast(self._timeline, start)
-        self._labels = Labels(self._timeline, self._navigator, start, self._workbench.rerun)
+        self._saver = Saver(self._timeline)
+        self._commands = Commands(self._timeline, self._navigator, self._saver, start)
+        self._analysis = Analysis(self._timeline, field_origin)
+        self._labels = CensusLabels(
+            self._timeline, self._navigator, field_origin, self._commands.rerun
+        )
         self.seek(0)
 
     @classmethod
@@ -95,12 +95,13 @@ class LifeScene(Scene):
         options = launch.options
         asks_for_an_answer = cls.answers_outright(options)  # which also refuses contradictions
         if options.check is not None:
-            from termgrid.life.ui.check import check  # most runs do without all that
+            from termgrid.life.cli.check import check  # most runs do without all that
 
             return check(launch)
         prints_several = options.frames and not launch.animated
         answers_outright = asks_for_an_answer or prints_several
-        start = start_of(launch, read_input(launch), chosen_field(launch))
+        start = open_start(launch, *read_start(launch), chosen_field(launch))
+        launch.notes += start.notes
         scene = cls(start, launch.animated and not answers_outright, launch.notes)
         if launch.is_preview:
             scene._look_closely()
@@ -123,7 +124,7 @@ class LifeScene(Scene):
     def draw(self, canvas: Canvas) -> None:
         timeline, editor = self._timeline, self._editor
         viewport = self._navigator.camera.viewport(
-            subject_of(timeline), canvas.box.size, canvas.glyphs
+            camera_target_of(timeline), canvas.box.size, canvas.glyphs
         )
         name, description, *_ = timeline.last_edit.about
         draw_surround(canvas, timeline, viewport, editor.heading or name, description)
@@ -135,7 +136,7 @@ class LifeScene(Scene):
     def status(self) -> Sequence[str]:
         world, period = self._timeline.world, self._timeline.period
         figures = [f"pop {short_number(world.population, digits=12)}"]
-        if self._forecast.spoilt_from(self._timeline.frame) is not None:
+        if self._analysis.spoilt_from(self._timeline.frame) is not None:
             figures.insert(0, "hit the seam: T for the plane")
         if world.has_died():
             figures.append("died out")
@@ -149,7 +150,7 @@ class LifeScene(Scene):
     def bindings(self) -> Sequence[Binding]:
         editing = self._editor.bindings()
         looking = [key._replace(group="Looking") for key in self._navigator.bindings()]
-        others = [*self._workbench.bindings(), *self._forecast.bindings(), *self._labels.bindings()]
+        others = [*self._commands.bindings(), *self._analysis.bindings(), *self._labels.bindings()]
         if not self._editor.mode:
             return [*looking, *(key._replace(group="Pattern") for key in others), *editing]
         # They all still work, but the help has room only for the mode's own keys.
@@ -170,36 +171,36 @@ class LifeScene(Scene):
         self._editor.on_mouse(controls, mouse)
 
     def on_paste(self, controls: Controls, text: str) -> None:
-        self._forecast.note_a_paste()
-        stamp, rule, notes = read_paste(text, self._workbench.rule_folders)
+        self._analysis.note_a_paste()
+        stamp, rule, notes = read_paste(text, self._commands.rule_folders)
         self._editor.take_up(controls, stamp)
         message = "; ".join([f"pasted {len(stamp.xs):,} cells", *notes])
         advice = stamp.obstacle(self._timeline.world, rule) or "enter or a click places them"
         controls.say(f"{message}; {advice}")
         if rule:
-            self._workbench.offer_rule(controls, rule, message)
+            self._commands.offer_rule(controls, rule, message)
 
     def has_unsaved_work(self) -> bool:
-        return self._workbench.has_unsaved_work()
+        return self._saver.has_unsaved_work()
 
     def rescue_work(self, stem: Path) -> Path | None:
         """The moment of the last edit, from which all the rest follows."""
         if not self.has_unsaved_work():
             return None
         with suppress(Exception):  # seeking may be what crashed; the present is next best
-            for edit in self._workbench.unsaved_edits()[:1]:
+            for edit in self._saver.unsaved_edits()[:1]:
                 self.seek(edit.frame)
         try:
-            finish(self._workbench.saving(path := stem.with_suffix(".rle")))
+            finish(self._saver.saving(path := stem.with_suffix(".rle")))
         except InputError:  # too large for RLE
-            finish(self._workbench.saving(path := stem.with_suffix(".mc")))
+            finish(self._saver.saving(path := stem.with_suffix(".mc")))
         return path
 
     def animation(self, launch: Launch) -> Animation | None:
         if not launch.options.cell_size:
             return None
         frame = seek_start(self, launch.options.at)
-        animation = portrait(self._timeline.world, frame, launch)
+        animation = cell_gif(self._timeline.world, frame, launch)
         self._note_the_seam(MAX_FRAME)  # its note may point to a loop that is only a wreck
         return animation
 
@@ -209,13 +210,13 @@ class LifeScene(Scene):
 
     def _seeking(self, goal: int) -> Iterator[object]:
         """The seam is watched again afterwards, in case the way led past an edit."""
-        watch = self._forecast.watch_the_seam
+        watch = self._analysis.watch_the_seam
         return chain(watch(goal), self._timeline.seek(goal), watch(goal))
 
     def _note_the_seam(self, frame: int) -> None:
-        for _ in self._forecast.watch_the_seam(frame):
+        for _ in self._analysis.watch_the_seam(frame):
             pass
-        if (generation := self._forecast.spoilt_from(frame)) is not None:
+        if (generation := self._analysis.spoilt_from(frame)) is not None:
             cause = f"the torus's seam has changed this pattern by generation {generation}"
             self._notes.append(f"{cause}; --field infinite runs it on the plane")
 
@@ -225,10 +226,10 @@ class LifeScene(Scene):
         if world.field.is_finite and (bounds := world.bounds()):
             self._navigator.camera = Camera(center=bounds.center, least_level=1)
 
-    def _sight(self, controls: Controls) -> Sight:
-        return Sight(subject_of(self._timeline), Box(0, 0, *controls.size))
+    def _placed_grid(self, controls: Controls) -> PlacedGrid:
+        return PlacedGrid(camera_target_of(self._timeline), Box(0, 0, *controls.size))
 
     def _answer(self, launch: Launch) -> Report:
         frame = seek_start(self, launch.options.at)
         self._note_the_seam(frame + (launch.options.frames or 1) - 1)
-        return answer(launch, self._timeline, self._workbench, self._forecast)
+        return answer(launch, self._timeline, self._analysis)

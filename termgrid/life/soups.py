@@ -1,11 +1,12 @@
-"""Small symmetric soups, of the kind that people search for new objects."""
+"""Random cells: over a whole field, or in the small symmetric soups that people search."""
 
 from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.errors import InputError, quoted
+from termgrid.base import InputError, quoted
+from termgrid.life.field import USUAL_FIELD, Field
 from termgrid.life.shapes.builder import shape_from_array
 from termgrid.life.shapes.shape import Shape
 
@@ -29,6 +30,12 @@ def symmetry_named(text: str) -> str:
     if (name := text.strip().upper()) not in SYMMETRIES:
         raise InputError(f"{quoted(text)} is not a symmetry; choose from {', '.join(SYMMETRIES)}")
     return name
+
+
+def whole_soup(density: float, seed: int | None, field: Field) -> Shape:
+    box, random = field.section(USUAL_FIELD.box), np.random.default_rng(seed)
+    cells = np.array([random.random(box.width) < density for _ in range(box.height)])
+    return shape_from_array(cells, box.left, box.top)
 
 
 def small_soup(symmetry: str, density: float, seed: int) -> Shape:

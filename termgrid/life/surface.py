@@ -1,10 +1,11 @@
 """The ways to join a rectangle's edges, as Golly defines and spells them."""
 
 import re
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from termgrid.errors import InputError, quoted
-from termgrid.graphics.box import Cell
+from termgrid.base import Cell, InputError, quoted
 
 _NAMES = {"T": "torus", "K": "Klein bottle", "C": "cross-surface", "S": "sphere"}
 _SIDE = re.compile(r"\s*([0-9]{1,20})\s*(\*?)([-+][0-9]{1,20})?(\*?)\s*")
@@ -62,10 +63,22 @@ class Surface(NamedTuple):
 TORUS = Surface()
 
 
+def first_after_widest_gap(places: Sequence[int], ring: int) -> int:
+    """Return where to cut a torus, `ring` cells round, to keep those sorted places together."""
+    gaps = [(place - before - 1) % ring for before, place in pairwise([places[-1], *places])]
+    return places[gaps.index(max(gaps))]
+
+
 class _Side(NamedTuple):
     length: int
     is_twisted: bool
     shift: int
+
+
+def split_rule(spelling: str) -> tuple[str, str | None]:
+    """Return the rule and the surface in `B3/S23:T80,25`. With no colon the surface is None."""
+    rule, colon, surface = spelling.partition(":")
+    return rule.strip(), surface if colon else None
 
 
 def parse_surface(suffix: str) -> tuple[int, int, Surface | None]:

@@ -7,16 +7,16 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from termgrid.files.progress import ROUND_LEAP, Work
-from termgrid.graphics.box import Box
-from termgrid.life.core_box import without_escapees
+from termgrid.base import Box, Work
+from termgrid.base.work import ROUND_LEAP
+from termgrid.life.analysis.escaping_ships import box_without_escaping_ships
 from termgrid.life.engines.world import World
 from termgrid.life.formats.pattern import About
 from termgrid.life.run import Run
 
 Change = Callable[[World], World]
 
-_MOST_CENSUSES = 32
+_MOST_SAMPLES = 32
 # Leaving out escaping ships is slow. Past these frames, they alone say whether the rest stays put.
 _EARLY_LOOKS = (2048, 4096)
 _SWAY = 32  # cells by which the box of a gun may differ between its phases
@@ -43,7 +43,7 @@ class Edit:
             edit = edit.earlier
 
 
-class Census(NamedTuple):
+class PopulationSample(NamedTuple):
     population: int
     bounds: Box | None  # only on the plane, and without the ships that are leaving
 
@@ -61,9 +61,9 @@ class Timeline:
             0, lambda _: world, about, first_generation=first_generation
         )
         self._first_world = world
-        self._looks_back = looks_back  # only pictures need `previous` and `censuses`
+        self._looks_back = looks_back  # only pictures need `previous` and `samples`
         self._undone: list[tuple[int, Edit]] = []
-        self._censuses: dict[int, Census] = {}
+        self._samples: dict[int, PopulationSample] = {}
         # What lately used edits made. Any other is made again from the one before it.
         self._edited: OrderedDict[Edit, World] = OrderedDict()
         self._run = lru_cache(maxsize=3)(lambda edit: Run(self.world_of(edit)))
@@ -96,10 +96,10 @@ class Timeline:
         """Just after that edit, which must be `last_edit` or have been used as lately."""
         return self._first_world if edit is self._opening else self._edited[edit]
 
-    def censuses(self) -> list[Census]:
+    def samples(self) -> list[PopulationSample]:
         """Evenly spaced from the last fresh start to the present, however that was reached."""
-        frames = self._census_frames(self.frame)
-        return [self._censuses[frame] for frame in frames if frame in self._censuses]
+        frames = self._sample_frames(self.frame)
+        return [self._samples[frame] for frame in frames if frame in self._samples]
 
     def seek(self, goal: int) -> Work[None]:
         """Go to `goal`.
@@ -143,20 +143,20 @@ class Timeline:
         if not self._looks_back:
             yield from self._go(goal)
             return
-        census_frames = self._census_frames(goal)
-        start = census_frames.start
+        sample_frames = self._sample_frames(goal)
+        start = sample_frames.start
         looks = [start + n for n in _EARLY_LOOKS] if not self.world.field.is_finite else []
-        for frame in sorted({*census_frames, *looks}):
-            if frame < goal and frame not in self._censuses:
+        for frame in sorted({*sample_frames, *looks}):
+            if frame < goal and frame not in self._samples:
                 yield from self._go(frame)
-                self._take_census()
+                self._take_sample()
                 yield
         # On the plane, the frame before a round one costs many leaps where the frame costs one.
         if goal % ROUND_LEAP or not self.world.field.is_plane:
             yield from self._go(max(goal - 1, 0))
         yield from self._go(goal)
-        if goal in census_frames:
-            self._take_census()
+        if goal in sample_frames:
+            self._take_sample()
 
     def _go(self, frame: int) -> Iterator[None]:
         target = self._edit_at(frame)
@@ -191,16 +191,18 @@ class Timeline:
             self.previous = self.world if frame == self.frame + 1 else None
         self.frame, self.world = frame, world
 
-    def _take_census(self) -> None:
+    def _take_sample(self) -> None:
         bounds = None if self.world.field.is_finite else self._box_to_watch()
-        self._censuses[self.frame] = Census(self.world.population, bounds)
+        self._samples[self.frame] = PopulationSample(self.world.population, bounds)
 
     def _box_to_watch(self) -> Box | None:
         edit = self.last_edit
         frames = [edit.fresh_start + n for n in _EARLY_LOOKS]
         if self.frame <= frames[-1]:
-            return without_escapees(self.world)
-        early, late = (self._censuses.get(frame, Census(0, None)).bounds for frame in frames)
+            return box_without_escaping_ships(self.world)
+        early, late = (
+            self._samples.get(frame, PopulationSample(0, None)).bounds for frame in frames
+        )
         if early and late and edit.frame <= frames[0]:
             both = early.union(late)
             if max(both.width - early.width, both.height - early.height) <= _SWAY:
@@ -209,7 +211,7 @@ class Timeline:
 
     def _rewrite(self, frame: int, newest_edit: Edit) -> None:
         self.newest_edit = newest_edit
-        self._censuses = {at: census for at, census in self._censuses.items() if at < frame}
+        self._samples = {at: sample for at, sample in self._samples.items() if at < frame}
 
     def _edit_at(self, frame: int) -> Edit:
         edit = self.newest_edit
@@ -217,8 +219,8 @@ class Timeline:
             edit = edit.earlier
         return edit
 
-    def _census_frames(self, frame: int) -> range:
+    def _sample_frames(self, frame: int) -> range:
         start = self._edit_at(frame).fresh_start
         # A power of two, so that a wider spacing needs only censuses that are already taken.
-        spacing = 2 ** ((frame - start) // _MOST_CENSUSES).bit_length()
+        spacing = 2 ** ((frame - start) // _MOST_SAMPLES).bit_length()
         return range(start, frame + 1, spacing)

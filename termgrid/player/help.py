@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
+from termgrid.base.text import padded, width_of, wrapped
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.color import Color
 from termgrid.graphics.layout import columns, inset, middle
 from termgrid.graphics.style import BOLD, PLAIN, Style
-from termgrid.graphics.text import padded, width_of, wrapped
 from termgrid.graphics.viewport import Size
 from termgrid.graphics.widgets import Line, draw_line, draw_panel, line_width
 from termgrid.player.events import Event, Key
@@ -33,7 +33,7 @@ _BORDER = 2  # rows, or columns at each side
 _SCROLLS = {"up": -1, "down": 1, "page-up": -10, "page-down": 10, "wheel-up": -3, "wheel-down": 3}
 
 
-class Sheet(Mode):
+class TextPanel(Mode):
     """Lines in a panel over the scene. A key that it has no use for closes it, and still acts."""
 
     def __init__(

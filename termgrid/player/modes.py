@@ -6,7 +6,7 @@ from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.style import BOLD
 from termgrid.graphics.widgets import Line
 from termgrid.player.events import Event, Key
-from termgrid.player.seeking import SLICE_SECONDS, Clock
+from termgrid.scene.seeking import SLICE_SECONDS, Clock
 
 NOTICE = BOLD  # the terminal's own colour is the one that is legible on every background
 
@@ -26,7 +26,7 @@ class Mode:
         """Draw over the scene."""
 
 
-class Working(Mode):
+class Job(Mode):
     """Long work, done a slice at a time between keys. Esc cancels it."""
 
     def __init__(self, label: str, steps: Iterator[float]) -> None:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from termgrid.graphics.box import Box, Cell, ceil_div
-from termgrid.graphics.camera import Camera, Lens, Sight, Subject, room_in
+from termgrid.base import Box, Cell, ceil_div
+from termgrid.graphics.camera import Camera, CameraLink, CameraTarget, PlacedGrid, room_in
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.graphics.viewport import CLOSEST_LEVEL, OCTAVE, Viewport, fitting_zoom
@@ -17,17 +17,17 @@ _FARTHEST_LEVEL = -210 * OCTAVE  # on an endless grid; no file describes one as 
 
 
 class Navigator:
-    def __init__(self, sight: Callable[[Controls], Sight]) -> None:
-        """`sight` says what the camera is on, as of now."""
+    def __init__(self, grid: Callable[[Controls], PlacedGrid]) -> None:
+        """`grid` says what the camera is on, as of now."""
         self.camera = Camera()
-        self._sight = sight
+        self._placed_grid = grid
         self._grip: tuple[Mouse, Viewport] | None = None
         self._first_fit: Camera | None = None
 
     def viewport(self, controls: Controls) -> Viewport:
         """With its area counted from the corner of the window, as the mouse is."""
-        subject, stage, glyphs = self._seen(controls)
-        viewport = self.camera.viewport(subject, stage.size, glyphs)
+        target, stage, glyphs = self._seen(controls)
+        viewport = self.camera.viewport(target, stage.size, glyphs)
         return viewport._replace(area=viewport.area.moved(stage.left, stage.top))
 
     def bindings(self, pan_keys: Sequence[str] = (*ARROWS, *PAN_KEYS)) -> Sequence[Binding]:
@@ -72,9 +72,9 @@ class Navigator:
             self.camera = before
             controls.say("nothing more that way; z zooms in, and . and , step")
 
-    def _seen(self, controls: Controls) -> tuple[Subject, Box, Glyphs]:
-        subject, stage, glyphs = self._sight(controls)
-        return subject, stage, glyphs or controls.glyphs
+    def _seen(self, controls: Controls) -> tuple[CameraTarget, Box, Glyphs]:
+        target, stage, glyphs = self._placed_grid(controls)
+        return target, stage, glyphs or controls.glyphs
 
     def _look(self, viewport: Viewport, right: int, down: int) -> None:
         x, y = viewport.center
@@ -85,15 +85,15 @@ class Navigator:
 
     def _zoom(self, controls: Controls, direction: int, mouse: Mouse | None) -> None:
         """With a mouse, the cell under it stays there."""
-        before, (subject, stage, glyphs) = self.viewport(controls), self._seen(controls)
+        before, (target, stage, glyphs) = self.viewport(controls), self._seen(controls)
         farthest = _FARTHEST_LEVEL
-        if subject.is_bounded:
-            whole = fitting_zoom(glyphs, subject.overview.size, stage.size, closest=0)
+        if target.is_bounded:
+            whole = fitting_zoom(glyphs, target.overview.size, stage.size, closest=0)
             farthest = whole.level
         level = max(before.zoom.stepped(direction).level, farthest)
         self.camera = Camera(level, before.center, self.camera.follows)
         if (
-            subject.is_bounded
+            target.is_bounded
             and not self.camera.follows
             and level == self._overview_level(controls)
         ):
@@ -104,8 +104,8 @@ class Navigator:
             self._look(after, was[0] - now[0], was[1] - now[1])
 
     def _overview_level(self, controls: Controls) -> int:
-        subject, stage, glyphs = self._seen(controls)
-        return Camera().viewport(subject, stage.size, glyphs).zoom.level
+        target, stage, glyphs = self._seen(controls)
+        return Camera().viewport(target, stage.size, glyphs).zoom.level
 
     def fit(self, controls: Controls, box: Box) -> None:
         _, stage, glyphs = self._seen(controls)
@@ -116,8 +116,8 @@ class Navigator:
         self.camera = Camera(zoom.level, box.center, self.camera.follows)
 
     def _fit(self, controls: Controls, _key: str) -> None:
-        subject, is_again = self._seen(controls)[0], self.camera == self._first_fit
-        find = subject.to_fit if is_again else (subject.to_fit_first or subject.to_fit)
+        target, is_again = self._seen(controls)[0], self.camera == self._first_fit
+        find = target.to_fit if is_again else (target.to_fit_first or target.to_fit)
         if box := find():
             self.fit(controls, box)
             self._first_fit = None if is_again else self.camera
@@ -136,25 +136,23 @@ class GridNavigator(Navigator):
     """For a scene that knows nothing of cameras: it moves over whatever `draw_grid` is given."""
 
     def __init__(self) -> None:
-        super().__init__(lambda _: self._sights[self._target])
-        self._sights: list[Sight] = []
-        self._target = 0
+        super().__init__(lambda _: self._grids[self._aimed_at])
+        self._grids: list[PlacedGrid] = []
+        self._aimed_at = 0
 
     @property
     def has_moved(self) -> bool:
         return self.camera != Camera()
 
-    def lens(self) -> Lens:
-        return Lens(self.camera, self._target)
+    def camera_link(self) -> CameraLink:
+        return CameraLink(self.camera, self._aimed_at)
 
     def aim(self, drawn: Canvas) -> bool:
         """Take the largest grid on a canvas as the subject. False if it has none."""
-        if sights := drawn.lens.sights:
-            cells = [
-                sight.subject.overview.width * sight.subject.overview.height for sight in sights
-            ]
-            self._sights, self._target = sights, cells.index(max(cells))
-        return bool(sights)
+        if grids := drawn.camera_link.grids:
+            cells = [grid.target.overview.width * grid.target.overview.height for grid in grids]
+            self._grids, self._aimed_at = grids, cells.index(max(cells))
+        return bool(grids)
 
 
 def _overshoot(place: int, start: int, length: int) -> int:

@@ -3,11 +3,11 @@
 import math
 from typing import NamedTuple
 
-from termgrid.files.progress import ROUND_LEAP
+from termgrid.base.work import ROUND_LEAP
 from termgrid.graphics.canvas import Canvas
-from termgrid.player.modes import Working
-from termgrid.player.seeking import Clock, Seek
+from termgrid.player.modes import Job
 from termgrid.scene import Scene, glides, last_frame
+from termgrid.scene.seeking import Clock, Seek
 
 SPEEDS = (0.5, 1, 2, 3, 5, 10, 15, 20, 30, 60, 120, 250, 500, 1e3, 2500, 5e3, 1e4, 3e4, 1e5, 1e6)
 TOP_SPEED = 1e30  # out of any scene's reach, so that only the size of a burst holds it back
@@ -36,7 +36,7 @@ def moments_a_frame(scene: Scene, fps: float) -> int:
     return max(int(MOMENTS_A_SECOND / fps), 1) if glides(scene) else 1
 
 
-def haste(scene: Scene, fps: float) -> float:
+def speedup(scene: Scene, fps: float) -> float:
     """How many times shorter lingering is, for a scene that plays faster than its own speed."""
     return max(fps / scene.fps, 1)
 
@@ -64,11 +64,11 @@ class Playback:
         self.stop_at: int | None = None  # playing ends once this frame has had its time
         self.has_stopped = False
         self.moment = Moment()
-        self.errand: Working | None = None  # an unfinished `go_to`
+        self.pending_seek: Job | None = None  # an unfinished `go_to`
         self.meter = RateMeter(clock())
         self._scene = scene
         self._clock = clock
-        self._travel: tuple[Seek, Working] | None = None
+        self._seek_under_way: tuple[Seek, Job] | None = None
         self._played_until = self._scheduled_at = clock()
         self._burst = 64  # the most steps to take between two pictures
         self._steps_scheduled = 0
@@ -80,8 +80,8 @@ class Playback:
     def set_paused(self, paused: bool) -> None:
         self.paused = paused
         self._start_clock()
-        if paused and not self.errand:
-            self._travel = None
+        if paused and not self.pending_seek:
+            self._seek_under_way = None
 
     def change_speed(self, direction: int) -> None:
         if direction > 0:
@@ -93,41 +93,41 @@ class Playback:
         if now > self._played_until:
             self._played_until = now - min((now - self._played_until) * self.fps, 1) / fps
         else:  # it is lingering, and as many of the scene's seconds must be left as before
-            seconds_left = (self._played_until - now) * haste(self._scene, self.fps)
-            self._played_until = now + seconds_left / haste(self._scene, fps)
+            seconds_left = (self._played_until - now) * speedup(self._scene, self.fps)
+            self._played_until = now + seconds_left / speedup(self._scene, fps)
         self.fps, self.meter = fps, RateMeter(now)
 
     def go_to(self, frame: int) -> None:
-        self.errand = self._set_out(max(frame, 0))
+        self.pending_seek = self._begin_seek(max(frame, 0))
         self._go_on()
 
     def step(self, frames: int) -> None:
         self.set_paused(True)
-        self.go_to((self._travel[0].goal if self._travel else self.frame) + frames)
+        self.go_to((self._seek_under_way[0].goal if self._seek_under_way else self.frame) + frames)
 
     def stay(self) -> None:
         """Pause at the frame that a long seek has reached."""
-        self.errand = None
+        self.pending_seek = None
         self.set_paused(True)
 
     def update(self) -> bool:
         """Take the steps that are due, for one slice of time. True if the picture may differ."""
-        if not self._travel and self._is_running:
+        if not self._seek_under_way and self._is_running:
             self._schedule()
-        has_travelled, before = self._travel is not None, self.moment
+        was_seeking, before = self._seek_under_way is not None, self.moment
         self._go_on()
         self.moment = self._moment_now()
-        return has_travelled or self.moment != before
+        return was_seeking or self.moment != before
 
     def wait_time(self) -> float | None:
         """Seconds until `update` has something to do; None if only an event can change that."""
-        if self._travel:
+        if self._seek_under_way:
             return 0
         if not self._is_running:
             return None
         fraction, lingering = self._moment_now()
         if lingering:
-            deadline = self._played_until - (math.ceil(lingering) - 1) / haste(
+            deadline = self._played_until - (math.ceil(lingering) - 1) / speedup(
                 self._scene, self.fps
             )
         else:
@@ -143,11 +143,13 @@ class Playback:
         return not self.paused and (will_stop or not self.at_end)
 
     def _moment_now(self) -> Moment:
-        if self.paused or self.at_end or self._travel:
+        if self.paused or self.at_end or self._seek_under_way:
             return Moment()
         seconds = self._clock() - self._played_until
         if seconds < -_ROUNDING:
-            return Moment(lingering=math.ceil(-seconds * haste(self._scene, self.fps) - _ROUNDING))
+            return Moment(
+                lingering=math.ceil(-seconds * speedup(self._scene, self.fps) - _ROUNDING)
+            )
         moments = moments_a_frame(self._scene, self.fps)
         return Moment(min(int(seconds * self.fps * moments + _ROUNDING), moments - 1) / moments)
 
@@ -159,7 +161,7 @@ class Playback:
 
     def _linger(self) -> None:
         if not self.at_end and (seconds := self._scene.linger()):
-            self._played_until += seconds / haste(self._scene, self.fps)
+            self._played_until += seconds / speedup(self._scene, self.fps)
             self.meter = RateMeter(self._played_until)
 
     def _schedule(self) -> None:
@@ -175,30 +177,30 @@ class Playback:
         if steps:
             self._played_until += steps / self.fps
             self._scheduled_at, self._steps_scheduled = now, steps
-            self._set_out(self.frame + steps)
+            self._begin_seek(self.frame + steps)
 
-    def _set_out(self, goal: int) -> Working:
+    def _begin_seek(self, goal: int) -> Job:
         seek = Seek(self._scene, self.frame, min(goal, last_frame(self._scene)), self._clock)
-        self._travel = seek, Working(seek.label, seek.steps())
-        return self._travel[1]
+        self._seek_under_way = seek, Job(seek.label, seek.steps())
+        return self._seek_under_way[1]
 
     def _go_on(self) -> None:
-        if not self._travel:
+        if not self._seek_under_way:
             return
-        (seek, working), before = self._travel, self.frame
+        (seek, working), before = self._seek_under_way, self.frame
         try:
             working.advance(self._clock)
         finally:
             self.frame = seek.frame
             if working.is_over:
                 self._arrive()
-        if self._steps_scheduled and not self.errand:
+        if self._steps_scheduled and not self.pending_seek:
             self.meter.count(self.frame - before, self._clock(), self.fps)
 
     def _arrive(self) -> None:
-        self._travel = None
-        if self.errand or self.at_end:
-            self.errand, self._steps_scheduled = None, 0
+        self._seek_under_way = None
+        if self.pending_seek or self.at_end:
+            self.pending_seek, self._steps_scheduled = None, 0
             self._start_clock()
             return
         self._linger()

@@ -4,24 +4,24 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from termgrid.errors import InputError
-from termgrid.files.numbers import whole_number
+from termgrid.base import InputError
+from termgrid.base.numbers import whole_number
+from termgrid.base.text import wrapped
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.glyphs import Glyphs
-from termgrid.graphics.text import wrapped
 from termgrid.graphics.viewport import Size
 from termgrid.graphics.widgets import Line, draw_line
 from termgrid.player.events import MAX_PASTE, Event, Key, Paste
-from termgrid.player.help import Sheet, help_columns, text_column
+from termgrid.player.help import TextPanel, help_columns, text_column
 from termgrid.player.keymap import Layer, find_binding, reachable
-from termgrid.player.modes import NOTICE, Mode, Working
+from termgrid.player.modes import NOTICE, Job, Mode
 from termgrid.player.navigator import ARROWS, PAN_KEYS, GridNavigator
 from termgrid.player.playback import Moment, Playback
 from termgrid.player.prompts import Completer, LinePrompt, YesNoPrompt
-from termgrid.player.seeking import END, Clock
 from termgrid.player.settings import Display, Pointer, Settings
 from termgrid.player.status import draw_status, position, speed, view_figures
 from termgrid.scene import MAX_FRAME, Binding, Mouse, Scene
+from termgrid.scene.seeking import END, Clock
 
 _MESSAGE_SECONDS = 5
 _MESSAGE_ROWS = 3
@@ -56,7 +56,7 @@ class Player:
         self._playback = Playback(scene, clock, settings.fps or scene.fps, settings.paused)
         self._navigator = GridNavigator()
         self._dialogs: list[Mode] = []  # the last one is in front
-        self._jobs: list[Working] = []  # the first one runs
+        self._jobs: list[Job] = []  # the first one runs
         self._message = _Message()
         if settings.frames is not None:
             self._playback.stop_at = settings.start + settings.frames - 1
@@ -95,12 +95,14 @@ class Player:
         self._dialogs = [YesNoPrompt(question, on_yes)]
 
     def work(self, label: str, steps: Iterator[float]) -> None:
-        self._jobs.append(Working(label, steps))
+        self._jobs.append(Job(label, steps))
         if len(self._jobs) == 1:
             self._jobs[0].advance(self._clock)
 
     def show(self, title: str, text: str) -> None:
-        self._dialogs = [Sheet(lambda width: [text_column(title, text, width)], lambda: self.size)]
+        self._dialogs = [
+            TextPanel(lambda width: [text_column(title, text, width)], lambda: self.size)
+        ]
 
     def copy(self, text: str) -> None:
         self.copied = text
@@ -165,7 +167,7 @@ class Player:
             dialog.draw(stage)
         for y, line in enumerate(notice, start=canvas.height - 1 - len(notice)):
             draw_line(canvas, line, y=y)
-        figures = [*view_figures(canvas.lens), *self.scene.status()]
+        figures = [*view_figures(canvas.camera_link), *self.scene.status()]
         hints = ["v glyphs", "? help"] if self.display.unicode else ["? help"]
         if self._settings.has_timeline:
             draw_status(canvas, self._own_figures(), figures, hints)
@@ -204,8 +206,8 @@ class Player:
 
     def _modes(self) -> list[Mode]:
         """From front to back."""
-        errands = [self._playback.errand] if self._playback.errand else []
-        return [*reversed(self._dialogs), *self._jobs[:1], *errands]
+        seeks = [self._playback.pending_seek] if self._playback.pending_seek else []
+        return [*reversed(self._dialogs), *self._jobs[:1], *seeks]
 
     @contextmanager
     def _acting(self) -> Iterator[None]:
@@ -216,7 +218,7 @@ class Player:
             self.say(str(error))
         if self._jobs and self._jobs[0].was_cancelled:
             self.say(f"{self._jobs[0].label}: cancelled")
-        if self._playback.errand and self._playback.errand.was_cancelled:
+        if self._playback.pending_seek and self._playback.pending_seek.was_cancelled:
             self._playback.stay()
         self._dialogs = [dialog for dialog in self._dialogs if not dialog.is_over]
         self._jobs = [job for job in self._jobs if not job.is_over]
@@ -237,7 +239,7 @@ class Player:
     def _draw_scene(self, moment: Moment) -> tuple[Canvas, Canvas]:
         """The whole window, and the scene's part of it."""
         canvas = Canvas(self.display.width, self.display.height, self.glyphs, self.display.colorful)
-        canvas.lens = self._navigator.lens()
+        canvas.camera_link = self._navigator.camera_link()
         stage = canvas.region(0, 0, *self.size)
         if stage.height:
             moment.draw(self.scene, stage)
@@ -266,7 +268,7 @@ class Player:
 
     def _show_help(self) -> None:
         layers = sorted(reachable(self.layers()), key=lambda layer: layer.heading != _SHARED)
-        self._dialogs = [Sheet(lambda width: help_columns(layers, width), lambda: self.size)]
+        self._dialogs = [TextPanel(lambda width: help_columns(layers, width), lambda: self.size)]
 
     def _next_glyphs(self) -> None:
         if self.display.unicode:

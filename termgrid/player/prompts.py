@@ -9,8 +9,8 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import PurePath
 
+from termgrid.base.text import clipped, width_of, wrapped
 from termgrid.graphics.style import FAINT, REVERSE
-from termgrid.graphics.text import clipped, width_of, wrapped
 from termgrid.graphics.widgets import Line
 from termgrid.player.events import Event, Key, Paste
 from termgrid.player.modes import NOTICE, Mode

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from termgrid.graphics.camera import Lens
+from termgrid.base.text import padded, width_of
+from termgrid.graphics.camera import CameraLink
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.style import REVERSE
-from termgrid.graphics.text import padded, width_of
 from termgrid.player.playback import TOP_SPEED
 from termgrid.scene import Scene
 
@@ -25,11 +25,11 @@ def speed(fps: float, real_fps: float | None = None) -> str:
     return f"{fps:.7g} fps" if real_fps is None else f"{real} of {fps:.7g} fps"
 
 
-def view_figures(lens: Lens) -> list[str]:
+def view_figures(camera_link: CameraLink) -> list[str]:
     """What `draw_grid` could not show cell for cell."""
     figures = []
-    for sight, viewport in zip(lens.sights, lens.viewports, strict=True):
-        whole, (left, top, width, height) = sight.subject.overview, viewport.cells
+    for grid, viewport in zip(camera_link.grids, camera_link.viewports, strict=True):
+        whole, (left, top, width, height) = grid.target.overview, viewport.cells
         if width < whole.width or height < whole.height:
             shown = f"{min(width, whole.width)}x{min(height, whole.height)}"
             figures.append(f"{shown} of {whole.width}x{whole.height} from {left},{top}")

@@ -1,21 +1,18 @@
 """Animated GIF. Needs Pillow, whose own `save` would hold every frame in memory."""
 
 from functools import lru_cache
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
-from termgrid.errors import quoted
-from termgrid.files.progress import Work
+from termgrid.base import NO_BOX, Work, quoted
+from termgrid.base.arrays import Array, bounds_of
+from termgrid.graphics.animation import Animation
 from termgrid.graphics.canvas import WIDE, Canvas
 from termgrid.graphics.color import Codes, rgb_of
-from termgrid.graphics.pixels import Animation
 from termgrid.graphics.style import BACKGROUND_SHIFT, BOLD_BIT, COLOR_BITS, REVERSE_BIT
 from termgrid.recording.lettering import CELL_HEIGHT, CELL_WIDTH, can_draw, coverage
-
-Array = NDArray[Any]
 
 _PAPER, _INK = (16, 20, 24), (216, 216, 216)
 _LEVELS = 8  # of each ink over its paper, for smooth letters
@@ -38,9 +35,8 @@ class GifWriter:
         changed = np.ones(cells.shape[1:], bool) if before is None else (cells != before).any(0)
         changed[0, 0] |= not changed.any()  # a frame cannot be empty
         self._codes_used.update(np.unique(cells[0][changed]).tolist())
-        rows, columns = changed.nonzero()
-        top, left = int(rows.min()), int(columns.min())
-        area = slice(top, rows.max() + 1), slice(left, columns.max() + 1)
+        left, top, _, _ = box = bounds_of(changed) or NO_BOX
+        area = box.slices_in(NO_BOX)
         image = _image(cells[0][area], cells[1][area], changed[area])
         if before is None:
             self._file.writelines(GifImagePlugin.getheader(image.copy(), info={"loop": 0})[0])

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
+from termgrid.base.text import char_width
 from termgrid.graphics.dots import BRAILLE_BITS
-from termgrid.graphics.text import char_width
 
 Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 

@@ -5,17 +5,16 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from termgrid.errors import InputError
-from termgrid.files.progress import Work, finish
+from termgrid.base import InputError, Work, finish
 from termgrid.files.writing import writing_whole
+from termgrid.graphics.animation import Animation
 from termgrid.graphics.canvas import Canvas
-from termgrid.graphics.pixels import Animation
-from termgrid.player.playback import TOP_SPEED, Moment, haste, moments_a_frame
-from termgrid.player.seeking import seek_start
+from termgrid.player.playback import TOP_SPEED, Moment, moments_a_frame, speedup
 from termgrid.player.settings import Display, Settings
 from termgrid.player.status import draw_status, position, speed, view_figures
 from termgrid.recording.cast import CastWriter, Writer
 from termgrid.scene import Scene, last_frame
+from termgrid.scene.seeking import seek_start
 
 ENDLESS_SECONDS = 20
 MAX_PICTURES = 200_000
@@ -45,7 +44,7 @@ def record(scene: Scene, settings: Settings, display: Display, path: Path, glide
         raise InputError(f"{cause}; lower --frames or raise --fps")
     with writing_whole(path) as file:
         first = seek_start(scene, settings.start)
-        take = _Take(scene, settings, display, glides)
+        take = _Recording(scene, settings, display, glides)
         writer = writer_for(path)(file)
         steps = take.steps(writer, range(first, first + count, stride))
         last, seconds = finish(steps, f"recording {path.name}")
@@ -77,7 +76,7 @@ def _frame_count(scene: Scene, settings: Settings, fps: float) -> int:
     return min(settings.frames or left, left)
 
 
-class _Take:
+class _Recording:
     def __init__(self, scene: Scene, settings: Settings, display: Display, glides: bool) -> None:
         self._scene = scene
         self._settings = settings
@@ -100,7 +99,7 @@ class _Take:
         return frame, seconds
 
     def _lingering(self) -> float:
-        return self._scene.linger() / haste(self._scene, self._fps)
+        return self._scene.linger() / speedup(self._scene, self._fps)
 
     def _moments(self, frame: int) -> list[tuple[float, Moment]]:
         """What playing shows during the present frame, each after some seconds."""
@@ -128,6 +127,6 @@ class _Take:
         canvas = Canvas(width, height, self._settings.glyphs, colorful)
         if height > 1:
             moment.draw(scene, canvas.region(0, 0, width, height - 1))
-        figures = [*view_figures(canvas.lens), *scene.status()]
+        figures = [*view_figures(canvas.camera_link), *scene.status()]
         draw_status(canvas, [position(scene, frame), speed(self._fps)], figures, ["termgrid"])
         return canvas

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from math import prod
 
-from termgrid.errors import InputError
+from termgrid.base import InputError
 from termgrid.sled.forest import PART_1_SLOPE, PART_2_SLOPES, Forest, Slope
 from termgrid.sled.mistakes import Explanation
 
 MAX_SQUARES_PRINTED = 50_000_000
 
-Counts = Sequence[tuple[Slope, int]]
+TreeCounts = Sequence[tuple[Slope, int]]
 
 
-def answers(forest: Forest, counts: Counts) -> dict[str, int]:
+def answers(forest: Forest, counts: TreeCounts) -> dict[str, int]:
     """Labelled part 1 and part 2. With slopes of one's own, their product stands for part 2."""
     (part_1,) = _trees(forest, counts, [PART_1_SLOPE])
     is_the_puzzle = tuple(slope for slope, _ in counts) == PART_2_SLOPES
@@ -20,13 +20,13 @@ def answers(forest: Forest, counts: Counts) -> dict[str, int]:
     return {"part 1": part_1, product_label: _product(counts)}
 
 
-def count_lines(counts: Counts) -> Iterator[str]:
+def count_lines(counts: TreeCounts) -> Iterator[str]:
     for slope, trees in counts:
         noun = "tree" if trees == 1 else "trees"
         yield f"slope {slope}: {trees} {noun}"
 
 
-def count_data(forest: Forest, counts: Counts) -> dict[str, object]:
+def count_data(forest: Forest, counts: TreeCounts) -> dict[str, object]:
     puzzle = _trees(forest, counts, PART_2_SLOPES)
     return {
         "slopes": [{**slope._asdict(), "trees": trees} for slope, trees in counts],
@@ -51,7 +51,7 @@ def check_data(part: int | None, found: Sequence[Explanation]) -> dict[str, obje
     return {"correct": part is not None, "part": part, "explanations": explanations}
 
 
-def map_lines(forest: Forest, counts: Counts) -> Iterator[str]:
+def map_lines(forest: Forest, counts: TreeCounts) -> Iterator[str]:
     """As in the puzzle, the first square has no `O`."""
     spans = [_columns_reached(forest, slope) for slope, _ in counts]
     if (squares := forest.height * sum(map(len, spans))) > MAX_SQUARES_PRINTED:
@@ -76,11 +76,11 @@ def _columns_reached(forest: Forest, slope: Slope) -> range:
     return range(min(last_copy, 0) * forest.width, (max(last_copy, 0) + 1) * forest.width)
 
 
-def _trees(forest: Forest, counts: Counts, slopes: Sequence[Slope]) -> list[int]:
+def _trees(forest: Forest, counts: TreeCounts, slopes: Sequence[Slope]) -> list[int]:
     """Rides only the slopes that have not been counted."""
     known = dict(counts)
     return [known[slope] if slope in known else forest.trees_on(slope) for slope in slopes]
 
 
-def _product(counts: Counts) -> int:
+def _product(counts: TreeCounts) -> int:
     return prod(trees for _, trees in counts)

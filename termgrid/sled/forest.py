@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.errors import InputError, quoted
+from termgrid.base import InputError, quoted
 
 MAX_STEP = 10**9
 _BATCH = 1 << 20

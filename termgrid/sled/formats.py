@@ -5,9 +5,9 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.errors import InputError, quoted
+from termgrid.base import InputError, quoted
 from termgrid.files.decoding import decode
-from termgrid.files.titles import Excerpt, is_title
+from termgrid.files.excerpt import Excerpt, is_title
 from termgrid.files.wrapping.cells import is_emoji_row
 from termgrid.files.wrapping.unwrap import unwrap
 from termgrid.sled.forest import Forest

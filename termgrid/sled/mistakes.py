@@ -114,8 +114,8 @@ def explanations(forest: Forest, number: int) -> list[Explanation]:
 def _outcomes(forest: Forest) -> Iterator[tuple[int, Explanation]]:
     for part, slopes in (1, [PART_1_SLOPE]), (2, PART_2_SLOPES):
         true_routes = [forest.route(slope) for slope in slopes]
-        for name, words, detour in _DETOURS:
-            routes = list(map(detour, true_routes))
+        for name, words, mistaken_path in _DETOURS:
+            routes = list(map(mistaken_path, true_routes))
             yield prod(map(forest.trees_along, routes)), Explanation(part, name, words, routes)
         open_squares = (len(route.steps) - forest.trees_along(route) for route in true_routes)
         yield (

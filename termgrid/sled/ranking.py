@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.errors import InputError
+from termgrid.base import InputError
 from termgrid.sled.forest import Forest, Slope
 
 USUAL_MAX_DOWN = 2  # the steepest in the puzzle

@@ -3,15 +3,14 @@
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
-from termgrid.cli.arguments import option_type, whole_option
-from termgrid.errors import InputError, only_for
-from termgrid.files.launch import Launch
+from termgrid.base import InputError, only_for
+from termgrid.base.option_types import option_type, whole_option
 from termgrid.files.source import Sample, bundled_folder
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.layout import REST, columns, middle
 from termgrid.graphics.style import BOLD, FAINT
 from termgrid.graphics.widgets import Span, short_number
-from termgrid.scene import DIRECTIONS, Binding, Controls, Report, Scene
+from termgrid.scene import DIRECTIONS, Binding, Controls, Launch, Report, Scene
 from termgrid.sled.answers import (
     answers,
     check_data,
@@ -26,8 +25,8 @@ from termgrid.sled.mistakes import correct_part, explanations
 from termgrid.sled.ranking import MAX_RANKED, USUAL_MAX_DOWN, rank_slopes
 from termgrid.sled.tour import Ride, Tour
 from termgrid.sled.ui import panel
-from termgrid.sled.ui.detour import Detours
 from termgrid.sled.ui.hillside import Path, draw_hillside, size_wanted
+from termgrid.sled.ui.mistaken_paths import MistakenPaths
 
 _FORESTS = {
     "example": "The puzzle's 11x11 example, whose answers are 7 and 336.",
@@ -59,7 +58,7 @@ class SledScene(Scene):
         self.length = self._tour.length
         self._repeated = False
         self._shows_hints = True
-        self._detours: Detours | None = None
+        self._mistaken_paths: MistakenPaths | None = None
         self._verdict: Report | None = None
         self.seek(0)
 
@@ -121,14 +120,14 @@ class SledScene(Scene):
         side = panel.WIDTH if canvas.width >= _NARROWEST_WITH_PANEL else 0
         gap = min(side, 2)
         # Only a cylinder shows several paths.
-        repeats = self._repeated and not (self._is_over or self._detours)
+        repeats = self._repeated and not (self._is_over or self._mistaken_paths)
         width, _ = size_wanted(forest, (canvas.width - side - gap, canvas.height))
         page = middle(canvas, None if repeats else width + gap + side)
         hillside, _, beside = columns(page, REST, gap, side)
         draw_hillside(hillside, forest, moment, self._paths(fraction), repeats)
         view = "repeated forest" if repeats else "cylinder"
         heading = [(self._title, BOLD), (f"{forest.width}x{forest.height}, {view}", FAINT)]
-        panel.draw_panel(beside, forest, self._rides, moment, heading, self._closing_lines())
+        panel.draw_figures(beside, forest, self._rides, moment, heading, self._closing_lines())
 
     def linger(self) -> float:
         return _SECONDS_AT_THE_BOTTOM if self._moment.is_down else 0
@@ -143,7 +142,7 @@ class SledScene(Scene):
         numbers = "123456789"[: len(self._rides)]
         mistakes = [Binding(("m",), "ride the next mistake", self._next_detour)]
         return [
-            *(mistakes if self._detours else ()),
+            *(mistakes if self._mistaken_paths else ()),
             Binding(tuple(numbers), "ride that slope anew", self._pick),
             Binding(("s",), "type a slope", self._ask_for_slope),
             Binding(("c",), "cylinder or forest", self._switch_view),
@@ -171,12 +170,14 @@ class SledScene(Scene):
                 self._forest.route(ride.slope),
                 taken,
                 panel.color_of(ride, self._rides),
-                key=panel.key_of(ride, self._rides),
+                key=panel.key_for_ride(ride, self._rides),
             )
             for ride, taken in steps.items()
         ]
-        detour = self._detours and self._detours.path(moment.ride.slope, steps[moment.ride])
-        return [detour, paths[-1]] if detour else paths
+        mistaken_path = self._mistaken_paths and self._mistaken_paths.path(
+            moment.ride.slope, steps[moment.ride]
+        )
+        return [mistaken_path, paths[-1]] if mistaken_path else paths
 
     def _check(self, number: int, animated: bool) -> Scene | Report:
         """A mistake in the riding can be watched."""
@@ -186,14 +187,14 @@ class SledScene(Scene):
         self._verdict = Report(lines, data, exit_code=0 if part else 1)
         if not (animated and (rideable := [each for each in found if each.routes])):
             return self._verdict
-        self._detours = Detours(self._forest, rideable)
-        self._start_with(PART_2_SLOPES.index(self._detours.telling_slope()))
+        self._mistaken_paths = MistakenPaths(self._forest, rideable)
+        self._start_with(PART_2_SLOPES.index(self._mistaken_paths.telling_slope()))
         return self
 
     def _next_detour(self, controls: Controls, _key: str) -> None:
-        if self._detours:
-            self._detours.take_next()
-            self._start_with(PART_2_SLOPES.index(self._detours.telling_slope()))
+        if self._mistaken_paths:
+            self._mistaken_paths.take_next()
+            self._start_with(PART_2_SLOPES.index(self._mistaken_paths.telling_slope()))
             controls.go_to(0)
 
     def _answer_lines(self) -> list[str]:
@@ -202,8 +203,8 @@ class SledScene(Scene):
     def _closing_lines(self) -> list[Span]:
         if self._is_over:
             return [(line, panel.ANSWER) for line in self._answer_lines()]
-        if self._detours:
-            return self._detours.lines(self._moment.ride.slope)
+        if self._mistaken_paths:
+            return self._mistaken_paths.lines(self._moment.ride.slope)
         hints = ["numbers or s pick a slope", "c changes the view"]
         return [(hint if self._shows_hints else "", FAINT) for hint in hints]
 

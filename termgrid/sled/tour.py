@@ -38,7 +38,7 @@ class Ride:
         return int(self._tallies[block]) + int(recent.sum())
 
 
-class Moment(NamedTuple):
+class Landing(NamedTuple):
     ride: Ride
     step: int  # landing 0 is the start
     counts: dict[Ride, int]  # trees so far, for each ride that has begun
@@ -65,8 +65,8 @@ class Tour:
         self._starts = [0, *accumulate(ride.landings for ride in rides)]
         self.length = self._starts[-1] - 1
 
-    def at(self, frame: int) -> Moment:
+    def at(self, frame: int) -> Landing:
         index = bisect_right(self._starts, frame) - 1
         ride, step = self._rides[index], frame - self._starts[index]
         finished = {earlier: earlier.trees for earlier in self._rides[:index]}
-        return Moment(ride, step, {**finished, ride: ride.trees_until(step)})
+        return Landing(ride, step, {**finished, ride: ride.trees_until(step)})

@@ -7,8 +7,8 @@ from functools import cache, lru_cache
 
 import numpy as np
 
+from termgrid.base.arrays import Array
 from termgrid.graphics.color import INDEXED, TRUE, Codes
-from termgrid.graphics.dots import Array
 from termgrid.graphics.style import BACKGROUND_SHIFT, COLOR_BITS
 from termgrid.terminal.pens import ANY_INK, FLAG_BITS, SHOWS_ON_A_SPACE, change_pen
 

@@ -15,7 +15,7 @@ STDIN, STDOUT = 0, 1
 READ_SIZE = 4096
 
 
-class Arrival(NamedTuple):
+class ConsoleInput(NamedTuple):
     keys: bytes = b""
     is_other_ready: bool = False
     may_have_resized: bool = False
@@ -38,7 +38,7 @@ class Console(ABC):
         """Within it, keys arrive at once and are not echoed."""
 
     @abstractmethod
-    def wait(self, timeout: float | None, other: int | None) -> Arrival:
+    def wait(self, timeout: float | None, other: int | None) -> ConsoleInput:
         """Sleep until there are keys or `other` can be read; no longer than a signal or timeout."""
 
     def write(self, data: bytes) -> None:

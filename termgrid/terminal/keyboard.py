@@ -10,8 +10,8 @@ from itertools import groupby
 
 from termgrid.player.events import MAX_PASTE, Event, Key
 from termgrid.scene import Mouse
-from termgrid.terminal.naming import event_of, key_of
-from termgrid.terminal.parser import Escape, Parser, State, Text, Token, paste_of
+from termgrid.terminal.key_names import event_of, key_of
+from termgrid.terminal.parser import Escape, InputParser, State, Token, TypedText, paste_of
 
 # Seconds of quiet that end what the parser is in.
 _PATIENCE = {State.GROUND: 0.005, State.ESCAPE: 0.025, State.PASTE: 1.0}
@@ -25,7 +25,7 @@ class Keyboard:
     def __init__(self, terminal_kind: str, encoding: str) -> None:
         self.events: deque[Event] = deque()
         self._terminal_kind = terminal_kind
-        self._parser = Parser(encoding)
+        self._parser = InputParser(encoding)
         self._burst: list[Token] = []
         self._burst_length = 0  # characters of text, kept or not
         self._opening = ""  # the start of that text
@@ -55,19 +55,19 @@ class Keyboard:
 
     def _hold(self, tokens: list[Token]) -> None:
         for token in tokens:
-            if isinstance(token, Text):
+            if isinstance(token, TypedText):
                 self._burst_length += len(token.text)
                 self._opening = (self._opening + token.text)[:_SNIFFED]
             if self._burst_length <= MAX_PASTE or not self._burst:
                 self._burst.append(token)
 
     def _ends_in_text(self) -> bool:
-        return isinstance(self._burst[-1], Text) or _looks_pasted(self._opening)
+        return isinstance(self._burst[-1], TypedText) or _looks_pasted(self._opening)
 
     def _release(self) -> None:
         tokens, length = self._burst, self._burst_length
         self._burst, self._burst_length, self._opening = [], 0, ""
-        text = "".join(token.text for token in tokens if isinstance(token, Text))
+        text = "".join(token.text for token in tokens if isinstance(token, TypedText))
         if length > _SNIFFED or _looks_pasted(text):
             self.events.append(paste_of(text, length > MAX_PASTE))
             return
@@ -80,7 +80,7 @@ class Keyboard:
 
     def _events_of(self, token: Token) -> list[Event | None]:
         events: list[Event | None]
-        if isinstance(token, Text):
+        if isinstance(token, TypedText):
             events = list(map(key_of, token.text))
         elif isinstance(token, Escape):
             events = [event_of(token.data, self._terminal_kind)]

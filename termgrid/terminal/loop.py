@@ -10,9 +10,9 @@ from itertools import count
 
 from termgrid.player.playback import PAINT_INTERVAL
 from termgrid.player.player import Player
-from termgrid.player.seeking import SLICE_SECONDS, Clock
 from termgrid.player.settings import Display
-from termgrid.terminal.session import Session, Wakening
+from termgrid.scene.seeking import SLICE_SECONDS, Clock
+from termgrid.terminal.session import Session, Wakeup
 
 _LEAD_SECONDS = 0.055  # how early a picture may be drawn
 _CHEAP_SECONDS = 0.004  # once this is spent after waking, no more are drawn early
@@ -59,14 +59,14 @@ def run(session: Session, start_player: Callable[[Display, Clock], Player]) -> P
                 is_stale |= player.update()
             else:
                 sweep()
-                wakening = session.wait(until, player.scene.awaited_descriptor())
+                wakeup = session.wait(until, player.scene.awaited_descriptor())
                 woke = time.monotonic()
-                is_stale |= _act(session, player, wakening)
+                is_stale |= _act(session, player, wakeup)
     session.show_all()
     return player
 
 
-def _act(session: Session, player: Player, wakening: Wakening) -> bool:
+def _act(session: Session, player: Player, wakeup: Wakeup) -> bool:
     """True if the picture may have changed."""
     player.display = session.display
     events = session.keyboard.events
@@ -78,10 +78,10 @@ def _act(session: Session, player: Player, wakening: Wakening) -> bool:
     if player.copied is not None:
         session.copy(player.copied)
         player.copied = None
-    if wakening.is_other_ready:
+    if wakeup.is_other_ready:
         player.take_input()
     has_moved = not player.finished and player.update()
-    return has_events or has_moved or any(wakening)
+    return has_events or has_moved or any(wakeup)
 
 
 @contextmanager

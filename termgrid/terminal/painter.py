@@ -22,7 +22,7 @@ _MOST_ONE_BY_ONE = 2500
 _MOST_PENS_KEPT = 50_000
 _LOST = -1  # the cursor's place when terminals would disagree on it
 
-Change = tuple[int, int, int]  # pen, place, character
+CellChange = tuple[int, int, int]  # pen, place, character
 
 
 class Painter:
@@ -87,7 +87,7 @@ class Painter:
             known.update(zip(unknown, pens.tolist(), strict=True))
         return [known[style] for style in styles]
 
-    def _changes(self, pens: list[int], places: list[int], chars: list[int]) -> list[Change]:
+    def _changes(self, pens: list[int], places: list[int], chars: list[int]) -> list[CellChange]:
         """In the order to write them, and without those that the terminal would not show."""
         shown_chars, shown_pens, changes = self._shown_chars, self._shown_pens, []
         # Terminals differ on what is left when the halves of a wide character go out of order.

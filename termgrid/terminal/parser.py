@@ -35,7 +35,7 @@ class State(Enum):
     PASTE = auto()
 
 
-class Text(NamedTuple):
+class TypedText(NamedTuple):
     """Characters, control ones included. With `alt` it is one that came after an Esc."""
 
     text: str
@@ -47,7 +47,7 @@ class Escape(NamedTuple):
     alt: bool = False
 
 
-Token = Text | Escape | Paste
+Token = TypedText | Escape | Paste
 
 _OPENERS = {
     b"[": State.CONTROL,
@@ -61,7 +61,7 @@ _SECOND_OPENERS = {
 }
 
 
-class Parser:
+class InputParser:
     """Each state's method takes some bytes from the front of the data, and returns how many."""
 
     def __init__(self, encoding: str) -> None:
@@ -107,10 +107,10 @@ class Parser:
         plain, escape, _ = data.partition(ESC)
         text = self._decoder.decode(plain)
         if text and self._has_alt:
-            self._tokens.append(Text(text[0], alt=True))
+            self._tokens.append(TypedText(text[0], alt=True))
             text, self._has_alt = text[1:], False
         if text:
-            self._tokens.append(Text(text))
+            self._tokens.append(TypedText(text))
         if escape:
             self._enter(State.ESCAPE, ESC)
         return len(plain) + len(escape)

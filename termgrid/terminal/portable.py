@@ -13,8 +13,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from termgrid.terminal.console import (
     READ_SIZE,
     STDIN,
-    Arrival,
     Console,
+    ConsoleInput,
     blessed_terminal,
     open_keyboard,
 )
@@ -45,7 +45,7 @@ class PortableConsole(Console):
             with suppress(Exception):  # after a hang-up, an error of the system's own kind
                 cbreak.close()
 
-    def wait(self, timeout: float | None, other: int | None) -> Arrival:
+    def wait(self, timeout: float | None, other: int | None) -> ConsoleInput:
         longest = _LONGEST_SLEEP if other is None else _LONGEST_SLEEP_WITH_INPUT
         sleep = 0 if _is_ready(other) else min(longest, longest if timeout is None else timeout)
         keys = ""
@@ -55,7 +55,9 @@ class PortableConsole(Console):
         except (EOFError, OSError):
             raise Terminated(HANG_UP) from None
         # Asked for Latin-1, blessed gives each byte as a character, on Windows too.
-        return Arrival(keys.encode("latin-1", "ignore"), _is_ready(other), may_have_resized=True)
+        return ConsoleInput(
+            keys.encode("latin-1", "ignore"), _is_ready(other), may_have_resized=True
+        )
 
 
 def _wait_for_foreground() -> None:

@@ -12,8 +12,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from termgrid.terminal.console import (
     READ_SIZE,
     STDOUT,
-    Arrival,
     Console,
+    ConsoleInput,
     blessed_terminal,
     open_keyboard,
 )
@@ -55,13 +55,13 @@ class PosixConsole(Console):
                 # The shell would take unread mouse reports as typing.
                 termios.tcflush(self._keys, termios.TCIFLUSH)
 
-    def wait(self, timeout: float | None, other: int | None) -> Arrival:
+    def wait(self, timeout: float | None, other: int | None) -> ConsoleInput:
         watched = [self._wakeup, self._keys] if other is None else [self._wakeup, self._keys, other]
         ready, _, _ = select.select(watched, [], [], timeout)
         if self._wakeup in ready:
             os.read(self._wakeup, READ_SIZE)
         keys = self._read_keys() if self._keys in ready else b""
-        return Arrival(keys, other in ready, may_have_resized=self._wakeup in ready)
+        return ConsoleInput(keys, other in ready, may_have_resized=self._wakeup in ready)
 
     def clear_the_way(self) -> None:
         """A terminal that is not draining loses the pictures that it has not shown yet."""

@@ -9,21 +9,16 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import NamedTuple
 
+from termgrid.base.text import char_width
 from termgrid.graphics.canvas import Canvas
-from termgrid.graphics.text import char_width
 from termgrid.player.events import Key
 from termgrid.player.settings import Display, Pointer
-from termgrid.terminal import abilities
-from termgrid.terminal.console import Arrival, Console
+from termgrid.terminal import capabilities
+from termgrid.terminal.console import Console, ConsoleInput
 from termgrid.terminal.keyboard import Keyboard
 from termgrid.terminal.painter import CLEAR, Painter
 from termgrid.terminal.pens import RESET
-from termgrid.terminal.signals import (
-    Terminated,
-    noting_signals,
-    stop_until_continued,
-    undisturbed,
-)
+from termgrid.terminal.signals import Terminated, noting_signals, stop_until_continued, undisturbed
 
 _LARGEST_SIDE = 2000  # a pty can claim any size
 _SCREEN_PIECE = 200  # characters; the oldest GNU screens take 256
@@ -37,7 +32,7 @@ _MOUSE_MODES = {
 }
 
 
-class Wakening(NamedTuple):
+class Wakeup(NamedTuple):
     needs_paint: bool
     is_other_ready: bool
 
@@ -47,8 +42,8 @@ class Session:
         terminal = console.terminal
         self._console = console
         self._signals = signals
-        self._encoding = abilities.encoding()
-        self._colors = abilities.count_colors(terminal.kind, terminal.number_of_colors)
+        self._encoding = capabilities.encoding()
+        self._colors = capabilities.count_colors(terminal.kind, terminal.number_of_colors)
         self._painter = Painter(self._colors)
         self._pointer = Pointer.OFF
         self._pictures: deque[tuple[float, str]] = deque()  # painted, and when each is due
@@ -81,7 +76,7 @@ class Session:
     def copy(self, text: str) -> None:
         """Send OSC 52, which reaches the person's own clipboard even over ssh."""
         request = f"\x1b]52;c;{b64encode(text.encode()).decode()}\a"
-        if abilities.is_gnu_screen():
+        if capabilities.is_gnu_screen():
             # It hands on only what is wrapped for it, and prints the rest of any long string.
             starts = range(0, len(request), _SCREEN_PIECE)
             request = "".join(f"\x1bP{request[n : n + _SCREEN_PIECE]}\x1b\\" for n in starts)
@@ -95,28 +90,28 @@ class Session:
     def show_all(self) -> None:
         self._show_until(math.inf)
 
-    def wait(self, until: float, other: int | None) -> Wakening:
+    def wait(self, until: float, other: int | None) -> Wakeup:
         """Sleep until that time, an event, a signal, or until `other` can be read."""
         keyboard = self.keyboard
         # While events wait, a flood stays in the kernel's buffer, which keeps our own bounded.
-        arrival = (
-            Arrival() if keyboard.events else self._sleep(min(until, keyboard.deadline), other)
+        received = (
+            ConsoleInput() if keyboard.events else self._sleep(min(until, keyboard.deadline), other)
         )
-        if arrival.keys:
-            keyboard.feed(arrival.keys, time.monotonic())
+        if received.keys:
+            keyboard.feed(received.keys, time.monotonic())
         elif not keyboard.events and time.monotonic() >= keyboard.deadline:
             keyboard.settle()
         self.show_all()
-        return Wakening(self._catch_up(arrival.may_have_resized), arrival.is_other_ready)
+        return Wakeup(self._catch_up(received.may_have_resized), received.is_other_ready)
 
-    def _sleep(self, until: float, other: int | None) -> Arrival:
+    def _sleep(self, until: float, other: int | None) -> ConsoleInput:
         """Wake for each picture that falls due meanwhile."""
         while True:
             wake = min(until, self._pictures[0][0]) if self._pictures else until
             seconds = 0 if self._signals else max(wake - time.monotonic(), 0)
-            arrival = self._console.wait(None if seconds == math.inf else seconds, other)
-            if arrival.keys or arrival.is_other_ready or self._signals or wake == until:
-                return arrival
+            received = self._console.wait(None if seconds == math.inf else seconds, other)
+            if received.keys or received.is_other_ready or self._signals or wake == until:
+                return received
             self._show_until(time.monotonic())
 
     def _show_until(self, moment: float) -> None:

@@ -3,9 +3,9 @@ import gzip
 import pytest
 
 from termgrid import InputError
+from termgrid.base.numbers import whole_number
 from termgrid.files.decoding import MAX_BYTES, decode
-from termgrid.files.numbers import whole_number
-from termgrid.files.titles import Excerpt
+from termgrid.files.excerpt import Excerpt
 
 TEXT = "! Törmä\n.O O\nO..\n"
 

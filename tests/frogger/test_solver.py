@@ -2,13 +2,13 @@ import random
 
 import pytest
 
-from termgrid.files.progress import finish
+from termgrid.base import finish
 from termgrid.files.source import bundled_folder
 from termgrid.frogger import Journey, Road, generate_traffic, read_traffic, solve
 from termgrid.frogger.road import MAX_FRAMES
 from termgrid.frogger.rules import MOVES, Frog, play_frame
 from termgrid.frogger.solver import Solver, solving
-from termgrid.frogger.values import _DEAD
+from termgrid.frogger.value_table import _DEAD
 
 
 def exhaustive(road, first_frame=0, start=None):
@@ -74,7 +74,7 @@ def test_a_doomed_frog_gets_no_hint():
 def test_blocks_of_frames_do_not_change_the_moves(monkeypatch):
     road = generate_traffic(400, 12)
     whole = solve(road)
-    monkeypatch.setattr("termgrid.frogger.values._BLOCK", 50)
+    monkeypatch.setattr("termgrid.frogger.value_table._BLOCK", 50)
     assert solve(road) == whole
 
 
@@ -85,8 +85,8 @@ def test_solving_reports_steady_progress():
 
 
 def test_abandoned_moves_leave_the_solver_sound(monkeypatch):
-    monkeypatch.setattr("termgrid.frogger.values._BLOCK", 50)
-    monkeypatch.setattr("termgrid.frogger.values._FRAMES_A_PAUSE", 20)
+    monkeypatch.setattr("termgrid.frogger.value_table._BLOCK", 50)
+    monkeypatch.setattr("termgrid.frogger.value_table._FRAMES_A_PAUSE", 20)
     monkeypatch.setattr("termgrid.frogger.solver._MOVES_A_PAUSE", 50)
     road = generate_traffic(150, 3)
     solver, expected = solver_for(road), solve(road)

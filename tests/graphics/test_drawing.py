@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from termgrid import Canvas, Color, Glyphs, Ink, Style, draw_grid
-from termgrid.graphics.text import clipped
+from termgrid.base.text import clipped
 from termgrid.graphics.widgets import sparkline
 from tests.support import picture
 

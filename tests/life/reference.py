@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from termgrid.graphics.box import Box
+from termgrid.base import Box
 from termgrid.life import Field, Rule
 from termgrid.life.engines import make_world
 from termgrid.life.formats.coordinates import shape_from_cells

@@ -4,14 +4,12 @@ import random
 
 import pytest
 
-from termgrid.errors import InputError
-from termgrid.files.progress import finish
-from termgrid.graphics.box import Box
+from termgrid.base import Box, InputError, finish
 from termgrid.life import Field, Rule, open_world, read_pattern
-from termgrid.life.census import survey
-from termgrid.life.census.apgcode import shape_of_apgcode
-from termgrid.life.census.names import NAMES
-from termgrid.life.census.survey import take_census
+from termgrid.life.analysis.census import survey
+from termgrid.life.analysis.census.apgcode import shape_of_apgcode
+from termgrid.life.analysis.census.names import NAMES
+from termgrid.life.analysis.census.survey import take_census
 from termgrid.life.engines import make_world
 from tests.life.reference import GLIDER, PLANE, moved, random_cells, step, world_of
 
@@ -55,8 +53,8 @@ def test_the_acorn():
 def test_each_named_object_is_one_in_any_phase(field):
     for age, (code, name) in enumerate(NAMES.items()):
         world = make_world(shape_of_apgcode(code), Rule(), field)
-        (thing,) = things_in(world.after(age))
-        assert (thing.name, thing.cells) == (name, world.after(age).cells())
+        (ash_object,) = things_in(world.after(age))
+        assert (ash_object.name, ash_object.cells) == (name, world.after(age).cells())
 
 
 def test_data_and_an_object_without_a_name():
@@ -84,8 +82,8 @@ def test_a_glider_that_will_hit_something_has_not_settled(field, far):
 
 def test_a_glider_circles_past_a_block_on_the_seam():
     block = {(-10, 0), (9, 0), (-10, 1), (9, 1)}
-    things = things_in(world_of(GLIDER | block, field=Field(20, 20)))
-    assert {(thing.name, thing.shift, thing.box) for thing in things} == {
+    objects = things_in(world_of(GLIDER | block, field=Field(20, 20)))
+    assert {(ash_object.name, ash_object.shift, ash_object.box) for ash_object in objects} == {
         ("glider", (1, 1), Box(0, 0, 3, 3)),
         ("block", (0, 0), Box(9, 0, 2, 2)),
     }
@@ -103,7 +101,7 @@ def test_a_gun_and_its_eater_are_one_object():
     ash = census(
         world_of(moved(gun.cells(), -gun.bounds().left, -gun.bounds().top) | eater, field=PLANE)
     )
-    assert [thing.period for thing in ash.objects] == [30]
+    assert [ash_object.period for ash_object in ash.objects] == [30]
 
 
 def test_chaos_uses_up_the_effort(monkeypatch):
@@ -122,7 +120,10 @@ def test_the_objects_run_apart_give_the_whole(seed, field, rule):
     rule = Rule.parse(rule)
     start = world_of(random_cells(random.Random(seed), Field(16, 16)), rule, field)
     ash = census(start)
-    whole, parts = start.after(ash.settled).cells(), [thing.cells for thing in ash.objects]
+    whole, parts = (
+        start.after(ash.settled).cells(),
+        [ash_object.cells for ash_object in ash.objects],
+    )
     assert ash.population == len(whole)
     for _ in range(32):
         assert sorted(cell for part in parts for cell in part) == sorted(whole)

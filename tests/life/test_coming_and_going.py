@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 
-from termgrid.graphics.box import Box
+from termgrid.base import Box
 from termgrid.life import read_pattern
 from termgrid.life.seeds import seed_samples
 from termgrid.life.soups import small_soup
@@ -83,7 +83,7 @@ def test_the_author_and_comments_are_kept_and_stay_comments(run, file, tmp_path,
     run("life", file(text), "--save", tmp_path / f"a{suffix}")
     saved = read_pattern((tmp_path / f"a{suffix}").read_bytes())
     assert (saved.name, saved.author, saved.comments) == ("Dot", "A. N. Other", comments)
-    assert (saved.rule, saved.generation) == ("B3/S23:T80,25", 0)
+    assert (saved.rule, saved.surface, saved.generation) == ("B3/S23", "T80,25", 0)
 
 
 def test_the_clipboard_gets_plain_rle_through_osc_52(terminal):

@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from termgrid.graphics.box import Box
+from termgrid.base import Box
 from termgrid.life import Field
 from termgrid.life.engines.integer import IntegerWorld
 from termgrid.life.engines.words import WordWorld

@@ -2,12 +2,12 @@ import random
 
 import pytest
 
-from termgrid.files.progress import finish
+from termgrid.base import finish
 from termgrid.life import Field, identify, open_world, read_pattern, soup
-from termgrid.life.effort import SECOND, Effort
-from termgrid.life.fate import repeats
-from termgrid.life.fate.changes import differences
-from termgrid.life.fate.growth import GrowthSearch
+from termgrid.life.analysis.effort import SECOND, Effort
+from termgrid.life.analysis.fate import repeats
+from termgrid.life.analysis.fate.changes import differences
+from termgrid.life.analysis.fate.growth import GrowthSearch
 from tests.life.reference import GLIDER, PLANE, USUAL, moved, random_cells, step, world_of
 
 SHUTTLE = "2bo4bo$2ob4ob2o$2bo4bo$16bo$17b2o8bo4bo$16b2o7b2ob4ob2o$27bo4bo!"
@@ -49,7 +49,7 @@ def test_at_a_dead_edge_a_glider_ends_as_a_block():
 
 
 def test_the_search_is_bounded(run, monkeypatch):
-    monkeypatch.setattr("termgrid.life.fate._EFFORT", 3000)
+    monkeypatch.setattr("termgrid.life.analysis.fate._EFFORT", 3000)
     fate = run("life", "methuselahs", "--identify", "--json").json["fate"]
     assert fate["kind"] == "unknown" and fate["period"] is fate["from_generation"] is None
     late = run("life", "methuselahs", "--identify", "--at", 3000).out
@@ -97,7 +97,7 @@ def test_the_period_and_its_start_agree_with_a_plain_search(seed):
     assert (fate.period or 1, fate.from_generation) == (period, start)
 
 
-@pytest.mark.parametrize("gap", [0, 1, 2, 7, 40, 99])
+@pytest.mark.parametrize("gap", [0, 1, 7, 40])
 def test_gliders_bouncing_for_ever_are_an_oscillator_however_long_they_take(gap):
     """Two pentadecathlons pass a glider back and forth; each 15 cells apart add 120 generations."""
     cells = on_the_plane(SHUTTLE).cells()

@@ -5,6 +5,8 @@ import pytest
 
 from termgrid import InputError
 from termgrid.life import Field, Rule, open_world, read_pattern, save_world
+from termgrid.life.field import FieldOrigin
+from termgrid.life.opening import open_pattern
 from tests.life.reference import (
     GLIDER,
     LIFE,
@@ -267,7 +269,9 @@ def test_a_bounded_rle_lies_where_golly_puts_it(header, corner):
 
 def test_cells_that_golly_would_drop_are_kept():
     pattern = read_pattern("x = 1, y = 1, rule = B3/S23:P6,6\n5o!")
-    assert open_world(pattern).population == 5 and "moved" in pattern.notes[0]
+    start = open_pattern(pattern, None, pattern.named_field(), FieldOrigin.NAMED, ())
+    assert start.world.population == 5 and "moved" in start.notes[0]
+    assert open_world(pattern) == start.world and pattern.notes == []
 
 
 def test_b0_is_noted(run, file):
@@ -290,4 +294,4 @@ def test_of_two_patterns_in_a_post_the_first_is_taken_with_a_note(first, second)
 def test_a_second_rle_needs_no_header_to_be_noticed_but_prose_is_no_pattern():
     assert "at line 3" in read_pattern("x = 3, y = 1\n3o!\n2o$2o!").notes[0]
     assert "at line 2" in read_pattern("3o!\n!Name: Block\nOO\nOO").notes[0]
-    assert read_pattern("x = 3, y = 1\n3o!\nA bob! It has 3 cells.\nBob").notes == []
+    assert read_pattern("x = 3, y = 1\n3o!\nSo pretty! It has 3 cells.\nBob").notes == []

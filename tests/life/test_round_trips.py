@@ -7,7 +7,7 @@ import random
 import numpy as np
 import pytest
 
-from termgrid.files.progress import finish
+from termgrid.base import finish
 from termgrid.life import Field, Rule, open_world, read_pattern, soup
 from termgrid.life.engines import make_world
 from termgrid.life.formats.pattern import About

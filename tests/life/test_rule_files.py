@@ -2,7 +2,7 @@
 
 import pytest
 
-from termgrid.errors import InputError
+from termgrid.base import InputError
 from termgrid.life import Field, Rule, open_world, read_pattern
 from termgrid.player.events import Paste
 from tests.support import press, shown, watch

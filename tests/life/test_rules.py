@@ -7,10 +7,10 @@ from itertools import permutations, product
 import numpy as np
 import pytest
 
-from termgrid.errors import InputError
+from termgrid.base import InputError
 from termgrid.life.kernels.general import next_cells
-from termgrid.life.rule import LIFE, Rule, full_history
 from termgrid.life.rules.names import WELL_KNOWN
+from termgrid.life.rules.rule import LIFE, Rule, full_history
 
 CELLS = ["nw", "n", "ne", "w", "c", "e", "sw", "s", "se"]
 RINGS = {

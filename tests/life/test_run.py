@@ -1,6 +1,6 @@
 """Finding a finite field's cycle, and seeking within it."""
 
-from termgrid.files.progress import finish
+from termgrid.base import finish
 from termgrid.life import Field
 from termgrid.life.engines.words import WordWorld
 from termgrid.life.run import Run

@@ -4,8 +4,7 @@ import re
 
 import pytest
 
-from termgrid.files.progress import finish
-from termgrid.graphics.box import Box
+from termgrid.base import Box, finish
 from termgrid.life import open_world, read_pattern
 from termgrid.life.run import Run
 from termgrid.life.seeds import seed_samples

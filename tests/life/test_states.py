@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 
-from termgrid.errors import InputError
-from termgrid.graphics.box import Box
+from termgrid.base import Box, InputError
 from termgrid.life import Field, Rule, open_world, read_pattern, save_world
 from termgrid.life.engines import make_world
 from termgrid.life.formats import runs
@@ -70,11 +69,11 @@ def test_larger_than_life_is_refused_by_name():
         opened("x = 1, y = 1, rule = R5,C0,M1,S34..58,B34..45,NM\no!")
 
 
-def test_b0_on_the_plane_follows_the_files_generation():
+def test_b0_on_the_plane_follows_the_files_generation(run, file):
     text = "#CXRLE Pos=0,0 Gen={}\nx = 3, y = 1, rule = B017/S01:P0,0\n3o!"
     even, odd = (read_pattern(text.format(generation)) for generation in (0, 1))
     assert open_world(even).after(1).cells() != open_world(odd).after(1).cells()
-    assert "emulated as Golly does" in even.notes[0]
+    assert "emulated as Golly does" in run("life", file(text.format(0)), "--json").err
 
 
 def test_mcell():

@@ -5,8 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from termgrid.errors import InputError
-from termgrid.graphics.box import Box
+from termgrid.base import Box, InputError
 from termgrid.life import Field, Rule, identify, open_world, read_pattern, soup
 from termgrid.life.engines import array
 from tests.life.reference import GLIDER, LIFE, every_cell, moved, random_rule, world_of
@@ -191,3 +190,8 @@ def test_fate_tells_states_apart():
     assert str(identify(fading)) == "dies at generation 4"
     on_the_plane = open_world(read_pattern("x = 1, y = 1, rule = /2/5\nA!"), field=Field.infinite())
     assert str(identify(on_the_plane)) == "dies at generation 4"
+
+
+def test_the_plane_is_one_field_however_it_is_made():
+    planes = Field(0, 0), Field(0, 0, wrap=False), Field(0, 9)._replace(height=0)
+    assert set(planes) == {Field.infinite()} and soup(0.3, 1, Field(0, 0)).after(9).population

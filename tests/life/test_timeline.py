@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from termgrid.files.progress import finish
+from termgrid.base import finish
 from termgrid.life import Field
 from termgrid.life.timeline import Timeline
 from tests.life.reference import PLANE, USUAL, random_cells, world_of
@@ -25,7 +25,7 @@ def test_a_seek_abandoned_at_every_pause_still_arrives(field, looks_back, monkey
             pauses.append((hurried.frame, hurried.world))
         finish(patient.seek(goal))
         assert (hurried.frame, hurried.world.cells()) == (goal, patient.world.cells())
-        assert hurried.censuses() == patient.censuses()
+        assert hurried.samples() == patient.samples()
         if looks_back and goal:
             assert hurried.previous.cells() == world.after(goal - 1).cells()
     assert len(pauses) > 10

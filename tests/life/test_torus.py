@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from termgrid.files.progress import finish
+from termgrid.base import finish
 from termgrid.life.run import Run, worlds_to_keep
 from tests.life.reference import GLIDER, USUAL, moved, random_cells, step, world_of
 from tests.support import press, screen, watch

@@ -3,7 +3,8 @@ import random
 import pytest
 
 from termgrid import InputError
-from termgrid.life import open_world, read_pattern
+from termgrid.life import read_pattern
+from termgrid.life.opening import decide_field, open_pattern
 from tests.life.reference import GLIDER, USUAL, at_origin, every_cell, moved, random_cells
 
 SCATTER = random_cells(random.Random(1), USUAL, 0.1)
@@ -11,7 +12,8 @@ SCATTER = random_cells(random.Random(1), USUAL, 0.1)
 
 def read(text):
     pattern = read_pattern(text)
-    return open_world(pattern).cells(), " / ".join(pattern.notes)
+    start = open_pattern(pattern, None, *decide_field(pattern, None, True, None), ())
+    return start.world.cells(), " / ".join(start.notes)
 
 
 def field_rows(dead, alive, between=""):

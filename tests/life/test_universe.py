@@ -6,8 +6,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from termgrid.errors import InputError
-from termgrid.graphics.box import Box
+from termgrid.base import Box, InputError
 from termgrid.life import Field, Rule, open_world, read_pattern, soup
 from termgrid.life.engines import make_world
 from termgrid.life.hashlife import universe

@@ -178,3 +178,14 @@ def test_a_notice_takes_its_rows_from_the_picture():
     player.say("a note that needs two lines")
     assert screen(player)[2:5] == ["bottom", "a note that needs", "two lines"]
     assert player.size == (20, 3) and screen(press(player, "."))[4] == "bottom"
+
+
+@pytest.mark.parametrize(
+    ("keys", "bound"),
+    [("enter", ["enter"]), ("ctrl-a", ["ctrl-a"]), ("f1", ["f1"]), ("et", ["e", "t"])],
+)
+def test_a_string_binds_the_key_that_it_names_or_else_each_character(keys, bound):
+    scene, heard = Counter(), []
+    scene.bindings = lambda: [Binding(keys, "", lambda _, name: heard.append(name))]
+    press(player_of(scene), *map(key, ["e", "t", "a", "f", "enter", "ctrl-a", "f1"]))
+    assert heard == bound

@@ -11,7 +11,7 @@ from termgrid.cli.starting import starter
 from termgrid.player.events import Key
 from termgrid.player.settings import Display, Settings
 from termgrid.terminal.loop import run
-from termgrid.terminal.session import Wakening
+from termgrid.terminal.session import Wakeup
 from tests.support import Clock, Counter
 
 
@@ -34,7 +34,7 @@ class Typist:
         self._clock.now = max(self._clock.now, min(until, key_time))
         if key_time <= until:
             self.keyboard.events.append(Key("q" if key_time == self._end else self._key))
-        return Wakening(False, False)
+        return Wakeup(False, False)
 
     point = show_all = lambda *_: None
 

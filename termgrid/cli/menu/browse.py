@@ -5,17 +5,16 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from termgrid.base import InputError
+from termgrid.base.streams import holding_prints
 from termgrid.cli.menu.folder import folder_menu
 from termgrid.cli.menu.scene import Menu, scene_items
 from termgrid.cli.options import parse_options, preferred_glyphs
 from termgrid.cli.rescue import rescuing
 from termgrid.cli.starting import settings_of, starter
-from termgrid.errors import InputError
-from termgrid.files.launch import Launch
-from termgrid.files.streams import holding_prints
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.player.settings import Settings
-from termgrid.scene import Scene
+from termgrid.scene import Launch, Scene
 from termgrid.terminal.loop import run
 from termgrid.terminal.session import Session, open_session
 
@@ -23,23 +22,23 @@ from termgrid.terminal.session import Session, open_session
 def browse(menu: Menu | None = None, glyphs: Glyphs | None = None) -> None:
     """By default, the menu of every scene."""
     menu = menu or Menu(scene_items())
-    with _visiting(glyphs or preferred_glyphs()) as visit:
-        visit.browse(menu)
+    with _browsing(glyphs or preferred_glyphs()) as browser:
+        browser.browse(menu)
 
 
 def watch(scene: Scene, launch: Launch, settings: Settings) -> None:
-    with _visiting(settings.glyphs) as visit:
-        if menu := visit.play(scene, launch, settings):
-            visit.browse(menu)
+    with _browsing(settings.glyphs) as browser:
+        if menu := browser.play(scene, launch, settings):
+            browser.browse(menu)
 
 
 @contextmanager
-def _visiting(glyphs: Glyphs) -> Iterator["_Visit"]:
+def _browsing(glyphs: Glyphs) -> Iterator["_Browser"]:
     with holding_prints("stdout", "stderr"), open_session() as session:
-        yield _Visit(session, glyphs)
+        yield _Browser(session, glyphs)
 
 
-class _Visit:
+class _Browser:
     """The glyph set goes along from each screen to the next."""
 
     def __init__(self, session: Session, glyphs: Glyphs) -> None:

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from termgrid.base import InputError
+from termgrid.base.errors import describe_crash, with_notes
 from termgrid.cli.options import parse_options
 from termgrid.cli.registry import Entry
-from termgrid.errors import InputError, describe_crash, with_notes
-from termgrid.files.launch import Launch
 from termgrid.graphics.canvas import Canvas
 from termgrid.player.modes import NOTICE
 from termgrid.player.playback import Moment
-from termgrid.scene import Scene, glides
+from termgrid.scene import Launch, Scene, glides
 
 _SECONDS_HELD_AT_THE_END = 2
 

@@ -11,13 +11,13 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from termgrid.base import InputError
+from termgrid.base.allowance import allowing
+from termgrid.base.text import without_controls
 from termgrid.cli.menu.choice import Choice, Item
 from termgrid.cli.menu.scene import Menu
 from termgrid.cli.registry import Entry, summary
-from termgrid.errors import InputError
-from termgrid.files.allowance import allowing
 from termgrid.files.source import Sample
-from termgrid.graphics.text import without_controls
 from termgrid.scene import Scene, last_frame
 
 MOST_ENTRIES = 50_000  # looked at, so that a home folder opens at once too

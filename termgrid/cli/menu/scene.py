@@ -4,13 +4,13 @@ import string
 from collections.abc import Sequence
 from itertools import groupby
 
+from termgrid.base.text import clipped, padded
 from termgrid.cli.menu.choice import Choice, Item, items_of
 from termgrid.cli.registry import Entry, look_up, scene_names
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.color import Color
 from termgrid.graphics.layout import REST, columns, rows
 from termgrid.graphics.style import BOLD, FAINT, PLAIN, Style
-from termgrid.graphics.text import clipped, padded
 from termgrid.graphics.widgets import draw_list, draw_panel
 from termgrid.scene import Binding, Controls, Scene
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from decimal import Decimal
 
-from termgrid.errors import InputError
+from termgrid.base import InputError
 
 EMPTY, FULL = ".", "#"
 
@@ -30,7 +30,7 @@ _LIFELESS = "💀☠❌\u2796"
 _FEWEST_FOR_A_BACKGROUND = 16  # in a smaller drawing, the live cells are often the most
 
 
-def whole_number(value: str) -> str | None:
+def digits_of(value: str) -> str | None:
     """The digits of `1`, `1.`, `1.0f` or `1u8`."""
     if not (spelling := _NUMBER.fullmatch(value.lower())):
         return None
@@ -40,7 +40,7 @@ def whole_number(value: str) -> str | None:
 
 def mark_of(value: str) -> str | None:
     """`EMPTY` or `FULL` for a value such as `0.`, `True` or `Cell::Alive`."""
-    if number := whole_number(value):
+    if number := digits_of(value):
         return {"0": EMPTY, "1": FULL}.get(number)
     return _WORDS.get(re.split("[.:]", value.lower().rstrip("_"))[-1])
 
@@ -50,7 +50,7 @@ def with_plain_tables(text: str, notes: list[str]) -> str:
 
     def plain(row: re.Match[str]) -> str:
         values = re.findall(r'[^ \t,;"]+', row[0].lower())
-        digits = {value: _TRUTHS.get(value) or whole_number(value) or "" for value in set(values)}
+        digits = {value: _TRUTHS.get(value) or digits_of(value) or "" for value in set(values)}
         if not all(digits.values()) or not _SPELT_OUT.search(row[0]):
             return row[0]
         return " ".join(digits[value] for value in values)

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from termgrid.errors import InputError
-from termgrid.files.wrapping.cells import mark_of, whole_number
-from termgrid.files.wrapping.rows import Row, elision_error, key_of, lines_of_cells, row_of
-from termgrid.files.wrapping.syntax import Group, Text
+from termgrid.base import InputError
+from termgrid.files.wrapping.cells import digits_of, mark_of
+from termgrid.files.wrapping.rows import Row, elision_error, lines_of_cells, name_before, row_of
+from termgrid.files.wrapping.syntax import Group, StringLiteral
 
 IsRow = Callable[[str], bool]
 
@@ -37,7 +37,7 @@ PAIRS = "pairs of numbers"
 def find_grids(group: Group, is_row: IsRow, name: str = "") -> Iterator[Grid]:
     is_written_out = _is_written_out(group)
     for series in _series(group):
-        own_name = key_of(series[0]) or name
+        own_name = name_before(series[0]) or name
         rows = [row for item in series if (row := row_of(item))]
         # Alone, a list is no row of something larger, unless it is the only point.
         is_table = len(series) > 1 or _is_only_point(group, rows)
@@ -60,7 +60,7 @@ def _may_be_one_row(grid: Grid) -> bool:
     return grid.is_flat or grid.rank == Rank.ONE_ROW
 
 
-def _refuse_damaged_row(series: list[Text | Group], rows: list[Row]) -> None:
+def _refuse_damaged_row(series: list[StringLiteral | Group], rows: list[Row]) -> None:
     drawn = (row for row in rows[:1000] if row.kind == "cells" and len(row.values) > 2)
     if sum(all(map(mark_of, set(row.values))) for row in drawn) > min(len(series), 1000) / 2:
         for item in series:
@@ -76,8 +76,8 @@ def _is_written_out(group: Group) -> bool:
     return not has_more and not group.tail.strip(" \t\n,")
 
 
-def _grids_within(item: Text | Group, is_row: IsRow, name: str) -> Iterator[Grid]:
-    if isinstance(item, Text):
+def _grids_within(item: StringLiteral | Group, is_row: IsRow, name: str) -> Iterator[Grid]:
+    if isinstance(item, StringLiteral):
         row = row_of(item)
         grid = _table([row], is_row) if row else None
     elif lines := lines_of_cells(item):
@@ -98,24 +98,24 @@ def _refuse_elision(code: str, line: int) -> None:
         raise elision_error(line)
 
 
-def _series(group: Group) -> list[list[Text | Group]]:
+def _series(group: Group) -> list[list[StringLiteral | Group]]:
     """The runs of items that follow each other as the members of one list do."""
     # Within brackets, a member may be made by a call: vec![0, 1], or new Point(1, 2).
     # Outside them, only by a prefix such as b"..#", or the dash of a YAML list.
     ending = re.compile(r";|(?<!\w)[0-9]" if group.bracket else r"[^\s,;+\\br-]")
-    series: list[list[Text | Group]] = []
+    series: list[list[StringLiteral | Group]] = []
     for item in group.items:
         if _is_method_call(item):
             continue
-        if not series or key_of(item) is not None or ending.search(item.before):
+        if not series or name_before(item) is not None or ending.search(item.before):
             series.append([])
         series[-1].append(item)
     return series
 
 
-def _is_method_call(item: Text | Group) -> bool:
+def _is_method_call(item: StringLiteral | Group) -> bool:
     """Such as `.toCharArray()` or `.split("")` after a row."""
-    if isinstance(item, Text) or any(isinstance(inner, Group) for inner in item.items):
+    if isinstance(item, StringLiteral) or any(isinstance(inner, Group) for inner in item.items):
         return False
     return bool(re.fullmatch(r"\s*+\.\w+", item.before))
 
@@ -143,7 +143,7 @@ def _cell_grid(rows: list[Row], is_row: IsRow) -> Grid | None:
     marks = {value: mark_of(value) or "" for value in values}
     lines = [row.line for row in rows]
     rank = Rank.DRAWING if len(rows) > 1 else Rank.ONE_ROW
-    are_numbers = all(map(whole_number, values))
+    are_numbers = all(map(digits_of, values))
     are_pairs = are_numbers and len(rows) > 1 and all(len(row.values) == 2 for row in rows)
     if are_pairs and (rows[0].is_tuple or not all(marks.values())):
         return _pairs(rows, PAIRS)
@@ -159,5 +159,5 @@ def _cell_grid(rows: list[Row], is_row: IsRow) -> Grid | None:
 
 
 def _pairs(rows: list[Row], kind: str) -> Grid | None:
-    pairs = ["({}, {})".format(*map(whole_number, row.values)) for row in rows]
+    pairs = ["({}, {})".format(*map(digits_of, row.values)) for row in rows]
     return Grid(Rank.NUMBERS, pairs, [row.line for row in rows], kind) if rows else None

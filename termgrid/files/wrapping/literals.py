@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from termgrid.errors import InputError, quoted
+from termgrid.base import InputError, quoted
 from termgrid.files.wrapping.grids import PAIRS, Grid, IsRow, Rank, find_grids
-from termgrid.files.wrapping.rows import SETTING, key_of
-from termgrid.files.wrapping.syntax import Group, Text, parse
+from termgrid.files.wrapping.rows import SETTING, name_before
+from termgrid.files.wrapping.syntax import Group, StringLiteral, parse
 
 _WIDTHS = ("width", "cols", "columns", "w")
 _CODE = re.compile(r"\w[\w ]*+=|>>>|[;,]$")
@@ -14,10 +14,10 @@ _BANNER_OR_SIZE = re.compile(r"#(?: .*)?|[#=*-]{4,}|(?=.*[2-9])[0-9]{1,4}(?:[ ,x
 _STRAIGHT_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019", "\"\"''")  # word processors curl them
 _LONGEST_SETTING = 200
 
-Settings = dict[str, str]
+NamedValues = dict[str, str]
 
 
-def read_literal(text: str, is_row: IsRow) -> tuple[Grid, Settings] | None:
+def read_literal(text: str, is_row: IsRow) -> tuple[Grid, NamedValues] | None:
     """None if the text is better read as it stands."""
     if not text.isascii():
         text = text.translate(_STRAIGHT_QUOTES)
@@ -41,7 +41,7 @@ def read_literal(text: str, is_row: IsRow) -> tuple[Grid, Settings] | None:
     if not grid.kind:
         cause = "these rows are neither cells of 0 and 1 nor pairs of coordinates; give either"
         raise InputError(cause, grid.lines[0])
-    settings: Settings = {}
+    settings: NamedValues = {}
     for name, value in _settings(root, grid.name):
         settings.setdefault(name.lower(), value)
     return _cut_to_width(grid, settings), settings
@@ -49,7 +49,11 @@ def read_literal(text: str, is_row: IsRow) -> tuple[Grid, Settings] | None:
 
 def _is_quoted_table(root: Group) -> bool:
     """A spreadsheet's export, in which each string is a cell and not a row."""
-    lines = [item.line for item in root.items if isinstance(item, Text) and key_of(item) is None]
+    lines = [
+        item.line
+        for item in root.items
+        if isinstance(item, StringLiteral) and name_before(item) is None
+    ]
     return len(lines) == len(root.items) and 1 < len(set(lines)) <= len(lines) / 2
 
 
@@ -87,8 +91,8 @@ def _settings(group: Group, grid_name: str) -> Iterator[tuple[str, str]]:
     """Each named value other than the grid. A list is given as the code between its brackets."""
     for item in group.items:
         yield from SETTING.findall(item.before[-10 * _LONGEST_SETTING :])
-        name = key_of(item)
-        if isinstance(item, Text):
+        name = name_before(item)
+        if isinstance(item, StringLiteral):
             if name and name != grid_name:
                 yield name, item.value[:_LONGEST_SETTING]
             continue
@@ -101,7 +105,7 @@ def _settings(group: Group, grid_name: str) -> Iterator[tuple[str, str]]:
     yield from SETTING.findall(group.tail[: 10 * _LONGEST_SETTING])
 
 
-def _cut_to_width(grid: Grid, settings: Settings) -> Grid:
+def _cut_to_width(grid: Grid, settings: NamedValues) -> Grid:
     """A flat list has its rows from a width beside it, wherever its lines are broken."""
     name = next((name for name in _WIDTHS if name in settings), "")
     if not re.fullmatch("[1-9][0-9]{0,8}", settings.get(name, "")):

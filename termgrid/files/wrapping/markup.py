@@ -2,8 +2,8 @@
 
 import re
 
-from termgrid.errors import InputError
-from termgrid.files.titles import Excerpt
+from termgrid.base import InputError
+from termgrid.files.excerpt import Excerpt
 
 # Whether a line that starts with # or ! is a row or a comment, it opens no block.
 _TAG = re.compile(r"(?im)^(?![ \t]*+[#!]).{0,2000}?(\[code(?:=[^\]\n]{0,40})?\])[ \t]*+\n?")

@@ -3,9 +3,9 @@
 import re
 from typing import Literal, NamedTuple
 
-from termgrid.errors import InputError
-from termgrid.files.wrapping.cells import EMPTY, mark_of, whole_number
-from termgrid.files.wrapping.syntax import Group, Text
+from termgrid.base import InputError
+from termgrid.files.wrapping.cells import EMPTY, digits_of, mark_of
+from termgrid.files.wrapping.syntax import Group, StringLiteral
 
 SETTING = re.compile(r"(?<!\w)(\w++)[ \t]*+(?::=|=>|[:=])\s*+([-+]?[\w.]++)")
 _VALUE = re.compile(r"[^\s,;]+")
@@ -23,7 +23,7 @@ class Row(NamedTuple):
     spans_lines: bool = False
 
 
-def key_of(item: Text | Group) -> str | None:
+def name_before(item: StringLiteral | Group) -> str | None:
     """The name that it is given with `:` or `=`: empty if unclear, and None if there is none."""
     statement = re.split("[,;]", item.before[-200:].replace("::", "."))[-1].rstrip()
     named = [line for line in statement.split("\n") if re.search("[:=]", line)]
@@ -33,14 +33,14 @@ def key_of(item: Text | Group) -> str | None:
     return name[1] if name else ""
 
 
-def row_of(item: Text | Group) -> Row | None:
-    if isinstance(item, Text):
+def row_of(item: StringLiteral | Group) -> Row | None:
+    if isinstance(item, StringLiteral):
         return _text_row(item)
     if point := _point(item):
         return point
     if item.bracket == "(" and len(item.items) == 1 and not item.tail.strip():
         (inner,) = item.items  # as in list("..#") or np.array([0, 1])
-        return row_of(inner) if key_of(inner) is None else None
+        return row_of(inner) if name_before(inner) is None else None
     values = [value for line in lines_of_cells(item) or () for value in line]
     is_empty_list = item.bracket != "(" and not item.items and not item.tail.strip()
     if values or is_empty_list:
@@ -78,14 +78,14 @@ def _is_elided(values: set[str]) -> bool:
 
 
 def _is_cell(value: str) -> bool:
-    return len(value) == 1 or bool(mark_of(value) or whole_number(value))
+    return len(value) == 1 or bool(mark_of(value) or digits_of(value))
 
 
 def _is_quoted_cell(value: str) -> bool:
     return len(value) == 1 or (value.isalpha() and bool(mark_of(value)))
 
 
-def _text_row(text: Text) -> Row:
+def _text_row(text: StringLiteral) -> Row:
     lines = re.split("\r?\n", text.value)
     if len(lines) > 1 and not lines[-1].strip():
         lines.pop()
@@ -101,12 +101,12 @@ def _point(group: Group) -> Row | None:
     if len(group.items) > 8 or len(group.tail) > 1000:
         return None
     code = "".join(
-        item.before[-200:] + (item.value[:50] if isinstance(item, Text) else "()")
+        item.before[-200:] + (item.value[:50] if isinstance(item, StringLiteral) else "()")
         for item in group.items
     )
     fields = {name.lower(): value for name, value in SETTING.findall(code + group.tail)}
     for across, down in _AXES:
-        x, y = (whole_number(fields.get(name, "")) for name in (across, down))
+        x, y = (digits_of(fields.get(name, "")) for name in (across, down))
         if x and y:
             is_dead = any(mark_of(fields.get(name, "")) == EMPTY for name in _STATES)
             return Row("point", group.line, [] if is_dead else [x, y])

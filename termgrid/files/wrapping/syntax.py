@@ -34,7 +34,7 @@ _LITERAL = "\0"  # stands for a string or a bracket among the loose lines
 
 
 @dataclass(slots=True)
-class Text:
+class StringLiteral:
     """A string."""
 
     line: int
@@ -50,7 +50,7 @@ class Group:
     line: int
     before: str
     bracket: str
-    items: list["Text | Group"] = field(default_factory=list)
+    items: list["StringLiteral | Group"] = field(default_factory=list)
     tail: str = ""  # the code after the last item; with no items, all that is inside
 
 
@@ -91,7 +91,7 @@ def _add(stack: list[Group], source: str, line: int, before: str) -> bool:
         stack[-1].tail = before
         return _CLOSERS[stack.pop().bracket] == source
     else:
-        stack[-1].items.append(Text(line, before, _unquoted(source), "\n" in source))
+        stack[-1].items.append(StringLiteral(line, before, _unquoted(source), "\n" in source))
     return True
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from termgrid.errors import InputError, quoted
-from termgrid.files.titles import Excerpt
+from termgrid.base import InputError, quoted
+from termgrid.files.excerpt import Excerpt
 from termgrid.files.wrapping.cells import with_plain_tables, without_emoji
 from termgrid.files.wrapping.grids import POINTS, IsRow
-from termgrid.files.wrapping.literals import Settings, read_literal
+from termgrid.files.wrapping.literals import NamedValues, read_literal
 from termgrid.files.wrapping.markup import code_block
 
 _LONGEST_UNWRAPPED = 16 * 2**20  # characters; a longer text is read as it stands
@@ -21,7 +21,7 @@ class Unwrapped:
     excerpt: Excerpt
     is_wrapped: bool = False
     guesses: list[str] = field(default_factory=list)
-    settings: Settings = field(default_factory=dict)  # a reader pops those that it uses
+    settings: NamedValues = field(default_factory=dict)  # a reader pops those that it uses
     names_axes: bool = False  # its pairs are known to be x and then y
     lines: Sequence[int] = ()  # the file's line for each row, if they were rewritten
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from termgrid.base import Cell
 from termgrid.frogger.journey import Journey
 from termgrid.frogger.road import COLUMNS, LANES, NORTH, ROWS, SOUTH, WEST, Road
 from termgrid.frogger.rules import CONFINES, CORNERS, Frog
 from termgrid.frogger.ui.art import BODY_COLORS, LONGEST_VEHICLE, frog_sprite, vehicle_sprite
-from termgrid.graphics.box import Cell
 from termgrid.graphics.canvas import Canvas, cells_of
-from termgrid.graphics.glyphs import KITS
+from termgrid.graphics.glyphs import GLYPH_SETS
 from termgrid.graphics.sprites import draw_sprite
 from termgrid.graphics.style import FAINT, Style, dimmed
 from termgrid.graphics.viewport import Size
@@ -87,14 +87,14 @@ def draw_arcade(
 
 
 def _draw_scenery(canvas: Canvas, scenery: _Scenery) -> None:
-    geometry, kit = scenery.geometry, KITS[canvas.glyphs]
+    geometry, glyph_set = scenery.geometry, GLYPH_SETS[canvas.glyphs]
     width, height = geometry.cell
     canvas.fill(" ", Style(background=_ASPHALT))
-    dashes = (kit.rule * width + " " * width) * (canvas.width // width + 2)
+    dashes = (glyph_set.rule * width + " " * width) * (canvas.width // width + 2)
     for row in list(LANES)[1:]:
         canvas.text(geometry.x(0) % (2 * width) - 2 * width, geometry.y(row) - 1, dashes, _MARKING)
     for y in (height, geometry.y(SOUTH) - 1) if geometry.kerb else ():
-        canvas.text(0, y, kit.rule * canvas.width, _KERB)
+        canvas.text(0, y, glyph_set.rule * canvas.width, _KERB)
     for row in (NORTH, SOUTH):
         _draw_grass(canvas.region(0, geometry.y(row), canvas.width, height), scenery, row)
 
@@ -112,7 +112,7 @@ def _draw_grass(canvas: Canvas, scenery: _Scenery, row: int) -> None:
         for x in (geometry.x(CONFINES[0]) - 1, geometry.x(CONFINES[-1] + 1)):
             canvas.region(x, 0, 1, height).fill(":", Style((255, 255, 255), _GRASS))
     for x in (geometry.x(0) - 1, geometry.x(COLUMNS)):
-        canvas.region(x, 0, 1, height).fill(KITS[canvas.glyphs].side, Style(_BLADES, _GRASS))
+        canvas.region(x, 0, 1, height).fill(GLYPH_SETS[canvas.glyphs].side, Style(_BLADES, _GRASS))
     for corner in (corner for corner in CORNERS if corner[0] == row):
         bed = canvas.region(geometry.x(corner[1]), 0, width, height)
         if corner in scenery.touched:

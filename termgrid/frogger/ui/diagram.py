@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
+from termgrid.base.text import one_column_each
 from termgrid.frogger.journey import Journey
 from termgrid.frogger.road import COLUMNS, LANES, NORTH, ROWS, SOUTH, WEST, Road
 from termgrid.frogger.rules import CORNERS, Frog
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.color import Color
-from termgrid.graphics.glyphs import KITS
+from termgrid.graphics.glyphs import GLYPH_SETS
 from termgrid.graphics.layout import REST, columns, middle, rows
 from termgrid.graphics.style import FAINT, Style
-from termgrid.graphics.text import one_column_each
 from termgrid.graphics.widgets import draw_line
 
 HEIGHT = ROWS + 2  # with its frame
@@ -50,7 +50,7 @@ def draw_diagram(canvas: Canvas, journey: Journey, frame: int, ghost: Sequence[F
 
 def _draw_safe_zones(canvas: Canvas, x: int, y: int, frog: Frog) -> None:
     for row in (NORTH, SOUTH):
-        canvas.text(x, y + row, KITS[canvas.glyphs].texture * COLUMNS, _GRASS)
+        canvas.text(x, y + row, GLYPH_SETS[canvas.glyphs].texture * COLUMNS, _GRASS)
     for row, column in CORNERS:
         mark, style = ("*", _TOUCHED) if (row, column) in frog.corners else ("+", FAINT)
         canvas.text(x + column, y + row, mark, style)

@@ -34,7 +34,7 @@ class Captions(NamedTuple):
     summary: str  # replaces the moves and the advice at the end
 
 
-class Marks(NamedTuple):
+class Annotations(NamedTuple):
     """What is drawn beside the journey itself."""
 
     fraction: float  # of the way to the next frame
@@ -43,7 +43,7 @@ class Marks(NamedTuple):
 
 
 def draw_game(
-    canvas: Canvas, journey: Journey, frame: int, marks: Marks, captions: Captions, view: View
+    canvas: Canvas, journey: Journey, frame: int, marks: Annotations, captions: Captions, view: View
 ) -> None:
     geometry = Geometry.fitting(canvas.width, canvas.height - 1 - _PANEL_ROWS)
     is_wide = view is View.CROPPED or geometry.x(0) > 0

@@ -8,7 +8,7 @@ from termgrid.frogger.journey import Journey
 from termgrid.frogger.review import Loss, Review, better_line
 from termgrid.frogger.rules import MOVE_NAMES, Frog
 from termgrid.frogger.solver import Solver
-from termgrid.frogger.ui.picture import Captions, Marks, View, draw_game
+from termgrid.frogger.ui.picture import Annotations, Captions, View, draw_game
 from termgrid.frogger.verdict import all_moves, figures, verdict_data
 from termgrid.graphics.canvas import Canvas
 from termgrid.scene import Binding, Controls, Report, Scene
@@ -53,7 +53,7 @@ class Replay(Scene):
     def draw_between(self, canvas: Canvas, fraction: float) -> None:
         loss = self._recent_loss()
         ghost = self._line_from(loss.frame)[self._frame - loss.frame :][:2] if loss else []
-        marks = Marks(fraction, [each.frame for each in self._losses], ghost)
+        marks = Annotations(fraction, [each.frame for each in self._losses], ghost)
         draw_game(canvas, self._journey, self._frame, marks, self._captions(), self.view)
 
     def status(self) -> Sequence[str]:

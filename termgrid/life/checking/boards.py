@@ -1,65 +1,50 @@
-"""Printed frames as arrays. Unlike a pattern, a frame must keep every cell in its place."""
+"""Printed frames as arrays, read as a typed grid is. But a frame keeps each cell in its place."""
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.files.titles import Excerpt
+from termgrid.files.excerpt import Excerpt
 from termgrid.files.wrapping.unwrap import unwrap
-from termgrid.life.formats.typed.borders import without_border
-from termgrid.life.formats.typed.grid import without_punctuation
-from termgrid.life.formats.typed.reader import is_typed_line
-from termgrid.life.formats.typed.symbols import live_and_dead
+from termgrid.frames.printed.splitter import FrameText
+from termgrid.frames.printed.text_frame import text_frame_of
+from termgrid.life.formats.headerless.grid import bare_rows, cell_rows
+from termgrid.life.formats.headerless.reader import is_headerless_line
+from termgrid.life.formats.headerless.symbols import live_and_dead
+from termgrid.life.formats.pattern import ALIVE
 
 Board = NDArray[np.bool_]
-
-_LOOKS_WRAPPED = re.compile(r"[\[{\"']|(?i:true|false)|[^\x00-\u25ff]")
-_FEWEST_TO_SHOW_A_STRIDE = 6  # live marks
+_LOOKS_WRAPPED = re.compile(r"[\[{\"']|(?i:true|false)|[^\x00-\u25ff]")  # most frames are not
 
 
-def bare_rows(lines: Sequence[str]) -> list[str]:
-    """Without brackets, commas or a frame."""
-    text = "\n".join(lines)
+def rows_of(frame: FrameText) -> list[str]:
+    text = "\n".join(text_frame_of(*frame).rows())
     if _LOOKS_WRAPPED.search(text):
-        text = unwrap(text, is_typed_line).excerpt.text.strip("\n")
-    rows = without_punctuation(text.split("\n"))
-    return without_border(rows)[0] if all(map(str.strip, rows)) else rows
+        text = unwrap(text, is_headerless_line).excerpt.text.strip("\n")
+    return bare_rows(text.split("\n"), notes=[])[0]
 
 
-class Layout(NamedTuple):
-    """How one program draws its cells."""
+def dead_marks(frames: Sequence[list[str]]) -> set[str]:
+    """Return the marks of dead cells in all those frames. With none, spaces are the dead cells."""
+    rows = [row for frame in frames for row in frame]
+    return live_and_dead(rows, Excerpt("\n".join(rows)), notes=[])[1]
 
-    dead: frozenset[str]  # with none, spaces are the dead cells
-    first: int = 0  # then the column of the first cell,
-    stride: int = 1  # and the columns from each cell to the next
 
-    @classmethod
-    def of(cls, frames: Sequence[Sequence[str]]) -> "Layout":
-        rows = [row for frame in frames for row in frame]
-        _, dead = live_and_dead(rows, Excerpt("\n".join(rows)), notes=[])
-        marks = [row.replace(" ", "") for row in rows] if dead else rows
-        live = sum(char not in dead and char != " " for row in marks for char in row)
-        if live >= _FEWEST_TO_SHOW_A_STRIDE and all(row[0::2] == row[1::2] for row in marks):
-            return cls(frozenset(dead), stride=2)
-        for first in (0, 1) if live >= _FEWEST_TO_SHOW_A_STRIDE and not dead else ():
-            if not any(row[1 - first :: 2].strip() for row in rows):
-                return cls(frozenset(), first, stride=2)
-        return cls(frozenset(dead))
+def board_of(rows: list[str], dead: set[str]) -> Board:
+    """Return a board as wide as the longest row, with a cell for each character."""
+    rows = [row for row in rows if row.strip() or not dead]
+    cells = cell_rows(rows, dead, Excerpt("\n".join(rows)), notes=[])
+    width = max(map(len, cells), default=0)
+    marks = "".join(row.ljust(width) for row in cells).encode("ascii", "replace")
+    return np.asarray(np.frombuffer(marks, np.uint8) == ord(ALIVE)).reshape(len(cells), width)
 
-    def board(self, rows: Sequence[str]) -> Board:
-        """As wide as its longest row."""
-        if self.dead:
-            rows = [row.replace(" ", "") for row in rows if row.strip()]
-        cells = [row[self.first :: self.stride] for row in rows]
-        width = max(map(len, cells), default=0)
-        points = np.frombuffer(
-            "".join(row.ljust(width) for row in cells).encode("utf-32-le"), "<u4"
-        )
-        return ~np.isin(points, list(map(ord, {" ", *self.dead}))).reshape(len(cells), width)
 
-    def shows_edges(self, rows: Sequence[str]) -> bool:
-        """Whether the size of a frame can be trusted: an editor or a program may trim spaces."""
-        return bool(self.dead) or len(set(map(len, rows))) == 1
+def cell_columns(boards: Sequence[Board]) -> slice:
+    """Return every second column if cells are doubled or set apart by spaces, and else all."""
+    padded = [np.pad(board, ((0, 0), (0, board.shape[1] % 2))) for board in boards]
+    even, odd = (np.concatenate([each[:, n::2].ravel() for each in padded]) for n in (0, 1))
+    if even.any() and (np.array_equal(even, odd) or not odd.any()):
+        return slice(0, None, 2)
+    return slice(1, None, 2) if odd.any() and not even.any() else slice(None)

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termgrid.files.progress import Work
+from termgrid.base import InputError, Work
 from termgrid.life.checking.boards import Board
 from termgrid.life.checking.mistakes import Mistake, step, table_of, usual_mistakes
-from termgrid.life.rule import Rule
+from termgrid.life.engines.world import World
+from termgrid.life.rules.rule import LIFE, Rule
 
 _CELLS_REMEMBERED = 20_000_000  # of the latest frames, which a mistake must also give
 _FRAMES_TO_CONFIRM = 8  # after the first wrong one
@@ -38,6 +39,13 @@ class Verdict(NamedTuple):
 class Comparison(NamedTuple):
     rule: Rule
     wraps: bool
+
+    @classmethod
+    def of(cls, world: World) -> "Comparison":
+        if not (world.rule.is_life_like and world.field.is_plain):
+            cause = f"not {world.rule} on the {world.field.description}"
+            raise InputError(f"--check knows B/S rules, on a torus or with dead edges; {cause}")
+        return cls(world.rule, world.field.wrap)
 
     def next_board(self, board: Board) -> Board:
         return step(board, table_of(self.rule), (self.wraps, self.wraps))
@@ -83,3 +91,9 @@ class Comparison(NamedTuple):
                 break
             found, boards = [each for each in found if each.gives([boards[-1], board])], [board]
         return found
+
+
+def could_follow(before: Board, after: Board) -> bool:
+    """Say whether one board steps to the other under Life, with or without wrapping."""
+    steps = (Comparison(LIFE, wraps).next_board(before) for wraps in (True, False))
+    return bool(before.size) and any(np.array_equal(each, after) for each in steps)

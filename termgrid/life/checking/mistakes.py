@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.life.checking.boards import Board
-from termgrid.life.rule import Rule
+from termgrid.life.rules.rule import Rule
 
 Wrap = tuple[bool, bool]  # top to bottom, and left to right
 Table = NDArray[np.bool_]  # the next state, indexed [state, live neighbours]

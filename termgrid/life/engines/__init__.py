@@ -1,15 +1,13 @@
 """The engines that step a world, and the choice between them."""
 
-from termgrid.errors import InputError
-from termgrid.files.allowance import announce_work
-from termgrid.graphics.box import NO_BOX
+from termgrid.base import NO_BOX, InputError, announce_work
 from termgrid.life.engines.array import ArrayWorld
 from termgrid.life.engines.integer import IntegerWorld
 from termgrid.life.engines.plane import PlaneWorld
 from termgrid.life.engines.words import WordWorld
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
-from termgrid.life.rule import Rule
+from termgrid.life.rules.rule import Rule
 from termgrid.life.shapes.shape import Shape
 
 # Up to about here, numpy's cost per call outweighs its speed per cell.

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.errors import InputError
-from termgrid.graphics.box import NO_BOX, Box, Cell
+from termgrid.base import NO_BOX, Box, Cell, InputError
+from termgrid.base.arrays import bounds_of, box_around
 from termgrid.life.engines.world import World
 from termgrid.life.field import MAX_SIDE, Field
 from termgrid.life.hashlife.nodes import Cells
 from termgrid.life.kernels.general import next_cells
-from termgrid.life.rule import Rule, Tree
+from termgrid.life.rules.rule import Rule, Tree
 from termgrid.life.shapes.builder import shape_from_array
 from termgrid.life.shapes.shape import Indices, Shape
 
@@ -29,7 +29,8 @@ class ArrayWorld(World):
     def __init__(self, cells: Cells, box: Box, rule: Rule, field: Field) -> None:
         """`cells` fill `box`, which is a section of the field."""
         if not field.is_finite:
-            occupied = field.section(_bounds(cells, box) or NO_BOX)
+            bounds = bounds_of(cells)
+            occupied = field.section(bounds.moved(box.left, box.top) if bounds else NO_BOX)
             cells, box = _copied(cells, box, _affordable(occupied, field)), occupied
         self._data = cells.tobytes()  # which cannot change, and remember their hash
         self._cells = np.frombuffer(self._data, np.uint8).reshape(box.height, box.width)
@@ -89,7 +90,7 @@ class ArrayWorld(World):
             return result
         rows = _square_starts(seen.top - top, seen.height, side)
         columns = _square_starts(seen.left - left, seen.width, side)
-        is_alive = self._cells[_slices(seen, self._box)] != 0
+        is_alive = self._cells[seen.slices_in(self._box)] != 0
         by_row = [part.sum(axis=0, dtype=np.int32) for part in np.split(is_alive, rows[1:])]
         counts = np.add.reduceat(np.array(by_row), columns, axis=1)
         row, column = (seen.top - top) // side, (seen.left - left) // side
@@ -97,7 +98,8 @@ class ArrayWorld(World):
         return result
 
     def bounds(self) -> Box | None:
-        return _bounds(self._cells, self._box)
+        bounds = bounds_of(self._cells)
+        return bounds and bounds.moved(self._box.left, self._box.top)
 
     def shape(self) -> Shape:
         if not self._data:
@@ -105,11 +107,9 @@ class ArrayWorld(World):
         return shape_from_array(self._cells, self._box.left, self._box.top)
 
     def painted(self, corner: Cell, xs: Indices, ys: Indices, states: Cells) -> World:
-        if not len(xs):
+        if not (touched := box_around(xs, ys)):
             return self
-        first_x, first_y = int(xs.min()), int(ys.min())
-        width, height = int(xs.max()) - first_x + 1, int(ys.max()) - first_y + 1
-        touched = Box(first_x, first_y, width, height).moved(*corner)
+        touched = touched.moved(*corner)
         box = self._field.section(touched.union(self._box) if self._data else touched)
         cells = self.window(_affordable(box, self._field))
         cells[ys + (corner[1] - box.top), xs + (corner[0] - box.left)] = states
@@ -177,25 +177,12 @@ def _affordable(box: Box, field: Field) -> Box:
     return box
 
 
-def _bounds(cells: Cells, box: Box) -> Box | None:
-    xs, ys = np.flatnonzero(cells.any(axis=0)), np.flatnonzero(cells.any(axis=1))
-    if not len(xs):
-        return None
-    left, top, right, bottom = int(xs[0]), int(ys[0]), int(xs[-1]) + 1, int(ys[-1]) + 1
-    return Box(box.left + left, box.top + top, right - left, bottom - top)
-
-
 def _copied(cells: Cells, box: Box, wanted: Box) -> Cells:
     """The cells of `wanted`, which are blank outside the `box` that `cells` fill."""
     result = np.zeros((wanted.height, wanted.width), np.uint8)
     if shared := box.overlap(wanted):
-        result[_slices(shared, wanted)] = cells[_slices(shared, box)]
+        result[shared.slices_in(wanted)] = cells[shared.slices_in(box)]
     return result
-
-
-def _slices(part: Box, whole: Box) -> tuple[slice, slice]:
-    part = part.moved(-whole.left, -whole.top)
-    return slice(part.top, part.bottom), slice(part.left, part.right)
 
 
 def _square_starts(offset: int, length: int, side: int) -> list[int]:

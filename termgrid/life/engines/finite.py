@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.graphics.box import Box
+from termgrid.base import Box
+from termgrid.base.arrays import box_around
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
 from termgrid.life.hashlife.nodes import Cells
-from termgrid.life.rule import Rule
+from termgrid.life.rules.rule import Rule
 from termgrid.life.shapes.builder import shape_from_array
 from termgrid.life.shapes.shape import Shape
 
@@ -84,11 +85,8 @@ class FiniteWorld(World):
         rows, field = self._rows(), self.field.box
         all_rows_merged = np.bitwise_or.reduce(rows, keepdims=True)
         _, xs = self._unpack(all_rows_merged, 0, field.width).nonzero()
-        if not len(xs):
-            return None
-        (ys,) = np.nonzero(rows.any(axis=1))
-        left, top, right, bottom = int(xs[0]), int(ys[0]), int(xs[-1]) + 1, int(ys[-1]) + 1
-        return Box(field.left + left, field.top + top, right - left, bottom - top)
+        bounds = box_around(xs, np.flatnonzero(rows.any(axis=1)))
+        return bounds and bounds.moved(field.left, field.top)
 
     def shape(self) -> Shape:
         box = self.field.box

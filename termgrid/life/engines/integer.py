@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.graphics.box import Cell, ceil_div
+from termgrid.base import Cell, ceil_div
 from termgrid.life.engines.finite import FiniteWorld, Stepper
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
 from termgrid.life.hashlife.nodes import Cells
 from termgrid.life.kernels.bits import next_state, row_sums
-from termgrid.life.rule import Rule
+from termgrid.life.rules.rule import Rule
 from termgrid.life.shapes.shape import Indices
 
 

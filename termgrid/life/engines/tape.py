@@ -29,7 +29,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.life.kernels.bits import next_state, row_sums
-from termgrid.life.rule import Rule
+from termgrid.life.rules.rule import Rule
 
 Words = NDArray[np.uint64]
 

@@ -5,11 +5,10 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from termgrid.files.progress import finish
-from termgrid.graphics.box import Box, Cell
+from termgrid.base import Box, Cell, finish
 from termgrid.life.field import Field
 from termgrid.life.hashlife.nodes import Cells
-from termgrid.life.rule import Rule
+from termgrid.life.rules.rule import Rule
 from termgrid.life.run import Run
 from termgrid.life.shapes.shape import Indices, Shape
 

@@ -2,8 +2,7 @@
 
 import re
 
-from termgrid.errors import quoted
-from termgrid.graphics.box import Cell
+from termgrid.base import Cell, quoted
 from termgrid.life.formats.pattern import Pattern
 
 _NUMBER = "[0-9]{1,100}"
@@ -59,6 +58,6 @@ def _read_rule_line(rest: str, pattern: Pattern) -> None:
     if re.fullmatch(r"[-+0-9\s]*", text):  # with two numbers, #R is XLife's hint at a position
         return
     if rule := leading_rule(text):
-        pattern.rule = rule
+        pattern.set_rule(rule)
     elif not pattern.notes:  # one is enough to tell of any number of such lines
         pattern.notes.append(f"took {quoted('#R' + rest)} as a comment, not a rule")

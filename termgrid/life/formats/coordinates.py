@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from termgrid.errors import quoted
-from termgrid.files.titles import Excerpt
+from termgrid.base import quoted
+from termgrid.files.excerpt import Excerpt
 from termgrid.life.formats.pattern import BATCH
 from termgrid.life.shapes.builder import ShapeBuilder
 from termgrid.life.shapes.shape import Indices, Shape

@@ -2,8 +2,8 @@
 
 import re
 
-from termgrid.errors import InputError, quoted
-from termgrid.files.titles import Excerpt
+from termgrid.base import InputError, quoted
+from termgrid.files.excerpt import Excerpt
 from termgrid.life.formats.comments import read_hash_comments
 from termgrid.life.formats.coordinates import read_pairs, shape_from_cells
 from termgrid.life.formats.pattern import ALIVE, Pattern, dedented, shape_from_rows, split_lines

@@ -2,8 +2,8 @@
 
 import re
 
-from termgrid.errors import InputError, quoted
-from termgrid.files.titles import Excerpt
+from termgrid.base import InputError, quoted
+from termgrid.files.excerpt import Excerpt
 from termgrid.life.formats.comments import read_hash_comments
 from termgrid.life.formats.pattern import Pattern, split_lines
 from termgrid.life.hashlife.nodes import LEAF_LEVEL, ROW_BITS, Node, square_bits, state_bits

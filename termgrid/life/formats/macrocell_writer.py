@@ -2,8 +2,7 @@
 
 from functools import cache
 
-from termgrid.errors import InputError
-from termgrid.graphics.box import NO_BOX
+from termgrid.base import NO_BOX, InputError
 from termgrid.life.formats.macrocell import MAX_LEVEL
 from termgrid.life.hashlife.nodes import (
     LEAF_LEVEL,

@@ -2,9 +2,8 @@
 
 import re
 
-from termgrid.errors import InputError, quoted
-from termgrid.files.titles import Excerpt
-from termgrid.graphics.box import NO_BOX, Box
+from termgrid.base import NO_BOX, Box, InputError, quoted
+from termgrid.files.excerpt import Excerpt
 from termgrid.life.formats.pattern import Pattern
 from termgrid.life.formats.runs import shape_from_runs
 from termgrid.life.formats.states import PREFIXES, states_of
@@ -34,12 +33,12 @@ def read_mcell(excerpt: Excerpt) -> Pattern:
             pattern.add_comment(rest)
         elif rest:
             settings.setdefault("RULE" if kind == "GOLLY" else kind, rest)
-    rule = settings.get("RULE", "B3/S23").split()[0]
+    pattern.set_rule(settings.get("RULE", "B3/S23").split()[0])
     cells = "".join(runs).translate(_AS_RLE).rstrip("0123456789")
-    shape = shape_from_runs(cells.encode(), states_of(rule))
+    shape = shape_from_runs(cells.encode(), states_of(pattern.rule))
     width, height = _board(settings.get("BOARD", "0x0"))
-    edges = "T" if settings.get("WRAP") == "1" else "P"
-    pattern.rule = rule if ":" in rule else f"{rule}:{edges}{width},{height}"
+    if pattern.surface is None:
+        pattern.surface = f"{'T' if settings.get('WRAP') == '1' else 'P'}{width},{height}"
     pattern.shape = _on_board(shape, Box.centered(width, height)) if width and height else shape
     return pattern
 

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termgrid.errors import InputError
+from termgrid.base import Box, InputError
+from termgrid.life.field import Field, FieldOrigin
 from termgrid.life.shapes.builder import ShapeBuilder, check_cell_count
 from termgrid.life.shapes.shape import Shape
+from termgrid.life.surface import split_rule
 
 MAX_LINES = 2_000_000
 MAX_SPAN = 2**61  # coordinates must fit numpy's integers
@@ -30,17 +32,29 @@ class About(NamedTuple):
 @dataclass
 class Pattern:
     shape: Shape
-    rule: str = ""  # as the file spells it, with any field after a colon
+    rule: str = ""  # as the file spells it
+    surface: str | None = None  # what follows the rule's colon; it is read only if it is used
     rule_text: str = ""  # the file's own @RULE, below blank lines that keep its line numbers
     generation: int = 0
     name: str = ""
     description: str = ""
     notes: list[str] = field(default_factory=list)  # every guess that was made
-    is_typed: bool = False  # a bare grid or list of cells, and no pattern file
+    field_origin: FieldOrigin = FieldOrigin.ASSUMED  # of the usual field, if it comes to that
+    drawn: Box | None = None  # where a typed grid lies; for a list of cells, its corner alone
     author: str = ""
     comments: list[str] = field(default_factory=list)
     # The line and column at which each state above 1 first stands, in case the rule lacks it.
     state_places: dict[int, tuple[int | None, int | None]] = field(default_factory=dict)
+
+    def set_rule(self, spelling: str) -> None:
+        self.rule, self.surface = split_rule(spelling)
+
+    def named_field(self) -> Field | None:
+        return None if self.surface is None else Field.from_suffix(self.surface)
+
+    @property
+    def about(self) -> About:
+        return About(self.name, self.description, self.author, tuple(self.comments))
 
     def add_comment(self, line: str) -> None:
         """The first that is a phrase serves as the description."""

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from termgrid.errors import InputError
-from termgrid.graphics.box import Box
+from termgrid.base import Box, InputError
 from termgrid.life.engines.world import World
 from termgrid.life.formats.pattern import ALIVE, BATCH
 from termgrid.life.formats.states import LETTERS

@@ -2,7 +2,7 @@
 
 import re
 
-from termgrid.files.titles import Excerpt
+from termgrid.files.excerpt import Excerpt
 from termgrid.life.formats.pattern import BATCH
 from termgrid.life.formats.rle import find_rle
 

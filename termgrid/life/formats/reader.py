@@ -2,12 +2,13 @@
 
 import re
 
-from termgrid.errors import InputError, quoted
+from termgrid.base import InputError, quoted
 from termgrid.files.decoding import decode
-from termgrid.files.titles import Excerpt, is_title
+from termgrid.files.excerpt import Excerpt, is_title
 from termgrid.files.wrapping.unwrap import unwrap
 from termgrid.life.field import Field
 from termgrid.life.formats.coordinates import starts_with_pair
+from termgrid.life.formats.headerless.reader import is_headerless_line, read_headerless
 from termgrid.life.formats.lif import read_life_105, read_life_106
 from termgrid.life.formats.macrocell import read_macrocell
 from termgrid.life.formats.mcell import is_mcell, read_mcell
@@ -15,7 +16,6 @@ from termgrid.life.formats.pattern import BATCH, Pattern
 from termgrid.life.formats.posts import first_pattern, split_off_rule
 from termgrid.life.formats.rle import find_rle, read_rle
 from termgrid.life.formats.settings import take_settings
-from termgrid.life.formats.typed.reader import is_typed_line, read_typed
 
 _MARKED_FORMATS = {
     r"\[M2\]": read_macrocell,
@@ -38,7 +38,7 @@ def read_pattern(content: str | bytes, field: Field | None = None) -> Pattern:
     if unwrapped.lines:  # the rows were rewritten, so places in them are not the file's
         pattern.state_places.clear()
     take_settings(unwrapped.settings, pattern)
-    if rule_name.lower() == pattern.rule.partition(":")[0].strip().lower():
+    if rule_name.lower() == pattern.rule.lower():
         pattern.rule_text = rule_text
     elif rule_name:
         notes.append(f"left out the @RULE {quoted(rule_name)}, which the pattern does not name")
@@ -58,13 +58,15 @@ def _read_plain(whole: Excerpt, field: Field | None, names_axes: bool) -> Patter
             pattern = read(excerpt)
             pattern.notes += excerpt.notes()
             return pattern
-    return read_typed(whole, field, names_axes)
+    return read_headerless(whole, field, names_axes)
 
 
 def _is_content(line: str) -> bool:
     """Whether a line could be part of a pattern, in any format."""
     start = line[:1000]
-    return bool(_SIGN_OF_A_FORMAT.match(start) or _RUNS.fullmatch(start)) or is_typed_line(start)
+    return bool(_SIGN_OF_A_FORMAT.match(start) or _RUNS.fullmatch(start)) or is_headerless_line(
+        start
+    )
 
 
 def _is_prose(line: str) -> bool:

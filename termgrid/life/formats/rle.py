@@ -2,9 +2,8 @@
 
 import re
 
-from termgrid.errors import InputError, quoted
-from termgrid.files.titles import Excerpt
-from termgrid.graphics.box import NO_BOX, Box
+from termgrid.base import NO_BOX, Box, InputError, quoted
+from termgrid.files.excerpt import Excerpt
 from termgrid.life.field import Field
 from termgrid.life.formats.comments import read_hash_comments
 from termgrid.life.formats.pattern import BATCH, Pattern
@@ -63,7 +62,8 @@ def read_rle(whole: Excerpt, start: int) -> Pattern:
     corner = read_hash_comments(text[:start] + (comments[0] if comments else ""), pattern)
     pattern.notes += whole._replace(text=text[:start]).trimmed(lambda _: True, comment="#").notes()
     settings = {name.lower(): value for name, value in re.findall(_SETTING, text[start:end])}
-    pattern.rule = settings.get("rule") or settings.get("rules") or pattern.rule
+    if spelling := settings.get("rule") or settings.get("rules"):
+        pattern.set_rule(spelling)
     blanked_header = " " * (end - start)  # so that an error's column is the file's
     body, closing, _ = _COMMENT.sub("", blanked_header + text[end:]).partition("!")
     first_line = text.count("\n", 0, start) + whole.first_line
@@ -75,7 +75,7 @@ def read_rle(whole: Excerpt, start: int) -> Pattern:
             f"it has {bounds.bottom} of {height} rows and no !, so it may be cut off"
         )
     place = Box.centered(max(width, bounds.right), max(height, bounds.bottom))
-    if field := _bounded_field(pattern.rule):
+    if field := _bounded_field(pattern):
         fits = 0 < width <= field.box.width and 0 < height <= field.box.height
         place = Box.centered(width, height) if fits else Box.centered(field.width, field.height)
         if not header:
@@ -87,13 +87,13 @@ def read_rle(whole: Excerpt, start: int) -> Pattern:
     return pattern
 
 
-def _bounded_field(rule: str) -> Field | None:
+def _bounded_field(pattern: Pattern) -> Field | None:
     """The file's own field, where it has edges: on that, a pattern must lie as it does in Golly."""
     try:
-        field = Field.from_suffix(rule.partition(":")[2])
+        field = pattern.named_field()
     except InputError:
         return None  # it is refused on opening, unless another field is chosen
-    return None if field.is_plane else field
+    return field if field and not field.is_plane else None
 
 
 def _declared(size: str) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.errors import InputError
+from termgrid.base import InputError
 from termgrid.life.formats.pattern import MAX_SPAN
 from termgrid.life.formats.states import LETTERS, PREFIXES
 from termgrid.life.rules.definition import MOST_STATES

@@ -16,7 +16,7 @@ def take_settings(settings: dict[str, str], pattern: Pattern) -> None:
     if name := _first(_NAMES, settings):
         pattern.name = pattern.name or settings[name]
         del settings[name]
-    if pattern.rule:
+    if pattern.rule or pattern.surface:
         return
     birth, survival = _first(_BIRTHS, settings), _first(_SURVIVALS, settings)
     if birth and survival and re.fullmatch(r"[0-8,\s]+", settings[birth] + settings[survival]):
@@ -24,7 +24,7 @@ def take_settings(settings: dict[str, str], pattern: Pattern) -> None:
         pattern.rule = f"B{born}/S{survive}"
     elif rule := _first(_RULES, settings):
         spelling = settings.pop(rule)
-        pattern.rule = leading_rule(spelling) or spelling
+        pattern.set_rule(leading_rule(spelling) or spelling)
     if pattern.rule:
         pattern.notes.append(f"took the rule {pattern.rule!r} from beside the grid")
 

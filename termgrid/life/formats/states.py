@@ -1,9 +1,9 @@
 """Cell states as Golly spells them, and what a file's rule says of them."""
 
-from termgrid.errors import InputError
-from termgrid.life.rule import Rule
+from termgrid.base import InputError
 from termgrid.life.rules.definition import MOST_STATES
 from termgrid.life.rules.names import base_of_marked
+from termgrid.life.rules.rule import Rule
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"  # states 1 to 24
 PREFIXES = "pqrstuvwxy"  # before a letter, each adds 24 more than the last; alone, state 1
@@ -28,9 +28,9 @@ def states_of_marked(name: str) -> int:
 
 def states_of(rule: str) -> int:
     """Of a rule as a file spells it. One that is not built in may have any number."""
-    if states := states_of_marked(rule.partition(":")[0]):
+    if states := states_of_marked(rule):
         return states
     try:
-        return Rule.parse(rule.partition(":")[0] or "Life").states
+        return Rule.parse(rule or "Life").states
     except InputError:
         return MOST_STATES

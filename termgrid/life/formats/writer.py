@@ -8,18 +8,16 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.errors import InputError
+from termgrid.base import NO_BOX, Box, InputError, Work, finish
+from termgrid.base.text import without_controls
 from termgrid.files.decoding import MAX_BYTES
-from termgrid.files.progress import Work, finish
 from termgrid.files.writing import writing_whole
-from termgrid.graphics.box import NO_BOX, Box
-from termgrid.graphics.text import without_controls
 from termgrid.life.engines.world import World
 from termgrid.life.formats.macrocell_writer import node_lines
 from termgrid.life.formats.pattern import ALIVE, MAX_SPAN, About
 from termgrid.life.formats.plaintext import picture_lines
 from termgrid.life.formats.states import state_tag
-from termgrid.life.rule import Rule, rule_folders
+from termgrid.life.rules.rule import Rule, rule_folders
 from termgrid.life.shapes.builder import MAX_CELLS
 from termgrid.life.shapes.shape import Indices, Shape
 

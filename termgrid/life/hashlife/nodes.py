@@ -22,7 +22,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.graphics.box import ceil_div
+from termgrid.base import ceil_div
 
 Cells = NDArray[np.uint8]
 
@@ -82,7 +82,7 @@ def state_bits(state: int) -> int:
     return sum(((state >> plane) & 1) << (PLANE_BITS * plane) for plane in range(8))
 
 
-def cells_of(squares: Sequence[int], side: int = LEAF_SIDE) -> Cells:
+def states_in(squares: Sequence[int], side: int = LEAF_SIDE) -> Cells:
     """The states in leaves' or boards' bits, indexed [square, y, x]."""
     planes = max(ceil_div(max(squares, default=0).bit_length(), PLANE_BITS), 1)
     data = b"".join(bits.to_bytes(planes * PLANE_BITS // 8, "little") for bits in squares)

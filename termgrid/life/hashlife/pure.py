@@ -12,15 +12,15 @@ from termgrid.life.hashlife.nodes import (
     ROW_BITS,
     Node,
     bits_of,
-    cells_of,
     middle_bits,
     occupied,
     square_bits,
     square_mask,
+    states_in,
 )
 from termgrid.life.kernels.bits import next_state, row_sums
 from termgrid.life.kernels.general import next_cells
-from termgrid.life.rule import LIFE, Rule, Tree
+from termgrid.life.rules.rule import LIFE, Rule, Tree
 
 _FULL = square_mask(ROW_BITS)
 _UNSPOILT = [square_mask(ROW_BITS - 2 * steps) for steps in range(LEAF_SIDE // 2 + 1)]
@@ -143,7 +143,7 @@ class PureCore:
 
     def _by_trees(self, board: int, generations: int) -> int:
         needed = slice(LEAF_SIDE // 2 - generations, 3 * LEAF_SIDE // 2 + generations)
-        cells = cells_of([board], side=ROW_BITS)[0, needed, needed]
+        cells = states_in([board], side=ROW_BITS)[0, needed, needed]
         for step in range(self._phase, self._phase + generations):
             cells = next_cells(self._trees[step % len(self._trees)], cells)
         self._work_left -= 2 * generations

@@ -9,7 +9,7 @@ counts is then what an adder circuit does.
 
 from typing import Protocol, Self, TypeVar
 
-from termgrid.life.rule import LIFE, Rule
+from termgrid.life.rules.rule import LIFE, Rule
 
 
 class Bitwise(Protocol):

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence, Set
 from functools import cache, partial
 
-from termgrid.life.rules.definition import CENTRE, MOORE, NEIGHBOURS, Color, Definition
+from termgrid.life.rules.definition import CENTRE, MOORE, NEIGHBOURS, Definition, StateColor
 from termgrid.life.rules.tree import Tree, grow_tree
 
 _HEAD, _TAIL, _WIRE = 1, 2, 3
-_WIRE_COLORS: dict[int, Color] = {
+_WIRE_COLORS: dict[int, StateColor] = {
     _HEAD: (90, 170, 255),
     _TAIL: (240, 240, 240),
     _WIRE: (220, 130, 40),
@@ -18,7 +18,7 @@ _BOUNDARY_WEIGHT = 9
 _HISTORY_WEIGHTS = (0, 1, 0, 1, 0, 1, _BOUNDARY_WEIGHT)
 _AT_DEATH = {1: 2, 3: 4, 5: 4}
 _AT_BIRTH = {0: 1, 2: 1, 4: 3}
-_HISTORY_COLORS: dict[int, Color] = {
+_HISTORY_COLORS: dict[int, StateColor] = {
     1: (80, 230, 100),
     2: (50, 70, 170),
     3: (235, 245, 235),

@@ -2,7 +2,7 @@
 
 from termgrid.life.rules.tree import Tree
 
-Color = tuple[int, int, int]
+StateColor = tuple[int, int, int]
 
 MOORE = "Moore"
 HEXAGONAL = "hexagonal"
@@ -29,7 +29,7 @@ class Definition:
         states: int,
         neighbourhood: str,
         tree: Tree,
-        colors: dict[int, Color] | None = None,
+        colors: dict[int, StateColor] | None = None,
         source: str = "",
     ) -> None:
         """`source` is the sections of a rule file that define it, if it came from one."""

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from termgrid.errors import InputError
+from termgrid.base import InputError
 from termgrid.life.rules.definition import MOORE, NEIGHBOURS
 from termgrid.life.rules.truth import block_of
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from termgrid.errors import InputError, quoted
+from termgrid.base import InputError, quoted
 
 Lines = list[tuple[int, str]]  # numbered, without comments or blank ones
 
@@ -27,7 +27,7 @@ def read_number(word: str, low: int, high: int, meaning: str) -> int:
     return int(word)
 
 
-def take_settings(lines: Lines, names: tuple[str, ...], sign: str) -> tuple[Lines, Lines]:
+def split_settings(lines: Lines, names: tuple[str, ...], sign: str) -> tuple[Lines, Lines]:
     """The values of the settings that open a section, in the order of `names`, and the rest."""
     found = {}
     for number, line in lines[: len(names)]:

@@ -4,7 +4,7 @@ import base64
 import re
 from functools import lru_cache
 
-from termgrid.errors import InputError
+from termgrid.base import InputError
 from termgrid.life.rules import hensel, truth
 from termgrid.life.rules.definition import (
     CENTRE,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from termgrid.errors import InputError, quoted
+from termgrid.base import InputError, quoted
 from termgrid.life.rules.built_in import wire_world
 from termgrid.life.rules.definition import Definition
 from termgrid.life.rules.names import base_of_marked, spelling_of

@@ -9,10 +9,10 @@ from itertools import chain, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from termgrid.errors import InputError
+from termgrid.base import InputError
+from termgrid.base.text import without_controls
 from termgrid.files.decoding import decode
-from termgrid.graphics.text import without_controls
-from termgrid.life.rules.definition import Color, Definition
+from termgrid.life.rules.definition import Definition, StateColor
 from termgrid.life.rules.lines import Lines, is_number, on_line, read_number
 from termgrid.life.rules.names import base_of_marked, spelling_of
 from termgrid.life.rules.table_section import read_table
@@ -131,9 +131,9 @@ def _section_text(file: RuleFile, title: str) -> str:
     return "".join(f"{without_controls(line)}\n" for line in lines)
 
 
-def _read_colors(lines: Lines, states: int) -> dict[int, Color]:
+def _read_colors(lines: Lines, states: int) -> dict[int, StateColor]:
     """As in Golly, a line of any other shape is passed over, and so is a state the rule lacks."""
-    colors: dict[int, Color] = {}
+    colors: dict[int, StateColor] = {}
     blend: list[int] = []
     for number, line in lines:
         words = list(takewhile(is_number, line.replace(",", " ").split()))
@@ -150,7 +150,7 @@ def _read_levels(words: list[str]) -> list[int]:
     return [read_number(word, 0, 255, "a colour") for word in words]
 
 
-def _blended(ends: list[int], states: int) -> dict[int, Color]:
+def _blended(ends: list[int], states: int) -> dict[int, StateColor]:
     colors = {}
     for state in range(1, states):
         share = (state - 1) / max(states - 2, 1)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
-from termgrid.errors import InputError, quoted
+from termgrid.base import InputError, quoted
 from termgrid.life.rules.definition import (
     CENTRE,
     HEXAGONAL,
@@ -14,7 +14,7 @@ from termgrid.life.rules.definition import (
     ONE_DIMENSIONAL,
     VON_NEUMANN,
 )
-from termgrid.life.rules.lines import Lines, is_number, on_line, read_number, take_settings
+from termgrid.life.rules.lines import Lines, is_number, on_line, read_number, split_settings
 from termgrid.life.rules.matching import Matcher
 from termgrid.life.rules.symmetries import SYMMETRIES, Inputs, images
 from termgrid.life.rules.tree import Budget, Tree, grow_tree
@@ -31,7 +31,7 @@ _TRANSITION_COST = 16  # in the budget's steps, for each one that a line expands
 
 def read_table(lines: Lines) -> tuple[int, str, Tree]:
     """The number of states, the neighbourhood and the tree."""
-    (size, layout, symmetry), body = take_settings(lines, _SETTINGS, ":")
+    (size, layout, symmetry), body = split_settings(lines, _SETTINGS, ":")
     with on_line(size[0]):
         states = read_number(size[1], 2, MOST_STATES, "n_states")
     neighbourhood = _NEIGHBOURHOODS.get(layout[1].lower())

@@ -4,8 +4,7 @@ import struct
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
-from termgrid.errors import InputError
-from termgrid.files.allowance import announce_work
+from termgrid.base import InputError, announce_work
 
 MOST_WORK = 4_000_000  # branches followed for one rule
 

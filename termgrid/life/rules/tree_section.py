@@ -1,6 +1,6 @@
 """The @TREE section of a rule file: a decision tree that reads the cells in Golly's order."""
 
-from termgrid.errors import InputError, quoted
+from termgrid.base import InputError, quoted
 from termgrid.life.rules.definition import (
     CENTRE,
     MOORE,
@@ -15,7 +15,7 @@ from termgrid.life.rules.definition import (
     S,
     W,
 )
-from termgrid.life.rules.lines import Lines, on_line, read_number, take_settings
+from termgrid.life.rules.lines import Lines, on_line, read_number, split_settings
 from termgrid.life.rules.tree import Tree, grow_tree
 
 _SETTINGS = ("num_states", "num_neighbors", "num_nodes")
@@ -27,7 +27,7 @@ _LAYOUTS = {
 
 def read_tree(lines: Lines) -> tuple[int, str, Tree]:
     """The number of states, the neighbourhood and the tree."""
-    (size, layout, count), nodes = take_settings(lines, _SETTINGS, "=")
+    (size, layout, count), nodes = split_settings(lines, _SETTINGS, "=")
     with on_line(size[0]):
         states = read_number(size[1], 2, MOST_STATES, "num_states")
     if layout[1] not in _LAYOUTS:

@@ -9,9 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.errors import InputError
-from termgrid.files.allowance import announce_work
-from termgrid.graphics.box import Cell, ceil_div
+from termgrid.base import Cell, InputError, announce_work, ceil_div
 from termgrid.life.hashlife.nodes import LEAF_LEVEL, LEAF_SIDE, PLANE_BITS, ROW_BITS, Cells, Node
 from termgrid.life.hashlife.universe import Universe
 from termgrid.life.shapes.shape import Indices, Shape

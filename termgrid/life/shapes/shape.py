@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.graphics.box import Box, Cell
+from termgrid.base import Box, Cell
+from termgrid.base.arrays import box_around
 from termgrid.life.hashlife.nodes import (
     FIRST_PLANE,
     LEAF_LEVEL,
@@ -18,8 +19,8 @@ from termgrid.life.hashlife.nodes import (
     Cells,
     Node,
     bits_of,
-    cells_of,
     occupied,
+    states_in,
 )
 from termgrid.life.hashlife.universe import Universe
 
@@ -104,11 +105,11 @@ class Shape:
 
     def painted(self, corner: Cell, xs: Indices, ys: Indices, states: Cells) -> "Shape":
         """See `World.painted`."""
-        if not len(xs):
+        if not (touched := box_around(xs, ys)):
             return self
-        left, top = corner[0] + int(xs.min()), corner[1] + int(ys.min())
-        xs, ys, shape = xs - xs.min(), ys - ys.min(), self
-        while not shape.extent.holds(Box(left, top, int(xs.max()) + 1, int(ys.max()) + 1)):
+        xs, ys, shape = xs - touched.left, ys - touched.top, self
+        left, top, _, _ = touched = touched.moved(*corner)
+        while not shape.extent.holds(touched):
             shape = shape.grown()
         start = left - shape.extent.left, top - shape.extent.top
         return shape.with_root(_painted(self.universe, shape.root, start, (xs, ys, states)))
@@ -120,7 +121,7 @@ class Shape:
             nodes = {child for node in nodes for child in node.children}
         states = {1} if any(0 < node.bits <= FIRST_PLANE for node in nodes) else set()
         for bits in (node.bits for node in nodes if node.bits > FIRST_PLANE):
-            states.update(np.unique(cells_of([bits])).tolist())
+            states.update(np.unique(states_in([bits])).tolist())
         return states - {0}
 
     def odd_states(self) -> "Shape":
@@ -135,7 +136,7 @@ class Shape:
 
     def with_states(self, change: Callable[[Cells], Cells]) -> "Shape":
         """Return it with the states of each leaf changed alike. State 0 must stay so."""
-        return self.with_leaves(lambda bits: bits_of(change(cells_of([bits])[0])))
+        return self.with_leaves(lambda bits: bits_of(change(states_in([bits])[0])))
 
     def with_leaves(self, change: Callable[[int], int]) -> "Shape":
         """Each leaf's bits changed alike. Empty ones must stay so."""
@@ -206,7 +207,9 @@ def _samples(root: Node, box: Box, shrink: int) -> NDArray[Any]:
     nodes, grid = _nodes_in_view(root, box, shrink)
     if shrink >= LEAF_LEVEL:
         return np.array([node.population / 4**shrink for node in nodes]).take(grid)
-    tiles: NDArray[Any] = cells_of([occupied(node.bits) if shrink else node.bits for node in nodes])
+    tiles: NDArray[Any] = states_in(
+        [occupied(node.bits) if shrink else node.bits for node in nodes]
+    )
     for _ in range(shrink):  # add up pairs of rows, then pairs of columns
         tiles = tiles[:, ::2] + tiles[:, 1::2]
         tiles = np.add(tiles[:, :, ::2], tiles[:, :, 1::2], dtype=np.uint16)
@@ -249,7 +252,7 @@ def _painted(universe: Universe, node: Node, start: Cell, band: Band) -> Node:
     """The band's cells are counted from `start`, which is counted from the node's corner."""
     xs, ys, states = band
     if node.level == LEAF_LEVEL:
-        cells = cells_of([node.bits])[0]
+        cells = states_in([node.bits])[0]
         cells[ys + start[1], xs + start[0]] = states
         return universe.leaf(bits_of(cells))
     half, children = 1 << (node.level - 1), list(node.children)
@@ -284,7 +287,7 @@ def _bands(row: list[tuple[int, Node]], top: int) -> Iterator[Band]:
 def _leaf_bands(row: list[tuple[int, Node]], top: int) -> Iterator[Band]:
     lefts = np.array([x for x, _ in row])
     if len(row) <= _LEAVES_A_BATCH:
-        cells = cells_of([node.bits for _, node in row]).swapaxes(0, 1)
+        cells = states_in([node.bits for _, node in row]).swapaxes(0, 1)
         ys, leaves, xs = cells.nonzero()
         yield lefts[leaves] + xs, ys + top, cells[ys, leaves, xs]
         return
@@ -293,7 +296,7 @@ def _leaf_bands(row: list[tuple[int, Node]], top: int) -> Iterator[Band]:
     places = np.array([numbers.setdefault(node, len(numbers)) for _, node in row])
     distinct = [node.bits for node in numbers]
     batches = range(0, len(distinct), _LEAVES_A_BATCH)
-    cells = np.concatenate([cells_of(distinct[at : at + _LEAVES_A_BATCH]) for at in batches])
+    cells = np.concatenate([states_in(distinct[at : at + _LEAVES_A_BATCH]) for at in batches])
     for y in range(LEAF_SIDE):
         line = cells[places, y]
         leaves, xs = line.nonzero()

@@ -7,7 +7,7 @@ from string import ascii_letters, digits
 from termgrid.graphics.color import Color
 from termgrid.graphics.dots import Ink
 from termgrid.graphics.style import Style
-from termgrid.life.rule import Rule
+from termgrid.life.rules.rule import Rule
 
 Rgb = tuple[int, int, int]
 

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termgrid.graphics.box import Box
+from termgrid.base import Box
+from termgrid.base.text import clipped
 from termgrid.graphics.canvas import SPACE, Canvas
 from termgrid.graphics.color import Color
 from termgrid.graphics.dots import draw_cells, draw_density
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.graphics.layout import inset, middle, rows
 from termgrid.graphics.style import BOLD, FAINT, Style
-from termgrid.graphics.text import clipped
 from termgrid.graphics.viewport import Viewport, averaged
 from termgrid.graphics.widgets import Line, draw_backdrop, draw_line, label, short_number, sparkline
 from termgrid.life.hashlife.nodes import Cells
@@ -91,7 +91,7 @@ def draw_surround(
 ) -> None:
     """Draw this first. All of it lies outside the viewport, and what has no room is left out."""
     world = timeline.world
-    populations = (*(census.population for census in timeline.censuses()), world.population)
+    populations = (*(sample.population for sample in timeline.samples()), world.population)
     history = populations if len(set(populations)) > 1 else ()
     setting = f"{clipped(world.rule.title, _LONGEST_RULE)}, {world.field.description}"
     surround = _Surround(viewport.area, title, setting, history, viewport.zoom.scale, caption)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termgrid.graphics.box import ceil_div
+from termgrid.base import ceil_div
 from termgrid.graphics.canvas import SPACE, Canvas
 from termgrid.graphics.color import RGB
 from termgrid.graphics.glyphs import Glyphs
@@ -18,7 +18,7 @@ from termgrid.graphics.sprites import Sprite, draw_sprite
 from termgrid.graphics.style import BOLD, FAINT, REVERSE, Style
 from termgrid.graphics.viewport import Size
 from termgrid.sled.forest import Forest, Route, Slope
-from termgrid.sled.tour import Moment
+from termgrid.sled.tour import Landing
 from termgrid.sled.ui.art import (
     FIR,
     SHAKEN,
@@ -73,7 +73,7 @@ def size_wanted(forest: Forest, room: Size) -> Size:
 
 
 def draw_hillside(
-    canvas: Canvas, forest: Forest, moment: Moment, paths: Sequence[Path], repeats: bool
+    canvas: Canvas, forest: Forest, moment: Landing, paths: Sequence[Path], repeats: bool
 ) -> None:
     """The sled is at the end of the last of the `paths`."""
     gutter = _gutter(forest, canvas.width)
@@ -253,7 +253,7 @@ def _draw_sled(canvas: Canvas, view: _View, path: Path) -> None:
         draw_sprite(canvas, x + shift, y + height - rows, sprite)
 
 
-def _draw_bump(canvas: Canvas, view: _View, moment: Moment, age: float) -> None:
+def _draw_bump(canvas: Canvas, view: _View, moment: Landing, age: float) -> None:
     """Snow flies from a tree that has just been hit."""
     width, height = view.square
     if height > 1 and view.forest.trees[moment.row, moment.column % view.forest.width]:

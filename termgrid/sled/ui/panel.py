@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from math import prod
 
+from termgrid.base.text import clipped
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.color import RGB, Color
 from termgrid.graphics.layout import REST, middle, rows
 from termgrid.graphics.style import BOLD, FAINT, PLAIN, Style
-from termgrid.graphics.text import clipped
 from termgrid.graphics.widgets import Line, Span, draw_bar, draw_line, short_number
 from termgrid.sled.forest import Forest
-from termgrid.sled.tour import Moment, Ride
+from termgrid.sled.tour import Landing, Ride
 from termgrid.sled.ui.art import badge_style
 
 WIDTH = 28
@@ -21,24 +21,24 @@ _MOST_LISTED = 9
 _PATH_COLORS = ((175, 0, 215), (0, 95, 215), (0, 215, 215), (68, 68, 68), (255, 215, 0))
 _TYPED_COLOR = (135, 0, 0)
 
-Row = tuple[Line, Line]  # at the left and at the right
+PanelRow = tuple[Line, Line]  # at the left and at the right
 
 
 def color_of(ride: Ride, rides: Sequence[Ride]) -> RGB:
     return _PATH_COLORS[rides.index(ride) % len(_PATH_COLORS)] if ride in rides else _TYPED_COLOR
 
 
-def key_of(ride: Ride, rides: Sequence[Ride]) -> str:
+def key_for_ride(ride: Ride, rides: Sequence[Ride]) -> str:
     """The key that picks it, or a space."""
     number = rides.index(ride) + 1 if ride in rides else 0
     return {0: "s"}.get(number, str(number) if number <= _MOST_LISTED else " ")
 
 
-def draw_panel(
+def draw_figures(
     canvas: Canvas,
     forest: Forest,
     rides: Sequence[Ride],
-    moment: Moment,
+    moment: Landing,
     heading: Sequence[Span],
     closing: Sequence[Span],
 ) -> None:
@@ -57,11 +57,11 @@ def draw_panel(
     draw_bar(rows(parts[2], REST, 1)[1], moment.step + 1, moment.ride.landings)
 
 
-def _rows(spans: Sequence[Span]) -> list[Row]:
+def _rows(spans: Sequence[Span]) -> list[PanelRow]:
     return [([(clipped(text, WIDTH), style)], ()) for text, style in spans]
 
 
-def _landing(forest: Forest, moment: Moment) -> list[Span]:
+def _landing(forest: Forest, moment: Landing) -> list[Span]:
     right, column = moment.ride.slope.right, moment.column % forest.width
     before, sign = (moment.column - right) % forest.width, "-" if right < 0 else "+"
     arithmetic = f"({before} {sign} {abs(right)}) % {forest.width} = {column}"
@@ -73,20 +73,20 @@ def _landing(forest: Forest, moment: Moment) -> list[Span]:
     ]
 
 
-def _table(rides: Sequence[Ride], moment: Moment) -> list[Row]:
+def _table(rides: Sequence[Ride], moment: Landing) -> list[PanelRow]:
     first = max(0, rides.index(moment.ride) + 1 - _MOST_LISTED) if moment.ride in rides else 0
     typed = [ride for ride in moment.counts if ride not in rides]
-    table: list[Row] = [([("      slope", FAINT)], [("trees ", FAINT)])]
+    table: list[PanelRow] = [([("      slope", FAINT)], [("trees ", FAINT)])]
     for ride in [*typed, *rides[first : first + _MOST_LISTED]]:
         style = PLAIN if ride in moment.counts else FAINT
         pointer, style = (">", BOLD) if ride is moment.ride else (" ", style)
-        badge = f" {key_of(ride, rides)} ", badge_style(color_of(ride, rides))
+        badge = f" {key_for_ride(ride, rides)} ", badge_style(color_of(ride, rides))
         left = [(f"{pointer} ", style), badge, (clipped(f" {ride.slope}", WIDTH - 15), style)]
         table.append((left, [(f"{moment.counts.get(ride, '-')} ", style)]))
     return [*table, ([("      product", BOLD)], [(f"{_product(rides, moment)} ", BOLD)])]
 
 
-def _product(rides: Sequence[Ride], moment: Moment) -> str:
+def _product(rides: Sequence[Ride], moment: Landing) -> str:
     """Of the finished slopes."""
     begun = [ride for ride in rides if ride in moment.counts]
     finished = [ride for ride in begun if ride is not moment.ride or moment.is_down]

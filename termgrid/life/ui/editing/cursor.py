@@ -1,6 +1,6 @@
 """The cell that is being edited, kept on the field and in view."""
 
-from termgrid.graphics.box import Box, Cell
+from termgrid.base import Box, Cell
 from termgrid.graphics.camera import Camera, room_in
 from termgrid.graphics.viewport import WHOLE_CHARACTER_LEVELS, Size, fitting_zoom
 from termgrid.life.timeline import Timeline

@@ -5,12 +5,11 @@ from functools import reduce
 
 import numpy as np
 
-from termgrid.errors import InputError
-from termgrid.graphics.box import Box, Cell
+from termgrid.base import Box, Cell, InputError
 from termgrid.life.formats.writer import rle_text
 from termgrid.life.timeline import Edit, Timeline
 from termgrid.life.ui.editing.cursor import Cursor
-from termgrid.life.ui.editing.marks import Marks
+from termgrid.life.ui.editing.marks import EditingMarks
 from termgrid.life.ui.editing.stamps import Patch, Stamp, bundled_stamps
 from termgrid.life.ui.editing.stroke import Stroke
 from termgrid.player.navigator import Navigator
@@ -69,8 +68,10 @@ class Editor:
         return [self._stroke.patch()] if self._stroke else []
 
     @property
-    def marks(self) -> Marks:
-        return Marks(self._cursor.cell if self.mode else None, self._selection, self._has_grid)
+    def marks(self) -> EditingMarks:
+        return EditingMarks(
+            self._cursor.cell if self.mode else None, self._selection, self._has_grid
+        )
 
     def bindings(self) -> Sequence[Binding]:
         own = {

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termgrid.graphics.box import NO_BOX, Box, Cell
+from termgrid.base import NO_BOX, Box, Cell
 from termgrid.graphics.canvas import SPACE, Canvas
 from termgrid.graphics.color import Color
 from termgrid.graphics.style import FAINT, Style
@@ -15,13 +15,13 @@ _SELECTED = Style((95, 135, 175), reverse=True)
 _GRID_SPACING = 5
 
 
-class Marks(NamedTuple):
+class EditingMarks(NamedTuple):
     cursor: Cell | None
     selection: Box | None
     has_grid: bool
 
 
-def draw_marks(canvas: Canvas, viewport: Viewport, marks: Marks) -> None:
+def draw_marks(canvas: Canvas, viewport: Viewport, marks: EditingMarks) -> None:
     area = canvas.region(*viewport.area)
     is_empty = area.chars == SPACE
     if marks.has_grid and viewport.zoom.level >= WHOLE_CHARACTER_LEVELS[viewport.zoom.glyphs]:

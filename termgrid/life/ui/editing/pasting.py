@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from termgrid.errors import InputError
-from termgrid.graphics.text import clipped
-from termgrid.life.census.apgcode import is_apgcode, shape_of_apgcode
+from termgrid.base import InputError
+from termgrid.base.text import clipped
+from termgrid.life.analysis.census.apgcode import is_apgcode, shape_of_apgcode
 from termgrid.life.field import Field
 from termgrid.life.formats.pattern import Pattern
 from termgrid.life.formats.reader import read_pattern
 from termgrid.life.opening import open_world
-from termgrid.life.rule import Rule
+from termgrid.life.rules.rule import Rule
 from termgrid.life.ui.editing.stamps import Stamp
 
 _LONGEST_NAME = 20
@@ -32,7 +32,7 @@ def read_paste(text: str, rule_folders: Sequence[Path]) -> Pasted:
     except InputError as error:
         raise InputError(f"the pasted text is not a pattern: {error}") from None
     shape, rule, notes = pattern.shape, None, list(pattern.notes)
-    if pattern.rule.partition(":")[0]:
+    if pattern.rule:
         try:
             world = open_world(pattern, field=Field.infinite(), folders=rule_folders)
             shape, rule = world.shape(), world.rule

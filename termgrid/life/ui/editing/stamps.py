@@ -5,15 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termgrid.errors import InputError
-from termgrid.graphics.box import NO_BOX, Box, Cell
+from termgrid.base import NO_BOX, Box, Cell, InputError
 from termgrid.life.engines import make_world
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
 from termgrid.life.formats.pattern import MAX_SPAN
 from termgrid.life.formats.reader import read_pattern
 from termgrid.life.hashlife.nodes import Cells
-from termgrid.life.rule import Rule
+from termgrid.life.rules.rule import Rule
 from termgrid.life.seeds import seed_samples
 from termgrid.life.shapes.builder import ShapeBuilder, shape_from_array
 from termgrid.life.shapes.shape import Indices, Shape
@@ -48,7 +47,7 @@ class Patch(NamedTuple):
 
     def wrapped(self, field: Field) -> "Patch":
         """Across any joined edges, however often it has to go round."""
-        if not field.wrap or field.is_plane:
+        if not field.wrap:
             return self
         left, top, width, height = field.box
         xs, ys = self.xs + (self.corner[0] - left), self.ys + (self.corner[1] - top)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from termgrid.graphics.box import Box, Cell
+from termgrid.base import Box, Cell
 from termgrid.life.engines.world import World
 from termgrid.life.ui.editing.stamps import Patch
 

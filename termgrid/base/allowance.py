@@ -1,0 +1,37 @@
+"""A limit on the work of opening a file, for when nobody has asked to wait for it.
+
+A few bytes can describe millions of cells. So whatever builds something large first says how much
+work that is, in rough microseconds.
+"""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from termgrid.base.errors import InputError
+
+_left = ContextVar("work left", default=math.inf)
+
+
+class OverAllowance(BaseException):
+    """Not an `Exception`, so that no reader takes it for a fault in the file and carries on."""
+
+
+@contextmanager
+def allowing(work: float, refusal: str) -> Iterator[None]:
+    """Raise `InputError(refusal)` if the block announces more work than that."""
+    token = _left.set(work)
+    try:
+        yield
+    except OverAllowance:
+        raise InputError(refusal) from None
+    finally:
+        _left.reset(token)
+
+
+def announce_work(work: float) -> None:
+    if (left := _left.get()) < work:
+        raise OverAllowance
+    if left < math.inf:
+        _left.set(left - work)

@@ -1,0 +1,23 @@
+"""Boxes around what is in an array. Unlike the rest of this package, it loads numpy."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termgrid.base.box import Box
+
+Array = NDArray[Any]
+
+
+def bounds_of(is_set: Array) -> Box | None:
+    """Return the smallest box around the entries of a 2-D array that are not zero."""
+    return box_around(np.flatnonzero(is_set.any(axis=0)), np.flatnonzero(is_set.any(axis=1)))
+
+
+def box_around(xs: Array, ys: Array) -> Box | None:
+    """Return the smallest box that has all those columns and rows, or None if there are none."""
+    if not len(xs):
+        return None
+    left, top = int(xs.min()), int(ys.min())
+    return Box(left, top, int(xs.max()) - left + 1, int(ys.max()) - top + 1)

@@ -1,0 +1,29 @@
+"""Numbers as people type them, in options and at prompts."""
+
+import re
+
+from termgrid.base.errors import InputError, quoted
+
+
+def whole_number(text: str, low: int, high: int) -> int:
+    """Read `1500`, `1,500`, `1_500`, `1e6` or `2^30`."""
+    typed = text.strip()
+    number = None
+    if re.fullmatch(r"[-+]?([0-9]{1,40}|[0-9]{1,3}([,_][0-9]{3}){1,12})", typed):
+        number = int(re.sub("[,_]", "", typed))
+    elif power := re.fullmatch(r"([0-9]{1,9})([eE^])([0-9]{1,2})", typed):
+        base, exponent = int(power[1]), int(power[3])
+        number = base**exponent if power[2] == "^" else base * 10**exponent
+    if number is None or not low <= number <= high:
+        raise InputError(f"{quoted(text)} is not a whole number from {low:,} to {high:,}")
+    return number
+
+
+def real_number(text: str, low: float, high: float) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        number = float("nan")
+    if not low <= number <= high:
+        raise InputError(f"{quoted(text)} is not a number from {low:,.7g} to {high:,.7g}")
+    return number

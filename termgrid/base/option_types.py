@@ -1,0 +1,43 @@
+"""What a scene declares its own options with."""
+
+import argparse
+from collections.abc import Callable
+from typing import TypeVar
+
+from termgrid.base.errors import InputError
+from termgrid.base.numbers import real_number, whole_number
+
+T = TypeVar("T")
+
+
+class _Unchosen(int):
+    pass
+
+
+AT_THE_START = _Unchosen(0)  # the default of --at, which `is` tells from a 0 that was typed
+
+
+def option_type(read: Callable[[str], T]) -> Callable[[str], T]:
+    """Let argparse show the cause from a reader's `InputError`."""
+
+    def convert(text: str) -> T:
+        try:
+            return read(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return convert
+
+
+def whole_option(low: int, high: int) -> Callable[[str], int]:
+    return option_type(lambda text: whole_number(text, low, high))
+
+
+def real_option(low: float, high: float) -> Callable[[str], float]:
+    return option_type(lambda text: real_number(text, low, high))
+
+
+def add_seed_option(parser: argparse.ArgumentParser, for_option: str) -> None:
+    """`Launch.seed` reads it."""
+    seed = whole_option(0, 2**64)
+    parser.add_argument("--seed", type=seed, metavar="N", help=f"makes {for_option} repeatable")

@@ -1,0 +1,63 @@
+"""Long work, and its progress on stderr.
+
+All long work is a `Work`: a generator that yields the fraction done every few milliseconds, and
+returns its result. It never looks at a clock. Whoever runs it decides when to take a key, to show
+progress or to give up.
+"""
+
+import sys
+import time
+from collections.abc import Generator
+from typing import TypeVar
+
+from termgrid.base.streams import write_aside
+from termgrid.base.text import without_controls
+
+T = TypeVar("T")
+Work = Generator[float, None, T]
+
+# Playing that leaps this far goes by powers of two, from multiple to multiple, as HashLife likes.
+ROUND_LEAP = 1024
+
+_QUIET_SECONDS = 1.0
+_TERMINAL_INTERVAL = 0.1
+_LOG_INTERVAL = 2.0
+
+
+class _Meter:
+    """Silent while work is quick; then one line that a terminal rewrites and a log repeats."""
+
+    def __init__(self, label: str) -> None:
+        self._label = without_controls(label)
+        self._on_terminal = sys.stderr.isatty()
+        self._next_report = time.monotonic() + _QUIET_SECONDS
+        self._shown = ""
+
+    def show(self, fraction: float) -> None:
+        if time.monotonic() < self._next_report:
+            return
+        self._shown = f"{self._label}: {int(fraction * 100)}%"
+        write_aside(f"\r{self._shown}" if self._on_terminal else f"{self._shown}\n")
+        interval = _TERMINAL_INTERVAL if self._on_terminal else _LOG_INTERVAL
+        self._next_report = time.monotonic() + interval
+
+    def erase(self) -> None:
+        if self._shown and self._on_terminal:
+            write_aside(f"\r{' ' * len(self._shown)}\r")
+
+
+def finish(work: Work[T], label: str = "") -> T:
+    """Do all of it. With a label, its progress goes to stderr."""
+    meter = _Meter(label) if label else None
+    try:
+        while True:
+            fraction = next(work)
+            if meter:
+                meter.show(fraction)
+    except StopIteration as end:
+        result: T = end.value
+        return result
+    finally:
+        work.close()  # after Ctrl-C, so that it cleans up now
+        if meter:
+            meter.erase()

@@ -1,0 +1,110 @@
+"""Cutting titles and blank lines from around a drawing, without losing a row of it."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from termgrid.base import InputError, quoted
+
+_MOST_LINES_CUT = 20_000
+_MOST_LINES_NAMED = 2
+_CHUNK = 4096
+
+
+def is_title(line: str, cell_symbols: str) -> bool:
+    """Whether `line` is mostly made of other things than cells.
+
+    One foreign symbol, however often it occurs, is not enough: that is a typo or an unusual way
+    to draw a cell, and skipping the row would lose cells.
+    """
+    words = line[:1000].split()
+    marks = "".join(words)
+    if words and len(words[0]) >= 3 and set(words[0]) <= set(cell_symbols):
+        is_ornament = re.fullmatch(r"([-#=*_])\1*|[0-9]+x[0-9]+", words[0])
+        if not is_ornament:
+            return False  # a row with a remark after it
+    foreign = [mark for mark in marks if mark not in cell_symbols]
+    is_code_fence = marks.startswith("```")
+    return is_code_fence or (len(set(foreign)) >= 2 and len(foreign) >= 0.4 * len(marks))
+
+
+class Excerpt(NamedTuple):
+    """Whole lines of a file, and the lines of text that were cut from around them."""
+
+    text: str
+    first_line: int = 1
+    skipped: tuple[tuple[int, str], ...] = ()
+
+    def trimmed(self, is_stray: Callable[[str], bool], comment: str = "") -> "Excerpt":
+        """Without blank, stray and `comment` lines at either end."""
+        text, skipped = self.text, list(self.skipped)
+        start, end = 0, len(text)
+        for from_top in (True, False):
+            number, counted_to = self.first_line, 0
+            for _ in range(_MOST_LINES_CUT):
+                start, end = _without_blank_lines(text, start, end)
+                left, right = _edge_line(text, start, end, from_top)
+                line = text[left:right].strip()
+                is_comment = bool(comment) and line.startswith(comment)
+                if not line or not (is_comment or is_stray(line)):
+                    break
+                # Counted from the last line cut, up or down, so that no part is counted often.
+                number += text.count("\n", counted_to, left) - text.count("\n", left, counted_to)
+                counted_to = left
+                if not is_comment:
+                    skipped.append((number, line))
+                start, end = (right, end) if from_top else (start, left)
+        first_line = self.first_line + text.count("\n", 0, start)
+        return Excerpt(text[start:end], first_line, tuple(sorted(skipped)))
+
+    def notes(self) -> list[str]:
+        if len(self.skipped) > _MOST_LINES_NAMED:
+            number, line = self.skipped[0]
+            return [
+                f"skipped {len(self.skipped)} lines of text, from line {number}, {quoted(line)}"
+            ]
+        return [f"skipped line {number}, {quoted(line)}" for number, line in self.skipped]
+
+    def check_mostly_read(self, way_out: str) -> None:
+        """Refuse if more was skipped than is left, both in lines and in characters."""
+        lines_left = self.text.count("\n") + 1
+        length_skipped = sum(len(line) for _, line in self.skipped)
+        if len(self.skipped) > lines_left and length_skipped > len(self.text):
+            number, line = self.skipped[0]
+            cause = f"{len(self.skipped):,} lines such as {quoted(line)} would be skipped"
+            raise InputError(f"{cause}, and only {lines_left:,} read; {way_out}", number)
+
+    def error_at(self, offset: int, cause: str) -> InputError:
+        """An error that points at `text[offset]`, by the file's own line numbers."""
+        line = self.first_line + self.text.count("\n", 0, offset)
+        return InputError(cause, line, offset - self.text.rfind("\n", 0, offset))
+
+
+def _without_blank_lines(text: str, start: int, end: int) -> tuple[int, int]:
+    """Narrow the range to whole lines that begin and end with ink; indentation stays."""
+    ink = re.compile(r"\S").search(text, start, end)
+    if not ink:
+        return end, end
+    line_start = max(start, text.rfind("\n", start, ink.start()) + 1)
+    return line_start, _line_end(text, _ink_end(text, start, end), end)
+
+
+def _ink_end(text: str, start: int, end: int) -> int:
+    """Just past the range's last ink, of which it has some. Stripping it whole would copy it."""
+    while True:
+        chunk_start = max(start, end - _CHUNK)
+        if kept := text[chunk_start:end].rstrip():
+            return chunk_start + len(kept)
+        end = chunk_start
+
+
+def _line_end(text: str, start: int, end: int) -> int:
+    newline = text.find("\n", start, end)
+    return end if newline < 0 else newline
+
+
+def _edge_line(text: str, start: int, end: int, first: bool) -> tuple[int, int]:
+    """The range's first or last line."""
+    if first:
+        return start, _line_end(text, start, end)
+    return max(start, text.rfind("\n", start, end) + 1), end

@@ -1,0 +1,1 @@
+"""`termgrid play`: frames from anyone's program, stored so that they play like any scene."""

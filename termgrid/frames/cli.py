@@ -1,0 +1,125 @@
+"""`termgrid play`'s command line."""
+
+import os
+import time
+from argparse import ArgumentParser
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from termgrid.base import InputError, finish, only_for
+from termgrid.base.option_types import AT_THE_START, whole_option
+from termgrid.files.source import Sample, blaming, bundled_folder, open_source, read_source
+from termgrid.frames.feed import Feed
+from termgrid.frames.printed.chunks import text_chunks
+from termgrid.frames.printed.splitter import Splitter
+from termgrid.frames.scene import FramesScene
+from termgrid.frames.script import frames_in, load_script, scene_in
+from termgrid.frames.store import MAX_FRAMES
+from termgrid.scene import Launch, Report, Scene
+
+_EXAMPLES = {
+    "sand": "Falling sand, from an array of whole numbers.",
+    "maze": "A search through a maze, from rows of text.",
+    "heat": "A heat map, from an array of floats.",
+}
+_FRAMES_RECORDED = 2000  # unless --frames says otherwise; the input may be endless
+_SECONDS_FOR_A_FIRST_FRAME = 0.5
+
+
+class PlayScene(FramesScene):
+    """Frames from any program: what it prints, or what a Python script yields."""
+
+    input_help = "printed frames, or a Python script"
+    menu_order = 1
+    prints_frames = True
+    examples = """\
+  ./sim | termgrid play            frames set off by clearing, blank lines or headings
+  termgrid play frames.txt --rows 25
+  termgrid play sim.py             a script with frames(), or a Scene class
+  termgrid play sim.py --at end --print"""
+
+    @classmethod
+    def add_arguments(cls, parser: ArgumentParser) -> None:
+        rows, about = whole_option(1, 100_000), "printed frames have this many rows each"
+        parser.add_argument("--rows", type=rows, metavar="N", help=about)
+
+    @classmethod
+    def samples(cls) -> Sequence[Sample]:
+        folder = bundled_folder("examples")
+        return [Sample(folder / f"{name}.py", about) for name, about in _EXAMPLES.items()]
+
+    @classmethod
+    def open(cls, launch: Launch) -> Scene | Report:
+        name, file = open_source(launch.input_name(), cls.samples())
+        with file:
+            path = Path(file.name) if isinstance(file.name, str) else Path()
+            if path.suffix.lower() != ".py":
+                chunks = text_chunks(os.dup(file.fileno()))
+                return open_frames(Splitter(launch.options.rows).frames(chunks), name, launch)
+        if launch.options.rows:
+            raise only_for("--rows", "printed frames")
+        with blaming(name):
+            module = load_script(read_source(str(path)), path)
+            if scene_class := scene_in(module):
+                return _open_scene(scene_class, launch)
+            frames = frames_in(module)
+        return open_python_frames(frames, path.name, getattr(module, "fps", None), launch)
+
+
+def open_python_frames(frames: Iterator[object], name: str, fps: object, launch: Launch) -> Scene:
+    """Where nobody can watch it run, a simulation is there for its outcome."""
+    options = launch.options
+    if not (launch.animated or options.print or options.json) and options.at is AT_THE_START:
+        options.at = "end"
+    scene = open_frames(frames, name, launch)
+    if isinstance(fps, int | float) and fps > 0:
+        scene.fps = fps
+    return scene
+
+
+def open_frames(frames: Iterator[object], name: str, launch: Launch) -> Scene:
+    feed, options = Feed(frames), launch.options
+    if launch.animated and not (options.record or launch.is_preview):
+        feed.start()
+        # An input that is empty or no good is refused before the screen is taken.
+        deadline = time.monotonic() + _SECONDS_FOR_A_FIRST_FRAME
+        for _ in feed.fetch(0):
+            if time.monotonic() > deadline:
+                break
+    elif not launch.is_preview:
+        _read_ahead(feed, launch)
+    scene = PlayScene(feed, name)
+    if feed.has_ended and not feed.count:
+        scene.wind_up()
+    return scene
+
+
+def _read_ahead(feed: Feed, launch: Launch) -> None:
+    """As far as the result needs. To count the frames, or find the last, that is all of them."""
+    options = launch.options
+    at = 0 if options.at == "end" else options.at
+    if options.frames:
+        count = at + options.frames
+    elif options.at == "end" or options.json:
+        count = max(at + 1, MAX_FRAMES // 2)
+    else:
+        count = at + (_FRAMES_RECORDED if options.record else 1)
+    finish(feed.fetch(count - 1), "reading frames")
+    if count > at + 1 and not options.frames:
+        finish(feed.fetch(count))
+        if not feed.has_ended:
+            launch.notes.append(f"stopped reading at {feed.count:,} frames; --frames N sets that")
+    feed.stop_reading()
+    if feed.oldest > at and options.at != "end":
+        raise InputError(f"--at {at}: frames before {feed.oldest} are gone; add --frames 1")
+
+
+def _open_scene(scene_class: type[Scene], launch: Launch) -> Scene | Report:
+    """Its own options keep their defaults."""
+    parser = ArgumentParser()
+    scene_class.add_arguments(parser)
+    launch.options.input = None
+    parser.parse_args([], launch.options)
+    inner = Launch(launch.options, scene_class.samples(), launch.animated)
+    inner.notes = launch.notes
+    return scene_class.open(inner)

@@ -1,0 +1,158 @@
+"""Taking frames from their producer: in step with the caller, or in a thread while they play."""
+
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from termgrid.base import InputError, Work
+from termgrid.base.errors import is_library
+from termgrid.frames.frame import Frame, FrameConverter
+from termgrid.frames.printed.splitter import Drafts
+from termgrid.frames.store import FrameStore, pack
+
+FRAMES_AHEAD = 500  # a producer is held back when it is this far ahead
+
+_WAIT_SECONDS = 0.02
+
+
+class Feed:
+    """`fault` is what ended the frames early, if anything did."""
+
+    def __init__(self, given: Iterator[object]) -> None:
+        self.has_ended = False
+        self.fault: BaseException | None = None
+        self._given = given
+        self._converter, self._store = FrameConverter(), FrameStore()
+        self._drafts: list[Frame] = []
+        self._wanted = 0
+        self._is_stopping = False
+        self._changed = threading.Condition()  # guards the store and the drafts
+        self._thread: threading.Thread | None = None
+        self._wakeup_pair: tuple[socket.socket, socket.socket] | None = None
+
+    @property
+    def count(self) -> int:
+        with self._changed:
+            return self._store.count + len(self._drafts)
+
+    @property
+    def oldest(self) -> int:
+        return self._store.oldest
+
+    @property
+    def wakeup_fd(self) -> int | None:
+        """A descriptor that can be read when there is news."""
+        return self._wakeup_pair[0].fileno() if self._wakeup_pair else None
+
+    @property
+    def runs_by_itself(self) -> bool:
+        return self._thread is not None
+
+    def start(self) -> None:
+        """Go on in a thread, since a producer may sleep."""
+        self._wakeup_pair = socket.socketpair()
+        for end in self._wakeup_pair:
+            end.setblocking(False)
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread.start()
+
+    def drain(self) -> None:
+        if self._wakeup_pair:
+            with suppress(BlockingIOError):
+                self._wakeup_pair[0].recv(1 << 16)
+
+    def frame(self, number: int) -> Frame | None:
+        """That frame, or the nearest that is kept."""
+        with self._changed:
+            self._want(number)
+            number = min(max(number, self._store.oldest), self.count - 1)
+            if number >= self._store.count:
+                return self._drafts[number - self._store.count]
+            return self._store.frame(number) if number >= 0 else None
+
+    def fetch(self, number: int) -> Work[None]:
+        """Wait until that frame has come, or the input has ended."""
+        try:
+            while (
+                not self.has_ended and (self.count if self._thread else self._store.count) <= number
+            ):
+                if self._thread:
+                    with self._changed:
+                        self._want(number)
+                    self._thread.join(_WAIT_SECONDS)
+                else:
+                    self._take_one()
+                yield min(self.count / (number + 1), 1)
+        finally:
+            with self._changed:  # the wait may have been given up
+                self._wanted = min(self._wanted, self.count)
+
+    def stop_reading(self) -> None:
+        """For a feed with no thread."""
+        self._end(self.fault)
+
+    def close(self) -> None:
+        with self._changed:
+            self._is_stopping = True
+            self._changed.notify()
+            self._store.close()
+        if self._thread:
+            self._thread.join(10 * _WAIT_SECONDS)
+        for end in self._wakeup_pair or ():
+            end.close()
+
+    def _want(self, number: int) -> None:
+        if number > self._wanted:
+            self._wanted = number
+            self._changed.notify()
+
+    def _run(self) -> None:
+        def may_go_on() -> bool:
+            return self._is_stopping or self._store.count < self._wanted + FRAMES_AHEAD
+
+        while not self.has_ended:
+            with self._changed:
+                self._changed.wait_for(may_go_on)
+            if self._is_stopping:
+                return
+            self._take_one()
+            with suppress(OSError):  # it is ringing already, or has been taken down
+                if self._wakeup_pair:
+                    self._wakeup_pair[1].send(b"!")
+
+    def _take_one(self) -> None:
+        try:
+            self._keep(next(self._given))
+        except StopIteration:
+            self._end(None)
+        except SystemExit as stop:
+            self._end(stop if stop.code else None)
+        except Exception as error:
+            self._end(error)
+
+    def _keep(self, given: object) -> None:
+        if isinstance(given, Drafts):
+            with self._changed:
+                self._drafts = [Frame(text) for text in given.frames]
+            return
+        try:
+            packed = pack(self._converter.frame(given))
+        except InputError as error:
+            raise InputError(f"frame {self._store.count}{self._place()}: {error.cause}") from None
+        with self._changed:
+            if not self._is_stopping:
+                self._store.append(packed)
+                del self._drafts[:1]
+
+    def _end(self, fault: BaseException | None) -> None:
+        with self._changed:
+            self._drafts, self.fault, self.has_ended = [], fault, True
+
+    def _place(self) -> str:
+        """Where a generator yielded."""
+        frame = getattr(self._given, "gi_frame", None)
+        if frame is None or is_library(frame.f_code.co_filename):
+            return ""
+        return f" ({Path(frame.f_code.co_filename).name}, line {frame.f_lineno})"

@@ -1,0 +1,39 @@
+"""The colours that a film gets where it has none of its own."""
+
+import numpy as np
+
+from termgrid.base.arrays import Array
+from termgrid.graphics.color import RGB, Codes, Color, color_code
+
+# Each can be read on black and on white.
+STEADY: tuple[RGB, ...] = (
+    *((0, 135, 255), (215, 135, 0), (0, 175, 0), (255, 0, 0), (175, 95, 255), (0, 175, 175)),
+    *((255, 0, 175), (135, 135, 0), (95, 135, 175), (215, 95, 95), (0, 135, 95), (175, 95, 0)),
+)
+BACKGROUND_CHARS = " .0_·░⬜"  # what people draw an empty cell with
+CHANGED: RGB = (255, 95, 0)
+
+_USUAL = {"#": 0, "O": 1, "o": 2, "*": 1, "@": 3, "X": 4, "x": 4, "~": 5, "|": 8, "-": 8, "+": 8}
+_RAMP_STOPS = np.array(
+    [(20, 20, 110), (120, 30, 160), (220, 60, 70), (255, 160, 20), (255, 250, 170)]
+)
+
+
+def steady_codes(chars: Array) -> Codes:
+    """Each character's colour, which depends on nothing else."""
+    distinct, places = np.unique(chars, return_inverse=True)
+    colors = [color_code(steady_color(point)) for point in distinct.tolist()]
+    return np.array(colors, np.int64)[places.reshape(chars.shape)]
+
+
+def steady_color(point: int) -> Color | RGB:
+    char = chr(point % 0x110000)
+    if char in BACKGROUND_CHARS or not point:
+        return Color.GREY
+    return STEADY[_USUAL.get(char, (point - ord("1")) % len(STEADY))]
+
+
+def ramp(shares: Array) -> Array:
+    """Red, green and blue along a new last axis, from dark and cold to bright and hot."""
+    stops = np.linspace(0, 1, len(_RAMP_STOPS))
+    return np.stack([np.interp(shares, stops, channel) for channel in _RAMP_STOPS.T], axis=-1)

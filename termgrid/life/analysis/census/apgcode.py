@@ -1,0 +1,146 @@
+"""Catagolue's names for still lifes, oscillators and spaceships, such as `xq4_153`."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termgrid.base import Box, InputError, quoted
+from termgrid.life.analysis.census.names import common_name
+from termgrid.life.analysis.census.points import (
+    REACH,
+    Points,
+    array_of,
+    box_of,
+    gathered_phases,
+    points_of,
+)
+from termgrid.life.engines.world import World
+from termgrid.life.hashlife.nodes import Cells
+from termgrid.life.rules.rule import Rule
+from termgrid.life.shapes.builder import ShapeBuilder
+from termgrid.life.shapes.shape import Shape
+
+__all__ = [
+    "apgcode_of",
+    "apgcode_of_phases",
+    "common_name",
+    "is_apgcode",
+    "shape_of_apgcode",
+    "truth_table",
+]
+
+_DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+_STRIP = 5
+_LONGEST_GAP = 39
+_MOST_AREA = 2_000_000  # of all phases together
+_AREA_OF_A_PHASE = 2_000  # what any phase costs, however small
+_CODE = re.compile(r"x[spq][0-9]+_\w*|ov_[spq][0-9]+|yl[0-9]+_\w+|zz_[A-Z0-9]+", re.ASCII)
+
+
+def is_apgcode(text: str) -> bool:
+    """Whether it is meant as one. It may still be misspelt, or hold no cells."""
+    return bool(_CODE.fullmatch(text))
+
+
+def shape_of_apgcode(text: str) -> Shape:
+    """Centred on the origin."""
+    if not is_apgcode(text):
+        raise InputError(f"{quoted(text)} is not an apgcode, such as xq4_153")
+    if not text.startswith("x"):
+        raise InputError(f"the apgcode {quoted(text)} names a kind of pattern, and holds no cells")
+    xs, ys = np.array(_decoded(text), np.int64).reshape(-1, 2).T
+    if not len(xs):
+        raise InputError(f"the apgcode {quoted(text)} holds no cells")
+    if text.startswith("xs") and not text.startswith(f"xs{len(xs)}_"):
+        raise InputError(f"the apgcode {quoted(text)} has {len(xs)} cells, not as many as it says")
+    box = Box.centered(int(np.ptp(xs)) + 1, int(np.ptp(ys)) + 1)
+    builder = ShapeBuilder()
+    builder.add_cells(xs - xs.min() + box.left, ys - ys.min() + box.top)
+    return builder.shape()
+
+
+def apgcode_of(world: World, period: int, moves: bool) -> str | None:
+    """The code of a world that repeats from now on. None if it is empty or has several states."""
+    if world.rule.states > 2 or not world.population:
+        return None
+    phases, area, field = [], period * _AREA_OF_A_PHASE, world.field
+    oversized = f"ov_{_prefix(world.population, period, moves)}"
+    for _ in range(period):
+        area += world.population
+        bounds = world.bounds()
+        if area > _MOST_AREA or (bounds and not REACH.holds(bounds)):
+            return oversized
+        if bounds:
+            phases.append(points_of(world))
+        world = world.after(1)
+    return apgcode_of_phases(gathered_phases(phases, field, moves), world.rule, period, moves)
+
+
+def apgcode_of_phases(phases: list[Points], rule: Rule, period: int, moves: bool) -> str:
+    prefix = _prefix(len(phases[0]), period, moves)
+    if sum(box.width * box.height for box in map(box_of, phases)) > _MOST_AREA:
+        return f"ov_{prefix}"
+    pictures, turns = map(array_of, phases), _symmetries(rule)
+    spellings = (_encoded(_turned(cells, turn)) for cells in pictures for turn in turns)
+    return f"x{prefix}_{min(spellings, key=lambda spelling: (len(spelling), spelling))}"
+
+
+@lru_cache(maxsize=16)
+def truth_table(rule: Rule) -> bytes:
+    """The next state under a rule of two. Bit 0 of the index is the top left of the nine cells."""
+    tree = rule.tree()
+    return bytes(tree.next_state([index >> bit & 1 for bit in range(9)]) for index in range(512))
+
+
+def _prefix(population: int, period: int, moves: bool) -> str:
+    if moves:
+        return f"q{period}"
+    return f"p{period}" if period > 1 else f"s{population}"
+
+
+def _decoded(code: str) -> list[tuple[int, int]]:
+    cells, x, top = [], 0, 0
+    for sign in re.findall("y?.", code.partition("_")[2]):
+        if sign == "y" or sign[-1] not in _DIGITS:
+            cause = "ends in y, which needs a length" if sign == "y" else f"cannot hold {sign[-1]}"
+            raise InputError(f"the apgcode {quoted(code)} {cause}")
+        number = _DIGITS.index(sign[-1])
+        if sign == "z":
+            x, top = 0, top + _STRIP
+        elif sign[0] in "wxy":
+            x += {"w": 2, "x": 3, "y": 4 + number}[sign[0]]
+        else:
+            cells += [(x, top + row) for row in range(_STRIP) if number >> row & 1]
+            x += 1
+    return cells
+
+
+def _encoded(cells: Cells) -> str:
+    columns = np.zeros((-(-len(cells) // _STRIP), cells.shape[1]), np.uint8)
+    for row in range(_STRIP):
+        rows = cells[row::_STRIP]
+        columns[: len(rows)] |= rows << row
+    strips = ("".join(_DIGITS[n] for n in strip).rstrip("0") for strip in columns.tolist())
+    return re.sub(f"0{{2,{_LONGEST_GAP}}}", _gap, "z".join(strips))
+
+
+def _gap(zeros: re.Match[str]) -> str:
+    length = len(zeros[0])
+    return "wx"[length - 2] if length < 4 else "y" + _DIGITS[length - 4]
+
+
+def _turned(cells: NDArray[Any], turn: int) -> NDArray[Any]:
+    """One of the eight orientations."""
+    return (cells.T if turn & 4 else cells)[:: -1 if turn & 2 else 1, :: -1 if turn & 1 else 1]
+
+
+@lru_cache(maxsize=16)
+def _symmetries(rule: Rule) -> list[int]:
+    """The orientations in which a pattern behaves the same."""
+    table = np.frombuffer(truth_table(rule), np.uint8)
+    bits, places = np.arange(512)[:, None] >> np.arange(9) & 1, np.arange(9).reshape(3, 3)
+    indices = (bits @ (1 << _turned(places, turn).ravel()) for turn in range(8))
+    return [turn for turn, index in enumerate(indices) if (table[index] == table).all()]

@@ -1,0 +1,48 @@
+"""The result of a census, in words and as data."""
+
+from collections import Counter
+from typing import Any, NamedTuple
+
+from termgrid.base import Box, Cell
+from termgrid.life.analysis.census.names import plural
+
+
+class AshObject(NamedTuple):
+    """`shift` is its move in a period. On a torus, `box` may reach past the right or bottom."""
+
+    apgcode: str
+    name: str | None
+    period: int
+    shift: Cell
+    box: Box
+    cells: frozenset[Cell]
+
+
+class Ash(NamedTuple):
+    """`generation` is `settled`, or else as far as the search went, and then it has no objects."""
+
+    settled: int | None
+    generation: int
+    population: int
+    objects: tuple[AshObject, ...]
+
+    def __str__(self) -> str:
+        if self.settled is None:
+            return f"not settled by generation {self.generation}"
+        if not self.objects:
+            return f"dies at generation {self.settled}"
+        counts = (
+            f"{count} {plural(name) if name and count > 1 else name or apgcode}"
+            for apgcode, name, count in self._tally()
+        )
+        return f"settles at {self.settled}: {', '.join(counts)}"
+
+    def data(self) -> dict[str, Any]:
+        fields = ("apgcode", "name", "count")
+        objects = [dict(zip(fields, row, strict=True)) for row in self._tally()]
+        return {"settled": self.settled, "population": self.population, "objects": objects}
+
+    def _tally(self) -> list[tuple[str, str | None, int]]:
+        counts = Counter((ash_object.apgcode, ash_object.name) for ash_object in self.objects)
+        rows = [(apgcode, name, count) for (apgcode, name), count in counts.items()]
+        return sorted(rows, key=lambda row: (-row[2], row[1] or row[0]))

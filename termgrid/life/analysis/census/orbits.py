@@ -1,0 +1,162 @@
+"""Parting a world into objects that each repeat, and will never meet."""
+
+from math import gcd, lcm
+from typing import NamedTuple
+
+import numpy as np
+
+from termgrid.base import Box, Cell, Work
+from termgrid.life.analysis.census.families import Families
+from termgrid.life.analysis.census.points import (
+    NO_POINTS,
+    REACH,
+    Points,
+    are_same,
+    box_of,
+    gathered,
+    gathered_phases,
+    on_the_torus,
+    points_of,
+)
+from termgrid.life.analysis.effort import Effort
+from termgrid.life.engines.world import World
+from termgrid.life.field import Field
+
+_MOST_CELLS = 100_000
+_MOST_CELLS_WATCHED = 2_000_000  # in all the generations of one stretch
+_FIRST_STRETCH = 4
+_COST_OF_A_STEP, _COST_OF_A_CELL = 100, 1  # in effort
+_INFLUENCE = 2  # cells further apart than this share no neighbour
+
+
+class Orbit(NamedTuple):
+    """One object at all times. Its first phase stands at generation `start`."""
+
+    phases: list[Points]
+    shift: Cell
+    start: int
+
+    @property
+    def period(self) -> int:
+        return len(self.phases)
+
+    @property
+    def velocity(self) -> tuple[float, float]:
+        return self.shift[0] / self.period, self.shift[1] / self.period
+
+    def at(self, generation: int, field: Field) -> Points:
+        return on_the_torus(self._unwrapped_at(generation), field)
+
+    def box_at(self, generation: int, field: Field) -> Box:
+        """Its top left corner is within the field."""
+        left, top, width, height = box_of(self._unwrapped_at(generation))
+        return Box(*field.wrapped((left, top)), width, height)
+
+    def _unwrapped_at(self, generation: int) -> Points:
+        turns, phase = divmod(generation - self.start, self.period)
+        return self.phases[phase] + turns * np.array(self.shift, np.int64)
+
+
+def make_up(orbits: list[Orbit], world: World, generation: int) -> bool:
+    """Whether those objects, each run alone to that generation, are the world."""
+    points = np.concatenate([NO_POINTS, *(orbit.at(generation, world.field) for orbit in orbits)])
+    return len(points) == world.population and are_same(points, points_of(world))
+
+
+def find_orbits(
+    world: World, generation: int, patience: int, effort: Effort
+) -> Work[list[Orbit] | None]:
+    """Watch for stretches that double, up to `patience` generations, and return the objects.
+
+    Ships that circle a torus may yet hit something: see `generations_to_circle`.
+    """
+    bounds = world.bounds()
+    if world.population > _MOST_CELLS or (bounds and not REACH.holds(bounds)):
+        return None
+    families = Families(points_of(world), np.arange(world.population))
+    patience = min(patience, _MOST_CELLS_WATCHED // (world.population + 1))
+    start, stretch = generation, _FIRST_STRETCH
+    while stretch <= patience:
+        history, is_calm = [families], True
+        for _ in range(stretch):
+            families, merged = families.step(world.rule, world.field)
+            history.append(families)
+            is_calm &= not merged
+            effort.spend(_COST_OF_A_STEP + _COST_OF_A_CELL * len(families.points))
+            yield effort.fraction
+        orbits = (yield from _orbits_in(history, start, world.field, effort)) if is_calm else None
+        start, stretch = start + stretch, 2 * stretch
+        if orbits is None:
+            continue
+        # Neighbours of different periods may clash only once in a common multiple of them.
+        is_seen = lcm(*(orbit.period for orbit in orbits)) < len(history) or stretch > patience
+        if is_seen and (yield from _stay_apart(orbits, world.field, effort)):
+            return orbits if make_up(orbits, world, generation) else None
+    return None
+
+
+def generations_to_circle(orbits: list[Orbit], field: Field) -> int:
+    """Until everything on a torus is back in its place; 0 if nothing can meet on the way."""
+    if not field.wrap or len({orbit.velocity for orbit in orbits}) < 2:
+        return 0
+    return lcm(
+        *(
+            orbit.period * side // gcd(side, step)
+            for orbit in orbits
+            for side, step in zip(field.box.size, orbit.shift, strict=True)
+        )
+    )
+
+
+def _orbits_in(
+    history: list[Families], start: int, field: Field, effort: Effort
+) -> Work[list[Orbit] | None]:
+    orbits = []
+    for number in np.unique(history[0].numbers).tolist():
+        if not len(history[-1].members(number)):
+            return None  # a spark, which the next stretch will be rid of
+        orbit = _orbit_of(history, number, start, field)
+        if orbit is None:
+            return None
+        orbits.append(orbit)
+        yield effort.fraction
+    return orbits
+
+
+def _orbit_of(history: list[Families], number: int, start: int, field: Field) -> Orbit | None:
+    phases = [history[0].members(number)]
+    first = gathered(phases[0], field)
+    for families in history[1:]:
+        points = gathered(families.members(number), field)
+        shift = points.min(axis=0) - first.min(axis=0)
+        if len(points) == len(first) and are_same(points - shift, first):
+            move = field.wrapped(tuple(shift.tolist()))
+            return Orbit(gathered_phases(phases, field, any(move)), move, start)
+        phases.append(families.members(number))
+    return None
+
+
+def _stay_apart(orbits: list[Orbit], field: Field, effort: Effort) -> Work[bool]:
+    """Whether no ship will come near an edge, or near anything of another velocity."""
+    ships = [index for index, orbit in enumerate(orbits) if any(orbit.shift)]
+    if not ships or not field.is_plane:
+        return not ships or field.wrap
+    velocities = np.array([orbit.velocity for orbit in orbits])
+    lows, highs = np.array([_envelope(orbit) for orbit in orbits]).swapaxes(0, 1)
+    for ship in ships:
+        others = (velocities != velocities[ship]).any(axis=1)
+        closing = velocities[ship] - velocities[others]
+        closing[closing == 0] = 1e-30  # so the times on that axis are always, or never
+        gaps = [lows[others] - highs[ship] - _INFLUENCE, highs[others] - lows[ship] + _INFLUENCE]
+        arrives, leaves = np.sort((gaps + np.array([-0.01, 0.01])[:, None, None]) / closing, axis=0)
+        if (arrives.max(axis=1, initial=0) <= leaves.min(axis=1)).any():
+            return False
+        yield effort.fraction
+    return True
+
+
+def _envelope(orbit: Orbit) -> list[Points]:
+    """The corners of a box that holds every phase, if it glides along at the object's velocity."""
+    drift = np.array(orbit.velocity)
+    points = np.concatenate([phase - age * drift for age, phase in enumerate(orbit.phases)])
+    return [points.min(axis=0), points.max(axis=0)]

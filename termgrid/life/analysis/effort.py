@@ -1,0 +1,81 @@
+"""Bounding a search by its work and not by the clock, so that its answer never varies.
+
+Effort is counted in rough microseconds. The costs below were measured on the machine that
+docs/performance.md describes.
+"""
+
+from termgrid.base import NO_BOX, Work
+from termgrid.life.engines.world import World
+from termgrid.life.run import Run
+
+SECOND = 1_000_000
+_LONGEST_LEAP = 7_000  # every engine stops a leap after about this
+_FARTHEST = 2**62  # cells; numpy's integers cannot list a wider pattern
+
+
+class OutOfEffortError(Exception):
+    """The search has done all the work that it was allowed."""
+
+
+class Effort:
+    """Counts the work of one or more searches. `limit` may be moved between them."""
+
+    def __init__(self, total: float) -> None:
+        self.total = self.limit = total
+        self.spent = 0.0
+
+    @property
+    def fraction(self) -> float:
+        return min(self.spent / self.total, 1)
+
+    def can_afford(self, cost: float) -> bool:
+        return self.spent + cost <= self.limit
+
+    def spend(self, cost: float) -> None:
+        """Count work that is about to be done, or raise `OutOfEffortError` instead."""
+        if not self.can_afford(cost):
+            raise OutOfEffortError
+        self.spent += cost
+
+    def run_of(self, world: World) -> Run[World]:
+        """Return a run whose every leap is counted, and which stops when none can be afforded."""
+        return Run(world, lambda reached, distance: self.spend(cost_of_leap(reached, distance)))
+
+    def world_at(self, run: Run[World], generation: int) -> Work[World]:
+        for _ in run.go(generation):
+            yield self.fraction
+        yield self.fraction
+        return run.world
+
+    def after(self, world: World, generations: int) -> Work[World]:
+        """Return a later world, by the longest leaps and keeping no history."""
+        while generations:
+            world, distance = world.leap(generations)
+            generations -= distance
+            self.spend(cost_of_leap(world, distance))
+            yield self.fraction
+        return world
+
+
+def cost_of_leap(world: World, distance: int) -> float:
+    """Estimate a leap from the world that it reached. One of no distance gave up."""
+    if world.field.is_plane:
+        guess = 50 + world.population * distance.bit_length() ** 2 // 80
+        return min(guess, _LONGEST_LEAP) if distance else _LONGEST_LEAP
+    if world.field.is_plain and world.rule.is_life_like:
+        return 8 + world.footprint / 500
+    return min(80 + _area(world) / 80 + world.field.height / 10, _LONGEST_LEAP)
+
+
+def cost_of_reading(world: World) -> float:
+    """Estimate looking at every cell once, to digest them or to compare them with others."""
+    if not world.field.is_plane:
+        return 150 + _area(world) / 350 + (world.field.width + world.field.height) / 10
+    is_listable = max((world.bounds() or NO_BOX).size) < _FARTHEST
+    return 130 + world.population // 2 if is_listable else _FARTHEST
+
+
+def _area(world: World) -> int:
+    field = world.field
+    box = field.box if field.is_finite else field.section(world.bounds() or NO_BOX)
+    return box.width * box.height

@@ -1,0 +1,71 @@
+"""What becomes of a pattern. The searches are tried in turn, the cheapest first."""
+
+from contextlib import suppress
+from math import lcm
+
+from termgrid.base import Work, finish
+from termgrid.life.analysis.effort import SECOND, Effort, OutOfEffortError
+from termgrid.life.analysis.fate.repeats import RepeatSearch
+from termgrid.life.analysis.fate.result import Fate
+from termgrid.life.engines.world import World
+
+__all__ = ["Fate", "identify", "search_fate"]
+
+_EFFORT = 4 * SECOND
+# The share of it at which each search stops, to leave some for what follows.
+_FOR_A_REPEAT, _FOR_A_REPEAT_ON_THE_PLANE, _FOR_GROWTH = 0.4, 0.15, 0.8
+
+
+def identify(world: World, generation: int = 0) -> Fate:
+    """Return the fate of a world that stands at `generation`."""
+    return finish(search_fate(world, generation))
+
+
+def search_fate(world: World, first_generation: int, share: float = 1) -> Work[Fate]:
+    """Do `identify` as long work, with that share of the usual effort."""
+    effort = Effort(_EFFORT * share)
+    repeats = RepeatSearch(world, effort)
+    fate = None
+    with suppress(OutOfEffortError):
+        fate = yield from _search(world, repeats, effort)
+    fate = fate or Fate("unknown", searched_to=repeats.searched_to)
+    since = None if fate.from_generation is None else first_generation + fate.from_generation
+    return fate._replace(from_generation=since, searched_to=first_generation + fate.searched_to)
+
+
+def _search(world: World, repeats: RepeatSearch, effort: Effort) -> Work[Fate | None]:
+    is_plane = world.field.is_plane
+    effort.limit = effort.total * (_FOR_A_REPEAT_ON_THE_PLANE if is_plane else _FOR_A_REPEAT)
+    if found := (yield from repeats.find()):
+        effort.limit = effort.total
+        return (yield from repeats.fate(found.generation, found.period))
+    if not is_plane or world.rule.fills_empty_space:
+        return None
+    from termgrid.life.analysis.fate.growth import GrowthSearch  # most runs do without it
+
+    effort.limit = effort.total * _FOR_GROWTH
+    growth = GrowthSearch(world, effort)
+    grower = yield from growth.run()
+    if grower or growth.has_exploded or world.rule.states > 2:  # which have no census
+        return grower
+    effort.limit = effort.total
+    return (yield from _search_ash(world, repeats, effort))
+
+
+def _search_ash(world: World, repeats: RepeatSearch, effort: Effort) -> Work[Fate | None]:
+    """Take the census. Objects that all keep together are a repeat, of a long period or late."""
+    from termgrid.life.analysis.census.survey import take_census  # most runs do without it
+
+    ash = yield from take_census(world, effort=effort)
+    if ash.settled is None:
+        return None
+    fate = Fate("settles", from_generation=ash.settled, searched_to=ash.generation)
+    if (
+        len({tuple(n / ash_object.period for n in ash_object.shift) for ash_object in ash.objects})
+        <= 1
+    ):
+        with suppress(OutOfEffortError):
+            multiple = lcm(*(ash_object.period for ash_object in ash.objects))
+            effort.spend(multiple**0.5)  # so that a vast one is not begun
+            fate = yield from repeats.fate(ash.settled, multiple)
+    return fate

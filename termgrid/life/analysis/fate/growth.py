@@ -1,0 +1,209 @@
+"""Guns and puffers: patterns on the plane that grow from an engine that repeats.
+
+The engine is looked for long after the start: where the pattern began, and at each of its edges.
+It must pass four tests.
+
+1. Cut out, it makes the same trail again. The far end of the trail repeats too, but makes nothing.
+2. It comes back, cell for cell, after some period and shift.
+3. So does the whole pattern, but for a part that gets no larger: the far end of the trail.
+4. That end lasts. A gun's is ships that fly away; a puffer's may also be debris that stays. This
+   rules out oscillators, which have no such end, and trails that are burnt up or reeled back in.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import product
+from math import lcm
+from typing import NamedTuple
+
+from termgrid.base import NO_BOX, Box, Cell, Work, ceil_div
+from termgrid.life.analysis.effort import Effort, OutOfEffortError, cost_of_reading
+from termgrid.life.analysis.escaping_ships import box_without_escaping_ships
+from termgrid.life.analysis.fate.changes import cells_not_in, differences, digest
+from termgrid.life.analysis.fate.recurrence import Recurrence, find_recurrence
+from termgrid.life.analysis.fate.result import Fate
+from termgrid.life.engines.plane import PlaneWorld
+from termgrid.life.engines.world import World
+from termgrid.life.shapes.shape import Band, Shape
+
+_AREA_AN_EFFORT = 200  # cells of a window
+_COST_OF_AN_EDGE = 10_000  # finding it behind escaping ships
+_YOUNGEST = 2**13
+_EARLY_LOOK = 2**10  # by when a pattern that fills space has shown it
+_WIDEST = 2_500
+_EXPLOSION = 20_000  # cells; long-lived methuselahs stay well below it
+_MARGINS = (48, 59, 85)  # a cut through a ship may leave debris that wrecks the engine
+_HEADINGS = ((1, 0), (-1, 0), (0, 1), (0, -1))
+_STRIDE, _LONGEST_PERIOD = 64, 12_000
+_COMMON_PERIODS = 12  # most debris is in the same phase after this many generations
+_NEARLY_ALL_PERIODS = 10_080
+_CLEARING = 2048  # generations in which any ship gets clear of its own place
+_LONG_FLIGHT = 2**18  # generations in which a faster ship catches up with a slower one
+
+
+class _Place(NamedTuple):
+    """Where an engine may be: at a fixed cell, or on the edge that faces `heading`."""
+
+    heading: Cell
+    start: Cell
+    is_outrun: bool = False  # by gliders, so that the edge is that of the rest
+
+    def cell_in(self, world: World) -> Cell:
+        if not any(self.heading):
+            return self.start
+        box = (box_without_escaping_ships(world) if self.is_outrun else world.bounds()) or NO_BOX
+        right, down = self.heading
+        x, y = box.right - 1 if right > 0 else box.left, box.bottom - 1 if down > 0 else box.top
+        if right:
+            return x, box.top + int(world.window(Box(x, box.top, 1, box.height)).argmax())
+        return box.left + int(world.window(Box(box.left, y, box.width, 1)).argmax()), y
+
+
+class GrowthSearch:
+    """Searches the future of one world. Its generations are counted from that world."""
+
+    def __init__(self, world: World, effort: Effort) -> None:
+        self._first, self._effort = world, effort
+        self._home = world.bounds() or NO_BOX
+        self._age = max(_YOUNGEST, 1 << (8 * max(self._home.size)).bit_length())
+        self._most_cells = 0
+
+    @property
+    def has_exploded(self) -> bool:
+        """Whether `run` saw it grow so far that no other search is worth trying."""
+        return self._most_cells > 2 * self._first.population + _EXPLOSION
+
+    def run(self) -> Work[Fate | None]:
+        with suppress(OutOfEffortError):
+            if max(self._home.size) <= _WIDEST:
+                return (yield from self._search())
+        return None
+
+    def _search(self) -> Work[Fate | None]:
+        early = yield from self._effort.after(self._first, _EARLY_LOOK)
+        self._most_cells = early.population
+        if early.population > 2 * self._first.population + 5 * _EXPLOSION:
+            return None
+        ages = [self._first]
+        for _ in range(3):
+            ages.append((yield from self._effort.after(ages[-1], self._age)))
+            self._most_cells = max(self._most_cells, ages[-1].population)
+        _, young, world, older = ages
+        if not young.population < world.population < older.population:
+            return None
+        for place, around in self._places():
+            engine = _cut(world, around.moved(*self._cell_of(place, around, world)))
+            if (yield from self._regrows(engine, older, older.population - world.population)):
+                found = yield from self._find_period(world, place, around)
+                return (yield from self._judge(world, found.period, found.shift)) if found else None
+        return None
+
+    def _judge(self, world: World, period: int, shift: Cell) -> Work[Fate | None]:
+        if not (yield from self._all_repeats(world, period, shift)):
+            return None
+        if not (yield from self._far_end_lasts(world, period, shift)):
+            return None
+        return Fate("puffer" if any(shift) else "gun", period, shift, None, 3 * self._age)
+
+    def _regrows(self, engine: World, older: World, growth: int) -> Work[bool]:
+        """Say whether it makes many of the very cells that the whole does.
+
+        To grow is not enough: a ship that the cut broke may turn into a puffer. `older` is the
+        whole, an age after the engine.
+        """
+        engine = yield from self._effort.after(engine, self._age)
+        grown = yield from self._effort.after(engine, self._age)
+        if 4 * (grown.population - engine.population) < growth:
+            return False
+        oldest = yield from self._effort.after(older, self._age)
+        before = self._in_common(engine, older)
+        yield self._effort.fraction
+        return 4 * (self._in_common(grown, oldest) - before) > growth
+
+    def _places(self) -> Iterator[tuple[_Place, Box]]:
+        """Each with a box around its cell that would hold the engine."""
+        (width, height), start = self._home.size, self._home.center
+        for margin in _MARGINS:
+            yield _Place((0, 0), start), Box.centered(width + 2 * margin, height + 2 * margin)
+            around = Box.centered(2 * (width + margin), 2 * (height + margin))
+            for is_outrun, heading in product((False, True), _HEADINGS):
+                yield _Place(heading, start, is_outrun), around
+
+    def _cell_of(self, place: _Place, around: Box, world: World) -> Cell:
+        area = around.width * around.height
+        self._effort.spend(area / _AREA_AN_EFFORT + _COST_OF_AN_EDGE * place.is_outrun)
+        return place.cell_in(world)
+
+    def _find_period(self, world: World, place: _Place, around: Box) -> Work[Recurrence | None]:
+        cells: dict[World, Cell] = {}
+
+        def engine_in(each: World) -> bytes:
+            cells[each] = self._cell_of(place, around, each)
+            return digest(each.window(around.moved(*cells[each])))
+
+        def shift_between(earlier: World, later: World, _period: int) -> Cell:
+            return cells[later][0] - cells[earlier][0], cells[later][1] - cells[earlier][1]
+
+        world_at = partial(self._effort.world_at, self._effort.run_of(world))
+        generations = range(0, _LONGEST_PERIOD + _STRIDE, _STRIDE)
+        return find_recurrence(world_at, generations, engine_in, shift_between)
+
+    def _all_repeats(self, world: World, period: int, shift: Cell) -> Work[bool]:
+        turn = period * _COMMON_PERIODS
+        older = yield from self._effort.after(world, (self._age // turn + 1) * turn)
+        changes = []
+        for start in (world, older):
+            end = yield from self._effort.after(start, period)
+            self._effort.spend(2 * cost_of_reading(end))
+            changes.append(differences(start, end, shift))
+        return changes[1] <= changes[0] + changes[0] // 16
+
+    def _far_end_lasts(self, world: World, period: int, shift: Cell) -> Work[bool]:
+        """The far end is what some whole periods add to the pattern, as its engine sees it."""
+        turn = lcm(period, _COMMON_PERIODS)
+        turn *= ceil_div(_CLEARING, turn)
+        grown = yield from self._effort.after(world, turn)
+        if grown.population <= world.population:
+            return False
+        x, y = (step * turn // period for step in shift)
+        far_end = self._without(grown, PlaneWorld(world.shape().moved(x, y), world.rule))
+        later = yield from self._effort.after(grown, _NEARLY_ALL_PERIODS)
+        if any(shift) and (yield from self._fly_off(self._without(far_end, later), later, turn)):
+            return True
+        return (yield from self._fly_off(far_end, later, turn))
+
+    def _fly_off(self, cells: World, later: World, turn: int) -> Work[bool]:
+        """Say whether those cells, run alone, go where they do in `later`, and then on intact."""
+        alone = yield from self._effort.after(cells, _NEARLY_ALL_PERIODS)
+        ships = self._without(alone, self._without(alone, later))
+        # The first ship may be out of step with the rest, and then only part of one was taken.
+        if 4 * ships.population < 3 * cells.population:
+            return False
+        flight = lcm(turn, _NEARLY_ALL_PERIODS)
+        far = yield from self._effort.after(ships, flight * ceil_div(_LONG_FLIGHT, flight))
+        return far.population == ships.population and not self._in_common(ships, far)
+
+    def _in_common(self, world: World, other: World) -> int:
+        return world.population - len(self._cells_not_in(world, other)[0])
+
+    def _without(self, world: World, other: World) -> World:
+        return _only(world, self._home.center, self._cells_not_in(world, other))
+
+    def _cells_not_in(self, world: World, other: World) -> Band:
+        self._effort.spend(cost_of_reading(world) + cost_of_reading(other))
+        return cells_not_in(world, other, self._home.center)
+
+
+def _cut(world: World, box: Box) -> World:
+    cells = world.window(box)
+    ys, xs = cells.nonzero()
+    return _only(world, (box.left, box.top), (xs, ys, cells[ys, xs]))
+
+
+def _only(world: World, corner: Cell, cells: Band) -> World:
+    """Return just those cells, in the same universe, which knows much of their future."""
+    shape = world.shape()
+    return PlaneWorld(Shape(shape.universe, None, shape.x, shape.y), world.rule).painted(
+        corner, *cells
+    )

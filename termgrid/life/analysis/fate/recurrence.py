@@ -1,0 +1,44 @@
+"""Finding that something comes back, without comparing every generation with every other.
+
+The first few generations are all kept, and after them one in each stride. If the first is in a
+cycle, then one stride ends a whole period after one of those few:
+
+    generation   0 1 2 3 4       8       12      16
+    kept         x x x x x       x       x       x      A period of 13 shows as 16 equals 3.
+"""
+
+from collections.abc import Callable, Hashable
+from typing import NamedTuple
+
+from termgrid.base import Cell, Work
+from termgrid.life.engines.world import World
+
+
+class Recurrence(NamedTuple):
+    """What stood at `generation` is there again `period` later, moved by `shift`."""
+
+    generation: int
+    period: int
+    shift: Cell
+
+
+def find_recurrence(
+    world_at: Callable[[int], Work[World]],
+    generations: range,
+    key_of: Callable[[World], Hashable],
+    shift_between: Callable[[World, World, int], Cell | None],
+) -> Work[Recurrence | None]:
+    """Search `generations`, whose step is the stride. Only worlds with equal keys are compared.
+
+    The period is the shortest if the first generation is in the cycle, and else may be a multiple.
+    """
+    kept: dict[Hashable, list[tuple[int, World]]] = {}
+    first_stride = range(generations.start, generations.start + generations.step)
+    for generation in (*first_stride, *generations[1:]):
+        world = yield from world_at(generation)
+        alike = kept.setdefault(key_of(world), [])
+        for earlier, earlier_world in reversed(alike):
+            if (shift := shift_between(earlier_world, world, generation - earlier)) is not None:
+                return Recurrence(earlier, generation - earlier, shift)
+        alike.append((generation, world))
+    return None

@@ -1,0 +1,165 @@
+"""Still lifes, oscillators and spaceships: worlds that come back whole, cell for cell."""
+
+from contextlib import suppress
+from functools import cache, reduce
+from math import isqrt
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termgrid.base import NO_BOX, Box, Cell, Work
+from termgrid.life.analysis.census.apgcode import apgcode_of
+from termgrid.life.analysis.effort import Effort, OutOfEffortError, cost_of_leap, cost_of_reading
+from termgrid.life.analysis.fate.changes import differences, digest
+from termgrid.life.analysis.fate.recurrence import Recurrence, find_recurrence
+from termgrid.life.analysis.fate.result import Fate, FateKind
+from termgrid.life.engines.world import World
+
+_LONGEST_STRIDE_ON_THE_PLANE = 128  # a pattern there may grow for ever, which others look into
+_MOST_TIES = 8
+_SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)  # any odd number with well-mixed bits
+_HALF_A_WORD = np.uint64(32)
+
+
+class RepeatSearch:
+    """Searches the future of one world. Its generations are counted from that world."""
+
+    def __init__(self, world: World, effort: Effort) -> None:
+        self.searched_to = 0  # no generation up to this one repeats an earlier one
+        self._first, self._effort, self._run = world, effort, effort.run_of(world)
+        self._signature = cache(self._counted_signature)
+        self._compared_to = self._asked_for = 0
+
+    def find(self) -> Work[Recurrence | None]:
+        """Search in rounds, each with twice the stride, until the effort is at its limit."""
+        start, stride = 0, 2
+        with suppress(OutOfEffortError):
+            while stride <= _LONGEST_STRIDE_ON_THE_PLANE or not self._first.field.is_plane:
+                try:
+                    if found := (yield from self._search(start, stride)):
+                        return found
+                finally:  # the round has ruled out shorter periods that begin by its start
+                    ruled_out = min(start, self._compared_to - start)
+                    self.searched_to = max(self.searched_to, ruled_out)
+                start, stride = start + stride**2, 2 * stride
+        return None
+
+    def fate(self, generation: int, multiple: int) -> Work[Fate]:
+        """Describe a cycle, given a generation in it and a multiple of its period."""
+        found = yield from self._search(generation, 1 << isqrt(multiple).bit_length())
+        if found is None:
+            return Fate("unknown", searched_to=self.searched_to)
+        _, period, shift = found
+        first = yield from self._first_in_cycle(generation, period)
+        world = yield from self._world_at(first + period)
+        if world.has_died():
+            return Fate("dies", from_generation=first, searched_to=first)
+        fate = Fate(_kind(period, shift), period, shift, first, first + period)
+        with suppress(OutOfEffortError):
+            fate = yield from _measured(fate, world, self._effort)
+        return fate
+
+    def _search(self, start: int, stride: int) -> Work[Recurrence | None]:
+        generations = range(start, start + stride**2 + 1, stride)
+        return find_recurrence(self._world_at, generations, attrgetter("population"), self._shift)
+
+    def _first_in_cycle(self, generation: int, period: int) -> Work[int]:
+        earliest = middle = 0  # most patterns are in their cycle from the start
+        while earliest < generation:
+            world = yield from self._world_at(middle)
+            later = yield from self._world_at(middle + period)
+            if self._signature(world)[0] == self._signature(later)[0]:
+                generation = middle
+            else:
+                earliest = middle + 1
+            middle = (earliest + generation) // 2
+        return generation
+
+    def _world_at(self, generation: int) -> Work[World]:
+        self._compared_to, self._asked_for = self._asked_for, generation
+        return self._effort.world_at(self._run, generation)
+
+    def _shift(self, earlier: World, later: World, period: int) -> Cell | None:
+        """Return how far `later` is `earlier` moved, or None if it is another world."""
+        # Under B0 on the plane, the same cells stand for another world at odd generations.
+        if later.field.is_plane and period % max(len(later.rule.trees_on_the_plane()), 1):
+            return None
+        (cells, (x, y)), (later_cells, (later_x, later_y)) = map(self._signature, (earlier, later))
+        shift = later.field.wrapped((later_x - x, later_y - y))
+        # On a torus, a look-alike further off than light travels is another part of it.
+        return shift if cells == later_cells and max(map(abs, shift)) <= period else None
+
+    def _counted_signature(self, world: World) -> tuple[bytes, Cell]:
+        self._effort.spend(cost_of_reading(world))
+        return _signature(world)
+
+
+def _measured(fate: Fate, world: World, effort: Effort) -> Work[Fate]:
+    """Add the heat, box and apgcode, from one period of a world that is in its cycle."""
+    period, moves = fate.period or 1, fate.kind == "spaceship"
+    if not effort.can_afford(period * (cost_of_leap(world, 1) + cost_of_reading(world))):
+        return fate
+    changes, boxes = 0, []
+    for _ in range(period):
+        earlier, world = world, (yield from effort.after(world, 1))
+        effort.spend(cost_of_reading(world))
+        changes += differences(earlier, world)
+        boxes.append(world.bounds() or NO_BOX)
+    # A ship is at its smallest when it is not lying across the seam of a torus.
+    box = min(boxes, key=_area_and_size) if moves else reduce(Box.union, boxes)
+    apgcode = apgcode_of(world, period, moves)
+    return fate._replace(apgcode=apgcode, heat=round(changes / period, 2), box=box.size)
+
+
+def _area_and_size(box: Box) -> tuple[int, int, int]:
+    return box.width * box.height, *box.size
+
+
+def _kind(period: int, shift: Cell) -> FateKind:
+    if any(shift):
+        return "spaceship"
+    return "still life" if period == 1 else "oscillator"
+
+
+def _signature(world: World) -> tuple[bytes, Cell]:
+    """A digest that is the same wherever the pattern lies, and where it lies."""
+    field = world.field
+    bounds = field.box if field.is_finite else (world.bounds() or NO_BOX)
+    if field.is_plane:
+        return digest(*world.shape().band(bounds.left, bounds.top)), (bounds.left, bounds.top)
+    box = field.section(bounds)
+    cells = world.window(box)
+    # Near a dead or twisted edge, the same shape elsewhere has another future.
+    may_turn = field.wrap and not field.is_twisted and cells.size > 0
+    xs = _seams(cells.sum(axis=0)) if may_turn and field.width else [0]
+    ys = _seams(cells.sum(axis=1)) if may_turn and field.height else [0]
+    states = world.rule.states
+    least, x, y = min((_digest_from((x, y), cells, states), x, y) for x in xs for y in ys)
+    return least, (box.left + x, box.top + y)
+
+
+def _digest_from(corner: Cell, cells: NDArray[Any], states: int) -> bytes:
+    """Of a torus that is turned until `corner` is at the top left."""
+    x, y = corner
+    turned = np.roll(cells, (-y, -x), axis=(0, 1)) if x or y else cells
+    return digest(np.array(cells.shape), np.packbits(turned) if states == 2 else turned)
+
+
+def _seams(counts: NDArray[Any]) -> list[int]:
+    """Where to cut a ring of counts so that the cut moves along with the pattern.
+
+    Each place gets a hash of the counts from there on, over a stretch that doubles until one place
+    has the highest. Places that still tie after a whole turn are alike.
+    """
+    hashes, stretch = counts.astype(np.uint64), 1
+    while True:
+        (highest,) = (hashes == hashes.max()).nonzero()
+        if len(highest) == 1 or stretch >= len(counts):
+            return [int(place) for place in highest[:_MOST_TIES]]
+        following = np.concatenate((hashes[stretch:], hashes[:stretch]))
+        hashes *= _SCRAMBLER
+        hashes ^= hashes >> _HALF_A_WORD
+        hashes += following
+        stretch *= 2

@@ -1,0 +1,51 @@
+"""What becomes of a pattern, in figures and in words."""
+
+from math import gcd
+from typing import Literal, NamedTuple
+
+from termgrid.base import Cell
+
+FateKind = Literal[
+    "still life", "oscillator", "spaceship", "gun", "puffer", "settles", "dies", "unknown"
+]
+
+
+class Fate(NamedTuple):
+    kind: FateKind
+    period: int | None = None
+    shift: Cell | None = None
+    from_generation: int | None = None
+    searched_to: int = 0
+    apgcode: str | None = None
+    heat: float | None = None
+    box: tuple[int, int] | None = None
+
+    def __str__(self) -> str:
+        if self.kind == "unknown":
+            return f"unknown: it has not repeated or died by generation {self.searched_to}"
+        if self.kind in ("dies", "settles"):
+            return f"{self.kind} at generation {self.from_generation}"
+        details = [] if self.kind == "still life" else [f"period {self.period}"]
+        if self.period and self.shift and any(self.shift):
+            details += ["shift {},{}".format(*self.shift), _velocity(self.period, self.shift)]
+        if self.from_generation is not None:
+            details.append(f"from generation {self.from_generation}")
+        return ", ".join([self.kind, *details])
+
+    def figures(self) -> str:
+        """What `str` leaves out, since scripts read that. The longest is last."""
+        heat = self.heat and f"heat {self.heat:g}"
+        box = self.box and "box {}x{}".format(*self.box)
+        return ", ".join(part for part in (heat, box, self.apgcode) if part)
+
+
+def _velocity(period: int, shift: Cell) -> str:
+    short, long = sorted(map(abs, shift))
+    if short not in (0, long):
+        return f"({long},{short})c/{period} oblique"
+    cells, generations = long // gcd(long, period), period // gcd(long, period)
+    speed = f"{cells}c" if cells > 1 else "c"
+    if generations > 1:
+        speed += f"/{generations}"
+    direction = "diagonal" if short else "orthogonal"
+    return f"{speed} {direction}"

@@ -1,0 +1,35 @@
+"""Noticing that a file is a program's output, frame after frame, and not one pattern."""
+
+from contextlib import suppress
+from itertools import islice, pairwise
+
+from termgrid.base import InputError
+from termgrid.frames.printed.delimiters import ByBlankLines
+from termgrid.frames.printed.splitter import FrameText, Splitter
+from termgrid.life.checking.boards import board_of, dead_marks, rows_of
+from termgrid.life.checking.comparison import could_follow
+
+_SNIFFED = 100_000
+_FRAMES_COMPARED = 12
+_FEWEST_FRAMES = 3
+_TALLEST_GROUP = 5  # people put a blank line after every five rows of one grid
+
+
+def looks_like_frames(text: str) -> bool:
+    """Several grids of one size, under headings or codes, or else too tall or alike for groups."""
+    splitter = Splitter()
+    with suppress(InputError):
+        events = islice(splitter.frames([text[:_SNIFFED]]), _FRAMES_COMPARED)
+        frames = [rows_of(each) for each in events if isinstance(each, FrameText)]
+        if len(frames) < 2:
+            return False
+        dead = dead_marks(frames)
+        boards = [board_of(rows, dead) for rows in frames[: max(len(frames) - 1, _FEWEST_FRAMES)]]
+        if len({board.shape for board in boards}) > 1 or min(boards[0].shape) < 3:
+            return False
+        if splitter.how != ByBlankLines.how:
+            return True
+        is_tall = len(boards[0]) > _TALLEST_GROUP and len(frames) * len(boards[0]) > 25
+        is_a_run = all((a != b).any() and could_follow(a, b) for a, b in pairwise(boards))
+        return len(frames) >= _FEWEST_FRAMES and (is_tall or is_a_run)
+    return False

@@ -1,0 +1,1 @@
+"""Life on the command line: its options, the world that they open, and printed answers."""

@@ -1,0 +1,70 @@
+"""Results instead of an animation: `--print`, `--json`, `--save`, `--identify` and `--census`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from termgrid.base import finish
+from termgrid.files.source import STDIN
+from termgrid.life.formats.plaintext import picture_lines
+from termgrid.life.formats.writer import rle_lines, saving_steps
+from termgrid.life.timeline import Timeline
+from termgrid.life.ui.analysis import Analysis
+from termgrid.scene import Launch, Report
+
+
+def present(timeline: Timeline) -> Report:
+    world = timeline.world
+    data = {
+        "generation": timeline.generation,
+        "population": world.population,
+        "rule": str(world.rule),
+        "field": str(world.field),
+        "wrap": world.field.wrap,
+    }
+    if not (world.field.is_plain or world.field.is_plane):
+        data["surface"] = world.field.suffix.removeprefix(":")
+    return Report(picture_lines(world), data)
+
+
+def answer(launch: Launch, timeline: Timeline, analysis: Analysis) -> Report:
+    """Return what the options ask for. The timeline stands at the frame of `--at`."""
+    options, generation, report = launch.options, timeline.generation, present(timeline)
+    if options.frames:
+        report = report._replace(lines=_pictures(timeline, options.frames))
+    if options.save == Path(STDIN):
+        about, names_field = timeline.last_edit.about, not analysis.belongs_on_the_plane
+        return report._replace(lines=rle_lines(timeline.world, generation, about, names_field))
+    if options.save:
+        steps = saving_steps(timeline.world, options.save, generation, timeline.last_edit.about)
+        if warning := finish(steps, "saving"):
+            launch.notes.append(warning)
+        if analysis.belongs_on_the_plane:
+            launch.notes.append("the file names the 80x25 torus; --field infinite names the plane")
+        launch.notes.append(f"saved generation {generation} to {options.save}")
+    if options.census:
+        return _census(timeline, report)
+    if options.identify:
+        fates = finish(analysis.fates(options.json), "identifying")
+        launch.notes += [f"on the plane: {fates.on_plane}"] if fates.is_spoilt else []
+        return Report([str(fates.here)], {**report.data, "fate": fates.data()}, fates.figures())
+    return report if options.print or not options.save else report._replace(lines=())
+
+
+def _pictures(timeline: Timeline, count: int) -> Iterator[str]:
+    first = timeline.frame
+    for frame in range(first, first + count):
+        finish(timeline.seek(frame))
+        yield from [""] if frame > first else []
+        yield from picture_lines(timeline.world)
+
+
+def _census(timeline: Timeline, report: Report) -> Report:
+    """From the start, to find when it settled; failing that, from the present."""
+    from termgrid.life.analysis.census.survey import take_census  # most runs do without it
+
+    label, generation = "taking the census", timeline.generation
+    start = timeline.world_of(timeline.last_edit)
+    ash = finish(take_census(start, timeline.first_generation), label)
+    if ash.settled is None and ash.generation < generation:
+        ash = finish(take_census(timeline.world, generation), label)
+    return Report([str(ash)], {**report.data, "census": ash.data()})

@@ -1,0 +1,70 @@
+"""Life's options."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from termgrid.base import InputError, only_for
+from termgrid.base.option_types import add_seed_option, option_type, real_option, whole_option
+from termgrid.files.source import STDIN
+from termgrid.life.cli.cell_gif import add_cell_size_option, refuse_bad_cell_gif
+from termgrid.life.field import MAX_SIDE, Field
+from termgrid.life.formats.writer import check_suffix
+from termgrid.life.opening import is_rule_path
+from termgrid.life.soups import SYMMETRIES, symmetry_named
+from termgrid.life.surface import split_rule
+
+
+def add_life_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    field, rule = option_type(Field.parse), option_type(_rule_and_field)
+    add("--field", type=field, metavar="WxH|infinite", help="default: the file's, or 80x25")
+    add("--no-wrap", action="store_true", help="dead edges instead of a torus")
+    about = "such as B36/S23, HighLife or 345/2/4; default: the file's, or B3/S23"
+    add("--rule", type=rule, metavar="R", help=about)
+    add("--random", type=real_option(0, 1), metavar="DENSITY", help="start from a soup, 0 to 1")
+    about = f"start from a 16x16 soup on the plane: {', '.join(SYMMETRIES)}"
+    add("--symmetry", type=option_type(symmetry_named), metavar="S", help=about)
+    add_seed_option(parser, "a soup")
+    add("--identify", action="store_true", help="say what the pattern becomes, and exit")
+    add(
+        "--census", action="store_true", help="run it until it settles, name what is left, and exit"
+    )
+    add("--check", metavar="FRAMES", help="compare what your own Life printed (- for stdin)")
+    add("--rows", type=whole_option(1, MAX_SIDE), metavar="N", help="of each frame, for --check")
+    add_cell_size_option(parser)
+    about = "write the frame at --at as .rle, .cells or .mc (- for RLE on stdout), and exit"
+    add("--save", type=option_type(_file_to_save), metavar="FILE", help=about)
+
+
+def refuse_contradictions(options: Namespace) -> None:
+    refuse_bad_cell_gif(options)
+    if options.save and options.record:
+        raise InputError("--save exits without animating; leave out either it or --record")
+    soup_option = "--random" if options.random is not None else options.symmetry and "--symmetry"
+    if options.seed is not None and not soup_option:
+        raise only_for("--seed", "--random")
+    if options.input is not None and soup_option:
+        raise InputError(f"{soup_option} takes the place of INPUT; give only one of them")
+    answers = options.identify, options.census, options.save == Path(STDIN)
+    if sum(map(bool, answers)) > 1:
+        raise InputError("--identify, --census and --save - each print an answer; give one")
+    if options.save == Path(STDIN) and (options.json or options.frames):
+        raise InputError("--save - prints RLE; leave out --json and --frames")
+    if options.rows and options.check is None:
+        raise only_for("--rows", "--check")
+    if options.check is not None and (options.save or options.identify or options.at):
+        raise InputError("--check compares from the start; leave out --at, --save and --identify")
+    if options.census and (options.check is not None or options.frames):
+        raise InputError("--census runs until it settles; leave out --check and --frames")
+    if options.frames and options.json and not (options.record or options.check):
+        raise only_for("--frames", "--print, --record, --check or a terminal")
+
+
+def _file_to_save(name: str) -> Path:
+    return Path(name) if name == STDIN else check_suffix(Path(name))
+
+
+def _rule_and_field(text: str) -> tuple[str, Field | None]:
+    """The rule stays a name until the pattern's folder is known."""
+    name, surface = (text, None) if is_rule_path(text) else split_rule(text)
+    return name, None if surface is None else Field.from_suffix(surface)

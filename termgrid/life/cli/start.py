@@ -1,0 +1,88 @@
+"""From Life's options and input to the world that they describe."""
+
+import os
+import re
+from pathlib import Path
+
+from termgrid.base import InputError
+from termgrid.files.source import blaming
+from termgrid.life.analysis.census.apgcode import is_apgcode, shape_of_apgcode
+from termgrid.life.field import Field, FieldOrigin
+from termgrid.life.formats.pattern import Pattern
+from termgrid.life.formats.reader import read_pattern
+from termgrid.life.opening import Start, decide_field, open_pattern, typed_rule
+from termgrid.life.rules.rule import rule_folders
+from termgrid.life.seeds import is_bundled
+from termgrid.life.shapes.shape import Shape
+from termgrid.life.soups import SMALL_SOUP_DENSITY, small_soup, soup_name, whole_soup
+from termgrid.scene import Launch
+
+_PATTERN_FILE = re.compile(r"\s*+(?:!|#[NCLP]|#MCell|\[M2\]|x\s*=\s*[0-9]+\s*,)")
+
+
+def chosen_field(launch: Launch) -> Field | None:
+    _, field = launch.options.rule or (None, None)
+    if launch.options.field and field and field.is_twisted:
+        raise InputError("--rule names a surface with its size already; leave out --field")
+    chosen: Field | None = launch.options.field or field
+    return chosen
+
+
+def read_start(launch: Launch, stdin_is_taken: bool = False) -> tuple[Pattern, str]:
+    """Return the pattern and the name of its input. A soup has no name, nor cells yet."""
+    options, name, field = launch.options, launch.options.input, chosen_field(launch)
+    if options.random is not None or options.symmetry:
+        return Pattern(Shape(), field_origin=FieldOrigin.USUAL), ""
+    if name and is_apgcode(name) and not os.path.exists(name):  # noqa: PTH110  it never raises
+        return Pattern(shape_of_apgcode(name), name=name), name
+    drawn_for = field or _preferred_field(launch)
+    with launch.input(stdin_is_taken) as source:
+        if not field and _is_output(source.text):
+            way_out = "`termgrid play` shows them, and --field runs them as one tall pattern"
+            raise InputError(f"looks like many frames of a program's output; {way_out}")
+        pattern = read_pattern(source.text, drawn_for)
+    pattern.name = pattern.name or source.title
+    if is_bundled(source.text):
+        pattern.field_origin = FieldOrigin.USUAL
+    return pattern, source.name
+
+
+def open_start(launch: Launch, pattern: Pattern, input_name: str, chosen: Field | None) -> Start:
+    options, folders = launch.options, rule_folders(Path(input_name).parent)
+    with blaming("--rule"):
+        rule = typed_rule(options.rule[0], folders) if options.rule else None
+    preferred = None if chosen else _preferred_field(launch)
+    with blaming(input_name):
+        field, origin = decide_field(pattern, chosen, not options.no_wrap, preferred)
+        if not input_name:
+            pattern = _soup(launch, field)
+        start = open_pattern(pattern, rule, field, origin, folders)
+    return start if options.random is None else start._replace(density=options.random)
+
+
+def _soup(launch: Launch, field: Field) -> Pattern:
+    options, seed = launch.options, launch.seed()
+    density, symmetry = (
+        SMALL_SOUP_DENSITY if options.random is None else options.random,
+        options.symmetry,
+    )
+    cells = small_soup(symmetry, density, seed) if symmetry else whole_soup(density, seed, field)
+    return Pattern(cells, name=soup_name(density, seed, symmetry))
+
+
+def _is_output(text: str) -> bool:
+    if _PATTERN_FILE.match(text):
+        return False
+    from termgrid.life.checking.many_frames import looks_like_frames  # pattern files do without it
+
+    return looks_like_frames(text)
+
+
+def _preferred_field(launch: Launch) -> Field | None:
+    """For when neither the file nor an option names one."""
+    options = launch.options
+    if name := os.environ.get("TERMGRID_FIELD", "").strip():
+        with blaming("TERMGRID_FIELD"):
+            return Field.parse(name)
+    needs_room = (options.census or options.symmetry) and not options.no_wrap
+    return Field.infinite() if needs_room else None

@@ -1,0 +1,62 @@
+"""Taking a drawing out of its frame."""
+
+from termgrid.life.formats.headerless.symbols import BARS, CORNERS, DEAD, RULES
+from termgrid.life.formats.pattern import ALIVE, dedented
+
+_SMALLEST_FRAMED = 8  # rows
+
+
+def without_border(rows: list[str]) -> tuple[list[str], bool]:
+    """The rows inside any frame, and whether bars at the right fix the drawing's width."""
+    middle = [row.strip() for row in rows[1:-1] or rows]
+    side = _side(middle)
+    inner = set().union(*(row.strip(side) for row in middle)) - {" "}
+    if len(rows) > 2:
+        if _is_rule(rows[0], side, inner):
+            rows = rows[1:]
+        if _is_rule(rows[-1], side, inner):
+            rows = rows[:-1]
+    if not side or not all(row.rstrip().endswith(side) for row in rows):
+        return rows, False
+    all_start_with_side = all(row.lstrip().startswith(side) for row in rows)
+    if all_start_with_side and any(row.count(side) > 1 for row in rows):
+        return [row.strip()[1:-1] for row in rows], True
+    return [row[:-1] for row in dedented(rows)], True
+
+
+def has_live_ring(rows: list[str]) -> bool:
+    """Whether a large grid that is not full has a solid outline, which may be meant as a frame."""
+    if len(rows) < _SMALLEST_FRAMED or set(rows[0].rstrip() + rows[-1].rstrip()) != {ALIVE}:
+        return False
+    sides_are_alive = all(row[:1] == row.rstrip()[-1:] == ALIVE for row in rows)
+    return sides_are_alive and any(row.rstrip().strip(ALIVE) for row in rows)
+
+
+def _side(middle: list[str]) -> str:
+    """The mark at the side of every row, if it cannot be a cell."""
+    side = middle[0][-1:]
+    if not side or not all(row.endswith(side) for row in middle):
+        return ""
+    if side in BARS:
+        return side
+    if side in DEAD or side.isdigit() or not all(row.startswith(side) for row in middle):
+        return ""
+    inside = set().union(*(row[1:-1] for row in middle))
+    # A ring with nothing alive in it is the pattern itself.
+    has_life = bool(inside - set(DEAD) - {" ", "0"}) or {" ", "0"} <= inside
+    return side if side not in inside and has_life else ""
+
+
+def _is_rule(row: str, side: str, inner: set[str]) -> bool:
+    """Whether `row` is the top or bottom of a frame. `inner` has the marks within its sides."""
+    marks = set(row) - {" "}
+    if side and side in BARS and len(marks) == 1 and side not in marks:
+        return True  # between bars, a line of any one mark
+    is_drawn_as_frame = marks <= set(RULES + CORNERS + side)
+    is_empty_row = side in BARS and marks == {side}
+    if not is_drawn_as_frame or is_empty_row:
+        return False
+    if side and not row.rstrip().endswith(side):
+        return True
+    may_be_cells = not marks.isdisjoint(inner)
+    return not may_be_cells and (bool(side) or not marks.isdisjoint(RULES))

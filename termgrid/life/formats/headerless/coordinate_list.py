@@ -1,0 +1,113 @@
+"""Bare coordinates: pairs with nothing to say which number is x, or where counting starts."""
+
+import re
+
+import numpy as np
+
+from termgrid.base import Box
+from termgrid.files.excerpt import Excerpt
+from termgrid.life.field import Field
+from termgrid.life.formats.coordinates import GAP, read_pairs, shape_from_cells
+from termgrid.life.formats.headerless.number_layouts import (
+    lie_within,
+    refuse_rows_with_columns,
+    without_preamble,
+)
+from termgrid.life.formats.pattern import BATCH, Pattern
+from termgrid.life.shapes.shape import Indices
+
+NUMBERS = re.compile(f"(?:{GAP}*+-?[0-9]++(?!-))++{GAP}*+")
+_COMMENT_IN_A_LIST = re.compile(r"!.*|(?:#|//)(?=.*[^\W\d_]{2}).*")  # a bare # may be a cell
+_ROWS_FIRST_HEADING = re.compile(r"(?i)\W*(row|y)s?\W+\w+\W*")
+
+
+def is_coordinates(text: str) -> bool:
+    """Whether it is a list of cells, as opposed to a grid."""
+    uncommented = (_COMMENT_IN_A_LIST.sub("", line) for line in text.split("\n"))
+    lines = [line for line in uncommented if line.strip()]
+    rows = [re.findall("[0-9]+", line) for line in lines if NUMBERS.fullmatch(line)]
+    if 2 * len(rows) <= len(lines):
+        return False
+    if re.search("[2-9]|-1", "".join(lines)):
+        digits = sum(len("".join(row)) for row in rows)
+        digits_in_grid_rows = sum(len("".join(row)) for row in rows if _is_row_of_digits(row))
+        return 2 * digits_in_grid_rows < digits
+    # Only zeros and ones: pairs such as `10 11` or `(0, 1)` are still no grid.
+    numbers = [number for row in rows for number in row]
+    is_padded = any(len(number) > 1 and number[0] == "0" for number in numbers)
+    has_pairs = all(len(row) == 2 for row in rows[1:] or rows)  # the first may be a count
+    return has_pairs and not is_padded and ("10" in numbers or "11" in numbers or "(" in text)
+
+
+def _is_row_of_digits(numbers: list[str]) -> bool:
+    """Zeros and ones, with at most a slip of the finger among them."""
+    digits = "".join(numbers)
+    if len(numbers) == 1 and digits in ("0", "1", "00"):
+        return True
+    if any(len(number) > 2 and number[0] == "0" for number in numbers):
+        return True
+    slips = len(digits) - digits.count("0") - digits.count("1")
+    return len(numbers) != 2 and len(digits) >= 3 and slips <= len(digits) / 20
+
+
+def read_coordinate_list(excerpt: Excerpt, field: Field, names_axes: bool) -> Pattern:
+    excerpt = _without_lone_numbers(without_preamble(excerpt))
+    xs, ys = read_pairs(excerpt)
+    refuse_rows_with_columns(excerpt)
+    notes = excerpt.notes()
+    if len(xs) > 1 and xs[-1] == ys[-1] == -1 and min(xs[:-1].min(), ys[:-1].min()) >= 0:
+        xs, ys = xs[:-1], ys[:-1]
+        notes.append("took the closing -1 -1 as the end of the list")
+    may_open_with_size = len(xs) > 1 and not names_axes
+    if may_open_with_size and sorted((xs[0], ys[0])) == sorted((field.width, field.height)):
+        notes.append(f"took the opening {xs[0]} {ys[0]} as the size of the field")
+        xs, ys = xs[1:], ys[1:]
+    elif may_open_with_size and lie_within(xs[1:], ys[1:], xs[0], ys[0]):
+        notes.append(f"read the opening {xs[0]} {ys[0]} as a cell; remove it if it is a size")
+    says_rows_first = any(_ROWS_FIRST_HEADING.fullmatch(line) for _, line in excerpt.skipped)
+    order = "x y"
+    if says_rows_first or (not names_axes and _fits_only_swapped(xs, ys, field)):
+        xs, ys, order = ys, xs, "row col"
+    first = _first_number(xs, ys, field)
+    notes.append(f"read the numbers as coordinates, {order}, counted from {first or 0}")
+    shape = shape_from_cells(xs, ys)
+    if first is None:
+        return Pattern(shape, notes=notes)
+    left, top, _, _ = field.box
+    return Pattern(shape.moved(left - first, top - first), notes=notes, drawn=Box(left, top, 0, 0))
+
+
+def _without_lone_numbers(excerpt: Excerpt) -> Excerpt:
+    """A count may come first and a -1 last, on lines of their own or not."""
+    head = excerpt.text[:BATCH].strip()
+    is_one_to_a_line = not re.search(f"[0-9]{GAP}++[-+0-9]", head)
+    if "\n" in head and not is_one_to_a_line:
+        return excerpt.trimmed(lambda line: bool(re.fullmatch("-?[0-9]+", line)))
+    numbers = head.split()
+    if len(excerpt.text) > BATCH or len(numbers) < 2:
+        return excerpt
+    pairs, has_odd_one = divmod(len(numbers), 2)
+    if has_odd_one and numbers[0] == str(pairs):
+        count = numbers.pop(0)
+        excerpt = excerpt._replace(skipped=(*excerpt.skipped, (excerpt.first_line, count)))
+    elif has_odd_one and numbers[-1] == "-1":
+        numbers.append("-1")  # which makes it the closing pair
+    elif "\n" not in head:
+        return excerpt
+    return excerpt._replace(text=" ".join(numbers))
+
+
+def _fits_only_swapped(xs: Indices, ys: Indices, field: Field) -> bool:
+    return _first_number(xs, ys, field) is None and _first_number(ys, xs, field) is not None
+
+
+def _first_number(xs: Indices, ys: Indices, field: Field) -> int | None:
+    """0 or 1: what the top left cell must be called for all cells to lie in the field."""
+    for first in (0, 1):
+        if _all_within(xs, first, field.width) and _all_within(ys, first, field.height):
+            return first
+    return None
+
+
+def _all_within(numbers: Indices, first: int, count: int) -> bool:
+    return bool(np.all((first <= numbers) & (numbers < first + count)))

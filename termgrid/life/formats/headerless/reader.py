@@ -1,0 +1,78 @@
+"""Patterns with no header to say what they are: `.cells`, typed grids and bare coordinates."""
+
+import re
+from dataclasses import replace
+
+from termgrid.base import InputError, quoted
+from termgrid.files.excerpt import Excerpt, is_title
+from termgrid.files.wrapping.cells import is_emoji_row
+from termgrid.life.field import USUAL_FIELD, Field, FieldOrigin
+from termgrid.life.formats.comments import leading_rule
+from termgrid.life.formats.coordinates import starts_with_pair
+from termgrid.life.formats.headerless.coordinate_list import (
+    NUMBERS,
+    is_coordinates,
+    read_coordinate_list,
+)
+from termgrid.life.formats.headerless.grid import read_grid
+from termgrid.life.formats.headerless.symbols import DRAWING_SYMBOLS
+from termgrid.life.formats.pattern import Pattern
+from termgrid.life.shapes.shape import Shape
+
+COMMENT = "!"
+_SNIFFED = 20_000  # characters that decide between coordinates and a grid
+_COLUMN_HEADS = re.compile(r"(?i)\W*(x|y|rows?|col(umn)?s?)\W+(?!\1)(x|y|rows?|col(umn)?s?)\W*")
+# A pair of which a spreadsheet has lost one number is still no title.
+_LOST = r"(?:nan|-?inf(?:inity)?|n/a)"
+_LOST_NUMBER = re.compile(rf"(?i){_LOST}[ \t,;]++-?[0-9]|-?[0-9]++[ \t,;]++{_LOST}$")
+_WAY_OUT = "give RLE, .cells, Life 1.05 or 1.06, macrocell, or a grid such as .O."
+
+
+def read_headerless(whole: Excerpt, field: Field | None, names_axes: bool) -> Pattern:
+    """With `names_axes`, any pairs are known to be x and then y."""
+    text, excerpt = whole.text, whole.trimmed(_is_heading, COMMENT)
+    if not excerpt.text and (excerpt.skipped or COMMENT not in text):
+        number, line = excerpt.skipped[0] if excerpt.skipped else (whole.first_line, "")
+        raise InputError(f"{quoted(line)} is not a Life pattern; {_WAY_OUT}", number)
+    excerpt.check_mostly_read(_WAY_OUT)
+    pattern = _read_comments(text)
+    width, height, _, _ = pattern.named_field() or field or USUAL_FIELD
+    field = Field(width or USUAL_FIELD.width, height or USUAL_FIELD.height)
+    if is_coordinates(excerpt.text[:_SNIFFED]):
+        cells = read_coordinate_list(excerpt, field, names_axes)
+    else:
+        cells = read_grid(excerpt, field, text)
+    if not (pattern.name or pattern.author or pattern.comments):  # which a download would have
+        pattern.field_origin = FieldOrigin.USUAL
+    return replace(pattern, shape=cells.shape, notes=cells.notes, drawn=cells.drawn)
+
+
+def is_headerless_line(line: str) -> bool:
+    """Whether it is a row, a list of cells or the heads of their columns."""
+    return not _is_heading(line) or bool(_COLUMN_HEADS.fullmatch(line)) or is_emoji_row(line)
+
+
+def _is_heading(line: str) -> bool:
+    if NUMBERS.fullmatch(line[:_SNIFFED]) or starts_with_pair(line) or _LOST_NUMBER.match(line):
+        return False
+    return is_title(line, DRAWING_SYMBOLS) or bool(_COLUMN_HEADS.fullmatch(line[:100]))
+
+
+def _read_comments(text: str) -> Pattern:
+    """Only the first of each label counts: a saved file has its own before any comments."""
+    pattern, unseen = Pattern(Shape()), {"name", "rule", "generation", "author"}
+    for comment in re.findall(r"(?m)^[ \t]*!(.*)", text[:_SNIFFED]):
+        word, colon, value = (part.strip() for part in comment.partition(":"))
+        label = word.lower() if colon and word.lower() in unseen else ""
+        unseen.discard(label)
+        if label == "name":
+            pattern.name = value
+        elif label == "rule":
+            pattern.set_rule(leading_rule(value) or value.partition("(")[0].strip())
+        elif label == "generation" and re.fullmatch("[0-9]{1,30}", value):
+            pattern.generation = int(value)
+        elif label == "author":
+            pattern.author = value
+        else:
+            pattern.add_comment(comment.strip())
+    return pattern

@@ -1,0 +1,136 @@
+"""A rule: what a cell becomes, given the nine cells around it."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from termgrid.base import InputError
+from termgrid.life.rules import names, truth
+from termgrid.life.rules.definition import MOORE, Definition, StateColor
+from termgrid.life.rules.tree import Tree
+
+__all__ = ["HISTORY_RULE", "LIFE", "Rule", "Tree", "full_history"]
+
+HISTORY_RULE = "lifehistory"
+_NAMES_OF_LIFE = r"conway|(conway'?s?)?(gameof)?life"
+
+
+class Rule(NamedTuple):
+    """A Life-like rule is its counts. Any other has no counts, and a `definition`."""
+
+    born: frozenset[int] = frozenset({3})
+    survive: frozenset[int] = frozenset({2, 3})
+    definition: Definition | None = None
+
+    @classmethod
+    def parse(cls, text: str, folders: Sequence[Path] = ()) -> "Rule":
+        """Read a rule such as `B3/S23`, `B2-a/S12`, `345/2/4` or `HighLife`.
+
+        A name is looked for as `Name.rule` in `folders`, and then among the well-known rules.
+        """
+        name = "".join(text.lower().split())
+        if name == HISTORY_RULE or re.fullmatch(_NAMES_OF_LIFE, name):
+            return cls()
+        if parts := names.birth_and_survival(name, "[0-8]*"):
+            return cls(frozenset(map(int, parts[0])), frozenset(map(int, parts[1])))
+        from termgrid.life.rules.reader import read_rule  # plain rules skip this import
+
+        found = read_rule(text, folders)
+        return cls.defined_by(found) if isinstance(found, Definition) else cls(*found)
+
+    @classmethod
+    def defined_by(cls, definition: Definition) -> "Rule":
+        return cls(frozenset(), frozenset(), definition)
+
+    def __str__(self) -> str:
+        if self.definition:
+            return self.definition.name
+        born, survive = ("".join(map(str, sorted(counts))) for counts in (self.born, self.survive))
+        return f"B{born}/S{survive}"
+
+    @property
+    def nickname(self) -> str:
+        """The well-known name, or nothing."""
+        return names.nickname_of(str(self))
+
+    @property
+    def title(self) -> str:
+        """For people: with its nickname, unless that says nothing new."""
+        is_plain = self == LIFE or self.nickname in ("", str(self))
+        return str(self) if is_plain else f"{self.nickname} {self}"
+
+    @property
+    def states(self) -> int:
+        return self.definition.states if self.definition else 2
+
+    @property
+    def neighbourhood(self) -> str:
+        return self.definition.neighbourhood if self.definition else MOORE
+
+    @property
+    def colors(self) -> Mapping[int, StateColor]:
+        """The colours that the rule gives to its states, if it gives any."""
+        return dict(self.definition.colors) if self.definition else {}
+
+    @property
+    def source(self) -> str:
+        """The rule as a .rule file, if it came from one."""
+        sections = self.definition.source if self.definition else ""
+        return sections and f"@RULE {self}\n{sections}"
+
+    @property
+    def is_life_like(self) -> bool:
+        """Whether `born` and `survive` say all there is to it, as the bit kernel needs."""
+        return self.definition is None
+
+    @property
+    def fills_empty_space(self) -> bool:
+        """Whether a cell comes alive with nothing around it, as under B0."""
+        if self.definition:
+            return self.definition.tree.next_state([0] * 9) != 0
+        return 0 in self.born
+
+    def tree(self) -> Tree:
+        """The rule as written."""
+        if self.definition:
+            return self.definition.tree
+        return _tree_of_counts(self.born, self.survive)
+
+    def trees_on_the_plane(self) -> tuple[Tree, ...]:
+        """None if the bit kernel serves; else one, or one each for even and odd generations.
+
+        Empty space stays empty under them: with B0 they step what differs from the background.
+        """
+        if not self.fills_empty_space:
+            return () if self.is_life_like else (self.tree(),)
+        if self.states > 2:
+            raise InputError(f"the rule {self} fills empty space, so it needs a bounded grid")
+        return truth.against_the_background(self.tree())
+
+
+LIFE = Rule()
+
+
+def rule_folders(beside: Path) -> tuple[Path, ...]:
+    """Return where `.rule` files are looked for, given the folder of the pattern."""
+    shared = os.environ.get("TERMGRID_RULES")
+    return (beside, Path(shared).expanduser()) if shared else (beside,)
+
+
+@lru_cache(maxsize=4)
+def full_history(base: Rule = LIFE) -> Rule:
+    """Return the History form of a rule, with all seven states. `Rule.parse` gives the base."""
+    from termgrid.life.rules.built_in import with_history
+
+    if not base.is_life_like:
+        raise InputError(f"boundary cells, in state 6, run only under a B/S rule, unlike {base}")
+    name = "LifeHistory" if base == LIFE else f"{base}History"
+    return Rule.defined_by(with_history(name, base.born, base.survive))
+
+
+@lru_cache(maxsize=64)
+def _tree_of_counts(born: frozenset[int], survive: frozenset[int]) -> Tree:
+    return truth.tree_of(truth.from_counts(born, survive))

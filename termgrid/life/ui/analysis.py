@@ -1,0 +1,109 @@
+"""What the pattern becomes: its fate, and whether the torus has spoilt it."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from termgrid.base import Work
+from termgrid.life.analysis.fate import Fate, search_fate
+from termgrid.life.analysis.seam import SeamWatch
+from termgrid.life.engines import on_the_plane
+from termgrid.life.field import USUAL_FIELD, FieldOrigin
+from termgrid.life.timeline import Edit, Timeline
+from termgrid.scene import Binding, Controls
+
+
+class Fates(NamedTuple):
+    """What a pattern becomes on its field, and on the plane if that was asked too."""
+
+    here: Fate
+    on_plane: Fate | None = None
+    is_spoilt: bool = False  # it was most likely made for the plane, and does otherwise there
+
+    def data(self) -> dict[str, Any]:
+        return self.here._asdict() | (
+            {"on_plane": self.on_plane._asdict()} if self.on_plane else {}
+        )
+
+    def figures(self) -> str:
+        """Return the heat, box and apgcode, and whose they are if two fates are told."""
+        figures = self.here.figures()
+        return f"on the torus: {figures}" if figures and self.is_spoilt else figures
+
+
+class Analysis:
+    def __init__(self, timeline: Timeline, field_origin: FieldOrigin) -> None:
+        self._timeline = timeline
+        self._field_origin = field_origin
+        self._watch_after = lru_cache(maxsize=2)(self._new_watch)
+
+    def bindings(self) -> Sequence[Binding]:
+        return [Binding(("i",), "identify", self._identify)]
+
+    @property
+    def belongs_on_the_plane(self) -> bool:
+        """Whether the torus is only the default, and has not mattered so far."""
+        return self._is_at_risk and self.spoilt_from(self._timeline.frame) is None
+
+    def note_a_paste(self) -> None:
+        """Like a download, it was most likely made for the plane."""
+        if self._field_origin is FieldOrigin.USUAL:
+            self._field_origin = FieldOrigin.ASSUMED
+
+    def watch_the_seam(self, frame: int) -> Iterator[None]:
+        edit = self._timeline.last_edit
+        if self._is_at_risk:
+            yield from self._watch_after(edit).look_until(frame - edit.frame)
+
+    def spoilt_from(self, frame: int) -> int | None:
+        """The generation at which the seam changed the pattern's course, if it has by `frame`."""
+        edit = self._timeline.last_edit
+        differs_at = self._watch_after(edit).differs_at if self._is_at_risk else None
+        if differs_at is None or edit.frame + differs_at > frame:
+            return None
+        return self._timeline.first_generation + edit.frame + differs_at
+
+    def fate(self) -> Work[Fate]:
+        """From the last edit, to find when it first held; failing that, from the present."""
+        timeline, first = self._timeline, self._timeline.first_generation
+        edit, frame, world = timeline.last_edit, timeline.frame, timeline.world
+        fate = yield from search_fate(timeline.world_of(edit), first + edit.frame)
+        if fate.kind == "unknown" and fate.searched_to < first + frame:
+            fate = yield from search_fate(world, first + frame, share=0.5)
+        return fate
+
+    def fates(self, wants_data: bool) -> Work[Fates]:
+        fate, edit = (yield from self.fate()), self._timeline.last_edit
+        world = self._timeline.world_of(edit)
+        is_wanted = self._is_at_risk or (wants_data and self._field_origin.is_default)
+        if not is_wanted or (world.rule.fills_empty_space and world.rule.states > 2):
+            return Fates(fate)
+        generation = self._timeline.first_generation + edit.frame
+        there = yield from search_fate(on_the_plane(world, generation), generation)
+        return Fates(fate, there, is_spoilt=self._is_at_risk and str(there) != str(fate))
+
+    @property
+    def _is_at_risk(self) -> bool:
+        """A new soup, or a change of field or rule, shows that the torus is meant."""
+        edit, world = self._timeline.last_edit, self._timeline.world
+        is_the_same_pattern = not edit.earlier or (
+            edit.by_hand and edit.about is edit.earlier.about
+        )
+        is_comparable = world.field == USUAL_FIELD and not world.rule.fills_empty_space
+        return self._field_origin is FieldOrigin.ASSUMED and is_the_same_pattern and is_comparable
+
+    def _new_watch(self, edit: Edit) -> SeamWatch:
+        return SeamWatch(
+            self._timeline.world_of(edit), self._timeline.first_generation + edit.frame
+        )
+
+    def _identify(self, controls: Controls, _key: str) -> None:
+        def steps() -> Iterator[float]:
+            fates = yield from self.fates(wants_data=False)
+            if fates.is_spoilt:
+                elsewhere = f"on the plane: {fates.on_plane}; T reruns it there"
+                controls.say(f"on the torus: {fates.here}; {elsewhere}")
+            else:
+                controls.say("; ".join(filter(None, [str(fates.here), fates.figures()])))
+
+        controls.work("identifying", steps())

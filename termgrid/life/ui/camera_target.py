@@ -1,0 +1,32 @@
+"""Life as the camera sees it."""
+
+from termgrid.base import Box
+from termgrid.graphics.camera import CameraTarget, with_margin
+from termgrid.life.analysis.escaping_ships import box_without_escaping_ships
+from termgrid.life.timeline import Timeline
+
+# A small pattern starts in this, which at 80x24 has a line for each row and need not move at once.
+_FIRST_VIEW = Box.centered(76, 18)
+
+
+def camera_target_of(timeline: Timeline) -> CameraTarget:
+    """Its overview is the field, or where that is endless all that has lived and not flown off."""
+    world = timeline.world
+    is_finite = world.field.is_finite
+    overview = world.field.box if is_finite else world.field.section(_lived_in(timeline))
+    return CameraTarget(
+        overview,
+        is_finite,
+        world.bounds,
+        world.bounds,
+        may_fold=is_finite,
+        to_fit_first=lambda: box_without_escaping_ships(world),
+    )
+
+
+def _lived_in(timeline: Timeline) -> Box:
+    boxes = [sample.bounds for sample in timeline.samples() if sample.bounds]
+    seen = boxes[0] if boxes else (timeline.world.bounds() or _FIRST_VIEW)
+    for box in boxes:
+        seen = seen.union(box)
+    return _FIRST_VIEW if _FIRST_VIEW.holds(seen) else with_margin(seen)

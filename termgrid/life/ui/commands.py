@@ -1,0 +1,192 @@
+"""The keys that act on the whole world: clear, randomise, undo, field and rule."""
+
+import random
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from termgrid.base import InputError
+from termgrid.graphics.camera import Camera
+from termgrid.life.engines import make_world
+from termgrid.life.engines.world import World
+from termgrid.life.field import USUAL_FIELD, Field
+from termgrid.life.formats.pattern import About
+from termgrid.life.opening import (
+    Start,
+    fitted,
+    is_rule_path,
+    rule_notes,
+    soup,
+    too_large,
+    typed_rule,
+)
+from termgrid.life.rules.names import WELL_KNOWN
+from termgrid.life.rules.rule import HISTORY_RULE, Rule, full_history
+from termgrid.life.shapes.shape import Shape
+from termgrid.life.soups import (
+    SMALL_SOUP_DENSITY,
+    SYMMETRIES,
+    small_soup,
+    soup_name,
+    symmetry_named,
+)
+from termgrid.life.timeline import Change, Timeline
+from termgrid.life.ui.saver import Saver
+from termgrid.player.navigator import Navigator
+from termgrid.scene import Binding, Controls
+
+
+class Commands:
+    def __init__(
+        self, timeline: Timeline, navigator: Navigator, saver: Saver, start: Start
+    ) -> None:
+        self._timeline = timeline
+        self._navigator = navigator
+        self._density = start.density
+        self.rule_folders = start.rule_folders
+        self._symmetry = "C1"
+        self._saver = saver
+        field = timeline.world.field
+        self._bounded_field = USUAL_FIELD if field.is_plane else field
+
+    def bindings(self) -> Sequence[Binding]:
+        return [
+            Binding(("c",), "clear", self._clear),
+            Binding(("n",), "new random soup", self._randomise),
+            Binding(("N",), "16x16 soup on the plane", self._ask_for_symmetry),
+            Binding(("u",), "undo", self._undo),
+            Binding(
+                ("t",), "torus or infinite plane", lambda player, _: self._switch_field(player)
+            ),
+            Binding(("T",), "rerun it on the plane", lambda player, _: self.rerun(player)),
+            Binding(("w", "W"), "well-known rule: next, back", self._next_rule),
+            Binding(("R",), "type a rule", self._ask_for_rule),
+            Binding(("d",), "the whole description", self._describe),
+            Binding(("s",), "save", self._saver.ask),
+        ]
+
+    def offer_rule(self, controls: Controls, rule: Rule, preamble: str) -> None:
+        """Ask whether to take a pasted pattern's rule, if it is another."""
+        if rule != self._timeline.world.rule:
+            question = f"{preamble}. Switch to its rule, {rule.title}?"
+            controls.confirm(question, lambda: self._set_rule(controls, rule))
+
+    def _replace(self, controls: Controls, change: Change, about: About, by_hand: bool) -> None:
+        self._timeline.edit(change, by_hand, anew=about)
+        controls.go_to(self._timeline.frame)
+
+    def _clear(self, controls: Controls, _key: str) -> None:
+        generation = self._timeline.generation
+
+        def cleared(world: World) -> World:
+            return make_world(Shape(), world.rule, world.field, generation)
+
+        controls.paused = True
+        self._replace(controls, cleared, About(), by_hand=True)
+        controls.say("cleared; e edits, u undoes")
+
+    def _randomise(self, controls: Controls, _key: str) -> None:
+        world, seed = self._timeline.world, random.randrange(10**6)
+        make_soup = partial(soup, self._density, seed, world.field, world.rule)
+        self._start_over(controls, make_soup, soup_name(self._density, seed))
+
+    def _ask_for_symmetry(self, controls: Controls, _key: str) -> None:
+        def sow(text: str) -> None:
+            self._symmetry, seed = symmetry_named(text), random.randrange(10**6)
+            cells = small_soup(self._symmetry, SMALL_SOUP_DENSITY, seed)
+            make_soup = partial(make_world, cells, self._timeline.world.rule, Field.infinite())
+            self._start_over(
+                controls, make_soup, soup_name(SMALL_SOUP_DENSITY, seed, self._symmetry)
+            )
+
+        controls.ask(f"symmetry ({' '.join(SYMMETRIES)}):", sow, self._symmetry)
+
+    def _start_over(self, controls: Controls, make_soup: Callable[[], World], name: str) -> None:
+        self._timeline.start_over(make_soup, About(name))
+        self._navigator.camera = Camera()
+        controls.go_to(0)
+
+    def _undo(self, controls: Controls, _key: str) -> None:
+        frame = self._timeline.undo()
+        if frame is None:
+            controls.say("nothing more can be undone")
+        else:
+            controls.paused = True
+            controls.go_to(frame)
+
+    def _change_setting(self, controls: Controls, change: Change, then: Callable[[], None]) -> None:
+        """It does not look like an edit, but like any edit it discards the future."""
+
+        def apply() -> None:
+            self._replace(controls, change, self._timeline.last_edit.about, by_hand=False)
+            then()
+
+        if any(edit.frame > self._timeline.frame for edit in self._saver.unsaved_edits()):
+            controls.paused = True
+            controls.confirm("Discard the later edits?", apply)
+        else:
+            apply()
+
+    def _switch_field(self, controls: Controls, then: Callable[[], None] = lambda: None) -> None:
+        generation = self._timeline.generation
+
+        def switched(world: World) -> World:
+            field = self._bounded_field if world.field.is_plane else Field.infinite()
+            shape = fitted(world.shape(), field)
+            if shape is None:
+                raise InputError(f"{too_large(world.shape(), field)}, so it stays on the plane")
+            return make_world(shape, world.rule, field, generation)
+
+        def look_afresh() -> None:
+            self._navigator.camera = Camera()
+            controls.say(
+                " ".join(rule_notes(self._timeline.world.rule, self._timeline.world.field))
+            )
+            then()
+
+        self._change_setting(controls, switched, look_afresh)
+
+    def rerun(self, controls: Controls, then: Callable[[], None] = lambda: None) -> None:
+        """On the plane, from the last edit, where the pattern was still as it was meant."""
+        if self._timeline.world.field.is_plane:
+            raise InputError("it is on the plane already; r restarts it")
+        controls.go_to(self._timeline.last_edit.frame)
+        self._switch_field(controls, then)
+
+    def _next_rule(self, controls: Controls, key: str) -> None:
+        names, nickname = list(WELL_KNOWN), self._timeline.world.rule.nickname
+        step = 1 if key == "w" else -1
+        index = names.index(nickname) + step if nickname else min(step, 0)
+        self._set_rule(controls, Rule.parse(names[index % len(names)]))
+
+    def _ask_for_rule(self, controls: Controls, _key: str) -> None:
+        def answer(text: str) -> None:
+            if ":" in text and not is_rule_path(text):
+                raise InputError("give the rule alone; t switches the field")
+            is_history = text.strip().lower() == HISTORY_RULE
+            self._set_rule(
+                controls, full_history() if is_history else typed_rule(text, self.rule_folders)
+            )
+
+        controls.ask("rule, such as B36/S23 or HighLife:", answer)
+
+    def _set_rule(self, controls: Controls, rule: Rule) -> None:
+        generation, population = self._timeline.generation, self._timeline.world.population
+
+        def under_the_rule(world: World) -> World:
+            shape = world.shape()
+            if rule.states < world.rule.states:
+                shape = shape.within_states(rule.states)
+            return make_world(shape, rule, world.field, generation)
+
+        def announce() -> None:
+            lost = population - self._timeline.world.population
+            loss = f", without {lost:,} cells in states that it lacks" if lost else ""
+            controls.say(f"{rule.title}{loss}; u undoes")
+
+        self._change_setting(controls, under_the_rule, announce)
+
+    def _describe(self, controls: Controls, _key: str) -> None:
+        about, world = self._timeline.last_edit.about, self._timeline.world
+        credit = [f"By {about.author}"] if about.author else []
+        lines = [f"{world.rule.title}, {world.field.description}", *credit, "", *about.comments]
+        controls.show(about.name or "Untitled", "\n".join(lines).strip())

@@ -1,0 +1,56 @@
+"""Saving the present generation, and knowing which edits are not saved yet."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from termgrid.base import Work
+from termgrid.life.formats.writer import saving_steps
+from termgrid.life.timeline import Edit, Timeline
+from termgrid.scene import Controls
+from termgrid.scene.saving import ask_where_to_save
+
+
+class Saver:
+    def __init__(self, timeline: Timeline) -> None:
+        self._timeline = timeline
+        self._saved: set[Edit] = set()
+        self._saves_under_way = 0
+        self._file_name = "pattern.rle"
+
+    def has_unsaved_work(self) -> bool:
+        return self._saves_under_way > 0 or bool(self.unsaved_edits())
+
+    def unsaved_edits(self) -> list[Edit]:
+        """The latest first."""
+        edits = self._timeline.newest_edit.history()
+        return [edit for edit in edits if edit.by_hand and edit not in self._saved]
+
+    def saving(self, path: Path) -> Work[str]:
+        """Saves the present as it is now, however long the work waits. Returns any warning."""
+        steps = self._saving(path)
+        next(steps)
+        return steps
+
+    def _saving(self, path: Path) -> Work[str]:
+        timeline = self._timeline
+        edit, generation = timeline.last_edit, self._timeline.generation
+        steps = saving_steps(timeline.world, path, generation, edit.about)
+        self._saves_under_way += 1
+        try:
+            yield 0
+            warning = yield from steps
+        finally:
+            self._saves_under_way -= 1
+        self._saved = set(edit.history())
+        return warning
+
+    def ask(self, controls: Controls, _key: str) -> None:
+        def steps(path: Path, saving: Work[str]) -> Iterator[float]:
+            warning = yield from saving
+            self._file_name = str(path)
+            controls.say(f"saved {path}; {warning}" if warning else f"saved {path}")
+
+        def save(path: Path) -> None:
+            controls.work(f"saving {path.name}", steps(path, self.saving(path)))
+
+        ask_where_to_save(controls, self._file_name, save)

@@ -1,0 +1,19 @@
+"""What a scene is, what it is given, and what it may ask for. It names no particular scene."""
+
+from termgrid.scene.contract import MAX_FRAME, Report, Scene, glides, last_frame
+from termgrid.scene.controls import DIRECTIONS, Binding, Controls, Mouse, MouseKind
+from termgrid.scene.launch import Launch
+
+__all__ = [
+    "DIRECTIONS",
+    "MAX_FRAME",
+    "Binding",
+    "Controls",
+    "Launch",
+    "Mouse",
+    "MouseKind",
+    "Report",
+    "Scene",
+    "glides",
+    "last_frame",
+]

@@ -1,0 +1,85 @@
+"""The contract between a scene and everything that plays, prints or records it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple, cast
+
+from termgrid.graphics.canvas import Canvas
+from termgrid.scene.controls import Binding
+from termgrid.scene.extras import CommandLine, Motion, MouseAndPaste, Streaming, UnsavedWork
+from termgrid.scene.launch import Launch
+
+MAX_FRAME = 10**18
+
+
+class Report(NamedTuple):
+    """A result: `lines` for `--print`, `data` for `--json`. `lines` may be a generator."""
+
+    lines: Iterable[str]
+    data: Mapping[str, object]
+    remark: str = ""  # goes to stderr along with the lines
+    exit_code: int = 0
+
+
+class _Lifecycle:
+    """Lets a scene choose how it is opened, sought far and closed."""
+
+    @classmethod
+    def open(cls, launch: Launch) -> "Scene | Report":
+        """Build the scene at frame 0, or answer outright when there is nothing to animate."""
+        return cast(Scene, cls())
+
+    def seek_toward(self, start: int, goal: int, out_of_time: Callable[[], bool]) -> int:
+        """Do part of a seek and return the frame reached; it is called again until `goal`."""
+        scene, frame, stride = cast(Scene, self), min(start + 1, goal), 1
+        scene.seek(frame)
+        while frame < min(goal, last_frame(scene)) and not out_of_time():
+            stride *= 2
+            frame = min(frame + stride, goal)
+            scene.seek(frame)
+        return frame
+
+    def wind_up(self) -> Report | None:
+        """Finish, after all else. It may raise an error that it kept back, or return a report."""
+        return None
+
+
+class Scene(_Lifecycle, CommandLine, Motion, MouseAndPaste, Streaming, UnsavedWork, ABC):
+    """A scene is a timeline that can be sought. Only `seek` and `draw` are required.
+
+    The first line of a subclass's docstring is its summary. Each base class is one group of
+    further members, which most scenes leave alone.
+    """
+
+    length: int | None = None  # frames run from 0 to this, both included; None is endless
+    fps: float = 10
+
+    @abstractmethod
+    def seek(self, frame: int) -> None:
+        """Go to `frame`. Any order of seeks must give the same picture for it."""
+
+    @abstractmethod
+    def draw(self, canvas: Canvas) -> None:
+        """Draw the present frame on a blank canvas of any size, changing nothing else."""
+
+    def status(self) -> Sequence[str]:
+        """Return the scene's figures for the status line, the most important first."""
+        return ()
+
+    def bindings(self) -> Sequence[Binding]:
+        """Return the scene's keys as of now. They take precedence over the shared ones."""
+        return ()
+
+    def report(self) -> Report | None:
+        """Return the result at the present frame, or None to have the picture printed."""
+        return None
+
+
+def last_frame(scene: Scene) -> int:
+    """Return the last frame that is known of. A scene may find its end only when sought past it."""
+    return MAX_FRAME if scene.length is None else scene.length
+
+
+def glides(scene: Scene) -> bool:
+    """Say whether it has moments to show between two frames."""
+    return type(scene).draw_between is not Scene.draw_between

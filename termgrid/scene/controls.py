@@ -1,0 +1,100 @@
+"""How a scene takes keys and the mouse, and what it may then ask of the player."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal, NamedTuple, Protocol, Self
+
+from termgrid.graphics.glyphs import Glyphs
+
+_KEY_NAME = re.compile(
+    r"(ctrl-|alt-|shift-)+.+|space|enter|escape|tab|backspace|delete|insert|home|end"
+    r"|(page-)?(up|down)|left|right|f[1-9]|f1[0-2]"
+)
+DIRECTIONS = {
+    "left": (-1, 0),
+    "down": (0, 1),
+    "up": (0, -1),
+    "right": (1, 0),
+    "h": (-1, 0),
+    "j": (0, 1),
+    "k": (0, -1),
+    "l": (1, 0),
+}
+
+
+class Controls(Protocol):
+    """What a key's action may ask of the player."""
+
+    paused: bool
+
+    @property
+    def frame(self) -> int:
+        """The frame on screen."""
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Columns and rows of the scene's canvas."""
+
+    @property
+    def glyphs(self) -> Glyphs: ...
+
+    def go_to(self, frame: int) -> None:
+        """Seek, even if already there: call it after changing the timeline."""
+
+    def say(self, message: str) -> None:
+        """Show a passing message above the status line."""
+
+    def ask(self, question: str, on_answer: Callable[[str], None], text: str = "") -> None:
+        """Prompt for a line, starting from `text`. Tab completes a path, and Esc cancels."""
+
+    def confirm(self, question: str, on_yes: Callable[[], None]) -> None:
+        """Ask for y or n."""
+
+    def work(self, label: str, steps: Iterator[float]) -> None:
+        """Run `steps` between keys, after any earlier work, showing the fraction that it yields."""
+
+    def show(self, title: str, text: str) -> None:
+        """Put a long text in a panel over the scene."""
+
+    def copy(self, text: str) -> None:
+        """Ask the terminal to put it on the clipboard. It gives no answer, and some decline."""
+
+    def quit(self) -> None: ...
+
+
+Action = Callable[[Controls, str], None]
+
+
+class _BindingFields(NamedTuple):
+    keys: Sequence[str]
+    help: str
+    action: Action
+    group: str | None  # a heading of its own on the help screen; None leaves it off
+
+
+class Binding(_BindingFields):
+    """Binds keys to an action, and gives them a line on the help screen.
+
+    A key is a character or a name such as `enter` or `page-up`, after any of `ctrl-alt-shift-`.
+    A string that is no such name stands for each of its characters. The action gets the key that
+    was pressed, and an `InputError` from it is shown as a message.
+    """
+
+    __slots__ = ()
+
+    def __new__(
+        cls, keys: Sequence[str], help: str, action: Action, group: str | None = ""
+    ) -> Self:
+        names = (keys,) if isinstance(keys, str) and _KEY_NAME.fullmatch(keys) else keys
+        return super().__new__(cls, names, help, action, group)
+
+
+MouseKind = Literal["press", "drag", "release", "wheel-up", "wheel-down", "hover"]
+
+
+class Mouse(NamedTuple):
+    """The left button, the wheel or the bare pointer, at a character of the canvas."""
+
+    kind: MouseKind
+    x: int
+    y: int

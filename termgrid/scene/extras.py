@@ -1,0 +1,108 @@
+"""The optional members of a `Scene`, grouped by purpose. Each default does nothing."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import ClassVar
+
+from termgrid.files.source import Sample
+from termgrid.graphics.animation import Animation
+from termgrid.graphics.canvas import Canvas
+from termgrid.scene.controls import Controls, Mouse
+from termgrid.scene.launch import Launch
+
+
+class CommandLine:
+    """Gives a scene options and input of its own, and a place in the menu."""
+
+    examples: ClassVar[str] = ""  # for --help
+    input_help: ClassVar[str] = ""  # set it to take an INPUT argument
+    input_suffixes: ClassVar[tuple[str, ...]] = ()  # set them to browse a folder as INPUT, and by O
+    prints_frames: ClassVar[bool] = False  # whether --frames means something to its report
+    menu_order: ClassVar[int] = 0  # the lowest comes first, and equals go by name
+    menu_extras: ClassVar[Sequence[tuple[str, str, str]]] = ()  # name, description, arguments
+
+    @classmethod
+    def add_arguments(cls, parser: ArgumentParser) -> None:
+        """Declare the scene's own options."""
+
+    @classmethod
+    def samples(cls) -> Sequence[Sample]:
+        """Return the bundled files. The first plays when no input is given."""
+        return ()
+
+    @classmethod
+    def answers_outright(cls, options: Namespace) -> bool:
+        """Say whether its own options ask for a result, for which a folder is refused."""
+        return False
+
+    @classmethod
+    def version_note(cls) -> str:
+        """Return a line for `termgrid --version`, if it can be installed in more than one way."""
+        return ""
+
+    def animation(self, launch: Launch) -> Animation | None:
+        """Return pixels to record as a GIF in place of the characters, if its options ask."""
+        return None
+
+
+class Motion:
+    """Lets a scene number its frames in its own way, glide between them and rest on some."""
+
+    position_label: ClassVar[str] = "frame"
+    first_number: int = 0  # what the status line calls frame 0
+
+    def draw(self, canvas: Canvas) -> None:
+        """Draw the present frame, which is all that the two methods below do by default."""
+
+    def draw_between(self, canvas: Canvas, fraction: float) -> None:
+        """While playing, draw the moment that far from the present frame toward the next."""
+        self.draw(canvas)
+
+    def linger(self) -> float:
+        """Return the seconds for which playing should rest on the present frame."""
+        return 0
+
+    def draw_lingering(self, canvas: Canvas, seconds_left: float) -> None:
+        self.draw(canvas)
+
+
+class MouseAndPaste:
+    """Lets a scene take the mouse and pasted text."""
+
+    uses_mouse: ClassVar[bool] = False
+    uses_hover: bool = False  # whether `on_mouse` gets moves with no button down
+
+    def on_mouse(self, controls: Controls, mouse: Mouse) -> None:
+        """Act on the mouse. It is called only if `uses_mouse` is set."""
+
+    def on_paste(self, controls: Controls, text: str) -> None:
+        """Act on pasted text, which never arrives as keys."""
+        controls.say("this scene has no use for pasted text")
+
+
+class Streaming:
+    """Lets a scene play frames that are still arriving."""
+
+    def awaited_descriptor(self) -> int | None:
+        """Return a descriptor to wait on along with the keyboard, as of now."""
+        return None
+
+    def on_readable(self, controls: Controls) -> None:
+        """Take in what has come. It is called when `awaited_descriptor` can be read."""
+
+    def fetch_until(self, frame: int) -> Iterator[float]:
+        """Make `length` reach `frame`, as long work that yields the fraction done."""
+        return iter(())
+
+
+class UnsavedWork:
+    """Lets a scene that people edit keep their work safe."""
+
+    def has_unsaved_work(self) -> bool:
+        """Say whether quitting should ask first."""
+        return False
+
+    def rescue_work(self, stem: Path) -> Path | None:
+        """After a crash or a signal, save unsaved work as `stem` with a suffix, and return that."""
+        return None

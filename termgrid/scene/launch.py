@@ -1,0 +1,55 @@
+"""What a scene is given to open itself with."""
+
+import random
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from termgrid.base import InputError
+from termgrid.files.source import STDIN, Sample, Source, blaming, read_source, stdin_is_redirected
+
+
+class Launch:
+    """The parsed `options`, the input, and `notes` for the person who ran the command."""
+
+    def __init__(self, options: Namespace, samples: Sequence[Sample], animated: bool) -> None:
+        self.options = options
+        self.animated = animated  # frames will be drawn, on a terminal or into a recording
+        self.is_preview = False  # for the menu, in a small window with no keys
+        self.notes: list[str] = []
+        self.folder = Path()  # of the input, once that has been read
+        self._samples = samples
+
+    @contextmanager
+    def input(self, stdin_is_taken: bool = False) -> Iterator[Source]:
+        """Read INPUT. Any `InputError` from the block is given the file's name."""
+        source = read_source(self.input_name(stdin_is_taken), self._samples)
+        bundled = [s.path for s in self._samples if source.name in (s.name, s.path.name)]
+        is_bundled = bundled and not Path(source.name).is_file()
+        self.folder = (bundled[0] if is_bundled else Path(source.name)).parent
+        with blaming(source.name):
+            if not source.text or source.text.isspace():
+                way_out = f", or try {self._samples[0].name!r} as INPUT" if self._samples else ""
+                raise InputError(f"is empty; give a file with something in it{way_out}")
+            yield source
+
+    def seed(self) -> int:
+        """The scene's `--seed`, or a new one that is noted so that the run can be repeated."""
+        seed: int | None = self.options.seed
+        if seed is None:
+            seed = random.randrange(10**6)
+            self.notes.append(f"--seed {seed} gives this again")
+        return seed
+
+    def input_name(self, stdin_is_taken: bool = False) -> str:
+        """What INPUT comes to: a name, stdin, or with a note the first bundled file."""
+        name: str | None = self.options.input
+        if name == STDIN and stdin_is_taken:
+            raise InputError("stdin cannot be two inputs at once; put one of them in a file")
+        if name is not None:
+            return name
+        if not self._samples or (stdin_is_redirected() and not stdin_is_taken):
+            return STDIN
+        self.notes.append(f"no input given, so this is the bundled {self._samples[0].name!r}")
+        return str(self._samples[0].path)

@@ -1,0 +1,62 @@
+"""Taking a scene to a frame, as long work."""
+
+import time
+from collections.abc import Callable
+
+from termgrid.base import InputError, Work, finish
+from termgrid.scene import MAX_FRAME, Scene, last_frame
+
+Clock = Callable[[], float]
+
+SLICE_SECONDS = 0.02  # the longest that work keeps a key waiting
+END = "end"
+
+
+class Seek:
+    """The only caller of `Scene.seek_toward`, which it turns into `Work`."""
+
+    def __init__(self, scene: Scene, start: int, goal: int, clock: Clock) -> None:
+        self.frame = start  # where the scene has got to
+        self.goal = goal
+        self._scene = scene
+        self._clock = clock
+        self._deadline = 0.0
+
+    @property
+    def label(self) -> str:
+        return f"going to {self._scene.position_label} {self._scene.first_number + self.goal}"
+
+    def steps(self) -> Work[None]:
+        while True:
+            self._deadline = self._clock() + SLICE_SECONDS
+            self.frame = self._scene.seek_toward(self.frame, self.goal, self._is_out_of_time)
+            self.goal = min(self.goal, last_frame(self._scene))
+            if self.frame > self.goal:  # it has only now found its end
+                self._scene.seek(self.goal)
+                self.frame = self.goal
+            if self.frame == self.goal:
+                return
+            yield min(self.frame / max(self.goal, 1), 1)
+
+    def _is_out_of_time(self) -> bool:
+        return self._clock() >= self._deadline
+
+
+def start_frame(scene: Scene, at: int | str) -> int:
+    """The frame that `--at` names."""
+    coming = scene.fetch_until(MAX_FRAME if isinstance(at, str) else at) if at else ()
+    finish((step for step in coming), f"waiting for frame {at}")
+    if isinstance(at, str):
+        if scene.length is None:
+            raise InputError("--at end: this scene is endless; give a number")
+        return scene.length
+    if scene.length is not None and at > scene.length:
+        raise InputError(f"--at {at}: the last frame is {scene.length}; try --at end")
+    return int(at)
+
+
+def seek_start(scene: Scene, at: int | str) -> int:
+    """Take a new scene to the frame that `--at` names, with progress on stderr, and return it."""
+    seek = Seek(scene, 0, start_frame(scene, at), time.monotonic)
+    finish(seek.steps(), seek.label)
+    return seek.frame

@@ -1,0 +1,48 @@
+"""The mistaken paths that `--check` found, to ride beside the true one."""
+
+from collections.abc import Sequence
+
+from termgrid.base.text import wrapped
+from termgrid.graphics.color import Color
+from termgrid.graphics.style import FAINT, Style
+from termgrid.graphics.widgets import Span
+from termgrid.sled.forest import PART_1_SLOPE, PART_2_SLOPES, Forest, Route, Slope
+from termgrid.sled.mistakes import Explanation
+from termgrid.sled.ui.hillside import Path
+from termgrid.sled.ui.panel import WIDTH
+
+_COLOR = (215, 95, 0)
+
+
+class MistakenPaths:
+    def __init__(self, forest: Forest, explanations: Sequence[Explanation]) -> None:
+        self._forest = forest
+        self._explanations = list(explanations)
+
+    def take_next(self) -> None:
+        self._explanations.append(self._explanations.pop(0))
+
+    def telling_slope(self) -> Slope:
+        """The first on which the mistake changes the count."""
+        trees_on, trees_along = self._forest.trees_on, self._forest.trees_along
+        routes = self._routes().items()
+        return next((s for s, route in routes if trees_along(route) != trees_on(s)), PART_1_SLOPE)
+
+    def path(self, slope: Slope, steps: float) -> Path | None:
+        """As far down as the true sled is after that many steps."""
+        if not (route := self._routes().get(slope)) or not route.steps:
+            return None
+        level = min(steps * slope.down / route.slope.down, route.steps[-1])
+        return Path(route, level, _COLOR, is_mistaken=True)
+
+    def lines(self, slope: Slope) -> list[Span]:
+        explanation, route = self._explanations[0], self._routes().get(slope)
+        words = wrapped(f"o x: {explanation.words}", WIDTH)
+        count = [f"which counts {self._forest.trees_along(route)} here"] if route else []
+        more = [("m rides the next mistake", FAINT)] if len(self._explanations) > 1 else []
+        return [*((line, Style(Color.AMBER, bold=True)) for line in words + count), *more]
+
+    def _routes(self) -> dict[Slope, Route]:
+        explanation = self._explanations[0]
+        slopes = [PART_1_SLOPE] if explanation.part == 1 else PART_2_SLOPES
+        return dict(zip(slopes, explanation.routes, strict=True))

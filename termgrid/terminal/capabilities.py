@@ -1,0 +1,52 @@
+"""What a terminal can show, going by its name and the locale. It is never asked."""
+
+import os
+import re
+import sys
+
+from termgrid.base.streams import stdout
+from termgrid.graphics.color import TRUE_COLORS
+
+# Part of TERM, and the colours that it promises. blessed takes any name it lacks for a modern one.
+_COLORS_BY_NAME = {
+    r"-(mono|m[0-9]?|nc)\b|^vt[0-9]{2,3}\b|^xterm-(r[56]|old)": 0,
+    r"-(direct|truecolor|24bit)": TRUE_COLORS,
+    r"256": 256,
+    r"-(16|88)color": 16,
+}
+_BASIC_COLORS = 8
+
+
+def can_animate() -> bool:
+    """blessed would treat a dumb or unnamed terminal as an xterm. Windows names none."""
+    name = os.environ.get("TERM", "windows" if os.name == "nt" else "")
+    return stdout().isatty() and name not in ("", "dumb", "unknown")
+
+
+def count_colors(known_name: str, known_colors: int) -> int:
+    """0, 8, 16, 256 or `TRUE_COLORS`, given the terminal that blessed took it for."""
+    name = os.environ.get("TERM", known_name)
+    by_name = next((n for part, n in _COLORS_BY_NAME.items() if re.search(part, name)), None)
+    if os.environ.get("NO_COLOR") or by_name == 0:
+        return 0
+    colors = by_name or (known_colors if known_name == name else _BASIC_COLORS)
+    # COLORTERM outlives a change of TERM, as inside screen, so it only adds to 256 colours.
+    if colors == 256 and os.environ.get("COLORTERM") in ("truecolor", "24bit"):
+        return TRUE_COLORS
+    return max(depth for depth in (0, 8, 16, 256, TRUE_COLORS) if depth <= colors)
+
+
+def is_gnu_screen() -> bool:
+    """tmux may call itself screen too, and over ssh only TERM comes along."""
+    name, variables = os.environ.get("TERM", ""), os.environ
+    if variables.get("STY"):
+        return not name.startswith("tmux")
+    return name.startswith("screen") and not variables.get("TMUX")
+
+
+def encoding() -> str:
+    """Python swaps the C locale for UTF-8, so the person's own setting has to be read."""
+    was_swapped = sys.flags.utf8_mode and os.environ.get("LC_CTYPE") == "C.UTF-8"
+    variables = ("LC_ALL", "LANG") if was_swapped else ("LC_ALL", "LC_CTYPE", "LANG")
+    locale = next(filter(None, map(os.environ.get, variables)), "")
+    return "ascii" if locale in ("C", "POSIX") else stdout().encoding

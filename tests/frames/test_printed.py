@@ -1,0 +1,151 @@
+"""Frames as programs print them."""
+
+import gzip
+import random
+
+import pytest
+
+from termgrid import Color, Style
+from termgrid.frames.printed.chunks import PAUSE
+from termgrid.frames.printed.splitter import Drafts, FrameText, Splitter
+from termgrid.frames.printed.text_frame import text_frame_of
+from termgrid.graphics.color import INDEXED
+from termgrid.graphics.style import BOLD_BIT
+
+GRIDS = [[f"{n:03b}".replace("0", ".").replace("1", "#"), ".#.", "o.."] for n in range(8)]
+LAYOUTS = {
+    "clear": ("\x1b[2J\x1b[H{grid}\n", ""),
+    "the clear command": ("\x1b[H\x1b[2J\x1b[3J{grid}\n", ""),
+    "print(clear)": ("\x1b[2J\n\x1b[1;1H\n{grid}\n\n", ""),
+    "home": ("\x1b[?25l\x1b[HStep {n}\x1b[K\n\n{grid}\n", "Step 5"),
+    "reset": ("\x1bc{grid}", ""),
+    "up": ("{grid}\n\x1b[3A", ""),
+    "up and erase": ("{grid}\nt = {n}\n" + "\x1b[1A\x1b[2K" * 4, "t = 5"),
+    "form feed": ("{grid}\n\f", ""),
+    "form feed on a line": ("{grid}\n\f\n", ""),
+    "blank": ("{grid}\n\n", ""),
+    "two blanks": ("\n{grid}\n\n", ""),
+    "ruler": ("{grid}\n-----\n", ""),
+    "heading": ("Generation {n}\n{grid}\n", "Generation 5"),
+    "ornament": ("== Minute {n} ==\n{grid}\n\n", "== Minute 5 =="),
+    "heading apart": ("After {n} rounds:\n\n{grid}\n\n", "After 5 rounds:"),
+    "two headings": ("Gen: {n}\nAlive: 4\n{grid}\n", "Gen: 5, Alive: 4"),
+    "bold heading": ("\x1b[1mStep {n}\x1b[0m\n{grid}\n", "Step 5"),
+    "below": ("{grid}\nGeneration {n}\n\n", "Generation 5"),
+    "bare number": ("{n}:\n{grid}\n", "5:"),
+}
+
+
+def printed(layout, grids=GRIDS):
+    return "".join(layout.format(grid="\n".join(grid), n=n) for n, grid in enumerate(grids))
+
+
+def pages(chunks, rows=None):
+    return [
+        text_frame_of(*each)
+        for each in Splitter(rows).frames(chunks)
+        if isinstance(each, FrameText)
+    ]
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+@pytest.mark.parametrize("count", [2, 8])
+def test_frames_are_split_as_people_print_them(name, count):
+    layout, caption = LAYOUTS[name]
+    found = pages([printed(layout, GRIDS[:count])])
+    assert [page.rows() for page in found] == GRIDS[:count]
+    assert found[-1].caption == caption.replace("5", str(count - 1))
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_how_the_text_arrives_changes_nothing(name):
+    rng, text = random.Random(name), printed(LAYOUTS[name][0], GRIDS * 3)
+    for _ in range(10):
+        cuts = [0, *sorted(rng.sample(range(1, len(text)), 40)), len(text)]
+        chunks = [each for a, b in zip(cuts, cuts[1:], strict=False) for each in (text[a:b], PAUSE)]  # noqa: RUF007
+        assert [page.rows() for page in pages(chunks)] == GRIDS * 3
+
+
+@pytest.mark.parametrize("name", ["clear", "blank", "heading"])
+def test_a_frame_shows_when_its_producer_pauses_but_half_a_frame_does_not(name):
+    layout = LAYOUTS[name][0]
+    *_, drafts = (
+        e for e in Splitter().frames([printed(layout, GRIDS[:1]), PAUSE]) if type(e) is Drafts
+    )
+    assert [text_frame_of(*text).rows() for text in drafts.frames] == GRIDS[:1]
+    events = Splitter().frames([printed(layout, [*GRIDS, ["###"]]), PAUSE])
+    assert [each for each in events if type(each) is Drafts] == [Drafts([])]
+
+
+def test_the_first_frame_may_have_another_heading_and_a_greeting_is_none():
+    text = "Welcome to my program\nInitial state:\n#.\n.#\n\n"
+    text += "After 1 minute:\n..\n.#\n\nAfter 2 minutes:\n##\n##\n"
+    assert [(page.caption[-15:], page.rows()) for page in pages([text])] == [
+        (" Initial state:", ["#.", ".#"]),
+        ("After 1 minute:", ["..", ".#"]),
+        ("fter 2 minutes:", ["##", "##"]),
+    ]
+
+
+@pytest.mark.parametrize(
+    "grid", [["XMAS", "SAMX"], ["a1 b2", "c3 d4"], ["10 200", "30 400"], ["#G.#  G(200)", "#..#"]]
+)
+def test_rows_of_letters_and_numbers_are_no_headings(grid):
+    assert [page.rows() for page in pages([printed("{grid}\n\n", [grid] * 3)])] == [grid] * 3
+
+
+@pytest.mark.parametrize(
+    "layout", ["{grid}\n", "{grid}\n\n", "Step {n}\n\n{grid}\n", "\x1b[2J{grid}\n"]
+)
+def test_rows_settles_frames_that_have_empty_rows(layout):
+    grids = [["#", "", " #"], ["", "#", ""], ["#", "#", "#"], ["", "", "#"]]
+    assert [page.rows() for page in pages([printed(layout, grids)], rows=3)] == grids
+
+
+def test_frames_of_spaces_are_frames():
+    grids = [[" # ", "   "], ["   ", "   "], ["   ", "#  "]]
+    for layout in ("{grid}\n\n", "\x1b[H{grid}\n"):
+        assert [page.rows() for page in pages([printed(layout, grids)])] == grids
+
+
+def test_colours_are_kept_and_carried_and_other_escapes_dropped():
+    text = (
+        "\x1b]0;title\a\x1b[1;31ma\x1b[0;38;2;1;2;3;48;5;200mb\a\x1b[?1049h\x1b[m\tc\x1b[92m\n\nd\n"
+    )
+    first, second = pages([text])
+    assert first.rows() == ["ab      c"] and second.styles.tolist() == [[INDEXED | 10]]
+    assert first.styles[0, [0, 8]].tolist() == [INDEXED | 1 | BOLD_BIT, Style(Color.DEFAULT).code]
+    assert first.styles[0, 1] == Style((1, 2, 3)).code | ((INDEXED | 200) << 28)
+
+
+def test_cells_may_be_placed_by_cursor_moves():
+    assert pages(["\x1b[2J\x1b[2;3H@\x1b[2Ja\x1b[2;1Hb\x1b[2J\x1b[3;2H漢"])[1].rows() == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        str.encode,
+        lambda t: t.encode("utf-16"),
+        lambda t: gzip.compress(t.encode()),
+        lambda t: t.replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda t: t.replace("\n", "\r").encode(),
+    ],
+)
+def test_json_and_print_however_the_file_was_saved(run, file, save):
+    path = file(save(printed(LAYOUTS["heading"][0])))
+    expected = {"frame": 3, "frames": 8, "caption": "Generation 3", "rows": GRIDS[3]}
+    assert run("play", path, "--at", 3, "--json").json == expected
+    assert run("play", path, "--at", "end", "--print").out.splitlines() == GRIDS[-1]
+
+
+def test_refusals(run, file):
+    assert "the last frame is 7" in run("play", file(printed("{grid}\n\n")), "--at", 8).refusal
+    assert "input.txt: has no frames" in run("play", file("\n\x1b[2J\n")).refusal
+    assert "is a picture" in run("play", file(b"\x89PNG\r\n\x1a\n")).refusal
+    assert "--rows" in run("play", file(("#" * 99 + "\n") * 200_000)).refusal
+
+
+def test_the_cursor_goes_left_and_bold_ends():
+    (page,) = pages(["abc\x1b[2DX\n\x1b[1m#\x1b[22m#\n"])
+    assert page.rows() == ["aXc", "##"] and page.styles[1, :2].tolist() == [BOLD_BIT, 0]

@@ -1,0 +1,164 @@
+import os
+import re
+import threading
+
+import numpy as np
+import pytest
+
+from termgrid import Glyphs, Style
+from termgrid.base import finish
+from termgrid.frames.feed import FRAMES_AHEAD, Feed
+from termgrid.frames.printed.splitter import Drafts, FrameText
+from termgrid.frames.scene import FramesScene
+from termgrid.graphics.style import REVERSE_BIT
+from tests.support import player_of, press, screen, shown
+
+FILLS_THE_DISK = """
+import resource, numpy as np
+resource.setrlimit(resource.RLIMIT_FSIZE, (1_000_000, 1_000_000))
+def frames():
+    for number in range(400):
+        yield np.random.default_rng(number).random((100, 100)), f"number {number}"
+"""
+
+
+def watching(frames, size=(40, 8), **settings):
+    feed = Feed(iter(frames))
+    finish(feed.fetch(10**6))
+    return player_of(FramesScene(feed, "test"), size, **settings)
+
+
+def test_text_with_its_caption():
+    assert screen(watching([("#.\n.@", "Round 1")], (12, 7)))[:6] == [
+        *("  Round 1", "    +--+", "    |#.|", "    |.@|", "    +--+", ""),
+    ]
+
+
+def test_each_character_keeps_a_colour_of_its_own():
+    def colors(player):
+        canvas = player.draw()
+        return {char: canvas.styles[:-1][canvas.chars[:-1] == ord(char)].tolist() for char in "#@"}
+
+    player = watching(["#@", "@x#"])
+    assert (
+        colors(player) == colors(press(player, ".")) and colors(player)["#"] != colors(player)["@"]
+    )
+
+
+def test_a_key_highlights_what_changed():
+    canvas = press(watching(["abc", "aXc"]), ".d").draw()
+    assert canvas.chars[:-1][(canvas.styles[:-1] & REVERSE_BIT) > 0].tolist() == [ord("X")]
+    assert "!" in shown(press(watching([[[1, 0]], [[1, 1]]]), ".d"))
+
+
+def test_floats_get_a_ramp_and_a_legend_that_covers_all_frames_so_far():
+    player = press(watching([[[-2.5, 0.0]], [[0.25, 7.0]]]), ".")
+    assert screen(player)[-2].split() == ["-2.5", "7"]
+    player.display = player.display._replace(colorful=False)
+    assert "-2.5 .:-=+*#%@ 7" in shown(player) and "--@@" in shown(player)
+
+
+def test_rgb_is_exact():
+    canvas = watching([np.array([[[1, 2, 3], [250, 9, 0]]], np.uint8)], (2, 2)).draw()
+    assert canvas.styles[0].tolist() == [Style(background=c).code for c in ((1, 2, 3), (250, 9, 0))]
+
+
+def test_a_large_text_is_seen_whole_with_its_rare_characters_and_can_be_zoomed():
+    rows = ["#." * 70 + "#"] * 140 + ["#" * 140 + "@"]
+    player = watching([rows], (80, 24))
+    assert "@" in shown(player) and "a dot is" in screen(player)[-1]
+    assert "#.#.#.#" in shown(press(player, "zzz"))
+
+
+@pytest.mark.parametrize("glyphs", Glyphs)
+@pytest.mark.parametrize("colorful", [True, False])
+def test_every_kind_of_frame_in_any_window(glyphs, colorful):
+    rng = np.random.default_rng(1)
+    values = rng.random((37, 51))
+    frames = [
+        values,
+        values > 0.5,
+        (values * 5).astype(int),
+        rng.random((9, 5, 3)),
+        set(),
+        ["漢a"] * 30,
+    ]
+    for frame in frames:
+        player = watching([frame, frame], glyphs=glyphs)
+        for size in (1, 2), (7, 3), (80, 24):
+            player.display = player.display._replace(
+                width=size[0], height=size[1], colorful=colorful
+            )
+            for key in ".dzzjxxxfF0d":
+                assert len(screen(press(player, key))) == size[1]
+
+
+def test_past_the_limit_the_oldest_frames_go_with_a_note(monkeypatch):
+    monkeypatch.setattr("termgrid.frames.store.MAX_FRAMES", 160)
+    monkeypatch.setattr("termgrid.frames.store._BYTES_IN_MEMORY", 300)
+    player = watching(([f"<{n}>"] for n in range(500)), (80, 8))
+    assert "<342>" in shown(player) and "frames before 342 are gone" in screen(player)[-1]
+    assert all(f"<{n}>" in shown(press(player, f"g{n}", "enter")) for n in (499, 343, 400))
+
+
+def test_a_producer_is_held_back_until_a_later_frame_is_wanted(monkeypatch):
+    made, is_held = [], threading.Event()
+
+    class Watched(threading.Condition):
+        def wait(self, timeout=None):
+            is_held.set()
+            return super().wait(timeout)
+
+    def frames():
+        for number in range(3000):
+            made.append(number)
+            yield [str(number)]
+        is_held.set()
+
+    monkeypatch.setattr("termgrid.frames.feed.threading.Condition", Watched)
+    feed = Feed(frames())
+    monkeypatch.undo()
+    feed.start()
+    assert is_held.wait(60) and len(made) == FRAMES_AHEAD
+    assert "2000" in screen(press(player_of(FramesScene(feed, "test")), "g2000", "enter"))[6]
+    feed.close()
+    assert len(made) <= 2002 + FRAMES_AHEAD
+
+
+def test_a_draft_gives_way_to_the_frame_that_it_stood_for():
+    first, second = FrameText("#.", 0), FrameText(".#", 0)
+    feed = Feed(iter([Drafts([first, second]), first, second, ["end"]]))
+    finish(feed.fetch(1))
+    assert feed.count == 2 and not feed.has_ended
+
+
+def test_a_cell_that_stays_without_a_value_has_not_changed():
+    player = watching([[[np.nan, 1.0, np.nan]], [[np.nan, 1.0, 2.0]]])
+    assert press(player, ".").scene._shown.changed.tolist() == [[False, False, True]]
+
+
+def test_frames_stay_watchable_when_the_disk_is_full(terminal, file):
+    script = file(FILLS_THE_DISK, "floats.py")
+    app = terminal("play", script, "--fps", "max").see("frames from [0-9]+ on cannot be kept: file")
+    last = int(re.search("from ([0-9]+) on", app.text)[1]) - 1
+    app.send(" ")
+    for frame in (0, last // 2, last):
+        app.see("paused").send(f"g{frame}\r")
+        app.see(rf"(?s)number {frame}\b.*frame {frame} ")
+    app.send("q")
+    assert app.exit_code() == 2 and b"set TMPDIR" in app.output and app.is_restored()
+
+
+@pytest.mark.parametrize("console", ["posix", "portable"])
+def test_a_pipe_plays_as_it_arrives_and_says_when_it_ends(terminal, console):
+    reader, writer = os.pipe()
+    app = terminal("play", stdin=reader, env={"TERMGRID_CONSOLE": console})
+    os.close(reader)
+    app.see("waiting for the first frame")
+    for number in range(7):
+        os.write(writer, f"\x1b[2J\x1b[HTick {number}\n\x1b]0;x\a<{'#' * number}>\n".encode())
+        app.see(f"(?s)Tick {number}.*<{'#' * number}>.*waiting")
+    assert app.goes_quiet() and b"\x1b]" not in app.output
+    os.close(writer)
+    app.see(r"end \| 7 frames, input ended").send("r q")
+    assert app.exit_code() == 0 and app.is_restored()
