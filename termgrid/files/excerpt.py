@@ -12,7 +12,7 @@ _CHUNK = 4096
 
 
 def is_title(line: str, cell_symbols: str) -> bool:
-    """Whether `line` is mostly made of other things than cells.
+    """Say whether `line` is mostly made of other things than cells.
 
     One foreign symbol, however often it occurs, is not enough: that is a typo or an unusual way
     to draw a cell, and skipping the row would lose cells.
@@ -29,14 +29,14 @@ def is_title(line: str, cell_symbols: str) -> bool:
 
 
 class Excerpt(NamedTuple):
-    """Whole lines of a file, and the lines of text that were cut from around them."""
+    """An excerpt is whole lines of a file, and records the text cut from around them."""
 
     text: str
     first_line: int = 1
     skipped: tuple[tuple[int, str], ...] = ()
 
     def trimmed(self, is_stray: Callable[[str], bool], comment: str = "") -> "Excerpt":
-        """Without blank, stray and `comment` lines at either end."""
+        """Return the excerpt without blank, stray and `comment` lines at either end."""
         text, skipped = self.text, list(self.skipped)
         start, end = 0, len(text)
         for from_top in (True, False):
@@ -75,22 +75,22 @@ class Excerpt(NamedTuple):
             raise InputError(f"{cause}, and only {lines_left:,} read; {way_out}", number)
 
     def error_at(self, offset: int, cause: str) -> InputError:
-        """An error that points at `text[offset]`, by the file's own line numbers."""
+        """Return an error that points at `text[offset]`, by the file's own line numbers."""
         line = self.first_line + self.text.count("\n", 0, offset)
         return InputError(cause, line, offset - self.text.rfind("\n", 0, offset))
 
 
 def _without_blank_lines(text: str, start: int, end: int) -> tuple[int, int]:
-    """Narrow the range to whole lines that begin and end with ink; indentation stays."""
-    ink = re.compile(r"\S").search(text, start, end)
-    if not ink:
+    """Narrow the range to leave out blank lines at either end; indentation stays."""
+    first = re.compile(r"\S").search(text, start, end)
+    if not first:
         return end, end
-    line_start = max(start, text.rfind("\n", start, ink.start()) + 1)
-    return line_start, _line_end(text, _ink_end(text, start, end), end)
+    line_start = max(start, text.rfind("\n", start, first.start()) + 1)
+    return line_start, _line_end(text, _stripped_end(text, start, end), end)
 
 
-def _ink_end(text: str, start: int, end: int) -> int:
-    """Just past the range's last ink, of which it has some. Stripping it whole would copy it."""
+def _stripped_end(text: str, start: int, end: int) -> int:
+    """Return where the range's last non-space ends. Stripping it whole would copy it."""
     while True:
         chunk_start = max(start, end - _CHUNK)
         if kept := text[chunk_start:end].rstrip():
@@ -104,7 +104,7 @@ def _line_end(text: str, start: int, end: int) -> int:
 
 
 def _edge_line(text: str, start: int, end: int, first: bool) -> tuple[int, int]:
-    """The range's first or last line."""
+    """Return the start and end of the range's first or last line."""
     if first:
         return start, _line_end(text, start, end)
     return max(start, text.rfind("\n", start, end) + 1), end

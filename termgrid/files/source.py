@@ -17,7 +17,7 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 
 
 class Sample(NamedTuple):
-    """A bundled file. People ask for it by `name`, its file name without the suffix."""
+    """A sample is a bundled file. People ask for it by `name`, its file name with no suffix."""
 
     path: Path
     description: str
@@ -28,20 +28,20 @@ class Sample(NamedTuple):
 
 
 def bundled_folder(name: str) -> Path:
-    """A wheel carries the folder inside the package; a checkout has it beside the package."""
+    """Return its path: inside the package in a wheel, and beside the package in a checkout."""
     inside = _PACKAGE / name
     return inside if inside.is_dir() else _PACKAGE.parent / name
 
 
 class Source(NamedTuple):
-    """Decoded text, and the name by which messages call it."""
+    """A source is decoded text, with the name by which messages call it."""
 
     name: str
     text: str
 
     @property
     def title(self) -> str:
-        """The name without folders, for a heading."""
+        """Return the name without its folders, for a heading."""
         return Path(self.name).name
 
 
@@ -56,7 +56,7 @@ def blaming(name: str) -> Iterator[None]:
 
 
 def stdin_is_redirected() -> bool:
-    """Whether stdin is a file or a pipe, as opposed to a terminal or /dev/null."""
+    """Say whether stdin is a file or a pipe, as opposed to a terminal or /dev/null."""
     try:
         return not stat.S_ISCHR(os.fstat(0).st_mode)
     except OSError:
@@ -64,7 +64,7 @@ def stdin_is_redirected() -> bool:
 
 
 def complete_path(start: str) -> list[str]:
-    """The paths that begin so, spelt as they were begun. A folder ends in a slash."""
+    """Return the paths that begin with `start`, spelt as it is. A folder ends in a slash."""
     folder, name = os.path.split(start)
     typed_folder = start.removesuffix(name)
     try:
@@ -85,7 +85,7 @@ def read_source(name: str, samples: Sequence[Sample] = ()) -> Source:
 
 
 def open_source(name: str, samples: Sequence[Sample] = ()) -> tuple[str, BinaryIO]:
-    """The name by which messages call it, and the file."""
+    """Open what `read_source` would read, and return its name for messages and the file."""
     shown = "stdin" if name == STDIN else name or "''"
     with _reading(shown):
         return shown, _open(name, samples)

@@ -31,7 +31,7 @@ _FEWEST_FOR_A_BACKGROUND = 16  # in a smaller drawing, the live cells are often 
 
 
 def digits_of(value: str) -> str | None:
-    """The digits of `1`, `1.`, `1.0f` or `1u8`."""
+    """Return the whole number that `1`, `1.`, `1.0f` or `1u8` spells, in digits, or None."""
     if not (spelling := _NUMBER.fullmatch(value.lower())):
         return None
     number = Decimal(spelling[1])
@@ -39,14 +39,14 @@ def digits_of(value: str) -> str | None:
 
 
 def mark_of(value: str) -> str | None:
-    """`EMPTY` or `FULL` for a value such as `0.`, `True` or `Cell::Alive`."""
+    """Return `EMPTY` or `FULL` for a value such as `0.`, `True` or `Cell::Alive`, or None."""
     if number := digits_of(value):
         return {"0": EMPTY, "1": FULL}.get(number)
     return _WORDS.get(re.split("[.:]", value.lower().rstrip("_"))[-1])
 
 
 def with_plain_tables(text: str, notes: list[str]) -> str:
-    """Rows such as `TRUE,FALSE` or `1.0 0.0`, which have no brackets, in whole numbers."""
+    """Rewrite rows without brackets, such as `TRUE,FALSE` or `1.0 0.0`, in whole numbers."""
 
     def plain(row: re.Match[str]) -> str:
         values = re.findall(r'[^ \t,;"]+', row[0].lower())
@@ -68,7 +68,7 @@ def is_emoji_row(line: str) -> bool:
 
 
 def without_emoji(text: str, notes: list[str]) -> str:
-    """A drawing in two emoji, redrawn. Other text stays as it is."""
+    """Redraw a drawing in two emoji with `EMPTY` and `FULL`. Other text stays as it is."""
     if text.isascii():
         return text
     rows = _EMOJI_ROW.findall(text)

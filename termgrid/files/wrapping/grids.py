@@ -14,7 +14,7 @@ IsRow = Callable[[str], bool]
 
 
 class Rank(IntEnum):
-    """How surely it is the grid. A program may also hold a size, or a list of neighbours."""
+    """A rank says how surely something is the grid, and not a size or a list of neighbours."""
 
     ONE_ROW = 1
     NUMBERS = 2
@@ -69,7 +69,7 @@ def _refuse_damaged_row(series: list[StringLiteral | Group], rows: list[Row]) ->
 
 
 def _is_written_out(group: Group) -> bool:
-    """Whether no member of a list is a variable or is worked out, as `[1] * 5` is."""
+    """Say whether no member of a list is a variable or is worked out, as `[1] * 5` is."""
     if group.bracket != "[":
         return True
     has_more = any(re.search(r"\*|\w\s*+,", item.before) for item in group.items)
@@ -99,7 +99,7 @@ def _refuse_elision(code: str, line: int) -> None:
 
 
 def _series(group: Group) -> list[list[StringLiteral | Group]]:
-    """The runs of items that follow each other as the members of one list do."""
+    """Split the items into runs that follow each other as the members of one list do."""
     # Within brackets, a member may be made by a call: vec![0, 1], or new Point(1, 2).
     # Outside them, only by a prefix such as b"..#", or the dash of a YAML list.
     ending = re.compile(r";|(?<!\w)[0-9]" if group.bracket else r"[^\s,;+\\br-]")
@@ -114,7 +114,7 @@ def _series(group: Group) -> list[list[StringLiteral | Group]]:
 
 
 def _is_method_call(item: StringLiteral | Group) -> bool:
-    """Such as `.toCharArray()` or `.split("")` after a row."""
+    """Say whether it is the brackets of a call such as `.toCharArray()` or `.split("")`."""
     if isinstance(item, StringLiteral) or any(isinstance(inner, Group) for inner in item.items):
         return False
     return bool(re.fullmatch(r"\s*+\.\w+", item.before))

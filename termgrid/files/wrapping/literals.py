@@ -18,7 +18,7 @@ NamedValues = dict[str, str]
 
 
 def read_literal(text: str, is_row: IsRow) -> tuple[Grid, NamedValues] | None:
-    """None if the text is better read as it stands."""
+    """Return the grid and the settings beside it, or None if the text is best read as it is."""
     if not text.isascii():
         text = text.translate(_STRAIGHT_QUOTES)
     parsed = parse(text) if re.search(r"""[\[({"'`]""", text) else None
@@ -48,7 +48,7 @@ def read_literal(text: str, is_row: IsRow) -> tuple[Grid, NamedValues] | None:
 
 
 def _is_quoted_table(root: Group) -> bool:
-    """A spreadsheet's export, in which each string is a cell and not a row."""
+    """Say whether it is a spreadsheet's export, where each string is a cell and not a row."""
     lines = [
         item.line
         for item in root.items
@@ -74,7 +74,7 @@ def _likeliest(grids: list[Grid]) -> Grid | None:
 
 
 def _is_lost_row(row: Grid, grid: Grid) -> bool:
-    """Whether it looks like a row of `grid` that some slip has parted from the rest."""
+    """Say whether `row` looks like a row of `grid` that a slip has parted from the rest."""
     is_alike = row.kind == grid.kind and _size(row) == len(grid.rows[0])
     return is_alike and row.name in ("", grid.name)
 
@@ -88,7 +88,7 @@ def _called(grid: Grid) -> str:
 
 
 def _settings(group: Group, grid_name: str) -> Iterator[tuple[str, str]]:
-    """Each named value other than the grid. A list is given as the code between its brackets."""
+    """Yield each named value but the grid. A list is given as the code between its brackets."""
     for item in group.items:
         yield from SETTING.findall(item.before[-10 * _LONGEST_SETTING :])
         name = name_before(item)
@@ -106,7 +106,7 @@ def _settings(group: Group, grid_name: str) -> Iterator[tuple[str, str]]:
 
 
 def _cut_to_width(grid: Grid, settings: NamedValues) -> Grid:
-    """A flat list has its rows from a width beside it, wherever its lines are broken."""
+    """Split a flat list into rows by the width set beside it, wherever its lines are broken."""
     name = next((name for name in _WIDTHS if name in settings), "")
     if not re.fullmatch("[1-9][0-9]{0,8}", settings.get(name, "")):
         return grid

@@ -14,7 +14,7 @@ _SEARCHED = 1 << 20  # characters within which a block must open
 
 
 def code_block(text: str) -> Excerpt:
-    """What the markup encloses, or the whole text if there is none."""
+    """Return what a Markdown fence or forum `[code]` tag encloses, or else the whole text."""
     block = _find_block(text, 0)
     if block is None:
         return Excerpt(text)
@@ -29,7 +29,7 @@ def code_block(text: str) -> Excerpt:
 
 
 def _find_block(text: str, offset: int) -> tuple[int, int, int, int] | None:
-    """Where the opening mark starts and ends, and where the closing one does."""
+    """Return where the next block's opening mark starts and ends, and where its closer does."""
     limit = offset + _SEARCHED
     closing_tag = _CLOSING_TAG.search(text, offset)
     if closing_tag and (tag := _TAG.search(text, offset, min(limit, closing_tag.start()))):

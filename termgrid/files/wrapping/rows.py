@@ -14,7 +14,7 @@ _STATES = ("alive", "isalive", "is_alive", "live", "state", "value")
 
 
 class Row(NamedTuple):
-    """`values` are the lines of a text, the cells of a list, or the x and y of a point."""
+    """A row's `values` are the lines of a text, the cells of a list, or a point's x and y."""
 
     kind: Literal["text", "cells", "point"]
     line: int
@@ -24,7 +24,7 @@ class Row(NamedTuple):
 
 
 def name_before(item: StringLiteral | Group) -> str | None:
-    """The name that it is given with `:` or `=`: empty if unclear, and None if there is none."""
+    """Return the name given to `item` by `:` or `=`: empty if unclear, None if it has none."""
     statement = re.split("[,;]", item.before[-200:].replace("::", "."))[-1].rstrip()
     named = [line for line in statement.split("\n") if re.search("[:=]", line)]
     if not named:
@@ -49,7 +49,7 @@ def row_of(item: StringLiteral | Group) -> Row | None:
 
 
 def lines_of_cells(group: Group) -> list[list[str]] | None:
-    """The values of a list that has only cells in it, in the lines on which they are written."""
+    """Return a list's values, line by line as written, or None unless they are all cells."""
     lines: dict[int, list[str]] = {}
     for item in group.items:
         if isinstance(item, Group) or item.before.strip(" \t\n,"):
@@ -97,7 +97,7 @@ def _text_row(text: StringLiteral) -> Row:
 
 
 def _point(group: Group) -> Row | None:
-    """`{x: 1, y: 2}` or `Cell(row=2, col=1)`. One that says that it is dead has no values."""
+    """Read a point such as `{x: 1, y: 2}` or `Cell(row=2, col=1)`. A dead one has no values."""
     if len(group.items) > 8 or len(group.tail) > 1000:
         return None
     code = "".join(

@@ -35,8 +35,6 @@ _LITERAL = "\0"  # stands for a string or a bracket among the loose lines
 
 @dataclass(slots=True)
 class StringLiteral:
-    """A string."""
-
     line: int
     before: str  # the code since the last string or group
     value: str
@@ -45,7 +43,7 @@ class StringLiteral:
 
 @dataclass(slots=True)
 class Group:
-    """A pair of brackets."""
+    """A group is a pair of brackets and what stands between them."""
 
     line: int
     before: str
@@ -55,9 +53,9 @@ class Group:
 
 
 def parse(text: str) -> tuple[Group, list[str]] | None:
-    """The tree, and the lines that no bracket or string touches.
+    """Return the tree, and the lines that no bracket or string touches.
 
-    None if brackets or quotes do not pair up, or if there are too many for any real file.
+    Return None if brackets or quotes do not pair up, or if there are too many for any real file.
     """
     stack, line = [Group(1, "", "")], 1
     code: list[str] = []
@@ -82,7 +80,7 @@ def parse(text: str) -> tuple[Group, list[str]] | None:
 
 
 def _add(stack: list[Group], source: str, line: int, before: str) -> bool:
-    """Take in a string or a bracket, and say whether it may stand there."""
+    """Add a string or a bracket to the tree, and say whether it may stand there."""
     if source in _CLOSERS:
         group = Group(line, before, source)
         stack[-1].items.append(group)

@@ -43,8 +43,9 @@ class Unwrapped:
 
 
 def unwrap(text: str, is_row: IsRow, redraws: bool = True) -> Unwrapped:
-    """`is_row` says whether a line could be the scene's own content, as opposed to prose or code.
+    """Take the rows out of any code block, program or data that holds them.
 
+    `is_row` says whether a line could be the scene's own content, as opposed to prose or code.
     With `redraws`, emoji and spelt-out values become plain marks.
     """
     block = code_block(text)

@@ -16,7 +16,7 @@ _CELLS_A_WORK = 50
 
 
 def make_world(shape: Shape, rule: Rule, field: Field, generation: int = 0) -> World:
-    """The cells of `shape`, which must lie within the field, in the fastest engine for it.
+    """Put the cells of `shape`, which must lie within the field, in the fastest engine for it.
 
     `generation` matters only to B0 on the plane, where odd and even generations differ.
     """
@@ -35,5 +35,5 @@ def make_world(shape: Shape, rule: Rule, field: Field, generation: int = 0) -> W
 
 
 def on_the_plane(world: World, generation: int) -> World:
-    """The same cells under the same rule, with no edges."""
+    """Return the same cells under the same rule, on the infinite plane."""
     return PlaneWorld(world.shape(), world.rule, generation)

@@ -22,16 +22,16 @@ _BANDS_A_LEAP = 8
 
 
 class ArrayWorld(World):
-    """Holds the whole of a finite field, and of a tube the section that has live cells."""
+    """This world holds the whole of a finite field, or the section of a tube that has cells."""
 
     __slots__ = ("_box", "_cells", "_data", "_field", "_rule", "_step")
 
     def __init__(self, cells: Cells, box: Box, rule: Rule, field: Field) -> None:
-        """`cells` fill `box`, which is a section of the field."""
+        """Keep `cells`, which fill `box`, a section of the field."""
         if not field.is_finite:
             bounds = bounds_of(cells)
             occupied = field.section(bounds.moved(box.left, box.top) if bounds else NO_BOX)
-            cells, box = _copied(cells, box, _affordable(occupied, field)), occupied
+            cells, box = _copied(cells, box, _within_limit(occupied, field)), occupied
         self._data = cells.tobytes()  # which cannot change, and remember their hash
         self._cells = np.frombuffer(self._data, np.uint8).reshape(box.height, box.width)
         self._box, self._rule, self._field = box, rule, field
@@ -40,7 +40,7 @@ class ArrayWorld(World):
     @classmethod
     def from_shape(cls, shape: Shape, rule: Rule, field: Field) -> "ArrayWorld":
         bounds = shape.bounds()
-        box = _affordable(field.section(bounds or NO_BOX), field)
+        box = _within_limit(field.section(bounds or NO_BOX), field)
         cells = shape.window(box) if bounds else np.zeros((box.height, box.width), np.uint8)
         return cls(cells, box, rule, field)
 
@@ -111,7 +111,7 @@ class ArrayWorld(World):
             return self
         touched = touched.moved(*corner)
         box = self._field.section(touched.union(self._box) if self._data else touched)
-        cells = self.window(_affordable(box, self._field))
+        cells = self.window(_within_limit(box, self._field))
         cells[ys + (corner[1] - box.top), xs + (corner[0] - box.left)] = states
         return ArrayWorld(cells, box, self._rule, self._field)
 
@@ -126,7 +126,7 @@ class ArrayWorld(World):
 
 
 class _Step:
-    """One generation in the making, a band of rows at a time, so that keys get their turn."""
+    """A step makes one generation, a band of rows at a time, so that keys get their turn."""
 
     def __init__(self, with_rim: Cells) -> None:
         self._before = with_rim
@@ -134,7 +134,7 @@ class _Step:
         self._row = 0
 
     def work(self, tree: Tree) -> Cells | None:
-        """The next generation, once it is whole."""
+        """Do a few more bands, and return the next generation once it is whole."""
         height, width = self._after.shape
         for _ in range(_BANDS_A_LEAP):
             top, bottom = self._row, self._row + max(1, _CELLS_A_BAND // width)
@@ -146,7 +146,7 @@ class _Step:
 
 
 def _with_rim(cells: Cells, field: Field) -> Cells:
-    """With what is seen one step outside. A tube's ends are blank, so they may be joined too."""
+    """Add a rim of what is seen one step outside. A tube's blank ends may be joined too."""
     height, width = cells.shape
     framed = np.zeros((height + 2, width + 2), np.uint8)
     framed[1:-1, 1:-1] = cells
@@ -161,14 +161,14 @@ def _with_rim(cells: Cells, field: Field) -> Cells:
 
 @lru_cache(maxsize=4)
 def _rim(field: Field) -> Indices:
-    """Four rows: the x and y of each place one step outside, and of the cell that is seen there."""
+    """Return four rows: the x and y of each place just outside, and of the cell seen there."""
     width, height = field.width, field.height
     places = [(x, y) for x in range(-1, width + 1) for y in (-1, height)]
     places += [(x, y) for y in range(height) for x in (-1, width)]
     return np.array([(x, y, *field.surface.seen_at(x, y, width, height)) for x, y in places]).T
 
 
-def _affordable(box: Box, field: Field) -> Box:
+def _within_limit(box: Box, field: Field) -> Box:
     if not field.is_finite and box.width * box.height > MAX_TUBE_CELLS:
         raise InputError(
             f"the pattern spans {box.width}x{box.height} cells of the tube,"
@@ -178,7 +178,7 @@ def _affordable(box: Box, field: Field) -> Box:
 
 
 def _copied(cells: Cells, box: Box, wanted: Box) -> Cells:
-    """The cells of `wanted`, which are blank outside the `box` that `cells` fill."""
+    """Return the cells of `wanted`, which are blank outside the `box` that `cells` fill."""
     result = np.zeros((wanted.height, wanted.width), np.uint8)
     if shared := box.overlap(wanted):
         result[shared.slices_in(wanted)] = cells[shared.slices_in(box)]
@@ -186,5 +186,5 @@ def _copied(cells: Cells, box: Box, wanted: Box) -> Cells:
 
 
 def _square_starts(offset: int, length: int, side: int) -> list[int]:
-    """Where each square begins, in a stretch that itself begins `offset` past a square's edge."""
+    """Return where each square begins, in a stretch that starts `offset` past a square's edge."""
     return [0, *range(side - offset % side, length, side)]

@@ -41,11 +41,11 @@ class FiniteWorld(World):
 
     @abstractmethod
     def _rows(self) -> NDArray[Any]:
-        """The field with a row for each y, packed in any way that `|` can merge."""
+        """Return the field with a row for each y, packed in any way that `|` can merge."""
 
     @abstractmethod
     def _unpack(self, rows: NDArray[Any], left: int, right: int) -> Cells:
-        """Those columns of packed rows, counted from the field's edge."""
+        """Return the cells of packed rows from column `left` to `right`, counted from the edge."""
 
     @classmethod
     @abstractmethod
@@ -56,7 +56,7 @@ class FiniteWorld(World):
         return self.from_cells, (self.window(self.field.box), self.rule, self.field)
 
     def is_like(self, other: "FiniteWorld") -> bool:
-        """Whether it has the same rule and field."""
+        """Say whether the other has the same rule and field."""
         return self._stepper is other._stepper or (self.rule, self.field) == (
             other.rule,
             other.field,
@@ -93,7 +93,7 @@ class FiniteWorld(World):
         return shape_from_array(self.window(box), box.left, box.top)
 
     def _shares(self, rows: NDArray[Any], left: int, right: int, side: int) -> NDArray[Any]:
-        """The share of live cells in each square of `side`, estimated from a few of its rows.
+        """Return the share of live cells in each square of `side`, estimated from a few rows.
 
         Those could miss every live cell, so the count of its occupied columns is a lower bound.
         """

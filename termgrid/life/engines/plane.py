@@ -15,7 +15,7 @@ _PLANE = Field.infinite()
 
 
 class PlaneWorld(World):
-    """No cell may have a state that the rule lacks."""
+    """This world is a shape on the plane. No cell may have a state that the rule lacks."""
 
     __slots__ = ("_bounds", "_phase", "_rule", "_shape")
 
@@ -75,7 +75,7 @@ class PlaneWorld(World):
         return PlaneWorld(self._shape.painted(corner, xs, ys, states), self._rule, self._phase)
 
     def _cropped(self, root: Node) -> Node:
-        """Without the empty rims that can go while it stays centred and above a leaf."""
+        """Strip empty rims from the root, keeping it centred and larger than a leaf."""
         while root.level > LEAF_LEVEL + 1:
             inner = self._shape.universe.middle(root)
             if inner.population != root.population:

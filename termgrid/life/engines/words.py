@@ -42,7 +42,7 @@ _ONE = np.array(1, np.uint64)  # as an operand, an array is quicker than a scala
 
 
 def _passes(across: int, column: int) -> list[tuple[int, int]]:
-    """Where each pass starts and ends: about equal runs of whole columns, between the rims."""
+    """Return where each pass starts and ends, in about equal runs of columns between the rims."""
     count = ceil_div(across * column, _WORDS_A_PASS)
     stride = ceil_div(across, count) * column
     east_rim = (across + 1) * column

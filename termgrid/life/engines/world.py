@@ -14,7 +14,7 @@ from termgrid.life.shapes.shape import Indices, Shape
 
 
 class World(ABC):
-    """Live cells on a field, under a rule. Finite worlds are equal if all three are."""
+    """A world is live cells on a field, under a rule. Finite ones are equal if all three are."""
 
     __slots__ = ()
 
@@ -33,11 +33,11 @@ class World(ABC):
     @property
     @abstractmethod
     def footprint(self) -> int:
-        """Roughly the bytes that remembering this generation takes."""
+        """Return roughly how many bytes it takes to remember this generation."""
 
     @abstractmethod
     def leap(self, most: int) -> tuple["World", int]:
-        """A later world and its distance: as many generations, up to `most`, as suit the engine.
+        """Return a later world and its distance: as far, up to `most`, as suits the engine.
 
         The work is bounded. If it was not enough, this gives the same world and a distance of 0,
         and asking again goes on from there.
@@ -45,29 +45,29 @@ class World(ABC):
 
     @abstractmethod
     def window(self, box: Box) -> Cells:
-        """The states of the cells in `box`, indexed [y, x], in an array of the caller's own."""
+        """Return the states of the cells in `box`, indexed [y, x], in an array of their own."""
 
     @abstractmethod
     def density(self, box: Box, shrink: int) -> NDArray[Any]:
-        """`box.height` by `box.width` squares of 2**shrink, from the one with the box's first cell.
+        """Return `box.height` by `box.width` squares of 2**shrink, from the box's first cell.
 
-        Each is the share of its cells that are alive, which may be an estimate but is zero only if
-        the square is empty. `shrink` is at least 1.
+        The first square is the one that has that cell. Each is given as the share of its cells that
+        are alive, perhaps an estimate, but zero only if it is empty. `shrink` is at least 1.
         """
 
     @abstractmethod
     def bounds(self) -> Box | None:
-        """The smallest box around the live cells."""
+        """Return the smallest box around the live cells, or None if there are none."""
 
     @abstractmethod
     def shape(self) -> Shape: ...
 
     @abstractmethod
     def painted(self, corner: Cell, xs: Indices, ys: Indices, states: Cells) -> "World":
-        """With the cells at `corner` plus each (x, y) set. They must lie within the field."""
+        """Return a world with the cells at `corner` plus each (x, y) set, all within the field."""
 
     def after(self, generations: int) -> "World":
-        """The world that many generations later."""
+        """Return the world that many generations later."""
         if generations < 0:
             raise ValueError("Life cannot run backward")
         return finish(Run(self).go(generations))
@@ -76,9 +76,9 @@ class World(ABC):
         return self  # it never changes
 
     def has_died(self) -> bool:
-        """Under a B0 rule an empty field comes back to life."""
+        """Say whether it is empty for good. Under a B0 rule an empty field comes back to life."""
         return not self.population and not self.rule.fills_empty_space
 
     def cells(self) -> set[Cell]:
-        """The (x, y) of every live cell."""
+        """Return the (x, y) of every live cell."""
         return self.shape().cells()

@@ -42,7 +42,7 @@ def read_hash_comments(text: str, pattern: Pattern) -> Cell | None:
 
 
 def leading_rule(text: str) -> str:
-    """The rule in `B36/S23`, `23/36 HighLife` or `WireWorld`; nothing if `text` is prose."""
+    """Return the rule in `B36/S23`, `23/36 HighLife` or `WireWorld`, and nothing for prose."""
     words = " ".join(text[:_LONGEST_RULE_LINE].split())
     if _NAME.fullmatch(words):
         return words
@@ -52,7 +52,7 @@ def leading_rule(text: str) -> str:
 
 
 def _read_rule_line(rest: str, pattern: Pattern) -> None:
-    """`rest` follows the `#R`, which may be only the start of a word such as `#Reference`."""
+    """Read what follows `#R`, which may be only the start of a word such as `#Reference`."""
     label = re.match(r"(?i)ule\b[ \t]*[:=]?|[ \t]|(?=\S*/)(?=[bs]?[0-9/])", rest)
     text = rest[label.end() :].strip() if label else ""
     if re.fullmatch(r"[-+0-9\s]*", text):  # with two numbers, #R is XLife's hint at a position

@@ -18,12 +18,12 @@ _REMARK = re.compile("(?:[#!]|//).*")
 
 
 def starts_with_pair(line: str) -> bool:
-    """Such a line is never a title, whatever follows."""
+    """Say whether the line opens with two numbers. If so it is no title, whatever follows."""
     return bool(re.match(f"{GAP}*+{_NUMBER}{GAP}++{_NUMBER}", line))
 
 
 def read_pairs(excerpt: Excerpt) -> tuple[Indices, Indices]:
-    """The first and the second number of every pair."""
+    """Return an array of the first number of every pair, and one of the second."""
     text = _REMARK.sub("", excerpt.text)
     pairs = _PAIRS.match(text)
     if pairs and pairs.end() < len(text):

@@ -54,12 +54,12 @@ def _square(universe: Universe, line: str, earlier: list[Square]) -> Square:
 
 
 def _row_bits(row: str) -> int:
-    """The leftmost cell is the lowest bit."""
+    """Return a drawn row as bits, of which the lowest is the leftmost cell."""
     return int(row[::-1].translate(_AS_BINARY), 2) if row else 0
 
 
 def _quarter(universe: Universe, number: int, level: int, earlier: list[Square]) -> int | Node:
-    """Squares are numbered from 1 in the order of their lines, and 0 is an empty one."""
+    """Return the square of that number. They count from 1 in the file, and 0 is an empty one."""
     if number == 0:
         return universe.empty(level) if level >= LEAF_LEVEL else 0
     if number <= len(earlier):
@@ -78,7 +78,7 @@ def _joined(universe: Universe, level: int, quarters: list[int | Node]) -> Squar
 
 
 def _centered(universe: Universe, level: int, square: int | Node) -> Shape:
-    """Golly puts the first cell of the root's bottom right quarter at (0, 1)."""
+    """Place the root as Golly does, with the first cell of its bottom right quarter at (0, 1)."""
     node = universe.leaf(square) if isinstance(square, int) else square
     if node.level > LEAF_LEVEL:
         return Shape(universe, node, 0, 1)

@@ -23,7 +23,7 @@ _QUARTERS = ((0, 0), (1, 0), (0, 1), (1, 1))
 
 
 def node_lines(shape: Shape, has_pictures: bool = True) -> list[str]:
-    """Each line refers only to earlier ones, and the last is the root."""
+    """Return a file's node lines. Each refers only to earlier ones, and the last is the root."""
     lines: list[str] = []
 
     def add(line: str) -> int:
@@ -54,7 +54,7 @@ def node_lines(shape: Shape, has_pictures: bool = True) -> list[str]:
 
 
 def _root_at_origin(shape: Shape) -> Node:
-    """Golly's root of side 2h has its top left cell at (-h, 1 - h)."""
+    """Return the cells as a root that lies like Golly's: of side 2h, from (-h, 1 - h)."""
     box = shape.bounds() or NO_BOX
     reach = max(map(abs, (box.left, box.right, box.top, box.bottom, shape.x, shape.y))) + 2
     level = max(reach.bit_length() + 1, shape.root.level)
@@ -63,11 +63,13 @@ def _root_at_origin(shape: Shape) -> Node:
     while shape.root.level <= level:
         shape = shape.grown()
     half = 1 << (level - 1)
-    return _cut(shape.universe, shape.root, -half - shape.extent.left, 1 - half - shape.extent.top)
+    return _square_at(
+        shape.universe, shape.root, -half - shape.extent.left, 1 - half - shape.extent.top
+    )
 
 
-def _cut(universe: Universe, root: Node, left: int, top: int) -> Node:
-    """The square of half the root's side that starts that far from its top left corner."""
+def _square_at(universe: Universe, root: Node, left: int, top: int) -> Node:
+    """Return the square of half the root's side that starts at (`left`, `top`) within it."""
 
     @cache
     def cut(nw: Node, ne: Node, sw: Node, se: Node) -> Node:

@@ -51,7 +51,7 @@ def _board(size: str) -> tuple[int, int]:
 
 
 def _on_board(shape: Shape, board: Box) -> Shape:
-    """Near the middle, rounded as Golly rounds it."""
+    """Move the shape to the middle of the board, rounding as Golly does."""
     _, _, width, height = shape.bounds() or NO_BOX
     right, down = (board.width + 1 - width) // 2, (board.height + 1 - height) // 2
     return shape.moved(board.left + right, board.top + down)

@@ -1,4 +1,4 @@
-"""What every reader gives, and what they share."""
+"""The `Pattern` that every reader returns, and the helpers that they share."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ _MOST_COMMENTS, _LONGEST_COMMENT = 5000, 2000
 
 
 class About(NamedTuple):
-    """What a pattern is called, and what its file says of it."""
+    """This holds what a pattern is called, and what its file says of it."""
 
     name: str = ""
     description: str = ""
@@ -57,7 +57,7 @@ class Pattern:
         return About(self.name, self.description, self.author, tuple(self.comments))
 
     def add_comment(self, line: str) -> None:
-        """The first that is a phrase serves as the description."""
+        """Keep a comment. The first with more than one word also serves as the description."""
         if len(self.comments) < _MOST_COMMENTS:
             self.comments.append(line[:_LONGEST_COMMENT])
         if " " in line:
@@ -71,13 +71,13 @@ def split_lines(text: str) -> list[str]:
 
 
 def dedented(rows: list[str]) -> list[str]:
-    """textwrap.dedent would compile the margin, however long, into a regular expression."""
+    """Remove the common margin. textwrap would compile it, however long, into a regex."""
     margin = min((len(row) - len(row.lstrip()) for row in rows if row.strip()), default=0)
     return [row[margin:].rstrip() for row in rows]
 
 
 def shape_from_rows(rows: Sequence[str], lefts: Sequence[int], tops: Sequence[int]) -> Shape:
-    """Each row starts at its own left and top, and has `ALIVE` for a live cell."""
+    """Build a shape from rows that each have their own left and top, and `ALIVE` for a cell."""
     check_cell_count(sum(row.count(ALIVE) for row in rows))
     builder = ShapeBuilder()
     # The rows are joined into one text. A cell's x is its place in that, plus its row's origin.

@@ -16,7 +16,7 @@ _STATE_MARKS = np.frombuffer(f".{LETTERS}".ljust(MOST_STATES, "*").encode(), np.
 
 
 def picture_lines(world: World) -> Iterator[str]:
-    """From edge to edge of the field; where it has none, as far as the live cells reach."""
+    """Yield the rows from edge to edge of the field, or where it has none, of the live cells."""
     bounds = world.field.box if world.field.is_finite else world.bounds()
     if bounds is None:
         return

@@ -48,7 +48,7 @@ def first_pattern(whole: Excerpt) -> tuple[Excerpt, list[str]]:
 
 
 def _second_pattern(text: str) -> int | None:
-    """A header starts one if a header and cells came before. An RLE may do without a header."""
+    """Find a second pattern: a header after a header and cells, or an RLE after another's end."""
     first = _HEADER.search(text)
     cells = first and _LINE_OF_CELLS.search(text, first.end())
     if second := cells and _HEADER.search(text, cells.end()):

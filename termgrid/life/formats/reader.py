@@ -62,7 +62,7 @@ def _read_plain(whole: Excerpt, field: Field | None, names_axes: bool) -> Patter
 
 
 def _is_content(line: str) -> bool:
-    """Whether a line could be part of a pattern, in any format."""
+    """Say whether a line could be part of a pattern, in any format."""
     start = line[:1000]
     return bool(_SIGN_OF_A_FORMAT.match(start) or _RUNS.fullmatch(start)) or is_headerless_line(
         start

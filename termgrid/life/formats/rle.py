@@ -25,7 +25,7 @@ _DRAWING = re.compile(
     r"\s*+(?:[01 ,\t]++\n\s*+[01][01,\s]*+|[.Oo* \t]++\n\s*+[.Oo*][.Oo*\s]*+!?\s*+)"
 )
 _COMMENT = re.compile(r"(?m)^[ \t]*+#.*")
-_BARE_LINE = re.compile(r"(?m)^[0-9bo.A$ \t]*+(?:!|$)")
+_LINE_OF_RUNS = re.compile(r"(?m)^[0-9bo.A$ \t]*+(?:!|$)")
 _SIGN_OF_RUNS = re.compile(r"[0-9][bo]|[boA]\s*[$!]|\$[0-9]*[boA]")
 _STRAY = re.compile(rf"[^0-9\s$.bo{PREFIXES}{LETTERS}]")
 _PAST_THE_LAST_STATE = re.compile(r"y\s*+[P-X]")
@@ -33,22 +33,22 @@ _SPACE_AND_CONTROLS = bytes(range(ord(" ") + 1))
 
 
 def find_rle(text: str) -> int | None:
-    """Where the header, or failing that the cells, begin; None if this is not RLE."""
+    """Return where the header, or failing that the cells, begin; None if this is not RLE."""
     head = text[: 4 * BATCH]
     if header := _HEADER.search(head):
         return None if _DRAWING.fullmatch(head, header.end()) else header.start()
-    for line in _BARE_LINE.finditer(head):
+    for line in _LINE_OF_RUNS.finditer(head):
         if _SIGN_OF_RUNS.search(line[0]) and ("o" in line[0] or "A" in line[0]):
-            start = _first_bare_line(head, line.start())
+            start = _first_line_of_runs(head, line.start())
             return None if _DRAWING.fullmatch(head, start) else start
     return None
 
 
-def _first_bare_line(text: str, start: int) -> int:
-    """Lines before the one that gave the format away may belong to it too."""
+def _first_line_of_runs(text: str, start: int) -> int:
+    """Go back from the line that gave the format away to the first that may belong with it."""
     while start:
         previous = text.rfind("\n", 0, start - 1) + 1
-        if text[previous] == "!" or not _BARE_LINE.match(text, previous, start - 1):
+        if text[previous] == "!" or not _LINE_OF_RUNS.match(text, previous, start - 1):
             break
         start = previous
     return start
@@ -88,7 +88,7 @@ def read_rle(whole: Excerpt, start: int) -> Pattern:
 
 
 def _bounded_field(pattern: Pattern) -> Field | None:
-    """The file's own field, where it has edges: on that, a pattern must lie as it does in Golly."""
+    """Return the file's own field if it has edges, where a pattern must lie as in Golly."""
     try:
         field = pattern.named_field()
     except InputError:
@@ -101,7 +101,7 @@ def _declared(size: str) -> int:
 
 
 def _read_cells(excerpt: Excerpt, pattern: Pattern) -> Shape:
-    """The runs may have any state. Where each first stands is added to `pattern`."""
+    """Read runs of any state, and record in `pattern` where each state above 1 first stands."""
     text = excerpt.text
     if "O" in text and not re.search("[a-zAC-NP-Z]", text) and states_of(pattern.rule) == 2:
         text = text.lower()  # typed in capitals

@@ -25,7 +25,7 @@ _STATE_OF_TAG[ord("$")] = _END_OF_ROW
 
 
 def shape_from_runs(runs: bytes, known_states: int = MOST_STATES) -> Shape:
-    """`runs` has no white space, and ends in a tag. Its first cell is (0, 0).
+    """Build a shape, from (0, 0), out of `runs` that have no white space and end in a tag.
 
     A state past the known ones becomes 1.
     """
@@ -51,7 +51,7 @@ def shape_from_runs(runs: bytes, known_states: int = MOST_STATES) -> Shape:
 
 
 def _batches(runs: bytes) -> Iterator[tuple[NDArray[np.int16], Indices]]:
-    """States, or ends of rows, and their counts."""
+    """Yield the runs a batch at a time, as their states (or `_END_OF_ROW`) and their counts."""
     start = 0
     while start < len(runs):
         last_tag = _TAG.search(runs, start + _RUNS_A_BATCH)
@@ -74,7 +74,7 @@ def _batches(runs: bytes) -> Iterator[tuple[NDArray[np.int16], Indices]]:
 def _states(
     tags: NDArray[np.uint8], counts: Indices, has_count: NDArray[np.bool_]
 ) -> tuple[NDArray[np.int16], Indices]:
-    """A prefix and the letter straight after it are one run, which has the prefix's count."""
+    """Return the states and counts. A prefix and its letter are one run, of the prefix's count."""
     states = _STATE_OF_TAG.take(tags)
     (prefixes,) = (tags[:-1] >= ord(PREFIXES[0])).nonzero()
     following = tags[prefixes + 1]

@@ -12,7 +12,7 @@ _SURVIVALS = ("survival", "survive", "s")
 
 
 def take_settings(settings: dict[str, str], pattern: Pattern) -> None:
-    """Those that are used are removed from `settings`."""
+    """Take the name and rule from beside a grid in code or data, removing them from `settings`."""
     if name := _first(_NAMES, settings):
         pattern.name = pattern.name or settings[name]
         del settings[name]

@@ -12,7 +12,7 @@ _SUPER_STATES = 26
 
 
 def state_tag(state: int) -> str:
-    """`.`, `A` to `X`, and then `pA` to `yO`."""
+    """Return a state as RLE spells it: `.`, `A` to `X`, and then `pA` to `yO`."""
     if state == 0:
         return "."
     prefix, letter = divmod(state - 1, len(LETTERS))
@@ -27,7 +27,7 @@ def states_of_marked(name: str) -> int:
 
 
 def states_of(rule: str) -> int:
-    """Of a rule as a file spells it. One that is not built in may have any number."""
+    """Return how many states a file's rule has, or the most possible if it is not built in."""
     if states := states_of_marked(rule):
         return states
     try:

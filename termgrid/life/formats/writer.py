@@ -41,7 +41,7 @@ def save_world(world: World, path: Path | str, generation: int = 0, name: str = 
 
 
 def saving_steps(world: World, path: Path, generation: int, about: About) -> Work[str]:
-    """`save_world` as long work, which returns any warning. Closing it early leaves no file."""
+    """Do `save_world` as long work that returns any warning. Closing it early leaves no file."""
     pieces = _FORMATS[check_suffix(path).suffix.lower()]
     population, written = world.population, 0
     ending, warning = _rule_to_keep(world.rule, path)
@@ -79,14 +79,14 @@ def _rule_named_so(rule: Rule, beside: Path) -> Rule | None:
 
 
 def rle_lines(world: World, generation: int, about: About, names_field: bool) -> Iterator[str]:
-    """Those of the file that saving would write."""
+    """Yield the lines of the world as an RLE file, followed by any rule that came from a file."""
     for text, _ in _rle(world, generation, about, names_field):
         yield from text.splitlines()
     yield from world.rule.source.splitlines()
 
 
 def rle_text(shape: Shape, rule: Rule) -> str:
-    """Return it as for a post: the header, the cells, and any rule that came from a file."""
+    """Return RLE for a forum post: the header, the cells, and any rule that came from a file."""
     if shape.population <= _MOST_COPIED:
         box = _box_for_rle(shape.bounds(), shape.population)
         text = "".join(text for text, _ in _header_and_cells(shape, box, rule, suffix=""))
@@ -157,7 +157,7 @@ def _header_and_cells(shape: Shape, box: Box, rule: Rule, suffix: str) -> Pieces
 def _runs(
     xs: Indices, ys: Indices, states: NDArray[np.uint8], last_row: int, tags: list[str]
 ) -> str:
-    """Whole rows of cells, which follow those of `last_row`. `tags` spell the states."""
+    """Encode whole rows of cells, which follow those of `last_row`. `tags` spell the states."""
     breaks_run = (np.diff(xs) != 1) | (np.diff(ys) != 0) | (np.diff(states) != 0)
     (firsts,) = np.append(True, breaks_run).nonzero()
     starts, lengths = xs[firsts], np.diff(firsts, append=len(xs))
@@ -175,7 +175,7 @@ def _runs(
 
 
 def _tokens(counts: Indices, tag: str) -> NDArray[np.object_]:
-    """Each distinct one is spelt once."""
+    """Return the token for each count, spelling each distinct one only once."""
     values, places = np.unique(counts, return_inverse=True)
     return np.array([_token(count, tag) for count in values.tolist()], object)[places]
 

@@ -7,7 +7,7 @@ V = TypeVar("V")
 
 
 class FadingCache(Generic[K, V]):
-    """Holds at most twice `size` entries, and forgets those not used in the last `size` puts.
+    """This keeps at most twice `size` entries, and forgets those unused in `size` puts.
 
     Entries start young. When the young are full they become the old, and an old entry that is used
     is young again. The rest of the old are then dying: out of reach, and freed one to a put.

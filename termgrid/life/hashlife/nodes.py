@@ -36,7 +36,7 @@ _PLANE_STARTS = sum(1 << (PLANE_BITS * plane) for plane in range(8))
 
 
 class Node(Protocol):
-    """A square of 2**level cells a side: a leaf has `bits`, and any other has `children`."""
+    """A node is a square of 2**level cells a side. A leaf has `bits`, and others `children`."""
 
     level: int
     population: int  # of the cells that are not in state 0
@@ -47,7 +47,7 @@ class Node(Protocol):
 
 
 def square_mask(side: int) -> int:
-    """The bits of a square at a board's top left, in one plane."""
+    """Return the bits of a square at a board's top left, in one plane."""
     row = (1 << side) - 1
     return sum(row << (ROW_BITS * y) for y in range(side))
 
@@ -61,7 +61,7 @@ LEAF_MASK = in_every_plane(FIRST_PLANE)
 
 
 def square_bits(nw: int, ne: int, sw: int, se: int, side: int = LEAF_SIDE) -> int:
-    """Four squares of bits as one."""
+    """Join the bits of four squares into those of one, twice as wide."""
     north, south = nw | (ne << side), sw | (se << side)
     return north | (south << (side * ROW_BITS))
 
@@ -71,19 +71,19 @@ def middle_bits(board: int) -> int:
 
 
 def occupied(bits: int) -> int:
-    """The cells of a leaf that are not in state 0."""
+    """Return the cells of a leaf that are not in state 0, as one plane of bits."""
     while higher := bits >> PLANE_BITS:
         bits = (bits & FIRST_PLANE) | higher
     return bits
 
 
 def state_bits(state: int) -> int:
-    """A single cell in that state, at the top left."""
+    """Return the bits of a single cell in that state, at the top left."""
     return sum(((state >> plane) & 1) << (PLANE_BITS * plane) for plane in range(8))
 
 
 def states_in(squares: Sequence[int], side: int = LEAF_SIDE) -> Cells:
-    """The states in leaves' or boards' bits, indexed [square, y, x]."""
+    """Unpack the bits of leaves or boards into states, indexed [square, y, x]."""
     planes = max(ceil_div(max(squares, default=0).bit_length(), PLANE_BITS), 1)
     data = b"".join(bits.to_bytes(planes * PLANE_BITS // 8, "little") for bits in squares)
     rows = np.frombuffer(data, np.uint8).reshape(-1, planes, ROW_BITS, ROW_BITS // 8)
@@ -95,7 +95,7 @@ def states_in(squares: Sequence[int], side: int = LEAF_SIDE) -> Cells:
 
 
 def bits_of(cells: Cells) -> int:
-    """Of one leaf's states, indexed [y, x]."""
+    """Pack one leaf's states, indexed [y, x], into its bits."""
     planes = np.arange(int(cells.max()).bit_length(), dtype=np.uint8)
     digits = np.zeros((len(planes), ROW_BITS, ROW_BITS), np.uint8)
     digits[:, :LEAF_SIDE, :LEAF_SIDE] = (cells >> planes[:, None, None]) & 1

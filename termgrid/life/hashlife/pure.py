@@ -43,11 +43,11 @@ class _Node:
 
 
 class _Unfinished(Exception):
-    """Unwinds an attempt that has done its share of work. Its results stay in the memo."""
+    """This unwinds an attempt that has done its share of work. Its results stay in the memo."""
 
 
 class PureCore:
-    """See `Core`. Its tables forget by themselves, a little at a time."""
+    """This is the `Core` in Python. Its tables forget by themselves, a little at a time."""
 
     def __init__(self) -> None:
         self._nodes: FadingCache[int | Four, Node] = FadingCache(_MOST_NODES)
@@ -96,7 +96,7 @@ class PureCore:
         return False
 
     def _future(self, nw: Node, ne: Node, sw: Node, se: Node, power: int) -> Node:
-        """The middle of the four, 2**power generations on; `power` is below their level."""
+        """Return the middle of the four, 2**power generations on; `power` is below their level."""
         if not (nw.population or ne.population or sw.population or se.population):
             return nw
         key = nw, ne, sw, se, power - self._phase  # an odd generation takes only single steps
@@ -117,7 +117,7 @@ class PureCore:
         return node
 
     def _by_bits(self, board: int, generations: int) -> int:
-        """Step a board of 64x64 bits, and give its middle.
+        """Step a board of 64x64 bits, and return its middle.
 
         The cells of its rim have unknown neighbours, so each step spoils one more ring. A cell's
         next state is put where its north-west neighbour was, which keeps the good part at bit 0:
@@ -155,7 +155,7 @@ class PureCore:
         return self.leaf(middle_bits(square_bits(nw.bits, ne.bits, sw.bits, se.bits)))
 
     def _of_branches(self, nw: Node, ne: Node, sw: Node, se: Node, power: int) -> Node:
-        """The sixteen children of the four make nine overlapping squares, of 2x2 children each.
+        """Return the future of four nodes, from nine overlapping squares of 2x2 children each.
 
         +----+----+----+----+
         | a0 | a1 | a2 | a3 |    Each square is named at its centre, and gives a node of

@@ -19,17 +19,17 @@ _ATTEMPTS_TO_A_MEASURE = 8
 
 
 class Core(Protocol):
-    """The hot part, which the C module and its Python twin both offer."""
+    """A core makes nodes and finds their futures. The C module and its Python twin are cores."""
 
     def leaf(self, bits: int, /) -> Node: ...
 
     def join(self, nw: Node, ne: Node, sw: Node, se: Node, /) -> Node: ...
 
     def set_rule(self, born: int, survive: int, trees: tuple[Tree, ...], /) -> None:
-        """The first two have a bit for each count, and serve if there are no trees."""
+        """Set the rule. `born` and `survive` have a bit a count, and serve if there is no tree."""
 
     def future(self, node: Node, power: int, phase: int, /) -> Node | None:
-        """Its middle, 2**power generations on, if a few milliseconds' work was enough to find it.
+        """Return its middle, 2**power generations on, or None if a few milliseconds are too few.
 
         `phase` is 1 only for a single step from an odd generation, under a rule with two trees.
         """
@@ -37,7 +37,7 @@ class Core(Protocol):
     def bytes_used(self) -> int: ...
 
     def drop_memo(self) -> None:
-        """Later calls of `future` do it, a part each."""
+        """Start to forget the memo. Later calls of `future` each drop a part of it."""
 
     def is_dropping(self) -> bool: ...
 
@@ -75,7 +75,7 @@ class Universe:
         return self._empties[level - LEAF_LEVEL]
 
     def padded(self, node: Node) -> Node:
-        """The same cells in the middle of a node twice as wide. Not for leaves."""
+        """Return a node twice as wide with `node`, which must not be a leaf, in its middle."""
         join, rim, (nw, ne, sw, se) = self.join, self.empty(node.level - 1), node.children
         return join(
             join(rim, rim, rim, nw),
@@ -85,14 +85,14 @@ class Universe:
         )
 
     def middle(self, node: Node) -> Node:
-        """The node of half the width at its centre."""
+        """Return the node of half the width at the centre of `node`."""
         nw, ne, sw, se = node.children
         if nw.level > LEAF_LEVEL:
             return self.join(nw.children[3], ne.children[2], sw.children[1], se.children[0])
         return self.leaf(middle_bits(square_bits(nw.bits, ne.bits, sw.bits, se.bits)))
 
     def future(self, node: Node, rule: Rule, power: int, phase: int) -> Node | None:
-        """See `Core.future`. The memo is for one rule at a time."""
+        """Return `Core.future` under `rule`. The memo is for one rule at a time."""
         if rule is not self._rule and rule != self._rule:
             trees = rule.trees_on_the_plane()
             born, survive = (sum(1 << n for n in counts) for counts in (rule.born, rule.survive))
@@ -100,10 +100,10 @@ class Universe:
             self._rule = rule
         self._attempts += 1
         if self._is_dropping or self._attempts % _ATTEMPTS_TO_A_MEASURE == 0:
-            self._mind_the_memory()
+            self._limit_memory()
         return self._core.future(node, power, phase)
 
-    def _mind_the_memory(self) -> None:
+    def _limit_memory(self) -> None:
         if self._core.is_dropping():
             return
         used = self._core.bytes_used()

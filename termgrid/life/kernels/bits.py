@@ -22,7 +22,7 @@ B = TypeVar("B", bound=Bitwise)
 
 
 def row_sums(west: B, here: B, east: B) -> tuple[B, B, B, B]:
-    """The ones and twos of west + east, then those of west + here + east."""
+    """Return the ones and twos of west + east, then those of west + here + east."""
     ones, twos = west ^ east, west & east
     return ones, twos, ones ^ here, twos | (ones & here)
 
@@ -30,7 +30,7 @@ def row_sums(west: B, here: B, east: B) -> tuple[B, B, B, B]:
 def next_state(
     rule: Rule, alive: B, above: tuple[B, B], beside: tuple[B, B], below: tuple[B, B], full: B
 ) -> B:
-    """Each pair is the ones and twos of a row's count of neighbours. `full` has every bit set."""
+    """Step the cells. Each pair is the ones and twos of a row's count; `full` is all ones."""
     above_ones, above_twos = above
     beside_ones, beside_twos = beside
     below_ones, below_twos = below

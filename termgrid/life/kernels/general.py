@@ -7,7 +7,7 @@ from termgrid.life.rules.rule import Tree
 
 
 def next_cells(tree: Tree, cells: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """The next state of each cell but the outermost, indexed [y, x]."""
+    """Return the next state of each cell but the outermost, indexed [y, x]."""
     entries = np.frombuffer(tree.entries, np.int32)
     height, width = cells.shape[0] - 2, cells.shape[1] - 2
     places = np.full((height, width), tree.root, np.int32)

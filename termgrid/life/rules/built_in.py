@@ -53,7 +53,7 @@ def _next_in_history(born: Set[int], survive: Set[int], state: int, weight: int)
 
 
 def _tree_of_sums(weights: Sequence[int], next_state: Callable[[int, int], int]) -> Tree:
-    """For a rule that depends on the cell and on the sum of its neighbours' weights."""
+    """Build the tree of a rule that depends on the cell and its neighbours' total weight."""
 
     def branches(depth: int, total: int) -> list[int]:
         if depth < 8:

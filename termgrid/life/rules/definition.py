@@ -21,7 +21,7 @@ NEIGHBOURS = {
 
 
 class Definition:
-    """Two are equal when they step alike, whatever their names and colours."""
+    """This defines a rule that is not Life-like. Two are equal if they step alike."""
 
     def __init__(
         self,

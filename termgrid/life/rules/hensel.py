@@ -39,7 +39,7 @@ def _arrangements(count: int) -> dict[str, set[int]]:
 
 
 def read_letters(text: str) -> Letters:
-    """Read half of a rule, such as `2-ak34q`. As in Golly, a bare digit adds nothing twice."""
+    """Read half of a rule, such as `2-ak34q`. As in Golly, a digit repeated alone is ignored."""
     chosen: Letters = {}
     signs: dict[str, str] = {}
     for digit, minus, written in re.findall(r"([0-8])(-?)([a-z]*)", text):
@@ -54,7 +54,7 @@ def read_letters(text: str) -> Letters:
 
 
 def blocks_of(chosen: Letters) -> set[int]:
-    """The arrangements of neighbours that the letters stand for."""
+    """Return the arrangements of neighbours that the letters stand for."""
     return {
         block
         for count, letters in chosen.items()
@@ -64,7 +64,7 @@ def blocks_of(chosen: Letters) -> set[int]:
 
 
 def write_letters(chosen: Letters) -> str:
-    """The shorter of the listing and the minus form, for each count."""
+    """Spell each count by the letters that it has or by those it lacks, whichever is shorter."""
     parts = []
     for count, letters in sorted(chosen.items()):
         missing = set(_arrangements(count)) - letters

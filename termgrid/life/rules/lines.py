@@ -28,7 +28,7 @@ def read_number(word: str, low: int, high: int, meaning: str) -> int:
 
 
 def split_settings(lines: Lines, names: tuple[str, ...], sign: str) -> tuple[Lines, Lines]:
-    """The values of the settings that open a section, in the order of `names`, and the rest."""
+    """Return the values of a section's opening settings, in the order of `names`, and the rest."""
     found = {}
     for number, line in lines[: len(names)]:
         name, _, value = (part.strip() for part in line.partition(sign))

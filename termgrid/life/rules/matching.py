@@ -9,7 +9,7 @@ _BITS_PER_STEP = 1500  # long masks cost more, in time and in memory
 
 
 class Matcher:
-    """Reads the centre and then the neighbours. The lowest bit is the transition that wins."""
+    """A matcher reads the centre, then the neighbours. Its lowest matching bit is the winner."""
 
     def __init__(
         self, transitions: dict[Inputs, int], states: int, cells: int, budget: Budget
@@ -31,7 +31,7 @@ class Matcher:
         return [self._summary(depth, matching & mask) for mask in accepting]
 
     def branches_in_any_order(self, depth: int, matching: int) -> list[int]:
-        """Under `permute`, sorting the neighbours so far makes all their orders one branch."""
+        """Branch under `permute`, sorting the neighbours so that all their orders become one."""
         known = self._examples[depth, matching]
         summaries = []
         for state in range(len(self._accepting[depth])):
@@ -52,7 +52,7 @@ class Matcher:
         return matching & (sure ^ (sure - 1))
 
     def _by_state(self, column: Inputs, states: int) -> list[int]:
-        """For each state of one cell, the transitions that accept it."""
+        """Return, for each state of one cell, the transitions that accept it."""
         numbers = {mask: number for number, mask in enumerate(set(column))}
         self._budget.spend(states * (len(numbers) + len(column) // 100) // 4)
         kinds = np.array([numbers[mask] for mask in column])
@@ -64,7 +64,7 @@ class Matcher:
         return accepting
 
     def _settled_after_each_cell(self) -> list[int]:
-        """The transitions that accept anything in all the later cells."""
+        """Return, for each cell, the transitions that accept anything in all the later ones."""
         settled = [self.everything]
         for accepting in self._accepting[:0:-1]:
             settled.append(settled[-1])

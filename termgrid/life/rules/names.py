@@ -54,7 +54,7 @@ _SPELLING_OF = {name.lower(): spelling for name, spelling in WELL_KNOWN.items()}
 
 
 def birth_and_survival(text: str, counts: str) -> tuple[str, str] | None:
-    """The two halves of a rule in lower case, each of which matches the pattern `counts`."""
+    """Split a lower-case rule into its two halves, if each matches the pattern `counts`."""
     if "/" in text:
         text = _LETTER_LAST.sub(r"\2\1", text)
     for spelling in _SPELLINGS:
@@ -77,5 +77,5 @@ def nickname_of(spelling: str) -> str:
 
 
 def spelling_of(nickname: str) -> str | None:
-    """Case, spaces and punctuation are free: `Brian's Brain`, `day & night`."""
+    """Look up a name such as `Brian's Brain` or `day & night`, in any case or punctuation."""
     return _SPELLING_OF.get(re.sub(r"[\s'\u2019_-]", "", nickname.lower().replace("&", "and")))

@@ -35,7 +35,7 @@ _WITH_STATES = (
 
 @lru_cache(maxsize=64)
 def read_notation(text: str) -> Definition | Counts | None:
-    """The rule that a text without spaces spells, or None if it is in no such notation."""
+    """Return the rule that a text without spaces spells, or None if it is in no such notation."""
     if found := re.fullmatch(_MAP, text):
         return _read_map(found[1], found[2])
     counts, states = text.lower(), None
@@ -66,7 +66,7 @@ def _read_counts(
 
 
 def _read_half(text: str, neighbourhood: str) -> tuple[set[int], str]:
-    """The arrangements of neighbours that it allows, and its canonical form."""
+    """Return the arrangements of neighbours that half a rule allows, and its canonical form."""
     neighbours = NEIGHBOURS[neighbourhood]
     counts = {int(digit) for digit in text if digit.isdigit()}
     if max(counts, default=0) > len(neighbours):
@@ -110,7 +110,7 @@ def _write_map(table: bytes, neighbourhood: str, states: int) -> str:
 
 
 def _places_in_map(neighbourhood: str, is_generations: bool) -> list[int]:
-    """Which bit of a MAP speaks for each block."""
+    """Return, for each block of nine cells, which bit of a MAP gives its next state."""
     cells = sorted([CENTRE, *NEIGHBOURS[neighbourhood]])
     if neighbourhood == HEXAGONAL and not is_generations:
         cells = [S, SE, W, CENTRE, E, NW, N]  # Golly's two-state algorithms really differ

@@ -19,7 +19,7 @@ _NAMES_OF_LIFE = r"conway|(conway'?s?)?(gameof)?life"
 
 
 class Rule(NamedTuple):
-    """A Life-like rule is its counts. Any other has no counts, and a `definition`."""
+    """A Life-like rule is its counts of neighbours. Any other has a `definition` instead."""
 
     born: frozenset[int] = frozenset({3})
     survive: frozenset[int] = frozenset({2, 3})
@@ -53,12 +53,12 @@ class Rule(NamedTuple):
 
     @property
     def nickname(self) -> str:
-        """The well-known name, or nothing."""
+        """Return the rule's well-known name, or an empty string."""
         return names.nickname_of(str(self))
 
     @property
     def title(self) -> str:
-        """For people: with its nickname, unless that says nothing new."""
+        """Return the rule as it is shown: with its nickname, unless that says nothing new."""
         is_plain = self == LIFE or self.nickname in ("", str(self))
         return str(self) if is_plain else f"{self.nickname} {self}"
 
@@ -72,35 +72,35 @@ class Rule(NamedTuple):
 
     @property
     def colors(self) -> Mapping[int, StateColor]:
-        """The colours that the rule gives to its states, if it gives any."""
+        """Return the colours that the rule gives to its states, if it gives any."""
         return dict(self.definition.colors) if self.definition else {}
 
     @property
     def source(self) -> str:
-        """The rule as a .rule file, if it came from one."""
+        """Return the rule as the text of a .rule file, if it came from one."""
         sections = self.definition.source if self.definition else ""
         return sections and f"@RULE {self}\n{sections}"
 
     @property
     def is_life_like(self) -> bool:
-        """Whether `born` and `survive` say all there is to it, as the bit kernel needs."""
+        """Say whether `born` and `survive` are the whole rule, as the bit kernel needs."""
         return self.definition is None
 
     @property
     def fills_empty_space(self) -> bool:
-        """Whether a cell comes alive with nothing around it, as under B0."""
+        """Say whether a cell comes alive with nothing around it, as under B0."""
         if self.definition:
             return self.definition.tree.next_state([0] * 9) != 0
         return 0 in self.born
 
     def tree(self) -> Tree:
-        """The rule as written."""
+        """Return the decision tree of the rule as written, with no substitute for B0."""
         if self.definition:
             return self.definition.tree
         return _tree_of_counts(self.born, self.survive)
 
     def trees_on_the_plane(self) -> tuple[Tree, ...]:
-        """None if the bit kernel serves; else one, or one each for even and odd generations.
+        """Return no tree if the bit kernel serves; else one, or two for even and odd steps.
 
         Empty space stays empty under them: with B0 they step what differs from the background.
         """

@@ -25,7 +25,7 @@ _READERS = {"@TABLE": read_table, "@TREE": read_tree}
 
 
 class RuleFile(NamedTuple):
-    """The text of a rule, and what messages call it."""
+    """A rule file is the text of a rule, with the label by which messages call it."""
 
     label: str
     text: str
@@ -44,7 +44,7 @@ class RuleFile(NamedTuple):
 
 
 def is_rule_name(text: str) -> bool:
-    """A name comes from a pattern, so it must not be able to lead out of a folder."""
+    """Say whether it is a safe name. It comes from a pattern, so must not lead out of a folder."""
     return bool(re.fullmatch(r"\w[\w.+-]{0,199}", text))
 
 
@@ -68,15 +68,15 @@ def find_rule(name: str, folders: Sequence[Path], own: RuleFile | None = None) -
     prefix, dash, _ = name.rpartition("-")
     shared = _files_named(f"{prefix}-shared", folders if dash else ())
     source, colors = _section_text(file, title), {}
-    if painter := next((f for f in chain(seen, shared) if "@COLORS" in _sections(f.text)), None):
-        with _blaming(painter.label):
-            colors = _read_colors(_sections(painter.text)["@COLORS"][1], states)
-        source += _section_text(painter, "@COLORS")
+    if colored := next((f for f in chain(seen, shared) if "@COLORS" in _sections(f.text)), None):
+        with _blaming(colored.label):
+            colors = _read_colors(_sections(colored.text)["@COLORS"][1], states)
+        source += _section_text(colored, "@COLORS")
     return Definition(name, states, neighbourhood, tree, colors, source)
 
 
 def read_rule_file(path: Path) -> Definition:
-    """Read that very file, whatever it is called."""
+    """Read the rule in the file at `path`, whatever the file is called."""
     file = RuleFile.at(path)
     declared = re.findall(r"(?m)^[ \t]*@RULE[ \t]+(\S+)", file.text)
     name = next(filter(is_rule_name, [path.stem, *declared]), "Unnamed")
@@ -132,7 +132,7 @@ def _section_text(file: RuleFile, title: str) -> str:
 
 
 def _read_colors(lines: Lines, states: int) -> dict[int, StateColor]:
-    """As in Golly, a line of any other shape is passed over, and so is a state the rule lacks."""
+    """Read @COLORS, passing over unknown lines and states that the rule lacks, as Golly does."""
     colors: dict[int, StateColor] = {}
     blend: list[int] = []
     for number, line in lines:

@@ -16,7 +16,7 @@ SYMMETRIES = {
 
 
 def images(ring: Inputs, symmetry: str) -> Iterator[Inputs]:
-    """The neighbours, listed clockwise, in each order that the symmetry allows."""
+    """Yield the neighbours, listed clockwise, in each order that the symmetry allows."""
     if symmetry == "permute":
         yield from _distinct_orders(ring)
     elif symmetry == "reflect":

@@ -30,7 +30,7 @@ _TRANSITION_COST = 16  # in the budget's steps, for each one that a line expands
 
 
 def read_table(lines: Lines) -> tuple[int, str, Tree]:
-    """The number of states, the neighbourhood and the tree."""
+    """Return the number of states, the neighbourhood and the tree of a @TABLE section."""
     (size, layout, symmetry), body = split_settings(lines, _SETTINGS, ":")
     with on_line(size[0]):
         states = read_number(size[1], 2, MOST_STATES, "n_states")
@@ -96,7 +96,7 @@ class _Table:
         raise InputError(f"{quoted(word)} is neither a state nor an earlier variable")
 
     def _bindings(self, words: list[str]) -> Iterator[tuple[Inputs, int]]:
-        """The transition for each choice of values for its repeated variables."""
+        """Yield the transition for each choice of values for its repeated variables."""
         *inputs, output = words
         if len(self._values[output]) > 1 and output not in inputs:
             raise InputError(f"the new state {quoted(output)} is not among the inputs")

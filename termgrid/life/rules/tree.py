@@ -14,7 +14,7 @@ Branches = Callable[[int, Any], Sequence[Hashable]]
 
 
 class Tree(NamedTuple):
-    """Any rule, as a decision tree over the nine cells around one, in reading order.
+    """A tree gives any rule as decisions on the nine cells of a block, in reading order.
 
     Start at `root`, and nine times go to `entries[place + state]`. That ends on the next state.
     """
@@ -30,7 +30,7 @@ class Tree(NamedTuple):
 
 
 class Budget:
-    """Counts work and not time, so that the same rules are refused on every machine."""
+    """A budget counts work and not time, so that the same rules are refused on every machine."""
 
     def __init__(self) -> None:
         self._left = MOST_WORK
@@ -43,7 +43,7 @@ class Budget:
 
 
 class _Nodes:
-    """Numbered rows of children, each stored once."""
+    """This numbers the nodes of a tree, as rows of children, and stores each once."""
 
     def __init__(self, budget: Budget) -> None:
         self.rows: list[tuple[int, ...]] = []
@@ -58,7 +58,7 @@ class _Nodes:
         return number
 
     def grow(self, start: Hashable, branches: Branches, height: int) -> int:
-        """Each summary is followed once, however many ways lead to it."""
+        """Add a tree and return its root. Each summary is followed once, however it is reached."""
         seen: list[dict[Hashable, int]] = [{} for _ in range(height)]
 
         def node(depth: int, summary: Hashable) -> int:
@@ -74,7 +74,7 @@ class _Nodes:
         return node(0, start)
 
     def lift(self, node: int, depth: int) -> tuple[int, ...]:
-        """What is left of a node, for each state of the cell that it reads at that depth."""
+        """Return what is left of a node for each state of the cell that it reads at `depth`."""
         row = self.rows[node]
         if depth == 0:
             return row
@@ -93,7 +93,7 @@ def grow_tree(
     branches: Branches,
     budget: Budget | None = None,
 ) -> Tree:
-    """The tree of a rule whose `branches` read the cells in `order`. Equal rules, equal trees."""
+    """Build a tree from `branches` that read the cells in `order`. Equal rules get equal trees."""
     budget = budget or Budget()
     as_given, reordered = _Nodes(budget), _Nodes(budget)
 

@@ -26,7 +26,7 @@ _LAYOUTS = {
 
 
 def read_tree(lines: Lines) -> tuple[int, str, Tree]:
-    """The number of states, the neighbourhood and the tree."""
+    """Return the number of states, the neighbourhood and the tree of a @TREE section."""
     (size, layout, count), nodes = split_settings(lines, _SETTINGS, "=")
     with on_line(size[0]):
         states = read_number(size[1], 2, MOST_STATES, "num_states")

@@ -13,7 +13,7 @@ BLOCKS = range(512)
 
 
 def block_of(cells: Iterable[int]) -> int:
-    """The block with those cells alive. The top left one is the most significant bit."""
+    """Return the block with those cells alive. The top left one is the most significant bit."""
     return sum(256 >> cell for cell in cells)
 
 
@@ -27,7 +27,7 @@ def from_counts(born: frozenset[int], survive: frozenset[int]) -> bytes:
 
 
 def life_like_counts(table: bytes) -> Counts | None:
-    """The counts that give this table, if any do."""
+    """Return the counts for birth and survival that give this table, if any do."""
     living = [block for block in BLOCKS if table[block]]
     born = frozenset(block.bit_count() for block in living if not block & ALIVE)
     survive = frozenset(block.bit_count() - 1 for block in living if block & ALIVE)
@@ -35,7 +35,7 @@ def life_like_counts(table: bytes) -> Counts | None:
 
 
 def tree_of(table: bytes, states: int = 2) -> Tree:
-    """With more than two states, a cell that fails to survive ages, as in Generations."""
+    """Build a table's tree. With over two states, a cell that fails ages, as in Generations."""
     after_failing = 2 % states
     aged = bytes(
         after_failing if (block & ALIVE and not table[block]) else table[block] for block in BLOCKS
@@ -56,7 +56,7 @@ def tree_of(table: bytes, states: int = 2) -> Tree:
 
 @lru_cache(maxsize=16)
 def against_the_background(tree: Tree) -> tuple[Tree, ...]:
-    """Golly's substitutes for a two-state B0 rule, which keep empty space empty."""
+    """Return Golly's substitutes for a two-state B0 rule, which keep empty space empty."""
     table = bytes(tree.next_state(cells) for cells in product((0, 1), repeat=9))
     opposite = bytes(1 - state for state in table)
     # Reversing a table flips all nine cells of every block.

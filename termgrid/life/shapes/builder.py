@@ -40,7 +40,7 @@ class ShapeBuilder:
     def add_runs(
         self, xs: Indices, ys: Indices, lengths: Indices, states: Cells | None = None
     ) -> None:
-        """Each run starts at (x, y) and goes to the right, in state 1 unless `states` says."""
+        """Add runs that start at (x, y) and go right, in state 1 unless `states` is given."""
         self._cells += int(lengths.sum())
         check_cell_count(self._cells)
         announce_work(_WORK_A_TILE * int(lengths.sum()) // LEAF_SIDE)
@@ -89,7 +89,7 @@ class ShapeBuilder:
 
 
 def shape_from_array(cells: NDArray[Any], left: int, top: int) -> Shape:
-    """`cells` has states, indexed [y, x], with its first cell at (`left`, `top`)."""
+    """Build a shape from states indexed [y, x], with the first cell at (`left`, `top`)."""
     builder, highest = ShapeBuilder(), int(cells.max(initial=0))
     for plane in range(highest.bit_length()):
         tiles = _tiles_of(cells if highest == 1 else (cells >> plane) & 1)
@@ -99,7 +99,7 @@ def shape_from_array(cells: NDArray[Any], left: int, top: int) -> Shape:
 
 
 def _tiles_of(cells: NDArray[Any]) -> NDArray[np.uint32]:
-    """Indexed [tile down, tile across, y], each a row of one tile."""
+    """Pack cells into tiles, as a word for each row, indexed [tile down, tile across, y]."""
     height, width = cells.shape
     packed = np.packbits(cells, axis=1, bitorder="little")
     down, across = ceil_div(height, LEAF_SIDE), ceil_div(width, LEAF_SIDE)
@@ -109,14 +109,14 @@ def _tiles_of(cells: NDArray[Any]) -> NDArray[np.uint32]:
 
 
 def _grouped(columns: Indices, rows: Indices) -> tuple[Indices, NDArray[np.bool_]]:
-    """An order that brings equal places together, and where in it each new place begins."""
+    """Return an order that brings equal places together, and where each new place begins in it."""
     order = np.lexsort((columns, rows))
     differs_from_last = (np.diff(columns[order]) != 0) | (np.diff(rows[order]) != 0)
     return order, np.append(True, differs_from_last)
 
 
 def _ancestors(tiles: list[Cell]) -> list[tuple[Indices, Indices]]:
-    """The places of the nodes at each level above, until only the four at the origin are left."""
+    """Return the nodes' places at each level above, until only the four at the origin are left."""
     columns, rows = np.array(tiles, np.int64).reshape(-1, 2).T
     levels: list[tuple[Indices, Indices]] = []
     while not (_touch_origin(columns) and _touch_origin(rows)):
@@ -142,7 +142,7 @@ def _around(universe: Universe, nodes: dict[Cell, Node], x: int, y: int, level: 
 def _split_at_tiles(
     xs: Indices, ys: Indices, lengths: Indices
 ) -> tuple[Indices, Indices, NDArray[np.uint64]]:
-    """For each piece of a run within one tile: the tile's column, y, and the piece as bits."""
+    """Split runs at the edges of tiles, and return each piece's tile column, y and bits."""
     first_column, last_column = xs >> LEAF_LEVEL, (xs + lengths - 1) >> LEAF_LEVEL
     pieces = last_column - first_column + 1
     first_piece = pieces.cumsum() - pieces

@@ -32,7 +32,7 @@ _WEST, _EAST, _NORTH, _SOUTH = (itemgetter(*half) for half in ((0, 2), (1, 3), (
 
 
 class Shape:
-    """(`x`, `y`) is the cell just below and right of the middle of `root`, which is no leaf."""
+    """A shape is a `root`, never a leaf, whose bottom right quarter starts at (`x`, `y`)."""
 
     __slots__ = ("root", "universe", "x", "y")
 
@@ -75,7 +75,7 @@ class Shape:
         return self.with_root(self.universe.padded(self.root))
 
     def bounds(self) -> Box | None:
-        """The smallest box around the live cells."""
+        """Return the smallest box around the live cells, or None if there are none."""
         if not self.population:
             return None
         left, right = (_outermost(self.root, across=True, far=far) for far in (False, True))
@@ -84,11 +84,11 @@ class Shape:
         return Box(extent.left + left, extent.top + top, right - left + 1, bottom - top + 1)
 
     def window(self, box: Box) -> Cells:
-        """See `World.window`."""
+        """Return the states of the cells in `box`, indexed [y, x]."""
         return self.density(box, shrink=0)
 
     def density(self, box: Box, shrink: int) -> NDArray[Any]:
-        """See `World.density`. With no `shrink`, these are the states."""
+        """Return what `World.density` does, or with a `shrink` of 0, the states."""
         shape = self
         while shape.root.level <= shrink:
             shape = shape.grown()
@@ -104,7 +104,7 @@ class Shape:
         return result
 
     def painted(self, corner: Cell, xs: Indices, ys: Indices, states: Cells) -> "Shape":
-        """See `World.painted`."""
+        """Return the shape with the cell at `corner` plus each (x, y) set to its state."""
         if not (touched := box_around(xs, ys)):
             return self
         xs, ys, shape = xs - touched.left, ys - touched.top, self
@@ -115,7 +115,7 @@ class Shape:
         return shape.with_root(_painted(self.universe, shape.root, start, (xs, ys, states)))
 
     def states_used(self) -> set[int]:
-        """Other than 0."""
+        """Return the states, other than 0, that some cell is in."""
         nodes = {self.root}
         for _ in range(self.root.level - LEAF_LEVEL):
             nodes = {child for node in nodes for child in node.children}
@@ -125,21 +125,21 @@ class Shape:
         return states - {0}
 
     def odd_states(self) -> "Shape":
-        """The cells in odd states, as a shape of two states."""
+        """Return the cells in odd states, as a shape of two states."""
         return self.with_leaves(lambda bits: bits & FIRST_PLANE)
 
     def within_states(self, states: int) -> "Shape":
-        """Without the cells that are in a higher state than that many allow."""
+        """Return the shape without the cells whose state is `states` or higher."""
 
         is_within = max(self.states_used(), default=0) < states
         return self if is_within else self.with_states(lambda cells: cells * (cells < states))
 
     def with_states(self, change: Callable[[Cells], Cells]) -> "Shape":
-        """Return it with the states of each leaf changed alike. State 0 must stay so."""
+        """Return the shape with `change` applied to each leaf's states. 0 must stay 0."""
         return self.with_leaves(lambda bits: bits_of(change(states_in([bits])[0])))
 
     def with_leaves(self, change: Callable[[int], int]) -> "Shape":
-        """Each leaf's bits changed alike. Empty ones must stay so."""
+        """Return the shape with `change` applied to each leaf's bits. 0 must stay 0."""
 
         @cache
         def changed(node: Node) -> Node:
@@ -167,7 +167,7 @@ class Shape:
 
 
 def _unpickled(parts: list[int | tuple[int, ...]], x: int, y: int) -> Shape:
-    """Each part is a leaf's bits, or the numbers of four earlier parts. The last is the root."""
+    """Rebuild a shape. A part is a leaf's bits or four earlier parts; the last is the root."""
     universe, nodes = Universe(), list[Node]()
     for part in parts:
         nodes.append(
@@ -179,7 +179,7 @@ def _unpickled(parts: list[int | tuple[int, ...]], x: int, y: int) -> Shape:
 
 
 def _outermost(root: Node, across: bool, far: bool) -> int:
-    """The first or last live column or row, found by following only that edge down the tree."""
+    """Return the first or last live column or row, following only that edge down the tree."""
     near_half, far_half = (_WEST, _EAST) if across else (_NORTH, _SOUTH)
     nodes, offset = {root}, 0
     for level in reversed(range(LEAF_LEVEL, root.level)):
@@ -203,7 +203,7 @@ def _outermost_in_leaf(bits: int, across: bool, far: bool) -> int:
 
 
 def _samples(root: Node, box: Box, shrink: int) -> NDArray[Any]:
-    """`box` is in samples from the root's corner, and lies within it."""
+    """Return the samples in `box`, which counts them from the root's corner and lies within it."""
     nodes, grid = _nodes_in_view(root, box, shrink)
     if shrink >= LEAF_LEVEL:
         return np.array([node.population / 4**shrink for node in nodes]).take(grid)
@@ -220,7 +220,7 @@ def _samples(root: Node, box: Box, shrink: int) -> NDArray[Any]:
 
 
 def _nodes_in_view(root: Node, box: Box, shrink: int) -> tuple[list[Node], NDArray[Any]]:
-    """The distinct nodes of a sample's size, or else leaves, and a grid of indices into them.
+    """Return the distinct nodes of a sample's size, or leaves, and a grid of their indices.
 
     It descends a level at a time. `left` and `top` place the grid, in nodes of that level.
     """
@@ -244,12 +244,12 @@ def _nodes_in_view(root: Node, box: Box, shrink: int) -> tuple[list[Node], NDArr
 
 
 def _tiled(tiles: NDArray[Any], grid: NDArray[Any]) -> NDArray[Any]:
-    """One picture, from square `tiles` laid out as `grid` numbers them."""
+    """Return one picture made of square `tiles`, laid out as `grid` numbers them."""
     return np.asarray(tiles[grid]).swapaxes(1, 2).reshape(len(grid) * tiles.shape[1], -1)
 
 
 def _painted(universe: Universe, node: Node, start: Cell, band: Band) -> Node:
-    """The band's cells are counted from `start`, which is counted from the node's corner."""
+    """Return the node with the band's cells set. They count from `start` within the node."""
     xs, ys, states = band
     if node.level == LEAF_LEVEL:
         cells = states_in([node.bits])[0]
@@ -266,7 +266,7 @@ def _painted(universe: Universe, node: Node, start: Cell, band: Band) -> Node:
 
 
 def _bands(row: list[tuple[int, Node]], top: int) -> Iterator[Band]:
-    """`row` has the left edge of each occupied node in one row of nodes."""
+    """Yield the cells of one row of nodes. `row` has each occupied node and its left edge."""
     level = row[0][1].level
     if level == LEAF_LEVEL:
         yield from _leaf_bands(row, top)

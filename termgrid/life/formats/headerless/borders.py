@@ -7,14 +7,14 @@ _SMALLEST_FRAMED = 8  # rows
 
 
 def without_border(rows: list[str]) -> tuple[list[str], bool]:
-    """The rows inside any frame, and whether bars at the right fix the drawing's width."""
+    """Return the rows inside any frame, and whether bars at the right fix their width."""
     middle = [row.strip() for row in rows[1:-1] or rows]
     side = _side(middle)
     inner = set().union(*(row.strip(side) for row in middle)) - {" "}
     if len(rows) > 2:
-        if _is_rule(rows[0], side, inner):
+        if _is_top_or_bottom(rows[0], side, inner):
             rows = rows[1:]
-        if _is_rule(rows[-1], side, inner):
+        if _is_top_or_bottom(rows[-1], side, inner):
             rows = rows[:-1]
     if not side or not all(row.rstrip().endswith(side) for row in rows):
         return rows, False
@@ -25,7 +25,7 @@ def without_border(rows: list[str]) -> tuple[list[str], bool]:
 
 
 def has_live_ring(rows: list[str]) -> bool:
-    """Whether a large grid that is not full has a solid outline, which may be meant as a frame."""
+    """Say whether a large grid that is not full has a solid outline, which may be a frame."""
     if len(rows) < _SMALLEST_FRAMED or set(rows[0].rstrip() + rows[-1].rstrip()) != {ALIVE}:
         return False
     sides_are_alive = all(row[:1] == row.rstrip()[-1:] == ALIVE for row in rows)
@@ -33,7 +33,7 @@ def has_live_ring(rows: list[str]) -> bool:
 
 
 def _side(middle: list[str]) -> str:
-    """The mark at the side of every row, if it cannot be a cell."""
+    """Return the mark at the side of every row, if there is one and it cannot be a cell."""
     side = middle[0][-1:]
     if not side or not all(row.endswith(side) for row in middle):
         return ""
@@ -47,8 +47,8 @@ def _side(middle: list[str]) -> str:
     return side if side not in inside and has_life else ""
 
 
-def _is_rule(row: str, side: str, inner: set[str]) -> bool:
-    """Whether `row` is the top or bottom of a frame. `inner` has the marks within its sides."""
+def _is_top_or_bottom(row: str, side: str, inner: set[str]) -> bool:
+    """Say whether `row` is the top or bottom of a frame. `inner` has the marks inside it."""
     marks = set(row) - {" "}
     if side and side in BARS and len(marks) == 1 and side not in marks:
         return True  # between bars, a line of any one mark

@@ -1,4 +1,4 @@
-"""Bare coordinates: pairs with nothing to say which number is x, or where counting starts."""
+"""Lists of cells with no header to say which number is x, or where counting starts."""
 
 import re
 
@@ -22,7 +22,7 @@ _ROWS_FIRST_HEADING = re.compile(r"(?i)\W*(row|y)s?\W+\w+\W*")
 
 
 def is_coordinates(text: str) -> bool:
-    """Whether it is a list of cells, as opposed to a grid."""
+    """Say whether the text is a list of cells, as opposed to a grid."""
     uncommented = (_COMMENT_IN_A_LIST.sub("", line) for line in text.split("\n"))
     lines = [line for line in uncommented if line.strip()]
     rows = [re.findall("[0-9]+", line) for line in lines if NUMBERS.fullmatch(line)]
@@ -40,7 +40,7 @@ def is_coordinates(text: str) -> bool:
 
 
 def _is_row_of_digits(numbers: list[str]) -> bool:
-    """Zeros and ones, with at most a slip of the finger among them."""
+    """Say whether they are a grid's row of zeros and ones, with at most a rare typo."""
     digits = "".join(numbers)
     if len(numbers) == 1 and digits in ("0", "1", "00"):
         return True
@@ -78,7 +78,7 @@ def read_coordinate_list(excerpt: Excerpt, field: Field, names_axes: bool) -> Pa
 
 
 def _without_lone_numbers(excerpt: Excerpt) -> Excerpt:
-    """A count may come first and a -1 last, on lines of their own or not."""
+    """Set aside an opening count or a closing -1, whether or not it has a line of its own."""
     head = excerpt.text[:BATCH].strip()
     is_one_to_a_line = not re.search(f"[0-9]{GAP}++[-+0-9]", head)
     if "\n" in head and not is_one_to_a_line:
@@ -102,7 +102,7 @@ def _fits_only_swapped(xs: Indices, ys: Indices, field: Field) -> bool:
 
 
 def _first_number(xs: Indices, ys: Indices, field: Field) -> int | None:
-    """0 or 1: what the top left cell must be called for all cells to lie in the field."""
+    """Return 0 or 1, whichever counting must start at for all cells to fit, or else None."""
     for first in (0, 1):
         if _all_within(xs, first, field.width) and _all_within(ys, first, field.height):
             return first

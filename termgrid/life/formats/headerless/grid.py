@@ -52,14 +52,14 @@ def bare_rows(lines: list[str], notes: list[str]) -> tuple[list[str], bool]:
 
 
 def cell_rows(rows: list[str], dead: set[str], excerpt: Excerpt, notes: list[str]) -> list[str]:
-    """Return bare rows with a character for each cell, which is `ALIVE` for a live one."""
+    """Return the rows with one character for each cell, which is `ALIVE` for a live one."""
     rows = _without_spaces(rows, dead, excerpt, notes) if dead else rows
     marks = str.maketrans(dict.fromkeys(set().union(*rows) - dead - {" "}, ALIVE))
     return [row.translate(marks) for row in rows]
 
 
 def _is_drawn_double(rows: list[str]) -> bool:
-    """Whether every run of live cells has an even length, in more than a block's two rows."""
+    """Say whether every run of live cells has an even length, unless it is just a block."""
     live_rows = [row for row in rows if ALIVE in row]
     is_block = len(live_rows) == 2 and all(row.count(ALIVE) == 2 for row in live_rows)
     has_odd_run = any(ALIVE in row.replace(2 * ALIVE, "") for row in live_rows)
@@ -67,7 +67,7 @@ def _is_drawn_double(rows: list[str]) -> bool:
 
 
 def _without_punctuation(rows: list[str]) -> list[str]:
-    """Spreadsheet rows and lists from a program, as plain rows."""
+    """Turn spreadsheet rows, and lists from a program, into plain rows."""
     if not any(re.search("[,;]", row) for row in rows[:3]):
         return rows
     if len(rows) == 1:
@@ -84,7 +84,7 @@ def _without_punctuation(rows: list[str]) -> list[str]:
 def _without_spaces(
     rows: list[str], dead: set[str], excerpt: Excerpt, notes: list[str]
 ) -> list[str]:
-    """Where dead cells have a symbol of their own, spaces only indent, separate or group."""
+    """Remove spaces, which only indent, separate or group where dead cells have a symbol."""
     packed = [row.replace(" ", "") for row in rows]
     is_ragged = len(set(map(len, packed)) - {0}) > 1
     if is_ragged and dead != {"0"} and not _is_spaced(rows):
@@ -106,7 +106,7 @@ def _is_spaced(rows: list[str]) -> bool:
 def _rewrapped(
     rows: list[str], field: Field, live: set[str], dead: set[str], notes: list[str]
 ) -> list[str]:
-    """The true rows, where the line ends do not follow them. `rows` have a mark for every cell."""
+    """Return the true rows, where the line ends do not follow them. Every cell has a mark."""
     filled, has_digits = [row for row in rows if row], live | dead <= set("01")
     if _is_one_stream(filled, field, live):
         cells = "".join(filled)
@@ -124,7 +124,7 @@ def _rewrapped(
 
 
 def _is_one_stream(rows: list[str], field: Field, live: set[str]) -> bool:
-    """The field on one line or a cell to a line, give or take a row."""
+    """Say whether the field, give or take a row, is all on one line or has a cell to a line."""
     if min(field.width, field.height) < 3 or (len(rows) > 1 and max(map(len, rows)) > 1):
         return False
     is_printed_plane = live == {ALIVE} and rows[0][0] == rows[-1][-1] == ALIVE
@@ -133,14 +133,14 @@ def _is_one_stream(rows: list[str], field: Field, live: set[str]) -> bool:
 
 
 def _is_in_groups(rows: list[str]) -> bool:
-    """Whether a blank line follows every so many rows."""
+    """Say whether blank lines split the rows into groups of one size."""
     outline = "".join("x" if row else " " for row in rows)
     *groups, last = map(len, re.split(" +", outline))
     return len(groups) > 1 and len(set(groups)) == 1 and last <= groups[0] + 1
 
 
 def _whole_field(text: str, field: Field) -> list[str] | None:
-    """Blank rows and columns at the edges count when they make the drawing the field's size."""
+    """Return the rows with their blank margins, if those make the drawing the field's size."""
     if len(set(text) - set(" \t\n")) > 1:
         return None
     for lines in (text.removesuffix("\n"), text.strip("\n")):
@@ -152,7 +152,7 @@ def _whole_field(text: str, field: Field) -> list[str] | None:
 
 
 def _unspaced(rows: list[str], field: Field) -> list[str]:
-    """A drawing twice the field's width, with every second column blank, has separators."""
+    """Drop every second column, if those are blank and the drawing is twice the field's width."""
     if abs(max(map(len, rows)) - 2 * field.width) <= 1:
         for first_cell, first_gap in ((0, 1), (1, 0)):
             if not any(row[first_gap::2].strip() for row in rows):

@@ -13,7 +13,7 @@ _PLAIN_NUMBERS = re.compile(r"[ \t]*+(?:-?[0-9]{1,18}+[ \t,;]*+)++")
 
 
 def lie_within(xs: Indices, ys: Indices, first: int, second: int) -> bool:
-    """Whether two numbers could be the size, either way round, of a field with those cells."""
+    """Say whether two numbers could be the size, either way round, of a field with the cells."""
     if not len(xs) or min(xs.min(), ys.min()) < 0:
         return False
     most_x, most_y = xs.max(), ys.max()
@@ -51,7 +51,7 @@ def without_preamble(excerpt: Excerpt) -> Excerpt:
 
 
 def refuse_rows_with_columns(excerpt: Excerpt) -> None:
-    """`5,4,5,6` is two cells, or three in row 5. A column that comes twice shows which."""
+    """Refuse `5,4,5,6`, which is two cells or three in row 5, unless a column comes twice."""
     lines = excerpt.text[:BATCH].split("\n")
     rows = {
         number: re.findall("-?[0-9]+", line)

@@ -1,4 +1,4 @@
-"""Patterns with no header to say what they are: `.cells`, typed grids and bare coordinates."""
+"""Patterns with no header to say what they are: `.cells`, typed grids and lists of cells."""
 
 import re
 from dataclasses import replace
@@ -29,7 +29,7 @@ _WAY_OUT = "give RLE, .cells, Life 1.05 or 1.06, macrocell, or a grid such as .O
 
 
 def read_headerless(whole: Excerpt, field: Field | None, names_axes: bool) -> Pattern:
-    """With `names_axes`, any pairs are known to be x and then y."""
+    """Read a grid or a list of cells. With `names_axes`, pairs are known to be x and then y."""
     text, excerpt = whole.text, whole.trimmed(_is_heading, COMMENT)
     if not excerpt.text and (excerpt.skipped or COMMENT not in text):
         number, line = excerpt.skipped[0] if excerpt.skipped else (whole.first_line, "")
@@ -48,7 +48,7 @@ def read_headerless(whole: Excerpt, field: Field | None, names_axes: bool) -> Pa
 
 
 def is_headerless_line(line: str) -> bool:
-    """Whether it is a row, a list of cells or the heads of their columns."""
+    """Say whether the line is a row, a list of cells or the heads of their columns."""
     return not _is_heading(line) or bool(_COLUMN_HEADS.fullmatch(line)) or is_emoji_row(line)
 
 
@@ -59,7 +59,7 @@ def _is_heading(line: str) -> bool:
 
 
 def _read_comments(text: str) -> Pattern:
-    """Only the first of each label counts: a saved file has its own before any comments."""
+    """Read the `!` lines. Only the first of each label counts: a saved file's own come first."""
     pattern, unseen = Pattern(Shape()), {"name", "rule", "generation", "author"}
     for comment in re.findall(r"(?m)^[ \t]*!(.*)", text[:_SNIFFED]):
         word, colon, value = (part.strip() for part in comment.partition(":"))

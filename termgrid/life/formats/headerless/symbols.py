@@ -15,7 +15,7 @@ _INTERCHANGEABLE = (set("O*o"), set("Xx"))
 
 
 def live_and_dead(rows: list[str], excerpt: Excerpt, notes: list[str]) -> tuple[set[str], set[str]]:
-    """With no dead symbol, spaces are the dead cells."""
+    """Return the live symbols and the dead ones. With no dead one, spaces are the dead cells."""
     symbols = set().union(*rows) - {" "}
     dead, live = symbols & set(DEAD), symbols - set(DEAD) - {"0"}
     if "0" in symbols:
@@ -25,14 +25,14 @@ def live_and_dead(rows: list[str], excerpt: Excerpt, notes: list[str]) -> tuple[
         else:
             live.add("0")
             notes.append("read 0 as a live cell")
-    if stray := _stray(excerpt.text, live, dead):
-        raise _stray_error(excerpt, stray, (live | dead) - {stray})
+    if unclear := _unclear_mark(excerpt.text, live, dead):
+        raise _unclear_error(excerpt, unclear, (live | dead) - {unclear})
     if unusual := live - set(LIVE) - {"0"}:
         mark = unusual.pop()
         # Amid more text than drawing, a letter on its own is likelier to be a word or a command.
         length_skipped = sum(len(line) for _, line in excerpt.skipped)
         if mark.isalpha() and not dead and length_skipped > len(excerpt.text):
-            raise _stray_error(excerpt, mark, set())
+            raise _unclear_error(excerpt, mark, set())
         notes.append(f"read {mark!r} as a live cell")
     if not live and rows:
         notes.append("the grid has no live cells")
@@ -40,12 +40,12 @@ def live_and_dead(rows: list[str], excerpt: Excerpt, notes: list[str]) -> tuple[
 
 
 def _is_evenly_spaced(row: str) -> bool:
-    """A row of an all-zero grid, as opposed to a few zeros among spaces."""
+    """Say whether it is a row of an all-zero grid, as opposed to a few zeros among spaces."""
     return row.count("0") > 8 or "  " not in row.strip()
 
 
-def _stray(text: str, live: set[str], dead: set[str]) -> str | None:
-    """The mark that leaves the drawing unclear, if there is one."""
+def _unclear_mark(text: str, live: set[str], dead: set[str]) -> str | None:
+    """Return the mark that leaves the drawing unclear, if there is one."""
     unknown = live - set(LIVE) - {"0"}
     are_synonyms = bool(dead) and any(live <= group for group in _INTERCHANGEABLE)
     if len(live) > 1 and not are_synonyms:
@@ -60,13 +60,15 @@ def _stray(text: str, live: set[str], dead: set[str]) -> str | None:
     return None
 
 
-def _stray_error(excerpt: Excerpt, stray: str, others: set[str]) -> InputError:
+def _unclear_error(excerpt: Excerpt, unclear: str, others: set[str]) -> InputError:
     offset = 0
     for line in excerpt.text.split("\n"):
-        if stray in line and not line.lstrip().startswith("!"):
-            offset += line.index(stray)
+        if unclear in line and not line.lstrip().startswith("!"):
+            offset += line.index(unclear)
             break
         offset += len(line) + 1
     beside = f" beside {' and '.join(map(repr, sorted(others)[:3]))}" if others else ""
-    cause = f"cannot tell whether {stray!r}{beside} is alive; draw with . for dead and O for alive"
+    cause = (
+        f"cannot tell whether {unclear!r}{beside} is alive; draw with . for dead and O for alive"
+    )
     return excerpt.error_at(offset, cause)
