@@ -60,9 +60,8 @@ class Excerpt(NamedTuple):
     def notes(self) -> list[str]:
         if len(self.skipped) > _MOST_LINES_NAMED:
             number, line = self.skipped[0]
-            return [
-                f"skipped {len(self.skipped)} lines of text, from line {number}, {quoted(line)}"
-            ]
+            count = len(self.skipped)
+            return [f"skipped {count} lines of text, from line {number}, {quoted(line)}"]
         return [f"skipped line {number}, {quoted(line)}" for number, line in self.skipped]
 
     def check_mostly_read(self, way_out: str) -> None:

@@ -81,7 +81,10 @@ def read_source(name: str, samples: Sequence[Sample] = ()) -> Source:
     """Read a path, `-`, or else the bundled file of that name."""
     shown, file = open_source(name, samples)
     with file, _reading(shown):
-        return Source(shown, decode(_read_within_limit(file)))
+        data = file.read(MAX_BYTES + 1) or b""
+        if len(data) > MAX_BYTES:
+            raise InputError(TOO_LARGE)
+        return Source(shown, decode(data))
 
 
 def open_source(name: str, samples: Sequence[Sample] = ()) -> tuple[str, BinaryIO]:
@@ -116,10 +119,3 @@ def _open(name: str, samples: Sequence[Sample]) -> BinaryIO:
     hint = suggestion(path.stem, [sample.name for sample in samples])
     way_out = "; `termgrid list` names the bundled ones" if samples else "; check the path"
     raise InputError(f"no such file{hint or way_out}")
-
-
-def _read_within_limit(file: BinaryIO) -> bytes:
-    data = file.read(MAX_BYTES + 1) or b""
-    if len(data) > MAX_BYTES:
-        raise InputError(TOO_LARGE)
-    return data

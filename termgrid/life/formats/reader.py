@@ -1,4 +1,4 @@
-"""Telling the format from the content: names such as .lif say nothing."""
+"""Reading a pattern in any format. The content tells which: names such as .lif say nothing."""
 
 import re
 
@@ -7,6 +7,7 @@ from termgrid.files.decoding import decode
 from termgrid.files.excerpt import Excerpt, is_title
 from termgrid.files.wrapping.unwrap import unwrap
 from termgrid.life.field import Field
+from termgrid.life.formats.comments import leading_rule
 from termgrid.life.formats.coordinates import starts_with_pair
 from termgrid.life.formats.headerless.reader import is_headerless_line, read_headerless
 from termgrid.life.formats.lif import read_life_105, read_life_106
@@ -15,7 +16,6 @@ from termgrid.life.formats.mcell import is_mcell, read_mcell
 from termgrid.life.formats.pattern import BATCH, Pattern
 from termgrid.life.formats.posts import first_pattern, split_off_rule
 from termgrid.life.formats.rle import find_rle, read_rle
-from termgrid.life.formats.settings import take_settings
 
 _MARKED_FORMATS = {
     r"\[M2\]": read_macrocell,
@@ -24,6 +24,12 @@ _MARKED_FORMATS = {
 }
 _SIGN_OF_A_FORMAT = re.compile(r"(?i)\s*+(?:!|#[a-z]\b|#life|#cxrle|x\s*=\s*[0-9]+\s*,)")
 _RUNS = re.compile(r"[0-9bo.A$\s]*[$!].*|[0-9bo\s]+")
+
+# What the settings beside a grid, in a program or in data, may be called.
+_NAMES = ("name", "title")
+_RULES = ("rule", "rules", "rulestring", "rule_string")
+_BIRTHS = ("birth", "born", "b")
+_SURVIVALS = ("survival", "survive", "s")
 
 
 def read_pattern(content: str | bytes, field: Field | None = None) -> Pattern:
@@ -37,7 +43,7 @@ def read_pattern(content: str | bytes, field: Field | None = None) -> Pattern:
         pattern = _read_plain(excerpt, field, unwrapped.names_axes)
     if unwrapped.lines:  # the rows were rewritten, so places in them are not the file's
         pattern.state_places.clear()
-    take_settings(unwrapped.settings, pattern)
+    _take_settings(unwrapped.settings, pattern)
     if rule_name.lower() == pattern.rule.lower():
         pattern.rule_text = rule_text
     elif rule_name:
@@ -64,11 +70,32 @@ def _read_plain(whole: Excerpt, field: Field | None, names_axes: bool) -> Patter
 def _is_content(line: str) -> bool:
     """Say whether a line could be part of a pattern, in any format."""
     start = line[:1000]
-    return bool(_SIGN_OF_A_FORMAT.match(start) or _RUNS.fullmatch(start)) or is_headerless_line(
-        start
-    )
+    has_format = _SIGN_OF_A_FORMAT.match(start) or _RUNS.fullmatch(start)
+    return bool(has_format) or is_headerless_line(start)
 
 
 def _is_prose(line: str) -> bool:
     is_content = line.startswith(("#", "[M2]")) or starts_with_pair(line)
     return not is_content and is_title(line, ".*$Oo-+0123456789")
+
+
+def _take_settings(settings: dict[str, str], pattern: Pattern) -> None:
+    """Take the name and rule from beside a grid in code or data, removing them from `settings`."""
+    if name := _first(_NAMES, settings):
+        pattern.name = pattern.name or settings[name]
+        del settings[name]
+    if pattern.rule or pattern.surface:
+        return
+    birth, survival = _first(_BIRTHS, settings), _first(_SURVIVALS, settings)
+    if birth and survival and re.fullmatch(r"[0-8,\s]+", settings[birth] + settings[survival]):
+        born, survive = (re.sub(r"\D", "", settings.pop(key)) for key in (birth, survival))
+        pattern.rule = f"B{born}/S{survive}"
+    elif rule := _first(_RULES, settings):
+        spelling = settings.pop(rule)
+        pattern.set_rule(leading_rule(spelling) or spelling)
+    if pattern.rule:
+        pattern.notes.append(f"took the rule {pattern.rule!r} from beside the grid")
+
+
+def _first(keys: tuple[str, ...], settings: dict[str, str]) -> str | None:
+    return next((key for key in keys if settings.get(key)), None)

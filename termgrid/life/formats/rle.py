@@ -71,9 +71,8 @@ def read_rle(whole: Excerpt, start: int) -> Pattern:
     bounds = shape.bounds() or NO_BOX
     width, height = (_declared(settings.get(name, "")) for name in "xy")
     if not closing and bounds.bottom < height:
-        pattern.notes.append(
-            f"it has {bounds.bottom} of {height} rows and no !, so it may be cut off"
-        )
+        note = f"it has {bounds.bottom} of {height} rows and no !, so it may be cut off"
+        pattern.notes.append(note)
     place = Box.centered(max(width, bounds.right), max(height, bounds.bottom))
     if field := _bounded_field(pattern):
         fits = 0 < width <= field.box.width and 0 < height <= field.box.height

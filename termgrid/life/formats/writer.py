@@ -13,7 +13,7 @@ from termgrid.base.text import without_controls
 from termgrid.files.decoding import MAX_BYTES
 from termgrid.files.writing import writing_whole
 from termgrid.life.engines.world import World
-from termgrid.life.formats.macrocell_writer import node_lines
+from termgrid.life.formats.macrocell import node_lines
 from termgrid.life.formats.pattern import ALIVE, MAX_SPAN, About
 from termgrid.life.formats.plaintext import picture_lines
 from termgrid.life.formats.states import state_tag

@@ -4,21 +4,18 @@ import re
 
 import numpy as np
 
-from termgrid.base import Box
+from termgrid.base import Box, InputError, quoted
 from termgrid.files.excerpt import Excerpt
 from termgrid.life.field import Field
 from termgrid.life.formats.coordinates import GAP, read_pairs, shape_from_cells
-from termgrid.life.formats.headerless.number_layouts import (
-    lie_within,
-    refuse_rows_with_columns,
-    without_preamble,
-)
 from termgrid.life.formats.pattern import BATCH, Pattern
 from termgrid.life.shapes.shape import Indices
 
 NUMBERS = re.compile(f"(?:{GAP}*+-?[0-9]++(?!-))++{GAP}*+")
 _COMMENT_IN_A_LIST = re.compile(r"!.*|(?:#|//)(?=.*[^\W\d_]{2}).*")  # a bare # may be a cell
 _ROWS_FIRST_HEADING = re.compile(r"(?i)\W*(row|y)s?\W+\w+\W*")
+_LONGEST_PREAMBLE = 4  # lines
+_PLAIN_NUMBERS = re.compile(r"[ \t]*+(?:-?[0-9]{1,18}+[ \t,;]*+)++")
 
 
 def is_coordinates(text: str) -> bool:
@@ -51,9 +48,9 @@ def _is_row_of_digits(numbers: list[str]) -> bool:
 
 
 def read_coordinate_list(excerpt: Excerpt, field: Field, names_axes: bool) -> Pattern:
-    excerpt = _without_lone_numbers(without_preamble(excerpt))
+    excerpt = _without_lone_numbers(_without_preamble(excerpt))
     xs, ys = read_pairs(excerpt)
-    refuse_rows_with_columns(excerpt)
+    _refuse_rows_with_columns(excerpt)
     notes = excerpt.notes()
     if len(xs) > 1 and xs[-1] == ys[-1] == -1 and min(xs[:-1].min(), ys[:-1].min()) >= 0:
         xs, ys = xs[:-1], ys[:-1]
@@ -62,7 +59,7 @@ def read_coordinate_list(excerpt: Excerpt, field: Field, names_axes: bool) -> Pa
     if may_open_with_size and sorted((xs[0], ys[0])) == sorted((field.width, field.height)):
         notes.append(f"took the opening {xs[0]} {ys[0]} as the size of the field")
         xs, ys = xs[1:], ys[1:]
-    elif may_open_with_size and lie_within(xs[1:], ys[1:], xs[0], ys[0]):
+    elif may_open_with_size and _lie_within(xs[1:], ys[1:], xs[0], ys[0]):
         notes.append(f"read the opening {xs[0]} {ys[0]} as a cell; remove it if it is a size")
     says_rows_first = any(_ROWS_FIRST_HEADING.fullmatch(line) for _, line in excerpt.skipped)
     order = "x y"
@@ -111,3 +108,59 @@ def _first_number(xs: Indices, ys: Indices, field: Field) -> int | None:
 
 def _all_within(numbers: Indices, first: int, count: int) -> bool:
     return bool(np.all((first <= numbers) & (numbers < first + count)))
+
+
+def _lie_within(xs: Indices, ys: Indices, first: int, second: int) -> bool:
+    """Say whether two numbers could be the size, either way round, of a field with the cells."""
+    if not len(xs) or min(xs.min(), ys.min()) < 0:
+        return False
+    most_x, most_y = xs.max(), ys.max()
+    return bool((most_x <= first and most_y <= second) or (most_x <= second and most_y <= first))
+
+
+def _without_preamble(excerpt: Excerpt) -> Excerpt:
+    """Cut a size and a count from above a list of pairs."""
+    lines = excerpt.text[:BATCH].split("\n", 2 * _LONGEST_PREAMBLE)[: 2 * _LONGEST_PREAMBLE]
+    counts = [len(re.findall("[0-9]+", line)) for line in lines]
+    odd_lines = [
+        n for n, line in enumerate(lines[:_LONGEST_PREAMBLE]) if counts[n] in (1, 3) or "x" in line
+    ]
+    length = odd_lines[-1] + 1 if odd_lines else 0
+    if counts[:2] == [1, 2] and lines[0].strip() == str(excerpt.text.count("\n") - 1):
+        length = 2  # the count is one short of the pairs, so the first of them may be the size
+    preamble = [(n, line) for n, line in enumerate(lines[:length], excerpt.first_line) if line]
+    is_plain = all(_PLAIN_NUMBERS.fullmatch(line.replace("x", " ")) for _, line in preamble)
+    has_pairs = any(count > 1 for count in counts[length:])
+    if max(counts[:length], default=0) not in (2, 3) or not is_plain or not has_pairs:
+        return excerpt
+    skipped = excerpt.skipped + tuple((n, line.strip()) for n, line in preamble)
+    rest = Excerpt(excerpt.text.split("\n", length)[-1], excerpt.first_line + length, skipped)
+    xs, ys = read_pairs(rest._replace(text=rest.text.rstrip().removesuffix("\n-1")))
+    if len(xs) and xs[-1] == ys[-1] == -1:
+        xs, ys = xs[:-1], ys[:-1]
+    numbers = [list(map(int, re.findall("[0-9]+", line))) for _, line in preamble]
+    sizes = [row for row in numbers if len(row) > 1]
+    has_count = any(row[-1] == len(xs) for row in numbers if len(row) != 2)
+    has_size = len(sizes) == 1 and _lie_within(xs, ys, *sizes[0][:2])
+    # Without such signs these are cells, and perhaps one of them has lost or gained a number.
+    if not odd_lines or length > odd_lines[-1] + 1:
+        return rest if has_size and has_count else excerpt
+    return rest if has_size or (has_count and len(sizes) == 1) else excerpt
+
+
+def _refuse_rows_with_columns(excerpt: Excerpt) -> None:
+    """Refuse `5,4,5,6`, which is two cells or three in row 5, unless a column comes twice."""
+    lines = excerpt.text[:BATCH].split("\n")
+    rows = {
+        number: re.findall("-?[0-9]+", line)
+        for number, line in enumerate(lines, excerpt.first_line)
+        if _PLAIN_NUMBERS.fullmatch(line)
+    }
+    if len(rows) < 2 or any(len(set(row[1:])) < len(row) - 1 for row in rows.values()):
+        return
+    for number, row in rows.items():
+        line = lines[number - excerpt.first_line].strip()
+        is_in_pairs = len(set(re.findall("(?<=[0-9])[ \t,;]+(?=[-0-9])", line)[:2])) > 1
+        if len(row) > 2 and not is_in_pairs:
+            cause = f"cannot tell whether {quoted(line)} is pairs, or a row and its columns"
+            raise InputError(f"{cause}; give one pair on each line", number)

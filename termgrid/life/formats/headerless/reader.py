@@ -9,11 +9,7 @@ from termgrid.files.wrapping.cells import is_emoji_row
 from termgrid.life.field import USUAL_FIELD, Field, FieldOrigin
 from termgrid.life.formats.comments import leading_rule
 from termgrid.life.formats.coordinates import starts_with_pair
-from termgrid.life.formats.headerless.coordinate_list import (
-    NUMBERS,
-    is_coordinates,
-    read_coordinate_list,
-)
+from termgrid.life.formats.headerless import coordinate_list
 from termgrid.life.formats.headerless.grid import read_grid
 from termgrid.life.formats.headerless.symbols import DRAWING_SYMBOLS
 from termgrid.life.formats.pattern import Pattern
@@ -38,8 +34,8 @@ def read_headerless(whole: Excerpt, field: Field | None, names_axes: bool) -> Pa
     pattern = _read_comments(text)
     width, height, _, _ = pattern.named_field() or field or USUAL_FIELD
     field = Field(width or USUAL_FIELD.width, height or USUAL_FIELD.height)
-    if is_coordinates(excerpt.text[:_SNIFFED]):
-        cells = read_coordinate_list(excerpt, field, names_axes)
+    if coordinate_list.is_coordinates(excerpt.text[:_SNIFFED]):
+        cells = coordinate_list.read_coordinate_list(excerpt, field, names_axes)
     else:
         cells = read_grid(excerpt, field, text)
     if not (pattern.name or pattern.author or pattern.comments):  # which a download would have
@@ -53,7 +49,8 @@ def is_headerless_line(line: str) -> bool:
 
 
 def _is_heading(line: str) -> bool:
-    if NUMBERS.fullmatch(line[:_SNIFFED]) or starts_with_pair(line) or _LOST_NUMBER.match(line):
+    is_numbers = coordinate_list.NUMBERS.fullmatch(line[:_SNIFFED])
+    if is_numbers or starts_with_pair(line) or _LOST_NUMBER.match(line):
         return False
     return is_title(line, DRAWING_SYMBOLS) or bool(_COLUMN_HEADS.fullmatch(line[:100]))
 

@@ -47,7 +47,7 @@ def without_stray_numbers(excerpt: Excerpt) -> Excerpt:
 
 
 def _usual_layout(lines: list[str]) -> tuple[_Layout, int]:
-    """Return the layout that holds the most marks, and its lines' count. Lone digits come last."""
+    """Return the layout with the most marks, and how many lines have it. Lone digits come last."""
     layouts = Counter(_layout(line) for line in lines if not re.fullmatch("[0-9]", line))
     layouts = layouts or Counter(map(_layout, lines))
     usual = max(
