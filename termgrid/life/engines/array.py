@@ -12,7 +12,8 @@ from termgrid.life.engines.world import World
 from termgrid.life.field import MAX_SIDE, Field
 from termgrid.life.hashlife.nodes import Cells
 from termgrid.life.kernels.general import next_cells
-from termgrid.life.rules.rule import Rule, Tree
+from termgrid.life.rules.rule import Rule
+from termgrid.life.rules.tree import Tree
 from termgrid.life.shapes.builder import shape_from_array
 from termgrid.life.shapes.shape import Indices, Shape
 
@@ -24,7 +25,7 @@ _BANDS_A_LEAP = 8
 class ArrayWorld(World):
     """This world holds the whole of a finite field, or the section of a tube that has cells."""
 
-    __slots__ = ("_box", "_cells", "_data", "_field", "_rule", "_step")
+    __slots__ = ("_box", "_cells", "_data", "_step")
 
     def __init__(self, cells: Cells, box: Box, rule: Rule, field: Field) -> None:
         """Keep `cells`, which fill `box`, a section of the field."""
@@ -43,14 +44,6 @@ class ArrayWorld(World):
         box = _within_limit(field.section(bounds or NO_BOX), field)
         cells = shape.window(box) if bounds else np.zeros((box.height, box.width), np.uint8)
         return cls(cells, box, rule, field)
-
-    @property
-    def rule(self) -> Rule:
-        return self._rule
-
-    @property
-    def field(self) -> Field:
-        return self._field
 
     @property
     def population(self) -> int:
@@ -80,10 +73,8 @@ class ArrayWorld(World):
     def density(self, box: Box, shrink: int) -> NDArray[Any]:
         field, side = self._field.box, 1 << shrink
         # Squares are counted from the field's corner, as in the other engines.
-        left, top = (
-            box.left - (box.left - field.left) % side,
-            box.top - (box.top - field.top) % side,
-        )
+        left = box.left - (box.left - field.left) % side
+        top = box.top - (box.top - field.top) % side
         result = np.zeros((box.height, box.width))
         seen = self._box.overlap(Box(left, top, box.width * side, box.height * side))
         if seen is None:

@@ -18,26 +18,8 @@ from termgrid.life.shapes.shape import Shape
 _ROWS_SAMPLED = 4  # of each zoomed-out square; unpacking every row of 8192 would stall the keys
 
 
-class Stepper:
-    """What all the generations of one run share."""
-
-    def __init__(self, rule: Rule, field: Field) -> None:
-        self.rule = rule
-        self.field = field
-
-
 class FiniteWorld(World):
-    __slots__ = ("_stepper",)
-
-    _stepper: Stepper
-
-    @property
-    def rule(self) -> Rule:
-        return self._stepper.rule
-
-    @property
-    def field(self) -> Field:
-        return self._stepper.field
+    __slots__ = ()
 
     @abstractmethod
     def _rows(self) -> NDArray[Any]:
@@ -57,10 +39,7 @@ class FiniteWorld(World):
 
     def is_like(self, other: "FiniteWorld") -> bool:
         """Say whether the other has the same rule and field."""
-        return self._stepper is other._stepper or (self.rule, self.field) == (
-            other.rule,
-            other.field,
-        )
+        return (self._rule, self._field) == (other._rule, other._field)
 
     def window(self, box: Box) -> Cells:
         return self.density(box, shrink=0)

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.base import Cell, ceil_div
-from termgrid.life.engines.finite import FiniteWorld, Stepper
+from termgrid.life.engines.finite import FiniteWorld
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
 from termgrid.life.hashlife.nodes import Cells
@@ -22,9 +22,11 @@ from termgrid.life.rules.rule import Rule
 from termgrid.life.shapes.shape import Indices
 
 
-class _Stepper(Stepper):
+class _Stepper:
+    """A stepper holds what all the generations of one run share."""
+
     def __init__(self, rule: Rule, field: Field) -> None:
-        super().__init__(rule, field)
+        self.rule, self.field = rule, field
         self._first_row = (1 << field.width) - 1
         self._full = (1 << (field.width * field.height)) - 1
         self._first_column = self._full // self._first_row  # as 999999 // 99 is 10101
@@ -53,13 +55,11 @@ class _Stepper(Stepper):
 
 
 class IntegerWorld(FiniteWorld):
-    __slots__ = ("_bits",)
-
-    _stepper: _Stepper
+    __slots__ = ("_bits", "_stepper")
 
     def __init__(self, bits: int, stepper: _Stepper) -> None:
         self._bits = bits
-        self._stepper = stepper
+        self._stepper, self._rule, self._field = stepper, stepper.rule, stepper.field
 
     @classmethod
     def from_cells(cls, cells: Cells, rule: Rule, field: Field) -> "IntegerWorld":

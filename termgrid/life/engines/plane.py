@@ -17,22 +17,14 @@ _PLANE = Field.infinite()
 class PlaneWorld(World):
     """This world is a shape on the plane. No cell may have a state that the rule lacks."""
 
-    __slots__ = ("_bounds", "_phase", "_rule", "_shape")
+    __slots__ = ("_bounds", "_phase", "_shape")
 
     def __init__(self, shape: Shape, rule: Rule, generation: int = 0) -> None:
         self._shape = shape
-        self._rule = rule
+        self._rule, self._field = rule, _PLANE
         # To stand in for B0, two rules may take turns.
         self._phase = generation % max(len(rule.trees_on_the_plane()), 1)
         self._bounds: Box | None = None
-
-    @property
-    def rule(self) -> Rule:
-        return self._rule
-
-    @property
-    def field(self) -> Field:
-        return _PLANE
 
     @property
     def population(self) -> int:

@@ -28,7 +28,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.base import Cell, ceil_div
-from termgrid.life.engines.finite import FiniteWorld, Stepper
+from termgrid.life.engines.finite import FiniteWorld
 from termgrid.life.engines.tape import Tape, Words
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
@@ -49,9 +49,11 @@ def _passes(across: int, column: int) -> list[tuple[int, int]]:
     return [(start, min(start + stride, east_rim)) for start in range(column, east_rim, stride)]
 
 
-class _Stepper(Stepper):
+class _Stepper:
+    """A stepper holds what all the generations of one run share."""
+
     def __init__(self, rule: Rule, field: Field) -> None:
-        super().__init__(rule, field)
+        self.rule, self.field = rule, field
         self.across = across = ceil_div(field.width, _BITS)
         used_bits = (ceil_div(field.width - word, across) for word in range(across))
         self.mask = np.array([(1 << bits) - 1 for bits in used_bits], np.uint64)[:, None]
@@ -91,13 +93,11 @@ class _Stepper(Stepper):
 
 
 class WordWorld(FiniteWorld):
-    __slots__ = ("_hash", "_population", "_words")
-
-    _stepper: _Stepper
+    __slots__ = ("_hash", "_population", "_stepper", "_words")
 
     def __init__(self, words: Words, stepper: _Stepper) -> None:
         self._words = words
-        self._stepper = stepper
+        self._stepper, self._rule, self._field = stepper, stepper.rule, stepper.field
         self._population: int | None = None
         # Every third word is enough to tell generations apart: whatever moves is 3 cells wide.
         self._hash = hash(words[1::3].sum(axis=0).tobytes())

@@ -16,15 +16,18 @@ from termgrid.life.shapes.shape import Indices, Shape
 class World(ABC):
     """A world is live cells on a field, under a rule. Finite ones are equal if all three are."""
 
-    __slots__ = ()
+    __slots__ = ("_field", "_rule")
+
+    _rule: Rule
+    _field: Field
 
     @property
-    @abstractmethod
-    def rule(self) -> Rule: ...
+    def rule(self) -> Rule:
+        return self._rule
 
     @property
-    @abstractmethod
-    def field(self) -> Field: ...
+    def field(self) -> Field:
+        return self._field
 
     @property
     @abstractmethod
@@ -49,10 +52,10 @@ class World(ABC):
 
     @abstractmethod
     def density(self, box: Box, shrink: int) -> NDArray[Any]:
-        """Return `box.height` by `box.width` squares of 2**shrink, from the box's first cell.
+        """Return `box.height` by `box.width` squares of 2**shrink cells a side.
 
-        The first square is the one that has that cell. Each is given as the share of its cells that
-        are alive, perhaps an estimate, but zero only if it is empty. `shrink` is at least 1.
+        The first has the box's first cell. Each is given as the share of its cells that are alive,
+        which may be an estimate but is zero only if it is empty. `shrink` is at least 1.
         """
 
     @abstractmethod

@@ -19,9 +19,6 @@ class FadingCache(Generic[K, V]):
         self._old: dict[K, V] = {}
         self._dying: dict[K, V] = {}
 
-    def __len__(self) -> int:
-        return len(self._young) + len(self._old) + len(self._dying)
-
     def get(self, key: K) -> V | None:
         value = self._young.get(key)
         if value is None and self._old:

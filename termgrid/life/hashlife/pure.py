@@ -20,7 +20,8 @@ from termgrid.life.hashlife.nodes import (
 )
 from termgrid.life.kernels.bits import next_state, row_sums
 from termgrid.life.kernels.general import next_cells
-from termgrid.life.rules.rule import LIFE, Rule, Tree
+from termgrid.life.rules.rule import LIFE, Rule
+from termgrid.life.rules.tree import Tree
 
 _FULL = square_mask(ROW_BITS)
 _UNSPOILT = [square_mask(ROW_BITS - 2 * steps) for steps in range(LEAF_SIDE // 2 + 1)]
@@ -75,9 +76,7 @@ class PureCore:
     def set_rule(self, born: int, survive: int, trees: tuple[Tree, ...]) -> None:
         rule = Rule(_counts_in(born), _counts_in(survive))
         self._rule, self._trees = (LIFE if rule == LIFE else rule), trees
-        self._memo: FadingCache[tuple[Node, Node, Node, Node, int], Node] = FadingCache(
-            _MOST_FUTURES
-        )
+        self._memo: FadingCache[tuple[*Four, int], Node] = FadingCache(_MOST_FUTURES)
 
     def future(self, node: Node, power: int, phase: int) -> Node | None:
         self._work_left, self._phase = _WORK_AN_ATTEMPT, phase
@@ -109,9 +108,8 @@ class PureCore:
                 node = self._of_branches(nw, ne, sw, se, power)
             else:
                 board = square_bits(nw.bits, ne.bits, sw.bits, se.bits)
-                node = self.leaf(
-                    (self._by_trees if self._trees else self._by_bits)(board, 1 << power)
-                )
+                step = self._by_trees if self._trees else self._by_bits
+                node = self.leaf(step(board, 1 << power))
             self._memo.put(key, node)
             self._work_left -= 1
         return node

@@ -11,7 +11,8 @@ from typing import Protocol
 from termgrid.base import InputError
 from termgrid.life.hashlife.nodes import LEAF_LEVEL, Node, middle_bits, square_bits
 from termgrid.life.hashlife.pure import PureCore
-from termgrid.life.rules.rule import Rule, Tree
+from termgrid.life.rules.rule import Rule
+from termgrid.life.rules.tree import Tree
 
 MEMO_BYTES = 384 * 2**20  # the memo is dropped at this, or at twice the pattern's own size
 PATTERN_BYTES = 2**30

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.life.rules.rule import Tree
+from termgrid.life.rules.tree import Tree
 
 
 def next_cells(tree: Tree, cells: NDArray[np.uint8]) -> NDArray[np.uint8]:

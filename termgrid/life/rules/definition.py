@@ -1,5 +1,7 @@
 """What is known of a rule that is more than counts of eight neighbours."""
 
+from dataclasses import dataclass, field
+
 from termgrid.life.rules.tree import Tree
 
 StateColor = tuple[int, int, int]
@@ -18,35 +20,24 @@ NEIGHBOURS = {
     VON_NEUMANN: (N, E, S, W),
     ONE_DIMENSIONAL: (W, E),
 }
+# Golly reads the cells in other orders: in a @TREE, by its count of neighbours, and in a MAP.
+TREE_LAYOUTS = {
+    "4": (VON_NEUMANN, (N, W, E, S, CENTRE)),
+    "8": (MOORE, (NW, NE, SW, SE, N, W, E, S, CENTRE)),
+}
+HEXAGONAL_MAP_ORDER = (S, SE, W, CENTRE, E, NW, N)
 
 
+@dataclass(frozen=True)
 class Definition:
     """This defines a rule that is not Life-like. Two are equal if they step alike."""
 
-    def __init__(
-        self,
-        name: str,
-        states: int,
-        neighbourhood: str,
-        tree: Tree,
-        colors: dict[int, StateColor] | None = None,
-        source: str = "",
-    ) -> None:
-        """`source` is the sections of a rule file that define it, if it came from one."""
-        self.name = name
-        self.states = states
-        self.neighbourhood = neighbourhood
-        self.tree = tree
-        self.colors = colors or {}
-        self.source = source
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Definition):
-            return NotImplemented
-        return (self.states, self.tree) == (other.states, other.tree)
-
-    def __hash__(self) -> int:
-        return hash(self.tree)  # bytes remember their hash
+    name: str = field(compare=False)
+    states: int
+    neighbourhood: str = field(compare=False)
+    tree: Tree
+    colors: dict[int, StateColor] = field(default_factory=dict, compare=False)
+    source: str = field(default="", compare=False)  # its sections, if it came from a rule file
 
     def __repr__(self) -> str:
         return f"<Definition {self.name}>"

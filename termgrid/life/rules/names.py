@@ -49,7 +49,7 @@ WELL_KNOWN = {
     "Fireworks": "2/13/21",
     "WireWorld": "WireWorld",
 }
-_NICKNAMES = {spelling: name for name, spelling in WELL_KNOWN.items()}
+NICKNAMES = {spelling: name for name, spelling in WELL_KNOWN.items()}
 _SPELLING_OF = {name.lower(): spelling for name, spelling in WELL_KNOWN.items()}
 
 
@@ -70,10 +70,6 @@ def base_of_marked(name: str) -> str:
     """
     found = re.fullmatch(r"(?i)(.+)(?:history|super)", name.strip())
     return found[1] if found else ""
-
-
-def nickname_of(spelling: str) -> str:
-    return _NICKNAMES.get(spelling, "")
 
 
 def spelling_of(nickname: str) -> str | None:

@@ -5,22 +5,8 @@ import re
 from functools import lru_cache
 
 from termgrid.base import InputError
-from termgrid.life.rules import hensel, truth
-from termgrid.life.rules.definition import (
-    CENTRE,
-    HEXAGONAL,
-    MOORE,
-    MOST_STATES,
-    NEIGHBOURS,
-    NW,
-    SE,
-    VON_NEUMANN,
-    Definition,
-    E,
-    N,
-    S,
-    W,
-)
+from termgrid.life.rules import definition, hensel, truth
+from termgrid.life.rules.definition import HEXAGONAL, MOORE, NEIGHBOURS, VON_NEUMANN, Definition
 from termgrid.life.rules.names import birth_and_survival
 from termgrid.life.rules.truth import ALIVE, BLOCKS, Counts
 
@@ -55,13 +41,11 @@ def _read_counts(
     birth: str, survival: str, suffix: str, written_states: str | None
 ) -> Definition | Counts:
     neighbourhood = _BY_SUFFIX[suffix]
-    born, born_text = _read_half(birth, neighbourhood)
-    survive, survive_text = _read_half(survival, neighbourhood)
+    born, births = _read_half(birth, neighbourhood)
+    survive, survivals = _read_half(survival, neighbourhood)
     table = bytes((block & ~ALIVE) in (survive if block & ALIVE else born) for block in BLOCKS)
     states = _read_states(written_states, table)
-    name = (
-        f"B{born_text}/S{survive_text}" if states == 2 else f"{survive_text}/{born_text}/{states}"
-    )
+    name = f"B{births}/S{survivals}" if states == 2 else f"{survivals}/{births}/{states}"
     return _simplest(name + suffix.upper(), states, neighbourhood, table)
 
 
@@ -84,8 +68,8 @@ def _read_half(text: str, neighbourhood: str) -> tuple[set[int], str]:
 def _read_states(text: str | None, table: bytes) -> int:
     if text is None:
         return 2
-    if not 2 <= int(text) <= MOST_STATES:
-        raise InputError(f"a Generations rule has from 2 to {MOST_STATES} states")
+    if not 2 <= int(text) <= definition.MOST_STATES:
+        raise InputError(f"a Generations rule has from 2 to {definition.MOST_STATES} states")
     if table[0]:
         raise InputError("a Generations rule cannot have B0")
     return int(text)
@@ -111,9 +95,9 @@ def _write_map(table: bytes, neighbourhood: str, states: int) -> str:
 
 def _places_in_map(neighbourhood: str, is_generations: bool) -> list[int]:
     """Return, for each block of nine cells, which bit of a MAP gives its next state."""
-    cells = sorted([CENTRE, *NEIGHBOURS[neighbourhood]])
+    cells = sorted([definition.CENTRE, *NEIGHBOURS[neighbourhood]])
     if neighbourhood == HEXAGONAL and not is_generations:
-        cells = [S, SE, W, CENTRE, E, NW, N]  # Golly's two-state algorithms really differ
+        cells = list(definition.HEXAGONAL_MAP_ORDER)  # Golly's two-state algorithms really differ
     spelt = (f"{block:09b}" for block in BLOCKS)
     return [int("".join(block[cell] for cell in cells), 2) for block in spelt]
 

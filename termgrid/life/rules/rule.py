@@ -12,8 +12,6 @@ from termgrid.life.rules import names, truth
 from termgrid.life.rules.definition import MOORE, Definition, StateColor
 from termgrid.life.rules.tree import Tree
 
-__all__ = ["HISTORY_RULE", "LIFE", "Rule", "Tree", "full_history"]
-
 HISTORY_RULE = "lifehistory"
 _NAMES_OF_LIFE = r"conway|(conway'?s?)?(gameof)?life"
 
@@ -54,7 +52,7 @@ class Rule(NamedTuple):
     @property
     def nickname(self) -> str:
         """Return the rule's well-known name, or an empty string."""
-        return names.nickname_of(str(self))
+        return names.NICKNAMES.get(str(self), "")
 
     @property
     def title(self) -> str:

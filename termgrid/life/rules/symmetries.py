@@ -1,4 +1,4 @@
-"""The orders in which a table's transition may match the neighbours."""
+"""A table's neighbourhoods, and the orders in which a transition may match the neighbours."""
 
 from collections.abc import Iterator
 
@@ -6,6 +6,12 @@ from termgrid.life.rules.definition import HEXAGONAL, MOORE, ONE_DIMENSIONAL, VO
 
 Inputs = tuple[int, ...]  # for each cell, the states that match, as a bit mask
 
+TABLE_NEIGHBOURHOODS = {
+    "moore": MOORE,
+    "vonneumann": VON_NEUMANN,
+    "hexagonal": HEXAGONAL,
+    "onedimensional": ONE_DIMENSIONAL,
+}
 _SQUARE = ("none", "permute", "rotate4", "rotate4reflect", "reflect_horizontal")
 SYMMETRIES = {
     MOORE: (*_SQUARE, "rotate8", "rotate8reflect"),

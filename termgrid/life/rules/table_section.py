@@ -5,27 +5,13 @@ from collections.abc import Iterator
 from itertools import product
 
 from termgrid.base import InputError, quoted
-from termgrid.life.rules.definition import (
-    CENTRE,
-    HEXAGONAL,
-    MOORE,
-    MOST_STATES,
-    NEIGHBOURS,
-    ONE_DIMENSIONAL,
-    VON_NEUMANN,
-)
+from termgrid.life.rules.definition import CENTRE, MOST_STATES, NEIGHBOURS
 from termgrid.life.rules.lines import Lines, is_number, on_line, read_number, split_settings
 from termgrid.life.rules.matching import Matcher
-from termgrid.life.rules.symmetries import SYMMETRIES, Inputs, images
+from termgrid.life.rules.symmetries import SYMMETRIES, TABLE_NEIGHBOURHOODS, Inputs, images
 from termgrid.life.rules.tree import Budget, Tree, grow_tree
 
 _SETTINGS = ("n_states", "neighborhood", "symmetries")
-_NEIGHBOURHOODS = {
-    "moore": MOORE,
-    "vonneumann": VON_NEUMANN,
-    "hexagonal": HEXAGONAL,
-    "onedimensional": ONE_DIMENSIONAL,
-}
 _TRANSITION_COST = 16  # in the budget's steps, for each one that a line expands to
 
 
@@ -34,7 +20,7 @@ def read_table(lines: Lines) -> tuple[int, str, Tree]:
     (size, layout, symmetry), body = split_settings(lines, _SETTINGS, ":")
     with on_line(size[0]):
         states = read_number(size[1], 2, MOST_STATES, "n_states")
-    neighbourhood = _NEIGHBOURHOODS.get(layout[1].lower())
+    neighbourhood = TABLE_NEIGHBOURHOODS.get(layout[1].lower())
     if neighbourhood is None:
         choices = "Moore, vonNeumann, hexagonal or oneDimensional"
         raise InputError(f"the neighborhood must be {choices}, not {quoted(layout[1])}", layout[0])

@@ -1,28 +1,11 @@
 """The @TREE section of a rule file: a decision tree that reads the cells in Golly's order."""
 
 from termgrid.base import InputError, quoted
-from termgrid.life.rules.definition import (
-    CENTRE,
-    MOORE,
-    MOST_STATES,
-    NE,
-    NW,
-    SE,
-    SW,
-    VON_NEUMANN,
-    E,
-    N,
-    S,
-    W,
-)
+from termgrid.life.rules.definition import MOST_STATES, TREE_LAYOUTS
 from termgrid.life.rules.lines import Lines, on_line, read_number, split_settings
 from termgrid.life.rules.tree import Tree, grow_tree
 
 _SETTINGS = ("num_states", "num_neighbors", "num_nodes")
-_LAYOUTS = {
-    "4": (VON_NEUMANN, (N, W, E, S, CENTRE)),
-    "8": (MOORE, (NW, NE, SW, SE, N, W, E, S, CENTRE)),
-}
 
 
 def read_tree(lines: Lines) -> tuple[int, str, Tree]:
@@ -30,11 +13,11 @@ def read_tree(lines: Lines) -> tuple[int, str, Tree]:
     (size, layout, count), nodes = split_settings(lines, _SETTINGS, "=")
     with on_line(size[0]):
         states = read_number(size[1], 2, MOST_STATES, "num_states")
-    if layout[1] not in _LAYOUTS:
+    if layout[1] not in TREE_LAYOUTS:
         raise InputError(f"num_neighbors must be 4 or 8, not {quoted(layout[1])}", layout[0])
     if not nodes or count[1] != str(len(nodes)):
         raise InputError(f"num_nodes is {quoted(count[1])}, but {len(nodes)} follow", count[0])
-    neighbourhood, order = _LAYOUTS[layout[1]]
+    neighbourhood, order = TREE_LAYOUTS[layout[1]]
     depths: list[int] = []
     rows: list[list[int]] = []
     for number, line in nodes:

@@ -126,19 +126,18 @@ class Shape:
 
     def odd_states(self) -> "Shape":
         """Return the cells in odd states, as a shape of two states."""
-        return self.with_leaves(lambda bits: bits & FIRST_PLANE)
+        return self._with_leaves(lambda bits: bits & FIRST_PLANE)
 
     def within_states(self, states: int) -> "Shape":
         """Return the shape without the cells whose state is `states` or higher."""
-
         is_within = max(self.states_used(), default=0) < states
         return self if is_within else self.with_states(lambda cells: cells * (cells < states))
 
     def with_states(self, change: Callable[[Cells], Cells]) -> "Shape":
         """Return the shape with `change` applied to each leaf's states. 0 must stay 0."""
-        return self.with_leaves(lambda bits: bits_of(change(states_in([bits])[0])))
+        return self._with_leaves(lambda bits: bits_of(change(states_in([bits])[0])))
 
-    def with_leaves(self, change: Callable[[int], int]) -> "Shape":
+    def _with_leaves(self, change: Callable[[int], int]) -> "Shape":
         """Return the shape with `change` applied to each leaf's bits. 0 must stay 0."""
 
         @cache
@@ -170,11 +169,10 @@ def _unpickled(parts: list[int | tuple[int, ...]], x: int, y: int) -> Shape:
     """Rebuild a shape. A part is a leaf's bits or four earlier parts; the last is the root."""
     universe, nodes = Universe(), list[Node]()
     for part in parts:
-        nodes.append(
-            universe.leaf(part)
-            if isinstance(part, int)
-            else universe.join(*[nodes[n] for n in part])
-        )
+        if isinstance(part, int):
+            nodes.append(universe.leaf(part))
+        else:
+            nodes.append(universe.join(*[nodes[n] for n in part]))
     return Shape(universe, nodes[-1], x, y)
 
 
@@ -207,9 +205,8 @@ def _samples(root: Node, box: Box, shrink: int) -> NDArray[Any]:
     nodes, grid = _nodes_in_view(root, box, shrink)
     if shrink >= LEAF_LEVEL:
         return np.array([node.population / 4**shrink for node in nodes]).take(grid)
-    tiles: NDArray[Any] = states_in(
-        [occupied(node.bits) if shrink else node.bits for node in nodes]
-    )
+    leaves = [occupied(node.bits) if shrink else node.bits for node in nodes]
+    tiles: NDArray[Any] = states_in(leaves)
     for _ in range(shrink):  # add up pairs of rows, then pairs of columns
         tiles = tiles[:, ::2] + tiles[:, 1::2]
         tiles = np.add(tiles[:, :, ::2], tiles[:, :, 1::2], dtype=np.uint16)
