@@ -26,7 +26,7 @@ LaneLine = tuple[int, int, str]  # its number, the columns before the traffic, a
 
 
 def read_traffic(content: str | bytes, notes: list[str] | None = None) -> Road:
-    """Any guess that is made is added to `notes`."""
+    """Return the road in a traffic file, and add any guess that is made to `notes`."""
     if notes is None:
         notes = []
     road, guesses = _read_plain_or_wrapped(decode(content))
@@ -35,7 +35,7 @@ def read_traffic(content: str | bytes, notes: list[str] | None = None) -> Road:
 
 
 def _read_plain_or_wrapped(text: str) -> tuple[Road, list[str]]:
-    """Vehicles are made of brackets and quotes, so what reads as a road is one."""
+    """Read a road as it stands if possible, since vehicles are made of brackets and quotes."""
     try:
         road, guesses = _read_lanes(Excerpt(text))
     except InputError:
@@ -66,7 +66,7 @@ def _may_be_lane(line: str) -> bool:
 
 
 def _read_lanes(excerpt: Excerpt) -> tuple[Road, list[str]]:
-    """The road, and the guesses that were made."""
+    """Return the road, and the guesses that were made."""
     text = excerpt.text
     notes: list[str] = []
     lines = _filled_lines(excerpt)
@@ -116,7 +116,7 @@ def _are_numbered(lines: list[LaneLine]) -> bool:
 
 
 def _bare_lanes(lines: list[LaneLine], span: range, notes: list[str]) -> list[LaneLine]:
-    """A blank line is an empty lane, unless five lanes are there without it.
+    """Return unlabelled lanes. A blank line is an empty one, unless five are there without it.
 
     `span` has the numbers of all the lines, blank or not.
     """

@@ -14,7 +14,7 @@ _MOST_CROWDING = 0.8
 
 
 def generate_traffic(frames: int, seed: int) -> Road:
-    """A road that lasts exactly `frames`, which is at least `MIN_FRAMES`."""
+    """Return a random road that lasts exactly `frames`, which is at least `MIN_FRAMES`."""
     chance, lines = random.Random(seed), []
     crowding = _MOST_CROWDING * chance.random()  # some seeds are a quiet day, some a jam
     for lane in LANES.values():
@@ -25,7 +25,7 @@ def generate_traffic(frames: int, seed: int) -> Road:
 
 
 def _queue(length: int, gaps: tuple[int, int], crowding: float, chance: random.Random) -> str:
-    """Eastbound vehicles over exactly `length` cells; `crowding` of them are nose to tail."""
+    """Return exactly `length` cells of eastbound vehicles, `crowding` of them nose to tail."""
     pieces, room = [], length
     while room > 0:
         vehicle = chance.choice([fitting for fitting in _VEHICLES if len(fitting) <= room])

@@ -5,7 +5,7 @@ from termgrid.frogger.rules import WAIT, Frog, Squash, play_frame
 
 
 class Journey:
-    """A short string goes on with waits; moves after the last frame are ignored."""
+    """A journey plays moves on a road. It waits when they run out, and ignores any extra."""
 
     def __init__(self, road: Road, moves: str = "") -> None:
         self.road = road
@@ -17,25 +17,25 @@ class Journey:
 
     @property
     def length(self) -> int:
-        """Frames played, the fatal one included."""
+        """Return the number of frames played, the fatal one included."""
         return self.squash.frame + 1 if self.squash else self.road.frames
 
     @property
     def frog(self) -> Frog:
-        """As it ends the game, or was just before the squash."""
+        """Return the frog as it ends the game, or as it was just before the squash."""
         return self._frogs[-1]
 
     @property
     def has_run_out(self) -> bool:
-        """Whether it was squashed while waiting, for want of more moves."""
+        """Say whether the frog was squashed while waiting, for want of more moves."""
         return self.squash is not None and self.squash.frame >= len(self.moves)
 
     def frog_at(self, frame: int) -> Frog:
-        """At the start of `frame`."""
+        """Return the frog at the start of `frame`."""
         return self._frogs[min(frame, len(self._frogs) - 1)]
 
     def next_crossing(self, frame: int) -> int | None:
-        """The first later frame that shows one more crossing."""
+        """Return the first later frame that shows one more crossing, if there is one."""
         crossings = self.frog_at(frame).crossings
         later = range(frame + 1, len(self._frogs))
         return next((at for at in later if self._frogs[at].crossings > crossings), None)

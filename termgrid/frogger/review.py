@@ -27,7 +27,7 @@ class Review(NamedTuple):
 
 
 def review(journey: Journey, solver: Solver) -> Work[Review]:
-    """The costs add up to the best score less the journey's own, if that lives to the end."""
+    """Find the losses. If the frog lives, they add up to the best score less its own."""
     losses, best_score = [], solver.best_score()
     for first in range(0, journey.length, _FRAMES_A_BATCH):
         frames = range(first, min(first + _FRAMES_A_BATCH, journey.length))
@@ -47,7 +47,7 @@ def review(journey: Journey, solver: Solver) -> Work[Review]:
 
 
 def costs_of_moves(road: Road, solver: Solver, frame: int, frog: Frog) -> dict[str, int | None]:
-    """What each move takes from the best score still possible; None if the frog cannot live."""
+    """Return what each move takes from the best score still possible; None if it is fatal."""
     best, costs = solver.best_score(frame, frog), dict[str, int | None].fromkeys(MOVES)
     for move in MOVES:
         outcome = play_frame(road, frame, frog, move)
@@ -57,7 +57,7 @@ def costs_of_moves(road: Road, solver: Solver, frame: int, frog: Frog) -> dict[s
 
 
 def better_line(road: Road, solver: Solver, frame: int, frog: Frog, frames: int) -> list[Frog]:
-    """Where the frog is at each frame from `frame` on, if it does its best."""
+    """Return the frog at each frame from `frame` on, if it does its best."""
     line = [frog]
     for at in range(frame, min(frame + frames, road.frames)):
         outcome = play_frame(road, at, line[-1], solver.hint(at, line[-1], "score") or WAIT)
@@ -68,7 +68,7 @@ def better_line(road: Road, solver: Solver, frame: int, frog: Frog, frames: int)
 
 
 def legal_readings(journey: Journey) -> list[str]:
-    """For a squashed string, the other readings of gridlock under which it lives."""
+    """Return the other readings of gridlock under which a squashed frog would live."""
     others = [name for name in GRIDLOCKS if journey.squash and name != journey.road.gridlock]
     lines = list(journey.road.lines.values())
     return [name for name in others if not Journey(Road(lines, name), journey.given).squash]

@@ -19,7 +19,7 @@ class Lane(NamedTuple):
     head_start: int = 0  # in half cells
 
     def gone(self, frame: int) -> int:
-        """Cells, by the start of `frame`."""
+        """Return how many cells the traffic has moved by the start of `frame`."""
         return (frame * self.pace + self.head_start) // 2
 
     def frames_to_clear(self, length: int) -> int:
@@ -38,7 +38,7 @@ GRIDLOCKS = {"late": (1, 0), "early": (1, 1), "full": (2, 0)}
 
 
 class Road:
-    """Five lines of traffic, lane 1 first. Anything but a space is part of a vehicle."""
+    """A road is five lines of traffic, lane 1 first. All but a space is part of a vehicle."""
 
     def __init__(self, lines: Sequence[str], gridlock: str = "late") -> None:
         self.gridlock = gridlock
@@ -50,7 +50,7 @@ class Road:
         self.frames = max(self.lanes[row].frames_to_clear(len(self.lines[row])) for row in LANES)
 
     def index(self, row: int, column: int, frame: int) -> int:
-        """Which character of the lane's line is in that cell; it may lie past either end."""
+        """Return the index in the lane's line of what is in that cell, even past its ends."""
         lane = self.lanes[row]
         gone = lane.gone(frame)
         if lane.direction == WEST:
@@ -58,14 +58,14 @@ class Road:
         return column + len(self.lines[row]) - gone
 
     def stretch(self, row: int, start: int, end: int) -> str:
-        """The lane's line from `start` up to `end`, with spaces past its ends."""
+        """Return the lane's line from `start` up to `end`, with spaces past its ends."""
         inside = self.lines[row][max(start, 0) : max(end, 0)]
         width = end - start
         spaces_before = min(max(-start, 0), width)
         return (" " * spaces_before + inside).ljust(width)
 
     def view(self, row: int, frame: int, left: int = 0, right: int = COLUMNS) -> str:
-        """What is in the lane's columns from `left` up to `right` at the start of `frame`."""
+        """Return the lane's columns from `left` up to `right` at the start of `frame`."""
         start = self.index(row, left, frame)
         return self.stretch(row, start, start + right - left)
 

@@ -32,7 +32,7 @@ class Frog(NamedTuple):
 
     @property
     def heading(self) -> int:
-        """The safe zone that scores next."""
+        """Return the row of the safe zone that scores next."""
         return SOUTH if self.crossings % 2 else NORTH
 
     @property

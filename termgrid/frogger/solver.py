@@ -17,7 +17,7 @@ _MOVES_A_PAUSE = 1024
 
 
 class _Rank(NamedTuple):
-    """How well a plan ends. The fields are compared in this order, and more is better."""
+    """A rank says how well a plan ends. Fields are compared in order, and more is better."""
 
     crossings_if_goal: int
     score: int
@@ -26,7 +26,7 @@ class _Rank(NamedTuple):
 
 
 def solve(road: Road, goal: Goal = "score") -> str:
-    """The moves that do best at `goal`; of those, the ones with the fewest hops."""
+    """Return the moves that do best at `goal`; of those, the ones with the fewest hops."""
     return finish(solving(road, goal))
 
 
@@ -47,7 +47,7 @@ def _as_half(work: Work[T], done_before: float) -> Work[T]:
 
 
 class Solver:
-    """Made by `prepare`. While `moves` is under way, ask it nothing else."""
+    """A solver is made by `prepare`. While `moves` is under way, ask it nothing else."""
 
     def __init__(self, road: Road, goal: Goal, values: ValueTable) -> None:
         self._road = road
@@ -63,11 +63,11 @@ class Solver:
         return cls(road, goal, values)
 
     def best_score(self, frame: int = 0, frog: Frog = Frog()) -> int:  # noqa: B008
-        """The highest score still possible, whatever the goal; -1 if the frog is doomed."""
+        """Return the highest score still possible, whatever the goal; -1 for a doomed frog."""
         return finish(self.best_scores(frame, [frog]))[0] if self._road.frames else 0
 
     def best_scores(self, first: int, frogs: Sequence[Frog]) -> Work[list[int]]:
-        """`best_score` for a frog at each frame from `first` on, all plans at once."""
+        """Return `best_score` for a frog at each frame from `first` on, all plans at once."""
         plans = np.arange(CONFINED_PLAN + 1)
         facts = [
             (state_of(0, f.heading, f.row, f.column), f.crossings, _touched(f), f.confined)
@@ -101,7 +101,7 @@ class Solver:
         return "".join(moves)
 
     def hint(self, frame: int, frog: Frog, goal: Goal | None = None) -> str | None:
-        """The best move now, or None if the frog cannot live to the end."""
+        """Return the best move now, or None if the frog cannot live to the end."""
         state = self._best_plan(frame, frog, goal or self._goal)
         if state is None:
             return None
@@ -109,7 +109,7 @@ class Solver:
         return move
 
     def _best_plan(self, frame: int, frog: Frog, goal: Goal) -> int | None:
-        """The frog's state under the plan that ends best."""
+        """Return the frog's state under the feasible plan that ends best, if there is one."""
         ranks = self._ranks(frame, frog, goal)
         return max(ranks, key=ranks.__getitem__, default=None)
 

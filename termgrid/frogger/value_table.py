@@ -55,12 +55,12 @@ def state_of(plan: int, heading: int, row: int, column: int) -> int:
 
 
 def corner_bit(row: int, column: int) -> int:
-    """The cell's bit in a plan; 0 if it is no corner."""
+    """Return the cell's bit in a plan, or 0 if it is no corner."""
     return 1 << CORNERS.index((row, column)) if (row, column) in CORNERS else 0
 
 
 def _arrivals() -> dict[int, tuple[int, bool]]:
-    """For states that change on landing: what they become, and whether that is a crossing."""
+    """Map each state that changes on landing to what it becomes, and whether that is a crossing."""
     changes = {}
     for heading, opposite in ((NORTH, SOUTH), (SOUTH, NORTH)):
         safe_zone = [(heading, column) for column in range(COLUMNS)]
@@ -77,7 +77,7 @@ def _arrivals() -> dict[int, tuple[int, bool]]:
 
 
 class ValueTable:
-    """Holds one block of frames, and the values at the end of each block to work it out from."""
+    """The table holds one block of frames, and each block's last values to work it out from."""
 
     def __init__(self, road: Road) -> None:
         self.crossing_value = road.frames + 1  # more than any number of hops
@@ -117,7 +117,7 @@ class ValueTable:
         self._frames_held = range(first, first + count)
 
     def best_move(self, frame: int, state: int) -> tuple[int, str, int]:
-        """The state's value, the calmest move that keeps it, and the state after that move."""
+        """Return the state's value, a move that keeps it (a wait first), and the next state."""
         if frame not in self._frames_held:
             finish(self.load(frame))
         row, cell = frame - self._frames_held.start, (state - _MARGIN) % _CELLS
@@ -132,7 +132,7 @@ class ValueTable:
         return best, _NAMES[choice], onward
 
     def values_at(self, frames: Values, states: Values) -> Work[Values]:
-        """For each of the rising `frames`, the values of its row of `states`."""
+        """Return, for each of the rising `frames`, the values of its row of `states`."""
         values = np.empty(states.shape, np.int32)
         for first in range(frames[0] - frames[0] % _BLOCK, frames[-1] + 1, _BLOCK):
             # The table has one more row than frames, for the start of the next block.
@@ -153,7 +153,7 @@ class ValueTable:
         return values
 
     def _fill_rows(self, start: int, end: int) -> None:
-        """Row n gets the value of landing on each state just before the block's frame n."""
+        """Fill each row n with the value of landing on each state just before frame n."""
         table, limits = self._table, self._limits
         # Views of the table, in which each state shows the value of where that move takes it.
         wait, north, south, west, east = (
@@ -176,7 +176,7 @@ class ValueTable:
 
 
 def _move_limits(road: Road, first: int, count: int) -> Values:
-    """Indexed [frame, move, cell]: a cap that lets a safe move's value through and kills others."""
+    """Return caps, by [frame, move, cell], that pass a safe move's value and kill the others."""
     limits = np.full((count, len(MOVES), ROWS, COLUMNS), _OPEN, np.int32)
     for row in LANES:
         starts = np.array([road.index(row, 0, frame) for frame in range(first, first + count + 1)])

@@ -76,7 +76,7 @@ def review_lines(journey: Journey, review: Review) -> Iterator[str]:
 
 
 def _picture(road: Road, frame: int, mark: str, row: int, column: int) -> list[str]:
-    """The road in a border, on which a frog that left the grid is marked."""
+    """Return the road in a border, with the frog marked: on the border if it left the grid."""
     inside = (road.view(y, frame) if y in LANES else ":" * COLUMNS for y in range(ROWS))
     plain = ("".join(char if " " <= char <= "~" else "#" for char in line) for line in inside)
     border = f"+{'-' * COLUMNS}+"

@@ -14,7 +14,7 @@ _SIDE = r"\s*([0-9]{1,20})\s*"
 
 
 class FieldOrigin(Enum):
-    """Says why a world has the field that it has."""
+    """A field's origin says why a world has that field."""
 
     OPTION = auto()  # the person asked for it, so a pattern that is too large is refused
     NAMED = auto()  # by the file or by a setting; or it is the plane, as nothing else would do
@@ -34,7 +34,7 @@ class _FieldFields(NamedTuple):
 
 
 class Field(_FieldFields):
-    """A side of 0 is endless: one makes a tube, and two the infinite plane.
+    """A field is where cells live. A side of 0 is endless: one makes a tube, and two the plane.
 
     A field is centred on the origin. With `wrap`, its edges are joined as `surface` says.
     """
@@ -84,17 +84,17 @@ class Field(_FieldFields):
 
     @property
     def is_twisted(self) -> bool:
-        """Whether any edge meets another in some other way than straight across."""
+        """Say whether any edge meets another in some other way than straight across."""
         return self.wrap and self.surface != TORUS
 
     @property
     def is_plain(self) -> bool:
-        """Whether it is an unshifted torus, or a rectangle with dead edges."""
+        """Say whether the field is an unshifted torus, or a rectangle with dead edges."""
         return self.is_finite and not self.is_twisted
 
     @property
     def box(self) -> Box:
-        """Every cell of the field. The plane has no box, and gives an empty one."""
+        """Return the box of all the field's cells. For the plane it is empty."""
         endless = 0 if self.is_plane else _ENDLESS
         return Box.centered(self.width or endless, self.height or endless)
 
@@ -117,12 +117,12 @@ class Field(_FieldFields):
         return Field(self.width, self.height, wrap=False)
 
     def section(self, bounds: Box) -> Box:
-        """From edge to edge where the field has edges, and as far as `bounds` where it has none."""
+        """Return a box from edge to edge of the field, or of `bounds` where it is endless."""
         across, down = (self.box if self.width else bounds), (self.box if self.height else bounds)
         return Box(across.left, down.top, across.width, down.height)
 
     def wrapped(self, cell: Cell) -> Cell:
-        """Where the cell falls when edges are joined; on any other field, the cell itself."""
+        """Return where the cell falls across joined edges, or the cell itself if none are."""
         if not self.wrap:
             return cell
         left, top, width, height = self.box

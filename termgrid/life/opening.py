@@ -20,7 +20,7 @@ from termgrid.life.soups import USUAL_DENSITY, whole_soup
 
 
 class Start(NamedTuple):
-    """A world at its first generation, and what was decided on the way to it."""
+    """A start is a world at its first generation, and what was decided on the way to it."""
 
     world: World
     pattern: Pattern  # which has its name and generation
@@ -77,7 +77,7 @@ def open_pattern(
 def _cells_and_rule(
     pattern: Pattern, chosen: Rule | None, folders: Sequence[Path]
 ) -> tuple[Shape, Rule]:
-    """The rule to run, and cells that have only its states."""
+    """Return the pattern's cells and the rule to run, which must have all their states."""
     name, shape = pattern.rule, pattern.shape
     rule = chosen or _rule_of(pattern, name, folders)
     states = shape.states_used()
@@ -95,7 +95,7 @@ def _cells_and_rule(
 
 
 def _as_history(states: Cells) -> Cells:
-    """The further states of a Super rule are only more kinds of live and dead."""
+    """Reduce the further states of a Super rule, which are only kinds of live and dead."""
     return np.where(states > HISTORY_BOUNDARY, states % 2, states)
 
 
@@ -125,7 +125,7 @@ def typed_rule(text: str, folders: Sequence[Path]) -> Rule:
 
 
 def rule_notes(rule: Rule, field: Field = USUAL_FIELD) -> list[str]:
-    """What someone who compares the run with Golly's should know."""
+    """Return what someone who compares the run with Golly's should know."""
     if not rule.fills_empty_space:
         return []
     if field.is_plane:
@@ -137,12 +137,12 @@ def rule_notes(rule: Rule, field: Field = USUAL_FIELD) -> list[str]:
 def soup(
     density: float, seed: int | None = None, field: Field = USUAL_FIELD, rule: Rule = LIFE
 ) -> World:
-    """Random cells over the whole field, or over 80 columns and 25 rows where it is endless."""
+    """Return a world of random cells over the field: 80 across or 25 down where it is endless."""
     return make_world(whole_soup(density, seed, field), rule, field)
 
 
 def fitted(shape: Shape, field: Field) -> Shape | None:
-    """The shape where it is if the field holds it, else centred, else None."""
+    """Return the shape as it is if the field holds it, else centred, or None if too large."""
     bounds = None if field.is_plane else shape.bounds()
     if bounds is None or field.box.holds(bounds):
         return shape

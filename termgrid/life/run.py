@@ -16,7 +16,7 @@ _MOST_LEAPS_A_PAUSE = 256
 
 
 class Leaping(Protocol):
-    """What a run needs of a `World`. That class is built on this module, for its `after`."""
+    """This is what a run needs of a `World`, which imports this module for its `after`."""
 
     @property
     def field(self) -> Field: ...
@@ -43,14 +43,14 @@ def _leaps_a_pause(field: Field) -> int:
 
 
 class Cycle(NamedTuple):
-    """Generation `start + period` equals generation `start`. An earlier one may repeat too."""
+    """In a cycle, generation `start + period` equals `start`. An earlier one may repeat too."""
 
     start: int
     period: int
 
 
 class Run(Generic[W]):
-    """Keeps evenly spaced checkpoints, and drops every second one whenever there are too many.
+    """A run keeps evenly spaced checkpoints, and drops every second one when it has too many.
 
     On a finite field each new generation is looked up among them, which finds the cycle that it
     must end in. From then on any generation is at most one gap of checkpoints away.
@@ -70,7 +70,7 @@ class Run(Generic[W]):
         self._generation_of = {world: 0}
 
     def go(self, goal: int) -> Work[W]:
-        """The world after `goal` generations.
+        """Return the world after `goal` generations.
 
         It yields only after some progress and short of the goal, and may be abandoned there.
         """
@@ -79,7 +79,7 @@ class Run(Generic[W]):
         return self.world
 
     def reached(self, goal: int) -> int:
-        """The generation of `world`, during or after a `go` to `goal`."""
+        """Return the generation of `world`, during or after a `go` to `goal`."""
         if self.cycle and self._generation >= self.cycle.start:
             still_to_go = self._folded(goal) - self._generation
             return goal - still_to_go
@@ -104,7 +104,7 @@ class Run(Generic[W]):
         return self._generation == target
 
     def _folded(self, generation: int) -> int:
-        """The same world's generation in the first turn of the cycle, or before it."""
+        """Return the equivalent generation in the cycle's first turn, or before the cycle."""
         if not self.cycle or generation < self.cycle.start:
             return generation
         return self.cycle.start + (generation - self.cycle.start) % self.cycle.period
@@ -121,7 +121,7 @@ class Run(Generic[W]):
         return target
 
     def _discover(self) -> None:
-        """A generation never seen before may close the cycle, or be the first in its gap."""
+        """Record a new generation if it closes the cycle or is due to be a checkpoint."""
         generation = self._furthest = self._generation
         earlier = self._generation_of.get(self.world) if self._is_finite else None
         last_kept, _ = self._checkpoints[-1]

@@ -59,7 +59,7 @@ class LifeScene(Scene):
   termgrid life guns --at 100 --save gun.rle"""
 
     def __init__(self, start: Start, animated: bool, notes: list[str] | None = None) -> None:
-        """A report adds to `notes`."""
+        """Open the scene at `start`. Its reports add their warnings to `notes`."""
         world, pattern, field_origin, *_ = start
         self._notes = [] if notes is None else notes
         self._timeline = Timeline(world, pattern.about, animated, pattern.generation)
@@ -184,7 +184,7 @@ class LifeScene(Scene):
         return self._saver.has_unsaved_work()
 
     def rescue_work(self, stem: Path) -> Path | None:
-        """The moment of the last edit, from which all the rest follows."""
+        """Save the generation of the last unsaved edit, from which all the rest follows."""
         if not self.has_unsaved_work():
             return None
         with suppress(Exception):  # seeking may be what crashed; the present is next best
@@ -209,7 +209,7 @@ class LifeScene(Scene):
         return present(self._timeline)
 
     def _seeking(self, goal: int) -> Iterator[object]:
-        """The seam is watched again afterwards, in case the way led past an edit."""
+        """Seek `goal`, watching the seam before, and again after in case it passed an edit."""
         watch = self._analysis.watch_the_seam
         return chain(watch(goal), self._timeline.seek(goal), watch(goal))
 
@@ -221,7 +221,7 @@ class LifeScene(Scene):
             self._notes.append(f"{cause}; --field infinite runs it on the plane")
 
     def _look_closely(self) -> None:
-        """Part of a finite field, cell for cell, makes a better preview than all of it shrunk."""
+        """Show part of a finite field cell for cell, which previews better than all shrunk."""
         world = self._timeline.world
         if world.field.is_finite and (bounds := world.bounds()):
             self._navigator.camera = Camera(center=bounds.center, least_level=1)

@@ -10,19 +10,19 @@ _SHOWPIECE = "guns"
 
 @cache
 def seed_samples() -> list[Sample]:
-    """The showpiece first, then the others by name."""
+    """Return the bundled patterns: the showpiece first, then the others by name."""
     files = (path for path in bundled_folder("seeds").iterdir() if path.suffix in (".txt", ".rle"))
     paths = sorted(files, key=lambda path: (path.stem != _SHOWPIECE, path.stem))
     return [Sample(path, _description(path)) for path in paths]
 
 
 def is_bundled(text: str) -> bool:
-    """By its content, since it may have come through stdin."""
+    """Say whether the text is a bundled pattern's. It may have come unnamed, through stdin."""
     same_size = (each.path for each in seed_samples() if each.path.stat().st_size == len(text))
     return any(path.read_text("utf-8") == text for path in same_size)
 
 
 def _description(path: Path) -> str:
-    """Each file's second line is a comment that describes it."""
+    """Return the comment on the file's second line, which describes the pattern."""
     comment = path.read_text("utf-8").split("\n")[1]
     return comment.removeprefix("#C ").removeprefix("!")

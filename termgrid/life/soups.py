@@ -39,7 +39,7 @@ def whole_soup(density: float, seed: int | None, field: Field) -> Shape:
 
 
 def small_soup(symmetry: str, density: float, seed: int) -> Shape:
-    """Each cell copies the first of those that the moves take it to."""
+    """Return a 16x16 soup in which each cell copies the first of its symmetric partners."""
     places = np.arange(SIDE * SIDE).reshape(SIDE, SIDE)
     for move in SYMMETRIES[symmetry]:
         places = np.minimum(places, move(places))

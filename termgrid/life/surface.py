@@ -12,7 +12,7 @@ _SIDE = re.compile(r"\s*([0-9]{1,20})\s*(\*?)([-+][0-9]{1,20})?(\*?)\s*")
 
 
 class Surface(NamedTuple):
-    """One pair of edges may be shifted, or on a Klein bottle twisted.
+    """A surface joins the edges. One pair may be shifted, or on a Klein bottle twisted.
 
     That is the top and bottom if `on_width`, and otherwise the left and right.
     """
@@ -22,7 +22,7 @@ class Surface(NamedTuple):
     shift: int = 0
 
     def seen_at(self, x: int, y: int, width: int, height: int) -> Cell:
-        """The cell that lies at a place outside. Both are counted from the top left cell."""
+        """Return the cell that lies at a place outside. Both count from the top left cell."""
         if self.on_width:  # the same join, mirrored in the diagonal
             y, x = self._replace(on_width=False).seen_at(y, x, height, width)
             return x, y
@@ -42,7 +42,7 @@ class Surface(NamedTuple):
         return x % width, y % height
 
     def spelling(self, width: int, height: int) -> str:
-        """In Golly's canonical form, such as `K10*+1,8`."""
+        """Return the surface in Golly's canonical form, such as `K10*+1,8`."""
         if self.letter == "S":
             return f"S{width}"
         marks = ("*" if self.letter == "K" else "") + (f"{self.shift:+}" if self.shift else "")
@@ -82,7 +82,7 @@ def split_rule(spelling: str) -> tuple[str, str | None]:
 
 
 def parse_surface(suffix: str) -> tuple[int, int, Surface | None]:
-    """The width, height and joins in a suffix such as `K40*,20`. Dead edges have no joins."""
+    """Return the width, height and surface in a suffix like `K40*,20`. Dead edges give None."""
     spelling = suffix.strip().upper()
     if spelling in ("", "T", "P"):
         return 0, 0, None

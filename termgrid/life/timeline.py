@@ -25,18 +25,18 @@ _BYTES_FOR_EDITED_WORLDS = 128 * 2**20
 
 @dataclass(frozen=True, eq=False)
 class Edit:
-    """A change to the world at one frame. It holds no world, so it costs only its own size."""
+    """An edit changes the world at one frame. It holds no world, so it takes little memory."""
 
     frame: int
     change: Change
     about: About
     earlier: "Edit | None" = None
     by_hand: bool = False
-    fresh_start: int = 0  # the frame before which censuses describe another world
+    fresh_start: int = 0  # the frame before which samples describe another world
     first_generation: int = 0  # what frame 0 is called
 
     def history(self) -> Iterator["Edit"]:
-        """This one and those before it, the latest first."""
+        """Yield this edit and those before it, the latest first."""
         edit: Edit | None = self
         while edit:
             yield edit
@@ -49,7 +49,7 @@ class PopulationSample(NamedTuple):
 
 
 class Timeline:
-    """`frame` and `world` are the present; `previous` is the frame before, where it is known."""
+    """A timeline stands at `frame` with `world`. `previous` is the world before, if known."""
 
     def __init__(
         self, world: World, about: About, looks_back: bool = True, first_generation: int = 0
@@ -70,7 +70,7 @@ class Timeline:
 
     @property
     def last_edit(self) -> Edit:
-        """The one that the present follows from."""
+        """Return the latest edit at or before the present frame."""
         return self._edit_at(self.frame)
 
     @property
@@ -83,7 +83,7 @@ class Timeline:
 
     @property
     def period(self) -> int | None:
-        """Set once the present is known to be a repetition."""
+        """Return the period, once the present is known to be a repetition."""
         edit = self.last_edit
         if self.previous == self.world and self.frame > edit.frame:
             return 1
@@ -93,11 +93,11 @@ class Timeline:
         return None
 
     def world_of(self, edit: Edit) -> World:
-        """Just after that edit, which must be `last_edit` or have been used as lately."""
+        """Return the world just after an edit, which must be `last_edit` or used as lately."""
         return self._first_world if edit is self._opening else self._edited[edit]
 
     def samples(self) -> list[PopulationSample]:
-        """Evenly spaced from the last fresh start to the present, however that was reached."""
+        """Return evenly spaced samples from the last fresh start to now, however reached."""
         frames = self._sample_frames(self.frame)
         return [self._samples[frame] for frame in frames if frame in self._samples]
 
@@ -139,7 +139,7 @@ class Timeline:
         self._remember(edit, world)
 
     def _visit_frames_for(self, goal: int) -> Iterator[None]:
-        """A picture of `goal` also needs the censuses up to it, and the frame before it."""
+        """Go to `goal` by way of what its picture needs: the samples and the frame before."""
         if not self._looks_back:
             yield from self._go(goal)
             return
@@ -221,6 +221,6 @@ class Timeline:
 
     def _sample_frames(self, frame: int) -> range:
         start = self._edit_at(frame).fresh_start
-        # A power of two, so that a wider spacing needs only censuses that are already taken.
+        # A power of two, so that a wider spacing needs only samples that are already taken.
         spacing = 2 ** ((frame - start) // _MOST_SAMPLES).bit_length()
         return range(start, frame + 1, spacing)

@@ -13,7 +13,7 @@ TreeCounts = Sequence[tuple[Slope, int]]
 
 
 def answers(forest: Forest, counts: TreeCounts) -> dict[str, int]:
-    """Labelled part 1 and part 2. With slopes of one's own, their product stands for part 2."""
+    """Return part 1 and part 2 by label. With slopes of one's own, part 2 is their product."""
     (part_1,) = _trees(forest, counts, [PART_1_SLOPE])
     is_the_puzzle = tuple(slope for slope, _ in counts) == PART_2_SLOPES
     product_label = "part 2" if is_the_puzzle else "product"
@@ -52,7 +52,7 @@ def check_data(part: int | None, found: Sequence[Explanation]) -> dict[str, obje
 
 
 def map_lines(forest: Forest, counts: TreeCounts) -> Iterator[str]:
-    """As in the puzzle, the first square has no `O`."""
+    """Yield the map with each ride marked. As in the puzzle, the first square has no `O`."""
     spans = [_columns_reached(forest, slope) for slope, _ in counts]
     if (squares := forest.height * sum(map(len, spans))) > MAX_SQUARES_PRINTED:
         cause = f"that is {squares:,} squares, over the limit of {MAX_SQUARES_PRINTED:,}"
@@ -71,13 +71,13 @@ def map_lines(forest: Forest, counts: TreeCounts) -> Iterator[str]:
 
 
 def _columns_reached(forest: Forest, slope: Slope) -> range:
-    """Those of all the copies of the map that the path enters."""
+    """Return the columns of all the copies of the map that the path enters."""
     last_copy = (forest.landings(slope) - 1) * slope.right // forest.width
     return range(min(last_copy, 0) * forest.width, (max(last_copy, 0) + 1) * forest.width)
 
 
 def _trees(forest: Forest, counts: TreeCounts, slopes: Sequence[Slope]) -> list[int]:
-    """Rides only the slopes that have not been counted."""
+    """Return the trees on each slope, riding only those that are not in `counts`."""
     known = dict(counts)
     return [known[slope] if slope in known else forest.trees_on(slope) for slope in slopes]
 

@@ -37,7 +37,7 @@ PART_2_SLOPES = (Slope(1, 1), PART_1_SLOPE, Slope(5, 1), Slope(7, 1), Slope(1, 2
 
 
 class Route(NamedTuple):
-    """The landings of a ride, right or wrong."""
+    """A route gives the landings of a ride, right or wrong."""
 
     slope: Slope
     steps: range
@@ -50,7 +50,7 @@ class Route(NamedTuple):
 
 
 class Forest:
-    """`trees` is indexed [row, column]."""
+    """A forest is a map that repeats sideways. `trees` is indexed [row, column]."""
 
     def __init__(self, trees: NDArray[np.bool_]) -> None:
         self.trees = trees
@@ -58,13 +58,13 @@ class Forest:
         self.width: int = trees.shape[1]
 
     def landings(self, slope: Slope) -> int:
-        """How often the sled lands, the first square included."""
+        """Return how often the sled lands, the first square included."""
         if slope.down < 1:
             raise ValueError("a slope must go down")
         return len(range(0, self.height, slope.down))
 
     def hits(self, slope: Slope) -> NDArray[np.bool_]:
-        """For each landing, whether it is on a tree."""
+        """Return, for each landing, whether it is on a tree."""
         hits = np.empty(self.landings(slope), bool)
         rows = self.trees[:: slope.down]
         right = slope.right % self.width  # small, so that no product overflows

@@ -24,7 +24,7 @@ _IS_TREE = bytes(byte in b"#X" for byte in range(256))
 
 
 def read_forest(content: str | bytes, notes: list[str] | None = None) -> Forest:
-    """`O` and `X` from an earlier ride read as open and tree. Any guess goes into `notes`."""
+    """Read a map, adding any guess to `notes`. An earlier ride's `O` is open and its `X` a tree."""
     if notes is None:
         notes = []
     unwrapped = unwrap(decode(content), lambda line: is_emoji_row(line) or not _is_heading(line))
@@ -34,7 +34,7 @@ def read_forest(content: str | bytes, notes: list[str] | None = None) -> Forest:
 
 
 def _without_bullets(whole: Excerpt, notes: list[str]) -> Excerpt:
-    """Spaces take their place, so that an error's column is still the file's."""
+    """Replace bullets with spaces, so that an error's column is still the file's."""
     text, bullets = _BULLET.subn(r"\1 ", whole.text[:_SEARCHED_FOR_BULLETS])
     if not bullets:
         return whole

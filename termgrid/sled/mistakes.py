@@ -7,8 +7,6 @@ from typing import NamedTuple
 
 from termgrid.sled.forest import PART_1_SLOPE, PART_2_SLOPES, Forest, Route, Slope
 
-Detour = Callable[[Route], Route]
-
 
 class Explanation(NamedTuple):
     part: int
@@ -29,7 +27,7 @@ def _swapped(route: Route) -> Route:
     return _turned(route, Slope(right=route.slope.down, down=route.slope.right))
 
 
-_DETOURS: list[tuple[str, str, Detour]] = [
+_MISTAKES_IN_RIDING: list[tuple[str, str, Callable[[Route], Route]]] = [
     (
         "newline-in-width",
         "the line end is counted in the width; strip each line",
@@ -103,7 +101,7 @@ def correct_part(forest: Forest, number: int) -> int | None:
 
 
 def explanations(forest: Forest, number: int) -> list[Explanation]:
-    """Each mistake is made on this map, and kept only if that gives `number`."""
+    """Return the usual mistakes that give `number` when they are made on this map."""
     found: dict[tuple[int, str], Explanation] = {}
     for outcome, explanation in _outcomes(forest):
         if outcome == number:
@@ -114,8 +112,8 @@ def explanations(forest: Forest, number: int) -> list[Explanation]:
 def _outcomes(forest: Forest) -> Iterator[tuple[int, Explanation]]:
     for part, slopes in (1, [PART_1_SLOPE]), (2, PART_2_SLOPES):
         true_routes = [forest.route(slope) for slope in slopes]
-        for name, words, mistaken_path in _DETOURS:
-            routes = list(map(mistaken_path, true_routes))
+        for name, words, mistaken in _MISTAKES_IN_RIDING:
+            routes = list(map(mistaken, true_routes))
             yield prod(map(forest.trees_along, routes)), Explanation(part, name, words, routes)
         open_squares = (len(route.steps) - forest.trees_along(route) for route in true_routes)
         yield (

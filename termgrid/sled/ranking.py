@@ -11,9 +11,10 @@ MAX_RANKED = 50_000
 
 
 def rank_slopes(forest: Forest, max_down: int = USUAL_MAX_DOWN) -> list[tuple[Slope, int]]:
-    """RIGHT runs from 0 to the width less one, since any other lands where one of those does.
+    """Return each slope and its trees, fewest first. Ties go to the smaller DOWN, then RIGHT.
 
-    A DOWN that leaves the map at once is left out. Ties go to the smaller DOWN, then RIGHT.
+    RIGHT runs from 0 to the width less one, since any other lands where one of those does. A DOWN
+    that leaves the map at once is left out.
     """
     steepest = max(min(max_down, forest.height - 1), 1)
     downs = range(1, steepest + 1)
@@ -31,7 +32,7 @@ def rank_slopes(forest: Forest, max_down: int = USUAL_MAX_DOWN) -> list[tuple[Sl
 
 
 def _trees_by_right(rows: NDArray[np.bool_]) -> NDArray[np.int64]:
-    """One pass over the map: landings that are a width apart fall in the same column."""
+    """Count each RIGHT's trees in one pass: landings a width apart fall in the same column."""
     width = rows.shape[1]
     rights, totals = np.arange(width), np.zeros(width, np.int64)
     for step in range(min(width, len(rows))):

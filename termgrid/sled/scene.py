@@ -140,7 +140,7 @@ class SledScene(Scene):
 
     def bindings(self) -> Sequence[Binding]:
         numbers = "123456789"[: len(self._rides)]
-        mistakes = [Binding(("m",), "ride the next mistake", self._next_detour)]
+        mistakes = [Binding(("m",), "ride the next mistake", self._next_mistake)]
         return [
             *(mistakes if self._mistaken_paths else ()),
             Binding(tuple(numbers), "ride that slope anew", self._pick),
@@ -161,7 +161,7 @@ class SledScene(Scene):
         )
 
     def _paths(self, fraction: float) -> list[Path]:
-        """The present ride's; and on the last frame, every other's before it."""
+        """Return the present ride's path, after a mistaken one or, at the end, all the others."""
         moment = self._moment
         steps = {ride: ride.landings - 1.0 for ride in moment.counts} if self._is_over else {}
         steps[moment.ride] = moment.step + (0 if moment.is_down else fraction)
@@ -180,7 +180,7 @@ class SledScene(Scene):
         return [mistaken_path, paths[-1]] if mistaken_path else paths
 
     def _check(self, number: int, animated: bool) -> Scene | Report:
-        """A mistake in the riding can be watched."""
+        """Return the verdict on `number`, or the scene if it can show a mistaken ride."""
         part = correct_part(self._forest, number)
         found = [] if part else explanations(self._forest, number)
         lines, data = check_lines(number, part, found), check_data(part, found)
@@ -191,7 +191,7 @@ class SledScene(Scene):
         self._start_with(PART_2_SLOPES.index(self._mistaken_paths.telling_slope()))
         return self
 
-    def _next_detour(self, controls: Controls, _key: str) -> None:
+    def _next_mistake(self, controls: Controls, _key: str) -> None:
         if self._mistaken_paths:
             self._mistaken_paths.take_next()
             self._start_with(PART_2_SLOPES.index(self._mistaken_paths.telling_slope()))
@@ -220,7 +220,7 @@ class SledScene(Scene):
         controls.ask("slope, as RIGHT,DOWN:", ride)
 
     def _start_with(self, first: int) -> None:
-        """The other slopes follow the chosen one, so the tour still ends on the answers."""
+        """Start with that ride. The others follow, so the tour still ends on the answers."""
         self._set_tour([*self._rides[first:], *self._rides[:first]])
 
     def _set_tour(self, rides: Sequence[Ride]) -> None:

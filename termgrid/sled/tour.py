@@ -14,7 +14,7 @@ _BYTES_A_TALLY = _TALLY_EVERY // 8
 
 
 class Ride:
-    """One slope down one forest. Any count so far costs the same, however long the map.
+    """A ride is one slope down one forest. Any count so far is as quick, however long the map.
 
     It keeps a bit for each landing, and a tally of the trees before each block of landings.
     """
@@ -31,7 +31,7 @@ class Ride:
         self.trees = int(self._tallies[-1])
 
     def trees_until(self, step: int) -> int:
-        """Trees hit by landings 0 to `step`."""
+        """Return the number of trees hit by landings 0 to `step`."""
         block, within = divmod(step, _TALLY_EVERY)
         start = block * _BYTES_A_TALLY
         recent = np.unpackbits(self._hits[start : start + _BYTES_A_TALLY], count=within + 1)
@@ -53,12 +53,12 @@ class Landing(NamedTuple):
 
     @property
     def column(self) -> int:
-        """In the repeated forest; modulo the width it is the map's."""
+        """Return the column in the repeated forest. Modulo the width, it is the map's."""
         return self.step * self.ride.slope.right
 
 
 class Tour:
-    """One frame is one landing."""
+    """A tour is several rides in turn, with a frame for each landing."""
 
     def __init__(self, rides: Sequence[Ride]) -> None:
         self._rides = rides

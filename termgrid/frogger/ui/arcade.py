@@ -32,7 +32,7 @@ _VEHICLE = re.compile(
 
 
 class Geometry(NamedTuple):
-    """Where the road's cells fall. Between two lanes is a row for the markings."""
+    """A geometry says where the road's cells fall. Between two lanes is a row of markings."""
 
     cell: Size
     kerb: int  # rows between the grass and a lane
@@ -40,7 +40,7 @@ class Geometry(NamedTuple):
 
     @classmethod
     def fitting(cls, width: int, height: int) -> "Geometry":
-        """The largest that fits, or else the smallest there is."""
+        """Return the largest geometry that fits, or else the smallest there is."""
         markings, widest = len(LANES) - 1, max(width // (COLUMNS + 1), 3)
         rows = max(min((height - markings) // ROWS, round(widest * 0.7)), 2)
         kerb = int(height >= ROWS * rows + markings + 2)
@@ -100,7 +100,7 @@ def _draw_scenery(canvas: Canvas, scenery: _Scenery) -> None:
 
 
 def _draw_grass(canvas: Canvas, scenery: _Scenery, row: int) -> None:
-    """While the frog keeps to the middle, that part is mown."""
+    """Draw a safe zone, whose middle is mown for as long as the frog keeps to it."""
     geometry, (width, height) = scenery.geometry, scenery.geometry.cell
     canvas.fill(" ", Style(_BLADES, _GRASS))
     ys, xs = np.indices(canvas.chars.shape)
@@ -139,7 +139,7 @@ def _draw_traffic(
 
 @lru_cache(maxsize=len(LANES))
 def _vehicles(line: str) -> tuple[list[int], list[int]]:
-    """Where each starts on the line, and how long it is."""
+    """Return where each vehicle starts on the line, and how long it is."""
     spans = [match.span() for match in _VEHICLE.finditer(line)]
     return [start for start, _ in spans], [end - start for start, end in spans]
 
@@ -163,7 +163,7 @@ def _draw_hop(
 
 
 def _place(geometry: Geometry, journey: Journey, frame: int) -> tuple[int, int]:
-    """A frog that hops out of the grid stays at its edge."""
+    """Return where the frog is drawn. One that hops out of the grid stays at its edge."""
     squash = journey.squash
     where = squash if squash and frame > squash.frame else journey.frog_at(frame)
     row, column = min(max(where.row, NORTH), SOUTH), min(max(where.column, 0), COLUMNS - 1)
@@ -173,7 +173,7 @@ def _place(geometry: Geometry, journey: Journey, frame: int) -> tuple[int, int]:
 def _draw_cheer(
     canvas: Canvas, geometry: Geometry, journey: Journey, frame: int, fraction: float
 ) -> None:
-    """After a crossing, sparks fly out along the grass."""
+    """Draw the sparks that fly out along the grass after a crossing."""
     crossings = journey.frog_at(frame).crossings
     recent = range(frame, max(frame - _CHEER_FRAMES, 0), -1)
     arrival = next((at for at in recent if journey.frog_at(at - 1).crossings < crossings), None)
@@ -192,7 +192,7 @@ def _draw_cheer(
 def _draw_banner(
     canvas: Canvas, geometry: Geometry, frog: tuple[int, int], text: str, style: Style
 ) -> None:
-    """Beside the frog, on the side that has more room."""
+    """Draw the text to the right of the frog, or to its left near the right edge."""
     (x, y), (width, height), text = frog, geometry.cell, f" {text} "
     left = x + width + 1 if x < canvas.width * 2 // 3 else x - len(text) - 1
     canvas.text(

@@ -27,13 +27,13 @@ _COUNTDOWN_SECONDS = len(_DIGITS)
 
 
 class Game(Replay):
-    """A replay until it is handed over."""
+    """A game is a replay until it is handed over to the keys."""
 
     _is_by_hand = False
     _best_score = 0
 
     def hand_over(self) -> None:
-        """From the present frame on, the keys make the moves."""
+        """Let the keys make the moves from the present frame on."""
         self._is_by_hand, self._losses = True, ()
         self._best_score = self._solver.best_score() if self._solver else 0
         self._subtitle = f"you play; the best score is {self._best_score}"
@@ -90,7 +90,7 @@ class Game(Replay):
         self.length = self._journey.length
 
     def _hop(self, controls: Controls, key: str) -> None:
-        """Paused, a hop takes its frame at once. In real time it waits its turn."""
+        """Make the key's move: at once when paused, and in its turn in real time."""
         move = _MOVE_OF[DIRECTIONS.get(key, (0, 0))]
         if self._frame >= self.length:
             return

@@ -35,7 +35,7 @@ class Captions(NamedTuple):
 
 
 class Annotations(NamedTuple):
-    """What is drawn beside the journey itself."""
+    """Annotations are what is drawn besides the journey itself."""
 
     fraction: float  # of the way to the next frame
     losses: Sequence[int]  # the frames of costly moves
@@ -63,7 +63,7 @@ def draw_game(
 
 
 def _score_in_words(frog: Frog) -> str:
-    """Such as `16 crossings, +4 for staying in the middle`."""
+    """Explain the score, as in `16 crossings, +4 for staying in the middle`."""
     crossings, bonus = counted(frog.crossings, "crossing"), frog.score - frog.crossings
     reason = "staying in the middle" if frog.confined else counted(len(frog.corners), "corner")
     return f"{crossings}, +{bonus} for {reason}" if bonus else crossings
@@ -94,7 +94,7 @@ def _draw_panel(
 
 
 def _draw_moves(canvas: Canvas, journey: Journey, frame: int, losses: Sequence[int]) -> None:
-    """The last move made is marked, in the middle, and so is each costly one."""
+    """Draw the move string with the last move marked in the middle, and the costly ones too."""
     before, last, after = columns(canvas, REST, 1, REST)
     start = max(0, frame - 1 - max(before.width - len("moves made  "), 0))
     made = journey.moves[start:frame].ljust(frame - start, WAIT)

@@ -23,7 +23,7 @@ _SPLATS = {
 
 
 class Replay(Scene):
-    """`solver` is None only where nothing will be drawn."""
+    """A replay shows a journey. `solver` is None only where nothing will be drawn."""
 
     length: int
     fps = 5

@@ -18,7 +18,7 @@ class OutOfEffortError(Exception):
 
 
 class Effort:
-    """Counts the work of one or more searches. `limit` may be moved between them."""
+    """An effort counts the work of one or more searches. `limit` may be moved between them."""
 
     def __init__(self, total: float) -> None:
         self.total = self.limit = total

@@ -40,7 +40,7 @@ Boxes = dict[Cell, Box]  # around the cells of each shift, from the corner of a 
 
 
 def box_without_escaping_ships(world: World) -> Box | None:
-    """All of `world.bounds()` if there are only ships, or too much to look through quickly."""
+    """Return that box, or the whole bounds if all is ships or it would take long to tell."""
     if not world.field.is_plane or world.rule.fills_empty_space:
         return world.bounds()
     shape = world.shape()
@@ -55,7 +55,7 @@ def box_without_escaping_ships(world: World) -> Box | None:
 
 
 def _is_coming(ships: Box, shift: Cell, core: Box) -> bool:
-    """Whether the hindmost have yet to reach the core, and have passed it on neither axis."""
+    """Say whether the hindmost ships have yet to reach the core, and have not passed it by."""
     spans = (
         (shift[0], ships.left, ships.right, core.left, core.right),
         (shift[1], ships.top, ships.bottom, core.top, core.bottom),
@@ -112,20 +112,20 @@ class _Sorter:
 
 
 def _split(nodes: Block, side: int) -> Block:
-    """The children of a square of nodes, in rows."""
+    """Return the children of a square of nodes, in rows."""
     children = [node.children for node in nodes]
     return tuple([children[parent][child] for parent, child in _family_order(side)])
 
 
 @lru_cache
 def _family_order(side: int) -> list[tuple[int, int]]:
-    """For each child in reading order, its parent, and which quarter of that it is."""
+    """Return each child's parent and which quarter of that it is, in reading order."""
     places = range(2 * side)
     return [((y // 2) * side + (x // 2), (y % 2) * 2 + (x % 2)) for y in places for x in places]
 
 
 def _quarters(block: Block) -> list[tuple[Cell, Block]]:
-    """A block of half the size around each occupied node in the middle, and where that lies."""
+    """Return the corner of each occupied middle node, and a half-size block around it."""
     fine, side, quarters = _split(block, 4), 1 << block[0].level, []
     for x, y in _CORNERS:
         if block[4 * (y + 1) + (x + 1)].population:
@@ -135,7 +135,7 @@ def _quarters(block: Block) -> list[tuple[Cell, Block]]:
 
 
 def _square(grid: Block, width: int, left: int, top: int, side: int) -> Block:
-    """Part of a grid of nodes that is laid out in rows of `width`."""
+    """Return a square part of a grid of nodes that is laid out in rows of `width`."""
     starts = (y * width + left for y in range(top, top + side))
     return tuple([node for start in starts for node in grid[start : start + side]])
 

@@ -10,7 +10,7 @@ _MOST_GENERATIONS = 20_000
 
 
 class SeamWatch:
-    """Runs the pattern on both, and compares populations: a ship that only wraps does no harm."""
+    """This compares populations on the torus and the plane, so a ship may wrap harmlessly."""
 
     def __init__(self, on_torus: World, generation: int) -> None:
         self.differs_at: int | None = None  # in frames from the start
@@ -19,7 +19,7 @@ class SeamWatch:
         self._stride = _STRIDE
 
     def look_until(self, frame: int) -> Iterator[None]:
-        """It may be abandoned wherever it yields."""
+        """Compare the two runs up to `frame`. This may be abandoned wherever it yields."""
         while self.differs_at is None and self._frame < min(frame, _MOST_GENERATIONS):
             on_torus, on_plane = (world.after(self._stride) for world in self._agreeing)
             if on_torus.population == on_plane.population:

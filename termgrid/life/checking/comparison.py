@@ -53,7 +53,7 @@ class Comparison(NamedTuple):
     def verdict(
         self, start: Board, theirs: Iterator[Board], first: Board, most: int
     ) -> Work[Verdict]:
-        """`first` is their first frame, which may be generation 0 or 1."""
+        """Compare up to `most` frames. `first` is their first, and may be generation 0 or 1."""
         generation = first_generation = self._generation_of(start, first)
         history = deque([start] * generation, maxlen=max(_CELLS_REMEMBERED // start.size, 2))
         true, board = (self.next_board(start) if generation else start), first
@@ -69,7 +69,7 @@ class Comparison(NamedTuple):
         return Verdict(generation - first_generation + 1, first_generation, difference)
 
     def explains(self, start: Board, first: Board) -> bool:
-        """Whether their first frame is the start, or follows it rightly or by a usual mistake."""
+        """Say whether their first frame is the start, or follows it rightly or by a mistake."""
         is_right = np.array_equal(first, start) or np.array_equal(first, self.next_board(start))
         return is_right or bool(self._mistakes([start, first], iter(())))
 

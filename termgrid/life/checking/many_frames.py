@@ -16,7 +16,7 @@ _TALLEST_GROUP = 5  # people put a blank line after every five rows of one grid
 
 
 def looks_like_frames(text: str) -> bool:
-    """Several grids of one size, under headings or codes, or else too tall or alike for groups."""
+    """Say whether it is equal grids under headings or codes, or too tall or alike for groups."""
     splitter = Splitter()
     with suppress(InputError):
         events = islice(splitter.frames([text[:_SNIFFED]]), _FRAMES_COMPARED)

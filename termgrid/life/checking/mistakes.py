@@ -30,13 +30,13 @@ class Mistake(NamedTuple):
     step: Callable[[Board], Board]
 
     def gives(self, boards: Sequence[Board]) -> bool:
-        """Whether it makes each board from the one before. The latest is the likeliest to fail."""
-        steps = reversed(list(pairwise(boards)))
+        """Say whether it makes each board from the one before."""
+        steps = reversed(list(pairwise(boards)))  # the latest is the likeliest to fail
         return all(np.array_equal(self.step(before), after) for before, after in steps)
 
 
 def usual_mistakes(rule: Rule, wraps: bool, boards: Sequence[Board]) -> Iterator[Mistake]:
-    """The plainest first. `boards` are what another rule is inferred from."""
+    """Yield the mistakes, the plainest first. Another rule is inferred from `boards`."""
     table, true_wrap = table_of(rule), (wraps, wraps)
     for wrap, (cause, words) in _WRAPS.items():
         if wrap != true_wrap:
@@ -89,7 +89,7 @@ def _by_columns(by_rows: Callable[[Board], Board], board: Board) -> Board:
 
 
 def _inferred_rule(true_table: Table, wrap: Wrap, boards: Sequence[Board]) -> Rule | None:
-    """Where the boards are silent it is the true rule. One odd cell is no evidence of another."""
+    """Return the true rule as the boards amend it, or None if under two cells contradict it."""
     seen = np.zeros(2 * _COUNTS * 2, int)
     for before, after in pairwise(boards):
         cases = (before * _COUNTS + neighbours(before, wrap)) * 2 + after

@@ -13,7 +13,7 @@ _REACH = 2  # of the small picture, around the first wrong cell
 
 
 def comparison_data(verdict: Verdict, offset: int) -> dict[str, object]:
-    """`offset` is the generation at which the pattern's file stands."""
+    """Return the verdict as data. `offset` is the generation of the pattern's file."""
     described = None
     if difference := verdict.difference:
         cause = difference.mistakes[0].cause if difference.mistakes else "unknown"
@@ -49,7 +49,7 @@ def _causes(difference: Difference) -> Iterator[str]:
 
 
 def _pictures(difference: Difference, wraps: bool) -> list[str]:
-    """Side by side, around the first wrong cell, which is in brackets."""
+    """Return the boards side by side around the first wrong cell, which is in brackets."""
     grids = {"should be": _marks(difference.true), "yours": _marks(difference.theirs)}
     if (before := difference.before) is not None:
         counts = neighbours(before, (wraps, wraps)).astype(str)

@@ -59,7 +59,7 @@ def _pictures(timeline: Timeline, count: int) -> Iterator[str]:
 
 
 def _census(timeline: Timeline, report: Report) -> Report:
-    """From the start, to find when it settled; failing that, from the present."""
+    """Take the census from the start, to find when it settled; failing that, from the present."""
     from termgrid.life.analysis.census.survey import take_census  # most runs do without it
 
     label, generation = "taking the census", timeline.generation

@@ -65,6 +65,6 @@ def _file_to_save(name: str) -> Path:
 
 
 def _rule_and_field(text: str) -> tuple[str, Field | None]:
-    """The rule stays a name until the pattern's folder is known."""
+    """Split `--rule` into a name and any field. The name is read once its folder is known."""
     name, surface = (text, None) if is_rule_path(text) else split_rule(text)
     return name, None if surface is None else Field.from_suffix(surface)

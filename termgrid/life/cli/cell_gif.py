@@ -27,14 +27,14 @@ _PAPER, _GRID = (16, 20, 24), (36, 42, 50)
 
 
 class Glide(NamedTuple):
-    """The view moves by `shift` cells in `period` generations."""
+    """A glide moves the view by `shift` cells in `period` generations."""
 
     shift: Cell = (0, 0)
     period: int = 1
 
-    def after(self, _generations: int, scale: int = 1) -> Cell:
-        """To the nearest cell, or with `scale` pixels to a cell, to the nearest pixel."""
-        x, y = ((part * _generations * scale + self.period // 2) for part in self.shift)
+    def after(self, generations: int, scale: int = 1) -> Cell:
+        """Return the view's move to the nearest cell, or pixel if a cell has `scale` of them."""
+        x, y = ((part * generations * scale + self.period // 2) for part in self.shift)
         return x // self.period, y // self.period
 
 
@@ -55,7 +55,7 @@ def refuse_bad_cell_gif(options: Namespace) -> None:
 
 
 def cell_gif(world: World, frame: int, launch: Launch) -> Animation:
-    """From `world`, which stands at `frame`."""
+    """Return the animation that starts with `world`, which stands at `frame`."""
     scale = launch.options.cell_size
     finish(_framing(world, 1, Glide(), scale))  # what is too large already needs no search
     count, glide, note = _plan(world, frame, launch.options.frames)
@@ -72,7 +72,7 @@ def cell_gif(world: World, frame: int, launch: Launch) -> Animation:
 
 
 def _plan(world: World, frame: int, wanted: int | None) -> tuple[int, Glide, str]:
-    """How many frames, how the view moves, and a note on whether they loop."""
+    """Return the number of frames, how the view moves, and a note on whether they loop."""
     fate = finish(search_fate(world, frame), "finding the period")
     period = fate.period if fate.kind in ("still life", "oscillator", "spaceship") else None
     if not period or fate.from_generation != frame:
@@ -96,7 +96,7 @@ def _generations(world: World, steps: range) -> Iterator[tuple[int, World]]:
 
 
 def _framing(start: World, count: int, glide: Glide, scale: int) -> Work[Box]:
-    """The view at the start that holds every cell of `count` generations as it glides."""
+    """Return the first view which, as it glides, holds every cell of `count` generations."""
     rings = _rings(start)
     columns: set[int] = set()
     rows: set[int] = set()
@@ -114,7 +114,7 @@ def _framing(start: World, count: int, glide: Glide, scale: int) -> Work[Box]:
 
 
 def _picture(world: World, view: Box, offset: Cell, scale: int) -> NDArray[np.uint8]:
-    """The view, moved by `offset` pixels. A pixel is its cell's state; the grid comes after all."""
+    """Draw the view, moved by `offset` pixels. Each is its cell's state, and the grid is last."""
     (dx, right), (dy, down) = divmod(offset[0], scale), divmod(offset[1], scale)
     cells = _window(world, Box(view.left + dx, view.top + dy, view.width + 1, view.height + 1))
     pixels = cells.repeat(scale, axis=0).repeat(scale, axis=1)
@@ -135,13 +135,13 @@ def _check_size(width: int, height: int, count: int) -> None:
 
 
 def _rings(world: World) -> tuple[int, int]:
-    """How far it is round the field, across and down; 0 where the view cannot go round."""
+    """Return how far it is round the field, across and down; 0 where the view cannot go round."""
     field = world.field
     return (field.width, field.height) if field.wrap and not field.is_twisted else (0, 0)
 
 
 def _occupied(world: World) -> tuple[list[int], list[int]]:
-    """Columns and rows with live cells. Where no edges are joined, the outermost are enough."""
+    """Return the columns and rows with live cells; only the outermost, unless on a torus."""
     if not (box := world.bounds()):
         return [], []
     if not any(_rings(world)):
@@ -152,7 +152,7 @@ def _occupied(world: World) -> tuple[list[int], list[int]]:
 
 
 def _span(places: set[int], ring: int) -> tuple[int, int]:
-    """The start and length of a stretch that has them all. On a ring, it skips the widest gap."""
+    """Return the start and length of a stretch over the places, skipping a ring's widest gap."""
     ordered = sorted({place % ring for place in places} if ring else places) or [0]
     first, length = ordered[0], ordered[-1] - ordered[0] + 1
     if ring:
@@ -164,7 +164,7 @@ def _span(places: set[int], ring: int) -> tuple[int, int]:
 
 
 def _window(world: World, box: Box) -> NDArray[np.uint8]:
-    """Like `World.window`, but it goes on round a torus, and is empty beyond any other edge."""
+    """Return the cells in `box`, going on round a torus. Beyond any other edge they are dead."""
     cells = np.zeros((box.height, box.width), np.uint8)
     if bounds := world.bounds():
         across, down = _rings(world)

@@ -49,14 +49,14 @@ def check(launch: Launch) -> Report:
 
 
 class _Layout(NamedTuple):
-    """Says how one program draws its cells."""
+    """A layout says how one program draws its cells."""
 
     dead: set[str]
     columns: slice
 
     @classmethod
     def of(cls, sample: list[list[str]]) -> "_Layout":
-        """Blocks and blinkers can look like cells two columns wide, but they step as Life does."""
+        """Infer the layout. Cells that step as Life does are one column wide, however they look."""
         dead = dead_marks(sample)
         boards = [board_of(rows, dead) for rows in sample]
         columns = cell_columns(boards)
@@ -157,7 +157,7 @@ def _boards(
 
 
 def _placed(start: Board, first: Board, comparison: Comparison, notes: list[str]) -> Board:
-    """A small start is centred here, but their program may have put it anywhere."""
+    """Return the start, moved to where their program put it if that is not the middle."""
     if comparison.explains(start, first):
         return start
     theirs = bounds_of(first) or NO_BOX

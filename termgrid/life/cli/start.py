@@ -79,7 +79,7 @@ def _is_output(text: str) -> bool:
 
 
 def _preferred_field(launch: Launch) -> Field | None:
-    """For when neither the file nor an option names one."""
+    """Return the field to use, if any, when neither the file nor an option names one."""
     options = launch.options
     if name := os.environ.get("TERMGRID_FIELD", "").strip():
         with blaming("TERMGRID_FIELD"):

@@ -14,7 +14,7 @@ from termgrid.scene import Binding, Controls
 
 
 class Fates(NamedTuple):
-    """What a pattern becomes on its field, and on the plane if that was asked too."""
+    """These say what a pattern becomes on its field, and on the plane if that was asked too."""
 
     here: Fate
     on_plane: Fate | None = None
@@ -42,11 +42,11 @@ class Analysis:
 
     @property
     def belongs_on_the_plane(self) -> bool:
-        """Whether the torus is only the default, and has not mattered so far."""
+        """Say whether the torus is only the default, and has not mattered so far."""
         return self._is_at_risk and self.spoilt_from(self._timeline.frame) is None
 
     def note_a_paste(self) -> None:
-        """Like a download, it was most likely made for the plane."""
+        """Assume from now on that the pattern was made for the plane, as a download is."""
         if self._field_origin is FieldOrigin.USUAL:
             self._field_origin = FieldOrigin.ASSUMED
 
@@ -56,7 +56,7 @@ class Analysis:
             yield from self._watch_after(edit).look_until(frame - edit.frame)
 
     def spoilt_from(self, frame: int) -> int | None:
-        """The generation at which the seam changed the pattern's course, if it has by `frame`."""
+        """Return the generation at which the seam changed the pattern, if it has by `frame`."""
         edit = self._timeline.last_edit
         differs_at = self._watch_after(edit).differs_at if self._is_at_risk else None
         if differs_at is None or edit.frame + differs_at > frame:
@@ -64,7 +64,7 @@ class Analysis:
         return self._timeline.first_generation + edit.frame + differs_at
 
     def fate(self) -> Work[Fate]:
-        """From the last edit, to find when it first held; failing that, from the present."""
+        """Search from the last edit, to find when the fate began; failing that, from now."""
         timeline, first = self._timeline, self._timeline.first_generation
         edit, frame, world = timeline.last_edit, timeline.frame, timeline.world
         fate = yield from search_fate(timeline.world_of(edit), first + edit.frame)
@@ -84,7 +84,7 @@ class Analysis:
 
     @property
     def _is_at_risk(self) -> bool:
-        """A new soup, or a change of field or rule, shows that the torus is meant."""
+        """Say whether the torus is still only assumed. A new soup, field or rule ends that."""
         edit, world = self._timeline.last_edit, self._timeline.world
         is_the_same_pattern = not edit.earlier or (
             edit.by_hand and edit.about is edit.earlier.about

@@ -10,7 +10,7 @@ _FIRST_VIEW = Box.centered(76, 18)
 
 
 def camera_target_of(timeline: Timeline) -> CameraTarget:
-    """Its overview is the field, or where that is endless all that has lived and not flown off."""
+    """Return a target whose overview is the field, or if endless all that lived and stayed."""
     world = timeline.world
     is_finite = world.field.is_finite
     overview = world.field.box if is_finite else world.field.section(_lived_in(timeline))

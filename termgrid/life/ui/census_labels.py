@@ -29,7 +29,7 @@ Rerun = Callable[[Controls, Callable[[], None]], None]
 
 
 class _Counted(NamedTuple):
-    edit: Edit  # the things follow from it
+    edit: Edit  # the objects follow from it
     frame: int  # and stand in their boxes then
     objects: Sequence["AshObject"]  # the rarest first, so that those get a label if room is short
 
@@ -109,7 +109,7 @@ class CensusLabels:
 
 
 def _put_beside(canvas: Canvas, spot: Box, text: str) -> None:
-    """At the first place around `spot` that is blank, with a space at each end."""
+    """Write the text at the first blank place around `spot` with a space to spare at each end."""
     centered = spot.left + (spot.width - len(text)) // 2
     places = (
         (spot.right + 1, spot.top),

@@ -114,7 +114,7 @@ class Commands:
             controls.go_to(frame)
 
     def _change_setting(self, controls: Controls, change: Change, then: Callable[[], None]) -> None:
-        """It does not look like an edit, but like any edit it discards the future."""
+        """Change the field or rule. That discards the future, so ask if unsaved edits lie there."""
 
         def apply() -> None:
             self._replace(controls, change, self._timeline.last_edit.about, by_hand=False)
@@ -146,7 +146,7 @@ class Commands:
         self._change_setting(controls, switched, look_afresh)
 
     def rerun(self, controls: Controls, then: Callable[[], None] = lambda: None) -> None:
-        """On the plane, from the last edit, where the pattern was still as it was meant."""
+        """Run it again on the plane from the last edit, where it was still as it was meant."""
         if self._timeline.world.field.is_plane:
             raise InputError("it is on the plane already; r restarts it")
         controls.go_to(self._timeline.last_edit.frame)

@@ -21,7 +21,7 @@ _BRIGHTNESS = (0.3, 0.59, 0.11)  # of red, green and blue
 
 
 def inks_of(rule: Rule, is_solid: bool) -> tuple[Ink, ...]:
-    """One for each live state, or with two states for survivors and the newborn; then a stamp's."""
+    """Return an ink for each live state (with two, survivors and newborn), then a stamp's."""
     return _inks(rule.states, tuple(rule.colors.items()), is_solid)
 
 
@@ -50,7 +50,7 @@ def _usual_color(state: int, states: int) -> Rgb:
 
 
 def _legible(color: Rgb) -> Rgb:
-    """Mixed with as little black or white as it takes."""
+    """Return the colour mixed with just enough black or white to show on both."""
     brightness = sum(part * weight for part, weight in zip(color, _BRIGHTNESS, strict=True)) / 255
     wanted = min(max(brightness, _DARKEST), _LIGHTEST)
     toward = 1 if wanted > brightness else 0

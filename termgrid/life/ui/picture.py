@@ -53,12 +53,12 @@ def draw_world(
 
 
 def _in_view(ghost: Patch, viewport: Viewport) -> tuple[Indices, Indices, Cells]:
-    """The row and column of the block that each of its visible cells is in, and their states."""
+    """Return the row and column of each visible cell's block, and the cells' states."""
     (left, top, width, height), shrink = viewport.blocks, viewport.zoom.shrink
     (x, y), xs, ys, states = ghost.within(Box(left, top, width << shrink, height << shrink))
 
     def blocks(places: Indices, offset: int) -> Indices:
-        """The offset may be beyond numpy's integers, so only a bounded remainder joins them."""
+        """Return each place's block, adding only a remainder of an offset too large for numpy."""
         if not len(places):
             return places
         whole, rest = divmod(offset, 1 << shrink)
@@ -89,7 +89,7 @@ class _Surround(NamedTuple):
 def draw_surround(
     canvas: Canvas, timeline: Timeline, viewport: Viewport, title: str, caption: str
 ) -> None:
-    """Draw this first. All of it lies outside the viewport, and what has no room is left out."""
+    """Draw, before the cells, the frame and whichever labels have room outside the viewport."""
     world = timeline.world
     populations = (*(sample.population for sample in timeline.samples()), world.population)
     history = populations if len(set(populations)) > 1 else ()

@@ -21,12 +21,12 @@ class Saver:
         return self._saves_under_way > 0 or bool(self.unsaved_edits())
 
     def unsaved_edits(self) -> list[Edit]:
-        """The latest first."""
+        """Return the edits made by hand that are not saved, the latest first."""
         edits = self._timeline.newest_edit.history()
         return [edit for edit in edits if edit.by_hand and edit not in self._saved]
 
     def saving(self, path: Path) -> Work[str]:
-        """Saves the present as it is now, however long the work waits. Returns any warning."""
+        """Return work that saves the present as it is now, and returns any warning."""
         steps = self._saving(path)
         next(steps)
         return steps

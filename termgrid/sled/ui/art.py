@@ -67,7 +67,7 @@ _SLED_PAINTS = {
 
 @lru_cache(maxsize=16)
 def tree_sprite(color: RGB, square: Size, glyphs: Glyphs, colorful: bool) -> Sprite:
-    """Two rows have too few dots to taper, so there it is letters in every glyph set."""
+    """Return a tree. Two rows have too few dots to taper, so there it is always letters."""
     red, green, blue = (channel // 3 for channel in color)
     needles = Style((red, green, blue), color)
     paints = {
@@ -82,7 +82,7 @@ def tree_sprite(color: RGB, square: Size, glyphs: Glyphs, colorful: bool) -> Spr
 
 @lru_cache(maxsize=16)
 def sled_sprite(goes_left: bool, square: Size, glyphs: Glyphs, colorful: bool) -> Sprite:
-    """Unstretched lines, until there are dots enough to show runners."""
+    """Return the sled, in unstretched lines until there are dots enough to show runners."""
     if square[1] < _LEAST_SOLID_SLED[glyphs]:
         rows = min(square[1], _TALLEST_LINE_SLED)
         square, glyphs = (max(2 * rows, 3), rows), Glyphs.ASCII
@@ -95,5 +95,5 @@ def paled(color: RGB) -> RGB:
 
 
 def badge_style(color: RGB) -> Style:
-    """Black on the colours that may be shown as yellow, green or cyan, and white on the rest."""
+    """Return black on a colour that may show as yellow, green or cyan, and white on the rest."""
     return Style((0, 0, 0) if color[1] > 127 else (255, 255, 255), color)

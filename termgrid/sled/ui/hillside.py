@@ -59,14 +59,14 @@ class _View(NamedTuple):
     is_summary: bool = False  # of several slopes, whose marks matter more than the trees
 
     def place(self, row: float, column: float) -> tuple[int, int]:
-        """Of a square's top left corner, on the canvas."""
+        """Return where a square's top left corner is on the canvas."""
         x = round(column * self.square[0])
         wrapped = x if self.repeats else x % (self.forest.width * self.square[0])
         return wrapped - self.left, round(row * self.square[1]) - self.top
 
 
 def size_wanted(forest: Forest, room: Size) -> Size:
-    """Of one copy of the map and its row numbers."""
+    """Return the size of one copy of the map with its row numbers."""
     gutter = _gutter(forest, room[0])
     width, height = _square(forest, (room[0] - gutter, room[1]))
     return gutter + forest.width * width, forest.height * height
@@ -75,7 +75,7 @@ def size_wanted(forest: Forest, room: Size) -> Size:
 def draw_hillside(
     canvas: Canvas, forest: Forest, moment: Landing, paths: Sequence[Path], repeats: bool
 ) -> None:
-    """The sled is at the end of the last of the `paths`."""
+    """Draw the forest and the `paths`, with the sled at the end of the last."""
     gutter = _gutter(forest, canvas.width)
     square = _square(forest, (canvas.width - gutter, canvas.height))
     width = None if repeats else gutter + forest.width * square[0]
@@ -116,7 +116,7 @@ def _square(forest: Forest, room: Size) -> Size:
 
 
 def _follow(view: _View, size: Size, path: Path) -> _View:
-    """The sled is two thirds of the way down and across, so that most of the view is its trail."""
+    """Return the view with the sled two thirds of the way along, so that most of it is trail."""
     (width, height), (right, down), forest = size, path.slope, view.forest
     x, y = view.place(path.steps * down, path.steps * right)
     top = min(
@@ -132,7 +132,7 @@ def _follow(view: _View, size: Size, path: Path) -> _View:
 
 
 def _draw_forest(canvas: Canvas, view: _View) -> None:
-    """Odd copies of the map have trees of another green, so that the seams show."""
+    """Draw the trees, in another green on odd copies of the map so that the seams show."""
     forest, (width, height) = view.forest, view.square
     first_column, x = divmod(view.left % (2 * forest.width * width), width)
     first_row, y = divmod(view.top, height)
@@ -151,7 +151,7 @@ def _draw_forest(canvas: Canvas, view: _View) -> None:
 
 @lru_cache(maxsize=4)
 def _tiles(square: Size, glyphs: Glyphs, colorful: bool, is_summary: bool) -> Sprite:
-    """Open ground and the two kinds of tree, along the first axis."""
+    """Return tiles of open ground and the two kinds of tree, along the first axis."""
     tiles = [Canvas(*square, glyphs, colorful) for _ in range(3)]
     for tile, color in zip(tiles, (None, FIR, SPRUCE), strict=True):
         tile.fill(" ", _GROUND)
@@ -170,7 +170,7 @@ def _tiles(square: Size, glyphs: Glyphs, colorful: bool, is_summary: bool) -> Sp
 
 
 def _spot(square: Size) -> tuple[int, int]:
-    """Where in a square its mark goes."""
+    """Return where in a square its mark goes."""
     return (square[0] - 1) // 2, square[1] - 1
 
 
@@ -181,7 +181,7 @@ def _steps_in_view(canvas: Canvas, view: _View, path: Path) -> range:
 
 
 def _draw_track(canvas: Canvas, view: _View, path: Path) -> None:
-    """On the snow between the landings, unless a step is so long that it would cover the map."""
+    """Draw the track between landings, unless a step is so long that it would cover the map."""
     (right, down), (width, height), (x, y) = path.slope, view.square, _spot(view.square)
     steps = _steps_in_view(canvas, view, path)
     if not steps or abs(right) > view.forest.width or down * height > 10 * canvas.height:
@@ -201,7 +201,7 @@ def _draw_track(canvas: Canvas, view: _View, path: Path) -> None:
 
 
 def _draw_keys(canvas: Canvas, view: _View, paths: Sequence[Path]) -> None:
-    """Beside each mark, the slopes that land there; or `+` if they are too many to fit."""
+    """Draw beside each mark the keys of the slopes that land there, or `+` if too many do."""
     visitors: dict[tuple[int, int], list[Path]] = {}
     for path in paths:
         for step in _steps_in_view(canvas, view, path):
@@ -216,7 +216,7 @@ def _draw_keys(canvas: Canvas, view: _View, paths: Sequence[Path]) -> None:
 
 
 def _landing(view: _View, path: Path, step: int) -> tuple[int, int, str]:
-    """Its square's corner, and `O` for open ground or `X` for a tree, as the puzzle has them."""
+    """Return a landing's corner, and the puzzle's `O` for open ground or `X` for a tree."""
     row, column = path.route.place(step)
     x, y = view.place(row, step * path.slope.right if view.repeats else column)
     return x, y, "OX"[view.forest.has_tree(row, column)]
@@ -235,14 +235,14 @@ def _draw_mark(canvas: Canvas, view: _View, path: Path, step: int) -> None:
 
 
 def _draw_latest_mark(canvas: Canvas, view: _View, path: Path, step: int) -> None:
-    """In the corner behind the rider, so that it does not cover the sled."""
+    """Mark the latest landing in the corner behind the rider, so as not to cover the sled."""
     x, y, letter = _landing(view, path, step)
     behind = view.square[0] - 1 if path.slope.right < 0 and view.square[1] > 1 else 0
     canvas.text(x + behind, y, letter, badge_style(path.color) if canvas.colorful else REVERSE)
 
 
 def _draw_sled(canvas: Canvas, view: _View, path: Path) -> None:
-    """A square of one row has no room for both, so there the sled is just ahead of its mark."""
+    """Draw the sled on its square, or just ahead of its mark if a square has only one row."""
     (right, down), (width, height) = path.slope, view.square
     x, y = view.place(path.steps * down, path.steps * right)
     sprite = sled_sprite(right < 0, view.square, canvas.glyphs, canvas.colorful)
@@ -254,7 +254,7 @@ def _draw_sled(canvas: Canvas, view: _View, path: Path) -> None:
 
 
 def _draw_bump(canvas: Canvas, view: _View, moment: Landing, age: float) -> None:
-    """Snow flies from a tree that has just been hit."""
+    """Draw the snow that flies from a tree that has just been hit."""
     width, height = view.square
     if height > 1 and view.forest.trees[moment.row, moment.column % view.forest.width]:
         (x, y), spread = view.place(moment.row, moment.column), 1 + round(2 * age)

@@ -23,13 +23,13 @@ class MistakenPaths:
         self._explanations.append(self._explanations.pop(0))
 
     def telling_slope(self) -> Slope:
-        """The first on which the mistake changes the count."""
+        """Return the first slope on which the mistake changes the count, or else part 1's."""
         trees_on, trees_along = self._forest.trees_on, self._forest.trees_along
         routes = self._routes().items()
         return next((s for s, route in routes if trees_along(route) != trees_on(s)), PART_1_SLOPE)
 
     def path(self, slope: Slope, steps: float) -> Path | None:
-        """As far down as the true sled is after that many steps."""
+        """Return the mistaken path, as far down as the true sled is after that many steps."""
         if not (route := self._routes().get(slope)) or not route.steps:
             return None
         level = min(steps * slope.down / route.slope.down, route.steps[-1])

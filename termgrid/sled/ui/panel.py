@@ -29,7 +29,7 @@ def color_of(ride: Ride, rides: Sequence[Ride]) -> RGB:
 
 
 def key_for_ride(ride: Ride, rides: Sequence[Ride]) -> str:
-    """The key that picks it, or a space."""
+    """Return the key that picks the ride, or a space if none does."""
     number = rides.index(ride) + 1 if ride in rides else 0
     return {0: "s"}.get(number, str(number) if number <= _MOST_LISTED else " ")
 
@@ -42,7 +42,7 @@ def draw_figures(
     heading: Sequence[Span],
     closing: Sequence[Span],
 ) -> None:
-    """The gaps give way first when the canvas is short, and then the heading."""
+    """Draw the panel. On a short canvas the gaps give way first, and then the heading."""
     table = _table(rides, moment)
     sections = [_rows(heading), table, _rows(_landing(forest, moment)), _rows(closing)]
     lines = sum(map(len, sections)) + 1
@@ -87,7 +87,7 @@ def _table(rides: Sequence[Ride], moment: Landing) -> list[PanelRow]:
 
 
 def _product(rides: Sequence[Ride], moment: Landing) -> str:
-    """Of the finished slopes."""
+    """Return the product of the finished slopes' trees, as it is shown."""
     begun = [ride for ride in rides if ride in moment.counts]
     finished = [ride for ride in begun if ride is not moment.ride or moment.is_down]
     return short_number(prod(ride.trees for ride in finished), 13) if finished else "-"

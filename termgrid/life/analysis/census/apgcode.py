@@ -41,12 +41,12 @@ _CODE = re.compile(r"x[spq][0-9]+_\w*|ov_[spq][0-9]+|yl[0-9]+_\w+|zz_[A-Z0-9]+",
 
 
 def is_apgcode(text: str) -> bool:
-    """Whether it is meant as one. It may still be misspelt, or hold no cells."""
+    """Say whether the text is meant as an apgcode. It may still be misspelt, or hold no cells."""
     return bool(_CODE.fullmatch(text))
 
 
 def shape_of_apgcode(text: str) -> Shape:
-    """Centred on the origin."""
+    """Return the cells that an apgcode spells, centred on the origin."""
     if not is_apgcode(text):
         raise InputError(f"{quoted(text)} is not an apgcode, such as xq4_153")
     if not text.startswith("x"):
@@ -63,7 +63,7 @@ def shape_of_apgcode(text: str) -> Shape:
 
 
 def apgcode_of(world: World, period: int, moves: bool) -> str | None:
-    """The code of a world that repeats from now on. None if it is empty or has several states."""
+    """Return the code of a world in its cycle, or None if it is empty or has over two states."""
     if world.rule.states > 2 or not world.population:
         return None
     phases, area, field = [], period * _AREA_OF_A_PHASE, world.field
@@ -90,7 +90,7 @@ def apgcode_of_phases(phases: list[Points], rule: Rule, period: int, moves: bool
 
 @lru_cache(maxsize=16)
 def truth_table(rule: Rule) -> bytes:
-    """The next state under a rule of two. Bit 0 of the index is the top left of the nine cells."""
+    """Return a two-state rule's next states. Bit 0 of the index is the top left of nine cells."""
     tree = rule.tree()
     return bytes(tree.next_state([index >> bit & 1 for bit in range(9)]) for index in range(512))
 
@@ -133,13 +133,13 @@ def _gap(zeros: re.Match[str]) -> str:
 
 
 def _turned(cells: NDArray[Any], turn: int) -> NDArray[Any]:
-    """One of the eight orientations."""
+    """Return the cells in one of the eight orientations, numbered 0 to 7."""
     return (cells.T if turn & 4 else cells)[:: -1 if turn & 2 else 1, :: -1 if turn & 1 else 1]
 
 
 @lru_cache(maxsize=16)
 def _symmetries(rule: Rule) -> list[int]:
-    """The orientations in which a pattern behaves the same."""
+    """Return the orientations in which any pattern behaves the same under the rule."""
     table = np.frombuffer(truth_table(rule), np.uint8)
     bits, places = np.arange(512)[:, None] >> np.arange(9) & 1, np.arange(9).reshape(3, 3)
     indices = (bits @ (1 << _turned(places, turn).ravel()) for turn in range(8))

@@ -8,7 +8,7 @@ from termgrid.life.analysis.census.names import plural
 
 
 class AshObject(NamedTuple):
-    """`shift` is its move in a period. On a torus, `box` may reach past the right or bottom."""
+    """An object moves by `shift` each period. On a torus, `box` may pass the right or bottom."""
 
     apgcode: str
     name: str | None
@@ -19,7 +19,7 @@ class AshObject(NamedTuple):
 
 
 class Ash(NamedTuple):
-    """`generation` is `settled`, or else as far as the search went, and then it has no objects."""
+    """Ash is the census at `generation`: `settled`, or else where it gave up, with no objects."""
 
     settled: int | None
     generation: int

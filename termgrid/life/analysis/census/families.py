@@ -19,7 +19,7 @@ _MIDDLE = 1 << 4
 
 
 class Families(NamedTuple):
-    """`numbers` has the family of each point, and is in rising order."""
+    """These are live cells by family. `numbers` has each point's family, in rising order."""
 
     points: Points
     numbers: Numbers
@@ -29,7 +29,7 @@ class Families(NamedTuple):
         return self.points[start:end]
 
     def step(self, rule: Rule, field: Field) -> tuple["Families", bool]:
-        """The next generation, and whether any families had to merge for it."""
+        """Return the next generation, and whether any families had to merge for it."""
         table, families = np.frombuffer(truth_table(rule), np.uint8), self
         while len(families.points):
             places, numbers, views, firsts = _views(families, field)
@@ -48,7 +48,7 @@ class Families(NamedTuple):
 
 
 def _views(families: Families, field: Field) -> tuple[Points, Numbers, Numbers, Numbers]:
-    """For each cell and each family beside it: the cell, the family, and its bits as seen there.
+    """Return, for each cell and each family beside it: the cell, the family and its bits there.
 
     Last comes the index of each cell's first entry.
     """
@@ -67,7 +67,7 @@ def _views(families: Families, field: Field) -> tuple[Points, Numbers, Numbers, 
 
 
 def _merged(numbers: Numbers, some: Numbers, others: Numbers) -> Numbers:
-    """With each of `some` joined to its match in `others`, under the lowest number of them all."""
+    """Return `numbers` with each of `some` joined to its match in `others`, under the lowest."""
     heads = np.arange(numbers[-1] + 1)
     while (differ := heads[some] != heads[others]).any():
         pairs = np.sort([heads[some[differ]], heads[others[differ]]], axis=0)

@@ -64,11 +64,11 @@ NAMES = {
 
 
 def common_name(apgcode: str, rule: Rule) -> str | None:
-    """In any rule of two states: an object with the same cells and period has the same name."""
+    """Return the object's name in Life, if it has one. It serves in any rule of two states."""
     return NAMES.get(apgcode) if rule.states == 2 else None
 
 
 def plural(name: str) -> str:
-    """Such as "loaves", "half-bakeries" and "tubs with tail"."""
+    """Return a name's plural, such as "loaves", "half-bakeries" or "tubs with tail"."""
     noun, *rest = re.split("(?= with | on )", name)
     return "".join([re.sub("y$", "ie", re.sub("f$", "ve", noun)), "s", *rest])

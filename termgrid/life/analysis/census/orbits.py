@@ -30,7 +30,7 @@ _INFLUENCE = 2  # cells further apart than this share no neighbour
 
 
 class Orbit(NamedTuple):
-    """One object at all times. Its first phase stands at generation `start`."""
+    """An orbit is one object at all times. Its first phase stands at generation `start`."""
 
     phases: list[Points]
     shift: Cell
@@ -48,7 +48,7 @@ class Orbit(NamedTuple):
         return on_the_torus(self._unwrapped_at(generation), field)
 
     def box_at(self, generation: int, field: Field) -> Box:
-        """Its top left corner is within the field."""
+        """Return the object's box at a generation, with its top left corner in the field."""
         left, top, width, height = box_of(self._unwrapped_at(generation))
         return Box(*field.wrapped((left, top)), width, height)
 
@@ -58,7 +58,7 @@ class Orbit(NamedTuple):
 
 
 def make_up(orbits: list[Orbit], world: World, generation: int) -> bool:
-    """Whether those objects, each run alone to that generation, are the world."""
+    """Say whether those objects, each run alone to that generation, are the world."""
     points = np.concatenate([NO_POINTS, *(orbit.at(generation, world.field) for orbit in orbits)])
     return len(points) == world.population and are_same(points, points_of(world))
 
@@ -96,7 +96,7 @@ def find_orbits(
 
 
 def generations_to_circle(orbits: list[Orbit], field: Field) -> int:
-    """Until everything on a torus is back in its place; 0 if nothing can meet on the way."""
+    """Return how long until all on a torus is back in place; 0 if nothing can meet on the way."""
     if not field.wrap or len({orbit.velocity for orbit in orbits}) < 2:
         return 0
     return lcm(
@@ -137,7 +137,7 @@ def _orbit_of(history: list[Families], number: int, start: int, field: Field) ->
 
 
 def _stay_apart(orbits: list[Orbit], field: Field, effort: Effort) -> Work[bool]:
-    """Whether no ship will come near an edge, or near anything of another velocity."""
+    """Say whether no ship will come near an edge, or near anything of another velocity."""
     ships = [index for index, orbit in enumerate(orbits) if any(orbit.shift)]
     if not ships or not field.is_plane:
         return not ships or field.wrap
@@ -156,7 +156,7 @@ def _stay_apart(orbits: list[Orbit], field: Field, effort: Effort) -> Work[bool]
 
 
 def _envelope(orbit: Orbit) -> list[Points]:
-    """The corners of a box that holds every phase, if it glides along at the object's velocity."""
+    """Return the corners of a box that holds every phase as it glides along with the object."""
     drift = np.array(orbit.velocity)
     points = np.concatenate([phase - age * drift for age, phase in enumerate(orbit.phases)])
     return [points.min(axis=0), points.max(axis=0)]

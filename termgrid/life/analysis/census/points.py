@@ -21,7 +21,7 @@ def points_of(world: World) -> Points:
 
 
 def keys_of(points: Points) -> NDArray[np.int64]:
-    """A number for each, to sort and compare them by."""
+    """Return a number for each point, to sort and compare them by."""
     return (points[:, 1] << 32) + points[:, 0]
 
 
@@ -30,7 +30,7 @@ def are_same(some: Points, others: Points) -> bool:
 
 
 def on_the_torus(points: Points, field: Field) -> Points:
-    """Where they fall on a plain torus."""
+    """Return where the points fall on a plain torus. Any other field leaves them alone."""
     if not field.wrap:
         return points
     corner = np.array(field.box[:2])
@@ -38,7 +38,7 @@ def on_the_torus(points: Points, field: Field) -> Points:
 
 
 def gathered(points: Points, field: Field) -> Points:
-    """In one piece, which may reach past the right or bottom seam: cut at the widest gap."""
+    """Return the points in one piece, cut at the widest gap. It may pass the right or bottom."""
     if not field.wrap or field.is_twisted:
         return points
     points = points.copy()
@@ -49,7 +49,7 @@ def gathered(points: Points, field: Field) -> Points:
 
 
 def gathered_phases(phases: list[Points], field: Field, moves: bool) -> list[Points]:
-    """What stays put is cut where no phase reaches, since one may have a wider gap within it."""
+    """Gather each phase. What stays put gets one cut for all, lest a gap within one be widest."""
     if moves or not field.wrap or field.is_twisted:
         return [gathered(phase, field) for phase in phases]
     ends = np.cumsum([len(phase) for phase in phases])
@@ -61,7 +61,7 @@ def box_of(points: Points) -> Box:
 
 
 def array_of(points: Points) -> Cells:
-    """Cropped to them, and indexed [y, x]."""
+    """Return the points as an array that is cropped to them and indexed [y, x]."""
     box = box_of(points)
     cells = np.zeros((box.height, box.width), np.uint8)
     cells[points[:, 1] - box.top, points[:, 0] - box.left] = 1

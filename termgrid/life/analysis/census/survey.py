@@ -47,7 +47,7 @@ def _check_countable(world: World) -> None:
 
 
 class _Survey:
-    """Searches the future of one world. Its generations are counted from that world."""
+    """A survey searches the future of one world, and counts generations from that world."""
 
     def __init__(self, world: World, effort: Effort) -> None:
         _check_countable(world)
@@ -74,7 +74,7 @@ class _Survey:
         return orbits
 
     def first_made_of(self, orbits: list[Orbit], generation: int) -> Work[int]:
-        """The first generation that is just those objects, given one that is."""
+        """Return the first generation that is just those objects, given one that is."""
         earliest = 0
         while earliest < generation:
             middle = (earliest + generation) // 2
@@ -100,7 +100,7 @@ class _Survey:
         return tuple(objects)
 
     def _population_repeats(self, generation: int, patience: int) -> Work[bool]:
-        """A cheap sign of having settled."""
+        """Say whether the population repeats, which is a cheap sign of having settled."""
         counts: list[int] = []
         for later in range(generation, generation + 2 * patience):
             counts.append((yield from self.world_at(later)).population)

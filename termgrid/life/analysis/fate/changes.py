@@ -12,7 +12,7 @@ from termgrid.life.shapes.shape import Band
 
 
 def differences(earlier: World, later: World, shift: Cell = (0, 0)) -> int:
-    """How many cells are in another state, once `later` is moved back by `shift`."""
+    """Count the cells that are in another state, once `later` is moved back by `shift`."""
     box = (earlier.bounds() or NO_BOX).union(later.bounds() or earlier.bounds() or NO_BOX)
     if not earlier.field.is_plane:
         box = earlier.field.section(box)

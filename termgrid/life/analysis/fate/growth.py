@@ -43,7 +43,7 @@ _LONG_FLIGHT = 2**18  # generations in which a faster ship catches up with a slo
 
 
 class _Place(NamedTuple):
-    """Where an engine may be: at a fixed cell, or on the edge that faces `heading`."""
+    """A place is where an engine may be: a fixed cell, or the edge that faces `heading`."""
 
     heading: Cell
     start: Cell
@@ -61,7 +61,7 @@ class _Place(NamedTuple):
 
 
 class GrowthSearch:
-    """Searches the future of one world. Its generations are counted from that world."""
+    """This searches one world's future for a gun or puffer, counting generations from it."""
 
     def __init__(self, world: World, effort: Effort) -> None:
         self._first, self._effort = world, effort
@@ -71,7 +71,7 @@ class GrowthSearch:
 
     @property
     def has_exploded(self) -> bool:
-        """Whether `run` saw it grow so far that no other search is worth trying."""
+        """Say whether `run` saw the pattern grow so far that no other search is worth trying."""
         return self._most_cells > 2 * self._first.population + _EXPLOSION
 
     def run(self) -> Work[Fate | None]:
@@ -107,7 +107,7 @@ class GrowthSearch:
         return Fate("puffer" if any(shift) else "gun", period, shift, None, 3 * self._age)
 
     def _regrows(self, engine: World, older: World, growth: int) -> Work[bool]:
-        """Say whether it makes many of the very cells that the whole does.
+        """Say whether the cut-out engine makes many of the very cells that the whole does.
 
         To grow is not enough: a ship that the cut broke may turn into a puffer. `older` is the
         whole, an age after the engine.
@@ -122,7 +122,7 @@ class GrowthSearch:
         return 4 * (self._in_common(grown, oldest) - before) > growth
 
     def _places(self) -> Iterator[tuple[_Place, Box]]:
-        """Each with a box around its cell that would hold the engine."""
+        """Yield each place to look, with a box around its cell that would hold the engine."""
         (width, height), start = self._home.size, self._home.center
         for margin in _MARGINS:
             yield _Place((0, 0), start), Box.centered(width + 2 * margin, height + 2 * margin)
@@ -160,7 +160,7 @@ class GrowthSearch:
         return changes[1] <= changes[0] + changes[0] // 16
 
     def _far_end_lasts(self, world: World, period: int, shift: Cell) -> Work[bool]:
-        """The far end is what some whole periods add to the pattern, as its engine sees it."""
+        """Say whether the far end lasts: the cells that whole periods add, seen from the engine."""
         turn = lcm(period, _COMMON_PERIODS)
         turn *= ceil_div(_CLEARING, turn)
         grown = yield from self._effort.after(world, turn)

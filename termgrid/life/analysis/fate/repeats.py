@@ -24,7 +24,7 @@ _HALF_A_WORD = np.uint64(32)
 
 
 class RepeatSearch:
-    """Searches the future of one world. Its generations are counted from that world."""
+    """This searches one world's future for a cycle, counting generations from that world."""
 
     def __init__(self, world: World, effort: Effort) -> None:
         self.searched_to = 0  # no generation up to this one repeats an earlier one
@@ -124,7 +124,7 @@ def _kind(period: int, shift: Cell) -> FateKind:
 
 
 def _signature(world: World) -> tuple[bytes, Cell]:
-    """A digest that is the same wherever the pattern lies, and where it lies."""
+    """Return a digest that is the same wherever the pattern lies, and where it lies."""
     field = world.field
     bounds = field.box if field.is_finite else (world.bounds() or NO_BOX)
     if field.is_plane:
@@ -141,14 +141,14 @@ def _signature(world: World) -> tuple[bytes, Cell]:
 
 
 def _digest_from(corner: Cell, cells: NDArray[Any], states: int) -> bytes:
-    """Of a torus that is turned until `corner` is at the top left."""
+    """Return the digest of a torus that is turned until `corner` is at the top left."""
     x, y = corner
     turned = np.roll(cells, (-y, -x), axis=(0, 1)) if x or y else cells
     return digest(np.array(cells.shape), np.packbits(turned) if states == 2 else turned)
 
 
 def _seams(counts: NDArray[Any]) -> list[int]:
-    """Where to cut a ring of counts so that the cut moves along with the pattern.
+    """Return where to cut a ring of counts so that the cut moves along with the pattern.
 
     Each place gets a hash of the counts from there on, over a stretch that doubles until one place
     has the highest. Places that still tie after a whole turn are alike.

@@ -33,10 +33,10 @@ class Fate(NamedTuple):
         return ", ".join([self.kind, *details])
 
     def figures(self) -> str:
-        """What `str` leaves out, since scripts read that. The longest is last."""
+        """Return the heat, box and apgcode, which `str` leaves out since scripts read it."""
         heat = self.heat and f"heat {self.heat:g}"
         box = self.box and "box {}x{}".format(*self.box)
-        return ", ".join(part for part in (heat, box, self.apgcode) if part)
+        return ", ".join(part for part in (heat, box, self.apgcode) if part)  # the longest last
 
 
 def _velocity(period: int, shift: Cell) -> str:

@@ -41,7 +41,7 @@ class Cursor:
             self._navigator.camera = self._camera_before
 
     def move(self, controls: Controls, key: str, wraps: bool) -> None:
-        """Far out, where a cell would not show as a move, it goes by a dot."""
+        """Move by a cell, or by a dot when zoomed so far out that a cell would not show."""
         stride = 1 << self._navigator.viewport(controls).zoom.shrink
         (x, y), (right, down) = self.cell, DIRECTIONS[key]
         cell = x + right * stride, y + down * stride
@@ -49,13 +49,13 @@ class Cursor:
         self.keep_in_view(controls)
 
     def point(self, controls: Controls, mouse: Mouse) -> bool:
-        """Go to the cell in view that is nearest to the mouse. True if the mouse is over it."""
+        """Go to the cell in view that is nearest the mouse, and say whether it is over the view."""
         viewport = self._navigator.viewport(controls)
         self.cell = viewport.cell_at(*_nearest_in(viewport.area, (mouse.x, mouse.y)))
         return viewport.area.has(mouse.x, mouse.y)
 
     def is_exact(self, controls: Controls) -> bool:
-        """Whether the mouse can name a single cell."""
+        """Say whether the mouse can point at a single cell."""
         viewport = self._navigator.viewport(controls)
         return viewport.zoom.level >= WHOLE_CHARACTER_LEVELS[controls.glyphs] and not viewport.folds
 

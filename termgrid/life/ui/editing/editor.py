@@ -23,7 +23,7 @@ _ORIENTATIONS: dict[str, Callable[[Stamp], Stamp]] = {
 
 
 class Editor:
-    """A selection that lasts while a stamp floats is where that stamp is being moved from."""
+    """The editor changes cells by hand. While a stamp floats, any selection is its source."""
 
     def __init__(self, timeline: Timeline, navigator: Navigator) -> None:
         self._timeline = timeline
@@ -41,7 +41,7 @@ class Editor:
 
     @property
     def mode(self) -> str:
-        """Empty while only watching."""
+        """Return the mode's name, which is empty while only watching."""
         if not self._cursor.is_shown:
             return ""
         return "stamping" if self._stamp else "selecting" if self._corners else "editing"
@@ -62,7 +62,7 @@ class Editor:
 
     @property
     def ghosts(self) -> list[Patch]:
-        """What is about to be painted."""
+        """Return the patches that are about to be painted."""
         if self._stamp:
             return [*self._vacating, self._stamp.at(self._cursor.cell, self._timeline.world.field)]
         return [self._stroke.patch()] if self._stroke else []
@@ -91,7 +91,7 @@ class Editor:
         return [*keys, Binding(("o", "m"), "", self._explain_orienting, group=None)]
 
     def on_mouse(self, controls: Controls, mouse: Mouse) -> None:
-        """What the mode has no use for moves the camera."""
+        """Give the event to the mode, or to the camera if the mode has no use for it."""
         if mouse.kind == "hover":
             self._cursor.point(controls, mouse)
         elif self._draw(controls, mouse) or self._drag_selection(controls, mouse):
@@ -100,7 +100,7 @@ class Editor:
             self._click(controls, mouse)
 
     def take_up(self, controls: Controls, stamp: Stamp) -> None:
-        """Float it at the cursor, to be placed once."""
+        """Float the stamp at the cursor, to be placed once."""
         self._cursor.show(controls)
         self._cursor.make_room(controls, stamp.size)
         self._drop()
@@ -165,7 +165,7 @@ class Editor:
         controls.say(f"sent {shape.population:,} cells to the terminal's clipboard{again}")
 
     def _paint(self, controls: Controls, *patches: Patch) -> None:
-        """As one edit."""
+        """Paint all the patches as one edit."""
         controls.paused = True
         self._timeline.edit(lambda old: reduce(lambda new, p: new.painted(*p), patches, old))
         controls.go_to(self._timeline.frame)
@@ -183,7 +183,7 @@ class Editor:
 
     @property
     def _state(self) -> int:
-        """The one to paint with. The rule may have changed since it was chosen."""
+        """Return the state to paint with, within a rule that may have changed since."""
         return min(self._brush, self._timeline.world.rule.states - 1)
 
     def _next_state(self, _controls: Controls, key: str) -> None:
@@ -252,7 +252,7 @@ class Editor:
         return stamp
 
     def _erasure(self) -> list[Patch]:
-        """What rubs out the selection as it is now."""
+        """Return the patches that rub out the selection as it is now."""
         if not (box := self._selection):
             return []
         world = self._timeline.world
@@ -270,7 +270,7 @@ class Editor:
 
     @property
     def _vacating(self) -> list[Patch]:
-        """In another generation other cells are there, so the move becomes a copy."""
+        """Return what a move rubs out: nothing in another generation, where it is a copy."""
         return self._vacated if self._lifted_at == self._now else []
 
     def _clear(self, controls: Controls, _key: str) -> None:

@@ -38,7 +38,7 @@ def draw_marks(canvas: Canvas, viewport: Viewport, marks: EditingMarks) -> None:
 
 
 def _chars_of(box: Box, viewport: Viewport) -> Box:
-    """The characters that show the part of `box` that is in view."""
+    """Return the characters that show the part of `box` that is in view."""
     seen = box.overlap(viewport.cells.union(viewport.blocks))
     if seen is None:
         return NO_BOX
@@ -47,7 +47,7 @@ def _chars_of(box: Box, viewport: Viewport) -> Box:
 
 
 def _draw_grid(area: Canvas, viewport: Viewport) -> None:
-    """A dot for each dead cell of every fifth row and column, and a cross where they meet."""
+    """Dot the dead cells of every fifth row and column, with a cross where they meet."""
     left, top, _, _ = viewport.area
     xs = [viewport.cell_at(left + n, top)[0] % _GRID_SPACING for n in range(area.width)]
     ys = [viewport.cell_at(left, top + n)[1] % _GRID_SPACING for n in range(area.height)]

@@ -29,7 +29,7 @@ _OBJECTS = {
 
 
 class Patch(NamedTuple):
-    """Cells to set, as `World.painted` takes them. State 0 rubs out."""
+    """A patch is cells to set, as `World.painted` takes them. State 0 rubs out."""
 
     corner: Cell
     xs: Indices
@@ -46,7 +46,7 @@ class Patch(NamedTuple):
         return self._replace(states=np.full_like(self.states, state))
 
     def wrapped(self, field: Field) -> "Patch":
-        """Across any joined edges, however often it has to go round."""
+        """Return the patch wrapped across any joined edges, however often it goes round."""
         if not field.wrap:
             return self
         left, top, width, height = field.box
@@ -60,7 +60,7 @@ class Patch(NamedTuple):
 
 
 class Stamp(NamedTuple):
-    """Its cells are counted from the middle of a frame of `size`, within which it turns."""
+    """A stamp's cells are counted from the middle of a frame of `size`, within which it turns."""
 
     name: str
     size: tuple[int, int]
@@ -70,7 +70,7 @@ class Stamp(NamedTuple):
 
     @classmethod
     def of(cls, name: str, shape: Shape, frame: Box | None = None) -> "Stamp":
-        """The cells of `shape` within `frame`, or all of them."""
+        """Return a stamp of the cells of `shape` within `frame`, or of all of them."""
         frame = frame or shape.bounds() or NO_BOX
         cells = _cells_of(shape, frame).within(frame)
         return cls(name, frame.size, cells.xs, cells.ys, cells.states)
@@ -87,7 +87,7 @@ class Stamp(NamedTuple):
         return builder.shape()
 
     def turned(self) -> "Stamp":
-        """Clockwise: a flip in the diagonal, and then a mirror."""
+        """Return the stamp turned clockwise, by a flip in the diagonal and then a mirror."""
         width, height = self.size
         return self._replace(size=(height, width), xs=self.ys, ys=self.xs).mirrored()
 
@@ -99,7 +99,7 @@ class Stamp(NamedTuple):
         return self.mirrored().turned().turned()
 
     def advanced(self, rule: Rule) -> "Stamp":
-        """A generation later, alone on the plane."""
+        """Return the stamp a generation later, as it runs alone on the plane."""
         if lacking := self.lacking_state(rule):
             raise InputError(lacking)
         if rule.fills_empty_space:
@@ -111,12 +111,12 @@ class Stamp(NamedTuple):
         return self._replace(xs=xs, ys=ys, states=states)
 
     def at(self, cursor: Cell, field: Field) -> Patch:
-        """It wraps where edges are joined, unless it is too large; so it may lie outside."""
+        """Return its patch at the cursor, wrapped unless too large. It may leave the field."""
         patch = Patch(cursor, self.xs, self.ys, self.states)
         return patch if self.misfit(field) else patch.wrapped(field)
 
     def misfit(self, field: Field) -> str:
-        """Why no place on the field would do, if that is so."""
+        """Say why the stamp fits nowhere on the field, if that is so."""
         if field.is_plane or not len(self.xs):
             return ""
         width, height = int(np.ptp(self.xs)) + 1, int(np.ptp(self.ys)) + 1
@@ -144,7 +144,7 @@ class Stamp(NamedTuple):
 
 
 def _cells_of(shape: Shape, frame: Box) -> Patch:
-    """Every live cell, counted from the middle of `frame`."""
+    """Return every live cell, counted from the middle of `frame`."""
     if shape.population > _MOST_CELLS:
         raise InputError(f"over {_MOST_CELLS:,} cells are too many to pick up; use a file")
     if max(frame.union(shape.bounds() or frame).size) > MAX_SPAN:
@@ -154,7 +154,7 @@ def _cells_of(shape: Shape, frame: Box) -> Patch:
 
 @cache
 def bundled_stamps() -> list[Stamp]:
-    """The glider, other single objects, then the remaining files from the smallest up."""
+    """Return the glider, other single objects, then the remaining files from the smallest up."""
     shapes = {each.name: read_pattern(each.path.read_bytes()).shape for each in seed_samples()}
     files = [Stamp.of(name, shape) for name, shape in shapes.items() if shape.states_used() == {1}]
     files.sort(key=lambda stamp: len(stamp.xs))
