@@ -27,10 +27,9 @@ LaneLine = tuple[int, int, str]  # its number, the columns before the traffic, a
 
 def read_traffic(content: str | bytes, notes: list[str] | None = None) -> Road:
     """Return the road in a traffic file, and add any guess that is made to `notes`."""
-    if notes is None:
-        notes = []
     road, guesses = _read_plain_or_wrapped(decode(content))
-    notes += guesses
+    if notes is not None:
+        notes += guesses
     return road
 
 

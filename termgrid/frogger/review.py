@@ -27,7 +27,7 @@ class Review(NamedTuple):
 
 
 def review(journey: Journey, solver: Solver) -> Work[Review]:
-    """Find the losses. If the frog lives, they add up to the best score less its own."""
+    """Find the losses, whose costs add up to the best score less the journey's, if it lives."""
     losses, best_score = [], solver.best_score()
     for first in range(0, journey.length, _FRAMES_A_BATCH):
         frames = range(first, min(first + _FRAMES_A_BATCH, journey.length))

@@ -1,7 +1,7 @@
 """The best way on from any moment of a game."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -10,7 +10,6 @@ from termgrid.frogger.road import MAX_FRAMES, NORTH, Road
 from termgrid.frogger.rules import CONFINED_BONUS, CORNER_BONUS, Frog, score
 from termgrid.frogger.value_table import CONFINED_PLAN, ValueTable, corner_bit, state_of
 
-T = TypeVar("T")
 Goal = Literal["score", "crossings"]
 
 _MOVES_A_PAUSE = 1024
@@ -27,23 +26,8 @@ class _Rank(NamedTuple):
 
 def solve(road: Road, goal: Goal = "score") -> str:
     """Return the moves that do best at `goal`; of those, the ones with the fewest hops."""
-    return finish(solving(road, goal))
-
-
-def solving(road: Road, goal: Goal) -> Work[str]:
-    """`solve` as long work."""
-    solver = yield from _as_half(Solver.prepare(road, goal), done_before=0)
-    return (yield from _as_half(solver.moves(), done_before=0.5))
-
-
-def _as_half(work: Work[T], done_before: float) -> Work[T]:
-    while True:
-        try:
-            fraction = next(work)
-        except StopIteration as end:
-            result: T = end.value
-            return result
-        yield done_before + fraction / 2
+    solver = finish(Solver.prepare(road, goal))
+    return finish(solver.moves())
 
 
 class Solver:
@@ -110,11 +94,6 @@ class Solver:
 
     def _best_plan(self, frame: int, frog: Frog, goal: Goal) -> int | None:
         """Return the frog's state under the feasible plan that ends best, if there is one."""
-        ranks = self._ranks(frame, frog, goal)
-        return max(ranks, key=ranks.__getitem__, default=None)
-
-    def _ranks(self, frame: int, frog: Frog, goal: Goal) -> dict[int, _Rank]:
-        """For the frog's state under each plan that can be carried out, how well it ends."""
         touched = _touched(frog)
         plans = [plan for plan in range(CONFINED_PLAN) if not plan & touched]
         if frog.confined:
@@ -132,7 +111,7 @@ class Solver:
             crossings_if_goal = crossings if goal == "crossings" else 0
             total = score(crossings, corners, confined)
             ranks[state] = _Rank(crossings_if_goal, total, calm, crossings)
-        return ranks
+        return max(ranks, key=ranks.__getitem__, default=None)
 
 
 def _touched(frog: Frog) -> int:

@@ -7,7 +7,7 @@ from termgrid.files.source import bundled_folder
 from termgrid.frogger import Journey, Road, generate_traffic, read_traffic, solve
 from termgrid.frogger.road import MAX_FRAMES
 from termgrid.frogger.rules import MOVES, Frog, play_frame
-from termgrid.frogger.solver import Solver, solving
+from termgrid.frogger.solver import Solver
 from termgrid.frogger.value_table import _DEAD
 
 
@@ -79,7 +79,9 @@ def test_blocks_of_frames_do_not_change_the_moves(monkeypatch):
 
 
 def test_solving_reports_steady_progress():
-    fractions = list(solving(generate_traffic(5000, 1), "score"))
+    road = generate_traffic(5000, 1)
+    stages = Solver.prepare(road, "score"), solver_for(road).moves()
+    fractions = [(done + fraction) / 2 for done, work in enumerate(stages) for fraction in work]
     assert len(fractions) > 20 and fractions == sorted(fractions)
     assert fractions[0] == 0 and 0.9 < fractions[-1] < 1
 

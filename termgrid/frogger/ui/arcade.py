@@ -16,7 +16,7 @@ from termgrid.frogger.ui.art import BODY_COLORS, LONGEST_VEHICLE, frog_sprite, v
 from termgrid.graphics.canvas import Canvas, cells_of
 from termgrid.graphics.glyphs import GLYPH_SETS
 from termgrid.graphics.sprites import draw_sprite
-from termgrid.graphics.style import FAINT, Style, dimmed
+from termgrid.graphics.style import FAINT, REVERSE, Style, dimmed
 from termgrid.graphics.viewport import Size
 from termgrid.graphics.widgets import draw_backdrop
 
@@ -195,6 +195,5 @@ def _draw_banner(
     """Draw the text to the right of the frog, or to its left near the right edge."""
     (x, y), (width, height), text = frog, geometry.cell, f" {text} "
     left = x + width + 1 if x < canvas.width * 2 // 3 else x - len(text) - 1
-    canvas.text(
-        left, y + (height - 1) // 2, text, style if canvas.colorful else Style(reverse=True)
-    )
+    style = style if canvas.colorful else REVERSE
+    canvas.text(left, y + (height - 1) // 2, text, style)

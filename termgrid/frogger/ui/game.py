@@ -126,9 +126,8 @@ class Game(Replay):
         elif self._solver and (move := self._solver.hint(self._frame, frog)):
             costs = costs_of_moves(self._journey.road, self._solver, self._frame, frog)
             others = (_price(other, cost) for other, cost in costs.items() if other != move)
-            controls.say(
-                f"hint: {_HINTS[move]} ({'w' if move == WAIT else move}); {', '.join(others)}"
-            )
+            key = "w" if move == WAIT else move
+            controls.say(f"hint: {_HINTS[move]} ({key}); {', '.join(others)}")
         else:
             controls.say("hint: there is no way out from here; the comma key steps back")
 

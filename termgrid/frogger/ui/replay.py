@@ -88,9 +88,7 @@ class Replay(Scene):
             advice = f"{cost}; {better} is better, as the ghost shows"
         elif self._losses:
             advice = "m jumps to the next costly move, and t takes over from any frame"
-        again = (
-            "r watches it again, M goes to a costly move" if self._losses else "r watches it again"
-        )
+        again = "r watches it again" + (", M goes to a costly move" if self._losses else "")
         return Captions(self._title, self._subtitle, advice, f"{self._outcome()}\n{again}")
 
     def _outcome(self) -> str:
@@ -111,11 +109,8 @@ class Replay(Scene):
 
     def _to_loss(self, controls: Controls, key: str) -> None:
         frames = [loss.frame for loss in self._losses]
-        index = (
-            bisect_right(frames, self._frame)
-            if key == "m"
-            else bisect_left(frames, self._frame) - 1
-        )
+        earlier, later = bisect_left(frames, self._frame) - 1, bisect_right(frames, self._frame)
+        index = later if key == "m" else earlier
         controls.paused = True
         controls.go_to(frames[index % len(frames)])
 
