@@ -12,7 +12,7 @@ MAX_SQUARES_PRINTED = 50_000_000
 TreeCounts = Sequence[tuple[Slope, int]]
 
 
-def answers(forest: Forest, counts: TreeCounts) -> dict[str, int]:
+def by_part(forest: Forest, counts: TreeCounts) -> dict[str, int]:
     """Return part 1 and part 2 by label. With slopes of one's own, part 2 is their product."""
     (part_1,) = _trees(forest, counts, [PART_1_SLOPE])
     is_the_puzzle = tuple(slope for slope, _ in counts) == PART_2_SLOPES
@@ -57,9 +57,8 @@ def map_lines(forest: Forest, counts: TreeCounts) -> Iterator[str]:
     if (squares := forest.height * sum(map(len, spans))) > MAX_SQUARES_PRINTED:
         cause = f"that is {squares:,} squares, over the limit of {MAX_SQUARES_PRINTED:,}"
         raise InputError(f"{cause}; choose a gentler --slope")
-    for number, (heading, (slope, _), span) in enumerate(
-        zip(count_lines(counts), counts, spans, strict=True)
-    ):
+    rides = zip(count_lines(counts), counts, spans, strict=True)
+    for number, (heading, (slope, _), span) in enumerate(rides):
         yield from ["", heading] if number else [heading]
         for row, trees in enumerate(forest.trees.tolist()):
             line = "".join("#" if tree else "." for tree in trees) * (len(span) // forest.width)

@@ -115,11 +115,8 @@ def _outcomes(forest: Forest) -> Iterator[tuple[int, Explanation]]:
         for name, words, mistaken in _MISTAKES_IN_RIDING:
             routes = list(map(mistaken, true_routes))
             yield prod(map(forest.trees_along, routes)), Explanation(part, name, words, routes)
-        open_squares = (len(route.steps) - forest.trees_along(route) for route in true_routes)
-        yield (
-            prod(open_squares),
-            Explanation(part, "counts-open", "open ground is counted, not trees"),
-        )
+        misses = (len(route.steps) - forest.trees_along(route) for route in true_routes)
+        yield prod(misses), Explanation(part, "counts-open", "open ground is counted, not trees")
     counts = [forest.trees_on(slope) for slope in PART_2_SLOPES]
     for outcome, name, words in _slips_in_arithmetic(counts):
         yield outcome, Explanation(2, name, words)

@@ -11,14 +11,7 @@ from termgrid.graphics.layout import REST, columns, middle
 from termgrid.graphics.style import BOLD, FAINT
 from termgrid.graphics.widgets import Span, short_number
 from termgrid.scene import DIRECTIONS, Binding, Controls, Launch, Report, Scene
-from termgrid.sled.answers import (
-    answers,
-    check_data,
-    check_lines,
-    count_data,
-    count_lines,
-    map_lines,
-)
+from termgrid.sled import answers
 from termgrid.sled.forest import PART_2_SLOPES, Forest, Slope
 from termgrid.sled.formats import read_forest
 from termgrid.sled.mistakes import correct_part, explanations
@@ -53,9 +46,8 @@ class SledScene(Scene):
         self._title = title
         self._rides = [Ride(forest, slope) for slope in slopes]
         self._counts = [(ride.slope, ride.trees) for ride in self._rides]
-        self._answers = answers(forest, self._counts)
-        self._tour = Tour(self._rides)
-        self.length = self._tour.length
+        self._answers = answers.by_part(forest, self._counts)
+        self._set_tour(self._rides)
         self._repeated = False
         self._shows_hints = True
         self._mistaken_paths: MistakenPaths | None = None
@@ -65,23 +57,16 @@ class SledScene(Scene):
     @classmethod
     def add_arguments(cls, parser: ArgumentParser) -> None:
         add = parser.add_mutually_exclusive_group().add_argument
-        add(
-            "--slope",
-            type=option_type(Slope.parse),
-            action="append",
-            metavar="RIGHT,DOWN",
-            help="ride this instead of the puzzle's five; may be repeated",
-        )
+        slope = option_type(Slope.parse)
+        about = "ride this instead of the puzzle's five; may be repeated"
+        add("--slope", type=slope, action="append", metavar="RIGHT,DOWN", help=about)
         number, about = whole_option(-(10**39), 10**39), "say whether it is right, and if not, why"
         add("--check", type=number, metavar="NUMBER", help=about)
         add("--best", action="store_true", help="rank every distinct slope by fewest trees")
         parser.add_argument("--map", action="store_true", help="print the forest, marked")
-        parser.add_argument(
-            "--max-down",
-            type=whole_option(1, MAX_RANKED),
-            metavar="DOWN",
-            help=f"the largest DOWN that --best tries (default: {USUAL_MAX_DOWN})",
-        )
+        down = whole_option(1, MAX_RANKED)
+        about = f"the largest DOWN that --best tries (default: {USUAL_MAX_DOWN})"
+        parser.add_argument("--max-down", type=down, metavar="DOWN", help=about)
 
     @classmethod
     def samples(cls) -> Sequence[Sample]:
@@ -101,22 +86,22 @@ class SledScene(Scene):
             scene = cls(forest, options.slope or PART_2_SLOPES, f"Sled: {source.title}")
             scene._shows_hints = not launch.is_preview
             if options.map:
-                return scene.report()._replace(lines=map_lines(forest, scene._counts))
+                return scene.report()._replace(lines=answers.map_lines(forest, scene._counts))
             return scene if options.check is None else scene._check(options.check, launch.animated)
         max_down = options.max_down or USUAL_MAX_DOWN
         ranking = rank_slopes(forest, max_down)
         remark = f"{len(ranking)} distinct slopes with DOWN up to {max_down}, fewest trees first"
-        return Report(count_lines(ranking), count_data(forest, ranking), remark)
+        return Report(answers.count_lines(ranking), answers.count_data(forest, ranking), remark)
 
     def seek(self, frame: int) -> None:
-        self._moment = self._tour.at(frame)
+        self._landing = self._tour.at(frame)
         self._is_over = frame == self.length
 
     def draw(self, canvas: Canvas) -> None:
         self.draw_between(canvas, 0)
 
     def draw_between(self, canvas: Canvas, fraction: float) -> None:
-        forest, moment = self._forest, self._moment
+        forest, landing = self._forest, self._landing
         side = panel.WIDTH if canvas.width >= _NARROWEST_WITH_PANEL else 0
         gap = min(side, 2)
         # Only a cylinder shows several paths.
@@ -124,19 +109,19 @@ class SledScene(Scene):
         width, _ = size_wanted(forest, (canvas.width - side - gap, canvas.height))
         page = middle(canvas, None if repeats else width + gap + side)
         hillside, _, beside = columns(page, REST, gap, side)
-        draw_hillside(hillside, forest, moment, self._paths(fraction), repeats)
+        draw_hillside(hillside, forest, landing, self._paths(fraction), repeats)
         view = "repeated forest" if repeats else "cylinder"
         heading = [(self._title, BOLD), (f"{forest.width}x{forest.height}, {view}", FAINT)]
-        panel.draw_figures(beside, forest, self._rides, moment, heading, self._closing_lines())
+        panel.draw_figures(beside, forest, self._rides, landing, heading, self._closing_lines())
 
     def linger(self) -> float:
-        return _SECONDS_AT_THE_BOTTOM if self._moment.is_down else 0
+        return _SECONDS_AT_THE_BOTTOM if self._landing.is_down else 0
 
     def status(self) -> Sequence[str]:
         if self._is_over:
             return self._answer_lines()
-        ride = self._moment.ride
-        return [f"slope {ride.slope}", f"trees {self._moment.counts[ride]}"]
+        ride = self._landing.ride
+        return [f"slope {ride.slope}", f"trees {self._landing.counts[ride]}"]
 
     def bindings(self) -> Sequence[Binding]:
         numbers = "123456789"[: len(self._rides)]
@@ -156,34 +141,28 @@ class SledScene(Scene):
         if self._verdict:
             return self._verdict
         results = (f"{label}: {value}" for label, value in self._answers.items())
-        return Report(
-            [*count_lines(self._counts), *results], count_data(self._forest, self._counts)
-        )
+        lines = [*answers.count_lines(self._counts), *results]
+        return Report(lines, answers.count_data(self._forest, self._counts))
 
     def _paths(self, fraction: float) -> list[Path]:
         """Return the present ride's path, after a mistaken one or, at the end, all the others."""
-        moment = self._moment
-        steps = {ride: ride.landings - 1.0 for ride in moment.counts} if self._is_over else {}
-        steps[moment.ride] = moment.step + (0 if moment.is_down else fraction)
-        paths = [
-            Path(
-                self._forest.route(ride.slope),
-                taken,
-                panel.color_of(ride, self._rides),
-                key=panel.key_for_ride(ride, self._rides),
-            )
-            for ride, taken in steps.items()
-        ]
-        mistaken_path = self._mistaken_paths and self._mistaken_paths.path(
-            moment.ride.slope, steps[moment.ride]
-        )
+        landing = self._landing
+        steps = {ride: ride.landings - 1.0 for ride in landing.counts} if self._is_over else {}
+        steps[landing.ride] = landing.step + (0 if landing.is_down else fraction)
+        paths = [self._path(ride, taken) for ride, taken in steps.items()]
+        mistakes = self._mistaken_paths
+        mistaken_path = mistakes and mistakes.path(landing.ride.slope, steps[landing.ride])
         return [mistaken_path, paths[-1]] if mistaken_path else paths
+
+    def _path(self, ride: Ride, steps: float) -> Path:
+        color, key = panel.color_of(ride, self._rides), panel.key_for_ride(ride, self._rides)
+        return Path(self._forest.route(ride.slope), steps, color, key=key)
 
     def _check(self, number: int, animated: bool) -> Scene | Report:
         """Return the verdict on `number`, or the scene if it can show a mistaken ride."""
         part = correct_part(self._forest, number)
         found = [] if part else explanations(self._forest, number)
-        lines, data = check_lines(number, part, found), check_data(part, found)
+        lines, data = answers.check_lines(number, part, found), answers.check_data(part, found)
         self._verdict = Report(lines, data, exit_code=0 if part else 1)
         if not (animated and (rideable := [each for each in found if each.routes])):
             return self._verdict
@@ -204,7 +183,7 @@ class SledScene(Scene):
         if self._is_over:
             return [(line, panel.ANSWER) for line in self._answer_lines()]
         if self._mistaken_paths:
-            return self._mistaken_paths.lines(self._moment.ride.slope)
+            return self._mistaken_paths.lines(self._landing.ride.slope)
         hints = ["numbers or s pick a slope", "c changes the view"]
         return [(hint if self._shows_hints else "", FAINT) for hint in hints]
 

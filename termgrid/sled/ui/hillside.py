@@ -19,19 +19,10 @@ from termgrid.graphics.style import BOLD, FAINT, REVERSE, Style
 from termgrid.graphics.viewport import Size
 from termgrid.sled.forest import Forest, Route, Slope
 from termgrid.sled.tour import Landing
-from termgrid.sled.ui.art import (
-    FIR,
-    SHAKEN,
-    SNOW,
-    SPRUCE,
-    badge_style,
-    paled,
-    sled_sprite,
-    tree_sprite,
-)
+from termgrid.sled.ui import art
 
-_GROUND, _TRAIL = Style(background=SNOW), (88, 88, 88)
-_BURST = Style((215, 95, 0), SNOW)
+_GROUND, _TRAIL = Style(background=art.SNOW), (88, 88, 88)
+_BURST = Style((215, 95, 0), art.SNOW)
 _TALLEST_SQUARE, _TALLEST_SCROLLING = 10, 2  # rows
 _LEAST_SHARE = 0.7  # of the rows; a map that would use less is made larger, and scrolls
 _SMALL_TREES = {Glyphs.BLOCKS: "▲", Glyphs.BRAILLE: "⣶"}
@@ -73,7 +64,7 @@ def size_wanted(forest: Forest, room: Size) -> Size:
 
 
 def draw_hillside(
-    canvas: Canvas, forest: Forest, moment: Landing, paths: Sequence[Path], repeats: bool
+    canvas: Canvas, forest: Forest, landing: Landing, paths: Sequence[Path], repeats: bool
 ) -> None:
     """Draw the forest and the `paths`, with the sled at the end of the last."""
     gutter = _gutter(forest, canvas.width)
@@ -85,9 +76,9 @@ def draw_hillside(
     _draw_forest(snow, view)
     for path in paths[-1:] if is_summary else paths:
         _draw_track(snow, view, path)
-    age = paths[-1].steps - moment.step
+    age = paths[-1].steps - landing.step
     if not is_summary:
-        _draw_bump(snow, view, moment, age)
+        _draw_bump(snow, view, landing, age)
     elif square[1] > 1 or not canvas.colorful:
         _draw_keys(snow, view, paths)
     for path in paths:
@@ -96,8 +87,8 @@ def draw_hillside(
                 _draw_mark(snow, view, path, step)
     _draw_sled(snow, view, paths[-1])
     if not age:
-        _draw_latest_mark(snow, view, paths[-1], moment.step)
-    _draw_row_numbers(numbers, view, moment.row)
+        _draw_latest_mark(snow, view, paths[-1], landing.step)
+    _draw_row_numbers(numbers, view, landing.row)
 
 
 def _gutter(forest: Forest, width: int) -> int:
@@ -119,9 +110,8 @@ def _follow(view: _View, size: Size, path: Path) -> _View:
     """Return the view with the sled two thirds of the way along, so that most of it is trail."""
     (width, height), (right, down), forest = size, path.slope, view.forest
     x, y = view.place(path.steps * down, path.steps * right)
-    top = min(
-        max(y - (height - view.square[1]) * 2 // 3, 0), forest.height * view.square[1] - height
-    )
+    lowest_top = forest.height * view.square[1] - height
+    top = min(max(y - (height - view.square[1]) * 2 // 3, 0), lowest_top)
     if not view.repeats:
         left = min(max(x - width // 2, 0), forest.width * view.square[0] - width)
     elif right < 0:
@@ -153,17 +143,17 @@ def _draw_forest(canvas: Canvas, view: _View) -> None:
 def _tiles(square: Size, glyphs: Glyphs, colorful: bool, is_summary: bool) -> Sprite:
     """Return tiles of open ground and the two kinds of tree, along the first axis."""
     tiles = [Canvas(*square, glyphs, colorful) for _ in range(3)]
-    for tile, color in zip(tiles, (None, FIR, SPRUCE), strict=True):
+    for tile, color in zip(tiles, (None, art.FIR, art.SPRUCE), strict=True):
         tile.fill(" ", _GROUND)
         if color and square[1] == 1 and glyphs in _SMALL_TREES:
-            tile.text(0, 0, _SMALL_TREES[glyphs], Style(color, SNOW))
+            tile.text(0, 0, _SMALL_TREES[glyphs], Style(color, art.SNOW))
         elif color and square[1] == 1:
             # Eight colours show it as black on green: a thin green line on snow is too faint.
-            style = Style(color, SNOW if is_summary else paled(color))
+            style = Style(color, art.SNOW if is_summary else art.paled(color))
             tile.text(0, 0, "^" if square[0] == 1 else "/\\", style)
         elif color:
-            shade = paled(color) if is_summary else color
-            draw_sprite(tile, 0, 0, tree_sprite(shade, square, glyphs, colorful))
+            shade = art.paled(color) if is_summary else color
+            draw_sprite(tile, 0, 0, art.tree_sprite(shade, square, glyphs, colorful))
         elif not colorful:
             tile.text(*_spot(square), ".", FAINT)
     return Sprite(np.array([t.chars for t in tiles]), np.array([t.styles for t in tiles]))
@@ -197,7 +187,7 @@ def _draw_track(canvas: Canvas, view: _View, path: Path) -> None:
     is_clear = (canvas.chars[ys, xs] == SPACE) & (canvas.styles[ys, xs] == _GROUND.code)
     places = ys[is_clear], xs[is_clear]
     canvas.chars[places] = ord(_TRACKS[canvas.glyphs] if canvas.colorful else "~")
-    canvas.styles[places] = Style(path.color if path.is_mistaken else _TRAIL, SNOW).code
+    canvas.styles[places] = Style(path.color if path.is_mistaken else _TRAIL, art.SNOW).code
 
 
 def _draw_keys(canvas: Canvas, view: _View, paths: Sequence[Path]) -> None:
@@ -210,12 +200,13 @@ def _draw_keys(canvas: Canvas, view: _View, paths: Sequence[Path]) -> None:
     room = max(view.square[0] - across - 1, 1)
     for place, here in visitors.items():
         x, y = view.place(*place)
-        keys = sorted((path.key, badge_style(path.color)) for path in here)
-        for offset, key in enumerate(keys if len(keys) <= room else [("+", badge_style(_TRAIL))]):
+        keys = sorted((path.key, art.badge_style(path.color)) for path in here)
+        shown = keys if len(keys) <= room else [("+", art.badge_style(_TRAIL))]
+        for offset, key in enumerate(shown):
             canvas.text(x + across + 1 + offset, y + down, *key)
 
 
-def _landing(view: _View, path: Path, step: int) -> tuple[int, int, str]:
+def _mark_of(view: _View, path: Path, step: int) -> tuple[int, int, str]:
     """Return a landing's corner, and the puzzle's `O` for open ground or `X` for a tree."""
     row, column = path.route.place(step)
     x, y = view.place(row, step * path.slope.right if view.repeats else column)
@@ -225,27 +216,28 @@ def _landing(view: _View, path: Path, step: int) -> tuple[int, int, str]:
 def _draw_mark(canvas: Canvas, view: _View, path: Path, step: int) -> None:
     if path.route.place(step)[1] >= view.forest.width:  # a mistake may land off the map
         return
-    (x, y, letter), (across, down) = _landing(view, path, step), _spot(view.square)
+    (x, y, letter), (across, down) = _mark_of(view, path, step), _spot(view.square)
     if letter == "X" and view.square[1] > 1 and not view.is_summary:
-        draw_sprite(canvas, x, y, tree_sprite(SHAKEN, view.square, canvas.glyphs, canvas.colorful))
+        shaken = art.tree_sprite(art.SHAKEN, view.square, canvas.glyphs, canvas.colorful)
+        draw_sprite(canvas, x, y, shaken)
     margin = " " if view.square[1] > 2 and canvas.colorful and not view.is_summary else ""
     mark = margin + (letter.lower() if path.is_mistaken else letter) + margin
-    style = badge_style(path.color) if canvas.colorful else BOLD
+    style = art.badge_style(path.color) if canvas.colorful else BOLD
     canvas.text(x + across - len(margin), y + down, mark, style)
 
 
 def _draw_latest_mark(canvas: Canvas, view: _View, path: Path, step: int) -> None:
     """Mark the latest landing in the corner behind the rider, so as not to cover the sled."""
-    x, y, letter = _landing(view, path, step)
+    x, y, letter = _mark_of(view, path, step)
     behind = view.square[0] - 1 if path.slope.right < 0 and view.square[1] > 1 else 0
-    canvas.text(x + behind, y, letter, badge_style(path.color) if canvas.colorful else REVERSE)
+    canvas.text(x + behind, y, letter, art.badge_style(path.color) if canvas.colorful else REVERSE)
 
 
 def _draw_sled(canvas: Canvas, view: _View, path: Path) -> None:
     """Draw the sled on its square, or just ahead of its mark if a square has only one row."""
     (right, down), (width, height) = path.slope, view.square
     x, y = view.place(path.steps * down, path.steps * right)
-    sprite = sled_sprite(right < 0, view.square, canvas.glyphs, canvas.colorful)
+    sprite = art.sled_sprite(right < 0, view.square, canvas.glyphs, canvas.colorful)
     rows, length = sprite.chars.shape
     x += (width - length) // 2 if height > 1 else -length if right < 0 else 1
     lap = view.forest.width * width
@@ -253,11 +245,11 @@ def _draw_sled(canvas: Canvas, view: _View, path: Path) -> None:
         draw_sprite(canvas, x + shift, y + height - rows, sprite)
 
 
-def _draw_bump(canvas: Canvas, view: _View, moment: Landing, age: float) -> None:
+def _draw_bump(canvas: Canvas, view: _View, landing: Landing, age: float) -> None:
     """Draw the snow that flies from a tree that has just been hit."""
     width, height = view.square
-    if height > 1 and view.forest.trees[moment.row, moment.column % view.forest.width]:
-        (x, y), spread = view.place(moment.row, moment.column), 1 + round(2 * age)
+    if height > 1 and view.forest.trees[landing.row, landing.column % view.forest.width]:
+        (x, y), spread = view.place(landing.row, landing.column), 1 + round(2 * age)
         for right in (-spread, width - 1 + spread):
             for down in (-round(age), height // 2):
                 canvas.text(x + right, y + down, "*", _BURST)

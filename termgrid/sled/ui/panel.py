@@ -38,13 +38,13 @@ def draw_figures(
     canvas: Canvas,
     forest: Forest,
     rides: Sequence[Ride],
-    moment: Landing,
+    landing: Landing,
     heading: Sequence[Span],
     closing: Sequence[Span],
 ) -> None:
     """Draw the panel. On a short canvas the gaps give way first, and then the heading."""
-    table = _table(rides, moment)
-    sections = [_rows(heading), table, _rows(_landing(forest, moment)), _rows(closing)]
+    table = _table(rides, landing)
+    sections = [_rows(heading), table, _rows(_landing_lines(forest, landing)), _rows(closing)]
     lines = sum(map(len, sections)) + 1
     if lines > canvas.height:
         sections[0], lines = [], lines - len(heading)
@@ -54,40 +54,40 @@ def draw_figures(
     for part, section in zip(parts, sections, strict=True):
         for y, (left, right) in enumerate(section):
             draw_line(part, left, right, y)
-    draw_bar(rows(parts[2], REST, 1)[1], moment.step + 1, moment.ride.landings)
+    draw_bar(rows(parts[2], REST, 1)[1], landing.step + 1, landing.ride.landings)
 
 
 def _rows(spans: Sequence[Span]) -> list[PanelRow]:
     return [([(clipped(text, WIDTH), style)], ()) for text, style in spans]
 
 
-def _landing(forest: Forest, moment: Landing) -> list[Span]:
-    right, column = moment.ride.slope.right, moment.column % forest.width
-    before, sign = (moment.column - right) % forest.width, "-" if right < 0 else "+"
+def _landing_lines(forest: Forest, landing: Landing) -> list[Span]:
+    right, column = landing.ride.slope.right, landing.column % forest.width
+    before, sign = (landing.column - right) % forest.width, "-" if right < 0 else "+"
     arithmetic = f"({before} {sign} {abs(right)}) % {forest.width} = {column}"
-    is_tree = forest.trees[moment.row, column]
+    is_tree = forest.trees[landing.row, column]
     ground = ("a tree", Color.RED) if is_tree else ("open ground", Color.BLUE)
     return [
-        (arithmetic if moment.step else "start at column 0", PLAIN),
-        (f"row {moment.row}: {ground[0]}", Style(ground[1], bold=True)),
+        (arithmetic if landing.step else "start at column 0", PLAIN),
+        (f"row {landing.row}: {ground[0]}", Style(ground[1], bold=True)),
     ]
 
 
-def _table(rides: Sequence[Ride], moment: Landing) -> list[PanelRow]:
-    first = max(0, rides.index(moment.ride) + 1 - _MOST_LISTED) if moment.ride in rides else 0
-    typed = [ride for ride in moment.counts if ride not in rides]
+def _table(rides: Sequence[Ride], landing: Landing) -> list[PanelRow]:
+    first = max(0, rides.index(landing.ride) + 1 - _MOST_LISTED) if landing.ride in rides else 0
+    typed = [ride for ride in landing.counts if ride not in rides]
     table: list[PanelRow] = [([("      slope", FAINT)], [("trees ", FAINT)])]
     for ride in [*typed, *rides[first : first + _MOST_LISTED]]:
-        style = PLAIN if ride in moment.counts else FAINT
-        pointer, style = (">", BOLD) if ride is moment.ride else (" ", style)
+        style = PLAIN if ride in landing.counts else FAINT
+        pointer, style = (">", BOLD) if ride is landing.ride else (" ", style)
         badge = f" {key_for_ride(ride, rides)} ", badge_style(color_of(ride, rides))
         left = [(f"{pointer} ", style), badge, (clipped(f" {ride.slope}", WIDTH - 15), style)]
-        table.append((left, [(f"{moment.counts.get(ride, '-')} ", style)]))
-    return [*table, ([("      product", BOLD)], [(f"{_product(rides, moment)} ", BOLD)])]
+        table.append((left, [(f"{landing.counts.get(ride, '-')} ", style)]))
+    return [*table, ([("      product", BOLD)], [(f"{_product(rides, landing)} ", BOLD)])]
 
 
-def _product(rides: Sequence[Ride], moment: Landing) -> str:
+def _product(rides: Sequence[Ride], landing: Landing) -> str:
     """Return the product of the finished slopes' trees, as it is shown."""
-    begun = [ride for ride in rides if ride in moment.counts]
-    finished = [ride for ride in begun if ride is not moment.ride or moment.is_down]
+    begun = [ride for ride in rides if ride in landing.counts]
+    finished = [ride for ride in begun if ride is not landing.ride or landing.is_down]
     return short_number(prod(ride.trees for ride in finished), 13) if finished else "-"
