@@ -27,8 +27,7 @@ from termgrid.life.ui.camera_target import camera_target_of
 from termgrid.life.ui.census_labels import CensusLabels
 from termgrid.life.ui.commands import Commands
 from termgrid.life.ui.editing.editor import Editor
-from termgrid.life.ui.editing.marks import draw_marks
-from termgrid.life.ui.editing.pasting import read_paste
+from termgrid.life.ui.editing.stamps import read_paste
 from termgrid.life.ui.picture import draw_surround, draw_world
 from termgrid.life.ui.saver import Saver
 from termgrid.player.navigator import Navigator
@@ -123,14 +122,12 @@ class LifeScene(Scene):
 
     def draw(self, canvas: Canvas) -> None:
         timeline, editor = self._timeline, self._editor
-        viewport = self._navigator.camera.viewport(
-            camera_target_of(timeline), canvas.box.size, canvas.glyphs
-        )
+        target = camera_target_of(timeline)
+        viewport = self._navigator.camera.viewport(target, canvas.box.size, canvas.glyphs)
         name, description, *_ = timeline.last_edit.about
         draw_surround(canvas, timeline, viewport, editor.heading or name, description)
         draw_world(canvas, timeline, viewport, editor.ghosts, is_editing=bool(editor.mode))
-        if editor.mode:
-            draw_marks(canvas, viewport, editor.marks)
+        editor.draw(canvas, viewport)
         self._labels.draw(canvas, viewport)
 
     def status(self) -> Sequence[str]:

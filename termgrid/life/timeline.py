@@ -35,6 +35,10 @@ class Edit:
     fresh_start: int = 0  # the frame before which samples describe another world
     first_generation: int = 0  # what frame 0 is called
 
+    @property
+    def generation(self) -> int:
+        return self.first_generation + self.frame
+
     def history(self) -> Iterator["Edit"]:
         """Yield this edit and those before it, the latest first."""
         edit: Edit | None = self
@@ -57,9 +61,8 @@ class Timeline:
         self.frame = 0
         self.world = world
         self.previous: World | None = None
-        self.newest_edit = self._opening = Edit(
-            0, lambda _: world, about, first_generation=first_generation
-        )
+        self._opening = Edit(0, lambda _: world, about, first_generation=first_generation)
+        self.newest_edit = self._opening
         self._first_world = world
         self._looks_back = looks_back  # only pictures need `previous` and `samples`
         self._undone: list[tuple[int, Edit]] = []
@@ -200,9 +203,7 @@ class Timeline:
         frames = [edit.fresh_start + n for n in _EARLY_LOOKS]
         if self.frame <= frames[-1]:
             return box_without_escaping_ships(self.world)
-        early, late = (
-            self._samples.get(frame, PopulationSample(0, None)).bounds for frame in frames
-        )
+        early, late = (self._samples[at].bounds if at in self._samples else None for at in frames)
         if early and late and edit.frame <= frames[0]:
             both = early.union(late)
             if max(both.width - early.width, both.height - early.height) <= _SWAY:

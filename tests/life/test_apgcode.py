@@ -4,13 +4,8 @@ import pytest
 
 from termgrid.base import Box, InputError
 from termgrid.life import Field, Rule, identify, open_world, read_pattern
-from termgrid.life.analysis.census.apgcode import (
-    apgcode_of,
-    common_name,
-    is_apgcode,
-    shape_of_apgcode,
-)
-from termgrid.life.analysis.census.names import NAMES, plural
+from termgrid.life.analysis.census.apgcode import apgcode_of, is_apgcode, shape_of_apgcode
+from termgrid.life.analysis.census.names import NAMES, common_name, plural
 from termgrid.life.engines import make_world
 
 PLANE = Field.infinite()

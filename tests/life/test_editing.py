@@ -135,7 +135,7 @@ def test_selections_turn_flip_and_clear_as_plain_sets_do(field):
     for _ in range(12):
         key, width, height = rng.choice("omMc"), rng.randint(2, 7), rng.randint(2, 7)
         player = press(watch("life", "--random", 0.8, "--seed", 1, "--field", field), "e")
-        before, (left, top) = cells(player), player.scene._editor.marks.cursor
+        before, (left, top) = cells(player), player.scene._editor._cursor.cell
         press(player, "S", "l" * (width - 1), "j" * (height - 1), key)
         inside = {(x, y) for x in range(width) for y in range(height)} & moved(before, -left, -top)
         shift = width // 2 - height // 2

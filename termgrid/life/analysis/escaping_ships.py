@@ -20,6 +20,8 @@ from termgrid.base import Box, Cell
 from termgrid.life.engines.plane import PlaneWorld
 from termgrid.life.engines.world import World
 from termgrid.life.hashlife.nodes import LEAF_LEVEL, LEAF_SIDE, Node
+from termgrid.life.hashlife.universe import Universe
+from termgrid.life.rules.rule import Rule
 from termgrid.life.shapes.shape import Shape
 
 _PERIOD = 4
@@ -40,11 +42,11 @@ Boxes = dict[Cell, Box]  # around the cells of each shift, from the corner of a 
 
 
 def box_without_escaping_ships(world: World) -> Box | None:
-    """Return that box, or the whole bounds if all is ships or it would take long to tell."""
+    """Return the bounds without leaving ships, or with them if all is ships or too much work."""
     if not world.field.is_plane or world.rule.fills_empty_space:
         return world.bounds()
     shape = world.shape()
-    boxes = _Sorter(world).boxes()
+    boxes = _boxes_by_shift(shape, world.rule)
     if not boxes or _STAYS not in boxes:
         return world.bounds()
     core = kept = boxes[_STAYS]
@@ -69,46 +71,40 @@ def _is_coming(ships: Box, shift: Cell, core: Box) -> bool:
     return any(past < 0 for past, _ in progress) and all(past < size for past, size in progress)
 
 
-class _Sorter:
-    """Sorts the live cells by how they move."""
+def _boxes_by_shift(shape: Shape, rule: Rule) -> Boxes | None:
+    """Sort the cells by how they move: count the work down the tree, then do it on the way up."""
+    top = _split(shape.grown().root.children, 2)
+    parts: dict[Block, list[tuple[Cell, Block]]] = {}
+    blocks = {top}
+    for _ in range(top[0].level - LEAF_LEVEL):
+        parts.update((block, _quarters(block)) for block in blocks)
+        blocks = {part for block in blocks for _, part in parts[block]}
+        if len(parts) + len(blocks) * _TILE_EFFORT > _EFFORT:
+            return None
+    found = {block: _sort_tile(block, shape.universe, rule) for block in blocks}
+    for block, quarters in reversed(parts.items()):
+        boxes = found[block] = {}
+        for corner, part in quarters:
+            for shift, box in found[part].items():
+                moved = box.moved(*corner)
+                boxes[shift] = moved.union(boxes[shift]) if shift in boxes else moved
+    return found[top]
 
-    def __init__(self, world: World) -> None:
-        self._shape, self._rule = world.shape(), world.rule
 
-    def boxes(self) -> Boxes | None:
-        """It goes down the tree to count the work, and only then does it, on the way up."""
-        top = _split(self._shape.grown().root.children, 2)
-        parts: dict[Block, list[tuple[Cell, Block]]] = {}
-        blocks = {top}
-        for _ in range(top[0].level - LEAF_LEVEL):
-            parts.update((block, _quarters(block)) for block in blocks)
-            blocks = {part for block in blocks for _, part in parts[block]}
-            if len(parts) + len(blocks) * _TILE_EFFORT > _EFFORT:
-                return None
-        found = {block: self._sort_tile(block) for block in blocks}
-        for block, quarters in reversed(parts.items()):
-            boxes = found[block] = {}
-            for corner, part in quarters:
-                for shift, box in found[part].items():
-                    moved = box.moved(*corner)
-                    boxes[shift] = moved.union(boxes[shift]) if shift in boxes else moved
-        return found[top]
-
-    def _sort_tile(self, leaves: Block) -> Boxes:
-        universe = self._shape.universe
-        quarters = (universe.join(*_square(leaves, 4, 2 * x, 2 * y, 2)) for x, y in _CORNERS)
-        tile = PlaneWorld(Shape(universe, universe.join(*quarters)), self._rule)
-        now, later = _bits(tile), _bits(tile.after(_PERIOD))
-        staying, boxes = now & _MIDDLE, {}
-        for right, down in _SHIFTS:
-            offset = down * _ROW + right
-            changed = now ^ (later >> offset if offset > 0 else later << -offset)
-            for step in (1, _ROW) * _NEAR:  # spread each change, across and down in turn
-                changed |= (changed << step) | (changed >> step)
-            if ships := staying & ~changed:
-                boxes[right, down] = _box_of(ships)
-                staying &= changed
-        return (boxes | {_STAYS: _box_of(staying)}) if staying else boxes
+def _sort_tile(leaves: Block, universe: Universe, rule: Rule) -> Boxes:
+    quarters = (universe.join(*_square(leaves, 4, 2 * x, 2 * y, 2)) for x, y in _CORNERS)
+    tile = PlaneWorld(Shape(universe, universe.join(*quarters)), rule)
+    now, later = _bits(tile), _bits(tile.after(_PERIOD))
+    staying, boxes = now & _MIDDLE, {}
+    for right, down in _SHIFTS:
+        offset = down * _ROW + right
+        changed = now ^ (later >> offset if offset > 0 else later << -offset)
+        for step in (1, _ROW) * _NEAR:  # spread each change, across and down in turn
+            changed |= (changed << step) | (changed >> step)
+        if ships := staying & ~changed:
+            boxes[right, down] = _box_of(ships)
+            staying &= changed
+    return (boxes | {_STAYS: _box_of(staying)}) if staying else boxes
 
 
 def _split(nodes: Block, side: int) -> Block:

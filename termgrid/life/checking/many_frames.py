@@ -16,7 +16,7 @@ _TALLEST_GROUP = 5  # people put a blank line after every five rows of one grid
 
 
 def looks_like_frames(text: str) -> bool:
-    """Say whether it is equal grids under headings or codes, or too tall or alike for groups."""
+    """Say whether it has grids of one size: headed, or too tall or alike to be groups of rows."""
     splitter = Splitter()
     with suppress(InputError):
         events = islice(splitter.frames([text[:_SNIFFED]]), _FRAMES_COMPARED)

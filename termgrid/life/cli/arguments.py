@@ -6,12 +6,14 @@ from pathlib import Path
 from termgrid.base import InputError, only_for
 from termgrid.base.option_types import add_seed_option, option_type, real_option, whole_option
 from termgrid.files.source import STDIN
-from termgrid.life.cli.cell_gif import add_cell_size_option, refuse_bad_cell_gif
+from termgrid.life.cli.cell_gif import MAX_FRAMES
 from termgrid.life.field import MAX_SIDE, Field
 from termgrid.life.formats.writer import check_suffix
 from termgrid.life.opening import is_rule_path
 from termgrid.life.soups import SYMMETRIES, symmetry_named
 from termgrid.life.surface import split_rule
+
+_LARGEST_CELL = 100  # pixels
 
 
 def add_life_arguments(parser: ArgumentParser) -> None:
@@ -26,18 +28,18 @@ def add_life_arguments(parser: ArgumentParser) -> None:
     add("--symmetry", type=option_type(symmetry_named), metavar="S", help=about)
     add_seed_option(parser, "a soup")
     add("--identify", action="store_true", help="say what the pattern becomes, and exit")
-    add(
-        "--census", action="store_true", help="run it until it settles, name what is left, and exit"
-    )
+    about = "run it until it settles, name what is left, and exit"
+    add("--census", action="store_true", help=about)
     add("--check", metavar="FRAMES", help="compare what your own Life printed (- for stdin)")
     add("--rows", type=whole_option(1, MAX_SIDE), metavar="N", help="of each frame, for --check")
-    add_cell_size_option(parser)
+    about = "record just the cells, as a GIF that loops"
+    add("--cell-size", type=whole_option(1, _LARGEST_CELL), metavar="PIXELS", help=about)
     about = "write the frame at --at as .rle, .cells or .mc (- for RLE on stdout), and exit"
     add("--save", type=option_type(_file_to_save), metavar="FILE", help=about)
 
 
 def refuse_contradictions(options: Namespace) -> None:
-    refuse_bad_cell_gif(options)
+    _refuse_bad_cell_gif(options)
     if options.save and options.record:
         raise InputError("--save exits without animating; leave out either it or --record")
     soup_option = "--random" if options.random is not None else options.symmetry and "--symmetry"
@@ -58,6 +60,17 @@ def refuse_contradictions(options: Namespace) -> None:
         raise InputError("--census runs until it settles; leave out --check and --frames")
     if options.frames and options.json and not (options.record or options.check):
         raise only_for("--frames", "--print, --record, --check or a terminal")
+
+
+def _refuse_bad_cell_gif(options: Namespace) -> None:
+    if not options.cell_size:
+        return
+    if not (options.record and options.record.suffix.lower() == ".gif"):
+        raise only_for("--cell-size", "--record with a .gif")
+    if options.picture_size or options.records_moments:
+        raise InputError("--cell-size frames the cells by itself; leave out --size and --glide")
+    if (options.frames or 0) > MAX_FRAMES:
+        raise InputError(f"--cell-size records up to {MAX_FRAMES:,} frames; lower --frames")
 
 
 def _file_to_save(name: str) -> Path:

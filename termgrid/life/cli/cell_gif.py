@@ -1,14 +1,12 @@
 """`--cell-size`: a GIF of just the cells, through a view that glides along with a spaceship."""
 
-from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.base import Box, Cell, InputError, Work, finish, only_for
-from termgrid.base.option_types import whole_option
+from termgrid.base import NO_BOX, Box, Cell, InputError, Work, finish
 from termgrid.graphics.animation import Animation, Pixels
 from termgrid.life.analysis.fate import search_fate
 from termgrid.life.engines.world import World
@@ -18,7 +16,6 @@ from termgrid.scene import Launch
 
 MAX_FRAMES = 2000
 USUAL_FRAMES = 120  # whole periods of the commonest guns
-_LARGEST_CELL = 100
 MAX_PIXELS_A_SIDE = 4096
 MAX_PIXELS = 500_000_000  # in all the frames together
 _MARGIN = 2  # cells
@@ -36,22 +33,6 @@ class Glide(NamedTuple):
         """Return the view's move to the nearest cell, or pixel if a cell has `scale` of them."""
         x, y = ((part * generations * scale + self.period // 2) for part in self.shift)
         return x // self.period, y // self.period
-
-
-def add_cell_size_option(parser: ArgumentParser) -> None:
-    size, about = whole_option(1, _LARGEST_CELL), "record just the cells, as a GIF that loops"
-    parser.add_argument("--cell-size", type=size, metavar="PIXELS", help=about)
-
-
-def refuse_bad_cell_gif(options: Namespace) -> None:
-    if not options.cell_size:
-        return
-    if not (options.record and options.record.suffix.lower() == ".gif"):
-        raise only_for("--cell-size", "--record with a .gif")
-    if options.picture_size or options.records_moments:
-        raise InputError("--cell-size frames the cells by itself; leave out --size and --glide")
-    if (options.frames or 0) > MAX_FRAMES:
-        raise InputError(f"--cell-size records up to {MAX_FRAMES:,} frames; lower --frames")
 
 
 def cell_gif(world: World, frame: int, launch: Launch) -> Animation:
@@ -100,7 +81,7 @@ def _framing(start: World, count: int, glide: Glide, scale: int) -> Work[Box]:
     rings = _rings(start)
     columns: set[int] = set()
     rows: set[int] = set()
-    view = Box(0, 0, 0, 0)
+    view = NO_BOX
     for step, world in _generations(start, range(count)):
         xs, ys = _occupied(world)
         dx, dy = glide.after(step)

@@ -61,11 +61,8 @@ def open_start(launch: Launch, pattern: Pattern, input_name: str, chosen: Field 
 
 
 def _soup(launch: Launch, field: Field) -> Pattern:
-    options, seed = launch.options, launch.seed()
-    density, symmetry = (
-        SMALL_SOUP_DENSITY if options.random is None else options.random,
-        options.symmetry,
-    )
+    options, seed, symmetry = launch.options, launch.seed(), launch.options.symmetry
+    density = SMALL_SOUP_DENSITY if options.random is None else options.random
     cells = small_soup(symmetry, density, seed) if symmetry else whole_soup(density, seed, field)
     return Pattern(cells, name=soup_name(density, seed, symmetry))
 

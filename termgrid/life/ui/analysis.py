@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from termgrid.base import Work
-from termgrid.life.analysis.fate import Fate, search_fate
+from termgrid.life.analysis.fate import search_fate
+from termgrid.life.analysis.fate.result import Fate
 from termgrid.life.analysis.seam import SeamWatch
 from termgrid.life.engines import on_the_plane
 from termgrid.life.field import USUAL_FIELD, FieldOrigin
@@ -21,9 +22,8 @@ class Fates(NamedTuple):
     is_spoilt: bool = False  # it was most likely made for the plane, and does otherwise there
 
     def data(self) -> dict[str, Any]:
-        return self.here._asdict() | (
-            {"on_plane": self.on_plane._asdict()} if self.on_plane else {}
-        )
+        on_plane = {"on_plane": self.on_plane._asdict()} if self.on_plane else {}
+        return self.here._asdict() | on_plane
 
     def figures(self) -> str:
         """Return the heat, box and apgcode, and whose they are if two fates are told."""
@@ -61,15 +61,15 @@ class Analysis:
         differs_at = self._watch_after(edit).differs_at if self._is_at_risk else None
         if differs_at is None or edit.frame + differs_at > frame:
             return None
-        return self._timeline.first_generation + edit.frame + differs_at
+        return edit.generation + differs_at
 
     def fate(self) -> Work[Fate]:
         """Search from the last edit, to find when the fate began; failing that, from now."""
-        timeline, first = self._timeline, self._timeline.first_generation
-        edit, frame, world = timeline.last_edit, timeline.frame, timeline.world
-        fate = yield from search_fate(timeline.world_of(edit), first + edit.frame)
-        if fate.kind == "unknown" and fate.searched_to < first + frame:
-            fate = yield from search_fate(world, first + frame, share=0.5)
+        timeline = self._timeline
+        edit, generation, world = timeline.last_edit, timeline.generation, timeline.world
+        fate = yield from search_fate(timeline.world_of(edit), edit.generation)
+        if fate.kind == "unknown" and fate.searched_to < generation:
+            fate = yield from search_fate(world, generation, share=0.5)
         return fate
 
     def fates(self, wants_data: bool) -> Work[Fates]:
@@ -78,24 +78,19 @@ class Analysis:
         is_wanted = self._is_at_risk or (wants_data and self._field_origin.is_default)
         if not is_wanted or (world.rule.fills_empty_space and world.rule.states > 2):
             return Fates(fate)
-        generation = self._timeline.first_generation + edit.frame
-        there = yield from search_fate(on_the_plane(world, generation), generation)
+        there = yield from search_fate(on_the_plane(world, edit.generation), edit.generation)
         return Fates(fate, there, is_spoilt=self._is_at_risk and str(there) != str(fate))
 
     @property
     def _is_at_risk(self) -> bool:
         """Say whether the torus is still only assumed. A new soup, field or rule ends that."""
         edit, world = self._timeline.last_edit, self._timeline.world
-        is_the_same_pattern = not edit.earlier or (
-            edit.by_hand and edit.about is edit.earlier.about
-        )
+        is_same_pattern = not edit.earlier or (edit.by_hand and edit.about is edit.earlier.about)
         is_comparable = world.field == USUAL_FIELD and not world.rule.fills_empty_space
-        return self._field_origin is FieldOrigin.ASSUMED and is_the_same_pattern and is_comparable
+        return self._field_origin is FieldOrigin.ASSUMED and is_same_pattern and is_comparable
 
     def _new_watch(self, edit: Edit) -> SeamWatch:
-        return SeamWatch(
-            self._timeline.world_of(edit), self._timeline.first_generation + edit.frame
-        )
+        return SeamWatch(self._timeline.world_of(edit), edit.generation)
 
     def _identify(self, controls: Controls, _key: str) -> None:
         def steps() -> Iterator[float]:

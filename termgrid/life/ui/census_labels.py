@@ -18,7 +18,7 @@ from termgrid.player.navigator import Navigator
 from termgrid.scene import Binding, Controls
 
 if TYPE_CHECKING:
-    from termgrid.life.analysis.census.ash import Ash, AshObject
+    from termgrid.life.analysis.census.survey import Ash, AshObject
 
 _LABEL = Style(Color.AMBER)
 _MOST_LABELS = 300  # tried in one picture
@@ -70,8 +70,8 @@ class CensusLabels:
         if self._in_force():
             self._counted = None
         elif (newest := self._timeline.newest_edit) is not self._timeline.last_edit:
-            generation = self._timeline.first_generation + newest.frame
-            raise InputError(f"an edit lies ahead; go to generation {generation} first, or undo it")
+            way_out = f"go to generation {newest.generation} first, or undo it"
+            raise InputError(f"an edit lies ahead; {way_out}")
         else:
             controls.paused = True
             controls.work("taking the census", self._count(controls))
@@ -80,10 +80,7 @@ class CensusLabels:
         from termgrid.life.analysis.census.survey import take_census  # most runs do without it
 
         edit = self._timeline.last_edit
-        world, generation = (
-            self._timeline.world_of(edit),
-            self._timeline.first_generation + edit.frame,
-        )
+        world, generation = self._timeline.world_of(edit), edit.generation
         needs_the_plane = self._field_origin.is_default and world.field == USUAL_FIELD
         if needs_the_plane:
             world = on_the_plane(world, generation)

@@ -6,29 +6,14 @@ from functools import partial
 
 from termgrid.base import InputError
 from termgrid.graphics.camera import Camera
+from termgrid.life import opening, soups
 from termgrid.life.engines import make_world
 from termgrid.life.engines.world import World
 from termgrid.life.field import USUAL_FIELD, Field
 from termgrid.life.formats.pattern import About
-from termgrid.life.opening import (
-    Start,
-    fitted,
-    is_rule_path,
-    rule_notes,
-    soup,
-    too_large,
-    typed_rule,
-)
 from termgrid.life.rules.names import WELL_KNOWN
 from termgrid.life.rules.rule import HISTORY_RULE, Rule, full_history
 from termgrid.life.shapes.shape import Shape
-from termgrid.life.soups import (
-    SMALL_SOUP_DENSITY,
-    SYMMETRIES,
-    small_soup,
-    soup_name,
-    symmetry_named,
-)
 from termgrid.life.timeline import Change, Timeline
 from termgrid.life.ui.saver import Saver
 from termgrid.player.navigator import Navigator
@@ -37,7 +22,7 @@ from termgrid.scene import Binding, Controls
 
 class Commands:
     def __init__(
-        self, timeline: Timeline, navigator: Navigator, saver: Saver, start: Start
+        self, timeline: Timeline, navigator: Navigator, saver: Saver, start: opening.Start
     ) -> None:
         self._timeline = timeline
         self._navigator = navigator
@@ -86,19 +71,18 @@ class Commands:
 
     def _randomise(self, controls: Controls, _key: str) -> None:
         world, seed = self._timeline.world, random.randrange(10**6)
-        make_soup = partial(soup, self._density, seed, world.field, world.rule)
-        self._start_over(controls, make_soup, soup_name(self._density, seed))
+        make_soup = partial(opening.soup, self._density, seed, world.field, world.rule)
+        self._start_over(controls, make_soup, soups.soup_name(self._density, seed))
 
     def _ask_for_symmetry(self, controls: Controls, _key: str) -> None:
         def sow(text: str) -> None:
-            self._symmetry, seed = symmetry_named(text), random.randrange(10**6)
-            cells = small_soup(self._symmetry, SMALL_SOUP_DENSITY, seed)
+            self._symmetry, seed = soups.symmetry_named(text), random.randrange(10**6)
+            cells = soups.small_soup(self._symmetry, soups.SMALL_SOUP_DENSITY, seed)
             make_soup = partial(make_world, cells, self._timeline.world.rule, Field.infinite())
-            self._start_over(
-                controls, make_soup, soup_name(SMALL_SOUP_DENSITY, seed, self._symmetry)
-            )
+            name = soups.soup_name(soups.SMALL_SOUP_DENSITY, seed, self._symmetry)
+            self._start_over(controls, make_soup, name)
 
-        controls.ask(f"symmetry ({' '.join(SYMMETRIES)}):", sow, self._symmetry)
+        controls.ask(f"symmetry ({' '.join(soups.SYMMETRIES)}):", sow, self._symmetry)
 
     def _start_over(self, controls: Controls, make_soup: Callable[[], World], name: str) -> None:
         self._timeline.start_over(make_soup, About(name))
@@ -131,16 +115,16 @@ class Commands:
 
         def switched(world: World) -> World:
             field = self._bounded_field if world.field.is_plane else Field.infinite()
-            shape = fitted(world.shape(), field)
+            shape = opening.fitted(world.shape(), field)
             if shape is None:
-                raise InputError(f"{too_large(world.shape(), field)}, so it stays on the plane")
+                cause = opening.too_large(world.shape(), field)
+                raise InputError(f"{cause}, so it stays on the plane")
             return make_world(shape, world.rule, field, generation)
 
         def look_afresh() -> None:
             self._navigator.camera = Camera()
-            controls.say(
-                " ".join(rule_notes(self._timeline.world.rule, self._timeline.world.field))
-            )
+            world = self._timeline.world
+            controls.say(" ".join(opening.rule_notes(world.rule, world.field)))
             then()
 
         self._change_setting(controls, switched, look_afresh)
@@ -160,12 +144,11 @@ class Commands:
 
     def _ask_for_rule(self, controls: Controls, _key: str) -> None:
         def answer(text: str) -> None:
-            if ":" in text and not is_rule_path(text):
+            if ":" in text and not opening.is_rule_path(text):
                 raise InputError("give the rule alone; t switches the field")
             is_history = text.strip().lower() == HISTORY_RULE
-            self._set_rule(
-                controls, full_history() if is_history else typed_rule(text, self.rule_folders)
-            )
+            rule = full_history() if is_history else opening.typed_rule(text, self.rule_folders)
+            self._set_rule(controls, rule)
 
         controls.ask("rule, such as B36/S23 or HighLife:", answer)
 

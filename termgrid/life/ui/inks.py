@@ -4,12 +4,10 @@ import colorsys
 from functools import lru_cache
 from string import ascii_letters, digits
 
-from termgrid.graphics.color import Color
+from termgrid.graphics.color import RGB, Color
 from termgrid.graphics.dots import Ink
 from termgrid.graphics.style import Style
 from termgrid.life.rules.rule import Rule
-
-Rgb = tuple[int, int, int]
 
 _SURVIVOR = Ink(Style((170, 85, 250), bold=True), "O", "[]", "#")
 _NEWBORN = Ink(Style(Color.GREEN, bold=True), "o", "()", "+")
@@ -26,7 +24,7 @@ def inks_of(rule: Rule, is_solid: bool) -> tuple[Ink, ...]:
 
 
 @lru_cache(maxsize=8)
-def _inks(states: int, colors: tuple[tuple[int, Rgb], ...], is_solid: bool) -> tuple[Ink, ...]:
+def _inks(states: int, colors: tuple[tuple[int, RGB], ...], is_solid: bool) -> tuple[Ink, ...]:
     inks = [_SURVIVOR, _NEWBORN]
     if states > 2:
         given = dict(colors)
@@ -37,19 +35,19 @@ def _inks(states: int, colors: tuple[tuple[int, Rgb], ...], is_solid: bool) -> t
     return tuple(inks)
 
 
-def _ink(state: int, color: Rgb) -> Ink:
+def _ink(state: int, color: RGB) -> Ink:
     mark = _MARKS[(state - 1) % len(_MARKS)]
     return Ink(Style(_legible(color)), mark, mark * 2, mark)
 
 
-def _usual_color(state: int, states: int) -> Rgb:
+def _usual_color(state: int, states: int) -> RGB:
     share = (state - 1) / max(states - 2, 2)
     hue = (_FIRST_HUE + share * (_LAST_HUE - _FIRST_HUE)) % 1
     red, green, blue = (round(255 * part) for part in colorsys.hsv_to_rgb(hue, 0.85, 1))
     return red, green, blue
 
 
-def _legible(color: Rgb) -> Rgb:
+def _legible(color: RGB) -> RGB:
     """Return the colour mixed with just enough black or white to show on both."""
     brightness = sum(part * weight for part, weight in zip(color, _BRIGHTNESS, strict=True)) / 255
     wanted = min(max(brightness, _DARKEST), _LIGHTEST)

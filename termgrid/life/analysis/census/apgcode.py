@@ -7,30 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.base import Box, InputError, quoted
-from termgrid.life.analysis.census.names import common_name
-from termgrid.life.analysis.census.points import (
-    REACH,
-    Points,
-    array_of,
-    box_of,
-    gathered_phases,
-    points_of,
-)
+from termgrid.base import Box, InputError, ceil_div, quoted
+from termgrid.life.analysis.census.points import REACH, Points, box_of, gathered_phases, points_of
 from termgrid.life.engines.world import World
 from termgrid.life.hashlife.nodes import Cells
 from termgrid.life.rules.rule import Rule
 from termgrid.life.shapes.builder import ShapeBuilder
 from termgrid.life.shapes.shape import Shape
-
-__all__ = [
-    "apgcode_of",
-    "apgcode_of_phases",
-    "common_name",
-    "is_apgcode",
-    "shape_of_apgcode",
-    "truth_table",
-]
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _STRIP = 5
@@ -83,7 +66,7 @@ def apgcode_of_phases(phases: list[Points], rule: Rule, period: int, moves: bool
     prefix = _prefix(len(phases[0]), period, moves)
     if sum(box.width * box.height for box in map(box_of, phases)) > _MOST_AREA:
         return f"ov_{prefix}"
-    pictures, turns = map(array_of, phases), _symmetries(rule)
+    pictures, turns = map(_array_of, phases), _symmetries(rule)
     spellings = (_encoded(_turned(cells, turn)) for cells in pictures for turn in turns)
     return f"x{prefix}_{min(spellings, key=lambda spelling: (len(spelling), spelling))}"
 
@@ -118,8 +101,16 @@ def _decoded(code: str) -> list[tuple[int, int]]:
     return cells
 
 
+def _array_of(points: Points) -> Cells:
+    """Return the points as an array that is cropped to them and indexed [y, x]."""
+    box = box_of(points)
+    cells = np.zeros((box.height, box.width), np.uint8)
+    cells[points[:, 1] - box.top, points[:, 0] - box.left] = 1
+    return cells
+
+
 def _encoded(cells: Cells) -> str:
-    columns = np.zeros((-(-len(cells) // _STRIP), cells.shape[1]), np.uint8)
+    columns = np.zeros((ceil_div(len(cells), _STRIP), cells.shape[1]), np.uint8)
     for row in range(_STRIP):
         rows = cells[row::_STRIP]
         columns[: len(rows)] |= rows << row

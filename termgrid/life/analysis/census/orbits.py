@@ -99,13 +99,12 @@ def generations_to_circle(orbits: list[Orbit], field: Field) -> int:
     """Return how long until all on a torus is back in place; 0 if nothing can meet on the way."""
     if not field.wrap or len({orbit.velocity for orbit in orbits}) < 2:
         return 0
-    return lcm(
-        *(
-            orbit.period * side // gcd(side, step)
-            for orbit in orbits
-            for side, step in zip(field.box.size, orbit.shift, strict=True)
-        )
+    laps = (
+        orbit.period * side // gcd(side, step)
+        for orbit in orbits
+        for side, step in zip(field.box.size, orbit.shift, strict=True)
     )
+    return lcm(*laps)
 
 
 def _orbits_in(

@@ -7,7 +7,6 @@ from termgrid.base import NO_BOX, Box
 from termgrid.base.arrays import box_around
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
-from termgrid.life.hashlife.nodes import Cells
 from termgrid.life.surface import first_after_widest_gap
 
 Points = NDArray[np.int64]
@@ -49,7 +48,7 @@ def gathered(points: Points, field: Field) -> Points:
 
 
 def gathered_phases(phases: list[Points], field: Field, moves: bool) -> list[Points]:
-    """Gather each phase. What stays put gets one cut for all, lest a gap within one be widest."""
+    """Gather each phase. What stays put is cut where no phase reaches, as one may have a gap."""
     if moves or not field.wrap or field.is_twisted:
         return [gathered(phase, field) for phase in phases]
     ends = np.cumsum([len(phase) for phase in phases])
@@ -58,11 +57,3 @@ def gathered_phases(phases: list[Points], field: Field, moves: bool) -> list[Poi
 
 def box_of(points: Points) -> Box:
     return box_around(*points.T) or NO_BOX
-
-
-def array_of(points: Points) -> Cells:
-    """Return the points as an array that is cropped to them and indexed [y, x]."""
-    box = box_of(points)
-    cells = np.zeros((box.height, box.width), np.uint8)
-    cells[points[:, 1] - box.top, points[:, 0] - box.left] = 1
-    return cells

@@ -1,20 +1,61 @@
 """The census: a bounded search for the generation at which a world settles, and what is left."""
 
 import math
+from collections import Counter
 from contextlib import suppress
+from typing import Any, NamedTuple
 
-from termgrid.base import InputError, Work
-from termgrid.life.analysis.census.apgcode import apgcode_of_phases, common_name
-from termgrid.life.analysis.census.ash import Ash, AshObject
+from termgrid.base import Box, Cell, InputError, Work
+from termgrid.life.analysis.census.apgcode import apgcode_of_phases
+from termgrid.life.analysis.census.names import common_name, plural
 from termgrid.life.analysis.census.orbits import Orbit, find_orbits, generations_to_circle, make_up
 from termgrid.life.analysis.effort import SECOND, Effort, OutOfEffortError
 from termgrid.life.engines.world import World
 
-__all__ = ["Ash", "AshObject", "take_census"]
-
 _EFFORT = 7 * SECOND
 _LAST_GENERATION = 2**20
 _LEAST_PATIENCE, _MOST_PATIENCE = 32, 512  # the longest period that is looked for
+
+
+class AshObject(NamedTuple):
+    """An object moves by `shift` each period. On a torus, `box` may pass the right or bottom."""
+
+    apgcode: str
+    name: str | None
+    period: int
+    shift: Cell
+    box: Box
+    cells: frozenset[Cell]
+
+
+class Ash(NamedTuple):
+    """Ash is the census at `generation`: `settled`, or else where it gave up, with no objects."""
+
+    settled: int | None
+    generation: int
+    population: int
+    objects: tuple[AshObject, ...]
+
+    def __str__(self) -> str:
+        if self.settled is None:
+            return f"not settled by generation {self.generation}"
+        if not self.objects:
+            return f"dies at generation {self.settled}"
+        counts = (
+            f"{count} {plural(name) if name and count > 1 else name or apgcode}"
+            for apgcode, name, count in self._tally()
+        )
+        return f"settles at {self.settled}: {', '.join(counts)}"
+
+    def data(self) -> dict[str, Any]:
+        fields = ("apgcode", "name", "count")
+        objects = [dict(zip(fields, row, strict=True)) for row in self._tally()]
+        return {"settled": self.settled, "population": self.population, "objects": objects}
+
+    def _tally(self) -> list[tuple[str, str | None, int]]:
+        counts = Counter((ash_object.apgcode, ash_object.name) for ash_object in self.objects)
+        rows = [(apgcode, name, count) for (apgcode, name), count in counts.items()]
+        return sorted(rows, key=lambda row: (-row[2], row[1] or row[0]))
 
 
 def take_census(world: World, first_generation: int = 0, effort: Effort | None = None) -> Work[Ash]:
@@ -93,9 +134,8 @@ class _Survey:
                 codes[look] = apgcode_of_phases(phases, self._rule, period, any(shift))
             code, box = codes[look], orbit.box_at(generation, self._field)
             cells = frozenset(map(tuple, orbit.at(generation, self._field).tolist()))
-            objects.append(
-                AshObject(code, common_name(code, self._rule), period, shift, box, cells)
-            )
+            name = common_name(code, self._rule)
+            objects.append(AshObject(code, name, period, shift, box, cells))
             yield self._effort.fraction
         return tuple(objects)
 

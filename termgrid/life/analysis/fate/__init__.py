@@ -9,8 +9,6 @@ from termgrid.life.analysis.fate.repeats import RepeatSearch
 from termgrid.life.analysis.fate.result import Fate
 from termgrid.life.engines.world import World
 
-__all__ = ["Fate", "identify", "search_fate"]
-
 _EFFORT = 4 * SECOND
 # The share of it at which each search stops, to leave some for what follows.
 _FOR_A_REPEAT, _FOR_A_REPEAT_ON_THE_PLANE, _FOR_GROWTH = 0.4, 0.15, 0.8
@@ -60,12 +58,10 @@ def _search_ash(world: World, repeats: RepeatSearch, effort: Effort) -> Work[Fat
     if ash.settled is None:
         return None
     fate = Fate("settles", from_generation=ash.settled, searched_to=ash.generation)
-    if (
-        len({tuple(n / ash_object.period for n in ash_object.shift) for ash_object in ash.objects})
-        <= 1
-    ):
+    velocities = {tuple(n / each.period for n in each.shift) for each in ash.objects}
+    if len(velocities) <= 1:
         with suppress(OutOfEffortError):
-            multiple = lcm(*(ash_object.period for ash_object in ash.objects))
+            multiple = lcm(*(each.period for each in ash.objects))
             effort.spend(multiple**0.5)  # so that a vast one is not begun
             fate = yield from repeats.fate(ash.settled, multiple)
     return fate

@@ -204,6 +204,5 @@ def _cut(world: World, box: Box) -> World:
 def _only(world: World, corner: Cell, cells: Band) -> World:
     """Return just those cells, in the same universe, which knows much of their future."""
     shape = world.shape()
-    return PlaneWorld(Shape(shape.universe, None, shape.x, shape.y), world.rule).painted(
-        corner, *cells
-    )
+    empty = PlaneWorld(Shape(shape.universe, None, shape.x, shape.y), world.rule)
+    return empty.painted(corner, *cells)

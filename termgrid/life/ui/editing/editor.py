@@ -6,10 +6,12 @@ from functools import reduce
 import numpy as np
 
 from termgrid.base import Box, Cell, InputError
+from termgrid.graphics.canvas import Canvas
+from termgrid.graphics.viewport import Viewport
 from termgrid.life.formats.writer import rle_text
 from termgrid.life.timeline import Edit, Timeline
 from termgrid.life.ui.editing.cursor import Cursor
-from termgrid.life.ui.editing.marks import EditingMarks
+from termgrid.life.ui.editing.marks import draw_marks
 from termgrid.life.ui.editing.stamps import Patch, Stamp, bundled_stamps
 from termgrid.life.ui.editing.stroke import Stroke
 from termgrid.player.navigator import Navigator
@@ -67,11 +69,9 @@ class Editor:
             return [*self._vacating, self._stamp.at(self._cursor.cell, self._timeline.world.field)]
         return [self._stroke.patch()] if self._stroke else []
 
-    @property
-    def marks(self) -> EditingMarks:
-        return EditingMarks(
-            self._cursor.cell if self.mode else None, self._selection, self._has_grid
-        )
+    def draw(self, canvas: Canvas, viewport: Viewport) -> None:
+        if self.mode:
+            draw_marks(canvas, viewport, self._cursor.cell, self._selection, self._has_grid)
 
     def bindings(self) -> Sequence[Binding]:
         own = {

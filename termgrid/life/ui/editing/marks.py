@@ -1,7 +1,5 @@
 """What editing draws over the cells: the grid, the selection and the cursor."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from termgrid.base import NO_BOX, Box, Cell
@@ -15,23 +13,19 @@ _SELECTED = Style((95, 135, 175), reverse=True)
 _GRID_SPACING = 5
 
 
-class EditingMarks(NamedTuple):
-    cursor: Cell | None
-    selection: Box | None
-    has_grid: bool
-
-
-def draw_marks(canvas: Canvas, viewport: Viewport, marks: EditingMarks) -> None:
+def draw_marks(
+    canvas: Canvas, viewport: Viewport, cursor: Cell, selection: Box | None, has_grid: bool
+) -> None:
     area = canvas.region(*viewport.area)
     is_empty = area.chars == SPACE
-    if marks.has_grid and viewport.zoom.level >= WHOLE_CHARACTER_LEVELS[viewport.zoom.glyphs]:
+    if has_grid and viewport.zoom.level >= WHOLE_CHARACTER_LEVELS[viewport.zoom.glyphs]:
         _draw_grid(area, viewport)
-    if marks.selection:
-        left, top, width, height = _chars_of(marks.selection, viewport)
+    if selection:
+        left, top, width, height = _chars_of(selection, viewport)
         inside = np.s_[top : top + height, left : left + width]
         area.styles[inside][is_empty[inside]] = _SELECTED.code
-    if marks.cursor and (viewport.blocks.has(*marks.cursor) or viewport.cells.has(*marks.cursor)):
-        spot = area.region(*viewport.chars_of(marks.cursor))
+    if viewport.blocks.has(*cursor) or viewport.cells.has(*cursor):
+        spot = area.region(*viewport.chars_of(cursor))
         # A reversed block would look like no cell at all.
         spot.chars[spot.chars > ord("~")] = ord("#")
         spot.styles[:] = _CURSOR.code

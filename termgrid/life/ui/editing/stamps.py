@@ -1,22 +1,28 @@
-"""Cells that are held in the hand, to be turned, advanced and placed."""
+"""Stamps: bundled, selected or pasted cells, to be turned, advanced and placed."""
 
+from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from termgrid.base import NO_BOX, Box, Cell, InputError
+from termgrid.base.text import clipped
+from termgrid.life.analysis.census.apgcode import is_apgcode, shape_of_apgcode
 from termgrid.life.engines import make_world
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
-from termgrid.life.formats.pattern import MAX_SPAN
+from termgrid.life.formats.pattern import MAX_SPAN, Pattern
 from termgrid.life.formats.reader import read_pattern
 from termgrid.life.hashlife.nodes import Cells
+from termgrid.life.opening import open_world
 from termgrid.life.rules.rule import Rule
 from termgrid.life.seeds import seed_samples
 from termgrid.life.shapes.builder import ShapeBuilder, shape_from_array
 from termgrid.life.shapes.shape import Indices, Shape
 
+_LONGEST_NAME = 20
 _MOST_CELLS = 1_000_000
 _LARGEST_WINDOW = 2**26  # cells, dead ones included
 _OBJECTS = {
@@ -160,3 +166,24 @@ def bundled_stamps() -> list[Stamp]:
     files.sort(key=lambda stamp: len(stamp.xs))
     objects = [Stamp.of(name, read_pattern(rle).shape) for name, rle in _OBJECTS.items()]
     return [files[0], *objects, *files[1:]]
+
+
+def read_paste(text: str, rule_folders: Sequence[Path]) -> tuple[Stamp, Rule | None, list[str]]:
+    """Return the pasted cells as a stamp, their rule if it is named and known, and any notes."""
+    try:
+        code = text.strip()
+        pattern = (
+            Pattern(shape_of_apgcode(code), name=code) if is_apgcode(code) else read_pattern(text)
+        )
+    except InputError as error:
+        raise InputError(f"the pasted text is not a pattern: {error}") from None
+    shape, rule, notes = pattern.shape, None, list(pattern.notes)
+    if pattern.rule:
+        try:
+            world = open_world(pattern, field=Field.infinite(), folders=rule_folders)
+            shape, rule = world.shape(), world.rule
+        except InputError as error:  # the cells are of use without it
+            notes.append(str(error))
+    if not shape.population:
+        raise InputError("the pasted pattern has no live cells")
+    return Stamp.of(clipped(pattern.name, _LONGEST_NAME) or "pattern", shape), rule, notes
