@@ -26,16 +26,15 @@ LaneLine = tuple[int, int, str]  # its number, the columns before the traffic, a
 
 
 def read_traffic(content: str | bytes, notes: list[str] | None = None) -> Road:
-    """Any guess that is made is added to `notes`."""
-    if notes is None:
-        notes = []
+    """Return the road in a traffic file, and add any guess that is made to `notes`."""
     road, guesses = _read_plain_or_wrapped(decode(content))
-    notes += guesses
+    if notes is not None:
+        notes += guesses
     return road
 
 
 def _read_plain_or_wrapped(text: str) -> tuple[Road, list[str]]:
-    """Vehicles are made of brackets and quotes, so what reads as a road is one."""
+    """Read a road as it stands if possible, since vehicles are made of brackets and quotes."""
     try:
         road, guesses = _read_lanes(Excerpt(text))
     except InputError:
@@ -66,7 +65,7 @@ def _may_be_lane(line: str) -> bool:
 
 
 def _read_lanes(excerpt: Excerpt) -> tuple[Road, list[str]]:
-    """The road, and the guesses that were made."""
+    """Return the road, and the guesses that were made."""
     text = excerpt.text
     notes: list[str] = []
     lines = _filled_lines(excerpt)
@@ -116,7 +115,7 @@ def _are_numbered(lines: list[LaneLine]) -> bool:
 
 
 def _bare_lanes(lines: list[LaneLine], span: range, notes: list[str]) -> list[LaneLine]:
-    """A blank line is an empty lane, unless five lanes are there without it.
+    """Return unlabelled lanes. A blank line is an empty one, unless five are there without it.
 
     `span` has the numbers of all the lines, blank or not.
     """

@@ -1,7 +1,7 @@
 """The best way on from any moment of a game."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -10,14 +10,13 @@ from termgrid.frogger.road import MAX_FRAMES, NORTH, Road
 from termgrid.frogger.rules import CONFINED_BONUS, CORNER_BONUS, Frog, score
 from termgrid.frogger.value_table import CONFINED_PLAN, ValueTable, corner_bit, state_of
 
-T = TypeVar("T")
 Goal = Literal["score", "crossings"]
 
 _MOVES_A_PAUSE = 1024
 
 
 class _Rank(NamedTuple):
-    """How well a plan ends. The fields are compared in this order, and more is better."""
+    """A rank says how well a plan ends. Fields are compared in order, and more is better."""
 
     crossings_if_goal: int
     score: int
@@ -26,28 +25,13 @@ class _Rank(NamedTuple):
 
 
 def solve(road: Road, goal: Goal = "score") -> str:
-    """The moves that do best at `goal`; of those, the ones with the fewest hops."""
-    return finish(solving(road, goal))
-
-
-def solving(road: Road, goal: Goal) -> Work[str]:
-    """`solve` as long work."""
-    solver = yield from _as_half(Solver.prepare(road, goal), done_before=0)
-    return (yield from _as_half(solver.moves(), done_before=0.5))
-
-
-def _as_half(work: Work[T], done_before: float) -> Work[T]:
-    while True:
-        try:
-            fraction = next(work)
-        except StopIteration as end:
-            result: T = end.value
-            return result
-        yield done_before + fraction / 2
+    """Return the moves that do best at `goal`; of those, the ones with the fewest hops."""
+    solver = finish(Solver.prepare(road, goal))
+    return finish(solver.moves())
 
 
 class Solver:
-    """Made by `prepare`. While `moves` is under way, ask it nothing else."""
+    """A solver is made by `prepare`. While `moves` is under way, ask it nothing else."""
 
     def __init__(self, road: Road, goal: Goal, values: ValueTable) -> None:
         self._road = road
@@ -63,11 +47,11 @@ class Solver:
         return cls(road, goal, values)
 
     def best_score(self, frame: int = 0, frog: Frog = Frog()) -> int:  # noqa: B008
-        """The highest score still possible, whatever the goal; -1 if the frog is doomed."""
+        """Return the highest score still possible, whatever the goal; -1 for a doomed frog."""
         return finish(self.best_scores(frame, [frog]))[0] if self._road.frames else 0
 
     def best_scores(self, first: int, frogs: Sequence[Frog]) -> Work[list[int]]:
-        """`best_score` for a frog at each frame from `first` on, all plans at once."""
+        """Return `best_score` for a frog at each frame from `first` on, all plans at once."""
         plans = np.arange(CONFINED_PLAN + 1)
         facts = [
             (state_of(0, f.heading, f.row, f.column), f.crossings, _touched(f), f.confined)
@@ -101,7 +85,7 @@ class Solver:
         return "".join(moves)
 
     def hint(self, frame: int, frog: Frog, goal: Goal | None = None) -> str | None:
-        """The best move now, or None if the frog cannot live to the end."""
+        """Return the best move now, or None if the frog cannot live to the end."""
         state = self._best_plan(frame, frog, goal or self._goal)
         if state is None:
             return None
@@ -109,12 +93,7 @@ class Solver:
         return move
 
     def _best_plan(self, frame: int, frog: Frog, goal: Goal) -> int | None:
-        """The frog's state under the plan that ends best."""
-        ranks = self._ranks(frame, frog, goal)
-        return max(ranks, key=ranks.__getitem__, default=None)
-
-    def _ranks(self, frame: int, frog: Frog, goal: Goal) -> dict[int, _Rank]:
-        """For the frog's state under each plan that can be carried out, how well it ends."""
+        """Return the frog's state under the feasible plan that ends best, if there is one."""
         touched = _touched(frog)
         plans = [plan for plan in range(CONFINED_PLAN) if not plan & touched]
         if frog.confined:
@@ -132,7 +111,7 @@ class Solver:
             crossings_if_goal = crossings if goal == "crossings" else 0
             total = score(crossings, corners, confined)
             ranks[state] = _Rank(crossings_if_goal, total, calm, crossings)
-        return ranks
+        return max(ranks, key=ranks.__getitem__, default=None)
 
 
 def _touched(frog: Frog) -> int:

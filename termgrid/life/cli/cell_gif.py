@@ -1,14 +1,12 @@
 """`--cell-size`: a GIF of just the cells, through a view that glides along with a spaceship."""
 
-from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.base import Box, Cell, InputError, Work, finish, only_for
-from termgrid.base.option_types import whole_option
+from termgrid.base import NO_BOX, Box, Cell, InputError, Work, finish
 from termgrid.graphics.animation import Animation, Pixels
 from termgrid.life.analysis.fate import search_fate
 from termgrid.life.engines.world import World
@@ -18,7 +16,6 @@ from termgrid.scene import Launch
 
 MAX_FRAMES = 2000
 USUAL_FRAMES = 120  # whole periods of the commonest guns
-_LARGEST_CELL = 100
 MAX_PIXELS_A_SIDE = 4096
 MAX_PIXELS = 500_000_000  # in all the frames together
 _MARGIN = 2  # cells
@@ -27,35 +24,19 @@ _PAPER, _GRID = (16, 20, 24), (36, 42, 50)
 
 
 class Glide(NamedTuple):
-    """The view moves by `shift` cells in `period` generations."""
+    """A glide moves the view by `shift` cells in `period` generations."""
 
     shift: Cell = (0, 0)
     period: int = 1
 
-    def after(self, _generations: int, scale: int = 1) -> Cell:
-        """To the nearest cell, or with `scale` pixels to a cell, to the nearest pixel."""
-        x, y = ((part * _generations * scale + self.period // 2) for part in self.shift)
+    def after(self, generations: int, scale: int = 1) -> Cell:
+        """Return the view's move to the nearest cell, or pixel if a cell has `scale` of them."""
+        x, y = ((part * generations * scale + self.period // 2) for part in self.shift)
         return x // self.period, y // self.period
 
 
-def add_cell_size_option(parser: ArgumentParser) -> None:
-    size, about = whole_option(1, _LARGEST_CELL), "record just the cells, as a GIF that loops"
-    parser.add_argument("--cell-size", type=size, metavar="PIXELS", help=about)
-
-
-def refuse_bad_cell_gif(options: Namespace) -> None:
-    if not options.cell_size:
-        return
-    if not (options.record and options.record.suffix.lower() == ".gif"):
-        raise only_for("--cell-size", "--record with a .gif")
-    if options.picture_size or options.records_moments:
-        raise InputError("--cell-size frames the cells by itself; leave out --size and --glide")
-    if (options.frames or 0) > MAX_FRAMES:
-        raise InputError(f"--cell-size records up to {MAX_FRAMES:,} frames; lower --frames")
-
-
 def cell_gif(world: World, frame: int, launch: Launch) -> Animation:
-    """From `world`, which stands at `frame`."""
+    """Return the animation that starts with `world`, which stands at `frame`."""
     scale = launch.options.cell_size
     finish(_framing(world, 1, Glide(), scale))  # what is too large already needs no search
     count, glide, note = _plan(world, frame, launch.options.frames)
@@ -72,7 +53,7 @@ def cell_gif(world: World, frame: int, launch: Launch) -> Animation:
 
 
 def _plan(world: World, frame: int, wanted: int | None) -> tuple[int, Glide, str]:
-    """How many frames, how the view moves, and a note on whether they loop."""
+    """Return the number of frames, how the view moves, and a note on whether they loop."""
     fate = finish(search_fate(world, frame), "finding the period")
     period = fate.period if fate.kind in ("still life", "oscillator", "spaceship") else None
     if not period or fate.from_generation != frame:
@@ -96,11 +77,11 @@ def _generations(world: World, steps: range) -> Iterator[tuple[int, World]]:
 
 
 def _framing(start: World, count: int, glide: Glide, scale: int) -> Work[Box]:
-    """The view at the start that holds every cell of `count` generations as it glides."""
+    """Return the first view which, as it glides, holds every cell of `count` generations."""
     rings = _rings(start)
     columns: set[int] = set()
     rows: set[int] = set()
-    view = Box(0, 0, 0, 0)
+    view = NO_BOX
     for step, world in _generations(start, range(count)):
         xs, ys = _occupied(world)
         dx, dy = glide.after(step)
@@ -114,7 +95,7 @@ def _framing(start: World, count: int, glide: Glide, scale: int) -> Work[Box]:
 
 
 def _picture(world: World, view: Box, offset: Cell, scale: int) -> NDArray[np.uint8]:
-    """The view, moved by `offset` pixels. A pixel is its cell's state; the grid comes after all."""
+    """Draw the view, moved by `offset` pixels. Each is its cell's state, and the grid is last."""
     (dx, right), (dy, down) = divmod(offset[0], scale), divmod(offset[1], scale)
     cells = _window(world, Box(view.left + dx, view.top + dy, view.width + 1, view.height + 1))
     pixels = cells.repeat(scale, axis=0).repeat(scale, axis=1)
@@ -135,13 +116,13 @@ def _check_size(width: int, height: int, count: int) -> None:
 
 
 def _rings(world: World) -> tuple[int, int]:
-    """How far it is round the field, across and down; 0 where the view cannot go round."""
+    """Return how far it is round the field, across and down; 0 where the view cannot go round."""
     field = world.field
     return (field.width, field.height) if field.wrap and not field.is_twisted else (0, 0)
 
 
 def _occupied(world: World) -> tuple[list[int], list[int]]:
-    """Columns and rows with live cells. Where no edges are joined, the outermost are enough."""
+    """Return the columns and rows with live cells; only the outermost, unless on a torus."""
     if not (box := world.bounds()):
         return [], []
     if not any(_rings(world)):
@@ -152,7 +133,7 @@ def _occupied(world: World) -> tuple[list[int], list[int]]:
 
 
 def _span(places: set[int], ring: int) -> tuple[int, int]:
-    """The start and length of a stretch that has them all. On a ring, it skips the widest gap."""
+    """Return the start and length of a stretch over the places, skipping a ring's widest gap."""
     ordered = sorted({place % ring for place in places} if ring else places) or [0]
     first, length = ordered[0], ordered[-1] - ordered[0] + 1
     if ring:
@@ -164,7 +145,7 @@ def _span(places: set[int], ring: int) -> tuple[int, int]:
 
 
 def _window(world: World, box: Box) -> NDArray[np.uint8]:
-    """Like `World.window`, but it goes on round a torus, and is empty beyond any other edge."""
+    """Return the cells in `box`, going on round a torus. Beyond any other edge they are dead."""
     cells = np.zeros((box.height, box.width), np.uint8)
     if bounds := world.bounds():
         across, down = _rings(world)

@@ -61,11 +61,8 @@ def open_start(launch: Launch, pattern: Pattern, input_name: str, chosen: Field 
 
 
 def _soup(launch: Launch, field: Field) -> Pattern:
-    options, seed = launch.options, launch.seed()
-    density, symmetry = (
-        SMALL_SOUP_DENSITY if options.random is None else options.random,
-        options.symmetry,
-    )
+    options, seed, symmetry = launch.options, launch.seed(), launch.options.symmetry
+    density = SMALL_SOUP_DENSITY if options.random is None else options.random
     cells = small_soup(symmetry, density, seed) if symmetry else whole_soup(density, seed, field)
     return Pattern(cells, name=soup_name(density, seed, symmetry))
 
@@ -79,7 +76,7 @@ def _is_output(text: str) -> bool:
 
 
 def _preferred_field(launch: Launch) -> Field | None:
-    """For when neither the file nor an option names one."""
+    """Return the field to use, if any, when neither the file nor an option names one."""
     options = launch.options
     if name := os.environ.get("TERMGRID_FIELD", "").strip():
         with blaming("TERMGRID_FIELD"):

@@ -1,7 +1,5 @@
 """What editing draws over the cells: the grid, the selection and the cursor."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from termgrid.base import NO_BOX, Box, Cell
@@ -15,30 +13,26 @@ _SELECTED = Style((95, 135, 175), reverse=True)
 _GRID_SPACING = 5
 
 
-class EditingMarks(NamedTuple):
-    cursor: Cell | None
-    selection: Box | None
-    has_grid: bool
-
-
-def draw_marks(canvas: Canvas, viewport: Viewport, marks: EditingMarks) -> None:
+def draw_marks(
+    canvas: Canvas, viewport: Viewport, cursor: Cell, selection: Box | None, has_grid: bool
+) -> None:
     area = canvas.region(*viewport.area)
     is_empty = area.chars == SPACE
-    if marks.has_grid and viewport.zoom.level >= WHOLE_CHARACTER_LEVELS[viewport.zoom.glyphs]:
+    if has_grid and viewport.zoom.level >= WHOLE_CHARACTER_LEVELS[viewport.zoom.glyphs]:
         _draw_grid(area, viewport)
-    if marks.selection:
-        left, top, width, height = _chars_of(marks.selection, viewport)
+    if selection:
+        left, top, width, height = _chars_of(selection, viewport)
         inside = np.s_[top : top + height, left : left + width]
         area.styles[inside][is_empty[inside]] = _SELECTED.code
-    if marks.cursor and (viewport.blocks.has(*marks.cursor) or viewport.cells.has(*marks.cursor)):
-        spot = area.region(*viewport.chars_of(marks.cursor))
+    if viewport.blocks.has(*cursor) or viewport.cells.has(*cursor):
+        spot = area.region(*viewport.chars_of(cursor))
         # A reversed block would look like no cell at all.
         spot.chars[spot.chars > ord("~")] = ord("#")
         spot.styles[:] = _CURSOR.code
 
 
 def _chars_of(box: Box, viewport: Viewport) -> Box:
-    """The characters that show the part of `box` that is in view."""
+    """Return the characters that show the part of `box` that is in view."""
     seen = box.overlap(viewport.cells.union(viewport.blocks))
     if seen is None:
         return NO_BOX
@@ -47,7 +41,7 @@ def _chars_of(box: Box, viewport: Viewport) -> Box:
 
 
 def _draw_grid(area: Canvas, viewport: Viewport) -> None:
-    """A dot for each dead cell of every fifth row and column, and a cross where they meet."""
+    """Dot the dead cells of every fifth row and column, with a cross where they meet."""
     left, top, _, _ = viewport.area
     xs = [viewport.cell_at(left + n, top)[0] % _GRID_SPACING for n in range(area.width)]
     ys = [viewport.cell_at(left, top + n)[1] % _GRID_SPACING for n in range(area.height)]
