@@ -15,7 +15,7 @@ _left = ContextVar("work left", default=math.inf)
 
 
 class OverAllowance(BaseException):
-    """Not an `Exception`, so that no reader takes it for a fault in the file and carries on."""
+    """Ends the work. It is no `Exception`, which a reader might take for a fault and pass by."""
 
 
 @contextmanager

@@ -13,17 +13,17 @@ class Box(NamedTuple):
 
     @classmethod
     def centered(cls, width: int, height: int) -> "Box":
-        """Around the origin, rounded as Golly rounds it."""
+        """Return a box of that size around the origin, rounded as Golly rounds it."""
         return cls(-(width // 2), -(height // 2), width, height)
 
     @property
     def right(self) -> int:
-        """The first column past the box."""
+        """Return the first column past the box."""
         return self.left + self.width
 
     @property
     def bottom(self) -> int:
-        """The first row past the box."""
+        """Return the first row past the box."""
         return self.top + self.height
 
     @property

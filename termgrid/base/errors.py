@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 class InputError(ValueError):
-    """Bad input or usage. The command shows it as one line and exits with 2."""
+    """Reports bad input or usage. The command shows it as one line and exits with 2."""
 
     def __init__(self, cause: str, line: int | None = None, column: int | None = None) -> None:
         super().__init__(cause)
@@ -23,17 +23,17 @@ class InputError(ValueError):
 
 
 def only_for(option: str, needed: str) -> InputError:
-    """The refusal of an option that means nothing without another."""
+    """Return the error for an option that means nothing without another."""
     return InputError(f"{option} is for {needed}; add that, or leave it out")
 
 
 def quoted(text: str, limit: int = 30) -> str:
-    """A short, printable quotation of something that a person typed."""
+    """Return a short, printable quotation of something that a person typed."""
     return repr(text if len(text) <= limit else text[: limit - 3] + "...")
 
 
 def suggestion(typed: str, names: Iterable[str]) -> str:
-    """A clause that offers the nearest of `names`, or nothing when none is near."""
+    """Return a clause that offers the nearest of `names`, or "" when none is near."""
     import difflib  # only errors pay for the import
 
     nearest = difflib.get_close_matches(typed.lower()[:100], list(names), n=1)
@@ -41,14 +41,14 @@ def suggestion(typed: str, names: Iterable[str]) -> str:
 
 
 def describe_crash(error: BaseException) -> str:
-    """One line for a fault in code: what was raised, and where in the person's own code."""
+    """Return one line that says what was raised, and where in the person's own code."""
     own = _own_lines(error) or _lines(error)
     place = f" ({Path(own[-1][0]).name}, line {own[-1][1]})" if own else ""
     return f"{type(error).__name__}: {' '.join(str(error).split())[:200]}{place}"
 
 
 def is_in_own_code(error: BaseException) -> bool:
-    """Whether it came through a person's script or plug-in."""
+    """Say whether the error came through a person's script or plug-in."""
     return bool(_own_lines(error))
 
 
@@ -63,7 +63,7 @@ def _lines(error: BaseException) -> list[tuple[str, int]]:
 
 
 def is_library(filename: str) -> bool:
-    """Whether code is termgrid's, or of what it is built on. A plug-in's is neither."""
+    """Say whether a file is part of termgrid or of what it is built on. A plug-in is not."""
     path = Path(filename)
     is_standard = (
         path.is_relative_to(Path(os.__file__).parent) and "site-packages" not in path.parts
@@ -78,5 +78,5 @@ def is_library(filename: str) -> bool:
 
 
 def with_notes(message: str, error: BaseException) -> str:
-    """`message`, and then whatever was noted on the error as it went by."""
+    """Return `message`, followed by any notes that were added to the error."""
     return "; ".join([message, *getattr(error, "__notes__", ())])

@@ -38,6 +38,6 @@ def real_option(low: float, high: float) -> Callable[[str], float]:
 
 
 def add_seed_option(parser: argparse.ArgumentParser, for_option: str) -> None:
-    """`Launch.seed` reads it."""
+    """Declare `--seed`, which `Launch.seed` reads."""
     seed = whole_option(0, 2**64)
     parser.add_argument("--seed", type=seed, metavar="N", help=f"makes {for_option} repeatable")

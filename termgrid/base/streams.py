@@ -13,7 +13,7 @@ _MOST_BYTES_HELD = 2**20
 
 
 class OutputClosed(Exception):
-    """Whoever reads stdout has had enough, as `head` does."""
+    """Is raised when the reader of stdout has closed it early, as `head` does."""
 
 
 class _Held(io.BytesIO):
@@ -34,13 +34,13 @@ class _StandIn(io.TextIOWrapper):
 
 
 def stdout() -> TextIO:
-    """The real one, even while prints are held."""
+    """Return the real stdout, even while prints are held."""
     return sys.stdout.real if isinstance(sys.stdout, _StandIn) else sys.stdout
 
 
 @contextmanager
 def holding_prints(*names: str) -> Iterator[None]:
-    """What a script or a plug-in writes to those streams goes to stderr afterwards, as text."""
+    """Hold what the block writes to the named streams, and then put it on stderr as text."""
     held, found = _Held(), {name: getattr(sys, name) for name in names}
     stand_in = _StandIn(held, "utf-8", "replace", write_through=True)
     stand_in.real = stdout()
@@ -64,12 +64,12 @@ def print_lines(lines: Iterable[str]) -> None:
 
 
 def tell(message: str) -> None:
-    """One line on stderr."""
+    """Write a one-line message to stderr, under the program's name."""
     write_aside(f"termgrid: {without_controls(message)}\n")
 
 
 def write_aside(text: str) -> None:
-    """To stderr. If nobody is reading it, the work still goes on."""
+    """Write to stderr. If nobody is reading it, the work still goes on."""
     try:
         sys.stderr.write(text)
         sys.stderr.flush()
@@ -78,6 +78,6 @@ def write_aside(text: str) -> None:
 
 
 def discard(stream: TextIO) -> None:
-    """Python flushes both streams on its way out, which would fail again, and aloud."""
+    """Send a broken stream to the null device, or Python's last flush would fail aloud."""
     with suppress(OSError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

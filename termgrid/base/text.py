@@ -13,7 +13,7 @@ _JOINER = "\u200d"  # between the parts of a compound emoji
 
 
 def printable(text: str) -> str:
-    """`text` with each character one or two columns wide, and `?` for one that cannot be shown.
+    """Return `text` with each character one or two columns wide, and `?` if it cannot be shown.
 
     A mark of no width joins its letter where Unicode has the pair, and is otherwise left out.
     """
@@ -23,12 +23,12 @@ def printable(text: str) -> str:
 
 
 def width_of(text: str) -> int:
-    """The columns that `text` takes on a canvas."""
+    """Return the number of columns that `text` takes on a canvas."""
     return len(text) if text.isascii() else sum(map(char_width, printable(text)))
 
 
 def clipped(text: str, width: int) -> str:
-    """`text`, or as much as fits with `..` after it."""
+    """Return `text` if it fits in `width` columns, or else as much as fits with `..` after it."""
     if width_of(text[: 4 * width + 1]) <= width:
         return text[: 4 * width]
     kept = printable(text[: max(width - 2, 0)])
@@ -42,7 +42,7 @@ def padded(text: str, width: int) -> str:
 
 
 def wrapped(text: str, width: int) -> list[str]:
-    """Lines of at most `width` columns, broken at spaces and line ends."""
+    """Return lines of at most `width` columns, broken at spaces and line ends."""
     lines: list[str] = []
     for line in text.split("\n"):
         if width_of(line) <= width:
@@ -57,7 +57,7 @@ def wrapped(text: str, width: int) -> list[str]:
 
 
 def one_column_each(text: str, stand_in: str = "?") -> str:
-    """`text` with a stand-in for each character that is not one column wide, to draw cells with."""
+    """Return `text` with `stand_in` for each character that is not one column wide."""
     if text.isascii() and text.isprintable():
         return text
     return "".join(
@@ -70,7 +70,7 @@ def without_escapes(text: str) -> str:
 
 
 def without_controls(text: str) -> str:
-    """`text` with control characters spelled out, for a line of a message."""
+    """Return `text` with its control characters spelled out, for a line of a message."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 

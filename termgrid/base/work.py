@@ -25,7 +25,7 @@ _LOG_INTERVAL = 2.0
 
 
 class _Meter:
-    """Silent while work is quick; then one line that a terminal rewrites and a log repeats."""
+    """Shows progress once work proves slow: a line that a terminal rewrites and a log repeats."""
 
     def __init__(self, label: str) -> None:
         self._label = without_controls(label)
@@ -47,7 +47,7 @@ class _Meter:
 
 
 def finish(work: Work[T], label: str = "") -> T:
-    """Do all of it. With a label, its progress goes to stderr."""
+    """Run the work to its end and return its result. With a label, show progress on stderr."""
     meter = _Meter(label) if label else None
     try:
         while True:

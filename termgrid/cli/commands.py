@@ -44,7 +44,7 @@ def run_opener(
 
 
 def _named_folder(scene_class: type[Scene], launch: Launch) -> Path | None:
-    """A bundled file wins over a folder of its name."""
+    """Return the folder to browse, if INPUT is one. A bundled file wins over its namesake."""
     name = launch.options.input if scene_class.input_suffixes else None
     taken = [STDIN, *(sample.name for sample in scene_class.samples())]
     if not name or name in taken or not os.path.isdir(name):  # noqa: PTH112
@@ -72,7 +72,7 @@ def _run_unseen(scene: Scene, launch: Launch) -> int:
 
 
 def _refuse_early(options: Namespace, plays: bool, prints_frames: bool) -> None:
-    """Before any long work."""
+    """Refuse options that cannot work together, before any long work is done."""
     if options.record:
         from termgrid.recording.recorder import writer_for
 

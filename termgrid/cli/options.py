@@ -86,14 +86,14 @@ def _add_shared_options(parser: OptionParser) -> None:
 
 
 def _offer(group: argparse._ArgumentGroup, flag: str, name: str, **settings: Any) -> None:
-    """A plug-in may have an option of the same name, which then stays its own."""
+    """Add a shared option, unless a plug-in has one of the same name, which stays its own."""
     group.set_defaults(**{name: None})
     with suppress(argparse.ArgumentError):
         group.add_argument(flag, dest=name, **settings)
 
 
 def preferred_glyphs() -> Glyphs:
-    """The default on a terminal."""
+    """Return the default glyph set on a terminal, which TERMGRID_GLYPHS may name."""
     name = os.environ.get("TERMGRID_GLYPHS", "").strip().lower() or Glyphs.ASCII.value
     if name not in (names := [glyphs.value for glyphs in Glyphs]):
         raise InputError(f"TERMGRID_GLYPHS is {quoted(name)}; set it to one of {', '.join(names)}")
@@ -117,7 +117,7 @@ def _frame(text: str) -> int | str:
 
 
 def _attach_negative_values(arguments: Sequence[str]) -> list[str]:
-    """argparse would take the value in `--option -3,1` for another option."""
+    """Join `--option -3,1` with `=`, or argparse would take the value for another option."""
     joined: list[str] = []
     for argument in arguments:
         if joined and re.fullmatch(r"--[\w-]+", joined[-1]) and re.match(r"-[0-9.]", argument):

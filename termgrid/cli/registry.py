@@ -70,7 +70,7 @@ def summary(scene: type[Scene]) -> str:
 
 
 class Entry(NamedTuple):
-    """For a broken plug-in, `scene` is None and `summary` says what is wrong."""
+    """Describes an installed scene. If it is broken, `scene` is None and `summary` says why."""
 
     name: str
     scene: type[Scene] | None

@@ -30,7 +30,7 @@ def rescuing(scene: Scene) -> Iterator[None]:
 
 
 def _rescue(scene: Scene) -> str:
-    """Into the working folder, or else a temporary one."""
+    """Save unsaved work in the working folder or else a temporary one, and return a note of it."""
     for find_folder in (Path.cwd, lambda: Path(tempfile.mkdtemp(prefix="termgrid-"))):
         with suppress(Exception):  # the first error is the one to report
             path = scene.rescue_work(_unused_stem(find_folder()))

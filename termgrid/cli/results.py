@@ -17,7 +17,7 @@ _MOST_TRIES = 12  # a scene may pass on only part of each enlargement to its gri
 
 
 def result_of(scene: Scene, launch: Launch) -> Report:
-    """The scene's report at `--at`, or else its picture."""
+    """Return the scene's report at `--at`, or else its picture."""
     options = launch.options
     frame = seek_start(scene, options.at)
     if isinstance(options.at, int) and frame < options.at:
@@ -51,7 +51,7 @@ def _drawn(scene: Scene, size: Size, glyphs: Glyphs) -> Canvas:
 
 
 def _drawn_whole(scene: Scene, glyphs: Glyphs) -> Canvas:
-    """At the usual size; or, if a grid would have to shrink, at one that shows its every cell."""
+    """Draw at the usual size or, if a grid would have to shrink, at one that shows every cell."""
     usual = Display()
     first = canvas = _drawn(scene, (usual.width, usual.height), glyphs)
     if not view_figures(first.camera_link):
@@ -67,7 +67,7 @@ def _drawn_whole(scene: Scene, glyphs: Glyphs) -> Canvas:
 
 
 def _room_lacking(canvas: Canvas) -> Size:
-    """Columns and rows to add, for each grid and its frame. ASCII gets a character a cell."""
+    """Return the columns and rows to add for the framed grids. ASCII gets a character a cell."""
     zoom = Zoom(canvas.glyphs, 1 if canvas.glyphs is Glyphs.ASCII else 0)
     columns = rows = 0
     for target, stage, _ in canvas.camera_link.grids:

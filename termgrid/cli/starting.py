@@ -25,5 +25,5 @@ def settings_of(scene: Scene, launch: Launch) -> Settings:
 
 
 def starter(scene: Scene, settings: Settings) -> Callable[[Display, Clock], Player]:
-    """What the loop starts a player with."""
+    """Return the function with which the loop starts a player of this scene."""
     return partial(Player, scene, settings, complete_path=complete_path)

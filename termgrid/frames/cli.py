@@ -67,7 +67,7 @@ class PlayScene(FramesScene):
 
 
 def open_python_frames(frames: Iterator[object], name: str, fps: object, launch: Launch) -> Scene:
-    """Where nobody can watch it run, a simulation is there for its outcome."""
+    """Open Python frames. With nobody to watch, and no result asked for, go to their end."""
     options = launch.options
     if not (launch.animated or options.print or options.json) and options.at is AT_THE_START:
         options.at = "end"
@@ -95,7 +95,7 @@ def open_frames(frames: Iterator[object], name: str, launch: Launch) -> Scene:
 
 
 def _read_ahead(feed: Feed, launch: Launch) -> None:
-    """As far as the result needs. To count the frames, or find the last, that is all of them."""
+    """Read as many frames as the result needs. To count them or find the last, that is all."""
     options = launch.options
     at = 0 if options.at == "end" else options.at
     if options.frames:
@@ -115,7 +115,7 @@ def _read_ahead(feed: Feed, launch: Launch) -> None:
 
 
 def _open_scene(scene_class: type[Scene], launch: Launch) -> Scene | Report:
-    """Its own options keep their defaults."""
+    """Open the scene that a script defines, with its own options at their defaults."""
     parser = ArgumentParser()
     scene_class.add_arguments(parser)
     launch.options.input = None

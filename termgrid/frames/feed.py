@@ -18,7 +18,7 @@ _WAIT_SECONDS = 0.02
 
 
 class Feed:
-    """`fault` is what ended the frames early, if anything did."""
+    """Takes frames from a producer and stores them. `fault` is what ended them early, if any."""
 
     def __init__(self, given: Iterator[object]) -> None:
         self.has_ended = False
@@ -43,7 +43,7 @@ class Feed:
 
     @property
     def wakeup_fd(self) -> int | None:
-        """A descriptor that can be read when there is news."""
+        """Return a descriptor that becomes readable when frames come or end."""
         return self._wakeup_pair[0].fileno() if self._wakeup_pair else None
 
     @property
@@ -51,7 +51,7 @@ class Feed:
         return self._thread is not None
 
     def start(self) -> None:
-        """Go on in a thread, since a producer may sleep."""
+        """Take frames in a thread from now on, since a producer may sleep."""
         self._wakeup_pair = socket.socketpair()
         for end in self._wakeup_pair:
             end.setblocking(False)
@@ -64,7 +64,7 @@ class Feed:
                 self._wakeup_pair[0].recv(1 << 16)
 
     def frame(self, number: int) -> Frame | None:
-        """That frame, or the nearest that is kept."""
+        """Return that frame, or the nearest that is kept, or None if there is none yet."""
         with self._changed:
             self._want(number)
             number = min(max(number, self._store.oldest), self.count - 1)
@@ -90,7 +90,7 @@ class Feed:
                 self._wanted = min(self._wanted, self.count)
 
     def stop_reading(self) -> None:
-        """For a feed with no thread."""
+        """End the feed at the frames that it has. It must have no thread."""
         self._end(self.fault)
 
     def close(self) -> None:
@@ -118,7 +118,7 @@ class Feed:
             if self._is_stopping:
                 return
             self._take_one()
-            with suppress(OSError):  # it is ringing already, or has been taken down
+            with suppress(OSError):  # the socket is full of wake-ups already, or has been closed
                 if self._wakeup_pair:
                     self._wakeup_pair[1].send(b"!")
 
@@ -151,7 +151,7 @@ class Feed:
             self._drafts, self.fault, self.has_ended = [], fault, True
 
     def _place(self) -> str:
-        """Where a generator yielded."""
+        """Return the file and line at which a person's generator yielded, for a message."""
         frame = getattr(self._given, "gi_frame", None)
         if frame is None or is_library(frame.f_code.co_filename):
             return ""

@@ -19,7 +19,7 @@ _LONGEST_CAPTION = 1000
 
 
 class Frame(NamedTuple):
-    """`extent` and `span` cover every frame up to this one, so that view and colours hold still."""
+    """Holds a frame. `extent` and `span` cover all so far, so that view and colours hold still."""
 
     content: FrameText | Array
     caption: str = ""
@@ -29,7 +29,7 @@ class Frame(NamedTuple):
 
 
 class FrameConverter:
-    """Makes the frames of one film, in order."""
+    """Turns what one program gives into frames, in order."""
 
     def __init__(self) -> None:
         self._extent: Box | None = None
@@ -61,7 +61,7 @@ class FrameConverter:
 
 
 def _captioned(given: object) -> tuple[object, str]:
-    """A pair is a frame and its caption, in either order; but two texts are in that order."""
+    """Split a pair into picture and caption. Either may be first; if in doubt, the picture is."""
     if isinstance(given, FrameText) or not (isinstance(given, tuple) and len(given) == 2):
         return given, ""
     first, second = given
@@ -78,7 +78,7 @@ def _captioned(given: object) -> tuple[object, str]:
 
 
 def _content(picture: object) -> tuple[FrameText | Array, tuple[int, int]]:
-    """And the coordinates of its top left cell."""
+    """Return a picture as text or an array, and the coordinates of its top left cell."""
     if isinstance(picture, FrameText):
         return picture, (0, 0)
     if isinstance(picture, str):
@@ -110,7 +110,7 @@ def _grid(picture: Any) -> FrameText | Array:
 
 
 def _rgb(values: Array) -> Array:
-    """Whole numbers run to 255, and floats to 1."""
+    """Return colours as bytes. Whole numbers run to 255, and floats to 1 unless some are more."""
     if values.dtype == np.uint8:
         return values.copy()
     full = 255 if values.dtype.kind in "iu" or values.max(initial=0) > 1.5 else 1
@@ -118,7 +118,7 @@ def _rgb(values: Array) -> Array:
 
 
 def _narrowed(values: Array) -> Array:
-    """A copy, in no more bytes than it needs."""
+    """Return a copy of the values, as single bytes if they are whole numbers that fit."""
     if values.dtype.kind in "iu" and values.size:
         return values.astype(
             np.uint8 if 0 <= np.bitwise_or.reduce(values, None) < 256 else values.dtype
@@ -146,7 +146,7 @@ def _scattered(cells: Mapping[Any, Any]) -> tuple[FrameText | Array, tuple[int, 
 
 
 def _places(keys: list[Any]) -> Array:
-    """Pairs of x and y; a complex number is one too."""
+    """Return the keys as an array of x and y. A complex number counts as such a pair."""
     try:
         places = np.asarray(keys)
     except ValueError:

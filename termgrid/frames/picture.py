@@ -25,7 +25,7 @@ class FrameKind(Enum):
 
 
 class Picture(NamedTuple):
-    """For text, `values` is indexed [row, column, character or style]."""
+    """Holds a value for each cell. For text, they are indexed [row, column, character or style]."""
 
     kind: FrameKind
     caption: str
@@ -34,7 +34,7 @@ class Picture(NamedTuple):
     span: tuple[float, float]
 
     def shares(self) -> Array:
-        """Each cell's place on the ramp, or its brightness, from 0 to 1; NaN for no value."""
+        """Return each cell's place on the ramp or its brightness: 0 to 1, or NaN for no value."""
         if self.kind is FrameKind.RGB:
             return np.asarray(self.values @ _LUMINANCE)
         low, high = self.span
@@ -42,7 +42,7 @@ class Picture(NamedTuple):
             return np.asarray(((self.values.astype(float) - low) / ((high - low) or 1)).clip(0, 1))
 
     def rows(self) -> list[str]:
-        """As text. Whole numbers are exact, and floats and colours are shades."""
+        """Return the picture as text. Whole numbers are exact; floats and colours are shades."""
         if self.kind is FrameKind.TEXT:
             return TextFrame("", self.values[..., 0].astype(np.uint32), self.values[..., 1]).rows()
         if self.kind is FrameKind.RGB or self.values.dtype.kind == "f":
@@ -54,7 +54,7 @@ class Picture(NamedTuple):
         return [gap.join(f"{cell:>{width}}" for cell in row) for row in self.values.tolist()]
 
     def within(self, box: Box) -> Array:
-        """The values on a grid of that box, which holds this picture's."""
+        """Return the values on a grid that covers `box`, which must hold this picture's box."""
         blank = np.nan if self.values.dtype.kind == "f" else 0
         if box == self.box:
             return self.values
@@ -87,13 +87,13 @@ def picture_of(frame: Frame) -> Picture:
 
 
 def shaded(shares: Array) -> Array:
-    """The code of a character of `SHADES` for each."""
+    """Return the code of a character of `SHADES` for each share, or of a space for NaN."""
     steps = np.nan_to_num(shares * len(SHADES) + 1).astype(int).clip(0, len(SHADES))
     return np.asarray(np.frombuffer(f" {SHADES}".encode(), np.uint8)[steps])
 
 
 def changes(picture: Picture, before: Picture) -> Array:
-    """Whether each of the picture's cells differs from the one before."""
+    """Return, for each of the picture's cells, whether it differs from the picture before."""
     if before.values.shape[2:] != picture.values.shape[2:] or not picture.values.size:
         return np.ones(picture.values.shape[:2], bool)
     whole = picture.box.union(before.box) if before.values.size else picture.box

@@ -25,7 +25,7 @@ _MOST_DRAFTS = 8  # the last few frames may yet be replaced
 
 
 class _LazyFrame:
-    """One frame, which is unpacked only if it is looked at."""
+    """Holds one frame, and makes its picture only if that is looked at."""
 
     def __init__(self, feed: Feed, number: int) -> None:
         self._feed = feed
@@ -111,7 +111,7 @@ class FramesScene(Scene):
         ]
 
     def bindings(self) -> Sequence[Binding]:
-        return [Binding(("d", "c"), "highlight what changed", self._switch_changes)]
+        return [Binding(("d", "c"), "highlight what changed", self._toggle_changes)]
 
     def report(self) -> Report:
         picture = self._shown.picture
@@ -148,7 +148,7 @@ class FramesScene(Scene):
         message = str(fault) if isinstance(fault, InputError) else describe_crash(fault)
         return wrapped(message, width)[:_FAULT_ROWS]
 
-    def _switch_changes(self, _controls: Controls, _key: str) -> None:
+    def _toggle_changes(self, _controls: Controls, _key: str) -> None:
         self._shows_changes = not self._shows_changes
 
 

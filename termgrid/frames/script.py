@@ -15,7 +15,7 @@ _MODULE_NAME = "__termgrid_script__"  # not __main__, so that its own main code 
 
 
 class PlayCalled(BaseException):
-    """The script called `termgrid.play` itself while it was being loaded."""
+    """Is raised when a script calls `termgrid.play` itself while it is being loaded."""
 
     def __init__(self, frames: object, fps: float | None) -> None:
         super().__init__()
@@ -27,7 +27,7 @@ def is_loading() -> bool:
 
 
 def load_script(source: Source, path: Path) -> ModuleType:
-    """As `python` would, but for its name."""
+    """Run a script as `python` would, but not as `__main__`, and return its module."""
     try:
         tree = ast.parse(source.text, str(path))
     except (SyntaxError, ValueError) as error:
@@ -50,7 +50,7 @@ def load_script(source: Source, path: Path) -> ModuleType:
 
 
 def scene_in(module: ModuleType) -> type[Scene] | None:
-    """The last one that it defines, unless it has `frames`."""
+    """Return the last scene class that a script defines, unless it has `frames`."""
     classes = [
         value
         for value in vars(module).values()
@@ -72,7 +72,7 @@ def frames_in(module: ModuleType) -> Iterator[object]:
 
 
 def iterator_of(frames: object) -> Iterator[object]:
-    """Of an iterable, or of what a function returns."""
+    """Return an iterator over `frames`, or over what it returns if it is a function."""
     if callable(frames):
         frames = frames()
     if isinstance(frames, str | dict | set) or not isinstance(frames, Iterable):

@@ -23,7 +23,7 @@ def pack(frame: Frame) -> bytes:
 
 
 class _Segment:
-    """The first is in memory. A file has no buffer, so a failed write spoils no earlier frame."""
+    """Holds a run of frames, the first in memory. Unbuffered, a failed write spoils no others."""
 
     def __init__(self, first: int) -> None:
         self.first = first
@@ -44,7 +44,7 @@ class _Segment:
 
 
 class FrameStore:
-    """Frames keep their numbers when older ones have gone."""
+    """Keeps the latest frames, whose numbers stay the same when older ones have gone."""
 
     def __init__(self) -> None:
         self.count = 0

@@ -12,7 +12,7 @@ _SHORTEST_WITH_RULES = 8  # rows; below that the frame and its labels give way t
 
 
 class CameraTarget(NamedTuple):
-    """What a camera needs to know of a grid. Most boxes are found only when they are wanted."""
+    """Holds what a camera needs to know of a grid. Most boxes are found only when wanted."""
 
     overview: Box  # what shows until the person moves the camera
     is_bounded: bool  # whether the overview is all that there is
@@ -24,7 +24,7 @@ class CameraTarget(NamedTuple):
 
 
 class Camera(NamedTuple):
-    """What is left as None comes from the subject's overview."""
+    """Says where to look and how closely. What is None comes from the target's overview."""
 
     level: int | None = None
     center: Cell | None = None
@@ -49,7 +49,7 @@ class Camera(NamedTuple):
 
 
 class PlacedGrid(NamedTuple):
-    """A grid, and the part of the whole canvas that it was given."""
+    """Pairs a grid with the part of the whole canvas that it was given."""
 
     target: CameraTarget
     stage: Box
@@ -73,20 +73,20 @@ class CameraLink:
 
 
 def room_in(size: Size) -> Size:
-    """What is left for cells between a rule above and one below."""
+    """Return the room that is left for cells between a rule above and one below."""
     width, height = size
     return width, height - 2 if height >= _SHORTEST_WITH_RULES else height
 
 
 def with_margin(box: Box) -> Box:
-    """Room for a pattern to move, and for rounding to the blocks of a zoomed-out view."""
+    """Return `box` with room for a pattern to move, and for rounding when zoomed out."""
     across, down = box.width // 14 + 1, box.height // 14 + 1
     return Box(box.left - across, box.top - down, box.width + 2 * across, box.height + 2 * down)
 
 
 @lru_cache(maxsize=16)
 def _folded(whole: Box, size: Size, glyphs: Glyphs) -> Viewport | None:
-    """In ASCII, a cell looks best with a line to itself."""
+    """Return an ASCII view with a line for most rows, if the grid is only a little too tall."""
     (width, height), folds = size, whole.height - size[1]
     if glyphs is not Glyphs.ASCII or not 0 < folds <= height // 3 or whole.width > width:
         return None
@@ -121,6 +121,6 @@ def _viewport(zoom: Zoom, center: Cell, overview: Box, is_bounded: bool, size: S
 
 
 def _within(start: int, grid_start: int, cells_unseen: int, zoom: Zoom) -> int:
-    """Keep a view on the grid, and on the blocks that start at the grid's edge."""
+    """Return `start`, moved onto the grid and onto the blocks that start at the grid's edge."""
     offset, block = max(0, min(start - grid_start, cells_unseen)), 1 << zoom.shrink
     return grid_start + ceil_div(offset, block) * block

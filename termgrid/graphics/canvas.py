@@ -20,7 +20,7 @@ WIDE = 1 << 24
 
 
 class Canvas:
-    """`chars` holds code points and `styles` holds `Style.code`, both indexed [row, column]."""
+    """Holds code points in `chars` and each `Style.code` in `styles`, indexed [row, column]."""
 
     def __init__(
         self, width: int, height: int, glyphs: Glyphs = Glyphs.ASCII, colorful: bool = True
@@ -54,7 +54,7 @@ class Canvas:
         return self.box.height
 
     def region(self, x: int, y: int, width: int, height: int) -> "Canvas":
-        """The part of a rectangle that lies on this canvas, as a canvas that draws into it."""
+        """Return a canvas that draws into the part of a rectangle that lies on this one."""
         left, top, whole_width, whole_height = self.box
         (x, width), (y, height) = _clip(x, width, whole_width), _clip(y, height, whole_height)
         part = object.__new__(type(self))
@@ -62,7 +62,7 @@ class Canvas:
         return part
 
     def copy_from(self, other: "Canvas") -> None:
-        """Take the whole picture of a canvas of the same size."""
+        """Copy in the whole picture of a canvas of the same size."""
         self.chars[:], self.styles[:] = other.chars, other.styles
 
     def fill(self, char: str = " ", style: Style = PLAIN) -> None:
@@ -83,7 +83,7 @@ class Canvas:
         self.text(max(0, (self.width - width_of(text)) // 2), y, text, style)
 
     def paragraph(self, y: int, text: str, style: Style = PLAIN) -> None:
-        """Centred lines from row `y` down, wrapped at spaces and line ends."""
+        """Write centred lines from row `y` down, wrapped at spaces and line ends."""
         for row, line in enumerate(wrapped(text, self.width), start=y):
             self.centered(row, line, style)
 
@@ -106,7 +106,7 @@ class Canvas:
             self.region(column, y, 1, height).fill(glyph_set.side, style)
 
     def whole_chars(self) -> Chars:
-        """A copy of `chars`, with a space wherever only half of a wide character is left."""
+        """Return a copy of `chars`, with a space wherever half of a wide character is left."""
         chars = self.chars.copy()
         if chars.max(initial=0) >= WIDE:
             is_pair = (chars[:, :-1] > WIDE) & (chars[:, 1:] == WIDE)
@@ -115,12 +115,12 @@ class Canvas:
         return chars
 
     def lines(self) -> list[str]:
-        """The characters alone, without trailing spaces."""
+        """Return each row's characters, without styles or trailing spaces."""
         return [text_of(row).rstrip() for row in self.whole_chars()]
 
 
 def cells_of(text: str) -> Chars:
-    """What a canvas stores for one line of text."""
+    """Return the cells that a canvas stores for one line of text."""
     return _remembered_cells(text) if len(text) < 500 else _cells(text)
 
 
@@ -144,7 +144,7 @@ _remembered_cells = lru_cache(maxsize=512)(_cells)  # most of a frame's text was
 
 
 def _clip(start: int, length: int, limit: int) -> tuple[int, int]:
-    """The part of a span that lies from 0 up to `limit`."""
+    """Return the start and length of the part of a span that lies from 0 up to `limit`."""
     if start >= 0 and 0 <= length <= limit - start:
         return start, length
     first = min(max(start, 0), limit)

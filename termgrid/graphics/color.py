@@ -27,7 +27,7 @@ TRUE_COLORS = 1 << 24  # how many a terminal has when it takes RGB
 
 
 class Color(IntEnum):
-    """Mid tones that are legible on dark and light backgrounds. DEFAULT is the terminal's own."""
+    """Names mid tones that are legible on dark and light. DEFAULT is the terminal's own."""
 
     DEFAULT = 0
     RED = 1
@@ -66,7 +66,7 @@ _LEAST_CHROMA = 48  # below this, a colour is nearer to grey than to any hue
 
 
 def checked_color(value: object) -> Color | RGB:
-    """A `Color` or plain RGB, from those or from numpy's or a list's likeness of them."""
+    """Return `value` as a `Color` or an RGB tuple. Lists and numpy's numbers are accepted."""
     if isinstance(value, Color):
         return value
     with suppress(TypeError, ValueError):
@@ -88,20 +88,20 @@ def color_code(color: Color | RGB) -> int:
 
 
 def true_codes(rgb: NDArray[Any]) -> Codes:
-    """The codes for an array whose last axis is red, green and blue."""
+    """Return the colour codes for an array whose last axis is red, green and blue."""
     red, green, blue = np.moveaxis(rgb.astype(np.int64), -1, 0)
     return np.asarray(TRUE | (red << 16) | (green << 8) | blue)
 
 
 def rgb_of(codes: Codes) -> Codes:
-    """Red, green and blue along a new last axis, as xterm shows them in 256 colours."""
+    """Return red, green and blue along a new last axis, as xterm shows them in 256 colours."""
     entries = np.where(codes < INDEXED, _NAMED[256][codes & 7], codes & 255)
     channels = (codes[..., None] >> np.array([16, 8, 0])) & 255
     return np.where((codes >= TRUE)[..., None], channels, PALETTE[entries])
 
 
 def reduced(codes: Codes, colors: int) -> Codes:
-    """The nearest of 8, 16, 256 or `TRUE_COLORS`. None is left NAMED but the default."""
+    """Return the nearest of 8, 16, 256 or `TRUE_COLORS` colours. Only the default stays NAMED."""
     is_named = codes < INDEXED
     named = np.where(codes > 0, INDEXED | _NAMED[256 if colors >= 256 else 16][codes & 7], 0)
     if colors >= TRUE_COLORS or is_named.all():
@@ -113,7 +113,7 @@ def reduced(codes: Codes, colors: int) -> Codes:
 
 
 def _nearest_of_256(rgb: Codes) -> Codes:
-    """The cube and the greys only: people set the first 16 to their own taste."""
+    """Return the nearest entries in the cube or the greys, as people redefine the first 16."""
     steps = np.searchsorted((_CUBE_STEPS[:-1] + _CUBE_STEPS[1:]) / 2, rgb)
     in_cube = _FIRST_OF_CUBE + steps @ np.array([36, 6, 1])
     grey = _FIRST_GREY + np.searchsorted(_GREYS[:-1] + 5, rgb.mean(axis=-1))
@@ -122,7 +122,7 @@ def _nearest_of_256(rgb: Codes) -> Codes:
 
 
 def _nearest_of_16(rgb: Codes) -> Codes:
-    """By hue. By plain distance, most muted colours would come out grey."""
+    """Return the nearest entries by hue. By distance, most muted colours would come out grey."""
     most, least = rgb.max(axis=-1), rgb.min(axis=-1)
     is_lit = 2 * rgb > (most + least)[..., None]
     hue = is_lit @ np.array([1, 2, 4]) + np.where(most > 235, BRIGHT, 0)

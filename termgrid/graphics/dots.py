@@ -30,7 +30,7 @@ _CLOSE_STYLES = np.array([0, *[Color.CYAN] * 3, *[Color.GREEN] * 2, Color.AMBER]
 
 
 class Ink(NamedTuple):
-    """How one kind of cell looks. In ASCII it is `narrow`, `wide` or a patch of `large`."""
+    """Says how one kind of cell looks. In ASCII it is `narrow`, `wide` or a patch of `large`."""
 
     style: Style = PLAIN
     narrow: str = "O"
@@ -56,7 +56,7 @@ def draw_cells(
 
 
 def dots_of(canvas: Canvas, kinds: Array, zoom: Zoom) -> Array:
-    """Each cell on all its dots, laid out as `by_character` gives them."""
+    """Return the kind of cell that each dot shows, laid out as `by_character` gives them."""
     across, down = zoom.dots
     return by_character(canvas, kinds.repeat(across, 1).repeat(down, 0))
 
@@ -76,7 +76,7 @@ def draw_density(canvas: Canvas, density: Array, keeps_shapes: bool) -> None:
 
 
 def by_character(canvas: Canvas, dots: Array) -> Array:
-    """`dots` cut or padded to the canvas, indexed [row, dot down, column, dot across]."""
+    """Return `dots` cut or padded to the canvas, indexed [row, dot down, column, dot across]."""
     glyph_set = GLYPH_SETS[canvas.glyphs]
     fitted = np.zeros(
         (canvas.height * glyph_set.dots_down, canvas.width * glyph_set.dots_across), dots.dtype
@@ -87,7 +87,7 @@ def by_character(canvas: Canvas, dots: Array) -> Array:
 
 
 def dot_glyphs(glyphs: Glyphs, is_set: Array) -> Array:
-    """The character for each block of dots, which are laid out as `by_character` gives them."""
+    """Return the character for each block of dots, laid out as `by_character` gives them."""
     bits = is_set.view(np.uint8)
     if glyphs is Glyphs.BRAILLE:
         return np.asarray(_BRAILLE.take(np.einsum("rdca,da->rc", bits, BRAILLE_BITS)))
@@ -95,7 +95,7 @@ def dot_glyphs(glyphs: Glyphs, is_set: Array) -> Array:
 
 
 class _Plan(NamedTuple):
-    """For each character, how to find its entry among the looks, from two cells' kinds."""
+    """Says how each character finds its entry among the looks, from two cells' kinds."""
 
     sources: Array  # the upper and the lower dot's cell, in reading order
     weights: Array  # for those two; 0 past the last cell
@@ -115,7 +115,7 @@ def _plan(size: Size, shape: tuple[int, ...], zoom: Zoom, folds: int, kinds: int
 
 @lru_cache(maxsize=8)
 def _looks(inks: tuple[Ink, ...], zoom: Zoom, colorful: bool) -> tuple[Array, Array]:
-    """Characters and styles, indexed [page, upper kind, lower kind].
+    """Return the characters and the styles, indexed [page, upper kind, lower kind].
 
     The pages are for even columns, for odd ones, and for a character that holds two cells.
     """
@@ -141,7 +141,7 @@ def _style_codes(inks: tuple[Ink, ...]) -> Array:
 
 
 def _ascii_shapes(inks: tuple[Ink, ...], across: int) -> tuple[Array, Array]:
-    """Each kind's character in even columns, and in odd ones."""
+    """Return each kind's character for even columns, and its character for odd ones."""
     shapes = [{1: ink.narrow, 2: ink.wide}.get(across, ink.large) for ink in inks]
     pairs = cells_of(one_column_each("".join(((shape or " ") * 2)[:2] for shape in ["", *shapes])))
     return pairs[0::2], pairs[1::2]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Glyphs(Enum):
-    """Which characters pictures are made of."""
+    """Says which characters pictures are made of."""
 
     ASCII = "ascii"
     BLOCKS = "blocks"
@@ -17,8 +17,6 @@ class Glyphs(Enum):
 
 
 class GlyphSet(NamedTuple):
-    """The characters of one glyph set."""
-
     dots_across: int
     dots_down: int
     rule: str

@@ -33,7 +33,7 @@ def draw_grid(canvas: Canvas, cells: ArrayLike, inks: Sequence[Ink] = (Ink(),)) 
 
 
 def in_view(cells: Array, viewport: Viewport) -> Array:
-    """The part of an array that shows, where the array's first cell is (0, 0)."""
+    """Return the part of an array that shows, where the array's first cell is (0, 0)."""
     left, top, width, height = viewport.blocks
     side = 1 << viewport.zoom.shrink
     return cells[top : top + height * side, left : left + width * side]
@@ -55,7 +55,7 @@ def draw_kinds(canvas: Canvas, kinds: Array, inks: Sequence[Ink], zoom: Zoom) ->
 
 
 def _checked(canvas: object, cells: ArrayLike, inks: Sequence[object]) -> Array:
-    """The cells as kinds, or an error that says what was wanted."""
+    """Return the cells as an array of kinds, or raise an error that says what was wanted."""
     if not isinstance(canvas, Canvas):
         raise TypeError("draw_grid takes the canvas first: draw_grid(canvas, cells, inks)")
     if isinstance(inks, Ink) or not all(
@@ -80,7 +80,7 @@ def _checked(canvas: object, cells: ArrayLike, inks: Sequence[object]) -> Array:
 
 
 def _camera_target(kinds: Array) -> CameraTarget:
-    """It follows the last ink in use, which is where a plug-in puts its hero."""
+    """Return a target that follows the last ink in use, where a plug-in puts its main figure."""
     height, width = kinds.shape
     return CameraTarget(
         overview=Box(0, 0, width, height),
@@ -91,7 +91,7 @@ def _camera_target(kinds: Array) -> CameraTarget:
 
 
 def _marks(inks: Sequence[Ink]) -> str:
-    """For each kind from 0, the character that tells it from the first; NUL where dots will do."""
+    """Return the character that tells each kind from the first ink, or NUL where dots will do."""
     marks = "\0"
     for ink in inks:
         own = (char for char in ink.narrow[:1] + ink.large + ink.wide)

@@ -17,31 +17,31 @@ Extent = int | Share
 
 
 def rows(canvas: Canvas, *sizes: Extent, gap: int = 0) -> list[Canvas]:
-    """Parts from top to bottom. Where room is short, the last fixed parts give way first."""
+    """Split a canvas from top to bottom. If room is short, the last fixed parts give way first."""
     spans = _split(canvas.height, sizes, gap)
     return [canvas.region(0, top, canvas.width, height) for top, height in spans]
 
 
 def columns(canvas: Canvas, *sizes: Extent, gap: int = 0) -> list[Canvas]:
-    """As `rows`, from left to right."""
+    """Split a canvas from left to right, in the same way as `rows`."""
     spans = _split(canvas.width, sizes, gap)
     return [canvas.region(left, 0, width, canvas.height) for left, width in spans]
 
 
 def middle(canvas: Canvas, width: int | None = None, height: int | None = None) -> Canvas:
-    """A centred part of that size, or as much of it as there is room for."""
+    """Return a centred part of that size, or as much of it as there is room for."""
     width = canvas.width if width is None else min(width, canvas.width)
     height = canvas.height if height is None else min(height, canvas.height)
     return canvas.region((canvas.width - width) // 2, (canvas.height - height) // 2, width, height)
 
 
 def inset(canvas: Canvas, across: int = 1, down: int = 0) -> Canvas:
-    """Without that many columns at each side, and that many rows at the top and the bottom."""
+    """Return the canvas less `across` columns at each side and `down` rows at top and bottom."""
     return canvas.region(across, down, canvas.width - 2 * across, canvas.height - 2 * down)
 
 
 def _split(length: int, sizes: Sequence[Extent], gap: int) -> Iterator[tuple[int, int]]:
-    """Where each part starts, and how long it is."""
+    """Yield where each part starts, and how long it is."""
     fixed = sum(size for size in sizes if not isinstance(size, Share))
     weights = sum(size.weight for size in sizes if isinstance(size, Share))
     spare = max(length - fixed - gap * (len(sizes) - 1), 0)

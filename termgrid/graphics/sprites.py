@@ -34,7 +34,7 @@ class Drawing(NamedTuple):
 
 
 class Sprite(NamedTuple):
-    """A style with no background lets what is behind it show."""
+    """Holds a drawing's characters. A style with no background lets what is behind it show."""
 
     chars: Chars
     styles: Codes
@@ -49,7 +49,7 @@ def make_sprite(
     length: int = 1,
     mirrored: bool = False,
 ) -> Sprite:
-    """From the drawing that needs least stretching. `size` is the characters of one unit."""
+    """Make a sprite from the drawing that needs least stretching. A unit is `size` characters."""
     glyph_set = GLYPH_SETS[glyphs]
     across, down = (
         (1, 1) if glyphs is Glyphs.ASCII else (glyph_set.dots_across, glyph_set.dots_down)
@@ -83,7 +83,7 @@ def draw_sprite(canvas: Canvas, x: int, y: int, sprite: Sprite) -> None:
 
 
 def half_blocks(top: Codes, bottom: Codes) -> Sprite:
-    """From the colours of each character's two dots, where 0 is none."""
+    """Return a sprite from the colours of each character's two dots, where 0 is none."""
     # Either half could be the ink. Always taking the greater code halves the number of pens.
     ink, paper = np.maximum(top, bottom), np.minimum(top, bottom)
     chars = np.select([top == bottom, top == ink], [SPACE, ord("▀")], ord("▄"))
@@ -92,7 +92,7 @@ def half_blocks(top: Codes, bottom: Codes) -> Sprite:
 
 
 def _stretch(drawing: Drawing, width: int, height: int) -> float:
-    """A wrong height spoils a drawing more than a wrong width."""
+    """Return how badly a drawing fits that size. A wrong height is worse than a wrong width."""
     rows = len(drawing.text.split())
     return abs(math.log(drawing.unit / width)) + 2 * abs(math.log(rows / height))
 
@@ -119,7 +119,7 @@ def _as_letters(dots: Array, paints: list[Paint], colorful: bool, mirrored: bool
 
 
 def _as_dots(dots: Array, paints: list[Paint], glyphs: Glyphs, colorful: bool) -> Sprite:
-    """`dots` is indexed [row, dot down, column, dot across]."""
+    """Make a sprite from paint numbers, indexed [row, dot down, column, dot across]."""
     colors = np.array([0, *(color_code(paint.color) for paint in paints)], np.int64)
     if glyphs is Glyphs.BLOCKS and colorful:
         return half_blocks(colors[dots[:, 0, :, 0]], colors[dots[:, 1, :, 0]])

@@ -26,7 +26,7 @@ class _Fields(NamedTuple):
 
 
 class Style(_Fields):
-    """A colour is a `Color` or (red, green, blue). Where there is none, GREY is shown as faint."""
+    """Gives text its look. A colour is a `Color` or RGB; without colour, GREY shows as faint."""
 
     __slots__ = ()
 
@@ -53,7 +53,7 @@ def _code(style: Style) -> int:
 
 
 def dimmed(styles: Codes) -> Codes:
-    """With their RGB colours at half the brightness."""
+    """Return the styles with their RGB colours at half the brightness."""
     channels = 0xFFFFFF | (0xFFFFFF << BACKGROUND_SHIFT)
     low_seven_bits = 0x7F7F7F | (0x7F7F7F << BACKGROUND_SHIFT)
     return (styles & ~channels) | ((styles >> 1) & low_seven_bits)

@@ -49,34 +49,34 @@ class Zoom(NamedTuple):
 
     @property
     def shrink(self) -> int:
-        """A dot is made from blocks of 2**shrink cells a side."""
+        """Return n, where a dot is made from blocks of 2**n cells a side."""
         return max(0, -self.level) // OCTAVE
 
     @property
     def quarter_blocks(self) -> int:
-        """A dot's side in quarters of a block: 4 to 7."""
+        """Return a dot's side in quarters of a block: 4 to 7."""
         return OCTAVE + max(0, -self.level) % OCTAVE
 
     @property
     def quarter_cells(self) -> int:
-        """A dot's side in quarters of a cell."""
+        """Return a dot's side in quarters of a cell."""
         return self.quarter_blocks << self.shrink
 
     @property
     def dots(self) -> Size:
-        """Dots across and down that one cell takes."""
+        """Return how many dots across and down one cell takes."""
         return _MAGNIFICATIONS[self.glyphs][max(0, self.level)]
 
     @property
     def scale(self) -> str:
-        """How far out it is, in words; nothing while every cell has a dot."""
+        """Return how far out the zoom is, in words, or "" while every cell has a dot."""
         if self.level >= 0:
             return ""
         side = f"{self.quarter_cells / OCTAVE:,g}" if self.shrink < 17 else f"2^{self.shrink}"
         return f"a dot is {side} cells wide"
 
     def stepped(self, direction: int) -> "Zoom":
-        """One step in (1) or out (-1). Far out, that is to the next power of two."""
+        """Return the next zoom in (1) or out (-1). Far out, that is the next power of two."""
         level = self.level + direction
         if level < 0:
             octaves = ceil_div(level, OCTAVE) if direction > 0 else level // OCTAVE
@@ -84,7 +84,7 @@ class Zoom(NamedTuple):
         return Zoom(self.glyphs, min(level, CLOSEST_LEVEL))
 
     def chars_for(self, width: int, height: int) -> Size:
-        """Columns and rows needed to show that many cells."""
+        """Return the columns and rows needed to show that many cells."""
         glyph_set, (across, down), side = GLYPH_SETS[self.glyphs], self.dots, self.quarter_cells
         return (
             ceil_div(width * across * OCTAVE, glyph_set.dots_across * side),
@@ -92,7 +92,7 @@ class Zoom(NamedTuple):
         )
 
     def blocks_in(self, columns: int, rows: int) -> Size:
-        """Blocks across and down that show at least in part in that many characters."""
+        """Return how many blocks across and down show, even in part, in that many characters."""
         glyph_set, (across, down), side = GLYPH_SETS[self.glyphs], self.dots, self.quarter_blocks
         return (
             ceil_div(columns * glyph_set.dots_across * side, across * OCTAVE),
@@ -100,7 +100,7 @@ class Zoom(NamedTuple):
         )
 
     def cells_in(self, columns: int, rows: int) -> Size:
-        """Whole cells across and down in that many characters."""
+        """Return how many whole cells across and down fit in that many characters."""
         glyph_set, (across, down), side = GLYPH_SETS[self.glyphs], self.dots, self.quarter_cells
         return (
             (columns * glyph_set.dots_across * side) // (across * OCTAVE),
@@ -110,7 +110,7 @@ class Zoom(NamedTuple):
 
 @lru_cache(maxsize=64)
 def fitting_zoom(glyphs: Glyphs, cells: Size, chars: Size, closest: int = CLOSEST_OVERVIEW) -> Zoom:
-    """The closest zoom at which `cells` (across, down) fit in `chars` (columns, rows)."""
+    """Return the closest zoom at which `cells` (across, down) fit in `chars` (columns, rows)."""
     zoom = Zoom(glyphs, closest)
     while True:
         columns, rows = zoom.chars_for(*cells)
@@ -120,7 +120,7 @@ def fitting_zoom(glyphs: Glyphs, cells: Size, chars: Size, closest: int = CLOSES
 
 
 class Viewport(NamedTuple):
-    """An `area` of the canvas whose top left corner shows the cell (`left`, `top`)."""
+    """Maps cells to an `area` of the canvas, whose top left shows the cell (`left`, `top`)."""
 
     zoom: Zoom
     area: Box
@@ -132,7 +132,7 @@ class Viewport(NamedTuple):
 
     @property
     def cells(self) -> Box:
-        """The cells that show whole."""
+        """Return the box of the cells that show whole."""
         across, down = self.zoom.cells_in(self.area.width, self.area.height + self.folds)
         return Box(self.left, self.top, across, down)
 
@@ -143,7 +143,7 @@ class Viewport(NamedTuple):
         return self.left + across, self.top + down
 
     def chars_of(self, cell: Cell) -> Box:
-        """The characters that show a cell, counted from the corner of `area`."""
+        """Return the box of characters that show a cell, counted from the corner of `area`."""
         right, bottom = self.zoom.chars_for(cell[0] - self.left + 1, cell[1] - self.top + 1)
         width, height = self.zoom.chars_for(1, 1)
         if self.folds:
@@ -153,7 +153,7 @@ class Viewport(NamedTuple):
 
 
 def rows_of_dots(lines: int, zoom: Zoom, folds: int) -> NDArray[np.int64]:
-    """The row of cells that each row of dots shows, at two dots to a line.
+    """Return the row of cells that each row of dots shows, at two dots to a line.
 
     A grid that is just too tall for a line a row has its outermost rows folded together:
 
@@ -168,7 +168,7 @@ def rows_of_dots(lines: int, zoom: Zoom, folds: int) -> NDArray[np.int64]:
 
 
 def pooled(samples: NDArray[Any], quarters: int, merge: np.ufunc) -> NDArray[Any]:
-    """One value for each square of `quarters` / 4 samples a side, from the first two axes."""
+    """Merge each square of `quarters` / 4 samples a side, on the first two axes, into one."""
     for axis in (0, 1):
         dots = ceil_div(samples.shape[axis] * OCTAVE, quarters)
         starts = np.arange(dots) * quarters // OCTAVE
@@ -177,7 +177,7 @@ def pooled(samples: NDArray[Any], quarters: int, merge: np.ufunc) -> NDArray[Any
 
 
 def averaged(samples: NDArray[Any], quarters: int) -> NDArray[Any]:
-    """As `pooled`, giving each square's mean."""
+    """Return the mean of each square that `pooled` would merge."""
     if quarters == OCTAVE:
         return samples
     height, width, *channels = samples.shape

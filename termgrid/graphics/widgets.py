@@ -21,7 +21,7 @@ _DONE = Style(Color.GREEN)
 
 
 def draw_backdrop(canvas: Canvas, draw: Callable[[Canvas, H], None], subject: H) -> None:
-    """`draw(canvas, subject)` on a blank canvas, from memory if it was done lately."""
+    """Fill the canvas as `draw(canvas, subject)` would a blank one, from a cache if possible."""
     canvas.copy_from(_backdrop(draw, subject, canvas.box.size, canvas.glyphs, canvas.colorful))
 
 
@@ -30,7 +30,7 @@ def line_width(line: Line) -> int:
 
 
 def draw_line(canvas: Canvas, left: Line, right: Line = (), y: int = 0) -> None:
-    """`right` is left out unless there is room for both."""
+    """Draw `left` at the left of row `y`, and `right` at its right if there is room for both."""
     end = _draw_spans(canvas, 0, y, left)
     if right and (start := canvas.width - line_width(right)) > end:
         _draw_spans(canvas, start, y, right)
@@ -41,7 +41,7 @@ def draw_centered(canvas: Canvas, line: Line) -> None:
 
 
 def draw_panel(canvas: Canvas, title: str = "", note: str = "", footer: str = "") -> Canvas:
-    """A blank, framed box with labels in its border. Return its inside."""
+    """Draw a blank, framed box with labels in its border, and return its inside."""
     canvas.fill()
     inside = inset(canvas, 1, 1)
     canvas.frame(1, 1, inside.width, inside.height)
@@ -52,21 +52,21 @@ def draw_panel(canvas: Canvas, title: str = "", note: str = "", footer: str = ""
 
 
 def label(text: str, style: Style, width: int) -> Line:
-    """Text to stand in a border, set off from it and at most `width` wide."""
+    """Return text to stand in a border, with a space at each end and at most `width` wide."""
     return [(f" {clipped(text, width - 2)} ", style)] if text and width > 2 else []
 
 
 def draw_list(
     canvas: Canvas, items: Sequence[T], chosen: int, draw_item: Callable[[Canvas, T], None]
 ) -> None:
-    """An item to a row, scrolled so that the chosen one is near the middle."""
+    """Draw an item on each row, scrolled so that the chosen one is near the middle."""
     first = max(0, min(chosen - canvas.height // 2, len(items) - canvas.height))
     for y, item in enumerate(items[first : first + canvas.height]):
         draw_item(canvas.region(0, y, canvas.width, 1), item)
 
 
 def draw_bar(canvas: Canvas, done: int, total: int) -> None:
-    """A progress bar and its count. It is full only when all is done."""
+    """Draw a progress bar and its count. The bar is full only when all is done."""
     count = f" {done:>{len(str(total))}} of {total}"
     bar, figures = columns(canvas, REST, len(count))
     filled = bar.width * min(done, total) // total if total else bar.width
@@ -76,7 +76,7 @@ def draw_bar(canvas: Canvas, done: int, total: int) -> None:
 
 
 def sparkline(values: Sequence[int], width: int, glyphs: Glyphs) -> str:
-    """`values` stretched to `width` characters, from their least to their greatest."""
+    """Return a chart of `values` in `width` characters, scaled from least to greatest."""
     heights = GLYPH_SETS[glyphs].heights
     low, top = min(values), len(heights) - 1
     spread = (max(values) - low) or 1
@@ -85,7 +85,7 @@ def sparkline(values: Sequence[int], width: int, glyphs: Glyphs) -> str:
 
 
 def short_number(number: int, digits: int = 7) -> str:
-    """Exact up to that many digits, and like 1.23e45 beyond."""
+    """Return the number in full up to that many digits, and like 1.23e45 beyond."""
     text = str(number)
     return text if len(text) <= digits else f"{text[0]}.{text[1:3]}e{len(text) - 1}"
 

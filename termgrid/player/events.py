@@ -8,7 +8,7 @@ MAX_PASTE = 4 * 2**20  # bytes
 
 
 class Key(NamedTuple):
-    """`name` is a character, or a word such as `enter`. A capital letter has no `shift`."""
+    """Is a key press. `name` is a character or a word such as `enter`; capitals have no `shift`."""
 
     name: str
     ctrl: bool = False
@@ -17,13 +17,13 @@ class Key(NamedTuple):
     in_burst: bool = False  # it came with other text, faster than anyone types
 
     def __str__(self) -> str:
-        """As a `Binding` spells it, such as `ctrl-shift-left`."""
+        """Return the key as a `Binding` spells it, such as `ctrl-shift-left`."""
         held = (modifier for modifier in ("ctrl", "alt", "shift") if getattr(self, modifier))
         return "-".join([*held, self.name])
 
     @property
     def text(self) -> str:
-        """What it types, if anything."""
+        """Return the character that the key types, or "" if it types none."""
         spelling = str(self)
         return {"space": " "}.get(spelling, spelling if len(spelling) == 1 else "")
 

@@ -1,4 +1,4 @@
-"""Sheets of text over the scene, such as the help, which is generated from the keymap."""
+"""Panels of text over the scene, such as the help, which is generated from the keymap."""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -34,12 +34,12 @@ _SCROLLS = {"up": -1, "down": 1, "page-up": -10, "page-down": 10, "wheel-up": -3
 
 
 class TextPanel(Mode):
-    """Lines in a panel over the scene. A key that it has no use for closes it, and still acts."""
+    """Shows lines over the scene. A key that it has no use for closes it, and still acts."""
 
     def __init__(
         self, lay_out: Callable[[int], Sequence[Column]], size: Callable[[], Size]
     ) -> None:
-        """`lay_out` gives the columns for a window of some width."""
+        """`lay_out` returns the columns for a window of some width, and `size` its size."""
         self._lay_out = lay_out
         self._size = size
         self._scroll = 0
@@ -76,7 +76,7 @@ def text_column(title: str, text: str, width: int) -> Column:
 
 
 def help_columns(layers: Sequence[Layer], width: int) -> Sequence[Column]:
-    """The layers in two columns as even as will fit, or else in one."""
+    """Lay the layers out in two columns, as even as will fit, or else in one."""
     sections = [_section(layer) for layer in layers]
     pairs = [[_joined(sections[:n]), _joined(sections[n:])] for n in range(1, len(sections))]
     fitting = [pair for pair in pairs if _width(pair) + 2 * _BORDER <= width]

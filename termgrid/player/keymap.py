@@ -17,7 +17,7 @@ def find_binding(key: str, layers: Iterable[Layer]) -> Binding | None:
 
 
 def reachable(layers: Iterable[Layer]) -> list[Layer]:
-    """The layers without the keys that an earlier binding takes, and joined by group."""
+    """Return the layers without the keys that an earlier binding takes, and joined by group."""
     taken: set[str] = set()
     by_heading: dict[str, list[Binding]] = {}
     for heading, bindings in layers:

@@ -15,11 +15,11 @@ class Mode:
     is_over = False  # the player then drops it
 
     def handle(self, event: Event) -> bool:
-        """Whether it took the event."""
+        """Act on the event if it is for this mode, and say whether it was."""
         return False
 
     def notice(self, width: int) -> Sequence[Line]:
-        """Lines to stand above the status line."""
+        """Return the lines to show above the status line."""
         return ()
 
     def draw(self, stage: Canvas) -> None:
@@ -27,7 +27,7 @@ class Mode:
 
 
 class Job(Mode):
-    """Long work, done a slice at a time between keys. Esc cancels it."""
+    """Does long work a slice at a time, between keys. Esc cancels it."""
 
     def __init__(self, label: str, steps: Iterator[float]) -> None:
         self.label = label

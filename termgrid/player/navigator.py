@@ -18,15 +18,15 @@ _FARTHEST_LEVEL = -210 * OCTAVE  # on an endless grid; no file describes one as 
 
 class Navigator:
     def __init__(self, grid: Callable[[Controls], PlacedGrid]) -> None:
-        """`grid` says what the camera is on, as of now."""
+        """`grid` returns the grid that the camera is on at the time of the call."""
         self.camera = Camera()
         self._placed_grid = grid
-        self._grip: tuple[Mouse, Viewport] | None = None
+        self._drag_start: tuple[Mouse, Viewport] | None = None
         self._first_fit: Camera | None = None
 
     def viewport(self, controls: Controls) -> Viewport:
-        """With its area counted from the corner of the window, as the mouse is."""
-        target, stage, glyphs = self._seen(controls)
+        """Return the viewport, with its area counted from the window's corner as the mouse is."""
+        target, stage, glyphs = self._grid_now(controls)
         viewport = self.camera.viewport(target, stage.size, glyphs)
         return viewport._replace(area=viewport.area.moved(stage.left, stage.top))
 
@@ -40,17 +40,17 @@ class Navigator:
         ]
 
     def on_mouse(self, controls: Controls, mouse: Mouse) -> bool:
-        """True for the end of a click that dragged nothing."""
+        """Drag or zoom the view, and say whether this ends a click that dragged nothing."""
         if mouse.kind == "press":
-            self._grip = mouse, self.viewport(controls)
+            self._drag_start = mouse, self.viewport(controls)
         elif mouse.kind in ("wheel-up", "wheel-down"):
             self._zoom(controls, 1 if mouse.kind == "wheel-up" else -1, mouse)
-        elif self._grip and mouse.kind == "drag":
-            start, viewport = self._grip
+        elif self._drag_start and mouse.kind == "drag":
+            start, viewport = self._drag_start
             self._look(viewport, *viewport.zoom.cells_in(start.x - mouse.x, start.y - mouse.y))
-            self._grip = start._replace(kind="drag"), viewport
-        elif self._grip and mouse.kind == "release":
-            was_click, self._grip = self._grip[0].kind == "press", None
+            self._drag_start = start._replace(kind="drag"), viewport
+        elif self._drag_start and mouse.kind == "release":
+            was_click, self._drag_start = self._drag_start[0].kind == "press", None
             return was_click
         return False
 
@@ -72,7 +72,7 @@ class Navigator:
             self.camera = before
             controls.say("nothing more that way; z zooms in, and . and , step")
 
-    def _seen(self, controls: Controls) -> tuple[CameraTarget, Box, Glyphs]:
+    def _grid_now(self, controls: Controls) -> tuple[CameraTarget, Box, Glyphs]:
         target, stage, glyphs = self._placed_grid(controls)
         return target, stage, glyphs or controls.glyphs
 
@@ -84,8 +84,8 @@ class Navigator:
         self._zoom(controls, 1 if key == "z" else -1, None)
 
     def _zoom(self, controls: Controls, direction: int, mouse: Mouse | None) -> None:
-        """With a mouse, the cell under it stays there."""
-        before, (target, stage, glyphs) = self.viewport(controls), self._seen(controls)
+        """Zoom one step in (1) or out (-1). With a mouse, the cell under it stays there."""
+        before, (target, stage, glyphs) = self.viewport(controls), self._grid_now(controls)
         farthest = _FARTHEST_LEVEL
         if target.is_bounded:
             whole = fitting_zoom(glyphs, target.overview.size, stage.size, closest=0)
@@ -104,11 +104,11 @@ class Navigator:
             self._look(after, was[0] - now[0], was[1] - now[1])
 
     def _overview_level(self, controls: Controls) -> int:
-        target, stage, glyphs = self._seen(controls)
+        target, stage, glyphs = self._grid_now(controls)
         return Camera().viewport(target, stage.size, glyphs).zoom.level
 
     def fit(self, controls: Controls, box: Box) -> None:
-        _, stage, glyphs = self._seen(controls)
+        _, stage, glyphs = self._grid_now(controls)
         columns, rows = room_in(stage.size)
         zoom = fitting_zoom(glyphs, box.size, (columns, rows), CLOSEST_LEVEL)
         if zoom.level < 0:  # a view starts at the edge of a block, which takes some room
@@ -116,7 +116,7 @@ class Navigator:
         self.camera = Camera(zoom.level, box.center, self.camera.follows)
 
     def _fit(self, controls: Controls, _key: str) -> None:
-        target, is_again = self._seen(controls)[0], self.camera == self._first_fit
+        target, is_again = self._grid_now(controls)[0], self.camera == self._first_fit
         find = target.to_fit if is_again else (target.to_fit_first or target.to_fit)
         if box := find():
             self.fit(controls, box)
@@ -133,7 +133,7 @@ class Navigator:
 
 
 class GridNavigator(Navigator):
-    """For a scene that knows nothing of cameras: it moves over whatever `draw_grid` is given."""
+    """Moves over whatever `draw_grid` is given, for a scene that knows nothing of cameras."""
 
     def __init__(self) -> None:
         super().__init__(lambda _: self._grids[self._aimed_at])
@@ -148,7 +148,7 @@ class GridNavigator(Navigator):
         return CameraLink(self.camera, self._aimed_at)
 
     def aim(self, drawn: Canvas) -> bool:
-        """Take the largest grid on a canvas as the subject. False if it has none."""
+        """Point the camera at the largest grid on a canvas, and say whether it has any."""
         if grids := drawn.camera_link.grids:
             cells = [grid.target.overview.width * grid.target.overview.height for grid in grids]
             self._grids, self._aimed_at = grids, cells.index(max(cells))
@@ -156,6 +156,6 @@ class GridNavigator(Navigator):
 
 
 def _overshoot(place: int, start: int, length: int) -> int:
-    """How far a view must move to show `place`."""
+    """Return how far a view must move to show `place`."""
     last = start + max(length, 1) - 1
     return place - min(max(place, start), last)

@@ -18,7 +18,7 @@ _ROUNDING = 1e-6  # in steps; waking exactly at a deadline must count as reachin
 
 
 class Moment(NamedTuple):
-    """How far playing has got within a frame."""
+    """Says how far playing has got within a frame."""
 
     fraction: float = 0.0  # of the way to the next one, for a scene that glides
     lingering: float = 0.0  # whole seconds left, as the scene counts them
@@ -37,7 +37,7 @@ def moments_a_frame(scene: Scene, fps: float) -> int:
 
 
 def speedup(scene: Scene, fps: float) -> float:
-    """How many times shorter lingering is, for a scene that plays faster than its own speed."""
+    """Return how many times faster than its own speed a scene plays, or 1 if it is no faster."""
     return max(fps / scene.fps, 1)
 
 
@@ -99,7 +99,7 @@ class Playback:
 
     def go_to(self, frame: int) -> None:
         self.pending_seek = self._begin_seek(max(frame, 0))
-        self._go_on()
+        self._continue_seek()
 
     def step(self, frames: int) -> None:
         self.set_paused(True)
@@ -111,16 +111,16 @@ class Playback:
         self.set_paused(True)
 
     def update(self) -> bool:
-        """Take the steps that are due, for one slice of time. True if the picture may differ."""
+        """Take the due steps, for one slice of time, and say whether the picture may differ."""
         if not self._seek_under_way and self._is_running:
             self._schedule()
         was_seeking, before = self._seek_under_way is not None, self.moment
-        self._go_on()
+        self._continue_seek()
         self.moment = self._moment_now()
         return was_seeking or self.moment != before
 
     def wait_time(self) -> float | None:
-        """Seconds until `update` has something to do; None if only an event can change that."""
+        """Return the seconds until `update` has work, or None if only an event can bring any."""
         if self._seek_under_way:
             return 0
         if not self._is_running:
@@ -184,15 +184,15 @@ class Playback:
         self._seek_under_way = seek, Job(seek.label, seek.steps())
         return self._seek_under_way[1]
 
-    def _go_on(self) -> None:
+    def _continue_seek(self) -> None:
         if not self._seek_under_way:
             return
-        (seek, working), before = self._seek_under_way, self.frame
+        (seek, job), before = self._seek_under_way, self.frame
         try:
-            working.advance(self._clock)
+            job.advance(self._clock)
         finally:
             self.frame = seek.frame
-            if working.is_over:
+            if job.is_over:
                 self._arrive()
         if self._steps_scheduled and not self.pending_seek:
             self.meter.count(self.frame - before, self._clock(), self.fps)

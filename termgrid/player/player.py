@@ -71,7 +71,7 @@ class Player:
 
     @property
     def size(self) -> Size:
-        """A notice takes its rows from the scene, and so covers nothing."""
+        """Return the scene's size. A notice takes its rows from it, and so covers nothing."""
         return self.display.width, max(self.display.height - 1 - len(self._notice()), 0)
 
     @property
@@ -117,7 +117,7 @@ class Player:
 
     @property
     def pointer(self) -> Pointer:
-        """Reporting the mouse costs people their text selection, so it is taken only when used."""
+        """Return how much of the mouse is in use. Taking it costs people text selection."""
         if not (self._settings.mouse and (self.scene.uses_mouse or self._navigator.has_moved)):
             return Pointer.OFF
         return Pointer.HOVER if self.scene.uses_hover else Pointer.BUTTONS
@@ -132,12 +132,12 @@ class Player:
                 self._pass_to_scene(event)
 
     def take_input(self) -> None:
-        """The scene's awaited descriptor can be read."""
+        """Let the scene read its awaited descriptor, which has become readable."""
         with self._acting():
             self.scene.on_readable(self)
 
     def update(self) -> bool:
-        """Do what is due. True if the picture may have changed."""
+        """Do what is due, and say whether the picture may have changed."""
         if self._jobs:
             with self._acting():
                 self._jobs[0].advance(self._clock)
@@ -176,7 +176,7 @@ class Player:
         return canvas
 
     def layers(self) -> Iterator[Layer]:
-        """Lazily, because finding whether the scene has a grid takes a drawing."""
+        """Yield the keymap's layers lazily, since finding the scene's grid takes a drawing."""
         yield Layer("This scene", self.scene.bindings())
         if self._navigator.has_moved and self._aim():
             yield Layer("Looking", self._navigator.bindings((*ARROWS, *PAN_KEYS)))
@@ -205,7 +205,7 @@ class Player:
         ]
 
     def _modes(self) -> list[Mode]:
-        """From front to back."""
+        """Return the active modes, from front to back."""
         seeks = [self._playback.pending_seek] if self._playback.pending_seek else []
         return [*reversed(self._dialogs), *self._jobs[:1], *seeks]
 
@@ -237,7 +237,7 @@ class Player:
             self._navigator.on_mouse(self, event)
 
     def _draw_scene(self, moment: Moment) -> tuple[Canvas, Canvas]:
-        """The whole window, and the scene's part of it."""
+        """Draw the scene, and return the whole window's canvas and the scene's part of it."""
         canvas = Canvas(self.display.width, self.display.height, self.glyphs, self.display.colorful)
         canvas.camera_link = self._navigator.camera_link()
         stage = canvas.region(0, 0, *self.size)
@@ -249,7 +249,7 @@ class Player:
         return self._navigator.aim(self._draw_scene(Moment())[0])
 
     def _notice(self) -> Sequence[Line]:
-        """The lines that stand above the status line."""
+        """Return the lines to show above the status line."""
         width = self.display.width
         for mode in self._modes():
             if lines := mode.notice(width):

@@ -24,7 +24,7 @@ _LAST_WORD = re.compile(r"[^\s/]*[\s/]*\Z")
 
 
 class LinePrompt(Mode):
-    """Typing replaces the proposed text; any other key keeps it for editing."""
+    """Asks for a line. Typing replaces the proposed text; any other key keeps it for editing."""
 
     def __init__(
         self,
@@ -34,7 +34,7 @@ class LinePrompt(Mode):
         complete: Completer = lambda _: (),
         is_harmless: bool = False,
     ) -> None:
-        """If no answer can do harm, a script may send it all at once."""
+        """Set `is_harmless` if no answer can do harm, so a script may send it all at once."""
         self._question = question
         self._on_answer = on_answer
         self._complete = complete
@@ -54,7 +54,7 @@ class LinePrompt(Mode):
 
     def notice(self, width: int) -> Sequence[Line]:
         lead = f"{self._question} {self._before}"
-        while lead and width_of(lead) > width - 2:  # keep the cursor in sight
+        while lead and width_of(lead) > width - 2:  # keep the cursor in view
             lead = lead[1:]
         line = [(lead, NOTICE), (self._after[:1] or " ", REVERSE), (self._after[1:], NOTICE)]
         names = "  ".join(PurePath(candidate).name for candidate in self._candidates[:width])

@@ -26,7 +26,7 @@ class Display(NamedTuple):
 
 
 class Pointer(Enum):
-    """How much of the mouse the terminal should report."""
+    """Says how much of the mouse the terminal should report."""
 
     OFF = auto()
     BUTTONS = auto()

@@ -18,7 +18,7 @@ def position(scene: Scene, frame: int) -> str:
 
 
 def speed(fps: float, real_fps: float | None = None) -> str:
-    """`real_fps` is given when it falls short."""
+    """Return the speed in words. `real_fps` is given when it falls short of `fps`."""
     real = f"{float(f'{real_fps or 0:.2g}'):.7g}"
     if fps == TOP_SPEED:
         return "top speed" if real_fps is None else f"top speed, {real} fps"
@@ -26,7 +26,7 @@ def speed(fps: float, real_fps: float | None = None) -> str:
 
 
 def view_figures(camera_link: CameraLink) -> list[str]:
-    """What `draw_grid` could not show cell for cell."""
+    """Return a status figure for each grid that `draw_grid` had to crop or shrink."""
     figures = []
     for grid, viewport in zip(camera_link.grids, camera_link.viewports, strict=True):
         whole, (left, top, width, height) = grid.target.overview, viewport.cells

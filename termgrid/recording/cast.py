@@ -11,7 +11,7 @@ _HIDE_CURSOR, _SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
 
 
 class Writer(Protocol):
-    """Times are seconds from the start."""
+    """Writes pictures in one file format. Times are seconds from the start."""
 
     def add(self, canvas: Canvas, time: float) -> None: ...
 
@@ -37,7 +37,7 @@ class CastWriter:
         self._write_line([round(time, 6), "o", opening + self._painter.paint(canvas)])
 
     def close(self, time: float) -> None:
-        """A player stops at the last event, so this one gives the last picture its time."""
+        """Write a last event, so that a player shows the last picture for its full time."""
         self._write_line([round(time, 6), "o", RESET + self._corner + _SHOW_CURSOR])
 
     def warning(self) -> str:

@@ -22,7 +22,7 @@ _TRAILER = b";"
 
 
 class GifWriter:
-    """After the first frame, only the characters that changed are written."""
+    """Writes a GIF of canvases. After the first, only the characters that changed are written."""
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
@@ -54,7 +54,7 @@ class GifWriter:
         return lacking and f"no font that termgrid knows has {quoted(lacking)}, {way_out}"
 
     def _write_waiting(self, until: float) -> None:
-        """A frame is written with its duration, which only the next one tells."""
+        """Write the frame that was held back until the next one gave its duration."""
         if self._waiting:
             image, offset, start = self._waiting
             settings = {"disposal": 1, "transparency": _TRANSPARENT, "include_color_table": True}
@@ -65,7 +65,7 @@ class GifWriter:
 
 
 def write_pixels(file: BinaryIO, animation: Animation, fps: float, stride: int) -> Work[None]:
-    """A whole picture for every `stride` frames, all in one palette."""
+    """Write a GIF with a whole picture for every `stride` frames, all in one palette."""
     count = len(animation.frames)
     for number, pixels in enumerate(animation.pictures(animation.frames[::stride])):
         image = Image.fromarray(pixels)
@@ -79,12 +79,12 @@ def write_pixels(file: BinaryIO, animation: Animation, fps: float, stride: int) 
 
 
 def _duration(start: float, end: float) -> int:
-    """In milliseconds. The times are rounded, not their difference, so that no error adds up."""
+    """Return the milliseconds between two times, rounding each so that no error adds up."""
     return 10 * max(round(100 * end) - round(100 * start), _SHORTEST_DELAY)
 
 
 def _cells(canvas: Canvas) -> Array:
-    """The right half of a wide character has its left half's style, and its code negated."""
+    """Return characters and styles. A right half gets its left half's style and negated code."""
     chars = canvas.whole_chars().astype(np.int64)
     styles = canvas.styles if canvas.colorful else canvas.styles & (BOLD_BIT | REVERSE_BIT)
     left_halves = np.roll([-chars, styles], 1, axis=2)
@@ -92,7 +92,7 @@ def _cells(canvas: Canvas) -> Array:
 
 
 def _image(chars: Array, styles: Codes, changed: Array) -> Image.Image:
-    """Each distinct pair of a character and a style is drawn once, as a tile."""
+    """Draw the changed cells, making one tile for each distinct pair of character and style."""
     style_codes, style_numbers = np.unique(styles[changed], return_inverse=True)
     looks = chars[changed] * len(style_codes) + style_numbers
     distinct, tile_numbers = np.unique(looks, return_inverse=True)
@@ -115,7 +115,7 @@ def _levels(code: int, is_bold: bool) -> Array:
 
 
 def _blends(styles: Codes) -> Array:
-    """For each style in turn, its colours from paper to ink."""
+    """Return each style's colours from paper to ink, one style after another."""
     ink, paper = styles & COLOR_BITS, (styles >> BACKGROUND_SHIFT) & COLOR_BITS
     ink_rgb = np.where(ink[:, None] > 0, rgb_of(ink), _INK)
     paper_rgb = np.where(paper[:, None] > 0, rgb_of(paper), _PAPER)
@@ -126,7 +126,7 @@ def _blends(styles: Codes) -> Array:
 
 
 def _palette(blends: Array, numbers: Array) -> tuple[bytes, Array]:
-    """Colours for the blends that are used, and each blend's entry among them."""
+    """Return a palette for the blends that are used, and each blend's entry in it."""
     (used,) = np.bincount(numbers.ravel()).nonzero()
     entries = np.zeros(len(blends), np.uint8)
     if len(used) <= _TRANSPARENT:

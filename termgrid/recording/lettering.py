@@ -31,7 +31,7 @@ _ARM_BOXES = {"l": (0, 8, 4, 8), "r": (4, 8, 7, 8), "u": (4, 0, 4, 8), "d": (4, 
 
 
 def coverage(char: str, bold: bool) -> NDArray[np.uint8]:
-    """Graphics are drawn here, so that they join up and need no font."""
+    """Return each pixel's ink. Blocks and lines are drawn here, to join up and need no font."""
     image = Image.new("L", (CELL_WIDTH * char_width(char), CELL_HEIGHT), _SHADES.get(char, 0))
     draw = ImageDraw.Draw(image)
     if char == "▲":
@@ -78,7 +78,7 @@ def _ink_of(char: str, font: Font) -> bytes:
 
 @cache
 def _installed(name: str | None) -> Font | None:
-    """None names Pillow's own font."""
+    """Load the font of that name if it is installed. None names Pillow's own font."""
     with suppress(OSError):
         return ImageFont.truetype(name, _SIZE) if name else ImageFont.load_default(_SIZE - 1)
     return None

@@ -44,9 +44,9 @@ def record(scene: Scene, settings: Settings, display: Display, path: Path, glide
         raise InputError(f"{cause}; lower --frames or raise --fps")
     with writing_whole(path) as file:
         first = seek_start(scene, settings.start)
-        take = _Recording(scene, settings, display, glides)
+        recording = _Recording(scene, settings, display, glides)
         writer = writer_for(path)(file)
-        steps = take.steps(writer, range(first, first + count, stride))
+        steps = recording.steps(writer, range(first, first + count, stride))
         last, seconds = finish(steps, f"recording {path.name}")
     note = f"recorded frames {first} to {last}, {seconds:.1f} s, in {path}"
     return "; ".join(filter(None, [note, writer.warning()]))
@@ -63,7 +63,7 @@ def record_pixels(animation: Animation, fps: float, path: Path) -> str:
 
 
 def _stride(fps: float, path: Path) -> int:
-    """Frames to a picture."""
+    """Return how many frames pass for each picture that is recorded."""
     if fps == TOP_SPEED:
         raise InputError("a recording keeps a steady pace; give --fps a number")
     return math.ceil(fps / _MOST_PICTURES_A_SECOND[path.suffix.lower()])
@@ -85,9 +85,9 @@ class _Recording:
         self._glides = glides
 
     def steps(self, writer: Writer, frames: range) -> Work[tuple[int, float]]:
-        """Return the last frame that was recorded, and the length in seconds."""
+        """Write the frames, and return the last that was recorded and the length in seconds."""
         frame, lingered = frames.start, 0.0
-        for frame in self._sought(frames):
+        for frame in self._seek_each(frames):
             start = (frame - frames.start) / self._fps + lingered
             moments = self._moments(frame) if self._glides else [(0.0, Moment())]
             for delay, moment in moments:
@@ -102,15 +102,15 @@ class _Recording:
         return self._scene.linger() / speedup(self._scene, self._fps)
 
     def _moments(self, frame: int) -> list[tuple[float, Moment]]:
-        """What playing shows during the present frame, each after some seconds."""
+        """Return the moments that playing shows in this frame, each with its delay in seconds."""
         count = moments_a_frame(self._scene, self._fps) if frame < last_frame(self._scene) else 1
         later = [
             (self._lingering() + n / count / self._fps, Moment(n / count)) for n in range(1, count)
         ]
         return [(0.0, Moment()), *later]
 
-    def _sought(self, frames: range) -> Iterator[int]:
-        """The last frame is always shown, since a scene may end on its result."""
+    def _seek_each(self, frames: range) -> Iterator[int]:
+        """Seek and yield each frame, and always the last, as a scene may end on its result."""
         shown = frames.start - 1
         for frame in sorted({*frames, frames.stop - 1}):
             self._scene.seek(frame)

@@ -13,7 +13,7 @@ MAX_FRAME = 10**18
 
 
 class Report(NamedTuple):
-    """A result: `lines` for `--print`, `data` for `--json`. `lines` may be a generator."""
+    """Holds a result: `lines`, which may be a generator, for `--print`, and `data` for `--json`."""
 
     lines: Iterable[str]
     data: Mapping[str, object]
@@ -81,5 +81,5 @@ def last_frame(scene: Scene) -> int:
 
 
 def glides(scene: Scene) -> bool:
-    """Say whether it has moments to show between two frames."""
+    """Say whether the scene has moments to show between two frames."""
     return type(scene).draw_between is not Scene.draw_between

@@ -23,17 +23,17 @@ DIRECTIONS = {
 
 
 class Controls(Protocol):
-    """What a key's action may ask of the player."""
+    """Offers what a key's action may ask of the player."""
 
     paused: bool
 
     @property
     def frame(self) -> int:
-        """The frame on screen."""
+        """Return the frame that is on screen."""
 
     @property
     def size(self) -> tuple[int, int]:
-        """Columns and rows of the scene's canvas."""
+        """Return the columns and rows of the scene's canvas."""
 
     @property
     def glyphs(self) -> Glyphs: ...
@@ -57,7 +57,7 @@ class Controls(Protocol):
         """Put a long text in a panel over the scene."""
 
     def copy(self, text: str) -> None:
-        """Ask the terminal to put it on the clipboard. It gives no answer, and some decline."""
+        """Ask the terminal to put text on the clipboard. It gives no answer, and some decline."""
 
     def quit(self) -> None: ...
 
@@ -93,7 +93,7 @@ MouseKind = Literal["press", "drag", "release", "wheel-up", "wheel-down", "hover
 
 
 class Mouse(NamedTuple):
-    """The left button, the wheel or the bare pointer, at a character of the canvas."""
+    """Reports the left button, the wheel or the bare pointer, at a character of the canvas."""
 
     kind: MouseKind
     x: int

@@ -11,7 +11,7 @@ from termgrid.files.source import STDIN, Sample, Source, blaming, read_source, s
 
 
 class Launch:
-    """The parsed `options`, the input, and `notes` for the person who ran the command."""
+    """Holds the parsed `options`, the input, and `notes` for the person who ran the command."""
 
     def __init__(self, options: Namespace, samples: Sequence[Sample], animated: bool) -> None:
         self.options = options
@@ -35,7 +35,7 @@ class Launch:
             yield source
 
     def seed(self) -> int:
-        """The scene's `--seed`, or a new one that is noted so that the run can be repeated."""
+        """Return `--seed`, or a new seed that is noted so that the run can be repeated."""
         seed: int | None = self.options.seed
         if seed is None:
             seed = random.randrange(10**6)
@@ -43,7 +43,7 @@ class Launch:
         return seed
 
     def input_name(self, stdin_is_taken: bool = False) -> str:
-        """What INPUT comes to: a name, stdin, or with a note the first bundled file."""
+        """Return the name of the input: INPUT, stdin, or with a note the first bundled file."""
         name: str | None = self.options.input
         if name == STDIN and stdin_is_taken:
             raise InputError("stdin cannot be two inputs at once; put one of them in a file")

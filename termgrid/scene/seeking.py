@@ -13,7 +13,7 @@ END = "end"
 
 
 class Seek:
-    """The only caller of `Scene.seek_toward`, which it turns into `Work`."""
+    """Turns `Scene.seek_toward` into `Work`, and keeps track of the frame reached."""
 
     def __init__(self, scene: Scene, start: int, goal: int, clock: Clock) -> None:
         self.frame = start  # where the scene has got to
@@ -43,7 +43,7 @@ class Seek:
 
 
 def start_frame(scene: Scene, at: int | str) -> int:
-    """The frame that `--at` names."""
+    """Return the frame that `--at` names, after waiting for it if it is still to come."""
     coming = scene.fetch_until(MAX_FRAME if isinstance(at, str) else at) if at else ()
     finish((step for step in coming), f"waiting for frame {at}")
     if isinstance(at, str):

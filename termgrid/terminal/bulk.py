@@ -16,7 +16,7 @@ _MOVE, _FLAGS, _INK, _PAPER, _CHAR, _COLUMNS = 0, 2, 3, 6, 9, 10  # a colour tak
 
 
 def bulk_output(places: Codes, chars: Array, pens: Codes, width: int) -> tuple[str, int]:
-    """The output for cells in reading order, none of them wide, and the pen that it leaves."""
+    """Return the output for narrow cells in reading order, and the pen that it leaves in use."""
     pens = _with_inks_carried_on(pens)
     texts = np.full((len(places), _COLUMNS), "", object)
     _add_moves(texts, places, width)
@@ -32,7 +32,7 @@ def bulk_output(places: Codes, chars: Array, pens: Codes, width: int) -> tuple[s
 
 
 def _with_inks_carried_on(pens: Codes) -> Codes:
-    """A blank takes the ink of the last character before it."""
+    """Return the pens, with each blank given the ink of the last character before it."""
     is_blank = (pens & ANY_INK) > 0
     last_inked = np.maximum.accumulate(np.where(is_blank, 0, np.arange(len(pens))))
     carried = pens[last_inked] & ~(SHOWS_ON_A_SPACE | ANY_INK)
@@ -67,7 +67,7 @@ def _numbered(template: str, count: int) -> Array:
 
 @cache
 def _palette_texts(shift: int) -> Array:
-    """For each entry, and last for the default."""
+    """Return the escape sequence for each entry of the palette, and last for the default."""
     entries = [change_pen(0, (INDEXED | entry) << shift) for entry in range(256)]
     return np.array([*entries, "\x1b[49m" if shift else "\x1b[39m"], object)
 

@@ -18,13 +18,13 @@ _BASIC_COLORS = 8
 
 
 def can_animate() -> bool:
-    """blessed would treat a dumb or unnamed terminal as an xterm. Windows names none."""
+    """Say whether stdout can animate. blessed would take a dumb or unnamed terminal for xterm."""
     name = os.environ.get("TERM", "windows" if os.name == "nt" else "")
     return stdout().isatty() and name not in ("", "dumb", "unknown")
 
 
 def count_colors(known_name: str, known_colors: int) -> int:
-    """0, 8, 16, 256 or `TRUE_COLORS`, given the terminal that blessed took it for."""
+    """Return 0, 8, 16, 256 or `TRUE_COLORS`, given the terminal that blessed took this one for."""
     name = os.environ.get("TERM", known_name)
     by_name = next((n for part, n in _COLORS_BY_NAME.items() if re.search(part, name)), None)
     if os.environ.get("NO_COLOR") or by_name == 0:
@@ -37,7 +37,7 @@ def count_colors(known_name: str, known_colors: int) -> int:
 
 
 def is_gnu_screen() -> bool:
-    """tmux may call itself screen too, and over ssh only TERM comes along."""
+    """Say whether this is GNU screen. tmux may use its name, and over ssh only TERM is known."""
     name, variables = os.environ.get("TERM", ""), os.environ
     if variables.get("STY"):
         return not name.startswith("tmux")
@@ -45,7 +45,7 @@ def is_gnu_screen() -> bool:
 
 
 def encoding() -> str:
-    """Python swaps the C locale for UTF-8, so the person's own setting has to be read."""
+    """Return the encoding of the person's own locale, since Python swaps C for UTF-8."""
     was_swapped = sys.flags.utf8_mode and os.environ.get("LC_CTYPE") == "C.UTF-8"
     variables = ("LC_ALL", "LANG") if was_swapped else ("LC_ALL", "LC_CTYPE", "LANG")
     locale = next(filter(None, map(os.environ.get, variables)), "")

@@ -22,7 +22,7 @@ class ConsoleInput(NamedTuple):
 
 
 class Console(ABC):
-    """A terminal that has gone away raises `Terminated`."""
+    """Reads and writes a terminal, and raises `Terminated` if that has gone away."""
 
     terminal: Terminal  # for its capabilities
 
@@ -31,15 +31,15 @@ class Console(ABC):
 
     @abstractmethod
     def size(self) -> tuple[int, int]:
-        """Columns and rows, which a pty may give as anything, or as 0."""
+        """Return the columns and rows, which a pty may give as anything, or as 0."""
 
     @abstractmethod
     def taking_keys(self) -> AbstractContextManager[None]:
-        """Within it, keys arrive at once and are not echoed."""
+        """Return a context within which keys arrive at once and are not echoed."""
 
     @abstractmethod
     def wait(self, timeout: float | None, other: int | None) -> ConsoleInput:
-        """Sleep until there are keys or `other` can be read; no longer than a signal or timeout."""
+        """Sleep until there are keys, `other` can be read, a signal comes or the time is up."""
 
     def write(self, data: bytes) -> None:
         while data:
@@ -56,7 +56,7 @@ class Console(ABC):
 
 
 def open_keyboard() -> int:
-    """stdin may be the input file, and there may be no controlling terminal."""
+    """Open the keyboard, even if stdin is the input file or there is no controlling terminal."""
     if os.isatty(STDIN):
         return os.dup(STDIN)
     try:
@@ -78,7 +78,7 @@ def blessed_terminal(**options: Any) -> Terminal:
 
 @contextmanager
 def _environment(**changes: str | None) -> Iterator[None]:
-    """blessed takes some settings from nowhere else. None hides a variable."""
+    """Set variables for the block, as blessed takes some settings only so. None hides one."""
     found = {name: os.environ.get(name) for name in changes}
     try:
         _set_variables(changes)

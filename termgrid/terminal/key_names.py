@@ -84,5 +84,5 @@ def _named(sequence: str, kind: str) -> Key | None:
 
 @cache
 def _terminal(kind: str) -> Terminal:
-    """With no keyboard of its own, it reads only what it is given."""
+    """Return a blessed terminal with no keyboard, which reads only what it is given."""
     return blessed_terminal(kind=kind, stream=io.StringIO(), force_styling=True)

@@ -14,9 +14,9 @@ from termgrid.terminal.key_names import event_of, key_of
 from termgrid.terminal.parser import Escape, InputParser, State, Token, TypedText, paste_of
 
 # Seconds of quiet that end what the parser is in.
-_PATIENCE = {State.GROUND: 0.005, State.ESCAPE: 0.025, State.PASTE: 1.0}
-_MID_SEQUENCE_PATIENCE = 0.1
-_MID_BURST_PATIENCE = 0.05  # ssh delivers a long paste in pieces
+_TIMEOUTS = {State.GROUND: 0.005, State.ESCAPE: 0.025, State.PASTE: 1.0}
+_MID_SEQUENCE_TIMEOUT = 0.1
+_MID_BURST_TIMEOUT = 0.05  # ssh delivers a long paste in pieces
 _SHORTEST_PASTE = 10
 _SNIFFED = 1000
 
@@ -33,14 +33,14 @@ class Keyboard:
 
     @property
     def deadline(self) -> float:
-        """When `settle` is due, unless more arrives first."""
+        """Return the time at which `settle` is due, unless more arrives first."""
         state = self._parser.state
         if state is State.GROUND and not self._burst:
             return math.inf
-        patience = _PATIENCE.get(state, _MID_SEQUENCE_PATIENCE)
+        timeout = _TIMEOUTS.get(state, _MID_SEQUENCE_TIMEOUT)
         if _looks_pasted(self._opening):
-            patience = max(patience, _MID_BURST_PATIENCE)
-        return self._last_arrival + patience
+            timeout = max(timeout, _MID_BURST_TIMEOUT)
+        return self._last_arrival + timeout
 
     def feed(self, data: bytes, now: float) -> None:
         self._last_arrival = now
@@ -92,14 +92,14 @@ class Keyboard:
         ]
 
     def _add(self, event: Event) -> None:
-        """Of several hovers in a row, only the last matters."""
+        """Queue an event. Of several hovers in a row, only the last is kept."""
         if self.events and _is_hover(self.events[-1]) and _is_hover(event):
             self.events.pop()
         self.events.append(event)
 
 
 def _looks_pasted(text: str) -> bool:
-    """A key that repeats while the program is busy makes a long burst too, so it counts once."""
+    """Say whether a burst looks pasted. A held key makes a long burst too, so it counts once."""
     changes = sum(1 for _ in groupby(text))
     has_rows = len(text) >= _SHORTEST_PASTE and len(text.split()) > 2
     return has_rows or changes >= _SHORTEST_PASTE

@@ -21,7 +21,7 @@ _MOST_BLOCKS_WALKED = 200_000
 
 
 class LeadingClock:
-    """The player's clock: real time, or a moment ahead of it while pictures are drawn early."""
+    """Gives the player real time, or a moment ahead of it while pictures are drawn early."""
 
     def __init__(self) -> None:
         self._skipped_to = 0.0
@@ -41,7 +41,7 @@ def run(session: Session, start_player: Callable[[Display, Clock], Player]) -> P
     """
     clock = LeadingClock()
     player = start_player(session.display, clock)
-    with _sweeping_by_hand() as sweep:
+    with _manual_gc() as sweep:
         is_stale, next_paint, woke = True, 0.0, 0.0
         while not player.finished:
             if is_stale and (now := clock()) >= next_paint:
@@ -67,7 +67,7 @@ def run(session: Session, start_player: Callable[[Display, Clock], Player]) -> P
 
 
 def _act(session: Session, player: Player, wakeup: Wakeup) -> bool:
-    """True if the picture may have changed."""
+    """Hand events and input to the player, and say whether the picture may have changed."""
     player.display = session.display
     events = session.keyboard.events
     has_events = bool(events)
@@ -85,8 +85,8 @@ def _act(session: Session, player: Player, wakeup: Wakeup) -> bool:
 
 
 @contextmanager
-def _sweeping_by_hand() -> Iterator[Callable[[], None]]:
-    """Give a function that collects garbage, to call after each slice of work.
+def _manual_gc() -> Iterator[Callable[[], None]]:
+    """Yield a function that collects garbage, to call after each slice of work.
 
     Left to itself, Python's collector stops for hundreds of milliseconds to walk a large cache,
     even in its young generations when objects die as fast as they are made.

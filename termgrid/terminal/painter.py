@@ -32,7 +32,7 @@ class Painter:
     _styles: Codes
 
     def __init__(self, colors: int) -> None:
-        """`colors` is 0, 8, 16, 256 or `TRUE_COLORS`."""
+        """`colors` is how many the terminal has: 0, 8, 16, 256 or `TRUE_COLORS`."""
         self._colors = colors
         self._pen_of: dict[int, int] = {}
         self.forget()
@@ -88,7 +88,7 @@ class Painter:
         return [known[style] for style in styles]
 
     def _changes(self, pens: list[int], places: list[int], chars: list[int]) -> list[CellChange]:
-        """In the order to write them, and without those that the terminal would not show."""
+        """Return the changes that the terminal would show, in the order in which to write them."""
         shown_chars, shown_pens, changes = self._shown_chars, self._shown_pens, []
         # Terminals differ on what is left when the halves of a wide character go out of order.
         may_reorder = self._colors > 0
@@ -107,7 +107,7 @@ class Painter:
         if char == WIDE:  # the left half has written it
             return
         if place != self._cursor:
-            output.append(self._travel(place))
+            output.append(self._move_to(place))
         if not self._can_write(pen):
             # For a blank, the ink stays as it is, since the next character may well want it.
             keeps_ink = pen & ANY_INK and not self._pen & REVERSE_BIT
@@ -122,7 +122,7 @@ class Painter:
     def _can_write(self, pen: int) -> bool:
         return pen in (self._pen, (self._pen & SHOWS_ON_A_SPACE) | ANY_INK)
 
-    def _travel(self, place: int) -> str:
+    def _move_to(self, place: int) -> str:
         y, x = divmod(place, self._width)
         absolute = f"\x1b[{y + 1};{x + 1}H" if x else f"\x1b[{y + 1}H"
         if self._cursor == _LOST:
@@ -138,7 +138,7 @@ class Painter:
         return relative if len(relative) < len(absolute) else absolute
 
     def _reprint(self, start: int, end: int) -> str:
-        """What is already in those places, if writing it again is the shortest way past them."""
+        """Return what is in those places, if writing it again is the shortest way past them."""
         if end - start > _LONGEST_REPRINT or not all(
             map(self._can_write, self._shown_pens[start:end])
         ):

@@ -36,7 +36,7 @@ class State(Enum):
 
 
 class TypedText(NamedTuple):
-    """Characters, control ones included. With `alt` it is one that came after an Esc."""
+    """Holds characters, control ones included. With `alt` it is one that came after an Esc."""
 
     text: str
     alt: bool = False
@@ -62,7 +62,7 @@ _SECOND_OPENERS = {
 
 
 class InputParser:
-    """Each state's method takes some bytes from the front of the data, and returns how many."""
+    """Splits bytes into tokens. Each state's method consumes some bytes and returns how many."""
 
     def __init__(self, encoding: str) -> None:
         self.state = State.GROUND
@@ -88,7 +88,7 @@ class InputParser:
         return self._taken()
 
     def give_up(self) -> list[Token]:
-        """No more came in time: a lone Esc was the key, and half a sequence was junk."""
+        """Return the tokens once no more has come: a lone Esc is the key, half a sequence junk."""
         if self.state is State.ESCAPE:
             self._tokens += [Escape(ESC)] * (2 if self._has_alt else 1)
         elif self.state is State.PASTE:
@@ -130,7 +130,7 @@ class InputParser:
         return 0
 
     def _in_control(self, data: bytes) -> int:
-        """Parameters, and then one final byte."""
+        """Take one byte of a sequence, which is some parameters and then a final byte."""
         byte = data[:1]
         if not b" " <= byte <= b"~":
             self._enter(State.GROUND)
@@ -153,7 +153,7 @@ class InputParser:
         return 1
 
     def _in_string(self, data: bytes) -> int:
-        """Nothing was asked of the terminal, so only the last byte is kept, to find the end."""
+        """Skip a reply, as nothing was asked. Only its last byte is kept, to find the end."""
         byte, was_escape = data[:1], self._held.endswith(ESC)
         if was_escape and byte != b"\\":
             self._enter(State.ESCAPE, ESC)
@@ -181,5 +181,5 @@ class InputParser:
 
 
 def paste_of(text: str, is_too_long: bool) -> Paste:
-    """Terminals send the line ends of a paste as Enter."""
+    """Return a paste with plain line ends, which terminals send as Enter."""
     return Paste("" if is_too_long else text.replace("\r\n", "\n").replace("\r", "\n"), is_too_long)

@@ -41,7 +41,7 @@ _FOREGROUND, _BACKGROUND = 30, 40  # the first of each one's codes
 
 
 def pens_for(styles: Codes, colors: int) -> Codes:
-    """The pens on a terminal with that many colours."""
+    """Return the pen for each style, on a terminal with that many colours."""
     ink, paper = styles & COLOR_BITS, (styles >> BACKGROUND_SHIFT) & COLOR_BITS
     flags = styles & FLAG_BITS
     if not colors:
@@ -59,7 +59,7 @@ def pens_for(styles: Codes, colors: int) -> Codes:
 
 
 def _legible(ink: Codes, flags: Codes, colors: int) -> Codes:
-    """Pens for the basic colours that can be read on black and on white.
+    """Return pens in the basic colours that can be read on black and on white.
 
     Plain blue is lost on black and yellow on white, as are green and cyan when bold brightens them.
     """

@@ -61,7 +61,7 @@ class PortableConsole(Console):
 
 
 def _wait_for_foreground() -> None:
-    """Where a shell has `bg`, the terminal is its own until `fg`."""
+    """Wait for `fg` if the shell has put us in the background, as the terminal is then its own."""
     with suppress(AttributeError, OSError):
         while os.tcgetpgrp(STDIN) != os.getpgrp():
             os.kill(0, signal.SIGTTOU)
@@ -69,12 +69,12 @@ def _wait_for_foreground() -> None:
 
 
 def _is_ready(descriptor: int | None) -> bool:
-    """On Windows it has to be a socket."""
+    """Say whether the descriptor can be read now. On Windows it has to be a socket."""
     return descriptor is not None and bool(select.select([descriptor], [], [], 0)[0])
 
 
 def _put_keyboard_on_stdin(resources: ExitStack) -> None:
-    """blessed takes keys from nowhere else."""
+    """Make stdin the keyboard for now, because blessed takes keys from nowhere else."""
     keys = open_keyboard()
     resources.callback(os.close, keys)
     if keys != STDIN:

@@ -64,7 +64,7 @@ class PosixConsole(Console):
         return ConsoleInput(keys, other in ready, may_have_resized=self._wakeup in ready)
 
     def clear_the_way(self) -> None:
-        """A terminal that is not draining loses the pictures that it has not shown yet."""
+        """Discard the pictures that the terminal has not shown yet, if it is not draining."""
         if not select.select([], [STDOUT], [], _DRAINING_SECONDS)[1]:
             with suppress(termios.error):
                 termios.tcflush(STDOUT, termios.TCOFLUSH)
@@ -81,7 +81,7 @@ class PosixConsole(Console):
         termios.tcsetattr(self._keys, termios.TCSANOW, modes)  # TCSANOW keeps keys typed ahead
 
     def _wait_for_foreground(self) -> None:
-        """After `bg` the modes are the shell's own, so they must not be read or set until `fg`."""
+        """Wait for `fg`. After `bg` the modes are the shell's, and must not be read or set."""
         while True:
             try:
                 termios.tcdrain(self._keys)  # stops a background job; being continued interrupts it
@@ -103,7 +103,7 @@ class PosixConsole(Console):
 
 
 def _wakeup_pipe(resources: ExitStack) -> int:
-    """A descriptor that gets a byte for each signal, so that `select` notices a resize."""
+    """Return a descriptor that gets a byte for each signal, so that `select` notices a resize."""
     read_end, write_end = os.pipe()
     for end in (read_end, write_end):
         os.set_blocking(end, False)

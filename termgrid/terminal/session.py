@@ -83,7 +83,7 @@ class Session:
         self._write(request)
 
     def paint(self, canvas: Canvas, due: float) -> None:
-        """Show it at that time, or sooner if anything happens first."""
+        """Show the canvas at the time `due`, or sooner if anything happens first."""
         self._pictures.append((due, self._painter.paint(canvas)))
         self._show_until(time.monotonic())
 
@@ -105,7 +105,7 @@ class Session:
         return Wakeup(self._catch_up(received.may_have_resized), received.is_other_ready)
 
     def _sleep(self, until: float, other: int | None) -> ConsoleInput:
-        """Wake for each picture that falls due meanwhile."""
+        """Wait as `wait` does, and meanwhile show each picture that falls due."""
         while True:
             wake = min(until, self._pictures[0][0]) if self._pictures else until
             seconds = 0 if self._signals else max(wake - time.monotonic(), 0)
@@ -119,7 +119,7 @@ class Session:
             self._write(self._pictures.popleft()[1])
 
     def _catch_up(self, may_have_resized: bool) -> bool:
-        """Obey Ctrl-Z, signals and a new size. True if the screen must be painted anew."""
+        """Obey Ctrl-Z, signals and a new size, and say whether to paint the screen anew."""
         events = self.keyboard.events
         if events and _SUSPEND in events:
             events.clear()

@@ -11,7 +11,7 @@ Handler = Callable[[int, FrameType | None], None] | signal.Handlers
 
 
 def _numbers(*names: str) -> list[int]:
-    """Of those that this system has. Windows has few."""
+    """Return the numbers of those of the signals that this system has. Windows has few."""
     return [getattr(signal, name) for name in names if hasattr(signal, name)]
 
 
@@ -21,7 +21,7 @@ _NOTED = _numbers("SIGWINCH", "SIGTSTP", "SIGCONT")
 
 
 class Terminated(BaseException):
-    """Like KeyboardInterrupt, for any signal that ends us and a terminal that has gone away."""
+    """Unwinds like KeyboardInterrupt, for an ending signal or a terminal that has gone away."""
 
     def __init__(self, signal_number: int) -> None:
         super().__init__(signal_number)
@@ -49,13 +49,13 @@ def unwinding_on_signals() -> Iterator[None]:
 
 
 def ignoring_signals() -> AbstractContextManager[None]:
-    """Return a block that no signal but SIGKILL can end."""
+    """Return a context in which the signals that would end the program are ignored."""
     return _handled(_ENDING, signal.SIG_IGN)
 
 
 @contextmanager
 def undisturbed() -> Iterator[None]:
-    """Signals wait for the end of the block, unless they keep coming because it is stuck."""
+    """Put signals off until the block ends, unless they keep coming because it is stuck."""
     caught: list[int] = []
 
     def put_off(number: int, _frame: FrameType | None) -> None:
@@ -72,7 +72,7 @@ def undisturbed() -> Iterator[None]:
 
 @contextmanager
 def noting_signals() -> Iterator[set[str]]:
-    """Give a set that gains SIGWINCH, SIGTSTP and SIGCONT as they come."""
+    """Yield a set that gains SIGWINCH, SIGTSTP and SIGCONT as they come."""
     names: set[str] = set()
     with _handled(_NOTED, lambda number, _: names.add(signal.Signals(number).name)):
         yield names

@@ -20,7 +20,7 @@ from termgrid.terminal.session import Session, open_session
 
 
 def browse(menu: Menu | None = None, glyphs: Glyphs | None = None) -> None:
-    """By default, the menu of every scene."""
+    """Show a menu, by default that of every scene, and play what is chosen until it is quit."""
     menu = menu or Menu(scene_items())
     with _browsing(glyphs or preferred_glyphs()) as browser:
         browser.browse(menu)
@@ -39,7 +39,7 @@ def _browsing(glyphs: Glyphs) -> Iterator["_Browser"]:
 
 
 class _Browser:
-    """The glyph set goes along from each screen to the next."""
+    """Shows menus and scenes in turn, carrying the glyph set from each to the next."""
 
     def __init__(self, session: Session, glyphs: Glyphs) -> None:
         self._session = session
@@ -55,7 +55,7 @@ class _Browser:
     def play(
         self, scene: Scene, launch: Launch, settings: Settings, options: Namespace | None = None
     ) -> Menu | None:
-        """Until it is quit, or left for a file in its folder, whose list is then returned."""
+        """Play a scene until it is quit, or return its folder's menu if a file there is chosen."""
         settings = settings._replace(can_browse=bool(scene.input_suffixes))
         while True:
             with rescuing(scene):
@@ -86,7 +86,7 @@ class _Browser:
 
 
 def _options_for_others(scene: Scene, launch: Launch) -> Namespace:
-    """A rule or a start that was typed for one file would be wrong for the next."""
+    """Return options for other files, which the rule or start typed for this one would not suit."""
     options = parse_options("", type(scene), [])
     options.fps, options.leaves_mouse = launch.options.fps, launch.options.leaves_mouse
     return options

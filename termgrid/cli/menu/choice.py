@@ -27,7 +27,7 @@ class Item(NamedTuple):
 
 
 def items_of(entry: Entry) -> list[Item]:
-    """Its bundled files and its extras; or, with neither, the scene itself."""
+    """Return the lines for a scene's bundled files and extras, or else one for the scene."""
     items = []
     if entry.scene and entry.scene.input_help:
         items += [Item(entry, s.name, s.description, [str(s.path)]) for s in entry.samples]
@@ -51,7 +51,7 @@ class Choice:
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
-        """Whatever the scene raises becomes `fault`."""
+        """Turn whatever the scene raises in the block into the message `fault`."""
         try:
             yield
         except InputError as error:
@@ -78,7 +78,7 @@ class Choice:
         return scene, launch
 
     def seek(self, seconds: float) -> None:
-        """A preview plays at its own speed, and starts again after it ends."""
+        """Move the preview to that time. It plays at its own speed, and repeats after it ends."""
         if (preview := self._preview) and not self.fault:
             with self.guarded():
                 frames = seconds * preview.fps

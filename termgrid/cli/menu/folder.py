@@ -28,7 +28,7 @@ _STEPPING_SECONDS = 0.01
 
 
 class FileChoice(Choice):
-    """Nothing is known of the file, so its preview gets only the time that the keys can spare."""
+    """Previews an unknown file, and so only in the time that the keys can spare."""
 
     _frame = 0
 
@@ -64,7 +64,7 @@ def _refuse_large(path: Path) -> None:
 
 
 def folder_menu(scene: type[Scene], folder: Path, options: Namespace) -> Menu:
-    """Each file is to be opened with `options`."""
+    """Return a menu of the scene's files in a folder, each to be opened with `options`."""
     samples, suffixes = scene.samples(), scene.input_suffixes
     entry = Entry("the scene", scene, summary(scene), samples)
     found = list(islice(_walk(folder), MOST_ENTRIES))
@@ -89,7 +89,7 @@ def _is_bundled(folder: Path, samples: Sequence[Sample]) -> bool:
 
 
 def _walk(folder: Path) -> Iterator[tuple[str, str]]:
-    """Each entry's subfolder and, if it is an ordinary file, its name; the nearest first."""
+    """Yield each entry's subfolder and, for a visible ordinary file, its name; nearest first."""
     waiting = deque([""])
     while waiting:
         within = waiting.popleft()

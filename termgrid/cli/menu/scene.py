@@ -33,7 +33,7 @@ def scene_items() -> list[Item]:
 
 
 def _has_caption(picture: Canvas, description: str) -> bool:
-    """Whether the scene has written the description itself, however it wrapped it."""
+    """Say whether the scene has written the description itself, however it wrapped it."""
     return "".join(description.split()) in "".join("".join(picture.lines()).split())
 
 
@@ -124,7 +124,7 @@ class Menu(Scene):
             controls.go_to(0)
 
     def _move(self, controls: Controls, key: str) -> None:
-        """The arrows wrap round."""
+        """Move the choice up or down the list. Only the arrows wrap round."""
         index, count = self._index + _STEPS[key], len(self._matches) or 1
         self._choose(
             controls, index % count if key in ("up", "down") else min(max(index, 0), count - 1)
@@ -143,7 +143,7 @@ class Menu(Scene):
         self._set_filter(controls, outcomes.get(key, self._filter + key))
 
     def _set_filter(self, controls: Controls, text: str) -> None:
-        """The choice goes to a line that has the words in its name, if there is one."""
+        """Filter the list, and choose a line that has the words in its name, if there is one."""
         self._filter = text.lstrip()[:_LONGEST_FILTER]
         words = self._filter.lower().split()
 

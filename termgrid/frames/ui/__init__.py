@@ -1,1 +1,1 @@
-"""A film on screen. The model imports none of this."""
+"""Another program's frames on screen. The model imports none of this."""

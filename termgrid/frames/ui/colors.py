@@ -1,4 +1,4 @@
-"""The colours that a film gets where it has none of its own."""
+"""The colours that frames get where they have none of their own."""
 
 import numpy as np
 
@@ -20,7 +20,7 @@ _RAMP_STOPS = np.array(
 
 
 def steady_codes(chars: Array) -> Codes:
-    """Each character's colour, which depends on nothing else."""
+    """Return each character's colour code, which depends on nothing but the character."""
     distinct, places = np.unique(chars, return_inverse=True)
     colors = [color_code(steady_color(point)) for point in distinct.tolist()]
     return np.array(colors, np.int64)[places.reshape(chars.shape)]
@@ -34,6 +34,6 @@ def steady_color(point: int) -> Color | RGB:
 
 
 def ramp(shares: Array) -> Array:
-    """Red, green and blue along a new last axis, from dark and cold to bright and hot."""
+    """Return red, green and blue along a new last axis, from dark and cold to bright and hot."""
     stops = np.linspace(0, 1, len(_RAMP_STOPS))
     return np.stack([np.interp(shares, stops, channel) for channel in _RAMP_STOPS.T], axis=-1)

@@ -29,7 +29,7 @@ _CHANGED_INK = Ink(Style(CHANGED), "!", "!!", "!")
 
 
 def draw_picture(canvas: Canvas, picture: Picture, changed: Array | None) -> Viewport:
-    """The cells that are set in `changed` stand out."""
+    """Draw the picture, with the cells set in `changed` highlighted, and return the viewport."""
     glyphs = _glyphs_for(canvas, picture)
     viewport = canvas.camera_link.look_at(
         PlacedGrid(_camera_target(picture, changed), canvas.box), glyphs
@@ -53,7 +53,7 @@ def draw_picture(canvas: Canvas, picture: Picture, changed: Array | None) -> Vie
 
 
 def _glyphs_for(canvas: Canvas, picture: Picture) -> Glyphs:
-    """Text that fits keeps its characters. Braille has too few colours for RGB."""
+    """Choose the glyph set. Text that fits stays text, and braille has too few colours for RGB."""
     fits = picture.box.width <= canvas.width and picture.box.height <= canvas.height
     if picture.kind is FrameKind.TEXT:
         return Glyphs.ASCII if fits else canvas.glyphs
@@ -80,7 +80,7 @@ def _is_blank(text: Array) -> Array:
 
 
 def _magnified(values: Array, canvas: Canvas, zoom: Zoom) -> Array:
-    """One for each dot of the canvas, at two dots to a character, as far as the values go."""
+    """Return a value for each dot of the canvas, at two dots to a character, as far as they go."""
     across, down = zoom.dots
     return values.repeat(down, 0).repeat(across, 1)[: 2 * canvas.height, : canvas.width]
 
@@ -98,7 +98,7 @@ def _draw_text(canvas: Canvas, text: Array, changed: Array | None, zoom: Zoom) -
 
 
 def _cell_inks(picture: Picture, zoom: Zoom) -> list[Ink]:
-    """Solid where a cell has a character to itself."""
+    """Return an ink for each kind of cell, solid where a cell has a character to itself."""
     marks = "#" if picture.values.dtype == bool else "123456789ABC"[: max(int(picture.span[1]), 1)]
     is_solid = zoom.glyphs is Glyphs.ASCII and zoom.level > 0
     return [
@@ -108,7 +108,7 @@ def _cell_inks(picture: Picture, zoom: Zoom) -> list[Ink]:
 
 
 def _kinds_of_text(text: Array) -> tuple[Array, list[Ink]]:
-    """The rarer a character is, the later its ink, so that it shows where cells are packed."""
+    """Return text as kinds and inks. Rarer characters get later inks, to show when zoomed out."""
     chars, styles = text[..., 0], text[..., 1]
     own = np.where(styles & BACKGROUND_BITS, styles >> BACKGROUND_SHIFT, styles) & COLOR_BITS
     colors = np.where(own > 0, own, steady_codes(chars))
@@ -138,7 +138,7 @@ def _draw_cells(
 
 
 def _draw_colors(canvas: Canvas, picture: Picture, changed: Array | None, zoom: Zoom) -> None:
-    """Without colour, as shades."""
+    """Draw a ramp or RGB picture in colour, or as shades where there is no colour."""
     if not canvas.colorful:
         values = picture.shares()[..., None]
     else:
