@@ -1,7 +1,7 @@
 import random
 
 from termgrid import Canvas
-from termgrid.graphics.layout import REST, Share, columns, inset, middle, rows
+from termgrid.graphics.layout import REST, columns, inset, middle, rows
 from termgrid.graphics.style import PLAIN
 from termgrid.graphics.widgets import draw_bar, draw_line, draw_list, draw_panel
 from tests.support import picture
@@ -9,17 +9,17 @@ from tests.support import picture
 
 def test_shares_take_what_fixed_parts_leave():
     canvas = Canvas(13, 3)
-    parts = columns(rows(canvas, 1, REST)[1], REST, 2, Share(2), gap=1)
+    parts = columns(rows(canvas, 1, REST)[1], REST, 2, REST, gap=1)
     for part, char in zip(parts, "abc", strict=True):
         part.fill(char)
-    assert canvas.lines() == ["", "aaa bb cccccc", "aaa bb cccccc"]
-    assert parts[2].box == (7, 1, 6, 2)
+    assert canvas.lines() == ["", "aaaa bb ccccc", "aaaa bb ccccc"]
+    assert parts[2].box == (8, 1, 5, 2)
 
 
 def test_parts_cover_any_canvas_once():
     rng = random.Random(1)
     for _ in range(200):
-        sizes = [rng.choice([0, 1, 5, Share(3), REST]) for _ in range(rng.randrange(4))] + [REST]
+        sizes = [rng.choice([0, 1, 5, REST]) for _ in range(rng.randrange(4))] + [REST]
         canvas = Canvas(1, rng.randrange(20))
         for part in rows(canvas, *rng.sample(sizes, len(sizes))):
             part.styles[:] += 1
