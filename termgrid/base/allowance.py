@@ -15,7 +15,7 @@ _left = ContextVar("work left", default=math.inf)
 
 
 class OverAllowance(BaseException):
-    """Ends the work. It is no `Exception`, which a reader might take for a fault and pass by."""
+    """Stops the work. It is no `Exception`, or a reader might blame the file and carry on."""
 
 
 @contextmanager

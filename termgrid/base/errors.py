@@ -69,12 +69,8 @@ def is_library(filename: str) -> bool:
         path.is_relative_to(Path(os.__file__).parent) and "site-packages" not in path.parts
     )
     is_ours = path.is_relative_to(Path(__file__).parents[1]) and path.parent.name != "examples"
-    return (
-        is_standard
-        or is_ours
-        or bool({"numpy", "blessed", "PIL"} & set(path.parts))
-        or filename.startswith("<frozen")
-    )
+    is_dependency = bool({"numpy", "blessed", "PIL"} & set(path.parts))
+    return is_standard or is_ours or is_dependency or filename.startswith("<frozen")
 
 
 def with_notes(message: str, error: BaseException) -> str:

@@ -13,7 +13,7 @@ _MOST_BYTES_HELD = 2**20
 
 
 class OutputClosed(Exception):
-    """Is raised when the reader of stdout has closed it early, as `head` does."""
+    """Signals that the reader of stdout has closed it early, as `head` does."""
 
 
 class _Held(io.BytesIO):

@@ -31,7 +31,11 @@ def run_opener(
     options.glyphs = options.glyphs or (preferred_glyphs() if plays else Glyphs.ASCII).value
     launch = Launch(options, scene_class.samples(), animated=plays or bool(options.record))
     if plays and (folder := _named_folder(scene_class, launch)):
-        return _browse(scene_class, folder, options)
+        from termgrid.cli.menu.browse import browse  # imports blessed, which is slow
+        from termgrid.cli.menu.folder import folder_menu
+
+        browse(folder_menu(scene_class, folder, options), Glyphs(options.glyphs))
+        return 0
     with holding_prints("stdout"):
         opened = open_scene(launch)
         if isinstance(opened, Scene):
@@ -50,14 +54,6 @@ def _named_folder(scene_class: type[Scene], launch: Launch) -> Path | None:
     if not name or name in taken or not os.path.isdir(name):  # noqa: PTH112
         return None
     return None if scene_class.answers_outright(launch.options) else Path(name)
-
-
-def _browse(scene_class: type[Scene], folder: Path, options: Namespace) -> int:
-    from termgrid.cli.menu.browse import browse
-    from termgrid.cli.menu.folder import folder_menu
-
-    browse(folder_menu(scene_class, folder, options), Glyphs(options.glyphs))
-    return 0
 
 
 def _run_unseen(scene: Scene, launch: Launch) -> int:

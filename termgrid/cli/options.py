@@ -17,6 +17,7 @@ from termgrid.player.playback import SPEEDS, TOP_SPEED
 from termgrid.scene import MAX_FRAME, Scene
 
 _LARGEST_SIDE = 1000
+_GLYPH_NAMES = [glyphs.value for glyphs in Glyphs]
 
 
 class OptionParser(argparse.ArgumentParser):
@@ -38,10 +39,8 @@ class OptionParser(argparse.ArgumentParser):
 def parse_options(name: str, scene: type[Scene], arguments: Sequence[str]) -> argparse.Namespace:
     parser = OptionParser(f"termgrid {name}", summary(scene), scene.examples)
     if scene.input_help:
-        where = "a path, the name of a bundled file, or - for stdin"
-        parser.add_argument(
-            "input", nargs="?", metavar="INPUT", help=f"{scene.input_help}: {where}"
-        )
+        about = f"{scene.input_help}: a path, the name of a bundled file, or - for stdin"
+        parser.add_argument("input", nargs="?", metavar="INPUT", help=about)
     scene.add_arguments(parser)
     _add_shared_options(parser)
     options, unknown = parser.parse_known_args(_attach_negative_values(arguments))
@@ -56,21 +55,13 @@ def _add_shared_options(parser: OptionParser) -> None:
     playing = parser.add_argument_group("options of every scene")
     add = playing.add_argument
     add("--fps", type=option_type(_speed), metavar="N|max", help="steps a second")
-    add(
-        "--at",
-        type=option_type(_frame),
-        default=AT_THE_START,
-        metavar="N|end",
-        help="start at this frame",
-    )
+    frame, about = option_type(_frame), "start at this frame"
+    add("--at", type=frame, default=AT_THE_START, metavar="N|end", help=about)
     frames = whole_option(1, MAX_FRAME)
     add("--frames", type=frames, metavar="N", help="play or record this many, then exit")
     add("--paused", action="store_true", help="start paused")
-    add(
-        "--glyphs",
-        choices=[glyphs.value for glyphs in Glyphs],
-        help="the characters to draw with (default: TERMGRID_GLYPHS on a terminal, or ascii)",
-    )
+    about = "the characters to draw with (default: TERMGRID_GLYPHS on a terminal, or ascii)"
+    add("--glyphs", choices=_GLYPH_NAMES, help=about)
     instead = parser.add_argument_group("instead of playing")
     add = instead.add_mutually_exclusive_group().add_argument
     add("--print", action="store_true", help="print the result; implied when stdout is no terminal")
@@ -95,8 +86,9 @@ def _offer(group: argparse._ArgumentGroup, flag: str, name: str, **settings: Any
 def preferred_glyphs() -> Glyphs:
     """Return the default glyph set on a terminal, which TERMGRID_GLYPHS may name."""
     name = os.environ.get("TERMGRID_GLYPHS", "").strip().lower() or Glyphs.ASCII.value
-    if name not in (names := [glyphs.value for glyphs in Glyphs]):
-        raise InputError(f"TERMGRID_GLYPHS is {quoted(name)}; set it to one of {', '.join(names)}")
+    if name not in _GLYPH_NAMES:
+        names = ", ".join(_GLYPH_NAMES)
+        raise InputError(f"TERMGRID_GLYPHS is {quoted(name)}; set it to one of {names}")
     return Glyphs(name)
 
 

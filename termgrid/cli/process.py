@@ -46,9 +46,7 @@ def _crash(error: Exception) -> int:
 
 
 def _run(arguments: Sequence[str]) -> int:
-    from termgrid.cli.dispatch import (
-        dispatch,  # here, so that Ctrl-C during the imports is quiet too
-    )
+    from termgrid.cli.dispatch import dispatch  # here, so that Ctrl-C during imports is quiet too
 
     try:
         return dispatch(arguments)

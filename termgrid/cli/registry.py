@@ -89,9 +89,8 @@ def look_up(name: str) -> Entry:
 
 
 def listing() -> Iterator[str]:
-    for name in scene_names():
-        entry = look_up(name)
-        yield without_controls(f"{name}: {entry.summary}")
+    for entry in map(look_up, scene_names()):
+        yield without_controls(f"{entry.name}: {entry.summary}")
         width = max((len(sample.name) for sample in entry.samples), default=0)
         for sample in entry.samples:
             yield without_controls(f"  {sample.name:<{width}}  {sample.description}")

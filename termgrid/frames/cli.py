@@ -67,7 +67,7 @@ class PlayScene(FramesScene):
 
 
 def open_python_frames(frames: Iterator[object], name: str, fps: object, launch: Launch) -> Scene:
-    """Open Python frames. With nobody to watch, and no result asked for, go to their end."""
+    """Open a scene of Python frames. Where nobody can watch, it is there for its outcome."""
     options = launch.options
     if not (launch.animated or options.print or options.json) and options.at is AT_THE_START:
         options.at = "end"

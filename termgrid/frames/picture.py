@@ -67,9 +67,9 @@ class Picture(NamedTuple):
 def picture_of(frame: Frame) -> Picture:
     content, caption = frame.content, frame.caption
     if isinstance(content, FrameText):
-        page = text_frame_of(*content)
-        kind, values = FrameKind.TEXT, np.stack([page.chars, page.styles], axis=-1)
-        caption = ", ".join(filter(None, (caption, page.caption)))
+        text = text_frame_of(*content)
+        kind, values = FrameKind.TEXT, np.stack([text.chars, text.styles], axis=-1)
+        caption = ", ".join(filter(None, (caption, text.caption)))
     elif content.ndim == 3:
         kind, values = FrameKind.RGB, content
     else:

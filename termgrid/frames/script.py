@@ -15,7 +15,7 @@ _MODULE_NAME = "__termgrid_script__"  # not __main__, so that its own main code 
 
 
 class PlayCalled(BaseException):
-    """Is raised when a script calls `termgrid.play` itself while it is being loaded."""
+    """Signals that a script called `termgrid.play` itself while it was being loaded."""
 
     def __init__(self, frames: object, fps: float | None) -> None:
         super().__init__()

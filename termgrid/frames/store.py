@@ -23,11 +23,12 @@ def pack(frame: Frame) -> bytes:
 
 
 class _Segment:
-    """Holds a run of frames, the first in memory. Unbuffered, a failed write spoils no others."""
+    """Holds a run of frames: the first run in memory, and each later one in a file."""
 
     def __init__(self, first: int) -> None:
         self.first = first
         self.ends = array("Q", [0])
+        # With no buffer, a failed write spoils no earlier frame.
         self.file: BinaryIO = tempfile.TemporaryFile(buffering=0) if first else io.BytesIO()  # noqa: SIM115
 
     @property

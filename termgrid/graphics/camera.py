@@ -34,14 +34,10 @@ class Camera(NamedTuple):
     def viewport(self, target: CameraTarget, size: Size, glyphs: Glyphs) -> Viewport:
         followed = target.to_follow() if self.follows else None
         center = followed.center if followed else (self.center or target.overview.center)
-        if (
-            self.level is None
-            and target.may_fold
-            and (folded := _folded(target.overview, size, glyphs))
-        ):
-            return folded
         level = self.level
         if level is None:
+            if target.may_fold and (folded := _folded(target.overview, size, glyphs)):
+                return folded
             room = size if target.is_bounded else room_in(size)
             level = fitting_zoom(glyphs, target.overview.size, room, target.closest).level
             level = level if self.least_level is None else max(level, self.least_level)

@@ -61,10 +61,6 @@ class Canvas:
         part.__dict__.update(self.__dict__, box=Box(left + x, top + y, width, height))
         return part
 
-    def copy_from(self, other: "Canvas") -> None:
-        """Copy in the whole picture of a canvas of the same size."""
-        self.chars[:], self.styles[:] = other.chars, other.styles
-
     def fill(self, char: str = " ", style: Style = PLAIN) -> None:
         self.chars[:] = ord(one_column_each(char))
         self.styles[:] = style.code
@@ -90,18 +86,9 @@ class Canvas:
     def frame(self, x: int, y: int, width: int, height: int, style: Style = FAINT) -> None:
         """Draw a border just outside the rectangle."""
         glyph_set = GLYPH_SETS[self.glyphs]
-        self.text(
-            x - 1,
-            y - 1,
-            glyph_set.corners[0] + glyph_set.rule * width + glyph_set.corners[1],
-            style,
-        )
-        self.text(
-            x - 1,
-            y + height,
-            glyph_set.corners[2] + glyph_set.rule * width + glyph_set.corners[3],
-            style,
-        )
+        top_left, top_right, bottom_left, bottom_right = list(glyph_set.corners)
+        self.text(x - 1, y - 1, top_left + glyph_set.rule * width + top_right, style)
+        self.text(x - 1, y + height, bottom_left + glyph_set.rule * width + bottom_right, style)
         for column in (x - 1, x + width):
             self.region(column, y, 1, height).fill(glyph_set.side, style)
 

@@ -78,12 +78,11 @@ def draw_density(canvas: Canvas, density: Array, keeps_shapes: bool) -> None:
 def by_character(canvas: Canvas, dots: Array) -> Array:
     """Return `dots` cut or padded to the canvas, indexed [row, dot down, column, dot across]."""
     glyph_set = GLYPH_SETS[canvas.glyphs]
-    fitted = np.zeros(
-        (canvas.height * glyph_set.dots_down, canvas.width * glyph_set.dots_across), dots.dtype
-    )
+    across, down = glyph_set.dots_across, glyph_set.dots_down
+    fitted = np.zeros((canvas.height * down, canvas.width * across), dots.dtype)
     shown = dots[: fitted.shape[0], : fitted.shape[1]]
     fitted[: shown.shape[0], : shown.shape[1]] = shown
-    return fitted.reshape(canvas.height, glyph_set.dots_down, canvas.width, glyph_set.dots_across)
+    return fitted.reshape(canvas.height, down, canvas.width, across)
 
 
 def dot_glyphs(glyphs: Glyphs, is_set: Array) -> Array:

@@ -24,9 +24,8 @@ def draw_grid(canvas: Canvas, cells: ArrayLike, inks: Sequence[Ink] = (Ink(),)) 
     A cell of 0 is empty, and a cell of n is drawn in `inks[n - 1]`.
     """
     kinds = _checked(canvas, cells, inks)
-    viewport = canvas.camera_link.look_at(
-        PlacedGrid(_camera_target(kinds), canvas.box), canvas.glyphs
-    )
+    grid = PlacedGrid(_camera_target(kinds), canvas.box)
+    viewport = canvas.camera_link.look_at(grid, canvas.glyphs)
     canvas.frame(*viewport.area)
     if kinds.size and canvas.width and canvas.height:
         draw_kinds(canvas.region(*viewport.area), in_view(kinds, viewport), inks, viewport.zoom)

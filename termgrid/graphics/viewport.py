@@ -21,20 +21,9 @@ Size = tuple[int, int]
 
 # Dots across and down for one cell. ASCII cannot split a big cell between characters.
 _MAGNIFICATIONS = {
-    Glyphs.ASCII: [
-        (1, 1),
-        (1, 2),
-        (2, 2),
-        (3, 4),
-        (4, 4),
-        (6, 6),
-        (8, 8),
-        (12, 12),
-        (16, 16),
-        (24, 24),
-    ],
-    Glyphs.BLOCKS: [(side, side) for side in (1, 2, 3, 4, 5, 6, 8, 12, 16, 24)],
-    Glyphs.BRAILLE: [(side, side) for side in (1, 2, 3, 4, 6, 8, 12, 16, 24, 48)],
+    Glyphs.ASCII: [(1, 1), (1, 2), (2, 2), (3, 4), *((n, n) for n in (4, 6, 8, 12, 16, 24))],
+    Glyphs.BLOCKS: [(n, n) for n in (1, 2, 3, 4, 5, 6, 8, 12, 16, 24)],
+    Glyphs.BRAILLE: [(n, n) for n in (1, 2, 3, 4, 6, 8, 12, 16, 24, 48)],
 }
 CLOSEST_LEVEL = 9
 CLOSEST_OVERVIEW = 6

@@ -22,7 +22,8 @@ _DONE = Style(Color.GREEN)
 
 def draw_backdrop(canvas: Canvas, draw: Callable[[Canvas, H], None], subject: H) -> None:
     """Fill the canvas as `draw(canvas, subject)` would a blank one, from a cache if possible."""
-    canvas.copy_from(_backdrop(draw, subject, canvas.box.size, canvas.glyphs, canvas.colorful))
+    drawn = _backdrop(draw, subject, canvas.box.size, canvas.glyphs, canvas.colorful)
+    canvas.chars[:], canvas.styles[:] = drawn.chars, drawn.styles
 
 
 def line_width(line: Line) -> int:

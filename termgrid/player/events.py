@@ -8,7 +8,7 @@ MAX_PASTE = 4 * 2**20  # bytes
 
 
 class Key(NamedTuple):
-    """Is a key press. `name` is a character or a word such as `enter`; capitals have no `shift`."""
+    """Holds a key press. `name` is a character or a word like `enter`; capitals have no `shift`."""
 
     name: str
     ctrl: bool = False

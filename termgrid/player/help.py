@@ -39,7 +39,7 @@ class TextPanel(Mode):
     def __init__(
         self, lay_out: Callable[[int], Sequence[Column]], size: Callable[[], Size]
     ) -> None:
-        """`lay_out` returns the columns for a window of some width, and `size` its size."""
+        """`lay_out` returns the columns for a given width, and `size` the scene's size."""
         self._lay_out = lay_out
         self._size = size
         self._scroll = 0

@@ -92,20 +92,14 @@ class Navigator:
             farthest = whole.level
         level = max(before.zoom.stepped(direction).level, farthest)
         self.camera = Camera(level, before.center, self.camera.follows)
-        if (
-            target.is_bounded
-            and not self.camera.follows
-            and level == self._overview_level(controls)
-        ):
+        if self.camera.follows:
+            return
+        if target.is_bounded and level == Camera().viewport(target, stage.size, glyphs).zoom.level:
             self.camera = Camera()
-        elif mouse and not self.camera.follows:
+        elif mouse:
             after = self.viewport(controls)
             was, now = before.cell_at(mouse.x, mouse.y), after.cell_at(mouse.x, mouse.y)
             self._look(after, was[0] - now[0], was[1] - now[1])
-
-    def _overview_level(self, controls: Controls) -> int:
-        target, stage, glyphs = self._grid_now(controls)
-        return Camera().viewport(target, stage.size, glyphs).zoom.level
 
     def fit(self, controls: Controls, box: Box) -> None:
         _, stage, glyphs = self._grid_now(controls)

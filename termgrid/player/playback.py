@@ -127,9 +127,7 @@ class Playback:
             return None
         fraction, lingering = self._moment_now()
         if lingering:
-            deadline = self._played_until - (math.ceil(lingering) - 1) / speedup(
-                self._scene, self.fps
-            )
+            deadline = self._played_until - (lingering - 1) / speedup(self._scene, self.fps)
         else:
             next_moment = fraction + 1 / moments_a_frame(self._scene, self.fps)
             deadline = self._played_until + next_moment / self.fps
@@ -147,9 +145,8 @@ class Playback:
             return Moment()
         seconds = self._clock() - self._played_until
         if seconds < -_ROUNDING:
-            return Moment(
-                lingering=math.ceil(-seconds * speedup(self._scene, self.fps) - _ROUNDING)
-            )
+            seconds_left = -seconds * speedup(self._scene, self.fps)
+            return Moment(lingering=math.ceil(seconds_left - _ROUNDING))
         moments = moments_a_frame(self._scene, self.fps)
         return Moment(min(int(seconds * self.fps * moments + _ROUNDING), moments - 1) / moments)
 

@@ -58,9 +58,8 @@ class GifWriter:
         if self._waiting:
             image, offset, start = self._waiting
             settings = {"disposal": 1, "transparency": _TRANSPARENT, "include_color_table": True}
-            data = GifImagePlugin.getdata(
-                image, offset, duration=_duration(start, until), **settings
-            )
+            duration = _duration(start, until)
+            data = GifImagePlugin.getdata(image, offset, duration=duration, **settings)
             self._file.writelines(data)
 
 

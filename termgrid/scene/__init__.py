@@ -1,7 +1,7 @@
 """What a scene is, what it is given, and what it may ask for. It names no particular scene."""
 
 from termgrid.scene.contract import MAX_FRAME, Report, Scene, glides, last_frame
-from termgrid.scene.controls import DIRECTIONS, Binding, Controls, Mouse, MouseKind
+from termgrid.scene.controls import DIRECTIONS, Binding, Controls, Mouse
 from termgrid.scene.launch import Launch
 
 __all__ = [
@@ -11,7 +11,6 @@ __all__ = [
     "Controls",
     "Launch",
     "Mouse",
-    "MouseKind",
     "Report",
     "Scene",
     "glides",

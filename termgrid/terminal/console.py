@@ -78,7 +78,7 @@ def blessed_terminal(**options: Any) -> Terminal:
 
 @contextmanager
 def _environment(**changes: str | None) -> Iterator[None]:
-    """Set variables for the block, as blessed takes some settings only so. None hides one."""
+    """Set environment variables, blessed's only source of some settings. None hides one."""
     found = {name: os.environ.get(name) for name in changes}
     try:
         _set_variables(changes)

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from blessed import Terminal
 
 from termgrid.player.events import Key
-from termgrid.scene import Mouse, MouseKind
+from termgrid.scene.controls import Mouse, MouseKind
 from termgrid.terminal.console import blessed_terminal
 
 _CHARACTERS = {

@@ -139,9 +139,8 @@ class Painter:
 
     def _reprint(self, start: int, end: int) -> str:
         """Return what is in those places, if writing it again is the shortest way past them."""
-        if end - start > _LONGEST_REPRINT or not all(
-            map(self._can_write, self._shown_pens[start:end])
-        ):
+        is_short = end - start <= _LONGEST_REPRINT
+        if not (is_short and all(map(self._can_write, self._shown_pens[start:end]))):
             return ""
         chars = self._shown_chars[start:end]
         return "".join(map(chr, chars)) if max(chars) < 128 else ""

@@ -38,16 +38,16 @@ def items_of(entry: Entry) -> list[Item]:
 
 
 class Choice:
+    _opens_at_once = True  # otherwise `seek` must open the preview
+
     def __init__(self, item: Item) -> None:
         self.item = item
         self.fault = ""
         self._preview: Scene | None = None
         self._moment = Moment()
-        self._begin()
-
-    def _begin(self) -> None:
-        with self.guarded():
-            self._preview, _ = self.open(is_preview=True)
+        if self._opens_at_once:
+            with self.guarded():
+                self._preview, _ = self.open(is_preview=True)
 
     @contextmanager
     def guarded(self) -> Iterator[None]:

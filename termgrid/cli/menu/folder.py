@@ -6,7 +6,7 @@ import time
 import zlib
 from argparse import Namespace
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -17,7 +17,6 @@ from termgrid.base.text import without_controls
 from termgrid.cli.menu.choice import Choice, Item
 from termgrid.cli.menu.scene import Menu
 from termgrid.cli.registry import Entry, summary
-from termgrid.files.source import Sample
 from termgrid.scene import Scene, last_frame
 
 MOST_ENTRIES = 50_000  # looked at, so that a home folder opens at once too
@@ -28,12 +27,10 @@ _STEPPING_SECONDS = 0.01
 
 
 class FileChoice(Choice):
-    """Previews an unknown file, and so only in the time that the keys can spare."""
+    """Previews a file of which nothing is known, in only the time that the keys can spare."""
 
     _frame = 0
-
-    def _begin(self) -> None:
-        """Not yet: see `seek`."""
+    _opens_at_once = False
 
     def seek(self, seconds: float) -> None:
         if self.fault or seconds < _RESTING_SECONDS:
@@ -69,23 +66,18 @@ def folder_menu(scene: type[Scene], folder: Path, options: Namespace) -> Menu:
     entry = Entry("the scene", scene, summary(scene), samples)
     found = list(islice(_walk(folder), MOST_ENTRIES))
     files = [place for place in found if place[1].lower().removesuffix(".gz").endswith(suffixes)]
-    if _is_bundled(folder, samples):  # another scene's files may lie beneath
+    if samples and folder == samples[0].path.parent:  # another scene's files may lie beneath
         files = [("", sample.path.name) for sample in samples]
     if not files:
         raise InputError(f"{folder}: no {', '.join(suffixes)} file was found in this folder")
     items, root = [], os.path.join(folder, "")  # noqa: PTH118
-    for within, name in sorted(
-        files, key=lambda place: (place[0].lower(), place[0], place[1].lower())
-    ):
+    files.sort(key=lambda place: (place[0].lower(), place[0], place[1].lower()))
+    for within, name in files:
         shown, heading = without_controls(name), without_controls(within)
         items.append(Item(entry, shown, heading + shown, [root + within + name], heading, options))
     title = without_controls(folder.resolve().name or "/")
     is_cut_short = len(found) == MOST_ENTRIES
     return Menu(items, f"part of {title}" if is_cut_short else title, FileChoice)
-
-
-def _is_bundled(folder: Path, samples: Sequence[Sample]) -> bool:
-    return bool(samples) and folder == samples[0].path.parent
 
 
 def _walk(folder: Path) -> Iterator[tuple[str, str]]:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from termgrid.base.text import clipped, padded
 from termgrid.cli.menu.choice import Choice, Item, items_of
-from termgrid.cli.registry import Entry, look_up, scene_names
+from termgrid.cli.registry import look_up, scene_names
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.color import Color
 from termgrid.graphics.layout import REST, columns, rows
@@ -25,10 +25,8 @@ _FILTER_KEYS = string.ascii_letters + string.digits + "-_./"
 
 
 def scene_items() -> list[Item]:
-    def order(entry: Entry) -> int:
-        return entry.scene.menu_order if entry.scene else 0
-
-    entries = sorted(map(look_up, scene_names()), key=order)
+    entries = [look_up(name) for name in scene_names()]
+    entries.sort(key=lambda entry: entry.scene.menu_order if entry.scene else 0)
     return [item for entry in entries for item in items_of(entry)]
 
 
@@ -104,9 +102,8 @@ class Menu(Scene):
     def _draw_items(self, canvas: Canvas) -> None:
         chosen = self._line_of_match[self._index] if self._matches else 0
         count = f"{self._index + 1} of {len(self._matches)}" if self._matches else ""
-        draw_list(
-            draw_panel(canvas, self._title, footer=count), self._lines, chosen, self._draw_line
-        )
+        inside = draw_panel(canvas, self._title, footer=count)
+        draw_list(inside, self._lines, chosen, self._draw_line)
 
     def _draw_line(self, row: Canvas, line: tuple[str, Item | None]) -> None:
         name, item = clipped(line[0], row.width - 3), line[1]
@@ -126,9 +123,8 @@ class Menu(Scene):
     def _move(self, controls: Controls, key: str) -> None:
         """Move the choice up or down the list. Only the arrows wrap round."""
         index, count = self._index + _STEPS[key], len(self._matches) or 1
-        self._choose(
-            controls, index % count if key in ("up", "down") else min(max(index, 0), count - 1)
-        )
+        wraps = key in ("up", "down")
+        self._choose(controls, index % count if wraps else min(max(index, 0), count - 1))
 
     def _move_by_heading(self, controls: Controls, key: str) -> None:
         firsts: dict[str, int] = {}
