@@ -15,7 +15,7 @@ _left = ContextVar("work left", default=math.inf)
 
 
 class OverAllowance(BaseException):
-    """Not an `Exception`, so that no reader takes it for a fault in the file and carries on."""
+    """Stops the work. It is no `Exception`, or a reader might blame the file and carry on."""
 
 
 @contextmanager

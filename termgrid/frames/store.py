@@ -23,11 +23,12 @@ def pack(frame: Frame) -> bytes:
 
 
 class _Segment:
-    """The first is in memory. A file has no buffer, so a failed write spoils no earlier frame."""
+    """Holds a run of frames: the first run in memory, and each later one in a file."""
 
     def __init__(self, first: int) -> None:
         self.first = first
         self.ends = array("Q", [0])
+        # With no buffer, a failed write spoils no earlier frame.
         self.file: BinaryIO = tempfile.TemporaryFile(buffering=0) if first else io.BytesIO()  # noqa: SIM115
 
     @property
@@ -44,7 +45,7 @@ class _Segment:
 
 
 class FrameStore:
-    """Frames keep their numbers when older ones have gone."""
+    """Keeps the latest frames, whose numbers stay the same when older ones have gone."""
 
     def __init__(self) -> None:
         self.count = 0

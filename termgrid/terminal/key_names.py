@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from blessed import Terminal
 
 from termgrid.player.events import Key
-from termgrid.scene import Mouse, MouseKind
+from termgrid.scene.controls import Mouse, MouseKind
 from termgrid.terminal.console import blessed_terminal
 
 _CHARACTERS = {
@@ -84,5 +84,5 @@ def _named(sequence: str, kind: str) -> Key | None:
 
 @cache
 def _terminal(kind: str) -> Terminal:
-    """With no keyboard of its own, it reads only what it is given."""
+    """Return a blessed terminal with no keyboard, which reads only what it is given."""
     return blessed_terminal(kind=kind, stream=io.StringIO(), force_styling=True)
