@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -37,9 +38,14 @@ def ant_installed(tmp_path_factory):
 
 
 @pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
-def test_commands(page, ant_installed, tmp_path):
+def test_commands(page, ant_installed, run, tmp_path, monkeypatch):
     (tmp_path / "seeds").symlink_to(ROOT / "seeds")
+    monkeypatch.chdir(tmp_path)
     for command in commands(page):
+        _, *words = shlex.split(command, comments=True)
+        if not {"|", "||", "<", ">", "ant"} & set(words):  # only those need a shell and a process
+            assert run(*words).code == 0, command
+            continue
         options = {"cwd": tmp_path, "env": ant_installed, "stdin": subprocess.DEVNULL}
         done = subprocess.run(command, shell=True, capture_output=True, text=True, **options)
         assert done.returncode == 0, (command, done.stderr)

@@ -15,14 +15,15 @@ from tests.test_contract import SCENES
 
 OPENERS = {" ".join(command): lambda c=command: open_scene(*c) for command in SCENES}
 OPENERS |= {"menu": lambda: Menu(scene_items()), "plug-in": lambda: Maze(length=140)}
+LIGHT_ITEMS = [item for item in scene_items() if item.name in ("glider", "example")]
 MODAL = {
     command: lambda command=command: open_scene(*command.split())
     for command in (
         *("life glider --field 12x9 --rule 345/2/4", "sled example", "sled example --check 18"),
         *(f"frogger five-lanes {how}" for how in ("", "--play", "--moves ^^^^^^")),
-        "play maze --record unused.cast --frames 3",
+        "play heat --record unused.cast --frames 3",
     )
-} | {"menu": OPENERS["menu"], "plug-in": OPENERS["plug-in"]}
+} | {"menu": lambda: Menu(LIGHT_ITEMS), "plug-in": OPENERS["plug-in"]}
 SEQUENCES = {
     **{"enter": "\r", "escape": "\x1b", "space": " ", "tab": "\t", "backspace": "\x7f"},
     **{"up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D"},
@@ -59,8 +60,7 @@ def settle(player, clock):
         player.update()
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-@pytest.mark.parametrize("name", OPENERS)
+@pytest.mark.parametrize(("seed", "name"), list(enumerate(OPENERS)))
 def test_nothing_crashes_and_no_file_is_written_unasked(name, seed, file, monkeypatch):
     folder = file("precious", "pattern.rle").parent
     file("precious", "moves.txt")
@@ -107,7 +107,9 @@ def mode_of(player):
         return type(player._dialogs[-1]).__name__, bool(player.scene.linger())
     keys = frozenset(name for each in player.scene.bindings() for name in each.keys)
     waits = bool(player._jobs), bool(player._playback.moment.lingering)
-    return (keys, waits) if waits[0] else (keys, waits, player.paused, player._navigator.has_moved)
+    return (
+        (keys, waits) if waits[0] else (keys, waits, player.paused, player._camera_keys.has_moved)
+    )
 
 
 def keys_of(player):

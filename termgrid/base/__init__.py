@@ -1,8 +1,8 @@
 """What every other part builds on: errors, rectangles, safe text, and long work."""
 
-from termgrid.base.allowance import announce_work
 from termgrid.base.box import NO_BOX, Box, Cell, ceil_div
 from termgrid.base.errors import InputError, only_for, quoted, suggestion
+from termgrid.base.opening_limit import announce_work
 from termgrid.base.work import Work, finish
 
 __all__ = [

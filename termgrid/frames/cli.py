@@ -121,5 +121,5 @@ def _open_scene(scene_class: type[Scene], launch: Launch) -> Scene | Report:
     launch.options.input = None
     parser.parse_args([], launch.options)
     inner = Launch(launch.options, scene_class.samples(), launch.animated)
-    inner.notes = launch.notes
+    inner.notes, inner.is_preview = launch.notes, launch.is_preview
     return scene_class.open(inner)

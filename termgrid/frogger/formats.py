@@ -7,7 +7,7 @@ from itertools import count
 from termgrid.base import InputError
 from termgrid.files.decoding import decode
 from termgrid.files.excerpt import Excerpt
-from termgrid.files.wrapping.unwrap import unwrap
+from termgrid.files.extraction.unwrap import unwrap
 from termgrid.frogger.road import LANES, MAX_FRAMES, Road
 from termgrid.frogger.rules import MOVES
 

@@ -1,7 +1,7 @@
 """Conway's Life and its relatives, as a library that needs no terminal."""
 
 from termgrid.life.analysis.fate import identify
-from termgrid.life.analysis.fate.result import Fate
+from termgrid.life.analysis.fate.verdict import Fate
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
 from termgrid.life.formats.reader import read_pattern

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple, Self
 
 from termgrid.base import Box, Cell, InputError, quoted
-from termgrid.life.surface import TORUS, Surface, parse_surface
+from termgrid.life.topology import TORUS, Surface, parse_surface
 
 MAX_SIDE = 8192
 _ENDLESS = 2**62  # a tube's length: out of any pattern's reach, and within numpy's integers

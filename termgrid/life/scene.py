@@ -28,9 +28,9 @@ from termgrid.life.ui.census_labels import CensusLabels
 from termgrid.life.ui.commands import Commands
 from termgrid.life.ui.editing.editor import Editor
 from termgrid.life.ui.editing.stamps import read_paste
+from termgrid.life.ui.pattern_saving import Saver
 from termgrid.life.ui.picture import draw_surround, draw_world
-from termgrid.life.ui.saver import Saver
-from termgrid.player.navigator import Navigator
+from termgrid.player.camera_keys import CameraKeys
 from termgrid.scene import MAX_FRAME, Binding, Controls, Launch, Mouse, Report, Scene
 from termgrid.scene.seeking import seek_start
 
@@ -62,13 +62,13 @@ class LifeScene(Scene):
         world, pattern, field_origin, *_ = start
         self._notes = [] if notes is None else notes
         self._timeline = Timeline(world, pattern.about, animated, pattern.generation)
-        self._navigator = Navigator(self._placed_grid)
-        self._editor = Editor(self._timeline, self._navigator)
+        self._camera_keys = CameraKeys(self._placed_grid)
+        self._editor = Editor(self._timeline, self._camera_keys)
         self._saver = Saver(self._timeline)
-        self._commands = Commands(self._timeline, self._navigator, self._saver, start)
+        self._commands = Commands(self._timeline, self._camera_keys, self._saver, start)
         self._analysis = Analysis(self._timeline, field_origin)
         self._labels = CensusLabels(
-            self._timeline, self._navigator, field_origin, self._commands.rerun
+            self._timeline, self._camera_keys, field_origin, self._commands.rerun
         )
         self.seek(0)
 
@@ -123,7 +123,7 @@ class LifeScene(Scene):
     def draw(self, canvas: Canvas) -> None:
         timeline, editor = self._timeline, self._editor
         target = camera_target_of(timeline)
-        viewport = self._navigator.camera.viewport(target, canvas.box.size, canvas.glyphs)
+        viewport = self._camera_keys.camera.viewport(target, canvas.box.size, canvas.glyphs)
         name, description, *_ = timeline.last_edit.about
         draw_surround(canvas, timeline, viewport, editor.heading or name, description)
         draw_world(canvas, timeline, viewport, editor.ghosts, is_editing=bool(editor.mode))
@@ -139,14 +139,14 @@ class LifeScene(Scene):
             figures.append("died out")
         elif period:
             figures.append("frozen" if period == 1 else f"repeats every {period}")
-        modes = [self._editor.mode, "following" if self._navigator.camera.follows else ""]
+        modes = [self._editor.mode, "following" if self._camera_keys.camera.follows else ""]
         figures += filter(None, modes)
         name = self._timeline.last_edit.about.name  # a full window has no other place for it
         return [*figures, clipped(name, _LONGEST_NAME)] if name else figures
 
     def bindings(self) -> Sequence[Binding]:
         editing = self._editor.bindings()
-        looking = [key._replace(group="Looking") for key in self._navigator.bindings()]
+        looking = [key._replace(group="Looking") for key in self._camera_keys.bindings()]
         others = [*self._commands.bindings(), *self._analysis.bindings(), *self._labels.bindings()]
         if not self._editor.mode:
             return [*looking, *(key._replace(group="Pattern") for key in others), *editing]
@@ -221,7 +221,7 @@ class LifeScene(Scene):
         """Show part of a finite field cell for cell, which previews better than all shrunk."""
         world = self._timeline.world
         if world.field.is_finite and (bounds := world.bounds()):
-            self._navigator.camera = Camera(center=bounds.center, least_level=1)
+            self._camera_keys.camera = Camera(center=bounds.center, least_level=1)
 
     def _placed_grid(self, controls: Controls) -> PlacedGrid:
         return PlacedGrid(camera_target_of(self._timeline), Box(0, 0, *controls.size))

@@ -1,14 +1,27 @@
-"""Layers of key bindings: the first layer that has a key gets it."""
+"""The keys that move through time, and layers of keys: the first layer with a key gets it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from termgrid.player.playback import Playback
 from termgrid.scene import Binding
 
 
 class Layer(NamedTuple):
     heading: str  # on the help screen
     bindings: Sequence[Binding]
+
+
+def timeline_keys(playback: Playback, ask_for_frame: Callable[[], None]) -> list[Binding]:
+    return [
+        Binding(("+", "="), "faster", lambda *_: playback.change_speed(+1)),
+        Binding(("-", "_"), "slower", lambda *_: playback.change_speed(-1)),
+        Binding(("space",), "pause, resume", lambda *_: playback.set_paused(not playback.paused)),
+        Binding((".", "right"), "one frame forward", lambda *_: playback.step(+1)),
+        Binding((",", "left"), "one frame back", lambda *_: playback.step(-1)),
+        Binding(("g",), "go to a frame", lambda *_: ask_for_frame()),
+        Binding(("r",), "restart", lambda *_: playback.go_to(0)),
+    ]
 
 
 def find_binding(key: str, layers: Iterable[Layer]) -> Binding | None:

@@ -11,11 +11,11 @@ from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.graphics.viewport import Size
 from termgrid.graphics.widgets import Line, draw_line
+from termgrid.player.camera_keys import ARROWS, PAN_KEYS, GridCameraKeys
 from termgrid.player.events import MAX_PASTE, Event, Key, Paste
 from termgrid.player.help import TextPanel, help_columns, text_column
-from termgrid.player.keymap import Layer, find_binding, reachable
+from termgrid.player.keymap import Layer, find_binding, reachable, timeline_keys
 from termgrid.player.modes import NOTICE, Job, Mode
-from termgrid.player.navigator import ARROWS, PAN_KEYS, GridNavigator
 from termgrid.player.playback import Moment, Playback
 from termgrid.player.prompts import Completer, LinePrompt, YesNoPrompt
 from termgrid.player.settings import Display, Pointer, Settings
@@ -54,7 +54,7 @@ class Player:
         self._clock = clock
         self._complete_path = complete_path
         self._playback = Playback(scene, clock, settings.fps or scene.fps, settings.paused)
-        self._navigator = GridNavigator()
+        self._camera_keys = GridCameraKeys()
         self._dialogs: list[Mode] = []  # the last one is in front
         self._jobs: list[Job] = []  # the first one runs
         self._message = _Message()
@@ -118,7 +118,7 @@ class Player:
     @property
     def pointer(self) -> Pointer:
         """Return how much of the mouse is in use. Taking it costs people text selection."""
-        if not (self._settings.mouse and (self.scene.uses_mouse or self._navigator.has_moved)):
+        if not (self._settings.mouse and (self.scene.uses_mouse or self._camera_keys.has_moved)):
             return Pointer.OFF
         return Pointer.HOVER if self.scene.uses_hover else Pointer.BUTTONS
 
@@ -178,23 +178,14 @@ class Player:
     def layers(self) -> Iterator[Layer]:
         """Yield the keymap's layers lazily, since finding the scene's grid takes a drawing."""
         yield Layer("This scene", self.scene.bindings())
-        if self._navigator.has_moved and self._aim():
-            yield Layer("Looking", self._navigator.bindings((*ARROWS, *PAN_KEYS)))
+        if self._camera_keys.has_moved and self._aim():
+            yield Layer("Looking", self._camera_keys.bindings((*ARROWS, *PAN_KEYS)))
         yield Layer(_SHARED, self._shared_keys())
         if self._aim():  # until the view has moved, the arrows step
-            yield Layer("Looking", self._navigator.bindings(PAN_KEYS))
+            yield Layer("Looking", self._camera_keys.bindings(PAN_KEYS))
 
     def _shared_keys(self) -> list[Binding]:
-        playback = self._playback
-        timeline = [
-            Binding(("+", "="), "faster", lambda *_: playback.change_speed(+1)),
-            Binding(("-", "_"), "slower", lambda *_: playback.change_speed(-1)),
-            Binding(("space",), "pause, resume", lambda *_: playback.set_paused(not self.paused)),
-            Binding((".", "right"), "one frame forward", lambda *_: playback.step(+1)),
-            Binding((",", "left"), "one frame back", lambda *_: playback.step(-1)),
-            Binding(("g",), "go to a frame", lambda *_: self._ask_for_frame()),
-            Binding(("r",), "restart", lambda *_: playback.go_to(0)),
-        ]
+        timeline = timeline_keys(self._playback, self._ask_for_frame)
         opening = [Binding(("O",), "open another file", lambda *_: self._ask_to_browse())]
         return [
             *(timeline if self._settings.has_timeline else ()),
@@ -234,19 +225,19 @@ class Player:
         elif self.scene.uses_mouse:
             self.scene.on_mouse(self, event)
         elif self._aim():
-            self._navigator.on_mouse(self, event)
+            self._camera_keys.on_mouse(self, event)
 
     def _draw_scene(self, moment: Moment) -> tuple[Canvas, Canvas]:
         """Draw the scene, and return the whole window's canvas and the scene's part of it."""
         canvas = Canvas(self.display.width, self.display.height, self.glyphs, self.display.colorful)
-        canvas.camera_link = self._navigator.camera_link()
+        canvas.camera_link = self._camera_keys.camera_link()
         stage = canvas.region(0, 0, *self.size)
         if stage.height:
             moment.draw(self.scene, stage)
         return canvas, stage
 
     def _aim(self) -> bool:
-        return self._navigator.aim(self._draw_scene(Moment())[0])
+        return self._camera_keys.aim(self._draw_scene(Moment())[0])
 
     def _notice(self) -> Sequence[Line]:
         """Return the lines to show above the status line."""

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from termgrid.base import InputError, quoted
 from termgrid.files.decoding import decode
 from termgrid.files.excerpt import Excerpt, is_title
-from termgrid.files.wrapping.cells import is_emoji_row
-from termgrid.files.wrapping.unwrap import unwrap
+from termgrid.files.extraction.cells import is_emoji_row
+from termgrid.files.extraction.unwrap import unwrap
 from termgrid.sled.forest import Forest
 
 _SQUARES = ".#OX"

@@ -11,7 +11,7 @@ import numpy as np
 from termgrid.graphics.canvas import SPACE, WIDE, Canvas, Chars
 from termgrid.graphics.color import Codes
 from termgrid.graphics.style import REVERSE_BIT
-from termgrid.terminal.bulk import bulk_output
+from termgrid.terminal.bulk_painter import bulk_output
 from termgrid.terminal.pens import ANY_INK, RESET, SHOWS_ON_A_SPACE, change_pen, pens_for
 
 CLEAR = "\x1b[H\x1b[2J"

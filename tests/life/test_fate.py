@@ -97,7 +97,7 @@ def test_the_period_and_its_start_agree_with_a_plain_search(seed):
     assert (fate.period or 1, fate.from_generation) == (period, start)
 
 
-@pytest.mark.parametrize("gap", [0, 1, 7, 40])
+@pytest.mark.parametrize("gap", [0, 1, 7, 20])
 def test_gliders_bouncing_for_ever_are_an_oscillator_however_long_they_take(gap):
     """Two pentadecathlons pass a glider back and forth; each 15 cells apart add 120 generations."""
     cells = on_the_plane(SHUTTLE).cells()

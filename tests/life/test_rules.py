@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from termgrid.base import InputError
-from termgrid.life.kernels.general import next_cells
+from termgrid.life.engines.step.general import next_cells
 from termgrid.life.rules.names import WELL_KNOWN
 from termgrid.life.rules.rule import LIFE, Rule, full_history
 

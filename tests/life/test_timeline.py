@@ -6,6 +6,7 @@ import pytest
 
 from termgrid.base import finish
 from termgrid.life import Field
+from termgrid.life.formats.pattern import About
 from termgrid.life.timeline import Timeline
 from tests.life.reference import PLANE, USUAL, random_cells, world_of
 
@@ -17,7 +18,7 @@ def test_a_seek_abandoned_at_every_pause_still_arrives(field, looks_back, monkey
     monkeypatch.setenv("TERMGRID_PURE", "1")
     monkeypatch.setattr("termgrid.life.hashlife.pure._WORK_AN_ATTEMPT", 3)
     world = world_of(random_cells(random.Random(2), Field(12, 12)), field=field)
-    hurried, patient = Timeline(world, looks_back), Timeline(world, looks_back)
+    hurried, patient = Timeline(world, About(), looks_back), Timeline(world, About(), looks_back)
     pauses = []
     for goal in (150, 40, 0, 400):
         while (fraction := next(hurried.seek(goal), None)) is not None:

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 
 from termgrid.base import InputError
 from termgrid.base.streams import holding_prints
+from termgrid.cli.emergency_save import rescuing
 from termgrid.cli.menu.folder import folder_menu
 from termgrid.cli.menu.scene import Menu, scene_items
 from termgrid.cli.options import parse_options, preferred_glyphs
-from termgrid.cli.rescue import rescuing
 from termgrid.cli.starting import settings_of, starter
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.player.settings import Settings

@@ -12,7 +12,7 @@ from itertools import islice
 from pathlib import Path
 
 from termgrid.base import InputError
-from termgrid.base.allowance import allowing
+from termgrid.base.opening_limit import allowing
 from termgrid.base.text import without_controls
 from termgrid.cli.menu.choice import Choice, Item
 from termgrid.cli.menu.scene import Menu

@@ -15,7 +15,7 @@ from termgrid.graphics.layout import middle
 from termgrid.graphics.style import Style
 from termgrid.graphics.widgets import draw_panel
 from termgrid.scene import DIRECTIONS, Binding, Controls
-from termgrid.scene.saving import ask_where_to_save
+from termgrid.scene.save_dialog import ask_where_to_save
 
 _MOVE_OF = {(right, down): move for move, (down, right) in MOVES.items()}
 _HINTS = {"^": "hop up", "v": "hop down", "<": "hop left", ">": "hop right", WAIT: "wait"}

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.files.excerpt import Excerpt
-from termgrid.files.wrapping.unwrap import unwrap
+from termgrid.files.extraction.unwrap import unwrap
 from termgrid.frames.printed.splitter import FrameText
 from termgrid.frames.printed.text_frame import text_frame_of
-from termgrid.life.formats.headerless.grid import bare_rows, cell_rows
+from termgrid.life.formats.headerless.grid import cell_rows, unframed_rows
 from termgrid.life.formats.headerless.reader import is_headerless_line
 from termgrid.life.formats.headerless.symbols import live_and_dead
 from termgrid.life.formats.pattern import ALIVE
@@ -23,7 +23,7 @@ def rows_of(frame: FrameText) -> list[str]:
     text = "\n".join(text_frame_of(*frame).rows())
     if _LOOKS_WRAPPED.search(text):
         text = unwrap(text, is_headerless_line).excerpt.text.strip("\n")
-    return bare_rows(text.split("\n"), notes=[])[0]
+    return unframed_rows(text.split("\n"), notes=[])[0]
 
 
 def dead_marks(frames: Sequence[list[str]]) -> set[str]:

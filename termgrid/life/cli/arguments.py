@@ -11,7 +11,7 @@ from termgrid.life.field import MAX_SIDE, Field
 from termgrid.life.formats.writer import check_suffix
 from termgrid.life.opening import is_rule_path
 from termgrid.life.soups import SYMMETRIES, symmetry_named
-from termgrid.life.surface import split_rule
+from termgrid.life.topology import split_rule
 
 _LARGEST_CELL = 100  # pixels
 

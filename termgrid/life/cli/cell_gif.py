@@ -10,7 +10,7 @@ from termgrid.base import NO_BOX, Box, Cell, InputError, Work, finish
 from termgrid.graphics.animation import Animation, Pixels
 from termgrid.life.analysis.fate import search_fate
 from termgrid.life.engines.world import World
-from termgrid.life.surface import first_after_widest_gap
+from termgrid.life.topology import first_after_widest_gap
 from termgrid.life.ui.inks import inks_of
 from termgrid.scene import Launch
 

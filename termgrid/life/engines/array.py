@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from termgrid.base import NO_BOX, Box, Cell, InputError
 from termgrid.base.arrays import bounds_of, box_around
+from termgrid.life.engines.step.general import next_cells
 from termgrid.life.engines.world import World
 from termgrid.life.field import MAX_SIDE, Field
 from termgrid.life.hashlife.nodes import Cells
-from termgrid.life.kernels.general import next_cells
 from termgrid.life.rules.rule import Rule
 from termgrid.life.rules.tree import Tree
 from termgrid.life.shapes.builder import shape_from_array

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from termgrid.base import Cell, ceil_div
 from termgrid.life.engines.finite import FiniteWorld
+from termgrid.life.engines.step.bits import next_state, row_sums
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
 from termgrid.life.hashlife.nodes import Cells
-from termgrid.life.kernels.bits import next_state, row_sums
 from termgrid.life.rules.rule import Rule
 from termgrid.life.shapes.shape import Indices
 

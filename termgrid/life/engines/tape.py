@@ -28,7 +28,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.life.kernels.bits import next_state, row_sums
+from termgrid.life.engines.step.bits import next_state, row_sums
 from termgrid.life.rules.rule import Rule
 
 Words = NDArray[np.uint64]

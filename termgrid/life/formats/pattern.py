@@ -10,7 +10,7 @@ from termgrid.base import Box, InputError
 from termgrid.life.field import Field, FieldOrigin
 from termgrid.life.shapes.builder import ShapeBuilder, check_cell_count
 from termgrid.life.shapes.shape import Shape
-from termgrid.life.surface import split_rule
+from termgrid.life.topology import split_rule
 
 MAX_LINES = 2_000_000
 MAX_SPAN = 2**61  # coordinates must fit numpy's integers

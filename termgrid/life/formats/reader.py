@@ -5,7 +5,7 @@ import re
 from termgrid.base import InputError, quoted
 from termgrid.files.decoding import decode
 from termgrid.files.excerpt import Excerpt, is_title
-from termgrid.files.wrapping.unwrap import unwrap
+from termgrid.files.extraction.unwrap import unwrap
 from termgrid.life.field import Field
 from termgrid.life.formats.comments import leading_rule
 from termgrid.life.formats.coordinates import starts_with_pair

@@ -2,6 +2,8 @@
 
 import sys
 
+from termgrid.life.engines.step.bits import next_state, row_sums
+from termgrid.life.engines.step.general import next_cells
 from termgrid.life.hashlife.cache import FadingCache
 from termgrid.life.hashlife.nodes import (
     DIAGONAL,
@@ -18,8 +20,6 @@ from termgrid.life.hashlife.nodes import (
     square_mask,
     states_in,
 )
-from termgrid.life.kernels.bits import next_state, row_sums
-from termgrid.life.kernels.general import next_cells
 from termgrid.life.rules.rule import LIFE, Rule
 from termgrid.life.rules.tree import Tree
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from termgrid.base import Work
 from termgrid.life.analysis.fate import search_fate
-from termgrid.life.analysis.fate.result import Fate
-from termgrid.life.analysis.seam import SeamWatch
+from termgrid.life.analysis.fate.verdict import Fate
+from termgrid.life.analysis.torus_warning import SeamWatch
 from termgrid.life.engines import on_the_plane
 from termgrid.life.field import USUAL_FIELD, FieldOrigin
 from termgrid.life.timeline import Edit, Timeline

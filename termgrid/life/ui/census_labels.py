@@ -14,7 +14,7 @@ from termgrid.graphics.viewport import Viewport
 from termgrid.life.engines import on_the_plane
 from termgrid.life.field import USUAL_FIELD, FieldOrigin
 from termgrid.life.timeline import Edit, Timeline
-from termgrid.player.navigator import Navigator
+from termgrid.player.camera_keys import CameraKeys
 from termgrid.scene import Binding, Controls
 
 if TYPE_CHECKING:
@@ -36,11 +36,11 @@ class _Counted(NamedTuple):
 
 class CensusLabels:
     def __init__(
-        self, timeline: Timeline, navigator: Navigator, field_origin: FieldOrigin, rerun: Rerun
+        self, timeline: Timeline, camera_keys: CameraKeys, field_origin: FieldOrigin, rerun: Rerun
     ) -> None:
         """`rerun` takes the pattern to the plane, and then calls its second argument."""
         self._timeline = timeline
-        self._navigator = navigator
+        self._camera_keys = camera_keys
         self._field_origin = field_origin
         self._rerun = rerun
         self._counted: _Counted | None = None
@@ -101,7 +101,7 @@ class CensusLabels:
         staying = [ash_object for ash_object in objects if not any(ash_object.shift)] or objects
         if not self._timeline.world.field.is_finite:
             box = reduce(Box.union, (ash_object.box for ash_object in staying))
-            self._navigator.fit(controls, with_margin(box.union(_LEAST_VIEW.moved(*box.center))))
+            self._camera_keys.fit(controls, with_margin(box.union(_LEAST_VIEW.moved(*box.center))))
         controls.say(str(ash))
 
 

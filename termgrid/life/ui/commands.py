@@ -15,17 +15,17 @@ from termgrid.life.rules.names import WELL_KNOWN
 from termgrid.life.rules.rule import HISTORY_RULE, Rule, full_history
 from termgrid.life.shapes.shape import Shape
 from termgrid.life.timeline import Change, Timeline
-from termgrid.life.ui.saver import Saver
-from termgrid.player.navigator import Navigator
+from termgrid.life.ui.pattern_saving import Saver
+from termgrid.player.camera_keys import CameraKeys
 from termgrid.scene import Binding, Controls
 
 
 class Commands:
     def __init__(
-        self, timeline: Timeline, navigator: Navigator, saver: Saver, start: opening.Start
+        self, timeline: Timeline, camera_keys: CameraKeys, saver: Saver, start: opening.Start
     ) -> None:
         self._timeline = timeline
-        self._navigator = navigator
+        self._camera_keys = camera_keys
         self._density = start.density
         self.rule_folders = start.rule_folders
         self._symmetry = "C1"
@@ -86,7 +86,7 @@ class Commands:
 
     def _start_over(self, controls: Controls, make_soup: Callable[[], World], name: str) -> None:
         self._timeline.start_over(make_soup, About(name))
-        self._navigator.camera = Camera()
+        self._camera_keys.camera = Camera()
         controls.go_to(0)
 
     def _undo(self, controls: Controls, _key: str) -> None:
@@ -122,7 +122,7 @@ class Commands:
             return make_world(shape, world.rule, field, generation)
 
         def look_afresh() -> None:
-            self._navigator.camera = Camera()
+            self._camera_keys.camera = Camera()
             world = self._timeline.world
             controls.say(" ".join(opening.rule_notes(world.rule, world.field)))
             then()

@@ -7,7 +7,7 @@ from termgrid.base import NO_BOX, Box
 from termgrid.base.arrays import box_around
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
-from termgrid.life.surface import first_after_widest_gap
+from termgrid.life.topology import first_after_widest_gap
 
 Points = NDArray[np.int64]
 

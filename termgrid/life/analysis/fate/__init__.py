@@ -6,7 +6,7 @@ from math import lcm
 from termgrid.base import Work, finish
 from termgrid.life.analysis.effort import SECOND, Effort, OutOfEffortError
 from termgrid.life.analysis.fate.repeats import RepeatSearch
-from termgrid.life.analysis.fate.result import Fate
+from termgrid.life.analysis.fate.verdict import Fate
 from termgrid.life.engines.world import World
 
 _EFFORT = 4 * SECOND

@@ -22,7 +22,7 @@ from termgrid.life.analysis.effort import Effort, OutOfEffortError, cost_of_read
 from termgrid.life.analysis.escaping_ships import box_without_escaping_ships
 from termgrid.life.analysis.fate.changes import cells_not_in, differences, digest
 from termgrid.life.analysis.fate.recurrence import Recurrence, find_recurrence
-from termgrid.life.analysis.fate.result import Fate
+from termgrid.life.analysis.fate.verdict import Fate
 from termgrid.life.engines.plane import PlaneWorld
 from termgrid.life.engines.world import World
 from termgrid.life.shapes.shape import Band, Shape

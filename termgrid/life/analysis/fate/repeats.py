@@ -14,7 +14,7 @@ from termgrid.life.analysis.census.apgcode import apgcode_of
 from termgrid.life.analysis.effort import Effort, OutOfEffortError, cost_of_leap, cost_of_reading
 from termgrid.life.analysis.fate.changes import differences, digest
 from termgrid.life.analysis.fate.recurrence import Recurrence, find_recurrence
-from termgrid.life.analysis.fate.result import Fate, FateKind
+from termgrid.life.analysis.fate.verdict import Fate, FateKind
 from termgrid.life.engines.world import World
 
 _LONGEST_STRIDE_ON_THE_PLANE = 128  # a pattern there may grow for ever, which others look into

@@ -23,7 +23,7 @@ def read_grid(excerpt: Excerpt, field: Field, whole_text: str) -> Pattern:
         raise InputError(f"with its tabs expanded, it {TOO_LARGE}")
     lines = split_lines(excerpt.text.expandtabs())
     lines = [line for line in lines if not line.lstrip().startswith("!")]
-    inside, has_sides = bare_rows(lines, notes)
+    inside, has_sides = unframed_rows(lines, notes)
     if not any(inside):
         return Pattern(Shape(), notes=[*notes, "the grid has no live cells"])
     live, dead = live_and_dead(inside, excerpt, notes)
@@ -42,7 +42,7 @@ def read_grid(excerpt: Excerpt, field: Field, whole_text: str) -> Pattern:
     return Pattern(shape, notes=notes, drawn=drawn)
 
 
-def bare_rows(lines: list[str], notes: list[str]) -> tuple[list[str], bool]:
+def unframed_rows(lines: list[str], notes: list[str]) -> tuple[list[str], bool]:
     """Return the rows without brackets, commas or a frame, and whether bars fix their width."""
     rows = _without_punctuation(lines)
     inside, has_sides = without_border(rows) if any(rows) else (rows, False)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from termgrid.base import InputError, quoted
 from termgrid.files.excerpt import Excerpt, is_title
-from termgrid.files.wrapping.cells import is_emoji_row
+from termgrid.files.extraction.cells import is_emoji_row
 from termgrid.life.field import USUAL_FIELD, Field, FieldOrigin
 from termgrid.life.formats.comments import leading_rule
 from termgrid.life.formats.coordinates import starts_with_pair

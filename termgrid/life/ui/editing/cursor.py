@@ -4,16 +4,16 @@ from termgrid.base import Box, Cell
 from termgrid.graphics.camera import Camera, room_in
 from termgrid.graphics.viewport import WHOLE_CHARACTER_LEVELS, Size, fitting_zoom
 from termgrid.life.timeline import Timeline
-from termgrid.player.navigator import Navigator
+from termgrid.player.camera_keys import CameraKeys
 from termgrid.scene import DIRECTIONS, Controls, Mouse
 
 
 class Cursor:
-    def __init__(self, timeline: Timeline, navigator: Navigator) -> None:
+    def __init__(self, timeline: Timeline, camera_keys: CameraKeys) -> None:
         self.is_shown = False
         self._cell = 0, 0
         self._timeline = timeline
-        self._navigator = navigator
+        self._camera_keys = camera_keys
         self._camera_before = Camera()
 
     @property
@@ -31,18 +31,18 @@ class Cursor:
     def show(self, controls: Controls) -> None:
         controls.paused = True
         if not self.is_shown:
-            self.is_shown, self._camera_before = True, self._navigator.camera
-            self.cell = self._navigator.viewport(controls).center
+            self.is_shown, self._camera_before = True, self._camera_keys.camera
+            self.cell = self._camera_keys.viewport(controls).center
             self.come_close(controls)
 
     def hide(self) -> None:
         self.is_shown = False
         if self._timeline.world.field.is_finite:
-            self._navigator.camera = self._camera_before
+            self._camera_keys.camera = self._camera_before
 
     def move(self, controls: Controls, key: str, wraps: bool) -> None:
         """Move by a cell, or by a dot when zoomed so far out that a cell would not show."""
-        stride = 1 << self._navigator.viewport(controls).zoom.shrink
+        stride = 1 << self._camera_keys.viewport(controls).zoom.shrink
         (x, y), (right, down) = self.cell, DIRECTIONS[key]
         cell = x + right * stride, y + down * stride
         self.cell = self._timeline.world.field.wrapped(cell) if wraps else cell
@@ -50,27 +50,27 @@ class Cursor:
 
     def point(self, controls: Controls, mouse: Mouse) -> bool:
         """Go to the cell in view that is nearest the mouse, and say whether it is over the view."""
-        viewport = self._navigator.viewport(controls)
+        viewport = self._camera_keys.viewport(controls)
         self.cell = viewport.cell_at(*_nearest_in(viewport.area, (mouse.x, mouse.y)))
         return viewport.area.has(mouse.x, mouse.y)
 
     def is_exact(self, controls: Controls) -> bool:
         """Say whether the mouse can point at a single cell."""
-        viewport = self._navigator.viewport(controls)
+        viewport = self._camera_keys.viewport(controls)
         return viewport.zoom.level >= WHOLE_CHARACTER_LEVELS[controls.glyphs] and not viewport.folds
 
     def keep_in_view(self, controls: Controls) -> None:
-        self._navigator.hold(controls, self.cell)
+        self._camera_keys.hold(controls, self.cell)
 
     def come_close(self, controls: Controls) -> None:
-        self._navigator.hold(controls, self.cell, WHOLE_CHARACTER_LEVELS[controls.glyphs])
+        self._camera_keys.hold(controls, self.cell, WHOLE_CHARACTER_LEVELS[controls.glyphs])
 
     def make_room(self, controls: Controls, size: Size) -> None:
         """Zoom out, if that many cells around the cursor would not show."""
-        level = self._navigator.viewport(controls).zoom.level
+        level = self._camera_keys.viewport(controls).zoom.level
         fitting = fitting_zoom(controls.glyphs, size, room_in(controls.size), level)
         if fitting.level < level:
-            self._navigator.camera = Camera(fitting.level, self.cell)
+            self._camera_keys.camera = Camera(fitting.level, self.cell)
 
 
 def _nearest_in(box: Box, cell: Cell) -> Cell:

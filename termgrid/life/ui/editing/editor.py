@@ -14,7 +14,7 @@ from termgrid.life.ui.editing.cursor import Cursor
 from termgrid.life.ui.editing.marks import draw_marks
 from termgrid.life.ui.editing.stamps import Patch, Stamp, bundled_stamps
 from termgrid.life.ui.editing.stroke import Stroke
-from termgrid.player.navigator import Navigator
+from termgrid.player.camera_keys import CameraKeys
 from termgrid.scene import DIRECTIONS, Binding, Controls, Mouse
 
 _ORIENTATIONS: dict[str, Callable[[Stamp], Stamp]] = {
@@ -27,10 +27,10 @@ _ORIENTATIONS: dict[str, Callable[[Stamp], Stamp]] = {
 class Editor:
     """The editor changes cells by hand. While a stamp floats, any selection is its source."""
 
-    def __init__(self, timeline: Timeline, navigator: Navigator) -> None:
+    def __init__(self, timeline: Timeline, camera_keys: CameraKeys) -> None:
         self._timeline = timeline
-        self._navigator = navigator
-        self._cursor = Cursor(timeline, navigator)
+        self._camera_keys = camera_keys
+        self._cursor = Cursor(timeline, camera_keys)
         self._stamp: Stamp | None = None
         self._stamp_number: int | None = None  # among the bundled ones
         self._copied: Stamp | None = None
@@ -96,7 +96,7 @@ class Editor:
             self._cursor.point(controls, mouse)
         elif self._draw(controls, mouse) or self._drag_selection(controls, mouse):
             return
-        elif self._navigator.on_mouse(controls, mouse):
+        elif self._camera_keys.on_mouse(controls, mouse):
             self._click(controls, mouse)
 
     def take_up(self, controls: Controls, stamp: Stamp) -> None:

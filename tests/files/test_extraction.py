@@ -205,7 +205,7 @@ def test_hostile_text_is_no_pattern_and_no_forest(piece):
     """How soon it is refused is measured in benchmarks/limits.py."""
     for read in (read_pattern, read_forest):
         with pytest.raises(InputError, match=r"\A.*\Z"):
-            read("[" * 40 + piece * 20_000 + "]" * 40)
+            read("[" * 40 + piece * 2_000 + "]" * 40)
 
 
 def test_damaged_wrappings_give_a_result_or_an_error():

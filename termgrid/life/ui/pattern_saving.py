@@ -7,7 +7,7 @@ from termgrid.base import Work
 from termgrid.life.formats.writer import saving_steps
 from termgrid.life.timeline import Edit, Timeline
 from termgrid.scene import Controls
-from termgrid.scene.saving import ask_where_to_save
+from termgrid.scene.save_dialog import ask_where_to_save
 
 
 class Saver:

@@ -6,9 +6,9 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from termgrid.base import InputError
-from termgrid.files.wrapping.cells import digits_of, mark_of
-from termgrid.files.wrapping.rows import Row, elision_error, lines_of_cells, name_before, row_of
-from termgrid.files.wrapping.syntax import Group, StringLiteral
+from termgrid.files.extraction.cells import digits_of, mark_of
+from termgrid.files.extraction.rows import Row, elision_error, lines_of_cells, name_before, row_of
+from termgrid.files.extraction.syntax import Group, StringLiteral
 
 IsRow = Callable[[str], bool]
 

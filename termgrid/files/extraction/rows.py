@@ -4,8 +4,8 @@ import re
 from typing import Literal, NamedTuple
 
 from termgrid.base import InputError
-from termgrid.files.wrapping.cells import EMPTY, digits_of, mark_of
-from termgrid.files.wrapping.syntax import Group, StringLiteral
+from termgrid.files.extraction.cells import EMPTY, digits_of, mark_of
+from termgrid.files.extraction.syntax import Group, StringLiteral
 
 SETTING = re.compile(r"(?<!\w)(\w++)[ \t]*+(?::=|=>|[:=])\s*+([-+]?[\w.]++)")
 _VALUE = re.compile(r"[^\s,;]+")

@@ -14,7 +14,7 @@ from termgrid.base.errors import InputError
 _left = ContextVar("work left", default=math.inf)
 
 
-class OverAllowance(BaseException):
+class OverOpeningLimit(BaseException):
     """Stops the work. It is no `Exception`, or a reader might blame the file and carry on."""
 
 
@@ -24,7 +24,7 @@ def allowing(work: float, refusal: str) -> Iterator[None]:
     token = _left.set(work)
     try:
         yield
-    except OverAllowance:
+    except OverOpeningLimit:
         raise InputError(refusal) from None
     finally:
         _left.reset(token)
@@ -32,6 +32,6 @@ def allowing(work: float, refusal: str) -> Iterator[None]:
 
 def announce_work(work: float) -> None:
     if (left := _left.get()) < work:
-        raise OverAllowance
+        raise OverOpeningLimit
     if left < math.inf:
         _left.set(left - work)

@@ -16,7 +16,7 @@ _PAN_SHARE = 8  # a key moves the view by an eighth
 _FARTHEST_LEVEL = -210 * OCTAVE  # on an endless grid; no file describes one as wide as a dot then
 
 
-class Navigator:
+class CameraKeys:
     def __init__(self, grid: Callable[[Controls], PlacedGrid]) -> None:
         """`grid` returns the grid that the camera is on at the time of the call."""
         self.camera = Camera()
@@ -126,7 +126,7 @@ class Navigator:
         self.camera = Camera()
 
 
-class GridNavigator(Navigator):
+class GridCameraKeys(CameraKeys):
     """Moves over whatever `draw_grid` is given, for a scene that knows nothing of cameras."""
 
     def __init__(self) -> None:

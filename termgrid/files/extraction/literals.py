@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from termgrid.base import InputError, quoted
-from termgrid.files.wrapping.grids import PAIRS, Grid, IsRow, Rank, find_grids
-from termgrid.files.wrapping.rows import SETTING, name_before
-from termgrid.files.wrapping.syntax import Group, StringLiteral, parse
+from termgrid.files.extraction.grids import PAIRS, Grid, IsRow, Rank, find_grids
+from termgrid.files.extraction.rows import SETTING, name_before
+from termgrid.files.extraction.syntax import Group, StringLiteral, parse
 
 _WIDTHS = ("width", "cols", "columns", "w")
 _CODE = re.compile(r"\w[\w ]*+=|>>>|[;,]$")

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 from termgrid.base import InputError, quoted
 from termgrid.files.excerpt import Excerpt
-from termgrid.files.wrapping.cells import with_plain_tables, without_emoji
-from termgrid.files.wrapping.grids import POINTS, IsRow
-from termgrid.files.wrapping.literals import NamedValues, read_literal
+from termgrid.files.extraction.cells import with_plain_tables, without_emoji
+from termgrid.files.extraction.grids import POINTS, IsRow
+from termgrid.files.extraction.literals import NamedValues, read_literal
 
 _LONGEST_UNWRAPPED = 16 * 2**20  # characters; a longer text is read as it stands
 _MOST_NAMED = 6
