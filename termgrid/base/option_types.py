@@ -1,13 +1,15 @@
 """What a scene declares its own options with."""
 
 import argparse
+import re
 from collections.abc import Callable
 from typing import TypeVar
 
-from termgrid.base.errors import InputError
+from termgrid.base.errors import InputError, quoted
 from termgrid.base.numbers import real_number, whole_number
 
 T = TypeVar("T")
+LARGEST_TERMINAL_SIDE = 1000
 
 
 class _Unchosen(int):
@@ -41,3 +43,14 @@ def add_seed_option(parser: argparse.ArgumentParser, for_option: str) -> None:
     """Declare `--seed`, which `Launch.seed` reads."""
     seed = whole_option(0, 2**64)
     parser.add_argument("--seed", type=seed, metavar="N", help=f"makes {for_option} repeatable")
+
+
+def _size(text: str) -> tuple[int, int]:
+    sides = re.split("[xX\xd7]", text)
+    if len(sides) != 2:
+        raise InputError(f"{quoted(text)} is not a size; give COLUMNSxROWS, such as 120x40")
+    columns, rows = (whole_number(side, 1, LARGEST_TERMINAL_SIDE) for side in sides)
+    return columns, rows
+
+
+size_option = option_type(_size)

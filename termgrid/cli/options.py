@@ -10,13 +10,12 @@ from typing import Any, NoReturn
 
 from termgrid.base import InputError, quoted, suggestion
 from termgrid.base.numbers import real_number, whole_number
-from termgrid.base.option_types import AT_THE_START, option_type, whole_option
+from termgrid.base.option_types import AT_THE_START, option_type, size_option, whole_option
 from termgrid.cli.registry import summary
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.player.playback import SPEEDS, TOP_SPEED
 from termgrid.scene import MAX_FRAME, Scene
 
-_LARGEST_SIDE = 1000
 _GLYPH_NAMES = [glyphs.value for glyphs in Glyphs]
 
 
@@ -43,6 +42,8 @@ def parse_options(name: str, scene: type[Scene], arguments: Sequence[str]) -> ar
         parser.add_argument("input", nargs="?", metavar="INPUT", help=about)
     scene.add_arguments(parser)
     _add_shared_options(parser)
+    with suppress(InputError):  # as they are, since some may be another program's own
+        return parser.parse_args(arguments)
     options, unknown = parser.parse_known_args(_attach_negative_values(arguments))
     if unknown:
         known = re.findall(r"--[\w-]+", parser.format_usage())
@@ -68,7 +69,7 @@ def _add_shared_options(parser: OptionParser) -> None:
     add("--json", action="store_true", help="print the result as JSON")
     add = instead.add_argument
     add("--record", type=Path, metavar="OUT.cast|OUT.gif", help="write the animation to a file")
-    size, about = option_type(_size), "of a recording or a printed picture (default: 80x24)"
+    size, about = size_option, "of a recording or a printed picture (default: 80x24)"
     _offer(instead, "--size", "picture_size", type=size, metavar="COLUMNSxROWS", help=about)
     about = "record the moments between frames too"
     _offer(instead, "--glide", "records_moments", action="store_true", help=about)
@@ -90,14 +91,6 @@ def preferred_glyphs() -> Glyphs:
         names = ", ".join(_GLYPH_NAMES)
         raise InputError(f"TERMGRID_GLYPHS is {quoted(name)}; set it to one of {names}")
     return Glyphs(name)
-
-
-def _size(text: str) -> tuple[int, int]:
-    sides = re.split("[xX\xd7]", text)
-    if len(sides) != 2:
-        raise InputError(f"{quoted(text)} is not a size; give COLUMNSxROWS, such as 120x40")
-    columns, rows = (whole_number(side, 1, _LARGEST_SIDE) for side in sides)
-    return columns, rows
 
 
 def _speed(text: str) -> float:

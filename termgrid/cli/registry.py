@@ -24,6 +24,7 @@ BUILT_IN_SCENES = {
     "frogger": "termgrid.frogger.scene:FroggerScene",
     "life": "termgrid.life.scene:LifeScene",
     "play": "termgrid.frames.cli:PlayScene",
+    "run": "termgrid.frames.run.cli:RunScene",
     "sled": "termgrid.sled.scene:SledScene",
 }
 

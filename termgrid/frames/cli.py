@@ -4,13 +4,16 @@ import os
 import time
 from argparse import ArgumentParser
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 from termgrid.base import InputError, finish, only_for
 from termgrid.base.option_types import AT_THE_START, whole_option
 from termgrid.files.source import Sample, blaming, bundled_folder, open_source, read_source
 from termgrid.frames.feed import Feed
-from termgrid.frames.printed.chunks import text_chunks
+from termgrid.frames.printed.asciicast import cast_pieces, is_cast
+from termgrid.frames.printed.bursts import Burst, file_bursts, joined
+from termgrid.frames.printed.pace import paced_frames
 from termgrid.frames.printed.splitter import Splitter
 from termgrid.frames.scene import FramesScene
 from termgrid.frames.script import frames_in, load_script, scene_in
@@ -27,21 +30,21 @@ _SECONDS_FOR_A_FIRST_FRAME = 0.5
 
 
 class PlayScene(FramesScene):
-    """Frames from any program: what it prints, or what a Python script yields."""
+    """Frames from any program: what it prints, an asciicast, or what a script yields."""
 
-    input_help = "printed frames, or a Python script"
+    input_help = "printed frames, an asciicast, or a Python script"
     menu_order = 1
     prints_frames = True
     examples = """\
   ./sim | termgrid play            frames set off by clearing, blank lines or headings
   termgrid play frames.txt --rows 25
+  termgrid play demo.cast          an asciinema recording, at its own pace
   termgrid play sim.py             a script with frames(), or a Scene class
   termgrid play sim.py --at end --print"""
 
     @classmethod
     def add_arguments(cls, parser: ArgumentParser) -> None:
-        rows, about = whole_option(1, 100_000), "printed frames have this many rows each"
-        parser.add_argument("--rows", type=rows, metavar="N", help=about)
+        add_rows_option(parser)
 
     @classmethod
     def samples(cls) -> Sequence[Sample]:
@@ -54,8 +57,7 @@ class PlayScene(FramesScene):
         with file:
             path = Path(file.name) if isinstance(file.name, str) else Path()
             if path.suffix.lower() != ".py":
-                chunks = text_chunks(os.dup(file.fileno()))
-                return open_frames(Splitter(launch.options.rows).frames(chunks), name, launch)
+                return _open_printed(file_bursts(os.dup(file.fileno())), name, launch)
         if launch.options.rows:
             raise only_for("--rows", "printed frames")
         with blaming(name):
@@ -66,20 +68,43 @@ class PlayScene(FramesScene):
         return open_python_frames(frames, path.name, getattr(module, "fps", None), launch)
 
 
+def add_rows_option(parser: ArgumentParser) -> None:
+    rows, about = whole_option(1, 100_000), "printed frames have this many rows each"
+    parser.add_argument("--rows", type=rows, metavar="N", help=about)
+
+
+def _open_printed(bursts: Iterator[Burst], name: str, launch: Launch) -> Scene:
+    splitter = Splitter(launch.options.rows)
+
+    def frames() -> Iterator[object]:
+        first = next(bursts, Burst(""))
+        if is_cast(first.text):
+            texts = (burst.text for burst in chain([first], bursts))
+            yield from paced_frames(splitter, joined(cast_pieces(texts, launch.notes)))
+        else:
+            yield from splitter.frames(chain([first], bursts))
+
+    feed = Feed(frames(), lambda: splitter.doubt)
+    fill(feed, launch)
+    return PlayScene(feed, name).opened(launch)
+
+
 def open_python_frames(frames: Iterator[object], name: str, fps: object, launch: Launch) -> Scene:
     """Open a scene of Python frames. Where nobody can watch, it is there for its outcome."""
     options = launch.options
     if not (launch.animated or options.print or options.json) and options.at is AT_THE_START:
         options.at = "end"
-    scene = open_frames(frames, name, launch)
+    feed = Feed(frames)
+    fill(feed, launch)
+    scene = PlayScene(feed, name).opened(launch)
     if isinstance(fps, int | float) and fps > 0:
         scene.fps = fps
     return scene
 
 
-def open_frames(frames: Iterator[object], name: str, launch: Launch) -> Scene:
-    feed, options = Feed(frames), launch.options
-    if launch.animated and not (options.record or launch.is_preview):
+def fill(feed: Feed, launch: Launch, is_all_wanted: bool = False) -> None:
+    """Start the feed for a person who watches, or else read what the result needs."""
+    if launch.animated and not (launch.options.record or launch.is_preview):
         feed.start()
         # An input that is empty or no good is refused before the screen is taken.
         deadline = time.monotonic() + _SECONDS_FOR_A_FIRST_FRAME
@@ -87,20 +112,16 @@ def open_frames(frames: Iterator[object], name: str, launch: Launch) -> Scene:
             if time.monotonic() > deadline:
                 break
     elif not launch.is_preview:
-        _read_ahead(feed, launch)
-    scene = PlayScene(feed, name)
-    if feed.has_ended and not feed.count:
-        scene.wind_up()
-    return scene
+        _read_ahead(feed, launch, is_all_wanted)
 
 
-def _read_ahead(feed: Feed, launch: Launch) -> None:
+def _read_ahead(feed: Feed, launch: Launch, is_all_wanted: bool) -> None:
     """Read as many frames as the result needs. To count them or find the last, that is all."""
     options = launch.options
     at = 0 if options.at == "end" else options.at
     if options.frames:
         count = at + options.frames
-    elif options.at == "end" or options.json:
+    elif options.at == "end" or options.json or is_all_wanted:
         count = max(at + 1, MAX_FRAMES // 2)
     else:
         count = at + (_FRAMES_RECORDED if options.record else 1)

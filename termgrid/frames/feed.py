@@ -2,13 +2,14 @@
 
 import socket
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from termgrid.base import InputError, Work
 from termgrid.base.errors import is_library
 from termgrid.frames.frame import Frame, FrameConverter
+from termgrid.frames.printed.pace import Timed
 from termgrid.frames.printed.splitter import Drafts
 from termgrid.frames.store import FrameStore, pack
 
@@ -18,10 +19,14 @@ _WAIT_SECONDS = 0.02
 
 
 class Feed:
-    """Takes frames from a producer and stores them. `fault` is what ended them early, if any."""
+    """Takes frames from a producer and stores them. `fault` is what ended them early, if any.
 
-    def __init__(self, given: Iterator[object]) -> None:
-        self.has_ended = False
+    `doubt` says why the producer may have cut its frames in the wrong places, if it may have.
+    """
+
+    def __init__(self, given: Iterator[object], doubt: Callable[[], str] = str) -> None:
+        self.doubt = doubt
+        self.has_ended = self.has_times = False
         self.fault: BaseException | None = None
         self._given = given
         self._converter, self._store = FrameConverter(), FrameStore()
@@ -71,6 +76,14 @@ class Feed:
             if number >= self._store.count:
                 return self._drafts[number - self._store.count]
             return self._store.frame(number) if number >= 0 else None
+
+    def seconds_at(self, number: int) -> float:
+        """Return the time of that frame, or of the nearest that is kept."""
+        with self._changed:
+            number = min(max(number, self._store.oldest), self.count - 1)
+            if number >= self._store.count:
+                return self._drafts[number - self._store.count].seconds
+            return self._store.seconds_at(number) if number >= 0 else 0
 
     def fetch(self, number: int) -> Work[None]:
         """Wait until that frame has come, or the input has ended."""
@@ -133,22 +146,26 @@ class Feed:
             self._end(error)
 
     def _keep(self, given: object) -> None:
+        self.has_times |= isinstance(given, Timed)
         if isinstance(given, Drafts):
             with self._changed:
-                self._drafts = [Frame(text) for text in given.frames]
+                self._drafts = list(map(self._converter.frame, given.frames))
             return
         try:
-            packed = pack(self._converter.frame(given))
+            frame = self._converter.frame(given)
         except InputError as error:
             raise InputError(f"frame {self._store.count}{self._place()}: {error.cause}") from None
+        packed = pack(frame)
         with self._changed:
             if not self._is_stopping:
-                self._store.append(packed)
+                self._store.append(packed, frame.seconds)
                 del self._drafts[:1]
 
     def _end(self, fault: BaseException | None) -> None:
         with self._changed:
-            self._drafts, self.fault, self.has_ended = [], fault, True
+            # What a person is looking at stays, to make sense of the fault's message.
+            self._drafts = self._drafts if fault and self._thread else []
+            self.fault, self.has_ended = fault, True
 
     def _place(self) -> str:
         """Return the file and line at which a person's generator yielded, for a message."""

@@ -8,8 +8,8 @@ import numpy as np
 from termgrid.base import NO_BOX, Box, InputError
 from termgrid.base.arrays import Array
 from termgrid.base.text import without_escapes
-from termgrid.frames.printed.escapes import check_size
-from termgrid.frames.printed.splitter import KEEP_ALL, FrameText
+from termgrid.frames.printed.pace import Timed
+from termgrid.frames.printed.text_frame import FrameText, Screen, check_size
 
 _WANTED = (
     "a frame is text, a list of rows, a 2-D array of booleans, numbers or RGB,"
@@ -21,11 +21,12 @@ _LONGEST_CAPTION = 1000
 class Frame(NamedTuple):
     """Holds a frame. `extent` and `span` cover all so far, so that view and colours hold still."""
 
-    content: FrameText | Array
+    content: FrameText | Screen | Array
     caption: str = ""
     corner: tuple[int, int] = (0, 0)
     extent: Box = NO_BOX
     span: tuple[float, float] = (0, 0)  # the least and the greatest number
+    seconds: float = 0  # when it shows, if it was recorded with a time
 
 
 class FrameConverter:
@@ -36,13 +37,15 @@ class FrameConverter:
         self._span = (np.inf, -np.inf)
 
     def frame(self, given: object) -> Frame:
+        if isinstance(given, Timed):
+            return Frame(given.frame, seconds=given.seconds)
         picture, caption = _captioned(given)
         content, corner = _content(picture)
         if isinstance(content, np.ndarray):
             self._take_in(Box(*corner, content.shape[1], content.shape[0]))
             self._widen_span(content)
         elif corner != (0, 0) or isinstance(picture, Mapping):
-            rows = content.text.split("\n")
+            rows = str(content.text).split("\n")
             self._take_in(Box(*corner, max(map(len, rows)), len(rows)))
         return Frame(content, caption, corner, self._extent or NO_BOX, self._span)
 
@@ -88,7 +91,7 @@ def _content(picture: object) -> tuple[FrameText | Array, tuple[int, int]]:
     if isinstance(picture, Mapping):
         return _scattered(picture)
     if isinstance(picture, Sequence) and all(isinstance(row, str) for row in picture):
-        return FrameText("\n".join(row.rstrip("\n") for row in picture), margin=KEEP_ALL), (0, 0)
+        return FrameText("\n".join(row.rstrip("\n") for row in picture)), (0, 0)
     return _grid(picture), (0, 0)
 
 
@@ -97,11 +100,11 @@ def _grid(picture: Any) -> FrameText | Array:
         values = np.asarray(picture)
     except ValueError:
         if all(isinstance(cell, str) for row in picture for cell in row):
-            return FrameText("\n".join(map("".join, picture)), margin=KEEP_ALL)
+            return FrameText("\n".join(map("".join, picture)))
         raise InputError("the rows of a frame differ in length; make them the same") from None
     if values.dtype.kind in "US" and values.ndim in (1, 2):
         rows = values.astype(str).reshape(len(values), -1).tolist()
-        return FrameText("\n".join(map("".join, rows)), margin=KEEP_ALL)
+        return FrameText("\n".join(map("".join, rows)))
     is_rgb = values.ndim == 3 and values.shape[2] in (3, 4)
     if values.dtype.kind not in "biuf" or not (values.ndim == 2 or is_rgb):
         found = f"an array of {values.dtype} with shape {values.shape}" if values.ndim else None

@@ -8,8 +8,7 @@ import numpy as np
 from termgrid.base import Box
 from termgrid.base.arrays import Array
 from termgrid.frames.frame import Frame
-from termgrid.frames.printed.splitter import FrameText
-from termgrid.frames.printed.text_frame import TextFrame, text_frame_of
+from termgrid.frames.printed.text_frame import FrameText, Screen, TextFrame, text_frame_of
 
 SHADES = ".:-=+*#%@"  # from the least value to the greatest; a space is no value
 MOST_KINDS = 12  # whole numbers from 0 to this have a colour each; others are on a ramp
@@ -32,6 +31,7 @@ class Picture(NamedTuple):
     values: Array
     box: Box
     span: tuple[float, float]
+    is_screen: bool = False  # then it keeps a terminal's own colours, and its place at the top left
 
     def shares(self) -> Array:
         """Return each cell's place on the ramp or its brightness: 0 to 1, or NaN for no value."""
@@ -66,8 +66,8 @@ class Picture(NamedTuple):
 
 def picture_of(frame: Frame) -> Picture:
     content, caption = frame.content, frame.caption
-    if isinstance(content, FrameText):
-        text = text_frame_of(*content)
+    if isinstance(content, FrameText | Screen):
+        text = content.frame if isinstance(content, Screen) else text_frame_of(content)
         kind, values = FrameKind.TEXT, np.stack([text.chars, text.styles], axis=-1)
         caption = ", ".join(filter(None, (caption, text.caption)))
     elif content.ndim == 3:
@@ -79,7 +79,7 @@ def picture_of(frame: Frame) -> Picture:
             content,
         )
     box = Box(*frame.corner, values.shape[1], values.shape[0])
-    picture = Picture(kind, caption, values, box, frame.span)
+    picture = Picture(kind, caption, values, box, frame.span, isinstance(content, Screen))
     if not frame.extent.width:
         return picture
     whole = frame.extent.union(box) if values.size else frame.extent

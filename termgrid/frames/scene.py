@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.layout import REST, rows
 from termgrid.graphics.style import BOLD, FAINT, PLAIN, Style
 from termgrid.graphics.widgets import Line, draw_centered
-from termgrid.scene import Binding, Controls, Report, Scene
+from termgrid.scene import Binding, Controls, Launch, Report, Scene
 
 _LEGEND_STEPS = 24
 _FAULT_ROWS = 3
@@ -53,9 +54,23 @@ class FramesScene(Scene):
     def __init__(self, feed: Feed, name: str) -> None:
         self._feed = feed
         self._name = name
+        self._has_told_doubt = self._has_listened = self._has_a_set_speed = False
         self._shows_changes = False
         self._frame = 0
         self._catch_up()
+
+    def opened(self, launch: Launch) -> Self:
+        """Return the scene, unless it has no frames and never will."""
+        self._has_a_set_speed = bool(launch.options.fps)
+        self._catch_up()
+        if self._has_ended and not self._count:
+            self.wind_up()
+        if not self._feed.runs_by_itself and (doubt := self._feed.doubt()):
+            launch.notes.append(doubt)
+        return self
+
+    def seconds_at(self, frame: int) -> float:
+        return self._feed.seconds_at(frame) + max(frame - self.length, 0) / self.fps
 
     def seek(self, frame: int) -> None:
         if not self._feed.runs_by_itself:  # as in the menu
@@ -74,15 +89,20 @@ class FramesScene(Scene):
             self._catch_up()
 
     def awaited_descriptor(self) -> int | None:
-        return None if self._has_ended else self._feed.wakeup_fd
+        # An end that came before the first picture may have a doubt to tell.
+        return None if self._has_ended and self._has_listened else self._feed.wakeup_fd
 
     def on_readable(self, controls: Controls) -> None:
         self._feed.drain()
+        self._has_listened = True
         was_at_the_edge = self._frame >= self._count - _MOST_DRAFTS
         self._catch_up(may_have_changed=was_at_the_edge)
+        if not (self._has_told_doubt or self.takes_raw_keys) and (doubt := self._feed.doubt()):
+            self._has_told_doubt = True
+            controls.say(doubt)
 
     def draw(self, canvas: Canvas) -> None:
-        picture, fault = self._shown.picture, self._fault_lines(canvas.width)
+        picture, fault = self._shown.picture, self._fault_lines(canvas.width, canvas.height)
         has_legend = picture is not None and picture.kind is FrameKind.RAMP
         # A caption that would cost the picture its scale goes to the status line instead.
         is_tight = picture is not None and picture.box.height == canvas.height - len(fault)
@@ -105,7 +125,7 @@ class FramesScene(Scene):
         count = f"{self._count} frame{'' if self._count == 1 else 's'}"
         return [
             *([f"frames before {oldest} are gone"] if oldest else []),
-            f"{count}, input ended" if self._has_ended else f"{count} so far",
+            f"{count}, {self._ending()}" if self._has_ended else f"{count} so far",
             *(["changes"] if self._shows_changes else []),
             clipped(picture.caption if picture and picture.caption else self._name, 24),
         ]
@@ -122,31 +142,39 @@ class FramesScene(Scene):
         data = {"frame": self._frame, "frames": self._count, "caption": picture.caption}
         return Report(lines, {**data, "rows": lines})
 
-    def wind_up(self) -> None:
+    def wind_up(self) -> Report | None:
         self._feed.close()
         if fault := self._fault():
             raise fault
+        return None
 
     def _catch_up(self, may_have_changed: bool = True) -> None:
         self._has_ended = self._feed.has_ended  # first, or frames could come in between
         self._count = self._feed.count
         self.length = max(self._count - 1, 0)
+        self.keeps_time = self._feed.has_times and not self._has_a_set_speed
         if may_have_changed:
             self.seek(self._frame)
+
+    def _ending(self) -> str:
+        return "input ended"
+
+    def _no_frames(self) -> InputError:
+        return InputError("has no frames; give something that prints or yields some")
 
     def _fault(self) -> BaseException | None:
         fault = self._feed.fault if self._has_ended else None
         if self._has_ended and not self._count and not fault:
-            fault = InputError("has no frames; give something that prints or yields some")
+            fault = self._no_frames()
         if isinstance(fault, InputError):
             fault.source = fault.source or self._name
         return fault
 
-    def _fault_lines(self, width: int) -> list[str]:
+    def _fault_lines(self, width: int, height: int) -> list[str]:
         if not (fault := self._fault()):
             return []
         message = str(fault) if isinstance(fault, InputError) else describe_crash(fault)
-        return wrapped(message, width)[:_FAULT_ROWS]
+        return wrapped(message, width)[: min(_FAULT_ROWS, height)]
 
     def _toggle_changes(self, _controls: Controls, _key: str) -> None:
         self._shows_changes = not self._shows_changes

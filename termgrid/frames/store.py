@@ -28,6 +28,7 @@ class _Segment:
     def __init__(self, first: int) -> None:
         self.first = first
         self.ends = array("Q", [0])
+        self.times = array("d")
         # With no buffer, a failed write spoils no earlier frame.
         self.file: BinaryIO = tempfile.TemporaryFile(buffering=0) if first else io.BytesIO()  # noqa: SIM115
 
@@ -36,12 +37,13 @@ class _Segment:
         most_bytes = MAX_BYTES // _SEGMENTS if self.first else _BYTES_IN_MEMORY
         return self.ends[-1] >= most_bytes or len(self.ends) > MAX_FRAMES // _SEGMENTS
 
-    def append(self, packed: bytes) -> None:
+    def append(self, packed: bytes, seconds: float) -> None:
         self.file.seek(self.ends[-1])
         written = 0
         while written < len(packed):  # a disk that is nearly full takes a part before it fails
             written += self.file.write(packed[written:])
         self.ends.append(self.ends[-1] + written)
+        self.times.append(seconds)
 
 
 class FrameStore:
@@ -55,11 +57,11 @@ class FrameStore:
     def oldest(self) -> int:
         return self._segments[0].first
 
-    def append(self, packed: bytes) -> None:
+    def append(self, packed: bytes, seconds: float) -> None:
         try:
             if self._segments[-1].is_full:
                 self._segments.append(_Segment(self.count))
-            self._segments[-1].append(packed)
+            self._segments[-1].append(packed, seconds)
         except OSError as error:
             cause = f"frames from {self.count} on cannot be kept: {str(error.strerror).lower()}"
             raise InputError(f"{cause}; set TMPDIR to a folder with more room") from None
@@ -68,8 +70,12 @@ class FrameStore:
         if len(self._segments) > 1 and (size > MAX_BYTES or self.count - self.oldest > MAX_FRAMES):
             self._segments.popleft().file.close()
 
+    def seconds_at(self, number: int) -> float:
+        segment = self._segment_of(number)
+        return segment.times[number - segment.first]
+
     def frame(self, number: int) -> Frame:
-        segment = next(each for each in reversed(self._segments) if each.first <= number)
+        segment = self._segment_of(number)
         start, end = segment.ends[number - segment.first : number - segment.first + 2]
         segment.file.seek(start)
         # A pickle can run anything, but these were made by `pack` in this process.
@@ -79,3 +85,6 @@ class FrameStore:
     def close(self) -> None:
         for segment in self._segments:
             segment.file.close()
+
+    def _segment_of(self, number: int) -> _Segment:
+        return next(each for each in reversed(self._segments) if each.first <= number)

@@ -1,5 +1,6 @@
 """A rectangle of styled characters. Whatever is drawn outside it is clipped."""
 
+import unicodedata
 from functools import lru_cache
 
 import numpy as np
@@ -17,6 +18,10 @@ Chars = NDArray[np.uint32]
 SPACE = ord(" ")
 # A wide character takes two cells: its code point plus WIDE, and then WIDE alone.
 WIDE = 1 << 24
+# Several code points that show as one, such as a flag, get a number past the end of Unicode.
+FIRST_CLUSTER = 0x110000
+_MOST_CLUSTERS, _LONGEST_CLUSTER = 100_000, 16
+_clusters: list[str] = []
 
 
 class Canvas:
@@ -111,9 +116,48 @@ def cells_of(text: str) -> Chars:
     return _remembered_cells(text) if len(text) < 500 else _cells(text)
 
 
+def cluster_cells(text: str) -> list[int]:
+    """Return cells as `cells_of` does, but keep emoji sequences and accents whole."""
+    if all(map(_stands_alone, set(text))):
+        return [cell for char in text for cell in _cells_of_cluster(char)]
+    import wcwidth  # slow to import, and ASCII does without it
+
+    return [cell for cluster in wcwidth.iter_graphemes(text) for cell in _cells_of_cluster(cluster)]
+
+
+def char_of(cell: int) -> str:
+    """Return the text that a cell shows, which is nothing for the right half of a wide one."""
+    point = cell % WIDE
+    if point >= FIRST_CLUSTER:
+        return _clusters[point - FIRST_CLUSTER]
+    return "" if cell == WIDE else chr(point)
+
+
 def text_of(cells: Chars) -> str:
-    points: Chars = cells[cells != WIDE] % WIDE
-    return points.astype("<u4").tobytes().decode("utf-32-le")
+    if cells.max(initial=0) >= FIRST_CLUSTER:
+        return "".join(map(char_of, cells.tolist()))
+    return cells.astype("<u4").tobytes().decode("utf-32-le")
+
+
+@lru_cache(maxsize=4096)
+def _stands_alone(char: str) -> bool:
+    return char < "\u0300" or (char_width(char) == 1 and "\u2500" <= char < "\u2600")
+
+
+@lru_cache(maxsize=_MOST_CLUSTERS)
+def _cells_of_cluster(cluster: str) -> tuple[int, ...]:
+    import wcwidth
+
+    cluster = unicodedata.normalize("NFC", cluster)
+    if unicodedata.category(cluster[0]) == "Cc":
+        return ()
+    width, is_flag = wcwidth.wcswidth(cluster), "\U0001f1e6" <= cluster[0] <= "\U0001f1ff"
+    is_kept = 1 < len(cluster) <= _LONGEST_CLUSTER and len(_clusters) < _MOST_CLUSTERS
+    if not (is_kept and width in (1, 2) and (is_flag or printable(cluster[0]) == cluster[0])):
+        return tuple(_cells(cluster).tolist())
+    _clusters.append(cluster)
+    number = FIRST_CLUSTER + len(_clusters) - 1
+    return (number + WIDE, WIDE) if width == 2 else (number,)
 
 
 def _cells(text: str) -> Chars:

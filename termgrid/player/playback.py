@@ -1,6 +1,7 @@
 """Where a scene is in time, and where it is heading."""
 
 import math
+from bisect import bisect
 from typing import NamedTuple
 
 from termgrid.base.work import ROUND_LEAP
@@ -39,6 +40,13 @@ def moments_a_frame(scene: Scene, fps: float) -> int:
 def speedup(scene: Scene, fps: float) -> float:
     """Return how many times faster than its own speed a scene plays, or 1 if it is no faster."""
     return max(fps / scene.fps, 1)
+
+
+def seconds_between(scene: Scene, fps: float, first: int, last: int) -> float:
+    """Return how long it takes to play from one frame to another, without any lingering."""
+    if scene.keeps_time:
+        return (scene.seconds_at(last) - scene.seconds_at(first)) * scene.fps / fps
+    return (last - first) / fps
 
 
 class RateMeter:
@@ -91,7 +99,9 @@ class Playback:
         # Keep the part of a step that has passed, so that a held key does not stall the scene.
         now = self._clock()
         if now > self._played_until:
-            self._played_until = now - min((now - self._played_until) * self.fps, 1) / fps
+            self._played_until = (
+                now - min(now - self._played_until, self._seconds_for(1)) * self.fps / fps
+            )
         else:  # it is lingering, and as many of the scene's seconds must be left as before
             seconds_left = (self._played_until - now) * speedup(self._scene, self.fps)
             self._played_until = now + seconds_left / speedup(self._scene, fps)
@@ -130,8 +140,8 @@ class Playback:
             deadline = self._played_until - (lingering - 1) / speedup(self._scene, self.fps)
         else:
             next_moment = fraction + 1 / moments_a_frame(self._scene, self.fps)
-            deadline = self._played_until + next_moment / self.fps
-        if self.fps * PAINT_INTERVAL > 1:
+            deadline = self._played_until + next_moment * self._seconds_for(1)
+        if self._seconds_for(1) < PAINT_INTERVAL:
             deadline = max(deadline, self._scheduled_at + PAINT_INTERVAL)
         return max(0, deadline - self._clock())
 
@@ -139,6 +149,15 @@ class Playback:
     def _is_running(self) -> bool:
         will_stop = self.stop_at is not None and self._scene.awaited_descriptor() is None
         return not self.paused and (will_stop or not self.at_end)
+
+    def _seconds_for(self, steps: int) -> float:
+        return seconds_between(self._scene, self.fps, self.frame, self.frame + steps)
+
+    def _steps_within(self, seconds: float) -> int:
+        if self._scene.keeps_time:
+            counts = range(1, min(self._burst, last_frame(self._scene) + 1 - self.frame) + 1)
+            return bisect(counts, seconds + _ROUNDING / self.fps, key=self._seconds_for)
+        return min(max(int(seconds * self.fps + _ROUNDING), 0), self._burst)
 
     def _moment_now(self) -> Moment:
         if self.paused or self.at_end or self._seek_under_way:
@@ -163,8 +182,8 @@ class Playback:
 
     def _schedule(self) -> None:
         now = self._clock()
-        self._played_until = max(self._played_until, now - _CATCH_UP_SECONDS - 1 / self.fps)
-        steps = min(max(int((now - self._played_until) * self.fps + _ROUNDING), 0), self._burst)
+        self._played_until = max(self._played_until, now - _CATCH_UP_SECONDS - self._seconds_for(1))
+        steps = self._steps_within(now - self._played_until)
         if steps >= ROUND_LEAP or (steps and self.fps == TOP_SPEED):
             stride = 1 << (steps.bit_length() - 1)
             steps -= (self.frame + steps) % stride
@@ -172,7 +191,7 @@ class Playback:
             self.has_stopped = self.at_end or self.frame >= self.stop_at
             steps = 0 if self.has_stopped else min(steps, self.stop_at - self.frame)
         if steps:
-            self._played_until += steps / self.fps
+            self._played_until += self._seconds_for(steps)
             self._scheduled_at, self._steps_scheduled = now, steps
             self._begin_seek(self.frame + steps)
 

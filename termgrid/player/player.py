@@ -118,7 +118,8 @@ class Player:
     @property
     def pointer(self) -> Pointer:
         """Return how much of the mouse is in use. Taking it costs people text selection."""
-        if not (self._settings.mouse and (self.scene.uses_mouse or self._camera_keys.has_moved)):
+        is_wanted = self.scene.uses_mouse or self._camera_keys.has_moved
+        if self.scene.takes_raw_keys or not (self._settings.mouse and is_wanted):
             return Pointer.OFF
         return Pointer.HOVER if self.scene.uses_hover else Pointer.BUTTONS
 
@@ -169,7 +170,10 @@ class Player:
             draw_line(canvas, line, y=y)
         figures = [*view_figures(canvas.camera_link), *self.scene.status()]
         hints = ["v glyphs", "? help"] if self.display.unicode else ["? help"]
-        if self._settings.has_timeline:
+        if self.scene.takes_raw_keys:
+            own, *others = self.scene.status() or [""]
+            draw_status(canvas, [own], others + view_figures(canvas.camera_link), ())
+        elif self._settings.has_timeline:
             draw_status(canvas, self._own_figures(), figures, hints)
         else:
             draw_status(canvas, figures[:1], figures[1:], ())
@@ -250,7 +254,10 @@ class Player:
 
     def _own_figures(self) -> list[str]:
         playback = self._playback
-        figures = [position(self.scene, self.frame), speed(playback.fps, playback.meter.shortfall)]
+        figures = [
+            position(self.scene, self.frame),
+            speed(self.scene, playback.fps, playback.meter.shortfall),
+        ]
         if self.paused:
             return [*figures, "paused"]
         if playback.at_end:

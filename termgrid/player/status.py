@@ -17,8 +17,10 @@ def position(scene: Scene, frame: int) -> str:
     return f"{scene.position_label} {scene.first_number + frame}"
 
 
-def speed(fps: float, real_fps: float | None = None) -> str:
+def speed(scene: Scene, fps: float, real_fps: float | None = None) -> str:
     """Return the speed in words. `real_fps` is given when it falls short of `fps`."""
+    if scene.keeps_time and fps != TOP_SPEED:
+        return f"{fps / scene.fps:.7g}x"
     real = f"{float(f'{real_fps or 0:.2g}'):.7g}"
     if fps == TOP_SPEED:
         return "top speed" if real_fps is None else f"top speed, {real} fps"

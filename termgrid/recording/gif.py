@@ -9,7 +9,7 @@ from PIL import GifImagePlugin, Image
 from termgrid.base import NO_BOX, Work, quoted
 from termgrid.base.arrays import Array, bounds_of
 from termgrid.graphics.animation import Animation
-from termgrid.graphics.canvas import WIDE, Canvas
+from termgrid.graphics.canvas import WIDE, Canvas, char_of
 from termgrid.graphics.color import Codes, rgb_of
 from termgrid.graphics.style import BACKGROUND_SHIFT, BOLD_BIT, COLOR_BITS, REVERSE_BIT
 from termgrid.recording.lettering import CELL_HEIGHT, CELL_WIDTH, can_draw, coverage
@@ -48,7 +48,7 @@ class GifWriter:
         self._file.write(_TRAILER)
 
     def warning(self) -> str:
-        chars = {chr(abs(code) % WIDE) for code in self._codes_used}
+        chars = {char_of(abs(code) % WIDE)[0] for code in self._codes_used}
         lacking = "".join(sorted(char for char in chars if not can_draw(char)))
         way_out = "so they are drawn as ?; a .cast file keeps them"
         return lacking and f"no font that termgrid knows has {quoted(lacking)}, {way_out}"
@@ -109,7 +109,7 @@ def _image(chars: Array, styles: Codes, changed: Array) -> Image.Image:
 
 @lru_cache(maxsize=4096)
 def _levels(code: int, is_bold: bool) -> Array:
-    pixels = coverage(chr(abs(code) % WIDE), is_bold) // (256 // _LEVELS)
+    pixels = coverage(char_of(abs(code) % WIDE)[0], is_bold) // (256 // _LEVELS)
     return pixels[:, -CELL_WIDTH:] if code < 0 else pixels[:, :CELL_WIDTH]
 
 

@@ -9,7 +9,7 @@ from termgrid.base import InputError, Work, finish
 from termgrid.files.writing import writing_whole
 from termgrid.graphics.animation import Animation
 from termgrid.graphics.canvas import Canvas
-from termgrid.player.playback import TOP_SPEED, Moment, moments_a_frame, speedup
+from termgrid.player.playback import TOP_SPEED, Moment, moments_a_frame, seconds_between, speedup
 from termgrid.player.settings import Display, Settings
 from termgrid.player.status import draw_status, position, speed, view_figures
 from termgrid.recording.cast import CastWriter, Writer
@@ -39,6 +39,9 @@ def record(scene: Scene, settings: Settings, display: Display, path: Path, glide
     fps = settings.fps or scene.fps
     stride = _stride(fps, path)
     count = _frame_count(scene, settings, fps)
+    if scene.keeps_time and count > 0:
+        seconds = seconds_between(scene, fps, settings.start, settings.start + count)
+        stride = _stride(round(count / seconds) or 1, path) if seconds else stride
     if count * (moments_a_frame(scene, fps) if glides else 1) > MAX_PICTURES * stride:
         cause = f"{count:,} frames would be over the limit of {MAX_PICTURES:,} pictures"
         raise InputError(f"{cause}; lower --frames or raise --fps")
@@ -88,13 +91,13 @@ class _Recording:
         """Write the frames, and return the last that was recorded and the length in seconds."""
         frame, lingered = frames.start, 0.0
         for frame in self._seek_each(frames):
-            start = (frame - frames.start) / self._fps + lingered
+            start = seconds_between(self._scene, self._fps, frames.start, frame) + lingered
             moments = self._moments(frame) if self._glides else [(0.0, Moment())]
             for delay, moment in moments:
                 writer.add(self._picture(frame, moment), start + delay)
             lingered += self._lingering() if self._glides else 0
             yield (frame - frames.start) / (frames.stop - frames.start)
-        seconds = (frame + 1 - frames.start) / self._fps + lingered
+        seconds = seconds_between(self._scene, self._fps, frames.start, frame + 1) + lingered
         writer.close(seconds)
         return frame, seconds
 
@@ -128,5 +131,7 @@ class _Recording:
         if height > 1:
             moment.draw(scene, canvas.region(0, 0, width, height - 1))
         figures = [*view_figures(canvas.camera_link), *scene.status()]
-        draw_status(canvas, [position(scene, frame), speed(self._fps)], figures, ["termgrid"])
+        draw_status(
+            canvas, [position(scene, frame), speed(scene, self._fps)], figures, ["termgrid"]
+        )
         return canvas

@@ -19,6 +19,7 @@ class CommandLine:
     input_help: ClassVar[str] = ""  # set it to take an INPUT argument
     input_suffixes: ClassVar[tuple[str, ...]] = ()  # set them to browse a folder as INPUT, and by O
     prints_frames: ClassVar[bool] = False  # whether --frames means something to its report
+    is_in_menu: ClassVar[bool] = True  # clear it if nothing can be shown without arguments
     menu_order: ClassVar[int] = 0  # the lowest comes first, and equals go by name
     menu_extras: ClassVar[Sequence[tuple[str, str, str]]] = ()  # name, description, arguments
 
@@ -47,10 +48,15 @@ class CommandLine:
 
 
 class Motion:
-    """Lets a scene number its frames in its own way, glide between them and rest on some."""
+    """Lets a scene number its frames and time them in its own way, and glide between them."""
 
     position_label: ClassVar[str] = "frame"
     first_number: int = 0  # what the status line calls frame 0
+    keeps_time: bool = False  # whether frames play at `seconds_at`, and not evenly
+
+    def seconds_at(self, frame: int) -> float:
+        """Return when a frame shows at the scene's own speed. It may be asked about any frame."""
+        return 0
 
     def draw(self, canvas: Canvas) -> None:
         """Draw the present frame, which is all that the two methods below do by default."""
@@ -83,6 +89,12 @@ class MouseAndPaste:
 
 class Streaming:
     """Lets a scene play frames that are still arriving."""
+
+    takes_raw_keys: bool = False  # while it is set, every key goes to `on_raw_keys`, even Ctrl-C
+
+    def on_raw_keys(self, controls: Controls, keys: bytes) -> bytes:
+        """Take the keyboard's bytes, and return any that are left for the player."""
+        return keys
 
     def awaited_descriptor(self) -> int | None:
         """Return a descriptor to wait on along with the keyboard, as of now."""

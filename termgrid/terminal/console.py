@@ -51,6 +51,9 @@ class Console(ABC):
                 time.sleep(0.002)
             data = data[written or 0 :]
 
+    def set_raw(self, is_raw: bool) -> None:  # noqa: B027
+        """Where that is possible, choose whether Ctrl-C, Ctrl-S and their like are only keys."""
+
     def clear_the_way(self) -> None:  # noqa: B027
         """Where that is possible, see to it that one more short write will not block."""
 

@@ -44,8 +44,8 @@ _MOUSE_KINDS: dict[int, MouseKind] = {
 def key_of(char: str) -> Key | None:
     if char in _CHARACTERS:
         return Key(_CHARACTERS[char])
-    if "\x01" <= char <= "\x1a":
-        return Key(chr(ord(char) - 1 + ord("a")), ctrl=True)
+    if "\x01" <= char <= "\x1a" or char == "\x1d":
+        return Key(chr(ord(char) + ord("@")).lower(), ctrl=True)
     return Key(char) if char.isprintable() else None
 
 

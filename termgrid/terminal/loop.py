@@ -59,6 +59,7 @@ def run(session: Session, start_player: Callable[[Display, Clock], Player]) -> P
                 is_stale |= player.update()
             else:
                 sweep()
+                session.set_raw(player.scene.takes_raw_keys)
                 wakeup = session.wait(until, player.scene.awaited_descriptor())
                 woke = time.monotonic()
                 is_stale |= _act(session, player, wakeup)
@@ -69,6 +70,8 @@ def run(session: Session, start_player: Callable[[Display, Clock], Player]) -> P
 def _act(session: Session, player: Player, wakeup: Wakeup) -> bool:
     """Hand events and input to the player, and say whether the picture may have changed."""
     player.display = session.display
+    if wakeup.raw_keys and (others := player.scene.on_raw_keys(player, wakeup.raw_keys)):
+        session.keyboard.feed(others, time.monotonic())
     events = session.keyboard.events
     has_events = bool(events)
     # For one slice of time only, so that a flood of keys cannot freeze the picture.

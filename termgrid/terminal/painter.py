@@ -8,7 +8,7 @@ from array import array
 
 import numpy as np
 
-from termgrid.graphics.canvas import SPACE, WIDE, Canvas, Chars
+from termgrid.graphics.canvas import FIRST_CLUSTER, SPACE, WIDE, Canvas, Chars, char_of
 from termgrid.graphics.color import Codes
 from termgrid.graphics.style import REVERSE_BIT
 from termgrid.terminal.bulk_painter import bulk_output
@@ -49,7 +49,10 @@ class Painter:
             self._start_blank(canvas.width, canvas.height)
         (places,) = ((chars != self._chars) | (styles != self._styles)).ravel().nonzero()
         self._chars, self._styles = chars, styles
-        if len(places) > _MOST_ONE_BY_ONE and max(chars.max(), np.max(self._shown_chars)) < WIDE:
+        if (
+            len(places) > _MOST_ONE_BY_ONE
+            and max(chars.max(), np.max(self._shown_chars)) < FIRST_CLUSTER
+        ):
             return "".join([*output, self._in_bulk(places)])
         pens = self._pens(styles.take(places).tolist())
         for change in self._changes(pens, places.tolist(), chars.take(places).tolist()):
@@ -114,9 +117,9 @@ class Painter:
             wanted = (pen & ~ANY_INK) | (self._pen & ~SHOWS_ON_A_SPACE if keeps_ink else 0)
             output.append(change_pen(self._pen, wanted))
             self._pen = wanted
-        output.append(chr(char % WIDE))
+        output.append(chr(char) if char < FIRST_CLUSTER else char_of(char))
         # Terminals disagree on the last column, and on the width of some wide characters.
-        is_known = char < WIDE and (place + 1) % self._width
+        is_known = char < FIRST_CLUSTER and (place + 1) % self._width
         self._cursor = place + 1 if is_known else _LOST
 
     def _can_write(self, pen: int) -> bool:

@@ -8,6 +8,7 @@ import termios
 import tty
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
 
 from termgrid.terminal.console import (
     READ_SIZE,
@@ -26,6 +27,7 @@ class PosixConsole(Console):
     def __init__(self, resources: ExitStack) -> None:
         super().__init__()
         self._keys = open_keyboard()
+        self._usual_modes: list[Any] = []  # kept while the keyboard is raw
         resources.callback(os.close, self._keys)
         self._wakeup = _wakeup_pipe(resources)
         # Given a stream other than sys.stdout, blessed leaves the keyboard alone.
@@ -62,6 +64,15 @@ class PosixConsole(Console):
             os.read(self._wakeup, READ_SIZE)
         keys = self._read_keys() if self._keys in ready else b""
         return ConsoleInput(keys, other in ready, may_have_resized=self._wakeup in ready)
+
+    def set_raw(self, is_raw: bool) -> None:
+        with suppress(termios.error):
+            modes = termios.tcgetattr(self._keys)
+            if is_raw:
+                self._usual_modes = list(modes)
+                modes[tty.IFLAG] &= ~termios.IXON
+                modes[tty.LFLAG] &= ~(termios.ISIG | termios.IEXTEN)
+            termios.tcsetattr(self._keys, termios.TCSANOW, modes if is_raw else self._usual_modes)
 
     def clear_the_way(self) -> None:
         """Discard the pictures that the terminal has not shown yet, if it is not draining."""

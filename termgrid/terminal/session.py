@@ -22,7 +22,7 @@ from termgrid.terminal.signals import Terminated, noting_signals, stop_until_con
 
 _LARGEST_SIDE = 2000  # a pty can claim any size
 _SCREEN_PIECE = 200  # characters; the oldest GNU screens take 256
-_SUSPEND = Key("z", ctrl=True)
+_SUSPEND, _REDRAW = Key("z", ctrl=True), Key("l", ctrl=True)
 # blessed would ask before it set any of these, and tmux does not answer.
 _BRACKETED_PASTE = (2004,)
 _MOUSE_MODES = {
@@ -35,6 +35,7 @@ _MOUSE_MODES = {
 class Wakeup(NamedTuple):
     needs_paint: bool
     is_other_ready: bool
+    raw_keys: bytes = b""
 
 
 class Session:
@@ -46,6 +47,7 @@ class Session:
         self._colors = capabilities.count_colors(terminal.kind, terminal.number_of_colors)
         self._painter = Painter(self._colors)
         self._pointer = Pointer.OFF
+        self._is_raw = False
         self._pictures: deque[tuple[float, str]] = deque()  # painted, and when each is due
         self._entered: ExitStack | None = None
         self.keyboard = Keyboard(terminal.kind, self._encoding)
@@ -57,6 +59,7 @@ class Session:
         self._entered = ExitStack()
         self._entered.enter_context(self._console.taking_keys())
         self._entered.callback(self._restore_screen)
+        self._is_raw = False
         modes = _switched(_BRACKETED_PASTE + _MOUSE_MODES[self._pointer], "h")
         self._write(terminal.enter_fullscreen + terminal.hide_cursor + modes)
         self._painter.forget()
@@ -72,6 +75,12 @@ class Session:
             switch_off = _switched(_MOUSE_MODES[self._pointer], "l")
             self._pointer = pointer
             self._write(switch_off + _switched(_MOUSE_MODES[pointer], "h"))
+
+    def set_raw(self, is_raw: bool) -> None:
+        """Choose whether `wait` returns the keyboard's bytes as they are, even Ctrl-C."""
+        if is_raw != self._is_raw:
+            self._is_raw = is_raw
+            self._console.set_raw(is_raw)
 
     def copy(self, text: str) -> None:
         """Send OSC 52, which reaches the person's own clipboard even over ssh."""
@@ -97,12 +106,13 @@ class Session:
         received = (
             ConsoleInput() if keyboard.events else self._sleep(min(until, keyboard.deadline), other)
         )
-        if received.keys:
+        raw_keys = received.keys if self._is_raw else b""
+        if received.keys and not raw_keys:
             keyboard.feed(received.keys, time.monotonic())
         elif not keyboard.events and time.monotonic() >= keyboard.deadline:
             keyboard.settle()
         self.show_all()
-        return Wakeup(self._catch_up(received.may_have_resized), received.is_other_ready)
+        return Wakeup(self._catch_up(received.may_have_resized), received.is_other_ready, raw_keys)
 
     def _sleep(self, until: float, other: int | None) -> ConsoleInput:
         """Wait as `wait` does, and meanwhile show each picture that falls due."""
@@ -119,8 +129,9 @@ class Session:
             self._write(self._pictures.popleft()[1])
 
     def _catch_up(self, may_have_resized: bool) -> bool:
-        """Obey Ctrl-Z, signals and a new size, and say whether to paint the screen anew."""
+        """Obey Ctrl-Z, Ctrl-L, signals and a new size, and say whether to paint the screen anew."""
         events = self.keyboard.events
+        has_resized = may_have_resized and self._size() != self.display[:2]
         if events and _SUSPEND in events:
             events.clear()
             self._suspend(with_group=True)
@@ -129,7 +140,7 @@ class Session:
         elif "SIGCONT" in self._signals:  # after SIGSTOP, the shell has had the terminal
             self.leave()
             self.enter()
-        elif not (self._signals or (may_have_resized and self._size() != self.display[:2])):
+        elif not (self._signals or has_resized or _REDRAW in events):
             return False
         self._signals.clear()
         self._painter.forget()

@@ -4,9 +4,9 @@ import gzip
 import random
 
 import pytest
+from termgrid.frames.printed.chunks import PAUSE
 
 from termgrid import Color, Style
-from termgrid.frames.printed.chunks import PAUSE
 from termgrid.frames.printed.splitter import Drafts, FrameText, Splitter
 from termgrid.frames.printed.text_frame import text_frame_of
 from termgrid.graphics.color import INDEXED

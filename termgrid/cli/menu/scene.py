@@ -26,6 +26,7 @@ _FILTER_KEYS = string.ascii_letters + string.digits + "-_./"
 
 def scene_items() -> list[Item]:
     entries = [look_up(name) for name in scene_names()]
+    entries = [entry for entry in entries if not entry.scene or entry.scene.is_in_menu]
     entries.sort(key=lambda entry: entry.scene.menu_order if entry.scene else 0)
     return [item for entry in entries for item in items_of(entry)]
 

@@ -1,1 +1,1 @@
-"""The frames that a program prints: finding where each ends, and reading its text and colours."""
+"""From what a program prints, on a pipe, a terminal or in a cast, to its frames."""

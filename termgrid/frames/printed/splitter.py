@@ -1,115 +1,199 @@
-"""Output as it arrives, to the text of each frame."""
+"""From bursts of output to frames, by the cheapest way that gives the right ones.
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+only lines of text     -> `LineSplitter`
+lines between clears   -> a frame for each page, with no emulator
+any other cursor code  -> `ScreenSplitter`, from there on
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from termgrid.base import InputError
 from termgrid.base.text import without_escapes
-from termgrid.frames.printed.chunks import PAUSE
-from termgrid.frames.printed.delimiters import (
-    CLEAR,
-    ByCodes,
-    Delimiter,
-    choose_delimiter,
-    has_grid,
-    is_in_doubt,
-    top_margin,
+from termgrid.frames.printed.bursts import Burst
+from termgrid.frames.printed.likeness import is_phrase
+from termgrid.frames.printed.lines import MAX_FRAME_TEXT, LineSplitter
+from termgrid.frames.printed.styles import style_after
+from termgrid.frames.printed.text_frame import FrameText, Screen, empty_lines_at, picture_rows
+
+if TYPE_CHECKING:
+    from termgrid.frames.printed.screens import ScreenSplitter
+
+_HOME = r"\x1b\[[01]?(?:;[01]?)?[Hf]"
+_CURSOR_CODE = re.compile(
+    rf"(?P<clear>{_HOME}(?:\x1b\[0?J|[^\n\x1b]{{0,8}}\x1b\[2J)|\x1b\[[23]J|\x1bc)|(?P<home>{_HOME})"
+    r"|\x1b(?:\[[0-9;]*[HfAFdJsuLMSTrnc]|\[\?(?:1|47|104[79]|2004|2026)[hl]|[78MD])"
 )
-from termgrid.frames.printed.escapes import colors_left_on
+_NEXT_LINE = re.compile(r"\x1b(?:E|\[1?E)")
+# What a burst may end with that belongs with the next: half a code, half a line end, or a redraw.
+_UNFINISHED = re.compile(
+    rf"(?:{_HOME}[^\n\x1b]{{0,8}})?(?:\r|\x1b(?:\[[0-?]*[ -/]*|[\]P][^\a\x1b]*\x1b?|[ -/]*))\Z"
+    rf"|{_HOME}\Z"
+)
+_LONGEST_CODE = 4096
+_FRAMES_TO_BE_SURE, _PAGES_SAMPLED = 5, 100
+_TAIL = 2**18  # characters, which are more than fill any terminal
 
-MAX_FRAME_TEXT = 16 * 2**20
-
-KEEP_ALL = -1  # as a margin: every line is a row
-
-_SAMPLE_SIZE = 2**20
-_FRAMES_TO_BE_SURE = 5
-
-
-class FrameText(NamedTuple):
-    text: str
-    margin: int  # how many empty lines every frame has above its rows
-    height: int = 0  # its rows, where that is known; empty ones at the bottom then count
+Printed = FrameText | Screen
 
 
 class Drafts(NamedTuple):
-    """What the next frames seem to be so far. Whatever comes after takes their place."""
+    """Says what the next frames seem to be so far. Whatever comes after takes their place."""
 
-    frames: list[FrameText]
+    frames: Sequence[object]
 
 
 class Splitter:
-    """How frames are set off is told from the first few, and then holds."""
+    """Splits any output. `rows` and `likely_rows` are as for `LineSplitter`."""
 
     def __init__(self, rows: int | None = None, likely_rows: int | None = None) -> None:
-        """`likely_rows` serves where blank lines leave doubt."""
-        self.how = ""
-        self._rows = rows
-        self._likely_rows = likely_rows
-        self._delimiter: Delimiter | None = None
-        self._pending = self._colors = ""
-        self._margin = self._last_height = 0
+        self.reply: Callable[[str], None] = lambda text: None  # to the program's questions
+        self.on_burst: Callable[[Burst], None] = lambda burst: None  # once it has been taken in
+        self.screens: ScreenSplitter | None = None
+        self.tail = ""  # the end of the output, since its last clear
+        self._rows, self._likely_rows = rows, likely_rows
+        self._lines = LineSplitter(rows, likely_rows, style=0)
+        self._page_height = 0  # of the last page that was a frame
+        self._margin = 2**31  # the fewest empty lines that a page has had above its picture
+        self._held = self._last_page = ""
+        self._has_paused = self._is_terminal = False
 
-    def frames(self, chunks: Iterable[str]) -> Iterator[FrameText | Drafts]:
-        for chunk in chunks:
-            self._pending += chunk.replace("\f", CLEAR)
-            if self._delimiter is None and (chunk == PAUSE or len(self._pending) > _SAMPLE_SIZE):
-                self._decide(is_forced=len(self._pending) > _SAMPLE_SIZE)
-            if self._delimiter:
-                *parts, self._pending = self._delimiter.split(self._pending)
-                yield from map(self._finished, filter(self._is_frame, parts))
-            if len(self._pending) > MAX_FRAME_TEXT:
-                raise InputError(f"no frame ends within {MAX_FRAME_TEXT >> 20} MiB; give --rows N")
-            if chunk == PAUSE:
-                yield Drafts(self._drafts())
-        self._decide(is_forced=True)
-        yield from map(self._finished, self._remaining())
+    @property
+    def doubt(self) -> str:
+        """Say why the split may be wrong, if it may be."""
+        doubt = "" if self.screens else self._lines.doubt
+        return doubt and f"{doubt}; --rows N says where a frame ends"
 
-    def _decide(self, is_forced: bool) -> None:
-        if self._delimiter:
-            return
-        if self._likely_rows and not self._rows and is_in_doubt(self._pending, self._likely_rows):
-            if not is_forced and self._pending.count("\n") < 3 * self._likely_rows:
-                return
-            self._rows = self._likely_rows
-        delimiter = choose_delimiter(self._pending, self._rows)
-        *parts, rest = delimiter.split(self._pending)
-        self.how = delimiter.how
-        # The first frame may have no gap above it, and the last may have only begun.
-        frames = list(filter(has_grid, parts[:100]))
-        typical = frames[1:] or [part for part in [*frames, rest] if has_grid(part)][-1:]
-        self._margin = 0 if self._rows else min(map(top_margin, typical), default=0)
-        if is_forced or len(parts) >= _FRAMES_TO_BE_SURE:
-            self._delimiter = delimiter
+    @property
+    def has_only_blank_lines(self) -> bool:
+        """Say whether nothing else has set one frame off from the next."""
+        return not (self.screens or self._page_height or self._lines.has_headings)
 
-    def _is_frame(self, part: str) -> bool:
-        """Words alone, such as a greeting, are a frame only if they clear the screen."""
-        if self._rows and part.count("\n") + 1 >= self._rows > 1:
-            return True
-        return has_grid(part) or (self.how == ByCodes.how and bool(without_escapes(part).strip()))
+    def frames(self, bursts: Iterable[Burst]) -> Iterator[Printed | Drafts]:
+        """Yield each frame when it has ended, and drafts whenever the output may have stopped."""
+        for burst in bursts:
+            frames, drafts = self.take(burst)
+            yield from frames
+            yield Drafts(drafts)
+        yield from self.finish()
 
-    def _remaining(self) -> list[str]:
-        """The frames there are if nothing more comes."""
-        delimiter = self._delimiter or choose_delimiter(self._pending, self._rows)
-        parts = delimiter.split(self._pending.removesuffix("\x1a").removesuffix("\n") + "\n")
-        frames = list(filter(self._is_frame, parts[:-1])) + list(filter(has_grid, parts[-1:]))
-        if self.how == ByCodes.how:
-            frames = list(filter(self._is_frame, parts))
-        is_all = not self._last_height and without_escapes(self._pending).strip()
-        return frames or ([self._pending] if is_all else [])
+    def take(self, burst: Burst) -> tuple[list[Printed], list[Printed]]:
+        """Return the frames that a burst has ended, and drafts of any that follow."""
+        text = self._held + burst.text
+        unfinished = _UNFINISHED.search(text, max(len(text) - _LONGEST_CODE, 0))
+        self._held = unfinished[0] if unfinished else ""
+        is_mid_code = "\x1b" in self._held and not re.fullmatch(_HOME, self._held)
+        text, is_paused = text.removesuffix(self._held), burst.ends_in_pause and not is_mid_code
+        burst = burst._replace(text=text, ends_in_pause=is_paused)
+        self._is_terminal = burst.size is not None
+        frames, drafts = self._take_screens(burst) if self.screens else self._take_plain(burst)
+        self._has_paused |= is_paused
+        self.on_burst(burst)
+        return self._with_margins(frames), self._with_margins(drafts, are_drafts=True)
 
-    def _drafts(self) -> list[FrameText]:
-        """A frame that is shorter than the one before is taken to be half written."""
-        parts = self._remaining()
-        heights = [self._last_height, *map(_height, parts)]
-        if parts and heights[-1] < heights[-2]:
-            parts.pop()
-        return [FrameText(self._colors + part, self._margin, self._rows or 0) for part in parts]
+    def finish(self) -> list[Printed]:
+        """Return the remaining frames, as nothing more will come."""
+        if self.screens:
+            return self._with_margins([*self.screens.finish()])
+        return self._with_margins(self._end_page() if self._is_one_page() else [*self._lines.finish()])
 
-    def _finished(self, part: str) -> FrameText:
-        text, self._last_height = self._colors + part, _height(part)
-        self._colors = colors_left_on(text) if "\x1b" in text else ""
-        return FrameText(text, self._margin, self._rows or 0)
+    def _take_screens(self, burst: Burst) -> tuple[list[Printed], list[Printed]]:
+        assert self.screens
+        self.tail = (self.tail + burst.text)[-_TAIL:]
+        frames: list[Printed] = [*self.screens.take(burst)]
+        return frames, [self.screens.draft] if self.screens.draft else []
+
+    def _take_plain(self, burst: Burst) -> tuple[list[Printed], list[Printed]]:
+        text, start, frames = burst.text.replace("\f", "\x1bc"), 0, list[Printed]()
+        if self._rows:  # which settles every doubt, so the codes add nothing
+            text = _CURSOR_CODE.sub("", text)
+        for code in _CURSOR_CODE.finditer(text):
+            self._add(text[start : code.start()])
+            if not (code["clear"] or (code["home"] and self._is_page_empty())):
+                frames += self._start_emulator(burst.size)
+                screens, drafts = self._take_screens(burst._replace(text=text[code.start() :]))
+                return frames + screens, drafts
+            frames += self._end_page()
+            start = code.end()
+        self._add(text[start:])
+        if self._is_one_page():
+            is_whole = burst.ends_in_pause and self._lines.text.count("\n") >= self._page_height
+            return frames, self._page() if is_whole else []
+        ended, begun = self._lines.take(_FRAMES_TO_BE_SURE)
+        return [*frames, *ended], [*begun]
+
+    def _add(self, text: str) -> None:
+        self.tail = (self.tail + text[-_TAIL:])[-_TAIL:]
+        if "\r" in text:  # CR CR LF is what a terminal makes of CR LF
+            text = text.replace("\r\r\n", "\n").replace("\r\n", "\n")
+        self._lines.text += _NEXT_LINE.sub("\n", text)
+
+    def _is_page_empty(self) -> bool:
+        return not self._lines.is_settled and not without_escapes(self._lines.text).strip("\n")
+
+    def _is_one_page(self) -> bool:
+        """Say whether the text since the last clear is a frame, as the page before it was."""
+        text = self._lines.text
+        if len(text) > MAX_FRAME_TEXT and self._page_height:
+            raise InputError(f"no frame ends within {MAX_FRAME_TEXT >> 20} MiB; give --rows N")
+        is_like_the_last = text.count("\n") <= 2 * self._page_height + 1
+        return bool(self._page_height) and is_like_the_last and not self._lines.is_settled
+
+    def _page(self) -> list[Printed]:
+        """A page of nothing but spaces is a frame; a line end between two codes is not."""
+        text = self._lines.text
+        plain = without_escapes(text[:_LONGEST_CODE])
+        is_filled = plain.strip() or (" " in plain and ("\n" in plain or "\x1b[4" in text))
+        return [FrameText(text, 0, style=self._lines.style)] if is_filled else []
+
+    def _end_page(self) -> list[Printed]:
+        lines, frames = self._lines, self._page()
+        style = style_after(lines.style, self.tail if lines.is_settled else lines.text)
+        if lines.is_settled or (self._page_height and not self._is_one_page() and lines.take(3)[0]):
+            frames = [*lines.finish()]
+        elif frames and not self._page_height and self._is_unseen_greeting():
+            frames = []
+        elif frames:
+            self._page_height, self._last_page = max(lines.text.count("\n"), 1), self.tail
+        self._lines, self.tail = LineSplitter(self._rows, self._likely_rows, style), ""
+        return frames
+
+    def _is_unseen_greeting(self) -> bool:
+        lines = without_escapes(self._lines.text[:_LONGEST_CODE]).split("\n")
+        return not self._has_paused and all(is_phrase(line) for line in lines if line.strip())
+
+    def _start_emulator(self, size: tuple[int, int] | None) -> list[Printed]:
+        """Give it what is on the screen so far, and return any frames that were printed before."""
+        from termgrid.frames.printed.screens import ScreenSplitter  # plain output does without it
+
+        lines = self._lines
+        self.screens = ScreenSplitter(size, lines.style, self.reply)
+        self.screens.emulator.feed(self.visible_text(size[1] if size else 1000, True))
+        self.screens.emulator.has_drawn &= not lines.is_settled and not (
+            not size and self._is_unseen_greeting()
+        )
+        return [*lines.finish()] if lines.is_settled else []
+
+    def visible_text(self, rows: int, is_paused: bool) -> str:
+        """Return the plain text that a screen of that many rows shows, or else the last page."""
+        text = self.tail if is_paused or not self._is_one_page() else self._last_page
+        return "\n".join(text.rsplit("\n", rows)[-rows:])
+
+    def _with_margins(self, frames: list[Printed], are_drafts: bool = False) -> list[Printed]:
+        """Give pages their margin. On a pipe, a screen is a picture with captions, as they are."""
+        if not self._is_terminal:
+            frames = [FrameText(f.frame, 0) if isinstance(f, Screen) else f for f in frames]
+        pages = {n: f for n, f in enumerate(frames) if isinstance(f, FrameText) and f.margin == 0}
+        sample = list(pages.values())[: _PAGES_SAMPLED if self._margin else 0]
+        margin = min([self._margin, *map(_empty_lines_above, sample)])
+        self._margin = self._margin if are_drafts else margin
+        return [pages[n]._replace(margin=margin) if n in pages else f for n, f in enumerate(frames)]
 
 
-def _height(part: str) -> int:
-    return part.count("\n") + 1 - part[:4].count("\n") - part[4:][-4:].count("\n")
+def _empty_lines_above(page: FrameText) -> int:
+    text = page.text
+    lines = (
+        without_escapes(text[:_LONGEST_CODE]).split("\n") if isinstance(text, str) else text.rows()
+    )
+    return empty_lines_at(lines[picture_rows(lines)[0] :])

@@ -1,28 +1,23 @@
-"""One frame's text as a grid and a caption."""
+"""One frame's text as a grid of characters and styles, with a caption."""
 
-import re
+import unicodedata
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
 
-from termgrid.files.decoding import decode
-from termgrid.frames.printed.escapes import rendered
-from termgrid.graphics.canvas import Chars, text_of
+from termgrid.base import InputError
+from termgrid.frames.printed.likeness import Likeness
+from termgrid.graphics.canvas import Chars, cluster_cells, text_of
 from termgrid.graphics.color import Codes
+from termgrid.graphics.style import REVERSE_BIT
 
-_ORNAMENT = r"[-=*#~_+\[(<>/|:\s]"
-# A word and a number, as in `Generation 12`, `== After 3 rounds ==`, `t = 0.5` or `Step7`.
-HEADING = re.compile(
-    rf"{_ORNAMENT}*+(?P<word>(?!(.)\2)[^\W\d_]{{2,}}(?=[\s:=#]+(?:[^\W\d_]+[\s:=#]+){{0,5}}-?\d)"
-    r"|[tin](?=\s*[=:]\s*\d)|(?i:gen|generation|step|frame|round|turn|tick)(?=\d+\W*$))"
-    r"|(?P<count>\d+(?=\s+(?!(.)\4)[^\W\d_]{3,}|:\s*$))"
-)
-_WORD = re.compile(r"(?:^|[\s(])[^\W\d_][a-z]{2,}(?:$|[\s:,.!)])")
-_LONGEST_PROSE = 200
+MAX_SIDE = 4000
+_LINES_COMPARED = 40  # at the top of a frame, and at its bottom
 
 
 class TextFrame(NamedTuple):
-    """`chars` has 0 past the end of a short row."""
+    """Holds characters and styles by row and column. `chars` has 0 where nothing was printed."""
 
     caption: str
     chars: Chars
@@ -32,48 +27,91 @@ class TextFrame(NamedTuple):
         return [text_of(row).rstrip("\0").replace("\0", " ") for row in self.chars]
 
 
-def is_prose(line: str) -> bool:
-    """Whether a line without escapes is words, and no row of a grid."""
-    if len(line) > _LONGEST_PROSE:
-        return False
-    has_words = any(len(set(word.strip())) > 2 for word in _WORD.findall(line))
-    is_phrase = " " in line.strip() or line.rstrip().endswith((":", "!", "..."))
-    return bool(HEADING.match(line)) or (has_words and is_phrase and not _is_mostly_marks(line))
+class Screen(NamedTuple):
+    """Holds what a terminal showed. Every row is kept, as its program laid them out."""
+
+    frame: TextFrame
+    cursor: tuple[int, int] | None = None  # if it showed
+
+    def with_cursor_drawn(self) -> "Screen":
+        if not self.cursor:
+            return self
+        (x, y), (height, width) = self.cursor, self.frame.chars.shape
+        room = (0, max(y + 1 - height, 0)), (0, max(x + 1 - width, 0))
+        chars, styles = np.pad(self.frame.chars, room), np.pad(self.frame.styles, room)
+        styles[y, x] ^= REVERSE_BIT
+        return Screen(TextFrame("", chars, styles))
 
 
-def text_frame_of(text: str, margin: int = 0, height: int = 0) -> TextFrame:
-    """Given the fields of a `Text`."""
-    chars, styles = rendered(text if text.isascii() else "\r".join(map(decode, text.split("\r"))))
-    if margin < 0:
-        return TextFrame("", chars, styles)
-    lines = TextFrame("", chars, styles).rows()
-    top, bottom = _prose_rows(lines), len(lines) - _prose_rows(lines[::-1])
-    if top >= bottom:  # words alone are the picture
-        top, bottom = 0, len(lines)
-    caption = ", ".join(_plain(line) for line in lines[:top] + lines[bottom:] if line.strip())
-    top += next((n for n, line in enumerate(lines[top:bottom][:margin]) if line), margin)
-    bottom = min(bottom, top + height) if height else bottom
-    while bottom > top + height and not lines[bottom - 1]:
-        bottom -= 1
-    width = int(np.count_nonzero(chars[top:bottom].any(axis=0)))
-    return TextFrame(caption, chars[top:bottom, :width], styles[top:bottom, :width])
+class FrameText(NamedTuple):
+    """Holds a printed frame, which is laid out only when it is looked at.
+
+    With a `margin`, its caption is still among its lines, and up to that many empty ones lie
+    between the caption and the picture.
+    """
+
+    text: str | TextFrame
+    margin: int | None = None
+    caption: str = ""
+    style: int = 0  # the one that the frames before it left on
 
 
-def _prose_rows(lines: list[str]) -> int:
-    """How many there are up to the last line of words before the grid."""
-    count = 0
-    for number, line in enumerate(lines, start=1):
-        if line and not is_prose(line):
-            break
-        count = number if line else count
-    return count
+def text_frame_of(frame: FrameText) -> TextFrame:
+    text, margin, caption, style = frame
+    whole = _laid_out(text, style) if isinstance(text, str) else text
+    if margin is None:
+        return whole._replace(caption=caption)
+    lines = whole.rows()
+    top, bottom = picture_rows(lines)
+    caption = caption_of(lines[:top] + lines[bottom:])
+    top += min(margin, empty_lines_at(lines[top:bottom]))
+    bottom = max(bottom - empty_lines_at(lines[top:bottom][::-1]), top)
+    used = np.flatnonzero(whole.chars[top:bottom].any(axis=0))
+    area = np.s_[top:bottom, : used[-1] + 1 if len(used) else 0]
+    return TextFrame(caption, whole.chars[area], whole.styles[area])
 
 
-def _is_mostly_marks(line: str) -> bool:
-    """As a row is when it has a remark beside it."""
-    first = line.split()[0]
-    return len(first) > 3 and len(set(first)) > 1 and not re.search(r"[^\W\d_]{2}", first)
+def picture_rows(lines: list[str]) -> tuple[int, int]:
+    """Return the range of a frame's lines that lies between its captions."""
+    is_long = len(lines) > 2 * _LINES_COMPARED
+    likeness = Likeness.of(lines[:_LINES_COMPARED] + lines[-_LINES_COMPARED:] if is_long else lines)
+
+    def captioned(ordered: list[str]) -> int:
+        outside = list(takewhile(lambda line: not line or likeness.is_caption(line), ordered))
+        return len(outside) - empty_lines_at(outside[::-1])
+
+    top, bottom = captioned(lines), len(lines) - captioned(lines[::-1])
+    return (top, bottom) if top < bottom else (0, len(lines))
 
 
-def _plain(heading: str) -> str:
-    return " ".join(heading.split())
+def caption_of(lines: list[str]) -> str:
+    return ", ".join(" ".join(line.split()) for line in lines if any(map(str.isalnum, line)))
+
+
+def empty_lines_at(lines: list[str]) -> int:
+    return len(list(takewhile(lambda line: not line, lines)))
+
+
+def check_size(height: int, width: int) -> None:
+    if height * width > MAX_SIDE**2:
+        raise InputError(f"a frame of {width}x{height} is over the limit of {MAX_SIDE**2:,} cells")
+
+
+def _laid_out(text: str, style: int) -> TextFrame:
+    """Only text with codes or other control characters needs the emulator."""
+    lines = text.split("\n")
+    if any(unicodedata.category(char) == "Cc" for char in set(text) - {"\n"}):
+        from termgrid.frames.printed.emulator import Emulator  # most frames do without it
+
+        emulator = Emulator(None, style)
+        emulator.feed(text)
+        _, chars, styles = emulator.snapshot()
+        blank_rows = (0, max(len(lines) - len(chars), 0)), (0, 0)
+        return TextFrame("", np.pad(chars, blank_rows), np.pad(styles, blank_rows))
+    rows = [list(line.encode()) if line.isascii() else cluster_cells(line) for line in lines]
+    shape = len(rows), max(map(len, rows))
+    check_size(*shape)
+    chars = np.zeros(shape, np.uint32)
+    for y, row in enumerate(rows):
+        chars[y, : len(row)] = row
+    return TextFrame("", chars, np.where(chars > 0, style, 0))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from termgrid.base.arrays import Array
+from termgrid.graphics.canvas import char_of
 from termgrid.graphics.color import RGB, Codes, Color, color_code
 
 # Each can be read on black and on white.
@@ -27,7 +28,7 @@ def steady_codes(chars: Array) -> Codes:
 
 
 def steady_color(point: int) -> Color | RGB:
-    char = chr(point % 0x110000)
+    char = char_of(point)[:1]
     if char in BACKGROUND_CHARS or not point:
         return Color.GREY
     return STEADY[_USUAL.get(char, (point - ord("1")) % len(STEADY))]

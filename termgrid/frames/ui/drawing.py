@@ -7,7 +7,7 @@ from termgrid.base.arrays import Array, bounds_of
 from termgrid.frames.picture import FrameKind, Picture, shaded
 from termgrid.frames.ui.colors import BACKGROUND_CHARS, CHANGED, STEADY, ramp, steady_codes
 from termgrid.graphics.camera import CameraTarget, PlacedGrid
-from termgrid.graphics.canvas import SPACE, WIDE, Canvas
+from termgrid.graphics.canvas import FIRST_CLUSTER, SPACE, WIDE, Canvas
 from termgrid.graphics.color import INDEXED, Color, rgb_of, true_codes
 from termgrid.graphics.dots import Ink
 from termgrid.graphics.glyphs import Glyphs
@@ -30,6 +30,8 @@ _CHANGED_INK = Ink(Style(CHANGED), "!", "!!", "!")
 
 def draw_picture(canvas: Canvas, picture: Picture, changed: Array | None) -> Viewport:
     """Draw the picture, with the cells set in `changed` highlighted, and return the viewport."""
+    if picture.is_screen and _fits(picture, canvas):
+        picture, changed = _filling(canvas, picture, changed)
     glyphs = _glyphs_for(canvas, picture)
     viewport = canvas.camera_link.look_at(
         PlacedGrid(_camera_target(picture, changed), canvas.box), glyphs
@@ -46,17 +48,30 @@ def draw_picture(canvas: Canvas, picture: Picture, changed: Array | None) -> Vie
     elif picture.kind is FrameKind.CELLS:
         _draw_cells(area, shown.values.astype(np.uint8), _cell_inks(picture, zoom), marked, zoom)
     elif glyphs is Glyphs.ASCII and zoom.level > 0:
-        _draw_text(area, shown.values, marked, zoom)
+        _draw_text(area, shown, marked, zoom)
     else:
         _draw_cells(area, *_kinds_of_text(shown.values), marked, zoom)
     return viewport
 
 
+def _fits(picture: Picture, canvas: Canvas) -> bool:
+    return picture.box.width <= canvas.width and picture.box.height <= canvas.height
+
+
+def _filling(
+    canvas: Canvas, picture: Picture, changed: Array | None
+) -> tuple[Picture, Array | None]:
+    """Extend a picture and its changes to the canvas's size, to the right and downwards."""
+    box = Box(0, 0, canvas.width, canvas.height)
+    room = (0, box.height - picture.box.height), (0, box.width - picture.box.width)
+    extended = picture._replace(values=picture.within(box), box=box)
+    return extended, None if changed is None else np.pad(changed, room)
+
+
 def _glyphs_for(canvas: Canvas, picture: Picture) -> Glyphs:
     """Choose the glyph set. Text that fits stays text, and braille has too few colours for RGB."""
-    fits = picture.box.width <= canvas.width and picture.box.height <= canvas.height
     if picture.kind is FrameKind.TEXT:
-        return Glyphs.ASCII if fits else canvas.glyphs
+        return Glyphs.ASCII if _fits(picture, canvas) else canvas.glyphs
     if picture.kind is FrameKind.CELLS or canvas.glyphs is Glyphs.ASCII:
         return canvas.glyphs
     return Glyphs.BLOCKS if canvas.colorful else Glyphs.ASCII
@@ -85,10 +100,11 @@ def _magnified(values: Array, canvas: Canvas, zoom: Zoom) -> Array:
     return values.repeat(down, 0).repeat(across, 1)[: 2 * canvas.height, : canvas.width]
 
 
-def _draw_text(canvas: Canvas, text: Array, changed: Array | None, zoom: Zoom) -> None:
-    chars, styles = text[..., 0], text[..., 1]
-    is_plain = (styles & (COLOR_BITS | BACKGROUND_BITS)) == 0
-    styles = np.where(is_plain, styles | steady_codes(chars), styles)
+def _draw_text(canvas: Canvas, picture: Picture, changed: Array | None, zoom: Zoom) -> None:
+    chars, styles = picture.values[..., 0], picture.values[..., 1]
+    if not picture.is_screen:
+        is_plain = (styles & (COLOR_BITS | BACKGROUND_BITS)) == 0
+        styles = np.where(is_plain, styles | steady_codes(chars), styles)
     if changed is not None:
         styles = np.where(changed, styles | REVERSE_BIT, FAINT.code)
     cells = np.stack([np.where(chars > 0, chars, SPACE), styles], axis=-1)
@@ -112,7 +128,9 @@ def _kinds_of_text(text: Array) -> tuple[Array, list[Ink]]:
     chars, styles = text[..., 0], text[..., 1]
     own = np.where(styles & BACKGROUND_BITS, styles >> BACKGROUND_SHIFT, styles) & COLOR_BITS
     colors = np.where(own > 0, own, steady_codes(chars))
-    looks = np.where(_is_blank(text), 0, (colors << 32) | np.where(chars < WIDE, chars, ord("#")))
+    looks = np.where(
+        _is_blank(text), 0, (colors << 32) | np.where(chars < FIRST_CLUSTER, chars, ord("#"))
+    )
     distinct, places, counts = np.unique(looks, return_inverse=True, return_counts=True)
     order = [n for n in np.argsort(-counts, kind="stable").tolist() if distinct[n]][:_MOST_INKS]
     kinds = (distinct > 0).astype(np.uint8)

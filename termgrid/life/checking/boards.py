@@ -1,5 +1,6 @@
 """Printed frames as arrays, read as a typed grid is. But a frame keeps each cell in its place."""
 
+from termgrid.files.decoding import decode
 import re
 from collections.abc import Sequence
 
@@ -8,8 +9,7 @@ from numpy.typing import NDArray
 
 from termgrid.files.excerpt import Excerpt
 from termgrid.files.extraction.unwrap import unwrap
-from termgrid.frames.printed.splitter import FrameText
-from termgrid.frames.printed.text_frame import text_frame_of
+from termgrid.frames.printed.text_frame import FrameText, text_frame_of
 from termgrid.life.formats.headerless.grid import cell_rows, unframed_rows
 from termgrid.life.formats.headerless.reader import is_headerless_line
 from termgrid.life.formats.headerless.symbols import live_and_dead
@@ -20,7 +20,7 @@ _LOOKS_WRAPPED = re.compile(r"[\[{\"']|(?i:true|false)|[^\x00-\u25ff]")  # most 
 
 
 def rows_of(frame: FrameText) -> list[str]:
-    text = "\n".join(text_frame_of(*frame).rows())
+    text = decode("\n".join(text_frame_of(frame).rows()))  # as a file's grid is read
     if _LOOKS_WRAPPED.search(text):
         text = unwrap(text, is_headerless_line).excerpt.text.strip("\n")
     return unframed_rows(text.split("\n"), notes=[])[0]

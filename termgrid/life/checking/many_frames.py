@@ -4,8 +4,9 @@ from contextlib import suppress
 from itertools import islice, pairwise
 
 from termgrid.base import InputError
-from termgrid.frames.printed.delimiters import ByBlankLines
-from termgrid.frames.printed.splitter import FrameText, Splitter
+from termgrid.frames.printed.bursts import Burst
+from termgrid.frames.printed.splitter import Splitter
+from termgrid.frames.printed.text_frame import FrameText
 from termgrid.life.checking.boards import board_of, dead_marks, rows_of
 from termgrid.life.checking.comparison import could_follow
 
@@ -19,7 +20,7 @@ def looks_like_frames(text: str) -> bool:
     """Say whether it has grids of one size: headed, or too tall or alike to be groups of rows."""
     splitter = Splitter()
     with suppress(InputError):
-        events = islice(splitter.frames([text[:_SNIFFED]]), _FRAMES_COMPARED)
+        events = islice(splitter.frames([Burst(text[:_SNIFFED])]), _FRAMES_COMPARED)
         frames = [rows_of(each) for each in events if isinstance(each, FrameText)]
         if len(frames) < 2:
             return False
@@ -27,7 +28,7 @@ def looks_like_frames(text: str) -> bool:
         boards = [board_of(rows, dead) for rows in frames[: max(len(frames) - 1, _FEWEST_FRAMES)]]
         if len({board.shape for board in boards}) > 1 or min(boards[0].shape) < 3:
             return False
-        if splitter.how != ByBlankLines.how:
+        if not splitter.has_only_blank_lines:
             return True
         is_tall = len(boards[0]) > _TALLEST_GROUP and len(frames) * len(boards[0]) > 25
         is_a_run = all((a != b).any() and could_follow(a, b) for a, b in pairwise(boards))

@@ -11,8 +11,9 @@ import numpy as np
 from termgrid.base import NO_BOX, Box, InputError, finish
 from termgrid.base.arrays import bounds_of
 from termgrid.files.source import STDIN, blaming, open_source
-from termgrid.frames.printed.chunks import text_chunks
-from termgrid.frames.printed.splitter import FrameText, Splitter
+from termgrid.frames.printed.bursts import file_bursts
+from termgrid.frames.printed.splitter import Splitter
+from termgrid.frames.printed.text_frame import FrameText
 from termgrid.life.checking.boards import Board, board_of, cell_columns, dead_marks, rows_of
 from termgrid.life.checking.comparison import Comparison, could_follow
 from termgrid.life.checking.verdict import comparison_data, comparison_lines
@@ -35,7 +36,7 @@ def check(launch: Launch) -> Report:
     name, file = open_source(options.check)
     with file, blaming(name):
         splitter = Splitter(options.rows, likely_rows=(field or drawn).height)
-        events = splitter.frames(text_chunks(os.dup(file.fileno())))
+        events = splitter.frames(file_bursts(os.dup(file.fileno())))
         frames = (rows_of(each) for each in events if isinstance(each, FrameText))
         sample = list(islice(frames, min(_FRAMES_SAMPLED, options.frames or USUAL_FRAMES)))
         if not sample:

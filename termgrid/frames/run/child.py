@@ -1,0 +1,112 @@
+"""A child process on a pseudo-terminal, which does not outlive termgrid however that ends."""
+
+import fcntl
+import os
+import shutil
+import signal
+import subprocess
+import termios
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+
+from termgrid.base import InputError, quoted
+from termgrid.files.source import stdin_is_redirected
+from termgrid.frames.printed.asciicast import TERM
+
+_SECONDS_TO_HANG_UP = 0.3
+# This waits for its input to close, which even our own death by SIGKILL brings about. pkill finds
+# the jobs that a shell has put in other groups.
+_WATCHDOG = 'read -r _; kill -s KILL -- "-$0"; pkill -KILL -s "$0"'
+
+
+class Child:
+    """Runs a command. Its output is read from `descriptor`."""
+
+    def __init__(self, command: Sequence[str], size: tuple[int, int]) -> None:
+        try:
+            # Its own end stays open here too, so that its last output outlasts it.
+            self.descriptor, self._its_end = os.openpty()
+        except OSError as error:
+            cause = str(error.strerror).lower()
+            raise InputError(f"there is no pseudo-terminal to run it on: {cause}") from None
+        os.set_blocking(self.descriptor, False)
+        self._unsent, self._sending = b"", threading.Lock()
+        self.resize(size)
+        self._process = _start(command, self._its_end)
+        self._watchdog = subprocess.Popen(
+            ["/bin/sh", "-c", _WATCHDOG, str(self._process.pid)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+
+    def exit_status(self) -> int | None:
+        """Return it as a shell would, or None while the program runs."""
+        code = self._process.poll()
+        return 128 - code if code and code < 0 else code
+
+    def send(self, keys: bytes = b"") -> None:
+        """Type as much as the program's terminal takes. The rest goes with a later call."""
+        with self._sending, suppress(OSError):
+            self._unsent += keys
+            if self._unsent:
+                self._unsent = self._unsent[os.write(self.descriptor, self._unsent) :]
+
+    def resize(self, size: tuple[int, int]) -> None:
+        termios.tcsetwinsize(self.descriptor, size[::-1])
+
+    def set_held(self, is_held: bool) -> None:
+        self._signal(signal.SIGSTOP if is_held else signal.SIGCONT)
+
+    def stop(self) -> None:
+        """End the program and all that it started, with a moment for it to tidy up."""
+        self._signal(signal.SIGHUP)
+        self.set_held(False)
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(_SECONDS_TO_HANG_UP)
+        self._watchdog.communicate()
+        with self._sending:
+            os.close(self.descriptor)
+            os.close(self._its_end)
+            self.descriptor = -1
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(_SECONDS_TO_HANG_UP)
+
+    def _signal(self, number: int) -> None:
+        if self._watchdog.returncode is None:  # afterwards, its number may be another's
+            with suppress(OSError):
+                os.killpg(self._process.pid, number)
+
+
+def _start(command: Sequence[str], terminal: int) -> "subprocess.Popen[bytes]":
+    inherited = {
+        name: text for name, text in os.environ.items() if name not in ("LINES", "COLUMNS")
+    }
+    try:
+        return subprocess.Popen(
+            command,
+            stdin=None if stdin_is_redirected() else terminal,
+            stdout=terminal,
+            stderr=terminal,
+            env=inherited | {"TERM": TERM},
+            start_new_session=True,
+            preexec_fn=lambda: fcntl.ioctl(terminal, termios.TIOCSCTTY, 0),  # for /dev/tty
+        )
+    except OSError as error:
+        raise InputError(
+            f"cannot run {quoted(command[0])}: {_why_not(command[0], error)}"
+        ) from None
+
+
+def _why_not(name: str, error: OSError) -> str:
+    if not isinstance(error, FileNotFoundError):
+        is_file = os.path.isfile(name)  # noqa: PTH113
+        way_out = "; a script needs `chmod +x` and a #! line, or its interpreter named first"
+        return str(error.strerror).lower() + (way_out if is_file else "")
+    if shutil.which(name):
+        return "the interpreter on its #! line is missing, or that line ends in a carriage return"
+    if os.path.isfile(name):  # noqa: PTH113
+        return f"there is no such command; for the file in this folder, give ./{name}"
+    return "there is no such command" + ("; leave out the quotes" if " " in name else "")

@@ -1,0 +1,93 @@
+"""`termgrid run`'s command line."""
+
+import os
+from argparse import REMAINDER, ArgumentParser
+from contextlib import suppress
+from pathlib import Path
+
+from termgrid.base import InputError
+from termgrid.base.option_types import AT_THE_START, LARGEST_TERMINAL_SIDE, size_option
+from termgrid.frames.cli import add_rows_option, fill
+from termgrid.frames.feed import Feed
+from termgrid.frames.scene import FramesScene
+from termgrid.scene import Launch, Scene
+
+UNSEEN_SIZE = (120, 40)  # with no window to go by; there is room for 80x25 and a border
+_SILENCE_SECONDS, _TOTAL_SECONDS = 10, 30  # until a program that nobody watches is stopped
+
+
+class RunScene(FramesScene):
+    """Any terminal program, live: Ctrl-] holds it, to rewind, step and zoom."""
+
+    is_in_menu = False
+    prints_frames = True
+    examples = """\
+  termgrid run ./my_life < start.txt      keys go to the program, until Ctrl-]
+  termgrid run --size 200x60 ./fire       on a terminal larger than the window
+  termgrid run --save sim.cast python3 sim.py
+  termgrid run --keys '2\\n' --frames 20 --at 19 --print ./my_life"""
+
+    @classmethod
+    def add_arguments(cls, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        about = "the program and its own arguments; termgrid's options go before it"
+        add("command", nargs=REMAINDER, metavar="COMMAND ...", help=about)
+        about = "type this, a line each time that the program goes quiet; \\n ends a line"
+        add("--keys", default="", metavar="TEXT", help=about)
+        add("--save", type=Path, metavar="FILE.cast", help="keep its output, with its timing")
+        about = "of the program's terminal (default: the window's, or {}x{})".format(*UNSEEN_SIZE)
+        add("--size", type=size_option, metavar="COLUMNSxROWS", help=about)
+        add_rows_option(parser)
+
+    @classmethod
+    def open(cls, launch: Launch) -> Scene:
+        options = launch.options
+        command = options.command[1:] if options.command[:1] == ["--"] else options.command
+        if not command:
+            raise InputError("give a command to run, as in `termgrid run ./my_life`")
+        if options.save and options.save.suffix.lower() != ".cast":
+            raise InputError(f"{options.save}: the name must end in .cast")
+        if not hasattr(os, "openpty"):
+            way_out = "pipe the program into `termgrid play`"
+            raise InputError(f"this system has no pseudo-terminals; {way_out}")
+        return _open_program(command, launch)
+
+
+def _open_program(command: list[str], launch: Launch) -> Scene:
+    # These need termios, and `termgrid list` must work without it.
+    from termgrid.frames.run.output import Output
+    from termgrid.frames.run.program import Patience, Program
+    from termgrid.frames.run.scene import ProgramScene
+
+    options = launch.options
+    is_watched = launch.animated and not options.record
+    is_counted = options.frames or (options.at != "end" and options.at > 0)
+    patience = Patience(_SILENCE_SECONDS, *([] if is_counted else [_TOTAL_SECONDS]))
+    program = Program(
+        command,
+        lambda: options.size or (_window_size() if is_watched else UNSEEN_SIZE),
+        options.keys.replace("\\n", "\n"),
+        options.save,
+        Patience() if is_watched else patience,
+    )
+    output = Output(program, options.rows, is_watched)
+    feed = Feed(output.frames(), lambda: output.splitter.doubt)
+    fill(feed, launch, is_all_wanted=bool(options.save))
+    if not is_watched:
+        program.stop()
+    if program.why_stopped:
+        launch.notes.append(f"stopped the program, as {program.why_stopped}")
+    scene = ProgramScene(feed, Path(command[0]).name, output)
+    plays_from_a_frame = options.paused or options.frames or options.at is not AT_THE_START
+    scene.takes_raw_keys = is_watched and not plays_from_a_frame
+    return scene.opened(launch)
+
+
+def _window_size() -> tuple[int, int]:
+    """Return the window's size without the status line."""
+    columns = rows = 0
+    with suppress(OSError):
+        columns, rows = os.get_terminal_size(1)
+    return min(columns or 80, LARGEST_TERMINAL_SIDE), min(
+        max((rows or 24) - 1, 1), LARGEST_TERMINAL_SIDE
+    )

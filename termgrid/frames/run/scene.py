@@ -1,0 +1,107 @@
+"""A program's frames, which are either live or held."""
+
+import signal
+from collections.abc import Iterator, Sequence
+
+from termgrid.base import InputError
+from termgrid.base.text import wrapped
+from termgrid.frames.feed import Feed
+from termgrid.frames.frame import Frame
+from termgrid.frames.picture import picture_of
+from termgrid.frames.run.output import Output
+from termgrid.frames.scene import FramesScene
+from termgrid.frames.ui.drawing import draw_picture
+from termgrid.graphics.canvas import Canvas
+from termgrid.scene import Binding, Controls, Report
+
+_HOLD_KEY = b"\x1d"  # Ctrl-], as in telnet
+
+
+class ProgramScene(FramesScene):
+    """Is live while `takes_raw_keys` is set: it shows the newest screen, and passes keys on."""
+
+    def __init__(self, feed: Feed, name: str, output: Output) -> None:
+        self._output, self._program = output, output.program
+        super().__init__(feed, name)
+
+    def on_readable(self, controls: Controls) -> None:
+        super().on_readable(controls)
+        if self.takes_raw_keys:
+            controls.go_to(self.length)
+            self.takes_raw_keys = not self._has_ended
+
+    def on_raw_keys(self, controls: Controls, keys: bytes) -> bytes:
+        theirs, hold, ours = keys.partition(_HOLD_KEY)
+        self._program.send(self._output.as_typed(theirs))
+        if hold:
+            self._program.set_held(True)
+            self.takes_raw_keys, controls.paused = False, True
+        return ours
+
+    def fetch_until(self, frame: int) -> Iterator[float]:
+        return iter(()) if self._program.is_held else super().fetch_until(frame)
+
+    def draw(self, canvas: Canvas) -> None:
+        if not self.takes_raw_keys:
+            super().draw(canvas)
+        elif screen := self._output.screen:
+            draw_picture(canvas, picture_of(Frame(screen.with_cursor_drawn())), None)
+
+    def status(self) -> Sequence[str]:
+        if self.takes_raw_keys:
+            return [
+                "live",
+                "Ctrl-] holds it, to rewind or quit",
+                *super().status()[:-1],
+                self._name,
+            ]
+        if self._has_ended:
+            return super().status()
+        way_back = "held: Ctrl-] goes on" if self._program.is_held else "Ctrl-] goes live"
+        return [way_back, *super().status()]
+
+    def bindings(self) -> Sequence[Binding]:
+        going_on = Binding(("ctrl-]",), "back to the live program", self._go_live)
+        return [*([] if self._has_ended else [going_on]), *super().bindings()]
+
+    def report(self) -> Report:
+        report = super().report()
+        data = {**report.data, "exit_status": self._exit_status()}
+        return report._replace(data=data, remark="\n".join(self._last_words()))
+
+    def wind_up(self) -> Report | None:
+        self._program.stop()
+        super().wind_up()
+        return Report((), {}, "\n".join(words)) if (words := self._last_words()) else None
+
+    def _exit_status(self) -> int | None:
+        return self._program.exit_status if self._has_ended else None
+
+    def _ending(self) -> str:
+        status = self._exit_status()
+        if status is None:
+            return "stopped"
+        if status - 128 in set(signal.Signals):
+            return f"ended by {signal.Signals(status - 128).name}"
+        return f"exited with status {status}" if status else "program ended"
+
+    def _last_words(self) -> list[str]:
+        """Return what a program that failed said last, and how it ended."""
+        if not self._exit_status():
+            return []
+        return [*self._output.last_words(), f"{self._name} {self._ending()}"]
+
+    def _no_frames(self) -> InputError:
+        if self._exit_status() is None:
+            return InputError(f"showed nothing; {self._program.why_stopped or 'it was stopped'}")
+        return InputError(f"showed nothing, and exited with status {self._exit_status()}")
+
+    def _fault_lines(self, width: int, height: int) -> list[str]:
+        words = self._last_words() if self._count and self._frame == self.length else []
+        lines = [part for line in words for part in wrapped(line, width)]
+        return lines[-max(height // 2, 1) :] or super()._fault_lines(width, height)
+
+    def _go_live(self, controls: Controls, _key: str) -> None:
+        self._program.set_held(False)
+        self.takes_raw_keys, controls.paused = True, False
+        controls.go_to(self.length)
