@@ -100,7 +100,7 @@ def test_the_open_key_asks_about_edits_and_comes_back_to_them(terminal, folder):
         "x=1,y=1\n" + "o99999999999b" * 5000 + "!",
         "x=1,y=1,rule=B3/S23:T8192,8192\no!",
         "x=1,y=1,rule=B3/S23:T0,8000\no8000bo!",
-        "Step 1\n" + "\x1b[4000C#.\n" * 4000 + "Step 2\n#\n",
+        "Step 1\n" + "\x1b[3990C#.\n" * 3990 + "Step 2\n#\n",
     ],
     ids=["a long run", "scattered", "a vast field", "a long tube", "cursor moves"],
 )

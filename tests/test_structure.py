@@ -57,7 +57,8 @@ def module_of(path):
 
 def room_of(parts):
     """A scene's `scene.py` joins its screen to its command line, and may use both."""
-    name = {"scene": "cli", "script": "ui"}.get(parts[1], parts[1]) if parts[1:] else "model"
+    rooms = {"scene": "cli", "run": "cli" if parts[0] == "frames" else "model", "script": "ui"}
+    name = rooms.get(parts[1], parts[1]) if parts[1:] else "model"
     return ROOMS.index(name) if name in ROOMS else 0
 
 

@@ -40,7 +40,7 @@ def print_report(report: Report, launch: Launch) -> int:
     for note in launch.notes:
         tell(note)
     if report.remark and not launch.options.json:
-        write_aside(f"{without_controls(report.remark)}\n")
+        write_aside("".join(f"{without_controls(line)}\n" for line in report.remark.split("\n")))
     return report.exit_code
 
 

@@ -1,6 +1,7 @@
 """Taking frames from their producer: in step with the caller, or in a thread while they play."""
 
 import socket
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -18,6 +19,11 @@ FRAMES_AHEAD = 500  # a producer is held back when it is this far ahead
 _WAIT_SECONDS = 0.02
 
 
+def share_time_finely() -> None:
+    """Let a waiting thread in soon. Python's usual 5 ms, after every system call, add up."""
+    sys.setswitchinterval(0.0005)
+
+
 class Feed:
     """Takes frames from a producer and stores them. `fault` is what ended them early, if any.
 
@@ -32,7 +38,7 @@ class Feed:
         self._converter, self._store = FrameConverter(), FrameStore()
         self._drafts: list[Frame] = []
         self._wanted = 0
-        self._is_stopping = False
+        self._is_stopping = self._is_watched = False
         self._changed = threading.Condition()  # guards the store and the drafts
         self._thread: threading.Thread | None = None
         self._wakeup_pair: tuple[socket.socket, socket.socket] | None = None
@@ -61,9 +67,13 @@ class Feed:
         for end in self._wakeup_pair:
             end.setblocking(False)
         self._thread = threading.Thread(target=self._run, daemon=True)
+        share_time_finely()
         self._thread.start()
 
     def drain(self) -> None:
+        with self._changed:
+            self._is_watched = True
+            self._changed.notify()
         if self._wakeup_pair:
             with suppress(BlockingIOError):
                 self._wakeup_pair[0].recv(1 << 16)
@@ -123,7 +133,11 @@ class Feed:
 
     def _run(self) -> None:
         def may_go_on() -> bool:
-            return self._is_stopping or self._store.count < self._wanted + FRAMES_AHEAD
+            # Until the first picture is up, a flood must not take the processor from it.
+            is_wanted = self._is_watched or self.count <= self._wanted
+            return self._is_stopping or (
+                is_wanted and self._store.count < self._wanted + FRAMES_AHEAD
+            )
 
         while not self.has_ended:
             with self._changed:
@@ -146,7 +160,8 @@ class Feed:
             self._end(error)
 
     def _keep(self, given: object) -> None:
-        self.has_times |= isinstance(given, Timed)
+        frames = given.frames if isinstance(given, Drafts) else [given]
+        self.has_times |= any(isinstance(frame, Timed) for frame in frames)
         if isinstance(given, Drafts):
             with self._changed:
                 self._drafts = list(map(self._converter.frame, given.frames))

@@ -8,7 +8,8 @@ import numpy as np
 from termgrid.base import Box
 from termgrid.base.arrays import Array
 from termgrid.frames.frame import Frame
-from termgrid.frames.printed.text_frame import FrameText, Screen, TextFrame, text_frame_of
+from termgrid.frames.printed.layout import text_frame_of
+from termgrid.frames.printed.text_frame import FrameText, Screen, TextFrame
 
 SHADES = ".:-=+*#%@"  # from the least value to the greatest; a space is no value
 MOST_KINDS = 12  # whole numbers from 0 to this have a colour each; others are on a ramp

@@ -108,7 +108,8 @@ class FramesScene(Scene):
         is_tight = picture is not None and picture.box.height == canvas.height - len(fault)
         caption = picture.caption if picture and not is_tight else ""
         _, stage, legend, below = rows(canvas, len(caption[:1]), REST, has_legend, len(fault))
-        below.paragraph(0, "\n".join(fault), BOLD)
+        for y, line in enumerate(fault):
+            below.text(0, y, line, BOLD)
         if picture is None:
             waiting = "" if self._has_ended else "waiting for the first frame"
             stage.paragraph(stage.height // 2, self._shown.problem or waiting, FAINT)

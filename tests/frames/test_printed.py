@@ -2,13 +2,15 @@
 
 import gzip
 import random
+from itertools import pairwise
 
 import pytest
-from termgrid.frames.printed.chunks import PAUSE
 
 from termgrid import Color, Style
-from termgrid.frames.printed.splitter import Drafts, FrameText, Splitter
-from termgrid.frames.printed.text_frame import text_frame_of
+from termgrid.frames.printed.bursts import Burst
+from termgrid.frames.printed.layout import text_frame_of
+from termgrid.frames.printed.splitter import Drafts, Splitter
+from termgrid.frames.printed.text_frame import FrameText
 from termgrid.graphics.color import INDEXED
 from termgrid.graphics.style import BOLD_BIT
 
@@ -40,12 +42,9 @@ def printed(layout, grids=GRIDS):
     return "".join(layout.format(grid="\n".join(grid), n=n) for n, grid in enumerate(grids))
 
 
-def pages(chunks, rows=None):
-    return [
-        text_frame_of(*each)
-        for each in Splitter(rows).frames(chunks)
-        if isinstance(each, FrameText)
-    ]
+def pages(texts, rows=None, pauses=False):
+    events = Splitter(rows).frames(Burst(text, pauses) for text in texts)
+    return [text_frame_of(each) for each in events if isinstance(each, FrameText)]
 
 
 @pytest.mark.parametrize("name", LAYOUTS)
@@ -62,18 +61,16 @@ def test_how_the_text_arrives_changes_nothing(name):
     rng, text = random.Random(name), printed(LAYOUTS[name][0], GRIDS * 3)
     for _ in range(10):
         cuts = [0, *sorted(rng.sample(range(1, len(text)), 40)), len(text)]
-        chunks = [each for a, b in zip(cuts, cuts[1:], strict=False) for each in (text[a:b], PAUSE)]  # noqa: RUF007
-        assert [page.rows() for page in pages(chunks)] == GRIDS * 3
+        texts = [text[a:b] for a, b in pairwise(cuts)]
+        assert [page.rows() for page in pages(texts, pauses=True)] == GRIDS * 3
 
 
 @pytest.mark.parametrize("name", ["clear", "blank", "heading"])
 def test_a_frame_shows_when_its_producer_pauses_but_half_a_frame_does_not(name):
     layout = LAYOUTS[name][0]
-    *_, drafts = (
-        e for e in Splitter().frames([printed(layout, GRIDS[:1]), PAUSE]) if type(e) is Drafts
-    )
-    assert [text_frame_of(*text).rows() for text in drafts.frames] == GRIDS[:1]
-    events = Splitter().frames([printed(layout, [*GRIDS, ["###"]]), PAUSE])
+    ended, drafts = Splitter().take(Burst(printed(layout, GRIDS[:1]), ends_in_pause=True))
+    assert not ended and [text_frame_of(text).rows() for text in drafts] == GRIDS[:1]
+    events = Splitter().frames([Burst(printed(layout, [*GRIDS, ["###"]]), ends_in_pause=True)])
     assert [each for each in events if type(each) is Drafts] == [Drafts([])]
 
 
@@ -110,7 +107,7 @@ def test_frames_of_spaces_are_frames():
 
 def test_colours_are_kept_and_carried_and_other_escapes_dropped():
     text = (
-        "\x1b]0;title\a\x1b[1;31ma\x1b[0;38;2;1;2;3;48;5;200mb\a\x1b[?1049h\x1b[m\tc\x1b[92m\n\nd\n"
+        "\x1b]0;title\a\x1b[1;31ma\x1b[0;38;2;1;2;3;48;5;200mb\a\x1b[>4;2m\x1b[m\tc\x1b[92m\n\nd\n"
     )
     first, second = pages([text])
     assert first.rows() == ["ab      c"] and second.styles.tolist() == [[INDEXED | 10]]
@@ -119,7 +116,8 @@ def test_colours_are_kept_and_carried_and_other_escapes_dropped():
 
 
 def test_cells_may_be_placed_by_cursor_moves():
-    assert pages(["\x1b[2J\x1b[2;3H@\x1b[2Ja\x1b[2;1Hb\x1b[2J\x1b[3;2H漢"])[1].rows() == ["a", "b"]
+    text = "\x1b[2J\x1b[2;3H@\x1b[2J\x1b[Ha\x1b[2;1Hb\x1b[2J\x1b[3;2H漢"
+    assert pages([text])[1].rows() == ["a", "b"]
 
 
 @pytest.mark.parametrize(
@@ -149,3 +147,22 @@ def test_refusals(run, file):
 def test_the_cursor_goes_left_and_bold_ends():
     (page,) = pages(["abc\x1b[2DX\n\x1b[1m#\x1b[22m#\n"])
     assert page.rows() == ["aXc", "##"] and page.styles[1, :2].tolist() == [BOLD_BIT, 0]
+
+
+@pytest.mark.parametrize(
+    "heading", ["Round", "{n}", "=== Life ===", "[{n}]", "Zeit {n}", "第{n}代", "+++++++"]
+)
+def test_whatever_is_unlike_the_rows_parts_the_frames(heading):
+    assert [page.rows() for page in pages([printed(heading + "\n{grid}\n")])] == GRIDS
+
+
+@pytest.mark.parametrize("aside", ["1729", "    ~^~", "Part one is done"])
+def test_a_stray_line_between_frames_is_no_frame(aside):
+    grids = [[f"{n}123456789", "9876543210"] for n in range(8)]
+    text = printed("Step {n}\n{grid}\n\n", grids).replace("Step 6", f"{aside}\n\nStep 6")
+    assert [page.rows() for page in pages([text])] == grids
+
+
+def test_a_doubtful_split_is_told_of_and_a_sure_one_is_not(run, file):
+    assert "--rows N" in run("play", file(printed("{grid}\n", GRIDS * 9)), "--json").err
+    assert run("play", file(printed("{grid}\n\n", GRIDS * 9)), "--json").err == ""

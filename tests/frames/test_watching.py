@@ -8,9 +8,11 @@ import pytest
 from termgrid import Glyphs, Style
 from termgrid.base import finish
 from termgrid.frames.feed import FRAMES_AHEAD, Feed
-from termgrid.frames.printed.splitter import Drafts, FrameText
+from termgrid.frames.printed.splitter import Drafts
+from termgrid.frames.printed.text_frame import FrameText
 from termgrid.frames.scene import FramesScene
 from termgrid.graphics.style import REVERSE_BIT
+from tests.pty_app import TERMGRID
 from tests.support import player_of, press, screen, shown
 
 FILLS_THE_DISK = """
@@ -118,6 +120,7 @@ def test_a_producer_is_held_back_until_a_later_frame_is_wanted(monkeypatch):
     monkeypatch.setattr("termgrid.frames.feed.threading.Condition", Watched)
     feed = Feed(frames())
     monkeypatch.undo()
+    feed.drain()  # as a player does once it listens
     feed.start()
     assert is_held.wait(60) and len(made) == FRAMES_AHEAD
     assert "2000" in screen(press(player_of(FramesScene(feed, "test")), "g2000", "enter"))[6]
@@ -162,3 +165,16 @@ def test_a_pipe_plays_as_it_arrives_and_says_when_it_ends(terminal, console):
     os.close(writer)
     app.see(r"end \| 7 frames, input ended").send("r q")
     assert app.exit_code() == 0 and app.is_restored()
+
+
+def test_a_flood_with_no_frames_gets_a_screen_a_hint_and_keys(terminal):
+    app = terminal("play", command=("sh", "-c", 'yes | "$0" "$@"', *TERMGRID)).see("--rows N")
+    app.see("frame 0").send("q")
+    assert app.exit_code() in (0, 2) and app.is_restored()
+
+
+def test_ctrl_l_paints_over_what_another_program_wrote(terminal, file):
+    app = terminal("play", file("#.\n.#\n")).see("input ended")
+    os.write(app.slave, b"\x1b[Hstray words")
+    app.see("stray words").send("\x0c")
+    app.until(lambda: "stray" not in app.text and "input ended" in app.text)

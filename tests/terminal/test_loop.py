@@ -36,7 +36,7 @@ class Typist:
             self.keyboard.events.append(Key("q" if key_time == self._end else self._key))
         return Wakeup(False, False)
 
-    point = show_all = lambda *_: None
+    point = set_raw = show_all = lambda *_: None
 
 
 @pytest.fixture

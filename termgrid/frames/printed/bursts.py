@@ -11,7 +11,7 @@ from termgrid.files.decoding import GZIP_MARK, MAX_BYTES, decode, decode_pieces
 
 PAUSE_SECONDS = 0.008  # half the time between frames at 60 a second
 LONGEST_BURST = 0.04  # seconds; a program that never pauses is looked at this often
-_READ_SIZE = 1 << 20
+_READ_SIZE = 1 << 18
 _MOST_PIECES = 256
 
 

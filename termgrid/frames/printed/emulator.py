@@ -22,7 +22,7 @@ _KNOWN_MODES = {_CURSOR_KEYS, 6, 7, 25, _PASTE_MARKS}  # with origin, wrapping a
 _PRIVATE_SHIFT = 5  # pyte keeps a private mode's number shifted so
 # pyte would print these, or raise: strings, and control sequences of any form but the usual.
 _UNUSUAL = (
-    r"\x1b(?:[\]PX^_][^\a\x1b\n]*+(?:\a|\x1b\\)?|[ #%*+-./][0-~]"
+    r"\x1b(?:[\]PX^_][^\a\x1b\n]*+(?:\a|\x1b\\)?|[ #%*+-./][0-~]|(?![ -~])"
     r"|\[(?![0-9]{0,9}[@-~]|[0-9]{0,9};[0-9]{0,9}[Hfr]|\?[0-9;]{0,99}[hl])[0-?]*+[ -/]*+[@-~]?)"
     r"|[\x80-\x9f]"
 )
@@ -194,7 +194,8 @@ class Emulator(pyte.Screen):
         lines = lines or self.lines
         self.margins = None
         self.scroll_up(max(self.cursor.y + 1 - lines, 0), least=0)
-        self._blank(range(lines, self.lines))
+        for y in range(lines, self.lines):
+            self.buffer.pop(y, None)
         self.lines = lines
         super().resize(lines, columns)
         self.ensure_vbounds()

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 _WORD = re.compile(r"(?:^|[\s(])[^\W\d_][a-z]{2,}(?:$|[\s:,.!)])")
-_RULER = re.compile(r"([-=*~_])\1{2,}")
+_RULER = re.compile(r"([-=*~_+])\1{2,}")
 _LONGEST_CAPTION = 200
 
 
@@ -42,6 +42,8 @@ class Likeness(NamedTuple):
         if self.has_words or not (ink := "".join(line.split())) or len(line) > _LONGEST_CAPTION:
             return False
         first = line.split()[0]
+        if line.isdigit() and 2 * len(line) < self.width:
+            return True
         if len(first) > 3 and len(set(first)) > 1 and not self._is_foreign(first):
             return is_phrase(line)  # else it is a row, perhaps with a remark beside it
         strange = {char for char in ink if char.isalnum() and char not in self.marks}
@@ -63,7 +65,10 @@ class Likeness(NamedTuple):
             return bool(_RULER.fullmatch(line)) and line[0] not in self.marks
         is_plain = len(set(line) - {" "}) <= 2 and not line.startswith(" ")
         is_longer_rule = bool(_RULER.fullmatch(line)) and len(line) > self.width
-        return is_longer_rule or (is_plain and self._is_foreign(line.replace(" ", "")))
+        is_unrelated = not self.marks & set(line) - {" "} and bool(line.strip())
+        return (
+            is_longer_rule or is_unrelated or (is_plain and self._is_foreign(line.replace(" ", "")))
+        )
 
     def _is_foreign(self, ink: str) -> bool:
         return 2 * sum(char not in self.marks for char in ink) > len(ink)

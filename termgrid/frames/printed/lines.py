@@ -9,9 +9,10 @@ import numpy as np
 
 from termgrid.base import InputError
 from termgrid.base.text import without_escapes
+from termgrid.frames.printed.layout import caption_of, empty_lines_at
 from termgrid.frames.printed.likeness import Likeness, is_blank
 from termgrid.frames.printed.styles import style_after
-from termgrid.frames.printed.text_frame import FrameText, caption_of, empty_lines_at
+from termgrid.frames.printed.text_frame import FrameText
 
 MAX_FRAME_TEXT = 16 * 2**20
 SAMPLE_LINES = 3000

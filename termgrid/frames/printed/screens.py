@@ -22,7 +22,7 @@ _BEGIN_SYNC, _END_SYNC = "\x1b[?2026h", "\x1b[?2026l"
 _HOME = r"\x1b\[[01]?(?:;[01]?)?[Hf]"
 _REDRAW = re.compile(
     rf"(?:{_HOME}[^\n\x1b]{{0,8}}(?=\x1b\[2J)|{_HOME}|\x1b\[2J|\x1bc|\f|\x1b\[\?(?:47|104[79])[hl]"
-    r"|(?:(?<=\n)|\r\x1b\[2K|\r)(?:\x1b\[2K)?\x1b\[[0-9]*[AF]|\x1b8|\x1b\[u)+"
+    r"|(?:(?<=\n)|\r\x1b\[2K|\r)(?:(?:\x1b\[2K)?\x1b\[[0-9]*[AF])+|\x1b8|\x1b\[u)+"
 )
 _GOES_ON = re.compile(r"(?:\x1b\[[0-9;:]*[mK])*+[^\x1b\b\f]")  # with text, where it left off
 _BURSTS_REMEMBERED = 3
@@ -83,24 +83,27 @@ class ScreenSplitter:
         self._is_in_sync = _BEGIN_SYNC in rest or (self._is_in_sync and not blocks)
 
     def _take_redraws(self, text: str, ends_in_pause: bool) -> None:
-        redraws = list(_REDRAW.finditer(text))
+        # The first character is never fed. It only tells `_REDRAW` whether a line has just ended.
+        marked = (" " if self.emulator.cursor.x else "\n") + text
+        redraws = list(_REDRAW.finditer(marked, 1))
         self._is_in_sync |= _BEGIN_SYNC in text
         if not (redraws or ends_in_pause):
             self._take_patches(text)
             return
         # A program that goes home twice before each pause draws its frames in two passes.
         if ends_in_pause and redraws:
-            self._redraw_counts.append(len(redraws))
+            is_homing = all("H" in redraw[0] for redraw in redraws)
+            self._redraw_counts.append(len(redraws) if is_homing else 1)
         passes = min(self._redraw_counts) if ends_in_pause else 1
-        start = 0
+        start, self._is_redrawing = 1, self._is_redrawing or bool(redraws)
         for redraw in redraws[::passes] if passes < len(redraws) else redraws[:1]:
-            self.emulator.feed(text[start : redraw.start()])
+            self.emulator.feed(marked[start : redraw.start()])
             self._end_frame()
             self.emulator.feed(redraw[0])
             self.emulator.has_drawn, start = False, redraw.end()
-        self.emulator.feed(text[start:])
-        is_patch = bool(re.search(r"\x1b\[[0-9;]*[HfdA]", text[start:]))
-        self._is_redrawing = (bool(redraws) or self._is_redrawing) and not is_patch
+        self.emulator.feed(marked[start:])
+        is_patch = bool(re.search(r"\x1b\[[0-9;]*[HfdA]", marked[start:]))
+        self._is_redrawing &= not is_patch
 
     def _take_patches(self, text: str) -> None:
         emulator = self.emulator
@@ -122,9 +125,9 @@ class ScreenSplitter:
         self.draft = None
 
     def _new_screen(self) -> Screen | None:
-        """Return the screen if text was drawn, or it changed without being wiped."""
+        """Return the screen if text was drawn, or if a patch erased some of it."""
         has_drawn, self.emulator.has_drawn = self.emulator.has_drawn, False
-        if not (has_drawn or self.emulator.dirty):
+        if not (has_drawn or (self.emulator.dirty and not self._is_redrawing)):
             return None
         screen = self.emulator.screen()
         if has_drawn:

@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from termgrid.base import InputError
 from termgrid.base.text import without_escapes
 from termgrid.frames.printed.bursts import Burst
+from termgrid.frames.printed.layout import empty_lines_at, picture_rows
 from termgrid.frames.printed.likeness import is_phrase
 from termgrid.frames.printed.lines import MAX_FRAME_TEXT, LineSplitter
 from termgrid.frames.printed.styles import style_after
-from termgrid.frames.printed.text_frame import FrameText, Screen, empty_lines_at, picture_rows
+from termgrid.frames.printed.text_frame import FrameText, Screen
 
 if TYPE_CHECKING:
     from termgrid.frames.printed.screens import ScreenSplitter
@@ -29,7 +30,7 @@ _NEXT_LINE = re.compile(r"\x1b(?:E|\[1?E)")
 # What a burst may end with that belongs with the next: half a code, half a line end, or a redraw.
 _UNFINISHED = re.compile(
     rf"(?:{_HOME}[^\n\x1b]{{0,8}})?(?:\r|\x1b(?:\[[0-?]*[ -/]*|[\]P][^\a\x1b]*\x1b?|[ -/]*))\Z"
-    rf"|{_HOME}\Z"
+    rf"|{_HOME}\Z|\f\r?\Z"
 )
 _LONGEST_CODE = 4096
 _FRAMES_TO_BE_SURE, _PAGES_SAMPLED = 5, 100
@@ -96,7 +97,9 @@ class Splitter:
         """Return the remaining frames, as nothing more will come."""
         if self.screens:
             return self._with_margins([*self.screens.finish()])
-        return self._with_margins(self._end_page() if self._is_one_page() else [*self._lines.finish()])
+        return self._with_margins(
+            self._end_page() if self._is_one_page() else [*self._lines.finish()]
+        )
 
     def _take_screens(self, burst: Burst) -> tuple[list[Printed], list[Printed]]:
         assert self.screens
@@ -105,7 +108,7 @@ class Splitter:
         return frames, [self.screens.draft] if self.screens.draft else []
 
     def _take_plain(self, burst: Burst) -> tuple[list[Printed], list[Printed]]:
-        text, start, frames = burst.text.replace("\f", "\x1bc"), 0, list[Printed]()
+        text, start, frames = re.sub("\f(?:\r?\n)?", "\x1bc", burst.text), 0, list[Printed]()
         if self._rows:  # which settles every doubt, so the codes add nothing
             text = _CURSOR_CODE.sub("", text)
         for code in _CURSOR_CODE.finditer(text):

@@ -5,7 +5,6 @@ import codecs
 import math
 import os
 import select
-import sys
 import threading
 import time
 from collections import deque
@@ -17,6 +16,7 @@ from typing import NamedTuple
 
 from termgrid.base import InputError
 from termgrid.files.writing import writing_whole
+from termgrid.frames.feed import share_time_finely
 from termgrid.frames.printed.asciicast import written_to
 from termgrid.frames.printed.bursts import PAUSE_SECONDS, Burst, joined
 from termgrid.frames.run.child import Child
@@ -25,7 +25,6 @@ _POLL_SECONDS = 0.05
 _QUIET_BEFORE_KEYS, _LONGEST_WAIT_FOR_KEYS = 0.15, 1.0  # seconds
 _MOST_BURSTS_WAITING = 64
 _READS_AFTER_THE_END = 1000  # its last output takes a few, but a job that it left may never stop
-_THREAD_SWITCH_SECONDS = 0.0005  # Python's usual 5 ms would hide a pause from the reader
 
 
 class Patience(NamedTuple):
@@ -63,7 +62,7 @@ class Program:
             self._child = Child(command, self._size)
             resources.callback(self._child.stop)
             self._reader = threading.Thread(target=self._read, args=(pieces, resources.pop_all()))
-        sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
+        share_time_finely()
         self._reader.daemon = True
         self._reader.start()
         atexit.register(self._end_reader)  # so that the cast is kept after Ctrl-C or a signal

@@ -1,15 +1,16 @@
 """Printed frames as arrays, read as a typed grid is. But a frame keeps each cell in its place."""
 
-from termgrid.files.decoding import decode
 import re
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from termgrid.files.decoding import decode
 from termgrid.files.excerpt import Excerpt
 from termgrid.files.extraction.unwrap import unwrap
-from termgrid.frames.printed.text_frame import FrameText, text_frame_of
+from termgrid.frames.printed.layout import text_frame_of
+from termgrid.frames.printed.text_frame import FrameText
 from termgrid.life.formats.headerless.grid import cell_rows, unframed_rows
 from termgrid.life.formats.headerless.reader import is_headerless_line
 from termgrid.life.formats.headerless.symbols import live_and_dead

@@ -1,0 +1,173 @@
+"""`termgrid run`, with real programs on real pseudo-terminals."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+
+import pytest
+
+# A mark moves right by one cell for each key, and `q` ends it.
+CURSES = """
+import curses
+def main(screen):
+    x, key = 0, 0
+    while key != ord("q"):
+        screen.erase()
+        screen.addstr(1, 0, f"{curses.keyname(key).decode()} on {screen.getmaxyx()}")
+        screen.addstr(3, x, "@")
+        screen.refresh()
+        x, key = x + 1, screen.getch()
+curses.wrapper(lambda screen: (curses.raw(), main(screen)))
+"""
+CRASH = """
+for n in range(6):
+    print(f"Step {n}", *["." * n + "#" + "." * (8 - n)] * 3, sep="\\n")
+n = 1 / 0
+"""
+STUBBORN = 'trap "" HUP TERM INT; sleep 600 & echo "pids $$ $!"; while :; do sleep 1; done'
+
+
+def python(source):
+    return sys.executable, "-c", source
+
+
+def state_of(pid):
+    """Return the first letter of a process's state, or nothing if it is dead."""
+    found = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True)
+    return found.stdout.strip()[:1].replace("Z", "")
+
+
+@pytest.fixture
+def watch(terminal):
+    return lambda *arguments, **settings: terminal("run", *arguments, **settings)
+
+
+def test_keys_go_to_the_program_until_it_is_held_and_rewound(watch):
+    app = watch(*python(CURSES)).see(r"on \(23, 80\)").see(r"live \| Ctrl-\] holds it")
+    for key, name in ("\x1b[A", "KEY_UP"), ("\x03", r"\^C"), (",", ", on"):
+        app.send(key)
+        app.see(name)
+    assert app.lines[3] == "   @"
+    app.send("\x1d")
+    app.see(r"frame 3 .*held: Ctrl-\] goes on").send(",")
+    app.see(r"frame 2 ").see(r"\^C")
+    assert app.lines[3] == "  @"
+    app.send("\x1d")
+    app.see("live").send("q")
+    app.see("4 frames, program ended").send("r")
+    app.see(r"\^@ on").send("q")
+    assert app.exit_code() == 0 and app.is_restored()
+
+
+def test_holding_stops_the_process_and_going_on_continues_it(watch):
+    app = watch("sh", "-c", 'echo "pid $$"; exec sleep 600').see(r"pid \d+")
+    pid = re.search(r"pid (\d+)", app.text)[1]
+    app.send("\x1d")
+    app.see("held").until(lambda: state_of(pid) == "T")
+    app.send("\x1d")
+    app.see("live").until(lambda: state_of(pid) == "S")
+
+
+def test_its_terminal_follows_the_window_unless_a_size_is_given(watch):
+    app = watch(*python(CURSES)).see(r"on \(23, 80\)")
+    app.resize(60, 20)
+    app.see(r"KEY_RESIZE on \(19, 60\)")
+    watch("--size", "200x60", *python(CURSES)).see(r"on \(60, 200\)")
+
+
+def test_a_crash_can_be_read_on_the_screen_and_after_the_exit(watch):
+    app = watch(*python(CRASH)).see("ZeroDivisionError: division by zero").see("6 frames, exited")
+    assert ".....#..." in app.text
+    app.send("q")
+    assert app.exit_code() == 0
+    parting = app.output.rpartition(b"\x1b[?1049l")[2].decode()
+    assert re.search(
+        r"Traceback.*\r\n(.*\n)+ZeroDivisionError.*\r\n.* exited with status 1", parting
+    )
+    assert "#" not in parting.partition("Traceback")[0]
+
+
+@pytest.mark.parametrize("ending", ["q", "hang-up", signal.SIGTERM, signal.SIGINT, signal.SIGKILL])
+def test_however_termgrid_ends_no_child_is_left(watch, ending, tmp_path):
+    cast = tmp_path / "kept.cast"
+    app = watch("--save", str(cast), "sh", "-c", STUBBORN).see(r"pids \d+ \d+").see("live")
+    pids = re.search(r"pids (\d+) (\d+)", app.text).groups()
+    assert all(map(state_of, pids))
+    if ending == "q":
+        app.send("\x1dq")
+    elif ending == "hang-up":
+        app.hang_up()
+    else:
+        os.kill(app.process.pid, ending)
+    if ending != "hang-up":
+        app.exit_code()
+        assert app.is_restored() or ending == signal.SIGKILL
+    app.process.wait()
+    deadline = iter(range(2000))
+    while any(map(state_of, pids)):
+        next(deadline)
+    assert ending == signal.SIGKILL or "pids" in cast.read_text()
+
+
+def test_keys_answer_a_menu_with_nobody_there_and_the_cast_plays_the_same(spawn, tmp_path):
+    script = (
+        'printf "Which? "; read a; printf "How many? "; read n; printf "\\033[2J\\033[3;2H$a$n"'
+    )
+    cast = tmp_path / "menu.cast"
+    options = "--at", "end", "--json"
+    data = spawn("run", *options, "--keys", r"x\n3\n", "--save", cast, "sh", "-c", script).json
+    assert data["rows"] == ["", "", " x3"] and data.pop("exit_status") == 0
+    assert spawn("play", cast, *options).json == data
+    assert json.loads(cast.read_text().splitlines()[0])["version"] == 2
+
+
+def test_stdin_is_passed_on_and_the_terminal_can_still_be_opened(watch, file):
+    with file("from the file\n").open() as start:
+        app = watch("sh", "-c", 'cat; read key < /dev/tty; echo "got $key"; sleep 600', stdin=start)
+    app.see("from the file").see("live").send("this\r")
+    app.see("got this")
+
+
+def test_the_programs_arguments_are_its_own(spawn):
+    result = spawn("run", "--json", "echo", "--print", "--slope", "-3,1", "--")
+    assert result.json["rows"] == ["--print --slope -3,1 --"]
+
+
+def test_exit_status(spawn):
+    def status(*arguments):
+        return spawn("run", "--json", *arguments).json["exit_status"]
+
+    assert status("sh", "-c", "echo '#.'; exit 3") == 3
+    assert status("sh", "-c", "echo '#.'; kill -s SEGV $$") == 139
+    assert status("--frames", 3, "sh", "-c", "while :; do echo '#.'; echo; done") is None
+
+
+def test_a_program_that_asks_where_the_cursor_is_gets_an_answer(spawn):
+    script = r'stty raw -echo; printf "\033[3;4H\033[6n"; a=$(head -c 6 | tail -c 4); printf "$a"'
+    assert spawn("run", "--at", "end", "--json", "sh", "-c", script).json["rows"][2] == "   3;4R"
+
+
+def test_a_program_that_waits_for_nobody_is_stopped_with_a_note(run, monkeypatch):
+    monkeypatch.setattr("termgrid.frames.run.cli._SILENCE_SECONDS", 1)
+    monkeypatch.setattr("termgrid.frames.run.child.stdin_is_redirected", lambda: False)
+    result = run("run", "--json", "sh", "-c", "echo 'Which one?'; read a")
+    assert result.json["exit_status"] is None and "--keys answers" in result.err
+
+
+def test_refusals(spawn, file, tmp_path):
+    assert "give a command" in spawn("run").refusal
+    assert "cannot run 'no-such': there is no such command" in spawn("run", "no-such").refusal
+    assert "chmod +x" in spawn("run", file("echo")).refusal
+    assert "showed nothing, and exited with status 1" in spawn("run", "false").refusal
+    assert "must end in .cast" in spawn("run", "--save", "out.gif", "true").refusal
+    assert "cannot be written" in spawn("run", "--save", tmp_path / "no/a.cast", "true").refusal
+    assert "no such command" in spawn("run", "--save", tmp_path / "a.cast", "no-such").refusal
+    assert [path.name for path in tmp_path.iterdir()] == ["input.txt"]
+
+
+def test_a_system_without_pseudo_terminals_says_so(run, monkeypatch):
+    monkeypatch.delattr("os.openpty")
+    assert "no pseudo-terminals" in run("run", "true").refusal
