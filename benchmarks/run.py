@@ -1,4 +1,4 @@
-"""What `termgrid run` costs beside tmux, and how soon a frame of a long cast shows."""
+"""What `termgrid run` costs on a busy program, and how soon a frame of a long cast shows."""
 
 import json
 import random
@@ -22,7 +22,7 @@ from termgrid.terminal.painter import Painter
 FRAMES, WINDOW = 900, (100, 30)
 # Life on 80x25, sown anew each second so that it stays busy.
 LIFE = """
-import curses, time, numpy as np
+import curses, time, numpy.random, numpy as np
 def main(screen):
     start = time.monotonic()
     for n in range({frames}):

@@ -123,10 +123,9 @@ class FramesScene(Scene):
 
     def status(self) -> Sequence[str]:
         oldest, picture = self._feed.oldest, self._shown.picture
-        count = f"{self._count} frame{'' if self._count == 1 else 's'}"
         return [
             *([f"frames before {oldest} are gone"] if oldest else []),
-            f"{count}, {self._ending()}" if self._has_ended else f"{count} so far",
+            self._count_in_words(),
             *(["changes"] if self._shows_changes else []),
             clipped(picture.caption if picture and picture.caption else self._name, 24),
         ]
@@ -156,6 +155,10 @@ class FramesScene(Scene):
         self.keeps_time = self._feed.has_times and not self._has_a_set_speed
         if may_have_changed:
             self.seek(self._frame)
+
+    def _count_in_words(self) -> str:
+        count = f"{self._count} frame{'' if self._count == 1 else 's'}"
+        return f"{count}, {self._ending()}" if self._has_ended else f"{count} so far"
 
     def _ending(self) -> str:
         return "input ended"

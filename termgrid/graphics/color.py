@@ -104,11 +104,13 @@ def reduced(codes: Codes, colors: int) -> Codes:
     """Return the nearest of 8, 16, 256 or `TRUE_COLORS` colours. Only the default stays NAMED."""
     is_named = codes < INDEXED
     named = np.where(codes > 0, INDEXED | _NAMED[256 if colors >= 256 else 16][codes & 7], 0)
-    if colors >= TRUE_COLORS or is_named.all():
+    entries = codes & 255
+    is_kept = (codes < TRUE) & (entries < colors)
+    if colors >= TRUE_COLORS or (is_named | is_kept).all():
         return np.where(is_named, named, codes)
-    rgb, entries = rgb_of(codes), codes & 255
+    rgb = rgb_of(codes)
     nearest = _nearest_of_256(rgb) if colors >= 256 else _nearest_of_16(rgb)
-    is_kept = (codes < TRUE) & (entries < max(colors, 16))
+    is_kept |= (codes < TRUE) & (entries < 16)
     return np.where(is_named, named, INDEXED | (np.where(is_kept, entries, nearest) % colors))
 
 

@@ -18,7 +18,7 @@ CLEAR = "\x1b[H\x1b[2J"
 
 _LONGEST_REPRINT = 4  # a move to the right costs four bytes
 _LEAST_CHANGES_A_PEN = 2
-_MOST_ONE_BY_ONE = 2500
+_MOST_ONE_BY_ONE, _MOST_IN_A_HURRY = 2500, 200
 _MOST_PENS_KEPT = 50_000
 _LOST = -1  # the cursor's place when terminals would disagree on it
 
@@ -33,6 +33,7 @@ class Painter:
 
     def __init__(self, colors: int) -> None:
         """`colors` is how many the terminal has: 0, 8, 16, 256 or `TRUE_COLORS`."""
+        self.is_in_a_hurry = False  # then it spends bytes to save time
         self._colors = colors
         self._pen_of: dict[int, int] = {}
         self.forget()
@@ -49,10 +50,8 @@ class Painter:
             self._start_blank(canvas.width, canvas.height)
         (places,) = ((chars != self._chars) | (styles != self._styles)).ravel().nonzero()
         self._chars, self._styles = chars, styles
-        if (
-            len(places) > _MOST_ONE_BY_ONE
-            and max(chars.max(), np.max(self._shown_chars)) < FIRST_CLUSTER
-        ):
+        is_many = len(places) > (_MOST_IN_A_HURRY if self.is_in_a_hurry else _MOST_ONE_BY_ONE)
+        if is_many and max(chars.max(), np.max(self._shown_chars)) < FIRST_CLUSTER:
             return "".join([*output, self._in_bulk(places)])
         pens = self._pens(styles.take(places).tolist())
         for change in self._changes(pens, places.tolist(), chars.take(places).tolist()):

@@ -81,6 +81,7 @@ class Session:
         if is_raw != self._is_raw:
             self._is_raw = is_raw
             self._console.set_raw(is_raw)
+        self._painter.is_in_a_hurry = is_raw  # another program is running, and needs the processor
 
     def copy(self, text: str) -> None:
         """Send OSC 52, which reaches the person's own clipboard even over ssh."""

@@ -71,11 +71,12 @@ def test_holding_stops_the_process_and_going_on_continues_it(watch):
     app.see("live").until(lambda: state_of(pid) == "S")
 
 
-def test_its_terminal_follows_the_window_unless_a_size_is_given(watch):
+def test_its_terminal_follows_the_window_unless_a_size_is_given(watch, spawn):
     app = watch(*python(CURSES)).see(r"on \(23, 80\)")
     app.resize(60, 20)
     app.see(r"KEY_RESIZE on \(19, 60\)")
-    watch("--size", "200x60", *python(CURSES)).see(r"on \(60, 200\)")
+    result = spawn("run", "--size", "200x60", "--print", *python(CURSES))
+    assert "on (60, 200)" in result.out
 
 
 def test_a_crash_can_be_read_on_the_screen_and_after_the_exit(watch):

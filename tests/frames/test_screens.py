@@ -88,6 +88,14 @@ def test_with_no_pause_painting_over_fresh_text_ends_a_frame():
     assert frames(text, pauses=False) == ["/ a/ b", "/ c/ bd"]
 
 
+def test_a_missed_pause_loses_no_frame_of_a_program_that_draws_from_the_top():
+    down = [f"\x1b[2;1H{n}\x1b[3;1H{n}" for n in range(10)]
+    up = [f"\x1b[3;1H{n}\x1b[2;1H{n}" for n in range(10)]
+    expected = [f"/{n}/{n}" for n in range(10)]
+    assert frames(*down[:7], down[7] + down[8], down[9]) == expected
+    assert frames(*up) == expected
+
+
 def test_a_redraw_that_is_slow_is_still_one_frame():
     texts = ["\x1b[?1049h\x1b[Haa\r\n", "aa", "\x1b[Hbb\r\n", "bb"]
     assert frames(*texts) == ["aa/aa", "bb/bb"]

@@ -1,8 +1,9 @@
 """A terminal emulator: pyte, with the codes that it lacks and cells in a canvas's own form."""
 
 import re
-from collections.abc import Callable
-from itertools import chain, repeat
+from collections.abc import Callable, Sequence
+from itertools import repeat
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -15,8 +16,9 @@ from termgrid.frames.printed.text_frame import MAX_SIDE, Screen, TextFrame
 from termgrid.graphics.canvas import SPACE, WIDE, cluster_cells, text_of
 from termgrid.graphics.style import BACKGROUND_BITS
 
-_Cell = Any  # a character's code and its style, where pyte would keep a `Char`
-_NOTHING = (0, 0)
+_Cell = Any  # a character's code and its style as bytes, where pyte would keep a `Char`
+_CELL = Struct("qq")
+_NOTHING = _CELL.pack(0, 0)
 _ALTERNATE_SCREENS, _CURSOR_KEYS, _PASTE_MARKS = {47, 1047, 1049}, 1, 2004
 _KNOWN_MODES = {_CURSOR_KEYS, 6, 7, 25, _PASTE_MARKS}  # with origin, wrapping and the cursor
 _PRIVATE_SHIFT = 5  # pyte keeps a private mode's number shifted so
@@ -45,7 +47,7 @@ class Emulator(pyte.Screen):
         self.on_jump_up: Callable[[int], None] = lambda row: None  # called before the cursor moves
         self.reply: Callable[[str], None] = lambda text: None  # to the program's questions
         self._is_pipe = size is None
-        self._rows: dict[int, np.ndarray[Any, Any]] = {}  # those that have not changed, as arrays
+        self._rows: dict[int, bytes] = {}  # as of the last snapshot
         super().__init__(*(size or (MAX_SIDE, MAX_SIDE)))
         self.style = style
         self._stream = _Stream(self)
@@ -64,18 +66,20 @@ class Emulator(pyte.Screen):
 
     def snapshot(self) -> TextFrame:
         """Return the screen, as far as its last row and column that have anything."""
-        rows = {y: line for y, line in self.buffer.items() if line}
         self._rows = {
-            y: self._rows[y] if y in self._rows and y not in self.dirty else self._array(line)
-            for y, line in rows.items()
+            y: self._rows[y] if y in self._rows and y not in self.dirty else self._packed(line)
+            for y, line in self.buffer.items()
+            if line
         }
         self.dirty.clear()
-        height, width = max(rows, default=-1) + 1, max(map(len, self._rows.values()), default=0)
-        announce_work(height * width / 10)
-        chars, styles = np.zeros((height, width), np.uint32), np.zeros((height, width), np.int64)
-        for y, cells in self._rows.items():
-            chars[y, : len(cells)], styles[y, : len(cells)] = cells.T
-        return TextFrame("", chars, styles)
+        height, size = (
+            max(self._rows, default=-1) + 1,
+            max(map(len, self._rows.values()), default=0),
+        )
+        announce_work(height * size / 100)
+        data = b"".join(self._rows.get(y, b"").ljust(size, b"\0") for y in range(height))
+        cells = np.frombuffer(data, np.int64).reshape(height, size // _CELL.size, 2)
+        return TextFrame("", cells[..., 0].astype(np.uint32), cells[..., 1].copy())
 
     def screen(self) -> Screen:
         cursor = self.cursor
@@ -90,11 +94,10 @@ class Emulator(pyte.Screen):
         keys = keys.replace(b"\x1b[1~", b"\x1b[H").replace(b"\x1b[4~", b"\x1b[F")
         return re.sub(rb"\x1b[\[O]([A-DHF])", lambda key: b"\x1b" + opening + key[1], keys)
 
-    def _array(self, line: dict[int, _Cell]) -> np.ndarray[Any, Any]:
+    def _packed(self, line: dict[int, _Cell]) -> bytes:
         width = min(max(line) + 1, self.columns)
         announce_work(width / 5)
-        numbers = chain.from_iterable(map(line.get, range(width), repeat(_NOTHING)))
-        return np.fromiter(numbers, np.int64, 2 * width).reshape(width, 2)
+        return b"".join(map(line.get, range(width), repeat(_NOTHING)))
 
     # What follows is called by pyte.
 
@@ -113,20 +116,29 @@ class Emulator(pyte.Screen):
         if (self.g1_charset if self.charset else self.g0_charset) is charsets.VT100_MAP:
             data = data.translate(charsets.VT100_MAP)
         is_simple = data.isascii() and data.isprintable()
-        codes = list(data.encode() if is_simple else cluster_cells(data))
+        codes: Sequence[int] = data.encode() if is_simple else cluster_cells(data)
         self.has_drawn, self._last_text = True, data
-        while codes:
-            needed = 2 if codes[0] > WIDE and self.columns > 1 else 1
+        if self.cursor.x + len(codes) <= self.columns:
+            self._put(codes)
+            return
+        start = 0
+        while start < len(codes):
+            needed = 2 if codes[start] > WIDE and self.columns > 1 else 1
             if self.cursor.x + needed > self.columns:
                 self._wrap(needed)
-            x, count = self.cursor.x, min(len(codes), self.columns - self.cursor.x)
-            count -= count > 1 and codes[count - 1] > WIDE  # a wide character is not split
-            if modes.IRM in self.mode:
-                self.insert_characters(count)
-            cells: Any = zip(codes, repeat(self.style))
-            self.buffer[self.cursor.y].update(zip(range(x, x + count), cells, strict=False))
-            self.dirty.add(self.cursor.y)
-            self.cursor.x, codes = x + count, codes[count:]
+            end = min(len(codes), start + self.columns - self.cursor.x)
+            end -= end > start + 1 and codes[end - 1] > WIDE  # a wide character is not split
+            self._put(codes[start:end])
+            start = end
+
+    def _put(self, codes: Sequence[int]) -> None:
+        cursor = self.cursor
+        if modes.IRM in self.mode and codes:
+            self.insert_characters(len(codes))
+        cells: Any = enumerate(map(_CELL.pack, codes, repeat(self.style)), cursor.x)
+        self.buffer[cursor.y].update(cells)
+        self.dirty.add(cursor.y)
+        cursor.x += len(codes)
 
     def _wrap(self, needed: int) -> None:
         if modes.DECAWM in self.mode:
@@ -246,7 +258,7 @@ class Emulator(pyte.Screen):
         line: dict[int, _Cell] = self.buffer[y]
         used = [x for x in line if x in columns]
         if paper := self.style & BACKGROUND_BITS:
-            line.update(dict.fromkeys(used if self._is_pipe else columns, (SPACE, paper)))
+            line.update(dict.fromkeys(used if self._is_pipe else columns, _CELL.pack(SPACE, paper)))
         else:
             for x in used:
                 del line[x]

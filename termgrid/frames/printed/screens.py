@@ -4,7 +4,8 @@ A frame ends where the program finished drawing. The best evidence that it gives
 
 1. The end of synchronized output.
 2. A pause, or a redraw: a clear, or going back to the top of the picture.
-3. With no pause and no redraw, as in a file of patches: going back up to paint over fresh text.
+3. Going back up to paint over fresh text. This serves where there are no pauses, as in a file of
+   patches, and for a program that draws from top to bottom but has missed a pause to catch up.
 """
 
 import re
@@ -25,7 +26,8 @@ _REDRAW = re.compile(
     r"|(?:(?<=\n)|\r\x1b\[2K|\r)(?:(?:\x1b\[2K)?\x1b\[[0-9]*[AF])+|\x1b8|\x1b\[u)+"
 )
 _GOES_ON = re.compile(r"(?:\x1b\[[0-9;:]*[mK])*+[^\x1b\b\f]")  # with text, where it left off
-_BURSTS_REMEMBERED = 3
+_PLACING = re.compile(r"\x1b\[[0-9;]*[HfdA]")
+_BURSTS_REMEMBERED, _PATCHES_REMEMBERED = 3, 20
 
 
 class ScreenSplitter:
@@ -41,6 +43,7 @@ class ScreenSplitter:
         self._frames: list[Screen] = []
         self._is_synchronized = self._is_in_sync = self._is_redrawing = False
         self._redraw_counts: deque[int] = deque([1], maxlen=_BURSTS_REMEMBERED)
+        self._top_down: deque[bool] = deque(maxlen=_PATCHES_REMEMBERED)  # for each that paused
 
     def take(self, burst: Burst) -> list[Screen]:
         """Return the frames that a burst has ended."""
@@ -74,6 +77,10 @@ class ScreenSplitter:
             else self._last
         )
 
+    @property
+    def _is_top_down(self) -> bool:
+        return self._top_down.count(True) >= 0.8 * max(len(self._top_down), 4)
+
     def _take_synchronized(self, text: str) -> None:
         *blocks, rest = text.split(_END_SYNC)
         for block in blocks:
@@ -87,36 +94,46 @@ class ScreenSplitter:
         marked = (" " if self.emulator.cursor.x else "\n") + text
         redraws = list(_REDRAW.finditer(marked, 1))
         self._is_in_sync |= _BEGIN_SYNC in text
-        if not (redraws or ends_in_pause):
-            self._take_patches(text)
+        # To curses, going home is a move like any other.
+        is_patch = self._is_top_down and not self._is_redrawing and _PLACING.search(text)
+        if not redraws or (is_patch and all(redraw[0] == "\x1b[H" for redraw in redraws)):
+            self._take_patches(text, ends_in_pause)
             return
         # A program that goes home twice before each pause draws its frames in two passes.
-        if ends_in_pause and redraws:
+        if ends_in_pause:
             is_homing = all("H" in redraw[0] for redraw in redraws)
             self._redraw_counts.append(len(redraws) if is_homing else 1)
         passes = min(self._redraw_counts) if ends_in_pause else 1
-        start, self._is_redrawing = 1, self._is_redrawing or bool(redraws)
+        start, self._is_redrawing = 1, True
         for redraw in redraws[::passes] if passes < len(redraws) else redraws[:1]:
             self.emulator.feed(marked[start : redraw.start()])
             self._end_frame()
             self.emulator.feed(redraw[0])
             self.emulator.has_drawn, start = False, redraw.end()
         self.emulator.feed(marked[start:])
-        is_patch = bool(re.search(r"\x1b\[[0-9;]*[HfdA]", marked[start:]))
-        self._is_redrawing &= not is_patch
+        self._is_redrawing = not _PLACING.search(marked, start)
 
-    def _take_patches(self, text: str) -> None:
-        emulator = self.emulator
+    def _take_patches(self, text: str, ends_in_pause: bool) -> None:
+        emulator, has_gone_back = self.emulator, False
+        is_evidence = self._is_top_down or not ends_in_pause
+        may_split = is_evidence and not (self._is_redrawing or self._is_in_sync)
 
-        def end_if_painting_over(row: int) -> None:
+        def on_jump_up(row: int) -> None:
+            nonlocal has_gone_back
             if emulator.has_drawn and (
                 row in emulator.dirty or row < min(emulator.dirty, default=0)
             ):
-                self._end_frame()
+                if may_split:
+                    self._end_frame()
+                has_gone_back, emulator.has_drawn = True, False
 
-        emulator.on_jump_up = (lambda row: None) if self._is_redrawing else end_if_painting_over
+        emulator.on_jump_up = on_jump_up
         emulator.feed(text)
         emulator.on_jump_up = lambda row: None
+        if ends_in_pause:
+            self._top_down.append(not (has_gone_back and emulator.has_drawn))
+            self._is_redrawing &= not _PLACING.search(text)
+        emulator.has_drawn |= has_gone_back and not may_split
 
     def _end_frame(self) -> None:
         if screen := self.draft or self._new_screen():

@@ -33,8 +33,9 @@ class Screen(NamedTuple):
         if not self.cursor:
             return self
         (x, y), (height, width) = self.cursor, self.frame.chars.shape
-        room = (0, max(y + 1 - height, 0)), (0, max(x + 1 - width, 0))
-        chars, styles = np.pad(self.frame.chars, room), np.pad(self.frame.styles, room)
+        shape = max(y + 1, height), max(x + 1, width)
+        chars, styles = np.zeros(shape, np.uint32), np.zeros(shape, np.int64)
+        chars[:height, :width], styles[:height, :width] = self.frame.chars, self.frame.styles
         styles[y, x] ^= REVERSE_BIT
         return Screen(TextFrame("", chars, styles))
 

@@ -22,6 +22,7 @@ from termgrid.frames.printed.bursts import PAUSE_SECONDS, Burst, joined
 from termgrid.frames.run.child import Child
 
 _POLL_SECONDS = 0.05
+_GATHERING_SECONDS = 0.001  # curses writes a frame in many small pieces, and each read has a cost
 _QUIET_BEFORE_KEYS, _LONGEST_WAIT_FOR_KEYS = 0.15, 1.0  # seconds
 _MOST_BURSTS_WAITING = 64
 _READS_AFTER_THE_END = 1000  # its last output takes a few, but a job that it left may never stop
@@ -120,6 +121,8 @@ class Program:
             now, text = time.monotonic(), ""
             reads_left -= status is not None
             if is_ready and reads_left:
+                if is_quiet:
+                    time.sleep(_GATHERING_SECONDS)
                 with suppress(BlockingIOError):
                     text = decoder.decode(os.read(descriptor, 1 << 16))
                 seconds += now - before if is_quiet else min(now - before, PAUSE_SECONDS / 2)

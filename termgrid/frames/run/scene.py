@@ -52,7 +52,7 @@ class ProgramScene(FramesScene):
             return [
                 "live",
                 "Ctrl-] holds it, to rewind or quit",
-                *super().status()[:-1],
+                self._count_in_words(),
                 self._name,
             ]
         if self._has_ended:

@@ -91,7 +91,12 @@ def _camera_target(picture: Picture, changed: Array | None) -> CameraTarget:
 
 
 def _is_blank(text: Array) -> Array:
-    return np.asarray(np.isin(text[..., 0], _BLANKS) & ((text[..., 1] & BACKGROUND_BITS) == 0))
+    return np.asarray(np.isin(text[..., 0], _BLANKS) & ~_has_paper(text[..., 1]))
+
+
+def _has_paper(styles: Array) -> Array:
+    """Black counts as no background, since curses paints the whole screen with it."""
+    return np.isin((styles & BACKGROUND_BITS) >> BACKGROUND_SHIFT, (0, INDEXED), invert=True)
 
 
 def _magnified(values: Array, canvas: Canvas, zoom: Zoom) -> Array:
@@ -126,7 +131,7 @@ def _cell_inks(picture: Picture, zoom: Zoom) -> list[Ink]:
 def _kinds_of_text(text: Array) -> tuple[Array, list[Ink]]:
     """Return text as kinds and inks. Rarer characters get later inks, to show when zoomed out."""
     chars, styles = text[..., 0], text[..., 1]
-    own = np.where(styles & BACKGROUND_BITS, styles >> BACKGROUND_SHIFT, styles) & COLOR_BITS
+    own = np.where(_has_paper(styles), styles >> BACKGROUND_SHIFT, styles) & COLOR_BITS
     colors = np.where(own > 0, own, steady_codes(chars))
     looks = np.where(
         _is_blank(text), 0, (colors << 32) | np.where(chars < FIRST_CLUSTER, chars, ord("#"))
