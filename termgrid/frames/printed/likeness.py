@@ -71,7 +71,7 @@ class Likeness(NamedTuple):
         )
 
     def _is_foreign(self, ink: str) -> bool:
-        return 2 * sum(char not in self.marks for char in ink) > len(ink)
+        return 2 * sum(map(ink.count, set(ink) - self.marks)) > len(ink)
 
 
 def is_blank(line: str) -> bool:

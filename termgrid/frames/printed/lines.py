@@ -28,7 +28,8 @@ class Runs:
     def __init__(self, sample: list[str], style: int) -> None:
         lines = list(map(without_escapes, sample[:SAMPLE_LINES]))
         self.likeness = likeness = Likeness.of(lines)
-        self._foreign = re.compile(f"[^\n {re.escape(''.join(likeness.marks))}][^\n]*")
+        known = _as_bytes("".join(["\n ", *likeness.marks]))
+        self._foreign_bytes = bytes(byte not in known for byte in range(256))
         # Each line becomes a letter: a row, a blank, a caption, or a ruler.
         outline = "".join(map(self._letter, lines))
         rows = [line for line, letter in zip(lines, outline, strict=True) if letter == "r"]
@@ -81,7 +82,9 @@ class Runs:
         """Return the lines that need a closer look. The rest have a row's own marks and width."""
         widths = np.fromiter(map(len, lines), np.int64, len(lines))
         is_doubtful = widths != self.likeness.width if self.likeness.width else widths < 2
-        places = [found.start() for found in self._foreign.finditer(plain)]
+        places = np.flatnonzero(
+            np.frombuffer(_as_bytes(plain).translate(self._foreign_bytes), bool)
+        )
         is_doubtful[np.searchsorted((widths + 1).cumsum(), places, side="right")] = True
         return list(np.flatnonzero(is_doubtful).tolist())
 
@@ -212,3 +215,8 @@ class LineSplitter:
 
 def _height(frame: FrameText) -> int:
     return frame.text.count("\n") + 1 if isinstance(frame.text, str) else len(frame.text.chars)
+
+
+def _as_bytes(text: str) -> bytes:
+    """Return a byte for each character, with the same one for all that are not ASCII."""
+    return text.encode("ascii", "replace")

@@ -27,7 +27,9 @@ _REDRAW = re.compile(
 )
 _GOES_ON = re.compile(r"(?:\x1b\[[0-9;:]*[mK])*+[^\x1b\b\f]")  # with text, where it left off
 _PLACING = re.compile(r"\x1b\[[0-9;]*[HfdA]")
-_BURSTS_REMEMBERED, _PATCHES_REMEMBERED = 3, 20
+_CURSES_STARTS = "\x1b[4l\x1b[?7h"  # and it draws each refresh from top to bottom
+_BURSTS_REMEMBERED = 3
+_FEWEST_PATCHES, _PATCHES_REMEMBERED = 4, 20  # to go by, in judging the order of drawing
 
 
 class ScreenSplitter:
@@ -55,6 +57,8 @@ class ScreenSplitter:
                 self._end_frame()
         if burst.size and burst.size != (self.emulator.columns, self.emulator.lines):
             self.emulator.resize(*burst.size[::-1])
+        if _CURSES_STARTS in text:
+            self._top_down.extend([True] * _FEWEST_PATCHES)
         self._is_synchronized |= _END_SYNC in text
         if self._is_synchronized:
             self._take_synchronized(text)
@@ -79,7 +83,7 @@ class ScreenSplitter:
 
     @property
     def _is_top_down(self) -> bool:
-        return self._top_down.count(True) >= 0.8 * max(len(self._top_down), 4)
+        return self._top_down.count(True) >= 0.8 * max(len(self._top_down), _FEWEST_PATCHES)
 
     def _take_synchronized(self, text: str) -> None:
         *blocks, rest = text.split(_END_SYNC)
@@ -115,6 +119,7 @@ class ScreenSplitter:
 
     def _take_patches(self, text: str, ends_in_pause: bool) -> None:
         emulator, has_gone_back = self.emulator, False
+        self._is_redrawing &= not (ends_in_pause and _PLACING.search(text))
         is_evidence = self._is_top_down or not ends_in_pause
         may_split = is_evidence and not (self._is_redrawing or self._is_in_sync)
 
@@ -132,7 +137,6 @@ class ScreenSplitter:
         emulator.on_jump_up = lambda row: None
         if ends_in_pause:
             self._top_down.append(not (has_gone_back and emulator.has_drawn))
-            self._is_redrawing &= not _PLACING.search(text)
         emulator.has_drawn |= has_gone_back and not may_split
 
     def _end_frame(self) -> None:

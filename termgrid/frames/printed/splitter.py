@@ -108,10 +108,13 @@ class Splitter:
         return frames, [self.screens.draft] if self.screens.draft else []
 
     def _take_plain(self, burst: Burst) -> tuple[list[Printed], list[Printed]]:
-        text, start, frames = re.sub("\f(?:\r?\n)?", "\x1bc", burst.text), 0, list[Printed]()
-        if self._rows:  # which settles every doubt, so the codes add nothing
+        text, start, frames = burst.text, 0, list[Printed]()
+        if "\f" in text:
+            text = re.sub("\f(?:\r?\n)?", "\x1bc", text)
+        has_codes = "\x1b" in text  # far quicker to find out than a search for any of them
+        if self._rows and has_codes:  # `rows` settles every doubt, so the codes add nothing
             text = _CURSOR_CODE.sub("", text)
-        for code in _CURSOR_CODE.finditer(text):
+        for code in _CURSOR_CODE.finditer(text) if has_codes else ():
             self._add(text[start : code.start()])
             if not (code["clear"] or (code["home"] and self._is_page_empty())):
                 frames += self._start_emulator(burst.size)
@@ -130,7 +133,7 @@ class Splitter:
         self.tail = (self.tail + text[-_TAIL:])[-_TAIL:]
         if "\r" in text:  # CR CR LF is what a terminal makes of CR LF
             text = text.replace("\r\r\n", "\n").replace("\r\n", "\n")
-        self._lines.text += _NEXT_LINE.sub("\n", text)
+        self._lines.text += _NEXT_LINE.sub("\n", text) if "\x1b" in text else text
 
     def _is_page_empty(self) -> bool:
         return not self._lines.is_settled and not without_escapes(self._lines.text).strip("\n")
