@@ -88,11 +88,11 @@ def test_with_no_pause_painting_over_fresh_text_ends_a_frame():
     assert frames(text, pauses=False) == ["/ a/ b", "/ c/ bd"]
 
 
-def test_a_missed_pause_loses_no_frame_of_a_program_that_draws_from_the_top():
+def test_a_missed_pause_loses_no_frame_of_a_curses_program():
     down = [f"\x1b[2;1H{n}\x1b[3;1H{n}" for n in range(10)]
     up = [f"\x1b[3;1H{n}\x1b[2;1H{n}" for n in range(10)]
     expected = [f"/{n}/{n}" for n in range(10)]
-    assert frames(*down[:7], down[7] + down[8], down[9]) == expected
+    assert frames("\x1b[?1049h\x1b[4l\x1b[?7h", *down[:7], down[7] + down[8], down[9]) == expected
     assert frames(*up) == expected
 
 

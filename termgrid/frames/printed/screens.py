@@ -5,7 +5,7 @@ A frame ends where the program finished drawing. The best evidence that it gives
 1. The end of synchronized output.
 2. A pause, or a redraw: a clear, or going back to the top of the picture.
 3. Going back up to paint over fresh text. This serves where there are no pauses, as in a file of
-   patches, and for a program that draws from top to bottom but has missed a pause to catch up.
+   patches, and for a curses program whose usual pause went missing on a busy machine.
 """
 
 import re
@@ -28,8 +28,7 @@ _REDRAW = re.compile(
 _GOES_ON = re.compile(r"(?:\x1b\[[0-9;:]*[mK])*+[^\x1b\b\f]")  # with text, where it left off
 _PLACING = re.compile(r"\x1b\[[0-9;]*[HfdA]")
 _CURSES_STARTS = "\x1b[4l\x1b[?7h"  # and it draws each refresh from top to bottom
-_BURSTS_REMEMBERED = 3
-_FEWEST_PATCHES, _PATCHES_REMEMBERED = 4, 20  # to go by, in judging the order of drawing
+_REDRAWS_REMEMBERED, _PATCHES_REMEMBERED = 3, 40  # bursts of each kind
 
 
 class ScreenSplitter:
@@ -43,9 +42,9 @@ class ScreenSplitter:
         self.draft: Screen | None = None  # a frame, unless the program only paused within it
         self._last: Screen | None = None
         self._frames: list[Screen] = []
-        self._is_synchronized = self._is_in_sync = self._is_redrawing = False
-        self._redraw_counts: deque[int] = deque([1], maxlen=_BURSTS_REMEMBERED)
-        self._top_down: deque[bool] = deque(maxlen=_PATCHES_REMEMBERED)  # for each that paused
+        self._is_synchronized = self._is_in_sync = self._is_redrawing = self._is_curses = False
+        self._redraw_counts: deque[int] = deque([1], maxlen=_REDRAWS_REMEMBERED)
+        self._were_one_pass = deque([True, True], maxlen=_PATCHES_REMEMBERED)
 
     def take(self, burst: Burst) -> list[Screen]:
         """Return the frames that a burst has ended."""
@@ -57,8 +56,7 @@ class ScreenSplitter:
                 self._end_frame()
         if burst.size and burst.size != (self.emulator.columns, self.emulator.lines):
             self.emulator.resize(*burst.size[::-1])
-        if _CURSES_STARTS in text:
-            self._top_down.extend([True] * _FEWEST_PATCHES)
+        self._is_curses |= _CURSES_STARTS in text
         self._is_synchronized |= _END_SYNC in text
         if self._is_synchronized:
             self._take_synchronized(text)
@@ -75,15 +73,13 @@ class ScreenSplitter:
 
     def whole_screen(self, is_paused: bool) -> Screen | None:
         """Return the present screen if the program has paused, and else the last frame."""
-        return (
-            (self.draft or self.emulator.screen())
-            if is_paused and not self._is_in_sync
-            else self._last
-        )
+        if is_paused and not self._is_in_sync:
+            return self.draft or self.emulator.screen()
+        return self._last
 
     @property
-    def _is_top_down(self) -> bool:
-        return self._top_down.count(True) >= 0.8 * max(len(self._top_down), _FEWEST_PATCHES)
+    def _refreshes_once_a_frame(self) -> bool:
+        return self._is_curses and 2 * sum(self._were_one_pass) >= len(self._were_one_pass)
 
     def _take_synchronized(self, text: str) -> None:
         *blocks, rest = text.split(_END_SYNC)
@@ -99,7 +95,7 @@ class ScreenSplitter:
         redraws = list(_REDRAW.finditer(marked, 1))
         self._is_in_sync |= _BEGIN_SYNC in text
         # To curses, going home is a move like any other.
-        is_patch = self._is_top_down and not self._is_redrawing and _PLACING.search(text)
+        is_patch = self._refreshes_once_a_frame and not self._is_redrawing and _PLACING.search(text)
         if not redraws or (is_patch and all(redraw[0] == "\x1b[H" for redraw in redraws)):
             self._take_patches(text, ends_in_pause)
             return
@@ -120,14 +116,13 @@ class ScreenSplitter:
     def _take_patches(self, text: str, ends_in_pause: bool) -> None:
         emulator, has_gone_back = self.emulator, False
         self._is_redrawing &= not (ends_in_pause and _PLACING.search(text))
-        is_evidence = self._is_top_down or not ends_in_pause
+        is_evidence = self._refreshes_once_a_frame or not ends_in_pause
         may_split = is_evidence and not (self._is_redrawing or self._is_in_sync)
 
         def on_jump_up(row: int) -> None:
             nonlocal has_gone_back
-            if emulator.has_drawn and (
-                row in emulator.dirty or row < min(emulator.dirty, default=0)
-            ):
+            fresh = emulator.dirty
+            if emulator.has_drawn and (row in fresh or row < min(fresh, default=0)):
                 if may_split:
                     self._end_frame()
                 has_gone_back, emulator.has_drawn = True, False
@@ -136,7 +131,7 @@ class ScreenSplitter:
         emulator.feed(text)
         emulator.on_jump_up = lambda row: None
         if ends_in_pause:
-            self._top_down.append(not (has_gone_back and emulator.has_drawn))
+            self._were_one_pass.append(not (has_gone_back and emulator.has_drawn))
         emulator.has_drawn |= has_gone_back and not may_split
 
     def _end_frame(self) -> None:
