@@ -120,3 +120,10 @@ def test_refusals(run, file, text, cause):
 def test_half_a_surrogate_pair_is_no_crash(run, file):
     for text in "a\ud83db\r\n", "\x1b[2;1Ha\ud83db":
         assert run("play", file(cast(V2, [0, "o", text])), "--json").json["rows"][-1][::2] == "ab"
+
+
+def test_a_larger_terminal_is_shrunk_only_if_its_text_would_not_fit():
+    for place, is_shrunk in ("40;120H ", False), ("40;120H#", True):
+        scene = scene_of(cast(V2 | {"width": 120, "height": 40}, [0, "o", f"Title\x1b[{place}"]))
+        lines = screen(Player(scene, Settings(), Display(), lambda: 0))
+        assert (lines[0] != "Title") == is_shrunk

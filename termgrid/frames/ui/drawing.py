@@ -30,8 +30,8 @@ _CHANGED_INK = Ink(Style(CHANGED), "!", "!!", "!")
 
 def draw_picture(canvas: Canvas, picture: Picture, changed: Array | None) -> Viewport:
     """Draw the picture, with the cells set in `changed` highlighted, and return the viewport."""
-    if picture.is_screen and _fits(picture, canvas):
-        picture, changed = _filling(canvas, picture, changed)
+    if picture.is_screen:
+        picture, changed = _in_window(canvas, picture, changed)
     glyphs = _glyphs_for(canvas, picture)
     viewport = canvas.camera_link.look_at(
         PlacedGrid(_camera_target(picture, changed), canvas.box), glyphs
@@ -54,24 +54,35 @@ def draw_picture(canvas: Canvas, picture: Picture, changed: Array | None) -> Vie
     return viewport
 
 
-def _fits(picture: Picture, canvas: Canvas) -> bool:
-    return picture.box.width <= canvas.width and picture.box.height <= canvas.height
-
-
-def _filling(
-    canvas: Canvas, picture: Picture, changed: Array | None
+def _in_window(
+    canvas: Canvas, screen: Picture, changed: Array | None
 ) -> tuple[Picture, Array | None]:
-    """Extend a picture and its changes to the canvas's size, to the right and downwards."""
-    box = Box(0, 0, canvas.width, canvas.height)
-    room = (0, box.height - picture.box.height), (0, box.width - picture.box.width)
-    extended = picture._replace(values=picture.within(box), box=box)
-    return extended, None if changed is None else np.pad(changed, room)
+    """Give a screen and its changes the canvas's size, unless that would cut something off."""
+    height, width, values = canvas.height, canvas.width, screen.values
+    outside = values[height:], values[:, width:]
+    if any(
+        (part[..., 0] > SPACE).any() or _has_paper(part[..., 1]).any()
+        for part in outside
+        if part.size
+    ):
+        return screen, changed
+
+    def resized(grid: Array) -> Array:
+        result = np.zeros((height, width, *grid.shape[2:]), grid.dtype)
+        result[: len(grid), : grid.shape[1]] = grid[:height, :width]
+        return result
+
+    box = Box(0, 0, width, height)
+    return screen._replace(values=resized(values), box=box), None if changed is None else resized(
+        changed
+    )
 
 
 def _glyphs_for(canvas: Canvas, picture: Picture) -> Glyphs:
     """Choose the glyph set. Text that fits stays text, and braille has too few colours for RGB."""
+    fits = picture.box.width <= canvas.width and picture.box.height <= canvas.height
     if picture.kind is FrameKind.TEXT:
-        return Glyphs.ASCII if _fits(picture, canvas) else canvas.glyphs
+        return Glyphs.ASCII if fits else canvas.glyphs
     if picture.kind is FrameKind.CELLS or canvas.glyphs is Glyphs.ASCII:
         return canvas.glyphs
     return Glyphs.BLOCKS if canvas.colorful else Glyphs.ASCII
