@@ -127,3 +127,9 @@ def test_a_larger_terminal_is_shrunk_only_if_its_text_would_not_fit():
         scene = scene_of(cast(V2 | {"width": 120, "height": 40}, [0, "o", f"Title\x1b[{place}"]))
         lines = screen(Player(scene, Settings(), Display(), lambda: 0))
         assert (lines[0] != "Title") == is_shrunk
+
+
+def test_what_is_typed_well_after_a_clear_makes_frames_of_its_own():
+    texts = ["\x1b[?2004h\x1b[H\x1b[2J$ ", "l", "s", "\r\nfile"]
+    scene = scene_of(cast(V2, *([n / 2, "o", text] for n, text in enumerate(texts))))
+    assert scene.length == 3

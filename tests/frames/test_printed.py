@@ -166,3 +166,10 @@ def test_a_stray_line_between_frames_is_no_frame(aside):
 def test_a_doubtful_split_is_told_of_and_a_sure_one_is_not(run, file):
     assert "--rows N" in run("play", file(printed("{grid}\n", GRIDS * 9)), "--json").err
     assert run("play", file(printed("{grid}\n\n", GRIDS * 9)), "--json").err == ""
+
+
+def test_a_board_with_rulers_between_its_rows_is_one_frame():
+    moves = [f"{'XOXOXO'[:n]:9}" for n in range(1, 7)]
+    rows = [[" {} | {} | {} ".format(*cells[n : n + 3]) for n in (0, 3, 6)] for cells in moves]
+    grids = [[a, "---+---+---", b, "---+---+---", c] for a, b, c in rows]
+    assert [page.rows() for page in pages([printed("{grid}\n\n", grids)])] == grids

@@ -62,6 +62,16 @@ def test_keys_go_to_the_program_until_it_is_held_and_rewound(watch):
     assert app.exit_code() == 0 and app.is_restored()
 
 
+def test_at_lets_keys_through_until_it_holds_that_frame(watch):
+    app = watch("--at", 1, *python(CURSES)).see(r"\^@ on").see("live")
+    app.send("a")
+    app.see("frame 1 .*held").see("a on")
+
+
+def test_a_recording_tells_of_a_crash(spawn, tmp_path):
+    assert "ZeroDivisionError" in spawn("run", "--record", tmp_path / "a.cast", *python(CRASH)).err
+
+
 def test_holding_stops_the_process_and_going_on_continues_it(watch):
     app = watch("sh", "-c", 'echo "pid $$"; exec sleep 600').see(r"pid \d+")
     pid = re.search(r"pid (\d+)", app.text)[1]
@@ -164,6 +174,7 @@ def test_refusals(spawn, file, tmp_path):
     assert "chmod +x" in spawn("run", file("echo")).refusal
     assert "showed nothing, and exited with status 1" in spawn("run", "false").refusal
     assert "must end in .cast" in spawn("run", "--save", "out.gif", "true").refusal
+    assert "a file each" in spawn("run", "--save", "a.cast", "--record", "a.cast", "true").refusal
     assert "cannot be written" in spawn("run", "--save", tmp_path / "no/a.cast", "true").refusal
     assert "no such command" in spawn("run", "--save", tmp_path / "a.cast", "no-such").refusal
     assert [path.name for path in tmp_path.iterdir()] == ["input.txt"]

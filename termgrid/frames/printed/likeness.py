@@ -24,6 +24,9 @@ class Likeness(NamedTuple):
         if not any(rows):
             return cls(frozenset("".join(lines)), 0, has_words=True)
         pairs = [(upper, lower) for upper, lower in pairwise(rows) if upper and lower]
+        # A board may have a ruler between its rows.
+        triples = zip(rows, rows[1:], rows[2:], strict=False)
+        pairs += [(a, c) for a, b, c in triples if a and c and len(a) == len(b) == len(c)]
         even_pairs = [(upper, lower) for upper, lower in pairs if len(upper) == len(lower)]
         widths = Counter(len(row) for pair in even_pairs for row in pair)
         size = sum(map(len, rows))

@@ -25,7 +25,10 @@ _REDRAW = re.compile(
     rf"(?:{_HOME}[^\n\x1b]{{0,8}}(?=\x1b\[2J)|{_HOME}|\x1b\[2J|\x1bc|\f|\x1b\[\?(?:47|104[79])[hl]"
     r"|(?:(?<=\n)|\r\x1b\[2K|\r)(?:(?:\x1b\[2K)?\x1b\[[0-9]*[AF])+|\x1b8|\x1b\[u)+"
 )
-_GOES_ON = re.compile(r"(?:\x1b\[[0-9;:]*[mK])*+[^\x1b\b\f]")  # with text, where it left off
+_GOES_ON = re.compile(
+    r"(?:\x1b\[[0-9;:]*[mK])*+(?:[^\x1b\b\f\r]|\r+\n)"
+)  # with text, where it left off
+_LONGEST_HESITATION = 0.25  # seconds, within one redraw
 _PLACING = re.compile(r"\x1b\[[0-9;]*[HfdA]")
 _CURSES_STARTS = "\x1b[4l\x1b[?7h"  # and it draws each refresh from top to bottom
 _REDRAWS_REMEMBERED, _PATCHES_REMEMBERED = 3, 40  # bursts of each kind
@@ -42,6 +45,7 @@ class ScreenSplitter:
         self.draft: Screen | None = None  # a frame, unless the program only paused within it
         self._last: Screen | None = None
         self._frames: list[Screen] = []
+        self._seconds = 0.0  # of the last burst
         self._is_synchronized = self._is_in_sync = self._is_redrawing = self._is_curses = False
         self._redraw_counts: deque[int] = deque([1], maxlen=_REDRAWS_REMEMBERED)
         self._were_one_pass = deque([True, True], maxlen=_PATCHES_REMEMBERED)
@@ -50,10 +54,12 @@ class ScreenSplitter:
         """Return the frames that a burst has ended."""
         text = burst.text.replace("\f", "\x1b[H\x1b[2J")
         if self.draft and text:
+            self._is_redrawing &= burst.seconds - self._seconds < _LONGEST_HESITATION
             if self._is_redrawing and _GOES_ON.match(text):
                 self.draft, self.emulator.has_drawn = None, True
             else:
                 self._end_frame()
+        self._seconds = burst.seconds
         if burst.size and burst.size != (self.emulator.columns, self.emulator.lines):
             self.emulator.resize(*burst.size[::-1])
         self._is_curses |= _CURSES_STARTS in text

@@ -1,7 +1,8 @@
 """`termgrid run`'s command line."""
 
+import math
 import os
-from argparse import REMAINDER, ArgumentParser
+from argparse import REMAINDER, ArgumentParser, Namespace
 from contextlib import suppress
 from pathlib import Path
 
@@ -47,6 +48,8 @@ class RunScene(FramesScene):
             raise InputError("give a command to run, as in `termgrid run ./my_life`")
         if options.save and options.save.suffix.lower() != ".cast":
             raise InputError(f"{options.save}: the name must end in .cast")
+        if options.save and options.record and options.save.resolve() == options.record.resolve():
+            raise InputError("--save and --record need a file each")
         if not hasattr(os, "openpty"):
             way_out = "pipe the program into `termgrid play`"
             raise InputError(f"this system has no pseudo-terminals; {way_out}")
@@ -62,7 +65,7 @@ def _open_program(command: list[str], launch: Launch) -> Scene:
     options = launch.options
     is_watched = launch.animated and not options.record
     is_counted = options.frames or (options.at != "end" and options.at > 0)
-    patience = Patience(_SILENCE_SECONDS, *([] if is_counted else [_TOTAL_SECONDS]))
+    patience = Patience(_SILENCE_SECONDS, math.inf if is_counted else _TOTAL_SECONDS)
     program = Program(
         command,
         lambda: options.size or (_window_size() if is_watched else UNSEEN_SIZE),
@@ -78,9 +81,17 @@ def _open_program(command: list[str], launch: Launch) -> Scene:
     if program.why_stopped:
         launch.notes.append(f"stopped the program, as {program.why_stopped}")
     scene = ProgramScene(feed, Path(command[0]).name, output)
-    plays_from_a_frame = options.paused or options.frames or options.at is not AT_THE_START
-    scene.takes_raw_keys = is_watched and not plays_from_a_frame
+    if options.record and not (options.print or options.json):
+        launch.notes += scene.last_words()
+    if is_watched and not options.frames:
+        scene.takes_raw_keys, scene.hold_at = True, _frame_to_hold_at(options)
+        options.at = AT_THE_START
     return scene.opened(launch)
+
+
+def _frame_to_hold_at(options: Namespace) -> int | None:
+    is_chosen = options.paused or options.at is not AT_THE_START
+    return options.at if is_chosen and options.at != "end" else None
 
 
 def _window_size() -> tuple[int, int]:

@@ -21,6 +21,7 @@ class ProgramScene(FramesScene):
     """Is live while `takes_raw_keys` is set: it shows the newest screen, and passes keys on."""
 
     def __init__(self, feed: Feed, name: str, output: Output) -> None:
+        self.hold_at: int | None = None  # the frame at which it stops being live by itself
         self._output, self._program = output, output.program
         super().__init__(feed, name)
 
@@ -29,13 +30,15 @@ class ProgramScene(FramesScene):
         if self.takes_raw_keys:
             controls.go_to(self.length)
             self.takes_raw_keys = not self._has_ended
+            if self.hold_at is not None and self.hold_at < self._count:
+                controls.go_to(self.hold_at)
+                self._hold(controls)
 
     def on_raw_keys(self, controls: Controls, keys: bytes) -> bytes:
         theirs, hold, ours = keys.partition(_HOLD_KEY)
         self._program.send(self._output.as_typed(theirs))
         if hold:
-            self._program.set_held(True)
-            self.takes_raw_keys, controls.paused = False, True
+            self._hold(controls)
         return ours
 
     def fetch_until(self, frame: int) -> Iterator[float]:
@@ -67,12 +70,12 @@ class ProgramScene(FramesScene):
     def report(self) -> Report:
         report = super().report()
         data = {**report.data, "exit_status": self._exit_status()}
-        return report._replace(data=data, remark="\n".join(self._last_words()))
+        return report._replace(data=data, remark="\n".join(self.last_words()))
 
     def wind_up(self) -> Report | None:
         self._program.stop()
         super().wind_up()
-        return Report((), {}, "\n".join(words)) if (words := self._last_words()) else None
+        return Report((), {}, "\n".join(words)) if (words := self.last_words()) else None
 
     def _exit_status(self) -> int | None:
         return self._program.exit_status if self._has_ended else None
@@ -85,7 +88,7 @@ class ProgramScene(FramesScene):
             return f"ended by {signal.Signals(status - 128).name}"
         return f"exited with status {status}" if status else "program ended"
 
-    def _last_words(self) -> list[str]:
+    def last_words(self) -> list[str]:
         """Return what a program that failed said last, and how it ended."""
         if not self._exit_status():
             return []
@@ -97,9 +100,13 @@ class ProgramScene(FramesScene):
         return InputError(f"showed nothing, and exited with status {self._exit_status()}")
 
     def _fault_lines(self, width: int, height: int) -> list[str]:
-        words = self._last_words() if self._count and self._frame == self.length else []
+        words = self.last_words() if self._count and self._frame == self.length else []
         lines = [part for line in words for part in wrapped(line, width)]
         return lines[-max(height // 2, 1) :] or super()._fault_lines(width, height)
+
+    def _hold(self, controls: Controls) -> None:
+        self._program.set_held(True)
+        self.takes_raw_keys, self.hold_at, controls.paused = False, None, True
 
     def _go_live(self, controls: Controls, _key: str) -> None:
         self._program.set_held(False)

@@ -10,6 +10,7 @@ from termgrid.life.run import Run
 
 SECOND = 1_000_000
 _LONGEST_LEAP = 7_000  # every engine stops a leap after about this
+_CHEAP_CELLS = 4_000
 _FARTHEST = 2**62  # cells; numpy's integers cannot list a wider pattern
 
 
@@ -23,6 +24,7 @@ class Effort:
     def __init__(self, total: float) -> None:
         self.total = self.limit = total
         self.spent = 0.0
+        self.cost_of_a_cell = 0.0  # on top, for each past the first few thousand in `world_at`
 
     @property
     def fraction(self) -> float:
@@ -44,6 +46,7 @@ class Effort:
     def world_at(self, run: Run[World], generation: int) -> Work[World]:
         for _ in run.go(generation):
             yield self.fraction
+        self.spend(max(run.world.population - _CHEAP_CELLS, 0) * self.cost_of_a_cell)
         yield self.fraction
         return run.world
 

@@ -12,6 +12,7 @@ from termgrid.life.engines.world import World
 _EFFORT = 4 * SECOND
 # The share of it at which each search stops, to leave some for what follows.
 _FOR_A_REPEAT, _FOR_A_REPEAT_ON_THE_PLANE, _FOR_GROWTH = 0.4, 0.15, 0.8
+_COST_OF_A_CELL_OF_ASH = 0.1  # a census takes single steps, which are slow on a large pattern
 
 
 def identify(world: World, generation: int = 0) -> Fate:
@@ -46,7 +47,7 @@ def _search(world: World, repeats: RepeatSearch, effort: Effort) -> Work[Fate | 
     grower = yield from growth.run()
     if grower or growth.has_exploded or world.rule.states > 2:  # which have no census
         return grower
-    effort.limit = effort.total
+    effort.limit, effort.cost_of_a_cell = effort.total, _COST_OF_A_CELL_OF_ASH
     return (yield from _search_ash(world, repeats, effort))
 
 
