@@ -170,8 +170,7 @@ class LineSplitter:
         whole, newline, unfinished = self.text.rpartition("\n")
         cutter = self._settled or self._learn(whole.split("\n", SAMPLE_LINES)[:SAMPLE_LINES])
         frames = list(cutter.cut(whole + newline))
-        is_long = len(self.text) > 2**20 or whole.count("\n") > SAMPLE_LINES
-        if not (self._settled or is_long or len(frames) >= frames_to_be_sure):
+        if not (self._settled or len(frames) >= frames_to_be_sure or _is_long(self.text)):
             return [], self._without_half_a_frame(frames + cutter.current())
         if len(unfinished) > MAX_FRAME_TEXT:
             raise InputError(f"no line ends within {MAX_FRAME_TEXT >> 20} MiB")
@@ -211,6 +210,10 @@ class LineSplitter:
         if self.doubt and self._likely_rows:
             return CountedRows(self._likely_rows, sample, self.style)
         return Runs(sample, self.style)
+
+
+def _is_long(text: str) -> bool:
+    return len(text) > 2**20 or text.count("\n") > SAMPLE_LINES
 
 
 def _height(frame: FrameText) -> int:

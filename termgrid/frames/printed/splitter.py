@@ -82,7 +82,8 @@ class Splitter:
     def take(self, burst: Burst) -> tuple[list[Printed], list[Printed]]:
         """Return the frames that a burst has ended, and drafts of any that follow."""
         text = self._held + burst.text
-        unfinished = _UNFINISHED.search(text, max(len(text) - _LONGEST_CODE, 0))
+        reach = _LONGEST_CODE if "\x1b" in text else len("\f\r")
+        unfinished = _UNFINISHED.search(text, max(len(text) - reach, 0))
         self._held = unfinished[0] if unfinished else ""
         is_mid_code = "\x1b" in self._held and not re.fullmatch(_HOME, self._held)
         text, is_paused = text.removesuffix(self._held), burst.ends_in_pause and not is_mid_code
@@ -143,8 +144,9 @@ class Splitter:
         text = self._lines.text
         if len(text) > MAX_FRAME_TEXT and self._page_height:
             raise InputError(f"no frame ends within {MAX_FRAME_TEXT >> 20} MiB; give --rows N")
-        is_like_the_last = text.count("\n") <= 2 * self._page_height + 1
-        return bool(self._page_height) and is_like_the_last and not self._lines.is_settled
+        if not self._page_height or self._lines.is_settled:
+            return False
+        return text.count("\n") <= 2 * self._page_height + 1
 
     def _page(self) -> list[Printed]:
         """A page of nothing but spaces is a frame; a line end between two codes is not."""
