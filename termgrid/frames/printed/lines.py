@@ -51,13 +51,11 @@ class Runs:
     def cut(self, text: str) -> Iterator[FrameText]:
         """Take whole lines, and yield each frame that the start of another has ended."""
         plain = without_escapes(text)
-        lines, plain_lines = (
-            text.split("\n")[:-1],
-            plain.split("\n")[:-1] if plain is not text else None,
-        )
+        lines = text.split("\n")[:-1]
+        plain_lines = lines if plain is text else plain.split("\n")[:-1]
         start = 0
-        for number in self._doubtful(plain, plain_lines or lines):
-            line = (plain_lines or lines)[number]
+        for number in self._doubtful(plain, plain_lines):
+            line = plain_lines[number]
             if not self.likeness.is_row(line):
                 yield from self._add_rows(lines[start:number])
                 self._gap.append(line)
@@ -82,9 +80,8 @@ class Runs:
         """Return the lines that need a closer look. The rest have a row's own marks and width."""
         widths = np.fromiter(map(len, lines), np.int64, len(lines))
         is_doubtful = widths != self.likeness.width if self.likeness.width else widths < 2
-        places = np.flatnonzero(
-            np.frombuffer(_as_bytes(plain).translate(self._foreign_bytes), bool)
-        )
+        are_foreign = np.frombuffer(_as_bytes(plain).translate(self._foreign_bytes), bool)
+        places = np.flatnonzero(are_foreign)
         is_doubtful[np.searchsorted((widths + 1).cumsum(), places, side="right")] = True
         return list(np.flatnonzero(is_doubtful).tolist())
 

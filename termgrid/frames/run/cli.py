@@ -99,6 +99,5 @@ def _window_size() -> tuple[int, int]:
     columns = rows = 0
     with suppress(OSError):
         columns, rows = os.get_terminal_size(1)
-    return min(columns or 80, LARGEST_TERMINAL_SIDE), min(
-        max((rows or 24) - 1, 1), LARGEST_TERMINAL_SIDE
-    )
+    columns, rows = columns or 80, max((rows or 24) - 1, 1)
+    return min(columns, LARGEST_TERMINAL_SIDE), min(rows, LARGEST_TERMINAL_SIDE)
