@@ -85,7 +85,7 @@ def test_its_terminal_follows_the_window_unless_a_size_is_given(watch, spawn):
     app = watch(*python(CURSES)).see(r"on \(23, 80\)")
     app.resize(60, 20)
     app.see(r"KEY_RESIZE on \(19, 60\)")
-    result = spawn("run", "--size", "200x60", "--print", *python(CURSES))
+    result = spawn("run", "--size", "200x60", "--keys", "q", "--print", *python(CURSES))
     assert "on (60, 200)" in result.out
 
 
