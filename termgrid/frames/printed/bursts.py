@@ -29,7 +29,8 @@ def joined(pieces: Iterable[Burst]) -> Iterator[Burst]:
     held: list[Burst] = []
 
     def burst(ends_in_pause: bool) -> Burst:
-        return Burst("".join(each.text for each in held), ends_in_pause, *held[-1][2:])
+        text = "".join(each.text for each in held)
+        return held[-1]._replace(text=text, ends_in_pause=ends_in_pause)
 
     for piece in pieces:
         if held:
@@ -38,12 +39,14 @@ def joined(pieces: Iterable[Burst]) -> Iterator[Burst]:
             if is_pause or (piece.text and (is_long or piece.size != held[0].size)):
                 yield burst(is_pause)
                 held = []
-        held += [piece] if piece.text else []
-    yield from [burst(ends_in_pause=True)] if held else []
+        if piece.text:
+            held.append(piece)
+    if held:
+        yield burst(ends_in_pause=True)
 
 
 def _read_burst(descriptor: int) -> tuple[bytes, bool]:
-    """Wait for some bytes, and return them with whether a pause followed. None mean the end."""
+    """Return the next bytes, which are empty at the end, and whether a pause followed them."""
     data = bytearray(piece := os.read(descriptor, _READ_SIZE))
     deadline = time.monotonic() + LONGEST_BURST
     while piece and len(data) < _READ_SIZE and time.monotonic() < deadline:

@@ -22,6 +22,11 @@ _TALLEST_LIKELY = 100  # rows; more with no break, and more than twice the width
 _ROWS_IN_A_DRAFT = 1000
 
 
+def check_frame_length(length: int) -> None:
+    if length > MAX_FRAME_TEXT:
+        raise InputError(f"no frame ends within {MAX_FRAME_TEXT >> 20} MiB; give --rows N")
+
+
 class Runs:
     """Cuts lines into frames, in the way that a sample of them shows."""
 
@@ -102,8 +107,7 @@ class Runs:
         self._gap.clear()
         self._rows.append(text := "\n".join(gap + rows))
         self._style, self._length = style_after(self._style, text), self._length + len(text)
-        if self._length > MAX_FRAME_TEXT:
-            raise InputError(f"no frame ends within {MAX_FRAME_TEXT >> 20} MiB; give --rows N")
+        check_frame_length(self._length)
 
 
 class CountedRows:

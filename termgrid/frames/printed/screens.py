@@ -8,28 +8,19 @@ A frame ends where the program finished drawing. The best evidence that it gives
    patches, and for a curses program whose usual pause went missing on a busy machine.
 """
 
-import re
 from collections import deque
 from collections.abc import Callable
 
 import numpy as np
 
 from termgrid.frames.printed.bursts import Burst
+from termgrid.frames.printed.cursor_codes import CONTINUATION, REDRAW, ROW_MOVE
 from termgrid.frames.printed.emulator import Emulator
 from termgrid.frames.printed.text_frame import Screen
 from termgrid.graphics.canvas import SPACE
 
 _BEGIN_SYNC, _END_SYNC = "\x1b[?2026h", "\x1b[?2026l"
-_HOME = r"\x1b\[[01]?(?:;[01]?)?[Hf]"
-_REDRAW = re.compile(
-    rf"(?:{_HOME}[^\n\x1b]{{0,8}}(?=\x1b\[2J)|{_HOME}|\x1b\[2J|\x1bc|\f|\x1b\[\?(?:47|104[79])[hl]"
-    r"|(?:(?<=\n)|\r\x1b\[2K|\r)(?:(?:\x1b\[2K)?\x1b\[[0-9]*[AF])+|\x1b8|\x1b\[u)+"
-)
-_GOES_ON = re.compile(
-    r"(?:\x1b\[[0-9;:]*[mK])*+(?:[^\x1b\b\f\r]|\r+\n)"
-)  # with text, where it left off
 _LONGEST_HESITATION = 0.25  # seconds, within one redraw
-_PLACING = re.compile(r"\x1b\[[0-9;]*[HfdA]")
 _CURSES_STARTS = "\x1b[4l\x1b[?7h"  # and it draws each refresh from top to bottom
 _REDRAWS_REMEMBERED, _PATCHES_REMEMBERED = 3, 40  # bursts of each kind
 
@@ -46,7 +37,7 @@ class ScreenSplitter:
         self._last: Screen | None = None
         self._frames: list[Screen] = []
         self._seconds = 0.0  # of the last burst
-        self._is_synchronized = self._is_in_sync = self._is_redrawing = self._is_curses = False
+        self._uses_sync = self._is_mid_sync = self._is_redrawing = self._is_curses = False
         self._redraw_counts: deque[int] = deque([1], maxlen=_REDRAWS_REMEMBERED)
         self._were_one_pass = deque([True, True], maxlen=_PATCHES_REMEMBERED)
 
@@ -55,7 +46,7 @@ class ScreenSplitter:
         text = burst.text.replace("\f", "\x1b[H\x1b[2J")
         if self.draft and text:
             self._is_redrawing &= burst.seconds - self._seconds < _LONGEST_HESITATION
-            if self._is_redrawing and _GOES_ON.match(text):
+            if self._is_redrawing and CONTINUATION.match(text):
                 self.draft, self.emulator.has_drawn = None, True
             else:
                 self._end_frame()
@@ -63,12 +54,12 @@ class ScreenSplitter:
         if burst.size and burst.size != (self.emulator.columns, self.emulator.lines):
             self.emulator.resize(*burst.size[::-1])
         self._is_curses |= _CURSES_STARTS in text
-        self._is_synchronized |= _END_SYNC in text
-        if self._is_synchronized:
+        self._uses_sync |= _END_SYNC in text
+        if self._uses_sync:
             self._take_synchronized(text)
         else:
             self._take_redraws(text, burst.ends_in_pause)
-        if burst.ends_in_pause and text and not self._is_in_sync:
+        if burst.ends_in_pause and text and not self._is_mid_sync:
             self.draft = self._new_screen()
         frames, self._frames = self._frames, []
         return frames
@@ -79,7 +70,7 @@ class ScreenSplitter:
 
     def whole_screen(self, is_paused: bool) -> Screen | None:
         """Return the present screen if the program has paused, and else the last frame."""
-        if is_paused and not self._is_in_sync:
+        if is_paused and not self._is_mid_sync:
             return self.draft or self.emulator.screen()
         return self._last
 
@@ -93,15 +84,15 @@ class ScreenSplitter:
             self.emulator.feed(block)
             self._end_frame()
         self.emulator.feed(rest)
-        self._is_in_sync = _BEGIN_SYNC in rest or (self._is_in_sync and not blocks)
+        self._is_mid_sync = _BEGIN_SYNC in rest or (self._is_mid_sync and not blocks)
 
     def _take_redraws(self, text: str, ends_in_pause: bool) -> None:
-        # The first character is never fed. It only tells `_REDRAW` whether a line has just ended.
+        # The first character is never fed. It only tells `REDRAW` whether a line has just ended.
         marked = (" " if self.emulator.cursor.x else "\n") + text
-        redraws = list(_REDRAW.finditer(marked, 1))
-        self._is_in_sync |= _BEGIN_SYNC in text
+        redraws = list(REDRAW.finditer(marked, 1))
+        self._is_mid_sync |= _BEGIN_SYNC in text
         # To curses, going home is a move like any other.
-        is_patch = self._refreshes_once_a_frame and not self._is_redrawing and _PLACING.search(text)
+        is_patch = self._refreshes_once_a_frame and not self._is_redrawing and ROW_MOVE.search(text)
         if not redraws or (is_patch and all(redraw[0] == "\x1b[H" for redraw in redraws)):
             self._take_patches(text, ends_in_pause)
             return
@@ -117,13 +108,13 @@ class ScreenSplitter:
             self.emulator.feed(redraw[0])
             self.emulator.has_drawn, start = False, redraw.end()
         self.emulator.feed(marked[start:])
-        self._is_redrawing = not _PLACING.search(marked, start)
+        self._is_redrawing = not ROW_MOVE.search(marked, start)
 
     def _take_patches(self, text: str, ends_in_pause: bool) -> None:
         emulator, has_gone_back = self.emulator, False
-        self._is_redrawing &= not (ends_in_pause and _PLACING.search(text))
+        self._is_redrawing &= not (ends_in_pause and ROW_MOVE.search(text))
         is_evidence = self._refreshes_once_a_frame or not ends_in_pause
-        may_split = is_evidence and not (self._is_redrawing or self._is_in_sync)
+        may_split = is_evidence and not (self._is_redrawing or self._is_mid_sync)
 
         def on_jump_up(row: int) -> None:
             nonlocal has_gone_back

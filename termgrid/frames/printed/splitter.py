@@ -9,31 +9,22 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from termgrid.base import InputError
 from termgrid.base.text import without_escapes
 from termgrid.frames.printed.bursts import Burst
+from termgrid.frames.printed.cursor_codes import CURSOR_CODE, HOME, NEXT_LINE, UNFINISHED
 from termgrid.frames.printed.layout import empty_lines_at, picture_rows
 from termgrid.frames.printed.likeness import is_phrase
-from termgrid.frames.printed.lines import MAX_FRAME_TEXT, LineSplitter
+from termgrid.frames.printed.lines import LineSplitter, check_frame_length
 from termgrid.frames.printed.styles import style_after
 from termgrid.frames.printed.text_frame import FrameText, Screen
 
 if TYPE_CHECKING:
     from termgrid.frames.printed.screens import ScreenSplitter
 
-_HOME = r"\x1b\[[01]?(?:;[01]?)?[Hf]"
-_CURSOR_CODE = re.compile(
-    rf"(?P<clear>{_HOME}(?:\x1b\[0?J|[^\n\x1b]{{0,8}}\x1b\[2J)|\x1b\[[23]J|\x1bc)|(?P<home>{_HOME})"
-    r"|\x1b(?:\[[0-9;]*[HfAFdJsuLMSTrnc]|\[\?(?:1|47|104[79]|2004|2026)[hl]|[78MD])"
-)
-_NEXT_LINE = re.compile(r"\x1b(?:E|\[1?E)")
-# What a burst may end with that belongs with the next: half a code, half a line end, or a redraw.
-_UNFINISHED = re.compile(
-    rf"(?:{_HOME}[^\n\x1b]{{0,8}})?(?:\r|\x1b(?:\[[0-?]*[ -/]*|[\]P][^\a\x1b]*\x1b?|[ -/]*))\Z"
-    rf"|{_HOME}\Z|\f\r?\Z"
-)
 _LONGEST_CODE = 4096
 _FRAMES_TO_BE_SURE, _PAGES_SAMPLED = 5, 100
+_FRAMES_IN_A_LONG_PAGE = 3  # with fewer, it is one tall frame
+_ROWS_KEPT_OF_A_PIPE = 1000  # of the plain text before its first cursor code
 _TAIL = 2**18  # characters, which are more than fill any terminal
 
 Printed = FrameText | Screen
@@ -83,9 +74,9 @@ class Splitter:
         """Return the frames that a burst has ended, and drafts of any that follow."""
         text = self._held + burst.text
         reach = _LONGEST_CODE if "\x1b" in text else len("\f\r")
-        unfinished = _UNFINISHED.search(text, max(len(text) - reach, 0))
+        unfinished = UNFINISHED.search(text, max(len(text) - reach, 0))
         self._held = unfinished[0] if unfinished else ""
-        is_mid_code = "\x1b" in self._held and not re.fullmatch(_HOME, self._held)
+        is_mid_code = "\x1b" in self._held and not re.fullmatch(HOME, self._held)
         text, is_paused = text.removesuffix(self._held), burst.ends_in_pause and not is_mid_code
         burst = burst._replace(text=text, ends_in_pause=is_paused)
         self._is_terminal = burst.size is not None
@@ -114,8 +105,8 @@ class Splitter:
             text = re.sub("\f(?:\r?\n)?", "\x1bc", text)
         has_codes = "\x1b" in text  # far quicker to find out than a search for any of them
         if self._rows and has_codes:  # `rows` settles every doubt, so the codes add nothing
-            text = _CURSOR_CODE.sub("", text)
-        for code in _CURSOR_CODE.finditer(text) if has_codes else ():
+            text = CURSOR_CODE.sub("", text)
+        for code in CURSOR_CODE.finditer(text) if has_codes else ():
             self._add(text[start : code.start()])
             if not (code["clear"] or (code["home"] and self._is_page_empty())):
                 frames += self._start_emulator(burst.size)
@@ -134,7 +125,7 @@ class Splitter:
         self.tail = (self.tail + text[-_TAIL:])[-_TAIL:]
         if "\r" in text:  # CR CR LF is what a terminal makes of CR LF
             text = text.replace("\r\r\n", "\n").replace("\r\n", "\n")
-        self._lines.text += _NEXT_LINE.sub("\n", text) if "\x1b" in text else text
+        self._lines.text += NEXT_LINE.sub("\n", text) if "\x1b" in text else text
 
     def _is_page_empty(self) -> bool:
         return not self._lines.is_settled and not without_escapes(self._lines.text).strip("\n")
@@ -142,23 +133,24 @@ class Splitter:
     def _is_one_page(self) -> bool:
         """Say whether the text since the last clear is a frame, as the page before it was."""
         text = self._lines.text
-        if len(text) > MAX_FRAME_TEXT and self._page_height:
-            raise InputError(f"no frame ends within {MAX_FRAME_TEXT >> 20} MiB; give --rows N")
-        if not self._page_height or self._lines.is_settled:
+        if not self._page_height:
             return False
-        return text.count("\n") <= 2 * self._page_height + 1
+        check_frame_length(len(text))
+        return not self._lines.is_settled and text.count("\n") <= 2 * self._page_height + 1
 
     def _page(self) -> list[Printed]:
         """A page of nothing but spaces is a frame; a line end between two codes is not."""
         text = self._lines.text
         plain = without_escapes(text[:_LONGEST_CODE])
-        is_filled = plain.strip() or (" " in plain and ("\n" in plain or "\x1b[4" in text))
+        has_background = "\x1b[4" in text  # as codes 40 to 48 begin
+        is_filled = plain.strip() or (" " in plain and ("\n" in plain or has_background))
         return [FrameText(text, 0, style=self._lines.style)] if is_filled else []
 
     def _end_page(self) -> list[Printed]:
         lines, frames = self._lines, self._page()
         style = style_after(lines.style, self.tail if lines.is_settled else lines.text)
-        if lines.is_settled or (self._page_height and not self._is_one_page() and lines.take(3)[0]):
+        is_overlong = self._page_height and not lines.is_settled and not self._is_one_page()
+        if lines.is_settled or (is_overlong and lines.take(_FRAMES_IN_A_LONG_PAGE)[0]):
             frames = [*lines.finish()]
         elif frames and not self._page_height and self._is_unseen_greeting():
             frames = []
@@ -177,10 +169,11 @@ class Splitter:
 
         lines = self._lines
         self.screens = ScreenSplitter(size, lines.style, self.reply)
-        self.screens.emulator.feed(self.visible_text(size[1] if size else 1000, True))
-        self.screens.emulator.has_drawn &= not lines.is_settled and not (
-            not size and self._is_unseen_greeting()
+        self.screens.emulator.feed(
+            self.visible_text(size[1] if size else _ROWS_KEPT_OF_A_PIPE, True)
         )
+        is_no_frame = lines.is_settled or (not size and self._is_unseen_greeting())
+        self.screens.emulator.has_drawn &= not is_no_frame
         return [*lines.finish()] if lines.is_settled else []
 
     def visible_text(self, rows: int, is_paused: bool) -> str:
