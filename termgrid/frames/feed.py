@@ -12,7 +12,7 @@ from termgrid.base.errors import is_library
 from termgrid.frames.frame import Frame, FrameConverter
 from termgrid.frames.printed.pace import Timed
 from termgrid.frames.printed.splitter import Drafts
-from termgrid.frames.store import FrameStore, pack
+from termgrid.frames.store import FrameStore
 
 FRAMES_AHEAD = 500  # a producer is held back when it is this far ahead
 
@@ -170,10 +170,10 @@ class Feed:
             frame = self._converter.frame(given)
         except InputError as error:
             raise InputError(f"frame {self._store.count}{self._place()}: {error.cause}") from None
-        packed = pack(frame)
+        self._store.wait_for_room()
         with self._changed:
             if not self._is_stopping:
-                self._store.append(packed, frame.seconds)
+                self._store.append(frame)
                 del self._drafts[:1]
 
     def _end(self, fault: BaseException | None) -> None:

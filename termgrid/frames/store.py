@@ -1,11 +1,17 @@
-"""Where frames are kept: compressed, and on disk once there are many."""
+"""Where frames are kept: compressed in blocks, and on disk once there are many.
+
+zlib takes as long as all the rest of reading a frame, so it works on another thread. A block is
+large enough to be worth handing over, and small enough to open in a few milliseconds.
+"""
 
 import io
 import pickle
 import tempfile
 import zlib
 from array import array
+from bisect import bisect_right
 from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import BinaryIO
 
 from termgrid.base import InputError
@@ -13,37 +19,41 @@ from termgrid.frames.frame import Frame
 
 MAX_BYTES, MAX_FRAMES = 2**30, 1_000_000
 _SEGMENTS = 16  # the oldest frames go a segment at a time
-_BYTES_IN_MEMORY = 8 * 2**20
+_BYTES_IN_MEMORY, _BYTES_IN_A_BLOCK = 8 * 2**20, 2**19
+_BLOCKS_UNDER_WAY = 2
 
-
-def pack(frame: Frame) -> bytes:
-    """Compress a frame. Looking only for runs is much quicker than zlib's usual search."""
-    packer = zlib.compressobj(level=1, strategy=zlib.Z_RLE)
-    return packer.compress(pickle.dumps(frame, pickle.HIGHEST_PROTOCOL)) + packer.flush()
+Block = list[bytes]  # a pickle for each frame
 
 
 class _Segment:
-    """Holds a run of frames: the first run in memory, and each later one in a file."""
+    """Holds a run of blocks: the first run in memory, and each later one in a file."""
 
     def __init__(self, first: int) -> None:
-        self.first = first
+        self.firsts = array("Q", [first])  # the number of each block's first frame, and the next
         self.ends = array("Q", [0])
-        self.times = array("d")
         # With no buffer, a failed write spoils no earlier frame.
         self.file: BinaryIO = tempfile.TemporaryFile(buffering=0) if first else io.BytesIO()  # noqa: SIM115
 
     @property
     def is_full(self) -> bool:
-        most_bytes = MAX_BYTES // _SEGMENTS if self.first else _BYTES_IN_MEMORY
-        return self.ends[-1] >= most_bytes or len(self.ends) > MAX_FRAMES // _SEGMENTS
+        most_bytes = MAX_BYTES // _SEGMENTS if self.firsts[0] else _BYTES_IN_MEMORY
+        frames = self.firsts[-1] - self.firsts[0]
+        return self.ends[-1] >= most_bytes or frames >= MAX_FRAMES // _SEGMENTS
 
-    def append(self, packed: bytes, seconds: float) -> None:
+    def append(self, compressed: bytes, frames: int) -> None:
         self.file.seek(self.ends[-1])
         written = 0
-        while written < len(packed):  # a disk that is nearly full takes a part before it fails
-            written += self.file.write(packed[written:])
+        while written < len(compressed):  # a disk that is nearly full takes a part before it fails
+            written += self.file.write(compressed[written:])
         self.ends.append(self.ends[-1] + written)
-        self.times.append(seconds)
+        self.firsts.append(self.firsts[-1] + frames)
+
+    def block_with(self, number: int) -> tuple[int, Block]:
+        """Return the block that has that frame, after the number of its own first."""
+        index = bisect_right(self.firsts, number) - 1
+        self.file.seek(self.ends[index])
+        compressed = self.file.read(self.ends[index + 1] - self.ends[index])
+        return self.firsts[index], pickle.loads(zlib.decompress(compressed))
 
 
 class FrameStore:
@@ -52,39 +62,72 @@ class FrameStore:
     def __init__(self) -> None:
         self.count = 0
         self._segments = deque([_Segment(0)])
+        self._times = array("d")  # from the oldest frame on
+        self._unwritten: Block = []  # the frames of the blocks under way, and then the newest
+        self._under_way: deque[tuple[Future[bytes], int]] = deque()  # each with its count of frames
+        self._newest_bytes = 0
+        self._last_read: tuple[int, Block] = 0, []
+        self._compressor = ThreadPoolExecutor(_BLOCKS_UNDER_WAY)
 
     @property
     def oldest(self) -> int:
-        return self._segments[0].first
+        return self._segments[0].firsts[0]
 
-    def append(self, packed: bytes, seconds: float) -> None:
-        try:
-            if self._segments[-1].is_full:
-                self._segments.append(_Segment(self.count))
-            self._segments[-1].append(packed, seconds)
-        except OSError as error:
-            cause = f"frames from {self.count} on cannot be kept: {str(error.strerror).lower()}"
-            raise InputError(f"{cause}; set TMPDIR to a folder with more room") from None
+    def wait_for_room(self) -> None:
+        """Wait while too much is being compressed. Frames may be read meanwhile."""
+        if len(self._under_way) > _BLOCKS_UNDER_WAY:
+            self._under_way[0][0].result()
+
+    def append(self, frame: Frame) -> None:
+        while self._under_way and self._under_way[0][0].done():
+            self._write_block()
+        self._unwritten.append(pickle.dumps(frame, pickle.HIGHEST_PROTOCOL))
+        self._times.append(frame.seconds)
+        self._newest_bytes += len(self._unwritten[-1])
         self.count += 1
-        size = sum(segment.ends[-1] for segment in self._segments)
-        if len(self._segments) > 1 and (size > MAX_BYTES or self.count - self.oldest > MAX_FRAMES):
-            self._segments.popleft().file.close()
+        if self._newest_bytes >= _BYTES_IN_A_BLOCK:
+            block = self._unwritten[sum(frames for _, frames in self._under_way) :]
+            self._under_way.append((self._compressor.submit(_compressed, block), len(block)))
+            self._newest_bytes = 0
 
     def seconds_at(self, number: int) -> float:
-        segment = self._segment_of(number)
-        return segment.times[number - segment.first]
+        return self._times[number - self.oldest]
 
     def frame(self, number: int) -> Frame:
-        segment = self._segment_of(number)
-        start, end = segment.ends[number - segment.first : number - segment.first + 2]
-        segment.file.seek(start)
-        # A pickle can run anything, but these were made by `pack` in this process.
-        frame: Frame = pickle.loads(zlib.decompress(segment.file.read(end - start)))
+        first, block = self.count - len(self._unwritten), self._unwritten
+        if number < first:
+            first, block = self._last_read
+        if not first <= number < first + len(block):
+            segment = next(each for each in reversed(self._segments) if each.firsts[0] <= number)
+            first, block = self._last_read = segment.block_with(number)
+        # A pickle can run anything, but these were made by `append` in this process.
+        frame: Frame = pickle.loads(block[number - first])
         return frame
 
     def close(self) -> None:
+        self._compressor.shutdown(wait=False)
         for segment in self._segments:
             segment.file.close()
 
-    def _segment_of(self, number: int) -> _Segment:
-        return next(each for each in reversed(self._segments) if each.first <= number)
+    def _write_block(self) -> None:
+        compressed, frames = self._under_way[0]
+        try:
+            if self._segments[-1].is_full:
+                self._segments.append(_Segment(self._segments[-1].firsts[-1]))
+            self._segments[-1].append(compressed.result(), frames)
+        except OSError as error:
+            cause = f"frames from {self.count} on cannot be kept: {str(error.strerror).lower()}"
+            raise InputError(f"{cause}; set TMPDIR to a folder with more room") from None
+        self._under_way.popleft()
+        del self._unwritten[:frames]
+        size = sum(segment.ends[-1] for segment in self._segments)
+        if len(self._segments) > 1 and (size > MAX_BYTES or self.count - self.oldest > MAX_FRAMES):
+            gone = self._segments.popleft()
+            gone.file.close()
+            del self._times[: self.oldest - gone.firsts[0]]
+
+
+def _compressed(block: Block) -> bytes:
+    """Look only for runs, which on grids is quicker than zlib's usual search and as small."""
+    packer = zlib.compressobj(level=1, strategy=zlib.Z_RLE)
+    return packer.compress(pickle.dumps(block, pickle.HIGHEST_PROTOCOL)) + packer.flush()

@@ -98,6 +98,7 @@ def test_every_kind_of_frame_in_any_window(glyphs, colorful):
 def test_past_the_limit_the_oldest_frames_go_with_a_note(monkeypatch):
     monkeypatch.setattr("termgrid.frames.store.MAX_FRAMES", 160)
     monkeypatch.setattr("termgrid.frames.store._BYTES_IN_MEMORY", 300)
+    monkeypatch.setattr("termgrid.frames.store._BYTES_IN_A_BLOCK", 500)
     player = watching(([f"<{n}>"] for n in range(500)), (80, 8))
     assert "<342>" in shown(player) and "frames before 342 are gone" in screen(player)[-1]
     assert all(f"<{n}>" in shown(press(player, f"g{n}", "enter")) for n in (499, 343, 400))

@@ -8,6 +8,7 @@ from itertools import compress, cycle, pairwise, product
 import numpy as np
 
 from termgrid.base import InputError
+from termgrid.base.arrays import Array
 from termgrid.base.text import without_escapes
 from termgrid.frames.printed.layout import caption_of, empty_lines_at
 from termgrid.frames.printed.likeness import Likeness, is_blank
@@ -33,8 +34,7 @@ class Runs:
     def __init__(self, sample: list[str], style: int) -> None:
         lines = list(map(without_escapes, sample[:SAMPLE_LINES]))
         self.likeness = likeness = Likeness.of(lines)
-        known = _as_bytes("".join(["\n ", *likeness.marks]))
-        self._foreign_bytes = bytes(byte not in known for byte in range(256))
+        self._known_bytes = list(set(_as_bytes("".join(["\n ", *likeness.marks]))))
         # Each line becomes a letter: a row, a blank, a caption, or a ruler.
         outline = "".join(map(self._letter, lines))
         rows = [line for line, letter in zip(lines, outline, strict=True) if letter == "r"]
@@ -85,7 +85,8 @@ class Runs:
         """Return the lines that need a closer look. The rest have a row's own marks and width."""
         widths = np.fromiter(map(len, lines), np.int64, len(lines))
         is_doubtful = widths != self.likeness.width if self.likeness.width else widths < 2
-        are_foreign = np.frombuffer(_as_bytes(plain).translate(self._foreign_bytes), bool)
+        # For so few bytes "sort" only compares with each, which is far quicker than a table.
+        are_foreign = np.isin(_as_bytes(plain), self._known_bytes, invert=True, kind="sort")
         places = np.flatnonzero(are_foreign)
         is_doubtful[np.searchsorted((widths + 1).cumsum(), places, side="right")] = True
         return list(np.flatnonzero(is_doubtful).tolist())
@@ -221,6 +222,6 @@ def _height(frame: FrameText) -> int:
     return frame.text.count("\n") + 1 if isinstance(frame.text, str) else len(frame.text.chars)
 
 
-def _as_bytes(text: str) -> bytes:
+def _as_bytes(text: str) -> Array:
     """Return a byte for each character, with the same one for all that are not ASCII."""
-    return text.encode("ascii", "replace")
+    return np.frombuffer(text.encode("ascii", "replace"), np.uint8)
