@@ -79,7 +79,7 @@ class FrameStore:
             self._under_way[0][0].result()
 
     def append(self, frame: Frame) -> None:
-        while self._under_way and self._under_way[0][0].done():
+        if len(self._under_way) > _BLOCKS_UNDER_WAY:
             self._write_block()
         self._unwritten.append(pickle.dumps(frame, pickle.HIGHEST_PROTOCOL))
         self._times.append(frame.seconds)

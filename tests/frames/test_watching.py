@@ -100,8 +100,8 @@ def test_past_the_limit_the_oldest_frames_go_with_a_note(monkeypatch):
     monkeypatch.setattr("termgrid.frames.store._BYTES_IN_MEMORY", 300)
     monkeypatch.setattr("termgrid.frames.store._BYTES_IN_A_BLOCK", 500)
     player = watching(([f"<{n}>"] for n in range(500)), (80, 8))
-    assert "<342>" in shown(player) and "frames before 342 are gone" in screen(player)[-1]
-    assert all(f"<{n}>" in shown(press(player, f"g{n}", "enter")) for n in (499, 343, 400))
+    assert "<339>" in shown(player) and "frames before 339 are gone" in screen(player)[-1]
+    assert all(f"<{n}>" in shown(press(player, f"g{n}", "enter")) for n in (499, 340, 400))
 
 
 def test_a_producer_is_held_back_until_a_later_frame_is_wanted(monkeypatch):
