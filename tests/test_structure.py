@@ -34,7 +34,8 @@ SCREENS_MAY_USE = (*MODELS_MAY_USE, "graphics", "scene", "player")
 # Frames keep their colours in the codes of a canvas, and Life checks the frames that others print.
 ALSO = {
     "frames": ("graphics.canvas", "graphics.color", "graphics.style"),
-    "life": ("frames.printed",),
+    "life.checking": ("frames.printed", "graphics.canvas", "graphics.style"),
+    "life.cli": ("frames.printed", "frames.run.program"),
 }
 INPUT_AND_OUTPUT = ("sys", "time", "select", "termgrid.files", "termgrid.base.streams")
 
@@ -76,7 +77,8 @@ def may_import(importer, name):
         return room_of(imported) <= room_of(importer)
     if part in SCENES:
         allowed = SCREENS_MAY_USE if room_of(importer) else MODELS_MAY_USE
-        return ".".join(imported).startswith((*allowed, *ALSO.get(part, ())))
+        also = ALSO.get(part) or ALSO.get(".".join(importer[:2]), ())
+        return ".".join(imported).startswith((*allowed, *also))
     return wanted in LAYERS[: LAYERS.index(part) + 1]
 
 

@@ -4,15 +4,14 @@ import os
 import time
 from argparse import ArgumentParser
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from pathlib import Path
 
 from termgrid.base import InputError, finish, only_for
 from termgrid.base.option_types import AT_THE_START, whole_option
 from termgrid.files.source import Sample, blaming, bundled_folder, open_source, read_source
 from termgrid.frames.feed import Feed
-from termgrid.frames.printed.asciicast import cast_pieces, is_cast
-from termgrid.frames.printed.bursts import Burst, file_bursts, joined
+from termgrid.frames.printed.asciicast import unpacked
+from termgrid.frames.printed.bursts import Burst, file_bursts
 from termgrid.frames.printed.pace import paced_frames
 from termgrid.frames.printed.splitter import Splitter
 from termgrid.frames.scene import FramesScene
@@ -77,12 +76,8 @@ def _open_printed(bursts: Iterator[Burst], name: str, launch: Launch) -> Scene:
     splitter = Splitter(launch.options.rows)
 
     def frames() -> Iterator[object]:
-        first = next(bursts, Burst(""))
-        if is_cast(first.text):
-            texts = (burst.text for burst in chain([first], bursts))
-            yield from paced_frames(splitter, joined(cast_pieces(texts, launch.notes)))
-        else:
-            yield from splitter.frames(chain([first], bursts))
+        is_cast, output = unpacked(bursts, launch.notes)
+        yield from paced_frames(splitter, output) if is_cast else splitter.frames(output)
 
     feed = Feed(frames(), lambda: splitter.doubt)
     fill(feed, launch)

@@ -14,7 +14,7 @@ from termgrid.graphics.camera import Camera, PlacedGrid
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.widgets import short_number
 from termgrid.life.cli.answers import answer, present
-from termgrid.life.cli.arguments import add_life_arguments, refuse_contradictions
+from termgrid.life.cli.arguments import add_life_arguments, is_check, refuse_contradictions
 from termgrid.life.cli.cell_gif import cell_gif
 from termgrid.life.cli.start import chosen_field, open_start, read_start
 from termgrid.life.hashlife.pure import PureCore
@@ -52,6 +52,7 @@ class LifeScene(Scene):
   termgrid life --random 0.35 --seed 7
   termgrid life breeder --fps 250          opens on the infinite plane
   termgrid life --random 0.2 --rule BriansBrain
+  termgrid life checkup --check-run ./my_life
   termgrid life glider --identify
   termgrid life --symmetry D4 --census
   termgrid life acorn --at 2^30 --json
@@ -87,13 +88,15 @@ class LifeScene(Scene):
     @classmethod
     def answers_outright(cls, options: Namespace) -> bool:
         refuse_contradictions(options)
-        return any((options.identify, options.census, options.save, options.check is not None))
+        return is_check(options) or any(
+            (options.identify, options.census, options.save, options.digits)
+        )
 
     @classmethod
     def open(cls, launch: Launch) -> Scene | Report:
         options = launch.options
         asks_for_an_answer = cls.answers_outright(options)  # which also refuses contradictions
-        if options.check is not None:
+        if is_check(options):
             from termgrid.life.cli.check import check  # most runs do without all that
 
             return check(launch)

@@ -5,7 +5,6 @@ from math import prod
 
 from termgrid.base import InputError
 from termgrid.sled.forest import PART_1_SLOPE, PART_2_SLOPES, Forest, Slope
-from termgrid.sled.mistakes import Explanation
 
 MAX_SQUARES_PRINTED = 50_000_000
 
@@ -34,21 +33,6 @@ def count_data(forest: Forest, counts: TreeCounts) -> dict[str, object]:
         "part1": puzzle[PART_2_SLOPES.index(PART_1_SLOPE)],
         "part2": prod(puzzle),
     }
-
-
-def check_lines(number: int, part: int | None, found: Sequence[Explanation]) -> list[str]:
-    if part:
-        return [f"right: {number} is the answer to part {part}"]
-    verdict = f"wrong: {number} is the answer to neither part"
-    if not found:
-        return [verdict, "cause: unknown; none of the usual mistakes gives it on this map"]
-    causes = (f"  part {each.part}, {each.mistake}: {each.words}" for each in found)
-    return [f"{verdict}, but on this map it is what comes of", *causes]
-
-
-def check_data(part: int | None, found: Sequence[Explanation]) -> dict[str, object]:
-    explanations = [{"part": each.part, "mistake": each.mistake} for each in found]
-    return {"correct": part is not None, "part": part, "explanations": explanations}
 
 
 def map_lines(forest: Forest, counts: TreeCounts) -> Iterator[str]:

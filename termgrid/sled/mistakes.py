@@ -5,7 +5,10 @@ from itertools import accumulate
 from math import prod
 from typing import NamedTuple
 
+from termgrid.base import ceil_div
 from termgrid.sled.forest import PART_1_SLOPE, PART_2_SLOPES, Forest, Route, Slope
+
+_MOST_COPIES = 1000
 
 
 class Explanation(NamedTuple):
@@ -15,8 +18,13 @@ class Explanation(NamedTuple):
     routes: Sequence[Route] = ()  # for each of the part's slopes, if the mistake is in the riding
 
 
-def _stopped_at_the_edge(route: Route) -> Route:
-    return route._replace(steps=route.steps[: (route.width - 1) // route.slope.right + 1])
+def _stopped_at_the_edge(route: Route, copies: int = 1) -> Route:
+    return route._replace(steps=route.steps[: ceil_div(copies * route.width, route.slope.right)])
+
+
+def _reset_at_the_edge(route: Route) -> Route:
+    """Going back to column 0 is wrapping at the first multiple of the step that is off the map."""
+    return route._replace(width=ceil_div(route.width, route.slope.right) * route.slope.right)
 
 
 def _turned(route: Route, slope: Slope) -> Route:
@@ -92,6 +100,16 @@ _MISTAKES_IN_RIDING: list[tuple[str, str, Callable[[Route], Route]]] = [
         "the first row is skipped without moving right",
         lambda route: route._replace(start=-route.slope.right, steps=route.steps[1:]),
     ),
+    (
+        "reset-to-zero",
+        "past the edge the column is set to 0; subtract the width",
+        _reset_at_the_edge,
+    ),
+    (
+        "never-moves-right",
+        "the sled stays in column 0",
+        lambda route: _turned(route, Slope(0, route.slope.down)),
+    ),
 ]
 
 
@@ -100,16 +118,8 @@ def correct_part(forest: Forest, number: int) -> int | None:
     return {prod(counts): 2, forest.trees_on(PART_1_SLOPE): 1}.get(number)
 
 
-def explanations(forest: Forest, number: int) -> list[Explanation]:
-    """Return the usual mistakes that give `number` when they are made on this map."""
-    found: dict[tuple[int, str], Explanation] = {}
-    for outcome, explanation in _outcomes(forest):
-        if outcome == number:
-            found.setdefault(explanation[:2], explanation)
-    return list(found.values())
-
-
-def _outcomes(forest: Forest) -> Iterator[tuple[int, Explanation]]:
+def outcomes(forest: Forest) -> Iterator[tuple[int, Explanation]]:
+    """Yield the number that each usual mistake gives on this map."""
     for part, slopes in (1, [PART_1_SLOPE]), (2, PART_2_SLOPES):
         true_routes = [forest.route(slope) for slope in slopes]
         for name, words, mistaken in _MISTAKES_IN_RIDING:
@@ -117,9 +127,23 @@ def _outcomes(forest: Forest) -> Iterator[tuple[int, Explanation]]:
             yield prod(map(forest.trees_along, routes)), Explanation(part, name, words, routes)
         misses = (len(route.steps) - forest.trees_along(route) for route in true_routes)
         yield prod(misses), Explanation(part, "counts-open", "open ground is counted, not trees")
+        yield from _with_few_copies(forest, part, true_routes)
     counts = [forest.trees_on(slope) for slope in PART_2_SLOPES]
     for outcome, name, words in _slips_in_arithmetic(counts):
         yield outcome, Explanation(2, name, words)
+
+
+def _with_few_copies(
+    forest: Forest, part: int, true_routes: Sequence[Route]
+) -> Iterator[tuple[int, Explanation]]:
+    totals = [forest.hits(route.slope).cumsum() for route in true_routes]
+    for copies in range(2, _MOST_COPIES + 1):
+        routes = [_stopped_at_the_edge(route, copies) for route in true_routes]
+        if routes == true_routes:
+            return
+        counts = (int(total[route.steps[-1]]) for total, route in zip(totals, routes, strict=True))
+        words = f"the map is repeated {copies} times, which the ride runs out of"
+        yield prod(counts), Explanation(part, "few-copies", words, routes)
 
 
 def _slips_in_arithmetic(counts: Sequence[int]) -> Iterator[tuple[int, str, str]]:

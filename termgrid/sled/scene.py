@@ -5,16 +5,17 @@ from collections.abc import Sequence
 
 from termgrid.base import InputError, only_for
 from termgrid.base.option_types import option_type, whole_option
-from termgrid.files.source import Sample, bundled_folder
+from termgrid.base.text import without_escapes
+from termgrid.files.source import STDIN, Sample, blaming, bundled_folder, read_source
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.layout import REST, columns, middle
 from termgrid.graphics.style import BOLD, FAINT
 from termgrid.graphics.widgets import Span, short_number
 from termgrid.scene import DIRECTIONS, Binding, Controls, Launch, Report, Scene
 from termgrid.sled import answers
+from termgrid.sled.check import judge_numbers, numbers_in
 from termgrid.sled.forest import PART_2_SLOPES, Forest, Slope
 from termgrid.sled.formats import read_forest
-from termgrid.sled.mistakes import correct_part, explanations
 from termgrid.sled.ranking import MAX_RANKED, USUAL_MAX_DOWN, rank_slopes
 from termgrid.sled.tour import Ride, Tour
 from termgrid.sled.ui import panel
@@ -60,8 +61,8 @@ class SledScene(Scene):
         slope = option_type(Slope.parse)
         about = "ride this instead of the puzzle's five; may be repeated"
         add("--slope", type=slope, action="append", metavar="RIGHT,DOWN", help=about)
-        number, about = whole_option(-(10**39), 10**39), "say whether it is right, and if not, why"
-        add("--check", type=number, metavar="NUMBER", help=about)
+        about = "say whether it is right, and if not, why; - reads your program's output"
+        add("--check", type=_number_or_stdin, metavar="NUMBER", help=about)
         add("--best", action="store_true", help="rank every distinct slope by fewest trees")
         parser.add_argument("--map", action="store_true", help="print the forest, marked")
         down = whole_option(1, MAX_RANKED)
@@ -80,14 +81,14 @@ class SledScene(Scene):
             raise only_for("--max-down", "--best")
         if options.map and (options.best or options.check is not None):
             raise InputError("--map goes with the puzzle's slopes or --slope; leave out the rest")
-        with launch.input() as source:
+        with launch.input(stdin_is_taken=options.check == STDIN) as source:
             forest = read_forest(source.text, launch.notes)
         if not options.best:
             scene = cls(forest, options.slope or PART_2_SLOPES, f"Sled: {source.title}")
             scene._shows_hints = not launch.is_preview
             if options.map:
                 return scene.report()._replace(lines=answers.map_lines(forest, scene._counts))
-            return scene if options.check is None else scene._check(options.check, launch.animated)
+            return scene if options.check is None else scene._check(launch)
         max_down = options.max_down or USUAL_MAX_DOWN
         ranking = rank_slopes(forest, max_down)
         remark = f"{len(ranking)} distinct slopes with DOWN up to {max_down}, fewest trees first"
@@ -158,13 +159,18 @@ class SledScene(Scene):
         color, key = panel.color_of(ride, self._rides), panel.key_for_ride(ride, self._rides)
         return Path(self._forest.route(ride.slope), steps, color, key=key)
 
-    def _check(self, number: int, animated: bool) -> Scene | Report:
-        """Return the verdict on `number`, or the scene if it can show a mistaken ride."""
-        part = correct_part(self._forest, number)
-        found = [] if part else explanations(self._forest, number)
-        lines, data = answers.check_lines(number, part, found), answers.check_data(part, found)
-        self._verdict = Report(lines, data, exit_code=0 if part else 1)
-        if not (animated and (rideable := [each for each in found if each.routes])):
+    def _check(self, launch: Launch) -> Scene | Report:
+        """Return the verdict, or the scene if it can show a mistaken ride."""
+        given = launch.options.check
+        with blaming("stdin"):
+            numbers = (
+                numbers_in(without_escapes(read_source(STDIN).text)) if given == STDIN else [given]
+            )
+        verdicts = judge_numbers(self._forest, numbers)
+        lines, last = [line for each in verdicts for line in each.lines()], verdicts[-1]
+        self._verdict = Report(lines, last.data(), exit_code=0 if last.part else 1)
+        rideable = [each for each in last.explanations if each.routes]
+        if not (launch.animated and rideable):
             return self._verdict
         self._mistaken_paths = MistakenPaths(self._forest, rideable)
         self._start_with(PART_2_SLOPES.index(self._mistaken_paths.telling_slope()))
@@ -212,3 +218,7 @@ class SledScene(Scene):
     def _step(self, controls: Controls, key: str) -> None:
         controls.paused = True
         controls.go_to(controls.frame + DIRECTIONS[key][1])
+
+
+def _number_or_stdin(text: str) -> int | str:
+    return text if text == STDIN else whole_option(-(10**39), 10**39)(text)

@@ -4,11 +4,12 @@ import json
 import math
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any, BinaryIO
 
 from termgrid.base import InputError
 from termgrid.base.option_types import LARGEST_TERMINAL_SIDE
-from termgrid.frames.printed.bursts import PAUSE_SECONDS, Burst
+from termgrid.frames.printed.bursts import PAUSE_SECONDS, Burst, joined
 from termgrid.frames.printed.lines import MAX_FRAME_TEXT
 
 TERM = "xterm-256color"
@@ -16,8 +17,13 @@ _ANY_PAUSE = 3600  # seconds; a longer one is no different
 _HEADER = re.compile(r'\s*\{(?:[^\n]*,)?\s*"version"\s*:\s*[0-9]')
 
 
-def is_cast(opening: str) -> bool:
-    return bool(_HEADER.match(opening[:100_000]))
+def unpacked(bursts: Iterator[Burst], notes: list[str]) -> tuple[bool, Iterator[Burst]]:
+    """Return whether a file is an asciicast, and the output that it records or else is."""
+    first = next(bursts, Burst(""))
+    bursts = chain([first], bursts)
+    if not _HEADER.match(first.text[:100_000]):
+        return False, bursts
+    return True, joined(cast_pieces((burst.text for burst in bursts), notes))
 
 
 def cast_pieces(texts: Iterable[str], notes: list[str]) -> Iterator[Burst]:

@@ -14,7 +14,7 @@ _LINES_COMPARED = 40  # at the top of a frame, and at its bottom
 
 def text_frame_of(frame: FrameText) -> TextFrame:
     text, margin, caption, style = frame
-    whole = _laid_out(text, style) if isinstance(text, str) else text
+    whole = laid_out(text, style) if isinstance(text, str) else text
     if margin is None:
         return whole._replace(caption=caption)
     lines = whole.rows()
@@ -48,8 +48,8 @@ def empty_lines_at(lines: list[str]) -> int:
     return len(list(takewhile(lambda line: not line, lines)))
 
 
-def _laid_out(text: str, style: int) -> TextFrame:
-    """Only text with codes or other control characters needs the emulator."""
+def laid_out(text: str, style: int) -> TextFrame:
+    """Return all of the text in cells. Only codes and control characters need the emulator."""
     lines = text.split("\n")
     if any(unicodedata.category(char) == "Cc" for char in set(text) - {"\n"}):
         from termgrid.frames.printed.emulator import Emulator  # most frames do without it

@@ -39,13 +39,15 @@ class Drafts(NamedTuple):
 class Splitter:
     """Splits any output. `rows` and `likely_rows` are as for `LineSplitter`."""
 
+    line_splitter = LineSplitter
+
     def __init__(self, rows: int | None = None, likely_rows: int | None = None) -> None:
         self.reply: Callable[[str], None] = lambda text: None  # to the program's questions
         self.on_burst: Callable[[Burst], None] = lambda burst: None  # once it has been taken in
         self.screens: ScreenSplitter | None = None
         self.tail = ""  # the end of the output, since its last clear
         self._rows, self._likely_rows = rows, likely_rows
-        self._lines = LineSplitter(rows, likely_rows, style=0)
+        self._lines = self.line_splitter(rows, likely_rows, style=0)
         self._page_height = 0  # of the last page that was a frame
         self._margin = 2**31  # the fewest empty lines that a page has had above its picture
         self._held = self._last_page = ""

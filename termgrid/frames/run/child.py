@@ -11,7 +11,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from termgrid.base import InputError, quoted
-from termgrid.files.source import stdin_is_redirected
 from termgrid.frames.printed.asciicast import TERM
 
 _SECONDS_TO_HANG_UP = 0.3
@@ -21,9 +20,9 @@ _WATCHDOG = 'read -r _; kill -s KILL -- "-$0"; pkill -KILL -s "$0"'
 
 
 class Child:
-    """Runs a command. Its output is read from `descriptor`."""
+    """Runs a command, which reads `stdin` or else its terminal. Its output is `descriptor`."""
 
-    def __init__(self, command: Sequence[str], size: tuple[int, int]) -> None:
+    def __init__(self, command: Sequence[str], size: tuple[int, int], stdin: int | None) -> None:
         try:
             # Its own end stays open here too, so that its last output outlasts it.
             self.descriptor, self._its_end = os.openpty()
@@ -33,7 +32,7 @@ class Child:
         os.set_blocking(self.descriptor, False)
         self._unsent, self._sending = b"", threading.Lock()
         self.resize(size)
-        self._process = _start(command, self._its_end)
+        self._process = _start(command, self._its_end, stdin)
         self._watchdog = subprocess.Popen(
             ["/bin/sh", "-c", _WATCHDOG, str(self._process.pid)],
             stdin=subprocess.PIPE,
@@ -80,14 +79,14 @@ class Child:
                 os.killpg(self._process.pid, number)
 
 
-def _start(command: Sequence[str], terminal: int) -> "subprocess.Popen[bytes]":
+def _start(command: Sequence[str], terminal: int, stdin: int | None) -> "subprocess.Popen[bytes]":
     inherited = {
         name: text for name, text in os.environ.items() if name not in ("LINES", "COLUMNS")
     }
     try:
         return subprocess.Popen(
             command,
-            stdin=None if stdin_is_redirected() else terminal,
+            stdin=terminal if stdin is None else stdin,
             stdout=terminal,
             stderr=terminal,
             env=inherited | {"TERM": TERM},

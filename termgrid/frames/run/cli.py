@@ -8,6 +8,7 @@ from pathlib import Path
 
 from termgrid.base import InputError
 from termgrid.base.option_types import AT_THE_START, LARGEST_TERMINAL_SIDE, size_option
+from termgrid.files.source import stdin_is_redirected
 from termgrid.frames.cli import add_rows_option, fill
 from termgrid.frames.feed import Feed
 from termgrid.frames.scene import FramesScene
@@ -69,9 +70,10 @@ def _open_program(command: list[str], launch: Launch) -> Scene:
     program = Program(
         command,
         lambda: options.size or (_window_size() if is_watched else UNSEEN_SIZE),
-        options.keys.replace("\\n", "\n"),
+        options.keys,
         options.save,
         Patience() if is_watched else patience,
+        stdin=0 if stdin_is_redirected() else None,
     )
     output = Output(program, options.rows, is_watched)
     feed = Feed(output.frames(), lambda: output.splitter.doubt)

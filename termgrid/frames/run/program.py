@@ -4,6 +4,7 @@ import atexit
 import codecs
 import math
 import os
+import re
 import select
 import threading
 import time
@@ -45,11 +46,12 @@ class Program:
         keys: str,
         cast: Path | None,
         patience: Patience,
+        stdin: int | None,
     ) -> None:
         self.exit_status: int | None = None  # set only if it ends by itself
         self.why_stopped = ""  # if patience ran out
         self._size_now, self._size, self._patience = size_now, size_now(), patience
-        self._lines = deque(keys.replace("\n", "\r").encode(errors="replace").splitlines(True))
+        self._lines = deque(re.sub(r"\\n|\n", "\r", keys).encode(errors="replace").splitlines(True))
         self.is_held = self._is_stopping = False
         self._fault: InputError | None = None
         self._bursts: Queue[Burst | None] = Queue(_MOST_BURSTS_WAITING)
@@ -60,7 +62,7 @@ class Program:
                 pieces = written_to(
                     resources.enter_context(writing_whole(cast)), self._size, pieces
                 )
-            self._child = Child(command, self._size)
+            self._child = Child(command, self._size, stdin)
             resources.callback(self._child.stop)
             self._reader = threading.Thread(target=self._read, args=(pieces, resources.pop_all()))
         share_time_finely()

@@ -1,1 +1,7 @@
-"""Comparing the frames that someone's own Life printed with the true ones."""
+"""Checking someone's own Life.
+
+    output -> sheet -> search -> layout -> boards -> placement -> tracking -> comparison -> verdict
+
+The search finds the start or a successor among the characters. A layout reads the boards that
+follow. A placement says where the field lies on them, and tracking gives each board a generation.
+"""

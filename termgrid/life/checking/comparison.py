@@ -1,99 +1,220 @@
-"""Finding the first frame that is wrong, and the mistake that gives it."""
+"""From a program's boards to a verdict: right, proven wrong, or a refusal to say."""
 
-from collections import deque
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
 from typing import NamedTuple
 
 import numpy as np
 
-from termgrid.base import InputError, Work
-from termgrid.life.checking.boards import Board
-from termgrid.life.checking.mistakes import Mistake, step, table_of, usual_mistakes
-from termgrid.life.engines.world import World
-from termgrid.life.rules.rule import LIFE, Rule
+from termgrid.base import InputError
+from termgrid.life.checking.boards import Board, cut_to, is_shifted, shared_part
+from termgrid.life.checking.layout import Layout
+from termgrid.life.checking.mistakes import Mistake, Task
+from termgrid.life.checking.placement import Placement
+from termgrid.life.checking.tracking import Match, Step, Track, Tracker
 
-_CELLS_REMEMBERED = 20_000_000  # of the latest frames, which a mistake must also give
-_FRAMES_TO_CONFIRM = 8  # after the first wrong one
-_FRAMES_TO_CHOOSE = 200  # while several mistakes give the same frames
+LONGEST_SKIP, _LONGEST_LIKELY_SKIP = 1024, 12  # generations
+_STRAYS_IN_A_ROW = 8
+_FEWEST_CELLS_FOR_A_CAUSE = 3  # wrong ones, over all the frames
+_CLOSE, _RELATED = 1 / 3, 1 / 10  # as `shared_part`; two unrelated soups share about a fifth
+_ABOUT_AS_LONG = 3  # boards, by which two placements' agreement may differ
+_MOST_PLACEMENTS_EXPLAINED = 6
+TRANSPOSED = Mistake("transposed", "it swaps rows and columns", np.transpose)
 
 
-class Difference(NamedTuple):
+class Pair(NamedTuple):
+    """Holds one of their frames and the true one. Cells that they do not show count as true."""
+
     generation: int
-    before: Board | None  # nothing comes before generation 0
-    true: Board
     theirs: Board
-    mistakes: list[Mistake]  # each gives all of their frames that were read
+    true: Board
+    before: Board | None  # the true generation before
 
     @property
-    def cells(self) -> list[list[int]]:
-        return list(np.argwhere(self.true != self.theirs).tolist())
+    def wrong(self) -> Board:
+        return np.asarray(self.theirs != self.true)
 
 
 class Verdict(NamedTuple):
-    checked: int
-    first_generation: int
-    difference: Difference | None
+    placement: Placement
+    pairs: list[Pair]
+    mistakes: Sequence[Mistake] = ()  # each gives all of their frames
+    has_cycled: bool = False
+    note: str = ""
+
+    @property
+    def first_wrong(self) -> int | None:
+        return next((n for n, pair in enumerate(self.pairs) if pair.wrong.any()), None)
 
 
-class Comparison(NamedTuple):
-    rule: Rule
-    wraps: bool
+class Trial:
+    """Compares their boards with the truth, supposing that the field lies at `placement`."""
 
-    @classmethod
-    def of(cls, world: World) -> "Comparison":
-        if not (world.rule.is_life_like and world.field.is_plain):
-            cause = f"not {world.rule} on the {world.field.description}"
-            raise InputError(f"--check knows B/S rules, on a torus or with dead edges; {cause}")
-        return cls(world.rule, world.field.wrap)
+    def __init__(
+        self, task: Task, layout: Layout, placement: Placement, boards: Sequence[Board], reach: int
+    ) -> None:
+        self.placement, self._task, self._layout = placement, task, layout
+        self._start = placement.start(layout)
+        self._boards = [cut_to(placement.view, board) for board in boards]
+        self.track = self._followed(task.step, reach, _STRAYS_IN_A_ROW)
 
-    def next_board(self, board: Board) -> Board:
-        return step(board, table_of(self.rule), (self.wraps, self.wraps))
+    @property
+    def boards_agreed(self) -> int:
+        return self.track.strays[0] if self.track.strays else len(self._boards)
 
-    def verdict(
-        self, start: Board, theirs: Iterator[Board], first: Board, most: int
-    ) -> Work[Verdict]:
-        """Compare up to `most` frames. `first` is their first, and may be generation 0 or 1."""
-        generation = first_generation = self._generation_of(start, first)
-        history = deque([start] * generation, maxlen=max(_CELLS_REMEMBERED // start.size, 2))
-        true, board = (self.next_board(start) if generation else start), first
-        while np.array_equal(board, true):
-            checked = generation - first_generation + 1
-            if checked == most or (following := next(theirs, None)) is None:
-                return Verdict(checked, first_generation, None)
-            history.append(true)
-            true, board, generation = self.next_board(true), following, generation + 1
-            yield checked / most
-        mistakes = self._mistakes([*history, board], theirs) if history else []
-        difference = Difference(generation, history[-1] if history else None, true, board, mistakes)
-        return Verdict(generation - first_generation + 1, first_generation, difference)
+    def closeness(self) -> float:
+        """Say how like the truth the first stray is, from 0 to 1."""
+        if not self.track.strays:
+            return 1
+        pair = self._guessed_pair(self.track.strays[0])
+        return shared_part(pair.theirs, pair.true)
 
-    def explains(self, start: Board, first: Board) -> bool:
-        """Say whether their first frame is the start, or follows it rightly or by a mistake."""
-        is_right = np.array_equal(first, start) or np.array_equal(first, self.next_board(start))
-        return is_right or bool(self._mistakes([start, first], iter(())))
+    def agreement(self) -> Verdict:
+        """Return the verdict that the strays are no mistakes, if enough was shown to say so."""
+        matches, strays, has_cycled = self.track
+        if not matches:
+            raise InputError(self._misread_start())
+        last, step = matches[-1], self._task.step
+        has_settled = has_cycled or np.array_equal(step(step(last.cells)), last.cells)
+        is_stuck = len(self._boards) - last.number > _ABOUT_AS_LONG and not has_settled
+        if strays and strays[-1] > last.number and not has_settled:
+            cause = f"agrees as far as generation {last.generation}, but what follows is"
+            raise InputError(f"{cause} another pattern or has moved; --frames N stops before it")
+        if not last.generation or (is_stuck and len(matches) < 3):
+            what = f"generation {last.generation}" if last.generation else "the start"
+            raise InputError(f"shows nothing new after {what}, so there is no verdict")
+        note = f"it shows nothing new after generation {last.generation}" if is_stuck else ""
+        note = "left out frames that show something else" if strays else note
+        return self._verdict(matches)._replace(has_cycled=has_cycled, note=note)
 
-    def _generation_of(self, start: Board, first: Board) -> int:
-        if np.array_equal(first, start):
-            return 0
-        is_misread = 3 * (first != start).sum() < (first != self.next_board(start)).sum()
-        return int(self.explains(start, first) or not is_misread)
+    def explanation(self) -> Verdict | None:
+        """Return the verdict that names every mistake which gives all of their frames, if any."""
+        whole = (cut_to(self.placement.field, b, self.placement.view[:2]) for b in self._boards)
+        reach = max(2 * self.track.longest_skip, _LONGEST_LIKELY_SKIP)
+        found = []
+        for mistake in self._task.usual_mistakes(list(distinct([self._start, *whole]))):
+            track = self._followed(mistake.step, reach, most_strays=1)
+            if not track.strays and self._reaches_the_end(track):
+                verdict = self._verdict(track.matches)
+                if sum(pair.wrong.sum() for pair in verdict.pairs) >= _FEWEST_CELLS_FOR_A_CAUSE:
+                    found.append((mistake, verdict))
+        # Counting itself is a rule too, and the narrower cause says more.
+        found = [each for each in found if each[0].cause != "other-rule"] or found
+        return found[0][1]._replace(mistakes=[mistake for mistake, _ in found]) if found else None
 
-    def _mistakes(self, boards: list[Board], later: Iterator[Board]) -> list[Mistake]:
-        boards += islice(later, _FRAMES_TO_CONFIRM)
-        found = [
-            each for each in usual_mistakes(self.rule, self.wraps, boards) if each.gives(boards)
-        ]
-        if any(each.cause != "other-rule" for each in found):  # counting itself is a rule too
-            found = [each for each in found if each.cause != "other-rule"]
-        for _ in range(_FRAMES_TO_CHOOSE):
-            if len({each.cause for each in found}) < 2 or (board := next(later, None)) is None:
-                break
-            found, boards = [each for each in found if each.gives([boards[-1], board])], [board]
-        return found
+    def conviction(self) -> Verdict | None:
+        """Return the verdict of wrong with no cause, if some stray can only be a wrong step."""
+        for number in self.track.strays:
+            pair = self._guessed_pair(number)
+            if self._is_a_wrong_step(number, pair):
+                agreed = [match for match in self.track.matches if match.number < number]
+                skip = pair.generation - (agreed[-1].generation if agreed else 0)
+                later = islice(distinct(self._boards[number:]), _STRAYS_IN_A_ROW + 1)
+                shown = ((pair.generation + n * skip, board) for n, board in enumerate(later))
+                return Verdict(self.placement, self._pairs([*self._shown(agreed), *shown]))
+        return None
+
+    def _followed(self, step: Step, reach: int, most_strays: int) -> Track:
+        tracker = Tracker(self._start, step, self.placement.shown, reach)
+        return tracker.follow(self._boards, most_strays)
+
+    def _reaches_the_end(self, track: Track) -> bool:
+        """Tracking ends early after a cycle, but a cause has to give what the truth does not."""
+        return bool(track.matches) and track.matches[-1].number >= self.track.strays[0]
+
+    def _verdict(self, matches: Sequence[Match]) -> Verdict:
+        return Verdict(self.placement, self._pairs(self._shown(matches)))
+
+    def _shown(self, matches: Sequence[Match]) -> list[tuple[int, Board]]:
+        return [(match.generation, self._boards[match.number]) for match in matches]
+
+    def _pairs(self, shown: Iterable[tuple[int, Board]]) -> list[Pair]:
+        pairs, step = [], self._task.step
+        before, true, generation = None, self._start, 0
+        for wanted, board in shown:
+            while generation < wanted:
+                before, true, generation = true, step(true), generation + 1
+            theirs = true.copy()
+            theirs[self.placement.shown] = board
+            pairs.append(Pair(generation, theirs, true, before))
+        return pairs
+
+    def _guessed_pair(self, number: int) -> Pair:
+        """A stray is taken to follow at the usual distance, unless it is far more like another."""
+        earlier = [match.generation for match in self.track.matches if match.number < number]
+        first = earlier[-1] + 1 if earlier else 0
+        usual = 2 * earlier[-1] - earlier[-2] if len(earlier) > 1 else max(first, 1)
+        generations = sorted({usual, *range(first, first + _LONGEST_LIKELY_SKIP)})
+        pairs = self._pairs((generation, self._boards[number]) for generation in generations)
+        return min(pairs, key=lambda pair: pair.wrong.sum() * (1 + (pair.generation != usual)))
+
+    def _is_a_wrong_step(self, number: int, pair: Pair) -> bool:
+        """It could also be a misread start, a picture that has moved, or a new game."""
+        theirs, true = self._boards[number], pair.true[self.placement.shown]
+        likeness, matches = shared_part(theirs, true), self.track.matches
+        if not pair.generation or is_shifted(theirs, true):
+            return False
+        if not matches or number < matches[0].number:
+            return number == 0 and likeness >= _CLOSE and self._breaks_the_rule(number)
+        if likeness >= _CLOSE or number < matches[-1].number:
+            return likeness >= _CLOSE
+        return not theirs.any() or (likeness >= _RELATED and self._breaks_the_rule(number))
+
+    def _breaks_the_rule(self, number: int) -> bool:
+        """Say whether their next board does not follow from that one, whatever it should be."""
+        field, view = self.placement
+        shown = list(islice(distinct(self._boards[number:]), 2))
+        cells = cut_to(field, shown[0], view[:2])
+        for skip in range(1, _LONGEST_LIKELY_SKIP + 1):
+            cells = self._task.step(cells)
+            rim = 0 if field == view and self._layout.has_edges else skip  # unseen cells reach it
+            inner = np.s_[rim : view.height - rim, rim : view.width - rim]
+            if np.array_equal(cells[self.placement.shown][inner], shown[-1][inner]):
+                return not shown[-1][inner].size and skip > 1
+        return len(shown) > 1
+
+    def _misread_start(self) -> str:
+        wrong = np.argwhere(self._pairs([(0, self._boards[0])])[0].wrong)
+        (row, column), cells = wrong[0], f"{len(wrong)} cell{'s' * (len(wrong) > 1)}"
+        cause = (
+            f"its first board differs from the start in {cells}, from row {row}, column {column}"
+        )
+        return f"{cause}; give the start that it really reads, in the layout that it reads"
 
 
-def could_follow(before: Board, after: Board) -> bool:
-    """Say whether one board steps to the other under Life, with or without wrapping."""
-    steps = (Comparison(LIFE, wraps).next_board(before) for wraps in (True, False))
-    return bool(before.size) and any(np.array_equal(each, after) for each in steps)
+def distinct(boards: Iterable[Board]) -> Iterator[Board]:
+    """Yield the boards without those that are the same as the one before."""
+    return (next(same) for _, same in groupby(boards, lambda board: board.tobytes()))
+
+
+def judge(
+    task: Task, layout: Layout, boards: Sequence[Board], tiers: Iterable[Sequence[Placement]]
+) -> Verdict:
+    """Try each tier of placements in turn: first for agreement, and then for a known mistake."""
+    longest: list[Trial] = []
+    for placements in filter(None, tiers):
+        trials: list[Trial] = []
+        for placement in placements:
+            reach = LONGEST_SKIP if len(trials) < _MOST_PLACEMENTS_EXPLAINED else 1
+            trials.append(trial := Trial(task, layout, placement, boards, reach))
+            if not trial.track.strays:
+                return trial.agreement()
+        longest.append(max(trials, key=lambda trial: trial.boards_agreed))
+        least = longest[-1].boards_agreed - _ABOUT_AS_LONG
+        likely = [trial for trial in trials if trial.boards_agreed >= least]
+        for trial in likely[:_MOST_PLACEMENTS_EXPLAINED]:
+            if verdict := trial.explanation():
+                return verdict
+    if longest[-1].boards_agreed > longest[0].boards_agreed + _ABOUT_AS_LONG:
+        return longest[-1].agreement()  # its field is not as expected, so a stray proves nothing
+    return longest[0].conviction() or longest[0].agreement()
+
+
+def with_swap_undone(verdict: Verdict) -> Verdict:
+    """Hold a right run of the transposed start against the start itself."""
+    box = verdict.placement.field
+    pairs = [
+        Pair(generation, theirs, cut_to(box, true.T, box[:2]), None)
+        for generation, theirs, true, _ in verdict.pairs
+    ]
+    return verdict._replace(pairs=pairs, mistakes=[TRANSPOSED])

@@ -7,8 +7,10 @@ from termgrid.base import InputError
 from termgrid.frames.printed.bursts import Burst
 from termgrid.frames.printed.splitter import Splitter
 from termgrid.frames.printed.text_frame import FrameText
-from termgrid.life.checking.boards import board_of, dead_marks, rows_of
-from termgrid.life.checking.comparison import could_follow
+from termgrid.life.checking.boards import Board
+from termgrid.life.checking.mistakes import Task
+from termgrid.life.checking.typed_frames import board_of, dead_marks, rows_of
+from termgrid.life.rules.rule import LIFE
 
 _SNIFFED = 100_000
 _FRAMES_COMPARED = 12
@@ -31,6 +33,10 @@ def looks_like_frames(text: str) -> bool:
         if not splitter.has_only_blank_lines:
             return True
         is_tall = len(boards[0]) > _TALLEST_GROUP and len(frames) * len(boards[0]) > 25
-        is_a_run = all((a != b).any() and could_follow(a, b) for a, b in pairwise(boards))
+        is_a_run = all((a != b).any() and _could_follow(a, b) for a, b in pairwise(boards))
         return len(frames) >= _FEWEST_FRAMES and (is_tall or is_a_run)
     return False
+
+
+def _could_follow(before: Board, after: Board) -> bool:
+    return any((Task(LIFE, wraps).step(before) == after).all() for wraps in (True, False))

@@ -1,80 +1,147 @@
 """The usual mistakes in a program for Life, each as a step that makes it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from termgrid.base.arrays import Array
 from termgrid.life.checking.boards import Board
+from termgrid.life.checking.tracking import Step
 from termgrid.life.rules.rule import Rule
 
-Wrap = tuple[bool, bool]  # top to bottom, and left to right
 Table = NDArray[np.bool_]  # the next state, indexed [state, live neighbours]
+# Given rows and columns that reach one past each edge, and the height and width, this returns the
+# number of the cell that a program finds at each, and whether it finds one at all.
+Edges = Callable[[Array, Array, int, int], tuple[Array, Array | bool]]
 
 _COUNTS = 10  # with the cell itself there may be nine
-_WRAPS = {
-    (False, False): ("no-wrap", "it does not wrap: beyond an edge it sees only dead cells"),
-    (False, True): ("wraps-one-way", "it wraps left to right, but not top to bottom"),
-    (True, False): ("wraps-one-way", "it wraps top to bottom, but not left to right"),
-}
+_CASES_FOR_A_CHANGE = 4  # on average, for each count at which another rule differs
 _IN_PLACE = "it updates in place, so later cells see neighbours from the new generation"
 _COUNTS_ITSELF = "it counts each cell among its own neighbours"
+_DEAD_RIM = "it never computes the outermost cells, and leaves them dead"
+_FLAT = "it keeps one flat array, so a row's ends touch the rows before and after"
+
+
+def _wrapping(where: Callable[[Array, Array], Array | bool]) -> Edges:
+    """`where` is given -1, 0 or 1 for being above, within or below the rows; so too the columns."""
+    return lambda y, x, height, width: (
+        y % height * width + x % width,
+        where(y // height, x // width),
+    )
+
+
+def _flat(wraps: bool) -> Edges:
+    return lambda y, x, height, width: (
+        (y * width + x) % (height * width),
+        wraps or (y * width + x) // (height * width) == 0,
+    )
+
+
+_TORUS = _wrapping(lambda y, x: True)
+_DEAD_EDGES = _wrapping(lambda y, x: (y == 0) & (x == 0))
+_MISTAKEN_EDGES = [
+    ("no-wrap", "it does not wrap: beyond an edge it sees only dead cells", _DEAD_EDGES),
+    (
+        "wraps-one-way",
+        "it wraps left to right, but not top to bottom",
+        _wrapping(lambda y, x: y == 0),
+    ),
+    (
+        "wraps-one-way",
+        "it wraps top to bottom, but not left to right",
+        _wrapping(lambda y, x: x == 0),
+    ),
+    (
+        "corners",
+        "it wraps at the sides, but not diagonally across a corner",
+        _wrapping(lambda y, x: (y == 0) | (x == 0)),
+    ),
+    (
+        "negative-index",
+        "index -1 wraps at the top and left, while the bottom and right are dead",
+        _wrapping(lambda y, x: (y <= 0) & (x <= 0)),
+    ),
+    ("flat-index", _FLAT, _flat(wraps=False)),
+    ("flat-index", _FLAT, _flat(wraps=True)),
+]
 
 
 class Mistake(NamedTuple):
     cause: str
     words: str
-    step: Callable[[Board], Board]
-
-    def gives(self, boards: Sequence[Board]) -> bool:
-        """Say whether it makes each board from the one before."""
-        steps = reversed(list(pairwise(boards)))  # the latest is the likeliest to fail
-        return all(np.array_equal(self.step(before), after) for before, after in steps)
+    step: Step
 
 
-def usual_mistakes(rule: Rule, wraps: bool, boards: Sequence[Board]) -> Iterator[Mistake]:
-    """Yield the mistakes, the plainest first. Another rule is inferred from `boards`."""
-    table, true_wrap = table_of(rule), (wraps, wraps)
-    for wrap, (cause, words) in _WRAPS.items():
-        if wrap != true_wrap:
-            yield Mistake(cause, words, partial(step, table=table, wrap=wrap))
-    for wrap in dict.fromkeys([true_wrap, (False, False)]):
-        also = "" if wrap == true_wrap else ", and it does not wrap"
-        by_rows = partial(_step_in_place, table=table, wrap=wrap)
-        yield Mistake("in-place", _IN_PLACE + also, by_rows)
-        yield Mistake("in-place", _IN_PLACE + also, partial(_by_columns, by_rows))
-        with_itself = np.stack([table[0], np.roll(table[1], -1)])
-        yield Mistake(
-            "counts-itself", _COUNTS_ITSELF + also, partial(step, table=with_itself, wrap=wrap)
-        )
-        if other := _inferred_rule(table, wrap, boards):
-            words = f"it runs {other} instead of {rule}{also}"
-            yield Mistake("other-rule", words, partial(step, table=table_of(other), wrap=wrap))
+class Task(NamedTuple):
+    """Holds the rule that a program should run, and whether its field should wrap."""
+
+    rule: Rule
+    wraps: bool
+
+    @property
+    def step(self) -> Step:
+        return partial(_step, table=_table_of(self.rule), edges=self._edges)
+
+    def neighbours(self, board: Board) -> Array:
+        return _neighbours(board, self._edges)
+
+    def usual_mistakes(self, boards: Sequence[Board] = ()) -> Iterator[Mistake]:
+        """Yield the mistakes, the plainest first. Another rule is inferred from `boards`."""
+        table = _table_of(self.rule)
+        for cause, words, edges in _MISTAKEN_EDGES:
+            if edges is not self._edges:
+                yield Mistake(cause, words, partial(_step, table=table, edges=edges))
+        yield Mistake("dead-rim", _DEAD_RIM, lambda board: _without_rim(self.step(board)))
+        for edges in dict.fromkeys([self._edges, _DEAD_EDGES]):
+            also = "" if edges is self._edges else ", and it does not wrap"
+            by_rows = partial(_step_in_place, table=table, wraps=edges is _TORUS)
+            yield Mistake("in-place", _IN_PLACE + also, by_rows)
+            yield Mistake("in-place", _IN_PLACE + also, partial(_by_columns, by_rows))
+            with_itself = np.stack([table[0], np.roll(table[1], -1)])
+            step = partial(_step, table=with_itself, edges=edges)
+            yield Mistake("counts-itself", _COUNTS_ITSELF + also, step)
+            if other := _inferred_rule(table, edges, boards):
+                step = partial(_step, table=_table_of(other), edges=edges)
+                yield Mistake("other-rule", f"it runs {other} instead of {self.rule}{also}", step)
+
+    @property
+    def _edges(self) -> Edges:
+        return _TORUS if self.wraps else _DEAD_EDGES
 
 
-def table_of(rule: Rule) -> Table:
+def _table_of(rule: Rule) -> Table:
     return np.array([[n in counts for n in range(_COUNTS)] for counts in (rule.born, rule.survive)])
 
 
-def neighbours(board: Board, wrap: Wrap) -> NDArray[np.uint8]:
-    padded = board.astype(np.uint8)
-    padded = np.pad(padded, ((1, 1), (0, 0)), "wrap" if wrap[0] else "constant")
-    padded = np.pad(padded, ((0, 0), (1, 1)), "wrap" if wrap[1] else "constant")
+@lru_cache(maxsize=16)
+def _cells_found(edges: Edges, height: int, width: int) -> tuple[Array, Array | bool]:
+    return edges(np.arange(-1, height + 1)[:, None], np.arange(-1, width + 1), height, width)
+
+
+def _neighbours(board: Board, edges: Edges) -> Array:
+    numbers, is_found = _cells_found(edges, *board.shape)
+    padded = (board.take(numbers) & is_found).view(np.uint8)
     columns = padded[:-2] + padded[1:-1] + padded[2:]
-    return np.asarray(columns[:, :-2] + columns[:, 1:-1] + columns[:, 2:] - board, np.uint8)
+    return np.asarray(columns[:, :-2] + columns[:, 1:-1] + columns[:, 2:] - board)
 
 
-def step(board: Board, table: Table, wrap: Wrap) -> Board:
-    return np.asarray(table[board.astype(np.uint8), neighbours(board, wrap)])
+def _step(board: Board, table: Table, edges: Edges) -> Board:
+    return np.asarray(table.take(board * np.uint8(_COUNTS) + _neighbours(board, edges)))
 
 
-def _step_in_place(board: Board, table: Table, wrap: Wrap) -> Board:
+def _without_rim(board: Board) -> Board:
+    board[[0, -1]] = board[:, [0, -1]] = False
+    return board
+
+
+def _step_in_place(board: Board, table: Table, wraps: bool) -> Board:
     (height, width), outcomes = board.shape, table.tolist()
-    # Beyond an edge that does not wrap is one more row and column, which stay dead.
-    cells = np.pad(board, ((0, int(not wrap[0])), (0, int(not wrap[1])))).tolist()
+    # Beyond edges that do not wrap is one more row and column, which stay dead.
+    cells = np.pad(board, (0, int(not wraps))).tolist()
     for y in range(height):
         above, row, below = cells[y - 1], cells[y], cells[(y + 1) % len(cells)]
         for x in range(width):
@@ -84,18 +151,21 @@ def _step_in_place(board: Board, table: Table, wrap: Wrap) -> Board:
     return np.array(cells, bool)[:height, :width]
 
 
-def _by_columns(by_rows: Callable[[Board], Board], board: Board) -> Board:
+def _by_columns(by_rows: Step, board: Board) -> Board:
     return by_rows(board.T).T
 
 
-def _inferred_rule(true_table: Table, wrap: Wrap, boards: Sequence[Board]) -> Rule | None:
-    """Return the true rule as the boards amend it, or None if under two cells contradict it."""
+def _inferred_rule(true_table: Table, edges: Edges, boards: Sequence[Board]) -> Rule | None:
+    """Return the true rule as the boards amend it, or None if too few cells say so."""
     seen = np.zeros(2 * _COUNTS * 2, int)
     for before, after in pairwise(boards):
-        cases = (before * _COUNTS + neighbours(before, wrap)) * 2 + after
-        seen += np.bincount(cases.ravel(), minlength=len(seen))
+        if after.any():  # all that an empty board shows is that something killed every cell
+            cases = (before * _COUNTS + _neighbours(before, edges)) * 2 + after
+            seen += np.bincount(cases.ravel(), minlength=len(seen))
     died, lived = np.moveaxis(seen.reshape(2, _COUNTS, 2), -1, 0)
-    if np.where(true_table, died, lived).sum() < 2:
+    table = np.where(died + lived > 0, lived > died, true_table)
+    changed = table != true_table
+    if not changed.any() or (died + lived)[changed].mean() < _CASES_FOR_A_CHANGE:
         return None
-    born, survive = np.where(died + lived > 0, lived > died, true_table)
-    return Rule(frozenset(born.nonzero()[0].tolist()), frozenset(survive.nonzero()[0].tolist()))
+    born, survive = (frozenset(counts.nonzero()[0].tolist()) for counts in table)
+    return Rule(born, survive)

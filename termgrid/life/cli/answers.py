@@ -5,7 +5,7 @@ from pathlib import Path
 
 from termgrid.base import finish
 from termgrid.files.source import STDIN
-from termgrid.life.formats.plaintext import picture_lines
+from termgrid.life.formats.plaintext import digit_lines, picture_lines
 from termgrid.life.formats.writer import rle_lines, saving_steps
 from termgrid.life.timeline import Timeline
 from termgrid.life.ui.analysis import Analysis
@@ -29,8 +29,8 @@ def present(timeline: Timeline) -> Report:
 def answer(launch: Launch, timeline: Timeline, analysis: Analysis) -> Report:
     """Return what the options ask for. The timeline stands at the frame of `--at`."""
     options, generation, report = launch.options, timeline.generation, present(timeline)
-    if options.frames:
-        report = report._replace(lines=_pictures(timeline, options.frames))
+    if options.frames or options.digits:
+        report = report._replace(lines=_pictures(timeline, options.frames or 1, options.digits))
     if options.save == Path(STDIN):
         about, names_field = timeline.last_edit.about, not analysis.belongs_on_the_plane
         return report._replace(lines=rle_lines(timeline.world, generation, about, names_field))
@@ -50,12 +50,12 @@ def answer(launch: Launch, timeline: Timeline, analysis: Analysis) -> Report:
     return report if options.print or not options.save else report._replace(lines=())
 
 
-def _pictures(timeline: Timeline, count: int) -> Iterator[str]:
+def _pictures(timeline: Timeline, count: int, digits: str | None) -> Iterator[str]:
     first = timeline.frame
     for frame in range(first, first + count):
         finish(timeline.seek(frame))
         yield from [""] if frame > first else []
-        yield from picture_lines(timeline.world)
+        yield from digit_lines(timeline.world, digits) if digits else picture_lines(timeline.world)
 
 
 def _census(timeline: Timeline, report: Report) -> Report:

@@ -8,6 +8,7 @@ from termgrid.base.option_types import add_seed_option, option_type, real_option
 from termgrid.files.source import STDIN
 from termgrid.life.cli.cell_gif import MAX_FRAMES
 from termgrid.life.field import MAX_SIDE, Field
+from termgrid.life.formats.plaintext import DIGIT_GAPS
 from termgrid.life.formats.writer import check_suffix
 from termgrid.life.opening import is_rule_path
 from termgrid.life.soups import SYMMETRIES, symmetry_named
@@ -30,7 +31,17 @@ def add_life_arguments(parser: ArgumentParser) -> None:
     add("--identify", action="store_true", help="say what the pattern becomes, and exit")
     about = "run it until it settles, name what is left, and exit"
     add("--census", action="store_true", help=about)
-    add("--check", metavar="FRAMES", help="compare what your own Life printed (- for stdin)")
+    add(
+        "--check",
+        metavar="FRAMES",
+        help="compare what your own Life printed, or a cast (- is stdin)",
+    )
+    about = "run your own Life, with INPUT as its stdin, and compare what it shows"
+    add("--check-run", metavar="'COMMAND'", help=about)
+    about = "for --check-run: type this in place of INPUT, a line at a time; \\n ends a line"
+    add("--keys", metavar="TEXT", help=about)
+    about = "print the field as 0s and 1s, or give it so to --check-run"
+    add("--digits", choices=DIGIT_GAPS, help=about)
     add("--rows", type=whole_option(1, MAX_SIDE), metavar="N", help="of each frame, for --check")
     about = "record just the cells, as a GIF that loops"
     add("--cell-size", type=whole_option(1, _LARGEST_CELL), metavar="PIXELS", help=about)
@@ -40,6 +51,7 @@ def add_life_arguments(parser: ArgumentParser) -> None:
 
 def refuse_contradictions(options: Namespace) -> None:
     _refuse_bad_cell_gif(options)
+    _refuse_bad_check(options)
     if options.save and options.record:
         raise InputError("--save exits without animating; leave out either it or --record")
     soup_option = "--random" if options.random is not None else options.symmetry and "--symmetry"
@@ -52,14 +64,27 @@ def refuse_contradictions(options: Namespace) -> None:
         raise InputError("--identify, --census and --save - each print an answer; give one")
     if options.save == Path(STDIN) and (options.json or options.frames):
         raise InputError("--save - prints RLE; leave out --json and --frames")
-    if options.rows and options.check is None:
-        raise only_for("--rows", "--check")
-    if options.check is not None and (options.save or options.identify or options.at):
-        raise InputError("--check compares from the start; leave out --at, --save and --identify")
-    if options.census and (options.check is not None or options.frames):
+    if options.digits and (any(answers) or options.save or options.check is not None):
+        raise only_for("--digits", "--check-run, or printing the field")
+    if options.census and (is_check(options) or options.frames):
         raise InputError("--census runs until it settles; leave out --check and --frames")
-    if options.frames and options.json and not (options.record or options.check):
+    if options.frames and options.json and not (options.record or is_check(options)):
         raise only_for("--frames", "--print, --record, --check or a terminal")
+
+
+def is_check(options: Namespace) -> bool:
+    return options.check is not None or options.check_run is not None
+
+
+def _refuse_bad_check(options: Namespace) -> None:
+    if options.check is not None and options.check_run is not None:
+        raise InputError("--check reads output, and --check-run makes its own; give one")
+    if options.keys is not None and options.check_run is None:
+        raise only_for("--keys", "--check-run")
+    if options.rows and not is_check(options):
+        raise only_for("--rows", "--check")
+    if is_check(options) and (options.save or options.identify or options.at):
+        raise InputError("--check compares from the start; leave out --at, --save and --identify")
 
 
 def _refuse_bad_cell_gif(options: Namespace) -> None:

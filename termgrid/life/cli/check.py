@@ -1,172 +1,134 @@
-"""`--check`: from the start and someone's frames to a report."""
+"""`--check` and `--check-run`: from the start and a program's output to a report."""
 
-import os
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import chain, islice, pairwise
-from typing import NamedTuple
+from contextlib import suppress
+from itertools import chain, islice, tee
 
-import numpy as np
-
-from termgrid.base import NO_BOX, Box, InputError, finish
-from termgrid.base.arrays import bounds_of
-from termgrid.files.source import STDIN, blaming, open_source
-from termgrid.frames.printed.bursts import file_bursts
-from termgrid.frames.printed.splitter import Splitter
-from termgrid.frames.printed.text_frame import FrameText
-from termgrid.life.checking.boards import Board, board_of, cell_columns, dead_marks, rows_of
-from termgrid.life.checking.comparison import Comparison, could_follow
-from termgrid.life.checking.verdict import comparison_data, comparison_lines
-from termgrid.life.cli.start import chosen_field, open_start, read_start
-from termgrid.life.field import USUAL_FIELD, Field
-from termgrid.life.formats.pattern import Pattern
-from termgrid.life.opening import Start, fitted
-from termgrid.life.shapes.builder import shape_from_array
-from termgrid.scene import Launch, Report
+from termgrid.base import InputError
+from termgrid.base.streams import write_aside
+from termgrid.base.text import clipped, without_controls
+from termgrid.files.source import blaming
+from termgrid.frames.printed.pages import shown_lines
+from termgrid.life.checking.boards import Board
+from termgrid.life.checking.comparison import Verdict, judge, with_swap_undone
+from termgrid.life.checking.finding import Expectation, find
+from termgrid.life.checking.layout import Layout
+from termgrid.life.checking.placement import placements
+from termgrid.life.checking.sheet import Lines
+from termgrid.life.checking.typed_frames import size_of, typed_grids
+from termgrid.life.checking.verdict import untested_mistakes
+from termgrid.life.cli.check_output import CheckedOutput, output_to_check
+from termgrid.life.cli.check_report import check_report
+from termgrid.life.cli.check_start import read_check_start
+from termgrid.life.ui.side_by_side import SideBySide
+from termgrid.scene import Launch, Report, Scene
 
 USUAL_FRAMES = 1000
-_FRAMES_SAMPLED = 5
-_FEWEST_TO_SHOW_A_STRIDE = 6  # live marks
+_MOST_CELLS = 100_000_000  # of all the frames together
+_FIRST_LOOK = 12  # frames, and then at each doubling
+_FRAMES_TO_CONFIRM, _FRAMES_TO_CHOOSE = 8, 200  # after a wrong one; and while several causes fit
+_ROWS_QUOTED, _COLUMNS_QUOTED = 12, 76
 
 
-def check(launch: Launch) -> Report:
-    options = launch.options
-    pattern, input_name = read_start(launch, stdin_is_taken=options.check == STDIN)
-    field, drawn = _named_field(launch, pattern, input_name), _drawn_size(pattern)
-    name, file = open_source(options.check)
-    with file, blaming(name):
-        splitter = Splitter(options.rows, likely_rows=(field or drawn).height)
-        events = splitter.frames(file_bursts(os.dup(file.fileno())))
-        frames = (rows_of(each) for each in events if isinstance(each, FrameText))
-        sample = list(islice(frames, min(_FRAMES_SAMPLED, options.frames or USUAL_FRAMES)))
-        if not sample:
-            raise InputError("has no frames; give what your program prints")
-        layout = _Layout.of(sample)
-        field = field or _field_of(layout, sample, drawn, launch.notes)
-        boards = _boards(chain(sample, frames), layout, field, launch.notes)
-        first = next(boards)
-        start = _likeliest_start(launch, _readings(pattern, field), input_name, field, first)
-        return _report(launch, start, first, boards)
+def check(launch: Launch) -> Scene | Report:
+    start, sample = read_check_start(launch), list[Lines]()
+    with output_to_check(launch, start) as output, blaming(output.name):
+        try:
+            layout, shown = _layout_of(output, start.expectation, sample)
+            verdict = _read_until_sure(launch, start.expectation, layout, layout.boards(shown))
+        except InputError as error:
+            raise _with_context(error, launch, output, sample) from None
+    if output.ending().startswith("it exited"):
+        launch.notes.append(f"after that, {output.ending()}")
+    report = check_report(verdict, start, layout, sample, launch.notes)
+    if launch.animated and verdict.first_wrong is not None:
+        return SideBySide(verdict, start.generation, report).opened(launch)
+    return report
 
 
-class _Layout(NamedTuple):
-    """A layout says how one program draws its cells."""
-
-    dead: set[str]
-    columns: slice
-
-    @classmethod
-    def of(cls, sample: list[list[str]]) -> "_Layout":
-        """Infer the layout. Cells that step as Life does are one column wide, however they look."""
-        dead = dead_marks(sample)
-        boards = [board_of(rows, dead) for rows in sample]
-        columns = cell_columns(boards)
-        is_life = len(boards) > 1 and all(could_follow(*pair) for pair in pairwise(boards))
-        is_sparse = sum(board.sum() for board in boards) < _FEWEST_TO_SHOW_A_STRIDE
-        is_spaced = not (boards[0][:, 0::2].any() and boards[0][:, 1::2].any())
-        return cls(dead, slice(None) if is_life or is_sparse or (dead and is_spaced) else columns)
-
-    def board(self, rows: list[str]) -> Board:
-        return board_of(rows, self.dead)[:, self.columns]
-
-
-def _report(launch: Launch, start: Start, first: Board, boards: Iterator[Board]) -> Report:
-    world, generation = start.world, start.pattern.generation
-    launch.notes += start.notes
-    comparison = Comparison.of(world)
-    cells = _placed(world.window(world.field.box) > 0, first, comparison, launch.notes)
-    most = launch.options.frames or USUAL_FRAMES
-    verdict = finish(comparison.verdict(cells, boards, first, most), "checking")
-    if verdict.checked == most and not (launch.options.frames or verdict.difference):
-        launch.notes.append(f"stopped after {most:,} frames; --frames N checks more")
-    data = {**comparison_data(verdict, generation), "field": str(world.field)}
-    lines = comparison_lines(verdict, comparison, generation)
-    return Report(lines, data, exit_code=1 if verdict.difference else 0)
+def _layout_of(
+    output: CheckedOutput, expectation: Expectation, sample: list[Lines]
+) -> tuple[Layout, Iterator[Lines]]:
+    """Return how the boards are drawn, and all the lines. Those searched are added to `sample`."""
+    bursts, again = tee(output.bursts)
+    shown = shown_lines(bursts, output.reply)
+    finding = find(expectation, sample, shown)
+    if not (finding and (finding.is_sure or finding.agreed > 1)):
+        # Cells of uneven width, such as True and False, stand in no columns until they are read.
+        grids = typed_grids(again, expectation.rows, expectation.heights[0])
+        typed: list[Lines] = list(islice(grids, 1))
+        other = find(expectation, typed, grids, size_of(typed))
+        if other and (not finding or other[:4] > finding[:4]):
+            sample[:] = typed
+            return other.layout, chain(typed, grids)
+    if not finding:
+        raise InputError("no board was found that shows the start or what follows it")
+    return finding.layout, chain(sample, shown)
 
 
-def _named_field(launch: Launch, pattern: Pattern, input_name: str) -> Field | None:
-    if (chosen := chosen_field(launch)) and not chosen.is_finite:
-        raise InputError("--check needs a finite field; leave out --field to take the frames' size")
-    with blaming(input_name):
-        field = chosen or pattern.named_field()
-    return field if field and field.is_finite else None
+def _read_until_sure(
+    launch: Launch, expectation: Expectation, layout: Layout, more: Iterator[Board]
+) -> Verdict:
+    boards, options = list[Board](), launch.options
+    most, next_look = options.frames or USUAL_FRAMES, _FIRST_LOOK
+    for board in more:
+        boards.append(board)
+        if len(boards) == most or len(boards) * board.size > _MOST_CELLS:
+            verdict = _verdict(expectation, layout, boards)
+            if len(boards) != options.frames and verdict.first_wrong is None:
+                way_out = "; --frames N checks more" * (len(boards) == most)
+                launch.notes.append(f"stopped after {len(boards):,} frames{way_out}")
+            return verdict
+        if len(boards) == next_look:
+            next_look *= 2
+            with suppress(InputError):  # later frames may settle it
+                verdict = _verdict(expectation, layout, boards)
+                may_stop_early = options.check_run is not None and not options.frames
+                if _is_enough(verdict, expectation, len(boards), may_stop_early):
+                    return verdict
+    return _verdict(expectation, layout, boards)
 
 
-def _drawn_size(pattern: Pattern) -> Field:
-    return Field(*pattern.drawn.size) if pattern.drawn and pattern.drawn.width else USUAL_FIELD
-
-
-def _readings(pattern: Pattern, field: Field) -> Iterator[Pattern]:
-    """Yield the start on that field as it was read, and then what else its drawing could mean."""
-    if not (drawn := pattern.drawn):
-        yield pattern
-        return
-    shape = pattern.shape.moved(-drawn.left, -drawn.top)
-    place = Box.centered(*drawn.size) if drawn.width else field.box
-    yield replace(pattern, shape=shape.moved(place.left, place.top))
-    cells = shape.window(Box(0, 0, *(drawn.size if drawn.width else USUAL_FIELD.box.size)))
-    if not drawn.width:
-        other, note = cells.T, "took the coordinates the other way round, as the frames have them"
-    else:
-        other, note = cells[:, cell_columns([cells > 0])], "took two columns of the start as a cell"
-        place = Box.centered(*other.shape[::-1])
-    yield replace(pattern, shape=shape_from_array(other, place.left, place.top), notes=[note])
-
-
-def _likeliest_start(
-    launch: Launch, readings: Iterator[Pattern], input_name: str, field: Field, first: Board
-) -> Start:
-    """Open the first reading that their first frame follows from, or else the first that fits."""
-    patterns = list(readings)
-    fitting = [each for each in patterns if fitted(each.shape, field)] or patterns[:1]
-    starts = [open_start(launch, each, input_name, field) for each in fitting]
-    for start in starts:
-        comparison, cells = Comparison.of(start.world), start.world.window(field.box) > 0
-        if comparison.explains(_placed(cells, first, comparison, notes=[]), first):
-            return start
-    return starts[0]
-
-
-def _field_of(layout: _Layout, sample: list[list[str]], drawn: Field, notes: list[str]) -> Field:
-    height, width = layout.board(sample[0]).shape
-    # An editor or a program may trim spaces, and then the size of a frame cannot be trusted.
-    if not layout.dead and len(set(map(len, sample[0]))) > 1:
-        height, width = np.max([layout.board(rows).shape for rows in sample], axis=0).tolist()
-        likely = (
-            size[:2] for size in (drawn, USUAL_FIELD) if size[0] >= width and size[1] >= height
+def _is_enough(verdict: Verdict, expectation: Expectation, read: int, may_stop: bool) -> bool:
+    """Say whether more frames could tell nothing new. `may_stop` goes for a right run."""
+    if (wrong := verdict.first_wrong) is None:
+        is_long = len(verdict.pairs) >= _FIRST_LOOK
+        return may_stop and (
+            verdict.has_cycled or (is_long and not untested_mistakes(verdict, expectation.task))
         )
-        width, height = next(likely, (width, height))
-        notes.append(f"the frames do not show their edges, so took them as {width}x{height}")
-    return Field.parse(f"{width}x{height}")
+    has_rivals = len({mistake.cause for mistake in verdict.mistakes}) > 1
+    return read - wrong > (_FRAMES_TO_CHOOSE if has_rivals else _FRAMES_TO_CONFIRM)
 
 
-def _boards(
-    frames: Iterator[list[str]], layout: _Layout, field: Field, notes: list[str]
-) -> Iterator[Board]:
-    for number, rows in enumerate(frames):
-        board = layout.board(rows)
-        missing = field.height - board.shape[0], field.width - board.shape[1]
-        is_cut_short = layout.dead and len({len(row.rstrip()) for row in rows if row.strip()}) > 1
-        if min(missing) >= 0 and not (layout.dead and (any(missing) or is_cut_short)):
-            yield np.pad(board, ((0, missing[0]), (0, missing[1])))
-        elif number and min(missing) >= 0 and next(frames, None) is None:
-            notes.append("left out the last frame, which is cut short")
-        else:
-            size = "ragged" if not any(missing) else f"{board.shape[1]}x{board.shape[0]}"
-            way_out = "--rows N says where a frame ends, and --field its size"
-            raise InputError(f"frame {number} is {size}, but the field is {field}; {way_out}")
+def _verdict(expectation: Expectation, layout: Layout, boards: list[Board]) -> Verdict:
+    named = expectation.field
+    verdict = judge(expectation.task, layout, boards, placements(layout, boards, named))
+    width, height = verdict.placement.field.size
+    if layout.sighting.template.reading.is_swapped:
+        if verdict.first_wrong is None:
+            return with_swap_undone(verdict)
+        return verdict._replace(note="it also swaps rows and columns, which is left aside here")
+    if named and (width, height) != named.box.size:
+        size = "a larger field" if verdict.placement.is_endless else f"{width}x{height}"
+        way_out = "give that as --field, or a start that names no field"
+        raise InputError(f"runs on {size}, but the field is {named}; {way_out}")
+    return verdict
 
 
-def _placed(start: Board, first: Board, comparison: Comparison, notes: list[str]) -> Board:
-    """Return the start, moved to where their program put it if that is not the middle."""
-    if comparison.explains(start, first):
-        return start
-    theirs = bounds_of(first) or NO_BOX
-    ours = [bounds_of(board) or NO_BOX for board in (start, comparison.next_board(start))]
-    shifts = [(theirs.top - box.top, theirs.left - box.left) for box in ours]
-    for down, right in [*shifts, (-ours[0].top, -ours[0].left)]:
-        moved = np.roll(start, (down, right), (0, 1))
-        if ours[0].size != start.shape[::-1] and comparison.explains(moved, first):
-            notes.append(f"moved the start {right} right and {down} down, as the frames have it")
-            return moved
-    return start
+def _with_context(
+    error: InputError, launch: Launch, output: CheckedOutput, sample: list[Lines]
+) -> InputError:
+    """Show what was seen, and return the error with how the program ended and what to try."""
+    rows = [row for lines in sample[-_ROWS_QUOTED * 8 :] if lines for row in lines.rows()]
+    if not (rows := [row.rstrip() for row in rows if row.strip()]):
+        error = InputError("shows nothing") if error.cause.startswith("no board") else error
+    if not error.cause.startswith(("no board", "shows nothing")):
+        return error
+    for row in rows[-_ROWS_QUOTED:]:
+        write_aside(f"  | {clipped(without_controls(row), _COLUMNS_QUOTED)}\n")
+    advice = "give the start that it really runs, in a layout that it reads (see --digits)"
+    if launch.options.check_run is None:
+        advice += "; --check-run suits a program that needs a terminal"
+    else:
+        advice += "; --keys answers a menu, or a wait for a key"
+    return InputError("; ".join(filter(None, (error.cause, output.ending(), advice))))

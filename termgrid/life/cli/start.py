@@ -28,13 +28,18 @@ def chosen_field(launch: Launch) -> Field | None:
     return chosen
 
 
-def read_start(launch: Launch, stdin_is_taken: bool = False) -> tuple[Pattern, str]:
+def read_start(launch: Launch) -> tuple[Pattern, str]:
     """Return the pattern and the name of its input. A soup has no name, nor cells yet."""
+    return read_start_with_text(launch)[:2]
+
+
+def read_start_with_text(launch: Launch, stdin_is_taken: bool = False) -> tuple[Pattern, str, str]:
+    """Return the same, and the input's text if there is any."""
     options, name, field = launch.options, launch.options.input, chosen_field(launch)
     if options.random is not None or options.symmetry:
-        return Pattern(Shape(), field_origin=FieldOrigin.USUAL), ""
+        return Pattern(Shape(), field_origin=FieldOrigin.USUAL), "", ""
     if name and is_apgcode(name) and not os.path.exists(name):  # noqa: PTH110  it never raises
-        return Pattern(shape_of_apgcode(name), name=name), name
+        return Pattern(shape_of_apgcode(name), name=name), name, ""
     drawn_for = field or _preferred_field(launch)
     with launch.input(stdin_is_taken) as source:
         if not field and _is_output(source.text):
@@ -44,7 +49,7 @@ def read_start(launch: Launch, stdin_is_taken: bool = False) -> tuple[Pattern, s
     pattern.name = pattern.name or source.title
     if is_bundled(source.text):
         pattern.field_origin = FieldOrigin.USUAL
-    return pattern, source.name
+    return pattern, source.name, source.text
 
 
 def open_start(launch: Launch, pattern: Pattern, input_name: str, chosen: Field | None) -> Start:

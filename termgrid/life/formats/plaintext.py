@@ -11,6 +11,8 @@ from termgrid.life.formats.states import LETTERS
 from termgrid.life.rules.definition import MOST_STATES
 from termgrid.life.shapes.builder import MAX_CELLS
 
+DIGIT_GAPS = {"spaced": " ", "packed": ""}
+
 _MARKS = np.frombuffer(f".{ALIVE}".encode(), np.uint8)
 _STATE_MARKS = np.frombuffer(f".{LETTERS}".ljust(MOST_STATES, "*").encode(), np.uint8)
 
@@ -34,3 +36,11 @@ def picture_lines(world: World) -> Iterator[str]:
         parts = [world.window(Box(x, top, min(BATCH, box.right - x), height)) for x in starts]
         for row in marks[np.hstack(parts)]:
             yield row.tobytes().decode()
+
+
+def digit_lines(world: World, layout: str) -> Iterator[str]:
+    """Yield the rows as 0s and 1s, in one of the layouts of `DIGIT_GAPS`."""
+    if world.rule.states > 2:
+        raise InputError(f"--digits writes two states, and {world.rule} has {world.rule.states}")
+    digits = str.maketrans(f".{ALIVE}", "01")
+    return (DIGIT_GAPS[layout].join(line.translate(digits)) for line in picture_lines(world))

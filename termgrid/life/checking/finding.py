@@ -1,0 +1,145 @@
+"""Reading output until it is clear how its boards are drawn."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from termgrid.base import Box
+from termgrid.base.arrays import bounds_of
+from termgrid.life.checking.boards import Board, cut_to
+from termgrid.life.checking.comparison import Trial, distinct
+from termgrid.life.checking.layout import Layout, layouts
+from termgrid.life.checking.mistakes import Task
+from termgrid.life.checking.placement import placements
+from termgrid.life.checking.search import Reading, Template, likeliest, sightings
+from termgrid.life.checking.sheet import Lines, line_count, sheet_of
+from termgrid.life.checking.tracking import LATEST_FIRST
+from termgrid.life.field import USUAL_FIELD, Field
+
+_GENERATIONS_SOUGHT = (1, 2, 3, 5, LATEST_FIRST)  # besides the start, as the first that a program shows
+_MOST_SIGHTINGS = 16
+_CELLS_BEYOND_CHANCE = 30  # live ones on a first board; any text has a few shaped like the start
+_BOARDS_SAMPLED, _MOST_REPEATS = 8, 500
+_BOARDS_TO_BE_SURE, _SHARE_TO_BE_SURE = 4, 0.3
+_FEWEST_CHARACTERS_SEARCHED, _STARTS_SEARCHED = 4_000_000, 40
+_LARGEST_STEPPED_IN_PLACE = 100_000  # cells
+
+
+class Expectation(NamedTuple):
+    """Holds all that is known before any output has been seen."""
+
+    task: Task
+    readings: Sequence[Reading]
+    field: Field | None  # if it was named
+    rows: int | None  # of a frame, if that was given
+
+    @property
+    def heights(self) -> list[int]:
+        typed = [len(reading.cells) for reading in self.readings if reading.has_size]
+        return [self.rows] if self.rows else [*typed, (self.field or USUAL_FIELD).height]
+
+
+class Finding(NamedTuple):
+    """Holds a layout and how well it reads the sample. A better one compares as greater."""
+
+    agreed: int  # generations
+    is_in_place: bool
+    is_upright: bool
+    closeness: float
+    is_sure: bool
+    layout: Layout
+
+
+def find(
+    expectation: Expectation, sample: list[Lines], more: Iterator[Lines], size: Box | None = None
+) -> Finding | None:
+    """Return the best finding, and add what was read to `sample`. `size` may be the field's."""
+    templates = _templates(expectation, size)
+    cells = max(reading.cells.size for reading in expectation.readings)
+    most = max(_FEWEST_CHARACTERS_SEARCHED, _STARTS_SEARCHED * cells)
+    wanted = _BOARDS_SAMPLED * max(*expectation.heights, USUAL_FIELD.height)
+    count, width = sum(map(line_count, sample)), USUAL_FIELD.width
+    for lines in more:
+        sample.append(lines)
+        count, width = count + line_count(lines), max(width, lines.chars.shape[1] if lines else 0)
+        if count * width > most:
+            break
+        if count >= wanted:
+            wanted = 2 * count
+            if (finding := _best(expectation, templates, sample)) and finding.is_sure:
+                return finding
+    return _best(expectation, templates, sample)
+
+
+def _best(
+    expectation: Expectation, templates: list[Template], sample: list[Lines]
+) -> Finding | None:
+    findings: list[Finding] = []
+    has_color = any(lines.styles.any() for lines in sample if lines)
+    for by_color in [False, True][: 1 + has_color]:
+        sheet = sheet_of(sample, by_color)
+        found = likeliest(sightings(sheet, templates), _MOST_SIGHTINGS)
+        for sighting in found:
+            tops = {other.corner[1] + other.template.corner[1] for other in found}
+            periods = sorted(top - sighting.corner[1] - sighting.template.corner[1] for top in tops)
+            periods = [period for period in periods if period > 2][:3]
+            for layout in layouts(sheet, sighting, by_color, expectation.heights, periods):
+                findings += _tried(expectation, layout, sample)
+                if findings and findings[-1][:3] >= (_BOARDS_SAMPLED, True, True):
+                    return findings[-1]
+    return max(findings, key=lambda finding: finding[:4], default=None)
+
+
+def _tried(expectation: Expectation, layout: Layout, sample: list[Lines]) -> list[Finding]:
+    """Return the layout's finding at its best placement, unless it reads too little."""
+    shown = list(islice(layout.boards(sample), _MOST_REPEATS))
+    changes = list(islice(distinct(shown), _BOARDS_SAMPLED))
+    boards = changes if len(changes) > 1 else shown[:_BOARDS_SAMPLED]
+    sought = layout.sighting.template.cells.sum()
+    if not boards or boards[0].sum() < min(sought / 2, _CELLS_BEYOND_CHANCE):
+        return []
+    expected, others = placements(layout, boards, expectation.field)
+    reach = LATEST_FIRST
+    trials = [
+        Trial(expectation.task, layout, each, boards, reach) for each in expected or others[:1]
+    ]
+    best = max(trials, key=lambda trial: len(trial.track.matches))
+    agreed, (template, *_, share) = len(best.track.matches), layout.sighting
+    has_begun = len(changes) >= _BOARDS_TO_BE_SURE and share >= _SHARE_TO_BE_SURE
+    is_in_place = best.placement.field == layout.start_box or not template.reading.has_size
+    is_upright, is_sure = not template.reading.is_swapped, has_begun or agreed >= _BOARDS_TO_BE_SURE
+    return [Finding(agreed, is_in_place, is_upright, best.closeness(), is_sure, layout)]
+
+
+def _templates(expectation: Expectation, size: Box | None) -> list[Template]:
+    """Return the readings and their successors, with each shape only once."""
+    task, margin, named = expectation.task, LATEST_FIRST + 1, expectation.field
+    starts = []
+    for reading in expectation.readings:
+        cells = reading.cells
+        starts += [Template(cells, reading)] * reading.has_size
+        for box in filter(None, (named and Box(0, 0, *named.box.size), size)):
+            starts.append(Template(cut_to(box, cells), reading))
+        starts.append(Template(np.pad(cells, margin), reading, (margin, margin)))
+    later = [start._replace(cells=cells) for start in starts for cells in _next(task, start.cells)]
+    by_shape: dict[tuple[bool, tuple[int, ...], bytes], Template] = {}
+    for template in starts + later:
+        if bounds := bounds_of(template.cells):
+            shape = cut_to(bounds, template.cells)
+            by_shape.setdefault(
+                (template.reading.is_swapped, shape.shape, shape.tobytes()), template
+            )
+    return list(by_shape.values())
+
+
+def _next(task: Task, start: Board) -> Iterator[Board]:
+    """Yield the true successors, and then those of the mistakes that change most cells."""
+    cells, step = start, task.step
+    for generation in range(1, LATEST_FIRST + 1):
+        cells = step(cells)
+        yield from [cells] * (generation in _GENERATIONS_SOUGHT)
+    if start.size <= _LARGEST_STEPPED_IN_PLACE:
+        mistakes = task.usual_mistakes()
+        yield from (m.step(start) for m in mistakes if m.cause in ("in-place", "counts-itself"))

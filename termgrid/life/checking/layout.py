@@ -1,0 +1,174 @@
+"""How one program draws its boards, worked out from a sighting, and reading the boards by that.
+
+A *run* is lines that have nothing but the two marks in the board's columns. Headings, prompts and
+the end of a screen all end a run, and a board lies at the same place in each. Where nothing ends
+the run, boards come at a fixed period.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from termgrid.base import Box
+from termgrid.base.arrays import Array
+from termgrid.graphics.canvas import SPACE, WIDE
+from termgrid.life.checking.boards import Board, cut_to, extent_of
+from termgrid.life.checking.search import Sighting
+from termgrid.life.checking.sheet import SCREEN_END, Lines, char_in, looks_of
+
+_MOST_LINES_BETWEEN = 5  # boards of one run: blank lines, and rulers drawn in a cell's mark
+_MOST_LINES_WITH_NO_BOARD = 50_000
+
+
+class Layout(NamedTuple):
+    """Says where the cells are. Where dead ones are blank, a width or height may be unknown."""
+
+    sighting: Sighting
+    by_color: bool
+    left: int  # in cells, as the sighting counts them
+    top: int  # the line of the first board
+    width: int | None
+    height: int | None
+    lines_above: int  # a board, in its run
+    period: int | None
+
+    @property
+    def is_blank(self) -> bool:
+        return self.sighting.marks[0] == SPACE
+
+    @property
+    def has_edges(self) -> bool:
+        return bool(self.width and self.height)
+
+    @property
+    def start_box(self) -> Box:
+        """Return where the start lies, counted from a board's top left."""
+        template, (x, y) = self.sighting.template, self.sighting.corner
+        return extent_of(template.reading.cells, template.corner).moved(x - self.left, y - self.top)
+
+    @property
+    def live_mark(self) -> str:
+        char = char_in(self.sighting.marks[1])
+        if not self.by_color:
+            return f"`{char}`" if char.strip() else "a space"
+        return f"`{char}` in one colour" if char.strip() else "a coloured space"
+
+    def boards(self, shown: Iterable[Lines]) -> Iterator[Board]:
+        """Yield the boards. A blank one may be any empty screen, and is left out."""
+        return (board for board in self._boards(shown) if board.any() or not self.is_blank)
+
+    def _boards(self, shown: Iterable[Lines]) -> Iterator[Board]:
+        rows: list[Board] = []
+        place, idle = -self.lines_above, 0
+        for row, is_screen_end in self._rows(shown):
+            if row is not None and 0 <= place < (self.height or _MOST_LINES_WITH_NO_BOARD):
+                rows.append(row)
+            # Blank lines at the bottom of a screen may never have been printed.
+            if len(rows) == self.height or (rows and is_screen_end and self.is_blank):
+                yield _stacked(rows)
+                rows, idle = [], 0
+            place, idle = 0 if place + 1 == self.period else place + 1, idle + 1
+            if row is None:
+                rows, place = [], -self.lines_above
+            if idle > _MOST_LINES_WITH_NO_BOARD:
+                return
+
+    def _rows(self, shown: Iterable[Lines]) -> Iterator[tuple[Board | None, bool]]:
+        """Yield each line's cells from the first board's run on, and whether it ends a screen."""
+        (dead, alive), spacing = self.sighting.marks, self.sighting.spacing
+        to_skip, column = self.top - self.lines_above, self.sighting.phase + self.left * spacing
+        for lines in chain(shown, [None]):
+            if lines is None:
+                to_skip -= 1
+                yield None, True
+                continue
+            looks = looks_of(lines, self.by_color)[max(to_skip, 0) :, column::spacing]
+            to_skip -= len(lines.chars)
+            if self.width:
+                lacking = (0, 0), (0, max(self.width - looks.shape[1], 0))
+                looks = np.pad(looks[:, : self.width], lacking, constant_values=SPACE)
+            cells = looks == alive
+            for row, is_row in zip(cells, (cells | (looks == dead)).all(axis=1), strict=True):
+                yield row if is_row else None, False
+
+
+def _stacked(rows: list[Board]) -> Board:
+    board = np.zeros((len(rows), max(map(len, rows))), bool)
+    for y, row in enumerate(rows):
+        board[y, : len(row)] = row
+    return board
+
+
+class _Surroundings:
+    """Knows which places around a sighting could be cells."""
+
+    def __init__(self, sheet: Array, sighting: Sighting) -> None:
+        template, spacing = sighting.template, sighting.spacing
+        self.grid = sheet[:, sighting.phase :: spacing]
+        self.alive = self.grid == sighting.marks[1]
+        self.known = np.isin(self.grid, sighting.marks)
+        self._expected = cut_to(extent_of(self.grid), template.cells, sighting.corner)
+        self._reachable = self.known & _has_plain_gap(sheet, sighting)
+
+    def grown(self, box: Box, limit: Box) -> Box:
+        """Stretch the box sideways and then up and down, as far as there are cells."""
+        rows = np.s_[box.top : box.bottom]
+        left, right = _stretched(self._are_cells(rows, 0), box.left, box.right)
+        left, right = max(left, min(limit.left, box.left)), min(right, max(limit.right, box.right))
+        top, bottom = _stretched(self._are_cells(np.s_[:, left:right], 1), box.top, box.bottom)
+        top, bottom = max(top, min(limit.top, box.top)), min(bottom, max(limit.bottom, box.bottom))
+        return Box(left, top, right - left, bottom - top)
+
+    def _are_cells(self, part: slice | tuple[slice, slice], axis: int) -> Array:
+        """A line of live marks that the template lacks is a border."""
+        is_border = self.alive[part].all(axis) & ~self._expected[part].all(axis)
+        return np.asarray(self._reachable[part].all(axis) & ~is_border)
+
+
+def _has_plain_gap(sheet: Array, sighting: Sighting) -> Array:
+    """Say of each place whether what lies on its way to the sighting may lie between two cells."""
+    _, spacing, phase, _, (left, top, width, height), marks, _ = sighting
+    first = phase + left * spacing
+    among = sheet[top : top + height, first : first + (width - 1) * spacing]
+    is_plain = np.isin(sheet, [*np.unique(among), *marks, SPACE, WIDE])
+    columns = np.arange(phase, sheet.shape[1], spacing)
+    inward = -np.sign(columns - first) * np.arange(1, spacing)[:, None]
+    return np.asarray(is_plain[:, columns + inward].all(axis=1))
+
+
+def _stretched(is_open: Array, start: int, stop: int) -> tuple[int, int]:
+    closed = np.flatnonzero(~is_open)
+    first, end = closed[closed < start].max(initial=-1), closed[closed >= stop]
+    return int(first) + 1, int(end.min(initial=len(is_open)))
+
+
+def layouts(
+    sheet: Array, sighting: Sighting, by_color: bool, heights: Iterable[int], periods: Iterable[int]
+) -> Iterator[Layout]:
+    """Yield the layouts that fit a sighting: with no period, and then with each that is possible.
+
+    `heights` are likely ones of a board, and `periods` are distances to other sightings.
+    """
+    near, template = _Surroundings(sheet, sighting), sighting.template
+    typed = extent_of(template.reading.cells, template.corner).moved(*sighting.corner)
+    # The start's own box comes first, so that neither a heading nor a side panel is passed by.
+    box = near.grown(near.grown(near.grown(sighting.voters, typed), typed), extent_of(near.grid))
+    is_row = np.asarray(near.known[:, box.left : box.right].all(axis=1))
+    run_start, run_end = _stretched(is_row, box.top, box.bottom)
+    width = None if box.right == near.grid.shape[1] else box.width
+    is_open = box.bottom == len(sheet) or sheet[box.bottom, 0] == SCREEN_END
+    height = None if is_open and sighting.marks[0] == SPACE else box.height
+    yield Layout(sighting, by_color, box.left, box.top, width, height, box.top - run_start, None)
+    gaps = range(_MOST_LINES_BETWEEN + 1)
+    likely = (each + gap for each in (box.height, *heights) for gap in gaps)
+    for period in dict.fromkeys(chain(periods, likely)):
+        is_typed_so = typed.top >= run_start and period - typed.height in gaps
+        page = typed.top if is_typed_so else sighting.voters.top
+        page -= 0 if is_typed_so else (page - run_start) % period
+        top, bottom = max(box.top, page), min(box.bottom, page + period)
+        has_more = near.alive[page + period : run_end, box.left : box.right].any()
+        if has_more and bottom >= sighting.voters.bottom:
+            above = (top - run_start) % period
+            yield Layout(sighting, by_color, box.left, top, width, bottom - top, above, period)

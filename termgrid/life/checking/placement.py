@@ -1,0 +1,78 @@
+"""Where a program's field may lie on its boards, which need not show all of it, or its edges."""
+
+from collections.abc import Iterable, Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from termgrid.base import NO_BOX, Box
+from termgrid.base.arrays import bounds_of
+from termgrid.life.checking.boards import Board, cut_to, extent_of
+from termgrid.life.checking.layout import Layout
+from termgrid.life.field import USUAL_FIELD, Field
+
+_FAR = 100  # cells beyond the picture, which is as good as no edge
+_BORDER = 4  # cells, on both sides together
+
+
+class Placement(NamedTuple):
+    """Holds the field and the part of it that shows, counted from a board's top left."""
+
+    field: Box
+    view: Box
+
+    @property
+    def shown(self) -> tuple[slice, slice]:
+        """Return the index of the view in an array of the field."""
+        return self.view.slices_in(self.field)
+
+    @property
+    def is_endless(self) -> bool:
+        return self.view.left - self.field.left >= _FAR or self.view.top - self.field.top >= _FAR
+
+    def start(self, layout: Layout) -> Board:
+        """Return the start on this field. It wraps round if it would fit, and else is cut."""
+        cells, box = layout.sighting.template.reading.cells, layout.start_box
+        if box.width > self.field.width or box.height > self.field.height:
+            return cut_to(self.field, cells, box[:2])
+        shift = box.top - self.field.top, box.left - self.field.left
+        return np.roll(cut_to(self.field, cells, self.field[:2]), shift, (0, 1))
+
+
+def placements(
+    layout: Layout, boards: Sequence[Board], named: Field | None
+) -> tuple[list[Placement], list[Placement]]:
+    """Return those of an expected size, the likeliest first, and those of any other size."""
+    whole = _union(map(extent_of, boards))
+    used = _union(filter(None, map(bounds_of, boards)))
+    typed = [layout.start_box] * layout.sighting.template.reading.has_size
+    size = (named or USUAL_FIELD).box.size
+    centered = (whole.width - size[0]) // 2, (whole.height - size[1]) // 2
+    sized = [Box(*corner, *size) for corner in (centered, (0, 0), used[:2])[not layout.has_edges :]]
+    # A picture that is nearly the start's size is likelier to have a border in or over its cells.
+    is_near = any(np.abs(np.subtract(box.size, whole.size)).max() <= _BORDER for box in typed)
+    framed = [whole] * layout.has_edges
+    expected = [*typed, *framed, *sized] if is_near else [*framed, *typed, *sized]
+    expected = [box for box in expected if not named or box.size == size]
+    endless = Box(-_FAR, -_FAR, whole.width + 2 * _FAR, whole.height + 2 * _FAR)
+    kinds = [*expected[:1], whole, used, endless]
+    mixed = (Box(x.left, y.top, x.width, y.height) for x, y in product(kinds, repeat=2))
+    others = [box for box in (whole, *typed, *mixed) if box not in expected]
+    # A blank margin may be empty cells, or cells that the program never draws.
+    open_box = Box(0, 0, layout.width or endless.right, layout.height or endless.bottom)
+    views = [open_box, used] if layout.is_blank else [whole]
+
+    def viewed(fields: list[Box]) -> list[Placement]:
+        pairs = product((field for field in fields if field.holds(used)), views)
+        found = (Placement(field, field.overlap(view) or field) for field, view in pairs)
+        return list(dict.fromkeys(found))
+
+    return viewed(expected), viewed(others)
+
+
+def _union(boxes: Iterable[Box]) -> Box:
+    whole = None
+    for box in boxes:
+        whole = whole.union(box) if whole else box
+    return whole or NO_BOX

@@ -1,0 +1,76 @@
+"""The output that is checked: from a file, a pipe or a cast, or from running the program."""
+
+import math
+import os
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from termgrid.base import InputError
+from termgrid.files.source import open_source
+from termgrid.frames.printed.asciicast import unpacked
+from termgrid.frames.printed.bursts import Burst, file_bursts
+from termgrid.life.cli.check_start import CheckStart
+from termgrid.life.field import USUAL_FIELD
+from termgrid.scene import Launch
+
+_SILENCE_SECONDS, _TOTAL_SECONDS = 5, 20
+
+
+class CheckedOutput(NamedTuple):
+    name: str
+    bursts: Iterator[Burst]
+    reply: Callable[[str], None] = lambda text: None  # to the program's questions
+    ending: Callable[[], str] = str  # says how the program ended, if it has
+
+
+@contextmanager
+def output_to_check(launch: Launch, start: CheckStart) -> Iterator[CheckedOutput]:
+    if launch.options.check_run is not None:
+        with _running(launch, start) as output:
+            yield output
+        return
+    name, file = open_source(launch.options.check)
+    with file:
+
+        def bursts() -> Iterator[Burst]:
+            yield from unpacked(file_bursts(os.dup(file.fileno())), launch.notes)[1]
+
+        yield CheckedOutput(name, bursts())
+
+
+@contextmanager
+def _running(launch: Launch, start: CheckStart) -> Iterator[CheckedOutput]:
+    if not hasattr(os, "openpty"):
+        raise InputError("this system has no pseudo-terminals; pipe the program into --check -")
+    from termgrid.frames.run.program import Patience, Program  # which needs termios
+
+    def ending() -> str:
+        status = program.exit_status
+        if program.why_stopped or status is None:
+            return program.why_stopped and program.why_stopped.partition(";")[0]
+        return f"it exited with status {status}" if status else ""
+
+    options, size = launch.options, _terminal_size(start)
+    patience = Patience(_SILENCE_SECONDS, math.inf if options.frames else _TOTAL_SECONDS)
+    with tempfile.TemporaryFile() as file:
+        file.write(start.text.encode(errors="replace"))
+        file.seek(0)
+        command, stdin = ["/bin/sh", "-c", options.check_run], file.fileno()
+        keys, stdin_or_terminal = options.keys or "", stdin if options.keys is None else None
+        program = Program(command, lambda: size, keys, None, patience, stdin_or_terminal)
+    try:
+        yield CheckedOutput(
+            "the program", program.bursts(), lambda text: program.send(text.encode()), ending
+        )
+    finally:
+        program.stop()
+
+
+def _terminal_size(start: CheckStart) -> tuple[int, int]:
+    """Return room for cells three columns apart, with a banner above and help below."""
+    expectation = start.expectation
+    height, width = expectation.readings[0].cells.shape
+    field = expectation.field or USUAL_FIELD
+    return 3 * max(width, field.width) + 20, 2 * max(height, field.height) + 10

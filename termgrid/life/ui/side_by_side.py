@@ -1,0 +1,115 @@
+"""A checked program's boards beside the true ones, with the wrong cells marked."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+
+from termgrid.base import Box
+from termgrid.base.arrays import bounds_of
+from termgrid.base.option_types import AT_THE_START
+from termgrid.base.text import clipped
+from termgrid.graphics.camera import Camera, CameraTarget, PlacedGrid
+from termgrid.graphics.canvas import Canvas
+from termgrid.graphics.color import Color
+from termgrid.graphics.dots import Ink
+from termgrid.graphics.grid import draw_kinds, in_view
+from termgrid.graphics.style import BOLD, FAINT, PLAIN, Style
+from termgrid.graphics.viewport import Viewport
+from termgrid.graphics.widgets import draw_centered
+from termgrid.life.checking.boards import extent_of
+from termgrid.life.checking.comparison import Verdict
+from termgrid.life.checking.verdict import cause_lines, wrong_cells
+from termgrid.player.camera_keys import CameraKeys
+from termgrid.scene import Binding, Controls, Launch, Mouse, Report, Scene
+
+_MISSING, _EXTRA = (Style(color, bold=True, reverse=True) for color in (Color.AMBER, Color.RED))
+_INKS = (Ink(Style(Color.CYAN)), Ink(_MISSING, "?", "??", "?"), Ink(_EXTRA, "X", "XX", "X"))
+_ROWS_ABOVE, _ROWS_BELOW = 2, 3  # with the frame
+
+
+class SideBySide(Scene):
+    """Your boards beside the true ones."""
+
+    fps = 4
+    uses_mouse = True
+
+    def __init__(self, verdict: Verdict, first_generation: int, report: Report) -> None:
+        self.length = len(verdict.pairs) - 1
+        self._verdict, self._first_generation, self._report = verdict, first_generation, report
+        self._first_wrong = verdict.first_wrong or 0
+        self._camera_keys = CameraKeys(lambda controls: self._grid(*controls.size))
+        self.seek(self._first_wrong)
+        row, column = np.argwhere(self._pair.wrong)[0].tolist()
+        self._camera_keys.camera = Camera(center=(column, row), least_level=1)
+        self.seek(0)
+
+    def opened(self, launch: Launch) -> Self:
+        """Return the scene. On a terminal it waits at the first wrong frame."""
+        if launch.options.at is AT_THE_START and not launch.options.record:
+            launch.options.at, launch.options.paused = self._first_wrong, True
+            launch.options.frames = None  # which counted the frames to check
+        return self
+
+    def seek(self, frame: int) -> None:
+        self._pair = self._verdict.pairs[frame]
+
+    def draw(self, canvas: Canvas) -> None:
+        target, stage, _ = self._grid(canvas.width, canvas.height)
+        viewport = self._camera_keys.camera.viewport(target, stage.size, canvas.glyphs)
+        _, theirs, true, _ = self._pair
+        marked = np.where(theirs == true, theirs, 2 + theirs).astype(np.uint8)
+        area = viewport.area.moved(stage.left, stage.top)
+        area = area.moved(stage.right - area.right, 0)  # the two stand together
+        for title, kinds, box in (
+            ("yours", marked, area),
+            ("true", true.astype(np.uint8), area.moved(area.width + 3, 0)),
+        ):
+            canvas.frame(*box)
+            canvas.text(box.left, box.top - 2, title, BOLD)
+            if box.width > 0 and box.height > 0:
+                draw_kinds(canvas.region(*box), in_view(kinds, viewport), _INKS, viewport.zoom)
+        place = self._place_in_words(viewport)
+        canvas.text(area.right - len(place), area.top - 2, place * (area.width > 30), FAINT)
+        self._draw_key(canvas.region(0, area.bottom + 1, canvas.width, _ROWS_BELOW - 1))
+
+    def status(self) -> Sequence[str]:
+        generation = f"generation {self._first_generation + self._pair.generation}"
+        return [generation, wrong_cells(self._pair) if self._pair.wrong.any() else "all right"]
+
+    def bindings(self) -> Sequence[Binding]:
+        first = Binding(("w",), "to the first wrong frame", self._go_to_first_wrong)
+        return [first, *self._camera_keys.bindings()]
+
+    def on_mouse(self, controls: Controls, mouse: Mouse) -> None:
+        self._camera_keys.on_mouse(controls, mouse)
+
+    def report(self) -> Report:
+        return self._report
+
+    def wind_up(self) -> Report:
+        return self._report
+
+    def _grid(self, width: int, height: int) -> PlacedGrid:
+        """Return their board on the left half. The true one is drawn through the same view."""
+        pair = self._pair
+
+        def wrong() -> Box | None:
+            return bounds_of(pair.wrong) or bounds_of(pair.true)
+
+        stage = Box(1, _ROWS_ABOVE, max((width - 5) // 2, 1), max(height - 5, 1))
+        return PlacedGrid(CameraTarget(extent_of(pair.true), True, wrong, wrong), stage)
+
+    def _place_in_words(self, viewport: Viewport) -> str:
+        box = viewport.cells.overlap(extent_of(self._pair.true)) or viewport.cells
+        return f"rows {box.top}-{box.bottom - 1}, columns {box.left}-{box.right - 1}"
+
+    def _draw_key(self, canvas: Canvas) -> None:
+        key = [("?", _MISSING), (" should be alive   ", PLAIN), ("X", _EXTRA)]
+        key += [(" should be dead   ", PLAIN), (", and . step", FAINT)]
+        draw_centered(canvas.region(0, 0, canvas.width, 1), key)
+        canvas.centered(1, clipped(next(cause_lines(self._verdict)), canvas.width))
+
+    def _go_to_first_wrong(self, controls: Controls, _key: str) -> None:
+        controls.paused = True
+        controls.go_to(self._first_wrong)
