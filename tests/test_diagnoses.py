@@ -2,7 +2,6 @@
 
 import random
 import re
-import subprocess
 from math import prod
 
 import pytest
@@ -10,208 +9,9 @@ import pytest
 from termgrid.base import finish
 from termgrid.frogger import Journey, Road, generate_traffic, solve
 from termgrid.frogger.solver import Solver
-from termgrid.life.cli import start
 from tests.support import press, screen, shown, watch
 
 SLOPES = [(1, 1), (3, 1), (5, 1), (7, 1), (1, 2)]
-
-
-def life_step(grid, wrap=(True, True), in_place=False, itself=False, born=(3,), survive=(2, 3)):
-    height, width = len(grid), len(grid[0])
-    new = [row[:] for row in grid]
-    seen = new if in_place else grid
-    for y in range(height):
-        for x in range(width):
-            around = [(y + a, x + b) for a in (-1, 0, 1) for b in (-1, 0, 1) if a or b or itself]
-            count = sum(
-                seen[a % height][b % width]
-                for a, b in around
-                if (wrap[0] or 0 <= a < height) and (wrap[1] or 0 <= b < width)
-            )
-            new[y][x] = int(count in (survive if grid[y][x] else born))
-    return new
-
-
-def by_columns(grid):
-    turned = life_step([list(column) for column in zip(*grid, strict=True)], in_place=True)
-    return [list(row) for row in zip(*turned, strict=True)]
-
-
-def life_run(seed, frames=12, size=(11, 16), step=life_step, **mistake):
-    rng = random.Random(seed)
-    grids = [[[int(rng.random() < 0.4) for _ in range(size[1])] for _ in range(size[0])]]
-    while len(grids) < frames:
-        grids.append(step(grids[-1], **mistake))
-    return grids
-
-
-def drawing(grid, marks=".O", gap="", ends=("", "")):
-    return "".join(ends[0] + gap.join(marks[cell] for cell in row) + ends[1] + "\n" for row in grid)
-
-
-def trimmed(grid):
-    return re.sub(" +\n", "\n", drawing(grid, " #"))
-
-
-LAYOUTS = {
-    "blank lines": lambda n, grid: drawing(grid) + "\n",
-    "digits": lambda n, grid: f"Generation {n}\n" + drawing(grid, "01", " "),
-    "lists": lambda n, grid: drawing(grid, "01", ", ", ("[", "]")) + "\n",
-    "spaces": lambda n, grid: "\x1b[2J\x1b[H" + drawing(grid, " *"),
-    "spaced spaces": lambda n, grid: drawing(grid, [" ", "*"], " ") + "\n",
-    "doubled": lambda n, grid: "\f" + drawing(grid, ["  ", "██"]),
-    "trimmed": lambda n, grid: trimmed(grid) + "\n",
-    "framed": lambda n, g: f"+{'-' * 16}+\n{drawing(g, ' @', '', '||')}+{'-' * 16}+\n\n",
-    "run together": lambda n, grid: drawing(grid, "-#"),
-    "coloured": lambda n, grid: drawing(grid, [".", "\x1b[32mO\x1b[0m"]) + "\n",
-    "emoji": lambda n, grid: drawing(grid, "⬜⬛") + "\n",
-}
-
-
-@pytest.fixture
-def check(run, file):
-    def check(grids, layout="blank lines", first=0, *options):
-        frames = "".join(LAYOUTS[layout](n, grid) for n, grid in enumerate(grids) if n >= first)
-        return run("life", file(drawing(grids[0])), "--check", file(frames, "out"), *options)
-
-    return check
-
-
-def run_of(cells):
-    grids = [[[int((x, y) in cells) for x in range(12)] for y in range(9)]]
-    while len(grids) < 6:
-        grids.append(life_step(grids[-1]))
-    return grids
-
-
-DOUBLED = [("..", "##"), ("  ", "██"), ("00", "11")]
-STARTS = {
-    "glider": {(2, 1), (3, 2), (1, 3), (2, 3), (3, 3)},
-    "block": {(2, 2), (3, 2), (2, 3), (3, 3)},
-}
-
-
-@pytest.mark.parametrize("marks", [".O", *DOUBLED], ids="".join)
-@pytest.mark.parametrize("is_start_alike", [True, False])
-@pytest.mark.parametrize("name", STARTS)
-def test_a_right_life_agrees_at_one_character_a_cell_or_two(run, file, name, is_start_alike, marks):
-    grids = run_of(STARTS[name])
-    first = file(drawing(grids[0], marks if is_start_alike else ".O"))
-    frames = file("".join(f"Step {n}\n{drawing(g, marks)}" for n, g in enumerate(grids)), "out")
-    result = run("life", first, "--check", frames, "--json").json
-    assert (result["agrees"], result["field"]) == (True, "12x9")
-
-
-@pytest.mark.parametrize("order", ["{0} {1}", "{1} {0}"])
-def test_a_list_of_cells_starts_at_the_corner_of_the_frames_and_is_read_once(
-    run, file, order, monkeypatch
-):
-    cells, reads = {(11, 0), (11, 1), (11, 8), (4, 4)}, []
-    read = start.read_pattern
-    monkeypatch.setattr(start, "read_pattern", lambda *given: reads.append(1) or read(*given))
-    listed = file("".join(order.format(*cell) + "\n" for cell in cells))
-    frames = file("\n".join(map(drawing, run_of(cells)[1:])), "out")
-    assert run("life", listed, "--check", frames).code == 0 and len(reads) == 1
-
-
-@pytest.mark.parametrize("layout", LAYOUTS)
-@pytest.mark.parametrize("first", [0, 1])
-def test_a_right_life_agrees_in_any_layout(check, layout, first):
-    result = check(life_run(1), layout, first, "--json")
-    assert result.code == 0, result
-    assert result.json == {
-        "agrees": True,
-        "checked": 12 - first,
-        "difference": None,
-        "field": "16x11",
-    }
-
-
-@pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize(
-    ("cause", "mistake"),
-    [
-        ("no-wrap", {"wrap": (False, False)}),
-        ("wraps-one-way", {"wrap": (True, False)}),
-        ("wraps-one-way", {"wrap": (False, True)}),
-        ("in-place", {"in_place": True}),
-        ("in-place", {"in_place": True, "wrap": (False, False)}),
-        ("in-place", {"step": by_columns}),
-        ("counts-itself", {"itself": True}),
-        ("other-rule", {"born": (3, 6)}),
-        ("other-rule", {"survive": (2, 3, 4)}),
-        ("unknown", {"in_place": True, "itself": True}),
-    ],
-    ids=lambda value: value if isinstance(value, str) else " ".join(value),
-)
-def test_each_mistake_in_life_is_named(check, seed, cause, mistake):
-    theirs, true = life_run(seed, **mistake), life_run(seed)
-    generation = next(n for n in range(12) if theirs[n] != true[n])
-    cells = [
-        [y, x]
-        for y in range(11)
-        for x in range(16)
-        if theirs[generation][y][x] != true[generation][y][x]
-    ]
-    result = check(theirs, list(LAYOUTS)[seed], seed % 2, "--json")
-    assert result.code == 1
-    assert result.json["difference"] == {"generation": generation, "cells": cells, "cause": cause}
-
-
-def test_one_stray_cell_is_no_rule_and_gets_a_picture(check):
-    grids = [[[0] * 7 for _ in range(5)]]
-    grids[0][0][:3] = [1, 1, 1]
-    grids.append(life_step(grids[0]))
-    grids[1][4][1] = 0
-    assert check(grids).out.splitlines() == [
-        "generation 1: 1 cell is wrong",
-        "  row 4, column 1 should be alive",
-        "",
-        "       before           neighbours       should be        yours",
-        "   2   .  .  .  .  .    0  0  0  0  0    .  .  .  .  .    .  .  .  .  .",
-        "   3   .  .  .  .  .    0  0  0  0  0    .  .  .  .  .    .  .  .  .  .",
-        "   4   .  . [.] .  .    1  2 [3] 2  1    .  . [O] .  .    .  . [.] .  .",
-        "   0   .  O  O  O  .    1  1  2  1  1    .  .  O  .  .    .  .  O  .  .",
-        "   1   .  .  .  .  .    1  2  3  2  1    .  .  O  .  .    .  .  O  .  .",
-        "      columns 6, 0, 1, 2, 3",
-        "",
-        "cause: no-wrap; it does not wrap: beyond an edge it sees only dead cells",
-        "or, as these frames fit it too: wraps-one-way;"
-        " it wraps left to right, but not top to bottom",
-    ]
-    grids = life_run(2)
-    grids[5][5][5] ^= 1
-    assert check(grids, "digits", 0, "--json").json["difference"]["cause"] == "unknown"
-
-
-def test_a_small_start_is_found_where_their_program_put_it(run, file):
-    grids = [[[0] * 12 for _ in range(9)]]
-    grids[0][1][2] = grids[0][2][3] = grids[0][3][1] = grids[0][3][2] = grids[0][3][3] = 1
-    for _ in range(40):
-        grids.append(life_step(grids[-1]))
-    result = run("life", "glider", "--check", file("\n".join(map(drawing, grids))))
-    assert (result.code, result.out) == (0, "right: generations 0 to 40 all agree\n")
-
-
-def test_the_true_frames_can_be_printed_and_an_endless_producer_is_stopped(run, spawn, file):
-    start = file(drawing(life_run(3)[0]))
-    printed = run("life", start, "--field", "16x11", "--print", "--frames", 12).out
-    assert printed == "\n".join(map(drawing, life_run(3)))
-    assert "termgrid play" in run("life", file(printed, "frames.txt")).refusal
-    block = "....\n.OO.\n.OO.\n....\n"
-    for options, count in ([], 1000), (["--frames", 7], 7):
-        with subprocess.Popen(["yes", block], stdout=subprocess.PIPE) as endless:
-            result = spawn(
-                "life", file(block), "--check", "-", "--json", *options, stdin=endless.stdout
-            )
-        assert (result.code, result.json["checked"]) == (0, count)
-
-
-def test_frames_of_the_wrong_size_are_refused(check):
-    assert (
-        "frame 0 is 16x11, but the field is 20x11"
-        in check(life_run(1), "digits", 0, "--field", "20x11").refusal
-    )
 
 
 def careless_moves(road, rng):
@@ -291,6 +91,14 @@ def ride(rows, right, down, width=None, start=0, first=0, last=None, repeats=Tru
     return trees
 
 
+def ride_with_reset(rows, right, down):
+    trees = x = 0
+    for row in rows[::down]:
+        trees += row[x] == "#"
+        x = x + right if x + right < len(row) else 0
+    return trees
+
+
 SLED_MISTAKES = {
     "newline-in-width": lambda rows: prod(ride(rows, *s, width=32) for s in SLOPES),
     "right-on-skipped-rows": lambda rows: prod(ride(rows, *s, by_row=True) for s in SLOPES),
@@ -310,6 +118,11 @@ SLED_MISTAKES = {
     "count-not-reset": lambda rows: prod(
         sum(ride(rows, *s) for s in SLOPES[: n + 1]) for n in range(5)
     ),
+    "reset-to-zero": lambda rows: prod(ride_with_reset(rows, *s) for s in SLOPES),
+    "few-copies": lambda rows: prod(
+        ride([r * 20 for r in rows], *s, repeats=False) for s in SLOPES
+    ),
+    "never-moves-right": lambda rows: ride(rows, 0, 1),
     "misses-a-slope": lambda rows: prod(ride(rows, *s) for s in SLOPES[:4]),
 }
 
@@ -331,6 +144,32 @@ def test_each_mistake_of_a_sled_is_named(run, file, mistake):
 def test_right_and_unexplained_numbers(run):
     assert run("sled", "example", "--check", 336).out == "right: 336 is the answer to part 2\n"
     assert "cause: unknown" in run("sled", "example", "--check", 12345).out
+
+
+def test_one_slope_s_count_is_known_and_a_cause_that_may_be_chance_says_so(run):
+    result = run("sled", "example", "--check", 4)
+    assert result.code == 1 and "it is the right count for slope 7,1 alone" in result.out
+    assert "that may be chance" in result.out
+    assert "chance" not in run("sled", "example", "--check", 2 * 7 * 3 * 4).out
+
+
+@pytest.mark.parametrize(
+    ("printed", "code", "numbers"),
+    [
+        ("7\n", 0, [7]),
+        ("Day 3\n\x1b[1mPart 1:\x1b[m 7\nPart 2: 336 (12 ms)\nin 0.25s\n", 0, [7, 336]),
+        ("right 1, down 1: 2 trees\nright 7, down 1: 4 trees\nproduct = 336.", 0, [336]),
+        ("Part 1: 7\r\nPart 2: 1,018\r\n", 1, [7, 1018]),
+    ],
+)
+def test_the_sled_checks_what_a_program_prints(spawn, printed, code, numbers):
+    result = spawn("sled", "example", "--check", "-", stdin=printed)
+    assert result.code == code
+    assert re.findall(r"(?m)^(?:right|wrong): (\d+)", result.out) == list(map(str, numbers))
+
+
+def test_output_with_no_number_is_refused(spawn):
+    assert "has no number" in spawn("sled", "example", "--check", "-", stdin="Part 1:\n").refusal
 
 
 def test_a_mistaken_path_rides_beside_the_true_one(run, terminal):

@@ -163,7 +163,7 @@ def test_a_program_that_asks_where_the_cursor_is_gets_an_answer(spawn):
 
 def test_a_program_that_waits_for_nobody_is_stopped_with_a_note(run, monkeypatch):
     monkeypatch.setattr("termgrid.frames.run.cli._SILENCE_SECONDS", 1)
-    monkeypatch.setattr("termgrid.frames.run.child.stdin_is_redirected", lambda: False)
+    monkeypatch.setattr("termgrid.frames.run.cli.stdin_is_redirected", lambda: False)
     result = run("run", "--json", "sh", "-c", "echo 'Which one?'; read a")
     assert result.json["exit_status"] is None and "--keys answers" in result.err
 

@@ -118,3 +118,8 @@ def test_patches_add_up_on_a_pipe_too(run, file):
 
 def test_a_vast_frame_of_cursor_moves_is_refused(run, file):
     assert "over the limit" in run("play", file("\x1b[4000C#.\n" * 80_000)).refusal
+
+
+def test_a_first_frame_of_colour_alone_is_kept(run, file):
+    pages = (f"\x1b[H{' ' * n}\x1b[7m \x1b[m  \n   \n" for n in range(3))
+    assert run("play", file("".join(pages)), "--json").json["frames"] == 3

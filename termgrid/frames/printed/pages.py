@@ -22,9 +22,10 @@ class _WholeLines(LineSplitter):
 
     @property
     def is_settled(self) -> bool:
-        return self._has_printed
+        return self._has_printed or bool(without_escapes(self.text).strip("\n"))
 
     def take(self, frames_to_be_sure: int) -> tuple[list[FrameText], list[FrameText]]:
+        self._has_printed = self.is_settled
         *lines, self.text = self.text.split("\n")
         check_frame_length(len(self.text))
         parts = []
@@ -32,7 +33,6 @@ class _WholeLines(LineSplitter):
             text = "\n".join(lines[start : start + _MOST_LINES])
             parts.append(FrameText(text, style=self.style))
             self.style = style_after(self.style, text)
-            self._has_printed |= bool(without_escapes(text).strip("\n"))
         return parts, []
 
 

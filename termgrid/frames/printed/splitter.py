@@ -163,7 +163,8 @@ class Splitter:
 
     def _is_unseen_greeting(self) -> bool:
         lines = without_escapes(self._lines.text[:_LONGEST_CODE]).split("\n")
-        return not self._has_paused and all(is_phrase(line) for line in lines if line.strip())
+        words = [line for line in lines if line.strip()]
+        return bool(words) and not self._has_paused and all(map(is_phrase, words))
 
     def _start_emulator(self, size: tuple[int, int] | None) -> list[Printed]:
         """Give it what is on the screen so far, and return any frames that were printed before."""

@@ -7,7 +7,8 @@ from termgrid.base import Box, Cell
 
 Board = NDArray[np.bool_]
 
-_NEARLY_ALL = 0.85
+CELLS_BEYOND_CHANCE = 20  # live ones, for one board to be no coincidence
+_MOST, _NEARLY_ALL = 0.7, 0.85
 
 
 def extent_of(board: Board, corner: Cell = (0, 0)) -> Box:
@@ -25,6 +26,11 @@ def cut_to(box: Box, board: Board, corner: Cell = (0, 0)) -> Board:
 def shared_part(one: Board, other: Board) -> float:
     """Return the share of the cells that are alive on either board which are alive on both."""
     return int((one & other).sum()) / max(int((one | other).sum()), 1)
+
+
+def is_most_of(part: Board, whole: Board) -> bool:
+    """Say whether it has most of the other's cells, or too many for any text to show by chance."""
+    return bool(part.sum() >= min(_MOST * whole.sum(), CELLS_BEYOND_CHANCE))
 
 
 def is_half_drawn(board: Board, before: Board, after: Board) -> bool:

@@ -1,19 +1,32 @@
 """From a program's boards to a verdict: right, proven wrong, or a refusal to say."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from termgrid.base import InputError
-from termgrid.life.checking.boards import Board, cut_to, is_shifted, shared_part
+from termgrid.life.checking.boards import (
+    CELLS_BEYOND_CHANCE,
+    Board,
+    cut_to,
+    is_shifted,
+    shared_part,
+)
 from termgrid.life.checking.layout import Layout
 from termgrid.life.checking.mistakes import Mistake, Task
-from termgrid.life.checking.placement import Placement
-from termgrid.life.checking.tracking import Match, Step, Track, Tracker
+from termgrid.life.checking.placement import Placement, placements
+from termgrid.life.checking.tracking import (
+    LONGEST_LIKELY_SKIP,
+    LONGEST_SKIP,
+    Match,
+    Step,
+    Track,
+    Tracker,
+)
+from termgrid.life.field import Field
 
-LONGEST_SKIP, _LONGEST_LIKELY_SKIP = 1024, 12  # generations
 _STRAYS_IN_A_ROW = 8
 _FEWEST_CELLS_FOR_A_CAUSE = 3  # wrong ones, over all the frames
 _CLOSE, _RELATED = 1 / 3, 1 / 10  # as `shared_part`; two unrelated soups share about a fifth
@@ -62,12 +75,16 @@ class Trial:
     def boards_agreed(self) -> int:
         return self.track.strays[0] if self.track.strays else len(self._boards)
 
-    def closeness(self) -> float:
-        """Say how like the truth the first stray is, from 0 to 1."""
-        if not self.track.strays:
-            return 1
-        pair = self._guessed_pair(self.track.strays[0])
-        return shared_part(pair.theirs, pair.true)
+    @property
+    def may_blame(self) -> bool:
+        """A field whose size is not known has no rows and columns in which to name wrong cells."""
+        return bool(self.track.strays) and not self.placement.is_endless
+
+    def fit(self) -> float:
+        """Say how nearly each board follows from the one before, from 0 to 1."""
+        boards, step = [self._start[self.placement.shown], *self._boards], self._task.step
+        shares = [shared_part(step(before), after) for before, after in pairwise(distinct(boards))]
+        return sum(shares) / max(len(shares), 2)
 
     def agreement(self) -> Verdict:
         """Return the verdict that the strays are no mistakes, if enough was shown to say so."""
@@ -80,7 +97,8 @@ class Trial:
         if strays and strays[-1] > last.number and not has_settled:
             cause = f"agrees as far as generation {last.generation}, but what follows is"
             raise InputError(f"{cause} another pattern or has moved; --frames N stops before it")
-        if not last.generation or (is_stuck and len(matches) < 3):
+        is_alone = len(matches) == 1 and last.cells.sum() < CELLS_BEYOND_CHANCE
+        if not last.generation or is_alone or (is_stuck and len(matches) < 3):
             what = f"generation {last.generation}" if last.generation else "the start"
             raise InputError(f"shows nothing new after {what}, so there is no verdict")
         note = f"it shows nothing new after generation {last.generation}" if is_stuck else ""
@@ -90,7 +108,7 @@ class Trial:
     def explanation(self) -> Verdict | None:
         """Return the verdict that names every mistake which gives all of their frames, if any."""
         whole = (cut_to(self.placement.field, b, self.placement.view[:2]) for b in self._boards)
-        reach = max(2 * self.track.longest_skip, _LONGEST_LIKELY_SKIP)
+        reach = LONGEST_LIKELY_SKIP * (1 + (self.track.longest_skip > 1))  # some steps are slow
         found = []
         for mistake in self._task.usual_mistakes(list(distinct([self._start, *whole]))):
             track = self._followed(mistake.step, reach, most_strays=1)
@@ -104,9 +122,9 @@ class Trial:
 
     def conviction(self) -> Verdict | None:
         """Return the verdict of wrong with no cause, if some stray can only be a wrong step."""
-        for number in self.track.strays:
-            pair = self._guessed_pair(number)
-            if self._is_a_wrong_step(number, pair):
+        for number in self.track.strays if self.may_blame else ():
+            pair, *_ = guesses = self._guesses(number)
+            if self._is_a_wrong_step(number, guesses):
                 agreed = [match for match in self.track.matches if match.number < number]
                 skip = pair.generation - (agreed[-1].generation if agreed else 0)
                 later = islice(distinct(self._boards[number:]), _STRAYS_IN_A_ROW + 1)
@@ -139,33 +157,44 @@ class Trial:
             pairs.append(Pair(generation, theirs, true, before))
         return pairs
 
-    def _guessed_pair(self, number: int) -> Pair:
-        """A stray is taken to follow at the usual distance, unless it is far more like another."""
+    def _guesses(self, number: int) -> list[Pair]:
+        """Return a stray at each generation that it may be meant as, with the likeliest first.
+
+        That is the one at the usual distance, unless it is far more like another.
+        """
         earlier = [match.generation for match in self.track.matches if match.number < number]
         first = earlier[-1] + 1 if earlier else 0
         usual = 2 * earlier[-1] - earlier[-2] if len(earlier) > 1 else max(first, 1)
-        generations = sorted({usual, *range(first, first + _LONGEST_LIKELY_SKIP)})
+        generations = sorted({usual, *range(first, first + LONGEST_LIKELY_SKIP)})
         pairs = self._pairs((generation, self._boards[number]) for generation in generations)
-        return min(pairs, key=lambda pair: pair.wrong.sum() * (1 + (pair.generation != usual)))
+        return sorted(pairs, key=lambda pair: pair.wrong.sum() * (1 + (pair.generation != usual)))
 
-    def _is_a_wrong_step(self, number: int, pair: Pair) -> bool:
+    def _is_a_wrong_step(self, number: int, guesses: list[Pair]) -> bool:
         """It could also be a misread start, a picture that has moved, or a new game."""
-        theirs, true = self._boards[number], pair.true[self.placement.shown]
-        likeness, matches = shared_part(theirs, true), self.track.matches
-        if not pair.generation or is_shifted(theirs, true):
+        theirs, matches, layout = self._boards[number], self.track.matches, self._layout
+        truths = [pair.true[self.placement.shown] for pair in guesses]
+        likeness, is_as_typed = (
+            shared_part(theirs, truths[0]),
+            self.placement.field == layout.start_box,
+        )
+        may_be_cut_wrongly = layout.period and not is_as_typed
+        if not guesses[0].generation or may_be_cut_wrongly:
+            return False
+        if any(is_shifted(theirs, true) for true in truths):
             return False
         if not matches or number < matches[0].number:
             return number == 0 and likeness >= _CLOSE and self._breaks_the_rule(number)
         if likeness >= _CLOSE or number < matches[-1].number:
             return likeness >= _CLOSE
-        return not theirs.any() or (likeness >= _RELATED and self._breaks_the_rule(number))
+        is_related = (layout.has_edges or is_as_typed) and likeness >= _RELATED
+        return not theirs.any() or (is_related and self._breaks_the_rule(number))
 
     def _breaks_the_rule(self, number: int) -> bool:
         """Say whether their next board does not follow from that one, whatever it should be."""
         field, view = self.placement
         shown = list(islice(distinct(self._boards[number:]), 2))
         cells = cut_to(field, shown[0], view[:2])
-        for skip in range(1, _LONGEST_LIKELY_SKIP + 1):
+        for skip in range(1, LONGEST_LIKELY_SKIP + 1):
             cells = self._task.step(cells)
             rim = 0 if field == view and self._layout.has_edges else skip  # unseen cells reach it
             inner = np.s_[rim : view.height - rim, rim : view.width - rim]
@@ -174,7 +203,7 @@ class Trial:
         return len(shown) > 1
 
     def _misread_start(self) -> str:
-        wrong = np.argwhere(self._pairs([(0, self._boards[0])])[0].wrong)
+        wrong = np.argwhere(self._start[self.placement.shown] != self._boards[0])
         (row, column), cells = wrong[0], f"{len(wrong)} cell{'s' * (len(wrong) > 1)}"
         cause = (
             f"its first board differs from the start in {cells}, from row {row}, column {column}"
@@ -187,27 +216,40 @@ def distinct(boards: Iterable[Board]) -> Iterator[Board]:
     return (next(same) for _, same in groupby(boards, lambda board: board.tobytes()))
 
 
-def judge(
-    task: Task, layout: Layout, boards: Sequence[Board], tiers: Iterable[Sequence[Placement]]
-) -> Verdict:
-    """Try each tier of placements in turn: first for agreement, and then for a known mistake."""
-    longest: list[Trial] = []
-    for placements in filter(None, tiers):
-        trials: list[Trial] = []
-        for placement in placements:
-            reach = LONGEST_SKIP if len(trials) < _MOST_PLACEMENTS_EXPLAINED else 1
-            trials.append(trial := Trial(task, layout, placement, boards, reach))
-            if not trial.track.strays:
-                return trial.agreement()
-        longest.append(max(trials, key=lambda trial: trial.boards_agreed))
-        least = longest[-1].boards_agreed - _ABOUT_AS_LONG
-        likely = [trial for trial in trials if trial.boards_agreed >= least]
-        for trial in likely[:_MOST_PLACEMENTS_EXPLAINED]:
-            if verdict := trial.explanation():
-                return verdict
-    if longest[-1].boards_agreed > longest[0].boards_agreed + _ABOUT_AS_LONG:
-        return longest[-1].agreement()  # its field is not as expected, so a stray proves nothing
-    return longest[0].conviction() or longest[0].agreement()
+def judge(task: Task, layout: Layout, boards: Sequence[Board], named: Field | None) -> Verdict:
+    """Try the expected fields and then the others: for agreement, and then for a known mistake."""
+    expected, others = placements(layout, boards, named)
+    usual, verdict = _tried(task, layout, boards, expected or others)
+    if verdict or not expected:
+        return verdict or usual.agreement()
+    other, verdict = _tried(task, layout, boards, others or expected)
+    is_far_ahead = other.boards_agreed > usual.boards_agreed + _ABOUT_AS_LONG
+    is_in_doubt = layout.has_edges and usual.track.strays and not is_far_ahead
+    if verdict and (verdict.mistakes or not is_in_doubt):
+        return verdict
+    if is_far_ahead:  # its field is not as expected, so a stray proves nothing
+        return other.agreement()
+    if verdict and usual.placement != (layout.start_box, layout.start_box):
+        cause = "ends too soon to tell a mistake at an edge from a field of another size"
+        raise InputError(f"{cause}; give more frames")
+    return usual.conviction() or usual.agreement()
+
+
+def _tried(
+    task: Task, layout: Layout, boards: Sequence[Board], candidates: Sequence[Placement]
+) -> tuple[Trial, Verdict | None]:
+    """Return the trial that agrees longest, and the verdict if it is right or is explained."""
+    trials: list[Trial] = []
+    for placement in candidates:
+        is_early = len(trials) < _MOST_PLACEMENTS_EXPLAINED
+        reach = LONGEST_SKIP if is_early else max(each.track.longest_skip for each in trials)
+        trials.append(trial := Trial(task, layout, placement, boards, reach))
+        if not trial.track.strays and any(match.generation for match in trial.track.matches):
+            return trial, trial.agreement()
+    longest = max(trials, key=lambda trial: trial.boards_agreed)
+    likely = [t for t in trials if t.boards_agreed >= longest.boards_agreed - _ABOUT_AS_LONG]
+    explained = (t.explanation() for t in likely[:_MOST_PLACEMENTS_EXPLAINED] if t.may_blame)
+    return longest, next(filter(None, explained), None)
 
 
 def with_swap_undone(verdict: Verdict) -> Verdict:

@@ -8,7 +8,7 @@ import numpy as np
 
 from termgrid.base import Box
 from termgrid.base.arrays import bounds_of
-from termgrid.life.checking.boards import Board, cut_to
+from termgrid.life.checking.boards import CELLS_BEYOND_CHANCE, Board, cut_to, is_most_of
 from termgrid.life.checking.comparison import Trial, distinct
 from termgrid.life.checking.layout import Layout, layouts
 from termgrid.life.checking.mistakes import Task
@@ -18,9 +18,8 @@ from termgrid.life.checking.sheet import Lines, line_count, sheet_of
 from termgrid.life.checking.tracking import LATEST_FIRST
 from termgrid.life.field import USUAL_FIELD, Field
 
-_GENERATIONS_SOUGHT = (1, 2, 3, 5, LATEST_FIRST)  # besides the start, as the first that a program shows
 _MOST_SIGHTINGS = 16
-_CELLS_BEYOND_CHANCE = 30  # live ones on a first board; any text has a few shaped like the start
+_AS_GOOD = 0.1  # of two fits that differ by less, the earlier board wins
 _BOARDS_SAMPLED, _MOST_REPEATS = 8, 500
 _BOARDS_TO_BE_SURE, _SHARE_TO_BE_SURE = 4, 0.3
 _FEWEST_CHARACTERS_SEARCHED, _STARTS_SEARCHED = 4_000_000, 40
@@ -47,7 +46,7 @@ class Finding(NamedTuple):
     agreed: int  # generations
     is_in_place: bool
     is_upright: bool
-    closeness: float
+    fit: float
     is_sure: bool
     layout: Layout
 
@@ -76,20 +75,34 @@ def find(
 def _best(
     expectation: Expectation, templates: list[Template], sample: list[Lines]
 ) -> Finding | None:
+    """A layout is not tried from a later board too, which would pass over a wrong one."""
     findings: list[Finding] = []
+    first_lines: dict[object, int] = {}
+    for layout in _candidates(expectation, templates, sample):
+        if first_lines.get(layout.geometry, layout.top) == layout.top:
+            for finding in _tried(expectation, layout, sample):
+                if finding[:3] >= (_BOARDS_SAMPLED, True, True):
+                    return finding
+                findings.append(finding)
+                first_lines[layout.geometry] = layout.top
+    if not findings:
+        return None
+    best = max(findings, key=lambda finding: finding[:4])
+    rivals = (each for each in findings if each[:3] == best[:3] and each.fit >= best.fit - _AS_GOOD)
+    return min(rivals, key=lambda finding: (finding.layout.top, -finding.fit))
+
+
+def _candidates(
+    expectation: Expectation, templates: list[Template], sample: list[Lines]
+) -> Iterator[Layout]:
     has_color = any(lines.styles.any() for lines in sample if lines)
     for by_color in [False, True][: 1 + has_color]:
         sheet = sheet_of(sample, by_color)
         found = likeliest(sightings(sheet, templates), _MOST_SIGHTINGS)
+        tops = sorted({sighting.start_box.top for sighting in found})
         for sighting in found:
-            tops = {other.corner[1] + other.template.corner[1] for other in found}
-            periods = sorted(top - sighting.corner[1] - sighting.template.corner[1] for top in tops)
-            periods = [period for period in periods if period > 2][:3]
-            for layout in layouts(sheet, sighting, by_color, expectation.heights, periods):
-                findings += _tried(expectation, layout, sample)
-                if findings and findings[-1][:3] >= (_BOARDS_SAMPLED, True, True):
-                    return findings[-1]
-    return max(findings, key=lambda finding: finding[:4], default=None)
+            periods = [period for top in tops if (period := top - sighting.start_box.top) > 2]
+            yield from layouts(sheet, sighting, by_color, expectation.heights, periods[:3])
 
 
 def _tried(expectation: Expectation, layout: Layout, sample: list[Lines]) -> list[Finding]:
@@ -97,20 +110,20 @@ def _tried(expectation: Expectation, layout: Layout, sample: list[Lines]) -> lis
     shown = list(islice(layout.boards(sample), _MOST_REPEATS))
     changes = list(islice(distinct(shown), _BOARDS_SAMPLED))
     boards = changes if len(changes) > 1 else shown[:_BOARDS_SAMPLED]
-    sought = layout.sighting.template.cells.sum()
-    if not boards or boards[0].sum() < min(sought / 2, _CELLS_BEYOND_CHANCE):
+    if not (boards and is_most_of(boards[0], layout.sighting.template.cells)):
         return []
     expected, others = placements(layout, boards, expectation.field)
     reach = LATEST_FIRST
     trials = [
-        Trial(expectation.task, layout, each, boards, reach) for each in expected or others[:1]
+        Trial(expectation.task, layout, each, boards, reach) for each in expected + others[-1:]
     ]
     best = max(trials, key=lambda trial: len(trial.track.matches))
     agreed, (template, *_, share) = len(best.track.matches), layout.sighting
-    has_begun = len(changes) >= _BOARDS_TO_BE_SURE and share >= _SHARE_TO_BE_SURE
+    is_the_start = agreed or (share >= _SHARE_TO_BE_SURE and boards[0].sum() >= CELLS_BEYOND_CHANCE)
+    has_begun = bool(is_the_start) and len(changes) >= _BOARDS_TO_BE_SURE
     is_in_place = best.placement.field == layout.start_box or not template.reading.has_size
     is_upright, is_sure = not template.reading.is_swapped, has_begun or agreed >= _BOARDS_TO_BE_SURE
-    return [Finding(agreed, is_in_place, is_upright, best.closeness(), is_sure, layout)]
+    return [Finding(agreed, is_in_place, is_upright, best.fit(), is_sure, layout)]
 
 
 def _templates(expectation: Expectation, size: Box | None) -> list[Template]:
@@ -126,7 +139,7 @@ def _templates(expectation: Expectation, size: Box | None) -> list[Template]:
     later = [start._replace(cells=cells) for start in starts for cells in _next(task, start.cells)]
     by_shape: dict[tuple[bool, tuple[int, ...], bytes], Template] = {}
     for template in starts + later:
-        if bounds := bounds_of(template.cells):
+        if (bounds := bounds_of(template.cells)) and _is_telling(template):
             shape = cut_to(bounds, template.cells)
             by_shape.setdefault(
                 (template.reading.is_swapped, shape.shape, shape.tobytes()), template
@@ -134,12 +147,17 @@ def _templates(expectation: Expectation, size: Box | None) -> list[Template]:
     return list(by_shape.values())
 
 
+def _is_telling(template: Template) -> bool:
+    """A soup may dwindle to a few cells, which anything could show. A few may become fewer."""
+    start = template.reading.cells
+    return is_most_of(template.cells, start) or start.sum() < CELLS_BEYOND_CHANCE
+
+
 def _next(task: Task, start: Board) -> Iterator[Board]:
     """Yield the true successors, and then those of the mistakes that change most cells."""
     cells, step = start, task.step
-    for generation in range(1, LATEST_FIRST + 1):
-        cells = step(cells)
-        yield from [cells] * (generation in _GENERATIONS_SOUGHT)
+    for _ in range(LATEST_FIRST):
+        yield (cells := step(cells))
     if start.size <= _LARGEST_STEPPED_IN_PLACE:
         mistakes = task.usual_mistakes()
         yield from (m.step(start) for m in mistakes if m.cause in ("in-place", "counts-itself"))

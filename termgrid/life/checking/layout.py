@@ -45,8 +45,14 @@ class Layout(NamedTuple):
     @property
     def start_box(self) -> Box:
         """Return where the start lies, counted from a board's top left."""
-        template, (x, y) = self.sighting.template, self.sighting.corner
-        return extent_of(template.reading.cells, template.corner).moved(x - self.left, y - self.top)
+        return self.sighting.start_box.moved(-self.left, -self.top)
+
+    @property
+    def geometry(self) -> object:
+        """Return what it has in common with any layout that reads the same boards from later on."""
+        _, spacing, phase, _, _, marks, _ = self.sighting
+        place = self.start_box if self.is_blank else None  # which nothing else fixes
+        return self._replace(top=0)[1:], spacing, phase, marks, place
 
     @property
     def live_mark(self) -> str:
@@ -138,6 +144,18 @@ def _has_plain_gap(sheet: Array, sighting: Sighting) -> Array:
     return np.asarray(is_plain[:, columns + inward].all(axis=1))
 
 
+def _has_cells_only_in_columns(sheet: Array, sighting: Sighting, box: Box) -> bool:
+    """Between two cells, a live mark may be the rest of either. Any other shows a wrong spacing."""
+    spacing, first = sighting.spacing, sighting.phase + box.left * sighting.spacing
+    alive = sheet[box.top : box.bottom, first : first + (box.width - 1) * spacing + 1]
+    alive = alive == sighting.marks[1]
+    cells, gaps = alive[:, ::spacing], (alive[:, n::spacing] for n in range(1, spacing))
+    return all(
+        any((gap == like).all() for like in (False, True, cells[:, :-1], cells[:, 1:]))
+        for gap in gaps
+    )
+
+
 def _stretched(is_open: Array, start: int, stop: int) -> tuple[int, int]:
     closed = np.flatnonzero(~is_open)
     first, end = closed[closed < start].max(initial=-1), closed[closed >= stop]
@@ -151,10 +169,11 @@ def layouts(
 
     `heights` are likely ones of a board, and `periods` are distances to other sightings.
     """
-    near, template = _Surroundings(sheet, sighting), sighting.template
-    typed = extent_of(template.reading.cells, template.corner).moved(*sighting.corner)
+    near, typed = _Surroundings(sheet, sighting), sighting.start_box
     # The start's own box comes first, so that neither a heading nor a side panel is passed by.
     box = near.grown(near.grown(near.grown(sighting.voters, typed), typed), extent_of(near.grid))
+    if not _has_cells_only_in_columns(sheet, sighting, box):
+        return
     is_row = np.asarray(near.known[:, box.left : box.right].all(axis=1))
     run_start, run_end = _stretched(is_row, box.top, box.bottom)
     width = None if box.right == near.grid.shape[1] else box.width
@@ -169,6 +188,6 @@ def layouts(
         page -= 0 if is_typed_so else (page - run_start) % period
         top, bottom = max(box.top, page), min(box.bottom, page + period)
         has_more = near.alive[page + period : run_end, box.left : box.right].any()
-        if has_more and bottom >= sighting.voters.bottom:
+        if has_more and top <= sighting.voters.top and bottom >= sighting.voters.bottom:
             above = (top - run_start) % period
             yield Layout(sighting, by_color, box.left, top, width, bottom - top, above, period)

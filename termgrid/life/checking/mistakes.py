@@ -23,6 +23,7 @@ _CASES_FOR_A_CHANGE = 4  # on average, for each count at which another rule diff
 _IN_PLACE = "it updates in place, so later cells see neighbours from the new generation"
 _COUNTS_ITSELF = "it counts each cell among its own neighbours"
 _DEAD_RIM = "it never computes the outermost cells, and leaves them dead"
+_CORNERS = "it wraps at the sides, but not diagonally across a corner"
 _FLAT = "it keeps one flat array, so a row's ends touch the rows before and after"
 
 
@@ -41,6 +42,12 @@ def _flat(wraps: bool) -> Edges:
     )
 
 
+def _rows_only_at_corners(y: Array, x: Array, height: int, width: int) -> tuple[Array, Array]:
+    """An else-if chain wraps the row and so not the column, which in C runs into the next row."""
+    numbers = y % height * width + np.where(y // height == 0, x % width, x)
+    return numbers % (height * width), numbers // (height * width) == 0
+
+
 _TORUS = _wrapping(lambda y, x: True)
 _DEAD_EDGES = _wrapping(lambda y, x: (y == 0) & (x == 0))
 _MISTAKEN_EDGES = [
@@ -55,11 +62,8 @@ _MISTAKEN_EDGES = [
         "it wraps top to bottom, but not left to right",
         _wrapping(lambda y, x: x == 0),
     ),
-    (
-        "corners",
-        "it wraps at the sides, but not diagonally across a corner",
-        _wrapping(lambda y, x: (y == 0) | (x == 0)),
-    ),
+    ("corners", _CORNERS, _wrapping(lambda y, x: (y == 0) | (x == 0))),
+    ("corners", _CORNERS, _rows_only_at_corners),
     (
         "negative-index",
         "index -1 wraps at the top and left, while the bottom and right are dead",

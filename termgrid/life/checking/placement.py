@@ -1,6 +1,6 @@
 """Where a program's field may lie on its boards, which need not show all of it, or its edges."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from termgrid.base import NO_BOX, Box
 from termgrid.base.arrays import bounds_of
-from termgrid.life.checking.boards import Board, cut_to, extent_of
+from termgrid.life.checking.boards import Board, cut_to, extent_of, is_most_of
 from termgrid.life.checking.layout import Layout
 from termgrid.life.field import USUAL_FIELD, Field
 
@@ -28,8 +28,18 @@ class Placement(NamedTuple):
         return self.view.slices_in(self.field)
 
     @property
+    def is_mostly_shown(self) -> bool:
+        return 2 * self.view.width > self.field.width and 2 * self.view.height > self.field.height
+
+    @property
     def is_endless(self) -> bool:
         return self.view.left - self.field.left >= _FAR or self.view.top - self.field.top >= _FAR
+
+    def is_plausible(self, layout: Layout) -> bool:
+        """Say whether it holds most of the start, and most of a picture whose cells are marked."""
+        fills_the_picture = layout.is_blank or 2 * self.field.width > (layout.width or 0)
+        start = layout.sighting.template.reading.cells
+        return fills_the_picture and is_most_of(self.start(layout), start)
 
     def start(self, layout: Layout) -> Board:
         """Return the start on this field. It wraps round if it would fit, and else is cut."""
@@ -59,16 +69,27 @@ def placements(
     kinds = [*expected[:1], whole, used, endless]
     mixed = (Box(x.left, y.top, x.width, y.height) for x, y in product(kinds, repeat=2))
     others = [box for box in (whole, *typed, *mixed) if box not in expected]
-    # A blank margin may be empty cells, or cells that the program never draws.
-    open_box = Box(0, 0, layout.width or endless.right, layout.height or endless.bottom)
-    views = [open_box, used] if layout.is_blank else [whole]
 
     def viewed(fields: list[Box]) -> list[Placement]:
-        pairs = product((field for field in fields if field.holds(used)), views)
-        found = (Placement(field, field.overlap(view) or field) for field, view in pairs)
-        return list(dict.fromkeys(found))
+        held = (field for field in fields if field.holds(used))
+        found = (Placement(f, view) for f in held for view in _views(f, whole, used, layout))
+        return [each for each in dict.fromkeys(found) if each.is_plausible(layout)]
 
-    return viewed(expected), viewed(others)
+    return [each for each in viewed(expected) if each.is_mostly_shown], viewed(others)
+
+
+def _views(field: Box, whole: Box, used: Box, layout: Layout) -> Iterator[Box]:
+    """A blank margin below or to the right may be empty cells, or cut off by a small terminal."""
+    reach = whole if Placement(field, whole).is_endless else field
+    shown = Box(0, 0, layout.width or reach.right, layout.height or reach.bottom)
+    view = field.overlap(shown) or field
+    yield view
+    if layout.is_blank:
+        width, height = used.right - view.left, used.bottom - view.top
+        yield view._replace(
+            width=width if 2 * width > view.width else view.width,
+            height=height if 2 * height > view.height else view.height,
+        )
 
 
 def _union(boxes: Iterable[Box]) -> Box:

@@ -13,9 +13,9 @@ import numpy as np
 
 from termgrid.base import NO_BOX, Box, Cell
 from termgrid.base.arrays import Array, box_around
-from termgrid.life.checking.boards import Board
+from termgrid.life.checking.boards import Board, extent_of
 
-SPACINGS = (1, 2, 3, 4)  # characters from one cell to the next
+_SPACINGS = (1, 2, 3, 4, 8)  # characters from one cell to the next; 8 is a tab
 _REACH = 2
 _AROUND = [place for place in product(range(2 * _REACH + 1), repeat=2) if place != (_REACH, _REACH)]
 _ALL_ALIKE = (1 << len(_AROUND)) - 1
@@ -53,6 +53,10 @@ class Sighting(NamedTuple):
     marks: tuple[int, int]  # the looks of a dead cell and a live one
     share: float  # of the votes that it could have had
 
+    @property
+    def start_box(self) -> Box:
+        return extent_of(self.template.reading.cells, self.template.corner).moved(*self.corner)
+
 
 class _Voters(NamedTuple):
     """Holds live cells of a template that tell something, in the order of their codes."""
@@ -66,7 +70,7 @@ def sightings(sheet: Array, templates: Sequence[Template]) -> list[Sighting]:
     voters = [_voters_of(template.cells) for template in templates]
     wanted = np.concatenate([each.codes for each in voters])
     found = []
-    for spacing in SPACINGS:
+    for spacing in _SPACINGS:
         for phase in range(spacing):
             grid = sheet[:, phase::spacing]
             codes = _codes(grid)
@@ -114,7 +118,7 @@ def _elected(own: _Voters, hits: _Voters) -> Iterator[tuple[Cell, _Voters]]:
     voter = firsts[hit] + nth
     corners = hits.ys[hit] - own.ys[voter] + 1j * (hits.xs[hit] - own.xs[voter])
     distinct, votes = np.unique(corners, return_counts=True)  # by line, and then by column
-    least = max(_NEAR_THE_BEST * votes.max(initial=0), min(_FEWEST_VOTES, len(own.xs)))
+    least = max(_NEAR_THE_BEST * votes.max(initial=0), min(_FEWEST_VOTES, len(own.xs) / 3))
     for corner in distinct[votes >= least][:_PLACES_KEPT]:
         chosen = hit[corners == corner]
         yield (int(corner.imag), int(corner.real)), _Voters(*(each[chosen] for each in hits))

@@ -1,16 +1,17 @@
 """Giving each of a program's boards its generation in a run, right or mistaken."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from termgrid.life.checking.boards import Board, is_half_drawn
+from termgrid.life.checking.boards import CELLS_BEYOND_CHANCE, Board, is_half_drawn
 
 Step = Callable[[Board], Board]
 
 LATEST_FIRST = 10  # the last generation that a program may begin with
+LONGEST_SKIP, LONGEST_LIKELY_SKIP = 1024, 12  # generations
 _CELLS_LOOKED_AHEAD = 20_000_000
 
 
@@ -51,8 +52,7 @@ class Tracker:
         in_a_row = skip_before = 0
         for number, board in enumerate(boards):
             is_repeat = hash(board.tobytes()) in pictures
-            skips = range(1, 2 if is_repeat else self._reach + 1)
-            skip = self._skip_to(board, skips if matches else range(LATEST_FIRST + 1))
+            skip = self._skip_to(board, self._skips(board, len(matches), skip_before, is_repeat))
             # A world that dies much later is no evidence for an empty board.
             if skip is not None and (board.any() or skip <= max(skip_before, 1)):
                 self._ahead, self._generation = self._ahead[skip:], self._generation + skip
@@ -68,7 +68,19 @@ class Tracker:
                     break
         return Track(matches, strays, has_cycled=len(states) < len(matches))
 
-    def _skip_to(self, board: Board, skips: range) -> int | None:
+    def _skips(
+        self, board: Board, matched: int, skip_before: int, is_repeat: bool
+    ) -> Iterable[int]:
+        """A few cells, such as a glider on a small torus, would turn up anywhere in the end."""
+        if not matched:
+            return range(LATEST_FIRST + 1)
+        if is_repeat:
+            return [1]
+        if matched == 1 or board.sum() >= CELLS_BEYOND_CHANCE:
+            return range(1, self._reach + 1)
+        return [*range(1, min(LONGEST_LIKELY_SKIP, self._reach) + 1), skip_before]
+
+    def _skip_to(self, board: Board, skips: Iterable[int]) -> int | None:
         return next((skip for skip in skips if np.array_equal(self._after(skip), board)), None)
 
     def _after(self, skip: int) -> Board:

@@ -20,7 +20,6 @@ from termgrid.life.formats.headerless.reader import is_headerless_line
 from termgrid.life.formats.headerless.symbols import live_and_dead
 from termgrid.life.formats.pattern import ALIVE
 
-_FEWEST_RULED = 5  # lines
 _LOOKS_WRAPPED = re.compile(r"[\[{\"']|(?i:true|false)|[^\x00-\u25ff]")  # most frames are not
 
 
@@ -50,12 +49,20 @@ def typed_grids(bursts: Iterable[Burst], rows: int | None, likely_rows: int) -> 
     """Yield each frame as a screen of its own, with no punctuation, border or rulers."""
     for frame in Splitter(rows, likely_rows).frames(bursts):
         if isinstance(frame, FrameText):
-            lines = rows_of(frame)
-            is_ruled = len(lines) > _FEWEST_RULED and len(set(lines[1::2])) == 1
-            yield from (laid_out("\n".join(lines[:: 1 + is_ruled]), style=0), None)
+            yield from (laid_out("\n".join(_without_rulers(rows_of(frame))), style=0), None)
+
+
+def _without_rulers(lines: list[str]) -> list[str]:
+    """Drop every second line, if those are all one line that is unlike the rest."""
+    for rulers, rows in (lines[0::2], lines[1::2]), (lines[1::2], lines[0::2]):
+        if len(rulers) > 1 == len(set(rulers)) and set(rulers[0] or "\n") - set("".join(rows)):
+            return rows
+    return lines
 
 
 def size_of(grids: Sequence[Lines]) -> Box | None:
     """Return the size of the first grid, if each of its cells has a mark."""
     rows = [row.replace(" ", "") for grid in grids[:1] if grid for row in grid.rows()]
-    return Box(0, 0, len(rows[0]), len(rows)) if len(set(map(len, rows)) - {0}) == 1 else None
+    return (
+        Box(0, 0, len(rows[0]), len(rows)) if all(rows) and len(set(map(len, rows))) == 1 else None
+    )

@@ -13,7 +13,6 @@ from termgrid.life.checking.boards import Board
 from termgrid.life.checking.comparison import Verdict, judge, with_swap_undone
 from termgrid.life.checking.finding import Expectation, find
 from termgrid.life.checking.layout import Layout
-from termgrid.life.checking.placement import placements
 from termgrid.life.checking.sheet import Lines
 from termgrid.life.checking.typed_frames import size_of, typed_grids
 from termgrid.life.checking.verdict import untested_mistakes
@@ -58,7 +57,8 @@ def _layout_of(
         grids = typed_grids(again, expectation.rows, expectation.heights[0])
         typed: list[Lines] = list(islice(grids, 1))
         other = find(expectation, typed, grids, size_of(typed))
-        if other and (not finding or other[:4] > finding[:4]):
+        is_sound = other and (other.layout.has_edges or other.agreed > 1)
+        if other and is_sound and (not finding or other[:4] > finding[:4]):
             sample[:] = typed
             return other.layout, chain(typed, grids)
     if not finding:
@@ -102,7 +102,7 @@ def _is_enough(verdict: Verdict, expectation: Expectation, read: int, may_stop: 
 
 def _verdict(expectation: Expectation, layout: Layout, boards: list[Board]) -> Verdict:
     named = expectation.field
-    verdict = judge(expectation.task, layout, boards, placements(layout, boards, named))
+    verdict = judge(expectation.task, layout, boards, named)
     width, height = verdict.placement.field.size
     if layout.sighting.template.reading.is_swapped:
         if verdict.first_wrong is None:

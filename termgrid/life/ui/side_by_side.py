@@ -23,7 +23,7 @@ from termgrid.life.checking.verdict import cause_lines, wrong_cells
 from termgrid.player.camera_keys import CameraKeys
 from termgrid.scene import Binding, Controls, Launch, Mouse, Report, Scene
 
-_MISSING, _EXTRA = (Style(color, bold=True, reverse=True) for color in (Color.AMBER, Color.RED))
+_MISSING, _EXTRA = (Style(color, bold=True, reverse=True) for color in (Color.GREEN, Color.RED))
 _INKS = (Ink(Style(Color.CYAN)), Ink(_MISSING, "?", "??", "?"), Ink(_EXTRA, "X", "XX", "X"))
 _ROWS_ABOVE, _ROWS_BELOW = 2, 3  # with the frame
 

@@ -1,0 +1,144 @@
+"""Small Lifes that make each mistake, and the ways in which programs draw their boards."""
+
+import random
+import re
+from functools import partial
+
+
+def torus(y, x, height, width):
+    return y % height, x % width
+
+
+def inside(y, x, height, width):
+    return (y, x) if 0 <= y < height and 0 <= x < width else None
+
+
+def life_step(grid, find=torus, in_place=False, itself=False, born=(3,), survive=(2, 3)):
+    height, width = len(grid), len(grid[0])
+    new = [row[:] for row in grid]
+    seen = new if in_place else grid
+    for y in range(height):
+        for x in range(width):
+            around = [(y + a, x + b) for a in (-1, 0, 1) for b in (-1, 0, 1) if a or b or itself]
+            places = filter(None, (find(a, b, height, width) for a, b in around))
+            count = sum(seen[a][b] for a, b in places)
+            new[y][x] = int(count in (survive if grid[y][x] else born))
+    return new
+
+
+def transposed(grid):
+    return [list(column) for column in zip(*grid, strict=True)]
+
+
+def dead_rim(grid):
+    new = life_step(grid)
+    return [
+        [0] * len(row) if y in (0, len(new) - 1) else [0, *row[1:-1], 0]
+        for y, row in enumerate(new)
+    ]
+
+
+def finding(find):
+    return partial(life_step, find=find)
+
+
+def flat(number, h, w):
+    return divmod(number, w) if 0 <= number < h * w else None
+
+
+MISTAKES = {
+    "no-wrap": finding(inside),
+    "wraps-one-way": finding(lambda y, x, h, w: inside(y % h, x, h, w)),
+    "wraps-one-way sideways": finding(lambda y, x, h, w: inside(y, x % w, h, w)),
+    "corners": finding(lambda y, x, h, w: inside(y % h, x, h, w) or inside(y, x % w, h, w)),
+    "corners by else-if": finding(
+        lambda y, x, h, w: (y, x % w) if 0 <= y < h else flat(y % h * w + x, h, w)
+    ),
+    "negative-index": finding(lambda y, x, h, w: (y, x) if y < h and x < w else None),
+    "flat-index": finding(lambda y, x, h, w: flat(y * w + x, h, w)),
+    "flat-index that wraps": finding(lambda y, x, h, w: divmod((y * w + x) % (h * w), w)),
+    "dead-rim": dead_rim,
+    "in-place": partial(life_step, in_place=True),
+    "in-place with dead edges": partial(life_step, in_place=True, find=inside),
+    "in-place by columns": lambda grid: transposed(life_step(transposed(grid), in_place=True)),
+    "counts-itself": partial(life_step, itself=True),
+    "other-rule": partial(life_step, born=(3, 6)),
+    "other-rule that keeps 4": partial(life_step, survive=(2, 3, 4)),
+    "unknown clamping": finding(lambda y, x, h, w: (min(max(y, 0), h - 1), min(max(x, 0), w - 1))),
+}
+
+
+def soup(seed, width=16, height=11):
+    rng = random.Random(seed)
+    return [[int(rng.random() < 0.4) for _ in range(width)] for _ in range(height)]
+
+
+def grid_of(cells, width=12, height=9):
+    return [[int((x, y) in cells) for x in range(width)] for y in range(height)]
+
+
+GLIDER = {(2, 1), (3, 2), (1, 3), (2, 3), (3, 3)}
+
+
+def run_from(grid, frames=12, step=life_step):
+    grids = [grid]
+    while len(grids) < frames:
+        grids.append(step(grids[-1]))
+    return grids
+
+
+def drawing(grid, marks=".O", gap="", ends=("", "")):
+    return "".join(ends[0] + gap.join(marks[cell] for cell in row) + ends[1] + "\n" for row in grid)
+
+
+def boxed(grid, marks, rule, side):
+    line = rule * (len(grid[0]) * len(marks[0]) + 2) + "\n"
+    return line + drawing(grid, marks, "", (side, side)) + line
+
+
+def placed(text, row=1, column=1):
+    """As curses would: each line goes to its own place, and none ends."""
+    return "".join(f"\x1b[{row + y};{column}H{line}" for y, line in enumerate(text.splitlines()))
+
+
+def ruled(grid):
+    rule = "+-" * len(grid[0]) + "+\n"
+    return rule + drawing(grid, " X", "|", ("|", "|\n" + rule[:-1])) + "\n"
+
+
+CLEAR = "\x1b[2J\x1b[H"
+LAYOUTS = {
+    "blank lines": lambda n, g: drawing(g) + "\n",
+    "digits": lambda n, g: f"Generation {n}\n" + drawing(g, "01", " "),
+    "lists": lambda n, g: drawing(g, "01", ", ", ("[", "]")) + "\n",
+    "booleans": lambda n, g: drawing(g, ["False", "True"], ", ", ("[", "]")) + "\n",
+    "tabs": lambda n, g: drawing(g, "01", "\t") + "\n",
+    "spaces": lambda n, g: CLEAR + drawing(g, " *"),
+    "spaced spaces": lambda n, g: drawing(g, " *", " ") + "\n",
+    "doubled": lambda n, g: "\f" + drawing(g, ["  ", "██"]),
+    "trimmed": lambda n, g: re.sub(" +\n", "\n", drawing(g, " #")) + "\n",
+    "framed": lambda n, g: boxed(g, " @", "-", "|") + "\n",
+    "framed in the live mark": lambda n, g: boxed(g, " #", "#", "#"),
+    "framed in the dead mark": lambda n, g: boxed(g, "-o", "-", "|") + f"gen {n}\n",
+    "ruled": lambda n, g: ruled(g),
+    "run together": lambda n, g: drawing(g, "-#"),
+    "spaces run together": lambda n, g: drawing(g, " o"),
+    "coloured": lambda n, g: drawing(g, [".", "\x1b[32mO\x1b[0m"]) + "\n",
+    "colour alone": lambda n, g: CLEAR + drawing(g, ["\x1b[47m  \x1b[m", "\x1b[42m  \x1b[m"]),
+    "one character": lambda n, g: drawing(g, ["\x1b[90m■\x1b[m", "\x1b[93m■\x1b[m"]) + "\n",
+    "reverse video": lambda n, g: "\x1b[H" + drawing(g, [" ", "\x1b[7m \x1b[m"]),
+    "emoji": lambda n, g: drawing(g, "⬛⬜") + "\n",
+    "a log": lambda n, g: (
+        f"12:00:{n % 60:02} tick\n" + drawing(g, ".#", "", (f"12:00:{n % 60:02} ", ""))
+    ),
+    "row labels": lambda n, g: (
+        "".join(f"{y:2} {drawing([r], '01')}" for y, r in enumerate(g)) + "\n"
+    ),
+    "curses": lambda n, g: placed(f"Life, no. {n}\n{boxed(g, ' o', '=', '|')}q to go on", 3, 7),
+    "a side panel": lambda n, g: CLEAR + drawing(g, " o").replace("\n", f"   so on {n}\n", 2),
+    "a prompt at first": lambda n, g: (CLEAR if n > 1 else "Go on?\n\n") + drawing(g, " o"),
+}
+
+
+def output(grids, layout="blank lines", first=0):
+    return "".join(LAYOUTS[layout](n, grid) for n, grid in enumerate(grids) if n >= first)

@@ -1,0 +1,64 @@
+"""`--check-run`, on real programs and a real pseudo-terminal."""
+
+import os
+import shlex
+import sys
+
+import pytest
+
+CURSES = """
+import curses, os, sys, time
+rows = open(input("File? ")) if sys.stdin.isatty() else sys.stdin
+grid = [list(map(int, row.split())) for row in rows]
+open(sys.argv[0] + ".pid", "w").write(str(os.getpid()))
+def main(screen):
+    global grid
+    h, w = len(grid), len(grid[0])
+    at = lambda y, x: {cell}
+    while True:
+        screen.addstr(0, 0, "My Life: q to go")
+        for y, row in enumerate(grid):
+            screen.addstr(y + 2, 0, "|" + "".join("o " if c else "  " for c in row) + "|")
+        screen.refresh()
+        time.sleep(0.02)
+        near = lambda y, x: sum(at(y + a, x + b) for a in (-1, 0, 1) for b in (-1, 0, 1))
+        grid = [[int(near(y, x) in (3, 3 + grid[y][x])) for x in range(w)] for y in range(h)]
+curses.wrapper(main)
+"""
+RIGHT, UNWRAPPED = "grid[y % h][x % w]", "0 <= y < h and 0 <= x < w and grid[y][x]"
+
+
+@pytest.fixture
+def program(file):
+    def program(cell):
+        path = file(CURSES.format(cell=cell), "life.py")
+        return path, shlex.join([sys.executable, str(path)])
+
+    return program
+
+
+def test_a_curses_program_reads_the_start_and_is_stopped(spawn, program):
+    path, command = program(RIGHT)
+    result = spawn("life", "checkup", "--check-run", f"exec {command}", "--json")
+    assert (result.code, result.json["untested"]) == (0, [])
+    assert result.json["board"] == "80x25 at row 2, column 1, `o` alive, cells 2 columns apart"
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(path.with_suffix(".py.pid").read_text()), 0)
+
+
+def test_keys_answer_its_question_and_a_mistake_opens_the_player(run, file, terminal, program):
+    start = file(run("life", "checkup", "--digits", "spaced").out)
+    app = terminal("life", start, "--check-run", program(UNWRAPPED)[1], "--keys", f"{start}\\n")
+    app.see(r"(?s)yours.*true.*cause: no-wrap.*generation 1 \| 85 cells are wrong").send("q")
+    assert app.exit_code() == 1 and b"where: all are at the edges" in app.output
+
+
+def test_a_program_that_fails_is_quoted(spawn):
+    result = spawn("life", "glider", "--check-run", "head -c 7; echo; echo oops >&2; exit 3")
+    assert (result.code, result.err.splitlines()[:2]) == (2, ["  | 0 0 0 0", "  | oops"])
+    assert "it exited with status 3" in result.err and "--keys" in result.err
+
+
+@pytest.mark.parametrize("options", ["--keys 1", "--check - --check-run x", "--check-run x --at 3"])
+def test_options_that_do_not_go_together(run, options):
+    assert "--check" in run("life", "glider", *options.split()).refusal

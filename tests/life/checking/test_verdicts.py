@@ -1,0 +1,267 @@
+"""`--check` on the output of small programs, right and wrong, in many layouts."""
+
+import json
+import random
+import subprocess
+
+import pytest
+
+from termgrid.files.source import bundled_folder
+from termgrid.life.cli import start
+from tests.life.checking.programs import (
+    CLEAR,
+    GLIDER,
+    LAYOUTS,
+    MISTAKES,
+    boxed,
+    drawing,
+    grid_of,
+    life_step,
+    output,
+    placed,
+    run_from,
+    soup,
+    transposed,
+)
+from tests.support import press, screen, shown, watch
+
+
+@pytest.fixture
+def check(run, file):
+    def check(first, text, *options):
+        first = first if isinstance(first, str) else file(drawing(first))
+        return run("life", first, "--check", file(text, "out"), *options)
+
+    return check
+
+
+def wrong_cells(theirs, true):
+    pairs = enumerate(zip(theirs, true, strict=True))
+    return [[y, x] for y, (a, b) in pairs for x in range(len(a)) if a[x] != b[x]]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_right_life_agrees_in_any_layout(check, layout):
+    first = len(layout) % 2 or layout == "a prompt at first"
+    data = check(soup(1), output(run_from(soup(1)), layout, first), "--json").json
+    assert (data["agrees"], data["difference"], data["field"]) == (True, None, "16x11")
+    assert data["checked"] >= 10
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_a_right_life_is_never_blamed(check, seed):
+    rng = random.Random(seed)
+    size, skip, repeats = (
+        rng.choice([(9, 7), (20, 12)]),
+        rng.choice([1, 1, 2, 7]),
+        rng.choice([1, 2]),
+    )
+    first = rng.choice([soup(seed, *size), grid_of(GLIDER, *size)])
+    grids = [grid for grid in run_from(first, 10 * skip)[::skip] for _ in range(repeats)]
+    assert check(first, output(grids, list(LAYOUTS)[seed])).code == 0
+
+
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_each_mistake_is_named(check, mistake):
+    number = list(MISTAKES).index(mistake)
+    runs = ((run_from(soup(n), 10, MISTAKES[mistake]), run_from(soup(n), 10)) for n in range(99))
+    theirs, true = next(pair for pair in runs if pair[0][1] != pair[1][1])
+    result = check(
+        true[0],
+        output(theirs, [each for each in LAYOUTS if each != "ruled"][number + 5], number % 2),
+        "--json",
+    )
+    difference, cause = result.json["difference"], mistake.split()[0]
+    assert (result.code, difference["generation"], difference["cause"]) == (1, 1, cause)
+    assert difference["cells"] == wrong_cells(theirs[1], true[1])
+    inside = ("in-place", "counts-itself", "other-rule")
+    where = "anywhere" if cause in inside else "corners" if cause == "corners" else "edges"
+    assert difference["where"] == where
+
+
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_the_checkup_shows_each_mistake_at_once_and_apart_from_the_rest(check, mistake):
+    rows = (bundled_folder("seeds") / "checkup.txt").read_text().splitlines()[3:]
+    grids = run_from([[int(c == "O") for c in row] for row in rows], 4, MISTAKES[mistake])
+    difference = check("checkup", output(grids), "--json").json["difference"]
+    causes = [] if mistake.startswith("unknown") else mistake.split()[:1]
+    assert (difference["generation"], difference["causes"]) == (1, causes)
+
+
+def test_a_right_verdict_says_what_was_found_and_what_was_not_tested(run, check):
+    grids = run_from(grid_of(GLIDER), 5)
+    text = "".join(CLEAR + f"Life\n\n{boxed(g, ['  ', 'O '], '-', '|')}" for g in grids)
+    assert check(grids[0], text).out.splitlines() == [
+        "right: generations 0 to 4 all agree",
+        "board: 12x9 at row 3, column 1, `O` alive, cells 2 columns apart",
+        "not tested, as each gives the same frames:"
+        " no-wrap, wraps-one-way, corners, negative-index, flat-index, dead-rim",
+        "not tested: a dead cell with 6, 7 or 8 neighbours,"
+        " or a live cell with 0, 5, 6, 7 or 8 neighbours",
+        "the bundled start `checkup` tests all of that; --digits writes it as 0s and 1s",
+    ]
+    true = run("life", "checkup", "--print", "--frames", 2).out
+    assert check("checkup", true).out.splitlines()[2:] == []
+
+
+def test_the_start_can_be_written_as_digits(run):
+    for layout, rows in ("spaced", "0 1 0\n0 0 1\n1 1 1\n"), ("packed", "010\n001\n111\n"):
+        assert run("life", "glider", "--field", "3x3", "--digits", layout).out == rows
+    assert "two states" in run("life", "brians-brain", "--digits", "packed").refusal
+    assert "--digits" in run("life", "glider", "--digits", "packed", "--identify").refusal
+
+
+def test_a_wrong_verdict_has_a_picture_and_every_cause_that_fits(check):
+    grids = run_from(grid_of({(0, 0), (1, 0), (2, 0)}, 7, 5), 2)
+    grids[1][4][1] = 0
+    assert "cause: unknown" in check(grids[0], output(grids + grids[1:])).out  # it may be chance
+    grids.append(life_step(grids[1]))
+    assert check(grids[0], output(grids)).out.splitlines() == [
+        "generation 1: 1 cell is wrong",
+        "  row 4, column 1 should be alive",
+        "",
+        "       before           neighbours       should be        yours",
+        "   2   .  .  .  .  .    0  0  0  0  0    .  .  .  .  .    .  .  .  .  .",
+        "   3   .  .  .  .  .    0  0  0  0  0    .  .  .  .  .    .  .  .  .  .",
+        "   4   .  . [.] .  .    1  2 [3] 2  1    .  . [O] .  .    .  . [.] .  .",
+        "   0   .  O  O  O  .    1  1  2  1  1    .  .  O  .  .    .  .  O  .  .",
+        "   1   .  .  .  .  .    1  2  3  2  1    .  .  O  .  .    .  .  O  .  .",
+        "      columns 6, 0, 1, 2, 3",
+        "",
+        "cause: no-wrap; it does not wrap: beyond an edge it sees only dead cells",
+        "or, as these frames fit it too: wraps-one-way;"
+        " it wraps left to right, but not top to bottom",
+        "or, as these frames fit it too: negative-index;"
+        " index -1 wraps at the top and left, while the bottom and right are dead",
+        "or, as these frames fit it too: flat-index;"
+        " it keeps one flat array, so a row's ends touch the rows before and after",
+        "where: all are at the edges",
+        "board: 7x5 at row 0, column 0, `O` alive",
+    ]
+
+
+def test_one_stray_cell_is_no_rule(check):
+    grids = run_from(soup(2))
+    grids[5][5][5] ^= 1
+    difference = check(grids[0], output(grids, "digits"), "--json").json["difference"]
+    assert (difference["cells"], difference["cause"]) == ([[5, 5]], "unknown")
+
+
+def test_swapped_rows_and_columns_are_named(check):
+    text = output(run_from(transposed(soup(4))))
+    difference = check(soup(4), text, "--json").json["difference"]
+    assert (difference["generation"], difference["cause"]) == (0, "transposed")
+
+
+@pytest.mark.parametrize("marks", [".O", ("..", "##"), ("  ", "██"), ("00", "11")], ids="".join)
+@pytest.mark.parametrize("cells", [GLIDER, {(2, 2), (3, 2), (2, 3), (3, 3)}], ids=len)
+def test_the_start_too_may_have_two_characters_a_cell(file, check, cells, marks):
+    grids = run_from(grid_of(cells), 6)
+    text = "".join(f"Step {n}\n{drawing(g, marks)}" for n, g in enumerate(grids))
+    data = check(str(file(drawing(grids[0], marks))), text, "--json").json
+    assert data["agrees"] and data["checked"] == 6
+
+
+@pytest.mark.parametrize("order", ["{0} {1}", "{1} {0}"])
+def test_a_list_of_cells_starts_at_the_corner_and_is_read_once(file, check, order, monkeypatch):
+    cells, reads = {(11, 0), (11, 1), (11, 8), (4, 4)}, []
+    read = start.read_pattern
+    monkeypatch.setattr(start, "read_pattern", lambda *given: reads.append(1) or read(*given))
+    listed = file("".join(order.format(*cell) + "\n" for cell in cells))
+    assert check(str(listed), output(run_from(grid_of(cells), 6)[1:])).code == 0
+    assert len(reads) == 1
+
+
+def test_a_smaller_field_or_another_place_is_told_and_not_blamed(check):
+    lines = check("glider", output(run_from(grid_of(GLIDER), 41))).out.splitlines()
+    assert lines[0] == "right: generations 0 to 40 all agree"
+    assert "field: it puts the start's top left at row 1, column 1" in lines
+    inner = [row[1:-1] for row in soup(5, 20, 14)[1:-1]]
+    result = check(soup(5, 20, 14), output(run_from(inner), "curses"))
+    assert result.code == 0 and "field: it runs 18x12, though the start is 20x14" in result.out
+    result = check(soup(1), output(run_from(soup(1))), "--field", "20x11")
+    assert "runs on 16x11, but the field is 20x11" in result.refusal
+
+
+@pytest.mark.parametrize("marks", [" o", ".o"])
+def test_rows_that_a_small_terminal_cuts_off_are_not_blamed(check, marks):
+    text = "".join(placed(drawing(grid[:-3], marks)) for grid in run_from(soup(6, 20, 14)))
+    result = check(soup(6, 20, 14), text)
+    assert result.code == 0 and "field: only 20x11 of its 20x14 cells were seen" in result.out
+
+
+@pytest.mark.parametrize("marks", [" o", ".o"])
+def test_half_drawn_frames_and_other_screens_are_no_mistakes(check, marks):
+    pages = [CLEAR + drawing(grid, marks) for grid in run_from(soup(7))]
+    pages.insert(3, pages[3][:100])
+    text = CLEAR + "Hello. Go on? ooo\n" + "".join(pages) + CLEAR + "Good job, so long\n"
+    assert check(soup(7), text).out.startswith("right: generations 0 to 11 all agree\n")
+    assert check(soup(7), "".join(pages)[:-70]).out.startswith("right: generations 0 to 10 all")
+
+
+def test_what_is_not_proven_is_refused(check):
+    grids, misread = run_from(soup(8)), soup(8)
+    misread[5][5] ^= 1
+    moved = [[row[1:] + row[:1] for row in grid] for grid in grids]
+    for shown_grids, words in [
+        (grids[:1] * 9, "shows nothing new after the start"),
+        (grids[:2] * 9, "shows nothing new after generation 1"),
+        (run_from(misread), "differs from the start in 1 cell, from row 5, column 5"),
+        (grids[:4] + moved[4:], "agrees as far as generation 3, but what follows is another"),
+    ]:
+        result = check(soup(8), output(shown_grids))
+        assert result.code == 2 and words in result.err.splitlines()[-1]
+
+
+def test_with_no_board_it_shows_what_was_seen_and_what_to_try(check):
+    result = check("glider", "\x1b]0;x\x07Menu\n\n1. \x1b[1mgun\x1b[m\nChoose: ")
+    *seen, message = result.err.splitlines()
+    assert (result.code, result.out, seen) == (2, "", ["  | Menu", "  | 1. gun", "  | Choose:"])
+    assert "no board was found" in message and "--check-run" in message
+    assert "shows nothing" in check("glider", "").refusal
+
+
+def test_a_cast_is_checked(check):
+    pages = [placed(drawing(grid, " o"), 2) for grid in run_from(soup(9), 9, MISTAKES["no-wrap"])]
+    events = [[n / 10, "o", page] for n, page in enumerate(pages)]
+    cast = "".join(
+        json.dumps(line) + "\n" for line in [{"version": 2, "width": 40, "height": 20}, *events]
+    )
+    assert check(soup(9), cast, "--json").json["difference"]["cause"] == "no-wrap"
+
+
+def test_the_true_frames_can_be_printed_and_an_endless_producer_is_stopped(run, spawn, file):
+    first = file(drawing(soup(3)))
+    printed = run("life", first, "--field", "16x11", "--print", "--frames", 12).out
+    assert printed == "\n".join(map(drawing, run_from(soup(3))))
+    assert "termgrid play" in run("life", file(printed, "frames.txt")).refusal
+    block = "....\n.OO.\n.OO.\n....\n"
+    for options, count in ([], 1000), (["--frames", 7], 7):
+        with subprocess.Popen(["yes", block], stdout=subprocess.PIPE) as endless:
+            arguments = "life", file(block), "--check", "-", "--json", *options
+            result = spawn(*arguments, stdin=endless.stdout)
+        assert (result.code, result.json["checked"]) == (0, count)
+
+
+def test_their_board_stands_beside_the_true_one(file):
+    grids = run_from(grid_of(GLIDER, 6, 5), 4)
+    grids[2][0][4], grids[2][2][3] = 1, 0
+    player = watch(
+        "life", file(drawing(grids[0])), "--check", file(output(grids), "out"), size=(40, 12)
+    )
+    assert screen(player)[:10] == [
+        "      yours          true",
+        "     +------------+ +------------+",
+        "     |        XX  | |            |",
+        "     |            | |            |",
+        "     |      ??    | |      []    |",
+        "     |  []  []    | |  []  []    |",
+        "     |    [][]    | |    [][]    |",
+        "     +------------+ +------------+",
+        "? should be alive   X should be dead   ,",
+        "cause: unknown; none of the usual mist..",
+    ]
+    assert "XX" not in shown(press(player, ",")) and press(player, "w").frame == 2
+    for size in (1, 2), (9, 5), (200, 60):
+        player.display = player.display._replace(width=size[0], height=size[1])
+        assert all(len(screen(press(player, key))) == size[1] for key in "zxxxfF0l")
