@@ -35,6 +35,10 @@ _MOST_PLACEMENTS_EXPLAINED = 6
 TRANSPOSED = Mistake("transposed", "it swaps rows and columns", np.transpose)
 
 
+class NoRunError(InputError):
+    """Says that the output shows no run from the start. What it does show may tell why."""
+
+
 class Pair(NamedTuple):
     """Holds one of their frames and the true one. Cells that they do not show count as true."""
 
@@ -90,7 +94,7 @@ class Trial:
         """Return the verdict that the strays are no mistakes, if enough was shown to say so."""
         matches, strays, has_cycled = self.track
         if not matches:
-            raise InputError(self._misread_start())
+            raise NoRunError(self._misread_start())
         last, step = matches[-1], self._task.step
         has_settled = has_cycled or np.array_equal(step(step(last.cells)), last.cells)
         is_stuck = len(self._boards) - last.number > _ABOUT_AS_LONG and not has_settled
@@ -100,7 +104,7 @@ class Trial:
         is_alone = len(matches) == 1 and last.cells.sum() < CELLS_BEYOND_CHANCE
         if not last.generation or is_alone or (is_stuck and len(matches) < 3):
             what = f"generation {last.generation}" if last.generation else "the start"
-            raise InputError(f"shows nothing new after {what}, so there is no verdict")
+            raise NoRunError(f"shows nothing new after {what}")
         note = f"it shows nothing new after generation {last.generation}" if is_stuck else ""
         note = "left out frames that show something else" if strays else note
         return self._verdict(matches)._replace(has_cycled=has_cycled, note=note)
@@ -208,7 +212,7 @@ class Trial:
         cause = (
             f"its first board differs from the start in {cells}, from row {row}, column {column}"
         )
-        return f"{cause}; give the start that it really reads, in the layout that it reads"
+        return cause
 
 
 def distinct(boards: Iterable[Board]) -> Iterator[Board]:

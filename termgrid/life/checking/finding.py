@@ -21,7 +21,7 @@ from termgrid.life.field import USUAL_FIELD, Field
 _MOST_SIGHTINGS = 16
 _AS_GOOD = 0.1  # of two fits that differ by less, the earlier board wins
 _BOARDS_SAMPLED, _MOST_REPEATS = 8, 500
-_BOARDS_TO_BE_SURE, _SHARE_TO_BE_SURE = 4, 0.3
+_BOARDS_TO_BE_SURE, _SHARE_TO_BE_SURE, _CELLS_OF_A_GLIDER = 4, 0.3, 5
 _FEWEST_CHARACTERS_SEARCHED, _STARTS_SEARCHED = 4_000_000, 40
 _LARGEST_STEPPED_IN_PLACE = 100_000  # cells
 
@@ -119,7 +119,8 @@ def _tried(expectation: Expectation, layout: Layout, sample: list[Lines]) -> lis
     ]
     best = max(trials, key=lambda trial: len(trial.track.matches))
     agreed, (template, *_, share) = len(best.track.matches), layout.sighting
-    is_the_start = agreed or (share >= _SHARE_TO_BE_SURE and boards[0].sum() >= CELLS_BEYOND_CHANCE)
+    cells_needed = _CELLS_OF_A_GLIDER if agreed else CELLS_BEYOND_CHANCE
+    is_the_start = share >= _SHARE_TO_BE_SURE and boards[0].sum() >= cells_needed
     has_begun = bool(is_the_start) and len(changes) >= _BOARDS_TO_BE_SURE
     is_in_place = best.placement.field == layout.start_box or not template.reading.has_size
     is_upright, is_sure = not template.reading.is_swapped, has_begun or agreed >= _BOARDS_TO_BE_SURE

@@ -10,7 +10,7 @@ from termgrid.base.text import clipped, without_controls
 from termgrid.files.source import blaming
 from termgrid.frames.printed.pages import shown_lines
 from termgrid.life.checking.boards import Board
-from termgrid.life.checking.comparison import Verdict, judge, with_swap_undone
+from termgrid.life.checking.comparison import NoRunError, Verdict, judge, with_swap_undone
 from termgrid.life.checking.finding import Expectation, find
 from termgrid.life.checking.layout import Layout
 from termgrid.life.checking.sheet import Lines
@@ -26,7 +26,7 @@ USUAL_FRAMES = 1000
 _MOST_CELLS = 100_000_000  # of all the frames together
 _FIRST_LOOK = 12  # frames, and then at each doubling
 _FRAMES_TO_CONFIRM, _FRAMES_TO_CHOOSE = 8, 200  # after a wrong one; and while several causes fit
-_ROWS_QUOTED, _COLUMNS_QUOTED = 12, 76
+_PARTS_QUOTED, _ROWS_QUOTED, _COLUMNS_QUOTED = 100, 12, 76
 
 
 def check(launch: Launch) -> Scene | Report:
@@ -35,10 +35,10 @@ def check(launch: Launch) -> Scene | Report:
         try:
             layout, shown = _layout_of(output, start.expectation, sample)
             verdict = _read_until_sure(launch, start.expectation, layout, layout.boards(shown))
-        except InputError as error:
+        except NoRunError as error:
             raise _with_context(error, launch, output, sample) from None
-    if output.ending().startswith("it exited"):
-        launch.notes.append(f"after that, {output.ending()}")
+    if failure := output.failure():
+        launch.notes.append(f"after that, {failure}")
     report = check_report(verdict, start, layout, sample, launch.notes)
     if launch.animated and verdict.first_wrong is not None:
         return SideBySide(verdict, start.generation, report).opened(launch)
@@ -62,7 +62,8 @@ def _layout_of(
             sample[:] = typed
             return other.layout, chain(typed, grids)
     if not finding:
-        raise InputError("no board was found that shows the start or what follows it")
+        is_empty = not any(lines.chars.any() for lines in sample if lines)
+        raise NoRunError("shows nothing" if is_empty else "shows no board with the start on it")
     return finding.layout, chain(sample, shown)
 
 
@@ -118,17 +119,15 @@ def _verdict(expectation: Expectation, layout: Layout, boards: list[Board]) -> V
 def _with_context(
     error: InputError, launch: Launch, output: CheckedOutput, sample: list[Lines]
 ) -> InputError:
-    """Show what was seen, and return the error with how the program ended and what to try."""
-    rows = [row for lines in sample[-_ROWS_QUOTED * 8 :] if lines for row in lines.rows()]
-    if not (rows := [row.rstrip() for row in rows if row.strip()]):
-        error = InputError("shows nothing") if error.cause.startswith("no board") else error
-    if not error.cause.startswith(("no board", "shows nothing")):
-        return error
-    for row in rows[-_ROWS_QUOTED:]:
+    """Show the last that was seen, and return the error with how it ended and what to try."""
+    rows = [row.rstrip() for lines in sample[-_PARTS_QUOTED:] if lines for row in lines.rows()]
+    for row in list(filter(None, rows))[-_ROWS_QUOTED:]:
         write_aside(f"  | {clipped(without_controls(row), _COLUMNS_QUOTED)}\n")
     advice = "give the start that it really runs, in a layout that it reads (see --digits)"
     if launch.options.check_run is None:
         advice += "; --check-run suits a program that needs a terminal"
     else:
         advice += "; --keys answers a menu, or a wait for a key"
-    return InputError("; ".join(filter(None, (error.cause, output.ending(), advice))))
+    return InputError(
+        "; ".join(filter(None, (error.cause, output.failure(), output.why_stopped(), advice)))
+    )

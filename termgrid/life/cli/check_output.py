@@ -22,7 +22,8 @@ class CheckedOutput(NamedTuple):
     name: str
     bursts: Iterator[Burst]
     reply: Callable[[str], None] = lambda text: None  # to the program's questions
-    ending: Callable[[], str] = str  # says how the program ended, if it has
+    failure: Callable[[], str] = str  # these two return nothing if there is none to tell
+    why_stopped: Callable[[], str] = str
 
 
 @contextmanager
@@ -46,12 +47,6 @@ def _running(launch: Launch, start: CheckStart) -> Iterator[CheckedOutput]:
         raise InputError("this system has no pseudo-terminals; pipe the program into --check -")
     from termgrid.frames.run.program import Patience, Program  # which needs termios
 
-    def ending() -> str:
-        status = program.exit_status
-        if program.why_stopped or status is None:
-            return program.why_stopped and program.why_stopped.partition(";")[0]
-        return f"it exited with status {status}" if status else ""
-
     options, size = launch.options, _terminal_size(start)
     patience = Patience(_SILENCE_SECONDS, math.inf if options.frames else _TOTAL_SECONDS)
     with tempfile.TemporaryFile() as file:
@@ -62,7 +57,11 @@ def _running(launch: Launch, start: CheckStart) -> Iterator[CheckedOutput]:
         program = Program(command, lambda: size, keys, None, patience, stdin_or_terminal)
     try:
         yield CheckedOutput(
-            "the program", program.bursts(), lambda text: program.send(text.encode()), ending
+            "the program",
+            program.bursts(),
+            lambda text: program.send(text.encode()),
+            lambda: f"it exited with status {program.exit_status}" if program.exit_status else "",
+            lambda: program.why_stopped.partition(";")[0],  # whose advice is for `run`
         )
     finally:
         program.stop()

@@ -217,7 +217,7 @@ def test_with_no_board_it_shows_what_was_seen_and_what_to_try(check):
     result = check("glider", "\x1b]0;x\x07Menu\n\n1. \x1b[1mgun\x1b[m\nChoose: ")
     *seen, message = result.err.splitlines()
     assert (result.code, result.out, seen) == (2, "", ["  | Menu", "  | 1. gun", "  | Choose:"])
-    assert "no board was found" in message and "--check-run" in message
+    assert "shows no board with the start on it" in message and "--check-run" in message
     assert "shows nothing" in check("glider", "").refusal
 
 
