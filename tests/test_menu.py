@@ -29,7 +29,7 @@ def test_the_menu_is_a_framed_list_with_life_first_and_hints_that_work():
         "| Life             |",
         "| > guns           |",
         "|   acorn          |",
-        "+---- 1 of 25 -----+",
+        "+---- 1 of 26 -----+",
     ]
     assert lines[23] == " arrows choose | enter plays | type to filter | v glyphs | q quits"
     assert "faster" not in shown(press(menu(), "?")) and "> sand" in shown(press(menu(), "left"))

@@ -209,10 +209,8 @@ class Trial:
     def _misread_start(self) -> str:
         wrong = np.argwhere(self._start[self.placement.shown] != self._boards[0])
         (row, column), cells = wrong[0], f"{len(wrong)} cell{'s' * (len(wrong) > 1)}"
-        cause = (
-            f"its first board differs from the start in {cells}, from row {row}, column {column}"
-        )
-        return cause
+        place = f"from row {row}, column {column}"
+        return f"its first board differs from the start in {cells}, {place}"
 
 
 def distinct(boards: Iterable[Board]) -> Iterator[Board]:
