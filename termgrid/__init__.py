@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from termgrid.base import InputError
     from termgrid.files.source import Sample, Source
-    from termgrid.frames.api import play
+    from termgrid.frames.api import play, show
     from termgrid.graphics.animation import Animation
     from termgrid.graphics.canvas import Canvas
     from termgrid.graphics.color import Color
@@ -36,6 +36,7 @@ __all__ = [
     "Style",
     "draw_grid",
     "play",
+    "show",
 ]
 
 _HOMES = (

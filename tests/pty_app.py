@@ -70,6 +70,7 @@ class PtyApp:
 
     def send(self, keys):
         os.write(self.master, keys.encode() if isinstance(keys, str) else keys)
+        return self
 
     def resize(self, width, height):
         self.screen.resize(height, width)

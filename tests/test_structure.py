@@ -71,7 +71,7 @@ def may_import(importer, name):
     if top != "termgrid":
         return bool(top) and (top != "blessed" or importer[0] == "terminal")
     part, wanted = importer[0], (imported or ["__init__"])[0]
-    if importer in (["__init__"], ["frames", "api"]):  # `termgrid.play` puts the parts together
+    if ".".join(importer) in ("__init__", "frames.api", "frames.viewer.process"):  # each is a whole
         return True
     if part in SCENES and wanted == part:
         return room_of(imported) <= room_of(importer)

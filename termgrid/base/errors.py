@@ -22,6 +22,10 @@ class InputError(ValueError):
         return f"{place}: {self.cause}" if place else self.cause
 
 
+class Interruption(BaseException):
+    """Ends the program from outside, as KeyboardInterrupt does. It is no fault of the work."""
+
+
 def only_for(option: str, needed: str) -> InputError:
     """Return the error for an option that means nothing without another."""
     return InputError(f"{option} is for {needed}; add that, or leave it out")

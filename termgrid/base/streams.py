@@ -2,14 +2,16 @@
 
 import io
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, TextIO
 
 from termgrid.base.text import without_controls, without_escapes
 
-_MOST_BYTES_HELD = 2**20
+MOST_BYTES_HELD = 2**20
+_real_stdouts: list[TextIO] = []
 
 
 class OutputClosed(Exception):
@@ -19,40 +21,68 @@ class OutputClosed(Exception):
 class _Held(io.BytesIO):
     """Keeps the last of what is written to it."""
 
-    has_overflowed = False
+    is_cut = False
 
     def write(self, data: Any, /) -> int:
-        if self.tell() > 2 * _MOST_BYTES_HELD:
-            kept, self.has_overflowed = self.getvalue()[-_MOST_BYTES_HELD:], True
+        if self.tell() > 2 * MOST_BYTES_HELD:
+            kept, self.is_cut = self.getvalue()[-MOST_BYTES_HELD:], True
             self.seek(self.truncate(0))
-            super().write(kept.partition(b"\n")[2])
+            super().write(kept)
         return super().write(data)
 
+    def close(self) -> None:
+        """Stay open, though a script that wraps `sys.stdout.buffer` anew has it closed."""
 
-class _StandIn(io.TextIOWrapper):
-    real: TextIO
+
+class _Diverted(_Held):
+    def write(self, data: Any, /) -> int:
+        write_aside(as_text(bytes(data), is_cut=False))
+        return len(data)
 
 
 def stdout() -> TextIO:
-    """Return the real stdout, even while prints are held."""
-    return sys.stdout.real if isinstance(sys.stdout, _StandIn) else sys.stdout
+    """Return the real stdout, even while prints are held or diverted."""
+    return _real_stdouts[0] if _real_stdouts else sys.stdout
+
+
+def as_text(printed: bytes, is_cut: bool) -> str:
+    """Return what was printed without its control characters, or any half line at a cut."""
+    lines = re.split(r"\r*\n|\r", printed.decode(errors="replace"))
+    note = ["termgrid: only the last of what was printed has been kept"]
+    lines = note + lines[1:] if is_cut else lines
+    return "\n".join(without_controls(without_escapes(line).expandtabs()) for line in lines)
 
 
 @contextmanager
-def holding_prints(*names: str) -> Iterator[None]:
-    """Hold what the block writes to the named streams, and then put it on stderr as text."""
-    held, found = _Held(), {name: getattr(sys, name) for name in names}
-    stand_in = _StandIn(held, "utf-8", "replace", write_through=True)
-    stand_in.real = stdout()
+def holding_prints() -> Iterator[None]:
+    """Hold what the block writes to stdout and stderr, and then put it on stderr as text."""
+    held = _Held()
+    try:
+        with _standing_in(held, ("stdout", "stderr")):
+            yield
+    finally:
+        if text := as_text(held.getvalue(), held.is_cut):
+            write_aside(text.removesuffix("\n") + "\n")
+
+
+def diverting_prints() -> AbstractContextManager[None]:
+    """Return a context in which prints go to stderr as text, so that a result has stdout alone."""
+    return _standing_in(_Diverted(), ("stdout",))
+
+
+@contextmanager
+def _standing_in(sink: _Held, names: tuple[str, ...]) -> Iterator[None]:
+    found = {name: getattr(sys, name) for name in names}
+    _real_stdouts.append(sys.stdout)
+    stand_in = io.TextIOWrapper(sink, "utf-8", "replace", write_through=True)
     vars(sys).update(dict.fromkeys(names, stand_in))
     try:
         yield
     finally:
+        with suppress(AttributeError, ValueError):
+            sys.stdout.flush()  # which may be a script's own by now
         vars(sys).update(found)
-        if held.has_overflowed:
-            tell("only the last of what was printed has been kept")
-        for line in held.getvalue().decode(errors="replace").splitlines():
-            write_aside(f"{without_controls(without_escapes(line).expandtabs())}\n")
+        _real_stdouts.pop()
 
 
 def print_lines(lines: Iterable[str]) -> None:

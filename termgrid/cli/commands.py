@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from termgrid.base import InputError, only_for
-from termgrid.base.streams import holding_prints, stdout, tell
+from termgrid.base.streams import diverting_prints, stdout, tell
 from termgrid.cli.options import parse_options, preferred_glyphs
 from termgrid.cli.registry import load_scene
 from termgrid.cli.results import print_report, result_of
@@ -36,7 +36,7 @@ def run_opener(
 
         browse(folder_menu(scene_class, folder, options), Glyphs(options.glyphs))
         return 0
-    with holding_prints("stdout"):
+    with diverting_prints():
         opened = open_scene(launch)
         if isinstance(opened, Scene):
             exit_code = _watch(opened, launch) if plays else _run_unseen(opened, launch)

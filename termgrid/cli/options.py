@@ -73,6 +73,8 @@ def _add_shared_options(parser: OptionParser) -> None:
     _offer(instead, "--size", "picture_size", type=size, metavar="COLUMNSxROWS", help=about)
     about = "record the moments between frames too"
     _offer(instead, "--glide", "records_moments", action="store_true", help=about)
+    about = "start again at the end, or after --frames"
+    _offer(playing, "--loop", "plays_in_a_loop", action="store_true", help=about)
     about = "leave the mouse to the terminal"
     _offer(playing, "--no-mouse", "leaves_mouse", action="store_true", help=about)
 

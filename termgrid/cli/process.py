@@ -5,11 +5,12 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from termgrid.base import InputError
 from termgrid.base.errors import describe_crash, is_in_own_code, with_notes
 from termgrid.base.streams import OutputClosed, discard, print_lines, tell
+from termgrid.base.text import without_escapes
 from termgrid.terminal.signals import Terminated, unwinding_on_signals
 
 BAD_INPUT = 2
@@ -18,10 +19,15 @@ INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    return guarded(lambda: _run(sys.argv[1:] if arguments is None else arguments))
+
+
+def guarded(command: Callable[[], int]) -> int:
+    """Run a command and return its exit code, with one line on stderr for whatever it raises."""
     _prepare_process()
     try:
         with unwinding_on_signals():
-            return _run(sys.argv[1:] if arguments is None else arguments)
+            return command()
     except InputError as error:
         return _fail(error, str(error), BAD_INPUT)
     except KeyboardInterrupt:
@@ -36,11 +42,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return _crash(error)
         discard(sys.stdout)
         return _fail(error, f"{error.filename or 'output'}: {error.strerror or error}", BAD_INPUT)
-    except Exception as error:
+    except SystemExit as stop:
+        if stop.code is None or isinstance(stop.code, int):
+            raise
+        return _fail(stop, without_escapes(str(stop.code)), 1)  # as Python would, but as text
+    except BaseException as error:
         return _crash(error)
 
 
-def _crash(error: Exception) -> int:
+def _crash(error: BaseException) -> int:
     message = f"crashed: {describe_crash(error)}; TERMGRID_DEBUG=1 shows the traceback"
     return _fail(error, message, CRASHED)
 
@@ -68,7 +78,7 @@ def _prepare_process() -> None:
             stream.reconfigure(errors="replace")
 
 
-def _fail(error: Exception, message: str, exit_code: int) -> int:
+def _fail(error: BaseException, message: str, exit_code: int) -> int:
     if os.environ.get("TERMGRID_DEBUG"):
         raise error
     tell(with_notes(message, error))

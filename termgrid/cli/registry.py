@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from termgrid.base import InputError, quoted, suggestion
 from termgrid.base.errors import describe_crash
-from termgrid.base.streams import holding_prints
+from termgrid.base.streams import diverting_prints
 from termgrid.base.text import without_controls
 from termgrid.files.source import Sample
 from termgrid.scene import Scene
@@ -53,7 +53,7 @@ def load_scene(name: str) -> type[Scene]:
         raise InputError(f"there is no scene called {quoted(name)}{way_out}")
     entry = _entry_points()[name]
     try:
-        with holding_prints("stdout"):
+        with diverting_prints():
             loaded = entry.load()
     except (Exception, SystemExit) as error:
         raise broken_plugin(name, describe_crash(error)) from error

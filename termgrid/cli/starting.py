@@ -18,6 +18,7 @@ def settings_of(scene: Scene, launch: Launch) -> Settings:
         start=start_frame(scene, options.at),
         frames=options.frames,
         paused=options.paused,
+        loops=bool(options.plays_in_a_loop),
         glyphs=Glyphs(options.glyphs or Glyphs.ASCII),
         mouse=not options.leaves_mouse,
         note="; ".join(launch.notes),

@@ -2,12 +2,12 @@
 
 import os
 import time
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from termgrid.base import InputError, finish, only_for
-from termgrid.base.option_types import AT_THE_START, whole_option
+from termgrid.base import InputError, finish, only_for, quoted
+from termgrid.base.option_types import AT_THE_START, option_type, whole_option
 from termgrid.files.source import Sample, blaming, bundled_folder, open_source, read_source
 from termgrid.frames.feed import Feed
 from termgrid.frames.printed.asciicast import unpacked
@@ -15,8 +15,11 @@ from termgrid.frames.printed.bursts import Burst, file_bursts
 from termgrid.frames.printed.pace import paced_frames
 from termgrid.frames.printed.splitter import Splitter
 from termgrid.frames.scene import FramesScene
-from termgrid.frames.script import frames_in, load_script, scene_in
+from termgrid.frames.script import Playlist, load_script, playlist_in, scene_in
+from termgrid.frames.search import Query
 from termgrid.frames.store import MAX_FRAMES
+from termgrid.frames.ui.finder import Matches
+from termgrid.frames.viewer.messages import Setup
 from termgrid.scene import Launch, Report, Scene
 
 _EXAMPLES = {
@@ -39,11 +42,11 @@ class PlayScene(FramesScene):
   termgrid play frames.txt --rows 25
   termgrid play demo.cast          an asciinema recording, at its own pace
   termgrid play sim.py             a script with frames(), or a Scene class
-  termgrid play sim.py --at end --print"""
+  termgrid play sim.py --find '###\\n#.#' --print"""
 
     @classmethod
     def add_arguments(cls, parser: ArgumentParser) -> None:
-        add_rows_option(parser)
+        add_frame_options(parser)
 
     @classmethod
     def samples(cls) -> Sequence[Sample]:
@@ -63,13 +66,18 @@ class PlayScene(FramesScene):
             module = load_script(read_source(str(path)), path)
             if scene_class := scene_in(module):
                 return _open_scene(scene_class, launch)
-            frames = frames_in(module)
-        return open_python_frames(frames, path.name, getattr(module, "fps", None), launch)
+            playlist = playlist_in(module, launch.notes)
+            is_bundled = any(path == sample.path for sample in cls.samples())
+            return open_python_frames(playlist, launch, is_bundled)
 
 
-def add_rows_option(parser: ArgumentParser) -> None:
+def add_frame_options(parser: ArgumentParser) -> None:
     rows, about = whole_option(1, 100_000), "printed frames have this many rows each"
     parser.add_argument("--rows", type=rows, metavar="N", help=about)
+    about = "start at the first frame with this in its caption or picture; \\n starts a row"
+    parser.add_argument(
+        "--find", type=option_type(lambda text: Query(text).text), metavar="TEXT", help=about
+    )
 
 
 def _open_printed(bursts: Iterator[Burst], name: str, launch: Launch) -> Scene:
@@ -84,16 +92,23 @@ def _open_printed(bursts: Iterator[Burst], name: str, launch: Launch) -> Scene:
     return PlayScene(feed, name).opened(launch)
 
 
-def open_python_frames(frames: Iterator[object], name: str, fps: object, launch: Launch) -> Scene:
-    """Open a scene of Python frames. Where nobody can watch, it is there for its outcome."""
-    options = launch.options
-    if not (launch.animated or options.print or options.json) and options.at is AT_THE_START:
+def open_python_frames(
+    playlist: Playlist, launch: Launch, is_bundled: bool = False
+) -> Scene | Report:
+    """Play a person's frames to the end, or else open a scene of ours, or one for its outcome."""
+    (frames, name, coloring, fps), options = playlist, launch.options
+    if launch.animated and not (options.record or is_bundled):
+        from termgrid.frames.viewer.link import view  # nothing else starts a process
+
+        code = view(frames, Setup(options, name, coloring, fps, tuple(launch.notes)))
+        return Report((), {}, exit_code=code)
+    is_asked = launch.animated or options.print or options.json or options.find
+    if not is_asked and options.at is AT_THE_START:
         options.at = "end"
-    feed = Feed(frames)
+    feed = Feed(frames, coloring=coloring)
     fill(feed, launch)
     scene = PlayScene(feed, name).opened(launch)
-    if isinstance(fps, int | float) and fps > 0:
-        scene.fps = fps
+    scene.fps = fps or scene.fps
     return scene
 
 
@@ -113,6 +128,8 @@ def fill(feed: Feed, launch: Launch, is_all_wanted: bool = False) -> None:
 def _read_ahead(feed: Feed, launch: Launch, is_all_wanted: bool) -> None:
     """Read as many frames as the result needs. To count them or find the last, that is all."""
     options = launch.options
+    if options.find:
+        options.at = _first_match(feed, options)
     at = 0 if options.at == "end" else options.at
     if options.frames:
         count = at + options.frames
@@ -128,6 +145,16 @@ def _read_ahead(feed: Feed, launch: Launch, is_all_wanted: bool) -> None:
     feed.stop_reading()
     if feed.oldest > at and options.at != "end":
         raise InputError(f"--at {at}: frames before {feed.oldest} are gone; add --frames 1")
+
+
+def _first_match(feed: Feed, options: Namespace) -> int:
+    start = 0 if options.at == "end" else options.at
+    found = finish(Matches(feed, Query(options.find)).first_from(start), "searching")
+    if found is None:
+        raise feed.fault or InputError(
+            f"none of the {feed.count:,} frames has {quoted(options.find)}"
+        )
+    return found
 
 
 def _open_scene(scene_class: type[Scene], launch: Launch) -> Scene | Report:

@@ -3,20 +3,26 @@
 import socket
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
+
 from termgrid.base import InputError, Work
-from termgrid.base.errors import is_library
+from termgrid.base.arrays import Array
+from termgrid.base.errors import Interruption, is_library
+from termgrid.frames.coloring import Coloring
 from termgrid.frames.frame import Frame, FrameConverter
 from termgrid.frames.printed.pace import Timed
 from termgrid.frames.printed.splitter import Drafts
+from termgrid.frames.search import order_of
 from termgrid.frames.store import FrameStore
 
 FRAMES_AHEAD = 500  # a producer is held back when it is this far ahead
 
 _WAIT_SECONDS = 0.02
+_PLAIN = Coloring()
 
 
 def share_time_finely() -> None:
@@ -30,14 +36,17 @@ class Feed:
     `doubt` says why the producer may have cut its frames in the wrong places, if it may have.
     """
 
-    def __init__(self, given: Iterator[object], doubt: Callable[[], str] = str) -> None:
-        self.doubt = doubt
+    def __init__(
+        self, given: Iterator[object], doubt: Callable[[], str] = str, coloring: Coloring = _PLAIN
+    ) -> None:
+        self.doubt, self.coloring = doubt, coloring
+        self.on_wanted: Callable[[], None] = lambda: None  # called when `wanted` grows
         self.has_ended = self.has_times = False
         self.fault: BaseException | None = None
         self._given = given
-        self._converter, self._store = FrameConverter(), FrameStore()
+        self._converter, self._store = FrameConverter(coloring), FrameStore()
         self._drafts: list[Frame] = []
-        self._wanted = 0
+        self.wanted = 0
         self._is_stopping = self._is_watched = False
         self._changed = threading.Condition()  # guards the store and the drafts
         self._thread: threading.Thread | None = None
@@ -47,6 +56,11 @@ class Feed:
     def count(self) -> int:
         with self._changed:
             return self._store.count + len(self._drafts)
+
+    @property
+    def settled(self) -> int:
+        """Return the count of frames without the drafts."""
+        return self._store.count
 
     @property
     def oldest(self) -> int:
@@ -95,6 +109,11 @@ class Feed:
                 return self._drafts[number - self._store.count].seconds
             return self._store.seconds_at(number) if number >= 0 else 0
 
+    def orders(self) -> Array:
+        """Return how ordered each frame is, from the oldest on. Only a thread measures that."""
+        with self._changed:
+            return np.array(self._store.orders)
+
     def fetch(self, number: int) -> Work[None]:
         """Wait until that frame has come, or the input has ended."""
         try:
@@ -110,11 +129,12 @@ class Feed:
                 yield min(self.count / (number + 1), 1)
         finally:
             with self._changed:  # the wait may have been given up
-                self._wanted = min(self._wanted, self.count)
+                self.wanted = min(self.wanted, self.count)
 
     def stop_reading(self) -> None:
         """End the feed at the frames that it has. It must have no thread."""
         self._end(self.fault)
+        close_producer(self._given)
 
     def close(self) -> None:
         with self._changed:
@@ -127,16 +147,17 @@ class Feed:
             end.close()
 
     def _want(self, number: int) -> None:
-        if number > self._wanted:
-            self._wanted = number
+        if number > self.wanted:
+            self.wanted = number
             self._changed.notify()
+            self.on_wanted()
 
     def _run(self) -> None:
         def may_go_on() -> bool:
             # Until the first picture is up, a flood must not take the processor from it.
-            is_wanted = self._is_watched or self.count <= self._wanted
+            is_wanted = self._is_watched or self.count <= self.wanted
             return self._is_stopping or (
-                is_wanted and self._store.count < self._wanted + FRAMES_AHEAD
+                is_wanted and self._store.count < self.wanted + FRAMES_AHEAD
             )
 
         while not self.has_ended:
@@ -154,10 +175,8 @@ class Feed:
             self._keep(next(self._given))
         except StopIteration:
             self._end(None)
-        except SystemExit as stop:
-            self._end(stop if stop.code else None)
-        except Exception as error:
-            self._end(error)
+        except BaseException as error:
+            self._end(fault_in(error))
 
     def _keep(self, given: object) -> None:
         frames = given.frames if isinstance(given, Drafts) else [given]
@@ -166,14 +185,12 @@ class Feed:
             with self._changed:
                 self._drafts = list(map(self._converter.frame, given.frames))
             return
-        try:
-            frame = self._converter.frame(given)
-        except InputError as error:
-            raise InputError(f"frame {self._store.count}{self._place()}: {error.cause}") from None
+        frame = converted(self._converter, given, self._store.count, self._given)
+        order = order_of(frame) if self._thread else 0
         self._store.wait_for_room()
         with self._changed:
             if not self._is_stopping:
-                self._store.append(frame)
+                self._store.append(frame, order)
                 del self._drafts[:1]
 
     def _end(self, fault: BaseException | None) -> None:
@@ -182,9 +199,26 @@ class Feed:
             self._drafts = self._drafts if fault and self._thread else []
             self.fault, self.has_ended = fault, True
 
-    def _place(self) -> str:
-        """Return the file and line at which a person's generator yielded, for a message."""
-        frame = getattr(self._given, "gi_frame", None)
-        if frame is None or is_library(frame.f_code.co_filename):
-            return ""
-        return f" ({Path(frame.f_code.co_filename).name}, line {frame.f_lineno})"
+
+def converted(converter: FrameConverter, given: object, number: int, producer: object) -> Frame:
+    """Convert a frame. An error names the line at which a person's generator yielded it."""
+    try:
+        return converter.frame(given)
+    except InputError as error:
+        place, code = "", getattr(producer, "gi_frame", None)
+        if code and not is_library(code.f_code.co_filename):
+            place = f" ({Path(code.f_code.co_filename).name}, line {code.f_lineno})"
+        raise InputError(f"frame {number}{place}: {error.cause}") from None
+
+
+def fault_in(error: BaseException) -> BaseException | None:
+    """Return what a producer raised, unless it only exited. An interruption is raised again."""
+    if isinstance(error, KeyboardInterrupt | Interruption):
+        raise error
+    return None if isinstance(error, SystemExit) and not error.code else error
+
+
+def close_producer(producer: object) -> None:
+    """Let a generator that was left halfway tidy up now, and not whenever it is collected."""
+    if isinstance(producer, Generator):
+        producer.close()

@@ -1,19 +1,28 @@
 """A frame made ready to draw or print: a number for each cell, and what the numbers mean."""
 
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
 
-from termgrid.base import Box
+from termgrid.base import NO_BOX, Box, Cell
 from termgrid.base.arrays import Array
+from termgrid.frames.cells import FrameLayer
+from termgrid.frames.coloring import Coloring
 from termgrid.frames.frame import Frame
 from termgrid.frames.printed.layout import text_frame_of
 from termgrid.frames.printed.text_frame import FrameText, Screen, TextFrame
+from termgrid.graphics.canvas import WIDE, char_of, cluster_cells, text_of
+from termgrid.graphics.color import INDEXED, RGB, Color
+from termgrid.graphics.style import BACKGROUND_BITS, BACKGROUND_SHIFT
 
 SHADES = ".:-=+*#%@"  # from the least value to the greatest; a space is no value
 MOST_KINDS = 12  # whole numbers from 0 to this have a colour each; others are on a ramp
+BACKGROUND_CHARS = " .0_·░⬜"  # what people draw an empty cell with
 
+_BLANKS = [0, *map(ord, BACKGROUND_CHARS), *(WIDE + ord(char) for char in BACKGROUND_CHARS)]
+_LAYER_MARKS = "#o*@x+%&$"  # for booleans, by the layer's place
 _LUMINANCE = np.array([0.3, 0.59, 0.11]) / 255
 
 
@@ -25,14 +34,53 @@ class FrameKind(Enum):
 
 
 class Picture(NamedTuple):
-    """Holds a value for each cell. For text, they are indexed [row, column, character or style]."""
+    """Holds one layer's values. For text, they are indexed [row, column, character or style]."""
 
     kind: FrameKind
     caption: str
     values: Array
+    is_set: Array
     box: Box
-    span: tuple[float, float]
-    is_screen: bool = False  # then it keeps a terminal's own colours, and its place at the top left
+    layer: FrameLayer
+    coloring: Coloring
+    place: int = 0  # among the layers, from the bottom
+
+    @property
+    def is_screen(self) -> bool:
+        """Say whether it keeps a terminal's own colours, and its place at the top left."""
+        return isinstance(self.layer.content, Screen)
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return self.coloring.limits or self.layer.span
+
+    @property
+    def mark(self) -> str:
+        return _LAYER_MARKS[self.place]
+
+    def chosen_cells(self) -> Iterator[tuple[Array, Color | RGB | None]]:
+        """Yield the cells of each value whose colour the person chose, with that colour."""
+        by_label = {label: value for value, label in self.layer.labels.items()}
+        for key, color in self.coloring.colors.items():
+            value = by_label.get(key, key)
+            if self.kind is FrameKind.TEXT and isinstance(value, str):
+                cells = cluster_cells(value)
+                if len(cells) == 1 or cells[1:] == [WIDE]:
+                    yield self.values[..., 0] == cells[0], color
+            elif self.values.ndim == 2 and isinstance(value, int | float):
+                yield (self.values == value) & self.is_set, color
+
+    def filled(self) -> Array:
+        """Return which cells have anything other than background."""
+        if self.kind is FrameKind.TEXT:
+            cells = ~np.isin(self.values[..., 0], _BLANKS) | has_paper(self.values[..., 1])
+        elif self.kind is FrameKind.CELLS:
+            cells = self.values > 0
+        else:
+            cells = self.is_set & np.isfinite(np.atleast_3d(self.values)[..., 0])
+        for chosen, color in self.chosen_cells():
+            cells[chosen] = color is not None
+        return np.asarray(cells)
 
     def shares(self) -> Array:
         """Return each cell's place on the ramp or its brightness: 0 to 1, or NaN for no value."""
@@ -40,51 +88,97 @@ class Picture(NamedTuple):
             return np.asarray(self.values @ _LUMINANCE)
         low, high = self.span
         with np.errstate(all="ignore"):
-            return np.asarray(((self.values.astype(float) - low) / ((high - low) or 1)).clip(0, 1))
+            shares = ((self.values.astype(float) - low) / ((high - low) or 1)).clip(0, 1)
+        return np.where(self.filled(), shares, np.nan)
 
     def rows(self) -> list[str]:
         """Return the picture as text. Whole numbers are exact; floats and colours are shades."""
         if self.kind is FrameKind.TEXT:
             return TextFrame("", self.values[..., 0].astype(np.uint32), self.values[..., 1]).rows()
-        if self.kind is FrameKind.RGB or self.values.dtype.kind == "f":
-            return [row.tobytes().decode() for row in shaded(self.shares())]
-        if self.values.dtype == bool:
-            return ["".join(".#"[cell] for cell in row) for row in self.values.tolist()]
-        width = max(len(str(int(end))) for end in self.span) if self.values.size else 1
+        if self.values.dtype.kind not in "iu" or self.kind is FrameKind.RGB:
+            return [text_of(row) for row in self.chars()]
+        ends = *self.layer.span, self.values.min(initial=0), self.values.max(initial=0)
+        width = max(len(str(int(end))) for end in ends)
         gap = " " if width > 1 else ""
         return [gap.join(f"{cell:>{width}}" for cell in row) for row in self.values.tolist()]
 
-    def within(self, box: Box) -> Array:
-        """Return the values on a grid that covers `box`, which must hold this picture's box."""
-        blank = np.nan if self.values.dtype.kind == "f" else 0
+    def chars(self) -> Array:
+        """Return a character's code for each cell."""
+        if self.kind is FrameKind.TEXT:
+            return np.maximum(self.values[..., 0], ord(" ")).astype(np.uint32)
+        if self.kind is not FrameKind.CELLS:
+            return shaded(self.shares()).astype(np.uint32)
+        marks = f".{self.mark}" if self.values.dtype == bool else "0123456789ABC"
+        return np.array(list(map(ord, marks)), np.uint32).take(self.values, mode="clip")
+
+    def value_at(self, cell: Cell) -> str:
+        """Return a cell's value as Python would write it, or nothing if it has none."""
+        y, x = cell[1] - self.box.top, cell[0] - self.box.left
+        if not (self.box.has(*cell) and self.is_set[y, x]):
+            return ""
+        value = self.values[y, x]
+        if self.kind is FrameKind.TEXT:
+            char = char_of(int(self.values[y, x - (value[0] == WIDE), 0]))
+            return str(self.layer.labels.get(char, repr(char))) if value[0] else ""
+        if self.kind is FrameKind.RGB:
+            return str(tuple(value.tolist()))
+        return str(self.layer.labels.get(value.item(), value))
+
+    def within(self, box: Box) -> "Picture":
+        """Return the picture on a grid that covers `box`, cut or padded as need be."""
         if box == self.box:
-            return self.values
-        grid = np.full((box.height, box.width, *self.values.shape[2:]), blank, self.values.dtype)
-        if self.values.size:
-            grid[self.box.slices_in(box)] = self.values
-        return grid
+            return self
+        blank = np.nan if self.values.dtype.kind == "f" else 0
+        values = np.full((box.height, box.width, *self.values.shape[2:]), blank, self.values.dtype)
+        is_set = np.full(values.shape[:2], self.values.dtype == bool and self.layer.is_set is None)
+        if shared := box.overlap(self.box):
+            new, old = shared.slices_in(box), shared.slices_in(self.box)
+            values[new], is_set[new] = self.values[old], self.is_set[old]
+        return self._replace(values=values, is_set=is_set, box=box)
 
 
-def picture_of(frame: Frame) -> Picture:
-    content, caption = frame.content, frame.caption
+def pictures_of(frame: Frame, coloring: Coloring) -> list[Picture]:
+    """Return a picture for each layer. They all have the same box and caption."""
+    pictures = [_picture(layer, coloring, place) for place, layer in enumerate(frame.layers)]
+    caption = ", ".join(filter(None, (frame.caption, pictures[0].caption)))
+    whole = frame.extent if frame.extent.width else None
+    for picture in pictures:
+        if picture.values.size or not whole:
+            whole = whole.union(picture.box) if whole else picture.box
+    return [picture.within(whole or NO_BOX)._replace(caption=caption) for picture in pictures]
+
+
+def _picture(layer: FrameLayer, coloring: Coloring, place: int) -> Picture:
+    content, caption = layer.content, ""
     if isinstance(content, FrameText | Screen):
         text = content.frame if isinstance(content, Screen) else text_frame_of(content)
         kind, values = FrameKind.TEXT, np.stack([text.chars, text.styles], axis=-1)
-        caption = ", ".join(filter(None, (caption, text.caption)))
-    elif content.ndim == 3:
-        kind, values = FrameKind.RGB, content
+        caption = text.caption
     else:
-        is_few = content.dtype.kind in "iu" and frame.span[0] >= 0 and frame.span[1] <= MOST_KINDS
-        kind, values = (
-            FrameKind.CELLS if is_few or content.dtype == bool else FrameKind.RAMP,
-            content,
-        )
-    box = Box(*frame.corner, values.shape[1], values.shape[0])
-    picture = Picture(kind, caption, values, box, frame.span, isinstance(content, Screen))
-    if not frame.extent.width:
-        return picture
-    whole = frame.extent.union(box) if values.size else frame.extent
-    return picture._replace(values=picture.within(whole), box=whole)
+        low, high = layer.span
+        is_few = content.dtype.kind in "iu" and low >= 0 and high <= MOST_KINDS
+        is_cells = content.dtype == bool or (is_few and not coloring.limits)
+        kind, values = FrameKind.CELLS if is_cells else FrameKind.RAMP, content
+        kind = FrameKind.RGB if content.ndim == 3 else kind
+    has_mask = layer.is_set is not None and layer.is_set.shape == values.shape[:2]
+    is_set = np.asarray(layer.is_set) if has_mask else np.ones(values.shape[:2], bool)
+    box = Box(*layer.corner, values.shape[1], values.shape[0])
+    return Picture(kind, caption, values, is_set, box, layer, coloring, place)
+
+
+def rows_of_layers(pictures: Sequence[Picture]) -> list[str]:
+    """Return the frame as text. Of several layers, each cell shows the top one that has it."""
+    if len(pictures) == 1:
+        return pictures[0].rows()
+    chars = pictures[0].chars()
+    for picture in pictures[1:]:
+        chars = np.where(picture.filled(), picture.chars(), chars)
+    return [text_of(row) for row in chars]
+
+
+def has_paper(styles: Array) -> Array:
+    """Black counts as no background, since curses paints the whole screen with it."""
+    return np.isin((styles & BACKGROUND_BITS) >> BACKGROUND_SHIFT, (0, INDEXED), invert=True)
 
 
 def shaded(shares: Array) -> Array:
@@ -93,12 +187,18 @@ def shaded(shares: Array) -> Array:
     return np.asarray(np.frombuffer(f" {SHADES}".encode(), np.uint8)[steps])
 
 
-def changes(picture: Picture, before: Picture) -> Array:
-    """Return, for each of the picture's cells, whether it differs from the picture before."""
-    if before.values.shape[2:] != picture.values.shape[2:] or not picture.values.size:
-        return np.ones(picture.values.shape[:2], bool)
-    whole = picture.box.union(before.box) if before.values.size else picture.box
-    now, then = picture.within(whole), before.within(whole)
-    differs = (now != then) & ((now == now) | (then == then))  # NaN differs from itself
-    differs = differs[picture.box.slices_in(whole)]
-    return np.asarray(differs.any(axis=2) if differs.ndim == 3 else differs)
+def changes(pictures: Sequence[Picture], before: Sequence[Picture]) -> Array:
+    """Return, for each cell, whether any layer differs from its namesake in the frame before."""
+    earlier = {picture.layer.name: picture for picture in before}
+    differs = np.zeros(pictures[0].values.shape[:2], bool)
+    for picture in pictures:
+        other = earlier.get(picture.layer.name)
+        if not other or other.values.shape[2:] != picture.values.shape[2:]:
+            differs |= picture.is_set
+            continue
+        other = other.within(picture.box)
+        now, then = picture.values, other.values
+        unlike = (now != then) & ((now == now) | (then == then))  # NaN differs from itself
+        differs |= np.atleast_3d(unlike).any(axis=2)
+        differs |= (picture.is_set != other.is_set) & (picture.kind is not FrameKind.TEXT)
+    return differs

@@ -11,22 +11,24 @@ from termgrid.base.arrays import Array
 from termgrid.base.errors import describe_crash
 from termgrid.base.text import clipped, wrapped
 from termgrid.frames.feed import Feed
-from termgrid.frames.picture import SHADES, FrameKind, Picture, changes, picture_of
-from termgrid.frames.ui.colors import ramp
-from termgrid.frames.ui.drawing import draw_picture
+from termgrid.frames.picture import FrameKind, Picture, changes, pictures_of, rows_of_layers
+from termgrid.frames.search import Query
+from termgrid.frames.ui.finder import Finder
+from termgrid.frames.ui.inspector import Inspector
+from termgrid.frames.ui.legend import draw_legend, has_legend
+from termgrid.frames.ui.stage import draw_cursor, draw_pictures
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.layout import REST, rows
-from termgrid.graphics.style import BOLD, FAINT, PLAIN, Style
-from termgrid.graphics.widgets import Line, draw_centered
-from termgrid.scene import Binding, Controls, Launch, Report, Scene
+from termgrid.graphics.style import BOLD, FAINT
+from termgrid.scene import MAX_FRAME, Binding, Controls, Launch, Mouse, Report, Scene
+from termgrid.scene.extras import FrameMarks
 
-_LEGEND_STEPS = 24
 _FAULT_ROWS = 3
 _MOST_DRAFTS = 8  # the last few frames may yet be replaced
 
 
 class _LazyFrame:
-    """Holds one frame, and makes its picture only if that is looked at."""
+    """Holds one frame, and makes its pictures only if they are looked at."""
 
     def __init__(self, feed: Feed, number: int) -> None:
         self._feed = feed
@@ -35,27 +37,44 @@ class _LazyFrame:
         self.problem = ""
 
     @cached_property
-    def picture(self) -> Picture | None:
+    def pictures(self) -> list[Picture]:
         try:
-            return self._frame and picture_of(self._frame)
+            return pictures_of(self._frame, self._feed.coloring) if self._frame else []
         except InputError as error:
             self.problem = str(error)
-            return None
+            return []
+
+    @property
+    def caption(self) -> str:
+        return self.pictures[0].caption if self.pictures else ""
 
     @cached_property
     def changed(self) -> Array | None:
-        before = _LazyFrame(self._feed, max(self._number - 1, 0)).picture
-        return changes(self.picture, before) if self.picture and before else None
+        before = _LazyFrame(self._feed, max(self._number - 1, 0)).pictures
+        return changes(self.pictures, before) if self.pictures and before else None
+
+    def cells_with(self, query: Query) -> Array | None:
+        found = (
+            query.cells_in(each.values[..., 0] if is_text else each.values, is_text)
+            for each in self.pictures
+            for is_text in [each.kind is FrameKind.TEXT]
+        )
+        masks = [cells for cells in found if cells is not None]
+        return np.logical_or.reduce(masks) if masks else None
 
 
 class FramesScene(Scene):
     length: int
+    uses_mouse = True
 
     def __init__(self, feed: Feed, name: str) -> None:
         self._feed = feed
         self._name = name
         self._has_told_doubt = self._has_listened = self._has_a_set_speed = False
         self._shows_changes = False
+        self._hidden = frozenset[str]()  # layers, by name
+        self._inspector = Inspector(feed, lambda: self._shown.pictures)
+        self._finder, self._text_to_find = Finder(feed), ""
         self._frame = 0
         self._catch_up()
 
@@ -65,7 +84,9 @@ class FramesScene(Scene):
         self._catch_up()
         if self._has_ended and not self._count:
             self.wind_up()
-        if not self._feed.runs_by_itself and (doubt := self._feed.doubt()):
+        if self._feed.runs_by_itself:
+            self._text_to_find = launch.options.find or ""
+        elif doubt := self._feed.doubt():
             launch.notes.append(doubt)
         return self
 
@@ -75,7 +96,7 @@ class FramesScene(Scene):
     def seek(self, frame: int) -> None:
         if not self._feed.runs_by_itself:  # as in the menu
             finish(self._feed.fetch(frame + _MOST_DRAFTS))
-            self._catch_up(may_have_changed=False)
+        self._catch_up(may_have_changed=False)
         self._frame, self._shown = frame, _LazyFrame(self._feed, frame)
 
     def seek_toward(self, start: int, goal: int, out_of_time: object) -> int:
@@ -87,6 +108,8 @@ class FramesScene(Scene):
             yield from self._feed.fetch(frame)
         finally:
             self._catch_up()
+        if self.length < frame < MAX_FRAME and not self._has_listened and self._feed.fault:
+            self.wind_up()  # which says why that frame never came
 
     def awaited_descriptor(self) -> int | None:
         # An end that came before the first picture may have a doubt to tell.
@@ -100,46 +123,73 @@ class FramesScene(Scene):
         if not (self._has_told_doubt or self.takes_raw_keys) and (doubt := self._feed.doubt()):
             self._has_told_doubt = True
             controls.say(doubt)
+        if self._text_to_find and not self.takes_raw_keys:
+            text, self._text_to_find = self._text_to_find, ""
+            self._finder.find(controls, text)
+
+    def on_mouse(self, controls: Controls, mouse: Mouse) -> None:
+        self._inspector.on_mouse(controls, mouse)
 
     def draw(self, canvas: Canvas) -> None:
-        picture, fault = self._shown.picture, self._fault_lines(canvas.width, canvas.height)
-        has_legend = picture is not None and picture.kind is FrameKind.RAMP
+        pictures, cell = self._shown.pictures, self._inspector.cell
+        notes = self._fault_lines(canvas.width, canvas.height)
+        notes += [self._inspector.description()] if cell and pictures else []
         # A caption that would cost the picture its scale goes to the status line instead.
-        is_tight = picture is not None and picture.box.height == canvas.height - len(fault)
-        caption = picture.caption if picture and not is_tight else ""
-        _, stage, legend, below = rows(canvas, len(caption[:1]), REST, has_legend, len(fault))
-        for y, line in enumerate(fault):
+        is_tight = bool(pictures) and pictures[0].box.height == canvas.height - len(notes)
+        caption = "" if is_tight else self._shown.caption
+        heights = len(caption[:1]), REST, has_legend(pictures), len(notes)
+        _, stage, legend, below = rows(canvas, *heights)
+        for y, line in enumerate(notes):
             below.text(0, y, line, BOLD)
-        if picture is None:
+        if not pictures:
             waiting = "" if self._has_ended else "waiting for the first frame"
             stage.paragraph(stage.height // 2, self._shown.problem or waiting, FAINT)
             return
-        area = draw_picture(
-            stage, picture, self._shown.changed if self._shows_changes else None
-        ).area
-        canvas.centered(max(area.top - 1, 0), clipped(caption, canvas.width), BOLD)
-        if has_legend:
-            draw_centered(legend, _legend(picture.span, canvas.colorful))
+        shown, box = self._shown, pictures[0].box
+        viewport = draw_pictures(
+            stage, pictures, self._marked(), lambda: shown.changed, self._hidden
+        )
+        canvas.centered(max(viewport.area.top - 1, 0), clipped(caption, canvas.width), BOLD)
+        if legend.height:
+            draw_legend(legend, pictures, self._hidden)
+        if cell:
+            draw_cursor(stage, viewport, (cell[0] - box.left, cell[1] - box.top))
+
+    def timeline_marks(self) -> Sequence[FrameMarks]:
+        return self._finder.marks()
+
+    def timeline_graph(self) -> Array | None:
+        orders, gone = self._feed.orders(), self._feed.oldest
+        if not (len(orders) and self._feed.runs_by_itself):
+            return None
+        return np.pad(orders, (gone, _MOST_DRAFTS), "edge")[: self.length + 1]
 
     def status(self) -> Sequence[str]:
-        oldest, picture = self._feed.oldest, self._shown.picture
+        oldest = self._feed.oldest
         return [
             *([f"frames before {oldest} are gone"] if oldest else []),
+            *self._finder.status(self._frame),
             self._count_in_words(),
             *(["changes"] if self._shows_changes else []),
-            clipped(picture.caption if picture and picture.caption else self._name, 24),
+            clipped(self._shown.caption or self._name, 24),
         ]
 
     def bindings(self) -> Sequence[Binding]:
-        return [Binding(("d", "c"), "highlight what changed", self._toggle_changes)]
+        layers = [picture for picture in self._shown.pictures if picture.layer.name]
+        digits = tuple(str(picture.place + 1) for picture in layers)
+        return [
+            Binding(("d", "c"), "highlight what changed", self._toggle_changes),
+            *([Binding(digits, "hide or show that layer", self._toggle_layer)] if digits else ()),
+            *self._finder.bindings(),
+            *self._inspector.bindings(),
+        ]
 
     def report(self) -> Report:
-        picture = self._shown.picture
-        if picture is None:
+        if not self._shown.pictures:
             self.wind_up()
             raise InputError(self._shown.problem)
-        lines = picture.rows()
-        data = {"frame": self._frame, "frames": self._count, "caption": picture.caption}
+        lines = rows_of_layers(self._shown.pictures)
+        data = {"frame": self._frame, "frames": self._count, "caption": self._shown.caption}
         return Report(lines, {**data, "rows": lines})
 
     def wind_up(self) -> Report | None:
@@ -147,6 +197,12 @@ class FramesScene(Scene):
         if fault := self._fault():
             raise fault
         return None
+
+    def _marked(self) -> Array | None:
+        """Return the cells to highlight: those that changed, or else those that were found."""
+        if self._shows_changes:
+            return self._shown.changed
+        return self._shown.cells_with(self._finder.matches.query) if self._finder.matches else None
 
     def _catch_up(self, may_have_changed: bool = True) -> None:
         self._has_ended = self._feed.has_ended  # first, or frames could come in between
@@ -183,8 +239,5 @@ class FramesScene(Scene):
     def _toggle_changes(self, _controls: Controls, _key: str) -> None:
         self._shows_changes = not self._shows_changes
 
-
-def _legend(span: tuple[float, float], colorful: bool) -> Line:
-    colors = ramp(np.linspace(0, 1, _LEGEND_STEPS)).round().astype(int).tolist()
-    bar = [(" ", Style(background=color)) for color in colors] if colorful else [(SHADES, PLAIN)]
-    return [(f"{span[0]:.4g} ", PLAIN), *bar, (f" {span[1]:.4g}", PLAIN)]
+    def _toggle_layer(self, _controls: Controls, key: str) -> None:
+        self._hidden ^= {self._shown.pictures[int(key) - 1].layer.name}

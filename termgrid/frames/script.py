@@ -4,22 +4,38 @@ import ast
 import inspect
 import sys
 from collections.abc import Iterable, Iterator
+from numbers import Number
 from pathlib import Path
 from types import ModuleType
+from typing import NamedTuple
+
+import numpy as np
 
 from termgrid.base import InputError
 from termgrid.files.source import Source
+from termgrid.frames.coloring import Coloring
 from termgrid.scene import Scene
 
 _MODULE_NAME = "__termgrid_script__"  # not __main__, so that its own main code stays still
+_FASTEST = 10**6  # frames a second
+_ONE_GRID = "termgrid.show takes a single grid"
 
 
 class PlayCalled(BaseException):
     """Signals that a script called `termgrid.play` itself while it was being loaded."""
 
-    def __init__(self, frames: object, fps: float | None) -> None:
+    def __init__(self, **settings: object) -> None:
         super().__init__()
-        self.frames, self.fps = frames, fps
+        self.settings = settings
+
+
+class Playlist(NamedTuple):
+    """Holds a person's frames, and how they asked for them to be shown."""
+
+    frames: Iterator[object]
+    name: str
+    coloring: Coloring
+    fps: float | None = None
 
 
 def is_loading() -> bool:
@@ -43,7 +59,7 @@ def load_script(source: Source, path: Path) -> ModuleType:
     try:
         exec(compile(tree, str(path), "exec"), vars(module))
     except PlayCalled as call:
-        vars(module).update(frames=call.frames, fps=call.fps)
+        vars(module).update(call.settings)
     finally:
         vars(module).update(__loading__=False)
     return module
@@ -65,10 +81,28 @@ def scene_in(module: ModuleType) -> type[Scene] | None:
     return whole[-1]
 
 
-def frames_in(module: ModuleType) -> Iterator[object]:
+def playlist_in(module: ModuleType, notes: list[str]) -> Playlist:
+    path = Path(str(module.__file__))
     if not hasattr(module, "frames"):
-        raise _nothing_to_play(Path(str(module.__file__)))
-    return iterator_of(module.frames)
+        raise _nothing_to_play(path)
+    fps = fps if isinstance(fps := getattr(module, "fps", None), int | float) and fps > 0 else None
+    if fps and fps > _FASTEST:
+        raise InputError(f"fps is {fps}, over the limit of {_FASTEST:,}; --fps max is the fastest")
+    coloring = Coloring()
+    try:
+        coloring = Coloring.of(getattr(module, "colors", None), getattr(module, "limits", None))
+    except InputError as error:  # it may have its own use for those names
+        notes.append(f"left out its colors and limits: {error}")
+    notes += one_grid_notes(module.frames)
+    return Playlist(iterator_of(module.frames), path.name, coloring, fps)
+
+
+def one_grid_notes(frames: object) -> list[str]:
+    """Return a note if a list of frames looks like the rows of one."""
+    rows = frames if isinstance(frames, list | tuple) else ()
+    widths = {len(row) if isinstance(row, str) and "\n" not in row else 0 for row in rows}
+    is_one_grid = len(rows) > 1 and len(widths) == 1 and min(widths) > 1
+    return [f"took each string as a frame of one row; {_ONE_GRID}"] * is_one_grid
 
 
 def iterator_of(frames: object) -> Iterator[object]:
@@ -76,8 +110,15 @@ def iterator_of(frames: object) -> Iterator[object]:
     if callable(frames):
         frames = frames()
     if isinstance(frames, str | dict | set) or not isinstance(frames, Iterable):
-        found = "None; use yield" if frames is None else f"one {type(frames).__name__}"
+        found = "None; use yield" if frames is None else f"one {type(frames).__name__}; {_ONE_GRID}"
         raise InputError(f"frames must be a generator or a list of frames, but is {found}")
+    first = frames[0] if isinstance(frames, list | np.ndarray) and len(frames) else None
+    if (
+        isinstance(first, list | np.ndarray)
+        and len(first)
+        and isinstance(first[0], Number | np.bool_)
+    ):
+        raise InputError(f"frames must be a list of frames, but is the rows of one; {_ONE_GRID}")
     return iter(frames)
 
 

@@ -1,6 +1,6 @@
 """Where frames are kept: compressed in blocks, and on disk once there are many.
 
-zlib takes as long as all the rest of reading a frame, so it works on another thread. A block is
+zlib takes as long as all the rest of reading a frame, so it works on other threads. A block is
 large enough to be worth handing over, and small enough to open in a few milliseconds.
 """
 
@@ -48,12 +48,12 @@ class _Segment:
         self.ends.append(self.ends[-1] + written)
         self.firsts.append(self.firsts[-1] + frames)
 
-    def block_with(self, number: int) -> tuple[int, Block]:
-        """Return the block that has that frame, after the number of its own first."""
+    def block_with(self, number: int) -> tuple[range, bytes]:
+        """Return the numbers of the frames in that frame's block, and the block compressed."""
         index = bisect_right(self.firsts, number) - 1
         self.file.seek(self.ends[index])
         compressed = self.file.read(self.ends[index + 1] - self.ends[index])
-        return self.firsts[index], pickle.loads(zlib.decompress(compressed))
+        return range(*self.firsts[index : index + 2]), compressed
 
 
 class FrameStore:
@@ -62,12 +62,12 @@ class FrameStore:
     def __init__(self) -> None:
         self.count = 0
         self._segments = deque([_Segment(0)])
-        self._times = array("d")  # from the oldest frame on
+        self._times, self.orders = array("d"), array("f")  # from the oldest frame on
         self._unwritten: Block = []  # the frames of the blocks under way, and then the newest
         self._under_way: deque[tuple[Future[bytes], int]] = deque()  # each with its count of frames
         self._newest_bytes = 0
-        self._last_read: tuple[int, Block] = 0, []
-        self._compressor = ThreadPoolExecutor(_BLOCKS_UNDER_WAY)
+        self._opened: dict[range, Future[Block]] = {}  # the last block read, and any after it
+        self._workers = ThreadPoolExecutor(_BLOCKS_UNDER_WAY)
 
     @property
     def oldest(self) -> int:
@@ -78,16 +78,17 @@ class FrameStore:
         if len(self._under_way) > _BLOCKS_UNDER_WAY:
             self._under_way[0][0].result()
 
-    def append(self, frame: Frame) -> None:
+    def append(self, frame: Frame, order: float) -> None:
         if len(self._under_way) > _BLOCKS_UNDER_WAY:
             self._write_block()
         self._unwritten.append(pickle.dumps(frame, pickle.HIGHEST_PROTOCOL))
         self._times.append(frame.seconds)
+        self.orders.append(order)
         self._newest_bytes += len(self._unwritten[-1])
         self.count += 1
         if self._newest_bytes >= _BYTES_IN_A_BLOCK:
             block = self._unwritten[sum(frames for _, frames in self._under_way) :]
-            self._under_way.append((self._compressor.submit(_compressed, block), len(block)))
+            self._under_way.append((self._workers.submit(_compressed, block), len(block)))
             self._newest_bytes = 0
 
     def seconds_at(self, number: int) -> float:
@@ -96,18 +97,29 @@ class FrameStore:
     def frame(self, number: int) -> Frame:
         first, block = self.count - len(self._unwritten), self._unwritten
         if number < first:
-            first, block = self._last_read
-        if not first <= number < first + len(block):
-            segment = next(each for each in reversed(self._segments) if each.firsts[0] <= number)
-            first, block = self._last_read = segment.block_with(number)
+            numbers = self._open(number, written=first)
+            first, block = numbers.start, self._opened[numbers].result()
         # A pickle can run anything, but these were made by `append` in this process.
         frame: Frame = pickle.loads(block[number - first])
         return frame
 
     def close(self) -> None:
-        self._compressor.shutdown(wait=False)
+        self._workers.shutdown(wait=False)
         for segment in self._segments:
             segment.file.close()
+
+    def _open(self, number: int, written: int) -> range:
+        """Start opening a frame's block, and if reading goes in order, the next ones as well."""
+        known = [numbers for numbers in self._opened if numbers.stop > number]
+        is_in_order = any(number in range(each.start, each.stop + 1) for each in self._opened)
+        opened = {each: self._opened[each] for each in known if is_in_order}
+        end = max((each.stop for each in opened), default=number)
+        while end < written and len(opened) <= _BLOCKS_UNDER_WAY * is_in_order:
+            segment = next(each for each in reversed(self._segments) if each.firsts[0] <= end)
+            numbers, compressed = segment.block_with(end)
+            opened[numbers], end = self._workers.submit(_opened, compressed), numbers.stop
+        self._opened = opened
+        return next(iter(opened))
 
     def _write_block(self) -> None:
         compressed, frames = self._under_way[0]
@@ -124,10 +136,16 @@ class FrameStore:
         if len(self._segments) > 1 and (size > MAX_BYTES or self.count - self.oldest > MAX_FRAMES):
             gone = self._segments.popleft()
             gone.file.close()
-            del self._times[: self.oldest - gone.firsts[0]]
+            for figures in self._times, self.orders:
+                del figures[: self.oldest - gone.firsts[0]]
 
 
 def _compressed(block: Block) -> bytes:
     """Look only for runs, which on grids is quicker than zlib's usual search and as small."""
     packer = zlib.compressobj(level=1, strategy=zlib.Z_RLE)
     return packer.compress(pickle.dumps(block, pickle.HIGHEST_PROTOCOL)) + packer.flush()
+
+
+def _opened(compressed: bytes) -> Block:
+    block: Block = pickle.loads(zlib.decompress(compressed, bufsize=2 * _BYTES_IN_A_BLOCK))
+    return block

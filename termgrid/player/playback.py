@@ -70,7 +70,8 @@ class Playback:
         self.fps = fps
         self.paused = paused
         self.stop_at: int | None = None  # playing ends once this frame has had its time
-        self.has_stopped = False
+        self.has_stopped = self.loops = False
+        self.loop_from = 0
         self.moment = Moment()
         self.pending_seek: Job | None = None  # an unfinished `go_to`
         self.meter = RateMeter(clock())
@@ -111,6 +112,10 @@ class Playback:
         self.pending_seek = self._begin_seek(max(frame, 0))
         self._continue_seek()
 
+    def switch_looping(self) -> None:
+        self.loops = not self.loops
+        self._start_clock()
+
     def step(self, frames: int) -> None:
         self.set_paused(True)
         self.go_to((self._seek_under_way[0].goal if self._seek_under_way else self.frame) + frames)
@@ -147,7 +152,8 @@ class Playback:
 
     @property
     def _is_running(self) -> bool:
-        will_stop = self.stop_at is not None and self._scene.awaited_descriptor() is None
+        has_an_ending = self.stop_at is not None or self.loops
+        will_stop = has_an_ending and self._scene.awaited_descriptor() is None
         return not self.paused and (will_stop or not self.at_end)
 
     def _seconds_for(self, steps: int) -> float:
@@ -176,7 +182,7 @@ class Playback:
         self.moment = self._moment_now()
 
     def _linger(self) -> None:
-        if not self.at_end and (seconds := self._scene.linger()):
+        if (self.loops or not self.at_end) and (seconds := self._scene.linger()):
             self._played_until += seconds / speedup(self._scene, self.fps)
             self.meter = RateMeter(self._played_until)
 
@@ -187,8 +193,12 @@ class Playback:
         if steps >= ROUND_LEAP or (steps and self.fps == TOP_SPEED):
             stride = 1 << (steps.bit_length() - 1)
             steps -= (self.frame + steps) % stride
+        is_last = self.at_end or (self.stop_at is not None and self.frame >= self.stop_at)
+        if steps and self.loops and is_last:
+            self.go_to(self.loop_from)
+            return
         if steps and self.stop_at is not None:
-            self.has_stopped = self.at_end or self.frame >= self.stop_at
+            self.has_stopped = is_last
             steps = 0 if self.has_stopped else min(steps, self.stop_at - self.frame)
         if steps:
             self._played_until += self._seconds_for(steps)

@@ -20,6 +20,7 @@ from termgrid.player.playback import Moment, Playback
 from termgrid.player.prompts import Completer, LinePrompt, YesNoPrompt
 from termgrid.player.settings import Display, Pointer, Settings
 from termgrid.player.status import draw_status, position, speed, view_figures
+from termgrid.player.timeline_bar import LEAST_ROWS_WITH_A_BAR, draw_timeline, frame_at
 from termgrid.scene import MAX_FRAME, Binding, Mouse, Scene
 from termgrid.scene.seeking import END, Clock
 
@@ -60,6 +61,9 @@ class Player:
         self._message = _Message()
         if settings.frames is not None:
             self._playback.stop_at = settings.start + settings.frames - 1
+            self._playback.loop_from = settings.start
+        self._playback.loops = settings.loops
+        self._is_on_the_bar = False  # whether the mouse went down there
         self.go_to(settings.start)
         self.say(settings.note)
 
@@ -72,7 +76,12 @@ class Player:
     @property
     def size(self) -> Size:
         """Return the scene's size. A notice takes its rows from it, and so covers nothing."""
-        return self.display.width, max(self.display.height - 1 - len(self._notice()), 0)
+        below = 1 + self._has_bar + len(self._notice())
+        return self.display.width, max(self.display.height - below, 0)
+
+    @property
+    def fps(self) -> float:
+        return self._playback.fps
 
     @property
     def paused(self) -> bool:
@@ -118,7 +127,7 @@ class Player:
     @property
     def pointer(self) -> Pointer:
         """Return how much of the mouse is in use. Taking it costs people text selection."""
-        is_wanted = self.scene.uses_mouse or self._camera_keys.has_moved
+        is_wanted = self.scene.uses_mouse or self._has_bar or self._camera_keys.has_moved
         if self.scene.takes_raw_keys or not (self._settings.mouse and is_wanted):
             return Pointer.OFF
         return Pointer.HOVER if self.scene.uses_hover else Pointer.BUTTONS
@@ -166,8 +175,12 @@ class Player:
         canvas, stage = self._draw_scene(self._playback.moment)
         for dialog in self._dialogs:
             dialog.draw(stage)
-        for y, line in enumerate(notice, start=canvas.height - 1 - len(notice)):
+        for y, line in enumerate(notice, start=canvas.height - 1 - self._has_bar - len(notice)):
             draw_line(canvas, line, y=y)
+        if self._has_bar:
+            draw_timeline(
+                canvas.region(0, canvas.height - 2, canvas.width, 1), self.scene, self.frame
+            )
         figures = [*view_figures(canvas.camera_link), *self.scene.status()]
         hints = ["v glyphs", "? help"] if self.display.unicode else ["? help"]
         if self.scene.takes_raw_keys:
@@ -188,11 +201,22 @@ class Player:
         if self._aim():  # until the view has moved, the arrows step
             yield Layer("Looking", self._camera_keys.bindings(PAN_KEYS))
 
+    def aimed_camera(self) -> GridCameraKeys | None:
+        """Return the camera, for a scene that has to know which cell of its grid is where."""
+        return self._camera_keys if self._aim() else None
+
+    @property
+    def _has_bar(self) -> bool:
+        has_room = self.display.height >= LEAST_ROWS_WITH_A_BAR
+        return has_room and self._settings.has_timeline and self.scene.length is not None
+
     def _shared_keys(self) -> list[Binding]:
         timeline = timeline_keys(self._playback, self._ask_for_frame)
         opening = [Binding(("O",), "open another file", lambda *_: self._ask_to_browse())]
+        looping = [Binding(("L",), "loop, or stop", lambda *_: self._playback.switch_looping())]
+        has_end = self.scene.length is not None or self._playback.stop_at is not None
         return [
-            *(timeline if self._settings.has_timeline else ()),
+            *(timeline + looping * has_end if self._settings.has_timeline else ()),
             *(opening if self._settings.can_browse else ()),
             Binding(("v",), "next glyph set", lambda *_: self._next_glyphs()),
             Binding(("?",), "help", lambda *_: self._show_help()),
@@ -226,10 +250,19 @@ class Player:
             self.scene.on_paste(self, event.text)
         elif self.pointer is Pointer.OFF or (event.kind == "hover" and not self.scene.uses_hover):
             return
+        elif self._is_for_the_bar(event):
+            self.paused = True
+            self.go_to(frame_at(event.x, self.display.width, self.scene.length or 0))
         elif self.scene.uses_mouse:
             self.scene.on_mouse(self, event)
         elif self._aim():
             self._camera_keys.on_mouse(self, event)
+
+    def _is_for_the_bar(self, mouse: Mouse) -> bool:
+        """A drag that begins on the bar stays with it, wherever the pointer goes."""
+        if mouse.kind == "press":
+            self._is_on_the_bar = self._has_bar and mouse.y == self.display.height - 2
+        return self._is_on_the_bar and mouse.kind in ("press", "drag", "release")
 
     def _draw_scene(self, moment: Moment) -> tuple[Canvas, Canvas]:
         """Draw the scene, and return the whole window's canvas and the scene's part of it."""
@@ -258,6 +291,7 @@ class Player:
             position(self.scene, self.frame),
             speed(self.scene, playback.fps, playback.meter.shortfall),
         ]
+        figures += ["loop"] * playback.loops
         if self.paused:
             return [*figures, "paused"]
         if playback.at_end:

@@ -11,6 +11,7 @@ class Settings(NamedTuple):
     start: int = 0
     frames: int | None = None  # how many to show; None is all
     paused: bool = False
+    loops: bool = False
     glyphs: Glyphs = Glyphs.ASCII
     mouse: bool = True
     has_timeline: bool = True  # without, there are no keys or figures for frames and speed

@@ -6,7 +6,14 @@ from typing import NamedTuple, cast
 
 from termgrid.graphics.canvas import Canvas
 from termgrid.scene.controls import Binding
-from termgrid.scene.extras import CommandLine, Motion, MouseAndPaste, Streaming, UnsavedWork
+from termgrid.scene.extras import (
+    CommandLine,
+    Motion,
+    MouseAndPaste,
+    Streaming,
+    TimelineBar,
+    UnsavedWork,
+)
 from termgrid.scene.launch import Launch
 
 MAX_FRAME = 10**18
@@ -44,7 +51,9 @@ class _Lifecycle:
         return None
 
 
-class Scene(_Lifecycle, CommandLine, Motion, MouseAndPaste, Streaming, UnsavedWork, ABC):
+class Scene(
+    _Lifecycle, CommandLine, Motion, MouseAndPaste, Streaming, TimelineBar, UnsavedWork, ABC
+):
     """A scene is a timeline that can be sought. Only `seek` and `draw` are required.
 
     The first line of a subclass's docstring is its summary. Each base class is one group of

@@ -1,13 +1,15 @@
 """The optional members of a `Scene`, grouped by purpose. Each default does nothing."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
+from termgrid.base.arrays import Array
 from termgrid.files.source import Sample
 from termgrid.graphics.animation import Animation
 from termgrid.graphics.canvas import Canvas
+from termgrid.graphics.color import Color
 from termgrid.scene.controls import Controls, Mouse
 from termgrid.scene.launch import Launch
 
@@ -71,6 +73,25 @@ class Motion:
 
     def draw_lingering(self, canvas: Canvas, seconds_left: float) -> None:
         self.draw(canvas)
+
+
+class FrameMarks(NamedTuple):
+    """Marks the frames at which something happens, given a count of those before any frame."""
+
+    count_before: Callable[[int], int]
+    char: str
+    color: Color
+
+
+class TimelineBar:
+    """Lets a scene that has an end put more on its timeline than where it is."""
+
+    def timeline_marks(self) -> Sequence[FrameMarks]:
+        return ()
+
+    def timeline_graph(self) -> Array | None:
+        """Return a number for each frame."""
+        return None
 
 
 class MouseAndPaste:

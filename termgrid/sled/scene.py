@@ -8,10 +8,12 @@ from termgrid.base.option_types import option_type, whole_option
 from termgrid.base.text import without_escapes
 from termgrid.files.source import STDIN, Sample, blaming, bundled_folder, read_source
 from termgrid.graphics.canvas import Canvas
+from termgrid.graphics.color import Color
 from termgrid.graphics.layout import REST, columns, middle
 from termgrid.graphics.style import BOLD, FAINT
 from termgrid.graphics.widgets import Span, short_number
 from termgrid.scene import DIRECTIONS, Binding, Controls, Launch, Report, Scene
+from termgrid.scene.extras import FrameMarks
 from termgrid.sled import answers
 from termgrid.sled.check import judge_numbers, numbers_in
 from termgrid.sled.forest import PART_2_SLOPES, Forest, Slope
@@ -134,6 +136,9 @@ class SledScene(Scene):
             Binding(("c",), "cylinder or forest", self._switch_view),
             Binding(("down", "up"), "a landing on, back", self._step),
         ]
+
+    def timeline_marks(self) -> Sequence[FrameMarks]:
+        return [FrameMarks(self._tour.trees_before, "x", Color.RED)]
 
     def wind_up(self) -> Report | None:
         return self._verdict

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ import numpy as np
 from termgrid.sled.forest import Forest, Slope
 
 _TALLY_EVERY = 1024  # landings
+_WIDEST_TIMELINE = 2048  # columns, each of which asks for a count in every picture
 _BYTES_A_TALLY = _TALLY_EVERY // 8
 
 
@@ -64,9 +66,13 @@ class Tour:
         self._rides = rides
         self._starts = [0, *accumulate(ride.landings for ride in rides)]
         self.length = self._starts[-1] - 1
+        self.trees_before = lru_cache(_WIDEST_TIMELINE)(self._trees_before)
 
     def at(self, frame: int) -> Landing:
         index = bisect_right(self._starts, frame) - 1
         ride, step = self._rides[index], frame - self._starts[index]
         finished = {earlier: earlier.trees for earlier in self._rides[:index]}
         return Landing(ride, step, {**finished, ride: ride.trees_until(step)})
+
+    def _trees_before(self, frame: int) -> int:
+        return sum(self.at(frame - 1).counts.values()) if frame else 0

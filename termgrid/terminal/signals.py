@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from types import FrameType
 
+from termgrid.base.errors import Interruption
+
 Handler = Callable[[int, FrameType | None], None] | signal.Handlers
 
 
@@ -20,7 +22,7 @@ _ENDING = _numbers("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
 _NOTED = _numbers("SIGWINCH", "SIGTSTP", "SIGCONT")
 
 
-class Terminated(BaseException):
+class Terminated(Interruption):
     """Unwinds like KeyboardInterrupt, for an ending signal or a terminal that has gone away."""
 
     def __init__(self, signal_number: int) -> None:
@@ -31,10 +33,13 @@ class Terminated(BaseException):
 @contextmanager
 def unwinding_on_signals() -> Iterator[None]:
     """Raise instead of dying, so that terminals and files are put back."""
-    has_begun = False
+    has_begun, pid = False, os.getpid()
 
     def terminate(number: int, _frame: FrameType | None) -> None:
         nonlocal has_begun
+        if os.getpid() != pid:  # a script's own forked worker has nothing of ours to put back
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)
         # A terminal that closes fails our read, and sends its signal a moment later.
         has_begun |= isinstance(sys.exception(), Terminated)
         if number == signal.SIGINT and not has_begun:
@@ -51,6 +56,10 @@ def unwinding_on_signals() -> Iterator[None]:
 def ignoring_signals() -> AbstractContextManager[None]:
     """Return a context in which the signals that would end the program are ignored."""
     return _handled(_ENDING, signal.SIG_IGN)
+
+
+def ignoring_interrupts() -> AbstractContextManager[None]:
+    return _handled([signal.SIGINT], signal.SIG_IGN)
 
 
 @contextmanager

@@ -46,7 +46,7 @@ def watch(terminal):
 
 
 def test_keys_go_to_the_program_until_it_is_held_and_rewound(watch):
-    app = watch(*python(CURSES)).see(r"on \(23, 80\)").see(r"live \| Ctrl-\] holds it")
+    app = watch(*python(CURSES)).see(r"on \(22, 80\)").see(r"live \| Ctrl-\] holds it")
     for key, name in ("\x1b[A", "KEY_UP"), ("\x03", r"\^C"), (",", ", on"):
         app.send(key)
         app.see(name)
@@ -82,9 +82,9 @@ def test_holding_stops_the_process_and_going_on_continues_it(watch):
 
 
 def test_its_terminal_follows_the_window_unless_a_size_is_given(watch, spawn):
-    app = watch(*python(CURSES)).see(r"on \(23, 80\)")
+    app = watch(*python(CURSES)).see(r"on \(22, 80\)")
     app.resize(60, 20)
-    app.see(r"KEY_RESIZE on \(19, 60\)")
+    app.see(r"KEY_RESIZE on \(18, 60\)")
     result = spawn("run", "--size", "200x60", "--keys", "q", "--print", *python(CURSES))
     assert "on (60, 200)" in result.out
 

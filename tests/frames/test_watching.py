@@ -57,7 +57,7 @@ def test_floats_get_a_ramp_and_a_legend_that_covers_all_frames_so_far():
     player = press(watching([[[-2.5, 0.0]], [[0.25, 7.0]]]), ".")
     assert screen(player)[-2].split() == ["-2.5", "7"]
     player.display = player.display._replace(colorful=False)
-    assert "-2.5 .:-=+*#%@ 7" in shown(player) and "--@@" in shown(player)
+    assert "-2.5 .:-=+*#%@ 7" in shown(player) and "0.25     7" in shown(player)
 
 
 def test_rgb_is_exact():
@@ -124,7 +124,7 @@ def test_a_producer_is_held_back_until_a_later_frame_is_wanted(monkeypatch):
     feed.drain()  # as a player does once it listens
     feed.start()
     assert is_held.wait(60) and len(made) == FRAMES_AHEAD
-    assert "2000" in screen(press(player_of(FramesScene(feed, "test")), "g2000", "enter"))[6]
+    assert "2000" in screen(press(player_of(FramesScene(feed, "test")), "g2000", "enter"))[5]
     feed.close()
     assert len(made) <= 2002 + FRAMES_AHEAD
 

@@ -96,7 +96,7 @@ def test_a_small_window_keeps_a_character_a_cell(file):
         Score 0 (0 crossings)
         moves made                  ...^^^^^^.vvvvvv           to come
             n: next crossing, t: take over, c: a character a cell
-
+        ----------|-----------------------o---------------------------o
         frame 3 | 5 fps | paused | score 0 | crossings 0        ? help
     """)
 
@@ -128,7 +128,7 @@ def test_the_arcade_at_80x24_without_colour(file):
          Score 0 (0 crossings)                                   ===..........  4 of 16
          moves made                         ...^^^^^^.vvvvvv                    to come
                      n: next crossing, t: take over, c: a character a cell
-
+        ===================|------------------------o----------------------------------o
          frame 4 | 5 fps | paused | score 0 | crossings 0              v glyphs  ? help
     """,
         margin=8,

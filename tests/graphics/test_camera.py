@@ -25,7 +25,7 @@ class Maze(Counter):
 
 
 def maze(**options):
-    return player_of(Maze(length=140), (80, 24), **options)
+    return player_of(Maze(length=140), (80, 25), **options)
 
 
 def rows_of(walls):
@@ -48,7 +48,7 @@ def test_zooming_in_shows_the_cells_themselves_and_where_they_are():
 
 def test_the_arrows_step_until_the_view_has_moved():
     player = maze()
-    assert press(player, "right").frame == 1 and player.pointer is Pointer.OFF
+    assert press(player, "right").frame == 1
     before = shown(press(player, "zz"))
     assert shown(press(player, "right")) != before and player.frame == 1
     assert press(player, "0", "right").frame == 2

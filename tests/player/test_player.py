@@ -148,7 +148,7 @@ def test_later_work_waits_for_earlier_work_and_esc_cancels_only_that():
     player.work("first", steps("a"))
     player.work("second", steps("b"))
     player.update()
-    assert screen(player)[-2] == "first: 33%, esc cancels"
+    assert screen(player)[-3] == "first: 33%, esc cancels"
     player.handle(key("escape"))
     press(player)
     assert log == ["a0", "a1", "a over", "b0", "b1", "b2", "b over"]

@@ -70,7 +70,7 @@ def plain(player):
 
 
 def test_the_cylinder_and_its_panel_without_colour():
-    assert screen(press(plain(watch("sled", "example")), "2....")) == picture(
+    assert screen(press(plain(watch("sled", "example", size=(80, 25))), "2....")) == picture(
         """
                      /\\  /\\
           0  O~~~.  /^^\\/^^\\ .   .   .   .   .   .   .
@@ -95,6 +95,7 @@ def test_the_cylinder_and_its_panel_without_colour():
                  /\\          /\\              /\\      /\\
          10  .  /^^\\ .   .  /^^\\ .   .   .  /^^\\ .  /^^\\
 
+        ===x==|-x--xx-x-x-----x-x-----x---------xx-x-------x--x---x-----------x--------x
          frame 4 | 5 fps | paused | slope 3,1 | trees 2                v glyphs  ? help
     """,
         margin=8,
@@ -236,7 +237,8 @@ def test_the_sled_stays_in_sight(view, slope, size):
     for frame in (0, 1, player.scene.length // 2, player.scene.length):
         player.go_to(frame)
         canvas = press(player).draw()
-        highlighted = canvas.chars[:-1][canvas.styles[:-1] & REVERSE_BIT > 0]
+        rows = player.size[1]
+        highlighted = canvas.chars[:rows][canvas.styles[:rows] & REVERSE_BIT > 0]
         assert highlighted.tolist() in ([ord("O")], [ord("X")])
 
 

@@ -34,7 +34,7 @@ def watch(scene: Scene, launch: Launch, settings: Settings) -> None:
 
 @contextmanager
 def _browsing(glyphs: Glyphs) -> Iterator["_Browser"]:
-    with holding_prints("stdout", "stderr"), open_session() as session:
+    with holding_prints(), open_session() as session:
         yield _Browser(session, glyphs)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from termgrid.base import InputError
 from termgrid.base.option_types import AT_THE_START, LARGEST_TERMINAL_SIDE, size_option
 from termgrid.files.source import stdin_is_redirected
-from termgrid.frames.cli import add_rows_option, fill
+from termgrid.frames.cli import add_frame_options, fill
 from termgrid.frames.feed import Feed
 from termgrid.frames.scene import FramesScene
 from termgrid.scene import Launch, Scene
@@ -39,7 +39,7 @@ class RunScene(FramesScene):
         add("--save", type=Path, metavar="FILE.cast", help="keep its output, with its timing")
         about = "of the program's terminal (default: the window's, or {}x{})".format(*UNSEEN_SIZE)
         add("--size", type=size_option, metavar="COLUMNSxROWS", help=about)
-        add_rows_option(parser)
+        add_frame_options(parser)
 
     @classmethod
     def open(cls, launch: Launch) -> Scene:
@@ -97,9 +97,9 @@ def _frame_to_hold_at(options: Namespace) -> int | None:
 
 
 def _window_size() -> tuple[int, int]:
-    """Return the window's size without the status line."""
+    """Return the window's size without the timeline and the status line."""
     columns = rows = 0
     with suppress(OSError):
         columns, rows = os.get_terminal_size(1)
-    columns, rows = columns or 80, max((rows or 24) - 1, 1)
+    columns, rows = columns or 80, max((rows or 24) - 2, 1)
     return min(columns, LARGEST_TERMINAL_SIDE), min(rows, LARGEST_TERMINAL_SIDE)

@@ -3,14 +3,17 @@
 import signal
 from collections.abc import Iterator, Sequence
 
-from termgrid.base import InputError
+from termgrid.base import InputError, finish
 from termgrid.base.text import wrapped
+from termgrid.frames.cells import FrameLayer
 from termgrid.frames.feed import Feed
 from termgrid.frames.frame import Frame
-from termgrid.frames.picture import picture_of
+from termgrid.frames.picture import pictures_of
 from termgrid.frames.run.output import Output
 from termgrid.frames.scene import FramesScene
-from termgrid.frames.ui.drawing import draw_picture
+from termgrid.frames.search import Query
+from termgrid.frames.ui.finder import Matches
+from termgrid.frames.ui.stage import draw_pictures
 from termgrid.graphics.canvas import Canvas
 from termgrid.scene import Binding, Controls, Report
 
@@ -30,6 +33,7 @@ class ProgramScene(FramesScene):
         if self.takes_raw_keys:
             controls.go_to(self.length)
             self.takes_raw_keys = not self._has_ended
+            self._watch_for_text()
             if self.hold_at is not None and self.hold_at < self._count:
                 controls.go_to(self.hold_at)
                 self._hold(controls)
@@ -48,7 +52,8 @@ class ProgramScene(FramesScene):
         if not self.takes_raw_keys:
             super().draw(canvas)
         elif screen := self._output.screen:
-            draw_picture(canvas, picture_of(Frame(screen.with_cursor_drawn())), None)
+            frame = Frame((FrameLayer(screen.with_cursor_drawn()),))
+            draw_pictures(canvas, pictures_of(frame, self._feed.coloring))
 
     def status(self) -> Sequence[str]:
         if self.takes_raw_keys:
@@ -103,6 +108,15 @@ class ProgramScene(FramesScene):
         words = self.last_words() if self._count and self._frame == self.length else []
         lines = [part for line in words for part in wrapped(line, width)]
         return lines[-max(height // 2, 1) :] or super()._fault_lines(width, height)
+
+    def _watch_for_text(self) -> None:
+        """Have the program held at the first frame with the text of `--find`."""
+        if self._text_to_find:
+            matches = self._finder.matches or Matches(self._feed, Query(self._text_to_find))
+            self._finder.matches = matches
+            finish(matches.scan(self._count))
+            if matches.numbers:
+                self.hold_at, self._text_to_find = matches.numbers[0], ""
 
     def _hold(self, controls: Controls) -> None:
         self._program.set_held(True)

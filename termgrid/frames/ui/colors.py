@@ -3,15 +3,15 @@
 import numpy as np
 
 from termgrid.base.arrays import Array
+from termgrid.frames.picture import BACKGROUND_CHARS, Picture
 from termgrid.graphics.canvas import char_of
-from termgrid.graphics.color import RGB, Codes, Color, color_code
+from termgrid.graphics.color import RGB, Codes, Color, color_code, rgb_of
 
 # Each can be read on black and on white.
 STEADY: tuple[RGB, ...] = (
     *((0, 135, 255), (215, 135, 0), (0, 175, 0), (255, 0, 0), (175, 95, 255), (0, 175, 175)),
     *((255, 0, 175), (135, 135, 0), (95, 135, 175), (215, 95, 95), (0, 135, 95), (175, 95, 0)),
 )
-BACKGROUND_CHARS = " .0_·░⬜"  # what people draw an empty cell with
 CHANGED: RGB = (255, 95, 0)
 
 _USUAL = {"#": 0, "O": 1, "o": 2, "*": 1, "@": 3, "X": 4, "x": 4, "~": 5, "|": 8, "-": 8, "+": 8}
@@ -38,3 +38,25 @@ def ramp(shares: Array) -> Array:
     """Return red, green and blue along a new last axis, from dark and cold to bright and hot."""
     stops = np.linspace(0, 1, len(_RAMP_STOPS))
     return np.stack([np.interp(shares, stops, channel) for channel in _RAMP_STOPS.T], axis=-1)
+
+
+def chosen_color(picture: Picture) -> Color | RGB | None:
+    """Return the colour that the person gave a whole layer, if any. Background is grey."""
+    colors, name = picture.coloring.colors, picture.layer.name
+    return (colors[name] or Color.GREY) if name and name in colors else None
+
+
+def layer_color(picture: Picture) -> Color | RGB:
+    """Return the colour of a layer of booleans."""
+    return chosen_color(picture) or STEADY[picture.place]
+
+
+def layer_ramp(picture: Picture, shares: Array) -> Array:
+    """Return the usual ramp's colours, or shades of the one that the layer was given."""
+    if color := chosen_color(picture):
+        return np.asarray(rgb_of_color(color) * (0.3 + 0.7 * shares[..., None]))
+    return ramp(shares)
+
+
+def rgb_of_color(color: Color | RGB) -> Array:
+    return rgb_of(np.array(color_code(color)))

@@ -15,6 +15,7 @@ from termgrid.graphics.layout import middle
 from termgrid.graphics.style import Style
 from termgrid.graphics.widgets import draw_panel
 from termgrid.scene import DIRECTIONS, Binding, Controls
+from termgrid.scene.extras import FrameMarks
 from termgrid.scene.save_dialog import ask_where_to_save
 
 _MOVE_OF = {(right, down): move for move, (down, right) in MOVES.items()}
@@ -53,6 +54,9 @@ class Game(Replay):
             Binding(("r",), "back to the start", self._restart),
             *super().bindings(),
         ]
+
+    def timeline_marks(self) -> Sequence[FrameMarks]:
+        return () if self._is_by_hand else super().timeline_marks()
 
     def linger(self) -> float:
         return _COUNTDOWN_SECONDS if self._is_by_hand and self._frame == 0 else 0

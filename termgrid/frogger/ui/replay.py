@@ -11,7 +11,9 @@ from termgrid.frogger.solver import Solver
 from termgrid.frogger.ui.picture import Annotations, Captions, View, draw_game
 from termgrid.frogger.verdict import all_moves, figures, verdict_data
 from termgrid.graphics.canvas import Canvas
+from termgrid.graphics.color import Color
 from termgrid.scene import Binding, Controls, Report, Scene
+from termgrid.scene.extras import FrameMarks
 
 _GHOST_FRAMES = 16
 _SPLATS = {
@@ -60,6 +62,14 @@ class Replay(Scene):
         frog = self._journey.frog_at(self._frame)
         splat = ["squashed"] if self._shows_splat else []
         return [*splat, f"score {frog.score}", f"crossings {frog.crossings}"]
+
+    def timeline_marks(self) -> Sequence[FrameMarks]:
+        journey = self._journey
+        crossings = FrameMarks(
+            lambda at: journey.frog_at(max(at - 1, 0)).crossings, "o", Color.GREEN
+        )
+        squash = FrameMarks(lambda at: at > journey.length, "X", Color.RED)
+        return [crossings, squash] if journey.squash else [crossings]
 
     def bindings(self) -> Sequence[Binding]:
         losses = [Binding(("m", "M"), "next costly move, back", self._to_loss)]

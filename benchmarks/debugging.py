@@ -1,0 +1,75 @@
+"""What searching a person's frames costs, and what `termgrid.show` adds to their loop."""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.measure import on_terminal, report, run
+from benchmarks.play import FRAMES, SIDE, printed_frames
+from termgrid.base import finish
+from termgrid.frames.feed import Feed
+from termgrid.frames.printed.bursts import Burst
+from termgrid.frames.printed.splitter import Splitter
+from termgrid.frames.search import Query
+from termgrid.frames.ui.finder import Matches
+
+SHAPE = r"######\n#....#\n#....#\n#....#\n#....#\n######"
+LOOP = """
+import time, numpy as np, termgrid
+cells = np.random.default_rng(1).random((20, {side}, {side})) < 0.4
+frames = [{frame} for each in cells]
+for n in range(4000):
+    start = time.perf_counter() if n <= 1000 else start
+    termgrid.show(frames[n % 20])
+open(__file__ + ".ms", "w").write(f"{{(time.perf_counter() - start) / 3:.2f}}")
+"""
+FORMS = {
+    "an array": "each.astype(int)",
+    "lists of characters": "np.where(each, '#', '.').tolist()",
+    "lists of numbers": "each.astype(int).tolist()",
+}
+
+
+def searching(folder: Path) -> None:
+    text = printed_frames(100)
+    (folder / "frames.txt").write_text(text * 100)
+    peer = run(["grep", "-c", "#....#", folder / "frames.txt"])
+    arrays = np.random.default_rng(1).random((100, SIDE, SIDE)) < 0.4
+    for name, frames in (
+        ("printed frames", Splitter().frames([Burst(text)] * 100)),
+        ("arrays", (arrays[n % 100] for n in range(FRAMES))),
+    ):
+        feed = Feed(frames)
+        finish(feed.fetch(FRAMES))
+        start = time.perf_counter()
+        finish(Matches(feed, Query(SHAPE)).scan(feed.count))
+        seconds = time.perf_counter() - start
+        figures = f"{seconds:.1f} s; grep for one row {peer.seconds:.1f} s"
+        report(f"searching 10,000 {name}", figures, seconds < 2)
+
+
+def showing(folder: Path) -> None:
+    for name, frame in FORMS.items():
+        (folder / "loop.py").write_text(LOOP.format(side=SIDE, frame=frame))
+        with on_terminal([sys.executable, f"{folder}/loop.py"], (80, 24)) as app:
+            app.read_until(b"fps")
+            app.send("+" * 20)
+            while not (result := folder / "loop.py.ms").exists():
+                app.read_for(0.2)
+            app.send("q")
+        milliseconds = float(result.read_text())
+        result.unlink()
+        report(f"show, {name}", f"{milliseconds} ms a frame", milliseconds < 1)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        searching(Path(folder))
+        showing(Path(folder))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,115 @@
+"""Questions that are asked of every frame: whether it has some text, and how ordered it is.
+
+Laying a frame out takes a millisecond or more, so these go by its cells as they are kept.
+"""
+
+from contextlib import suppress
+
+import numpy as np
+
+from termgrid.base import InputError
+from termgrid.base.arrays import Array
+from termgrid.base.text import without_escapes
+from termgrid.frames.cells import FrameLayer
+from termgrid.frames.frame import Frame
+from termgrid.frames.printed.text_frame import MAX_SIDE, FrameText
+from termgrid.graphics.canvas import SPACE, cluster_cells
+
+_LONGEST_QUERY = 1000
+_CELLS_BETWEEN_LOOKS = 8  # at whether any place is left
+_CLOSE_STEPS = 16  # floats count as alike within this part of their span
+
+
+class Query:
+    """Looks for text in a caption, and for it as a shape whose rows a typed `\\n` parts.
+
+    Among numbers, `#` is any but 0, `.` is 0, and a whole query that is a number is that value.
+    """
+
+    def __init__(self, text: str) -> None:
+        if not text or len(text) > _LONGEST_QUERY:
+            raise InputError(f"give 1 to {_LONGEST_QUERY:,} characters to find")
+        self.text, self._folded = text, text.casefold()
+        rows = text.replace("\\n", "\n").strip("\n").split("\n")
+        self._cells = [
+            (y, x, code) for y, row in enumerate(rows) for x, code in enumerate(cluster_cells(row))
+        ]
+        self._size = tuple(max((cell[n] for cell in self._cells), default=0) + 1 for n in (0, 1))
+        self._number: float | None = None
+        with suppress(ValueError):
+            self._number = int(text) if text.lstrip("-").isdigit() else float(text)
+
+    def is_in(self, frame: Frame) -> bool:
+        own = (each.content.caption for each in frame.layers if isinstance(each.content, FrameText))
+        if any(self._folded in caption.casefold() for caption in (frame.caption, *own)):
+            return True
+        return any(self._corners(*raw_cells(layer)) is not None for layer in frame.layers)
+
+    def cells_in(self, values: Array, is_text: bool) -> Array | None:
+        """Return the cells that the shape covers wherever it is found, if it is."""
+        if (corners := self._corners(values, is_text)) is None or corners.shape == values.shape:
+            return corners
+        covered, (height, width) = np.zeros(values.shape, bool), corners.shape
+        for y, x, _ in self._cells:
+            covered[y : y + height, x : x + width] |= corners
+        return covered
+
+    def _corners(self, values: Array, is_text: bool) -> Array | None:
+        if values.ndim != 2 or not self._cells:
+            return None
+        if not is_text and values.dtype != bool and self._number is not None:
+            return found if (found := values == self._number).any() else None
+        (rows, columns), (tall, wide) = values.shape, self._size
+        if rows < tall or columns < wide:
+            return None
+        # Flat arrays are many times quicker to combine than slices of rows.
+        corners, masks = np.ones((rows - tall + 1, columns), bool), dict[int, Array]()
+        found = corners.ravel()[: corners.size - wide + 1]
+        for count, (y, x, code) in enumerate(self._cells, start=1):
+            if code not in masks:
+                masks[code] = _cells_like(code, values.ravel(), is_text)
+            found &= masks[code][y * columns + x :][: len(found)]
+            if count % _CELLS_BETWEEN_LOOKS == 0 and not found.any():
+                return None
+        corners = corners[:, : columns - wide + 1]
+        return corners if corners.any() else None
+
+
+def _cells_like(code: int, values: Array, is_text: bool) -> Array:
+    if is_text:
+        return np.asarray(values <= SPACE if code == SPACE else values == code)
+    if code == ord("#"):
+        return values if values.dtype == bool else np.asarray((values != 0) & (values == values))
+    if code in (SPACE, ord(".")):
+        return np.asarray(np.logical_not(values))
+    return np.asarray(values == code - ord("0")) & (ord("0") <= code <= ord("9"))
+
+
+def raw_cells(layer: FrameLayer) -> tuple[Array, bool]:
+    """Return a layer's numbers or the codes of its characters, and whether they are the latter."""
+    content = layer.content
+    if isinstance(content, np.ndarray):
+        return content, False
+    text = content.text if isinstance(content, FrameText) else content.frame
+    if not isinstance(text, str):
+        return text.chars, True
+    lines = without_escapes(text).split("\n")[:MAX_SIDE]
+    width = min(max(map(len, lines)), MAX_SIDE) or 1
+    if text.isascii():
+        return np.array(lines, f"S{width}").view(np.uint8).reshape(len(lines), width), True
+    rows = [cluster_cells(line[:width]) for line in lines]
+    width = max(map(len, rows))
+    return np.array([row + [0] * (width - len(row)) for row in rows], np.uint32), True
+
+
+def order_of(frame: Frame) -> float:
+    """Return the share of cells that are like the next one across or down, over all layers."""
+    alike = pairs = 0
+    for layer in frame.layers:
+        values, _ = raw_cells(layer)
+        if values.dtype.kind == "f":
+            with np.errstate(all="ignore"):
+                values = np.nan_to_num(values * _CLOSE_STEPS / (np.ptp(layer.span) or 1)).round()
+        for these, those in (values[1:], values[:-1]), (values[:, 1:], values[:, :-1]):
+            alike, pairs = alike + int(np.count_nonzero(these == those)), pairs + these.size
+    return alike / pairs if pairs else 1

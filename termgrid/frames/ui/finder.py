@@ -1,0 +1,117 @@
+"""The keys that go to a frame: one that has some text or shape, or one that stands out."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+
+import numpy as np
+
+from termgrid.base import Work, quoted
+from termgrid.frames.feed import Feed
+from termgrid.frames.search import Query
+from termgrid.graphics.color import Color
+from termgrid.scene import Binding, Controls
+from termgrid.scene.extras import FrameMarks
+
+_FRAMES_SURVEYED = 20_000  # more at each press, since there may be no end to them
+_MOST_OUTLIERS, _SAME_OUTLIER = 20, 3  # frames that near to a stronger one count as part of it
+
+
+class Matches:
+    """Holds the numbers of the frames that have a query, as far as they have been looked at."""
+
+    def __init__(self, feed: Feed, query: Query) -> None:
+        self.query = query
+        self.numbers: list[int] = []
+        self._feed, self._scanned = feed, 0
+
+    def scan(self, end: int) -> Work[None]:
+        """Look at the frames before `end`, which have all come."""
+        for number in range(max(self._scanned, self._feed.oldest), end):
+            if (frame := self._feed.frame(number)) and self.query.is_in(frame):
+                self.numbers += [number] * (number not in self.numbers[-1:])
+            self._scanned = min(number + 1, self._feed.settled)  # a draft may yet be replaced
+            yield number / end
+
+    def first_from(self, start: int) -> Work[int | None]:
+        """Return the first match from `start` on, waiting for more frames until there is one."""
+        while True:
+            has_ended, end = self._feed.has_ended, self._feed.count
+            yield from self.scan(end)
+            if self.numbers and self.numbers[-1] >= start:
+                return self.numbers[bisect_left(self.numbers, start)]
+            if has_ended:
+                return None
+            yield from self._feed.fetch(end)
+
+
+class Finder:
+    def __init__(self, feed: Feed) -> None:
+        self.matches: Matches | None = None
+        self._feed = feed
+        self._outliers_seen: list[int] = []
+
+    def bindings(self) -> list[Binding]:
+        again = [Binding(("n", "N"), "next, previous match", self._go_to_match)]
+        return [
+            Binding(("/",), "find text or a shape", self._ask),
+            *(again if self.matches else ()),
+            Binding(("o",), "to the next oddest frame", self._go_to_outlier),
+        ]
+
+    def marks(self) -> list[FrameMarks]:
+        numbers = self.matches.numbers if self.matches else []
+        return [FrameMarks(lambda at: bisect_left(numbers, at), "*", Color.AMBER)] * bool(numbers)
+
+    def status(self, frame: int) -> list[str]:
+        if not (self.matches and (numbers := self.matches.numbers)):
+            return []
+        place = bisect_right(numbers, frame)
+        is_at_one = place and numbers[place - 1] == frame
+        return [f"match {place} of {len(numbers)}" if is_at_one else f"{len(numbers)} found"]
+
+    def find(self, controls: Controls, text: str) -> None:
+        self.matches = matches = Matches(self._feed, Query(text))
+        controls.paused = True
+        controls.work("searching", self._seek(controls, matches, controls.frame))
+
+    def _ask(self, controls: Controls, _key: str) -> None:
+        self.matches = None
+        controls.ask("find (\\n starts a row):", lambda text: self.find(controls, text))
+
+    def _go_to_match(self, controls: Controls, key: str) -> None:
+        controls.paused = True
+        if self.matches and key == "n":
+            controls.work("searching", self._seek(controls, self.matches, controls.frame + 1))
+        elif self.matches and (numbers := self.matches.numbers):
+            controls.go_to(numbers[bisect_left(numbers, controls.frame) - 1])
+
+    def _seek(self, controls: Controls, matches: Matches, start: int) -> Iterator[float]:
+        found = yield from matches.first_from(start)
+        if found is not None:
+            controls.go_to(found)
+        elif matches.numbers:
+            controls.go_to(matches.numbers[0])
+            controls.say("there is none later, so this is the first")
+        else:
+            controls.say(f"no frame has {quoted(matches.query.text)}")
+
+    def _go_to_outlier(self, controls: Controls, _key: str) -> None:
+        controls.paused = True
+        controls.work("reading ahead", self._seek_outlier(controls))
+
+    def _seek_outlier(self, controls: Controls) -> Iterator[float]:
+        """Go to the frame whose order is farthest from the usual, of those not yet gone to."""
+        yield from self._feed.fetch(self._feed.count + _FRAMES_SURVEYED)
+        orders, oldest, seen = self._feed.orders(), self._feed.oldest, self._outliers_seen
+        if not len(orders) or not np.ptp(orders):
+            controls.say("no frame is more or less ordered than the rest")
+            return
+        if len(seen) == _MOST_OUTLIERS or len(seen) * 2 * _SAME_OUTLIER >= len(orders):
+            seen.clear()
+        distances = np.abs(orders - (usual := np.median(orders)))
+        for number in (each - oldest for each in seen):
+            distances[max(number - _SAME_OUTLIER, 0) : max(number + _SAME_OUTLIER + 1, 0)] = -1
+        seen.append(oldest + int(distances.argmax()))
+        controls.go_to(seen[-1])
+        figures = f"{orders[seen[-1] - oldest]:.1%} of neighbours are alike, against {usual:.1%}"
+        controls.say(f"outlier {len(seen)}: {figures}")

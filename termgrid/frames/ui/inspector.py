@@ -1,0 +1,99 @@
+"""A cursor that tells a cell's coordinates and value, and finds when that changes."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count
+
+from termgrid.base import Cell
+from termgrid.frames.feed import Feed
+from termgrid.frames.picture import Picture, pictures_of
+from termgrid.graphics.viewport import WHOLE_CHARACTER_LEVELS
+from termgrid.player.camera_keys import GridCameraKeys
+from termgrid.player.player import Player
+from termgrid.scene import DIRECTIONS, Binding, Controls, Mouse
+
+_GROUP = "Inspecting"
+
+
+class Inspector:
+    def __init__(self, feed: Feed, pictures: Callable[[], Sequence[Picture]]) -> None:
+        """`pictures` returns those of the present frame."""
+        self.cell: Cell | None = None  # in the person's own coordinates
+        self._feed, self._pictures = feed, pictures
+
+    def bindings(self) -> list[Binding]:
+        if self.cell is None:
+            return [Binding(("i",), "inspect a cell, or click", self._begin)]
+        return [
+            Binding(tuple(DIRECTIONS), "move the cursor", self._move, _GROUP),
+            Binding(("]", "["), "to its next, last change", self._go_to_change, _GROUP),
+            Binding(("i", "escape"), "put the cursor away", self._end, _GROUP),
+        ]
+
+    def on_mouse(self, controls: Controls, mouse: Mouse) -> None:
+        if (camera := _camera_of(controls)) and camera.on_mouse(controls, mouse):
+            viewport = camera.viewport(controls)
+            if viewport.area.has(mouse.x, mouse.y):
+                self._put(controls, viewport.cell_at(mouse.x, mouse.y))
+
+    def description(self) -> str:
+        if self.cell is None:
+            return ""
+        pictures = self._pictures()
+        places = dict.fromkeys(picture.layer.axes.name_of(self.cell) for picture in pictures)
+        values = ((picture.layer.name, picture.value_at(self.cell)) for picture in pictures)
+        named = (f"{name} {value or 'nothing'}".lstrip() for name, value in values)
+        return f"{' or '.join(places)}: {', '.join(named)}"
+
+    def _begin(self, controls: Controls, _key: str) -> None:
+        if camera := _camera_of(controls):
+            self._put(controls, camera.viewport(controls).center)
+
+    def _end(self, _controls: Controls, _key: str) -> None:
+        self.cell = None
+
+    def _move(self, controls: Controls, key: str) -> None:
+        if self.cell and (pictures := self._pictures()):
+            box, (right, down) = pictures[0].box, DIRECTIONS[key]
+            self._put(controls, (self.cell[0] - box.left + right, self.cell[1] - box.top + down))
+
+    def _put(self, controls: Controls, place: Cell) -> None:
+        """Put the cursor at a place in the picture, and come close enough to tell it apart."""
+        left, top, width, height = self._pictures()[0].box
+        x, y = max(min(place[0], width - 1), 0), max(min(place[1], height - 1), 0)
+        self.cell = left + x, top + y
+        if camera := _camera_of(controls):
+            viewport = camera.viewport(controls)
+            level = WHOLE_CHARACTER_LEVELS[viewport.zoom.glyphs]
+            if viewport.zoom.level < level:
+                camera.camera = camera.camera._replace(level=level, center=(x, y), follows=False)
+            elif not viewport.cells.has(x, y):
+                camera.hold(controls, (x, y))
+
+    def _go_to_change(self, controls: Controls, key: str) -> None:
+        controls.paused = True
+        if self.cell:
+            steps = self._seek_change(controls, self.cell, 1 if key == "]" else -1)
+            controls.work("looking for a change", steps)
+
+    def _seek_change(self, controls: Controls, cell: Cell, direction: int) -> Iterator[float]:
+        """Go to the nearest other frame in that direction whose value is not the one before it."""
+        feed, first = self._feed, controls.frame - (direction < 0)
+        values = self._values(first, cell)
+        for number in count(first + direction, direction):
+            yield from feed.fetch(number)
+            if not feed.oldest <= number < feed.count:
+                controls.say(f"it does not change {'after' if direction > 0 else 'before'} this")
+                return
+            if self._values(number, cell) != values:
+                controls.go_to(number + (direction < 0))
+                return
+            yield number / feed.count
+
+    def _values(self, number: int, cell: Cell) -> list[tuple[str, str]]:
+        frame = self._feed.frame(number)
+        pictures = pictures_of(frame, self._feed.coloring) if frame else []
+        return [(picture.layer.name, picture.value_at(cell)) for picture in pictures]
+
+
+def _camera_of(controls: Controls) -> GridCameraKeys | None:
+    return controls.aimed_camera() if isinstance(controls, Player) else None

@@ -1,0 +1,47 @@
+"""The line that says what a frame's layers and ramps mean."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from termgrid.base.text import clipped
+from termgrid.frames.picture import SHADES, FrameKind, Picture
+from termgrid.frames.ui.colors import STEADY, chosen_color, layer_color, layer_ramp
+from termgrid.graphics.canvas import Canvas
+from termgrid.graphics.style import BOLD, FAINT, PLAIN, Style
+from termgrid.graphics.widgets import Span, draw_centered
+
+_RAMP_WIDTH, _RAMP_WIDTH_OF_A_LAYER, _KINDS_SHOWN = 24, 6, 4
+
+
+def has_legend(pictures: Sequence[Picture]) -> bool:
+    return any(picture.layer.name or picture.kind is FrameKind.RAMP for picture in pictures)
+
+
+def draw_legend(canvas: Canvas, pictures: Sequence[Picture], hidden: frozenset[str]) -> None:
+    line: list[Span] = []
+    for number, picture in enumerate(pictures, start=1):
+        name = clipped(picture.layer.name, max(canvas.width // len(pictures) - 8, 4))
+        if picture.layer.name in hidden:
+            line += [(f"{number} {name} (hidden)", FAINT)]
+        else:
+            line += [(f"{number} ", FAINT), (f"{name} ", BOLD)] if name else []
+            line += _sample(picture, canvas.colorful)
+        line += [("   ", PLAIN)]
+    draw_centered(canvas, line[:-1])
+
+
+def _sample(picture: Picture, colorful: bool) -> list[Span]:
+    if picture.kind is FrameKind.RAMP:
+        steps = np.linspace(0, 1, _RAMP_WIDTH_OF_A_LAYER if picture.layer.name else _RAMP_WIDTH)
+        colors = layer_ramp(picture, steps).round().astype(int).tolist()
+        bar = [(" ", Style(background=each)) for each in colors] if colorful else [(SHADES, PLAIN)]
+        low, high = (f"{end:{'d' if isinstance(end, int) else '.4g'}}" for end in picture.span)
+        return [(f"{low} ", PLAIN), *bar, (f" {high}", PLAIN)]
+    if picture.values.dtype == bool:
+        color = layer_color(picture)
+        return [(picture.mark * 2, Style(color, color))]
+    if picture.kind is FrameKind.CELLS:
+        kinds = range(min(int(picture.span[1]), _KINDS_SHOWN))
+        return [(str(n + 1), Style(chosen_color(picture) or STEADY[n])) for n in kinds]
+    return []

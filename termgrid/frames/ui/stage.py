@@ -1,0 +1,140 @@
+"""Drawing a frame's layers through the player's camera, with their numbers and a cursor."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from termgrid.base import Box, Cell
+from termgrid.base.arrays import Array, bounds_of
+from termgrid.frames.picture import FrameKind, Picture, has_paper
+from termgrid.frames.ui.drawing import draw_layer
+from termgrid.graphics.camera import CameraTarget, PlacedGrid
+from termgrid.graphics.canvas import SPACE, Canvas
+from termgrid.graphics.color import Color, color_code, rgb_of
+from termgrid.graphics.glyphs import Glyphs
+from termgrid.graphics.grid import in_view
+from termgrid.graphics.style import BACKGROUND_BITS, BACKGROUND_SHIFT, COLOR_BITS, REVERSE, Style
+from termgrid.graphics.viewport import CLOSEST_OVERVIEW, Viewport
+
+_CURSOR = Style((255, 255, 255), Color.MAGENTA, bold=True)
+_NARROWEST_WITH_A_NUMBER, _NARROWEST_WITH_A_FLOAT = 3, 5  # columns of a cell
+_ON_DARK, _ON_LIGHT = color_code((255, 255, 255)), color_code((0, 0, 0))
+
+
+def draw_pictures(
+    canvas: Canvas,
+    pictures: Sequence[Picture],
+    marked: Array | None = None,
+    changed: Callable[[], Array | None] = lambda: None,
+    hidden: frozenset[str] = frozenset(),
+) -> Viewport:
+    """Draw the layers that are not hidden, and return the viewport. `F` follows `changed`."""
+    if pictures[0].is_screen:
+        pictures, marked = _in_window(canvas, pictures[0], marked)
+    glyphs, target = _glyphs_for(canvas, pictures), _camera_target(pictures, changed)
+    viewport = canvas.camera_link.look_at(PlacedGrid(target, canvas.box), glyphs)
+    canvas.frame(*viewport.area)
+    area = canvas.region(*viewport.area)
+    marked = None if marked is None else in_view(marked, viewport)
+    shown = [
+        each._replace(values=in_view(each.values, viewport), is_set=in_view(each.is_set, viewport))
+        for each in pictures
+        if each.layer.name not in hidden and each.values.size and area.width and area.height
+    ]
+    for picture in shown:
+        layer = Canvas(area.width, area.height, glyphs, canvas.colorful)
+        own = marked if marked is None or len(pictures) == 1 else marked & picture.filled()
+        draw_layer(layer, picture, own, viewport.zoom)
+        if picture.place and picture.values.dtype == bool and glyphs is Glyphs.ASCII:
+            layer.chars[layer.chars != SPACE] = ord(picture.mark)  # shades would hide a path
+        _lay_over(area, layer, is_opaque=not picture.place)
+        if not canvas.colorful:
+            _write_numbers(area, picture, viewport)
+    if canvas.colorful:  # where booleans are plain colours, the numbers below show through them
+        for picture in [each for each in shown if each.values.dtype != bool][-1:]:
+            _write_numbers(area, picture, viewport)
+    return viewport
+
+
+def draw_cursor(canvas: Canvas, viewport: Viewport, cell: Cell) -> None:
+    """Mark a cell, counted from the picture's top left."""
+    if viewport.cells.has(*cell):
+        place = canvas.region(*viewport.area).region(*viewport.chars_of(cell))
+        place.styles[:] = (_CURSOR if canvas.colorful else REVERSE).code
+
+
+def _lay_over(area: Canvas, layer: Canvas, is_opaque: bool) -> None:
+    """A character with no background of its own keeps the one below."""
+    has_own_paper = layer.styles & BACKGROUND_BITS > 0
+    is_drawn = (layer.chars != SPACE) | has_own_paper | is_opaque
+    styles = np.where(has_own_paper, layer.styles, layer.styles | area.styles & BACKGROUND_BITS)
+    np.copyto(area.chars, layer.chars, where=is_drawn)
+    np.copyto(area.styles, styles, where=is_drawn)
+
+
+def _write_numbers(canvas: Canvas, picture: Picture, viewport: Viewport) -> None:
+    """Write each number in its cell, if every one so far would fit with a space to spare."""
+    (width, height), kind = viewport.zoom.chars_for(1, 1), picture.values.dtype.kind
+    needed = max(len(f"{end:.0f}") for end in picture.layer.span) + 1
+    least = _NARROWEST_WITH_A_FLOAT if kind == "f" else _NARROWEST_WITH_A_NUMBER
+    if kind == "b" or picture.values.ndim != 2 or width < max(needed, least):
+        return
+    for y, x in np.argwhere(picture.filled()).tolist():
+        cell = canvas.region(*viewport.chars_of((viewport.left + x, viewport.top + y)))
+        if cell.width == width and cell.height:
+            row, value = min((height - 1) // 2, cell.height - 1), picture.values[y, x]
+            text = _rounded(value, width - 1) if kind == "f" else str(value)
+            paper = int(cell.styles[row, 0]) & BACKGROUND_BITS
+            if paper or not canvas.colorful:
+                cell.chars[:] = SPACE
+            cell.text(0, row, text.center(width))
+            cell.styles[row] = paper and paper | _ink_on(paper)
+
+
+def _rounded(value: float, room: int) -> str:
+    texts = (f"{value:.{digits}g}" for digits in range(room, 0, -1))
+    return next((text for text in texts if len(text) <= room), "")
+
+
+def _ink_on(paper: int) -> int:
+    brightness = rgb_of(np.array(paper >> BACKGROUND_SHIFT & COLOR_BITS)) @ [0.3, 0.59, 0.11]
+    return _ON_LIGHT if brightness > 128 else _ON_DARK
+
+
+def _in_window(
+    canvas: Canvas, screen: Picture, marked: Array | None
+) -> tuple[list[Picture], Array | None]:
+    """Give a screen and its marks the canvas's size, unless that would cut something off."""
+    height, width, values = canvas.height, canvas.width, screen.values
+    outside = values[height:], values[:, width:]
+    if any((part[..., 0] > SPACE).any() or has_paper(part[..., 1]).any() for part in outside):
+        return [screen], marked
+    window = Box(0, 0, width, height)
+    if marked is not None:
+        marked = screen._replace(values=marked).within(window).values
+    return [screen.within(window)], marked
+
+
+def _glyphs_for(canvas: Canvas, pictures: Sequence[Picture]) -> Glyphs:
+    """Choose the glyph set. Text that fits stays text, and braille has too few colours for RGB."""
+    box, kinds = pictures[0].box, {picture.kind for picture in pictures}
+    if FrameKind.TEXT in kinds and box.width <= canvas.width and box.height <= canvas.height:
+        return Glyphs.ASCII
+    if kinds <= {FrameKind.TEXT, FrameKind.CELLS} or canvas.glyphs is Glyphs.ASCII:
+        return canvas.glyphs
+    return Glyphs.BLOCKS if canvas.colorful else Glyphs.ASCII
+
+
+def _camera_target(
+    pictures: Sequence[Picture], changed: Callable[[], Array | None]
+) -> CameraTarget:
+    def filled() -> Box | None:
+        return bounds_of(np.logical_or.reduce([picture.filled() for picture in pictures]))
+
+    def moving() -> Box | None:
+        cells = changed()
+        return (None if cells is None or cells.all() else bounds_of(cells)) or filled()
+
+    is_text = all(picture.kind is FrameKind.TEXT for picture in pictures)
+    closest = 1 if is_text else CLOSEST_OVERVIEW
+    return CameraTarget(Box(0, 0, *pictures[0].box.size), True, filled, moving, closest=closest)

@@ -1,0 +1,64 @@
+"""The bar above the status line, which shows where a frame lies between the first and the last."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from termgrid.base.arrays import Array
+from termgrid.graphics.canvas import Canvas, cells_of
+from termgrid.graphics.color import Color
+from termgrid.graphics.glyphs import GLYPH_SETS
+from termgrid.graphics.style import FAINT, REVERSE, Style
+from termgrid.scene import Scene
+
+LEAST_ROWS_WITH_A_BAR = 12
+_PLAYED = Style(Color.BLUE)
+_HEAD = "|"
+
+
+def frame_at(column: int, width: int, length: int) -> int:
+    """Return the first frame of a column, or the very last for the last column."""
+    return min(_first_frames(width, length)[column], length) if column < width - 1 else length
+
+
+def draw_timeline(canvas: Canvas, scene: Scene, frame: int) -> None:
+    """Draw the scene's graph or else a rule, with its marks and the present frame over that."""
+    width, length, glyph_set = canvas.width, scene.length or 0, GLYPH_SETS[canvas.glyphs]
+    firsts = _first_frames(width, length)
+    head = _column_of(frame, width, length)
+    canvas.fill(glyph_set.rule, FAINT)
+    if (graph := scene.timeline_graph()) is not None and len(graph) == length + 1 > width:
+        canvas.chars[0] = cells_of(glyph_set.heights)[
+            _heights(graph, firsts, len(glyph_set.heights))
+        ]
+    elif not canvas.colorful:
+        canvas.region(0, 0, head, 1).fill("=")
+    canvas.styles[0, :head] = _PLAYED.code
+    for count_before, mark, color in scene.timeline_marks():
+        counts = [count_before(first) for first in firsts]
+        is_sparse = 2 * len(set(counts)) < width  # marks all along would hide how far it has got
+        for column, (before, after) in enumerate(pairwise(counts)):
+            if after > before:
+                canvas.text(column, 0, mark, Style(color) if column <= head or is_sparse else FAINT)
+    canvas.text(head, 0, _HEAD, REVERSE)
+
+
+def _column_of(frame: int, width: int, length: int) -> int:
+    return (
+        frame * (width - 1) // max(length, 1) if length < width else frame * width // (length + 1)
+    )
+
+
+def _first_frames(width: int, length: int) -> list[int]:
+    """Return the first frame in or after each column, and then the one past the last."""
+    frames, columns = (max(length, 1), max(width - 1, 1)) if length < width else (length + 1, width)
+    return [*(-(-column * frames // columns) for column in range(width)), length + 1]
+
+
+def _heights(graph: Array, firsts: list[int], levels: int) -> Array:
+    """Give each column its least usual value, so that one odd frame among many still shows."""
+    highs, lows = (extreme.reduceat(graph, firsts[:-1]) for extreme in (np.maximum, np.minimum))
+    usual = np.median((highs + lows) / 2)
+    values = np.where(highs - usual >= usual - lows, highs, lows)
+    shares = (values - values.min()) / (np.ptp(values) or 1)
+    return np.asarray((shares * (levels - 1)).round().astype(int))

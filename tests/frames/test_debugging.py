@@ -1,0 +1,194 @@
+"""Layers, colours, inspecting, searching and the timeline, on a person's own frames."""
+
+import enum
+import random
+
+import numpy as np
+import pytest
+
+import termgrid
+from termgrid import Color, Mouse
+from termgrid.base import finish
+from termgrid.frames.coloring import Coloring
+from termgrid.frames.feed import Feed
+from termgrid.frames.frame import FrameConverter
+from termgrid.frames.scene import FramesScene
+from termgrid.frames.search import Query
+from termgrid.graphics.color import color_code
+from termgrid.graphics.style import BACKGROUND_SHIFT, COLOR_BITS, REVERSE
+from tests.support import player_of, press, screen, shown
+
+WALLS = ["#####", "#...#", "#.#.#", "#####"]
+LAYERS = {"walls": WALLS, "cost": {(1, 1): 0, (2, 1): 50, (3, 1): 99}, "path": [(1, 2), (1, 1)]}
+Tile = enum.Enum("Tile", {"FLOOR": ".", "WALL": "#"})
+Kind = enum.IntEnum("Kind", "SAND WATER")
+
+
+def watching(frames, size=(60, 16), colors=None, limits=None, colorful=False):
+    feed = Feed(iter(frames), coloring=Coloring.of(colors, limits))
+    feed.drain()
+    feed.start()
+    finish(feed.fetch(len(frames)))
+    player = player_of(FramesScene(feed, "frames"), size)
+    player.display = player.display._replace(colorful=colorful)
+    return press(player)
+
+
+def click(player, x, y):
+    return press(player, Mouse("press", x, y), Mouse("release", x, y))
+
+
+def test_layers_show_together_with_a_legend_and_a_key_each():
+    player = watching([LAYERS], (50, 12))
+    assert screen(player)[:-2] == [
+        "              |####################|",
+        "              |####################|",
+        "              |####**** 50  99 ####|",
+        "              |####****........####|",
+        "              |####****####....####|",
+        "              |####****####....####|",
+        "              |####################|",
+        "              |####################|",
+        "              +--------------------+",
+        "   1 walls    2 cost 0 .:-=+*#%@ 99   3 path **",
+    ]
+    assert "**" not in "".join(screen(press(player, "3"))) and "3 path (hidden)" in shown(player)
+
+
+def test_layers_print_with_the_last_on_top(capsys):
+    termgrid.play([{**LAYERS, "me": (3, 2), "none": []}])
+    assert capsys.readouterr().out.split() == ["#####", "#*+@#", "#*#@#", "#####"]
+
+
+def colors_in(player):
+    styles = player.draw().styles[:-2]
+    return {*np.unique(styles & COLOR_BITS), *np.unique(styles >> BACKGROUND_SHIFT & COLOR_BITS)}
+
+
+@pytest.mark.parametrize(
+    ("frame", "key"),
+    [
+        (["ab"], "a"),
+        ([[0, 1]], 0),
+        ([[5, 500]], 500),
+        ({"path": {(0, 0)}}, "path"),
+        ({"walls": ["#."]}, "walls"),
+        ([[Tile.WALL, Tile.FLOOR]], Tile.WALL),
+        ([[Kind.SAND, None]], Kind.SAND),
+    ],
+    ids=repr,
+)
+def test_a_value_or_a_layer_takes_the_colour_that_it_is_given(frame, key):
+    wanted = color_code((1, 2, 3))
+    assert wanted not in colors_in(watching([frame], colorful=True))
+    assert wanted in colors_in(watching([frame], colors={key: "#010203"}, colorful=True))
+
+
+def test_background_is_left_out_of_a_ramp_and_limits_fix_it():
+    frames = [[[-1, 20, 30]]]
+    assert "20 .:-=+*#%@ 30" in shown(watching(frames, colors={-1: None}))
+    assert "0 .:-=+*#%@ 100" in shown(watching(frames, limits=(0, 100)))
+    for settings in {"colors": {1: "mauve"}}, {"colors": [Color.RED]}, {"limits": (3, 1)}:
+        with pytest.raises(termgrid.InputError, match=next(iter(settings))):
+            termgrid.play(frames, **settings)
+
+
+def test_a_script_sets_colours_and_limits_or_has_its_own_use_for_the_names(run, file):
+    script = "frames = [[[0.0, 1.0, 9.0]]]\nlimits = (0, 2)\ncolors = {9.0: None}\n"
+    assert run("play", file(script, "sim.py")).out == ".+ \n"
+    result = run("play", file(script + "colors = [3]", "sim.py"))
+    assert (result.code, result.out) == (0, ".:@\n") and "left out its colors" in result.err
+
+
+def test_numbers_are_written_where_there_is_room():
+    assert "1234" in shown(watching([[[1234, -7]]])).split("\n\n")[1]
+    assert "0.25 " in shown(watching([[[0.25, 1.5]]]))
+    assert "1234" not in "".join(screen(watching([[[1234, -7] * 10]]))[:-3])
+
+
+@pytest.mark.parametrize(
+    ("frame", "words"),
+    [
+        (["abc", "def", "ghi"], "row 1, column 1: 'e'"),
+        (np.full((3, 3), 0.1 + 0.2), "row 1, column 1: 0.30000000000000004"),
+        (np.full((3, 3), np.inf, np.longdouble), "row 1, column 1: inf"),
+        (np.full((3, 3, 3), 9, np.uint8), "row 1, column 1: (9, 9, 9)"),
+        ({(-5, 10), (-3, 12)}, "(-4, 11): False"),
+        ({0j: 1, 1 + 1j: 0, 2 + 2j: 10**15}, "1+1j: 0"),
+        ({(0, 0): 1, (2, 2): 0}, "(1, 1): nothing"),
+        ([[Kind.WATER] * 3] * 3, "row 1, column 1: Kind.WATER"),
+        ([[None, 1, 1]] * 3, "row 1, column 1: 1"),
+        ({"w": ["..."] * 3, "d": {(1, 1): 7}}, "row 1, column 1 or (1, 1): w '.', d 7"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_the_cursor_gives_a_cell_s_own_coordinates_and_exact_value(frame, words):
+    assert screen(press(watching([frame]), "i"))[-3] == words
+
+
+def test_a_click_or_the_arrows_move_the_cursor_and_it_stays_in_view():
+    grid = np.zeros((200, 300), int)
+    player = watching([["abc", "def"]])
+    (y, row), *_ = ((y, row) for y, row in enumerate(screen(player)) if "def" in row)
+    assert "row 1, column 2: 'f'" in shown(click(player, row.index("f"), y))
+    assert "row 0, column 1: 'b'" in shown(press(player, "up", "up", "h"))
+    assert "row" not in shown(press(player, "escape"))
+    player = press(watching([grid]), "i", "l" * 70)
+    assert (
+        "row 100, column 220: 0" in shown(player)
+        and (player.draw().styles[:-3] == REVERSE.code).any()
+    )
+
+
+def test_brackets_go_to_where_that_cell_changes():
+    player = press(watching([[[value]] for value in (1, 1, 2, 2, 2, 3, 3)]), "i")
+    assert [press(player, key).frame for key in "]]].[[["] == [2, 5, 5, 6, 5, 2, 2]
+    assert "does not change before" in shown(player)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_shape_is_found_just_where_a_plain_search_finds_it(seed):
+    rng = random.Random(seed)
+    rows = ["".join(rng.choices(".#", k=9)) for _ in range(7)]
+    shape = ["".join(rng.choices(".#", k=rng.randint(1, 3))) for _ in range(rng.randint(1, 3))]
+    width = max(map(len, shape))
+    is_there = any(
+        all(rows[y + n][x:].startswith(part) for n, part in enumerate(shape))
+        for y in range(8 - len(shape))
+        for x in range(10 - width)
+    )
+    numbers = [[7 * (char == "#") for char in row] for row in rows]
+    for frame in rows, [row + "é" for row in rows], numbers, np.array(numbers) > 0:
+        converted = FrameConverter(Coloring()).frame(frame)
+        is_ragged_at_the_edge = frame[0][-1] == "é" and len(set(map(len, shape))) > 1
+        assert is_ragged_at_the_edge or Query("\\n".join(shape)).is_in(converted) == is_there
+
+
+def test_slash_finds_captions_and_marks_them_on_the_timeline():
+    frames = [(["..."], "Bump" if n % 4 == 3 else "step") for n in range(10)]
+    player = press(watching(frames, (28, 12)), "/bump", "enter")
+    assert screen(player)[-2] == "=========|-----------*------"
+    assert [press(player, key).frame for key in "nnNN"] == [7, 3, 7, 3]
+    assert "no frame has 'x'" in shown(press(player, "/x", "enter"))
+
+
+def test_find_starts_at_the_first_frame_that_has_it(run, file):
+    script = file("def frames():\n  for n in range(10**9): yield [[n, 0], [0, 3]]", "sim.py")
+    assert run("play", script, "--find", "700").out.split() == ["700", "0", "0", "3"]
+    printed = file("..\n..\n\n#.\n.#\n\n##\n..\n")
+    assert run("play", printed, "--find", "#.\\n.#", "--json").json["frame"] == 1
+    assert "none of the 3 frames has 'x'" in run("play", printed, "--find", "x").refusal
+
+
+def test_the_one_picture_among_noise_shows_on_the_timeline_and_o_goes_to_it():
+    frames = list(np.random.default_rng(1).random((600, 20, 20)) < 0.2)
+    frames[432] = np.indices((20, 20))[0] < 4
+    player = watching(frames)
+    assert screen(player)[-2].index("^") == 43 and screen(player)[-2].count("^") == 1
+    assert press(player, "o").frame == 432 and press(player, "o").frame != 432
+
+
+def test_f_follows_what_changes():
+    frames = [{"walls": np.ones((90, 200), bool), "me": (n * 10, 80)} for n in range(19)]
+    player = press(watching(frames), "zzzzzzF", "g15", "enter")
+    assert "o" in "".join(screen(player)[:-3])
