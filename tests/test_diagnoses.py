@@ -158,8 +158,13 @@ def test_one_slope_s_count_is_known_and_a_cause_that_may_be_chance_says_so(run):
     [
         ("7\n", 0, [7]),
         ("Day 3\n\x1b[1mPart 1:\x1b[m 7\nPart 2: 336 (12 ms)\nin 0.25s\n", 0, [7, 336]),
-        ("right 1, down 1: 2 trees\nright 7, down 1: 4 trees\nproduct = 336.", 0, [336]),
+        ("right 1, down 1: 2 trees\nright 3, down 1: 7 trees\nproduct = 336.", 0, [7, 336]),
         ("Part 1: 7\r\nPart 2: 1,018\r\n", 1, [7, 1018]),
+        ("Part 1: 7\nPart 2: 2\n", 1, [7, 2]),
+        ("Part 1: 8, Part 2: 336.0\n", 1, [336, 8]),
+        ("Part one: 336\n7 (part 2)\n", 1, [336, 7]),
+        ("Read 11 lines\nHit 7 trees going right 3, down 1\n", 0, [7]),
+        ("Trees: 7\nProduct: 337\n", 1, [7, 337]),
     ],
 )
 def test_the_sled_checks_what_a_program_prints(spawn, printed, code, numbers):
@@ -169,7 +174,8 @@ def test_the_sled_checks_what_a_program_prints(spawn, printed, code, numbers):
 
 
 def test_output_with_no_number_is_refused(spawn):
-    assert "has no number" in spawn("sled", "example", "--check", "-", stdin="Part 1:\n").refusal
+    for printed in "Part 1:\n", "8 trees on slope (3, 1)\n":
+        assert "has no number" in spawn("sled", "example", "--check", "-", stdin=printed).refusal
 
 
 def test_a_mistaken_path_rides_beside_the_true_one(run, terminal):

@@ -4,6 +4,7 @@ import ast
 import inspect
 import sys
 from collections.abc import Iterable, Iterator
+from importlib.util import find_spec
 from numbers import Number
 from pathlib import Path
 from types import ModuleType
@@ -16,7 +17,7 @@ from termgrid.files.source import Source
 from termgrid.frames.coloring import Coloring
 from termgrid.scene import Scene
 
-_MODULE_NAME = "__termgrid_script__"  # not __main__, so that its own main code stays still
+_loading: list[ModuleType] = []
 _FASTEST = 10**6  # frames a second
 _ONE_GRID = "termgrid.show takes a single grid"
 
@@ -39,7 +40,7 @@ class Playlist(NamedTuple):
 
 
 def is_loading() -> bool:
-    return getattr(sys.modules.get(_MODULE_NAME), "__loading__", False)
+    return bool(_loading)
 
 
 def load_script(source: Source, path: Path) -> ModuleType:
@@ -52,8 +53,9 @@ def load_script(source: Source, path: Path) -> ModuleType:
     # Checked first, because a script that prints its frames in a loop may never end.
     if not any(map(_may_give_frames, ast.walk(tree))):
         raise _nothing_to_play(path)
-    module = sys.modules[_MODULE_NAME] = ModuleType(_MODULE_NAME)
-    vars(module).update(__file__=str(path), __loading__=True)
+    module = ModuleType(_module_name(path))
+    module.__file__, sys.modules[module.__name__] = str(path), module
+    _loading.append(module)
     sys.path.insert(0, str(path.resolve().parent))
     sys.argv = [str(path)]
     try:
@@ -61,7 +63,7 @@ def load_script(source: Source, path: Path) -> ModuleType:
     except PlayCalled as call:
         vars(module).update(call.settings)
     finally:
-        vars(module).update(__loading__=False)
+        _loading.pop()
     return module
 
 
@@ -70,7 +72,9 @@ def scene_in(module: ModuleType) -> type[Scene] | None:
     classes = [
         value
         for value in vars(module).values()
-        if isinstance(value, type) and issubclass(value, Scene) and value.__module__ == _MODULE_NAME
+        if isinstance(value, type)
+        and issubclass(value, Scene)
+        and value.__module__ == module.__name__
     ]
     if hasattr(module, "frames") or not classes:
         return None
@@ -120,6 +124,12 @@ def iterator_of(frames: object) -> Iterator[object]:
     ):
         raise InputError(f"frames must be a list of frames, but is the rows of one; {_ONE_GRID}")
     return iter(frames)
+
+
+def _module_name(path: Path) -> str:
+    """Return the file's own name if that is free, so that a worker process can import it."""
+    is_free = path.stem.isidentifier() and path.stem not in sys.modules and not find_spec(path.stem)
+    return path.stem if is_free else "__termgrid_script__"
 
 
 def _may_give_frames(node: ast.AST) -> bool:

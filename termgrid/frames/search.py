@@ -72,17 +72,17 @@ class Query:
             if count % _CELLS_BETWEEN_LOOKS == 0 and not found.any():
                 return None
         corners = corners[:, : columns - wide + 1]
-        return corners if corners.any() else None
+        return np.asarray(corners) if corners.any() else None
 
 
 def _cells_like(code: int, values: Array, is_text: bool) -> Array:
     if is_text:
         return np.asarray(values <= SPACE if code == SPACE else values == code)
     if code == ord("#"):
-        return values if values.dtype == bool else np.asarray((values != 0) & (values == values))
+        return np.asarray(values if values.dtype == bool else (values != 0) & (values == values))
     if code in (SPACE, ord(".")):
         return np.asarray(np.logical_not(values))
-    return np.asarray(values == code - ord("0")) & (ord("0") <= code <= ord("9"))
+    return np.asarray((values == code - ord("0")) & (ord("0") <= code <= ord("9")))
 
 
 def raw_cells(layer: FrameLayer) -> tuple[Array, bool]:

@@ -2,38 +2,48 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from math import prod
 from typing import NamedTuple
 
 from termgrid.base import InputError
-from termgrid.sled.forest import PART_2_SLOPES, Forest, Slope
-from termgrid.sled.mistakes import Explanation, correct_part, outcomes
+from termgrid.sled.forest import PART_1_SLOPE, PART_2_SLOPES, Forest, Slope
+from termgrid.sled.mistakes import Explanation, outcomes
 
 # A whole number that is neither part of a word or a fraction, nor a time.
 _NUMBER = re.compile(
-    r"(?<![\w.,])-?(?:[0-9]{1,3}(?:,[0-9]{3}){1,12}|[0-9]{1,39})"
+    r"(?<![\w.,])(-?(?:[0-9]{1,3}(?:,[0-9]{3}){1,12}|[0-9]{1,39}))(?:\.0)?"
     r"(?![\w:]|[.,][0-9]| ?(?:[mµμnu]?s|(?:milli|micro|nano)?sec(?:ond)?s?)\b)"
 )
-_MOST_NUMBERS = 20
+_LABEL = re.compile(r"(?i)\bpart[ _#]?(?:(1|one)|2|two)\b")
+_MOST_LINES = 50
 _NEARBY = 20  # numbers on each side, among which chance is measured
 _WORTH_A_WARNING = 0.1
 
 
-class NumberVerdict(NamedTuple):
+class Claim(NamedTuple):
     number: int
+    part: int | None = None  # if it was labelled
+
+
+class NumberVerdict(NamedTuple):
+    claim: Claim
     part: int | None  # of which it is the answer
     slope: Slope | None  # of which it is the count, if it is no answer
     explanations: Sequence[Explanation]
     chance: float  # the share of nearby numbers that some mistake gives too
 
     @property
-    def is_accounted_for(self) -> bool:
-        return bool(self.part or self.slope)
+    def number(self) -> int:
+        return self.claim.number
 
     def lines(self) -> Iterator[str]:
         if self.part:
             yield f"right: {self.number} is the answer to part {self.part}"
             return
-        verdict = f"wrong: {self.number} is the answer to neither part"
+        asked = self.claim.part
+        what = f"not the answer to part {asked}" if asked else "the answer to neither part"
+        verdict = f"wrong: {self.number} is {what}"
         yield f"{verdict}, but on this map it is what comes of" if self.explanations else verdict
         yield from (f"  part {e.part}, {e.mistake}: {e.words}" for e in self.explanations)
         if self.slope:
@@ -53,37 +63,64 @@ class NumberVerdict(NamedTuple):
         }
 
 
-def numbers_in(output: str) -> list[int]:
-    """Return the last number of each of the last lines that have any."""
-    lines = filter(None, map(_NUMBER.findall, output[-100_000:].split("\n")))
-    numbers = [int(found[-1].replace(",", "")) for found in lines][-_MOST_NUMBERS:]
-    if not numbers:
-        raise InputError("has no number; give what your program prints")
-    return list(dict.fromkeys(numbers))
+def claims_in(output: str, forest: Forest) -> list[Claim]:
+    """Return the numbers that a program gives as answers, as opposed to its working.
 
-
-def judge_numbers(forest: Forest, numbers: Sequence[int]) -> list[NumberVerdict]:
-    """Return the verdicts that matter. The last one decides, and is wrong if any is.
-
-    Among several numbers a slope's count is working, and with both answers there so is the rest.
+    Those are labelled with a part; or else they are right, alone on a line, or too large to count.
     """
-    mistaken: dict[int, dict[tuple[int, str], Explanation]] = {}
-    if not all(correct_part(forest, number) for number in numbers):
-        for outcome, explanation in outcomes(forest):
-            mistaken.setdefault(outcome, {}).setdefault(explanation[:2], explanation)
+    answers, lines = _answers(forest), output[-100_000:].splitlines()[-_MOST_LINES:]
+    if labelled := dict(pair for line in lines for pair in _labelled(line, answers)):
+        return [Claim(number, part) for part, number in labelled.items()]
+    counts = {forest.trees_on(slope) for slope in PART_2_SLOPES}
+    found = [(number, line) for line in lines for number in _numbers(line)]
+    claimed = [
+        number
+        for number, line in found
+        if number in answers.values()
+        or (number not in counts and (number > forest.height or _NUMBER.fullmatch(line.strip())))
+    ]
+    if set(answers.values()) <= set(claimed):
+        claimed = list(answers.values())
+    if not claimed and len(found) != 1:
+        cause = "has no number that is plainly an answer"
+        raise InputError(f"{cause}; print it alone on a line, or after `Part 1:` or `Part 2:`")
+    return [Claim(number) for number in dict.fromkeys(claimed or [found[0][0]])]
+
+
+def _labelled(line: str, answers: dict[int, int]) -> Iterator[tuple[int, int]]:
+    """Yield each part that a line names, with its answer if that is there or the last number."""
+    labels = list(_LABEL.finditer(line))
+    starts = [0, *(label.start() for label in labels[1:]), len(line)]
+    for label, (start, end) in zip(labels, pairwise(starts), strict=False):
+        part, text = 1 if label[1] else 2, _LABEL.sub("", line[start:end])
+        if numbers := _numbers(text):
+            yield part, answers[part] if answers[part] in numbers else numbers[-1]
+
+
+def _numbers(text: str) -> list[int]:
+    return [int(number.replace(",", "")) for number in _NUMBER.findall(text)]
+
+
+def _answers(forest: Forest) -> dict[int, int]:
+    return {1: forest.trees_on(PART_1_SLOPE), 2: prod(map(forest.trees_on, PART_2_SLOPES))}
+
+
+def judge_claims(forest: Forest, claims: Sequence[Claim]) -> list[NumberVerdict]:
+    """Return a verdict for each claim, with the wrong ones last."""
+    answers = _answers(forest)
     counts = {forest.trees_on(slope): slope for slope in reversed(PART_2_SLOPES)}
 
-    def verdict(number: int) -> NumberVerdict:
-        if part := correct_part(forest, number):
-            return NumberVerdict(number, part, None, (), 0)
+    def verdict(claim: Claim) -> NumberVerdict:
+        number, parts = claim.number, [claim.part] if claim.part else [2, 1]
+        if part := next((part for part in parts if answers[part] == number), None):
+            return NumberVerdict(claim, part, None, (), 0)
+        mistaken: dict[int, dict[tuple[int, str], Explanation]] = {}
+        for outcome, each in outcomes(forest):
+            if each.part in parts:
+                mistaken.setdefault(outcome, {}).setdefault(each[:2], each)
         near = set(range(max(number - _NEARBY, 0), number + _NEARBY + 1)) - {number}
         chance = len(near & mistaken.keys()) / max(len(near), 1)
         found = list(mistaken.get(number, {}).values())
-        return NumberVerdict(number, None, counts.get(number), found, chance)
+        return NumberVerdict(claim, None, counts.get(number), found, chance)
 
-    verdicts = list(map(verdict, numbers))
-    right = [each for each in verdicts if each.part]
-    wrong = [each for each in verdicts if not each.is_accounted_for]
-    if len(right) == 2 or (right and not wrong):
-        return right
-    return right + ([each for each in wrong if each.explanations] or wrong or verdicts)[-1:]
+    return sorted(map(verdict, claims[-len(PART_2_SLOPES) :]), key=lambda each: not each.part)

@@ -113,11 +113,6 @@ _MISTAKES_IN_RIDING: list[tuple[str, str, Callable[[Route], Route]]] = [
 ]
 
 
-def correct_part(forest: Forest, number: int) -> int | None:
-    counts = [forest.trees_on(slope) for slope in PART_2_SLOPES]
-    return {prod(counts): 2, forest.trees_on(PART_1_SLOPE): 1}.get(number)
-
-
 def outcomes(forest: Forest) -> Iterator[tuple[int, Explanation]]:
     """Yield the number that each usual mistake gives on this map."""
     for part, slopes in (1, [PART_1_SLOPE]), (2, PART_2_SLOPES):

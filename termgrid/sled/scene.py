@@ -15,7 +15,7 @@ from termgrid.graphics.widgets import Span, short_number
 from termgrid.scene import DIRECTIONS, Binding, Controls, Launch, Report, Scene
 from termgrid.scene.extras import FrameMarks
 from termgrid.sled import answers
-from termgrid.sled.check import judge_numbers, numbers_in
+from termgrid.sled.check import Claim, claims_in, judge_claims
 from termgrid.sled.forest import PART_2_SLOPES, Forest, Slope
 from termgrid.sled.formats import read_forest
 from termgrid.sled.ranking import MAX_RANKED, USUAL_MAX_DOWN, rank_slopes
@@ -166,12 +166,13 @@ class SledScene(Scene):
 
     def _check(self, launch: Launch) -> Scene | Report:
         """Return the verdict, or the scene if it can show a mistaken ride."""
-        given = launch.options.check
-        with blaming("stdin"):
-            numbers = (
-                numbers_in(without_escapes(read_source(STDIN).text)) if given == STDIN else [given]
-            )
-        verdicts = judge_numbers(self._forest, numbers)
+        claims = [Claim(launch.options.check)]
+        if launch.options.check == STDIN:
+            with blaming("stdin"):
+                claims = claims_in(without_escapes(read_source(STDIN).text), self._forest)
+        verdicts = judge_claims(self._forest, claims)
+        if launch.options.check == STDIN and len(verdicts) == 1 and (part := verdicts[0].part):
+            launch.notes.append(f"found no answer to part {3 - part}")
         lines, last = [line for each in verdicts for line in each.lines()], verdicts[-1]
         self._verdict = Report(lines, last.data(), exit_code=0 if last.part else 1)
         rideable = [each for each in last.explanations if each.routes]

@@ -95,14 +95,16 @@ POOL = """
 import multiprocessing
 def square(n): return n * n
 def frames():
-    with multiprocessing.Pool(2) as pool:
+    with multiprocessing.get_context("{}").Pool(2) as pool:
         for n in range(9):
             yield [pool.map(square, [n, 3])]
 """
 
 
 def test_a_pool_of_workers_leaves_no_traceback(spawn, terminal, file):
-    script = file(POOL, "pool.py")
+    spawning = file(POOL.format("spawn"), "spawning.py")
+    assert spawn("play", spawning, "--print", "--frames", 1) == (0, "09\n", "")
+    script = file(POOL.format("fork"), "pool.py")
     assert spawn("play", script, "--print", "--frames", 3) == (0, "09\n", "")
     app = terminal("play", script, "--fps", "max").see("9 frames, input ended").send("q")
     assert app.exit_code() == 0 and b"Traceback" not in app.output

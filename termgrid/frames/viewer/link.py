@@ -23,7 +23,7 @@ from termgrid.frames.viewer.messages import (
 from termgrid.frames.viewer.sharing import TerminalShare
 
 _PACKAGE_FOLDER = str(Path(__file__).parents[3])
-_PROGRAM = f"import sys; sys.path.append({_PACKAGE_FOLDER!r}); import {__package__}.process as p; p.serve()"
+_PROGRAM = f"import sys; sys.path.append({_PACKAGE_FOLDER!r}); import {__package__}.process as p"
 
 
 class ViewerClosed(SystemExit):
@@ -35,7 +35,7 @@ class Viewer:
 
     def __init__(self, setup: Setup) -> None:
         # -P keeps a person's own random.py, say, from standing in for the library's.
-        command, pipe = [sys.executable, "-P", "-c", _PROGRAM], subprocess.PIPE
+        command, pipe = [sys.executable, "-P", "-c", f"{_PROGRAM}; p.serve()"], subprocess.PIPE
         self._process = subprocess.Popen(command, stdin=pipe, stderr=pipe)
         self._requests = cast(IO[bytes], self._process.stdin)
         self._replies = cast(IO[bytes], self._process.stderr)

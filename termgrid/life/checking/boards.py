@@ -1,5 +1,7 @@
 """Boards, which are arrays of live cells, and the ways in which two can be alike."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,6 +10,7 @@ from termgrid.base import Box, Cell
 Board = NDArray[np.bool_]
 
 CELLS_BEYOND_CHANCE = 20  # live ones, for one board to be no coincidence
+_EMPTY_FOR_GOOD = 3
 _MOST, _NEARLY_ALL = 0.7, 0.85
 
 
@@ -31,6 +34,18 @@ def shared_part(one: Board, other: Board) -> float:
 def is_most_of(part: Board, whole: Board) -> bool:
     """Say whether it has most of the other's cells, or too many for any text to show by chance."""
     return bool(part.sum() >= min(_MOST * whole.sum(), CELLS_BEYOND_CHANCE))
+
+
+def without_cleared(boards: Iterable[Board]) -> Iterator[Board]:
+    """Leave out empty boards that may only be a cleared screen: one or two in a row."""
+    empty: list[Board] = []
+    for board in boards:
+        if board.any():
+            empty = []
+            yield board
+        else:
+            empty.append(board)
+            yield from empty if len(empty) == _EMPTY_FOR_GOOD else empty[_EMPTY_FOR_GOOD:][-1:]
 
 
 def is_half_drawn(board: Board, before: Board, after: Board) -> bool:

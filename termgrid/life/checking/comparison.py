@@ -77,7 +77,9 @@ class Trial:
 
     @property
     def boards_agreed(self) -> int:
-        return self.track.strays[0] if self.track.strays else len(self._boards)
+        """Return the number of boards before the first stray, or up to the last that is new."""
+        matches, strays, _ = self.track
+        return strays[0] if strays else matches[-1].number + 1 if matches else 0
 
     @property
     def may_blame(self) -> bool:
@@ -98,13 +100,19 @@ class Trial:
         last, step = matches[-1], self._task.step
         has_settled = has_cycled or np.array_equal(step(step(last.cells)), last.cells)
         is_stuck = len(self._boards) - last.number > _ABOUT_AS_LONG and not has_settled
-        if strays and strays[-1] > last.number and not has_settled:
-            cause = f"agrees as far as generation {last.generation}, but what follows is"
-            raise InputError(f"{cause} another pattern or has moved; --frames N stops before it")
-        is_alone = len(matches) == 1 and last.cells.sum() < CELLS_BEYOND_CHANCE
-        if not last.generation or is_alone or (is_stuck and len(matches) < 3):
-            what = f"generation {last.generation}" if last.generation else "the start"
-            raise NoRunError(f"shows nothing new after {what}")
+        if not last.generation and not strays:
+            raise NoRunError(
+                "shows nothing new after the start, or goes on with more than one live mark"
+            )
+        agrees = f"agrees as far as generation {last.generation}"
+        if not last.generation or (strays and strays[-1] > last.number and not has_settled):
+            doubt = "it may be a new game, a picture that has moved, or a board copied wrongly"
+            raise InputError(f"{agrees}, but what follows is too unlike that to judge; {doubt}")
+        if len(matches) == 1 and last.cells.sum() < CELLS_BEYOND_CHANCE:
+            raise NoRunError(f"shows only generation {last.generation}")
+        if is_stuck and len(matches) < _ABOUT_AS_LONG:
+            doubt = "it may never take up the new board as its own"
+            raise InputError(f"{agrees}, and then only repeats itself; {doubt}")
         note = f"it shows nothing new after generation {last.generation}" if is_stuck else ""
         note = "left out frames that show something else" if strays else note
         return self._verdict(matches)._replace(has_cycled=has_cycled, note=note)
@@ -225,6 +233,13 @@ def judge(task: Task, layout: Layout, boards: Sequence[Board], named: Field | No
     if verdict or not expected:
         return verdict or usual.agreement()
     other, verdict = _tried(task, layout, boards, others or expected)
+    if (
+        verdict
+        and verdict.mistakes
+        and not layout.has_edges
+        and usual.boards_agreed <= _ABOUT_AS_LONG
+    ):
+        verdict = None  # a field that only fits round the start can be made to explain anything
     is_far_ahead = other.boards_agreed > usual.boards_agreed + _ABOUT_AS_LONG
     is_in_doubt = layout.has_edges and usual.track.strays and not is_far_ahead
     if verdict and (verdict.mistakes or not is_in_doubt):

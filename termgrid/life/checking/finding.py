@@ -138,13 +138,12 @@ def _templates(expectation: Expectation, size: Box | None) -> list[Template]:
             starts.append(Template(cut_to(box, cells), reading))
         starts.append(Template(np.pad(cells, margin), reading, (margin, margin)))
     later = [start._replace(cells=cells) for start in starts for cells in _next(task, start.cells)]
-    by_shape: dict[tuple[bool, tuple[int, ...], bytes], Template] = {}
-    for template in starts + later:
+    by_shape: dict[tuple[tuple[int, ...], bytes], Template] = {}
+    # A glider with its rows and columns swapped is only a later glider, and proves no mistake.
+    for template in sorted(starts + later, key=lambda each: each.reading.is_swapped):
         if (bounds := bounds_of(template.cells)) and _is_telling(template):
             shape = cut_to(bounds, template.cells)
-            by_shape.setdefault(
-                (template.reading.is_swapped, shape.shape, shape.tobytes()), template
-            )
+            by_shape.setdefault((shape.shape, shape.tobytes()), template)
     return list(by_shape.values())
 
 

@@ -14,11 +14,13 @@ import numpy as np
 from termgrid.base import Box
 from termgrid.base.arrays import Array
 from termgrid.graphics.canvas import SPACE, WIDE
-from termgrid.life.checking.boards import Board, cut_to, extent_of
+from termgrid.life.checking.boards import Board, cut_to, extent_of, without_cleared
 from termgrid.life.checking.search import Sighting
 from termgrid.life.checking.sheet import SCREEN_END, Lines, char_in, looks_of
 
 _MOST_LINES_BETWEEN = 5  # boards of one run: blank lines, and rulers drawn in a cell's mark
+_MOST_COVERED = 3  # rows of a board, by a status line
+_BOARDS_TO_SETTLE = 3  # a program may move its picture as it starts
 _MOST_LINES_WITH_NO_BOARD = 50_000
 
 
@@ -33,6 +35,7 @@ class Layout(NamedTuple):
     height: int | None
     lines_above: int  # a board, in its run
     period: int | None
+    rows_ignored: int = 0  # at the top of each screen, where text may or may not cover the board
 
     @property
     def is_blank(self) -> bool:
@@ -62,36 +65,47 @@ class Layout(NamedTuple):
         return f"`{char}` in one colour" if char.strip() else "a coloured space"
 
     def boards(self, shown: Iterable[Lines]) -> Iterator[Board]:
-        """Yield the boards. A blank one may be any empty screen, and is left out."""
-        return (board for board in self._boards(shown) if board.any() or not self.is_blank)
+        return without_cleared(self._boards(shown)) if self.is_blank else self._boards(shown)
 
     def _boards(self, shown: Iterable[Lines]) -> Iterator[Board]:
+        usual_rows: list[int] = []  # on the screen, of the first few boards
+        for rows, top, is_whole in self._runs(shown):
+            board = _stacked(rows)
+            if board.any() and len(usual_rows) < _BOARDS_TO_SETTLE:
+                usual_rows.append(top)
+            # Text across a board leaves a short run below it, which begins in an unusual place.
+            if is_whole or top in usual_rows:
+                yield board
+
+    def _runs(self, shown: Iterable[Lines]) -> Iterator[tuple[list[Board], int, bool]]:
+        """Yield each board's rows, the row of the screen where it begins, and whether all came."""
         rows: list[Board] = []
-        place, idle = -self.lines_above, 0
-        for row, is_screen_end in self._rows(shown):
+        place, on_screen, last_line = -self.lines_above, 0, self.top
+        for line, (cells, is_screen_end) in enumerate(self._rows(shown)):
+            is_read = line >= self.top - self.lines_above and on_screen >= self.rows_ignored
+            row = cells if is_read else None
             if row is not None and 0 <= place < (self.height or _MOST_LINES_WITH_NO_BOARD):
                 rows.append(row)
+            on_screen += not is_screen_end
             # Blank lines at the bottom of a screen may never have been printed.
             if len(rows) == self.height or (rows and is_screen_end and self.is_blank):
-                yield _stacked(rows)
-                rows, idle = [], 0
-            place, idle = 0 if place + 1 == self.period else place + 1, idle + 1
+                yield rows, on_screen - len(rows), not is_screen_end
+                rows, last_line = [], line
+            place = 0 if place + 1 == self.period else place + 1
             if row is None:
-                rows, place = [], -self.lines_above
-            if idle > _MOST_LINES_WITH_NO_BOARD:
+                rows, place, on_screen = [], -self.lines_above, on_screen * (not is_screen_end)
+            if line > last_line + _MOST_LINES_WITH_NO_BOARD:
                 return
 
     def _rows(self, shown: Iterable[Lines]) -> Iterator[tuple[Board | None, bool]]:
-        """Yield each line's cells from the first board's run on, and whether it ends a screen."""
+        """Yield each line's cells, or None if it is no row, and whether it ends a screen."""
         (dead, alive), spacing = self.sighting.marks, self.sighting.spacing
-        to_skip, column = self.top - self.lines_above, self.sighting.phase + self.left * spacing
+        column = self.sighting.phase + self.left * spacing
         for lines in chain(shown, [None]):
             if lines is None:
-                to_skip -= 1
                 yield None, True
                 continue
-            looks = looks_of(lines, self.by_color)[max(to_skip, 0) :, column::spacing]
-            to_skip -= len(lines.chars)
+            looks = looks_of(lines, self.by_color)[:, column::spacing]
             if self.width:
                 lacking = (0, 0), (0, max(self.width - looks.shape[1], 0))
                 looks = np.pad(looks[:, : self.width], lacking, constant_values=SPACE)
@@ -156,6 +170,10 @@ def _has_cells_only_in_columns(sheet: Array, sighting: Sighting, box: Box) -> bo
     )
 
 
+def _row_on_screen(sheet: Array, line: int) -> int:
+    return line - _stretched(sheet[:, 0] != SCREEN_END, line, line)[0]
+
+
 def _stretched(is_open: Array, start: int, stop: int) -> tuple[int, int]:
     closed = np.flatnonzero(~is_open)
     first, end = closed[closed < start].max(initial=-1), closed[closed >= stop]
@@ -179,7 +197,10 @@ def layouts(
     width = None if box.right == near.grid.shape[1] else box.width
     is_open = box.bottom == len(sheet) or sheet[box.bottom, 0] == SCREEN_END
     height = None if is_open and sighting.marks[0] == SPACE else box.height
-    yield Layout(sighting, by_color, box.left, box.top, width, height, box.top - run_start, None)
+    plain = Layout(sighting, by_color, box.left, box.top, width, height, box.top - run_start, None)
+    yield plain
+    if typed.top < run_start and (covered := _row_on_screen(sheet, run_start)) <= _MOST_COVERED:
+        yield plain._replace(rows_ignored=covered)
     gaps = range(_MOST_LINES_BETWEEN + 1)
     likely = (each + gap for each in (box.height, *heights) for gap in gaps)
     for period in dict.fromkeys(chain(periods, likely)):
@@ -190,4 +211,4 @@ def layouts(
         has_more = near.alive[page + period : run_end, box.left : box.right].any()
         if has_more and top <= sighting.voters.top and bottom >= sighting.voters.bottom:
             above = (top - run_start) % period
-            yield Layout(sighting, by_color, box.left, top, width, bottom - top, above, period)
+            yield plain._replace(top=top, height=bottom - top, lines_above=above, period=period)

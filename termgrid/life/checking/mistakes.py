@@ -19,7 +19,7 @@ Table = NDArray[np.bool_]  # the next state, indexed [state, live neighbours]
 Edges = Callable[[Array, Array, int, int], tuple[Array, Array | bool]]
 
 _COUNTS = 10  # with the cell itself there may be nine
-_CASES_FOR_A_CHANGE = 4  # on average, for each count at which another rule differs
+_CASES_FOR_A_CHANGE = 2  # on average, for each count at which another rule differs
 _IN_PLACE = "it updates in place, so later cells see neighbours from the new generation"
 _COUNTS_ITSELF = "it counts each cell among its own neighbours"
 _DEAD_RIM = "it never computes the outermost cells, and leaves them dead"

@@ -37,7 +37,8 @@ class Placement(NamedTuple):
 
     def is_plausible(self, layout: Layout) -> bool:
         """Say whether it holds most of the start, and most of a picture whose cells are marked."""
-        fills_the_picture = layout.is_blank or 2 * self.field.width > (layout.width or 0)
+        is_half = (2 * np.array(self.field.size) > (layout.width or 0, layout.height or 0)).all()
+        fills_the_picture = layout.is_blank or bool(is_half)
         start = layout.sighting.template.reading.cells
         return fills_the_picture and is_most_of(self.start(layout), start)
 

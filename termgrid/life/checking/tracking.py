@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termgrid.life.checking.boards import CELLS_BEYOND_CHANCE, Board, is_half_drawn
+from termgrid.life.checking.boards import CELLS_BEYOND_CHANCE, Board, is_half_drawn, is_shifted
 
 Step = Callable[[Board], Board]
 
 LATEST_FIRST = 10  # the last generation that a program may begin with
 LONGEST_SKIP, LONGEST_LIKELY_SKIP = 1024, 12  # generations
+_ROUND = 5  # a long skip that a person chose is a multiple of this
 _CELLS_LOOKED_AHEAD = 20_000_000
 
 
@@ -76,9 +77,10 @@ class Tracker:
             return range(LATEST_FIRST + 1)
         if is_repeat:
             return [1]
-        if matched == 1 or board.sum() >= CELLS_BEYOND_CHANCE:
+        if board.sum() >= CELLS_BEYOND_CHANCE:
             return range(1, self._reach + 1)
-        return [*range(1, min(LONGEST_LIKELY_SKIP, self._reach) + 1), skip_before]
+        longer = range(_ROUND, self._reach + 1, _ROUND) if matched == 1 else [skip_before]
+        return [*range(1, min(LONGEST_LIKELY_SKIP, self._reach) + 1), *longer]
 
     def _skip_to(self, board: Board, skips: Iterable[int]) -> int | None:
         return next((skip for skip in skips if np.array_equal(self._after(skip), board)), None)
@@ -89,7 +91,10 @@ class Tracker:
         return self._ahead[skip][self._shown]
 
     def _is_unfinished(self, boards: Sequence[Board], number: int) -> bool:
-        board = boards[number]
+        """Say whether it is half drawn, or is the last board again with text over a row of it."""
+        if is_shifted(board := boards[number], self._after(0)):
+            return True
         later = (each for each in boards[number + 1 :] if not np.array_equal(each, board))
-        after = next(later, self._after(1) if number == len(boards) - 1 else None)
+        is_last = number == len(boards) - 1 and board.any()
+        after = next(later, self._after(1) if is_last else None)
         return after is not None and is_half_drawn(board, self._after(0), after)

@@ -1,6 +1,7 @@
 """The report of a check: the verdict, the board that was found, and what it did not test."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from termgrid.base import Box
 from termgrid.life.checking.comparison import Verdict
@@ -15,12 +16,19 @@ from termgrid.life.checking.verdict import (
 from termgrid.life.cli.check_start import CheckStart
 from termgrid.scene import Report
 
+_FEW_FRAMES = 3
+
 
 def check_report(
     verdict: Verdict, start: CheckStart, layout: Layout, sample: list[Lines], notes: list[str]
 ) -> Report:
     task, is_right = start.expectation.task, verdict.first_wrong is None
     notes += filter(None, (layout.sighting.template.reading.note, verdict.note))
+    skips = {after.generation - before.generation for before, after in pairwise(verdict.pairs)}
+    if len(skips) == 1 and (skip := skips.pop()) > 1:
+        notes.append(f"it takes {skip} steps for each frame that it shows; is that what you meant?")
+    if is_right and len(verdict.pairs) < _FEW_FRAMES and not verdict.has_cycled:
+        notes.append("that is all that it showed, and so few frames say little")
     untested = untested_mistakes(verdict, task) if is_right else []
     board = _board_in_words(verdict, layout, sample)
     lines = [*comparison_lines(verdict, task, start.generation), f"board: {board}"]
@@ -54,7 +62,8 @@ def _surprises(verdict: Verdict, layout: Layout) -> Iterator[str]:
     if verdict.placement.is_endless:
         yield "cells leave the picture, so it runs a larger field than it shows"
         return
-    if has_size and field.size != typed.size:
+    is_only_a_pattern = 2 * typed.width <= field.width and 2 * typed.height <= field.height
+    if has_size and field.size != typed.size and not is_only_a_pattern:
         yield f"it runs {_size(field)}, though the start is {_size(typed)}"
     if view != field:
         yield f"only {_size(view)} of its {_size(field)} cells were seen"

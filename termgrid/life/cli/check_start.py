@@ -45,9 +45,14 @@ def read_check_start(launch: Launch) -> CheckStart:
     if not cells.any():
         raise InputError("the start has no live cells, so no board could be found by them")
     launch.notes += start.pattern.notes
-    readings = list(_readings(pattern, cells, has_size=box in (pattern.drawn, field.box)))
-    if options.digits or not text or is_bundled(text):
+    if (
+        options.check_run
+        and options.keys is None
+        and (options.digits or not text or is_bundled(text))
+    ):
         text = "".join(f"{line}\n" for line in digit_lines(world, options.digits or "spaced"))
+        cells, box = world.window(field.box) > 0, field.box
+    readings = list(_readings(pattern, cells, has_size=box in (pattern.drawn, field.box)))
     expectation = Expectation(Task(world.rule, world.field.wrap), readings, named, options.rows)
     return CheckStart(expectation, text, pattern.generation)
 

@@ -1,8 +1,11 @@
 """`--check-run`, on real programs and a real pseudo-terminal."""
 
 import os
+import re
 import shlex
+import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -62,3 +65,11 @@ def test_a_program_that_fails_is_quoted(spawn):
 @pytest.mark.parametrize("options", ["--keys 1", "--check - --check-run x", "--check-run x --at 3"])
 def test_options_that_do_not_go_together(run, options):
     assert "--check" in run("life", "glider", *options.split()).refusal
+
+
+def test_the_manual_s_curses_program_gets_the_verdict_that_it_prints(tmp_path):
+    page = (Path(__file__).parents[3] / "docs" / "checking.md").read_text()
+    script, ending = re.findall(r"(?s)```\w+\n(.*?)```", page)[:2]
+    path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    out = subprocess.check_output(["sh", "-c", script], cwd=tmp_path, env=os.environ | path)
+    assert out.decode().endswith(f"{ending}it differs\n")

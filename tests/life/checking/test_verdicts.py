@@ -199,15 +199,43 @@ def test_half_drawn_frames_and_other_screens_are_no_mistakes(check, marks):
     assert check(soup(7), "".join(pages)[:-70]).out.startswith("right: generations 0 to 10 all")
 
 
+@pytest.mark.parametrize(
+    "first", [soup(7, 30, 20), grid_of(GLIDER, 30, 20)], ids=["soup", "glider"]
+)
+def test_text_across_a_board_is_no_mistake(check, first):
+    pages = [CLEAR + drawing(grid, " *") for grid in run_from(first)]
+    with_status = "".join(f"{page}\x1b[HGeneration {n}" for n, page in enumerate(pages))
+    game_over = "".join(pages) + pages[-1] + "\x1b[2;5HGAME OVER"
+    for text in with_status, game_over:
+        assert check(first, text).out.startswith("right: generations 0 to 11 all agree\n")
+
+
+@pytest.mark.parametrize("marks", [" o", ".o"])
+@pytest.mark.parametrize(
+    "first", [soup(7, 30, 20), grid_of(GLIDER, 30, 20)], ids=["soup", "glider"]
+)
+def test_a_board_that_goes_empty_is_wrong(check, first, marks):
+    grids = run_from(first, 2) + [grid_of((), 30, 20)] * 9
+    result = check(first, "".join(CLEAR + drawing(grid, marks) for grid in grids), "--json")
+    assert (result.json["difference"]["generation"], result.json["field"]) == (2, "30x20")
+
+
+def test_no_field_is_invented_to_explain_a_mistake_and_a_steady_skip_is_told(check):
+    grids = run_from(grid_of(GLIDER, 30, 20), 9, lambda grid: life_step(grid, born=()))
+    data = check("glider", output(grids), "--json").json
+    assert data["field"] == "30x20" and data["difference"]["cause"] in ("other-rule", "unknown")
+    assert "takes 2 steps for each frame" in check(soup(1), output(run_from(soup(1))[::2])).err
+
+
 def test_what_is_not_proven_is_refused(check):
     grids, misread = run_from(soup(8)), soup(8)
     misread[5][5] ^= 1
     moved = [[row[1:] + row[:1] for row in grid] for grid in grids]
     for shown_grids, words in [
         (grids[:1] * 9, "shows nothing new after the start"),
-        (grids[:2] * 9, "shows nothing new after generation 1"),
+        (grids[:2] * 9, "as far as generation 1, and then only repeats itself"),
         (run_from(misread), "differs from the start in 1 cell, from row 5, column 5"),
-        (grids[:4] + moved[4:], "agrees as far as generation 3, but what follows is another"),
+        (grids[:4] + moved[4:], "agrees as far as generation 3, but what follows is too unlike"),
     ]:
         result = check(soup(8), output(shown_grids))
         assert result.code == 2 and words in result.err.splitlines()[-1]
