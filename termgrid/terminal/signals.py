@@ -33,13 +33,10 @@ class Terminated(Interruption):
 @contextmanager
 def unwinding_on_signals() -> Iterator[None]:
     """Raise instead of dying, so that terminals and files are put back."""
-    has_begun, pid = False, os.getpid()
+    has_begun = False
 
     def terminate(number: int, _frame: FrameType | None) -> None:
         nonlocal has_begun
-        if os.getpid() != pid:  # a script's own forked worker has nothing of ours to put back
-            signal.signal(number, signal.SIG_DFL)
-            signal.raise_signal(number)
         # A terminal that closes fails our read, and sends its signal a moment later.
         has_begun |= isinstance(sys.exception(), Terminated)
         if number == signal.SIGINT and not has_begun:
@@ -49,6 +46,16 @@ def unwinding_on_signals() -> Iterator[None]:
             raise Terminated(number)
 
     not_ignored = [n for n in _ENDING if signal.getsignal(n) is not signal.SIG_IGN]  # as by nohup
+    found = {number: signal.getsignal(number) for number in not_ignored}
+
+    def restore_in_child() -> None:
+        """A script's forked worker has nothing to put back, and may hang in a Python handler."""
+        for number, handler in found.items():
+            if signal.getsignal(number) is terminate:
+                signal.signal(number, handler)
+
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=restore_in_child)
     with _handled(not_ignored, terminate):
         yield
 

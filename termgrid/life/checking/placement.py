@@ -13,6 +13,7 @@ from termgrid.life.checking.layout import Layout
 from termgrid.life.field import USUAL_FIELD, Field
 
 _FAR = 100  # cells beyond the picture, which is as good as no edge
+_TIGHTEST = 3  # cells across, in which anything soon dies or repeats
 _BORDER = 4  # cells, on both sides together
 
 
@@ -40,7 +41,9 @@ class Placement(NamedTuple):
         is_half = (2 * np.array(self.field.size) > (layout.width or 0, layout.height or 0)).all()
         fills_the_picture = layout.is_blank or bool(is_half)
         start = layout.sighting.template.reading.cells
-        return fills_the_picture and is_most_of(self.start(layout), start)
+        is_framed = self.field.size == (layout.width, layout.height) and not layout.period
+        is_roomy = min(self.field.size) > _TIGHTEST or is_framed
+        return is_roomy and fills_the_picture and is_most_of(self.start(layout), start)
 
     def start(self, layout: Layout) -> Board:
         """Return the start on this field. It wraps round if it would fit, and else is cut."""
