@@ -65,10 +65,6 @@ def ignoring_signals() -> AbstractContextManager[None]:
     return _handled(_ENDING, signal.SIG_IGN)
 
 
-def ignoring_interrupts() -> AbstractContextManager[None]:
-    return _handled([signal.SIGINT], signal.SIG_IGN)
-
-
 @contextmanager
 def undisturbed() -> Iterator[None]:
     """Put signals off until the block ends, unless they keep coming because it is stuck."""

@@ -91,6 +91,28 @@ def test_keys_answer_during_a_slow_step_and_nothing_runs_on(python, key, code):
     assert b"tidied" in app.output and (b"after\r" in app.output) == (code == 0)
 
 
+CATCHES = """
+import termgrid
+try:
+    while True: termgrid.show("a")
+except KeyboardInterrupt:
+    termgrid.show("b", "caught")
+"""
+
+
+def test_ctrl_c_is_the_program_s_own_to_catch(python):
+    app = python(CATCHES).see("frame 2 ").send("\x03").see("(?s)caught.*program ended").send("q")
+    assert app.exit_code() == 0 and app.is_restored()
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+def test_the_player_goes_when_the_program_is_killed(python, number):
+    app = python(CATCHES).see("frame 2 ").send(" ").see("paused")
+    app.process.send_signal(number)
+    app.exit_code()
+    assert app.goes_quiet() and b"\x1b[?1049l" in app.output
+
+
 POOL = """
 import multiprocessing
 def square(n): return n * n

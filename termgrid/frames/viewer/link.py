@@ -22,8 +22,14 @@ from termgrid.frames.viewer.messages import (
 )
 from termgrid.frames.viewer.sharing import TerminalShare
 
-_PACKAGE_FOLDER = str(Path(__file__).parents[3])
-_PROGRAM = f"import sys; sys.path.append({_PACKAGE_FOLDER!r}); import {__package__}.process as p"
+# Ctrl-C is for the person's own code, which ends the player if it does not catch that.
+_PROGRAM = f"""
+import signal, sys
+signal.signal(signal.SIGINT, signal.SIG_IGN)
+sys.path.append({str(Path(__file__).parents[3])!r})
+from {__package__}.process import serve
+serve()
+"""
 
 
 class ViewerClosed(SystemExit):
@@ -35,7 +41,7 @@ class Viewer:
 
     def __init__(self, setup: Setup) -> None:
         # -P keeps a person's own random.py, say, from standing in for the library's.
-        command, pipe = [sys.executable, "-P", "-c", f"{_PROGRAM}; p.serve()"], subprocess.PIPE
+        command, pipe = [sys.executable, "-P", "-c", _PROGRAM], subprocess.PIPE
         self._process = subprocess.Popen(command, stdin=pipe, stderr=pipe)
         self._requests = cast(IO[bytes], self._process.stdin)
         self._replies = cast(IO[bytes], self._process.stderr)

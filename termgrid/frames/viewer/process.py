@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from termgrid.base import InputError
 from termgrid.base.streams import holding_prints
-from termgrid.cli.process import INTERRUPTED, guarded
+from termgrid.cli.process import guarded
 from termgrid.cli.starting import settings_of, starter
 from termgrid.frames.feed import FRAMES_AHEAD, Feed
 from termgrid.frames.frame import Frame
@@ -24,7 +24,6 @@ from termgrid.scene import Controls, Launch
 from termgrid.scene.seeking import Clock
 from termgrid.terminal.loop import run
 from termgrid.terminal.session import open_session
-from termgrid.terminal.signals import ignoring_interrupts
 
 _SECONDS_AHEAD = 0.05  # of frames, when a loop keeps in step with the player
 
@@ -125,8 +124,7 @@ def _play(producer: _Producer, setup: Setup) -> int:
 
 def _take_a_turn(producer: _Producer, start_player: Callable[[Display, Clock], Player]) -> bool:
     """Play until the person quits, or their code wants the terminal. Say whether it was that."""
-    with ignoring_interrupts():  # at their own prompt, Ctrl-C is theirs
-        producer.terminal.acquire()
+    producer.terminal.acquire()
     producer.has_taken_terminal.clear()
     with holding_prints(), open_session() as session:
         run(session, start_player)
@@ -145,7 +143,7 @@ def serve() -> None:
         return _play(_Producer(requests, replies, setup), setup)
 
     parent, code = os.getppid(), guarded(watch)
-    if QUIT_SIGNAL and code != INTERRUPTED and os.getppid() == parent:
+    if QUIT_SIGNAL and os.getppid() == parent:
         os.kill(parent, QUIT_SIGNAL)
     sys.stderr.flush()
     os._exit(code)  # a thread may be blocked on reading, and must not hold the exit up

@@ -19,7 +19,7 @@ class _WatchedStdin:
         self._real, self._before_use, self._pid = real, before_use, os.getpid()
 
     def __getattr__(self, name: str) -> Any:
-        if os.getpid() == self._pid and name not in ("isatty", "closed", "encoding"):
+        if os.getpid() == self._pid and name not in ("isatty", "closed"):
             self._before_use()
         return getattr(self._real, name)
 

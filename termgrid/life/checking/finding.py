@@ -9,13 +9,13 @@ import numpy as np
 from termgrid.base import Box
 from termgrid.base.arrays import bounds_of
 from termgrid.life.checking.boards import CELLS_BEYOND_CHANCE, Board, cut_to, is_most_of
-from termgrid.life.checking.comparison import Trial, distinct
 from termgrid.life.checking.layout import Layout, layouts
 from termgrid.life.checking.mistakes import Task
 from termgrid.life.checking.placement import placements
 from termgrid.life.checking.search import Reading, Template, likeliest, sightings
 from termgrid.life.checking.sheet import Lines, line_count, sheet_of
 from termgrid.life.checking.tracking import LATEST_FIRST
+from termgrid.life.checking.trial import Trial, distinct
 from termgrid.life.field import USUAL_FIELD, Field
 
 _MOST_SIGHTINGS = 16
@@ -117,6 +117,8 @@ def _tried(expectation: Expectation, layout: Layout, sample: list[Lines]) -> lis
     trials = [
         Trial(expectation.task, layout, each, boards, reach) for each in expected + others[-1:]
     ]
+    if not trials:
+        return []
     best = max(trials, key=lambda trial: len(trial.track.matches))
     agreed, (template, *_, share) = len(best.track.matches), layout.sighting
     cells_needed = _CELLS_OF_A_GLIDER if agreed else CELLS_BEYOND_CHANCE

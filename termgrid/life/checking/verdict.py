@@ -6,8 +6,8 @@ import numpy as np
 
 from termgrid.base.arrays import Array
 from termgrid.life.checking.boards import Board
-from termgrid.life.checking.comparison import Pair, Verdict
 from termgrid.life.checking.mistakes import Task
+from termgrid.life.checking.trial import Pair, Verdict
 
 _MOST_CELLS_NAMED = 8
 _REACH = 2  # of the small picture, around the first wrong cell

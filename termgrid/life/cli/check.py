@@ -10,10 +10,11 @@ from termgrid.base.text import clipped, without_controls
 from termgrid.files.source import blaming
 from termgrid.frames.printed.pages import shown_lines
 from termgrid.life.checking.boards import Board
-from termgrid.life.checking.comparison import NoRunError, Verdict, judge, with_swap_undone
+from termgrid.life.checking.comparison import judge, with_swap_undone
 from termgrid.life.checking.finding import Expectation, find
 from termgrid.life.checking.layout import Layout
 from termgrid.life.checking.sheet import Lines
+from termgrid.life.checking.trial import NoRunError, Verdict
 from termgrid.life.checking.typed_frames import size_of, typed_grids
 from termgrid.life.checking.verdict import untested_mistakes
 from termgrid.life.cli.check_output import CheckedOutput, output_to_check

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from termgrid.base import Box
-from termgrid.life.checking.comparison import Verdict
 from termgrid.life.checking.layout import Layout
 from termgrid.life.checking.sheet import Lines, line_count
+from termgrid.life.checking.trial import Verdict
 from termgrid.life.checking.verdict import (
     comparison_data,
     comparison_lines,

@@ -18,7 +18,7 @@ from termgrid.graphics.style import BOLD, FAINT, PLAIN, Style
 from termgrid.graphics.viewport import Viewport
 from termgrid.graphics.widgets import draw_centered
 from termgrid.life.checking.boards import extent_of
-from termgrid.life.checking.comparison import Verdict
+from termgrid.life.checking.trial import Verdict
 from termgrid.life.checking.verdict import cause_lines, wrong_cells
 from termgrid.player.camera_keys import CameraKeys
 from termgrid.scene import Binding, Controls, Launch, Mouse, Report, Scene
