@@ -5,7 +5,7 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
@@ -65,43 +65,54 @@ def play(
 
 
 class _Showing:
-    """Takes the frames of every call to `show`, until the program ends."""
+    """Takes the frames of every call to `show`, until the program ends or its prompt comes back."""
 
     current: "_Showing | None" = None
 
     def __init__(self, coloring: Coloring) -> None:
-        self._pid, self._coloring = os.getpid(), coloring
+        self.pid, self._coloring = os.getpid(), coloring
         self._converter = FrameConverter(coloring)
         self._viewer: Viewer | None = None
         self._last: Frame | None = None
-        self._is_watched = can_animate()
+        self._is_watched, self._is_at_a_prompt = can_animate(), hasattr(sys, "ps1")
         atexit.register(self._finish)
 
     def show(self, picture: object, caption: object) -> None:
-        if os.getpid() != self._pid:  # a forked worker has no way to the player
-            return
         self._last = self._converter.captioned(picture, str(caption))
         if not self._is_watched:
             return
-        name = Path(sys.argv[0]).name
-        self._viewer = self._viewer or Viewer(
-            Setup(_usual_options(), name, self._coloring, keeps_in_step=True)
-        )
-        self._viewer.show(self._last)
+        if not self._viewer:
+            setup = Setup(_usual_options(), Path(sys.argv[0]).name, self._coloring)
+            on_stdin = self._finish if self._is_at_a_prompt else None
+            self._viewer = Viewer(setup._replace(keeps_in_step=True), on_stdin)
+        try:
+            self._viewer.show(self._last)
+        except ViewerClosed as closed:
+            if not self._is_at_a_prompt:
+                raise SystemExit(closed.code) from None  # a thread is quiet for this class alone
+            self._finish()
+            raise KeyboardInterrupt from None  # which ends the loop, and not the session
 
     def _finish(self) -> None:
-        if os.getpid() != self._pid or not self._last:
+        if os.getpid() != self.pid or self is not _Showing.current or not self._last:
             return
+        _Showing.current = None
         if not self._viewer:
             with suppress(OutputClosed):
                 print_lines(rows_of_layers(pictures_of(self._last, self._coloring)))
             return
-        try:
-            if not isinstance(fault := getattr(sys, "last_value", None), KeyboardInterrupt):
-                with suppress(KeyboardInterrupt, ViewerClosed):
-                    self._viewer.finish(fault)
-        finally:
-            self._viewer.close()
+        fault = None if self._is_at_a_prompt else getattr(sys, "last_value", None)
+        with closing(self._viewer), suppress(KeyboardInterrupt, ViewerClosed):
+            if not isinstance(fault, KeyboardInterrupt):
+                self._viewer.finish(fault)
+
+
+def _is_a_worker() -> bool:
+    """Say whether this process is a child of the one that has the terminal."""
+    if _Showing.current:
+        return os.getpid() != _Showing.current.pid
+    multiprocessing = sys.modules.get("multiprocessing")
+    return bool(multiprocessing and multiprocessing.parent_process())
 
 
 def _usual_options() -> Namespace:
@@ -122,5 +133,6 @@ def show(
     """
     if is_loading():
         raise InputError("calls termgrid.show, so run it with python itself")
-    _Showing.current = _Showing.current or _Showing(Coloring.of(colors, limits))
-    _Showing.current.show(frame, caption)
+    if not _is_a_worker():
+        _Showing.current = _Showing.current or _Showing(Coloring.of(colors, limits))
+        _Showing.current.show(frame, caption)

@@ -51,7 +51,8 @@ def layer_of(picture: Any, name: str) -> FrameLayer:
     if isinstance(picture, str):
         text = picture.replace("\r\n", "\n")
         return FrameLayer(FrameText(text.strip("\n")) if name else FrameText(text, margin=1), name)
-    picture = [picture] if name and _is_point(picture) else picture
+    if name and (picture is None or _is_point(picture)):
+        picture = [] if picture is None else [picture]
     is_path = name and isinstance(picture, Sequence) and all(map(_is_point, islice(picture, 1)))
     if is_path or isinstance(picture, Set):
         layer = _scattered(list(picture), True)
@@ -80,7 +81,12 @@ def _of_rows(rows: Sequence[Any]) -> FrameLayer:
     with suppress(TypeError):
         lines = (row.rstrip("\n") if isinstance(row, str) else "".join(row) for row in rows)
         return FrameLayer(FrameText("\n".join(lines)))
-    return _grid(rows)
+    try:
+        return _grid(rows)
+    except InputError:  # numpy takes None beside RGB for rows of unlike length
+        if (cells := np.array(rows, object)).ndim != 2:
+            raise
+        return _grid(cells)
 
 
 def _grid(picture: Any) -> FrameLayer:
@@ -122,10 +128,10 @@ def _is_member(cell: object) -> bool:
 
 
 def _value_of(member: Enum) -> object:
-    """Return a member's own value if that can be a cell, and else its place among its kind."""
+    """Return a member's own value if that can be a cell, and else its place in its class."""
     value = member.value
     is_a_cell = isinstance(value, int | float) or (isinstance(value, str) and len(value) == 1)
-    return value if is_a_cell else list(type(member)).index(member)
+    return value if is_a_cell else list(type(member)).index(member) + 1
 
 
 def _spread(values: Array, shape: tuple[int, ...], places: Any) -> Array:

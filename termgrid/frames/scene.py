@@ -55,7 +55,7 @@ class _LazyFrame:
 
     def cells_with(self, query: Query) -> Array | None:
         found = (
-            query.cells_in(each.values[..., 0] if is_text else each.values, is_text)
+            query.cells_in(each.values[..., 0] if is_text else each.values, is_text, each.is_set)
             for each in self.pictures
             for is_text in [each.kind is FrameKind.TEXT]
         )

@@ -12,6 +12,7 @@ from termgrid.base.arrays import Array
 from termgrid.base.text import without_escapes
 from termgrid.frames.cells import FrameLayer
 from termgrid.frames.frame import Frame
+from termgrid.frames.printed.layout import text_frame_of
 from termgrid.frames.printed.text_frame import MAX_SIDE, FrameText
 from termgrid.graphics.canvas import SPACE, cluster_cells
 
@@ -40,25 +41,39 @@ class Query:
             self._number = int(text) if text.lstrip("-").isdigit() else float(text)
 
     def is_in(self, frame: Frame) -> bool:
-        own = (each.content.caption for each in frame.layers if isinstance(each.content, FrameText))
-        if any(self._folded in caption.casefold() for caption in (frame.caption, *own)):
+        texts = (each.content for each in frame.layers if isinstance(each.content, FrameText))
+        if self._folded in frame.caption.casefold() or any(map(self._is_in_caption, texts)):
             return True
-        return any(self._corners(*raw_cells(layer)) is not None for layer in frame.layers)
+        corners = (self._corners(*raw_cells(layer), layer.is_set) for layer in frame.layers)
+        return any(each is not None for each in corners)
 
-    def cells_in(self, values: Array, is_text: bool) -> Array | None:
+    def _is_in_caption(self, content: FrameText) -> bool:
+        """A caption that is still among the lines is found as a shape, unless its case differs."""
+        text, margin, caption, _ = content
+        if margin is not None and self._folded != self.text.upper():
+            is_likely = (
+                not isinstance(text, str) or self._folded in without_escapes(text).casefold()
+            )
+            caption = text_frame_of(content).caption if is_likely else ""
+        return self._folded in caption.casefold()
+
+    def cells_in(self, values: Array, is_text: bool, is_set: Array) -> Array | None:
         """Return the cells that the shape covers wherever it is found, if it is."""
-        if (corners := self._corners(values, is_text)) is None or corners.shape == values.shape:
+        if (
+            corners := self._corners(values, is_text, is_set)
+        ) is None or corners.shape == values.shape:
             return corners
         covered, (height, width) = np.zeros(values.shape, bool), corners.shape
         for y, x, _ in self._cells:
             covered[y : y + height, x : x + width] |= corners
         return covered
 
-    def _corners(self, values: Array, is_text: bool) -> Array | None:
+    def _corners(self, values: Array, is_text: bool, is_set: Array | None) -> Array | None:
         if values.ndim != 2 or not self._cells:
             return None
         if not is_text and values.dtype != bool and self._number is not None:
-            return found if (found := values == self._number).any() else None
+            found = (values == self._number) & (True if is_set is None else is_set)
+            return np.asarray(found) if found.any() else None
         (rows, columns), (tall, wide) = values.shape, self._size
         if rows < tall or columns < wide:
             return None

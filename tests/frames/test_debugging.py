@@ -56,7 +56,7 @@ def test_layers_show_together_with_a_legend_and_a_key_each():
 
 
 def test_layers_print_with_the_last_on_top(capsys):
-    termgrid.play([{**LAYERS, "me": (3, 2), "none": []}])
+    termgrid.play([{**LAYERS, "me": (3, 2), "none": [], "not yet": None}])
     assert capsys.readouterr().out.split() == ["#####", "#*+@#", "#*#@#", "#####"]
 
 
@@ -117,6 +117,7 @@ def test_numbers_are_written_where_there_is_room():
         ({0j: 1, 1 + 1j: 0, 2 + 2j: 10**15}, "1+1j: 0"),
         ({(0, 0): 1, (2, 2): 0}, "(1, 1): nothing"),
         ([[Kind.WATER] * 3] * 3, "row 1, column 1: Kind.WATER"),
+        ([[None, (1, 2, 3), None]] * 3, "row 1, column 1: (1, 2, 3)"),
         ([[None, 1, 1]] * 3, "row 1, column 1: 1"),
         ({"w": ["..."] * 3, "d": {(1, 1): 7}}, "row 1, column 1 or (1, 1): w '.', d 7"),
     ],
@@ -177,6 +178,9 @@ def test_find_starts_at_the_first_frame_that_has_it(run, file):
     assert run("play", script, "--find", "700").out.split() == ["700", "0", "0", "3"]
     printed = file("..\n..\n\n#.\n.#\n\n##\n..\n")
     assert run("play", printed, "--find", "#.\\n.#", "--json").json["frame"] == 1
+    cleared = file("".join(f"\x1b[2JStep {n}\n..#\n#..\n" for n in range(4)), "cleared.txt")
+    assert run("play", cleared, "--find", "step 3", "--json").json["frame"] == 3
+    assert "none of" in run("play", file("frames = [[[None, 5]]]", "a.py"), "--find", 0).refusal
     assert "none of the 3 frames has 'x'" in run("play", printed, "--find", "x").refusal
 
 

@@ -93,6 +93,7 @@ def test_keys_answer_during_a_slow_step_and_nothing_runs_on(python, key, code):
 
 CATCHES = """
 import termgrid
+print("before", termgrid.show("a"), flush=True)
 try:
     while True: termgrid.show("a")
 except KeyboardInterrupt:
@@ -110,7 +111,21 @@ def test_the_player_goes_when_the_program_is_killed(python, number):
     app = python(CATCHES).see("frame 2 ").send(" ").see("paused")
     app.process.send_signal(number)
     app.exit_code()
-    assert app.goes_quiet() and b"\x1b[?1049l" in app.output
+    assert app.goes_quiet() and b"before" in app.output.rpartition(b"\x1b[?1049l")[2]
+
+
+def test_at_the_prompt_it_stays_until_it_is_quit(terminal):
+    app = terminal("-qi", command=[sys.executable], env={"PYTHON_BASIC_REPL": "1"}).see(">>>")
+    app.send("import termgrid; termgrid.show('ab')\r").see("1 frame, program ended").send("q")
+    app.see(">>>").send("6 * 7\r").see("42").send("\x04")
+    assert app.exit_code() == 0 and app.is_restored()
+
+
+def test_a_worker_s_frames_are_left_out(python):
+    source = "import multiprocessing as m, termgrid\n"
+    source += "with m.get_context('fork').Pool(1) as pool: print(pool.map(termgrid.show, 'ab'))"
+    app = python(source)
+    assert app.exit_code() == 0 and app.output == b"[None, None]\r\n"
 
 
 POOL = """

@@ -1,10 +1,11 @@
 """The end of the viewer that lives in a person's own process."""
 
+import os
 import pickle
 import signal
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO, cast
@@ -39,15 +40,18 @@ class ViewerClosed(SystemExit):
 class Viewer:
     """Starts the player, which has the terminal until `close`."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, on_stdin: Callable[[], None] | None = None) -> None:
+        """`on_stdin` is called before stdin is used, in place of having the player step aside."""
+        self._share = TerminalShare(on_stdin or self._ask_for_terminal)
+        held = (self._share.descriptor,) if os.name == "posix" else ()
         # -P keeps a person's own random.py, say, from standing in for the library's.
-        command, pipe = [sys.executable, "-P", "-c", _PROGRAM], subprocess.PIPE
-        self._process = subprocess.Popen(command, stdin=pipe, stderr=pipe)
+        command, pipe = [sys.executable, "-P", "-c", _PROGRAM, *map(str, held)], subprocess.PIPE
+        self._process = subprocess.Popen(command, stdin=pipe, stderr=pipe, pass_fds=held)
         self._requests = cast(IO[bytes], self._process.stdin)
         self._replies = cast(IO[bytes], self._process.stderr)
         self._sent = self._allowed = 0
         self._is_listening = True
-        self._share = TerminalShare(self._ask_for_terminal)
+        self._share.give_up()
         self._resources = ExitStack()
         if QUIT_SIGNAL:
             with suppress(ValueError):  # only the main thread may
@@ -107,7 +111,7 @@ class Viewer:
         return ViewerClosed(128 - code if code < 0 else code)
 
     def _on_quit(self, _number: int, _frame: object) -> None:
-        if self._is_listening:
+        if self._is_listening and not hasattr(sys, "ps1"):  # a session must not end with it
             raise self._closed()
 
 

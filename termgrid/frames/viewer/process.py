@@ -18,6 +18,7 @@ from termgrid.frames.frame import Frame
 from termgrid.frames.printed.splitter import Drafts
 from termgrid.frames.scene import FramesScene
 from termgrid.frames.viewer.messages import QUIT_SIGNAL, TERMINAL_IS_FREE, Ending, Setup
+from termgrid.frames.viewer.sharing import write_out
 from termgrid.player.player import Player
 from termgrid.player.settings import Display
 from termgrid.scene import Controls, Launch
@@ -143,7 +144,10 @@ def serve() -> None:
         return _play(_Producer(requests, replies, setup), setup)
 
     parent, code = os.getppid(), guarded(watch)
-    if QUIT_SIGNAL and os.getppid() == parent:
+    if os.getppid() != parent:  # it died with no time to show what it had printed
+        for descriptor in sys.argv[1:]:
+            write_out(os.fdopen(int(descriptor), "r+b", buffering=0))
+    elif QUIT_SIGNAL:
         os.kill(parent, QUIT_SIGNAL)
     sys.stderr.flush()
     os._exit(code)  # a thread may be blocked on reading, and must not hold the exit up

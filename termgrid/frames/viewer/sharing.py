@@ -5,7 +5,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TextIO
 
 from termgrid.base.streams import MOST_BYTES_HELD, as_text
 
@@ -39,7 +39,11 @@ class TerminalShare:
         self._terminals: dict[int, int] = {}  # a copy of each descriptor that is being held
         self._stdin = sys.stdin
         self._watched: Any = _WatchedStdin(sys.stdin, self._take_back)
-        self.give_up()
+
+    @property
+    def descriptor(self) -> int:
+        """Return that of the file which holds the output."""
+        return self._held.fileno()
 
     def give_up(self) -> None:
         if self._terminals:
@@ -58,6 +62,7 @@ class TerminalShare:
     def _take_back(self) -> None:
         if self._terminals:
             self._ask()
+        if self._terminals:  # unless that closed the player
             self._release()
 
     def _release(self) -> None:
@@ -67,11 +72,16 @@ class TerminalShare:
             os.close(copy)
         self._terminals = {}
         sys.stdin = self._stdin if sys.stdin is self._watched else sys.stdin
-        start = self._held.seek(max(self._held.tell() - MOST_BYTES_HELD, 0))
-        text = as_text(self._held.read(), is_cut=start > 0)
-        self._held.truncate(self._held.seek(0))
-        with suppress(OSError), open(1, "w", errors="replace", closefd=False) as terminal:
-            terminal.write(text)
+        write_out(self._held)
+
+
+def write_out(held: BinaryIO) -> None:
+    """Put the last of what was held on the terminal, and empty the file."""
+    start = held.seek(max(held.seek(0, os.SEEK_END) - MOST_BYTES_HELD, 0))
+    text = as_text(held.read(), is_cut=start > 0)
+    held.truncate(held.seek(0))
+    with suppress(OSError), open(1, "w", errors="replace", closefd=False) as terminal:
+        terminal.write(text)
 
 
 def _flush() -> None:
