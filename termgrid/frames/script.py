@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import math
 import sys
 from collections.abc import Iterable, Iterator
 from importlib.util import find_spec
@@ -89,9 +90,10 @@ def playlist_in(module: ModuleType, notes: list[str]) -> Playlist:
     path = Path(str(module.__file__))
     if not hasattr(module, "frames"):
         raise _nothing_to_play(path)
-    fps = fps if isinstance(fps := getattr(module, "fps", None), int | float) and fps > 0 else None
-    if fps and fps > _FASTEST:
-        raise InputError(f"fps is {fps}, over the limit of {_FASTEST:,}; --fps max is the fastest")
+    given = getattr(module, "fps", None)
+    if isinstance(given, float) and given == math.inf:
+        raise InputError("fps must be a finite number; --fps max is the fastest")
+    fps = min(given, _FASTEST) if isinstance(given, int | float) and given > 0 else None
     coloring = Coloring()
     try:
         coloring = Coloring.of(getattr(module, "colors", None), getattr(module, "limits", None))
@@ -117,11 +119,8 @@ def iterator_of(frames: object) -> Iterator[object]:
         found = "None; use yield" if frames is None else f"one {type(frames).__name__}; {_ONE_GRID}"
         raise InputError(f"frames must be a generator or a list of frames, but is {found}")
     first = frames[0] if isinstance(frames, list | np.ndarray) and len(frames) else None
-    if (
-        isinstance(first, list | np.ndarray)
-        and len(first)
-        and isinstance(first[0], Number | np.bool_)
-    ):
+    cell = first[0] if isinstance(first, list | np.ndarray) and len(first) else None
+    if isinstance(cell, Number | np.bool_):
         raise InputError(f"frames must be a list of frames, but is the rows of one; {_ONE_GRID}")
     return iter(frames)
 

@@ -35,7 +35,7 @@ class _Producer:
     def __init__(self, requests: BinaryIO, replies: int, setup: Setup) -> None:
         self.ending: Ending | None = None
         self.frames_ahead = 1 if setup.keeps_in_step else FRAMES_AHEAD
-        self.wants_terminal = False
+        self.wants_terminal = self.has_died = False
         self.terminal = threading.Lock()  # held by whichever side has it
         self.has_taken_terminal = threading.Event()
         self.feed = Feed(self._frames(), coloring=setup.coloring)
@@ -67,6 +67,7 @@ class _Producer:
         try:
             return pickle.load(self._requests)  # it comes from the process that started this one
         except (EOFError, pickle.UnpicklingError):  # that was killed, so the shell is back already
+            self.has_died = True
             os.kill(os.getpid(), signal.SIGTERM)
             return Ending("")
 
@@ -138,13 +139,10 @@ def _take_a_turn(producer: _Producer, start_player: Callable[[Display, Clock], P
 def serve() -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.dup(2)
     os.dup2(1, 2)
-
-    def watch() -> int:
-        setup = pickle.load(requests)
-        return _play(_Producer(requests, replies, setup), setup)
-
-    parent, code = os.getppid(), guarded(watch)
-    if os.getppid() != parent:  # it died with no time to show what it had printed
+    parent, setup = os.getppid(), pickle.load(requests)
+    producer = _Producer(requests, replies, setup)
+    code = guarded(lambda: _play(producer, setup))
+    if producer.has_died:  # with no time to show what it had printed
         for descriptor in sys.argv[1:]:
             write_out(os.fdopen(int(descriptor), "r+b", buffering=0))
     elif QUIT_SIGNAL:
