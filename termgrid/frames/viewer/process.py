@@ -142,7 +142,7 @@ def serve() -> None:
     parent, setup = os.getppid(), pickle.load(requests)
     producer = _Producer(requests, replies, setup)
     code = guarded(lambda: _play(producer, setup))
-    if producer.has_died:  # with no time to show what it had printed
+    if producer.has_died or os.getppid() != parent:  # with no time to show what it had printed
         for descriptor in sys.argv[1:]:
             write_out(os.fdopen(int(descriptor), "r+b", buffering=0))
     elif QUIT_SIGNAL:
