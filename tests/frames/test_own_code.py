@@ -111,7 +111,7 @@ def test_the_player_goes_when_the_program_is_killed(python, number):
     app = python(CATCHES).see("frame 2 ").send(" ").see("paused")
     app.process.send_signal(number)
     app.exit_code()
-    assert app.goes_quiet() and b"before" in app.output.rpartition(b"\x1b[?1049l")[2]
+    assert b"before" in app.see("before").output.rpartition(b"\x1b[?1049l")[2]
 
 
 def test_at_the_prompt_it_stays_until_it_is_quit(terminal):

@@ -27,7 +27,7 @@ from termgrid.frames.viewer.sharing import TerminalShare
 _PROGRAM = f"""
 import signal, sys
 signal.signal(signal.SIGINT, signal.SIG_IGN)
-sys.path.append({str(Path(__file__).parents[3])!r})
+sys.path.insert(0, {str(Path(__file__).parents[3])!r})
 from {__package__}.process import serve
 serve()
 """

@@ -25,6 +25,7 @@ from termgrid.scene import Controls, Launch
 from termgrid.scene.seeking import Clock
 from termgrid.terminal.loop import run
 from termgrid.terminal.session import open_session
+from termgrid.terminal.signals import Terminated, ignoring_signals
 
 _SECONDS_AHEAD = 0.05  # of frames, when a loop keeps in step with the player
 
@@ -35,7 +36,7 @@ class _Producer:
     def __init__(self, requests: BinaryIO, replies: int, setup: Setup) -> None:
         self.ending: Ending | None = None
         self.frames_ahead = 1 if setup.keeps_in_step else FRAMES_AHEAD
-        self.wants_terminal = self.has_died = False
+        self.wants_terminal = False
         self.terminal = threading.Lock()  # held by whichever side has it
         self.has_taken_terminal = threading.Event()
         self.feed = Feed(self._frames(), coloring=setup.coloring)
@@ -67,7 +68,6 @@ class _Producer:
         try:
             return pickle.load(self._requests)  # it comes from the process that started this one
         except (EOFError, pickle.UnpicklingError):  # that was killed, so the shell is back already
-            self.has_died = True
             os.kill(os.getpid(), signal.SIGTERM)
             return Ending("")
 
@@ -141,11 +141,18 @@ def serve() -> None:
     os.dup2(1, 2)
     parent, setup = os.getppid(), pickle.load(requests)
     producer = _Producer(requests, replies, setup)
-    code = guarded(lambda: _play(producer, setup))
-    if producer.has_died or os.getppid() != parent:  # with no time to show what it had printed
-        for descriptor in sys.argv[1:]:
-            write_out(os.fdopen(int(descriptor), "r+b", buffering=0))
-    elif QUIT_SIGNAL:
+
+    def play() -> int:
+        try:
+            return _play(producer, setup)
+        except Terminated:  # the other process may have died too, with its prints still held
+            with ignoring_signals():
+                for descriptor in sys.argv[1:]:
+                    write_out(os.fdopen(int(descriptor), "r+b", buffering=0))
+            raise
+
+    code = guarded(play)
+    if QUIT_SIGNAL and os.getppid() == parent:
         os.kill(parent, QUIT_SIGNAL)
     sys.stderr.flush()
     os._exit(code)  # a thread may be blocked on reading, and must not hold the exit up

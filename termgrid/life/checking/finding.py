@@ -19,10 +19,11 @@ from termgrid.life.checking.trial import Trial, distinct
 from termgrid.life.field import USUAL_FIELD, Field
 
 _MOST_SIGHTINGS = 16
+_CROWDED = 3  # times the live cells that were sought, for a first board to be something else
 _AS_GOOD = 0.1  # of two fits that differ by less, the earlier board wins
 _BOARDS_SAMPLED, _MOST_REPEATS = 8, 500
 _BOARDS_TO_BE_SURE, _SHARE_TO_BE_SURE, _CELLS_OF_A_GLIDER = 4, 0.3, 5
-_FEWEST_CHARACTERS_SEARCHED, _STARTS_SEARCHED = 4_000_000, 40
+_FEWEST_LINES_SEARCHED, _FEWEST_CHARACTERS_SEARCHED, _STARTS_SEARCHED = 10_000, 4_000_000, 40
 _LARGEST_STEPPED_IN_PLACE = 100_000  # cells
 
 
@@ -59,14 +60,15 @@ def find(
     cells = max(reading.cells.size for reading in expectation.readings)
     most = max(_FEWEST_CHARACTERS_SEARCHED, _STARTS_SEARCHED * cells)
     wanted = _BOARDS_SAMPLED * max(*expectation.heights, USUAL_FIELD.height)
+    most_lines = max(_FEWEST_LINES_SEARCHED, _STARTS_SEARCHED * max(expectation.heights))
     count, width = sum(map(line_count, sample)), USUAL_FIELD.width
     for lines in more:
         sample.append(lines)
         count, width = count + line_count(lines), max(width, lines.chars.shape[1] if lines else 0)
-        if count * width > most:
+        if count * width > most or count > most_lines:
             break
         if count >= wanted:
-            wanted = 2 * count
+            wanted = count * (2 if count < most_lines / 10 else 4)
             if (finding := _best(expectation, templates, sample)) and finding.is_sure:
                 return finding
     return _best(expectation, templates, sample)
@@ -75,7 +77,7 @@ def find(
 def _best(
     expectation: Expectation, templates: list[Template], sample: list[Lines]
 ) -> Finding | None:
-    """A layout is not tried from a later board too, which would pass over a wrong one."""
+    """Return the best finding. No layout is tried from a later board, past a wrong one."""
     findings: list[Finding] = []
     first_lines: dict[object, int] = {}
     for layout in _candidates(expectation, templates, sample):
@@ -107,16 +109,17 @@ def _candidates(
 
 def _tried(expectation: Expectation, layout: Layout, sample: list[Lines]) -> list[Finding]:
     """Return the layout's finding at its best placement, unless it reads too little."""
-    shown = list(islice(layout.boards(sample), _MOST_REPEATS))
+    read = layout.boards(sample)
+    shown = list(islice(read, 1))
+    sought = layout.sighting.template.cells
+    if not (shown and is_most_of(shown[0], sought) and shown[0].sum() <= _CROWDED * sought.sum()):
+        return []
+    shown += islice(read, _MOST_REPEATS)
     changes = list(islice(distinct(shown), _BOARDS_SAMPLED))
     boards = changes if len(changes) > 1 else shown[:_BOARDS_SAMPLED]
-    if not (boards and is_most_of(boards[0], layout.sighting.template.cells)):
-        return []
     expected, others = placements(layout, boards, expectation.field)
-    reach = LATEST_FIRST
-    trials = [
-        Trial(expectation.task, layout, each, boards, reach) for each in expected + others[-1:]
-    ]
+    tried = expected + others[-1:]  # the last is endless
+    trials = [Trial(expectation.task, layout, each, boards, LATEST_FIRST) for each in tried]
     if not trials:
         return []
     best = max(trials, key=lambda trial: len(trial.track.matches))
@@ -151,8 +154,8 @@ def _templates(expectation: Expectation, size: Box | None) -> list[Template]:
 
 def _is_telling(template: Template) -> bool:
     """A soup may dwindle to a few cells, which anything could show. A few may become fewer."""
-    start = template.reading.cells
-    return is_most_of(template.cells, start) or start.sum() < CELLS_BEYOND_CHANCE
+    has_enough = template.cells.sum() > _CELLS_OF_A_GLIDER
+    return bool(has_enough or template.reading.cells.sum() < CELLS_BEYOND_CHANCE)
 
 
 def _next(task: Task, start: Board) -> Iterator[Board]:

@@ -14,7 +14,7 @@ import numpy as np
 from termgrid.base import Box
 from termgrid.base.arrays import Array
 from termgrid.graphics.canvas import SPACE, WIDE
-from termgrid.life.checking.boards import Board, cut_to, extent_of, without_cleared
+from termgrid.life.checking.boards import Board, cut_to, extent_of, is_most_of, without_cleared
 from termgrid.life.checking.search import Sighting
 from termgrid.life.checking.sheet import SCREEN_END, Lines, char_in, looks_of
 
@@ -187,6 +187,10 @@ def layouts(
 
     `heights` are likely ones of a board, and `periods` are distances to other sightings.
     """
+    cells, grid = sighting.template.cells, sheet[:, sighting.phase :: sighting.spacing]
+    alive = cut_to(extent_of(cells, sighting.corner), grid == sighting.marks[1])
+    if not is_most_of(alive & cells, cells):
+        return
     near, typed = _Surroundings(sheet, sighting), sighting.start_box
     # The start's own box comes first, so that neither a heading nor a side panel is passed by.
     box = near.grown(near.grown(near.grown(sighting.voters, typed), typed), extent_of(near.grid))

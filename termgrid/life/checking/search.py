@@ -19,7 +19,7 @@ _SPACINGS = (1, 2, 3, 4, 8)  # characters from one cell to the next; 8 is a tab
 _REACH = 2
 _AROUND = [place for place in product(range(2 * _REACH + 1), repeat=2) if place != (_REACH, _REACH)]
 _ALL_ALIKE = (1 << len(_AROUND)) - 1
-_MOST_VOTERS, _MOST_WITH_ONE_CODE, _MOST_HITS = 1000, 4, 50_000
+_MOST_VOTERS, _MOST_WITH_ONE_CODE, _MOST_HITS = 1000, 4, 20_000
 _FEWEST_VOTES = 3
 _PLACES_KEPT = 3  # for each template and spacing, the earliest of those that come near the best
 _NEAR_THE_BEST = 0.6
@@ -113,8 +113,11 @@ def _voters_of(cells: Board) -> _Voters:
 
 def _elected(own: _Voters, hits: _Voters) -> Iterator[tuple[Cell, _Voters]]:
     """Yield the corners that get the most votes, each with the hits that voted for it."""
-    firsts, ends = (own.codes.searchsorted(hits.codes, side) for side in ("left", "right"))
-    hit, nth = (np.arange(_MOST_WITH_ONE_CODE) < (ends - firsts)[:, None]).nonzero()
+    firsts = own.codes.searchsorted(hits.codes)
+    (known,) = (np.append(own.codes, 0)[firsts] == hits.codes).nonzero()
+    counts = own.codes.searchsorted(hits.codes[known], "right") - firsts[known]
+    which, nth = (np.arange(_MOST_WITH_ONE_CODE) < counts[:, None]).nonzero()
+    hit = known[which]
     voter = firsts[hit] + nth
     corners = hits.ys[hit] - own.ys[voter] + 1j * (hits.xs[hit] - own.xs[voter])
     distinct, votes = np.unique(corners, return_counts=True)  # by line, and then by column

@@ -182,9 +182,11 @@ class Trial:
         theirs, matches, layout = self._boards[number], self.track.matches, self._layout
         truths = [pair.true[self.placement.shown] for pair in guesses]
         likeness = shared_part(theirs, truths[0])
-        is_as_typed = self.placement.field == layout.start_box
-        may_be_cut_wrongly = layout.period and not is_as_typed
-        if not guesses[0].generation or may_be_cut_wrongly:
+        # Without that, the field's size is a guess, and so may be where one board ends.
+        is_size_known = self.placement.field == layout.start_box or (
+            layout.has_edges and not layout.period
+        )
+        if not (guesses[0].generation and is_size_known):
             return False
         if any(is_shifted(theirs, true) for true in truths):
             return False
@@ -192,8 +194,7 @@ class Trial:
             return number == 0 and likeness >= _CLOSE and self._breaks_the_rule(number)
         if likeness >= _CLOSE or number < matches[-1].number:
             return likeness >= _CLOSE
-        is_related = (layout.has_edges or is_as_typed) and likeness >= _RELATED
-        return not theirs.any() or (is_related and self._breaks_the_rule(number))
+        return not theirs.any() or (likeness >= _RELATED and self._breaks_the_rule(number))
 
     def _breaks_the_rule(self, number: int) -> bool:
         """Say whether their next board does not follow from that one, whatever it should be."""

@@ -28,7 +28,7 @@ def check_report(
     if len(skips) == 1 and (skip := skips.pop()) > 1:
         notes.append(f"it takes {skip} steps for each frame that it shows; is that what you meant?")
     if is_right and len(verdict.pairs) < _FEW_FRAMES and not verdict.has_cycled:
-        notes.append("that is all that it showed, and so few frames say little")
+        notes.append("so few frames say little")
     untested = untested_mistakes(verdict, task) if is_right else []
     board = _board_in_words(verdict, layout, sample)
     lines = [*comparison_lines(verdict, task, start.generation), f"board: {board}"]

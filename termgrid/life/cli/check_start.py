@@ -45,11 +45,8 @@ def read_check_start(launch: Launch) -> CheckStart:
     if not cells.any():
         raise InputError("the start has no live cells, so no board could be found by them")
     launch.notes += start.pattern.notes
-    if (
-        options.check_run
-        and options.keys is None
-        and (options.digits or not text or is_bundled(text))
-    ):
+    is_given_on_stdin = options.check_run and options.keys is None
+    if is_given_on_stdin and (options.digits or not text or is_bundled(text)):
         text = "".join(f"{line}\n" for line in digit_lines(world, options.digits or "spaced"))
         cells, box = world.window(field.box) > 0, field.box
     readings = list(_readings(pattern, cells, has_size=box in (pattern.drawn, field.box)))
