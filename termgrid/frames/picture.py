@@ -14,7 +14,7 @@ from termgrid.frames.frame import Frame
 from termgrid.frames.printed.layout import text_frame_of
 from termgrid.frames.printed.text_frame import FrameText, Screen, TextFrame
 from termgrid.graphics.canvas import WIDE, char_of, cluster_cells, text_of
-from termgrid.graphics.color import INDEXED, RGB, Color
+from termgrid.graphics.color import INDEXED, LUMINANCE, RGB, Color
 from termgrid.graphics.style import BACKGROUND_BITS, BACKGROUND_SHIFT
 
 SHADES = ".:-=+*#%@"  # from the least value to the greatest; a space is no value
@@ -23,7 +23,6 @@ BACKGROUND_CHARS = " .0_·░⬜"  # what people draw an empty cell with
 
 _BLANKS = [0, *map(ord, BACKGROUND_CHARS), *(WIDE + ord(char) for char in BACKGROUND_CHARS)]
 _LAYER_MARKS = "#o*@x+%&$"  # for booleans, by the layer's place
-_LUMINANCE = np.array([0.3, 0.59, 0.11]) / 255
 
 
 class FrameKind(Enum):
@@ -85,7 +84,7 @@ class Picture(NamedTuple):
     def shares(self) -> Array:
         """Return each cell's place on the ramp or its brightness: 0 to 1, or NaN for no value."""
         if self.kind is FrameKind.RGB:
-            return np.asarray(self.values @ _LUMINANCE)
+            return np.asarray(self.values @ np.divide(LUMINANCE, 255))
         low, high = self.span
         with np.errstate(all="ignore"):
             shares = ((self.values.astype(float) - low) / ((high - low) or 1)).clip(0, 1)

@@ -59,9 +59,8 @@ class Query:
 
     def cells_in(self, values: Array, is_text: bool, is_set: Array) -> Array | None:
         """Return the cells that the shape covers wherever it is found, if it is."""
-        if (
-            corners := self._corners(values, is_text, is_set)
-        ) is None or corners.shape == values.shape:
+        corners = self._corners(values, is_text, is_set)
+        if corners is None or corners.shape == values.shape:
             return corners
         covered, (height, width) = np.zeros(values.shape, bool), corners.shape
         for y, x, _ in self._cells:

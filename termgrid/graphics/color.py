@@ -23,6 +23,7 @@ Codes = NDArray[np.int64]
 
 INDEXED = 1 << 24
 TRUE = 2 << 24
+LUMINANCE = (0.3, 0.59, 0.11)  # the share of red, green and blue in how bright a colour looks
 TRUE_COLORS = 1 << 24  # how many a terminal has when it takes RGB
 
 

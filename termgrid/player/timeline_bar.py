@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from termgrid.base import ceil_div
 from termgrid.base.arrays import Array
 from termgrid.graphics.canvas import Canvas, cells_of
 from termgrid.graphics.color import Color
@@ -43,16 +44,20 @@ def draw_timeline(canvas: Canvas, scene: Scene, frame: int) -> None:
     canvas.text(head, 0, _HEAD, REVERSE)
 
 
+def _scale(width: int, length: int) -> tuple[int, int]:
+    """Return how many frames go to how many columns. A few are spread from end to end."""
+    return (max(length, 1), max(width - 1, 1)) if length < width else (length + 1, width)
+
+
 def _column_of(frame: int, width: int, length: int) -> int:
-    return (
-        frame * (width - 1) // max(length, 1) if length < width else frame * width // (length + 1)
-    )
+    frames, columns = _scale(width, length)
+    return frame * columns // frames
 
 
 def _first_frames(width: int, length: int) -> list[int]:
     """Return the first frame in or after each column, and then the one past the last."""
-    frames, columns = (max(length, 1), max(width - 1, 1)) if length < width else (length + 1, width)
-    return [*(-(-column * frames // columns) for column in range(width)), length + 1]
+    frames, columns = _scale(width, length)
+    return [*(ceil_div(column * frames, columns) for column in range(width)), length + 1]
 
 
 def _heights(graph: Array, firsts: list[int], levels: int) -> Array:

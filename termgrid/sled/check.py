@@ -16,7 +16,7 @@ _NUMBER = re.compile(
     r"(?![\w:]|[.,][0-9]| ?(?:[mµμnu]?s|(?:milli|micro|nano)?sec(?:ond)?s?)\b)"
 )
 _LABEL = re.compile(r"(?i)\bpart[ _#]?(?:(1|one)|2|two)\b")
-_MOST_LINES = 50
+_MOST_CHARACTERS, _MOST_LINES, _MOST_CLAIMS = 100_000, 50, 5  # the last ones count
 _NEARBY = 20  # numbers on each side, among which chance is measured
 _WORTH_A_WARNING = 0.1
 
@@ -68,7 +68,7 @@ def claims_in(output: str, forest: Forest) -> list[Claim]:
 
     Those are labelled with a part; or else they are right, alone on a line, or too large to count.
     """
-    answers, lines = _answers(forest), output[-100_000:].splitlines()[-_MOST_LINES:]
+    answers, lines = _answers(forest), output[-_MOST_CHARACTERS:].splitlines()[-_MOST_LINES:]
     if labelled := dict(pair for line in lines for pair in _labelled(line, answers)):
         return [Claim(number, part) for part, number in labelled.items()]
     counts = {forest.trees_on(slope) for slope in PART_2_SLOPES}
@@ -123,4 +123,4 @@ def judge_claims(forest: Forest, claims: Sequence[Claim]) -> list[NumberVerdict]
         found = list(mistaken.get(number, {}).values())
         return NumberVerdict(claim, None, counts.get(number), found, chance)
 
-    return sorted(map(verdict, claims[-len(PART_2_SLOPES) :]), key=lambda each: not each.part)
+    return sorted(map(verdict, claims[-_MOST_CLAIMS:]), key=lambda each: not each.part)

@@ -10,7 +10,7 @@ from termgrid.frames.picture import FrameKind, Picture, has_paper
 from termgrid.frames.ui.drawing import draw_layer
 from termgrid.graphics.camera import CameraTarget, PlacedGrid
 from termgrid.graphics.canvas import SPACE, Canvas
-from termgrid.graphics.color import Color, color_code, rgb_of
+from termgrid.graphics.color import LUMINANCE, Color, color_code, rgb_of
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.graphics.grid import in_view
 from termgrid.graphics.style import BACKGROUND_BITS, BACKGROUND_SHIFT, COLOR_BITS, REVERSE, Style
@@ -97,7 +97,7 @@ def _rounded(value: float, room: int) -> str:
 
 
 def _ink_on(paper: int) -> int:
-    brightness = rgb_of(np.array(paper >> BACKGROUND_SHIFT & COLOR_BITS)) @ [0.3, 0.59, 0.11]
+    brightness = rgb_of(np.array(paper >> BACKGROUND_SHIFT & COLOR_BITS)) @ LUMINANCE
     return _ON_LIGHT if brightness > 128 else _ON_DARK
 
 

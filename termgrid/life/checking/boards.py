@@ -38,14 +38,14 @@ def is_most_of(part: Board, whole: Board) -> bool:
 
 def without_cleared(boards: Iterable[Board]) -> Iterator[Board]:
     """Leave out empty boards that may only be a cleared screen: one or two in a row."""
-    empty: list[Board] = []
+    held: list[Board] = []
+    empty_in_a_row = 0
     for board in boards:
-        if board.any():
-            empty = []
-            yield board
-        else:
-            empty.append(board)
-            yield from empty if len(empty) == _EMPTY_FOR_GOOD else empty[_EMPTY_FOR_GOOD:][-1:]
+        empty_in_a_row = 0 if board.any() else empty_in_a_row + 1
+        held = [*held, board] if empty_in_a_row else [board]
+        if not 0 < empty_in_a_row < _EMPTY_FOR_GOOD:
+            yield from held
+            held = []
 
 
 def is_half_drawn(board: Board, before: Board, after: Board) -> bool:

@@ -1,6 +1,7 @@
 """Where a program's field may lie on its boards, which need not show all of it, or its edges."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import reduce
 from itertools import product
 from typing import NamedTuple
 
@@ -58,8 +59,8 @@ def placements(
     layout: Layout, boards: Sequence[Board], named: Field | None
 ) -> tuple[list[Placement], list[Placement]]:
     """Return those of an expected size, the likeliest first, and those of any other size."""
-    whole = _union(map(extent_of, boards))
-    used = _union(filter(None, map(bounds_of, boards)))
+    whole = reduce(Box.union, map(extent_of, boards))
+    used = reduce(Box.union, [*filter(None, map(bounds_of, boards))] or [NO_BOX])
     typed = [layout.start_box] * layout.sighting.template.reading.has_size
     size = (named or USUAL_FIELD).box.size
     centered = (whole.width - size[0]) // 2, (whole.height - size[1]) // 2
@@ -94,10 +95,3 @@ def _views(field: Box, whole: Box, used: Box, layout: Layout) -> Iterator[Box]:
             width=width if 2 * width > view.width else view.width,
             height=height if 2 * height > view.height else view.height,
         )
-
-
-def _union(boxes: Iterable[Box]) -> Box:
-    whole = None
-    for box in boxes:
-        whole = whole.union(box) if whole else box
-    return whole or NO_BOX

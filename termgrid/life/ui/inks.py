@@ -4,7 +4,7 @@ import colorsys
 from functools import lru_cache
 from string import ascii_letters, digits
 
-from termgrid.graphics.color import RGB, Color
+from termgrid.graphics.color import LUMINANCE, RGB, Color
 from termgrid.graphics.dots import Ink
 from termgrid.graphics.style import Style
 from termgrid.life.rules.rule import Rule
@@ -15,7 +15,6 @@ _GHOST = Ink(Style(Color.AMBER, bold=True), "*", "**", "*")
 _MARKS = "".join(dict.fromkeys("Oo+x=%&#@$~^<>?/" + digits + ascii_letters))
 _FIRST_HUE, _LAST_HUE = 0.5, 1.1  # from cyan, by violet and red, to amber
 _DARKEST, _LIGHTEST = 0.35, 0.55  # as the eye sees them, so that they show on black and on white
-_BRIGHTNESS = (0.3, 0.59, 0.11)  # of red, green and blue
 
 
 def inks_of(rule: Rule, is_solid: bool) -> tuple[Ink, ...]:
@@ -49,7 +48,7 @@ def _usual_color(state: int, states: int) -> RGB:
 
 def _legible(color: RGB) -> RGB:
     """Return the colour mixed with just enough black or white to show on both."""
-    brightness = sum(part * weight for part, weight in zip(color, _BRIGHTNESS, strict=True)) / 255
+    brightness = sum(part * weight for part, weight in zip(color, LUMINANCE, strict=True)) / 255
     wanted = min(max(brightness, _DARKEST), _LIGHTEST)
     toward = 1 if wanted > brightness else 0
     share = (wanted - brightness) / (toward - brightness)
