@@ -11,7 +11,7 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-FOLDER = Path("termgrid/life/hashlife")
+FOLDER = Path("termgrid/life/core")
 MODULE = FOLDER / f"_core{sysconfig.get_config_var('EXT_SUFFIX')}"
 
 

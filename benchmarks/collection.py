@@ -1,6 +1,7 @@
 """Every pattern of Debian's `golly` for 100 generations, beside bgolly.
 
-Both print the population, and the cells are compared too, apart from their position.
+Each side's best round counts, and bgolly's best algorithm. Both give the population, and the cells
+are compared too, apart from their position.
 """
 
 import subprocess
@@ -21,36 +22,58 @@ from termgrid.life.shapes.shape import Shape
 
 PATTERNS = Path("/usr/share/golly/Patterns")
 GENERATIONS = 100
+ROUNDS = 3
 _SUFFIXES = {".rle", ".mc", ".lif", ".mcl"}
 _ALGORITHMS = ("QuickLife", "HashLife", "Generations", "RuleLoader")
 _MOST_CELLS_COMPARED = 5_000_000
+_PATIENCE = 4  # seconds; an algorithm that needs more is not the best one for that file
 
 
 def opened(path: Path) -> tuple[World, Pattern]:
     """On the plane unless the file names a field, as in Golly."""
     pattern = read_pattern(path.read_bytes())
-    field = None if ":" in pattern.rule else Field.infinite()
+    field = pattern.named_field() or Field.infinite()
     return open_world(pattern, field=field, folders=[path.parent, RULES]), pattern
 
 
+def in_termgrid(path: Path) -> tuple[float, World]:
+    """Return the seconds that stepping takes, and the world. Each call has an empty memo."""
+    world, _ = opened(path)
+    start = time.perf_counter()
+    world = world.after(GENERATIONS)
+    return time.perf_counter() - start, world
+
+
 def in_bgolly(path: Path, goal: int, result: Path) -> tuple[float, int] | None:
-    """Seconds net of opening, and the population, from the first algorithm that takes the file."""
+    """Return the best algorithm's seconds net of opening, and the population, if any runs it."""
+    outcomes = []
     for algorithm in _ALGORITHMS:
         command = ["bgolly", "-a", algorithm, "-s", f"{RULES}/", "-i", str(GENERATIONS), "-m"]
-        opening, _ = _timed([*command, str(goal - GENERATIONS), str(path)])
-        seconds, output = _timed([*command, str(goal), str(path)])
+        first, output = _timed([*command, str(goal), str(path)])
         if f"{goal:,}: " in output:
             population = int(output.rpartition(f"{goal:,}: ")[2].split()[0].replace(",", ""))
-            if population <= _MOST_CELLS_COMPARED:
-                _timed([*command, str(goal), "-o", str(result), str(path)])
-            return max(seconds - opening, 0), population
-    return None
+            opening = _best_time([*command, str(goal - GENERATIONS), str(path)])
+            seconds = min(first, _best_time([*command, str(goal), str(path)]))
+            outcomes.append((max(seconds - opening, 0), population, command))
+    if not outcomes:
+        return None
+    seconds, population, command = min(outcomes)
+    if population <= _MOST_CELLS_COMPARED:
+        _timed([*command, str(goal), "-o", str(result), str(path)])
+    return seconds, population
+
+
+def _best_time(command: list[str]) -> float:
+    return min(_timed(command)[0] for _ in range(ROUNDS))
 
 
 def _timed(command: list[str]) -> tuple[float, str]:
     start = time.perf_counter()
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
-    return time.perf_counter() - start, done.stdout
+    try:
+        output = subprocess.run(command, capture_output=True, timeout=_PATIENCE, check=False).stdout
+    except subprocess.TimeoutExpired:
+        output = b""
+    return time.perf_counter() - start, output.decode(errors="replace")
 
 
 def cells_in(shape: Shape) -> bytes:
@@ -61,10 +84,8 @@ def cells_in(shape: Shape) -> bytes:
 
 def compare(path: Path, result: Path, seconds: Counter[str]) -> str:
     try:
-        world, pattern = opened(path)
-        start = time.perf_counter()
-        world = world.after(GENERATIONS)
-        ours = time.perf_counter() - start
+        _, pattern = opened(path)
+        ours, world = min((in_termgrid(path) for _ in range(ROUNDS)), key=lambda run: run[0])
     except InputError as error:
         print(f"  refused {path.name}: {error}", flush=True)
         return "refused"

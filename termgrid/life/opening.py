@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from termgrid.base import NO_BOX, Box, InputError, quoted
+from termgrid.life.core.nodes import Cells
 from termgrid.life.engines import make_world
 from termgrid.life.engines.world import World
 from termgrid.life.field import MAX_SIDE, USUAL_FIELD, Field, FieldOrigin
 from termgrid.life.formats.pattern import Pattern
 from termgrid.life.formats.states import HISTORY_BOUNDARY, states_of_marked
-from termgrid.life.hashlife.nodes import Cells
 from termgrid.life.rules.rule import LIFE, Rule, full_history
 from termgrid.life.shapes.shape import Shape
 from termgrid.life.soups import USUAL_DENSITY, whole_soup

@@ -17,8 +17,8 @@ from termgrid.life.cli.answers import answer, present
 from termgrid.life.cli.arguments import add_life_arguments, is_check, refuse_contradictions
 from termgrid.life.cli.cell_gif import cell_gif
 from termgrid.life.cli.start import chosen_field, open_start, read_start
-from termgrid.life.hashlife.pure import PureCore
-from termgrid.life.hashlife.universe import core_class
+from termgrid.life.core.choice import core_class
+from termgrid.life.core.pure import PureCore
 from termgrid.life.opening import Start
 from termgrid.life.seeds import seed_samples
 from termgrid.life.timeline import Timeline

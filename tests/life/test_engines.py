@@ -30,10 +30,11 @@ def finite_worlds(cells, rule, field):
     return [engine.from_cells(array, rule, field) for engine in (IntegerWorld, WordWorld)]
 
 
+@pytest.mark.usefixtures("core")
 @pytest.mark.parametrize("wrap", [True, False])
 @pytest.mark.parametrize("size", SIZES, ids=str)
 def test_finite_engines_follow_the_reference(size, wrap, monkeypatch):
-    monkeypatch.setattr("termgrid.life.engines.words._WORDS_A_PASS", 20)  # several passes
+    monkeypatch.setattr("termgrid.life.core.fields._WORDS_A_PASS", 20)  # several passes
     rng, field = random.Random(str(size)), Field(*size, wrap)
     for rule in (LIFE, *(random_rule(rng) for _ in range(4))):
         cells = random_cells(rng, field, rng.choice([0.3, 0.8]))

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from termgrid.base import InputError
-from termgrid.life.engines.step.general import next_cells
+from termgrid.life.core.fields import step_cells
 from termgrid.life.rules.names import WELL_KNOWN
 from termgrid.life.rules.rule import LIFE, Rule, full_history
 
@@ -27,6 +27,12 @@ def random_grid(states, size=22):
     rng = np.random.default_rng(states)
     grid = rng.integers(0, states, (size, size), np.uint8)
     return np.where(rng.random((size, size)) < 0.5, grid, grid % 2)
+
+
+def next_cells(tree, cells):
+    result = np.empty_like(cells[1:-1, 1:-1])
+    step_cells(tree, cells, result)
+    return result
 
 
 def assert_steps_as(rule, next_state, size=22):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from termgrid.life.hashlife import universe
+from termgrid.life.core import universe
 from tests.support import key, press, screen, shown, watch
 
 BLINK = """@RULE Blink

@@ -8,8 +8,8 @@ import pytest
 
 from termgrid.base import Box, InputError
 from termgrid.life import Field, Rule, open_world, read_pattern, soup
+from termgrid.life.core import universe
 from termgrid.life.engines import make_world
-from termgrid.life.hashlife import universe
 from termgrid.life.run import Run
 from termgrid.life.seeds import seed_samples
 from termgrid.life.shapes.builder import shape_from_array
@@ -113,8 +113,8 @@ def test_dropping_the_memo_changes_no_result(monkeypatch, core):
     expected = make_world(expected, LIFE, Field(1200, 1200)).after(1000).cells()
     monkeypatch.setattr(universe, "MEMO_BYTES", 50_000)
     monkeypatch.setattr(universe, "_ATTEMPTS_TO_A_MEASURE", 1)
-    monkeypatch.setattr("termgrid.life.hashlife.pure._MOST_NODES", 2000)
-    monkeypatch.setattr("termgrid.life.hashlife.pure._MOST_FUTURES", 2000)
+    monkeypatch.setattr("termgrid.life.core.pure._MOST_NODES", 2000)
+    monkeypatch.setattr("termgrid.life.core.pure._MOST_FUTURES", 2000)
     run, sizes = Run(large_soup()), []
     for _ in run.go(1000):
         sizes.append(run.world.shape().universe._core.bytes_used())

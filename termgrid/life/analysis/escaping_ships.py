@@ -17,10 +17,10 @@ from functools import lru_cache
 import numpy as np
 
 from termgrid.base import Box, Cell
+from termgrid.life.core.nodes import LEAF_LEVEL, LEAF_SIDE, Node
+from termgrid.life.core.universe import Universe
 from termgrid.life.engines.plane import PlaneWorld
 from termgrid.life.engines.world import World
-from termgrid.life.hashlife.nodes import LEAF_LEVEL, LEAF_SIDE, Node
-from termgrid.life.hashlife.universe import Universe
 from termgrid.life.rules.rule import Rule
 from termgrid.life.shapes.shape import Shape
 

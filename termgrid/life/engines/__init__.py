@@ -24,7 +24,7 @@ def make_world(shape: Shape, rule: Rule, field: Field, generation: int = 0) -> W
         return PlaneWorld(shape, rule, generation)
     _, _, width, height = field.box if field.is_finite else field.section(shape.bounds() or NO_BOX)
     announce_work(width * height / _CELLS_A_WORK)
-    if field.is_plain and rule.is_life_like:
+    if field.is_plain and rule.states == 2:
         is_small = field.width * field.height <= _MOST_CELLS_IN_AN_INTEGER
         engine = IntegerWorld if is_small else WordWorld
         return engine.from_cells(shape.window(field.box), rule, field)

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from termgrid.base import Box
 from termgrid.base.arrays import box_around
+from termgrid.life.core.nodes import Cells
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
-from termgrid.life.hashlife.nodes import Cells
 from termgrid.life.rules.rule import Rule
 from termgrid.life.shapes.builder import shape_from_array
 from termgrid.life.shapes.shape import Shape
@@ -34,7 +34,7 @@ class FiniteWorld(World):
     def from_cells(cls, cells: Cells, rule: Rule, field: Field) -> "FiniteWorld": ...
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Pickle the cells alone, since a stepper's buffers overlap and copies would not."""
+        """Pickle the cells alone, so that they open under either core."""
         return self.from_cells, (self.window(self.field.box), self.rule, self.field)
 
     def is_like(self, other: "FiniteWorld") -> bool:

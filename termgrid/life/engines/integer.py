@@ -13,11 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.base import Cell, ceil_div
+from termgrid.life.core.bits import next_state
+from termgrid.life.core.circuit import circuit_of
+from termgrid.life.core.nodes import Cells
 from termgrid.life.engines.finite import FiniteWorld
-from termgrid.life.engines.step.bits import next_state, row_sums
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
-from termgrid.life.hashlife.nodes import Cells
 from termgrid.life.rules.rule import Rule
 from termgrid.life.shapes.shape import Indices
 
@@ -27,6 +28,9 @@ class _Stepper:
 
     def __init__(self, rule: Rule, field: Field) -> None:
         self.rule, self.field = rule, field
+        self._circuit = circuit_of(rule)
+        self._width, self._wrap = field.width, field.wrap
+        self._to_last_row = field.width * (field.height - 1)
         self._first_row = (1 << field.width) - 1
         self._full = (1 << (field.width * field.height)) - 1
         self._first_column = self._full // self._first_row  # as 999999 // 99 is 10101
@@ -34,24 +38,21 @@ class _Stepper:
         self._before_last_column = self._after_first_column >> 1
 
     def step(self, here: int) -> int:
-        width, height, wrap = self.field.width, self.field.height, self.field.wrap
         west = (here << 1) & self._after_first_column
         east = (here >> 1) & self._before_last_column
-        if wrap:
-            west |= (here >> (width - 1)) & self._first_column
-            east |= (here & self._first_column) << (width - 1)
-        side_ones, side_twos, ones, twos = row_sums(west, here, east)
-        ones_above, twos_above = ones << width, twos << width
-        ones_below, twos_below = ones >> width, twos >> width
-        if wrap:
-            to_last_row = width * (height - 1)
-            ones_above |= ones >> to_last_row
-            twos_above |= twos >> to_last_row
-            ones_below |= (ones & self._first_row) << to_last_row
-            twos_below |= (twos & self._first_row) << to_last_row
-        above, below = (ones_above, twos_above), (ones_below, twos_below)
-        full = self._full
-        return next_state(self.rule, here, above, (side_ones, side_twos), below, full) & full
+        if self._wrap:
+            west |= (here >> (self._width - 1)) & self._first_column
+            east |= (here & self._first_column) << (self._width - 1)
+        return next_state(self._circuit, (west, here, east), self._seen, self._full) & self._full
+
+    def _seen(self, bits: int, down: int) -> int:
+        """Return what each cell sees a row up or down. Bits past the last row are rubbish."""
+        if down < 0:
+            return (bits << self._width) | (bits >> self._to_last_row if self._wrap else 0)
+        if down > 0:
+            beyond = (bits & self._first_row) << self._to_last_row if self._wrap else 0
+            return (bits >> self._width) | beyond
+        return bits
 
 
 class IntegerWorld(FiniteWorld):

@@ -5,9 +5,9 @@ from typing import Any
 from numpy.typing import NDArray
 
 from termgrid.base import Box, Cell
+from termgrid.life.core.nodes import LEAF_LEVEL, Cells, Node
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
-from termgrid.life.hashlife.nodes import LEAF_LEVEL, Cells, Node
 from termgrid.life.rules.rule import Rule
 from termgrid.life.shapes.shape import Indices, Shape
 

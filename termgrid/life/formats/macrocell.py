@@ -5,11 +5,11 @@ from functools import cache
 
 from termgrid.base import NO_BOX, InputError, quoted
 from termgrid.files.excerpt import Excerpt
+from termgrid.life.core import nodes
+from termgrid.life.core.nodes import LEAF_LEVEL, ROW_BITS, Node, square_bits, state_bits
+from termgrid.life.core.universe import Universe
 from termgrid.life.formats.comments import read_hash_comments
 from termgrid.life.formats.pattern import Pattern, split_lines
-from termgrid.life.hashlife import nodes
-from termgrid.life.hashlife.nodes import LEAF_LEVEL, ROW_BITS, Node, square_bits, state_bits
-from termgrid.life.hashlife.universe import Universe
 from termgrid.life.shapes.shape import Shape
 
 _MAX_LEVEL = 200

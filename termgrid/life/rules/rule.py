@@ -81,7 +81,7 @@ class Rule(NamedTuple):
 
     @property
     def is_life_like(self) -> bool:
-        """Say whether `born` and `survive` are the whole rule, as the bit kernel needs."""
+        """Say whether `born` and `survive` are the whole rule."""
         return self.definition is None
 
     @property
@@ -98,7 +98,7 @@ class Rule(NamedTuple):
         return _tree_of_counts(self.born, self.survive)
 
     def trees_on_the_plane(self) -> tuple[Tree, ...]:
-        """Return no tree if the bit kernel serves; else one, or two for even and odd steps.
+        """Return no tree if counts serve; else one, or two for even and odd steps.
 
         Empty space stays empty under them: with B0 they step what differs from the background.
         """

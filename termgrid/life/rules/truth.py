@@ -34,6 +34,11 @@ def life_like_counts(table: bytes) -> Counts | None:
     return (born, survive) if from_counts(born, survive) == table else None
 
 
+def table_of(tree: Tree) -> bytes:
+    """Return the table of a two-state rule."""
+    return bytes(tree.next_state(cells) for cells in product((0, 1), repeat=9))
+
+
 def tree_of(table: bytes, states: int = 2) -> Tree:
     """Build a table's tree. With over two states, a cell that fails ages, as in Generations."""
     after_failing = 2 % states
@@ -57,7 +62,7 @@ def tree_of(table: bytes, states: int = 2) -> Tree:
 @lru_cache(maxsize=16)
 def against_the_background(tree: Tree) -> tuple[Tree, ...]:
     """Return Golly's substitutes for a two-state B0 rule, which keep empty space empty."""
-    table = bytes(tree.next_state(cells) for cells in product((0, 1), repeat=9))
+    table = table_of(tree)
     opposite = bytes(1 - state for state in table)
     # Reversing a table flips all nine cells of every block.
     if table[-1]:

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.base import Cell, InputError, announce_work, ceil_div
-from termgrid.life.hashlife.nodes import LEAF_LEVEL, LEAF_SIDE, PLANE_BITS, ROW_BITS, Cells, Node
-from termgrid.life.hashlife.universe import Universe
+from termgrid.life.core.nodes import LEAF_LEVEL, LEAF_SIDE, PLANE_BITS, ROW_BITS, Cells, Node
+from termgrid.life.core.universe import Universe
 from termgrid.life.shapes.shape import Indices, Shape
 
 MAX_CELLS = 50_000_000

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from termgrid.base import Box, Cell
 from termgrid.base.arrays import box_around
-from termgrid.life.hashlife.nodes import (
+from termgrid.life.core.nodes import (
     FIRST_PLANE,
     LEAF_LEVEL,
     LEAF_SIDE,
@@ -22,7 +22,7 @@ from termgrid.life.hashlife.nodes import (
     occupied,
     states_in,
 )
-from termgrid.life.hashlife.universe import Universe
+from termgrid.life.core.universe import Universe
 
 Indices = NDArray[np.int64]
 Band = tuple[Indices, Indices, Cells]  # the x, y and state of some live cells

@@ -15,7 +15,7 @@ from termgrid.graphics.layout import inset, middle, rows
 from termgrid.graphics.style import BOLD, FAINT, Style
 from termgrid.graphics.viewport import Viewport, averaged
 from termgrid.graphics.widgets import Line, draw_backdrop, draw_line, label, short_number, sparkline
-from termgrid.life.hashlife.nodes import Cells
+from termgrid.life.core.nodes import Cells
 from termgrid.life.shapes.shape import Indices
 from termgrid.life.timeline import Timeline
 from termgrid.life.ui.editing.stamps import Patch

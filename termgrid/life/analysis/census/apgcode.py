@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from termgrid.base import Box, InputError, ceil_div, quoted
 from termgrid.life.analysis.census.points import REACH, Points, box_of, gathered_phases, points_of
+from termgrid.life.core.nodes import Cells
 from termgrid.life.engines.world import World
-from termgrid.life.hashlife.nodes import Cells
 from termgrid.life.rules.rule import Rule
 from termgrid.life.shapes.builder import ShapeBuilder
 from termgrid.life.shapes.shape import Shape

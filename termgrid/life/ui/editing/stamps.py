@@ -10,12 +10,12 @@ import numpy as np
 from termgrid.base import NO_BOX, Box, Cell, InputError
 from termgrid.base.text import clipped
 from termgrid.life.analysis.census.apgcode import is_apgcode, shape_of_apgcode
+from termgrid.life.core.nodes import Cells
 from termgrid.life.engines import make_world
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
 from termgrid.life.formats.pattern import MAX_SPAN, Pattern
 from termgrid.life.formats.reader import read_pattern
-from termgrid.life.hashlife.nodes import Cells
 from termgrid.life.opening import open_world
 from termgrid.life.rules.rule import Rule
 from termgrid.life.seeds import seed_samples

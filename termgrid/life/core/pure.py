@@ -1,11 +1,13 @@
-"""HashLife's core in Python: the future of each square is worked out once, and remembered."""
+"""The core in Python, and HashLife: each square's future is worked out once, and remembered."""
 
 import sys
 
-from termgrid.life.engines.step.bits import next_state, row_sums
-from termgrid.life.engines.step.general import next_cells
-from termgrid.life.hashlife.cache import FadingCache
-from termgrid.life.hashlife.nodes import (
+import numpy as np
+
+from termgrid.life.core.bits import next_state
+from termgrid.life.core.cache import FadingCache
+from termgrid.life.core.fields import fill_rim, step_cells, step_words
+from termgrid.life.core.nodes import (
     DIAGONAL,
     FIRST_PLANE,
     LEAF_LEVEL,
@@ -20,12 +22,12 @@ from termgrid.life.hashlife.nodes import (
     square_mask,
     states_in,
 )
-from termgrid.life.rules.rule import LIFE, Rule
 from termgrid.life.rules.tree import Tree
 
 _FULL = square_mask(ROW_BITS)
 _UNSPOILT = [square_mask(ROW_BITS - 2 * steps) for steps in range(LEAF_SIDE // 2 + 1)]
 _WORK_AN_ATTEMPT = 150  # results of the bit kernel; about 5 ms
+_CIRCUIT_BYTES_A_RESULT = 400  # run once, they take as long as one of those
 _MOST_NODES, _MOST_FUTURES = 150_000, 250_000
 _BYTES_A_BLOCK = 100  # on average, of Python's allocator
 
@@ -50,11 +52,15 @@ class _Unfinished(Exception):
 class PureCore:
     """This is the `Core` in Python. Its tables forget by themselves, a little at a time."""
 
+    step_words = staticmethod(step_words)
+    fill_rim = staticmethod(fill_rim)
+    step_cells = staticmethod(step_cells)
+
     def __init__(self) -> None:
         self._nodes: FadingCache[int | Four, Node] = FadingCache(_MOST_NODES)
         self._blocks_before = sys.getallocatedblocks()
         self._work_left = self._phase = 0
-        self.set_rule(0, 0, ())
+        self.set_rule(b"", b"", None)
 
     def leaf(self, bits: int) -> Node:
         node = self._nodes.get(bits)
@@ -73,9 +79,8 @@ class PureCore:
             node.children = children
         return node
 
-    def set_rule(self, born: int, survive: int, trees: tuple[Tree, ...]) -> None:
-        rule = Rule(_counts_in(born), _counts_in(survive))
-        self._rule, self._trees = (LIFE if rule == LIFE else rule), trees
+    def set_rule(self, even: bytes, odd: bytes, tree: Tree | None) -> None:
+        self._circuits, self._tree = (even, odd), tree
         self._memo: FadingCache[tuple[*Four, int], Node] = FadingCache(_MOST_FUTURES)
 
     def future(self, node: Node, power: int, phase: int) -> Node | None:
@@ -108,8 +113,9 @@ class PureCore:
                 node = self._of_branches(nw, ne, sw, se, power)
             else:
                 board = square_bits(nw.bits, ne.bits, sw.bits, se.bits)
-                step = self._by_trees if self._trees else self._by_bits
-                node = self.leaf(step(board, 1 << power))
+                tree, steps = self._tree, 1 << power
+                bits = self._by_tree(tree, board, steps) if tree else self._by_bits(board, steps)
+                node = self.leaf(bits)
             self._memo.put(key, node)
             self._work_left -= 1
         return node
@@ -126,24 +132,24 @@ class PureCore:
             i j k l . .    . . . .
             . . . . . .
         """
-        rule, steps, start = self._rule, 0, board
+        steps, start = 0, board
         while steps < generations:
-            side_ones, side_twos, ones, twos = row_sums(board, board >> 1, board >> 2)
-            beside = side_ones >> ROW_BITS, side_twos >> ROW_BITS
-            below = ones >> (2 * ROW_BITS), twos >> (2 * ROW_BITS)
-            board = next_state(rule, board >> DIAGONAL, (ones, twos), beside, below, _FULL)
+            circuit = self._circuits[(self._phase + steps) % 2]
+            board = next_state(circuit, (board, board >> 1, board >> 2), _seen, _FULL)
             steps += 1
             board &= _UNSPOILT[steps]  # a shorter integer is quicker
             if steps == 2 and board == (start >> (2 * DIAGONAL)) & _UNSPOILT[2]:
                 break  # settled debris, which any even number of steps leaves as it is
+        self._work_left -= steps * len(self._circuits[0]) // _CIRCUIT_BYTES_A_RESULT
         rim_left = LEAF_SIDE // 2 - steps
         return (board >> (rim_left * DIAGONAL)) & FIRST_PLANE
 
-    def _by_trees(self, board: int, generations: int) -> int:
+    def _by_tree(self, tree: Tree, board: int, generations: int) -> int:
         needed = slice(LEAF_SIDE // 2 - generations, 3 * LEAF_SIDE // 2 + generations)
         cells = states_in([board], side=ROW_BITS)[0, needed, needed]
-        for step in range(self._phase, self._phase + generations):
-            cells = next_cells(self._trees[step % len(self._trees)], cells)
+        for _ in range(generations):
+            before, cells = cells, np.empty_like(cells[1:-1, 1:-1])
+            step_cells(tree, before, cells)
         self._work_left -= 2 * generations
         return bits_of(cells)
 
@@ -186,5 +192,5 @@ class PureCore:
         )
 
 
-def _counts_in(mask: int) -> frozenset[int]:
-    return frozenset(count for count in range(9) if (mask >> count) & 1)
+def _seen(board: int, down: int) -> int:
+    return board >> (ROW_BITS * (down + 1)) if down >= 0 else board

@@ -3,14 +3,17 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum { LEAF_LEVEL = 5, LEAF_SIDE = 32, BOARD_SIDE = 64, MOST_PLANES = 8, MOST_JOINS = 9 };
 enum { SHARD_BITS = 4, SHARDS = 1 << SHARD_BITS };
+enum { FIRST_GATE = 15, MOST_GATES = 141 }; /* as many as nine cells can need */
 enum { NW, NE, SW, SE };
 
 /* Row y of a plane holds one bit of each cell's state, with cell x at bit x. */
 typedef uint32_t Plane[LEAF_SIDE];
+typedef uint64_t Row; /* 64 cells */
 typedef struct Table Table;
 
 typedef struct Node {
@@ -48,17 +51,28 @@ struct Table {
 };
 
 typedef struct {
-    const int32_t *entries;
-    int32_t root;
+    const uint32_t *entries;
+    uint32_t root;
 } Tree;
 
 typedef struct {
-    unsigned born, survive; /* a bit for each count of neighbours */
-    int trees;              /* 0 for a Life-like rule */
-    Tree tree[2];           /* for even and odd generations */
+    const uint8_t *gates; /* as circuit.py describes them */
+    int size;
+} Circuit;
+
+typedef struct {
+    Tree tree;           /* with no entries for two states */
+    Circuit circuits[2]; /* for even and odd generations */
 } Rule;
 
 static inline Plane *planes_of(const Node *leaf) { return (Plane *)leaf->child; }
+
+/* fields.c */
+int parse_tree(PyObject *tuple, void *tree);
+int parse_circuit(PyObject *bytes, void *circuit);
+PyObject *core_step_words(PyObject *self, PyObject *args);
+PyObject *core_fill_rim(PyObject *self, PyObject *args);
+PyObject *core_step_cells(PyObject *self, PyObject *args);
 
 /* nodes.c. Each that returns a node gives a new reference, or NULL with an exception set. */
 extern PyTypeObject NodeType;
@@ -70,7 +84,13 @@ Node *join(Table *table, Node *nw, Node *ne, Node *sw, Node *se);
 /* Each four of `children` makes a square. It fills `squares`, or returns false and leaves none. */
 bool join_all(Table *table, Node *children[][4], int count, Node **squares);
 
-/* kernels.c. It fills `middle` from four leaves, and returns the planes used and the work done. */
+/* kernels.c. The first three are the twins of those in fields.py. */
+void step_words(Circuit circuit, const Row *words, Row *result, ptrdiff_t columns,
+                ptrdiff_t column);
+uint64_t fill_rim(Row *words, ptrdiff_t across, ptrdiff_t column, int width, bool wrap);
+void step_cells(Tree tree, const uint8_t *cells, uint8_t *result, ptrdiff_t width,
+                ptrdiff_t height);
+/* It fills `middle` from four leaves, and returns the planes used and the work done. */
 typedef struct {
     int planes, work;
 } Stepped;

@@ -8,7 +8,7 @@ typedef struct {
     PyObject_HEAD
     Table *table;
     Rule rule;
-    PyObject *trees;  /* owns what `rule` points into */
+    PyObject *given;  /* owns what `rule` points into */
     Node **memo;      /* a reference to each node that has a future */
     size_t remembered, room;
     size_t unswept;   /* while the memo is being dropped, how much of it is still to go */
@@ -191,23 +191,19 @@ static PyObject *universe_bytes_used(PyObject *self, PyObject *Py_UNUSED(args))
     return PyLong_FromSize_t(u->table->bytes + u->room * sizeof(Node *));
 }
 
-/* The caller sees to it that no cell has a state that the trees lack. */
+/* The caller sees to it that no cell has a state that the rule lacks. */
 static PyObject *universe_set_rule(PyObject *self, PyObject *args)
 {
     Universe *u = (Universe *)self;
     Rule rule = {0};
-    PyObject *trees, *entries;
-    if (!PyArg_ParseTuple(args, "IIO!", &rule.born, &rule.survive, &PyTuple_Type, &trees))
+    PyObject *tree;
+    if (!PyArg_ParseTuple(args, "O&O&O", parse_circuit, &rule.circuits[0], parse_circuit,
+                          &rule.circuits[1], &tree)
+        || (tree != Py_None && !parse_tree(tree, &rule.tree)))
         return NULL;
-    rule.trees = (int)Py_MIN(PyTuple_GET_SIZE(trees), 2);
-    for (int n = 0; n < rule.trees; n++) {
-        if (!PyArg_ParseTuple(PyTuple_GET_ITEM(trees, n), "Si", &entries, &rule.tree[n].root))
-            return NULL;
-        rule.tree[n].entries = (const int32_t *)(void *)PyBytes_AS_STRING(entries);
-    }
     forget_all(u);
     u->rule = rule;
-    Py_XSETREF(u->trees, Py_NewRef(trees));
+    Py_XSETREF(u->given, Py_NewRef(args));
     Py_RETURN_NONE;
 }
 
@@ -251,11 +247,14 @@ static void universe_dealloc(PyObject *self)
     free(u->memo);
     if (u->table)
         table_disown(u->table);
-    Py_XDECREF(u->trees);
+    Py_XDECREF(u->given);
     Py_TYPE(self)->tp_free(self);
 }
 
 static PyMethodDef universe_methods[] = {
+    {"step_words", core_step_words, METH_VARARGS | METH_STATIC, NULL},
+    {"fill_rim", core_fill_rim, METH_VARARGS | METH_STATIC, NULL},
+    {"step_cells", core_step_cells, METH_VARARGS | METH_STATIC, NULL},
     {"leaf", universe_leaf, METH_O, NULL},
     {"join", universe_join, METH_VARARGS, NULL},
     {"set_rule", universe_set_rule, METH_VARARGS, NULL},
@@ -268,7 +267,7 @@ static PyMethodDef universe_methods[] = {
 
 static PyTypeObject CoreType = {
     PyVarObject_HEAD_INIT(NULL, 0)
-    .tp_name = "termgrid.life.hashlife._core.Core",
+    .tp_name = "termgrid.life.core._core.Core",
     .tp_basicsize = sizeof(Universe),
     .tp_new = universe_new,
     .tp_dealloc = universe_dealloc,

@@ -1,62 +1,14 @@
 """A universe owns the nodes of some shapes, and what is known of their futures."""
 
-import os
-import warnings
-from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
-from importlib import import_module
-from typing import Protocol
-
 from termgrid.base import InputError
-from termgrid.life.hashlife.nodes import LEAF_LEVEL, Node, middle_bits, square_bits
-from termgrid.life.hashlife.pure import PureCore
+from termgrid.life.core.choice import core_class
+from termgrid.life.core.circuit import circuits_on_the_plane
+from termgrid.life.core.nodes import LEAF_LEVEL, Node, middle_bits, square_bits
 from termgrid.life.rules.rule import Rule
-from termgrid.life.rules.tree import Tree
 
 MEMO_BYTES = 384 * 2**20  # the memo is dropped at this, or at twice the pattern's own size
 PATTERN_BYTES = 2**30
 _ATTEMPTS_TO_A_MEASURE = 8
-
-
-class Core(Protocol):
-    """A core makes nodes and finds their futures. The C module and its Python twin are cores."""
-
-    def leaf(self, bits: int, /) -> Node: ...
-
-    def join(self, nw: Node, ne: Node, sw: Node, se: Node, /) -> Node: ...
-
-    def set_rule(self, born: int, survive: int, trees: tuple[Tree, ...], /) -> None:
-        """Set the rule. `born` and `survive` have a bit a count, and serve if there is no tree."""
-
-    def future(self, node: Node, power: int, phase: int, /) -> Node | None:
-        """Return its middle, 2**power generations on, or None if a few milliseconds are too few.
-
-        `phase` is 1 only for a single step from an odd generation, under a rule with two trees.
-        """
-
-    def bytes_used(self) -> int: ...
-
-    def drop_memo(self) -> None:
-        """Start to forget the memo. Later calls of `future` each drop a part of it."""
-
-    def is_dropping(self) -> bool: ...
-
-
-def core_class() -> Callable[[], Core]:
-    """Return the compiled core, if it was built and is wanted, or else its twin."""
-    is_wanted = os.environ.get("TERMGRID_PURE", "") in ("", "0")
-    return (is_wanted and _compiled_core()) or PureCore
-
-
-@cache
-def _compiled_core() -> Callable[[], Core] | None:
-    with suppress(ImportError), warnings.catch_warnings():
-        # Nodes are shared without locks, so a free-threaded Python has to turn its GIL back on.
-        warnings.filterwarnings("ignore", "The global interpreter lock", RuntimeWarning)
-        compiled: Callable[[], Core] = import_module(f"{__package__}._core").Core
-        return compiled
-    return None
 
 
 class Universe:
@@ -95,9 +47,8 @@ class Universe:
     def future(self, node: Node, rule: Rule, power: int, phase: int) -> Node | None:
         """Return `Core.future` under `rule`. The memo is for one rule at a time."""
         if rule is not self._rule and rule != self._rule:
-            trees = rule.trees_on_the_plane()
-            born, survive = (sum(1 << n for n in counts) for counts in (rule.born, rule.survive))
-            self._core.set_rule(born, survive, trees)
+            circuits = circuits_on_the_plane(rule) if rule.states == 2 else (b"",)
+            self._core.set_rule(circuits[0], circuits[-1], rule.tree() if rule.states > 2 else None)
             self._rule = rule
         self._attempts += 1
         if self._is_dropping or self._attempts % _ATTEMPTS_TO_A_MEASURE == 0:

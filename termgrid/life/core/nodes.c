@@ -301,7 +301,7 @@ static PyGetSetDef node_attributes[] = {
 
 PyTypeObject NodeType = {
     PyVarObject_HEAD_INIT(NULL, 0)
-    .tp_name = "termgrid.life.hashlife._core.Node",
+    .tp_name = "termgrid.life.core._core.Node",
     .tp_basicsize = sizeof(Node),
     .tp_dealloc = node_dealloc,
     .tp_getset = node_attributes,

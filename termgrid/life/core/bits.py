@@ -1,0 +1,60 @@
+"""A rule of two states, on many cells at once: each bit of an operand is one cell.
+
+The engines differ only in how they line up a cell's neighbours. Operands need nothing but
+&, | and ^, so they can be Python integers or numpy arrays.
+
+A count is held as its binary digits, an operand each: the ones, the twos and the fours. Adding
+counts is then what an adder does.
+"""
+
+from collections.abc import Callable
+from typing import Protocol, Self, TypeVar
+
+from termgrid.life.core.circuit import CELLS
+
+
+class Bitwise(Protocol):
+    def __and__(self, other: Self, /) -> Self: ...
+    def __or__(self, other: Self, /) -> Self: ...
+    def __xor__(self, other: Self, /) -> Self: ...
+
+
+B = TypeVar("B", bound=Bitwise)
+
+
+def next_state(circuit: bytes, row: tuple[B, B, B], seen: Callable[[B, int], B], full: B) -> B:
+    """Step the cells, given the `row` of those to the west, themselves and those to the east.
+
+    `seen` lines up an operand as it is one row up (-1), level (0) or down (1). `full` is all ones.
+    """
+    west, here, east = row
+    side_ones, side_twos = west ^ east, west & east
+    row_ones, row_twos = side_ones ^ here, side_twos | (side_ones & here)
+    above_ones, beside_ones, below_ones = seen(row_ones, -1), seen(side_ones, 0), seen(row_ones, 1)
+    above_twos, beside_twos, below_twos = seen(row_twos, -1), seen(side_twos, 0), seen(row_twos, 1)
+    outer_ones = above_ones ^ below_ones
+    ones = outer_ones ^ beside_ones
+    carry = (above_ones & below_ones) | (outer_ones & beside_ones)
+    # That leaves four twos to add, in two pairs: the outer rows', and the middle's with the carry.
+    outer_twos, inner_twos = above_twos ^ below_twos, beside_twos ^ carry
+    twos = outer_twos ^ inner_twos
+    if not circuit:
+        # An odd number of twos, all from one of the two pairs, is exactly one: a count of 2 or 3.
+        from_one_pair = (above_twos | below_twos) ^ (beside_twos | carry)
+        return twos & from_one_pair & (ones | seen(here, 0))
+    outer_fours, inner_fours = above_twos & below_twos, beside_twos & carry
+    fours = outer_fours ^ inner_fours ^ (outer_twos & inner_twos)
+    places = [(cells, down) for down in (-1, 0, 1) for cells in row]
+    nine = [seen(*at) if n in circuit else full for n, at in zip(CELLS, places, strict=True)]
+    return _run(circuit, [full ^ full, full, *nine, outer_fours & inner_fours, fours, twos, ones])
+
+
+def _run(circuit: bytes, values: list[B]) -> B:
+    """Add what each gate gives to the values, and return the last."""
+    for which, if_set, if_clear in zip(circuit[::3], circuit[1::3], circuit[2::3], strict=True):
+        usual = values[if_clear]
+        if if_clear:
+            values.append(usual ^ (values[which] & (values[if_set] ^ usual)))
+        else:
+            values.append(values[which] & values[if_set])
+    return values[-1]

@@ -1,0 +1,246 @@
+/* Stepping cells: a field of words, a field of bytes, and four leaves as one board of 64x64. */
+
+#include "core.h"
+
+/* The loader picks the version that the processor can run. */
+#if defined(__x86_64__) && defined(__GLIBC__) && __has_attribute(target_clones)
+#define VECTORISED __attribute__((target_clones("avx2", "default")))
+#else
+#define VECTORISED
+#endif
+#define INLINED inline __attribute__((always_inline)) /* into each of those versions */
+
+enum { MARGIN = LEAF_SIDE / 2, LANES = 4, ROWS = BOARD_SIDE + 2 * LANES };
+/* A unit of work takes about a microsecond. */
+enum { TREE_WALKS_A_UNIT = 64, GATES_A_UNIT = 64 };
+
+/* Two states: the twin of bits.py. */
+
+typedef Row Rows[ROWS];
+
+static INLINED void run_gates(Circuit circuit, const Row *value[], Row *next, int count)
+{
+    Rows results[MOST_GATES];
+    for (int n = 0; n < circuit.size; n++) {
+        const uint8_t *gate = circuit.gates + 3 * n;
+        const Row *which = value[gate[0]], *if_set = value[gate[1]], *if_clear = value[gate[2]];
+        Row *restrict result = n + 1 < circuit.size ? results[n] : next;
+        for (int y = 0; y < count; y++)
+            result[y] = if_clear[y] ^ (which[y] & (if_set[y] ^ if_clear[y]));
+        value[FIRST_GATE + n] = result;
+    }
+}
+
+/* Row y of `next` gets the future of row y + 1 of `here`. `count` is at most BOARD_SIDE. */
+static INLINED void step_bits(Circuit circuit, const Row *west, const Row *here, const Row *east,
+                              Row *restrict next, int count)
+{
+    static const Rows none, all = {[0 ... ROWS - 1] = ~(Row)0};
+    Rows row_ones, row_twos, ones, twos, fours, eights;
+    for (int y = 0; y < count + 2; y++) {
+        row_ones[y] = west[y] ^ east[y] ^ here[y];
+        row_twos[y] = (west[y] & east[y]) | ((west[y] ^ east[y]) & here[y]);
+    }
+    for (int y = 0; y < count; y++) {
+        Row side_ones = west[y + 1] ^ east[y + 1], side_twos = west[y + 1] & east[y + 1];
+        Row above = row_twos[y], below = row_twos[y + 2];
+        Row outer_ones = row_ones[y] ^ row_ones[y + 2], is_odd = outer_ones ^ side_ones;
+        Row carry = (row_ones[y] & row_ones[y + 2]) | (outer_ones & side_ones);
+        Row outer_twos = above ^ below, inner_twos = side_twos ^ carry;
+        if (circuit.size) {
+            ones[y] = is_odd;
+            twos[y] = outer_twos ^ inner_twos;
+            fours[y] = (above & below) ^ (side_twos & carry) ^ (outer_twos & inner_twos);
+            eights[y] = above & below & side_twos & carry;
+        } else {
+            Row from_one_pair = (above | below) ^ (side_twos | carry);
+            next[y] = (outer_twos ^ inner_twos) & from_one_pair & (is_odd | here[y + 1]);
+        }
+    }
+    if (circuit.size) {
+        const Row *value[FIRST_GATE + MOST_GATES];
+        const Row *inputs[FIRST_GATE] = {none,     all,      west,     here,     east,
+                                         west + 1, here + 1, east + 1, west + 2, here + 2,
+                                         east + 2, eights,   fours,    twos,     ones};
+        run_gates(circuit, memcpy(value, inputs, sizeof inputs), next, count);
+    }
+}
+
+VECTORISED void step_words(Circuit circuit, const Row *words, Row *result, ptrdiff_t columns,
+                           ptrdiff_t column)
+{
+    ptrdiff_t last = (columns - 1) * column - 2;
+    for (ptrdiff_t at = column; at < last; at += BOARD_SIDE) {
+        const Row *here = words + at;
+        if (last - at >= BOARD_SIDE) /* a count that the compiler knows is quicker */
+            step_bits(circuit, here - column, here, here + column, result + at + 1, BOARD_SIDE);
+        else
+            step_bits(circuit, here - column, here, here + column, result + at + 1, last - at);
+    }
+}
+
+VECTORISED uint64_t fill_rim(Row *words, ptrdiff_t across, ptrdiff_t column, int width, bool wrap)
+{
+    int last_bit = (width - 1) / across, last_word = (width - 1) % across;
+    Row *first = words + column, *last = first + last_word * column, *end = first + across * column;
+    for (Row *word = first; word < end; word += column) {
+        Row cells = ~(Row)0 >> (63 - last_bit) >> (word > last);
+        for (ptrdiff_t y = 0; width % 64 && y < column; y++)
+            word[y] &= cells;
+        word[0] = wrap ? word[column - 2] : 0;
+        word[column - 1] = wrap ? word[1] : 0;
+    }
+    for (ptrdiff_t y = 0; y < column; y++) {
+        words[y] = (end[y - column] << 1) | (wrap ? last[y] >> last_bit : 0);
+        end[y] = first[y] >> 1;
+    }
+    for (ptrdiff_t y = 0; wrap && y < column; y++)
+        last[column + y] |= (first[y] & 1) << last_bit;
+    uint64_t hash = 0;
+    for (Row *word = first; word < end; word += 3 * column)
+        for (uint32_t y = 0; y < column; y++)
+            hash += word[y] + (uint64_t)(uint32_t)(word[y] ^ (word[y] >> 32)) * y;
+    return hash;
+}
+
+static void load_board(Node *const leaves[4], int plane, Row *rows)
+{
+    static const Plane blank;
+    for (int half = 0; half < 2; half++) {
+        const Node *west = leaves[2 * half], *east = leaves[2 * half + 1];
+        const uint32_t *left = plane < west->planes ? planes_of(west)[plane] : blank;
+        const uint32_t *right = plane < east->planes ? planes_of(east)[plane] : blank;
+        for (int y = 0; y < LEAF_SIDE; y++)
+            rows[half * LEAF_SIDE + y] = left[y] | ((Row)right[y] << LEAF_SIDE);
+    }
+}
+
+/* Each step spoils one more ring of the board's rim, and moves the good part up to its top. */
+VECTORISED static Stepped run_circuits(const Rule *rule, Node *const leaves[4], int phase,
+                                       int steps, Plane middle)
+{
+    Rows boards[2] = {{0}}, west, east;
+    load_board(leaves, 0, boards[0]);
+    for (int step = 0; step < steps; step++) {
+        /* The rows that the middle still depends on, rounded up to whole vectors. */
+        int count = (LEAF_SIDE + 2 * (steps - step - 1) + LANES - 1) & -LANES;
+        const Row *here = boards[step & 1] + (step ? 0 : MARGIN - steps);
+        for (int y = 0; y < count + LANES; y++) {
+            west[y] = here[y] << 1;
+            east[y] = here[y] >> 1;
+        }
+        step_bits(rule->circuits[(phase + step) & 1], west, here, east, boards[~step & 1], count);
+    }
+    for (int y = 0; y < LEAF_SIDE; y++)
+        middle[y] = (uint32_t)(boards[steps & 1][y] >> MARGIN);
+    return (Stepped){1, 1 + steps * rule->circuits[0].size / GATES_A_UNIT};
+}
+
+/* More states: each cell walks the rule's tree. */
+
+/* The next state of a cell, in an array whose rows are `width` apart. */
+static inline uint8_t walk(Tree tree, const uint8_t *cell, ptrdiff_t width)
+{
+    size_t place = tree.root;
+    for (int down = -1; down <= 1; down++)
+        for (int right = -1; right <= 1; right++)
+            place = tree.entries[place + cell[down * width + right]];
+    return (uint8_t)place;
+}
+
+static inline bool is_blank(const uint8_t *cells, ptrdiff_t width)
+{
+    Row all = 0, eight;
+    for (int down = -1; down <= 1; down++)
+        for (int right = -1; right <= 1; right += 2) {
+            memcpy(&eight, cells + down * width + right, sizeof eight);
+            all |= eight;
+        }
+    return !all;
+}
+
+void step_cells(Tree tree, const uint8_t *restrict cells, uint8_t *restrict result,
+                ptrdiff_t width, ptrdiff_t height)
+{
+    static const uint8_t nothing[9];
+    memset(result, walk(tree, nothing + 4, 3), width * height);
+    for (ptrdiff_t y = 0; y < height; y++) {
+        const uint8_t *row = cells + (y + 1) * (width + 2) + 1;
+        for (ptrdiff_t left = 0; left < width; left += 8)
+            if (left + 8 > width || !is_blank(row + left, width + 2))
+                for (ptrdiff_t x = left; x < Py_MIN(left + 8, width); x++)
+                    result[y * width + x] = walk(tree, row + x, width + 2);
+    }
+}
+
+typedef struct {
+    uint8_t cells[BOARD_SIDE][BOARD_SIDE];
+    Row restless[BOARD_SIDE]; /* only a cell beside one of these can change */
+} Board;
+
+/* Steps the cells that are at least `rim` from the edge, and returns how many it had to look at. */
+static int step_board(Tree tree, Board *board, int rim)
+{
+    uint16_t places[BOARD_SIDE * BOARD_SIDE];
+    uint8_t states[BOARD_SIDE * BOARD_SIDE], *cells = (uint8_t *)board->cells;
+    int count = 0;
+    Row inside = (~(Row)0 << rim) & (~(Row)0 >> rim), *restless = board->restless;
+    for (int y = rim; y < BOARD_SIDE - rim; y++) {
+        Row near = restless[y - 1] | restless[y] | restless[y + 1];
+        for (Row left = (near | (near << 1) | (near >> 1)) & inside; left; left &= left - 1)
+            places[count++] = y * BOARD_SIDE + __builtin_ctzll(left);
+    }
+    for (int n = 0; n < count; n++)
+        states[n] = walk(tree, cells + places[n], BOARD_SIDE);
+    memset(restless, 0, sizeof board->restless);
+    for (int n = 0; n < count; n++) {
+        unsigned place = places[n];
+        restless[place / BOARD_SIDE] |= (Row)(cells[place] != states[n]) << (place % BOARD_SIDE);
+        cells[place] = states[n];
+    }
+    return count;
+}
+
+static int planes_in(Node *const leaves[4])
+{
+    return Py_MAX(Py_MAX(leaves[NW]->planes, leaves[NE]->planes),
+                  Py_MAX(leaves[SW]->planes, leaves[SE]->planes));
+}
+
+static Stepped run_tree(Tree tree, Node *const leaves[4], int steps, Plane *middle)
+{
+    Board board = {0};
+    int walks = 0;
+    for (int plane = 0; plane < planes_in(leaves); plane++) {
+        Rows rows;
+        load_board(leaves, plane, rows);
+        for (int y = 0; y < BOARD_SIDE; y++) {
+            board.restless[y] |= rows[y];
+            for (Row left = rows[y]; left; left &= left - 1)
+                board.cells[y][__builtin_ctzll(left)] |= 1 << plane;
+        }
+    }
+    for (int step = 0; step < steps; step++)
+        walks += step_board(tree, &board, MARGIN - (steps - step - 1));
+    memset(middle, 0, MOST_PLANES * sizeof(Plane));
+    for (int y = 0; y < LEAF_SIDE; y++)
+        for (int x = 0; x < LEAF_SIDE; x++)
+            for (unsigned left = board.cells[y + MARGIN][x + MARGIN]; left; left &= left - 1)
+                middle[__builtin_ctz(left)][y] |= (uint32_t)1 << x;
+    return (Stepped){MOST_PLANES, 4 + walks / TREE_WALKS_A_UNIT};
+}
+
+Stepped step_leaves(const Rule *rule, Node *const leaves[4], int phase, int steps, Plane *middle)
+{
+    if (steps && rule->tree.entries)
+        return run_tree(rule->tree, leaves, steps, middle);
+    if (steps)
+        return run_circuits(rule, leaves, phase, steps, middle[0]);
+    for (int plane = 0; plane < planes_in(leaves); plane++) {
+        Rows rows;
+        load_board(leaves, plane, rows);
+        for (int y = 0; y < LEAF_SIDE; y++)
+            middle[plane][y] = (uint32_t)(rows[y + MARGIN] >> MARGIN);
+    }
+    return (Stepped){planes_in(leaves), 0};
+}

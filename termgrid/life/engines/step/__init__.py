@@ -1,1 +1,0 @@
-"""One step of a rule: on bits for Life-like rules, and through a tree for any."""
