@@ -17,8 +17,7 @@ from termgrid.life.cli.answers import answer, present
 from termgrid.life.cli.arguments import add_life_arguments, is_check, refuse_contradictions
 from termgrid.life.cli.cell_gif import cell_gif
 from termgrid.life.cli.start import chosen_field, open_start, read_start
-from termgrid.life.core.choice import core_class
-from termgrid.life.core.pure import PureCore
+from termgrid.life.core.choice import compiled_module
 from termgrid.life.opening import Start
 from termgrid.life.seeds import seed_samples
 from termgrid.life.timeline import Timeline
@@ -83,7 +82,7 @@ class LifeScene(Scene):
 
     @classmethod
     def version_note(cls) -> str:
-        return "pure Python core" if core_class() is PureCore else "compiled core"
+        return "compiled core" if compiled_module() else "pure Python core"
 
     @classmethod
     def answers_outright(cls, options: Namespace) -> bool:

@@ -1,12 +1,15 @@
 """The engines against the plain reference and each other."""
 
+import base64
 import random
 
 import numpy as np
 import pytest
 
 from termgrid.base import Box
-from termgrid.life import Field
+from termgrid.life import Field, Rule
+from termgrid.life.core.circuit import circuit_of
+from termgrid.life.engines.array import ArrayWorld
 from termgrid.life.engines.integer import IntegerWorld
 from termgrid.life.engines.words import WordWorld
 from tests.life.reference import (
@@ -44,6 +47,54 @@ def test_finite_engines_follow_the_reference(size, wrap, monkeypatch):
             for world in worlds:
                 assert (world.cells(), world.population) == (cells, len(cells))
                 assert world.bounds() == shape_of(cells).bounds()
+
+
+def walked(cells, rule, field):
+    """One step through the rule's tree, a cell at a time, on an array of the whole field."""
+    framed, tree = np.pad(cells, 1, "wrap" if field.wrap else "constant"), rule.tree()
+    blocks = (framed[y : y + 3, x : x + 3].ravel().tolist() for y, x in np.ndindex(cells.shape))
+    return np.array([tree.next_state(block) for block in blocks], np.uint8).reshape(cells.shape)
+
+
+def map_rule(table):
+    return Rule.parse("MAP" + base64.b64encode(np.packbits(table)).decode().rstrip("="))
+
+
+@pytest.mark.usefixtures("core")
+@pytest.mark.parametrize("size", [(1, 1), (7, 2), (17, 9), (130, 5), (66, 70)], ids=str)
+def test_any_rule_on_a_finite_field_follows_its_tree(size):
+    rng = np.random.default_rng(size)
+    names = ["B2-a/S12", "B2/S34H", "B/S", "B012345678/S012345678", "345/2/4", "WireWorld"]
+    for rule in (*map(Rule.parse, names), map_rule(rng.random(512) < 0.5)):
+        field = Field(*size, wrap=rng.random() < 0.5)
+        cells = rng.integers(1, rule.states, size[::-1], np.uint8)
+        cells *= rng.random(cells.shape) < rng.choice([0.03, 0.5])
+        worlds = [ArrayWorld(cells, field.box, rule, field)]
+        if rule.states == 2:
+            worlds += [each.from_cells(cells, rule, field) for each in (IntegerWorld, WordWorld)]
+        expected = walked(walked(cells, rule, field), rule, field)
+        for world in worlds:
+            assert np.array_equal(world.after(2).window(field.box), expected), (rule, world)
+
+
+@pytest.mark.usefixtures("core")
+def test_the_rule_that_needs_the_most_gates_runs():
+    # Its 64 parts of eight entries all differ, and each depends on the first of its three cells.
+    halves = [(first, (first + gap) % 16) for first in range(16) for gap in (1, 2, 3, 4)]
+    rule = map_rule(np.unpackbits(np.array([16 * a + b for a, b in halves], np.uint8)))
+    assert len(circuit_of(rule)) == 3 * 141
+    field = Field(140, 9)
+    cells = np.random.default_rng(1).integers(0, 2, (9, 140), np.uint8)
+    later = WordWorld.from_cells(cells, rule, field).after(1)
+    assert np.array_equal(later.window(field.box), walked(cells, rule, field))
+
+
+@pytest.mark.usefixtures("core")
+def test_a_large_field_has_one_hash_however_it_was_made():
+    field = Field(150, 140)
+    stepped = world_of(GLIDER, field=field).after(4 * 80)
+    drawn = world_of({field.wrapped(cell) for cell in moved(GLIDER, 80, 80)}, field=field)
+    assert stepped == drawn and hash(stepped) == hash(drawn) != hash(stepped.after(4))
 
 
 @pytest.mark.usefixtures("core")

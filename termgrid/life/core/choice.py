@@ -2,31 +2,35 @@
 
 import os
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
-from typing import Protocol
+from types import ModuleType
+from typing import Protocol, cast
 
+from termgrid.life.core import fields
 from termgrid.life.core.fields import Words
 from termgrid.life.core.nodes import Cells, Node
 from termgrid.life.core.pure import PureCore
 from termgrid.life.rules.tree import Tree
 
 
-class Core(Protocol):
-    """A core steps finite fields, and on the plane it makes nodes and finds their futures."""
+class FieldKernels(Protocol):
+    """These step finite fields. The C module has them, and so has `fields.py`."""
 
-    @staticmethod
-    def step_words(circuit: bytes, words: Words, result: Words, /) -> None:
+    def step_words(self, circuit: bytes, words: Words, result: Words, /) -> None:
         """Step a field that is laid out as in `engines/words.py`. The result's rim is rubbish."""
 
-    @staticmethod
-    def fill_rim(words: Words, width: int, wrap: bool, /) -> int:
+    def fill_rim(self, words: Words, width: int, wrap: bool, /) -> int:
         """Make such a field ready to step, in place, and return this core's hash of it."""
 
-    @staticmethod
-    def step_cells(tree: Tree, cells: Cells, result: Cells, /) -> None:
+    def step_cells(self, tree: Tree, cells: Cells, result: Cells, /) -> None:
         """Step each cell but the outermost. No cell may have a state that the tree lacks."""
+
+
+class Core(Protocol):
+    """A core makes nodes and finds their futures. The C module has one, and so has `pure.py`."""
 
     def leaf(self, bits: int, /) -> Node: ...
 
@@ -49,17 +53,24 @@ class Core(Protocol):
     def is_dropping(self) -> bool: ...
 
 
-def core_class() -> type[Core]:
-    """Return the compiled core, if it was built and is wanted, or else its twin."""
-    is_wanted = os.environ.get("TERMGRID_PURE", "") in ("", "0")
-    return (is_wanted and _compiled_core()) or PureCore
+def core_class() -> Callable[[], Core]:
+    module = compiled_module()
+    return cast(Callable[[], Core], module.Core) if module else PureCore
+
+
+def field_kernels() -> FieldKernels:
+    return cast(FieldKernels | None, compiled_module()) or fields
+
+
+def compiled_module() -> ModuleType | None:
+    """Return the C module, if it was built and is wanted."""
+    return _imported() if os.environ.get("TERMGRID_PURE", "") in ("", "0") else None
 
 
 @cache
-def _compiled_core() -> type[Core] | None:
+def _imported() -> ModuleType | None:
     with suppress(ImportError), warnings.catch_warnings():
         # Nodes are shared without locks, so a free-threaded Python has to turn its GIL back on.
         warnings.filterwarnings("ignore", "The global interpreter lock", RuntimeWarning)
-        compiled: type[Core] = import_module(f"{__package__}._core").Core
-        return compiled
+        return import_module(f"{__package__}._core")
     return None

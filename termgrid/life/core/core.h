@@ -1,4 +1,4 @@
-/* The compiled twin of pure.py. nodes.py describes the squares, and pure.py the method. */
+/* The compiled twin of pure.py and fields.py. nodes.py describes the squares. */
 
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
@@ -70,9 +70,7 @@ static inline Plane *planes_of(const Node *leaf) { return (Plane *)leaf->child; 
 /* fields.c */
 int parse_tree(PyObject *tuple, void *tree);
 int parse_circuit(PyObject *bytes, void *circuit);
-PyObject *core_step_words(PyObject *self, PyObject *args);
-PyObject *core_fill_rim(PyObject *self, PyObject *args);
-PyObject *core_step_cells(PyObject *self, PyObject *args);
+extern PyMethodDef field_functions[];
 
 /* nodes.c. Each that returns a node gives a new reference, or NULL with an exception set. */
 extern PyTypeObject NodeType;

@@ -46,7 +46,7 @@ static void release(Py_buffer arrays[2])
     PyBuffer_Release(&arrays[1]);
 }
 
-PyObject *core_step_words(PyObject *Py_UNUSED(self), PyObject *args)
+static PyObject *core_step_words(PyObject *Py_UNUSED(self), PyObject *args)
 {
     Circuit circuit;
     PyObject *objects[2];
@@ -59,7 +59,7 @@ PyObject *core_step_words(PyObject *Py_UNUSED(self), PyObject *args)
     Py_RETURN_NONE;
 }
 
-PyObject *core_fill_rim(PyObject *Py_UNUSED(self), PyObject *args)
+static PyObject *core_fill_rim(PyObject *Py_UNUSED(self), PyObject *args)
 {
     PyObject *words;
     Py_buffer arrays[2];
@@ -74,7 +74,7 @@ PyObject *core_fill_rim(PyObject *Py_UNUSED(self), PyObject *args)
     return fits ? PyLong_FromUnsignedLongLong(hash) : PyErr_Format(PyExc_ValueError, "no field");
 }
 
-PyObject *core_step_cells(PyObject *Py_UNUSED(self), PyObject *args)
+static PyObject *core_step_cells(PyObject *Py_UNUSED(self), PyObject *args)
 {
     Tree tree;
     PyObject *objects[2];
@@ -86,3 +86,10 @@ PyObject *core_step_cells(PyObject *Py_UNUSED(self), PyObject *args)
     release(arrays);
     Py_RETURN_NONE;
 }
+
+PyMethodDef field_functions[] = {
+    {"step_words", core_step_words, METH_VARARGS, NULL},
+    {"fill_rim", core_fill_rim, METH_VARARGS, NULL},
+    {"step_cells", core_step_cells, METH_VARARGS, NULL},
+    {NULL, NULL, 0, NULL},
+};

@@ -6,7 +6,7 @@ import numpy as np
 
 from termgrid.life.core.bits import next_state
 from termgrid.life.core.cache import FadingCache
-from termgrid.life.core.fields import fill_rim, step_cells, step_words
+from termgrid.life.core.fields import step_cells
 from termgrid.life.core.nodes import (
     DIAGONAL,
     FIRST_PLANE,
@@ -51,10 +51,6 @@ class _Unfinished(Exception):
 
 class PureCore:
     """This is the `Core` in Python. Its tables forget by themselves, a little at a time."""
-
-    step_words = staticmethod(step_words)
-    fill_rim = staticmethod(fill_rim)
-    step_cells = staticmethod(step_cells)
 
     def __init__(self) -> None:
         self._nodes: FadingCache[int | Four, Node] = FadingCache(_MOST_NODES)

@@ -252,9 +252,6 @@ static void universe_dealloc(PyObject *self)
 }
 
 static PyMethodDef universe_methods[] = {
-    {"step_words", core_step_words, METH_VARARGS | METH_STATIC, NULL},
-    {"fill_rim", core_fill_rim, METH_VARARGS | METH_STATIC, NULL},
-    {"step_cells", core_step_cells, METH_VARARGS | METH_STATIC, NULL},
     {"leaf", universe_leaf, METH_O, NULL},
     {"join", universe_join, METH_VARARGS, NULL},
     {"set_rule", universe_set_rule, METH_VARARGS, NULL},
@@ -274,7 +271,8 @@ static PyTypeObject CoreType = {
     .tp_methods = universe_methods,
 };
 
-static PyModuleDef module_definition = {PyModuleDef_HEAD_INIT, .m_name = "_core", .m_size = -1};
+static PyModuleDef module_definition = {PyModuleDef_HEAD_INIT, .m_name = "_core", .m_size = -1,
+                                        .m_methods = field_functions};
 
 PyMODINIT_FUNC PyInit__core(void)
 {

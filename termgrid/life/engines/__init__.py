@@ -10,7 +10,7 @@ from termgrid.life.field import Field
 from termgrid.life.rules.rule import Rule
 from termgrid.life.shapes.shape import Shape
 
-# Up to about here, numpy's cost per call outweighs its speed per cell.
+# Up to about here, the twin's numpy loses more on each call than it gains on each cell.
 _MOST_CELLS_IN_AN_INTEGER = 128 * 128
 _CELLS_A_WORK = 50
 

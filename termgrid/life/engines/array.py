@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from termgrid.base import NO_BOX, Box, Cell, InputError
 from termgrid.base.arrays import bounds_of, box_around
-from termgrid.life.core.choice import core_class
+from termgrid.life.core.choice import field_kernels
 from termgrid.life.core.nodes import Cells
 from termgrid.life.engines.world import World
 from termgrid.life.field import MAX_SIDE, Field
@@ -129,7 +129,9 @@ class _Step:
         height, width = self._after.shape
         for _ in range(_BANDS_A_LEAP):
             top, bottom = self._row, self._row + max(1, _CELLS_A_BAND // width)
-            core_class().step_cells(tree, self._before[top : bottom + 2], self._after[top:bottom])
+            field_kernels().step_cells(
+                tree, self._before[top : bottom + 2], self._after[top:bottom]
+            )
             self._row = bottom
             if bottom >= height:
                 return self._after

@@ -28,7 +28,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.base import Cell, ceil_div
-from termgrid.life.core.choice import core_class
+from termgrid.life.core.choice import field_kernels
 from termgrid.life.core.circuit import circuit_of
 from termgrid.life.core.fields import Words, cell_bits
 from termgrid.life.core.nodes import Cells
@@ -46,7 +46,7 @@ class _Stepper:
 
     def __init__(self, rule: Rule, field: Field) -> None:
         self.rule, self.field = rule, field
-        self.core, self.circuit = core_class(), circuit_of(rule)
+        self.kernels, self.circuit = field_kernels(), circuit_of(rule)
         self.across = ceil_div(field.width, _BITS)
 
 
@@ -58,7 +58,7 @@ class WordWorld(FiniteWorld):
         self._words = words
         self._stepper, self._rule, self._field = stepper, stepper.rule, stepper.field
         self._population: int | None = None
-        self._hash = stepper.core.fill_rim(words, self._field.width, self._field.wrap)
+        self._hash = stepper.kernels.fill_rim(words, self._field.width, self._field.wrap)
 
     @classmethod
     def from_cells(cls, cells: Cells, rule: Rule, field: Field) -> "WordWorld":
@@ -82,7 +82,7 @@ class WordWorld(FiniteWorld):
 
     def leap(self, most: int) -> tuple[World, int]:
         stepper, words = self._stepper, np.empty_like(self._words)
-        stepper.core.step_words(stepper.circuit, self._words, words)
+        stepper.kernels.step_words(stepper.circuit, self._words, words)
         return WordWorld(words, stepper), 1
 
     def painted(self, corner: Cell, xs: Indices, ys: Indices, states: Cells) -> World:
