@@ -32,10 +32,11 @@ ROOMS = ["model", "ui", "cli"]
 MODELS_MAY_USE = ("base", "files")
 SCREENS_MAY_USE = (*MODELS_MAY_USE, "graphics", "scene", "player")
 # Frames keep their colours in the codes of a canvas, and Life checks the frames that others print.
+# It also saves GIFs while it plays.
 ALSO = {
     "frames": ("graphics.canvas", "graphics.color", "graphics.style"),
     "life.checking": ("frames.printed", "graphics.canvas", "graphics.style"),
-    "life.cli": ("frames.printed", "frames.run.program"),
+    "life.cli": ("frames.printed", "frames.run.program", "recording"),
 }
 INPUT_AND_OUTPUT = ("sys", "time", "select", "termgrid.files", "termgrid.base.streams")
 

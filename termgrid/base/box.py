@@ -37,6 +37,11 @@ class Box(NamedTuple):
     def moved(self, right: int, down: int) -> "Box":
         return Box(self.left + right, self.top + down, self.width, self.height)
 
+    def grown(self, margin: int) -> "Box":
+        """Return the box with that many more cells on every side."""
+        left, top, width, height = self
+        return Box(left - margin, top - margin, width + 2 * margin, height + 2 * margin)
+
     def union(self, other: "Box") -> "Box":
         left, top = min(self.left, other.left), min(self.top, other.top)
         right, bottom = max(self.right, other.right), max(self.bottom, other.bottom)

@@ -27,3 +27,10 @@ def real_number(text: str, low: float, high: float) -> float:
     if not low <= number <= high:
         raise InputError(f"{quoted(text)} is not a number from {low:,.7g} to {high:,.7g}")
     return number
+
+
+def grouped(number: float) -> str:
+    """Return the number as text, in groups of three digits if it has five or more."""
+    if abs(number) < 10_000:
+        return f"{number:.7g}"
+    return f"{number:,}" if isinstance(number, int) else f"{number:,.15g}"

@@ -12,6 +12,12 @@ ESCAPE = re.compile(
 _JOINER = "\u200d"  # between the parts of a compound emoji
 
 
+class Name(str):
+    """A name is text that may be cut short where there is no room, as a figure may not."""
+
+    __slots__ = ()
+
+
 def printable(text: str) -> str:
     """Return `text` with each character one or two columns wide, and `?` if it cannot be shown.
 

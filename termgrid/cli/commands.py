@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from termgrid.base import InputError, only_for
+from termgrid.base import InputError, finish, only_for
 from termgrid.base.streams import diverting_prints, stdout, tell
 from termgrid.cli.options import parse_options, preferred_glyphs
 from termgrid.cli.registry import load_scene
@@ -82,15 +82,16 @@ def _refuse_early(options: Namespace, plays: bool, prints_frames: bool) -> None:
 
 
 def _record(scene: Scene, launch: Launch) -> None:
-    from termgrid.recording.recorder import record, record_pixels  # most runs do without
+    from termgrid.recording.recorder import record, recording_pixels  # most runs do without
 
+    path = launch.options.record
     if animation := scene.animation(launch):
-        fps = launch.options.fps or scene.fps
-        launch.notes.append(record_pixels(animation, fps, launch.options.record))
+        steps = recording_pixels(animation, launch.options.fps or scene.fps, path)
+        launch.notes.append(finish(steps, f"recording {path.name}"))
         return
     size = launch.options.picture_size or ()
     display = Display(*size)._replace(colorful=not os.environ.get("NO_COLOR"))
-    path, glides = launch.options.record, bool(launch.options.records_moments)
+    glides = bool(launch.options.records_moments)
     launch.notes.append(record(scene, settings_of(scene, launch), display, path, glides))
 
 

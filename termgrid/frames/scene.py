@@ -9,7 +9,7 @@ import numpy as np
 from termgrid.base import InputError, finish
 from termgrid.base.arrays import Array
 from termgrid.base.errors import describe_crash
-from termgrid.base.text import clipped, wrapped
+from termgrid.base.text import Name, clipped, wrapped
 from termgrid.frames.feed import Feed
 from termgrid.frames.picture import FrameKind, Picture, changes, pictures_of, rows_of_layers
 from termgrid.frames.search import Query
@@ -171,7 +171,7 @@ class FramesScene(Scene):
             *self._finder.status(self._frame),
             self._count_in_words(),
             *(["changes"] if self._shows_changes else []),
-            clipped(self._shown.caption or self._name, 24),
+            Name(self._shown.caption or self._name),
         ]
 
     def bindings(self) -> Sequence[Binding]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
 
+from termgrid.base.numbers import grouped
 from termgrid.base.text import clipped, width_of
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.color import Color
@@ -88,7 +89,7 @@ def sparkline(values: Sequence[int], width: int, glyphs: Glyphs) -> str:
 def short_number(number: int, digits: int = 7) -> str:
     """Return the number in full up to that many digits, and like 1.23e45 beyond."""
     text = str(number)
-    return text if len(text) <= digits else f"{text[0]}.{text[1:3]}e{len(text) - 1}"
+    return grouped(number) if len(text) <= digits else f"{text[0]}.{text[1:3]}e{len(text) - 1}"
 
 
 def _draw_spans(canvas: Canvas, x: int, y: int, line: Line) -> int:

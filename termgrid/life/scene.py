@@ -6,16 +6,18 @@ from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
-from termgrid.base import Box, InputError, finish
-from termgrid.base.text import clipped
+from termgrid.base import Box, InputError, Work, finish
+from termgrid.base.numbers import grouped
+from termgrid.base.text import Name
 from termgrid.files.source import Sample
 from termgrid.graphics.animation import Animation
 from termgrid.graphics.camera import Camera, PlacedGrid
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.widgets import short_number
-from termgrid.life.cli.answers import answer, present
+from termgrid.life.analysis.clips import Subject, clip_of, clip_of_selection
+from termgrid.life.cli.answers import answer, frames_asked_for, present
 from termgrid.life.cli.arguments import add_life_arguments, is_check, refuse_contradictions
-from termgrid.life.cli.cell_gif import cell_gif
+from termgrid.life.cli.cell_gif import cell_gif, saving_gif
 from termgrid.life.cli.start import chosen_field, open_start, read_start
 from termgrid.life.core.choice import compiled_module
 from termgrid.life.opening import Start
@@ -27,13 +29,12 @@ from termgrid.life.ui.census_labels import CensusLabels
 from termgrid.life.ui.commands import Commands
 from termgrid.life.ui.editing.editor import Editor
 from termgrid.life.ui.editing.stamps import read_paste
+from termgrid.life.ui.pace import Pace
 from termgrid.life.ui.pattern_saving import Saver
 from termgrid.life.ui.picture import draw_surround, draw_world
 from termgrid.player.camera_keys import CameraKeys
 from termgrid.scene import MAX_FRAME, Binding, Controls, Launch, Mouse, Report, Scene
 from termgrid.scene.seeking import seek_start
-
-_LONGEST_NAME = 20
 
 
 class LifeScene(Scene):
@@ -50,6 +51,7 @@ class LifeScene(Scene):
   termgrid life < seeds/glider.txt         + and - change the speed
   termgrid life --random 0.35 --seed 7
   termgrid life breeder --fps 250          opens on the infinite plane
+  termgrid life gosper-gun --step 30       a period a frame; [ and ] change it
   termgrid life --random 0.2 --rule BriansBrain
   termgrid life checkup --check-run ./my_life
   termgrid life glider --identify
@@ -64,11 +66,13 @@ class LifeScene(Scene):
         self._timeline = Timeline(world, pattern.about, animated, pattern.generation)
         self._camera_keys = CameraKeys(self._placed_grid)
         self._editor = Editor(self._timeline, self._camera_keys)
-        self._saver = Saver(self._timeline)
+        selected = self._editor.selected_world
+        self._pace = Pace()
+        self._saver = Saver(self._timeline, self._saving_gif)
         self._commands = Commands(self._timeline, self._camera_keys, self._saver, start)
-        self._analysis = Analysis(self._timeline, field_origin)
+        self._analysis = Analysis(self._timeline, field_origin, selected)
         self._labels = CensusLabels(
-            self._timeline, self._camera_keys, field_origin, self._commands.rerun
+            self._timeline, self._camera_keys, field_origin, self._commands.rerun, selected
         )
         self.seek(0)
 
@@ -104,6 +108,7 @@ class LifeScene(Scene):
         start = open_start(launch, *read_start(launch), chosen_field(launch))
         launch.notes += start.notes
         scene = cls(start, launch.animated and not answers_outright, launch.notes)
+        scene._pace.step = options.step or 1
         if launch.is_preview:
             scene._look_closely()
         return scene._answer(launch) if answers_outright else scene
@@ -134,22 +139,23 @@ class LifeScene(Scene):
 
     def status(self) -> Sequence[str]:
         world, period = self._timeline.world, self._timeline.period
-        figures = [f"pop {short_number(world.population, digits=12)}"]
+        figures = [*self._editor.figures(), *self._pace.figures()]
         if self._analysis.spoilt_from(self._timeline.frame) is not None:
-            figures.insert(0, "hit the seam: T for the plane")
+            figures.append("hit the seam: T for the plane")
+        figures.append(f"pop {short_number(world.population, digits=12)}")
         if world.has_died():
             figures.append("died out")
         elif period:
-            figures.append("frozen" if period == 1 else f"repeats every {period}")
-        modes = [self._editor.mode, "following" if self._camera_keys.camera.follows else ""]
-        figures += filter(None, modes)
+            figures.append("frozen" if period == 1 else f"repeats every {grouped(period)}")
+        figures += ["following"] * self._camera_keys.camera.follows
         name = self._timeline.last_edit.about.name  # a full window has no other place for it
-        return [*figures, clipped(name, _LONGEST_NAME)] if name else figures
+        return [*figures, Name(name)] if name else figures
 
     def bindings(self) -> Sequence[Binding]:
         editing = self._editor.bindings()
         looking = [key._replace(group="Looking") for key in self._camera_keys.bindings()]
         others = [*self._commands.bindings(), *self._analysis.bindings(), *self._labels.bindings()]
+        others += self._pace.bindings()
         if not self._editor.mode:
             return [*looking, *(key._replace(group="Pattern") for key in others), *editing]
         # They all still work, but the help has room only for the mode's own keys.
@@ -161,6 +167,10 @@ class LifeScene(Scene):
     @property
     def first_number(self) -> int:  # type: ignore[override]
         return self._timeline.first_generation
+
+    @property
+    def frames_a_step(self) -> int:  # type: ignore[override]
+        return self._pace.step
 
     @property
     def uses_hover(self) -> bool:  # type: ignore[override]
@@ -198,14 +208,30 @@ class LifeScene(Scene):
     def animation(self, launch: Launch) -> Animation | None:
         if not launch.options.cell_size:
             return None
-        frame = seek_start(self, launch.options.at)
-        animation = cell_gif(self._timeline.world, frame, launch)
-        self._note_the_seam(MAX_FRAME)  # its note may point to a loop that is only a wreck
+        seek_start(self, launch.options.at)
+        animation, field = cell_gif(self._subject(), launch)
+        if field == self._timeline.world.field:
+            self._note_the_seam(MAX_FRAME)  # its note may point to a loop that is only a wreck
         return animation
 
     def report(self) -> Report:
         self._note_the_seam(self._timeline.frame)
         return present(self._timeline)
+
+    def _subject(self) -> Subject:
+        """Return what a GIF of just the cells is to show."""
+        timeline, edit = self._timeline, self._timeline.last_edit
+        began = timeline.world_of(edit), timeline.frame - edit.frame
+        is_default = self._analysis.is_on_the_default
+        return Subject(timeline.world, timeline.frame, *began, self._pace.step, is_default)
+
+    def _saving_gif(self, path: Path, fps: float) -> Work[str]:
+        subject, box = self._subject(), self._editor.selection
+        selected = self._editor.selected_world()
+        finding = (
+            clip_of_selection(subject, box, selected) if box and selected else clip_of(subject)
+        )
+        return saving_gif(finding, path, fps)
 
     def _seeking(self, goal: int) -> Iterator[object]:
         """Seek `goal`, watching the seam before, and again after in case it passed an edit."""
@@ -230,5 +256,5 @@ class LifeScene(Scene):
 
     def _answer(self, launch: Launch) -> Report:
         frame = seek_start(self, launch.options.at)
-        self._note_the_seam(frame + (launch.options.frames or 1) - 1)
+        self._note_the_seam(frames_asked_for(launch.options, frame)[-1])
         return answer(launch, self._timeline, self._analysis)

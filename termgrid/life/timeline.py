@@ -16,7 +16,10 @@ from termgrid.life.run import Run
 
 Change = Callable[[World], World]
 
-_MOST_SAMPLES = 32
+LONGEST_PAST = 16  # generations
+_MOST_SAMPLES, _FEWER_SAMPLES = 32, 8  # on the plane, each costs a leap of its own
+_MOST_CELLS_OF_A_SMALL_PATTERN = 5_000
+_MOST_CELLS_OF_A_SMALL_FIELD = 2048**2
 # Leaving out escaping ships is slow. Past these frames, they alone say whether the rest stays put.
 _EARLY_LOOKS = (2048, 4096)
 _SWAY = 32  # cells by which the box of a gun may differ between its phases
@@ -53,20 +56,22 @@ class PopulationSample(NamedTuple):
 
 
 class Timeline:
-    """A timeline stands at `frame` with `world`. `previous` is the world before, if known."""
+    """A timeline stands at `frame` with `world`, and knows the few worlds before it."""
 
     def __init__(
         self, world: World, about: About, looks_back: bool = True, first_generation: int = 0
     ) -> None:
         self.frame = 0
         self.world = world
-        self.previous: World | None = None
         self._opening = Edit(0, lambda _: world, about, first_generation=first_generation)
         self.newest_edit = self._opening
         self._first_world = world
-        self._looks_back = looks_back  # only pictures need `previous` and `samples`
-        self._undone: list[tuple[int, Edit]] = []
+        self._looks_back = looks_back  # only pictures need `past` and `samples`
+        # Each has the frame that showed before an edit, and the newest edit to go back or on to.
+        self._to_undo: list[tuple[int, Edit]] = []
+        self._to_redo: list[tuple[int, Edit]] = []
         self._samples: dict[int, PopulationSample] = {}
+        self._recent: dict[int, World] = {}  # by frame
         # What lately used edits made. Any other is made again from the one before it.
         self._edited: OrderedDict[Edit, World] = OrderedDict()
         self._run = lru_cache(maxsize=3)(lambda edit: Run(self.world_of(edit)))
@@ -88,7 +93,7 @@ class Timeline:
     def period(self) -> int | None:
         """Return the period, once the present is known to be a repetition."""
         edit = self.last_edit
-        if self.previous == self.world and self.frame > edit.frame:
+        if self.past()[:1] == [self.world] and self.frame > edit.frame:
             return 1
         cycle = self._run(edit).cycle
         if cycle and self.frame - edit.frame >= cycle.start + cycle.period:
@@ -103,6 +108,11 @@ class Timeline:
         """Return evenly spaced samples from the last fresh start to now, however reached."""
         frames = self._sample_frames(self.frame)
         return [self._samples[frame] for frame in frames if frame in self._samples]
+
+    def past(self) -> list[World]:
+        """Return the worlds just before now, the latest first: the same ones, however reached."""
+        frames = takewhile(self._recent.__contains__, reversed(self._past_frames(self.frame)))
+        return [self._recent[frame] for frame in frames]
 
     def seek(self, goal: int) -> Work[None]:
         """Go to `goal`.
@@ -126,23 +136,33 @@ class Timeline:
     def start_over(self, make_world: Callable[[], World], about: About) -> None:
         """Replace the whole timeline, until this is undone, by one that begins at generation 0."""
         self._add(Edit(0, lambda _: make_world(), about, self._opening, by_hand=True), make_world())
-        self.frame, self.previous = 0, None
 
     def undo(self) -> int | None:
         """Take back the last edit and return its frame, to be sought; None if there is none."""
-        if not self._undone:
+        if not self._to_undo:
             return None
-        frame, newest_edit = self._undone.pop()
-        self._rewrite(self.newest_edit.frame, newest_edit)
+        frame, earlier = self._to_undo.pop()
+        self._to_redo.append((frame, self.newest_edit))
+        self._rewrite(self.newest_edit.frame, earlier)
         return frame
 
+    def redo(self) -> int | None:
+        """Make the last edit that was undone again, and return its frame, as `undo` does."""
+        if not self._to_redo:
+            return None
+        frame, edit = self._to_redo.pop()
+        self._to_undo.append((frame, self.newest_edit))
+        self._rewrite(edit.frame, edit)
+        return edit.frame
+
     def _add(self, edit: Edit, world: World) -> None:
-        self._undone.append((self.frame, self.newest_edit))
+        self._to_undo.append((self.frame, self.newest_edit))
+        self._to_redo.clear()
         self._rewrite(edit.frame, edit)
         self._remember(edit, world)
 
     def _visit_frames_for(self, goal: int) -> Iterator[None]:
-        """Go to `goal` by way of what its picture needs: the samples and the frame before."""
+        """Go to `goal` by way of what its picture needs: the samples and the past."""
         if not self._looks_back:
             yield from self._go(goal)
             return
@@ -154,9 +174,12 @@ class Timeline:
                 yield from self._go(frame)
                 self._take_sample()
                 yield
-        # On the plane, the frame before a round one costs many leaps where the frame costs one.
-        if goal % ROUND_LEAP or not self.world.field.is_plane:
-            yield from self._go(max(goal - 1, 0))
+        if self.last_edit.fresh_start != start:  # the present may have another field or rule
+            yield from self._go(start)
+        past = self._past_frames(goal)
+        while missing := [frame for frame in past if frame not in self._recent]:
+            yield from self._go(missing[0])
+            yield
         yield from self._go(goal)
         if goal in sample_frames:
             self._take_sample()
@@ -185,14 +208,17 @@ class Timeline:
         return edit is not self._opening and edit not in self._edited
 
     def _remember(self, edit: Edit, world: World) -> None:
-        self.world = self._edited[edit] = world
+        self._edited[edit] = world
+        self._move_to(edit.frame, world)
         while len(self._edited) > max(_BYTES_FOR_EDITED_WORLDS // (world.footprint + 1), 2):
             self._edited.popitem(last=False)
 
     def _move_to(self, frame: int, world: World) -> None:
-        if frame != self.frame:
-            self.previous = self.world if frame == self.frame + 1 else None
         self.frame, self.world = frame, world
+        if self._looks_back:
+            self._recent[frame] = world
+            kept = range(frame - _longest_past(world), frame + 1)
+            self._recent = {at: each for at, each in self._recent.items() if at in kept}
 
     def _take_sample(self) -> None:
         bounds = None if self.world.field.is_finite else self._box_to_watch()
@@ -213,6 +239,7 @@ class Timeline:
     def _rewrite(self, frame: int, newest_edit: Edit) -> None:
         self.newest_edit = newest_edit
         self._samples = {at: sample for at, sample in self._samples.items() if at < frame}
+        self._recent = {at: world for at, world in self._recent.items() if at < frame}
 
     def _edit_at(self, frame: int) -> Edit:
         edit = self.newest_edit
@@ -222,6 +249,25 @@ class Timeline:
 
     def _sample_frames(self, frame: int) -> range:
         start = self._edit_at(frame).fresh_start
+        first = self._first_world
+        is_large = first.field.is_plane and first.population > _MOST_CELLS_OF_A_SMALL_PATTERN
+        most = _FEWER_SAMPLES if is_large else _MOST_SAMPLES
         # A power of two, so that a wider spacing needs only samples that are already taken.
-        spacing = 2 ** ((frame - start) // _MOST_SAMPLES).bit_length()
+        spacing = 2 ** ((frame - start) // most).bit_length()
         return range(start, frame + 1, spacing)
+
+    def _past_frames(self, frame: int) -> range:
+        """Return the frames that a picture looks back on, once its samples have been taken."""
+        samples = self._sample_frames(frame)
+        latest = [self._samples[at] for at in samples[-2:] if at < frame and at in self._samples]
+        is_large = any(each.population > _MOST_CELLS_OF_A_SMALL_PATTERN for each in latest)
+        length = _longest_past(self.world)
+        if self.world.field.is_plane and is_large:
+            # The frame before a round one costs many leaps, where that frame itself costs one.
+            length = 1 if frame % ROUND_LEAP else 0
+        return range(max(frame - length, samples.start), frame)
+
+
+def _longest_past(world: World) -> int:
+    is_huge = world.field.width * world.field.height > _MOST_CELLS_OF_A_SMALL_FIELD
+    return 1 if is_huge or world.rule.states > 2 else LONGEST_PAST

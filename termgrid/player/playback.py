@@ -11,7 +11,7 @@ from termgrid.scene import Scene, glides, last_frame
 from termgrid.scene.seeking import Clock, Seek
 
 SPEEDS = (0.5, 1, 2, 3, 5, 10, 15, 20, 30, 60, 120, 250, 500, 1e3, 2500, 5e3, 1e4, 3e4, 1e5, 1e6)
-TOP_SPEED = 1e30  # out of any scene's reach, so that only the size of a burst holds it back
+TOP_SPEED = 1e30  # out of any scene's reach; it stands for bursts that double the frame
 PAINT_INTERVAL = 1 / 60
 MOMENTS_A_SECOND = 15  # the most that a scene draws between its frames; more would burden ssh
 _CATCH_UP_SECONDS = 0.25
@@ -46,7 +46,7 @@ def seconds_between(scene: Scene, fps: float, first: int, last: int) -> float:
     """Return how long it takes to play from one frame to another, without any lingering."""
     if scene.keeps_time:
         return (scene.seconds_at(last) - scene.seconds_at(first)) * scene.fps / fps
-    return (last - first) / fps
+    return (last - first) / scene.frames_a_step / fps
 
 
 class RateMeter:
@@ -54,9 +54,9 @@ class RateMeter:
 
     def __init__(self, now: float) -> None:
         self.shortfall: float | None = None  # the real rate, if it is well below the chosen one
-        self._since, self._steps = now, 0
+        self._since, self._steps = now, 0.0
 
-    def count(self, steps: int, now: float, fps: float) -> None:
+    def count(self, steps: float, now: float, fps: float) -> None:
         self._steps += steps
         if (seconds := now - self._since) >= 1:
             is_short = self._steps + 1 < 0.9 * fps * seconds
@@ -89,8 +89,8 @@ class Playback:
     def set_paused(self, paused: bool) -> None:
         self.paused = paused
         self._start_clock()
-        if paused and not self.pending_seek:
-            self._seek_under_way = None
+        if paused:
+            self._cut_burst_short()
 
     def change_speed(self, direction: int) -> None:
         if direction > 0:
@@ -106,7 +106,9 @@ class Playback:
         else:  # it is lingering, and as many of the scene's seconds must be left as before
             seconds_left = (self._played_until - now) * speedup(self._scene, self.fps)
             self._played_until = now + seconds_left / speedup(self._scene, fps)
-        self.fps, self.meter = fps, RateMeter(now)
+        was_racing, self.fps, self.meter = self.fps == TOP_SPEED, fps, RateMeter(now)
+        if was_racing and fps != TOP_SPEED:
+            self._cut_burst_short()
 
     def go_to(self, frame: int) -> None:
         self.pending_seek = self._begin_seek(max(frame, 0))
@@ -116,9 +118,10 @@ class Playback:
         self.loops = not self.loops
         self._start_clock()
 
-    def step(self, frames: int) -> None:
+    def step(self, steps: int) -> None:
         self.set_paused(True)
-        self.go_to((self._seek_under_way[0].goal if self._seek_under_way else self.frame) + frames)
+        start = self._seek_under_way[0].goal if self._seek_under_way else self.frame
+        self.go_to(start + steps * self._scene.frames_a_step)
 
     def stay(self) -> None:
         """Pause at the frame that a long seek has reached."""
@@ -157,7 +160,8 @@ class Playback:
         return not self.paused and (will_stop or not self.at_end)
 
     def _seconds_for(self, steps: int) -> float:
-        return seconds_between(self._scene, self.fps, self.frame, self.frame + steps)
+        last = self.frame + steps * self._scene.frames_a_step
+        return seconds_between(self._scene, self.fps, self.frame, last)
 
     def _steps_within(self, seconds: float) -> int:
         if self._scene.keeps_time:
@@ -190,20 +194,33 @@ class Playback:
         now = self._clock()
         self._played_until = max(self._played_until, now - _CATCH_UP_SECONDS - self._seconds_for(1))
         steps = self._steps_within(now - self._played_until)
-        if steps >= ROUND_LEAP or (steps and self.fps == TOP_SPEED):
-            stride = 1 << (steps.bit_length() - 1)
-            steps -= (self.frame + steps) % stride
         is_last = self.at_end or (self.stop_at is not None and self.frame >= self.stop_at)
-        if steps and self.loops and is_last:
+        if steps and is_last and self.loops:
             self.go_to(self.loop_from)
-            return
-        if steps and self.stop_at is not None:
-            self.has_stopped = is_last
-            steps = 0 if self.has_stopped else min(steps, self.stop_at - self.frame)
-        if steps:
+        elif steps and is_last and self.stop_at is not None:
+            self.has_stopped = True
+        elif steps:
+            steps = self._rounded(steps)
             self._played_until += self._seconds_for(steps)
             self._scheduled_at, self._steps_scheduled = now, steps
-            self._begin_seek(self.frame + steps)
+            goal = self.frame + steps * self._scene.frames_a_step
+            self._begin_seek(goal if self.stop_at is None else min(goal, self.stop_at))
+
+    def _rounded(self, steps: int) -> int:
+        """Return a burst that ends on a round number of steps, if it is a long one."""
+        size = self._scene.frames_a_step
+        taken = self.frame // size
+        if self.fps == TOP_SPEED:  # however long that takes, since a short leap may take as long
+            return max(1 << taken.bit_length(), ROUND_LEAP // size) - taken
+        if steps * size >= ROUND_LEAP:
+            return steps - (taken + steps) % (1 << (steps.bit_length() - 1))
+        return steps
+
+    def _cut_burst_short(self) -> None:
+        """Stop at the last whole step that playing has reached."""
+        if self._seek_under_way and not self.pending_seek:
+            goal = self._seek_under_way[0].goal
+            self.go_to(self.frame - (self.frame - goal) % self._scene.frames_a_step)
 
     def _begin_seek(self, goal: int) -> Job:
         seek = Seek(self._scene, self.frame, min(goal, last_frame(self._scene)), self._clock)
@@ -221,7 +238,8 @@ class Playback:
             if job.is_over:
                 self._arrive()
         if self._steps_scheduled and not self.pending_seek:
-            self.meter.count(self.frame - before, self._clock(), self.fps)
+            steps = (self.frame - before) / self._scene.frames_a_step
+            self.meter.count(steps, self._clock(), self.fps)
 
     def _arrive(self) -> None:
         self._seek_under_way = None

@@ -17,7 +17,7 @@ from termgrid.player.help import TextPanel, help_columns, text_column
 from termgrid.player.keymap import Layer, find_binding, reachable, timeline_keys
 from termgrid.player.modes import NOTICE, Job, Mode
 from termgrid.player.playback import Moment, Playback
-from termgrid.player.prompts import Completer, LinePrompt, YesNoPrompt
+from termgrid.player.prompts import ChoicePrompt, Completer, LinePrompt, YesNoPrompt
 from termgrid.player.settings import Display, Pointer, Settings
 from termgrid.player.status import draw_status, position, speed, view_figures
 from termgrid.player.timeline_bar import LEAST_ROWS_WITH_A_BAR, draw_timeline, frame_at
@@ -60,7 +60,7 @@ class Player:
         self._jobs: list[Job] = []  # the first one runs
         self._message = _Message()
         if settings.frames is not None:
-            self._playback.stop_at = settings.start + settings.frames - 1
+            self._playback.stop_at = settings.start + (settings.frames - 1) * scene.frames_a_step
             self._playback.loop_from = settings.start
         self._playback.loops = settings.loops
         self._is_on_the_bar = False  # whether the mouse went down there
@@ -99,6 +99,9 @@ class Player:
 
     def ask(self, question: str, on_answer: Callable[[str], None], text: str = "") -> None:
         self._dialogs = [LinePrompt(question, on_answer, text, self._complete_path)]
+
+    def choose(self, question: str, on_answer: Callable[[str], None], match: Completer) -> None:
+        self._dialogs = [ChoicePrompt(question, on_answer, match)]
 
     def confirm(self, question: str, on_yes: Callable[[], None]) -> None:
         self._dialogs = [YesNoPrompt(question, on_yes)]

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from pathlib import PurePath
 
 from termgrid.base.text import clipped, width_of, wrapped
-from termgrid.graphics.style import FAINT, REVERSE
+from termgrid.graphics.style import FAINT, PLAIN, REVERSE
 from termgrid.graphics.widgets import Line
 from termgrid.player.events import Event, Key, Paste
 from termgrid.player.modes import NOTICE, Mode
@@ -20,6 +20,7 @@ Completer = Callable[[str], Sequence[str]]
 _MAX_ANSWER = 1000
 _QUESTION_ROWS = 3
 _SYNONYMS = {"ctrl-a": "home", "ctrl-e": "end", "ctrl-b": "left", "ctrl-f": "right"}
+_TURNS = {"tab": 1, "down": 1, "shift-tab": -1, "up": -1}
 _LAST_WORD = re.compile(r"[^\s/]*[\s/]*\Z")
 
 
@@ -95,6 +96,34 @@ class LinePrompt(Mode):
             "ctrl-w": (_LAST_WORD.sub("", before, count=1), after),
         }
         self._before, self._after = outcomes.get(key, (before, after))
+
+
+class ChoicePrompt(LinePrompt):
+    """Asks for one of many names. Tab, down and up go through those that match what is typed."""
+
+    def __init__(self, question: str, on_answer: Callable[[str], None], match: Completer) -> None:
+        super().__init__(question, on_answer, is_harmless=True)
+        self._match = match
+        self._skipped = 0
+
+    def notice(self, width: int) -> Sequence[Line]:
+        first, *others = self._matches() or ["no such name"]
+        names = [(first, REVERSE), (clipped(", ".join(["", *others]), width - len(first)), PLAIN)]
+        return [names, *super().notice(width)]
+
+    def _matches(self) -> Sequence[str]:
+        names = self._match(self._before + self._after)
+        first = self._skipped % max(len(names), 1)
+        return [*names[first:], *names[:first]]
+
+    def _press(self, key: Key) -> None:
+        if str(key) in _TURNS:
+            self._skipped += _TURNS[str(key)]
+            return
+        if str(key) == "enter" and (names := self._matches()):
+            self._before, self._after = names[0], ""
+        self._skipped = 0
+        super()._press(key)
 
 
 class YesNoPrompt(Mode):

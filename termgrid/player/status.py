@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from termgrid.base.text import padded, width_of
+from termgrid.base.numbers import grouped
+from termgrid.base.text import Name, clipped, padded, width_of
 from termgrid.graphics.camera import CameraLink
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.style import REVERSE
@@ -10,21 +11,21 @@ from termgrid.player.playback import TOP_SPEED
 from termgrid.scene import Scene
 
 _SEPARATOR = " | "
-_ROOMY = 72  # columns
+_ROOMY, _SHORTEST_NAME = 72, 8  # columns
 
 
 def position(scene: Scene, frame: int) -> str:
-    return f"{scene.position_label} {scene.first_number + frame}"
+    return f"{scene.position_label} {grouped(scene.first_number + frame)}"
 
 
 def speed(scene: Scene, fps: float, real_fps: float | None = None) -> str:
     """Return the speed in words. `real_fps` is given when it falls short of `fps`."""
     if scene.keeps_time and fps != TOP_SPEED:
         return f"{fps / scene.fps:.7g}x"
-    real = f"{float(f'{real_fps or 0:.2g}'):.7g}"
+    real = grouped(float(f"{real_fps or 0:.2g}"))
     if fps == TOP_SPEED:
         return "top speed" if real_fps is None else f"top speed, {real} fps"
-    return f"{fps:.7g} fps" if real_fps is None else f"{real} of {fps:.7g} fps"
+    return f"{grouped(fps)} fps" if real_fps is None else f"{real} of {grouped(fps)} fps"
 
 
 def view_figures(camera_link: CameraLink) -> list[str]:
@@ -43,7 +44,9 @@ def view_figures(camera_link: CameraLink) -> list[str]:
 def draw_status(
     canvas: Canvas, own: Sequence[str], figures: Sequence[str], hints: Sequence[str]
 ) -> None:
-    """Fill the last row. In a narrow window the first hints give way, and then the `figures`."""
+    """Fill the last row. Where it is too full, the first hint gives way, and then the `figures`."""
+    if len(hints) > 1 and width_of(_SEPARATOR.join([*own, *figures, *hints])) >= canvas.width:
+        hints = hints[1:]
     line = _status_line(canvas.width, own, figures, hints)
     canvas.text(0, canvas.height - 1, padded(line, canvas.width), REVERSE)
 
@@ -56,6 +59,7 @@ def _status_line(
     if width_of(line) > room:
         return " ".join([*own, *hints[-1:]])
     for figure in figures:
-        if width_of(longer := line + _SEPARATOR + figure) <= room:
-            line = longer
+        spare = room - width_of(line + _SEPARATOR)
+        if width_of(figure) <= spare or (isinstance(figure, Name) and spare >= _SHORTEST_NAME):
+            line += _SEPARATOR + clipped(figure, spare)
     return f"{padded(line, room)}  {hint} "

@@ -49,19 +49,20 @@ def record(scene: Scene, settings: Settings, display: Display, path: Path, glide
         first = seek_start(scene, settings.start)
         recording = _Recording(scene, settings, display, glides)
         writer = writer_for(path)(file)
-        steps = recording.steps(writer, range(first, first + count, stride))
+        size = scene.frames_a_step
+        steps = recording.steps(writer, range(first, first + count * size, stride * size))
         last, seconds = finish(steps, f"recording {path.name}")
     note = f"recorded frames {first} to {last}, {seconds:.1f} s, in {path}"
     return "; ".join(filter(None, [note, writer.warning()]))
 
 
-def record_pixels(animation: Animation, fps: float, path: Path) -> str:
+def recording_pixels(animation: Animation, fps: float, path: Path) -> Work[str]:
     """Write the GIF, and return a line about it."""
     from termgrid.recording.gif import write_pixels
 
     frames, stride = animation.frames, _stride(fps, path)
     with writing_whole(path) as file:
-        finish(write_pixels(file, animation, fps, stride), f"recording {path.name}")
+        yield from write_pixels(file, animation, fps, stride)
     return f"recorded frames {frames[0]} to {frames[-1]}, {len(frames) / fps:.1f} s, in {path}"
 
 
@@ -75,7 +76,7 @@ def _stride(fps: float, path: Path) -> int:
 def _frame_count(scene: Scene, settings: Settings, fps: float) -> int:
     if scene.length is None:
         return settings.frames or math.ceil(ENDLESS_SECONDS * fps)
-    left = scene.length + 1 - settings.start
+    left = (scene.length - settings.start) // scene.frames_a_step + 1
     return min(settings.frames or left, left)
 
 
@@ -97,7 +98,8 @@ class _Recording:
                 writer.add(self._picture(frame, moment), start + delay)
             lingered += self._lingering() if self._glides else 0
             yield (frame - frames.start) / (frames.stop - frames.start)
-        seconds = seconds_between(self._scene, self._fps, frames.start, frame + 1) + lingered
+        end = frame + self._scene.frames_a_step
+        seconds = seconds_between(self._scene, self._fps, frames.start, end) + lingered
         writer.close(seconds)
         return frame, seconds
 
@@ -115,7 +117,7 @@ class _Recording:
     def _seek_each(self, frames: range) -> Iterator[int]:
         """Seek and yield each frame, and always the last, as a scene may end on its result."""
         shown = frames.start - 1
-        for frame in sorted({*frames, frames.stop - 1}):
+        for frame in sorted({*frames, frames.stop - self._scene.frames_a_step}):
             self._scene.seek(frame)
             if (end := last_frame(self._scene)) < frame:  # it has only now found its end
                 self._scene.seek(end)

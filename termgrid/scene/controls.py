@@ -38,6 +38,9 @@ class Controls(Protocol):
     @property
     def glyphs(self) -> Glyphs: ...
 
+    @property
+    def fps(self) -> float: ...
+
     def go_to(self, frame: int) -> None:
         """Seek, even if already there: call it after changing the timeline."""
 
@@ -46,6 +49,14 @@ class Controls(Protocol):
 
     def ask(self, question: str, on_answer: Callable[[str], None], text: str = "") -> None:
         """Prompt for a line, starting from `text`. Tab completes a path, and Esc cancels."""
+
+    def choose(
+        self, question: str, on_answer: Callable[[str], None], match: Callable[[str], Sequence[str]]
+    ) -> None:
+        """Prompt for a name, showing those that `match` gives for the text. Enter takes the first.
+
+        If there is none, the answer is the text itself.
+        """
 
     def confirm(self, question: str, on_yes: Callable[[], None]) -> None:
         """Ask for y or n."""

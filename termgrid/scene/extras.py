@@ -54,6 +54,7 @@ class Motion:
 
     position_label: ClassVar[str] = "frame"
     first_number: int = 0  # what the status line calls frame 0
+    frames_a_step: int = 1  # how far each step of playing, or of `.` and `,`, goes
     keeps_time: bool = False  # whether frames play at `seconds_at`, and not evenly
 
     def seconds_at(self, frame: int) -> float:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 
 from termgrid.base import InputError, Work, finish
+from termgrid.base.numbers import grouped
 from termgrid.scene import MAX_FRAME, Scene, last_frame
 
 Clock = Callable[[], float]
@@ -24,7 +25,8 @@ class Seek:
 
     @property
     def label(self) -> str:
-        return f"going to {self._scene.position_label} {self._scene.first_number + self.goal}"
+        number = grouped(self._scene.first_number + self.goal)
+        return f"going to {self._scene.position_label} {number}"
 
     def steps(self) -> Work[None]:
         while True:

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
+from tests.life.test_census import GUN
+
 GLIDER = "bo$2bo$3o!"
 LOOPS = {
     "glider on the plane": (GLIDER, 4, ["--field", "infinite"]),
@@ -38,6 +40,24 @@ def test_the_frame_after_the_last_is_the_first(record, name):
     assert len(loop) == period and "seamlessly" in note
     assert np.array_equal(longer, [*loop, loop[0]])
     assert max(loop[0].shape) <= 10 * 7 and loop[0].max() > 200
+
+
+GROWERS = {
+    "gun": (GUN, 30, []),
+    "gun, three at a time": (GUN, 10, ["--step", 3]),
+    "gun long after its start": (GUN, 30, ["--at", 100_001, "--field", "infinite"]),
+    "puffer": ("3bo$4bo$o3bo$b4o4$o$b2o$2bo$2bo$bo3$3bo$4bo$o3bo$b4o!", 140, []),
+}
+
+
+@pytest.mark.parametrize("name", GROWERS)
+def test_a_grower_loops_around_its_engine(record, name):
+    cells, count, options = GROWERS[name]
+    loop, _, note = record(cells, *options)
+    longer, _, _ = record(cells, *options, "--frames", count + 1)
+    assert len(loop) == count and "around its engine" in note and "seam has" not in note
+    assert np.array_equal(longer, [*loop, loop[0]]) and max(loop[0].shape) < 100 * 7
+    assert min((pixels[..., 2] > 200).sum() for pixels in loop) >= 36 * 6 * 6
 
 
 def test_no_cell_of_a_glider_is_cut_off_at_the_seam(record):

@@ -52,7 +52,7 @@ def test_a_pasted_apgcode():
 @pytest.mark.parametrize("text", ["quit now", "", "x = 0, y = 0\n!", "xq4_!"])
 def test_a_paste_that_is_no_pattern_changes_nothing(text):
     player = press(blank(), Paste(text))
-    assert "the pasted" in shown(player) and "stamping" not in shown(player)
+    assert "the pasted" in shown(player) and "phase" not in shown(player)
 
 
 def test_the_stamp_follows_the_mouse_and_a_click_places_it():
@@ -177,4 +177,4 @@ def test_the_help_for_each_mode_fits_80x24(keys, heading):
     text = shown(player)
     assert all(key.help in text for layer in reachable(player.layers()) for key in layer.bindings)
     assert heading in text and "undo" in text and "scroll" not in text
-    assert ("advance it" in text, "identify" in text) == (keys == "p", keys == "")
+    assert ("next phase" in text, "identify" in text) == (keys == "p", keys == "")

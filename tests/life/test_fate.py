@@ -62,6 +62,7 @@ def test_json_counts_from_the_files_generation(run, file):
         "fate"
     ] == {
         "kind": "spaceship",
+        "name": "glider",
         "period": 4,
         "shift": [1, 1],
         "from_generation": 100,

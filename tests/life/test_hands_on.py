@@ -99,7 +99,7 @@ def test_a_stamp_can_be_turned_and_mirrored(keys, shift):
 def test_a_stamp_is_never_clipped():
     player = press(watch("life", "glider", "--field", "5x5", "--no-wrap"), "cplll", "enter")
     assert "would cross the edge" in shown(player)
-    assert "needs 7x3" in shown(press(player, "pppppppP", "enter")) and not cells(player)
+    assert "needs 7x3" in shown(press(player, "/acorn", "enter", "enter")) and not cells(player)
 
 
 def test_randomise():
@@ -149,7 +149,7 @@ def test_a_seek_that_would_take_for_ever_can_be_cancelled(terminal):
     app = terminal(
         "life", "--random", 0.4, "--rule", "B34/S34", "--field", "infinite", "--at", "1e9"
     )
-    app.see("going to gen 1000000000").send("\x1b")
+    app.see("going to gen 1,000,000,000").send("\x1b")
     app.see("paused").send("q")
     assert app.exit_code() == 0
 

@@ -62,7 +62,7 @@ def test_any_generation_can_be_sought_from_a_bounded_history(monkeypatch):
 def test_the_status_line_tells_the_fate_when_it_comes(file, drawing, frames, figures):
     player = press(watch("life", file(drawing), "--at", 5000), f"g{frames}", "enter")
     status = screen(player)[-1].removesuffix("v glyphs  ? help").strip()
-    assert status.removesuffix(" | input.txt") == f"gen {frames} | 10 fps | paused | {figures}"
+    assert status.partition(" | input.")[0] == f"gen {frames} | 10 fps | paused | {figures}"
 
 
 def test_newborn_cells_differ_in_shape_as_well_as_colour():

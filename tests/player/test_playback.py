@@ -85,4 +85,4 @@ def test_top_speed_goes_by_growing_powers_of_two():
         clock.now += playback.wait_time()
         playback.update()
         frames.append(playback.frame)
-    assert frames[:8] == [64, 128, 256, 512, 1024, 2048, 4096, 8192]
+    assert frames[:8] == [2**power for power in range(10, 18)]

@@ -1,5 +1,6 @@
 """Results instead of an animation: `--print`, `--json`, `--save`, `--identify` and `--census`."""
 
+from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from termgrid.life.formats.plaintext import digit_lines, picture_lines
 from termgrid.life.formats.writer import rle_lines, saving_steps
 from termgrid.life.timeline import Timeline
 from termgrid.life.ui.analysis import Analysis
-from termgrid.scene import Launch, Report
+from termgrid.scene import MAX_FRAME, Launch, Report
 
 
 def present(timeline: Timeline) -> Report:
@@ -30,7 +31,8 @@ def answer(launch: Launch, timeline: Timeline, analysis: Analysis) -> Report:
     """Return what the options ask for. The timeline stands at the frame of `--at`."""
     options, generation, report = launch.options, timeline.generation, present(timeline)
     if options.frames or options.digits:
-        report = report._replace(lines=_pictures(timeline, options.frames or 1, options.digits))
+        frames = frames_asked_for(options, timeline.frame)
+        report = report._replace(lines=_pictures(timeline, frames, options.digits))
     if options.save == Path(STDIN):
         about, names_field = timeline.last_edit.about, not analysis.belongs_on_the_plane
         return report._replace(lines=rle_lines(timeline.world, generation, about, names_field))
@@ -50,11 +52,16 @@ def answer(launch: Launch, timeline: Timeline, analysis: Analysis) -> Report:
     return report if options.print or not options.save else report._replace(lines=())
 
 
-def _pictures(timeline: Timeline, count: int, digits: str | None) -> Iterator[str]:
-    first = timeline.frame
-    for frame in range(first, first + count):
+def frames_asked_for(options: Namespace, first: int) -> range:
+    """Return the frames that `--frames` and `--step` name, within the timeline."""
+    step = options.step or 1
+    return range(first, min(first + (options.frames or 1) * step, MAX_FRAME + 1), step)
+
+
+def _pictures(timeline: Timeline, frames: range, digits: str | None) -> Iterator[str]:
+    for frame in frames:
         finish(timeline.seek(frame))
-        yield from [""] if frame > first else []
+        yield from [""] if frame > frames.start else []
         yield from digit_lines(timeline.world, digits) if digits else picture_lines(timeline.world)
 
 

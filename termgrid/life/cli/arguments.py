@@ -6,13 +6,14 @@ from pathlib import Path
 from termgrid.base import InputError, only_for
 from termgrid.base.option_types import add_seed_option, option_type, real_option, whole_option
 from termgrid.files.source import STDIN
-from termgrid.life.cli.cell_gif import MAX_FRAMES
+from termgrid.life.analysis.clips import MAX_FRAMES
 from termgrid.life.field import MAX_SIDE, Field
 from termgrid.life.formats.plaintext import DIGIT_GAPS
 from termgrid.life.formats.writer import check_suffix
 from termgrid.life.opening import is_rule_path
 from termgrid.life.soups import SYMMETRIES, symmetry_named
 from termgrid.life.topology import split_rule
+from termgrid.scene import MAX_FRAME
 
 _LARGEST_CELL = 100  # pixels
 
@@ -28,6 +29,8 @@ def add_life_arguments(parser: ArgumentParser) -> None:
     about = f"start from a 16x16 soup on the plane: {', '.join(SYMMETRIES)}"
     add("--symmetry", type=option_type(symmetry_named), metavar="S", help=about)
     add_seed_option(parser, "a soup")
+    about = "generations from one frame to the next, such as 1024 or a period (default: 1)"
+    add("--step", type=whole_option(1, MAX_FRAME), metavar="N", help=about)
     add("--identify", action="store_true", help="say what the pattern becomes, and exit")
     about = "run it until it settles, name what is left, and exit"
     add("--census", action="store_true", help=about)
@@ -68,6 +71,8 @@ def refuse_contradictions(options: Namespace) -> None:
         raise only_for("--digits", "--check-run, or printing the field")
     if options.census and (is_check(options) or options.frames):
         raise InputError("--census runs until it settles; leave out --check and --frames")
+    if options.step and (is_check(options) or any(answers) or options.save):
+        raise only_for("--step", "playing, --record, or --print with --frames")
     if options.frames and options.json and not (options.record or is_check(options)):
         raise only_for("--frames", "--print, --record, --check or a terminal")
 

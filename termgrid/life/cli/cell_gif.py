@@ -1,96 +1,87 @@
-"""`--cell-size`: a GIF of just the cells, through a view that glides along with a spaceship."""
+"""A GIF of just the cells, for `--cell-size` and for saving from the player."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.base import NO_BOX, Box, Cell, InputError, Work, finish
 from termgrid.graphics.animation import Animation, Pixels
-from termgrid.life.analysis.fate import search_fate
+from termgrid.life.analysis.clips import Clip, Subject, clip_of
 from termgrid.life.engines.world import World
+from termgrid.life.field import Field
 from termgrid.life.topology import first_after_widest_gap
 from termgrid.life.ui.inks import inks_of
 from termgrid.scene import Launch
 
-MAX_FRAMES = 2000
-USUAL_FRAMES = 120  # whole periods of the commonest guns
 MAX_PIXELS_A_SIDE = 4096
 MAX_PIXELS = 500_000_000  # in all the frames together
 _MARGIN = 2  # cells
 _SMALLEST_WITH_GRID = 6  # pixels
+_USUAL_SIDE, _LARGEST_USUAL_CELL = 640, 16  # pixels, where nobody gives a size
+_FASTEST = 50  # frames a second
 _PAPER, _GRID = (16, 20, 24), (36, 42, 50)
 
 
-class Glide(NamedTuple):
-    """A glide moves the view by `shift` cells in `period` generations."""
-
-    shift: Cell = (0, 0)
-    period: int = 1
-
-    def after(self, generations: int, scale: int = 1) -> Cell:
-        """Return the view's move to the nearest cell, or pixel if a cell has `scale` of them."""
-        x, y = ((part * generations * scale + self.period // 2) for part in self.shift)
-        return x // self.period, y // self.period
-
-
-def cell_gif(world: World, frame: int, launch: Launch) -> Animation:
-    """Return the animation that starts with `world`, which stands at `frame`."""
+def cell_gif(subject: Subject, launch: Launch) -> tuple[Animation, Field]:
+    """Return the animation that `--cell-size` asks for, and the field that it runs on."""
     scale = launch.options.cell_size
-    finish(_framing(world, 1, Glide(), scale))  # what is too large already needs no search
-    count, glide, note = _plan(world, frame, launch.options.frames)
-    view = finish(_framing(world, count, glide, scale), "framing")
-    launch.notes.append(note)
+    finish(_framing(Clip(subject.first, 0, range(1)), scale))  # too large already needs no search
+    clip = finish(clip_of(subject, launch.options.frames), "finding the period")
+    launch.notes.append(clip.note)
+    return _animation(clip, finish(_framing(clip, scale), "framing"), scale), clip.world.field
 
+
+def saving_gif(finding: Work[Clip], path: Path, fps: float) -> Work[str]:
+    """Write the clip that is found, at a size that suits it, and return the note on its loop."""
+    from termgrid.recording.recorder import recording_pixels, writer_for  # most runs do without
+
+    writer_for(path)  # which says so if Pillow is missing
+    clip = yield from finding
+    view = yield from _framing(clip, 1)
+    scale = min(max(_USUAL_SIDE // max(view.size), 1), _LARGEST_USUAL_CELL)
+    yield from recording_pixels(_animation(clip, view, scale), min(fps, _FASTEST), path)
+    return clip.note
+
+
+def _animation(clip: Clip, view: Box, scale: int) -> Animation:
     def pictures(frames: range) -> Iterator[Pixels]:
-        for step, later in _generations(world, range(0, count, frames.step)):
-            yield _picture(later, view, glide.after(step, scale), scale)
+        ages = range(0, clip.ages.stop, frames.step)
+        for age, world in _worlds(clip.world, ages):
+            yield _picture(world, view, clip.glide.after(age, scale), scale)
 
-    inks = inks_of(world.rule, is_solid=False)[: world.rule.states - 1]
+    rule = clip.world.rule
+    inks = inks_of(rule, is_solid=False)[: rule.states - 1]
     colors = [ink.style.color for ink in inks if isinstance(ink.style.color, tuple)]
-    return Animation([_PAPER, *colors, _GRID][:256], range(frame, frame + count), pictures)
+    frames = range(clip.frame, clip.frame + clip.ages.stop, clip.ages.step)
+    return Animation([_PAPER, *colors, _GRID][:256], frames, pictures)
 
 
-def _plan(world: World, frame: int, wanted: int | None) -> tuple[int, Glide, str]:
-    """Return the number of frames, how the view moves, and a note on whether they loop."""
-    fate = finish(search_fate(world, frame), "finding the period")
-    period = fate.period if fate.kind in ("still life", "oscillator", "spaceship") else None
-    if not period or fate.from_generation != frame:
-        cause = "it was not found to repeat as a whole"
-        if period:
-            cause = f"it repeats only from --at {fate.from_generation}"
-        length = "" if wanted else f"; --frames sets its length, which is otherwise {USUAL_FRAMES}"
-        return wanted or USUAL_FRAMES, Glide(), f"{cause}, so the GIF jumps as it loops{length}"
-    count = wanted or period
-    if count > MAX_FRAMES:
-        cause = f"its period of {period:,} is over the limit of {MAX_FRAMES:,} frames"
-        raise InputError(f"{cause}; give --frames to record a part")
-    ending = "jumps unless --frames is a multiple of that" if count % period else "loops seamlessly"
-    return count, Glide(fate.shift or (0, 0), period), f"period {period}, so the GIF {ending}"
+def _worlds(world: World, ages: range) -> Iterator[tuple[int, World]]:
+    for age in ages:
+        world = world.after(ages.step) if age else world
+        yield age, world
 
 
-def _generations(world: World, steps: range) -> Iterator[tuple[int, World]]:
-    for step in steps:
-        world = world.after(steps.step) if step else world
-        yield step, world
-
-
-def _framing(start: World, count: int, glide: Glide, scale: int) -> Work[Box]:
-    """Return the first view which, as it glides, holds every cell of `count` generations."""
-    rings = _rings(start)
+def _framing(clip: Clip, scale: int) -> Work[Box]:
+    """Return the clip's own view, or else the first which, as it glides, holds every cell."""
+    count, rings = len(clip.ages), _rings(clip.world)
+    if clip.view:
+        _check_size(clip.view.width * scale, clip.view.height * scale, count)
+        return clip.view
     columns: set[int] = set()
     rows: set[int] = set()
     view = NO_BOX
-    for step, world in _generations(start, range(count)):
+    for age, world in _worlds(clip.world, clip.ages):
         xs, ys = _occupied(world)
-        dx, dy = glide.after(step)
+        dx, dy = clip.glide.after(age)
         columns.update(x - dx for x in xs)
         rows.update(y - dy for y in ys)
         (left, width), (top, height) = _span(columns, rings[0]), _span(rows, rings[1])
         view = Box(left, top, width, height)
         _check_size(width * scale, height * scale, count)
-        yield step / count
+        yield age / clip.ages.stop
     return view
 
 
@@ -146,9 +137,11 @@ def _span(places: set[int], ring: int) -> tuple[int, int]:
 
 def _window(world: World, box: Box) -> NDArray[np.uint8]:
     """Return the cells in `box`, going on round a torus. Beyond any other edge they are dead."""
+    across, down = _rings(world)
+    if not (across or down):
+        return world.window(box)
     cells = np.zeros((box.height, box.width), np.uint8)
     if bounds := world.bounds():
-        across, down = _rings(world)
         xs = _places(range(box.left - bounds.left, box.right - bounds.left), across)
         ys = _places(range(box.top - bounds.top, box.bottom - bounds.top), down)
         columns, rows = (xs >= 0) & (xs < bounds.width), (ys >= 0) & (ys < bounds.height)

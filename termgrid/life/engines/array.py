@@ -57,8 +57,7 @@ class ArrayWorld(World):
     def leap(self, most: int) -> tuple[World, int]:
         if not self._data:  # an empty tube stays empty
             return self, most
-        left, top, width, height = self._box
-        box = self._field.section(Box(left - 1, top - 1, width + 2, height + 2))
+        box = self._field.section(self._box.grown(1))
         if self._step is None:
             self._step = _Step(_with_rim(self.window(box), self._field))
         cells = self._step.work(self._rule.tree())

@@ -1,6 +1,6 @@
 """What the pattern becomes: its fate, and whether the torus has spoilt it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ from termgrid.life.analysis.fate import search_fate
 from termgrid.life.analysis.fate.verdict import Fate
 from termgrid.life.analysis.torus_warning import SeamWatch
 from termgrid.life.engines import on_the_plane
+from termgrid.life.engines.world import World
 from termgrid.life.field import USUAL_FIELD, FieldOrigin
 from termgrid.life.timeline import Edit, Timeline
 from termgrid.scene import Binding, Controls
@@ -22,17 +23,20 @@ class Fates(NamedTuple):
     is_spoilt: bool = False  # it was most likely made for the plane, and does otherwise there
 
     def data(self) -> dict[str, Any]:
-        on_plane = {"on_plane": self.on_plane._asdict()} if self.on_plane else {}
-        return self.here._asdict() | on_plane
+        on_plane = {"on_plane": self.on_plane.data()} if self.on_plane else {}
+        return self.here.data() | on_plane
 
     def figures(self) -> str:
-        """Return the heat, box and apgcode, and whose they are if two fates are told."""
-        figures = self.here.figures()
+        """Return the heat, box, apgcode and name, and whose they are if two fates are told."""
+        figures = ", ".join(filter(None, [self.here.figures(), self.here.name]))
         return f"on the torus: {figures}" if figures and self.is_spoilt else figures
 
 
 class Analysis:
-    def __init__(self, timeline: Timeline, field_origin: FieldOrigin) -> None:
+    def __init__(
+        self, timeline: Timeline, field_origin: FieldOrigin, selected: Callable[[], World | None]
+    ) -> None:
+        self._selected = selected
         self._timeline = timeline
         self._field_origin = field_origin
         self._watch_after = lru_cache(maxsize=2)(self._new_watch)
@@ -44,6 +48,11 @@ class Analysis:
     def belongs_on_the_plane(self) -> bool:
         """Say whether the torus is only the default, and has not mattered so far."""
         return self._is_at_risk and self.spoilt_from(self._timeline.frame) is None
+
+    @property
+    def is_on_the_default(self) -> bool:
+        """Say whether the world is on the usual torus only because nobody chose a field."""
+        return self._field_origin.is_default and self._timeline.world.field == USUAL_FIELD
 
     def note_a_paste(self) -> None:
         """Assume from now on that the pattern was made for the plane, as a download is."""
@@ -93,12 +102,24 @@ class Analysis:
         return SeamWatch(self._timeline.world_of(edit), edit.generation)
 
     def _identify(self, controls: Controls, _key: str) -> None:
+        edit, verdict = self._timeline.last_edit, self._verdict(self._selected())
+
         def steps() -> Iterator[float]:
-            fates = yield from self.fates(wants_data=False)
-            if fates.is_spoilt:
-                elsewhere = f"on the plane: {fates.on_plane}; T reruns it there"
-                controls.say(f"on the torus: {fates.here}; {elsewhere}")
-            else:
-                controls.say("; ".join(filter(None, [str(fates.here), fates.figures()])))
+            text = yield from verdict
+            is_stale = self._timeline.last_edit is not edit
+            controls.say("the pattern has changed meanwhile; i asks again" if is_stale else text)
 
         controls.work("identifying", steps())
+
+    def _verdict(self, selected: World | None) -> Work[str]:
+        if selected:
+            fate = yield from search_fate(selected, self._timeline.generation)
+            return f"the selection alone: {_in_full(fate)}"
+        fates = yield from self.fates(wants_data=False)
+        if fates.is_spoilt:
+            return f"on the torus: {fates.here}; on the plane: {fates.on_plane}; T reruns it there"
+        return _in_full(fates.here)
+
+
+def _in_full(fate: Fate) -> str:
+    return "; ".join(filter(None, [fate.name, str(fate), fate.figures()]))

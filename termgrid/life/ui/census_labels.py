@@ -12,6 +12,7 @@ from termgrid.graphics.color import Color
 from termgrid.graphics.style import Style
 from termgrid.graphics.viewport import Viewport
 from termgrid.life.engines import on_the_plane
+from termgrid.life.engines.world import World
 from termgrid.life.field import USUAL_FIELD, FieldOrigin
 from termgrid.life.timeline import Edit, Timeline
 from termgrid.player.camera_keys import CameraKeys
@@ -36,13 +37,19 @@ class _Counted(NamedTuple):
 
 class CensusLabels:
     def __init__(
-        self, timeline: Timeline, camera_keys: CameraKeys, field_origin: FieldOrigin, rerun: Rerun
+        self,
+        timeline: Timeline,
+        camera_keys: CameraKeys,
+        field_origin: FieldOrigin,
+        rerun: Rerun,
+        selected: Callable[[], World | None],
     ) -> None:
         """`rerun` takes the pattern to the plane, and then calls its second argument."""
         self._timeline = timeline
         self._camera_keys = camera_keys
         self._field_origin = field_origin
         self._rerun = rerun
+        self._selected = selected
         self._counted: _Counted | None = None
 
     def bindings(self) -> Sequence[Binding]:
@@ -67,7 +74,10 @@ class CensusLabels:
         return counted if holds else None
 
     def _toggle(self, controls: Controls, _key: str) -> None:
-        if self._in_force():
+        if selected := self._selected():
+            controls.paused = True
+            controls.work("taking the census", self._count_alone(controls, selected))
+        elif self._in_force():
             self._counted = None
         elif (newest := self._timeline.newest_edit) is not self._timeline.last_edit:
             way_out = f"go to generation {newest.generation} first, or undo it"
@@ -91,6 +101,18 @@ class CensusLabels:
             self._rerun(controls, lambda: self._show(controls, ash))
         else:
             self._show(controls, ash)
+
+    def _count_alone(self, controls: Controls, selected: World) -> Iterator[float]:
+        """Count a selection without leaving the present, and label it if it has settled by now."""
+        from termgrid.life.analysis.census.survey import take_census  # most runs do without it
+
+        timeline = self._timeline
+        ash = yield from take_census(selected, timeline.generation)
+        is_now = ash.settled == timeline.generation
+        self._counted = (
+            _Counted(timeline.last_edit, timeline.frame, ash.objects) if is_now else None
+        )
+        controls.say(f"the selection alone: {ash}")
 
     def _show(self, controls: Controls, ash: "Ash") -> None:
         counts = Counter(ash_object.apgcode for ash_object in ash.objects)

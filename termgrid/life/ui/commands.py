@@ -38,7 +38,7 @@ class Commands:
             Binding(("c",), "clear", self._clear),
             Binding(("n",), "new random soup", self._randomise),
             Binding(("N",), "16x16 soup on the plane", self._ask_for_symmetry),
-            Binding(("u",), "undo", self._undo),
+            Binding(("u", "U"), "undo, redo", self._undo),
             Binding(
                 ("t",), "torus or infinite plane", lambda player, _: self._switch_field(player)
             ),
@@ -46,7 +46,7 @@ class Commands:
             Binding(("w", "W"), "well-known rule: next, back", self._next_rule),
             Binding(("R",), "type a rule", self._ask_for_rule),
             Binding(("d",), "the whole description", self._describe),
-            Binding(("s",), "save", self._saver.ask),
+            Binding(("s",), "save; NAME.gif animates", self._saver.ask),
         ]
 
     def offer_rule(self, controls: Controls, rule: Rule, preamble: str) -> None:
@@ -89,10 +89,10 @@ class Commands:
         self._camera_keys.camera = Camera()
         controls.go_to(0)
 
-    def _undo(self, controls: Controls, _key: str) -> None:
-        frame = self._timeline.undo()
+    def _undo(self, controls: Controls, key: str) -> None:
+        frame = self._timeline.undo() if key == "u" else self._timeline.redo()
         if frame is None:
-            controls.say("nothing more can be undone")
+            controls.say(f"nothing more can be {'undone' if key == 'u' else 'redone'}")
         else:
             controls.paused = True
             controls.go_to(frame)

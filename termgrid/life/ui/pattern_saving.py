@@ -1,6 +1,6 @@
 """Saving the present generation, and knowing which edits are not saved yet."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from termgrid.base import Work
@@ -11,7 +11,9 @@ from termgrid.scene.save_dialog import ask_where_to_save
 
 
 class Saver:
-    def __init__(self, timeline: Timeline) -> None:
+    def __init__(self, timeline: Timeline, saving_gif: Callable[[Path, float], Work[str]]) -> None:
+        """`saving_gif` takes the file and the frames a second, and returns a note on the loop."""
+        self._saving_gif = saving_gif
         self._timeline = timeline
         self._saved: set[Edit] = set()
         self._saves_under_way = 0
@@ -47,10 +49,13 @@ class Saver:
     def ask(self, controls: Controls, _key: str) -> None:
         def steps(path: Path, saving: Work[str]) -> Iterator[float]:
             warning = yield from saving
-            self._file_name = str(path)
+            if path.suffix.lower() != ".gif":  # which keeps no edits
+                self._file_name = str(path)
             controls.say(f"saved {path}; {warning}" if warning else f"saved {path}")
 
         def save(path: Path) -> None:
-            controls.work(f"saving {path.name}", steps(path, self.saving(path)))
+            is_gif = path.suffix.lower() == ".gif"
+            saving = self._saving_gif(path, controls.fps) if is_gif else self.saving(path)
+            controls.work(f"saving {path.name}", steps(path, saving))
 
         ask_where_to_save(controls, self._file_name, save)

@@ -44,8 +44,8 @@ def draw_world(
     inks, kinds = inks_of(world.rule, is_solid), world.window(box)
     if world.rule.states > 2:
         kinds = kinds.astype("uint16")  # the ghost may come after 255 states
-    elif timeline.previous:
-        kinds += kinds > timeline.previous.window(box)
+    elif past := timeline.past():
+        kinds += kinds > past[0].window(box)
     for ghost in ghosts:
         ys, xs, states = _in_view(ghost, viewport)
         kinds[ys, xs] = np.where(states > 0, np.where(kinds[ys, xs], kinds[ys, xs], len(inks)), 0)

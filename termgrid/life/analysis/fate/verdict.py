@@ -1,9 +1,10 @@
 """What becomes of a pattern, in figures and in words."""
 
 from math import gcd
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from termgrid.base import Cell
+from termgrid.life.analysis.census.names import NAMES
 
 FateKind = Literal[
     "still life", "oscillator", "spaceship", "gun", "puffer", "settles", "dies", "unknown"
@@ -31,6 +32,14 @@ class Fate(NamedTuple):
         if self.from_generation is not None:
             details.append(f"from generation {self.from_generation}")
         return ", ".join([self.kind, *details])
+
+    @property
+    def name(self) -> str | None:
+        """Return what the pattern is called, if it is a well-known one."""
+        return NAMES.get(self.apgcode or "")
+
+    def data(self) -> dict[str, Any]:
+        return self._asdict() | {"name": self.name}
 
     def figures(self) -> str:
         """Return the heat, box and apgcode, which `str` leaves out since scripts read it."""

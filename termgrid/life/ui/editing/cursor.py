@@ -1,11 +1,13 @@
 """The cell that is being edited, kept on the field and in view."""
 
 from termgrid.base import Box, Cell
-from termgrid.graphics.camera import Camera, room_in
-from termgrid.graphics.viewport import WHOLE_CHARACTER_LEVELS, Size, fitting_zoom
+from termgrid.graphics.camera import Camera
+from termgrid.graphics.viewport import WHOLE_CHARACTER_LEVELS
 from termgrid.life.timeline import Timeline
 from termgrid.player.camera_keys import CameraKeys
 from termgrid.scene import DIRECTIONS, Controls, Mouse
+
+LONG_MOVE = 5  # from one line of the grid to the next
 
 
 class Cursor:
@@ -41,9 +43,13 @@ class Cursor:
             self._camera_keys.camera = self._camera_before
 
     def move(self, controls: Controls, key: str, wraps: bool) -> None:
-        """Move by a cell, or by a dot when zoomed so far out that a cell would not show."""
-        stride = 1 << self._camera_keys.viewport(controls).zoom.shrink
-        (x, y), (right, down) = self.cell, DIRECTIONS[key]
+        """Move by a cell, or by a dot when zoomed so far out that a cell would not show.
+
+        A capital letter goes several times as far.
+        """
+        shrink = self._camera_keys.viewport(controls).zoom.shrink
+        stride = (LONG_MOVE if key.isupper() else 1) << shrink
+        (x, y), (right, down) = self.cell, DIRECTIONS[key.lower()]
         cell = x + right * stride, y + down * stride
         self.cell = self._timeline.world.field.wrapped(cell) if wraps else cell
         self.keep_in_view(controls)
@@ -65,12 +71,17 @@ class Cursor:
     def come_close(self, controls: Controls) -> None:
         self._camera_keys.hold(controls, self.cell, WHOLE_CHARACTER_LEVELS[controls.glyphs])
 
-    def make_room(self, controls: Controls, size: Size) -> None:
-        """Zoom out, if that many cells around the cursor would not show."""
-        level = self._camera_keys.viewport(controls).zoom.level
-        fitting = fitting_zoom(controls.glyphs, size, room_in(controls.size), level)
-        if fitting.level < level:
-            self._camera_keys.camera = Camera(fitting.level, self.cell)
+    def show_all_of(self, controls: Controls, box: Box) -> None:
+        """Move the view, and zoom out if need be, until all of `box` that is on the field shows."""
+        first, last = map(self.on_field, ((box.left, box.top), (box.right - 1, box.bottom - 1)))
+        box, viewport = (
+            Box(*first, 1, 1).union(Box(*last, 1, 1)),
+            self._camera_keys.viewport(controls),
+        )
+        if box.width > viewport.cells.width or box.height > viewport.cells.height:
+            self._camera_keys.fit(controls, box)
+        self._camera_keys.hold(controls, first)
+        self._camera_keys.hold(controls, last)
 
 
 def _nearest_in(box: Box, cell: Cell) -> Cell:

@@ -1,18 +1,22 @@
 """The keys and the mouse of each mode: watching, editing, selecting and stamping."""
 
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 
 from termgrid.base import Box, Cell, InputError
+from termgrid.base.text import Name
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.viewport import Viewport
+from termgrid.life.engines.world import World
 from termgrid.life.formats.writer import rle_text
 from termgrid.life.timeline import Edit, Timeline
-from termgrid.life.ui.editing.cursor import Cursor
+from termgrid.life.ui.editing.cursor import LONG_MOVE, Cursor
+from termgrid.life.ui.editing.library import STAMP_NAMES, names_matching, stamp_named
 from termgrid.life.ui.editing.marks import draw_marks
-from termgrid.life.ui.editing.stamps import Patch, Stamp, bundled_stamps
+from termgrid.life.ui.editing.phases import Hand
+from termgrid.life.ui.editing.stamps import Patch, Stamp
 from termgrid.life.ui.editing.stroke import Stroke
 from termgrid.player.camera_keys import CameraKeys
 from termgrid.scene import DIRECTIONS, Binding, Controls, Mouse
@@ -31,8 +35,8 @@ class Editor:
         self._timeline = timeline
         self._camera_keys = camera_keys
         self._cursor = Cursor(timeline, camera_keys)
-        self._stamp: Stamp | None = None
-        self._stamp_number: int | None = None  # among the bundled ones
+        self._hand: Hand | None = None
+        self._stamp_number: int | None = None  # among the listed ones
         self._copied: Stamp | None = None
         self._corners: tuple[Cell, Cell] | None = None  # of the selection
         self._vacated: list[Patch] = []  # hides a selection while it is being moved
@@ -48,6 +52,20 @@ class Editor:
             return ""
         return "stamping" if self._stamp else "selecting" if self._corners else "editing"
 
+    def figures(self) -> list[str]:
+        """Return where the cursor is and what it holds, for the status line."""
+        place = "at {},{}".format(*self._cursor.cell)
+        if self._hand:
+            return [f"{place}, phase {self._hand.phase}", Name(self._hand.stamp.name)]
+        if box := self.selection:
+            return [f"selecting {box.width}x{box.height}"]
+        return [f"editing {place}"] if self.mode else []
+
+    def selected_world(self) -> World | None:
+        """Return the selected cells by themselves on the plane, or None with no selection."""
+        box = self.selection
+        return box and self._selected().alone(self._timeline.world.rule, box.center)
+
     @property
     def heading(self) -> str:
         x, y = self._cursor.cell
@@ -55,8 +73,8 @@ class Editor:
             return ""
         if self._stamp:
             obstacle = self._stamp.obstacle(self._timeline.world)
-            return obstacle or f"{self._stamp.name}: enter places, o turns, esc drops"
-        if box := self._selection:
+            return obstacle or f"{self._stamp.name}: enter places, o turns, a steps"
+        if box := self.selection:
             return f"{box.width}x{box.height} selected: enter moves, y copies, X cuts"
         if self._timeline.world.rule.states > 2:
             return f"Cell {x},{y}: enter paints state {self._state}, b changes it, esc ends"
@@ -71,7 +89,7 @@ class Editor:
 
     def draw(self, canvas: Canvas, viewport: Viewport) -> None:
         if self.mode:
-            draw_marks(canvas, viewport, self._cursor.cell, self._selection, self._has_grid)
+            draw_marks(canvas, viewport, self._cursor.cell, self.selection, self._has_grid)
 
     def bindings(self) -> Sequence[Binding]:
         own = {
@@ -81,9 +99,11 @@ class Editor:
             "stamping": self._stamping_keys(),
         }[self.mode]
         copy = Binding(("y",), f"copy {'it' if self._corners else 'all'} as RLE", self._copy)
-        keys = [*own, Binding(("p", "P"), "stamp a pattern: next, back", self._next_stamp), copy]
+        stamp = Binding(("/", "p", "P"), "stamp: by name, next, back", self._pick_stamp)
+        keys = [*own, stamp, copy]
         if self.mode:
             keys += [
+                Binding(tuple("HJKL"), f"move by {LONG_MOVE}", self._move),
                 Binding(("#",), "grid", self._toggle_grid),
                 Binding(("escape", "e"), "go back, stop editing", self._back),
             ]
@@ -102,9 +122,9 @@ class Editor:
     def take_up(self, controls: Controls, stamp: Stamp) -> None:
         """Float the stamp at the cursor, to be placed once."""
         self._cursor.show(controls)
-        self._cursor.make_room(controls, stamp.size)
         self._drop()
-        self._stamp = self._copied = stamp
+        self._copied = stamp
+        self._hold(controls, Hand(stamp, stamp))
 
     def _editing_keys(self) -> list[Binding]:
         brush = Binding(("b", "B"), "state to paint: next, back", self._next_state)
@@ -132,7 +152,7 @@ class Editor:
             Binding(tuple(DIRECTIONS), "move it; or the mouse", self._move),
             Binding(("enter",), "place it; or click", self._place),
             Binding(tuple(_ORIENTATIONS), "turn, mirror, flip", self._orient),
-            Binding(("a",), "advance it a generation", self._advance),
+            Binding(("a", "A"), "next phase, or back", self._next_phase),
         ]
 
     # In every mode.
@@ -140,6 +160,8 @@ class Editor:
     def _move(self, controls: Controls, key: str) -> None:
         self._cursor.move(controls, key, wraps=self.mode != "selecting")
         self._stretch_selection()
+        if self._hand:
+            self._hold(controls, self._hand)
 
     def _click(self, controls: Controls, mouse: Mouse) -> None:
         if not self.mode:  # it may only have been meant to focus the window
@@ -171,7 +193,7 @@ class Editor:
         controls.go_to(self._timeline.frame)
 
     def _drop(self) -> None:
-        self._stamp = self._stamp_number = self._corners = self._stroke = None
+        self._hand = self._stamp_number = self._corners = self._stroke = None
         self._vacated = []
 
     def _back(self, _controls: Controls, key: str) -> None:
@@ -216,7 +238,7 @@ class Editor:
     # Selecting.
 
     @property
-    def _selection(self) -> Box | None:
+    def selection(self) -> Box | None:
         if not self._corners:
             return None
         first, second = (Box(*self._cursor.on_field(cell), 1, 1) for cell in self._corners)
@@ -227,8 +249,7 @@ class Editor:
         self._corners = self._cursor.cell, self._cursor.cell
         if key == "A" and (box := self._timeline.world.bounds()):
             self._corners = (box.left, box.top), (box.right - 1, box.bottom - 1)
-            self._cursor.cell = box.center
-            self._cursor.make_room(controls, box.size)
+            self._cursor.show_all_of(controls, box)
             self._cursor.cell = self._corners[1]
 
     def _stretch_selection(self) -> None:
@@ -245,7 +266,7 @@ class Editor:
         return True
 
     def _selected(self) -> Stamp:
-        box = self._selection
+        box = self.selection
         stamp = Stamp.lifted("selection", self._timeline.world, box) if box else None
         if stamp is None or not len(stamp.xs):
             raise InputError("no live cells are selected")
@@ -253,15 +274,16 @@ class Editor:
 
     def _erasure(self) -> list[Patch]:
         """Return the patches that rub out the selection as it is now."""
-        if not (box := self._selection):
+        if not (box := self.selection):
             return []
         world = self._timeline.world
         return [Stamp.lifted("", world, box).at(box.center, world.field).in_state(0)]
 
     def _lift(self, controls: Controls, _key: str) -> None:
-        if box := self._selection:
+        if box := self.selection:
             controls.paused = True
-            self._stamp, self._cursor.cell = self._selected(), box.center
+            stamp, self._cursor.cell = self._selected(), box.center
+            self._hand = Hand(stamp, stamp)
             self._vacated, self._lifted_at = self._erasure(), self._now
 
     @property
@@ -284,14 +306,29 @@ class Editor:
 
     # Stamping.
 
-    def _next_stamp(self, controls: Controls, key: str) -> None:
-        stamps, step = bundled_stamps(), 1 if key == "p" else -1
+    @property
+    def _stamp(self) -> Stamp | None:
+        return self._hand and self._hand.stamp
+
+    def _hold(self, controls: Controls, hand: Hand) -> None:
+        self._hand = hand
+        self._cursor.show_all_of(controls, hand.stamp.box_at(self._cursor.cell).grown(1))
+
+    def _pick_stamp(self, controls: Controls, key: str) -> None:
+        if key == "/":
+            controls.choose("stamp:", partial(self._take_up_listed, controls), names_matching)
+            return
+        step = 1 if key == "p" else -1
         number = min(step, 0) if self._stamp_number is None else self._stamp_number + step
-        stamp = stamps[number % len(stamps)]
+        self._take_up_listed(controls, STAMP_NAMES[number % len(STAMP_NAMES)])
+
+    def _take_up_listed(self, controls: Controls, name: str) -> None:
+        stamp = stamp_named(name)
+        stamp = stamp._replace(states=np.full_like(stamp.states, self._state))
         self._cursor.show(controls)
         self._drop()
-        self._stamp_number = number
-        self._stamp = stamp._replace(states=np.full_like(stamp.states, self._state))
+        self._stamp_number = STAMP_NAMES.index(name) if name in STAMP_NAMES else -1
+        self._hold(controls, Hand(stamp, stamp))
 
     def _take_up_copy(self, controls: Controls, _key: str) -> None:
         if not self._copied:
@@ -301,20 +338,23 @@ class Editor:
     def _orient(self, controls: Controls, key: str) -> None:
         if not self._stamp:
             self._lift(controls, key)
-        if self._stamp:
-            self._stamp = _ORIENTATIONS[key](self._stamp)
+        if self._hand:
+            self._hold(controls, self._hand.oriented(_ORIENTATIONS[key]))
 
     def _explain_orienting(self, controls: Controls, _key: str) -> None:
-        controls.say("p picks a stamp first")
+        controls.say("p or / picks a stamp first")
 
-    def _advance(self, _controls: Controls, _key: str) -> None:
-        if self._stamp:
-            self._stamp = self._stamp.advanced(self._timeline.world.rule)
+    def _next_phase(self, controls: Controls, key: str) -> None:
+        if self._hand:
+            change, world = Hand.later if key == "a" else Hand.earlier, self._timeline.world
+            (hand, (right, down)), (x, y) = change(self._hand, world.rule), self._cursor.cell
+            self._cursor.cell = world.field.wrapped((x + right, y + down))
+            self._hold(controls, hand)
 
     def _place(self, controls: Controls, _key: str) -> None:
         if self._stamp:
             patch = self._stamp.placed(self._cursor.cell, self._timeline.world)
             self._cursor.keep_in_view(controls)
             self._paint(controls, *self._vacating, patch)
-        if self._stamp_number is None:  # a bundled one stays in hand, to be placed again
+        if self._stamp_number is None:  # a listed one stays in hand, to be placed again
             self._drop()

@@ -1,13 +1,13 @@
-"""Stamps: bundled, selected or pasted cells, to be turned, advanced and placed."""
+"""Stamps: listed, selected or pasted cells, to be turned and placed."""
 
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from termgrid.base import NO_BOX, Box, Cell, InputError
+from termgrid.base.arrays import box_around
 from termgrid.base.text import clipped
 from termgrid.life.analysis.census.apgcode import is_apgcode, shape_of_apgcode
 from termgrid.life.core.nodes import Cells
@@ -18,20 +18,12 @@ from termgrid.life.formats.pattern import MAX_SPAN, Pattern
 from termgrid.life.formats.reader import read_pattern
 from termgrid.life.opening import open_world
 from termgrid.life.rules.rule import Rule
-from termgrid.life.seeds import seed_samples
 from termgrid.life.shapes.builder import ShapeBuilder, shape_from_array
 from termgrid.life.shapes.shape import Indices, Shape
 
-_LONGEST_NAME = 20
+_LONGEST_NAME = 40  # so that a message about it has room for the rest
 _MOST_CELLS = 1_000_000
 _LARGEST_WINDOW = 2**26  # cells, dead ones included
-_OBJECTS = {
-    "lightweight ship": "o2bo$4bo$o3bo$b4o!",
-    "block": "2o$2o!",
-    "blinker": "3o!",
-    "eater": "2o$obo$2bo$2b2o!",
-    "r-pentomino": "b2o$2o$bo!",
-}
 
 
 class Patch(NamedTuple):
@@ -104,17 +96,22 @@ class Stamp(NamedTuple):
     def flipped(self) -> "Stamp":
         return self.mirrored().turned().turned()
 
-    def advanced(self, rule: Rule) -> "Stamp":
-        """Return the stamp a generation later, as it runs alone on the plane."""
+    def alone(self, rule: Rule, middle: Cell = (0, 0)) -> World:
+        """Return the stamp by itself on the plane."""
         if lacking := self.lacking_state(rule):
             raise InputError(lacking)
         if rule.fills_empty_space:
-            raise InputError(f"{rule} has B0, so a stamp cannot run by itself")
-        later = make_world(self.shape(), rule, Field.infinite()).after(1)
-        if not later.population:
-            raise InputError(f"{self.name} would die out")
-        _, xs, ys, states = _cells_of(later.shape(), Box.centered(*self.size))
+            raise InputError(f"{rule} has B0, so {self.name} cannot run by itself")
+        return make_world(self.shape().moved(*middle), rule, Field.infinite())
+
+    def with_cells_of(self, world: World) -> "Stamp":
+        """Return the stamp in the same frame, with the cells that it has become when `alone`."""
+        _, xs, ys, states = _cells_of(world.shape(), Box.centered(*self.size))
         return self._replace(xs=xs, ys=ys, states=states)
+
+    def box_at(self, cursor: Cell) -> Box:
+        """Return the box around its cells, unwrapped."""
+        return (box_around(self.xs, self.ys) or NO_BOX).moved(*cursor)
 
     def at(self, cursor: Cell, field: Field) -> Patch:
         """Return its patch at the cursor, wrapped unless too large. It may leave the field."""
@@ -125,7 +122,7 @@ class Stamp(NamedTuple):
         """Say why the stamp fits nowhere on the field, if that is so."""
         if field.is_plane or not len(self.xs):
             return ""
-        width, height = int(np.ptp(self.xs)) + 1, int(np.ptp(self.ys)) + 1
+        width, height = self.box_at((0, 0)).size
         fits = width <= field.box.width and height <= field.box.height
         return "" if fits else f"{self.name} needs {width}x{height}; t switches to the plane"
 
@@ -156,16 +153,6 @@ def _cells_of(shape: Shape, frame: Box) -> Patch:
     if max(frame.union(shape.bounds() or frame).size) > MAX_SPAN:
         raise InputError("the cells are too far apart to pick up; use a file")
     return Patch(frame.center, *shape.band(*frame.center))
-
-
-@cache
-def bundled_stamps() -> list[Stamp]:
-    """Return the glider, other single objects, then the remaining files from the smallest up."""
-    shapes = {each.name: read_pattern(each.path.read_bytes()).shape for each in seed_samples()}
-    files = [Stamp.of(name, shape) for name, shape in shapes.items() if shape.states_used() == {1}]
-    files.sort(key=lambda stamp: len(stamp.xs))
-    objects = [Stamp.of(name, read_pattern(rle).shape) for name, rle in _OBJECTS.items()]
-    return [files[0], *objects, *files[1:]]
 
 
 def read_paste(text: str, rule_folders: Sequence[Path]) -> tuple[Stamp, Rule | None, list[str]]:

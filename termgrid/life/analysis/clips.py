@@ -1,0 +1,170 @@
+"""Choosing the generations and the view of an animation, so that it loops without a jump."""
+
+from math import gcd
+from typing import NamedTuple
+
+import numpy as np
+
+from termgrid.base import NO_BOX, Box, Cell, InputError, Work
+from termgrid.life.analysis.escaping_ships import box_without_escaping_ships
+from termgrid.life.analysis.fate import search_fate
+from termgrid.life.analysis.fate.changes import digest
+from termgrid.life.analysis.fate.verdict import Fate
+from termgrid.life.engines import on_the_plane
+from termgrid.life.engines.world import World
+from termgrid.life.run import Run
+
+MAX_FRAMES = 2000
+USUAL_FRAMES = 120  # whole periods of the commonest guns
+_REACH = 24  # cells beyond a grower's first box in which its engine is looked for
+_MARGIN = 8  # cells around an engine, which show some of what it makes
+_OLD_AGE = 2**12  # generations by which an engine has usually settled into its stride
+_JUMPS = "so the GIF jumps as it loops"
+
+
+class Subject(NamedTuple):
+    """A subject is the world to animate, at `frame`, and the world that it was `age` before."""
+
+    world: World
+    frame: int
+    first: World
+    age: int = 0
+    step: int = 1
+    may_take_the_plane: bool = False  # as nobody chose its torus
+
+
+class Glide(NamedTuple):
+    """A glide moves the view by `shift` cells in `period` generations."""
+
+    shift: Cell = (0, 0)
+    period: int = 1
+
+    def after(self, generations: int, scale: int = 1) -> Cell:
+        """Return the view's move to the nearest cell, or pixel if a cell has `scale` of them."""
+        x, y = ((part * generations * scale + self.period // 2) for part in self.shift)
+        return x // self.period, y // self.period
+
+
+class Clip(NamedTuple):
+    """A clip shows `world`, which stands at `frame`, at each of some later `ages`."""
+
+    world: World
+    frame: int
+    ages: range
+    glide: Glide = Glide()
+    view: Box | None = None  # at first; None is around all the cells
+    note: str = ""  # on whether it loops
+    loops: bool = False
+
+
+def clip_of(subject: Subject, count: int | None = None) -> Work[Clip]:
+    """Return one period of the subject, or `count` frames of it."""
+    world, frame, *_ = subject
+    fate = yield from search_fate(world, frame)
+    is_periodic = fate.kind in ("still life", "oscillator", "spaceship")
+    if is_periodic and fate.from_generation == frame:
+        return _looping(Clip(world, frame, range(0), _glide_of(fate)), subject.step, count)
+    if engine := (yield from _clip_of_engine(subject, fate)):
+        return _looping(engine, subject.step, count)
+    cause = "it was not found to repeat as a whole"
+    if is_periodic:
+        cause = f"it repeats only from --at {fate.from_generation}"
+    length = "" if count else f"; --frames sets its length, which is otherwise {USUAL_FRAMES}"
+    ages = range(0, (count or USUAL_FRAMES) * subject.step, subject.step)
+    return Clip(world, frame, ages, note=f"{cause}, {_JUMPS}{length}")
+
+
+def clip_of_selection(subject: Subject, box: Box, alone: World) -> Work[Clip]:
+    """Return what the box shows, unless that does not loop and its cells `alone` do."""
+    world, frame, step = subject.world, subject.frame, subject.step
+    if period := (yield from _period_within(world, box)):
+        return _looping(Clip(world, frame, range(0), Glide(period=period), box), step, None)
+    if (clip := (yield from clip_of(Subject(alone, frame, alone, step=step)))).loops:
+        return clip._replace(note=f"the selection alone has {clip.note}")
+    note = f"the selection was not found to repeat, {_JUMPS}"
+    return Clip(world, frame, range(0, USUAL_FRAMES * step, step), view=box, note=note)
+
+
+def _glide_of(fate: Fate) -> Glide:
+    return Glide(fate.shift or (0, 0), fate.period or 1)
+
+
+def _looping(clip: Clip, step: int, wanted: int | None) -> Clip:
+    """Give its ages and note to a clip that repeats with the period of its glide."""
+    period = clip.glide.period
+    needed = period // gcd(period, step)
+    count = wanted or needed
+    if count > MAX_FRAMES:
+        cause = f"its period of {period:,} is over the limit of {MAX_FRAMES:,} frames"
+        raise InputError(f"{cause}; give --frames to record a part")
+    multiple = "that" if needed == period else needed
+    ending = (
+        f"jumps unless --frames is a multiple of {multiple}"
+        if count % needed
+        else "loops seamlessly"
+    )
+    note = f"period {period}{clip.note}, so the GIF {ending}"
+    return clip._replace(ages=range(0, count * step, step), note=note, loops=not count % needed)
+
+
+def _clip_of_engine(subject: Subject, fate: Fate) -> Work[Clip | None]:
+    """Return the start and view from which a gun or puffer repeats, if the subject is one."""
+    (world, frame, first, *_), note = subject, " around its engine"
+    if subject.may_take_the_plane and not world.rule.fills_empty_space:
+        first, note = on_the_plane(first, frame - subject.age), f"{note}, on the plane"
+        world = yield from Run(first).go(subject.age)
+    if not world.field.is_plane:
+        return None
+    if world is not subject.world or subject.age:  # a long trail would hide what it is
+        fate = yield from search_fate(first, frame - subject.age)
+    if fate.kind not in ("gun", "puffer"):
+        return None
+    run, glide = Run(world), _glide_of(fate)
+    old_age = glide.period << (_OLD_AGE // glide.period).bit_length()
+    old = yield from run.go(old_age)
+    home = _box_of_machine(first).moved(*glide.after(subject.age + old_age))
+    old_view = _view_of_engine(old, home, glide.shift)
+    steady, age = old.window(old_view), 0
+    while age < old_age:
+        start, view = (yield from run.go(age)), old_view.moved(*glide.after(age - old_age))
+        end = yield from run.go(age + glide.period)
+        windows = start.window(view), end.window(view.moved(*glide.shift))
+        if all(np.array_equal(window, steady) for window in windows):
+            return Clip(start, frame + age, range(0), glide, view, note)
+        age = 2 * age or glide.period
+    return None
+
+
+def _box_of_machine(world: World) -> Box:
+    """Return the box of all but the ships that have already got well away."""
+    near = (box_without_escaping_ships(world) or NO_BOX).grown(_REACH)
+    return near.overlap(world.bounds() or NO_BOX) or NO_BOX
+
+
+def _view_of_engine(old: World, home: Box, shift: Cell) -> Box:
+    """Return a view of `home`, which is where the first cells would be by now, and of the engine.
+
+    The two differ if the engine took a while to form. A puffer's is then found at its front.
+    """
+    whole, reach = box_without_escaping_ships(old) or NO_BOX, home.grown(_REACH)
+    x = {1: whole.right - reach.right, -1: whole.left - reach.left}.get(np.sign(shift[0]), 0)
+    y = {1: whole.bottom - reach.bottom, -1: whole.top - reach.top}.get(np.sign(shift[1]), 0)
+    engine = reach.moved(x, y).overlap(whole) or home
+    return (engine.union(home) if reach.overlap(engine) else engine).grown(_MARGIN)
+
+
+def _period_within(world: World, box: Box) -> Work[int | None]:
+    """Return the first period that the cells in `box` keep to from now, for two turns or more."""
+    run, seen, last_alive = Run(world), list[bytes](), 0
+    for age in range(2 * MAX_FRAMES):
+        cells = (yield from run.go(age)).window(box)
+        seen.append(digest(cells))
+        last_alive = age if cells.any() else last_alive
+        if age - last_alive > USUAL_FRAMES:  # a ship has left, if only to come round a torus
+            break
+        if age >= 2 * USUAL_FRAMES and age % USUAL_FRAMES == 0:
+            periods = (n for n in range(1, age // 2 + 1) if seen[n] == seen[0])
+            if period := next((n for n in periods if seen[n:] == seen[:-n]), None):
+                return period
+        yield age / (2 * MAX_FRAMES)
+    return None

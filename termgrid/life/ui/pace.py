@@ -1,0 +1,40 @@
+"""How many generations pass from one frame to the next."""
+
+from collections.abc import Sequence
+
+from termgrid.base.numbers import grouped, whole_number
+from termgrid.scene import MAX_FRAME, Binding, Controls
+
+_LARGEST_POWER = 1 << (MAX_FRAME.bit_length() - 1)
+_SHORTEST_AS_A_POWER = 2**17
+
+
+class Pace:
+    def __init__(self) -> None:
+        self.step = 1
+
+    def bindings(self) -> Sequence[Binding]:
+        return [
+            Binding(("]", "["), "more, fewer gens a frame", self._next_power),
+            Binding(("G",), "type the gens a frame", self._ask),
+        ]
+
+    def figures(self) -> list[str]:
+        """Return the step for the status line, unless it is one generation."""
+        if self.step >= _SHORTEST_AS_A_POWER and self.step.bit_count() == 1:
+            return [f"step 2^{self.step.bit_length() - 1}"]
+        return [f"step {grouped(self.step)}"] if self.step > 1 else []
+
+    def _next_power(self, controls: Controls, key: str) -> None:
+        above, below = 1 << self.step.bit_length(), (1 << (self.step - 1).bit_length()) // 2
+        self._set(controls, min(above, _LARGEST_POWER) if key == "]" else max(below, 1))
+
+    def _ask(self, controls: Controls, _key: str) -> None:
+        def answer(text: str) -> None:
+            self._set(controls, whole_number(text, 1, MAX_FRAME))
+
+        controls.ask("generations a frame:", answer, str(self.step))
+
+    def _set(self, controls: Controls, step: int) -> None:
+        self.step = step
+        controls.go_to(controls.frame)  # which gives up a leap of the old size

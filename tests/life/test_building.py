@@ -1,0 +1,130 @@
+"""Building things by keys: stamps by name and phase, redo, and asking about a selection."""
+
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+
+from termgrid.life import Rule, identify
+from termgrid.life.ui.editing.library import STAMP_NAMES, names_matching, stamp_named
+from termgrid.player.events import Paste
+from tests.life.reference import GLIDER, at_origin, moved
+from tests.life.test_editing import blank
+from tests.life.test_hands_on import cells, marks
+from tests.support import press, screen, shown, watch
+
+
+def status(player):
+    return screen(player)[-1]
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("mwss", "middleweight spaceship"),
+        ("HEAVY", "heavyweight spaceship"),
+        ("eater 1", "eater"),
+        ("eater2", "eater 2"),
+        ("gun", "Gosper gun"),
+        ("ship", "ship"),
+        ("koks", "Kok's galaxy"),
+        ("xq4_6frc", "lightweight spaceship"),
+    ],
+)
+def test_a_stamp_is_chosen_by_name(typed, name):
+    player = press(watch("life", "acorn", size=(120, 30)), "/", *typed.replace(" ", ""), "enter")
+    assert f"phase 0 | {name} |" in status(player)
+
+
+def test_the_prompt_lists_what_matches_and_tab_goes_through_it():
+    player = press(blank(), "/", *"weights")
+    assert screen(player)[-3].startswith("lightweight spaceship, middleweight spaceship, heavy")
+    assert "heavyweight" in status(press(player, "tab", "tab", "enter"))
+    assert "no such name" in shown(press(player, "/", *"zzz"))
+    assert "no stamp is called 'zzz'" in shown(press(player, "enter"))
+
+
+def test_every_stamp_can_be_typed_and_the_three_ships_fly_right():
+    assert all(names_matching(name)[0] == name for name in STAMP_NAMES)
+    for name in STAMP_NAMES[1:4]:
+        fate = identify(stamp_named(name).alone(Rule()))
+        assert (fate.name, fate.shift) == (name, (2, 0))
+
+
+def test_phases_go_round_in_both_directions():
+    player = press(blank(), "p")
+    start = marks(player, "*")
+    assert "at 0,0, phase 3" in status(press(player, "aaa"))
+    assert "at 1,1, phase 0" in status(press(player, "a")) and marks(player, "*") == moved(
+        start, 1, 1
+    )
+    assert "at -1,-1, phase 3" in status(press(player, "AAAAA"))
+    earlier = marks(player, "*")
+    assert earlier != start and cells(press(player, "enter", "escape", ".")) == moved(
+        start, -40, -13
+    )
+
+
+def test_what_never_repeats_goes_back_only_as_far_as_it_came():
+    player = press(blank(), "/", *"acorn", "enter", "o")
+    start = marks(player, "*")
+    assert marks(press(player, "aaAA"), "*") == start
+    assert "not seen to repeat" in shown(press(player, "A"))
+
+
+@pytest.mark.parametrize("keys", ["L" * 12, "J" * 5, "K" * 5 + "o", "H" * 9 + "a" * 40])
+def test_a_stamp_stays_wholly_in_view(keys):
+    player = press(watch("life", "acorn"), "c", "/", *"hwss", "enter", keys)
+    assert len(marks(player, "*")) in (13, 26)  # one character to a cell, or two
+
+
+def test_redo_follows_undo_until_something_else_is_done():
+    player = press(blank(), "p", "enter", "LL", "....", "enter", "escape")
+    both = cells(player)
+    assert not cells(press(player, "uu")) and at_origin(cells(press(player, "U"))) == GLIDER
+    assert cells(press(player, "U")) == both and status(player).startswith(" gen 4 ")
+    assert "nothing more can be redone" in shown(press(player, "U"))
+    assert "nothing more" in shown(press(player, "u", "enter", "U"))
+
+
+def test_a_new_soup_is_redone_too():
+    player = press(watch("life", "glider", "--at", 9), "n")
+    soup = cells(player)
+    assert len(cells(press(player, "u"))) == 5 and cells(press(player, "U")) == soup
+
+
+def test_identify_and_census_take_the_selection():
+    player = press(blank(), Paste("xq7_3nw17862z6952"), "enter", "LLL", "/", *"toad", "enter")
+    press(player, "enter", "escape", "hhhkkk", "S", "LJlj")
+    assert "the selection alone: toad; oscillator, period 2" in shown(press(player, "i"))
+    assert "the selection alone: settles at 0: 1 toad" in shown(press(player, "C"))
+    assert shown(player).count("toad") == 2 and "pop 26" in status(player)
+
+
+def test_an_eater_is_lined_up_with_a_gun():
+    player = press(watch("life", "gosper-gun"), "/", *"eater", "enter", "JJJJLLLL", "enter", "i")
+    assert "oscillator, period 30" in shown(player)
+
+
+def test_two_gliders_make_a_blinker():
+    player = press(blank(), "p", "enter", "LLmAA", "enter", "C")
+    assert "settles at 18: 1 blinker" in shown(player)
+
+
+def saved_gif(player, path):
+    press(player, "s", Paste(str(path)), "enter")
+    with Image.open(path) as gif:
+        return [np.array(frame.convert("RGB")) for frame in ImageSequence.Iterator(gif)]
+
+
+def test_a_selection_that_repeats_where_it_is_is_saved_as_it_shows(tmp_path):
+    player = press(watch("life", "gosper-gun", "--at", 300), "e", "JJLL", "S", "JJLL")
+    frames = saved_gif(player, tmp_path / "stream.gif")
+    assert len(frames) == 30 and frames[0].shape == (11 * 16, 11 * 16, 3)
+    assert "period 30, so the GIF loops" in shown(player)
+
+
+def test_a_selected_ship_is_followed_and_its_gif_saves_no_edit(tmp_path):
+    player = press(blank(), "p", "enter", "escape", "A")
+    assert len(saved_gif(player, tmp_path / "ship.gif")) == 4
+    assert "the selection alone has period 4" in shown(player)
+    assert "unsaved" in shown(press(player, "q"))

@@ -1,0 +1,86 @@
+"""The generations from one frame to the next."""
+
+import json
+
+import pytest
+
+from termgrid.life import Field
+from termgrid.player.playback import TOP_SPEED, Playback
+from tests.support import Clock, Counter, press, screen, watch
+
+
+def status(player):
+    return screen(player)[-1]
+
+
+def test_the_keys_choose_a_power_of_two_or_a_typed_number():
+    player = watch("life", "gosper-gun")
+    assert status(press(player, "]]].")).startswith(" gen 8 | 10 fps | paused | step 8 | pop")
+    assert "gen 38 | 10 fps | paused | step 30 |" in status(press(player, "G30", "enter", "."))
+    assert "step 16 |" in status(press(player, "[")) and "gen 22 " in status(press(player, ","))
+    assert "step" not in status(press(player, "[" * 9))
+    assert "gen 1,048,598 | 10 fps | paused | step 2^20" in status(press(player, "]" * 20, "."))
+    assert "step 2^59" in status(press(player, "]" * 70))
+
+
+def test_printed_and_recorded_frames_are_a_step_apart(run, tmp_path):
+    pictures = run("life", "glider", "--step", 7, "--at", 2, "--frames", 3).out.split("\n\n")
+    assert pictures[2] == run("life", "glider", "--at", 16).out
+    path = tmp_path / "gun.cast"
+    note = run("life", "gosper-gun", "--step", 30, "--frames", 5, "--record", path).err
+    events = [json.loads(line) for line in path.read_text().splitlines()[1:]]
+    assert "frames 0 to 120, 0.5 s" in note and events[1][0] == pytest.approx(0.1)
+
+
+@pytest.mark.parametrize("option", ["--identify", "--census", "--save=-", "--check=-"])
+def test_a_step_is_refused_where_it_would_do_nothing(run, option):
+    assert "--step" in run("life", "glider", "--step", 2, option).refusal
+
+
+@pytest.mark.parametrize("fps", [10, 500, 30_000])
+def test_playing_keeps_to_whole_steps_and_to_its_speed(fps):
+    clock, scene = Clock(), Counter()
+    scene.frames_a_step = 30
+    playback = Playback(scene, clock, fps, paused=False)
+    playback.go_to(7)
+    end = clock.now + 5
+    while clock.now < end:
+        clock.now += playback.wait_time()
+        playback.update()
+        assert playback.frame % 30 == 7
+    assert playback.frame == pytest.approx(30 * fps * 5, rel=0.03)
+
+
+class SlowLeaper(Counter):
+    """Any leap takes a second, as in a large pattern whose small leaps are as dear as large."""
+
+    def seek_toward(self, start, goal, out_of_time):
+        self._clock.now += 1
+        return goal
+
+
+def test_top_speed_doubles_however_long_each_leap_takes():
+    clock = Clock()
+    playback = Playback(SlowLeaper(clock=clock), clock, TOP_SPEED, paused=False)
+    for _ in range(12):
+        clock.now += playback.wait_time()
+        playback.update()
+    assert playback.frame == 2**21
+
+
+def test_slowing_down_gives_up_a_long_leap():
+    clock = Clock()
+    playback = Playback(Counter(clock=clock, cost=0.01), clock, TOP_SPEED, paused=False)
+    clock.now += 1
+    playback.update()
+    playback.change_speed(-1)
+    assert 0 < playback.frame < 10 and playback.wait_time() > 0
+
+
+def test_a_name_is_cut_only_when_the_line_is_full(file):
+    name = "A spaceship with a long and wandering name"
+    path = file(f"#N {name}\nx = 3, y = 3, rule = B3/S23{Field.infinite().suffix}\nbo$2bo$3o!")
+    assert name in status(watch("life", path, size=(120, 24)))
+    assert "| A spaceship with" in status(watch("life", path)) and name not in status(
+        watch("life", path)
+    )
