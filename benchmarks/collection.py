@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.golly import RULES
+from benchmarks.golly import ALGORITHMS, ROUNDS, RULES
 from benchmarks.measure import report
 from termgrid.base import InputError
 from termgrid.life import Field, open_world, read_pattern
@@ -22,9 +22,7 @@ from termgrid.life.shapes.shape import Shape
 
 PATTERNS = Path("/usr/share/golly/Patterns")
 GENERATIONS = 100
-ROUNDS = 3
 _SUFFIXES = {".rle", ".mc", ".lif", ".mcl"}
-_ALGORITHMS = ("QuickLife", "HashLife", "Generations", "RuleLoader")
 _MOST_CELLS_COMPARED = 5_000_000
 _PATIENCE = 4  # seconds; an algorithm that needs more is not the best one for that file
 
@@ -47,7 +45,7 @@ def in_termgrid(path: Path) -> tuple[float, World]:
 def in_bgolly(path: Path, goal: int, result: Path) -> tuple[float, int] | None:
     """Return the best algorithm's seconds net of opening, and the population, if any runs it."""
     outcomes = []
-    for algorithm in _ALGORITHMS:
+    for algorithm in ALGORITHMS:
         command = ["bgolly", "-a", algorithm, "-s", f"{RULES}/", "-i", str(GENERATIONS), "-m"]
         first, output = _timed([*command, str(goal), str(path)])
         if f"{goal:,}: " in output:

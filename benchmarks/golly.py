@@ -6,7 +6,11 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.measure import report
+
 RULES = Path("/usr/share/golly/Rules")
+ALGORITHMS = ("QuickLife", "HashLife", "Generations", "RuleLoader")
+ROUNDS = 3
 
 # A fresh process has an empty memo. It times itself, since starting up would drown a short run.
 _STEPPER = """
@@ -14,7 +18,7 @@ import sys, time
 from pathlib import Path
 from termgrid.life import Field, open_world, read_pattern
 pattern = read_pattern(Path(sys.argv[1]).read_bytes())
-world = open_world(pattern, field=Field.infinite())
+world = open_world(pattern, field=pattern.named_field() or Field.infinite())
 start = time.perf_counter()
 population = world.after(int(sys.argv[2])).population
 print(time.perf_counter() - start, population)
@@ -26,6 +30,25 @@ class Stepping(NamedTuple):
     population: int
 
 
+def race(path: Path, generations: int) -> float:
+    """Report and return how many times as fast termgrid is. Each one's best round counts."""
+    ours: list[Stepping] = []
+    theirs: dict[str, float] = {}
+    for _ in range(ROUNDS):
+        ours.append(in_termgrid(path, generations))
+        for algorithm in ALGORITHMS:
+            patience = 1.2 * min(theirs.values()) + 0.2 if theirs else 20 * ours[0].seconds + 15
+            if result := in_bgolly(path, generations, algorithm, patience):
+                if result.population != ours[0].population:
+                    raise SystemExit(f"{path.name}: the populations differ")
+                theirs[algorithm] = min(result.seconds, theirs.get(algorithm, result.seconds))
+    algorithm, seconds = min(theirs, key=theirs.__getitem__), min(ours).seconds
+    ratio = theirs[algorithm] / seconds
+    figures = f"{seconds:.3f} s; {algorithm} {theirs[algorithm]:.3f} s; {ratio:.2f} times"
+    report(f"{path.name}, {generations:,} generations", figures)
+    return ratio
+
+
 def in_termgrid(path: Path, generations: int) -> Stepping:
     command = [sys.executable, "-c", _STEPPER, str(path), str(generations)]
     seconds, population = subprocess.check_output(command, text=True).split()
@@ -35,11 +58,13 @@ def in_termgrid(path: Path, generations: int) -> Stepping:
 def in_bgolly(
     path: Path, generations: int, algorithm: str, patience: float | None = None
 ) -> Stepping | None:
-    """Nothing if it took longer than `patience`."""
+    """Return None if it took longer than `patience`, or cannot run the file."""
     try:
         opening, _ = _run_bgolly(path, 0, algorithm, None)
         seconds, output = _run_bgolly(path, generations, algorithm, patience)
     except subprocess.TimeoutExpired:
+        return None
+    except subprocess.CalledProcessError:  # that algorithm does not take the rule
         return None
     return Stepping(max(seconds - opening, 0), int(output.split()[-1].replace(",", "")))
 

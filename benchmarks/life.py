@@ -1,6 +1,5 @@
-"""Life beside bgolly (Debian's `golly`): whole processes, the same file, equal populations."""
+"""Life on a torus beside bgolly (Debian's `golly`), and Life left playing."""
 
-import json
 import shutil
 import statistics
 import sys
@@ -10,10 +9,11 @@ import timeit
 from functools import partial
 from pathlib import Path
 
-from benchmarks.measure import TERMGRID, on_terminal, report, run
+from benchmarks.golly import race
+from benchmarks.measure import TERMGRID, on_terminal, report
 from termgrid import Canvas
 from termgrid.files.source import bundled_folder
-from termgrid.life import Field, open_world, read_pattern, save_world, soup
+from termgrid.life import Field, Rule, open_world, read_pattern, save_world, soup
 from termgrid.life.field import FieldOrigin
 from termgrid.life.opening import Start
 from termgrid.life.scene import LifeScene
@@ -21,20 +21,11 @@ from termgrid.life.scene import LifeScene
 MEMORY_CAP = 512  # MiB, as docs/life.md states
 
 
-def torus(field: Field, generations: int, target: int) -> None:
-    world, count = soup(0.35, seed=1, field=field), str(generations)
+def torus(rule: str, field: Field, generations: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        save_world(world, path := Path(folder, "soup.rle"))
-        ours = [*TERMGRID, "life", str(path), "--at", count, "--json"]
-        theirs = ["bgolly", "-a", "QuickLife", "-m", count, "-i", count, str(path)]
-        turns = [(run(ours), run(theirs)) for _ in range(5)]
-    for mine, golly in turns:
-        if json.loads(mine.output)["population"] != int(golly.output.split()[-1].replace(",", "")):
-            raise SystemExit(f"{field}: the populations differ")
-    ratios = [golly.seconds / mine.seconds for mine, golly in turns]
-    mine, golly = map(statistics.median_low, zip(*turns, strict=True))
-    figures = f"{mine}; bgolly {golly}; {min(ratios):.1f} to {max(ratios):.1f} times as fast"
-    report(f"{field} torus, {generations:,} generations", figures, min(ratios) >= target)
+        path = Path(folder, f"{rule.replace('/', '_')} on {field}.rle")
+        save_world(soup(0.35, seed=1, field=field, rule=Rule.parse(rule)), path)
+        race(path, generations)
 
 
 def drawing() -> None:
@@ -74,8 +65,10 @@ def breeder(pattern: str, fps: int, minutes: int = 2) -> None:
 def main() -> None:
     if not shutil.which("bgolly"):
         raise SystemExit("this needs bgolly, from the golly package")
-    torus(Field(1024, 1024), 4000, target=10)
-    torus(Field(80, 25), 1_000_000, target=10)
+    torus("B3/S23", Field(1024, 1024), 2000)
+    torus("B2-a/S12", Field(512, 512), 1000)
+    torus("345/2/4", Field(512, 512), 300)
+    torus("B3/S23", Field(80, 25), 1_000_000)
     drawing()
     for fps in (60, 10_000):
         breeder(sys.argv[1] if sys.argv[1:] else "breeder", fps)

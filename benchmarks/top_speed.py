@@ -22,7 +22,7 @@ SECONDS = 10
 def generation_on(output: bytes, size: tuple[int, int]) -> int:
     screen = pyte.Screen(*size)
     pyte.ByteStream(screen).feed(output)
-    return int(screen.display[-1].split()[1])
+    return int(screen.display[-1].split()[1].replace(",", ""))
 
 
 def unwatched(path: Path) -> int:

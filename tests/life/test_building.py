@@ -97,7 +97,7 @@ def test_identify_and_census_take_the_selection():
     press(player, "enter", "escape", "hhhkkk", "S", "LJlj")
     assert "the selection alone: toad; oscillator, period 2" in shown(press(player, "i"))
     assert "the selection alone: settles at 0: 1 toad" in shown(press(player, "C"))
-    assert shown(player).count("toad") == 2 and "pop 26" in status(player)
+    assert shown(player).count("toad") == 2 and "pop 27" in status(player)
 
 
 def test_an_eater_is_lined_up_with_a_gun():

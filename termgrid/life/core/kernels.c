@@ -31,18 +31,32 @@ static INLINED void run_gates(Circuit circuit, const Row *value[], Row *next, in
     }
 }
 
+/* The cells beside a row's are `column` rows away, as in engines/words.py; or the adjacent bits. */
+static inline Row west_of(const Row *row, ptrdiff_t column)
+{
+    return column ? row[-column] : *row << 1;
+}
+
+static inline Row east_of(const Row *row, ptrdiff_t column)
+{
+    return column ? row[column] : *row >> 1;
+}
+
 /* Row y of `next` gets the future of row y + 1 of `here`. `count` is at most BOARD_SIDE. */
-static INLINED void step_bits(Circuit circuit, const Row *west, const Row *here, const Row *east,
+static INLINED void step_bits(Circuit circuit, const Row *here, ptrdiff_t column,
                               Row *restrict next, int count)
 {
     static const Rows none, all = {[0 ... ROWS - 1] = ~(Row)0};
-    Rows row_ones, row_twos, ones, twos, fours, eights;
-    for (int y = 0; y < count + 2; y++) {
-        row_ones[y] = west[y] ^ east[y] ^ here[y];
-        row_twos[y] = (west[y] & east[y]) | ((west[y] ^ east[y]) & here[y]);
+    Rows west, east, row_ones, row_twos, ones, twos, fours, eights;
+    for (int y = 0; y < count + (column ? 2 : LANES); y++) {
+        Row left = west_of(here + y, column), right = east_of(here + y, column);
+        row_ones[y] = left ^ right ^ here[y];
+        row_twos[y] = (left & right) | ((left ^ right) & here[y]);
+        if (circuit.size)
+            west[y] = left, east[y] = right;
     }
     for (int y = 0; y < count; y++) {
-        Row side_ones = west[y + 1] ^ east[y + 1], side_twos = west[y + 1] & east[y + 1];
+        Row side_ones = row_ones[y + 1] ^ here[y + 1], side_twos = row_twos[y + 1] & ~side_ones;
         Row above = row_twos[y], below = row_twos[y + 2];
         Row outer_ones = row_ones[y] ^ row_ones[y + 2], is_odd = outer_ones ^ side_ones;
         Row carry = (row_ones[y] & row_ones[y + 2]) | (outer_ones & side_ones);
@@ -70,12 +84,12 @@ VECTORISED void step_words(Circuit circuit, const Row *words, Row *result, ptrdi
                            ptrdiff_t column)
 {
     ptrdiff_t last = (columns - 1) * column - 2;
-    for (ptrdiff_t at = column; at < last; at += BOARD_SIDE) {
+    for (ptrdiff_t at = column; column && at < last; at += BOARD_SIDE) {
         const Row *here = words + at;
         if (last - at >= BOARD_SIDE) /* a count that the compiler knows is quicker */
-            step_bits(circuit, here - column, here, here + column, result + at + 1, BOARD_SIDE);
+            step_bits(circuit, here, column, result + at + 1, BOARD_SIDE);
         else
-            step_bits(circuit, here - column, here, here + column, result + at + 1, last - at);
+            step_bits(circuit, here, column, result + at + 1, last - at);
     }
 }
 
@@ -119,20 +133,21 @@ static void load_board(Node *const leaves[4], int plane, Row *rows)
 VECTORISED static Stepped run_circuits(const Rule *rule, Node *const leaves[4], int phase,
                                        int steps, Plane middle)
 {
-    Rows boards[2] = {{0}}, west, east;
+    Rows boards[2] = {{0}};
+    const Row *here = boards[0] + MARGIN - steps;
     load_board(leaves, 0, boards[0]);
     for (int step = 0; step < steps; step++) {
         /* The rows that the middle still depends on, rounded up to whole vectors. */
         int count = (LEAF_SIDE + 2 * (steps - step - 1) + LANES - 1) & -LANES;
-        const Row *here = boards[step & 1] + (step ? 0 : MARGIN - steps);
-        for (int y = 0; y < count + LANES; y++) {
-            west[y] = here[y] << 1;
-            east[y] = here[y] >> 1;
-        }
-        step_bits(rule->circuits[(phase + step) & 1], west, here, east, boards[~step & 1], count);
+        Circuit circuit = rule->circuits[(phase + step) & 1];
+        if (circuit.size)
+            step_bits(circuit, here, 0, boards[~step & 1], count);
+        else /* so that Life gets a version of its own */
+            step_bits((Circuit){0}, here, 0, boards[~step & 1], count);
+        here = boards[~step & 1];
     }
     for (int y = 0; y < LEAF_SIDE; y++)
-        middle[y] = (uint32_t)(boards[steps & 1][y] >> MARGIN);
+        middle[y] = (uint32_t)(here[y] >> MARGIN);
     return (Stepped){1, 1 + steps * rule->circuits[0].size / GATES_A_UNIT};
 }
 
