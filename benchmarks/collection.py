@@ -57,7 +57,8 @@ def in_bgolly(path: Path, goal: int, result: Path) -> tuple[float, int] | None:
         return None
     seconds, population, command = min(outcomes)
     if population <= _MOST_CELLS_COMPARED:
-        _timed([*command, str(goal), "-o", str(result), str(path)])
+        writing = [*command, str(goal), "-o", str(result), str(path)]
+        subprocess.run(writing, capture_output=True, check=False)
     return seconds, population
 
 
