@@ -13,7 +13,7 @@ from termgrid.base import finish
 from termgrid.files.writing import writing_whole
 from termgrid.life import Field, open_world, read_pattern, save_world, soup
 from termgrid.life.formats.pattern import About
-from termgrid.life.timeline import Timeline
+from termgrid.life.timeline import LONGEST_PAST, Timeline
 from tests.life.reference import random_cells, step, toggled, world_of
 from tests.support import key, press, shown, watch
 
@@ -112,7 +112,7 @@ def test_an_edit_costs_about_its_size(monkeypatch):
         finish(timeline.seek(frame))
     held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert held < 40 * timeline.world.footprint
+    assert held < (LONGEST_PAST + 40) * timeline.world.footprint
 
 
 def test_forgotten_edits_are_made_again_whatever_interrupts(monkeypatch):

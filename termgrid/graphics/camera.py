@@ -21,6 +21,10 @@ class CameraTarget(NamedTuple):
     may_fold: bool = False  # whether the overview may pack a few rows, to spare the rest
     closest: int = CLOSEST_OVERVIEW  # of the levels that the overview may take
     to_fit_first: Callable[[], Box | None] | None = None  # the main part; fitting again takes all
+    is_text: bool = False  # see `Zoom`
+
+    def zoom(self, glyphs: Glyphs, level: int) -> Zoom:
+        return Zoom(glyphs, level, self.is_text)
 
 
 class Camera(NamedTuple):
@@ -39,9 +43,13 @@ class Camera(NamedTuple):
             if target.may_fold and (folded := _folded(target.overview, size, glyphs)):
                 return folded
             room = size if target.is_bounded else room_in(size)
-            level = fitting_zoom(glyphs, target.overview.size, room, target.closest).level
+            level = fitting_zoom(
+                target.zoom(glyphs, target.closest), target.overview.size, room
+            ).level
             level = level if self.least_level is None else max(level, self.least_level)
-        return _viewport(Zoom(glyphs, level), center, target.overview, target.is_bounded, size)
+        return _viewport(
+            target.zoom(glyphs, level), center, target.overview, target.is_bounded, size
+        )
 
 
 class PlacedGrid(NamedTuple):
@@ -86,7 +94,7 @@ def _folded(whole: Box, size: Size, glyphs: Glyphs) -> Viewport | None:
     (width, height), folds = size, whole.height - size[1]
     if glyphs is not Glyphs.ASCII or not 0 < folds <= height // 3 or whole.width > width:
         return None
-    zoom = fitting_zoom(glyphs, whole.size, (width, whole.height))
+    zoom = fitting_zoom(Zoom(glyphs, CLOSEST_OVERVIEW), whole.size, (width, whole.height))
     columns, _ = zoom.chars_for(*whole.size)
     area = Box((width - columns) // 2, 0, columns, height)
     return Viewport(zoom, area, whole.left, whole.top, whole, whole.center, folds)
@@ -97,7 +105,7 @@ def _viewport(zoom: Zoom, center: Cell, overview: Box, is_bounded: bool, size: S
     (width, height), (columns, rows) = size, room_in(size)
     if is_bounded:
         # The camera may have been set on a larger grid.
-        farthest = fitting_zoom(zoom.glyphs, overview.size, size, closest=0)
+        farthest = fitting_zoom(zoom._replace(level=0), overview.size, size)
         zoom = farthest if zoom.level < farthest.level else zoom
         whole_columns, whole_rows = zoom.chars_for(*overview.size)
         columns = min(width, whole_columns)

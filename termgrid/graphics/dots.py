@@ -11,7 +11,7 @@ from termgrid.base.text import one_column_each
 from termgrid.graphics.canvas import SPACE, Canvas, cells_of
 from termgrid.graphics.color import Color
 from termgrid.graphics.glyphs import GLYPH_SETS, Glyphs
-from termgrid.graphics.style import BACKGROUND_SHIFT, COLOR_BITS, PLAIN, Style
+from termgrid.graphics.style import BACKGROUND_BITS, BACKGROUND_SHIFT, COLOR_BITS, PLAIN, Style
 from termgrid.graphics.viewport import Size, Zoom, rows_of_dots
 
 # Indexed by the dots that are set, the top one counting 1 and the bottom one 2.
@@ -20,12 +20,22 @@ _HALF_CHARS = {glyphs: np.array(list(map(ord, marks))) for glyphs, marks in HALV
 # What each dot adds to a braille character's code point.
 BRAILLE_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], np.uint8)
 _BRAILLE = np.array([SPACE, *range(0x2801, 0x2900)], np.uint32)
+_HALF_MARK = Style((0, 0, 0)).code
 _TWO_CELLS = 2  # a page of the looks
 
 # Close to logarithmic, because the debris of a cellular automaton is only a few percent full.
 _SHADE_LIMITS = np.array([0, 0.015, 0.05, 0.13, 0.26, 0.45])
 _SHADE_COLORS = (Color.BLUE, Color.CYAN, Color.CYAN, Color.GREEN, Color.AMBER, Color.RED)
 _SHADE_STYLES = np.array([0, *_SHADE_COLORS], np.int64)
+_SOLID_COLORS = (
+    (0, 95, 175),
+    (0, 135, 215),
+    (0, 175, 215),
+    (0, 215, 175),
+    (135, 255, 95),
+    (255, 255, 135),
+)
+_SOLID_STYLES = np.array([0, *(Style(color, color).code for color in _SOLID_COLORS)], np.int64)
 _CLOSE_STYLES = np.array([0, *[Color.CYAN] * 3, *[Color.GREEN] * 2, Color.AMBER], np.int64)
 
 
@@ -61,14 +71,19 @@ def dots_of(canvas: Canvas, kinds: Array, zoom: Zoom) -> Array:
     return by_character(canvas, kinds.repeat(across, 1).repeat(down, 0))
 
 
-def draw_density(canvas: Canvas, density: Array, keeps_shapes: bool) -> None:
+def draw_density(
+    canvas: Canvas, density: Array, keeps_shapes: bool, is_solid: bool = False
+) -> None:
     """Fill the canvas with shades, from one value between 0 and 1 for each dot.
 
     `keeps_shapes` is for views so close that blocks tell more as dots than as shades.
+    `is_solid` fills each character of ASCII with a colour that is meant for a dark background.
     """
     dots = by_character(canvas, density)
     shade = np.searchsorted(_SHADE_LIMITS, dots.mean(axis=(1, 3)))
     canvas.styles[:] = (_CLOSE_STYLES if keeps_shapes else _SHADE_STYLES)[shade]
+    if is_solid and canvas.glyphs is Glyphs.ASCII:
+        canvas.styles[:] = _SOLID_STYLES[shade]
     if canvas.glyphs is Glyphs.BRAILLE or (keeps_shapes and canvas.glyphs is Glyphs.BLOCKS):
         canvas.chars[:] = dot_glyphs(canvas.glyphs, dots > 0)
     else:
@@ -132,7 +147,12 @@ def _looks(inks: tuple[Ink, ...], zoom: Zoom, colorful: bool) -> tuple[Array, Ar
     pages = [chars, chars]
     if zoom.glyphs is Glyphs.ASCII and zoom.level > 0:
         pages = [shapes[strongest] for shapes in _ascii_shapes(inks, zoom.dots[0])]
-    return np.array([*pages, chars], np.uint32), np.array([styles] * 3)
+    shared = styles
+    if zoom.glyphs is Glyphs.ASCII:  # a solid ink would hide which of two cells is the one
+        ink, paper = styles & COLOR_BITS, styles >> BACKGROUND_SHIFT & COLOR_BITS
+        is_half = (paper > 0) & (ink == paper) & ((upper == 0) | (lower == 0))
+        shared = np.where(is_half, _HALF_MARK | styles & BACKGROUND_BITS, styles)
+    return np.array([*pages, chars], np.uint32), np.array([styles, styles, shared])
 
 
 def _style_codes(inks: tuple[Ink, ...]) -> Array:

@@ -25,6 +25,7 @@ _MAGNIFICATIONS = {
     Glyphs.BLOCKS: [(n, n) for n in (1, 2, 3, 4, 5, 6, 8, 12, 16, 24)],
     Glyphs.BRAILLE: [(n, n) for n in (1, 2, 3, 4, 6, 8, 12, 16, 24, 48)],
 }
+_OF_TEXT = [(1, 1), *((n, 2 * n) for n in (1, 2, 3, 4, 5, 6, 8, 12, 16))]
 CLOSEST_LEVEL = 9
 CLOSEST_OVERVIEW = 6
 OCTAVE = 4  # levels over which a dot's side doubles
@@ -35,6 +36,7 @@ WHOLE_CHARACTER_LEVELS = {Glyphs.ASCII: 1, Glyphs.BLOCKS: 1, Glyphs.BRAILLE: 3}
 class Zoom(NamedTuple):
     glyphs: Glyphs
     level: int
+    is_text: bool = False  # whether a cell has the shape of a character, where others are square
 
     @property
     def shrink(self) -> int:
@@ -54,7 +56,8 @@ class Zoom(NamedTuple):
     @property
     def dots(self) -> Size:
         """Return how many dots across and down one cell takes."""
-        return _MAGNIFICATIONS[self.glyphs][max(0, self.level)]
+        is_tall = self.is_text and self.glyphs is Glyphs.ASCII
+        return (_OF_TEXT if is_tall else _MAGNIFICATIONS[self.glyphs])[max(0, self.level)]
 
     @property
     def scale(self) -> str:
@@ -70,7 +73,7 @@ class Zoom(NamedTuple):
         if level < 0:
             octaves = ceil_div(level, OCTAVE) if direction > 0 else level // OCTAVE
             level = octaves * OCTAVE
-        return Zoom(self.glyphs, min(level, CLOSEST_LEVEL))
+        return self._replace(level=min(level, CLOSEST_LEVEL))
 
     def chars_for(self, width: int, height: int) -> Size:
         """Return the columns and rows needed to show that many cells."""
@@ -98,14 +101,14 @@ class Zoom(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def fitting_zoom(glyphs: Glyphs, cells: Size, chars: Size, closest: int = CLOSEST_OVERVIEW) -> Zoom:
-    """Return the closest zoom at which `cells` (across, down) fit in `chars` (columns, rows)."""
-    zoom = Zoom(glyphs, closest)
+def fitting_zoom(closest: Zoom, cells: Size, chars: Size) -> Zoom:
+    """Return the first zoom from `closest` out at which that many cells fit in the characters."""
+    zoom = closest
     while True:
         columns, rows = zoom.chars_for(*cells)
         if columns <= max(chars[0], 1) and rows <= max(chars[1], 1):
             return zoom
-        zoom = Zoom(glyphs, zoom.level - 1)
+        zoom = zoom._replace(level=zoom.level - 1)
 
 
 class Viewport(NamedTuple):

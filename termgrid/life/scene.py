@@ -29,9 +29,11 @@ from termgrid.life.ui.census_labels import CensusLabels
 from termgrid.life.ui.commands import Commands
 from termgrid.life.ui.editing.editor import Editor
 from termgrid.life.ui.editing.stamps import read_paste
+from termgrid.life.ui.glow import draw_field
 from termgrid.life.ui.pace import Pace
 from termgrid.life.ui.pattern_saving import Saver
-from termgrid.life.ui.picture import draw_surround, draw_world
+from termgrid.life.ui.picture import Look, draw_edges, draw_world
+from termgrid.life.ui.surround import draw_surround
 from termgrid.player.camera_keys import CameraKeys
 from termgrid.scene import MAX_FRAME, Binding, Controls, Launch, Mouse, Report, Scene
 from termgrid.scene.seeking import seek_start
@@ -68,6 +70,7 @@ class LifeScene(Scene):
         self._editor = Editor(self._timeline, self._camera_keys)
         selected = self._editor.selected_world
         self._pace = Pace()
+        self._glows = True
         self._saver = Saver(self._timeline, self._saving_gif)
         self._commands = Commands(self._timeline, self._camera_keys, self._saver, start)
         self._analysis = Analysis(self._timeline, field_origin, selected)
@@ -133,9 +136,13 @@ class LifeScene(Scene):
         viewport = self._camera_keys.camera.viewport(target, canvas.box.size, canvas.glyphs)
         name, description, *_ = timeline.last_edit.about
         draw_surround(canvas, timeline, viewport, editor.heading or name, description)
-        draw_world(canvas, timeline, viewport, editor.ghosts, is_editing=bool(editor.mode))
+        look = Look(self._glows and canvas.colorful, bool(editor.mode))
+        draw_world(canvas, timeline, viewport, editor.ghosts, look)
         editor.draw(canvas, viewport)
         self._labels.draw(canvas, viewport)
+        draw_edges(canvas, timeline.world.field, viewport, look)
+        if look.glows:
+            draw_field(canvas.region(*viewport.area))
 
     def status(self) -> Sequence[str]:
         world, period = self._timeline.world, self._timeline.period
@@ -155,7 +162,10 @@ class LifeScene(Scene):
         editing = self._editor.bindings()
         looking = [key._replace(group="Looking") for key in self._camera_keys.bindings()]
         others = [*self._commands.bindings(), *self._analysis.bindings(), *self._labels.bindings()]
-        others += self._pace.bindings()
+        others += [
+            *self._pace.bindings(),
+            Binding(("a",), "afterglow, or plain", self._switch_look),
+        ]
         if not self._editor.mode:
             return [*looking, *(key._replace(group="Pattern") for key in others), *editing]
         # They all still work, but the help has room only for the mode's own keys.
@@ -217,6 +227,9 @@ class LifeScene(Scene):
     def report(self) -> Report:
         self._note_the_seam(self._timeline.frame)
         return present(self._timeline)
+
+    def _switch_look(self, _controls: Controls, _key: str) -> None:
+        self._glows = not self._glows
 
     def _subject(self) -> Subject:
         """Return what a GIF of just the cells is to show."""

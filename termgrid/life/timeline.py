@@ -16,10 +16,10 @@ from termgrid.life.run import Run
 
 Change = Callable[[World], World]
 
-LONGEST_PAST = 16  # generations
+LONGEST_PAST = 40  # generations, in which a glider flies ten cells
 _MOST_SAMPLES, _FEWER_SAMPLES = 32, 8  # on the plane, each costs a leap of its own
-_MOST_CELLS_OF_A_SMALL_PATTERN = 5_000
-_MOST_CELLS_OF_A_SMALL_FIELD = 2048**2
+_MOST_CELLS_OF_A_SMALL_PATTERN = 3_000
+_MOST_CELLS_OF_A_SMALL_FIELD = 1024**2
 # Leaving out escaping ships is slow. Past these frames, they alone say whether the rest stays put.
 _EARLY_LOOKS = (2048, 4096)
 _SWAY = 32  # cells by which the box of a gun may differ between its phases

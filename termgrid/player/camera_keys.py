@@ -88,7 +88,7 @@ class CameraKeys:
         before, (target, stage, glyphs) = self.viewport(controls), self._grid_now(controls)
         farthest = _FARTHEST_LEVEL
         if target.is_bounded:
-            whole = fitting_zoom(glyphs, target.overview.size, stage.size, closest=0)
+            whole = fitting_zoom(target.zoom(glyphs, 0), target.overview.size, stage.size)
             farthest = whole.level
         level = max(before.zoom.stepped(direction).level, farthest)
         self.camera = Camera(level, before.center, self.camera.follows)
@@ -102,11 +102,11 @@ class CameraKeys:
             self._look(after, was[0] - now[0], was[1] - now[1])
 
     def fit(self, controls: Controls, box: Box) -> None:
-        _, stage, glyphs = self._grid_now(controls)
+        target, stage, glyphs = self._grid_now(controls)
         columns, rows = room_in(stage.size)
-        zoom = fitting_zoom(glyphs, box.size, (columns, rows), CLOSEST_LEVEL)
+        zoom = fitting_zoom(target.zoom(glyphs, CLOSEST_LEVEL), box.size, (columns, rows))
         if zoom.level < 0:  # a view starts at the edge of a block, which takes some room
-            zoom = fitting_zoom(glyphs, box.size, (columns - 2, rows - 1))
+            zoom = fitting_zoom(zoom, box.size, (columns - 2, rows - 1))
         self.camera = Camera(zoom.level, box.center, self.camera.follows)
 
     def _fit(self, controls: Controls, _key: str) -> None:

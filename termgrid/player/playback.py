@@ -130,12 +130,13 @@ class Playback:
 
     def update(self) -> bool:
         """Take the due steps, for one slice of time, and say whether the picture may differ."""
+        before = self.frame, self.moment
         if not self._seek_under_way and self._is_running:
             self._schedule()
-        was_seeking, before = self._seek_under_way is not None, self.moment
+        was_seeking = self._seek_under_way is not None
         self._continue_seek()
         self.moment = self._moment_now()
-        return was_seeking or self.moment != before
+        return was_seeking or (self.frame, self.moment) != before
 
     def wait_time(self) -> float | None:
         """Return the seconds until `update` has work, or None if only an event can bring any."""
@@ -217,10 +218,10 @@ class Playback:
         return steps
 
     def _cut_burst_short(self) -> None:
-        """Stop at the last whole step that playing has reached."""
+        """Stop where playing has got to, or just before if that keeps the phase of a short step."""
         if self._seek_under_way and not self.pending_seek:
-            goal = self._seek_under_way[0].goal
-            self.go_to(self.frame - (self.frame - goal) % self._scene.frames_a_step)
+            past_a_step = (self.frame - self._seek_under_way[0].goal) % self._scene.frames_a_step
+            self.go_to(self.frame - (past_a_step if past_a_step < ROUND_LEAP else 0))
 
     def _begin_seek(self, goal: int) -> Job:
         seek = Seek(self._scene, self.frame, min(goal, last_frame(self._scene)), self._clock)

@@ -185,7 +185,7 @@ class Player:
                 canvas.region(0, canvas.height - 2, canvas.width, 1), self.scene, self.frame
             )
         figures = [*view_figures(canvas.camera_link), *self.scene.status()]
-        hints = ["v glyphs", "? help"] if self.display.unicode else ["? help"]
+        hints = ["v glyphs"] * self.display.unicode + ["+/- speed", "? help"]
         if self.scene.takes_raw_keys:
             own, *others = self.scene.status() or [""]
             draw_status(canvas, [own], others + view_figures(canvas.camera_link), ())

@@ -44,9 +44,9 @@ def view_figures(camera_link: CameraLink) -> list[str]:
 def draw_status(
     canvas: Canvas, own: Sequence[str], figures: Sequence[str], hints: Sequence[str]
 ) -> None:
-    """Fill the last row. Where it is too full, the first hint gives way, and then the `figures`."""
-    if len(hints) > 1 and width_of(_SEPARATOR.join([*own, *figures, *hints])) >= canvas.width:
-        hints = hints[1:]
+    """Fill the last row. Where it is too full, a third hint gives way, and then the `figures`."""
+    if width_of(_SEPARATOR.join([*own, *figures, *hints])) >= canvas.width:
+        hints = hints[-2:]
     line = _status_line(canvas.width, own, figures, hints)
     canvas.text(0, canvas.height - 1, padded(line, canvas.width), REVERSE)
 
@@ -54,12 +54,13 @@ def draw_status(
 def _status_line(
     width: int, own: Sequence[str], figures: Sequence[str], hints: Sequence[str]
 ) -> str:
-    hint = "  ".join(hints if width >= _ROOMY else hints[-1:])
-    line, room = " " + _SEPARATOR.join(own), width - len(hint) - 3
+    keys_alone = [hint.split()[0] for hint in hints[-2:-1]]
+    hint = "  ".join(hints if width >= _ROOMY else [*keys_alone, *hints[-1:]])
+    line, room = " " + _SEPARATOR.join(own), width - len(hint) - 2
     if width_of(line) > room:
         return " ".join([*own, *hints[-1:]])
     for figure in figures:
         spare = room - width_of(line + _SEPARATOR)
         if width_of(figure) <= spare or (isinstance(figure, Name) and spare >= _SHORTEST_NAME):
             line += _SEPARATOR + clipped(figure, spare)
-    return f"{padded(line, room)}  {hint} "
+    return f"{padded(line, room)} {hint} "

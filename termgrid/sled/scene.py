@@ -21,7 +21,7 @@ from termgrid.sled.formats import read_forest
 from termgrid.sled.ranking import MAX_RANKED, USUAL_MAX_DOWN, rank_slopes
 from termgrid.sled.tour import Ride, Tour
 from termgrid.sled.ui import panel
-from termgrid.sled.ui.hillside import Path, draw_hillside, size_wanted
+from termgrid.sled.ui.hillside import Path, draw_hillside, has_wide_squares, size_wanted
 from termgrid.sled.ui.mistaken_paths import MistakenPaths
 
 _FORESTS = {
@@ -105,8 +105,7 @@ class SledScene(Scene):
 
     def draw_between(self, canvas: Canvas, fraction: float) -> None:
         forest, landing = self._forest, self._landing
-        side = panel.WIDTH if canvas.width >= _NARROWEST_WITH_PANEL else 0
-        gap = min(side, 2)
+        side, gap = self._panel_and_gap(canvas.width)
         # Only a cylinder shows several paths.
         repeats = self._repeated and not (self._is_over or self._mistaken_paths)
         width, _ = size_wanted(forest, (canvas.width - side - gap, canvas.height))
@@ -115,6 +114,7 @@ class SledScene(Scene):
         draw_hillside(hillside, forest, landing, self._paths(fraction), repeats)
         view = "repeated forest" if repeats else "cylinder"
         heading = [(self._title, BOLD), (f"{forest.width}x{forest.height}, {view}", FAINT)]
+        heading = heading if side == panel.WIDTH else heading[:1]
         panel.draw_figures(beside, forest, self._rides, landing, heading, self._closing_lines())
 
     def linger(self) -> float:
@@ -190,6 +190,14 @@ class SledScene(Scene):
 
     def _answer_lines(self) -> list[str]:
         return [f"{label}: {short_number(value, 18)}" for label, value in self._answers.items()]
+
+    def _panel_and_gap(self, width: int) -> tuple[int, int]:
+        """Return their widths. A slim panel serves where only that leaves the map square cells."""
+        usual, slim = (panel.WIDTH, 2), (panel.SLIM_WIDTH, 1)
+        fits = [has_wide_squares(self._forest, width - sum(each)) for each in (usual, slim)]
+        if width < _NARROWEST_WITH_PANEL:
+            return 0, 0
+        return slim if fits == [False, True] and not self._mistaken_paths else usual
 
     def _closing_lines(self) -> list[Span]:
         if self._is_over:

@@ -102,7 +102,8 @@ class Painter:
                 may_reorder &= (char | shown_chars[place]) < WIDE
         # A new pen costs more than a move, so a few pens are best used one after another.
         is_few = len(set(pens)) * _LEAST_CHANGES_A_PEN <= len(changes)
-        return sorted(changes) if is_few and may_reorder else changes
+        # The first stays first: going home in the middle of a paint would look like a new frame.
+        return [*changes[:1], *sorted(changes[1:])] if is_few and may_reorder else changes
 
     def _write(self, output: list[str], pen: int, place: int, char: int) -> None:
         self._shown_chars[place], self._shown_pens[place] = char, pen

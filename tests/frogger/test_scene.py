@@ -97,7 +97,7 @@ def test_a_small_window_keeps_a_character_a_cell(file):
         moves made                  ...^^^^^^.vvvvvv           to come
             n: next crossing, t: take over, c: a character a cell
         ----------|-----------------------o---------------------------o
-        frame 3 | 5 fps | paused | score 0 | crossings 0        ? help
+        frame 3 | 5 fps | paused | score 0 | crossings 0   +/-  ? help
     """)
 
 
@@ -129,7 +129,7 @@ def test_the_arcade_at_80x24_without_colour(file):
          moves made                         ...^^^^^^.vvvvvv                    to come
                      n: next crossing, t: take over, c: a character a cell
         ===================|------------------------o----------------------------------o
-         frame 4 | 5 fps | paused | score 0 | crossings 0              v glyphs  ? help
+         frame 4 | 5 fps | paused | score 0 | crossings 0             +/- speed  ? help
     """,
         margin=8,
     )

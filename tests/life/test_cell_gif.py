@@ -60,6 +60,11 @@ def test_a_grower_loops_around_its_engine(record, name):
     assert min((pixels[..., 2] > 200).sum() for pixels in loop) >= 36 * 6 * 6
 
 
+def test_a_step_of_a_whole_period_is_said_to_give_a_still(record):
+    pictures, _, note = record("3o!", "--step", 2)
+    assert len(pictures) == 1 and "is still, at a step of 2" in note
+
+
 def test_no_cell_of_a_glider_is_cut_off_at_the_seam(record):
     for at in range(30, 46, 3):
         pictures, _, _ = record(GLIDER, "--field", "20x20", "--at", at)

@@ -235,9 +235,9 @@ def test_undoing_a_switch_from_far_out():
 
 
 def test_at_80x24_a_glider_looks_like_one_and_the_whole_torus_shows(file):
-    assert [line[39:42] for line in screen(watch("life", "glider"))[10:13]] == [" O", "  O", "OOO"]
+    assert [line[39:42] for line in screen(watch("life", "glider"))[10:13]] == [" O ", "  O", "OOO"]
     diagonal = "".join(("." * y + "O").ljust(80, ".") + "\n" for y in range(25))
-    lines = screen(watch("life", file(diagonal)))[:23]
+    lines = [line.replace(".", " ").rstrip() for line in screen(watch("life", file(diagonal)))[:23]]
     assert (lines[0], lines[22].strip()) == ('"o', '"o')
     assert lines[1:22] == [" " * y + "O" for y in range(2, 23)]
 

@@ -61,10 +61,10 @@ def test_any_generation_can_be_sought_from_a_bounded_history(monkeypatch):
 )
 def test_the_status_line_tells_the_fate_when_it_comes(file, drawing, frames, figures):
     player = press(watch("life", file(drawing), "--at", 5000), f"g{frames}", "enter")
-    status = screen(player)[-1].removesuffix("v glyphs  ? help").strip()
+    status = screen(player)[-1].partition("+/- speed")[0].removesuffix("v glyphs  ").strip()
     assert status.partition(" | input.")[0] == f"gen {frames} | 10 fps | paused | {figures}"
 
 
 def test_newborn_cells_differ_in_shape_as_well_as_colour():
     lines = screen(watch("life", "glider", "--at", 1, size=(80, 26)))
-    assert [line[39:42] for line in lines[12:15]] == ["o O", " OO", " o"]
+    assert [line[39:42] for line in lines[12:15]] == ["o O", " OO", " o "]

@@ -76,6 +76,16 @@ def test_the_real_rate_is_known_when_it_falls_short(cost, rate):
     assert playback.meter.shortfall is None
 
 
+def test_a_loop_shows_its_first_frame_each_time_round():
+    clock, shown = Clock(), []
+    playback = Playback(Counter(length=2), clock, 10, paused=False)
+    playback.loops = True
+    for _ in range(6):
+        clock.now += playback.wait_time()
+        shown += [playback.frame] if playback.update() else []
+    assert shown == [1, 2, 0, 1, 2, 0]
+
+
 def test_top_speed_goes_by_growing_powers_of_two():
     clock = Clock()
     playback = Playback(Counter(), clock, TOP_SPEED, paused=False)

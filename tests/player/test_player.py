@@ -28,7 +28,7 @@ def player_of(scene=None, **options):
     ],
 )
 def test_shared_keys(keys, status):
-    assert screen(press(player_of(), *keys))[-1] == f" {status:<42}? help"
+    assert screen(press(player_of(), *keys))[-1] == f" {status:<37}+/-  ? help"
 
 
 def test_v_cycles_and_q_quits():

@@ -96,7 +96,7 @@ def test_the_cylinder_and_its_panel_without_colour():
          10  .  /^^\\ .   .  /^^\\ .   .   .  /^^\\ .  /^^\\
 
         ===x==|-x--xx-x-x-----x-x-----x---------xx-x-------x--x---x-----------x--------x
-         frame 4 | 5 fps | paused | slope 3,1 | trees 2                v glyphs  ? help
+         frame 4 | 5 fps | paused | slope 3,1 | trees 2     v glyphs  +/- speed  ? help
     """,
         margin=8,
     )
@@ -108,8 +108,8 @@ def test_the_repeated_forest_shows_the_path_unwrapped():
          0 O.^^         ^^
            ^ .O^   ^  ^   ^   ^
             ^   .X. ^  ^    ^  ^
-             ^ ^   ^O^  ^ ^   ^
-         4  ^   ^^  ^ .X==)^^  ^
+             ^ ^   ^O^  ^ o_  ^
+         4  ^   ^^  ^ .X===)^  ^
          5   ^ ^^       ^ ^^
             ^ ^ ^    ^ ^ ^ ^
     """,
@@ -183,6 +183,23 @@ def test_the_mark_is_behind_the_rider_and_never_on_the_sled(size, slope, rider, 
     assert all(runners in hillside(size, 1, slope, fraction=n / 10) for n in range(10))
 
 
+def test_a_real_map_has_two_columns_a_square_at_80x24_and_only_the_ride_has_colour_behind_it():
+    player = watch("sled", "mountain", "--slope", "3,1", "--at", 40)
+    lines, canvas = screen(player), player.draw()
+    assert lines[14] == " 40" + " " * 23 + "/\\    /\\" + " " * 21 + "...O===)"
+    assert [line[67:] for line in lines[10:14]] == [
+        "(24+3)%31=27",
+        "row 40:",
+        "open ground",
+        "..  41 of 323",
+    ]
+    papers = canvas.styles[:22, 4:66] >> BACKGROUND_SHIFT & COLOR_BITS
+    behind = {mark: set(papers[canvas.chars[:22, 4:66] == ord(mark)]) for mark in "OX="}
+    assert all(len(each) == 1 for each in behind.values())
+    assert len(set.union({papers[21, 0]}, *behind.values())) == 4
+    assert (papers == papers[21, 0]).mean() > 0.9
+
+
 @pytest.mark.parametrize("glyphs", Glyphs)
 def test_trees_of_two_rows_are_letters_in_every_glyph_set(glyphs):
     assert hillside((80, 23), 0, glyphs=glyphs).split("\n")[3].startswith("    /^^\\ .")
@@ -194,7 +211,8 @@ def test_eight_colours_have_black_on_the_light_ones_and_red_for_the_sled(name, f
     canvas = watch("sled", name, "--at", frame).draw()
     pens = pens_for(canvas.styles[canvas.chars != ord(" ")], 8)
     ink, paper = pens & COLOR_BITS & 7, (pens >> BACKGROUND_SHIFT) & 7
-    assert set(ink[np.isin(paper, (GREEN, YELLOW, CYAN))]) == {BLACK} and RED not in paper
+    assert set(ink[np.isin(paper, (GREEN, YELLOW, CYAN))]) <= {BLACK}
+    assert set(map(chr, canvas.chars[canvas.chars != ord(" ")][paper == RED])) == set("=)")
 
 
 @pytest.mark.parametrize("name", ["example", "mountain"])

@@ -61,11 +61,11 @@ def test_keys_work_while_stdin_is_the_file(terminal, controlling):
 def test_the_usual_terminal_shows_the_whole_field_in_ascii(terminal, file):
     edge = "O" + "." * 78 + "O\n"
     app = terminal("life", file(edge + "\n" * 23 + edge), "--paused").see("help")
-    corners = '"' + " " * 78 + '"'
+    corners = '"' + " ." * 38 + '  "'
     assert (app.lines[0], app.lines[22]) == (corners, corners.replace('"', "o"))
     assert (
         app.lines[23]
-        == " gen 0 | 10 fps | paused | pop 4 | input.txt".ljust(63) + "v glyphs  ? help"
+        == " gen 0 | 10 fps | paused | pop 4 | input.txt".ljust(52) + "v glyphs  +/- speed  ? help"
     )
     assert app.output.isascii()
 
@@ -168,8 +168,8 @@ def test_no_color_drops_colour_and_nothing_else(terminal):
     assert plain.lines == colored.lines and plain.has_mode(ALTERNATE_SCREEN)
 
 
-def test_the_background_is_the_terminals_own(terminal):
-    app = terminal(*PAUSED_GLIDER).see("help")
+def test_the_plain_picture_has_the_terminals_own_background(terminal):
+    app = terminal(*PAUSED_GLIDER).see("help").send("a.").see("gen 1 ")
     assert {char.bg for row in app.screen.buffer.values() for char in row.values()} == {"default"}
 
 
@@ -268,7 +268,7 @@ def test_no_more_colour_than_the_terminal_has(terminal, name):
 @pytest.mark.parametrize(("name", "promise"), [("xterm-256color", "24bit"), ("xterm-direct", "")])
 def test_rgb_where_it_is_promised(terminal, name, promise):
     app = terminal(*PAUSED_GLIDER, env={"TERM": name, "COLORTERM": promise}).see("help")
-    assert b"38;2;170;85;250" in app.output
+    assert b"38;2;185;95;255" in app.output
 
 
 def test_no_color_leaves_the_keys_their_names(terminal, plugin):

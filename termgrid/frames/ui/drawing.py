@@ -13,7 +13,7 @@ from termgrid.frames.ui.colors import (
     rgb_of_color,
     steady_codes,
 )
-from termgrid.graphics.canvas import FIRST_CLUSTER, SPACE, Canvas
+from termgrid.graphics.canvas import FIRST_CLUSTER, SPACE, WIDE, Canvas
 from termgrid.graphics.color import INDEXED, Color, color_code, rgb_of, true_codes
 from termgrid.graphics.dots import Ink
 from termgrid.graphics.glyphs import Glyphs
@@ -27,9 +27,10 @@ from termgrid.graphics.style import (
     REVERSE_BIT,
     Style,
 )
-from termgrid.graphics.viewport import Zoom, averaged
+from termgrid.graphics.viewport import Size, Zoom, averaged
 
 _MOST_INKS = 60
+_LETTERS = [code for code in range(0x530) if chr(code).isalnum()]  # Latin, Greek and Cyrillic
 _CHANGED_INK = Ink(Style(CHANGED), "!", "!!", "!")
 
 
@@ -42,7 +43,7 @@ def draw_layer(canvas: Canvas, picture: Picture, marked: Array | None, zoom: Zoo
     elif canvas.glyphs is Glyphs.ASCII and zoom.level > 0:
         _draw_text(canvas, picture, marked, zoom)
     else:
-        _draw_cells(canvas, *_kinds_of_text(picture), marked, zoom)
+        _draw_cells(canvas, *_kinds_of_text(picture, canvas.glyphs is Glyphs.ASCII), marked, zoom)
 
 
 def _magnified(values: Array, canvas: Canvas, zoom: Zoom) -> Array:
@@ -70,9 +71,27 @@ def _draw_text(canvas: Canvas, picture: Picture, changed: Array | None, zoom: Zo
     if changed is not None:
         styles = np.where(changed, styles | REVERSE_BIT, FAINT.code)
     cells = np.stack([np.where(chars > 0, chars, SPACE), styles], axis=-1)
-    cells = _magnified(cells, canvas, zoom)[::2]
-    part = canvas.region(0, 0, cells.shape[1], len(cells))
-    part.chars[:], part.styles[:] = cells[..., 0], cells[..., 1]
+    large = _magnified(cells, canvas, zoom)[::2]
+    part = canvas.region(0, 0, large.shape[1], len(large))
+    part.chars[:], part.styles[:] = large[..., 0], large[..., 1]
+    if zoom.level > 1:
+        _keep_readable(part.chars, cells[..., 0], zoom.chars_for(1, 1))
+
+
+def _keep_readable(large: Array, chars: Array, cell: Size) -> None:
+    """Mend text whose characters were each repeated to fill a `cell`, as suits a drawing.
+
+    Wide characters get their halves in turn again, and those of words or numbers show only once.
+    """
+    ys, xs = np.indices(large.shape)
+    is_right_half = chars[ys // cell[1], xs // cell[0]] == WIDE
+    starts = np.maximum(xs // cell[0] - is_right_half, 0)
+    whole = np.where((xs - starts * cell[0]) % 2, WIDE, chars[ys // cell[1], starts])
+    np.copyto(large, whole, casting="unsafe", where=large >= WIDE)
+    is_letter = np.isin(chars, _LETTERS)
+    if (is_letter[:, 1:] & is_letter[:, :-1] & (chars[:, 1:] != chars[:, :-1])).any():
+        is_middle = (xs % cell[0] == (cell[0] - 1) // 2) & (ys % cell[1] == (cell[1] - 1) // 2)
+        large[is_letter[ys // cell[1], xs // cell[0]] & ~is_middle] = SPACE
 
 
 def _kinds_of_cells(picture: Picture, zoom: Zoom) -> tuple[Array, list[Ink]]:
@@ -96,25 +115,30 @@ def _kinds_of_cells(picture: Picture, zoom: Zoom) -> tuple[Array, list[Ink]]:
     ]
 
 
-def _kinds_of_text(picture: Picture) -> tuple[Array, list[Ink]]:
+def _kinds_of_text(picture: Picture, is_solid: bool) -> tuple[Array, list[Ink]]:
     """Return text as kinds and inks. Rarer characters get later inks, to show when zoomed out."""
     chars, styles = picture.values[..., 0], _styles_of_text(picture)
     own = np.where(has_paper(styles), styles >> BACKGROUND_SHIFT, styles) & COLOR_BITS
+    filled, is_right_half = picture.filled(), chars == WIDE
+    chars, filled = (np.where(is_right_half, np.roll(each, 1, 1), each) for each in (chars, filled))
     colors = np.where(own > 0, own, steady_codes(chars))
-    looks = (colors << 32 | np.where(chars < FIRST_CLUSTER, chars, ord("#"))) * picture.filled()
+    looks = (colors << 32 | np.where(chars < FIRST_CLUSTER, chars, WIDE)) * filled
     distinct, places, counts = np.unique(looks, return_inverse=True, return_counts=True)
     order = [n for n in np.argsort(-counts, kind="stable").tolist() if distinct[n]][:_MOST_INKS]
     kinds = (distinct > 0).astype(np.uint8)
     kinds[order] = np.arange(1, len(order) + 1)
-    inks = [_ink(look) for look in distinct[order].tolist()]
+    inks = [_ink(look, is_solid) for look in distinct[order].tolist()]
     return kinds[places.reshape(looks.shape)], inks or [Ink()]
 
 
-def _ink(look: int) -> Ink:
+def _ink(look: int, is_solid: bool) -> Ink:
+    """Return the ink for a colour and a character. An emoji has only its colour left."""
     color, point = divmod(look, 1 << 32)
-    char = chr(point) if point > SPACE else "#"
-    style = Style(Color(color) if color < INDEXED else rgb_of(np.array(color)).tolist())
-    return Ink(style, char, char * 2, char)
+    char = chr(point) if SPACE < point < WIDE else "#"
+    shown = Color(color) if color < INDEXED else rgb_of(np.array(color)).tolist()
+    return Ink(
+        Style(shown, shown if point == WIDE and is_solid else Color.DEFAULT), char, char * 2, char
+    )
 
 
 def _draw_cells(

@@ -18,6 +18,7 @@ from termgrid.graphics.viewport import CLOSEST_OVERVIEW, Viewport
 
 _CURSOR = Style((255, 255, 255), Color.MAGENTA, bold=True)
 _NARROWEST_WITH_A_NUMBER, _NARROWEST_WITH_A_FLOAT = 3, 5  # columns of a cell
+_NARROWEST_TO_GROW_TEXT = 100  # columns; in a usual window, text shows as it was printed
 _ON_DARK, _ON_LIGHT = color_code((255, 255, 255)), color_code((0, 0, 0))
 
 
@@ -31,7 +32,7 @@ def draw_pictures(
     """Draw the layers that are not hidden, and return the viewport. `F` follows `changed`."""
     if pictures[0].is_screen:
         pictures, marked = _in_window(canvas, pictures[0], marked)
-    glyphs, target = _glyphs_for(canvas, pictures), _camera_target(pictures, changed)
+    glyphs, target = _glyphs_for(canvas, pictures), _camera_target(canvas, pictures, changed)
     viewport = canvas.camera_link.look_at(PlacedGrid(target, canvas.box), glyphs)
     canvas.frame(*viewport.area)
     area = canvas.region(*viewport.area)
@@ -126,7 +127,7 @@ def _glyphs_for(canvas: Canvas, pictures: Sequence[Picture]) -> Glyphs:
 
 
 def _camera_target(
-    pictures: Sequence[Picture], changed: Callable[[], Array | None]
+    canvas: Canvas, pictures: Sequence[Picture], changed: Callable[[], Array | None]
 ) -> CameraTarget:
     def filled() -> Box | None:
         return bounds_of(np.logical_or.reduce([picture.filled() for picture in pictures]))
@@ -136,5 +137,6 @@ def _camera_target(
         return (None if cells is None or cells.all() else bounds_of(cells)) or filled()
 
     is_text = all(picture.kind is FrameKind.TEXT for picture in pictures)
-    closest = 1 if is_text else CLOSEST_OVERVIEW
-    return CameraTarget(Box(0, 0, *pictures[0].box.size), True, filled, moving, closest=closest)
+    is_as_printed = is_text and (pictures[0].is_screen or canvas.width < _NARROWEST_TO_GROW_TEXT)
+    whole, closest = Box(0, 0, *pictures[0].box.size), 1 if is_as_printed else CLOSEST_OVERVIEW
+    return CameraTarget(whole, True, filled, moving, closest=closest, is_text=is_text)

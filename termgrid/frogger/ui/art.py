@@ -1,7 +1,11 @@
-"""What the vehicles and the frog look like. Vehicles face east, and the frog north."""
+"""What the vehicles and the frog look like. Vehicles face east, and the frog the viewer."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
+import numpy as np
+
+from termgrid.graphics.canvas import SPACE
 from termgrid.graphics.color import RGB
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.graphics.sprites import Drawing, Paint, Sprite, make_sprite
@@ -92,73 +96,92 @@ _THREE_ROWS: dict[tuple[Drawing, ...], str] = {
     _TRUCK: "CCCC|C|C.BG. CCCC|C|CKBBL .OO.|.|...O.",
 }
 
+# In every pose and size the frog has the same face: two eyes on top, and a wide mouth.
 _SITTING = (
     Drawing(3, "E_E /F\\", is_ascii_only=True),
-    Drawing(3, "PFP FFF .F. F.F"),
-    Drawing(5, ".E_E. <FSF> _/F\\_", is_ascii_only=True),
-    Drawing(5, ".W.W. .FFF. FFSFF .FSF. FFFFF F...F"),
+    Drawing(4, "E..E \\__/ <SS>", is_ascii_only=True),
+    Drawing(5, ".E.E. F\\_/F .FSF. FF.FF", is_ascii_only=True),
+    Drawing(6, ".E..E. F\\__/F .FSSF. FF..FF", is_ascii_only=True),
+    Drawing(8, ".WP..PW. FFFFFFFF F\\____/F .FFSSFF. FFFSSFFF FF.FF.FF", is_ascii_only=True),
+    Drawing(
+        10,
+        ".WPW..WPW. .FFFFFFFF. FF\\____/FF .FFFSSFFF. F.FFSSFF.F FFFFSSFFFF FF.F..F.FF",
+        is_ascii_only=True,
+    ),
+    Drawing(5, "WP.PW FFFFF FMMMF .FSF. FFSFF F...F"),
     Drawing(
         8,
-        """ .WP..PW.
+        """ .WW..WW.
+            .WP..PW.
+            FFFFFFFF
+            FMFFFFMF
+            FFMMMMFF
             .FFFFFF.
-            F.FFFF.F
-            F.FFFF.F
-            FFFSSFFF
             ..FSSF..
-            .FFSSFF.
-            FF.FF.FF
-            F......F
-            FF....FF """,
+            FFFSSFFF
+            FFFSSFFF
+            F.F..F.F """,
     ),
 )
 _LEAPING = (
     Drawing(3, "E_E \\F/", is_ascii_only=True),
-    Drawing(3, "PFP FFF .F. .F."),
-    Drawing(5, "\\E_E/ .FSF. ./.\\.", is_ascii_only=True),
-    Drawing(5, "FW.WF FFFFF .FSF. .FSF. .F.F. .F.F."),
+    Drawing(4, "E..E \\__/ /..\\", is_ascii_only=True),
+    Drawing(5, ".E.E. F\\_/F <FSF> /...\\", is_ascii_only=True),
+    Drawing(6, ".E..E. F\\__/F <FSSF> /....\\", is_ascii_only=True),
+    Drawing(8, ".WP..PW. FFFFFFFF F\\____/F <FFSSFF> .FFSSFF. /F....F\\", is_ascii_only=True),
+    Drawing(
+        10,
+        ".WPW..WPW. .FFFFFFFF. FF\\____/FF .FFFSSFFF. <FFFSSFFF> .FFFSSFFF. /F......F\\",
+        is_ascii_only=True,
+    ),
+    Drawing(5, "WP.PW FFFFF FMMMF FFSFF .FSF. F...F"),
     Drawing(
         8,
-        """ FWP..PWF
+        """ .WW..WW.
+            .WP..PW.
             FFFFFFFF
+            FMFFFFMF
+            FFMMMMFF
+            .FFMMFF.
+            FFFSSFFF
+            F.FSSF.F
             .FFFFFF.
-            ..FSSF..
-            ..FSSF..
-            ..FSSF..
-            ..FFFF..
-            ..F..F..
-            ..F..F..
-            .FF..FF. """,
+            FF....FF """,
     ),
 )
 _SQUASHED = (
     Drawing(3, "X*X *R*", is_ascii_only=True),
-    Drawing(3, "F.F RRR RRR F.F"),
-    Drawing(5, "*X.X* FRRRF *F.F*", is_ascii_only=True),
+    Drawing(4, "X..X F__F *RR*", is_ascii_only=True),
+    Drawing(5, "*X.X* FF_FF .RRR. F*.*F", is_ascii_only=True),
+    Drawing(8, "*.X..X.* .FFFFFF. FFF__FFF .RFRRFR. RRFFFFRR F.*RR*.F", is_ascii_only=True),
+    Drawing(5, "F...F .W.W. FFFFF RFMFR RRRRR F.R.F"),
     Drawing(
         8,
-        """ F..R...F
-            .FRRR.F.
-            .RXRRXR.
-            RRRRRRR.
-            .RRFFRRR
-            RRRFFRR.
-            .RRRRRR.
-            .FRR.RF.
-            F..R...F
-            ....R... """,
+        """ F......F
+            .FW..WF.
+            .WP..PW.
+            RFFFFFFR
+            FFMMMMFF
+            RFFRRFFR
+            RRFRRFRR
+            .FFFFFF.
+            FFRRRRFF
+            F..RR..F """,
     ),
 )
 _FROG_PAINTS = {
     "F": Paint(_GREEN, "@"),
     "S": Paint((95, 175, 0), "@"),
-    "W": Paint(_WHITE, "O"),
-    "P": Paint(_BLACK, " ", ("O", Style(_BLACK, _WHITE))),
-    "E": Paint(_WHITE, "o", ("o", Style(_BLACK, _GREEN))),
+    "W": Paint(_WHITE, "@"),
+    "P": Paint(_BLACK, " ", ("o", Style(_BLACK, _WHITE))),
+    "E": Paint(_WHITE, "o", ("o", Style(_BLACK, _WHITE))),
+    "M": Paint((0, 95, 0), " "),
     "R": Paint(_RED, "X"),
     "X": Paint(_WHITE, "x", ("x", Style(_WHITE, _RED))),
     "*": Paint(_RED, "*", ("*", Style(_GREEN, _RED))),
     **{line: Paint(_GREEN, line, (line, Style(_BLACK, _GREEN))) for line in "/\\_<>"},
 }
+_MIST_PAINTS = {letter: Paint(_MIST, "?", ("?", Style(_BLACK, _MIST))) for letter in _FROG_PAINTS}
 POSES = {"sitting": _SITTING, "leaping": _LEAPING, "squashed": _SQUASHED}
 
 
@@ -190,9 +213,17 @@ def vehicle_sprite(
 def frog_sprite(pose: str, cell: Size, glyphs: Glyphs, colorful: bool) -> Sprite:
     if cell[1] <= (2 if colorful else 3):  # so few dots would look like one more bike
         glyphs = Glyphs.ASCII
-    if pose == "ghost":
-        mist = {letter: Paint(_MIST, "?", ("?", Style(_BLACK, _MIST))) for letter in _FROG_PAINTS}
-        return make_sprite(_SITTING, mist, cell, glyphs, colorful)
-    chars, styles = make_sprite(POSES[pose], _FROG_PAINTS, cell, glyphs, colorful)
-    stands_out = not colorful and glyphs is Glyphs.ASCII
-    return Sprite(chars, styles | REVERSE.code if stands_out else styles)
+    drawings, paints = POSES.get(pose, _SITTING), _MIST_PAINTS if pose == "ghost" else _FROG_PAINTS
+    size = _unstretched(drawings, cell) if glyphs is Glyphs.ASCII else cell
+    chars, styles = make_sprite(drawings, paints, size, glyphs, colorful)
+    if not colorful and glyphs is Glyphs.ASCII and pose != "ghost":  # so that it stands out
+        styles = styles | REVERSE.code
+    spare_columns, spare_rows = cell[0] - size[0], cell[1] - size[1]
+    margins = [(spare // 2, spare - spare // 2) for spare in (spare_rows, spare_columns)]
+    return Sprite(np.pad(chars, margins, constant_values=SPACE), np.pad(styles, margins))
+
+
+def _unstretched(drawings: Sequence[Drawing], cell: Size) -> Size:
+    """Return the size of the largest drawing in letters that fits. Stretching would double eyes."""
+    sizes = [(each.unit, len(each.text.split())) for each in drawings if each.is_ascii_only]
+    return max(size for size in sizes if size[0] <= cell[0] and size[1] <= cell[1])

@@ -31,6 +31,7 @@ class Subject(NamedTuple):
     age: int = 0
     step: int = 1
     may_take_the_plane: bool = False  # as nobody chose its torus
+    has_options: bool = False  # whether the command line asks, so that advice may name them
 
 
 class Glide(NamedTuple):
@@ -69,7 +70,10 @@ def clip_of(subject: Subject, count: int | None = None) -> Work[Clip]:
     cause = "it was not found to repeat as a whole"
     if is_periodic:
         cause = f"it repeats only from --at {fate.from_generation}"
-    length = "" if count else f"; --frames sets its length, which is otherwise {USUAL_FRAMES}"
+    if is_periodic and not subject.has_options:
+        cause = f"it repeats only after {(fate.from_generation or 0) - frame:,} more generations"
+    length = f"; --frames sets its length, which is otherwise {USUAL_FRAMES}"
+    length *= subject.has_options and not count
     ages = range(0, (count or USUAL_FRAMES) * subject.step, subject.step)
     return Clip(world, frame, ages, note=f"{cause}, {_JUMPS}{length}")
 
@@ -96,13 +100,15 @@ def _looping(clip: Clip, step: int, wanted: int | None) -> Clip:
     count = wanted or needed
     if count > MAX_FRAMES:
         cause = f"its period of {period:,} is over the limit of {MAX_FRAMES:,} frames"
-        raise InputError(f"{cause}; give --frames to record a part")
+        raise InputError(f"{cause}; take a longer step, or record a part with --frames")
     multiple = "that" if needed == period else needed
     ending = (
         f"jumps unless --frames is a multiple of {multiple}"
         if count % needed
         else "loops seamlessly"
     )
+    if needed == 1 < period:
+        ending = f"is still, at a step of {step:,}"
     note = f"period {period}{clip.note}, so the GIF {ending}"
     return clip._replace(ages=range(0, count * step, step), note=note, loops=not count % needed)
 

@@ -12,7 +12,7 @@ from termgrid.life.analysis.clips import Clip, Subject, clip_of
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
 from termgrid.life.topology import first_after_widest_gap
-from termgrid.life.ui.inks import inks_of
+from termgrid.life.ui.inks import Finish, inks_of
 from termgrid.scene import Launch
 
 MAX_PIXELS_A_SIDE = 4096
@@ -28,7 +28,9 @@ def cell_gif(subject: Subject, launch: Launch) -> tuple[Animation, Field]:
     """Return the animation that `--cell-size` asks for, and the field that it runs on."""
     scale = launch.options.cell_size
     finish(_framing(Clip(subject.first, 0, range(1)), scale))  # too large already needs no search
-    clip = finish(clip_of(subject, launch.options.frames), "finding the period")
+    clip = finish(
+        clip_of(subject._replace(has_options=True), launch.options.frames), "finding the period"
+    )
     launch.notes.append(clip.note)
     return _animation(clip, finish(_framing(clip, scale), "framing"), scale), clip.world.field
 
@@ -52,7 +54,7 @@ def _animation(clip: Clip, view: Box, scale: int) -> Animation:
             yield _picture(world, view, clip.glide.after(age, scale), scale)
 
     rule = clip.world.rule
-    inks = inks_of(rule, is_solid=False)[: rule.states - 1]
+    inks = inks_of(rule, Finish.LETTERS)[: rule.states - 1]
     colors = [ink.style.color for ink in inks if isinstance(ink.style.color, tuple)]
     frames = range(clip.frame, clip.frame + clip.ages.stop, clip.ages.step)
     return Animation([_PAPER, *colors, _GRID][:256], frames, pictures)
@@ -103,7 +105,7 @@ def _check_size(width: int, height: int, count: int) -> None:
     else:
         return
     cause = f"pictures of {width:,}x{height:,} or more would be over the limit of {limit}"
-    raise InputError(f"{cause}; lower --cell-size or --frames")
+    raise InputError(f"{cause}; select a part, or lower --cell-size or --frames")
 
 
 def _rings(world: World) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """How the cells of each rule look."""
 
 import colorsys
+from enum import Enum, auto
 from functools import lru_cache
 from string import ascii_letters, digits
 
@@ -11,27 +12,49 @@ from termgrid.life.rules.rule import Rule
 
 _SURVIVOR = Ink(Style((170, 85, 250), bold=True), "O", "[]", "#")
 _NEWBORN = Ink(Style(Color.GREEN, bold=True), "o", "()", "+")
+_BY_AGE = (
+    _SURVIVOR._replace(style=Style((185, 95, 255))),
+    _SURVIVOR._replace(style=Style((0, 215, 215))),
+    _NEWBORN._replace(style=Style((135, 255, 95))),
+)
+_BLACK = (0, 0, 0)
 _GHOST = Ink(Style(Color.AMBER, bold=True), "*", "**", "*")
 _MARKS = "".join(dict.fromkeys("Oo+x=%&#@$~^<>?/" + digits + ascii_letters))
 _FIRST_HUE, _LAST_HUE = 0.5, 1.1  # from cyan, by violet and red, to amber
 _DARKEST, _LIGHTEST = 0.35, 0.55  # as the eye sees them, so that they show on black and on white
 
 
-def inks_of(rule: Rule, is_solid: bool) -> tuple[Ink, ...]:
-    """Return an ink for each live state (with two, survivors and newborn), then a stamp's."""
-    return _inks(rule.states, tuple(rule.colors.items()), is_solid)
+class Finish(Enum):
+    """A finish says how much of its characters a cell's colour fills."""
+
+    LETTERS = auto()
+    COUNTABLE = auto()  # solid, with the letters still showing
+    SOLID = auto()
+
+
+def inks_of(rule: Rule, finish: Finish, ages: bool = False) -> tuple[Ink, ...]:
+    """Return an ink for each live state, and then a stamp's.
+
+    Two states have inks for survivors and the newborn, or with `ages` for old, young and newborn.
+    """
+    return _inks(rule.states, tuple(rule.colors.items()), finish, ages)
 
 
 @lru_cache(maxsize=8)
-def _inks(states: int, colors: tuple[tuple[int, RGB], ...], is_solid: bool) -> tuple[Ink, ...]:
-    inks = [_SURVIVOR, _NEWBORN]
+def _inks(
+    states: int, colors: tuple[tuple[int, RGB], ...], finish: Finish, ages: bool
+) -> tuple[Ink, ...]:
+    inks = list(_BY_AGE) if ages else [_SURVIVOR, _NEWBORN]
     if states > 2:
         given = dict(colors)
         inks = [_ink(n, given.get(n) or _usual_color(n, states)) for n in range(1, states)]
     inks.append(_GHOST)
-    if is_solid:
-        inks = [ink._replace(style=Style(ink.style.color, ink.style.color)) for ink in inks]
-    return tuple(inks)
+    if finish is Finish.LETTERS:
+        return tuple(inks)
+    letters = _BLACK if finish is Finish.COUNTABLE else None
+    return tuple(
+        ink._replace(style=Style(letters or ink.style.color, ink.style.color)) for ink in inks
+    )
 
 
 def _ink(state: int, color: RGB) -> Ink:

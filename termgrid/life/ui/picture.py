@@ -1,55 +1,84 @@
-"""Drawing the cells, and the frame, title and sparkline around them."""
+"""Drawing the cells."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from termgrid.base import Box
-from termgrid.base.text import clipped
 from termgrid.graphics.canvas import SPACE, Canvas
 from termgrid.graphics.color import Color
 from termgrid.graphics.dots import draw_cells, draw_density
 from termgrid.graphics.glyphs import Glyphs
-from termgrid.graphics.layout import inset, middle, rows
-from termgrid.graphics.style import BOLD, FAINT, Style
-from termgrid.graphics.viewport import Viewport, averaged
-from termgrid.graphics.widgets import Line, draw_backdrop, draw_line, label, short_number, sparkline
+from termgrid.graphics.style import BACKGROUND_BITS, FAINT, Style
+from termgrid.graphics.viewport import Viewport, Zoom, averaged
 from termgrid.life.core.nodes import Cells
+from termgrid.life.field import Field
 from termgrid.life.shapes.shape import Indices
 from termgrid.life.timeline import Timeline
 from termgrid.life.ui.editing.stamps import Patch
-from termgrid.life.ui.inks import inks_of
+from termgrid.life.ui.glow import draw_glow, shades_and_glows
+from termgrid.life.ui.inks import Finish, inks_of
 
 _WIDEST_SHIFT = 62  # a block any wider holds a whole stamp
-_SPARKLINE_WIDTH = 32
-_CAPTION_ROWS = 3
-_NARROWEST_LABELS = 72
-_LONGEST_RULE = 32
+_EDGE = Style((88, 88, 108))
+
+
+class Look(NamedTuple):
+    glows: bool  # or else it is the plain picture, on the terminal's own background
+    is_editing: bool
 
 
 def draw_world(
-    canvas: Canvas, timeline: Timeline, viewport: Viewport, ghosts: list[Patch], is_editing: bool
+    canvas: Canvas, timeline: Timeline, viewport: Viewport, ghosts: list[Patch], look: Look
 ) -> None:
     area, box, zoom = canvas.region(*viewport.area), viewport.blocks, viewport.zoom
     world = timeline.world
     if zoom.level < 0:
         shares = world.density(box, zoom.shrink) if zoom.shrink else world.window(box) > 0
-        draw_density(area, averaged(shares, zoom.quarter_blocks), keeps_shapes=zoom.shrink <= 2)
+        draw_density(area, averaged(shares, zoom.quarter_blocks), zoom.shrink <= 2, look.glows)
         for ghost in ghosts[-1:]:  # from so far, what is being rubbed out may stay
             _draw_distant_ghost(area, viewport, ghost)
         return
-    # Square cells are solid, except where brackets help to count them.
-    is_solid = zoom.glyphs is Glyphs.ASCII and zoom.level > (2 if is_editing else 1)
-    inks, kinds = inks_of(world.rule, is_solid), world.window(box)
+    inks, glows = inks_of(world.rule, _finish(zoom, look), look.glows), None
     if world.rule.states > 2:
-        kinds = kinds.astype("uint16")  # the ghost may come after 255 states
-    elif past := timeline.past():
-        kinds += kinds > past[0].window(box)
+        kinds = world.window(box).astype("uint16")  # the ghost may come after 255 states
+    elif look.glows:
+        kinds, glows = shades_and_glows([world, *timeline.past()], box)
+    else:
+        kinds = world.window(box)
+        for previous in timeline.past()[:1]:
+            kinds += kinds > previous.window(box)
     for ghost in ghosts:
         ys, xs, states = _in_view(ghost, viewport)
         kinds[ys, xs] = np.where(states > 0, np.where(kinds[ys, xs], kinds[ys, xs], len(inks)), 0)
     draw_cells(area, kinds, inks, zoom, viewport.folds)
+    if glows is not None:
+        draw_glow(area, glows, viewport)
+
+
+def draw_edges(canvas: Canvas, field: Field, viewport: Viewport, look: Look) -> None:
+    """Dot the empty cells along each edge of the field that shows with no frame beside it."""
+    area, whole, seen = canvas.region(*viewport.area), field.box, viewport.cells
+    if not field.is_finite or not area.chars.size:
+        return
+    is_edge = np.zeros(area.chars.shape, bool)
+    is_edge[0, :-2:2] |= viewport.area.top == 0 and seen.top <= whole.top
+    is_edge[-1, :-2:2] |= viewport.area.bottom == canvas.height and seen.bottom >= whole.bottom
+    is_edge[:, 0] |= viewport.area.left == 0 and seen.left <= whole.left
+    is_edge[:, -1] |= viewport.area.right == canvas.width and seen.right >= whole.right
+    is_edge &= area.chars == SPACE
+    area.chars[is_edge] = ord(".")
+    area.styles[is_edge] = (
+        area.styles[is_edge] & BACKGROUND_BITS | (_EDGE if look.glows else FAINT).code
+    )
+
+
+def _finish(zoom: Zoom, look: Look) -> Finish:
+    if zoom.glyphs is not Glyphs.ASCII:
+        return Finish.LETTERS
+    if look.glows:
+        return Finish.COUNTABLE if look.is_editing and zoom.level > 0 else Finish.SOLID
+    return Finish.SOLID if zoom.level > (2 if look.is_editing else 1) else Finish.LETTERS
 
 
 def _in_view(ghost: Patch, viewport: Viewport) -> tuple[Indices, Indices, Cells]:
@@ -75,48 +104,3 @@ def _draw_distant_ghost(area: Canvas, viewport: Viewport, ghost: Patch) -> None:
     draw_density(layer, averaged(shares, viewport.zoom.quarter_blocks), keeps_shapes=True)
     is_ghost = layer.chars != SPACE
     area.chars[is_ghost], area.styles[is_ghost] = layer.chars[is_ghost], Style(Color.AMBER).code
-
-
-class _Surround(NamedTuple):
-    area: Box
-    title: str
-    setting: str
-    populations: tuple[int, ...]
-    scale: str
-    caption: str
-
-
-def draw_surround(
-    canvas: Canvas, timeline: Timeline, viewport: Viewport, title: str, caption: str
-) -> None:
-    """Draw, before the cells, the frame and whichever labels have room outside the viewport."""
-    world = timeline.world
-    populations = (*(sample.population for sample in timeline.samples()), world.population)
-    history = populations if len(set(populations)) > 1 else ()
-    setting = f"{clipped(world.rule.title, _LONGEST_RULE)}, {world.field.description}"
-    surround = _Surround(viewport.area, title, setting, history, viewport.zoom.scale, caption)
-    draw_backdrop(canvas, _draw_surround, surround)
-
-
-def _draw_surround(canvas: Canvas, surround: _Surround) -> None:
-    area = surround.area
-    canvas.frame(*area)
-    labels = inset(middle(canvas, width=max(area.width, _NARROWEST_LABELS)), 2)
-    # Labels that are wider than the frame stand clear of it, if there is room.
-    clearance = int(area.width < _NARROWEST_LABELS and area.top > 1)
-    title_rows = min(area.top, 1)
-    between = area.height + 2 * clearance
-    margin = area.top - clearance - title_rows
-    _, above, _, below, _, words = rows(labels, margin, title_rows, between, 1, 1, _CAPTION_ROWS)
-    width = labels.width
-    draw_line(above, label(surround.title, BOLD, width), label(surround.setting, FAINT, width))
-    draw_line(below, _history(surround.populations, below), label(surround.scale, FAINT, width))
-    words.paragraph(0, surround.caption[:300], FAINT)
-
-
-def _history(populations: Sequence[int], canvas: Canvas) -> Line:
-    if not populations:
-        return []
-    line = sparkline(populations, min(_SPARKLINE_WIDTH, canvas.width // 4), canvas.glyphs)
-    scale = f"{short_number(min(populations), 6)} to {short_number(max(populations), 6)}"
-    return [(" population ", FAINT), (line, Style(Color.CYAN)), (f" {scale} ", FAINT)]

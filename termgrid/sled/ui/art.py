@@ -12,6 +12,7 @@ SNOW = (238, 238, 238)
 FIR, SPRUCE = (0, 135, 0), (0, 135, 135)
 SHAKEN = (215, 135, 0)  # yellow in eight colours, where an orange would be as red as the sled
 
+_WHITE = (255, 255, 255)
 _WOOD, _RED, _COAT = (135, 95, 0), (215, 0, 0), (0, 95, 215)
 _TALLEST_LINE_SLED = 4  # rows
 _LEAST_SOLID_SLED = {Glyphs.ASCII: 7, Glyphs.BLOCKS: 4, Glyphs.BRAILLE: 4}  # rows
@@ -36,7 +37,6 @@ _TREE = (
 )
 # The top left corner is left free for the mark of the landing.
 _SLED = (
-    Drawing(3, "==)", is_ascii_only=True),
     Drawing(4, "..o- ===)", is_ascii_only=True),
     Drawing(6, "..o... ..C\\-. =====)", is_ascii_only=True),
     Drawing(8, "...o.... ..CC\\-.. =======. _I___I_)", is_ascii_only=True),
@@ -58,7 +58,7 @@ _SLED_PAINTS = {
     "C": Paint(_COAT, "H"),
     "F": Paint((255, 175, 95), "o"),
     **{
-        letter: Paint(color, line, (line, Style(color, SNOW, bold=True)))
+        letter: Paint(color, line, (line, Style(_WHITE, color, bold=True)))
         for color, letters, lines in ((_COAT, "o\\-", "o\\_"), (_RED, "=_I)", "=_|)"))
         for letter, line in zip(letters, lines, strict=True)
     },
@@ -84,13 +84,13 @@ def tree_sprite(color: RGB, square: Size, glyphs: Glyphs, colorful: bool) -> Spr
 def sled_sprite(goes_left: bool, square: Size, glyphs: Glyphs, colorful: bool) -> Sprite:
     """Return the sled, in unstretched lines until there are dots enough to show runners."""
     if square[1] < _LEAST_SOLID_SLED[glyphs]:
-        rows = min(square[1], _TALLEST_LINE_SLED)
-        square, glyphs = (max(2 * rows, 3), rows), Glyphs.ASCII
+        rows = min(max(square[1], 2), _TALLEST_LINE_SLED)
+        square, glyphs = (2 * rows, rows), Glyphs.ASCII
     return make_sprite(_SLED, _SLED_PAINTS, square, glyphs, colorful, mirrored=goes_left)
 
 
 def paled(color: RGB) -> RGB:
-    red, green, blue = (150 + channel // 2 for channel in color)
+    red, green, blue = ((channel + 2 * 255) // 3 for channel in color)
     return red, green, blue
 
 

@@ -15,13 +15,14 @@ from termgrid.graphics.color import RGB
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.graphics.layout import REST, columns, middle
 from termgrid.graphics.sprites import Sprite, draw_sprite
-from termgrid.graphics.style import BOLD, FAINT, REVERSE, Style
+from termgrid.graphics.style import BACKGROUND_BITS, BOLD, FAINT, REVERSE, Style
 from termgrid.graphics.viewport import Size
 from termgrid.sled.forest import Forest, Route, Slope
 from termgrid.sled.tour import Landing
 from termgrid.sled.ui import art
 
 _GROUND, _TRAIL = Style(background=art.SNOW), (88, 88, 88)
+_HIT = Style((0, 0, 0), (255, 175, 0), bold=True)
 _BURST = Style((215, 95, 0), art.SNOW)
 _TALLEST_SQUARE, _TALLEST_SCROLLING = 10, 2  # rows
 _LEAST_SHARE = 0.7  # of the rows; a map that would use less is made larger, and scrolls
@@ -61,6 +62,11 @@ def size_wanted(forest: Forest, room: Size) -> Size:
     gutter = _gutter(forest, room[0])
     width, height = _square(forest, (room[0] - gutter, room[1]))
     return gutter + forest.width * width, forest.height * height
+
+
+def has_wide_squares(forest: Forest, width: int) -> bool:
+    """Say whether each square gets two columns or more in that width."""
+    return 2 * forest.width + _gutter(forest, width) <= width
 
 
 def draw_hillside(
@@ -148,9 +154,7 @@ def _tiles(square: Size, glyphs: Glyphs, colorful: bool, is_summary: bool) -> Sp
         if color and square[1] == 1 and glyphs in _SMALL_TREES:
             tile.text(0, 0, _SMALL_TREES[glyphs], Style(color, art.SNOW))
         elif color and square[1] == 1:
-            # Eight colours show it as black on green: a thin green line on snow is too faint.
-            style = Style(color, art.SNOW if is_summary else art.paled(color))
-            tile.text(0, 0, "^" if square[0] == 1 else "/\\", style)
+            tile.text(0, 0, "^" if square[0] == 1 else "/\\", Style(color, art.SNOW))
         elif color:
             shade = art.paled(color) if is_summary else color
             draw_sprite(tile, 0, 0, art.tree_sprite(shade, square, glyphs, colorful))
@@ -184,10 +188,14 @@ def _draw_track(canvas: Canvas, view: _View, path: Path) -> None:
     ys = np.round(times * down * height).astype(int) + y - view.top
     is_inside = (xs >= 0) & (xs < canvas.width) & (ys >= 0) & (ys < canvas.height)
     xs, ys = xs[is_inside], ys[is_inside]
-    is_clear = (canvas.chars[ys, xs] == SPACE) & (canvas.styles[ys, xs] == _GROUND.code)
+    is_on_snow = canvas.styles[ys, xs] & BACKGROUND_BITS == _GROUND.code
+    xs, ys = xs[is_on_snow], ys[is_on_snow]
+    is_clear = canvas.chars[ys, xs] == SPACE
     places = ys[is_clear], xs[is_clear]
     canvas.chars[places] = ord(_TRACKS[canvas.glyphs] if canvas.colorful else "~")
-    canvas.styles[places] = Style(path.color if path.is_mistaken else _TRAIL, art.SNOW).code
+    canvas.styles[places] = Style(path.color if path.is_mistaken else _TRAIL).code
+    band = Style(background=art.SNOW if view.is_summary else art.paled(path.color))
+    canvas.styles[ys, xs] = canvas.styles[ys, xs] & ~BACKGROUND_BITS | band.code
 
 
 def _draw_keys(canvas: Canvas, view: _View, paths: Sequence[Path]) -> None:
@@ -220,17 +228,28 @@ def _draw_mark(canvas: Canvas, view: _View, path: Path, step: int) -> None:
     if letter == "X" and view.square[1] > 1 and not view.is_summary:
         shaken = art.tree_sprite(art.SHAKEN, view.square, canvas.glyphs, canvas.colorful)
         draw_sprite(canvas, x, y, shaken)
-    margin = " " if view.square[1] > 2 and canvas.colorful and not view.is_summary else ""
-    mark = margin + (letter.lower() if path.is_mistaken else letter) + margin
-    style = art.badge_style(path.color) if canvas.colorful else BOLD
-    canvas.text(x + across - len(margin), y + down, mark, style)
+    mark = letter.lower() if path.is_mistaken else letter
+    if not canvas.colorful or view.is_summary:
+        canvas.text(
+            x + across, y + down, mark, art.badge_style(path.color) if canvas.colorful else BOLD
+        )
+        return
+    margin = int(view.square[1] > 2 or (letter == "X" and view.square[0] > 1))
+    canvas.text(
+        x + across - margin, y + down, mark.center(1 + 2 * margin), _mark_style(path, letter)
+    )
+
+
+def _mark_style(path: Path, letter: str) -> Style:
+    """Return a style in which a hit stands out from the trail."""
+    return _HIT if letter == "X" and not path.is_mistaken else art.badge_style(path.color)
 
 
 def _draw_latest_mark(canvas: Canvas, view: _View, path: Path, step: int) -> None:
     """Mark the latest landing in the corner behind the rider, so as not to cover the sled."""
     x, y, letter = _mark_of(view, path, step)
     behind = view.square[0] - 1 if path.slope.right < 0 and view.square[1] > 1 else 0
-    canvas.text(x + behind, y, letter, art.badge_style(path.color) if canvas.colorful else REVERSE)
+    canvas.text(x + behind, y, letter, _mark_style(path, letter) if canvas.colorful else REVERSE)
 
 
 def _draw_sled(canvas: Canvas, view: _View, path: Path) -> None:

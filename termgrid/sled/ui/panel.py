@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import prod
 
-from termgrid.base.text import clipped
+from termgrid.base.text import clipped, wrapped
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.color import RGB, Color
 from termgrid.graphics.layout import REST, middle, rows
@@ -13,7 +13,7 @@ from termgrid.sled.forest import Forest
 from termgrid.sled.tour import Landing, Ride
 from termgrid.sled.ui.art import badge_style
 
-WIDTH = 28
+WIDTH, SLIM_WIDTH = 28, 13
 ANSWER = Style(Color.GREEN, bold=True)
 
 _MOST_LISTED = 9
@@ -43,13 +43,14 @@ def draw_figures(
     closing: Sequence[Span],
 ) -> None:
     """Draw the panel. On a short canvas the gaps give way first, and then the heading."""
-    table = _table(rides, landing)
-    sections = [_rows(heading), table, _rows(_landing_lines(forest, landing)), _rows(closing)]
+    width = canvas.width
+    table, landing_lines = _table(rides, landing, width), _landing_lines(forest, landing, width)
+    sections = [_rows(heading, width), table, _rows(landing_lines, width), _rows(closing, width)]
     lines = sum(map(len, sections)) + 1
     if lines > canvas.height:
-        sections[0], lines = [], lines - len(heading)
+        sections[0], lines = [], lines - len(sections[0])
     gap = int(lines + len(sections) - 1 <= canvas.height)
-    heights = [len(sections[0]), len(table), len(sections[2]) + 1, len(closing)]
+    heights = [len(sections[0]), len(table), len(sections[2]) + 1, len(sections[3])]
     parts = rows(middle(canvas, height=lines + gap * (len(sections) - 1)), *heights, gap=gap)
     for part, section in zip(parts, sections, strict=True):
         for y, (left, right) in enumerate(section):
@@ -57,37 +58,47 @@ def draw_figures(
     draw_bar(rows(parts[2], REST, 1)[1], landing.step + 1, landing.ride.landings)
 
 
-def _rows(spans: Sequence[Span]) -> list[PanelRow]:
-    return [([(clipped(text, WIDTH), style)], ()) for text, style in spans]
+def _rows(spans: Sequence[Span], width: int) -> list[PanelRow]:
+    lines = ((line, style) for text, style in spans for line in wrapped(text, max(width, 1))[:3])
+    return [([span], ()) for span in lines]
 
 
-def _landing_lines(forest: Forest, landing: Landing) -> list[Span]:
+def _landing_lines(forest: Forest, landing: Landing, width: int) -> list[Span]:
     right, column = landing.ride.slope.right, landing.column % forest.width
     before, sign = (landing.column - right) % forest.width, "-" if right < 0 else "+"
     arithmetic = f"({before} {sign} {abs(right)}) % {forest.width} = {column}"
     is_tree = forest.trees[landing.row, column]
     ground = ("a tree", Color.RED) if is_tree else ("open ground", Color.BLUE)
+    style, row = Style(ground[1], bold=True), f"row {landing.row}:"
+    if width < WIDTH:  # always three lines, so that nothing jumps
+        start = arithmetic.replace(" ", "") if landing.step else "column 0"
+        return [(clipped(start, width), PLAIN), (row, style), (ground[0], style)]
     return [
         (arithmetic if landing.step else "start at column 0", PLAIN),
-        (f"row {landing.row}: {ground[0]}", Style(ground[1], bold=True)),
+        (f"{row} {ground[0]}", style),
     ]
 
 
-def _table(rides: Sequence[Ride], landing: Landing) -> list[PanelRow]:
+def _table(rides: Sequence[Ride], landing: Landing, width: int) -> list[PanelRow]:
     first = max(0, rides.index(landing.ride) + 1 - _MOST_LISTED) if landing.ride in rides else 0
     typed = [ride for ride in landing.counts if ride not in rides]
-    table: list[PanelRow] = [([("      slope", FAINT)], [("trees ", FAINT)])]
+    pad = " " if width >= WIDTH else ""
+    indent = " " * 6 if pad else ""
+    table: list[PanelRow] = [([(f"{indent}slope", FAINT)], [(f"trees{pad}", FAINT)])]
     for ride in [*typed, *rides[first : first + _MOST_LISTED]]:
         style = PLAIN if ride in landing.counts else FAINT
         pointer, style = (">", BOLD) if ride is landing.ride else (" ", style)
-        badge = f" {key_for_ride(ride, rides)} ", badge_style(color_of(ride, rides))
-        left = [(f"{pointer} ", style), badge, (clipped(f" {ride.slope}", WIDTH - 15), style)]
-        table.append((left, [(f"{landing.counts.get(ride, '-')} ", style)]))
-    return [*table, ([("      product", BOLD)], [(f"{_product(rides, landing)} ", BOLD)])]
+        badge = f"{pad}{key_for_ride(ride, rides)}{pad}", badge_style(color_of(ride, rides))
+        left = [(pointer + pad, style), badge, (clipped(f" {ride.slope}", width // 2 - 1), style)]
+        table.append((left, [(f"{landing.counts.get(ride, '-')}{pad}", style)]))
+    label, product = [(f"{indent}product", BOLD)], _product(rides, landing)
+    if not pad:
+        return [*table, (label, ()), ([(product.rjust(width), BOLD)], ())]
+    return [*table, (label, [(product + pad, BOLD)])]
 
 
 def _product(rides: Sequence[Ride], landing: Landing) -> str:
     """Return the product of the finished slopes' trees, as it is shown."""
     begun = [ride for ride in rides if ride in landing.counts]
     finished = [ride for ride in begun if ride is not landing.ride or landing.is_down]
-    return short_number(prod(ride.trees for ride in finished), 13) if finished else "-"
+    return short_number(prod(ride.trees for ride in finished), 10) if finished else "-"

@@ -72,7 +72,7 @@ class Editor:
         if not self.mode:
             return ""
         if self._stamp:
-            obstacle = self._stamp.obstacle(self._timeline.world)
+            obstacle = self._stamp.obstacle_at((x, y), self._timeline.world)
             return obstacle or f"{self._stamp.name}: enter places, o turns, a steps"
         if box := self.selection:
             return f"{box.width}x{box.height} selected: enter moves, y copies, X cuts"

@@ -101,7 +101,7 @@ class Stamp(NamedTuple):
         if lacking := self.lacking_state(rule):
             raise InputError(lacking)
         if rule.fills_empty_space:
-            raise InputError(f"{rule} has B0, so {self.name} cannot run by itself")
+            raise InputError(f"{rule} has B0, so these cells cannot run by themselves")
         return make_world(self.shape().moved(*middle), rule, Field.infinite())
 
     def with_cells_of(self, world: World) -> "Stamp":
@@ -136,14 +136,18 @@ class Stamp(NamedTuple):
         """Say why it can be placed nowhere in the world, under its rule or that one, if so."""
         return self.lacking_state(rule or world.rule) or self.misfit(world.field)
 
+    def obstacle_at(self, cursor: Cell, world: World) -> str:
+        """Say why it cannot be placed there without losing a cell, if so."""
+        field = world.field
+        is_cut = not (field.is_plane or field.wrap or field.box.holds(self.box_at(cursor)))
+        crossing = f"{self.name} would cross the edge; move it further in" if is_cut else ""
+        return self.obstacle(world) or crossing
+
     def placed(self, cursor: Cell, world: World) -> Patch:
         """Return what `at` does, but refuse to lose any cell."""
-        if obstacle := self.obstacle(world):
+        if obstacle := self.obstacle_at(cursor, world):
             raise InputError(obstacle)
-        patch, field = self.at(cursor, world.field), world.field
-        if not field.is_plane and len(patch.within(field.box).xs) < len(patch.xs):
-            raise InputError(f"{self.name} would cross the edge; move it further in")
-        return patch
+        return self.at(cursor, world.field)
 
 
 def _cells_of(shape: Shape, frame: Box) -> Patch:

@@ -1,0 +1,63 @@
+"""The picture in colour: cells that shade with age, on a dark field where they leave a glow."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from termgrid.base import Box
+from termgrid.base.arrays import Array
+from termgrid.graphics.canvas import Canvas
+from termgrid.graphics.color import color_code
+from termgrid.graphics.dots import Ink, draw_cells
+from termgrid.graphics.style import (
+    BACKGROUND_BITS,
+    BACKGROUND_SHIFT,
+    COLOR_BITS,
+    REVERSE_BIT,
+    Style,
+)
+from termgrid.graphics.viewport import Viewport
+from termgrid.life.engines.world import World
+from termgrid.life.timeline import LONGEST_PAST
+
+# A glow has to fade into something, and the terminal's own background may be dark or light.
+FIELD = (16, 18, 28)
+# With 8 colours these are blue or black, which no live cell is.
+_GLOWS = tuple(Ink(Style(rgb)) for rgb in ((21, 23, 48), (26, 30, 88), (30, 38, 125)))
+# Every change of shade costs bytes on its way to the terminal, so there are few.
+_GLOW_AFTER = np.repeat([0, 3, 2, 1, 0], [1, 6, 18, LONGEST_PAST - 24, 1])  # generations dead
+_SHADE_AT = np.repeat([0, 3, 2, 1], [1, 1, 7, LONGEST_PAST])  # generations alive
+
+
+def shades_and_glows(worlds: Sequence[World], box: Box) -> tuple[Array, Array]:
+    """Return the ink of each live cell and of each dead one's glow, or 0, from the latest worlds.
+
+    The present is the first of them. Cells that have lived through them all count as old.
+    """
+    lives = np.stack([_alive_in(world, box) for world in worlds])
+    changes = lives != lives[0]
+    since = np.where(changes.any(axis=0), changes.argmax(axis=0), LONGEST_PAST + 1)
+    return _SHADE_AT[since] * lives[0], _GLOW_AFTER[since] * ~lives[0]
+
+
+def draw_glow(area: Canvas, glows: Array, viewport: Viewport) -> None:
+    """Put the glow behind whatever has been drawn."""
+    layer = Canvas(area.width, area.height, area.glyphs)
+    draw_cells(layer, glows, _GLOWS, viewport.zoom, viewport.folds)
+    _put_behind(area, layer.styles & COLOR_BITS)
+
+
+def draw_field(area: Canvas) -> None:
+    """Put the field's own colour behind whatever has been drawn."""
+    _put_behind(area, color_code(FIELD))
+
+
+def _put_behind(area: Canvas, colors: Array | int) -> None:
+    is_bare = area.styles & (BACKGROUND_BITS | REVERSE_BIT) == 0
+    np.copyto(area.styles, area.styles | (colors << BACKGROUND_SHIFT), where=is_bare)
+
+
+@lru_cache(maxsize=LONGEST_PAST + 8)
+def _alive_in(world: World, box: Box) -> Array:
+    return world.window(box) > 0

@@ -1,0 +1,48 @@
+"""Text frames in a window that is larger or smaller than they are."""
+
+import pytest
+
+from termgrid.graphics.color import rgb_of
+from termgrid.graphics.style import BACKGROUND_SHIFT, COLOR_BITS
+from tests.support import screen, watch
+
+
+def inside(player):
+    """The lines within the picture's frame."""
+    return [line.strip()[1:-1] for line in screen(player)[:-2] if line.strip().startswith("|")]
+
+
+def twice(text):
+    return f"{text}\n\n{text}\n"
+
+
+def test_a_drawing_grows_in_proportion_but_not_in_a_usual_window(file):
+    path = file(twice("\n".join(["#~" * 20] + ["~#" * 20] * 6)))
+    assert inside(watch("play", path))[:2] == ["#~" * 20, "~#" * 20]
+    assert inside(watch("play", path, size=(100, 24)))[:3] == ["##~~" * 20] * 2 + ["~~##" * 20]
+
+
+def test_the_maze_uses_a_large_window():
+    lines = inside(watch("play", "maze", size=(200, 55)))
+    assert (len(lines[0]), len(lines)) == (154, 38)
+
+
+def test_letters_that_spell_something_are_not_repeated(file):
+    path = file(twice("\n".join(["#" * 40, "#to" + "#" * 37, "#" * 40])))
+    assert [line[:8] for line in inside(watch("play", path, size=(100, 24)))[2:4]] == [
+        "##t o ##",
+        "##    ##",
+    ]
+
+
+@pytest.mark.parametrize("columns", [100, 130])
+def test_emoji_stay_whole_as_they_grow(file, columns):
+    times = columns // 40
+    lines = inside(watch("play", file(twice("\n".join(["🟥🟦" * 10] * 3))), size=(columns, 24)))
+    assert lines == [("🟥" * times + "🟦" * times) * 10] * 3 * times
+
+
+def test_emoji_that_do_not_fit_keep_their_colours(file):
+    styles = watch("play", file(twice("\n".join(["🟥" * 30 + "🌲" * 30] * 20)))).draw().styles
+    colors = rgb_of(styles[11, [10, 70]] >> BACKGROUND_SHIFT & COLOR_BITS)
+    assert colors.tolist() == [[215, 0, 0], [0, 175, 0]]

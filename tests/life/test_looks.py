@@ -1,0 +1,74 @@
+"""The picture in colour: solid cells, their ages and their afterglow."""
+
+import random
+
+import numpy as np
+import pytest
+
+from termgrid.graphics.color import BLACK, BLUE, color_code
+from termgrid.graphics.style import BACKGROUND_SHIFT, COLOR_BITS
+from termgrid.life.ui.glow import FIELD
+from termgrid.terminal.painter import Painter
+from termgrid.terminal.pens import pens_for
+from tests.support import press, screen, watch
+
+
+def papers(player):
+    return player.draw().styles[:-1] >> BACKGROUND_SHIFT & COLOR_BITS
+
+
+def is_alive(player):
+    return np.isin(player.draw().chars[:-1], list(map(ord, 'Oo8"[]()#+')))
+
+
+@pytest.mark.parametrize("options", [[], ["--field", "80x46"], ["--field", "30x10"]], ids=str)
+def test_cells_are_solid_at_every_size_until_the_plain_key(options):
+    player = watch("life", "--random", 0.3, "--seed", 1, "--at", 9, *options)
+    inside = papers(player) > 0
+    assert len(set(papers(player)[is_alive(player) & inside])) == 3
+    assert color_code(FIELD) not in papers(player)[is_alive(player)]
+    lines = screen(player)
+    assert screen(press(player, "a")) == lines and (papers(player) > 0).sum() < inside.sum() / 2
+
+
+def test_a_glider_leaves_a_path_that_fades_behind_it():
+    player = watch("life", "glider", "--at", 60, "--field", "60x50", size=(60, 52))
+    head = np.argwhere(is_alive(player) & (papers(player) > 0))[0]
+    path = [int(papers(player)[tuple(head - back)]) for back in range(1, 15)]
+    blues = [color & 255 for color in path]
+    assert blues[2:] == sorted(blues[2:], reverse=True) and len(set(blues[2:])) >= 3
+    assert path[-1] == color_code(FIELD)
+
+
+@pytest.mark.parametrize(
+    "options", [[], ["--field", "infinite"], ["--rule", "B3/S23:K60*,20"]], ids=str
+)
+def test_a_frame_looks_the_same_however_it_was_reached(options):
+    rng, soup = random.Random(1), ["life", "--random", 0.3, "--seed", 2, *options]
+    wanderer = watch(*soup)
+    for goal in (3, 70, 69, 1024, 1025, 990, 41):
+        press(wanderer, f"g{max(goal - rng.choice([0, 1, 5]), 0)}", "enter")
+        press(wanderer, "." * (goal - wanderer.frame))
+        fresh = watch(*soup, "--at", goal)
+        assert np.array_equal(wanderer.draw().styles[:-1], fresh.draw().styles[:-1])
+
+
+def test_in_eight_colours_the_glow_is_never_a_live_cell_s_colour():
+    player = watch("life", "--random", 0.3, "--seed", 1, "--at", 50)
+    shown = pens_for(player.draw().styles[:-1], 8) >> BACKGROUND_SHIFT & 7
+    assert set(shown[~is_alive(player)]) == {BLACK, BLUE}
+    assert not set(shown[is_alive(player)]) & {BLACK, BLUE}
+
+
+def test_an_edge_is_dotted_where_no_frame_fits():
+    player = watch("life", "glider")
+    player.display = player.display._replace(colorful=False)
+    lines = screen(player)
+    assert lines[0] == lines[22] == ". " * 39 + " ." and lines[5] == "." + " " * 78 + "."
+    assert "." not in "".join(screen(watch("life", "glider", size=(100, 28)))[1:26])
+
+
+def test_a_soup_sends_under_60_kb_a_second():
+    player, painter = watch("life", "--random", 0.35, "--seed", 1), Painter(2**24)
+    painter.paint(player.draw())
+    assert sum(len(painter.paint(press(player, ".").draw())) for _ in range(10)) < 60_000
