@@ -75,7 +75,7 @@ def test_a_replay_shows_the_losses_and_can_be_taken_over(run):
     player = watch("frogger", "five-lanes", "--moves", "...")
     assert "0 of a possible 10" in screen(player)[0]
     assert [press(player, key).frame for key in "mM"] == [losses[n]["frame"] for n in (1, 0)]
-    assert f"a wait costs {losses[0]['cost']}" in shown(player) and "???" in shown(
+    assert f"a wait costs {losses[0]['cost']}" in shown(player) and "?_?" in shown(
         press(player, ".")
     )
     hint = re.search("hint: .*", shown(press(player, ",ti")))[0]

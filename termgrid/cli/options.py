@@ -55,27 +55,35 @@ def parse_options(name: str, scene: type[Scene], arguments: Sequence[str]) -> ar
 def _add_shared_options(parser: OptionParser) -> None:
     playing = parser.add_argument_group("options of every scene")
     add = playing.add_argument
-    add("--fps", type=option_type(_speed), metavar="N|max", help="steps a second")
-    frame, about = option_type(_frame), "start at this frame"
+    add("--fps", type=option_type(_speed), metavar="N|max", help="frames a second, or top speed")
+    frame, about = (
+        option_type(_frame),
+        "start at this frame, or print it; N may be like 1e6 or 2^20",
+    )
     add("--at", type=frame, default=AT_THE_START, metavar="N|end", help=about)
     frames = whole_option(1, MAX_FRAME)
-    add("--frames", type=frames, metavar="N", help="play or record this many, then exit")
+    add("--frames", type=frames, metavar="N", help="play or record N frames, then exit")
     add("--paused", action="store_true", help="start paused")
     about = "the characters to draw with (default: TERMGRID_GLYPHS on a terminal, or ascii)"
     add("--glyphs", choices=_GLYPH_NAMES, help=about)
     instead = parser.add_argument_group("instead of playing")
     add = instead.add_mutually_exclusive_group().add_argument
-    add("--print", action="store_true", help="print the result; implied when stdout is no terminal")
+    add("--print", action="store_true", help="print the result; the default when output is piped")
     add("--json", action="store_true", help="print the result as JSON")
     add = instead.add_argument
-    add("--record", type=Path, metavar="OUT.cast|OUT.gif", help="write the animation to a file")
-    size, about = size_option, "of a recording or a printed picture (default: 80x24)"
+    add(
+        "--record",
+        type=Path,
+        metavar="OUT.cast|OUT.gif",
+        help="write the animation as an asciinema cast or a GIF",
+    )
+    size, about = size_option, "the size of a recording or a printed picture (default: 80x24)"
     _offer(instead, "--size", "picture_size", type=size, metavar="COLUMNSxROWS", help=about)
-    about = "record the moments between frames too"
+    about = "record smooth motion between frames, as playing shows it"
     _offer(instead, "--glide", "records_moments", action="store_true", help=about)
     about = "start again at the end, or after --frames"
     _offer(playing, "--loop", "plays_in_a_loop", action="store_true", help=about)
-    about = "leave the mouse to the terminal"
+    about = "ignore the mouse, so that it selects text as usual"
     _offer(playing, "--no-mouse", "leaves_mouse", action="store_true", help=about)
 
 

@@ -72,7 +72,10 @@ class PlayScene(FramesScene):
 
 
 def add_frame_options(parser: ArgumentParser) -> None:
-    rows, about = whole_option(1, 100_000), "printed frames have this many rows each"
+    rows, about = (
+        whole_option(1, 100_000),
+        "the rows in each printed frame, if they are split wrongly",
+    )
     parser.add_argument("--rows", type=rows, metavar="N", help=about)
     about = "start at the first frame with this in its caption or picture; \\n starts a row"
     parser.add_argument(

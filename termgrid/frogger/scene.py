@@ -46,16 +46,32 @@ class FroggerScene(Game):
     @classmethod
     def add_arguments(cls, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "--goal", choices=list(_GOALS), default="score", help="what to make the most of"
+            "--goal",
+            choices=list(_GOALS),
+            default="score",
+            help="find the moves with the highest score (default), or the most crossings",
         )
-        about = "whether gridlock first moves in frame 1, in frame 0, or in every frame"
+        about = "lanes 2 and 4 move in odd frames (late, the default), even ones, or all"
         parser.add_argument("--gridlock", choices=list(GRIDLOCKS), default="late", help=about)
         add = parser.add_mutually_exclusive_group().add_argument
-        add("--moves", metavar="MOVES", help="replay a file, - for stdin, or the string itself")
-        add("--check", metavar="MOVES", help="score and review them; exit 1 if it is squashed")
-        add("--play", action="store_true", help="hop with the arrows or hjkl")
+        add(
+            "--moves",
+            metavar="MOVES",
+            help="watch these moves, in < > ^ v and . to wait: a string, a file, or - for stdin",
+        )
+        add(
+            "--check",
+            metavar="MOVES",
+            help="score such moves and say which cost points; exit 1 if the frog is squashed",
+        )
+        add("--play", action="store_true", help="play it yourself, with the arrows or hjkl")
         frames = whole_option(MIN_FRAMES, MAX_FRAMES)
-        add("--generate", type=frames, metavar="FRAMES", help="print random traffic and exit")
+        add(
+            "--generate",
+            type=frames,
+            metavar="FRAMES",
+            help="print random traffic that lasts this long, and exit",
+        )
         add_seed_option(parser, "--generate")
 
     @classmethod

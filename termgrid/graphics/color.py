@@ -64,6 +64,7 @@ PALETTE = np.concatenate(
 BLACK, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN, WHITE = range(8)
 BRIGHT = 8  # a bright colour is the plain one's number plus this
 _LEAST_CHROMA = 48  # below this, a colour is nearer to grey than to any hue
+_DARKEST_HUE = 80  # a colour with no brighter channel is nearer to black
 
 
 def checked_color(value: object) -> Color | RGB:
@@ -130,5 +131,5 @@ def _nearest_of_16(rgb: Codes) -> Codes:
     is_lit = 2 * rgb > (most + least)[..., None]
     hue = is_lit @ np.array([1, 2, 4]) + np.where(most > 235, BRIGHT, 0)
     greys = np.array([BLACK, BLACK + BRIGHT, WHITE, WHITE + BRIGHT])
-    grey = greys[np.searchsorted([80, 160, 240], most)]
-    return np.asarray(np.where(most - least < _LEAST_CHROMA, grey, hue))
+    grey = greys[np.searchsorted([_DARKEST_HUE, 160, 240], most)]
+    return np.asarray(np.where((most - least < _LEAST_CHROMA) | (most < _DARKEST_HUE), grey, hue))

@@ -148,7 +148,7 @@ def _looks(inks: tuple[Ink, ...], zoom: Zoom, colorful: bool) -> tuple[Array, Ar
     if zoom.glyphs is Glyphs.ASCII and zoom.level > 0:
         pages = [shapes[strongest] for shapes in _ascii_shapes(inks, zoom.dots[0])]
     shared = styles
-    if zoom.glyphs is Glyphs.ASCII:  # a solid ink would hide which of two cells is the one
+    if zoom.glyphs is Glyphs.ASCII and zoom.level == 0:  # solid ink would hide the shapes
         ink, paper = styles & COLOR_BITS, styles >> BACKGROUND_SHIFT & COLOR_BITS
         is_half = (paper > 0) & (ink == paper) & ((upper == 0) | (lower == 0))
         shared = np.where(is_half, _HALF_MARK | styles & BACKGROUND_BITS, styles)

@@ -61,12 +61,14 @@ class SledScene(Scene):
     def add_arguments(cls, parser: ArgumentParser) -> None:
         add = parser.add_mutually_exclusive_group().add_argument
         slope = option_type(Slope.parse)
-        about = "ride this instead of the puzzle's five; may be repeated"
+        about = "ride this slope instead of the puzzle's five; may be repeated"
         add("--slope", type=slope, action="append", metavar="RIGHT,DOWN", help=about)
-        about = "say whether it is right, and if not, why; - reads your program's output"
+        about = "say whether your answer is right, and if not, why; - reads it from stdin"
         add("--check", type=_number_or_stdin, metavar="NUMBER", help=about)
         add("--best", action="store_true", help="rank every distinct slope by fewest trees")
-        parser.add_argument("--map", action="store_true", help="print the forest, marked")
+        parser.add_argument(
+            "--map", action="store_true", help="print the forest with each landing marked O or X"
+        )
         down = whole_option(1, MAX_RANKED)
         about = f"the largest DOWN that --best tries (default: {USUAL_MAX_DOWN})"
         parser.add_argument("--max-down", type=down, metavar="DOWN", help=about)
@@ -114,8 +116,9 @@ class SledScene(Scene):
         draw_hillside(hillside, forest, landing, self._paths(fraction), repeats)
         view = "repeated forest" if repeats else "cylinder"
         heading = [(self._title, BOLD), (f"{forest.width}x{forest.height}, {view}", FAINT)]
-        heading = heading if side == panel.WIDTH else heading[:1]
-        panel.draw_figures(beside, forest, self._rides, landing, heading, self._closing_lines())
+        is_slim = side == panel.SLIM_WIDTH
+        heading, closing = heading[:1] if is_slim else heading, self._closing_lines(is_slim)
+        panel.draw_figures(beside, forest, self._rides, landing, heading, closing)
 
     def linger(self) -> float:
         return _SECONDS_AT_THE_BOTTOM if self._landing.is_down else 0
@@ -199,12 +202,13 @@ class SledScene(Scene):
             return 0, 0
         return slim if fits == [False, True] and not self._mistaken_paths else usual
 
-    def _closing_lines(self) -> list[Span]:
+    def _closing_lines(self, is_slim: bool) -> list[Span]:
         if self._is_over:
             return [(line, panel.ANSWER) for line in self._answer_lines()]
         if self._mistaken_paths:
             return self._mistaken_paths.lines(self._landing.ride.slope)
         hints = ["numbers or s pick a slope", "c changes the view"]
+        hints = ["1-5, s: slope", "c: view"] if is_slim else hints
         return [(hint if self._shows_hints else "", FAINT) for hint in hints]
 
     def _pick(self, controls: Controls, key: str) -> None:

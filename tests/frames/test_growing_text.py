@@ -35,6 +35,12 @@ def test_letters_that_spell_something_are_not_repeated(file):
     ]
 
 
+@pytest.mark.parametrize("row", ["| Hello |", "|  /|\\  |"])
+def test_words_and_strokes_stay_as_they_were_printed(file, row):
+    path = file(twice("\n".join([row, *["|  ###  |"] * 3])))
+    assert inside(watch("play", path, size=(200, 55)))[0] == row
+
+
 @pytest.mark.parametrize("columns", [100, 130])
 def test_emoji_stay_whole_as_they_grow(file, columns):
     times = columns // 40

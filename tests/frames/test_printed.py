@@ -173,3 +173,11 @@ def test_a_board_with_rulers_between_its_rows_is_one_frame():
     rows = [[" {} | {} | {} ".format(*cells[n : n + 3]) for n in (0, 3, 6)] for cells in moves]
     grids = [[a, "---+---+---", b, "---+---+---", c] for a, b, c in rows]
     assert [page.rows() for page in pages([printed("{grid}\n\n", grids)])] == grids
+
+
+def test_words_inside_a_border_are_part_of_the_picture(run, file):
+    boxes = [
+        f"+-------+\n| {word} |\n|  -o-  |\n|  | |  |\n+-------+\n" for word in ("Hello", "World")
+    ]
+    data = run("play", file("\n".join(boxes)), "--json").json
+    assert (data["frames"], data["rows"]) == (2, boxes[0].splitlines())

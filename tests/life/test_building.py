@@ -101,7 +101,9 @@ def test_identify_and_census_take_the_selection():
 
 
 def test_an_eater_is_lined_up_with_a_gun():
-    player = press(watch("life", "gosper-gun"), "/", *"eater", "enter", "JJJJLLLL", "enter", "i")
+    player = press(
+        watch("life", "gosper-gun", "--at", 50), "/", *"eater", "enter", "JJJJLLLL", "enter", "i"
+    )
     assert "oscillator, period 30" in shown(player)
 
 

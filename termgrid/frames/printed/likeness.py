@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 _WORD = re.compile(r"(?:^|[\s(])[^\W\d_][a-z]{2,}(?:$|[\s:,.!)])")
 _RULER = re.compile(r"([-=*~_+])\1{2,}")
+_SIDES = frozenset("|│║")
 _LONGEST_CAPTION = 200
 
 
@@ -44,6 +45,8 @@ class Likeness(NamedTuple):
         """Say whether it has letters or digits, and is unlike a row in its marks or its width."""
         if self.has_words or not (ink := "".join(line.split())) or len(line) > _LONGEST_CAPTION:
             return False
+        if len(line) == self.width and line[0] == line[-1] and line[0] in self.marks & _SIDES:
+            return False  # whatever it says, it is inside the picture's border
         first = line.split()[0]
         if line.isdigit() and 2 * len(line) < self.width:
             return True

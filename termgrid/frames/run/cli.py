@@ -36,8 +36,15 @@ class RunScene(FramesScene):
         add("command", nargs=REMAINDER, metavar="COMMAND ...", help=about)
         about = "type this, a line each time that the program goes quiet; \\n ends a line"
         add("--keys", default="", metavar="TEXT", help=about)
-        add("--save", type=Path, metavar="FILE.cast", help="keep its output, with its timing")
-        about = "of the program's terminal (default: the window's, or {}x{})".format(*UNSEEN_SIZE)
+        add(
+            "--save",
+            type=Path,
+            metavar="FILE.cast",
+            help="keep the program's output, to replay with `termgrid play`",
+        )
+        about = "the size of the program's terminal (default: the window's, or {}x{})".format(
+            *UNSEEN_SIZE
+        )
         add("--size", type=size_option, metavar="COLUMNSxROWS", help=about)
         add_frame_options(parser)
 

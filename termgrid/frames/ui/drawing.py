@@ -81,7 +81,7 @@ def _draw_text(canvas: Canvas, picture: Picture, changed: Array | None, zoom: Zo
 def _keep_readable(large: Array, chars: Array, cell: Size) -> None:
     """Mend text whose characters were each repeated to fill a `cell`, as suits a drawing.
 
-    Wide characters get their halves in turn again, and those of words or numbers show only once.
+    Wide characters get their halves in turn again, and letters and digits that vary show only once.
     """
     ys, xs = np.indices(large.shape)
     is_right_half = chars[ys // cell[1], xs // cell[0]] == WIDE

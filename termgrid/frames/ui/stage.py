@@ -137,6 +137,15 @@ def _camera_target(
         return (None if cells is None or cells.all() else bounds_of(cells)) or filled()
 
     is_text = all(picture.kind is FrameKind.TEXT for picture in pictures)
-    is_as_printed = is_text and (pictures[0].is_screen or canvas.width < _NARROWEST_TO_GROW_TEXT)
+    is_as_printed = is_text and (canvas.width < _NARROWEST_TO_GROW_TEXT or _is_read(pictures[0]))
     whole, closest = Box(0, 0, *pictures[0].box.size), 1 if is_as_printed else CLOSEST_OVERVIEW
     return CameraTarget(whole, True, filled, moving, closest=closest, is_text=is_text)
+
+
+def _is_read(picture: Picture) -> bool:
+    """Say whether text is a screen, or has words or strokes, which repeating would spoil."""
+    chars = picture.values[..., 0]
+    is_small = (chars >= ord("a")) & (chars <= ord("z"))
+    are_three = is_small[:, :-2] & is_small[:, 1:-1] & is_small[:, 2:]
+    has_words = (are_three & (chars[:, :-2] != chars[:, 1:-1])).any()
+    return bool(picture.is_screen or has_words or (ord("/") in chars and ord("\\") in chars))

@@ -150,10 +150,10 @@ _LEAPING = (
     ),
 )
 _SQUASHED = (
-    Drawing(3, "X*X *R*", is_ascii_only=True),
-    Drawing(4, "X..X F__F *RR*", is_ascii_only=True),
-    Drawing(5, "*X.X* FF_FF .RRR. F*.*F", is_ascii_only=True),
-    Drawing(8, "*.X..X.* .FFFFFF. FFF__FFF .RFRRFR. RRFFFFRR F.*RR*.F", is_ascii_only=True),
+    Drawing(3, "X_X *F*", is_ascii_only=True),
+    Drawing(4, "X**X F__F *FF*", is_ascii_only=True),
+    Drawing(5, "*X*X* FF_FF RFFFR FRRRF", is_ascii_only=True),
+    Drawing(8, "*RXRRXR* RFFFFFFR FFF__FFF RRFFFFRR RFFRRFFR FR*RR*RF", is_ascii_only=True),
     Drawing(5, "F...F .W.W. FFFFF RFMFR RRRRR F.R.F"),
     Drawing(
         8,
@@ -177,11 +177,17 @@ _FROG_PAINTS = {
     "E": Paint(_WHITE, "o", ("o", Style(_BLACK, _WHITE))),
     "M": Paint((0, 95, 0), " "),
     "R": Paint(_RED, "X"),
-    "X": Paint(_WHITE, "x", ("x", Style(_WHITE, _RED))),
+    "X": Paint(_WHITE, "x", ("x", Style(_BLACK, _WHITE))),
     "*": Paint(_RED, "*", ("*", Style(_GREEN, _RED))),
     **{line: Paint(_GREEN, line, (line, Style(_BLACK, _GREEN))) for line in "/\\_<>"},
 }
-_MIST_PAINTS = {letter: Paint(_MIST, "?", ("?", Style(_BLACK, _MIST))) for letter in _FROG_PAINTS}
+# A ghost has question marks for eyes, and without colour for all the rest too.
+_MIST_PAINTS = {
+    letter: Paint(
+        _MIST, "?", paint.mark and (paint.mark[0].replace("o", "?"), Style(_BLACK, _MIST))
+    )
+    for letter, paint in _FROG_PAINTS.items()
+}
 POSES = {"sitting": _SITTING, "leaping": _LEAPING, "squashed": _SQUASHED}
 
 

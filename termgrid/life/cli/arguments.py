@@ -11,7 +11,7 @@ from termgrid.life.field import MAX_SIDE, Field
 from termgrid.life.formats.plaintext import DIGIT_GAPS
 from termgrid.life.formats.writer import check_suffix
 from termgrid.life.opening import is_rule_path
-from termgrid.life.soups import SYMMETRIES, symmetry_named
+from termgrid.life.soups import symmetry_named
 from termgrid.life.topology import split_rule
 from termgrid.scene import MAX_FRAME
 
@@ -19,37 +19,51 @@ _LARGEST_CELL = 100  # pixels
 
 
 def add_life_arguments(parser: ArgumentParser) -> None:
+    _add_start_options(parser)
     add = parser.add_argument
-    field, rule = option_type(Field.parse), option_type(_rule_and_field)
-    add("--field", type=field, metavar="WxH|infinite", help="default: the file's, or 80x25")
-    add("--no-wrap", action="store_true", help="dead edges instead of a torus")
-    about = "such as B36/S23, HighLife or 345/2/4; default: the file's, or B3/S23"
-    add("--rule", type=rule, metavar="R", help=about)
-    add("--random", type=real_option(0, 1), metavar="DENSITY", help="start from a soup, 0 to 1")
-    about = f"start from a 16x16 soup on the plane: {', '.join(SYMMETRIES)}"
-    add("--symmetry", type=option_type(symmetry_named), metavar="S", help=about)
-    add_seed_option(parser, "a soup")
     about = "generations from one frame to the next, such as 1024 or a period (default: 1)"
     add("--step", type=whole_option(1, MAX_FRAME), metavar="N", help=about)
-    add("--identify", action="store_true", help="say what the pattern becomes, and exit")
+    about = "say whether it is an oscillator, a spaceship, a gun and so on, and exit"
+    add("--identify", action="store_true", help=about)
     about = "run it until it settles, name what is left, and exit"
     add("--census", action="store_true", help=about)
-    add(
-        "--check",
-        metavar="FRAMES",
-        help="compare what your own Life printed, or a cast (- is stdin)",
-    )
-    about = "run your own Life, with INPUT as its stdin, and compare what it shows"
-    add("--check-run", metavar="'COMMAND'", help=about)
-    about = "for --check-run: type this in place of INPUT, a line at a time; \\n ends a line"
-    add("--keys", metavar="TEXT", help=about)
-    about = "print the field as 0s and 1s, or give it so to --check-run"
-    add("--digits", choices=DIGIT_GAPS, help=about)
-    add("--rows", type=whole_option(1, MAX_SIDE), metavar="N", help="of each frame, for --check")
-    about = "record just the cells, as a GIF that loops"
+    about = "with --record OUT.gif: just the cells, each this wide, as a loop"
     add("--cell-size", type=whole_option(1, _LARGEST_CELL), metavar="PIXELS", help=about)
-    about = "write the frame at --at as .rle, .cells or .mc (- for RLE on stdout), and exit"
+    about = "write generation --at as .rle, .cells or .mc (- for RLE on stdout), and exit"
     add("--save", type=option_type(_file_to_save), metavar="FILE", help=about)
+    _add_check_options(parser)
+
+
+def _add_start_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    about = "a grid of that size, or the endless plane (default: the file's, or 80x25)"
+    add("--field", type=option_type(Field.parse), metavar="WxH|infinite", help=about)
+    about = "cells beyond the edges are dead, where otherwise opposite edges are joined"
+    add("--no-wrap", action="store_true", help=about)
+    about = "the rule, such as B36/S23, HighLife or 345/2/4 (default: the file's, or B3/S23)"
+    add("--rule", type=option_type(_rule_and_field), metavar="R", help=about)
+    about = "start from random cells; DENSITY is the share alive, from 0 to 1"
+    add("--random", type=real_option(0, 1), metavar="DENSITY", help=about)
+    about = (
+        "start from 16x16 random cells on the endless plane, with a symmetry:"
+        " C1 none; C2, C4 by turning; D2, D4 by mirroring; D8 both"
+    )
+    add("--symmetry", type=option_type(symmetry_named), metavar="S", help=about)
+    add_seed_option(parser, "--random or --symmetry")
+
+
+def _add_check_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("checking a Life that you wrote").add_argument
+    about = "check what it printed, starting from INPUT: a file, a cast, or - for stdin"
+    add("--check", metavar="FRAMES", help=about)
+    about = "run it, with INPUT as its stdin, and check what it shows"
+    add("--check-run", metavar="'COMMAND'", help=about)
+    about = "for --check-run: type this at your program, a line at a time; \\n ends a line"
+    add("--keys", metavar="TEXT", help=about)
+    about = "write the cells as 0s and 1s, when printing or for --check-run"
+    add("--digits", choices=DIGIT_GAPS, help=about)
+    about = "the rows in each of your frames, if nothing sets them apart"
+    add("--rows", type=whole_option(1, MAX_SIDE), metavar="N", help=about)
 
 
 def refuse_contradictions(options: Namespace) -> None:

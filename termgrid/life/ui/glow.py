@@ -10,6 +10,7 @@ from termgrid.base.arrays import Array
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.color import color_code
 from termgrid.graphics.dots import Ink, draw_cells
+from termgrid.graphics.glyphs import Glyphs
 from termgrid.graphics.style import (
     BACKGROUND_BITS,
     BACKGROUND_SHIFT,
@@ -23,8 +24,8 @@ from termgrid.life.timeline import LONGEST_PAST
 
 # A glow has to fade into something, and the terminal's own background may be dark or light.
 FIELD = (16, 18, 28)
-# With 8 colours these are blue or black, which no live cell is.
-_GLOWS = tuple(Ink(Style(rgb)) for rgb in ((21, 23, 48), (26, 30, 88), (30, 38, 125)))
+# With 8 colours the brightest is blue and the others black, which no live cell is.
+_GLOWS = tuple(Ink(Style(rgb)) for rgb in ((21, 23, 48), (16, 20, 78), (30, 38, 125)))
 # Every change of shade costs bytes on its way to the terminal, so there are few.
 _GLOW_AFTER = np.repeat([0, 3, 2, 1, 0], [1, 6, 18, LONGEST_PAST - 24, 1])  # generations dead
 _SHADE_AT = np.repeat([0, 3, 2, 1], [1, 1, 7, LONGEST_PAST])  # generations alive
@@ -44,6 +45,8 @@ def shades_and_glows(worlds: Sequence[World], box: Box) -> tuple[Array, Array]:
 def draw_glow(area: Canvas, glows: Array, viewport: Viewport) -> None:
     """Put the glow behind whatever has been drawn."""
     layer = Canvas(area.width, area.height, area.glyphs)
+    if area.glyphs is Glyphs.BRAILLE:  # whose thin dots any more would outshine
+        glows = np.minimum(glows, 1)
     draw_cells(layer, glows, _GLOWS, viewport.zoom, viewport.folds)
     _put_behind(area, layer.styles & COLOR_BITS)
 

@@ -32,22 +32,25 @@ class Finish(Enum):
     SOLID = auto()
 
 
-def inks_of(rule: Rule, finish: Finish, ages: bool = False) -> tuple[Ink, ...]:
+def inks_of(rule: Rule, finish: Finish, glows: bool = False) -> tuple[Ink, ...]:
     """Return an ink for each live state, and then a stamp's.
 
-    Two states have inks for survivors and the newborn, or with `ages` for old, young and newborn.
+    Two states have inks for survivors and the newborn. `glows` is for the dark field, where
+    they are for the old, the young and the newborn.
     """
-    return _inks(rule.states, tuple(rule.colors.items()), finish, ages)
+    return _inks(rule.states, tuple(rule.colors.items()), finish, glows)
 
 
 @lru_cache(maxsize=8)
 def _inks(
-    states: int, colors: tuple[tuple[int, RGB], ...], finish: Finish, ages: bool
+    states: int, colors: tuple[tuple[int, RGB], ...], finish: Finish, glows: bool
 ) -> tuple[Ink, ...]:
-    inks = list(_BY_AGE) if ages else [_SURVIVOR, _NEWBORN]
+    inks = list(_BY_AGE) if glows else [_SURVIVOR, _NEWBORN]
     if states > 2:
         given = dict(colors)
-        inks = [_ink(n, given.get(n) or _usual_color(n, states)) for n in range(1, states)]
+        own = [given.get(n) or _usual_color(n, states) for n in range(1, states)]
+        lightest = 0.99 if glows else _LIGHTEST
+        inks = [_ink(n, _legible(color, lightest)) for n, color in enumerate(own, start=1)]
     inks.append(_GHOST)
     if finish is Finish.LETTERS:
         return tuple(inks)
@@ -59,7 +62,7 @@ def _inks(
 
 def _ink(state: int, color: RGB) -> Ink:
     mark = _MARKS[(state - 1) % len(_MARKS)]
-    return Ink(Style(_legible(color)), mark, mark * 2, mark)
+    return Ink(Style(color), mark, mark * 2, mark)
 
 
 def _usual_color(state: int, states: int) -> RGB:
@@ -69,10 +72,10 @@ def _usual_color(state: int, states: int) -> RGB:
     return red, green, blue
 
 
-def _legible(color: RGB) -> RGB:
-    """Return the colour mixed with just enough black or white to show on both."""
+def _legible(color: RGB, lightest: float) -> RGB:
+    """Return the colour mixed with just enough black or white to show on its background."""
     brightness = sum(part * weight for part, weight in zip(color, LUMINANCE, strict=True)) / 255
-    wanted = min(max(brightness, _DARKEST), _LIGHTEST)
+    wanted = min(max(brightness, _DARKEST), lightest)
     toward = 1 if wanted > brightness else 0
     share = (wanted - brightness) / (toward - brightness)
     red, green, blue = (round(part + share * (255 * toward - part)) for part in color)

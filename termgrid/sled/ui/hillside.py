@@ -22,7 +22,8 @@ from termgrid.sled.tour import Landing
 from termgrid.sled.ui import art
 
 _GROUND, _TRAIL = Style(background=art.SNOW), (88, 88, 88)
-_HIT = Style((0, 0, 0), (255, 175, 0), bold=True)
+_DARK_FIR = (0, 75, 0)  # on the trail; black in eight colours
+_HIT = Style((0, 0, 0), (255, 175, 0))
 _BURST = Style((215, 95, 0), art.SNOW)
 _TALLEST_SQUARE, _TALLEST_SCROLLING = 10, 2  # rows
 _LEAST_SHARE = 0.7  # of the rows; a map that would use less is made larger, and scrolls
@@ -191,11 +192,12 @@ def _draw_track(canvas: Canvas, view: _View, path: Path) -> None:
     is_on_snow = canvas.styles[ys, xs] & BACKGROUND_BITS == _GROUND.code
     xs, ys = xs[is_on_snow], ys[is_on_snow]
     is_clear = canvas.chars[ys, xs] == SPACE
-    places = ys[is_clear], xs[is_clear]
-    canvas.chars[places] = ord(_TRACKS[canvas.glyphs] if canvas.colorful else "~")
-    canvas.styles[places] = Style(path.color if path.is_mistaken else _TRAIL).code
-    band = Style(background=art.SNOW if view.is_summary else art.paled(path.color))
-    canvas.styles[ys, xs] = canvas.styles[ys, xs] & ~BACKGROUND_BITS | band.code
+    canvas.chars[ys[is_clear], xs[is_clear]] = ord(
+        _TRACKS[canvas.glyphs] if canvas.colorful else "~"
+    )
+    band = art.paled(path.color)
+    track, tree = Style(path.color if path.is_mistaken else _TRAIL, band), Style(_DARK_FIR, band)
+    canvas.styles[ys, xs] = np.where(is_clear, track.code, tree.code)
 
 
 def _draw_keys(canvas: Canvas, view: _View, paths: Sequence[Path]) -> None:
@@ -229,27 +231,27 @@ def _draw_mark(canvas: Canvas, view: _View, path: Path, step: int) -> None:
         shaken = art.tree_sprite(art.SHAKEN, view.square, canvas.glyphs, canvas.colorful)
         draw_sprite(canvas, x, y, shaken)
     mark = letter.lower() if path.is_mistaken else letter
-    if not canvas.colorful or view.is_summary:
-        canvas.text(
-            x + across, y + down, mark, art.badge_style(path.color) if canvas.colorful else BOLD
-        )
-        return
-    margin = int(view.square[1] > 2 or (letter == "X" and view.square[0] > 1))
-    canvas.text(
-        x + across - margin, y + down, mark.center(1 + 2 * margin), _mark_style(path, letter)
-    )
+    is_wide = view.square[1] > 2 or (letter == "X" and view.square[0] > 1)
+    margin = int(is_wide and canvas.colorful and not view.is_summary)
+    style = _mark_style(canvas, view, path, letter)
+    canvas.text(x + across - margin, y + down, mark.center(1 + 2 * margin), style)
 
 
-def _mark_style(path: Path, letter: str) -> Style:
+def _mark_style(canvas: Canvas, view: _View, path: Path, letter: str) -> Style:
     """Return a style in which a hit stands out from the trail."""
-    return _HIT if letter == "X" and not path.is_mistaken else art.badge_style(path.color)
+    if not canvas.colorful:
+        return REVERSE if letter == "X" else BOLD
+    if letter == "O" and not path.is_mistaken:
+        return art.badge_style(art.paled(path.color))
+    return art.badge_style(path.color) if view.is_summary or path.is_mistaken else _HIT
 
 
 def _draw_latest_mark(canvas: Canvas, view: _View, path: Path, step: int) -> None:
     """Mark the latest landing in the corner behind the rider, so as not to cover the sled."""
     x, y, letter = _mark_of(view, path, step)
     behind = view.square[0] - 1 if path.slope.right < 0 and view.square[1] > 1 else 0
-    canvas.text(x + behind, y, letter, _mark_style(path, letter) if canvas.colorful else REVERSE)
+    style = _mark_style(canvas, view, path, letter) if canvas.colorful else REVERSE
+    canvas.text(x + behind, y, letter, style)
 
 
 def _draw_sled(canvas: Canvas, view: _View, path: Path) -> None:
@@ -261,7 +263,7 @@ def _draw_sled(canvas: Canvas, view: _View, path: Path) -> None:
     x += (width - length) // 2 if height > 1 else -length if right < 0 else 1
     lap = view.forest.width * width
     for shift in (0,) if view.repeats else (-lap, 0, lap):  # it rides round the cylinder's seam
-        draw_sprite(canvas, x + shift, y + height - rows, sprite)
+        draw_sprite(canvas, x + shift, max(y + height - rows, -view.top), sprite)
 
 
 def _draw_bump(canvas: Canvas, view: _View, landing: Landing, age: float) -> None:

@@ -5,7 +5,7 @@ import numpy as np
 from termgrid.base import NO_BOX, Box, Cell
 from termgrid.graphics.canvas import SPACE, Canvas
 from termgrid.graphics.color import Color
-from termgrid.graphics.style import FAINT, Style
+from termgrid.graphics.style import BACKGROUND_BITS, FAINT, Style
 from termgrid.graphics.viewport import WHOLE_CHARACTER_LEVELS, Viewport
 
 _CURSOR = Style(Color.AMBER, reverse=True)
@@ -49,4 +49,4 @@ def _draw_grid(area: Canvas, viewport: Viewport) -> None:
     lines = np.add.outer(np.equal(ys, 0), np.equal(xs, 0), dtype=int)
     is_marked = starts_cell & (lines > 0) & (area.chars == SPACE)
     area.chars[is_marked] = np.where(lines == 2, ord("+"), ord("."))[is_marked]
-    area.styles[is_marked] = FAINT.code
+    area.styles[is_marked] = area.styles[is_marked] & BACKGROUND_BITS | FAINT.code
