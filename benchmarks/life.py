@@ -18,7 +18,7 @@ from termgrid.life.field import FieldOrigin
 from termgrid.life.opening import Start
 from termgrid.life.scene import LifeScene
 
-MEMORY_CAP = 512  # MiB, as docs/life.md states
+MEMORY_CAP = 512  # MiB, as docs/reference.md states
 
 
 def torus(rule: str, field: Field, generations: int) -> None:

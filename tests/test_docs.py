@@ -22,7 +22,9 @@ def blocks(page, language):
 
 
 def commands(page):
-    return [line for line in "".join(blocks(page, "sh")).split("\n") if line.startswith("termgrid")]
+    """Those that run termgrid, and those that write a file for it."""
+    pattern = r"(?ms)^cat > .*?^END$|^(?:termgrid|printf)[^\n]*"
+    return re.findall(pattern, "".join(blocks(page, "sh")))
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +44,7 @@ def test_commands(page, ant_installed, run, tmp_path, monkeypatch):
     (tmp_path / "seeds").symlink_to(ROOT / "seeds")
     monkeypatch.chdir(tmp_path)
     for command in commands(page):
-        _, *words = shlex.split(command, comments=True)
+        _, *words = shlex.split(command.partition("\n")[0], comments=True)
         if not {"|", "||", "<", ">", "ant"} & set(words):  # only those need a shell and a process
             assert run(*words).code == 0, command
             continue
@@ -69,10 +71,22 @@ def test_the_ant_gets_everything_for_nothing(ant_installed, spawn, terminal):
     app.see("skip 1000 steps")
 
 
+def test_the_tour_quotes_what_is_printed(run):
+    assert blocks(ROOT / "docs" / "tour.md", "text") == [run("life", "acorn", "--census").out]
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_links_lead_somewhere():
     for page in PAGES:
-        for link in re.findall(r'(?:\]\(|src=")([^)"#]+)', page.read_text("utf-8")):
-            assert (page.parent / link).exists(), (page.name, link)
+        for name, anchor in re.findall(
+            r'(?:\]\(|src=")([^)"#]*)#?([\w-]*)', page.read_text("utf-8")
+        ):
+            target = page.parent / name if name else page
+            assert target.exists() and (not anchor or anchor in anchors(target)), (page.name, name)
 
 
 def test_every_public_name_exists_and_is_in_the_manual():
