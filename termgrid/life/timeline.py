@@ -93,7 +93,7 @@ class Timeline:
     def period(self) -> int | None:
         """Return the period, once the present is known to be a repetition."""
         edit = self.last_edit
-        if self.past()[:1] == [self.world] and self.frame > edit.frame:
+        if self.past(1) == [self.world] and self.frame > edit.frame:
             return 1
         cycle = self._run(edit).cycle
         if cycle and self.frame - edit.frame >= cycle.start + cycle.period:
@@ -109,10 +109,10 @@ class Timeline:
         frames = self._sample_frames(self.frame)
         return [self._samples[frame] for frame in frames if frame in self._samples]
 
-    def past(self) -> list[World]:
+    def past(self, most: int = LONGEST_PAST) -> list[World]:
         """Return the worlds just before now, the latest first: the same ones, however reached."""
-        frames = takewhile(self._recent.__contains__, reversed(self._past_frames(self.frame)))
-        return [self._recent[frame] for frame in frames]
+        frames = self._past_frames(self.frame)[::-1][:most]
+        return [self._recent[frame] for frame in takewhile(self._recent.__contains__, frames)]
 
     def seek(self, goal: int) -> Work[None]:
         """Go to `goal`.
@@ -174,12 +174,11 @@ class Timeline:
                 yield from self._go(frame)
                 self._take_sample()
                 yield
-        if self.last_edit.fresh_start != start:  # the present may have another field or rule
-            yield from self._go(start)
-        past = self._past_frames(goal)
-        while missing := [frame for frame in past if frame not in self._recent]:
+        # The list is made anew each time, since the present may have had another field or rule.
+        while missing := sorted({*self._past_frames(goal), goal} - self._recent.keys()):
             yield from self._go(missing[0])
-            yield
+            if missing[0] < goal:
+                yield
         yield from self._go(goal)
         if goal in sample_frames:
             self._take_sample()
@@ -217,8 +216,8 @@ class Timeline:
         self.frame, self.world = frame, world
         if self._looks_back:
             self._recent[frame] = world
-            kept = range(frame - _longest_past(world), frame + 1)
-            self._recent = {at: each for at, each in self._recent.items() if at in kept}
+            for stale in self._recent.keys() - range(frame - _longest_past(world), frame + 1):
+                del self._recent[stale]
 
     def _take_sample(self) -> None:
         bounds = None if self.world.field.is_finite else self._box_to_watch()
@@ -258,14 +257,16 @@ class Timeline:
 
     def _past_frames(self, frame: int) -> range:
         """Return the frames that a picture looks back on, once its samples have been taken."""
-        samples = self._sample_frames(frame)
-        latest = [self._samples[at] for at in samples[-2:] if at < frame and at in self._samples]
-        is_large = any(each.population > _MOST_CELLS_OF_A_SMALL_PATTERN for each in latest)
         length = _longest_past(self.world)
-        if self.world.field.is_plane and is_large:
+        if self.world.field.is_plane and self._was_large_before(frame):
             # The frame before a round one costs many leaps, where that frame itself costs one.
             length = 1 if frame % ROUND_LEAP else 0
-        return range(max(frame - length, samples.start), frame)
+        return range(max(frame - length, self._edit_at(frame).fresh_start), frame)
+
+    def _was_large_before(self, frame: int) -> bool:
+        frames = (at for at in self._sample_frames(frame)[-2:] if at < frame)
+        samples = (self._samples[at] for at in frames if at in self._samples)
+        return any(each.population > _MOST_CELLS_OF_A_SMALL_PATTERN for each in samples)
 
 
 def _longest_past(world: World) -> int:

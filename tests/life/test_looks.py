@@ -53,6 +53,13 @@ def test_a_frame_looks_the_same_however_it_was_reached(options):
         assert np.array_equal(wanderer.draw().styles[:-1], fresh.draw().styles[:-1])
 
 
+@pytest.mark.parametrize(("rule", "other"), [("B3/S23", "BriansBrain"), ("BriansBrain", "B3/S23")])
+def test_it_looks_the_same_after_a_change_of_rule_is_undone(rule, other):
+    player = watch("life", "--random", 0.3, "--seed", 2, "--rule", rule, "--at", 50)
+    before = player.draw().styles[:-1]
+    assert np.array_equal(press(player, "R", *other, "enter", "u").draw().styles[:-1], before)
+
+
 def test_in_eight_colours_the_glow_is_never_a_live_cell_s_colour():
     player = watch("life", "--random", 0.3, "--seed", 1, "--at", 50)
     shown = pens_for(player.draw().styles[:-1], 8) >> BACKGROUND_SHIFT & 7

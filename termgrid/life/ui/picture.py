@@ -1,16 +1,18 @@
 """Drawing the cells."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from termgrid.base import Box
+from termgrid.base.arrays import Array
 from termgrid.graphics.canvas import SPACE, Canvas
 from termgrid.graphics.color import Color
 from termgrid.graphics.dots import draw_cells, draw_density
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.graphics.style import BACKGROUND_BITS, FAINT, Style
-from termgrid.graphics.viewport import Viewport, Zoom, averaged
+from termgrid.graphics.viewport import Size, Viewport, Zoom, averaged
 from termgrid.life.core.nodes import Cells
 from termgrid.life.field import Field
 from termgrid.life.shapes.shape import Indices
@@ -46,7 +48,7 @@ def draw_world(
         kinds, glows = shades_and_glows([world, *timeline.past()], box)
     else:
         kinds = world.window(box)
-        for previous in timeline.past()[:1]:
+        for previous in timeline.past(1):
             kinds += kinds > previous.window(box)
     for ghost in ghosts:
         ys, xs, states = _in_view(ghost, viewport)
@@ -58,19 +60,25 @@ def draw_world(
 
 def draw_edges(canvas: Canvas, field: Field, viewport: Viewport, look: Look) -> None:
     """Dot the empty cells along each edge of the field that shows with no frame beside it."""
-    area, whole, seen = canvas.region(*viewport.area), field.box, viewport.cells
-    if not field.is_finite or not area.chars.size:
-        return
-    is_edge = np.zeros(area.chars.shape, bool)
-    is_edge[0, :-2:2] |= viewport.area.top == 0 and seen.top <= whole.top
-    is_edge[-1, :-2:2] |= viewport.area.bottom == canvas.height and seen.bottom >= whole.bottom
-    is_edge[:, 0] |= viewport.area.left == 0 and seen.left <= whole.left
-    is_edge[:, -1] |= viewport.area.right == canvas.width and seen.right >= whole.right
-    is_edge &= area.chars == SPACE
-    area.chars[is_edge] = ord(".")
-    area.styles[is_edge] = (
-        area.styles[is_edge] & BACKGROUND_BITS | (_EDGE if look.glows else FAINT).code
-    )
+    if (edges := _edges(field, viewport, canvas.box.size)) is not None:
+        area, ink = canvas.region(*viewport.area), _EDGE if look.glows else FAINT
+        is_dot = edges & (area.chars == SPACE)
+        area.chars[is_dot] = ord(".")
+        area.styles[is_dot] = area.styles[is_dot] & BACKGROUND_BITS | ink.code
+
+
+@lru_cache(maxsize=4)
+def _edges(field: Field, viewport: Viewport, size: Size) -> Array | None:
+    """Return which characters of the viewport mark an edge, or None if none does."""
+    area, whole, seen = viewport.area, field.box, viewport.cells
+    if not (field.is_finite and area.width and area.height):
+        return None
+    is_edge = np.zeros((area.height, area.width), bool)
+    is_edge[0, :-2:2] |= area.top == 0 and seen.top <= whole.top
+    is_edge[-1, :-2:2] |= area.bottom == size[1] and seen.bottom >= whole.bottom
+    is_edge[:, 0] |= area.left == 0 and seen.left <= whole.left
+    is_edge[:, -1] |= area.right == size[0] and seen.right >= whole.right
+    return is_edge if is_edge.any() else None
 
 
 def _finish(zoom: Zoom, look: Look) -> Finish:

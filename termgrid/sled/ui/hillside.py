@@ -22,7 +22,6 @@ from termgrid.sled.tour import Landing
 from termgrid.sled.ui import art
 
 _GROUND, _TRAIL = Style(background=art.SNOW), (88, 88, 88)
-_DARK_FIR = (0, 75, 0)  # on the trail; black in eight colours
 _HIT = Style((0, 0, 0), (255, 175, 0))
 _BURST = Style((215, 95, 0), art.SNOW)
 _TALLEST_SQUARE, _TALLEST_SCROLLING = 10, 2  # rows
@@ -195,9 +194,8 @@ def _draw_track(canvas: Canvas, view: _View, path: Path) -> None:
     canvas.chars[ys[is_clear], xs[is_clear]] = ord(
         _TRACKS[canvas.glyphs] if canvas.colorful else "~"
     )
-    band = art.paled(path.color)
-    track, tree = Style(path.color if path.is_mistaken else _TRAIL, band), Style(_DARK_FIR, band)
-    canvas.styles[ys, xs] = np.where(is_clear, track.code, tree.code)
+    # The style of its landings too, since each change of style costs bytes as the map scrolls.
+    canvas.styles[ys, xs] = art.badge_style(art.paled(path.color)).code
 
 
 def _draw_keys(canvas: Canvas, view: _View, paths: Sequence[Path]) -> None:
