@@ -138,6 +138,7 @@ def main() -> None:
         scenery(f"frogger {road} --at 50")
     for forest in ("example", "mountain --at 400", "mountain --at 400 --glyphs blocks"):
         scenery(f"sled {forest}")
+    scenery("life --random 0.35 --seed 1")
     paused()
     first_frame()
     memory()

@@ -52,9 +52,11 @@ def next_state(circuit: bytes, row: tuple[B, B, B], seen: Callable[[B, int], B],
 def _run(circuit: bytes, values: list[B]) -> B:
     """Add what each gate gives to the values, and return the last."""
     for which, if_set, if_clear in zip(circuit[::3], circuit[1::3], circuit[2::3], strict=True):
-        usual = values[if_clear]
-        if if_clear:
-            values.append(usual ^ (values[which] & (values[if_set] ^ usual)))
+        choice, usual = values[which], values[if_clear]
+        if if_set == 1:
+            values.append(choice | usual if if_clear else choice)
+        elif if_clear:
+            values.append(usual ^ (choice & (values[if_set] ^ usual)))
         else:
-            values.append(values[which] & values[if_set])
+            values.append(choice & values[if_set])
     return values[-1]

@@ -13,7 +13,7 @@ from termgrid.life.rules.tree import Tree
 Words = NDArray[np.uint64]
 
 _BITS = 64
-_WORDS_A_PASS = 6000  # so that the arrays of one pass stay in a 512 KiB cache
+_WORDS_A_PASS = 8300  # so that the arrays of one pass stay in the cache
 _FULL = np.array(2**64 - 1, np.uint64)
 
 
