@@ -42,12 +42,8 @@ def real_option(low: float, high: float) -> Callable[[str], float]:
 def add_seed_option(parser: argparse.ArgumentParser, for_option: str) -> None:
     """Declare `--seed`, which `Launch.seed` reads."""
     seed = whole_option(0, 2**64)
-    parser.add_argument(
-        "--seed",
-        type=seed,
-        metavar="N",
-        help=f"the random seed for {for_option}: the same N gives the same again",
-    )
+    about = f"the random seed for {for_option}: the same N gives the same again"
+    parser.add_argument("--seed", type=seed, metavar="N", help=about)
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -72,11 +72,8 @@ class PlayScene(FramesScene):
 
 
 def add_frame_options(parser: ArgumentParser) -> None:
-    rows, about = (
-        whole_option(1, 100_000),
-        "the rows in each printed frame, if they are split wrongly",
-    )
-    parser.add_argument("--rows", type=rows, metavar="N", help=about)
+    about = "the rows in each printed frame, if they are split wrongly"
+    parser.add_argument("--rows", type=whole_option(1, 100_000), metavar="N", help=about)
     about = "start at the first frame with this in its caption or picture; \\n starts a row"
     parser.add_argument(
         "--find", type=option_type(lambda text: Query(text).text), metavar="TEXT", help=about

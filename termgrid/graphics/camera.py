@@ -43,13 +43,11 @@ class Camera(NamedTuple):
             if target.may_fold and (folded := _folded(target.overview, size, glyphs)):
                 return folded
             room = size if target.is_bounded else room_in(size)
-            level = fitting_zoom(
-                target.zoom(glyphs, target.closest), target.overview.size, room
-            ).level
+            closest = target.zoom(glyphs, target.closest)
+            level = fitting_zoom(closest, target.overview.size, room).level
             level = level if self.least_level is None else max(level, self.least_level)
-        return _viewport(
-            target.zoom(glyphs, level), center, target.overview, target.is_bounded, size
-        )
+        zoom = target.zoom(glyphs, level)
+        return _viewport(zoom, center, target.overview, target.is_bounded, size)
 
 
 class PlacedGrid(NamedTuple):

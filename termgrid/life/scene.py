@@ -14,7 +14,7 @@ from termgrid.graphics.animation import Animation
 from termgrid.graphics.camera import Camera, PlacedGrid
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.widgets import short_number
-from termgrid.life.analysis.clips import Subject, clip_of, clip_of_selection
+from termgrid.life.analysis.clips import Selection, Subject
 from termgrid.life.cli.answers import answer, frames_asked_for, present
 from termgrid.life.cli.arguments import add_life_arguments, is_check, refuse_contradictions
 from termgrid.life.cli.cell_gif import cell_gif, saving_gif
@@ -239,12 +239,10 @@ class LifeScene(Scene):
         return Subject(timeline.world, timeline.frame, *began, self._pace.step, is_default)
 
     def _saving_gif(self, path: Path, fps: float) -> Work[str]:
-        subject, box = self._subject(), self._editor.selection
-        selected = self._editor.selected_world()
-        finding = (
-            clip_of_selection(subject, box, selected) if box and selected else clip_of(subject)
+        box, alone = self._editor.selection, self._editor.selected_world()
+        return saving_gif(
+            self._subject(), Selection(box, alone) if box and alone else None, path, fps
         )
-        return saving_gif(finding, path, fps)
 
     def _seeking(self, goal: int) -> Iterator[object]:
         """Seek `goal`, watching the seam before, and again after in case it passed an edit."""

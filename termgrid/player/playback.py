@@ -125,7 +125,7 @@ class Playback:
 
     def stay(self) -> None:
         """Pause at the frame that a long seek has reached."""
-        self.pending_seek = None
+        self.pending_seek = self._seek_under_way = None
         self.set_paused(True)
 
     def update(self) -> bool:

@@ -125,6 +125,12 @@ def test_a_selection_that_repeats_where_it_is_is_saved_as_it_shows(tmp_path):
     assert "period 30, so the GIF loops" in shown(player)
 
 
+def test_a_vast_selection_is_refused_at_once(tmp_path):
+    player = press(watch("life", "acorn", "--at", 10**7), "e", "A", "s")
+    assert "over the limit" in shown(press(player, Paste(str(tmp_path / "all.gif")), "enter"))
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_selected_ship_is_followed_and_its_gif_saves_no_edit(tmp_path):
     player = press(blank(), "p", "enter", "escape", "A")
     assert len(saved_gif(player, tmp_path / "ship.gif")) == 4

@@ -36,15 +36,10 @@ class RunScene(FramesScene):
         add("command", nargs=REMAINDER, metavar="COMMAND ...", help=about)
         about = "type this, a line each time that the program goes quiet; \\n ends a line"
         add("--keys", default="", metavar="TEXT", help=about)
-        add(
-            "--save",
-            type=Path,
-            metavar="FILE.cast",
-            help="keep the program's output, to replay with `termgrid play`",
-        )
-        about = "the size of the program's terminal (default: the window's, or {}x{})".format(
-            *UNSEEN_SIZE
-        )
+        about = "keep the program's output, to replay with `termgrid play`"
+        add("--save", type=Path, metavar="FILE.cast", help=about)
+        unseen = "{}x{}".format(*UNSEEN_SIZE)
+        about = f"the size of the program's terminal (default: the window's, or {unseen})"
         add("--size", type=size_option, metavar="COLUMNSxROWS", help=about)
         add_frame_options(parser)
 

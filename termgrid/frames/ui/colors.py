@@ -19,19 +19,16 @@ CHANGED: RGB = (255, 95, 0)
 _USUAL = {"#": 0, "O": 1, "o": 2, "*": 1, "@": 3, "X": 4, "x": 4, "~": 5, "|": 8, "-": 8, "+": 8}
 # An emoji has the colour of the first of these lines with a word of its Unicode name.
 _EMOJI_COLORS = {
-    color: names.split()
-    for color, names in (
-        ((68, 68, 68), "BLACK"),
-        ((208, 208, 208), "WHITE SNOWFLAKE CLOUD SKULL"),
-        ((0, 175, 0), "GREEN TREE SEEDLING HERB CACTUS CLOVER FROG SNAKE"),
-        ((215, 0, 0), "RED APPLE HEART CROSS"),
-        ((0, 95, 255), "BLUE WATER DROPLET ICE"),
-        ((255, 215, 0), "YELLOW STAR SUN FACE"),
-        ((255, 135, 0), "ORANGE FIRE COLLISION"),
-        ((175, 95, 255), "PURPLE"),
-        ((175, 95, 0), "BROWN BRICK WOOD PACKAGE"),
-        ((138, 138, 138), "ROCK"),
-    )
+    (68, 68, 68): "BLACK",
+    (208, 208, 208): "WHITE SNOWFLAKE CLOUD SKULL",
+    (0, 175, 0): "GREEN TREE SEEDLING HERB CACTUS CLOVER FROG SNAKE",
+    (215, 0, 0): "RED APPLE HEART CROSS",
+    (0, 95, 255): "BLUE WATER DROPLET ICE",
+    (255, 215, 0): "YELLOW STAR SUN FACE",
+    (255, 135, 0): "ORANGE FIRE COLLISION",
+    (175, 95, 255): "PURPLE",
+    (175, 95, 0): "BROWN BRICK WOOD PACKAGE",
+    (138, 138, 138): "ROCK",
 }
 _RAMP_STOPS = np.array(
     [(20, 20, 110), (120, 30, 160), (220, 60, 70), (255, 160, 20), (255, 250, 170)]
@@ -49,11 +46,10 @@ def steady_color(point: int) -> Color | RGB:
     char = char_of(point)[:1]
     if char in BACKGROUND_CHARS or not point:
         return Color.GREY
-    words = unicodedata.name(char, "").split() if point > WIDE else []
-    if named := [
-        color for color, names in _EMOJI_COLORS.items() for word in words if word in names
-    ]:
-        return named[0]
+    words = set(unicodedata.name(char, "").split()) if point > WIDE else set()
+    for color, names in _EMOJI_COLORS.items():
+        if words & set(names.split()):
+            return color
     return STEADY[_USUAL.get(char, (point - ord("1")) % len(STEADY))]
 
 

@@ -136,9 +136,8 @@ def _ink(look: int, is_solid: bool) -> Ink:
     color, point = divmod(look, 1 << 32)
     char = chr(point) if SPACE < point < WIDE else "#"
     shown = Color(color) if color < INDEXED else rgb_of(np.array(color)).tolist()
-    return Ink(
-        Style(shown, shown if point == WIDE and is_solid else Color.DEFAULT), char, char * 2, char
-    )
+    paper = shown if point == WIDE and is_solid else Color.DEFAULT
+    return Ink(Style(shown, paper), char, char * 2, char)
 
 
 def _draw_cells(

@@ -34,6 +34,11 @@ class Subject(NamedTuple):
     has_options: bool = False  # whether the command line asks, so that advice may name them
 
 
+class Selection(NamedTuple):
+    box: Box
+    alone: World  # its cells by themselves, on the plane
+
+
 class Glide(NamedTuple):
     """A glide moves the view by `shift` cells in `period` generations."""
 
@@ -67,20 +72,25 @@ def clip_of(subject: Subject, count: int | None = None) -> Work[Clip]:
         return _looping(Clip(world, frame, range(0), _glide_of(fate)), subject.step, count)
     if engine := (yield from _clip_of_engine(subject, fate)):
         return _looping(engine, subject.step, count)
-    cause = "it was not found to repeat as a whole"
-    if is_periodic:
-        cause = f"it repeats only from --at {fate.from_generation}"
-    if is_periodic and not subject.has_options:
-        cause = f"it repeats only after {(fate.from_generation or 0) - frame:,} more generations"
-    length = f"; --frames sets its length, which is otherwise {USUAL_FRAMES}"
-    length *= subject.has_options and not count
+    note = f"{_why_it_jumps(subject, fate.from_generation if is_periodic else None)}, {_JUMPS}"
+    if subject.has_options and not count:
+        note += f"; --frames sets its length, which is otherwise {USUAL_FRAMES}"
     ages = range(0, (count or USUAL_FRAMES) * subject.step, subject.step)
-    return Clip(world, frame, ages, note=f"{cause}, {_JUMPS}{length}")
+    return Clip(world, frame, ages, note=note)
 
 
-def clip_of_selection(subject: Subject, box: Box, alone: World) -> Work[Clip]:
-    """Return what the box shows, unless that does not loop and its cells `alone` do."""
+def _why_it_jumps(subject: Subject, repeats_from: int | None) -> str:
+    if repeats_from is None:
+        return "it was not found to repeat as a whole"
+    if subject.has_options:
+        return f"it repeats only from --at {repeats_from}"
+    return f"it repeats only after {repeats_from - subject.frame:,} more generations"
+
+
+def clip_of_selection(subject: Subject, selection: Selection) -> Work[Clip]:
+    """Return what the box shows, unless that does not loop and its cells alone do."""
     world, frame, step = subject.world, subject.frame, subject.step
+    box, alone = selection
     if period := (yield from _period_within(world, box)):
         return _looping(Clip(world, frame, range(0), Glide(period=period), box), step, None)
     if (clip := (yield from clip_of(Subject(alone, frame, alone, step=step)))).loops:
@@ -101,14 +111,12 @@ def _looping(clip: Clip, step: int, wanted: int | None) -> Clip:
     if count > MAX_FRAMES:
         cause = f"its period of {period:,} is over the limit of {MAX_FRAMES:,} frames"
         raise InputError(f"{cause}; take a longer step, or record a part with --frames")
-    multiple = "that" if needed == period else needed
-    ending = (
-        f"jumps unless --frames is a multiple of {multiple}"
-        if count % needed
-        else "loops seamlessly"
-    )
     if needed == 1 < period:
         ending = f"is still, at a step of {step:,}"
+    elif count % needed:
+        ending = f"jumps unless --frames is a multiple of {needed}"
+    else:
+        ending = "loops seamlessly"
     note = f"period {period}{clip.note}, so the GIF {ending}"
     return clip._replace(ages=range(0, count * step, step), note=note, loops=not count % needed)
 

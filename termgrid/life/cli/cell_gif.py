@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from termgrid.base import NO_BOX, Box, Cell, InputError, Work, finish
 from termgrid.graphics.animation import Animation, Pixels
-from termgrid.life.analysis.clips import Clip, Subject, clip_of
+from termgrid.life.analysis.clips import Clip, Selection, Subject, clip_of, clip_of_selection
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
 from termgrid.life.topology import first_after_widest_gap
@@ -35,12 +35,14 @@ def cell_gif(subject: Subject, launch: Launch) -> tuple[Animation, Field]:
     return _animation(clip, finish(_framing(clip, scale), "framing"), scale), clip.world.field
 
 
-def saving_gif(finding: Work[Clip], path: Path, fps: float) -> Work[str]:
-    """Write the clip that is found, at a size that suits it, and return the note on its loop."""
+def saving_gif(subject: Subject, selection: Selection | None, path: Path, fps: float) -> Work[str]:
+    """Write the subject or a selection, at a fitting size, and return a note on its loop."""
     from termgrid.recording.recorder import recording_pixels, writer_for  # most runs do without
 
     writer_for(path)  # which says so if Pillow is missing
-    clip = yield from finding
+    if selection:
+        _check_size(*selection.box.size, count=1)
+    clip = yield from (clip_of_selection(subject, selection) if selection else clip_of(subject))
     view = yield from _framing(clip, 1)
     scale = min(max(_USUAL_SIDE // max(view.size), 1), _LARGEST_USUAL_CELL)
     yield from recording_pixels(_animation(clip, view, scale), min(fps, _FASTEST), path)

@@ -93,6 +93,7 @@ VECTORISED void step_words(Circuit circuit, const Row *words, Row *result, ptrdi
     }
 }
 
+/* `first` and `last` are the columns of words with a row's first and last cell. */
 VECTORISED uint64_t fill_rim(Row *words, ptrdiff_t across, ptrdiff_t column, int width, bool wrap)
 {
     int last_bit = (width - 1) / across, last_word = (width - 1) % across;
@@ -110,7 +111,7 @@ VECTORISED uint64_t fill_rim(Row *words, ptrdiff_t across, ptrdiff_t column, int
     }
     for (ptrdiff_t y = 0; wrap && y < column; y++)
         last[column + y] |= (first[y] & 1) << last_bit;
-    uint64_t hash = 0;
+    uint64_t hash = 0; /* weighted by y, or a ship that flies straight down would keep its hash */
     for (Row *word = first; word < end; word += 3 * column)
         for (uint32_t y = 0; y < column; y++)
             hash += word[y] + (uint64_t)(uint32_t)(word[y] ^ (word[y] >> 32)) * y;
@@ -163,6 +164,7 @@ static inline uint8_t walk(Tree tree, const uint8_t *cell, ptrdiff_t width)
     return (uint8_t)place;
 }
 
+/* Says whether the eight cells from here on, and all their neighbours, are in state 0. */
 static inline bool is_blank(const uint8_t *cells, ptrdiff_t width)
 {
     Row all = 0, eight;
