@@ -58,7 +58,7 @@ def _add_shared_options(parser: OptionParser) -> None:
     add("--fps", type=option_type(_speed), metavar="N|max", help="frames a second, or top speed")
     frame, about = (
         option_type(_frame),
-        "start at this frame, or print it; N may be like 1e6 or 2^20",
+        "start at this frame, which in Life is a generation; 1e6 and 2^20 work",
     )
     add("--at", type=frame, default=AT_THE_START, metavar="N|end", help=about)
     frames = whole_option(1, MAX_FRAME)
@@ -68,7 +68,11 @@ def _add_shared_options(parser: OptionParser) -> None:
     add("--glyphs", choices=_GLYPH_NAMES, help=about)
     instead = parser.add_argument_group("instead of playing")
     add = instead.add_mutually_exclusive_group().add_argument
-    add("--print", action="store_true", help="print the result; the default when output is piped")
+    add(
+        "--print",
+        action="store_true",
+        help="print the result, as also happens when output is piped",
+    )
     add("--json", action="store_true", help="print the result as JSON")
     add = instead.add_argument
     add(
@@ -77,7 +81,7 @@ def _add_shared_options(parser: OptionParser) -> None:
         metavar="OUT.cast|OUT.gif",
         help="write the animation as an asciinema cast or a GIF",
     )
-    size, about = size_option, "the size of a recording or a printed picture (default: 80x24)"
+    size, about = size_option, "the size of a recording (default: 80x24)"
     _offer(instead, "--size", "picture_size", type=size, metavar="COLUMNSxROWS", help=about)
     about = "record smooth motion between frames, as playing shows it"
     _offer(instead, "--glide", "records_moments", action="store_true", help=about)

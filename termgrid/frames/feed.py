@@ -42,6 +42,7 @@ class Feed:
         self.doubt, self.coloring = doubt, coloring
         self.on_wanted: Callable[[], None] = lambda: None  # called when `wanted` grows
         self.has_ended = self.has_times = False
+        self.is_held = False  # whether its producer has been stopped for now
         self.fault: BaseException | None = None
         self._given = given
         self._converter, self._store = FrameConverter(coloring), FrameStore()
@@ -114,12 +115,15 @@ class Feed:
         with self._changed:
             return np.array(self._store.orders)
 
+    @property
+    def is_flowing(self) -> bool:
+        """Say whether waiting may bring more frames."""
+        return not (self.has_ended or self.is_held)
+
     def fetch(self, number: int) -> Work[None]:
-        """Wait until that frame has come, or the input has ended."""
+        """Wait until that frame has come, or no more are coming."""
         try:
-            while (
-                not self.has_ended and (self.count if self._thread else self._store.count) <= number
-            ):
+            while self.is_flowing and (self.count if self._thread else self._store.count) <= number:
                 if self._thread:
                     with self._changed:
                         self._want(number)

@@ -73,7 +73,7 @@ class FramesScene(Scene):
         self._has_told_doubt = self._has_listened = self._has_a_set_speed = False
         self._shows_changes = False
         self._hidden = frozenset[str]()  # layers, by name
-        self._inspector = Inspector(feed, lambda: self._shown.pictures)
+        self._inspector = Inspector(feed, lambda: self._shown.pictures, lambda: self._hidden)
         self._finder, self._text_to_find = Finder(feed), ""
         self._frame = 0
         self._catch_up()

@@ -51,7 +51,7 @@ class FroggerScene(Game):
             default="score",
             help="find the moves with the highest score (default), or the most crossings",
         )
-        about = "lanes 2 and 4 move in odd frames (late, the default), even ones, or all"
+        about = "when lanes 2 and 4 move: late in odd frames (default), early in even, full in all"
         parser.add_argument("--gridlock", choices=list(GRIDLOCKS), default="late", help=about)
         add = parser.add_mutually_exclusive_group().add_argument
         add(

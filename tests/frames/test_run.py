@@ -62,6 +62,13 @@ def test_keys_go_to_the_program_until_it_is_held_and_rewound(watch):
     assert app.exit_code() == 0 and app.is_restored()
 
 
+def test_a_search_does_not_wait_for_a_program_that_is_held(watch):
+    app = watch(*python(CURSES)).see(r"\^@ on").send("x").see("x on").send("y").see("y on")
+    app.send("\x1d").see("held").send("/x on").see("find").send("\r")
+    app.see("there is none later").see("frame 1 ").send("/zebra").see("zebra").send("\r")
+    app.see("no frame so far has")
+
+
 def test_at_lets_keys_through_until_it_holds_that_frame(watch):
     app = watch("--at", 1, *python(CURSES)).see(r"\^@ on").see("live")
     app.send("a")

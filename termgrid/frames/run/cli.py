@@ -39,7 +39,7 @@ class RunScene(FramesScene):
         about = "keep the program's output, to replay with `termgrid play`"
         add("--save", type=Path, metavar="FILE.cast", help=about)
         unseen = "{}x{}".format(*UNSEEN_SIZE)
-        about = f"the size of the program's terminal (default: the window's, or {unseen})"
+        about = f"the program's terminal (default: what fits the window, or {unseen} with none)"
         add("--size", type=size_option, metavar="COLUMNSxROWS", help=about)
         add_frame_options(parser)
 

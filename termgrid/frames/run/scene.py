@@ -1,7 +1,7 @@
 """A program's frames, which are either live or held."""
 
 import signal
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from termgrid.base import InputError, finish
 from termgrid.base.text import wrapped
@@ -44,9 +44,6 @@ class ProgramScene(FramesScene):
         if hold:
             self._hold(controls)
         return ours
-
-    def fetch_until(self, frame: int) -> Iterator[float]:
-        return iter(()) if self._program.is_held else super().fetch_until(frame)
 
     def draw(self, canvas: Canvas) -> None:
         if not self.takes_raw_keys:
@@ -120,9 +117,11 @@ class ProgramScene(FramesScene):
 
     def _hold(self, controls: Controls) -> None:
         self._program.set_held(True)
+        self._feed.is_held = True
         self.takes_raw_keys, self.hold_at, controls.paused = False, None, True
 
     def _go_live(self, controls: Controls, _key: str) -> None:
         self._program.set_held(False)
+        self._feed.is_held = False
         self.takes_raw_keys, controls.paused = True, False
         controls.go_to(self.length)

@@ -35,11 +35,11 @@ class Matches:
     def first_from(self, start: int) -> Work[int | None]:
         """Return the first match from `start` on, waiting for more frames until there is one."""
         while True:
-            has_ended, end = self._feed.has_ended, self._feed.count
+            is_flowing, end = self._feed.is_flowing, self._feed.count
             yield from self.scan(end)
             if self.numbers and self.numbers[-1] >= start:
                 return self.numbers[bisect_left(self.numbers, start)]
-            if has_ended:
+            if not is_flowing:
                 return None
             yield from self._feed.fetch(end)
 
@@ -93,7 +93,9 @@ class Finder:
             controls.go_to(matches.numbers[0])
             controls.say("there is none later, so this is the first")
         else:
-            controls.say(f"no frame has {quoted(matches.query.text)}")
+            controls.say(
+                f"no frame {'so far ' * self._feed.is_held}has {quoted(matches.query.text)}"
+            )
 
     def _go_to_outlier(self, controls: Controls, _key: str) -> None:
         controls.paused = True

@@ -1,6 +1,6 @@
 """A cursor that tells a cell's coordinates and value, and finds when that changes."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from itertools import count
 
 from termgrid.base import Cell
@@ -15,10 +15,12 @@ _GROUP = "Inspecting"
 
 
 class Inspector:
-    def __init__(self, feed: Feed, pictures: Callable[[], Sequence[Picture]]) -> None:
-        """`pictures` returns those of the present frame."""
+    def __init__(
+        self, feed: Feed, pictures: Callable[[], Sequence[Picture]], hidden: Callable[[], Set[str]]
+    ) -> None:
+        """`pictures` returns those of the present frame, and `hidden` the names of some layers."""
         self.cell: Cell | None = None  # in the person's own coordinates
-        self._feed, self._pictures = feed, pictures
+        self._feed, self._pictures, self._hidden = feed, pictures, hidden
 
     def bindings(self) -> list[Binding]:
         if self.cell is None:
@@ -92,7 +94,8 @@ class Inspector:
     def _values(self, number: int, cell: Cell) -> list[tuple[str, str]]:
         frame = self._feed.frame(number)
         pictures = pictures_of(frame, self._feed.coloring) if frame else []
-        return [(picture.layer.name, picture.value_at(cell)) for picture in pictures]
+        shown = (picture for picture in pictures if picture.layer.name not in self._hidden())
+        return [(picture.layer.name, picture.value_at(cell)) for picture in shown]
 
 
 def _camera_of(controls: Controls) -> GridCameraKeys | None:

@@ -38,7 +38,7 @@ def _add_start_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
     about = "a grid of that size, or the endless plane (default: the file's, or 80x25)"
     add("--field", type=option_type(Field.parse), metavar="WxH|infinite", help=about)
-    about = "cells beyond the edges are dead, where otherwise opposite edges are joined"
+    about = "give the field dead edges, where otherwise opposite edges are joined"
     add("--no-wrap", action="store_true", help=about)
     about = "the rule, such as B36/S23, HighLife or 345/2/4 (default: the file's, or B3/S23)"
     add("--rule", type=option_type(_rule_and_field), metavar="R", help=about)
@@ -60,7 +60,7 @@ def _add_check_options(parser: ArgumentParser) -> None:
     add("--check-run", metavar="'COMMAND'", help=about)
     about = "for --check-run: type this at your program, a line at a time; \\n ends a line"
     add("--keys", metavar="TEXT", help=about)
-    about = "write the cells as 0s and 1s, when printing or for --check-run"
+    about = "print the cells as 0s and 1s, or give them so to --check-run's program"
     add("--digits", choices=DIGIT_GAPS, help=about)
     about = "the rows in each of your frames, if nothing sets them apart"
     add("--rows", type=whole_option(1, MAX_SIDE), metavar="N", help=about)
