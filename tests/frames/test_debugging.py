@@ -16,7 +16,7 @@ from termgrid.frames.scene import FramesScene
 from termgrid.frames.search import Query
 from termgrid.graphics.color import color_code
 from termgrid.graphics.style import BACKGROUND_SHIFT, COLOR_BITS, REVERSE
-from tests.support import player_of, press, screen, shown, watch
+from tests.support import player_of, press, screen, shown
 
 WALLS = ["#####", "#...#", "#.#.#", "#####"]
 LAYERS = {"walls": WALLS, "cost": {(1, 1): 0, (2, 1): 50, (3, 1): 99}, "path": [(1, 2), (1, 1)]}
@@ -166,8 +166,8 @@ def test_a_shape_is_found_just_where_a_plain_search_finds_it(seed):
 
 
 def test_brackets_pass_over_changes_in_a_hidden_layer(file):
-    script = "def frames():\n for n in range(9): yield {'cost': [[n // 6]], 'path': [[n % 2 == 0]]}"
-    player = press(watch("play", file(script, "layers.py")), "i")
+    frames = [{"cost": [[n // 6]], "path": [[n % 2 == 0]]} for n in range(9)]
+    player = press(watching(frames), "i")
     assert press(player, "]").frame == 1 and press(player, "2]").frame == 6
 
 

@@ -169,8 +169,14 @@ def test_no_color_drops_colour_and_nothing_else(terminal):
 
 
 def test_the_plain_picture_has_the_terminals_own_background(terminal):
-    app = terminal(*PAUSED_GLIDER).see("help").send("a.").see("gen 1 ")
-    assert {char.bg for row in app.screen.buffer.values() for char in row.values()} == {"default"}
+    def backgrounds():
+        return {char.bg for row in app.screen.buffer.values() for char in row.values()}
+
+    app = terminal(*PAUSED_GLIDER).see("help")
+    app.until(lambda: len(backgrounds()) > 1)
+    app.send("a")
+    app.until(lambda: backgrounds() == {"default"})
+    assert "OOO" in app.text
 
 
 def test_an_ascii_terminal_gets_ascii_whatever_was_asked_for(terminal):
