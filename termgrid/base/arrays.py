@@ -1,4 +1,4 @@
-"""Boxes around what is in an array. Unlike the rest of this package, it loads numpy."""
+"""Boxes around and within arrays. Unlike the rest of this package, it loads numpy."""
 
 from typing import Any
 
@@ -21,3 +21,11 @@ def box_around(xs: Array, ys: Array) -> Box | None:
         return None
     left, top = int(xs.min()), int(ys.min())
     return Box(left, top, int(xs.max()) - left + 1, int(ys.max()) - top + 1)
+
+
+def reframed(values: Array, box: Box, wanted: Box, blank: object = 0) -> Array:
+    """Return the part `wanted` of an array that fills `box`, with `blank` wherever it does not."""
+    result = np.full((wanted.height, wanted.width, *values.shape[2:]), blank, values.dtype)
+    if shared := box.overlap(wanted):
+        result[shared.slices_in(wanted)] = values[shared.slices_in(box)]
+    return result

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from termgrid.base import NO_BOX, Box, Cell
-from termgrid.base.arrays import Array
+from termgrid.base.arrays import Array, reframed
 from termgrid.frames.cells import FrameLayer
 from termgrid.frames.coloring import Coloring
 from termgrid.frames.frame import Frame
@@ -128,11 +128,9 @@ class Picture(NamedTuple):
         if box == self.box:
             return self
         blank = np.nan if self.values.dtype.kind == "f" else 0
-        values = np.full((box.height, box.width, *self.values.shape[2:]), blank, self.values.dtype)
-        is_set = np.full(values.shape[:2], self.values.dtype == bool and self.layer.is_set is None)
-        if shared := box.overlap(self.box):
-            new, old = shared.slices_in(box), shared.slices_in(self.box)
-            values[new], is_set[new] = self.values[old], self.is_set[old]
+        is_set_outside = self.values.dtype == bool and self.layer.is_set is None
+        values = reframed(self.values, self.box, box, blank)
+        is_set = reframed(self.is_set, self.box, box, is_set_outside)
         return self._replace(values=values, is_set=is_set, box=box)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.base import Box, Cell
+from termgrid.base.arrays import reframed
 
 Board = NDArray[np.bool_]
 
@@ -20,10 +21,7 @@ def extent_of(board: Board, corner: Cell = (0, 0)) -> Box:
 
 def cut_to(box: Box, board: Board, corner: Cell = (0, 0)) -> Board:
     """Return the cells in `box` of a board whose top left is at `corner`. Beyond it all is dead."""
-    cells, own = np.zeros((box.height, box.width), bool), extent_of(board, corner)
-    if shared := box.overlap(own):
-        cells[shared.slices_in(box)] = board[shared.slices_in(own)]
-    return cells
+    return reframed(board, extent_of(board, corner), box).astype(bool, copy=False)
 
 
 def shared_part(one: Board, other: Board) -> float:

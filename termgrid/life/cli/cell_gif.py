@@ -20,7 +20,7 @@ MAX_PIXELS = 500_000_000  # in all the frames together
 _MARGIN = 2  # cells
 _SMALLEST_WITH_GRID = 6  # pixels
 _USUAL_SIDE, _LARGEST_USUAL_CELL = 640, 16  # pixels, where nobody gives a size
-_FASTEST = 50  # frames a second
+_FASTEST = 50  # frames a second; a faster GIF would skip some, and no longer loop
 _PAPER, _GRID = (16, 20, 24), (36, 42, 50)
 
 

@@ -45,6 +45,7 @@ def next_state(circuit: bytes, row: tuple[B, B, B], seen: Callable[[B, int], B],
     outer_fours, inner_fours = above_twos & below_twos, beside_twos & carry
     fours = outer_fours ^ inner_fours ^ (outer_twos & inner_twos)
     places = [(cells, down) for down in (-1, 0, 1) for cells in row]
+    # Lining a cell up costs a shift, so any that no gate names gets a stand-in.
     nine = [seen(*at) if n in circuit else full for n, at in zip(CELLS, places, strict=True)]
     return _run(circuit, [full ^ full, full, *nine, outer_fours & inner_fours, fours, twos, ones])
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.base import NO_BOX, Box, Cell, InputError
-from termgrid.base.arrays import bounds_of, box_around
+from termgrid.base.arrays import bounds_of, box_around, reframed
 from termgrid.life.core.choice import field_kernels
 from termgrid.life.core.nodes import Cells
 from termgrid.life.engines.world import World
@@ -32,7 +32,7 @@ class ArrayWorld(World):
         if not field.is_finite:
             bounds = bounds_of(cells)
             occupied = field.section(bounds.moved(box.left, box.top) if bounds else NO_BOX)
-            cells, box = _copied(cells, box, _within_limit(occupied, field)), occupied
+            cells, box = reframed(cells, box, _within_limit(occupied, field)), occupied
         self._data = cells.tobytes()  # which cannot change, and remember their hash
         self._cells = np.frombuffer(self._data, np.uint8).reshape(box.height, box.width)
         self._box, self._rule, self._field = box, rule, field
@@ -67,7 +67,7 @@ class ArrayWorld(World):
         return ArrayWorld(cells, box, self._rule, self._field), 1
 
     def window(self, box: Box) -> Cells:
-        return _copied(self._cells, self._box, box)
+        return reframed(self._cells, self._box, box)
 
     def density(self, box: Box, shrink: int) -> NDArray[Any]:
         field, side = self._field.box, 1 << shrink
@@ -167,14 +167,6 @@ def _within_limit(box: Box, field: Field) -> Box:
             f" over the limit of {MAX_TUBE_CELLS:,}"
         )
     return box
-
-
-def _copied(cells: Cells, box: Box, wanted: Box) -> Cells:
-    """Return the cells of `wanted`, which are blank outside the `box` that `cells` fill."""
-    result = np.zeros((wanted.height, wanted.width), np.uint8)
-    if shared := box.overlap(wanted):
-        result[shared.slices_in(wanted)] = cells[shared.slices_in(box)]
-    return result
 
 
 def _square_starts(offset: int, length: int, side: int) -> list[int]:

@@ -34,6 +34,7 @@ def life_like_counts(table: bytes) -> Counts | None:
     return (born, survive) if from_counts(born, survive) == table else None
 
 
+@lru_cache(maxsize=16)
 def table_of(tree: Tree) -> bytes:
     """Return the table of a two-state rule."""
     return bytes(tree.next_state(cells) for cells in product((0, 1), repeat=9))

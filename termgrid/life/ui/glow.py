@@ -27,8 +27,13 @@ FIELD = (16, 18, 28)
 # With 8 colours the brightest is blue and the others black, which no live cell is.
 _GLOWS = tuple(Ink(Style(rgb)) for rgb in ((21, 23, 48), (16, 20, 78), (30, 38, 125)))
 # Every change of shade costs bytes on its way to the terminal, so there are few.
-_GLOW_AFTER = np.repeat([0, 3, 2, 1, 0], [1, 6, 18, LONGEST_PAST - 24, 1])  # generations dead
-_SHADE_AT = np.repeat([0, 3, 2, 1], [1, 1, 7, LONGEST_PAST])  # generations alive
+# Each gives an ink, counted from 1, for the generations since a cell last changed:
+#
+#     generations   1        2-6      7-8      9-24     25-40    never
+#     if it died    bright   bright   dim      dim      faint    none
+#     if it lives   newborn  young    young    old      old      old
+_GLOW_AFTER = np.repeat([0, 3, 2, 1, 0], [1, 6, 18, LONGEST_PAST - 24, 1])
+_SHADE_AT = np.repeat([0, 3, 2, 1], [1, 1, 7, LONGEST_PAST])
 
 
 def shades_and_glows(worlds: Sequence[World], box: Box) -> tuple[Array, Array]:
@@ -45,7 +50,7 @@ def shades_and_glows(worlds: Sequence[World], box: Box) -> tuple[Array, Array]:
 def draw_glow(area: Canvas, glows: Array, viewport: Viewport) -> None:
     """Put the glow behind whatever has been drawn."""
     layer = Canvas(area.width, area.height, area.glyphs)
-    if area.glyphs is Glyphs.BRAILLE:  # whose thin dots any more would outshine
+    if area.glyphs is Glyphs.BRAILLE:  # a brighter glow would outshine its thin dots
         glows = np.minimum(glows, 1)
     draw_cells(layer, glows, _GLOWS, viewport.zoom, viewport.folds)
     _put_behind(area, layer.styles & COLOR_BITS)

@@ -12,6 +12,7 @@ from termgrid.life.analysis.census.points import REACH, Points, box_of, gathered
 from termgrid.life.core.nodes import Cells
 from termgrid.life.engines.world import World
 from termgrid.life.rules.rule import Rule
+from termgrid.life.rules.truth import table_of
 from termgrid.life.shapes.builder import ShapeBuilder
 from termgrid.life.shapes.shape import Shape
 
@@ -71,13 +72,6 @@ def apgcode_of_phases(phases: list[Points], rule: Rule, period: int, moves: bool
     return f"x{prefix}_{min(spellings, key=lambda spelling: (len(spelling), spelling))}"
 
 
-@lru_cache(maxsize=16)
-def truth_table(rule: Rule) -> bytes:
-    """Return a two-state rule's next states. Bit 0 of the index is the top left of nine cells."""
-    tree = rule.tree()
-    return bytes(tree.next_state([index >> bit & 1 for bit in range(9)]) for index in range(512))
-
-
 def _prefix(population: int, period: int, moves: bool) -> str:
     if moves:
         return f"q{period}"
@@ -131,7 +125,7 @@ def _turned(cells: NDArray[Any], turn: int) -> NDArray[Any]:
 @lru_cache(maxsize=16)
 def _symmetries(rule: Rule) -> list[int]:
     """Return the orientations in which any pattern behaves the same under the rule."""
-    table = np.frombuffer(truth_table(rule), np.uint8)
+    table = np.frombuffer(table_of(rule.tree()), np.uint8)
     bits, places = np.arange(512)[:, None] >> np.arange(9) & 1, np.arange(9).reshape(3, 3)
     indices = (bits @ (1 << _turned(places, turn).ravel()) for turn in range(8))
     return [turn for turn, index in enumerate(indices) if (table[index] == table).all()]

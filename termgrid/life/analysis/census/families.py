@@ -5,17 +5,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.life.analysis.census.apgcode import truth_table
 from termgrid.life.analysis.census.points import Points, keys_of, on_the_torus
 from termgrid.life.field import Field
 from termgrid.life.rules.rule import Rule
+from termgrid.life.rules.truth import ALIVE, block_of, table_of
 
 Numbers = NDArray[np.int64]
 
 # From a live cell to each cell that sees it, and the bit as which it is seen there.
 _WATCHERS = np.array([(1 - x, 1 - y) for y in range(3) for x in range(3)])
-_BITS = 1 << np.arange(9)
-_MIDDLE = 1 << 4
+_BITS = np.array([block_of([cell]) for cell in range(9)])
 
 
 class Families(NamedTuple):
@@ -30,13 +29,13 @@ class Families(NamedTuple):
 
     def step(self, rule: Rule, field: Field) -> tuple["Families", bool]:
         """Return the next generation, and whether any families had to merge for it."""
-        table, families = np.frombuffer(truth_table(rule), np.uint8), self
+        table, families = np.frombuffer(table_of(rule.tree()), np.uint8), self
         while len(families.points):
             places, numbers, views, firsts = _views(families, field)
             together, apart = np.add.reduceat(views, firsts), table[views]
             counts = np.diff(firsts, append=len(views))
             # Touching comes first, since loose cells of one object would seem to affect others.
-            clashes = (counts > 1) & (together & _MIDDLE > 0)
+            clashes = (counts > 1) & (together & ALIVE > 0)
             if not clashes.any():
                 clashes = np.add.reduceat(apart, firsts) != table[together]
             if not clashes.any():

@@ -38,3 +38,9 @@ def cells_not_in(world: World, other: World, corner: Cell) -> Band:
 
 def digest(*arrays: NDArray[Any]) -> bytes:
     return hashlib.blake2b(b"".join(array.tobytes() for array in arrays), digest_size=16).digest()
+
+
+def digest_and_corner(world: World) -> tuple[bytes, Cell]:
+    """Return a digest of a pattern on the plane that is the same wherever it lies, and where."""
+    left, top, _, _ = world.bounds() or NO_BOX
+    return digest(*world.shape().band(left, top)), (left, top)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from termgrid.base import NO_BOX, Box, Cell, Work
 from termgrid.life.analysis.census.apgcode import apgcode_of
 from termgrid.life.analysis.effort import Effort, OutOfEffortError, cost_of_leap, cost_of_reading
-from termgrid.life.analysis.fate.changes import differences, digest
+from termgrid.life.analysis.fate.changes import differences, digest, digest_and_corner
 from termgrid.life.analysis.fate.recurrence import Recurrence, find_recurrence
 from termgrid.life.analysis.fate.verdict import Fate, FateKind
 from termgrid.life.engines.world import World
@@ -126,9 +126,9 @@ def _kind(period: int, shift: Cell) -> FateKind:
 def _signature(world: World) -> tuple[bytes, Cell]:
     """Return a digest that is the same wherever the pattern lies, and where it lies."""
     field = world.field
-    bounds = field.box if field.is_finite else (world.bounds() or NO_BOX)
     if field.is_plane:
-        return digest(*world.shape().band(bounds.left, bounds.top)), (bounds.left, bounds.top)
+        return digest_and_corner(world)
+    bounds = field.box if field.is_finite else (world.bounds() or NO_BOX)
     box = field.section(bounds)
     cells = world.window(box)
     # Near a dead or twisted edge, the same shape elsewhere has another future.

@@ -74,11 +74,9 @@ class Cursor:
     def show_all_of(self, controls: Controls, box: Box) -> None:
         """Move the view, and zoom out if need be, until all of `box` that is on the field shows."""
         first, last = map(self.on_field, ((box.left, box.top), (box.right - 1, box.bottom - 1)))
-        box, viewport = (
-            Box(*first, 1, 1).union(Box(*last, 1, 1)),
-            self._camera_keys.viewport(controls),
-        )
-        if box.width > viewport.cells.width or box.height > viewport.cells.height:
+        box = Box(*first, 1, 1).union(Box(*last, 1, 1))
+        seen = self._camera_keys.viewport(controls).cells
+        if box.width > seen.width or box.height > seen.height:
             self._camera_keys.fit(controls, box)
         self._camera_keys.hold(controls, first)
         self._camera_keys.hold(controls, last)

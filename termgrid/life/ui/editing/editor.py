@@ -327,6 +327,7 @@ class Editor:
         stamp = stamp._replace(states=np.full_like(stamp.states, self._state))
         self._cursor.show(controls)
         self._drop()
+        # After an apgcode that is not listed, `p` goes on to the first that is.
         self._stamp_number = STAMP_NAMES.index(name) if name in STAMP_NAMES else -1
         self._hold(controls, Hand(stamp, stamp))
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from termgrid.base import NO_BOX, Cell, InputError
-from termgrid.life.analysis.fate.changes import digest
+from termgrid.base import Cell, InputError
+from termgrid.life.analysis.fate.changes import digest_and_corner
 from termgrid.life.engines.world import World
 from termgrid.life.rules.rule import Rule
 from termgrid.life.ui.editing.stamps import Stamp
@@ -57,7 +57,5 @@ def _shift(earlier: World, later: World) -> Cell | None:
     """Return how far `later` is `earlier` moved, or None if it has another shape."""
     if earlier.population != later.population:
         return None
-    before, after = earlier.bounds() or NO_BOX, later.bounds() or NO_BOX
-    cells = digest(*earlier.shape().band(before.left, before.top))
-    is_same = cells == digest(*later.shape().band(after.left, after.top))
-    return (after.left - before.left, after.top - before.top) if is_same else None
+    (cells, (x, y)), (later_cells, (later_x, later_y)) = map(digest_and_corner, (earlier, later))
+    return (later_x - x, later_y - y) if cells == later_cells else None
