@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from termgrid.graphics.style import Style
     from termgrid.scene import Binding, Controls, Launch, Mouse, Report, Scene
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 __all__ = [
     "Animation",

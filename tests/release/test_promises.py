@@ -17,7 +17,7 @@ import termgrid
 from tests.support import press, watch
 
 HERE = Path(__file__).parent
-RELEASES = ("0ef19ca", "e00823a")
+RELEASES = ("0ef19ca", "e00823a", "f8f1f83")
 HERE_DOCUMENT = r"(?ms)^cat > (\S+) <<'END'\n(.*?)^END$"
 each_release = pytest.mark.parametrize("release", RELEASES)
 
@@ -94,8 +94,14 @@ def test_the_manuals_commands(run, block, tmp_path, monkeypatch):
         Path(target).write_text(result.out)
 
 
-def test_the_version_has_moved_on():
-    assert termgrid.__version__ not in ("0.1.0", "0.3.0")
+def test_version_is_newer_than_the_last_release_and_heads_the_changelog():
+    def numbers(version):
+        return [int(part) for part in version.split(".")]
+
+    changelog = (HERE.parents[1] / "CHANGELOG.md").read_text("utf-8")
+    newest, previous, *_ = re.findall(r"(?m)^## (.*)", changelog)
+    assert (newest, previous) == (termgrid.__version__, promised(RELEASES[-1], "version"))
+    assert numbers(newest) > numbers(previous)
 
 
 def test_a_plugin_that_uses_member_added_at_0ef19ca(plugin, spawn, terminal, tmp_path, monkeypatch):
@@ -133,4 +139,14 @@ def test_a_plugin_that_uses_every_member_added_at_e00823a(plugin, spawn, termina
     app.until(lambda: "frame 4" not in app.text)
     app.send("\x03")
     app.see("heard: 03").send("q")
+    assert app.exit_code() == 0
+
+
+def test_a_plugin_that_uses_every_member_added_at_f8f1f83(plugin, terminal):
+    plugin("every", (HERE / "f8f1f83" / "every_member.py").read_text(), "EveryMember")
+    app = terminal("every", "--paused").see("the host").send("?")
+    assert "an advanced key" not in app.see("a basic key").text
+    app.send("\x1b")
+    app.until(lambda: "a basic key" not in app.text)
+    app.send("b").see("the guest").send("q").see("the host").send("q")
     assert app.exit_code() == 0

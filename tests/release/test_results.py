@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 HERE = Path(__file__).parent
-RELEASES = ("a4ba464", "0ef19ca", "e00823a")
+RELEASES = ("a4ba464", "0ef19ca", "e00823a", "f8f1f83")
 TRANSCRIPTS = [
     pytest.param(release, *row, id=f"{release} {row[0]}")
     for release in RELEASES
@@ -80,10 +80,15 @@ def test_credits_come_back(run, suffix):
     ]
 
 
-@pytest.mark.parametrize("name", ["asks.cast", "cleared.cast", "patched.cast"])
-def test_a_saved_cast_has_every_screen_that_it_had(run, name):
-    released = json.loads((HERE / "e00823a" / "casts.json").read_text("utf-8"))[name]
-    path = HERE / "e00823a" / "saved" / name
+@pytest.mark.parametrize(
+    ("path", "released"),
+    [
+        pytest.param(index.parent / "saved" / name, screens, id=f"{index.parent.name} {name}")
+        for index in sorted(HERE.glob("*/casts.json"))
+        for name, screens in json.loads(index.read_text("utf-8")).items()
+    ],
+)
+def test_a_saved_cast_has_every_screen_that_it_had(run, path, released):
     count = run("play", path, "--json").json["frames"]
     screens = [run("play", path, "--at", number, "--json").json["rows"] for number in range(count)]
     assert [rows for rows in screens if rows in released] == released
