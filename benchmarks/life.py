@@ -13,9 +13,9 @@ from benchmarks.golly import race
 from benchmarks.measure import TERMGRID, on_terminal, report
 from termgrid import Canvas
 from termgrid.files.source import bundled_folder
-from termgrid.life import Field, Rule, open_world, read_pattern, save_world, soup
-from termgrid.life.field import FieldOrigin
-from termgrid.life.opening import Start
+from termgrid.life import Field, Rule, read_pattern, save_world, soup
+from termgrid.life.field_choice import FieldOptions
+from termgrid.life.opening import open_pattern
 from termgrid.life.scene import LifeScene
 
 MEMORY_CAP = 512  # MiB, as docs/reference.md states
@@ -31,7 +31,7 @@ def torus(rule: str, field: Field, generations: int) -> None:
 def drawing() -> None:
     pattern = read_pattern((bundled_folder("seeds") / "gosper-gun.rle").read_bytes())
     for generation in (2**10, 2**40):
-        scene = LifeScene(Start(open_world(pattern), pattern, FieldOrigin.NAMED, []), animated=True)
+        scene = LifeScene(open_pattern(pattern, None, FieldOptions()), animated=True)
         scene.seek(generation)
         seconds = min(timeit.repeat(partial(scene.draw, Canvas(80, 23)), number=50, repeat=5)) / 50
         report(f"drawing the whole gun, {scene.status()[0]}", f"{seconds * 1000:.1f} ms")

@@ -127,5 +127,6 @@ def _watch(scene: Scene, launch: Launch) -> int:
     for note in launch.notes:
         tell(note)
     launch.notes.clear()
+    launch.hints.clear()
     watch(scene, launch, settings)
     return 0

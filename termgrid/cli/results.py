@@ -41,7 +41,7 @@ def print_report(report: Report, launch: Launch) -> int:
 
     print_lines([json.dumps(dict(report.data))] if launch.options.json else report.lines)
     # Notes come last, so that a result that is refused leaves one line in all.
-    for note in launch.notes:
+    for note in launch.hints + launch.notes:
         tell(note)
     if report.remark and not launch.options.json:
         write_aside("".join(f"{without_controls(line)}\n" for line in report.remark.split("\n")))

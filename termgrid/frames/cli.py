@@ -175,5 +175,6 @@ def _open_scene(scene_class: type[Scene], launch: Launch) -> Scene | Report:
     options = parser.parse_args([], Namespace(**vars(launch.options) | {"input": None}))
     inner = Launch(options, scene_class.samples(), launch.animated)
     inner.notes = launch.notes
+    inner.hints = launch.hints
     inner.is_preview = launch.is_preview
     return scene_class.open(inner)

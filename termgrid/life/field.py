@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from enum import Enum, auto
 from typing import Any, NamedTuple, Self
 
 from termgrid.base import Box, Cell, InputError, quoted
@@ -11,19 +10,6 @@ from termgrid.life.topology import TORUS, Surface, parse_surface
 MAX_SIDE = 8192
 _ENDLESS = 2**62  # a tube's length: out of any pattern's reach, and within numpy's integers
 _SIDE = r"\s*([0-9]{1,20})\s*"
-
-
-class FieldOrigin(Enum):
-    """Why a world has the field that it has."""
-
-    OPTION = auto()  # the person asked for it, so a pattern that is too large is refused
-    NAMED = auto()  # by the file or by a setting; or it is the plane, as nothing else would do
-    USUAL = auto()  # nobody chose, and the cells were typed, bundled or random, for the usual torus
-    ASSUMED = auto()  # nobody chose, but the pattern was most likely made for the plane
-
-    @property
-    def is_default(self) -> bool:
-        return self in (FieldOrigin.USUAL, FieldOrigin.ASSUMED)
 
 
 class _FieldFields(NamedTuple):

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termgrid.base import NO_BOX, Box, InputError, quoted
+from termgrid.base import InputError, quoted
 from termgrid.life.engines import make_world
 from termgrid.life.engines.world import World
-from termgrid.life.field import MAX_SIDE, USUAL_FIELD, Field, FieldOrigin
+from termgrid.life.field import USUAL_FIELD, Field
+from termgrid.life.field_choice import FieldOptions, FieldReason, decide_field, fitted
 from termgrid.life.formats.pattern import Pattern
 from termgrid.life.formats.states import HISTORY_BOUNDARY, states_of_marked
 from termgrid.life.rules.rule import LIFE, Rule, full_history
@@ -28,8 +29,9 @@ class Start(NamedTuple):
 
     world: World
     pattern: Pattern  # which has its name and generation
-    field_origin: FieldOrigin
-    notes: list[str]  # the pattern's, and any on where it was put
+    field_reason: FieldReason
+    notes: list[str]  # the pattern's, and any on its rule and position
+    field_note: str = ""
     rule_folders: Sequence[Path] = ()
     density: float = USUAL_DENSITY  # of any further soups
 
@@ -44,51 +46,26 @@ def open_world(
     """Return a world that holds the pattern, ready to run.
 
     `rule` and `field` override the file's, and `wrap=False` gives any field dead edges. A rule that
-    the file names may be a `.rule` file in one of `folders`. The default field is the 80x25 torus.
-    A pattern that overhangs the field is centred. One that is too large goes on the plane, or
-    raises `InputError` if `field` or `wrap=False` was given.
+    the file names may be a `.rule` file in one of `folders`. The default field is the 80x25 torus,
+    or the plane for a pattern file whose course the torus could change. A pattern that overhangs
+    the field is centred. One that is too large goes on the plane, or raises `InputError` if `field`
+    or `wrap=False` was given.
     """
-    field, origin = decide_field(pattern, field, wrap, None)
-    return open_pattern(pattern, rule, field, origin, folders).world
-
-
-def decide_field(
-    pattern: Pattern, chosen: Field | None, wrap: bool, preferred: Field | None
-) -> tuple[Field, FieldOrigin]:
-    """Return the field to run the pattern on, and where that choice came from.
-
-    In order of priority it is `chosen`, the file's field, `preferred`, or `USUAL_FIELD`. Without
-    `wrap`, it gets dead edges.
-    """
-    field = chosen or pattern.named_field() or preferred
-    if chosen or not wrap:
-        field = field or USUAL_FIELD
-        return (field if wrap else field.with_dead_edges()), FieldOrigin.OPTION
-    return (field, FieldOrigin.NAMED) if field else (USUAL_FIELD, pattern.field_origin)
+    return open_pattern(pattern, rule, FieldOptions(field, wrap), folders).world
 
 
 def open_pattern(
-    pattern: Pattern, rule: Rule | None, field: Field, origin: FieldOrigin, folders: Sequence[Path]
+    pattern: Pattern, rule: Rule | None, options: FieldOptions, folders: Sequence[Path] = ()
 ) -> Start:
-    """Return the pattern's first world on `field`, with notes on any adjustments.
-
-    A pattern that is too large goes on the infinite plane instead, or raises `InputError` if an
-    option chose the field.
-    """
+    """Return the pattern's first world, with notes on any adjustments."""
     notes = list(pattern.notes)
     cells, rule = cells_and_rule(pattern, rule, folders, notes)
-    shape = fitted(cells, field)
-    if shape is None and origin is FieldOrigin.OPTION:
-        raise InputError(f"{too_large(cells, field)}; {_larger_field(cells)}")
-    if shape is None:
-        notes.append(f"{too_large(cells, field)}, so it is on the infinite plane")
-        shape = cells
-        field = Field.infinite()
-        origin = FieldOrigin.NAMED
+    field, reason, field_note = decide_field(pattern, cells, rule, options)
+    shape = fitted(cells, field) or cells
     if shape is not cells:
         notes.append(f"moved the pattern to the middle, to fit the {field.description}")
     world = make_world(shape, rule, field, pattern.generation)
-    return Start(world, pattern, origin, notes + rule_notes(rule, field), folders)
+    return Start(world, pattern, reason, notes + rule_notes(rule, field), field_note, folders)
 
 
 def cells_and_rule(
@@ -194,26 +171,3 @@ def soup(
     An infinite width is filled for 80 cells, and an infinite height for 25.
     """
     return make_world(whole_soup(density, seed, field), rule, field)
-
-
-def fitted(shape: Shape, field: Field) -> Shape | None:
-    """Return the shape, centred if it overhangs the field, or None if it is too large to fit."""
-    bounds = None if field.is_plane else shape.bounds()
-    if bounds is None or field.box.holds(bounds):
-        return shape
-    middle = Box.centered(bounds.width, bounds.height)
-    if not field.box.holds(middle):
-        return None
-    return shape.moved(middle.left - bounds.left, middle.top - bounds.top)
-
-
-def too_large(shape: Shape, field: Field) -> str:
-    width, height = (shape.bounds() or NO_BOX).size
-    return f"the pattern needs {width}x{height}, more than the {field.description}"
-
-
-def _larger_field(shape: Shape) -> str:
-    """Return advice on a `--field` that would hold the shape."""
-    width, height = (shape.bounds() or NO_BOX).size
-    finite = f"--field {width}x{height} or " if max(width, height) <= MAX_SIDE else ""
-    return f"try {finite}--field infinite"

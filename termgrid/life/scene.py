@@ -1,9 +1,8 @@
 """Life as a scene."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,7 +15,7 @@ from termgrid.graphics.camera import PlacedGrid
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.widgets import short_number
 from termgrid.life.analysis.clips import Selection, Subject
-from termgrid.life.cli.answers import answer, frames_asked_for, present
+from termgrid.life.cli.answers import answer, present
 from termgrid.life.cli.arguments import add_life_arguments, is_check, refuse_contradictions
 from termgrid.life.cli.cell_gif import cell_gif, saving_gif
 from termgrid.life.cli.start import chosen_field, open_start, read_start
@@ -36,7 +35,7 @@ from termgrid.life.ui.pattern_saving import Saver
 from termgrid.life.ui.picture import Look, draw_edges, draw_world
 from termgrid.life.ui.surround import draw_surround
 from termgrid.player.camera_keys import CameraKeys
-from termgrid.scene import MAX_FRAME, Binding, Controls, Launch, Mouse, Report, Scene
+from termgrid.scene import Binding, Controls, Launch, Mouse, Report, Scene
 from termgrid.scene.seeking import seek_start
 
 if TYPE_CHECKING:
@@ -64,11 +63,8 @@ class LifeScene(Scene):
   termgrid life --search 100000        hunt for rare objects in soups
   termgrid life --check-run ./my_life  is the Life that you wrote right?"""
 
-    def __init__(self, start: Start, animated: bool, notes: list[str] | None = None) -> None:
-        """Open the scene at `start`. Its reports add their warnings to `notes`."""
+    def __init__(self, start: Start, animated: bool) -> None:
         pattern = start.pattern
-        field_origin = start.field_origin
-        self._notes = [] if notes is None else notes
         self._timeline = Timeline(start.world, pattern.about, animated, pattern.generation)
         self._camera_keys = CameraKeys(self._placed_grid)
         self._editor = Editor(self._timeline, self._camera_keys)
@@ -78,10 +74,8 @@ class LifeScene(Scene):
         self._target_of = camera_target_of
         self._saver = Saver(self._timeline, self._saving_gif)
         self._commands = Commands(self._timeline, self._camera_keys, self._saver, start)
-        self._analysis = Analysis(self._timeline, field_origin, selected)
-        self._labels = CensusLabels(
-            self._timeline, self._camera_keys, field_origin, self._commands.rerun, selected
-        )
+        self._analysis = Analysis(self._timeline, selected)
+        self._labels = CensusLabels(self._timeline, self._camera_keys, selected)
         self.seek(0)
 
     @classmethod
@@ -119,11 +113,15 @@ class LifeScene(Scene):
         answers_outright = asks_for_an_answer or prints_several
         start = open_start(launch, *read_start(launch), chosen_field(launch))
         launch.notes += start.notes
-        scene = cls(start, launch.animated and not answers_outright, launch.notes)
+        launch.hint(start.field_note)
+        scene = cls(start, launch.animated and not answers_outright)
         scene._pace.step = options.step or 1
         if launch.is_preview:
             scene._target_of = preview_target_of
-        return scene._answer(launch) if answers_outright else scene
+        if not answers_outright:
+            return scene
+        seek_start(scene, options.at)
+        return answer(launch, start, scene._timeline, scene._analysis)
 
     @classmethod
     def _showing_a_find(
@@ -136,12 +134,12 @@ class LifeScene(Scene):
         return scene
 
     def seek(self, frame: int) -> None:
-        for _ in self._seeking(frame):
+        for _ in self._timeline.seek(frame):
             pass
 
     def seek_toward(self, start: int, goal: int, out_of_time: Callable[[], bool]) -> int:
         try:
-            for _ in self._seeking(goal):
+            for _ in self._timeline.seek(goal):
                 if out_of_time():
                     break
         except InputError:  # a limit: say first how far it got, and the next call meets it again
@@ -169,8 +167,6 @@ class LifeScene(Scene):
         world = self._timeline.world
         period = self._timeline.period
         figures = [*self._editor.figures(), *self._pace.figures()]
-        if self._analysis.spoilt_from(self._timeline.frame) is not None:
-            figures.append("hit the seam: T for the plane")
         figures.append(f"pop {short_number(world.population, digits=12)}")
         if world.has_died():
             figures.append("died out")
@@ -215,7 +211,6 @@ class LifeScene(Scene):
         self._editor.on_mouse(controls, mouse)
 
     def on_paste(self, controls: Controls, text: str) -> None:
-        self._analysis.note_a_paste()
         stamp, rule, notes = read_paste(text, self._commands.rule_folders)
         self._editor.paste(controls, stamp)
         message = "; ".join([f"pasted {len(stamp.xs):,} cells", *notes])
@@ -249,14 +244,9 @@ class LifeScene(Scene):
         if not launch.options.cell_size:
             return None
         seek_start(self, launch.options.at)
-        animation, field = cell_gif(self._subject(), launch)
-        if field == self._timeline.world.field:
-            # The loop that the GIF's note points to may be only the debris of a spoilt pattern.
-            self._note_the_seam(MAX_FRAME)
-        return animation
+        return cell_gif(self._subject(), launch)
 
     def report(self) -> Report:
-        self._note_the_seam(self._timeline.frame)
         return present(self._timeline)
 
     def _switch_look(self, _controls: Controls, _key: str) -> None:
@@ -272,7 +262,6 @@ class LifeScene(Scene):
             first=timeline.world_of(edit),
             age=timeline.frame - edit.frame,
             step=self._pace.step,
-            may_take_the_plane=self._analysis.is_on_the_default,
         )
 
     def _saving_gif(self, path: Path, fps: float) -> Work[str]:
@@ -281,26 +270,5 @@ class LifeScene(Scene):
         selection = Selection(box, alone) if box and alone else None
         return saving_gif(self._subject(), selection, path, fps)
 
-    def _seeking(self, goal: int) -> Iterator[object]:
-        """Seek frame `goal`, checking whether wrapping round the torus changes the pattern by then.
-
-        The check runs both before and after the seek, since the seek may pass an edit.
-        """
-        watch = self._analysis.watch_the_seam
-        return chain(watch(goal), self._timeline.seek(goal), watch(goal))
-
-    def _note_the_seam(self, frame: int) -> None:
-        """Add a warning to the notes if wrapping has changed the pattern by `frame`."""
-        for _ in self._analysis.watch_the_seam(frame):
-            pass
-        if (generation := self._analysis.spoilt_from(frame)) is not None:
-            cause = f"the torus's seam has changed this pattern by generation {generation}"
-            self._notes.append(f"{cause}; --field infinite runs it on the plane")
-
     def _placed_grid(self, controls: Controls) -> PlacedGrid:
         return PlacedGrid(camera_target_of(self._timeline), Box(0, 0, *controls.size))
-
-    def _answer(self, launch: Launch) -> Report:
-        frame = seek_start(self, launch.options.at)
-        self._note_the_seam(frames_asked_for(launch.options, frame)[-1])
-        return answer(launch, self._timeline, self._analysis)

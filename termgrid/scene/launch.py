@@ -23,6 +23,7 @@ class Launch:
         self.starts_paused: bool = options.paused
         self.frames_to_play: int | None = options.frames
         self.notes: list[str] = []
+        self.hints: list[str] = []  # notes that skip stderr if the player shows them
         self.folder = Path()  # of the input, once that has been read
         self.screen_size: tuple[int, int] | None = None  # if the pictures are a terminal's screens
         self.result_so_far: Callable[[], Report] | None = None  # to print after Ctrl-C or a signal
@@ -53,6 +54,11 @@ class Launch:
         """Tell the person the seed that was picked for them."""
         self.notes.append(f"--seed {seed} gives this again")
 
+    def hint(self, text: str) -> None:
+        """Add to `hints`, unless the text is empty."""
+        if text:
+            self.hints.append(text)
+
     def input_name(self, stdin_is_taken: bool = False) -> str:
         """Return the name of the input to read: INPUT if given, or else stdin if it is redirected.
 
@@ -66,5 +72,5 @@ class Launch:
             return name
         if not self._samples or (stdin_is_redirected() and not stdin_is_taken):
             return STDIN
-        self.notes.append(f"no input given, so this is the bundled {self._samples[0].name!r}")
+        self.hint(f"no input given, so this is the bundled {self._samples[0].name!r}")
         return str(self._samples[0].path)

@@ -7,8 +7,8 @@ R_PENTOMINO = "b2o$2o$bo!"
 ITS_ASH = "settles at 1103: 8 blocks, 6 gliders, 4 beehives, 4 blinkers, 1 boat, 1 loaf, 1 ship"
 
 
-def test_it_runs_on_the_plane_unless_a_field_was_named(run, file):
-    assert run("life", file(R_PENTOMINO), "--census") == (0, f"{ITS_ASH}\n", "")
+def test_census_runs_on_the_field_that_the_pattern_opens_on(run, file):
+    assert run("life", file(R_PENTOMINO), "--census")[:2] == (0, f"{ITS_ASH}\n")
     data = run("life", file(R_PENTOMINO), "--census", "--json").json
     assert (data["field"], data["census"]["settled"]) == ("infinite", 1103)
     assert data["census"]["objects"][0] == {"apgcode": "xs4_33", "name": "block", "count": 8}

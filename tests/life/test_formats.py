@@ -5,7 +5,7 @@ import pytest
 
 from termgrid import InputError
 from termgrid.life import Field, Rule, open_world, read_pattern, save_world
-from termgrid.life.field import FieldOrigin
+from termgrid.life.field_choice import FieldOptions
 from termgrid.life.opening import open_pattern
 from tests.life.reference import (
     GLIDER,
@@ -269,13 +269,13 @@ def test_a_bounded_rle_lies_where_golly_puts_it(header, corner):
 
 def test_cells_that_golly_would_drop_are_kept():
     pattern = read_pattern("x = 1, y = 1, rule = B3/S23:P6,6\n5o!")
-    start = open_pattern(pattern, None, pattern.named_field(), FieldOrigin.NAMED, ())
+    start = open_pattern(pattern, None, FieldOptions())
     assert start.world.population == 5 and "moved" in start.notes[0]
     assert open_world(pattern) == start.world and pattern.notes == []
 
 
 def test_b0_is_noted(run, file):
-    assert "Golly emulates B0" in run("life", file("x = 1, y = 1, rule = B03/S23\no!")).err
+    assert "emulated as Golly does" in run("life", file("x = 1, y = 1, rule = B03/S23\no!")).err
     assert "Golly emulates B0" in run("life", "--random", 0.3, "--rule", "B03/S23").err
     assert "B0" not in run("life", "--random", 0.3).err
 

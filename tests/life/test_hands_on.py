@@ -203,7 +203,8 @@ def test_undoing_a_new_soup_brings_the_old_overview_back():
 
 
 @pytest.mark.parametrize(
-    ("keys", "options"), [(["N", "enter"], ["--symmetry", "C1"]), (["n"], ["--random", "0.35"])]
+    ("keys", "options"),
+    [(["N", "enter"], ["--symmetry", "C1"]), (["n"], ["--random", "0.35", "--field", "infinite"])],
 )
 def test_a_new_soup_starts_at_0_and_has_the_census_of_its_seed(run, file, keys, options):
     random.seed(3)

@@ -4,7 +4,8 @@ import pytest
 
 from termgrid import InputError
 from termgrid.life import read_pattern
-from termgrid.life.opening import decide_field, open_pattern
+from termgrid.life.field_choice import FieldOptions
+from termgrid.life.opening import open_pattern
 from tests.life.reference import GLIDER, USUAL, at_origin, every_cell, moved, random_cells
 
 SCATTER = random_cells(random.Random(1), USUAL, 0.1)
@@ -12,7 +13,7 @@ SCATTER = random_cells(random.Random(1), USUAL, 0.1)
 
 def read(text):
     pattern = read_pattern(text)
-    start = open_pattern(pattern, None, *decide_field(pattern, None, True, None), ())
+    start = open_pattern(pattern, None, FieldOptions())
     return start.world.cells(), " / ".join(start.notes)
 
 

@@ -10,7 +10,6 @@ from termgrid.life.analysis.escaping_ships import box_without_escaping_ships
 from termgrid.life.analysis.fate import search_fate
 from termgrid.life.analysis.fate.changes import digest
 from termgrid.life.analysis.fate.verdict import Fate
-from termgrid.life.engines import on_the_plane
 from termgrid.life.engines.world import World
 from termgrid.life.run import Run
 
@@ -30,7 +29,6 @@ class Subject(NamedTuple):
     first: World
     age: int = 0
     step: int = 1
-    may_take_the_plane: bool = False  # as nobody chose its torus
     has_options: bool = False  # whether it is from the command line, so advice may name options
 
 
@@ -142,23 +140,14 @@ def _looping(clip: Clip, step: int, wanted: int | None) -> Clip:
 
 def _clip_of_engine(subject: Subject, fate: Fate) -> Work[Clip | None]:
     """Return a clip of a gun's or puffer's engine, or None if the subject is neither."""
-    world = subject.world
-    first = subject.first
-    first_frame = subject.frame - subject.age
-    note = " around its engine"
-    if subject.may_take_the_plane and not world.rule.fills_empty_space:
-        first = on_the_plane(first, first_frame)
-        note += ", on the plane"
-        world = yield from Run(first).go(subject.age)
-    if not world.field.is_plane:
+    if not subject.world.field.is_plane:
         return None
-    if world is not subject.world or subject.age:  # a long trail would hide what it is
-        fate = yield from search_fate(first, first_frame)
+    if subject.age:  # a long trail would hide what it is
+        fate = yield from search_fate(subject.first, subject.frame - subject.age)
     if fate.kind not in ("gun", "puffer"):
         return None
-    from_now = subject._replace(world=world, first=first)
-    clip = yield from _clip_once_steady(from_now, _glide_of(fate))
-    return clip._replace(note=note) if clip else None
+    clip = yield from _clip_once_steady(subject, _glide_of(fate))
+    return clip._replace(note=" around its engine") if clip else None
 
 
 def _clip_once_steady(subject: Subject, glide: Glide) -> Work[Clip | None]:

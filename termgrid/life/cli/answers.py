@@ -3,11 +3,17 @@
 from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from termgrid.base import finish
 from termgrid.files.source import STDIN
+from termgrid.life.analysis.fate import search_fate
+from termgrid.life.analysis.fate.verdict import Fate
+from termgrid.life.engines import on_the_plane
+from termgrid.life.field_choice import FieldReason
 from termgrid.life.formats.plaintext import digit_lines, picture_lines
 from termgrid.life.formats.writer import rle_lines, saving_steps
+from termgrid.life.opening import Start
 from termgrid.life.timeline import Timeline
 from termgrid.life.ui.analysis import Analysis
 from termgrid.scene import MAX_FRAME, Launch, Report
@@ -28,30 +34,30 @@ def present(timeline: Timeline) -> Report:
     return Report(picture_lines(world), data)
 
 
-def answer(launch: Launch, timeline: Timeline, analysis: Analysis) -> Report:
+def answer(launch: Launch, start: Start, timeline: Timeline, analysis: Analysis) -> Report:
     """Return what the options ask for. The timeline stands at the frame of `--at`."""
     options = launch.options
     generation = timeline.generation
     report = present(timeline)
     if options.frames or options.digits:
-        frames = frames_asked_for(options, timeline.frame)
+        frames = _frames_asked_for(options, timeline.frame)
         report = report._replace(lines=_pictures(timeline, frames, options.digits))
     if options.save == Path(STDIN):
         about = timeline.last_edit.about
-        names_field = not analysis.belongs_on_the_plane
+        names_field = not _is_as_on_the_plane(start, timeline)
         return report._replace(lines=rle_lines(timeline.world, generation, about, names_field))
     if options.save:
         steps = saving_steps(timeline.world, options.save, generation, timeline.last_edit.about)
         if warning := finish(steps, "saving"):
             launch.notes.append(warning)
-        if analysis.belongs_on_the_plane:
+        if timeline.world.field.is_finite and _is_as_on_the_plane(start, timeline):
             launch.notes.append("the file names the 80x25 torus; --field infinite names the plane")
         launch.notes.append(f"saved generation {generation} to {options.save}")
     if options.census:
         return _census(timeline, report)
     if options.identify:
         fate = finish(analysis.fate(), "identifying")
-        data = finish(analysis.fate_data(fate), "identifying") if options.json else {}
+        data = _fate_data(fate, start) if options.json else {}
         figures = ", ".join(filter(None, [fate.figures(), fate.name]))
         return Report([str(fate)], {**report.data, "fate": data}, figures)
     if options.save and not options.print:
@@ -59,7 +65,30 @@ def answer(launch: Launch, timeline: Timeline, analysis: Analysis) -> Report:
     return report
 
 
-def frames_asked_for(options: Namespace, first: int) -> range:
+def _is_as_on_the_plane(start: Start, timeline: Timeline) -> bool:
+    """Say whether no field was named, and the present cells are those that the plane gives."""
+    world = timeline.world
+    if start.field_reason is not FieldReason.AS_ON_THE_PLANE:
+        return False
+    if world.field.is_plane:
+        return True
+    on_plane = on_the_plane(start.world, start.pattern.generation)
+    return on_plane.after(timeline.frame).cells() == world.cells()
+
+
+def _fate_data(fate: Fate, start: Start) -> dict[str, Any]:
+    """Return a fate as JSON, with the fate on the plane too if no field was named."""
+    if start.field_reason is FieldReason.NAMED or start.world.rule.needs_edges:
+        return fate.data()
+    on_plane = fate
+    if not start.world.field.is_plane:
+        generation = start.pattern.generation
+        search = search_fate(on_the_plane(start.world, generation), generation)
+        on_plane = finish(search, "identifying")
+    return fate.data() | {"on_plane": on_plane.data()}
+
+
+def _frames_asked_for(options: Namespace, first: int) -> range:
     """Return the frames that `--frames` and `--step` name, within the timeline."""
     step = options.step or 1
     return range(first, min(first + (options.frames or 1) * step, MAX_FRAME + 1), step)

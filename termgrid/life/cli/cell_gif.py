@@ -10,7 +10,6 @@ from termgrid.base import NO_BOX, Box, Cell, InputError, Work, finish
 from termgrid.graphics.animation import Animation, Pixels
 from termgrid.life.analysis.clips import Clip, Selection, Subject, clip_of, clip_of_selection
 from termgrid.life.engines.world import World
-from termgrid.life.field import Field
 from termgrid.life.topology import first_after_widest_gap
 from termgrid.life.ui.inks import Finish, inks_of
 from termgrid.scene import Launch
@@ -26,8 +25,8 @@ _PAPER = (16, 20, 24)
 _GRID = (36, 42, 50)
 
 
-def cell_gif(subject: Subject, launch: Launch) -> tuple[Animation, Field]:
-    """Return the animation that `--cell-size` asks for, and the field that it runs on."""
+def cell_gif(subject: Subject, launch: Launch) -> Animation:
+    """Return the animation that `--cell-size` asks for."""
     scale = launch.options.cell_size
     # If even the first frame is too large, refuse it before searching for the period.
     finish(_framing(Clip(subject.first, 0, range(1)), scale))
@@ -35,7 +34,7 @@ def cell_gif(subject: Subject, launch: Launch) -> tuple[Animation, Field]:
     clip = finish(finding, "finding the period")
     launch.notes.append(clip.note)
     view = finish(_framing(clip, scale), "framing")
-    return _animation(clip, view, scale), clip.world.field
+    return _animation(clip, view, scale)
 
 
 def saving_gif(subject: Subject, selection: Selection | None, path: Path, fps: float) -> Work[str]:

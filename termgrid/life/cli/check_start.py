@@ -10,9 +10,9 @@ from termgrid.life.checking.causes import Task
 from termgrid.life.checking.start import Given
 from termgrid.life.cli.start import chosen_field, open_start, read_start_in, read_start_with_text
 from termgrid.life.field import USUAL_FIELD, Field
-from termgrid.life.formats.pattern import Pattern
+from termgrid.life.formats.pattern import Origin, Pattern
 from termgrid.life.formats.plaintext import digit_lines
-from termgrid.life.seeds import is_bundled, seed_samples
+from termgrid.life.seeds import seed_samples
 from termgrid.life.shapes.shape import Shape
 from termgrid.scene import Launch
 
@@ -67,7 +67,7 @@ def _start_of(
         raise InputError("the start has no live cells, so no board could follow from it")
     launch.notes += start.pattern.notes
     is_given_on_stdin = options.check_run and options.keys is None
-    if is_given_on_stdin and (options.digits or not text or is_bundled(text)):
+    if is_given_on_stdin and (options.digits or not text or pattern.origin is Origin.BUNDLED):
         text = "".join(f"{line}\n" for line in digit_lines(world, options.digits or "spaced"))
         cells = world.window(field.box) > 0
         box = field.box

@@ -7,13 +7,14 @@ from pathlib import Path
 from termgrid.base import InputError
 from termgrid.base.numbers import whole_number
 from termgrid.files.source import STDIN, Source, blaming
-from termgrid.life.field import Field, FieldOrigin
-from termgrid.life.formats.pattern import Pattern
+from termgrid.life.field import USUAL_FIELD, Field
+from termgrid.life.field_choice import FieldOptions
+from termgrid.life.formats.pattern import Origin, Pattern
 from termgrid.life.formats.reader import read_pattern
 from termgrid.life.library import names_near, object_called
-from termgrid.life.opening import Start, decide_field, open_pattern, typed_rule
+from termgrid.life.opening import Start, open_pattern, typed_rule
 from termgrid.life.rules.rule import rule_folders
-from termgrid.life.seeds import is_bundled, seed_samples
+from termgrid.life.seeds import seed_samples
 from termgrid.life.shapes.shape import Shape
 from termgrid.life.soups import LARGEST_SEED, SmallSoup, new_seed, soup_name, whole_soup
 from termgrid.scene import Launch
@@ -44,7 +45,7 @@ def read_start_with_text(launch: Launch, stdin_is_taken: bool = False) -> tuple[
     options = launch.options
     name = options.input
     if options.random is not None or options.symmetry:
-        return Pattern(Shape(), field_origin=FieldOrigin.USUAL), "", ""
+        return Pattern(Shape(), origin=Origin.RANDOM), "", ""
     if name and (pattern := _object_named(name)):
         return pattern, name, ""
     with launch.input(stdin_is_taken) as source:
@@ -78,8 +79,6 @@ def read_start_in(source: Source, launch: Launch) -> Pattern:
             raise InputError(f"looks like many frames of a program's output; {way_out}")
         pattern = read_pattern(source.text, drawn_for)
     pattern.name = pattern.name or source.title
-    if is_bundled(source.text):
-        pattern.field_origin = FieldOrigin.USUAL
     return pattern
 
 
@@ -90,13 +89,11 @@ def open_start(launch: Launch, pattern: Pattern, input_name: str, chosen: Field 
     with blaming("--rule"):
         rule = typed_rule(options.rule[0], folders) if options.rule else None
     preferred = None if chosen else _preferred_field(launch)
+    field_options = FieldOptions(chosen, not options.no_wrap, preferred)
     with blaming(input_name):
-        field, origin = decide_field(pattern, chosen, not options.no_wrap, preferred)
-        if options.identify and origin is FieldOrigin.ASSUMED:
-            field = Field.infinite()
         if not input_name:
-            pattern = _soup(launch, field)
-        start = open_pattern(pattern, rule, field, origin, folders)
+            pattern = _soup(launch, field_options.named_field(pattern) or USUAL_FIELD)
+        start = open_pattern(pattern, rule, field_options, folders)
     return start if options.random is None else start._replace(density=options.random)
 
 
@@ -113,11 +110,12 @@ def _soup(launch: Launch, field: Field) -> Pattern:
     options = launch.options
     if options.symmetry:
         soup = SmallSoup(options.symmetry, small_soup_seed(launch), options.random)
-        return Pattern(soup.shape(), name=soup.name)
+        return Pattern(soup.shape(), name=soup.name, origin=Origin.RANDOM)
     with blaming("--seed"):
         typed = options.seed
         seed = launch.seed() if typed is None else whole_number(typed, 0, LARGEST_SEED)
-    return Pattern(whole_soup(options.random, seed, field), name=soup_name(options.random, seed))
+    shape = whole_soup(options.random, seed, field)
+    return Pattern(shape, name=soup_name(options.random, seed), origin=Origin.RANDOM)
 
 
 def _is_output(text: str) -> bool:
@@ -135,5 +133,4 @@ def _preferred_field(launch: Launch) -> Field | None:
     if name := os.environ.get("TERMGRID_FIELD", "").strip():
         with blaming("TERMGRID_FIELD"):
             return Field.parse(name)
-    needs_room = (options.census or options.symmetry) and not options.no_wrap
-    return Field.infinite() if needs_room else None
+    return Field.infinite() if options.symmetry and not options.no_wrap else None

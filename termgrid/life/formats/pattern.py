@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
 
 from termgrid.base import Box, InputError
-from termgrid.life.field import Field, FieldOrigin
+from termgrid.life.field import Field
 from termgrid.life.shapes.builder import ShapeBuilder, check_cell_count
 from termgrid.life.shapes.shape import Shape
 from termgrid.life.topology import split_rule
@@ -30,6 +31,15 @@ class About(NamedTuple):
     comments: tuple[str, ...] = ()
 
 
+class Origin(Enum):
+    """Where a pattern came from, which its default field depends on."""
+
+    PATTERN_FILE = auto()  # a format with a header, or a named object
+    TYPED = auto()  # a bare grid or list of cells
+    BUNDLED = auto()
+    RANDOM = auto()
+
+
 @dataclass
 class Pattern:
     """The cells that were read from a file, with its rule, field and comments."""
@@ -42,7 +52,7 @@ class Pattern:
     name: str = ""
     description: str = ""
     notes: list[str] = field(default_factory=list)  # every guess that was made
-    field_origin: FieldOrigin = FieldOrigin.ASSUMED  # applies if nothing names a field
+    origin: Origin = Origin.PATTERN_FILE
     drawn: Box | None = None  # where a typed grid lies; for a list of cells, its corner alone
     author: str = ""
     comments: list[str] = field(default_factory=list)

@@ -13,9 +13,10 @@ from termgrid.life.formats.headerless.reader import is_headerless_line, read_hea
 from termgrid.life.formats.lif import read_life_105, read_life_106
 from termgrid.life.formats.macrocell import read_macrocell
 from termgrid.life.formats.mcell import is_mcell, read_mcell
-from termgrid.life.formats.pattern import BATCH, Pattern
+from termgrid.life.formats.pattern import BATCH, Origin, Pattern
 from termgrid.life.formats.posts import first_pattern, split_off_rule
 from termgrid.life.formats.rle import find_rle, read_rle
+from termgrid.life.seeds import is_bundled
 
 _MARKED_FORMATS = {
     r"\[M2\]": read_macrocell,
@@ -34,7 +35,8 @@ _SURVIVALS = ("survival", "survive", "s")
 
 def read_pattern(content: str | bytes, field: Field | None = None) -> Pattern:
     """Read any format. A typed grid that names no field is taken to be drawn for `field`."""
-    text, rule_name, rule_text = split_off_rule(decode(content))
+    decoded = decode(content)
+    text, rule_name, rule_text = split_off_rule(decoded)
     if rule_name and not text.strip():
         raise InputError("is a rule, and no pattern; give it with --rule, or the key R")
     unwrapped = unwrap(text, _is_content)
@@ -48,6 +50,8 @@ def read_pattern(content: str | bytes, field: Field | None = None) -> Pattern:
         pattern.rule_text = rule_text
     elif rule_name:
         notes.append(f"left out the @RULE {quoted(rule_name)}, which the pattern does not name")
+    if is_bundled(decoded):
+        pattern.origin = Origin.BUNDLED
     pattern.notes[:0] = unwrapped.notes() + notes
     return pattern
 

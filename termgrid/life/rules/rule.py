@@ -92,6 +92,11 @@ class Rule(NamedTuple):
             return self.definition.tree.next_state([0] * 9) != 0
         return 0 in self.born
 
+    @property
+    def needs_edges(self) -> bool:
+        """Say whether the rule cannot run on the plane, which emulates B0 for two states only."""
+        return self.states > 2 and self.fills_empty_space
+
     def tree(self) -> Tree:
         """Return the decision tree of the rule as written, with no substitute for B0."""
         if self.definition:
@@ -107,7 +112,7 @@ class Rule(NamedTuple):
         """
         if not self.fills_empty_space:
             return () if self.is_life_like else (self.tree(),)
-        if self.states > 2:
+        if self.needs_edges:
             raise InputError(f"the rule {self} fills empty space, so it needs a bounded grid")
         return truth.against_the_background(self.tree())
 

@@ -10,9 +10,7 @@ from termgrid.base import Box, InputError
 from termgrid.graphics.camera import with_margin
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.viewport import Viewport
-from termgrid.life.engines import on_the_plane
 from termgrid.life.engines.world import World
-from termgrid.life.field import USUAL_FIELD, FieldOrigin
 from termgrid.life.timeline import Edit, Timeline
 from termgrid.life.ui.label_placement import put_in_brackets, put_labels
 from termgrid.player.camera_keys import CameraKeys
@@ -25,8 +23,6 @@ _MOST_LABELS = 300  # tried in one picture
 _LONGEST_LABEL = 24
 _LEAST_VIEW = Box.centered(24, 8)  # leaves room for labels around a small object
 _VIEW_OF_A_FIND = Box.centered(60, 18)  # which at 80x24 has a line for each row
-
-Rerun = Callable[[Controls, Callable[[], None]], None]
 
 
 class _Census(NamedTuple):
@@ -42,21 +38,10 @@ class CensusLabels:
     """Takes the census when `C` is pressed, and labels the objects that it found."""
 
     def __init__(
-        self,
-        timeline: Timeline,
-        camera_keys: CameraKeys,
-        field_origin: FieldOrigin,
-        rerun: Rerun,
-        selected: Callable[[], World | None],
+        self, timeline: Timeline, camera_keys: CameraKeys, selected: Callable[[], World | None]
     ) -> None:
-        """Set up the labels, with no census yet.
-
-        `rerun` restarts the pattern on the plane, and then calls its second argument.
-        """
         self._timeline = timeline
         self._camera_keys = camera_keys
-        self._field_origin = field_origin
-        self._rerun = rerun
         self._selected = selected
         self._census: _Census | None = None
 
@@ -119,26 +104,15 @@ class CensusLabels:
             controls.work("taking the census", self._count(controls))
 
     def _count(self, controls: Controls) -> Iterator[float]:
-        """Take a census of the pattern as last edited, and show the result.
-
-        If the pattern is on the torus only by default, the census is taken on the plane. If that
-        finds objects, the pattern on screen moves to the plane too.
-        """
+        """Take a census of the pattern as last edited, and show the result."""
         from termgrid.life.analysis.census.survey import take_census  # most runs do without it
 
         edit = self._timeline.last_edit
-        world = self._timeline.world_of(edit)
-        generation = edit.generation
-        needs_the_plane = self._field_origin.is_default and world.field == USUAL_FIELD
-        if needs_the_plane:
-            world = on_the_plane(world, generation)
-        ash = yield from take_census(world, generation)
-        if not ash.objects:
-            controls.say(f"on the plane: {ash}" if needs_the_plane else str(ash))
-        elif needs_the_plane:
-            self._rerun(controls, lambda: self._show(controls, ash))
-        else:
+        ash = yield from take_census(self._timeline.world_of(edit), edit.generation)
+        if ash.objects:
             self._show(controls, ash)
+        else:
+            controls.say(str(ash))
 
     def _count_alone(self, controls: Controls, selected: World) -> Iterator[float]:
         """Report the census of the selected cells run alone, staying at the present generation.

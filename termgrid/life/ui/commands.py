@@ -10,6 +10,7 @@ from termgrid.life import opening, soups
 from termgrid.life.engines import make_world
 from termgrid.life.engines.world import World
 from termgrid.life.field import USUAL_FIELD, Field
+from termgrid.life.field_choice import fitted, too_large
 from termgrid.life.formats.pattern import About
 from termgrid.life.rules.names import WELL_KNOWN
 from termgrid.life.rules.rule import Rule
@@ -41,10 +42,8 @@ class Commands:
             Binding(("n",), "new random soup", self._randomise, is_basic=True),
             Binding(("N",), "small soup on the plane", self._ask_for_symmetry),
             Binding(("u", "U"), "undo, redo", self._undo),
-            Binding(
-                ("t",), "torus or infinite plane", lambda player, _: self._switch_field(player)
-            ),
-            Binding(("T",), "rerun it on the plane", lambda player, _: self.rerun(player)),
+            Binding(("t",), "torus or infinite plane", self._switch_field),
+            Binding(("T",), "rerun it on the plane", self._rerun),
             Binding(("w", "W"), "well-known rule: next, back", self._next_rule),
             Binding(("R",), "type a rule", self._ask_for_rule),
             Binding(("d",), "the whole description", self._describe),
@@ -116,15 +115,15 @@ class Commands:
         else:
             apply()
 
-    def _switch_field(self, controls: Controls, then: Callable[[], None] = lambda: None) -> None:
-        """Move the cells from a bounded field to the plane, or back, and call `then`."""
+    def _switch_field(self, controls: Controls, _key: str) -> None:
+        """Move the cells from a bounded field to the plane, or back."""
         generation = self._timeline.generation
 
         def switched(world: World) -> World:
             field = self._bounded_field if world.field.is_plane else Field.infinite()
-            shape = opening.fitted(world.shape(), field)
+            shape = fitted(world.shape(), field)
             if shape is None:
-                cause = opening.too_large(world.shape(), field)
+                cause = too_large(world.shape(), field)
                 raise InputError(f"{cause}, so it stays on the plane")
             return make_world(shape, world.rule, field, generation)
 
@@ -132,16 +131,15 @@ class Commands:
             self._camera_keys.camera = Camera()
             world = self._timeline.world
             controls.say(" ".join(opening.rule_notes(world.rule, world.field)))
-            then()
 
         self._change_setting(controls, switched, reset_view)
 
-    def rerun(self, controls: Controls, then: Callable[[], None] = lambda: None) -> None:
+    def _rerun(self, controls: Controls, key: str) -> None:
         """Go back to the last edit, before the edges had any effect, and switch to the plane."""
         if self._timeline.world.field.is_plane:
             raise InputError("it is on the plane already; r restarts it")
         controls.go_to(self._timeline.last_edit.frame)
-        self._switch_field(controls, then)
+        self._switch_field(controls, key)
 
     def _next_rule(self, controls: Controls, key: str) -> None:
         names = list(WELL_KNOWN)

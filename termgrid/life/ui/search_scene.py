@@ -15,7 +15,8 @@ from termgrid.graphics.style import BOLD, FAINT, PLAIN, REVERSE, Style
 from termgrid.graphics.widgets import draw_centered, draw_line, draw_list, draw_panel
 from termgrid.life.analysis.census.apgcode import shape_of_apgcode
 from termgrid.life.analysis.census.survey import AshObject
-from termgrid.life.field import Field, FieldOrigin
+from termgrid.life.field import Field
+from termgrid.life.field_choice import FieldOptions
 from termgrid.life.formats.pattern import Pattern
 from termgrid.life.opening import Start, open_pattern
 from termgrid.life.search.birth import birth_of
@@ -123,7 +124,7 @@ class SearchScene(Scene):
             kind = tally.kinds[self._frame]
             soup = tally.plan.soup(kind.numbers[0])
         pattern = Pattern(soup.shape(), name=soup.name)
-        start = open_pattern(pattern, tally.plan.rule, Field.infinite(), FieldOrigin.OPTION, ())
+        start = open_pattern(pattern, tally.plan.rule, FieldOptions(Field.infinite()))
         controls.work("finding it in the soup", self._visiting(controls, start, kind.apgcode))
 
     def _visiting(self, controls: Controls, start: Start, apgcode: str) -> Iterator[float]:

@@ -6,16 +6,18 @@ from dataclasses import replace
 from termgrid.base import InputError, quoted
 from termgrid.files.excerpt import Excerpt, is_title
 from termgrid.files.extraction.cells import is_emoji_row
-from termgrid.life.field import USUAL_FIELD, Field, FieldOrigin
+from termgrid.life.field import USUAL_FIELD, Field
 from termgrid.life.formats.comments import leading_rule
 from termgrid.life.formats.coordinates import starts_with_pair
 from termgrid.life.formats.headerless import coordinate_list
 from termgrid.life.formats.headerless.grid import read_grid
 from termgrid.life.formats.headerless.symbols import DRAWING_SYMBOLS
-from termgrid.life.formats.pattern import Pattern
+from termgrid.life.formats.pattern import Origin, Pattern
 from termgrid.life.shapes.shape import Shape
 
 COMMENT = "!"
+_COMMENT_LINE = re.compile(r"(?m)^[ \t]*!(.*)")
+_CELLS_ROW = re.compile(r"(?m)[ \t]*[.Oo*]+[ \t]*$")  # with a comment, it marks a `.cells` file
 _SNIFFED = 20_000  # characters that decide between coordinates and a grid
 _COLUMN_HEADS = re.compile(r"(?i)\W*(x|y|rows?|col(umn)?s?)\W+(?!\1)(x|y|rows?|col(umn)?s?)\W*")
 # A pair of which a spreadsheet has lost one number is still no title.
@@ -39,8 +41,8 @@ def read_headerless(whole: Excerpt, field: Field | None, names_axes: bool) -> Pa
         cells = coordinate_list.read_coordinate_list(excerpt, field, names_axes)
     else:
         cells = read_grid(excerpt, field, text)
-    if not (pattern.name or pattern.author or pattern.comments):  # which a download would have
-        pattern.field_origin = FieldOrigin.USUAL
+    if not (_COMMENT_LINE.search(text, 0, _SNIFFED) and _CELLS_ROW.match(excerpt.text)):
+        pattern.origin = Origin.TYPED
     return replace(pattern, shape=cells.shape, notes=cells.notes, drawn=cells.drawn)
 
 
@@ -60,7 +62,7 @@ def _read_comments(text: str) -> Pattern:
     """Take the first name, rule, generation and author from `!` lines; the rest are comments."""
     pattern = Pattern(Shape())
     unseen = {"name", "rule", "generation", "author"}
-    for comment in re.findall(r"(?m)^[ \t]*!(.*)", text[:_SNIFFED]):
+    for comment in _COMMENT_LINE.findall(text, 0, _SNIFFED):
         word, colon, value = (part.strip() for part in comment.partition(":"))
         label = word.lower() if colon and word.lower() in unseen else ""
         unseen.discard(label)
