@@ -207,3 +207,88 @@ def test_a_draft_is_closed_before_it_is_renamed_or_deleted(tmp_path, monkeypatch
         draft.write(b"%d" % (1 // ends_well))
     assert were_closed and all(were_closed)
     assert [path.name for path in tmp_path.iterdir()] == ["saved"] * ends_well
+
+
+@pytest.mark.parametrize(
+    ("second_name", "asks"), [("first.rle", True), ("second.rle", False), (None, True)]
+)
+def test_quit_asks_unless_a_saved_file_holds_the_drawing(tmp_path, monkeypatch, second_name, asks):
+    monkeypatch.chdir(tmp_path)
+    player = press(watch("life", "glider"), "e", "enter", "e")
+    if second_name:
+        press(player, "s", "ctrl-u", *second_name, "enter")
+    press(player, "n", "s", "ctrl-u", *"first.rle", "enter", "y")
+    assert Path("first.rle").exists()
+    assert ("Quit with unsaved edits?" in shown(press(player, "q"))) == asks
+
+
+def test_an_edited_pattern_is_saved_with_its_source_but_not_its_description(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    press(watch("life", "gosper-gun"), "e", "enter", "l", "enter", "s", "enter")
+    assert read_pattern(Path("pattern.rle").read_text()).about == About("Derived from Gosper gun")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x = 3, y = 1, rule = LifeHistory\nACD!",
+        "x = 3, y = 1\n3o!\nFound in 1970.",
+        "#X an unknown kind of line\nx = 3, y = 1\n3o!",
+        "x = 3, y = 2\n3o$\n#C between the rows\n3o!",
+        "x = 3, y = 1\n3o!\nx = 2, y = 2\n2o$2o!",
+        f"#C {'long ' * 500}\nx = 3, y = 1\n3o!",
+    ],
+)
+def test_saving_never_replaces_a_pattern_that_was_read_in_part(run, spawn, file, text):
+    path = file(text, "in.rle")
+    assert "is the input" in run("life", path, "--save", path).refusal
+    with path.open() as stdin:
+        assert "is the input" in spawn("life", "--save", path, stdin=stdin).refusal
+    assert "is the input" in shown(press(watch("life", path), "s", "ctrl-u", *str(path), "enter"))
+    assert path.read_text() == text
+
+
+def test_saving_may_replace_a_pattern_that_was_read_whole(run, file):
+    path = file("#N Blinker\n#C It blinks.\nx = 3, y = 1\n3o!", "in.rle")
+    assert run("life", path, "--at", 1, "--save", path).code == 0
+    assert "#C It blinks." in path.read_text() and "o$o$o!" in path.read_text()
+
+
+@pytest.mark.parametrize(
+    ("text", "keys", "is_refused"),
+    [("3o!", ["e", "enter"], False), ("#C Mine.\n3o!", ["e", "enter"], True), ("3o!", "n", True)],
+)
+def test_the_player_replaces_its_input_only_if_nothing_is_lost(file, text, keys, is_refused):
+    path = file(text, "in.rle")
+    press(watch("life", path), *keys, "s", "ctrl-u", *str(path), "enter", "y")
+    assert (path.read_text() == text) == is_refused
+
+
+def test_a_recording_never_replaces_its_input(run, tmp_path):
+    cast, link = tmp_path / "in.cast", tmp_path / "link.cast"
+    run("life", "glider", "--frames", 9, "--record", cast)
+    link.symlink_to(cast)
+    before = cast.read_bytes()
+    assert "is the input" in run("play", cast, "--frames", 2, "--record", link).refusal
+    assert "is the input" in run("life", "--check", cast, "--record", cast).refusal
+    assert "is the input" in run("run", "--save", cast, "head", "-1", cast).refusal
+    player = press(watch("play", cast), "s", "enter", "ctrl-u", *str(cast), "enter")
+    assert "is the input" in shown(player) and cast.read_bytes() == before
+
+
+@pytest.mark.parametrize("more", [[], ["--record", "other.cast"]])
+def test_a_symlink_loop_is_refused_as_output(spawn, tmp_path, monkeypatch, more):
+    monkeypatch.chdir(tmp_path)
+    Path("loop.cast").symlink_to("loop.cast")
+    assert "cannot be written" in spawn("run", "--save", "loop.cast", *more, "echo", "hi").refusal
+    assert Path("loop.cast").is_symlink()
+
+
+def test_a_cast_that_cannot_be_saved_after_a_signal_is_reported(terminal, tmp_path):
+    """The size limit stands for a full disk. It is hit only when the buffer is flushed."""
+    cast = tmp_path / "out.cast"
+    script = 'ulimit -f 0; exec "$0" -m termgrid run --save "$1" sh -c "echo ready; sleep 60"'
+    app = terminal(script, sys.executable, cast, command=("sh", "-c")).see("ready")
+    app.process.terminate()
+    assert app.exit_code() == 2 and app.is_restored()
+    assert b"out.cast: cannot be written" in app.output and not cast.exists()

@@ -13,7 +13,7 @@ from termgrid.cli.options import parse_options, preferred_glyphs
 from termgrid.cli.registry import load_scene
 from termgrid.cli.results import print_report, result_of
 from termgrid.cli.starting import settings_of
-from termgrid.files.source import STDIN
+from termgrid.files.source import STDIN, input_would_be_lost
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.player.settings import Display
 from termgrid.scene import Launch, Report, Scene
@@ -33,13 +33,15 @@ def run_opener(
     _refuse_early(options, plays, scene_class.prints_frames)
     options.glyphs = options.glyphs or (preferred_glyphs() if plays else Glyphs.ASCII).value
     launch = Launch(options, scene_class.samples(), animated=plays or bool(options.record))
+    if options.record and options.record in launch.input_files:
+        raise input_would_be_lost(options.record)
     if plays and (folder := _named_folder(scene_class, launch)):
         from termgrid.cli.menu.browse import browse  # imports blessed, which is slow
         from termgrid.cli.menu.folder import folder_menu
 
         browse(folder_menu(scene_class, folder, options), Glyphs(options.glyphs))
         return 0
-    with diverting_prints(), _reporting_if_cut_short(launch):
+    with diverting_prints(), launch.cleanup, _reporting_if_cut_short(launch):
         opened = open_scene(launch)
         if isinstance(opened, Scene):
             exit_code = _watch(opened, launch) if plays else _run_headless(opened, launch)

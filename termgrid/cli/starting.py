@@ -22,6 +22,7 @@ def settings_of(scene: Scene, launch: Launch) -> Settings:
         loops=bool(options.plays_in_a_loop),
         glyphs=Glyphs(options.glyphs or Glyphs.ASCII),
         mouse=not options.leaves_mouse,
+        input_files=launch.input_files,
         note="; ".join(launch.hints + launch.notes),
     )
 

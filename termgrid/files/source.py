@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -61,6 +61,30 @@ def stdin_is_redirected() -> bool:
         return not stat.S_ISCHR(os.fstat(0).st_mode)
     except OSError:
         return False
+
+
+class InputFiles:
+    """Remembers which files a command reads, so that its output does not replace one of them."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        """Note stdin and each named file now, before the player replaces stdin by the terminal."""
+        self._identities = {_identity(0), *map(_identity, names)} - {None}
+
+    def __contains__(self, path: object) -> bool:
+        return isinstance(path, Path) and _identity(path) in self._identities
+
+
+def _identity(file: int | str | Path) -> tuple[int, int] | None:
+    """Return the device and inode of a regular file, or None for anything else."""
+    try:
+        status = os.stat(file)  # noqa: PTH116
+    except (OSError, ValueError):
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+
+
+def input_would_be_lost(path: Path) -> InputError:
+    return InputError(f"{path}: is the input, and part of it would be lost; give another name")
 
 
 def complete_path(start: str) -> list[str]:

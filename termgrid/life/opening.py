@@ -32,6 +32,7 @@ class Start(NamedTuple):
     field_reason: FieldReason
     notes: list[str]  # the pattern's, and any on its rule and position
     field_note: str = ""
+    holds_whole_file: bool = False  # whether saving it writes back all that its file has
     rule_folders: Sequence[Path] = ()
     density: float = USUAL_DENSITY  # of any further soups
 
@@ -60,12 +61,14 @@ def open_pattern(
     """Return the pattern's first world, with notes on any adjustments."""
     notes = list(pattern.notes)
     cells, rule = cells_and_rule(pattern, rule, folders, notes)
+    holds_whole_file = not (notes or pattern.has_unread_text)
     field, reason, field_note = decide_field(pattern, cells, rule, options)
     shape = fitted(cells, field) or cells
     if shape is not cells:
         notes.append(f"moved the pattern to the middle, to fit the {field.description}")
     world = make_world(shape, rule, field, pattern.generation)
-    return Start(world, pattern, reason, notes + rule_notes(rule, field), field_note, folders)
+    notes += rule_notes(rule, field)
+    return Start(world, pattern, reason, notes, field_note, holds_whole_file, folders)
 
 
 def cells_and_rule(

@@ -72,7 +72,7 @@ class LifeScene(Scene):
         self._pace = Pace()
         self._glows = True
         self._target_of = camera_target_of
-        self._saver = Saver(self._timeline, self._saving_gif)
+        self._saver = Saver(self._timeline, start, self._saving_gif)
         self._commands = Commands(self._timeline, self._camera_keys, self._saver, start)
         self._analysis = Analysis(self._timeline, selected)
         self._labels = CensusLabels(self._timeline, self._camera_keys, selected)

@@ -151,7 +151,7 @@ class Timeline:
         """
         earlier = self.last_edit
         world = change(self.world)
-        about = earlier.about if anew is None else anew
+        about = earlier.about.derived() if anew is None else anew
         start = earlier.fresh_start if anew is None else self.frame
         edit = Edit(self.frame, change, about, earlier, by_hand, start, self.first_generation)
         self._add(edit, world)

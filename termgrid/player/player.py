@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 from termgrid.base import InputError
@@ -127,6 +128,9 @@ class Player:
         self._dialogs = [
             TextPanel(lambda width: [text_column(title, text, width)], lambda: self.size)
         ]
+
+    def is_input(self, path: Path) -> bool:
+        return path in self._settings.input_files
 
     def copy(self, text: str) -> None:
         self.copied = text

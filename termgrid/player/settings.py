@@ -1,6 +1,8 @@
 """What a player starts from: the person's choices, and what the terminal can show."""
 
+from collections.abc import Container
 from enum import Enum, auto
+from pathlib import Path
 from typing import NamedTuple
 
 from termgrid.graphics.glyphs import Glyphs
@@ -18,6 +20,7 @@ class Settings(NamedTuple):
     mouse: bool = True
     has_timeline: bool = True  # without, there are no keys or figures for frames and speed
     can_browse: bool = False  # whether O leaves for the list of a folder
+    input_files: Container[Path] = ()
     note: str = ""  # the first message
 
 

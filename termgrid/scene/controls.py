@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import Any, Literal, NamedTuple, Protocol, Self
 
 from termgrid.base import Cell
@@ -83,6 +84,9 @@ class Controls(Protocol):
 
     def show(self, title: str, text: str) -> None:
         """Put a long text in a panel over the scene."""
+
+    def is_input(self, path: Path) -> bool:
+        """Say whether the scene was opened from that file."""
 
     def copy(self, text: str) -> None:
         """Ask the terminal to put text on the clipboard. It gives no answer, and some decline."""

@@ -3,11 +3,19 @@
 import random
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from termgrid.base import InputError
-from termgrid.files.source import STDIN, Sample, Source, blaming, read_source, stdin_is_redirected
+from termgrid.files.source import (
+    STDIN,
+    InputFiles,
+    Sample,
+    Source,
+    blaming,
+    read_source,
+    stdin_is_redirected,
+)
 from termgrid.scene.report import Report
 
 
@@ -27,6 +35,8 @@ class Launch:
         self.folder = Path()  # of the input, once that has been read
         self.screen_size: tuple[int, int] | None = None  # if the pictures are a terminal's screens
         self.result_so_far: Callable[[], Report] | None = None  # to print after Ctrl-C or a signal
+        self.input_files = InputFiles(_words_in(options))
+        self.cleanup = ExitStack()  # closed when the command ends, however it ends
         self._samples = samples
 
     @contextmanager
@@ -74,3 +84,10 @@ class Launch:
             return STDIN
         self.hint(f"no input given, so this is the bundled {self._samples[0].name!r}")
         return str(self._samples[0].path)
+
+
+def _words_in(options: Namespace) -> Iterator[str]:
+    """Yield the options' text values, which include every input's name. Outputs are `Path`s."""
+    for value in vars(options).values():
+        words = value if isinstance(value, list) else [value]
+        yield from (word for word in words if isinstance(word, str))

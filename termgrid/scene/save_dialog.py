@@ -4,16 +4,24 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from termgrid.files.source import input_would_be_lost
 from termgrid.scene import Controls
 
 
-def ask_where_to_save(controls: Controls, proposal: str, save: Callable[[Path], None]) -> None:
-    """Pause and ask for a name, which may leave out the suffix. Ask again before overwriting."""
+def ask_where_to_save(
+    controls: Controls, proposal: str, save: Callable[[Path], None], holds_input: bool = False
+) -> None:
+    """Pause and ask for a name, which may leave out the suffix. Ask again before overwriting.
+
+    The scene's input file is refused, unless `holds_input` says that none of it would be lost.
+    """
 
     def on_name(name: str) -> None:
         path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's raises on an unknown ~user)
         if not path.suffix and not os.path.lexists(path):
             path = Path(f"{path}{Path(proposal).suffix}")
+        if controls.is_input(path) and not holds_input:
+            raise input_would_be_lost(path)
         if os.path.lexists(path):
             controls.confirm(f"{path} exists. Overwrite it?", lambda: save(path))
         else:

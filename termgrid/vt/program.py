@@ -1,6 +1,5 @@
 """A running program as a source of bursts. A thread reads it, so that no pause goes unnoticed."""
 
-import atexit
 import codecs
 import math
 import os
@@ -73,6 +72,7 @@ class Program:
         self._lines_to_type = deque(typed.splitlines(keepends=True))
         self._has_printed = False
         self._fault: Exception | None = None
+        self._save_error: InputError | None = None
         self._state = _State.READING
         self._waiting: deque[Burst | None] = deque()
         self._weight_waiting = 0
@@ -88,7 +88,6 @@ class Program:
         sys.setswitchinterval(0.0005)  # Python's usual 5 ms could pass for a pause
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
-        atexit.register(self._stop_quietly)  # so that the cast is kept after Ctrl-C or a signal
 
     @property
     def exit_status(self) -> int | None:
@@ -113,15 +112,20 @@ class Program:
             self._state = _State.STOPPING
             self._changed.notify_all()
         self._reader.join()
-        with self._changed, suppress(_DiscardCast), self._draft:
+        with self._changed:
+            try:
+                self._close_cast(keeps_cast and self._has_printed)
+            except InputError as error:  # kept, since any thread may be the first to stop it
+                self._save_error = error
+        if self._save_error:
+            raise self._save_error
+
+    def _close_cast(self, is_wanted: bool) -> None:
+        with suppress(_DiscardCast), self._draft:
             fault = self._fault
             self._fault = None
-            if fault or not (keeps_cast and self._has_printed):
+            if fault or not is_wanted:
                 raise fault or _DiscardCast
-
-    def _stop_quietly(self) -> None:
-        with suppress(InputError):
-            self.stop()
 
     def _read(self) -> None:
         """Queue the program's bursts, and then None. This is the reader thread."""

@@ -4,12 +4,13 @@ import math
 import os
 from argparse import REMAINDER, ArgumentParser, Namespace
 from contextlib import suppress
+from os.path import realpath
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from termgrid.base import InputError
 from termgrid.base.option_types import AT_THE_START, LARGEST_TERMINAL_SIDE, size_option
-from termgrid.files.source import blaming, stdin_is_redirected
+from termgrid.files.source import blaming, input_would_be_lost, stdin_is_redirected
 from termgrid.frames.cli import add_frame_options, fill
 from termgrid.frames.feed import Feed
 from termgrid.frames.output import Output
@@ -60,8 +61,10 @@ class RunScene(FramesScene):
             raise InputError("give a command to run, as in `termgrid run ./my_life`")
         if options.save and options.save.suffix.lower() != ".cast":
             raise InputError(f"{options.save}: the name must end in .cast")
-        if options.save and options.record and options.save.resolve() == options.record.resolve():
+        if options.save and options.record and realpath(options.save) == realpath(options.record):
             raise InputError("--save and --record need a file each")
+        if options.save and options.save in launch.input_files:
+            raise input_would_be_lost(options.save)
         if not hasattr(os, "openpty"):
             way_out = "pipe the program into `termgrid play`"
             raise InputError(f"this system has no pseudo-terminals; {way_out}")
@@ -74,6 +77,7 @@ def _open_program(command: list[str], launch: Launch) -> Scene:
     options = launch.options
     is_watched = launch.animated and not options.record
     program, emulator = _start(command, options, is_watched)
+    launch.cleanup.callback(program.stop)  # which saves the cast after Ctrl-C or a signal too
     output = Output(options.split, options.rows, emulator)
     feed = Feed(frames_of(program, output), output.doubt, is_held=lambda: program.is_held)
     fill(feed, launch, is_all_wanted=bool(options.save))

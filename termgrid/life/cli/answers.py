@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from termgrid.base import finish
-from termgrid.files.source import STDIN
+from termgrid.files.source import STDIN, input_would_be_lost
 from termgrid.life.analysis.fate import search_fate
 from termgrid.life.analysis.fate.verdict import Fate
 from termgrid.life.engines import on_the_plane
@@ -47,6 +47,8 @@ def answer(launch: Launch, start: Start, timeline: Timeline, analysis: Analysis)
         names_field = not _is_as_on_the_plane(start, timeline)
         return report._replace(lines=rle_lines(timeline.world, generation, about, names_field))
     if options.save:
+        if options.save in launch.input_files and not start.holds_whole_file:
+            raise input_would_be_lost(options.save)
         steps = saving_steps(timeline.world, options.save, generation, timeline.last_edit.about)
         if warning := finish(steps, "saving"):
             launch.notes.append(warning)

@@ -20,7 +20,7 @@ _SENTENCE = re.compile(r"[a-z]+ \S")
 def read_hash_comments(text: str, pattern: Pattern) -> Cell | None:
     """Fill in the pattern's name, comments, rule and generation. Return any top left cell."""
     corner = None
-    for line in re.finditer(r"(?m)^[ \t]*+#(CXRLE|[NOCcDRrG])(.*)", text):
+    for line in re.finditer(r"(?m)^[ \t]*+#(CXRLE|.)(.*)", text):
         kind = line[1]
         rest = line[2].strip()
         is_set_off = line[2][:1] in ("", " ", "\t")
@@ -33,12 +33,14 @@ def read_hash_comments(text: str, pattern: Pattern) -> Cell | None:
             pattern.generation = int(rest)
         elif kind in "Rr":
             _read_rule_line(line[2], pattern)
-        elif kind == "N" and is_set_off:
-            pattern.name = pattern.name or rest
+        elif kind == "N" and is_set_off and not pattern.name:
+            pattern.name = rest
         elif kind == "O" and is_set_off and not pattern.author:
             pattern.author = rest
         elif kind in "CcDO" and is_set_off:
             pattern.add_comment(rest)
+        elif rest:
+            pattern.has_unread_text = True
     return corner
 
 

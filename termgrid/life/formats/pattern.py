@@ -18,6 +18,7 @@ MAX_SPAN = 2**61  # coordinates must fit numpy's integers
 BATCH = 1 << 19  # characters handed to numpy at once
 ALIVE = "O"
 
+_DERIVED = "Derived from "
 _MOST_COMMENTS = 5000
 _LONGEST_COMMENT = 2000
 
@@ -29,6 +30,11 @@ class About(NamedTuple):
     description: str = ""
     author: str = ""
     comments: tuple[str, ...] = ()
+
+    def derived(self) -> "About":
+        """Return what is still true once the cells are edited: only where they came from."""
+        is_named_already = not self.name or self.name.startswith(_DERIVED)
+        return About(self.name if is_named_already else _DERIVED + self.name)
 
 
 class Origin(Enum):
@@ -52,6 +58,7 @@ class Pattern:
     name: str = ""
     description: str = ""
     notes: list[str] = field(default_factory=list)  # every guess that was made
+    has_unread_text: bool = False  # whether the file has text that saving would not write back
     origin: Origin = Origin.PATTERN_FILE
     drawn: Box | None = None  # where a typed grid lies; for a list of cells, its corner alone
     author: str = ""
@@ -71,7 +78,9 @@ class Pattern:
 
     def add_comment(self, line: str) -> None:
         """Keep a comment. The first with more than one word also serves as the description."""
-        if len(self.comments) < _MOST_COMMENTS:
+        has_room = len(self.comments) < _MOST_COMMENTS
+        self.has_unread_text |= not has_room or len(line) > _LONGEST_COMMENT
+        if has_room:
             self.comments.append(line[:_LONGEST_COMMENT])
         if " " in line:
             self.description = self.description or line

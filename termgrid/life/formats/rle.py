@@ -60,15 +60,18 @@ def read_rle(whole: Excerpt, start: int) -> Pattern:
     pattern = Pattern(Shape())
     header = _HEADER.match(text, start)
     end = header.end() if header else start
-    comments = _COMMENTS_AFTER.match(text, end)
-    corner = read_hash_comments(text[:start] + (comments[0] if comments else ""), pattern)
+    below_header = _COMMENTS_AFTER.match(text, end)
+    comments = below_header[0] if below_header else ""
+    corner = read_hash_comments(text[:start] + comments, pattern)
     preamble = whole._replace(text=text[:start])
     pattern.notes += preamble.trimmed(lambda _: True, comment="#").notes()
     settings = {name.lower(): value for name, value in re.findall(_SETTING, text[start:end])}
     if spelling := settings.get("rule") or settings.get("rules"):
         pattern.set_rule(spelling)
     blanked_header = " " * (end - start)  # so that an error's column is the file's
-    body, closing, _ = _COMMENT.sub("", blanked_header + text[end:]).partition("!")
+    uncommented, comment_count = _COMMENT.subn("", blanked_header + text[end:])
+    body, closing, tail = uncommented.partition("!")
+    pattern.has_unread_text |= bool(tail.strip()) or comment_count > len(_COMMENT.findall(comments))
     first_line = text.count("\n", 0, start) + whole.first_line
     shape = _read_cells(Excerpt(body, first_line), pattern)
     bounds = shape.bounds() or NO_BOX

@@ -1,10 +1,12 @@
 """Saving the present generation, and knowing which edits are not saved yet."""
 
+import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from termgrid.base import Work
 from termgrid.life.formats.writer import saving_steps
+from termgrid.life.opening import Start
 from termgrid.life.timeline import Edit, Timeline
 from termgrid.scene import Controls
 from termgrid.scene.save_dialog import ask_where_to_save
@@ -13,7 +15,9 @@ from termgrid.scene.save_dialog import ask_where_to_save
 class Saver:
     """Saves the pattern to a file, and tracks which edits have been saved."""
 
-    def __init__(self, timeline: Timeline, saving_gif: Callable[[Path, float], Work[str]]) -> None:
+    def __init__(
+        self, timeline: Timeline, start: Start, saving_gif: Callable[[Path, float], Work[str]]
+    ) -> None:
         """Start with no edits saved.
 
         `saving_gif` writes an animation, given its path and frame rate, and returns a note on
@@ -21,7 +25,8 @@ class Saver:
         """
         self._saving_gif = saving_gif
         self._timeline = timeline
-        self._saved: set[Edit] = set()
+        self._start = start
+        self._saved: dict[str, set[Edit]] = {}  # the edits that each saved file holds
         self._saves_under_way = 0
         self._file_name = "pattern.rle"
 
@@ -41,7 +46,7 @@ class Saver:
         return last
 
     def _is_unsaved(self, edit: Edit) -> bool:
-        return edit.by_hand and edit not in self._saved
+        return edit.by_hand and not any(edit in edits for edits in self._saved.values())
 
     def saving(self, path: Path) -> Work[str]:
         """Capture the present world, and return a generator that saves it to `path`.
@@ -62,7 +67,7 @@ class Saver:
             warning = yield from steps
         finally:
             self._saves_under_way -= 1
-        self._saved = set(edit.undoable())
+        self._saved[os.path.realpath(path)] = set(edit.history())
         return warning
 
     def ask(self, controls: Controls, _key: str) -> None:
@@ -79,4 +84,12 @@ class Saver:
             saving = self._saving_gif(path, controls.fps) if is_gif else self.saving(path)
             controls.work(f"saving {path.name}", steps(path, saving))
 
-        ask_where_to_save(controls, self._file_name, save)
+        ask_where_to_save(controls, self._file_name, save, self._holds_input())
+
+    def _holds_input(self) -> bool:
+        """Say whether the present world comes from the input, and keeps all of its text."""
+        edit = self._timeline.last_edit
+        opened = self._start.pattern
+        is_replaced = any(each.replaces for each in edit.history())
+        keeps_credits = edit.about == opened.about or not (opened.author or opened.comments)
+        return self._start.holds_whole_file and keeps_credits and not is_replaced
