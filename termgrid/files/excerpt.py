@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from termgrid.base import InputError, quoted
 
+FRACTION = r"[-+]?(?:[0-9]{0,9}\.[0-9]{1,20}|[0-9.]{1,20}[eE][-+]?[0-9]{1,3})"  # such as a delay
+
 _MOST_LINES_CUT = 20_000
 _MOST_LINES_NAMED = 2
 _CHUNK = 4096

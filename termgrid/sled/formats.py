@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from termgrid.base import InputError, quoted
 from termgrid.files.decoding import decode
-from termgrid.files.excerpt import Excerpt, is_title
+from termgrid.files.excerpt import FRACTION, Excerpt, is_title
 from termgrid.files.extraction.cells import is_emoji_row
 from termgrid.files.extraction.unwrap import unwrap
 from termgrid.sled.forest import Forest
@@ -19,6 +19,7 @@ _INNER_SPACE = re.compile(r"[ \t](?<=[.#OX][ \t])[ \t]*+[.#OX]")
 _BULLET = re.compile(
     r"(?m)^([ \t]*+)(?:[-*+>\u2013·](?=[ \t])|[•◦‣\u2043●▪])(?=[ \t]*+[.#OX]++(?:\s|$))"
 )
+_REMARK = re.compile(r"(?m)^([ \t]*+[.#OX]{2,}+)(--->.*|[ \t]++(?![.#OX]{2}|\.).*[^.#OX\s].*)")
 _SEARCHED_FOR_BULLETS = 1 << 20
 _IS_TREE = bytes(byte in b"#X" for byte in range(256))
 
@@ -48,8 +49,7 @@ def _read_rows(whole: Excerpt, notes: list[str]) -> Forest:
         number, line = excerpt.skipped[0] if excerpt.skipped else (whole.first_line, "")
         raise InputError(f"{quoted(line)} is not a row of a map; {_LEGEND}", number, 1)
     excerpt.check_mostly_read(_LEGEND)
-    # The puzzle's text shows that a map goes on with an arrow after some rows.
-    excerpt = excerpt._replace(text=re.sub(r"(?m)--->(?=[ \t]*$)", "", excerpt.text))
+    excerpt = _without_remarks(excerpt, notes)
     text = excerpt.text
     stray = _STRAY.search(text)
     if not stray and (" " in text or "\t" in text):  # much quicker than the search, on a huge map
@@ -62,9 +62,21 @@ def _read_rows(whole: Excerpt, notes: list[str]) -> Forest:
     return Forest(np.frombuffer(rows.translate(_IS_TREE, b"\n"), bool).reshape(-1, width))
 
 
+def _without_remarks(excerpt: Excerpt, notes: list[str]) -> Excerpt:
+    """Drop the puzzle's arrows, which show that a map goes on, and any remark after a row."""
+    text = re.sub(r"(?m)--->(?=[ \t]*$)", "", excerpt.text)
+    if not _STRAY.search(text):
+        return excerpt._replace(text=text)
+    if first := _REMARK.search(text):
+        line = excerpt.first_line + text.count("\n", 0, first.start())
+        notes.append(f"skipped remarks after rows, from line {line}, {quoted(first[2].strip())}")
+    return excerpt._replace(text=_REMARK.sub(r"\1", text))
+
+
 def _is_heading(line: str) -> bool:
     is_underline = not line.strip("-=")
-    return is_underline or is_title(line, _SQUARES + "->")
+    is_number = bool(re.fullmatch(f"{FRACTION}|[0-9]+", line))
+    return is_underline or is_number or is_title(line, _SQUARES + "->")
 
 
 def _common_width(excerpt: Excerpt, rows: bytes) -> int:

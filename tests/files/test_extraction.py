@@ -159,6 +159,13 @@ def test_brackets_and_quotes_are_not_always_a_wrapping(text):
         ("🟦🟥\n🟥🟦", "cannot tell which of"),
         ('"..#",\n".#.",\noops\n"###"', "line 1: cannot tell whether the one on line 1 or"),
         ("g = [[0, 1, 0], [0, 0, 1], [1] * 3]", "line 1"),
+        ('g = (".#.", "..#", "#" * 3)', "line 1: some rows of this grid are computed"),
+        ('g = (".#.", "..#", 3 * "#")', "line 1: some rows of this grid are computed"),
+        ('g = ".#.", "..#", "#" * 3', "line 1: some rows of this grid are computed"),
+        ('g = (TOP, ".#.", "..#")', "line 1: some rows of this grid are computed"),
+        ('char *g[] = {".#.", "..#", last};', "line 1: some rows of this grid are computed"),
+        (f"g = {BITS}\ng[3][4] = 1", "line 2: this statement sets a cell"),
+        (f"cells = [(1, 0), (2, 5)]\nmask = {BITS}", "line 1: cannot tell whether 'cells'"),
         ("g = [[0, 1, 0], BLANK, [0, 0, 1]]", "line 1"),
         ("g = [[0, 1, 0], [0, what, 1]]", "line 1"),
         ("[[0, 1, 0],\n [0, NaN, 1],\n [1, 1, 1]]", "line 2: this row has a value"),
@@ -282,3 +289,17 @@ def test_a_table_may_have_a_title_and_a_data_frame_empty_rows():
         assert read_pattern(text).shape.cells() == read_pattern(DRAWN).shape.cells()
     with pytest.raises(InputError):
         read_pattern("1\t\t1\n\tnan\t1\n1\t1\t1\n")
+
+
+def test_a_kernel_is_not_the_grid():
+    text = "start = [(4, 2), (5, 2)]\nKERNEL = [[1, 1, 1], [1, 0, 1], [1, 1, 1]]"
+    assert read_pattern(text).shape.population == 2
+
+
+def test_the_sleds_slopes_are_not_a_second_map():
+    assert read_forest(f"slopes = [(1, 1), (3, 1)]\nrows = {ROWS}").trees.sum() == len(CELLS)
+
+
+def test_single_letters_do_not_give_the_rule():
+    pattern = read_pattern(f"b = 1\ns = 4\ngrid = {BITS}")
+    assert pattern.rule == "" and "left out 'b', 's'" in pattern.notes

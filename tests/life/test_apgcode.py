@@ -1,12 +1,16 @@
 """Apgcodes, read and written."""
 
+import random
+
 import pytest
 
-from termgrid.base import Box, InputError
+from termgrid.base import Box, InputError, finish
 from termgrid.life import Field, Rule, identify, open_world, read_pattern
 from termgrid.life.analysis.census.apgcode import apgcode_of, is_apgcode, shape_of_apgcode
 from termgrid.life.analysis.census.names import NAMES, common_name, plural
+from termgrid.life.analysis.census.survey import take_census
 from termgrid.life.engines import make_world
+from tests.life.reference import random_cells, world_of
 
 PLANE = Field.infinite()
 
@@ -57,8 +61,8 @@ def test_across_the_seam():
 
 
 def test_only_the_rules_own_symmetries_are_used():
-    codes = [apgcode_of(on_plane(rle, "B/S01H"), 1, False) for rle in ("o$bo!", "bo$o!")]
-    assert codes == ["xs2_12", "xs2_21"]
+    codes = [apgcode_of(on_plane(rle, "B/S01H"), 1, False) for rle in ("o$bo!", "2o!", "bo$o!")]
+    assert codes == ["xs2_3", "xs2_3", "xs2_14"]
 
 
 def test_no_code_and_oversized():
@@ -86,3 +90,48 @@ def test_refusals(code, cause):
 
 def test_a_file_name_is_no_code():
     assert not any(map(is_apgcode, ["glider", "xq4_153.rle", "xs_33", "zz_top", ""]))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_hexagonal_census_is_the_same_after_a_turn_by_60_degrees(seed):
+    cells = random_cells(random.Random(seed), Field(16, 16))
+    tallies = []
+    for _ in range(3):
+        tallies.append(str(finish(take_census(world_of(cells, Rule.parse("B2/S34H"), PLANE)))))
+        cells = {(x - y, x) for x, y in cells}
+    assert tallies[0].startswith("settles") and len(set(tallies)) == 1
+
+
+def test_cells_at_the_ignored_corners_of_a_hexagonal_rule_do_not_touch():
+    assert str(finish(take_census(on_plane("bo$o!", "B/S01H")))) == "settles at 0: 2 xs1_1"
+
+
+@pytest.mark.parametrize(
+    ("rle", "kind"),
+    [
+        ("x = 4, y = 1, rule = B3/S23:T4,2\n4o!", "still life"),  # a stripe round the torus
+        ("x = 9, y = 3, rule = B3/S23:T20,20\nbo5b2o$2bo4b2o$3o!", "oscillator"),
+        ("x = 2, y = 2, rule = B2/S:P2,2\n2o!", "oscillator"),
+    ],
+)
+def test_a_pattern_that_repeats_only_because_of_edges_has_no_apgcode(rle, kind):
+    fate = identify(open_world(read_pattern(rle)))
+    assert (fate.kind, fate.apgcode) == (kind, None)
+
+
+def test_census_gives_no_apgcode_to_an_object_that_needs_edges():
+    world = open_world(read_pattern("x = 4, y = 1, rule = B3/S23:T4,2\n4o!"))
+    assert str(finish(take_census(world))) == "settles at 0: 1 zz_EDGES"
+
+
+@pytest.mark.parametrize("surface", ["K20*,10", "K20,10*", "T20+3,10", "K20*+1,10"])
+@pytest.mark.parametrize("age", [0, 17])  # by 17 it lies across an edge
+def test_a_glider_on_a_twisted_surface_is_a_spaceship(surface, age):
+    world = open_world(read_pattern("bo$2bo$3o!"), field=Field.from_suffix(surface))
+    fate = identify(world.after(age))
+    assert (fate.kind, fate.period, fate.apgcode) == ("spaceship", 4, "xq4_153")
+
+
+def test_a_blinker_on_a_twisted_surface_is_an_oscillator():
+    fate = identify(open_world(read_pattern("3o!"), field=Field.from_suffix("K20*,10")))
+    assert (fate.kind, fate.apgcode) == ("oscillator", "xp2_7")

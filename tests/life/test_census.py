@@ -13,7 +13,7 @@ from termgrid.life.analysis.census.orbits import find_orbits
 from termgrid.life.analysis.census.survey import take_census
 from termgrid.life.analysis.effort import Effort
 from termgrid.life.engines import make_world
-from tests.life.reference import GLIDER, PLANE, moved, random_cells, step, world_of
+from tests.life.reference import GLIDER, PLANE, at_origin, moved, random_cells, step, world_of
 
 BLOCK = {(0, 0), (1, 0), (0, 1), (1, 1)}
 GUN = (
@@ -182,3 +182,12 @@ def test_neighbours_are_watched_until_they_have_met_in_every_pair_of_phases(offs
     world = world_of(named("pentadecathlon") | moved(named("tumbler"), *offset), field=PLANE)
     assert (world.after(210) != world) == clashes
     assert (finish(find_orbits(world, 0, 32, Effort(10**7))) is None) == clashes
+
+
+def test_oscillators_that_first_interact_in_a_late_phase_are_one_object():
+    """A pentadecathlon (period 15) and a mold (period 4), whose sparks meet once in 60."""
+    pentadecathlon = on_plane("2bo4bo$2ob4ob2o$2bo4bo!").cells()
+    mold = on_plane("2bobo$5bo$bo2bo$obobo$o2bo$b2o!").cells()
+    cells = at_origin(pentadecathlon) | moved(at_origin(mold), 4, 7)
+    ash = census(world_of(cells, field=PLANE))
+    assert (ash.settled, [each.period for each in ash.objects]) == (0, [60])

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from termgrid.base import finish
-from termgrid.life import Field, identify, open_world, read_pattern, soup
+from termgrid.life import Field, Rule, identify, open_world, read_pattern, soup
 from termgrid.life.analysis.effort import SECOND, Effort
 from termgrid.life.analysis.fate import repeats
 from termgrid.life.analysis.fate.changes import differences
@@ -185,3 +185,11 @@ def test_puffers_that_fly_apart_are_not_one_puffer():
     cells = on_the_plane("6bo$4bob2o$4bobo$4bo$2bo$obo!").cells()
     pair = cells | {(300 - x, y) for x, y in cells}
     assert growth_of(world_of(pair, field=PLANE)) is None
+
+
+@pytest.mark.parametrize("age", [0, 1, 2])
+def test_a_gun_is_found_though_an_earlier_place_shows_only_its_ships(age):
+    half = {(0, 0), (1, 0), (2, 0), (4, -2), (4, 2)}
+    cells = half | {(9 - x, y) for x, y in half}
+    gun = world_of(cells, Rule.parse("B2-ak3ain/S1"), PLANE)
+    assert str(identify(gun.after(age))) == "gun, period 58"

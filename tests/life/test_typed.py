@@ -187,3 +187,53 @@ def test_what_print_writes_reads_back_unchanged(run, file, density):
 def test_no_cell_is_dropped_or_made_up_in_silence(rows, population, said):
     cells, notes = read("\n".join(rows))
     assert len(cells) == population and said in notes and bool(notes) == bool(said)
+
+
+@pytest.mark.parametrize("number", ["0.5", "0.1", "1.0", ".25", "0,1", "1e-3", "+2", "0.1 100"])
+@pytest.mark.parametrize("grid", ["010\n001\n111", "0 1 0\n0 0 1\n1 1 1", ".O.\n..O\nOOO"])
+def test_any_number_above_a_grid_is_skipped_with_a_note(number, grid):
+    cells, notes = read(f"{number}\n{grid}\n")
+    assert at_origin(cells) == GLIDER and "skipped line 1" in notes
+
+
+def test_a_fraction_above_coordinates_is_skipped():
+    assert at_origin(read("0.5\n1 0\n2 1\n0 2\n1 2\n2 2\n")[0]) == GLIDER
+
+
+def test_a_row_of_dots_and_ones_is_not_a_fraction():
+    assert len(read("1.1\n..1\n1..\n")[0]) == 4
+
+
+@pytest.mark.parametrize("size", ["3\n4", "4 3", "4x3", "rows: 3\ncolumns: 4", "50\n3 4"])
+@pytest.mark.parametrize("below", ["XX-X\nXXXX", "\n# 2\n# --X\n# an older one", "12\n7 7"])
+def test_a_stated_size_ends_the_board(size, below):
+    cells, notes = read(f"{size}\n-X--\n--X-\nXXX-\n{below}\n")
+    assert at_origin(cells) == GLIDER and "the stated size ends the board" in notes
+
+
+def test_a_stated_size_may_look_like_cells():
+    assert len(read("10 10\n" + "0110000000\n" * 12)[0]) == 20
+
+
+@pytest.mark.parametrize(
+    ("text", "population"),
+    [
+        ("3\nOOO\nOOO\nOOO\n\nO..", 9),
+        ("3\nOOO\nOOO\nOOO\nO..", 10),  # the 3 may be a menu choice
+        ("2 4\nOOO\nOOO\nOOO\n", 9),  # which matches nothing
+        ("!3 by 2\nOOO\nOOO\nOOO\n", 9),
+    ],
+)
+def test_a_size_counts_only_if_it_clearly_matches(text, population):
+    assert len(read(text)[0]) == population
+
+
+def test_axes_option_gives_the_order_of_coordinates(run, file):
+    pairs = file("0 1\n0 2\n1 3\n")
+    guessed = run("life", pairs, "--field", "4x4")
+    assert guessed.out == "....\nO...\nO...\n.O..\n" and "--axes row,col" in guessed.err
+    assert run("life", pairs, "--field", "4x4", "--axes", "row,col").out.startswith(".OO.\n...O")
+    # Without the option these would be swapped, since they fit only as row and column.
+    column = run("life", file("0 30\n0 31\n"), "--axes", "x,y", "--save", "-").out
+    assert "x = 1, y = 2" in column
+    assert "bare coordinates" in run("life", "glider", "--axes", "row,col").refusal

@@ -55,6 +55,8 @@ def test_counts_so_far_on_a_long_map():
         "\u2022\t..#\n#..\n.#.",
         "O.#\nX..\n.#O",
         "..#  --->\n#..\n.#.  --->",
+        "..# <- start here\n#..--->etc.\n.#. # row 3",
+        f"3\n{CLEAN}",
     ],
 )
 def test_a_map_as_people_save_it_reads_like_a_clean_one(saved):
@@ -66,7 +68,7 @@ def test_a_map_as_people_save_it_reads_like_a_clean_one(saved):
     [
         ("Map one\n..#\n\n  #.\n.#.", "line 4, column 5: this row has 2 squares and the others 3"),
         ("..##\n#..\n.#.", "line 1, column 4: this row has 4 squares"),
-        ("..# <- start here\n#..\n.#.", "line 1, column 5: '<' does not belong"),
+        ("..# .x\n#..\n.#.", "line 1, column 6: 'x' does not belong"),
         ("..x\n#..\n.#.", "line 1, column 3: 'x' does not belong"),
         ("..#\n#. .\n.#.", "line 2, column 3: ' ' does not belong"),
         ("..#\nsome words\n.#.", "line 2, column 1: 's' does not belong"),
@@ -78,3 +80,9 @@ def test_mistakes_get_their_line_and_column(text, message):
     with pytest.raises(InputError) as refusal:
         read_forest(text)
     assert str(refusal.value).startswith(message)
+
+
+def test_a_skipped_remark_is_noted():
+    notes = []
+    read_forest("..#\n#.. ---> repeats\n.#.", notes)
+    assert notes == ["skipped remarks after rows, from line 2, '---> repeats'"]

@@ -37,7 +37,10 @@ class Grid(NamedTuple):
     kind: str  # its description in a note; empty for numbers that are neither cells nor pairs
     name: str = ""
     is_flat: bool = False  # one list or string, so that its line breaks may mean nothing
+    is_computed: bool = False  # some of its rows are expressions, so `rows` is only a part
 
+
+_END_OF_A_LITERAL = re.compile(r"[\s,]*+(?:NULL|nullptr)?[\s,]*+")
 
 POINTS = "cells with named coordinates"
 PAIRS = "pairs of numbers"
@@ -46,7 +49,7 @@ PAIRS = "pairs of numbers"
 def find_grids(group: Group, is_row: IsRow, name: str = "") -> Iterator[Grid]:
     """Yield the candidates within a group. `name` is the variable or key that it belongs to."""
     is_written_out = _is_written_out(group)
-    for series in _series(group):
+    for series, following in _series(group):
         own_name = name_before(series[0]) or name
         rows = [row for item in series if (row := row_of(item))]
         # Alone, a list is no row of something larger, unless it is the only point.
@@ -55,8 +58,8 @@ def find_grids(group: Group, is_row: IsRow, name: str = "") -> Iterator[Grid]:
             for item in series[1:]:
                 _refuse_elision(item.before, item.line)
             _refuse_elision(group.tail if group.bracket else "", series[-1].line)
-            if is_written_out:
-                yield grid._replace(name=own_name)
+            is_literal = is_written_out and _is_literal(series, following, group.bracket)
+            yield grid._replace(name=own_name, is_computed=not is_literal)
             continue
         _refuse_damaged_row(series, rows)
         # One row of a list whose other rows cannot be read must not pass for the whole.
@@ -88,6 +91,19 @@ def _is_written_out(group: Group) -> bool:
     return not has_more and not group.tail.strip(" \t\n,")
 
 
+def _is_literal(series: list[StringLiteral | Group], following: str, bracket: str) -> bool:
+    """Say whether a series of rows has no operator, variable or computed row among or beside them.
+
+    `following` is the code after the last row.
+    """
+    statement_end = r"[;]|,\s*\w+\s*[:=]" if bracket else r"[;\n]"
+    before = re.split(r"[;:=]" if bracket else r"[;:=\n]", series[0].before)[-1]
+    after = re.split(statement_end, following)[0]
+    between = [item.before for item in series[1:]]
+    has_operator = any(re.search(r"[*%]\s*$|^\s*[*%]|\w\s*,", code) for code in [before, *between])
+    return not has_operator and bool(_END_OF_A_LITERAL.fullmatch(after))
+
+
 def _grids_within(item: StringLiteral | Group, is_row: IsRow, name: str) -> Iterator[Grid]:
     """Yield the candidates in a single item: a string, a flat list or a nested group."""
     if isinstance(item, StringLiteral):
@@ -111,10 +127,11 @@ def _refuse_elision(code: str, line: int) -> None:
         raise elision_error(line)
 
 
-def _series(group: Group) -> list[list[StringLiteral | Group]]:
+def _series(group: Group) -> list[tuple[list[StringLiteral | Group], str]]:
     """Split the items within a pair of brackets into sequences that could each be one list.
 
-    A new sequence starts at an item that is given a name, or that follows unrelated code.
+    A new sequence starts at an item that is given a name, or that follows unrelated code. Each
+    comes with the code that follows it.
     """
     # Within brackets, a member may be made by a call: vec![0, 1], or new Point(1, 2).
     # Outside them, only by a prefix such as b"..#", or the dash of a YAML list.
@@ -126,7 +143,8 @@ def _series(group: Group) -> list[list[StringLiteral | Group]]:
         if not series or name_before(item) is not None or ending.search(item.before):
             series.append([])
         series[-1].append(item)
-    return series
+    following = [*(each[0].before for each in series[1:]), group.tail]
+    return list(zip(series, following, strict=False))
 
 
 def _is_method_call(item: StringLiteral | Group) -> bool:

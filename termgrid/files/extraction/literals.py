@@ -4,13 +4,17 @@ import re
 from collections.abc import Iterator
 
 from termgrid.base import InputError, quoted
-from termgrid.files.extraction.grids import PAIRS, Grid, IsRow, Rank, find_grids
+from termgrid.files.extraction.grids import PAIRS, POINTS, Grid, IsRow, Rank, find_grids
 from termgrid.files.extraction.rows import SETTING, name_before
 from termgrid.files.extraction.syntax import Group, StringLiteral, parse
 
 _WIDTHS = ("width", "cols", "columns", "w")
 _CODE = re.compile(r"\w[\w ]*+=|>>>|[;,]$")
 _BANNER_OR_SIZE = re.compile(r"#(?: .*)?|[#=*-]{4,}|(?=.*[2-9])[0-9]{1,4}(?:[ ,x]+[0-9]{1,4})?")
+_OFFSET = re.compile(r"\((?:-1|0|1), (?:-1|0|1)\)")
+_CELL_ASSIGNMENT = re.compile(  # as in grid[1][2] = 1, but not the declaration int grid[3][3] = {
+    r"(?m)^[ \t]*+\w++\[[0-9:]++(?:\]\[|, ?)[0-9:]++\][ \t]*+=[ \t]*+[^\s={]"
+)
 _STRAIGHT_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019", "\"\"''")  # word processors curl them
 _LONGEST_SETTING = 200
 
@@ -33,14 +37,16 @@ def read_literal(text: str, is_row: IsRow) -> tuple[Grid, NamedValues] | None:
                 return None
             has_loose_rows = True
     grids = [] if _is_quoted_table(root) else list(find_grids(root, is_row))
+    grids = [grid for grid in grids if not _is_kernel(grid)]
     if not grids or (has_loose_rows and all(grid.rank < Rank.DRAWING for grid in grids)):
         return None
-    grid = _likeliest(grids)
-    if grid is None or (grid.kind == PAIRS and len(grid.rows) == len(root.items)):
+    grid = _likeliest(grids, is_row)
+    if grid is None or (grid.kind == PAIRS and len(grid.rows) == len(root.items) and not grid.name):
         return None  # bare pairs may have a count or a heading, which the reader knows about
     if not grid.kind:
         cause = "these rows are neither cells of 0 and 1 nor pairs of coordinates; give either"
         raise InputError(cause, grid.lines[0])
+    _refuse_computed_cells(grid, text)
     settings: NamedValues = {}
     for name, value in _settings(root, grid.name):
         settings.setdefault(name.lower(), value)
@@ -57,7 +63,17 @@ def _is_quoted_table(root: Group) -> bool:
     return len(lines) == len(root.items) and 1 < len(set(lines)) <= len(lines) / 2
 
 
-def _likeliest(grids: list[Grid]) -> Grid | None:
+def _refuse_computed_cells(grid: Grid, text: str) -> None:
+    """Raise an error if code adds to the cells that the literal has."""
+    advice = "write every cell out, since code is not run"
+    if grid.is_computed:
+        raise InputError(f"some rows of this grid are computed; {advice}", grid.lines[0])
+    if assignment := _CELL_ASSIGNMENT.search(text):
+        line = text.count("\n", 0, assignment.start()) + 1
+        raise InputError(f"this statement sets a cell; {advice}", line)
+
+
+def _likeliest(grids: list[Grid], is_row: IsRow) -> Grid | None:
     """Return the best candidate, or None if it is too weak. Refuse if there is no clear best."""
     best, *others = sorted(grids, key=lambda grid: (grid.rank, _size(grid)), reverse=True)
     if best.rank == Rank.ONE_ROW:
@@ -65,13 +81,29 @@ def _likeliest(grids: list[Grid]) -> Grid | None:
             return None
         is_clear = _size(best) > 2 * sum(map(_size, others))
     else:
-        others = [grid for grid in others if grid.rank == best.rank or _is_lost_row(grid, best)]
+        others = [grid for grid in others if _is_rival(grid, best, is_row)]
         is_clear = not others
     if not is_clear:
         first, second = sorted((best, others[0]), key=lambda grid: grid.lines[0])
         cause = f"cannot tell whether {_called(first)} or {_called(second)} is the grid"
         raise InputError(f"{cause}; keep only one", first.lines[0])
     return best
+
+
+def _is_rival(other: Grid, best: Grid, is_row: IsRow) -> bool:
+    """Say whether `other` could be the grid too, though it may rank below `best`."""
+    is_pairs = other.kind in (PAIRS, POINTS)
+    is_cell_list = is_pairs and is_row(other.rows[0]) and not _is_offsets(other)
+    return other.rank == best.rank or is_cell_list or _is_lost_row(other, best)
+
+
+def _is_kernel(grid: Grid) -> bool:
+    return "kernel" in grid.name.lower()
+
+
+def _is_offsets(grid: Grid) -> bool:
+    """Say whether a list of pairs is a program's offsets from a cell to its neighbours."""
+    return all(map(_OFFSET.fullmatch, grid.rows))
 
 
 def _is_lost_row(row: Grid, grid: Grid) -> bool:

@@ -2,12 +2,14 @@
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import get_args
 
 from termgrid.base import InputError, only_for
 from termgrid.base.option_types import option_type, real_option, whole_option
 from termgrid.files.source import STDIN
 from termgrid.life.analysis.clips import MAX_FRAMES
 from termgrid.life.field import MAX_SIDE, Field
+from termgrid.life.formats.coordinates import Axes
 from termgrid.life.formats.plaintext import DIGIT_GAPS
 from termgrid.life.formats.writer import check_suffix
 from termgrid.life.opening import is_rule_path
@@ -21,6 +23,7 @@ _MOST_JOBS = 256
 _LONGEST_SEED = 200
 _NOT_FOR_SEARCH = (
     "no_wrap",
+    "axes",
     "identify",
     "census",
     "save",
@@ -50,6 +53,8 @@ def add_life_arguments(parser: ArgumentParser) -> None:
 def _add_other_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("edges, steps and files").add_argument
     add("--no-wrap", action="store_true", help="give the field dead edges, and not joined ones")
+    about = "the order in a list of coordinates (default: x,y, unless only row,col fits)"
+    add("--axes", choices=get_args(Axes), metavar="x,y|row,col", help=about)
     about = "generations a frame, such as 1024 or a period"
     add("--step", type=whole_option(1, MAX_FRAME), metavar="N", help=about)
     about = "write generation --at as .rle, .cells or .mc (- for RLE on stdout), and exit"

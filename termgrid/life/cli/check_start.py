@@ -101,7 +101,7 @@ def _own_box(pattern: Pattern, named: Field | None) -> Box:
 def _variants(pattern: Pattern, cells: Board) -> Iterator[Board]:
     """Yield the starting board, and any other board that a program could read from its file."""
     yield cells
-    if pattern.drawn and not pattern.drawn.width:  # coordinates, which may be either way round
+    if pattern.axes:  # coordinates, which may be either way round
         yield cells.T
         return
     even, odd = cells[:, 0::2], cells[:, 1::2]

@@ -77,7 +77,7 @@ def read_start_in(source: Source, launch: Launch) -> Pattern:
         if not field and _is_output(source.text):
             way_out = "`termgrid play` shows them, and --field runs them as one tall pattern"
             raise InputError(f"looks like many frames of a program's output; {way_out}")
-        pattern = read_pattern(source.text, drawn_for)
+        pattern = read_pattern(source.text, drawn_for, launch.options.axes)
     pattern.name = pattern.name or source.title
     return pattern
 
@@ -85,6 +85,8 @@ def read_start_in(source: Source, launch: Launch) -> Pattern:
 def open_start(launch: Launch, pattern: Pattern, input_name: str, chosen: Field | None) -> Start:
     """Return the first world under the options' rule and field. With no input, it is a soup."""
     options = launch.options
+    if options.axes and options.axes != pattern.axes:
+        raise InputError("--axes is for a list of bare coordinates, and this is none; leave it out")
     folders = rule_folders(Path(input_name).parent)
     with blaming("--rule"):
         rule = typed_rule(options.rule[0], folders) if options.rule else None

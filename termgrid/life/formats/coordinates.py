@@ -1,6 +1,7 @@
 """Lists of live cells, as pairs of numbers."""
 
 import re
+from typing import Literal
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from termgrid.files.excerpt import Excerpt
 from termgrid.life.formats.pattern import BATCH
 from termgrid.life.shapes.builder import ShapeBuilder
 from termgrid.life.shapes.shape import Indices, Shape
+
+Axes = Literal["x,y", "row,col"]
 
 _SEPARATORS = " \t,;()[]{}\"'"
 GAP = f"[{re.escape(_SEPARATORS)}]"

@@ -61,6 +61,7 @@ class Pattern:
     has_unread_text: bool = False  # whether the file has text that saving would not write back
     origin: Origin = Origin.PATTERN_FILE
     drawn: Box | None = None  # where a typed grid lies; for a list of cells, its corner alone
+    axes: str = ""  # how the pairs were read, if it is a list of cells with no header
     author: str = ""
     comments: list[str] = field(default_factory=list)
     # The line and column at which each state above 1 first stands, in case the rule lacks it.

@@ -8,7 +8,7 @@ from termgrid.files.excerpt import Excerpt, is_title
 from termgrid.files.extraction.unwrap import unwrap
 from termgrid.life.field import Field
 from termgrid.life.formats.comments import leading_rule
-from termgrid.life.formats.coordinates import starts_with_pair
+from termgrid.life.formats.coordinates import Axes, starts_with_pair
 from termgrid.life.formats.headerless.reader import is_headerless_line, read_headerless
 from termgrid.life.formats.lif import read_life_105, read_life_106
 from termgrid.life.formats.macrocell import read_macrocell
@@ -29,12 +29,17 @@ _RUNS = re.compile(r"[0-9bo.A$\s]*[$!].*|[0-9bo\s]+")
 # What the settings beside a grid, in a program or in data, may be called.
 _NAMES = ("name", "title")
 _RULES = ("rule", "rules", "rulestring", "rule_string")
-_BIRTHS = ("birth", "born", "b")
-_SURVIVALS = ("survival", "survive", "s")
+_BIRTHS = ("birth", "born")
+_SURVIVALS = ("survival", "survive")
 
 
-def read_pattern(content: str | bytes, field: Field | None = None) -> Pattern:
-    """Read any format. A typed grid that names no field is taken to be drawn for `field`."""
+def read_pattern(
+    content: str | bytes, field: Field | None = None, axes: Axes | None = None
+) -> Pattern:
+    """Read any format. A typed grid that names no field is taken to be drawn for `field`.
+
+    `axes` gives the order within bare pairs of coordinates, which is otherwise guessed.
+    """
     decoded = decode(content)
     text, rule_name, rule_text = split_off_rule(decoded)
     if rule_name and not text.strip():
@@ -42,7 +47,7 @@ def read_pattern(content: str | bytes, field: Field | None = None) -> Pattern:
     unwrapped = unwrap(text, _is_content)
     excerpt, notes = first_pattern(unwrapped.excerpt)
     with unwrapped.in_file_lines():
-        pattern = _read_plain(excerpt, field, unwrapped.names_axes)
+        pattern = _read_plain(excerpt, field, axes, unwrapped.names_axes)
     if unwrapped.lines:  # the rows were rewritten, so places in them are not the file's
         pattern.state_places.clear()
     _take_settings(unwrapped.settings, pattern)
@@ -56,7 +61,9 @@ def read_pattern(content: str | bytes, field: Field | None = None) -> Pattern:
     return pattern
 
 
-def _read_plain(whole: Excerpt, field: Field | None, names_axes: bool) -> Pattern:
+def _read_plain(
+    whole: Excerpt, field: Field | None, axes: Axes | None, names_axes: bool
+) -> Pattern:
     """Read a pattern that has been taken out of any code, data or post around it."""
     text = whole.text
     if is_mcell(text):
@@ -69,7 +76,7 @@ def _read_plain(whole: Excerpt, field: Field | None, names_axes: bool) -> Patter
             pattern = read(excerpt)
             pattern.notes += excerpt.notes()
             return pattern
-    return read_headerless(whole, field, names_axes)
+    return read_headerless(whole, field, axes, names_axes)
 
 
 def _is_content(line: str) -> bool:

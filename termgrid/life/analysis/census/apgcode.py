@@ -1,19 +1,24 @@
 """Catagolue's names for still lifes, oscillators and spaceships, such as `xq4_153`."""
 
 import re
-from functools import lru_cache
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from termgrid.base import Box, InputError, ceil_div, quoted
-from termgrid.life.analysis.census.points import REACH, Points, box_of, gathered_phases, points_of
+from termgrid.life.analysis.census.points import (
+    REACH,
+    Points,
+    box_of,
+    gathered_phases,
+    is_shifted_copy,
+    points_of,
+    shape_of_points,
+)
+from termgrid.life.analysis.census.symmetries import symmetries_of
 from termgrid.life.core.nodes import Cells
+from termgrid.life.engines.plane import PlaneWorld
 from termgrid.life.engines.world import World
 from termgrid.life.rules.rule import Rule
-from termgrid.life.rules.truth import table_of
-from termgrid.life.shapes.builder import ShapeBuilder
 from termgrid.life.shapes.shape import Shape
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
@@ -41,15 +46,14 @@ def shape_of_apgcode(text: str) -> Shape:
     if text.startswith("xs") and not text.startswith(f"xs{len(xs)}_"):
         raise InputError(f"the apgcode {quoted(text)} has {len(xs)} cells, not as many as it says")
     box = Box.centered(int(np.ptp(xs)) + 1, int(np.ptp(ys)) + 1)
-    builder = ShapeBuilder()
-    builder.add_cells(xs - xs.min() + box.left, ys - ys.min() + box.top)
-    return builder.shape()
+    return shape_of_points(np.column_stack((xs - xs.min() + box.left, ys - ys.min() + box.top)))
 
 
 def apgcode_of(world: World, period: int, moves: bool) -> str | None:
     """Return the apgcode of a world that repeats every `period` generations.
 
-    The result is None if the world is empty, or its rule has more than two states.
+    The result is None if the world is empty, its rule has more than two states, or it repeats only
+    because of the field's edges.
     """
     if world.rule.states > 2 or not world.population:
         return None
@@ -65,7 +69,25 @@ def apgcode_of(world: World, period: int, moves: bool) -> str | None:
         if bounds:
             phases.append(points_of(world))
         world = world.after(1)
-    return apgcode_of_phases(gathered_phases(phases, field, moves), world.rule, period, moves)
+    phases = gathered_phases(phases, field, moves)
+    if not (field.is_plane or repeats_on_the_plane(phases, world.rule, moves)):
+        return None
+    return apgcode_of_phases(phases, world.rule, period, moves)
+
+
+def repeats_on_the_plane(phases: list[Points], rule: Rule, moves: bool) -> bool:
+    """Say whether an object from a bounded field has the same phases and motion on the plane.
+
+    An apgcode describes an object on the plane, so it would be false for any other.
+    """
+    if rule.fills_empty_space:  # which the plane only emulates
+        return False
+    world: World = PlaneWorld(shape_of_points(phases[0]), rule)
+    for expected in [*phases[1:], phases[0]]:
+        world = world.after(1)
+        if not is_shifted_copy(points_of(world), expected):
+            return False
+    return moves == (world.bounds() != box_of(phases[0]))
 
 
 def apgcode_of_phases(phases: list[Points], rule: Rule, period: int, moves: bool) -> str:
@@ -73,9 +95,8 @@ def apgcode_of_phases(phases: list[Points], rule: Rule, period: int, moves: bool
     prefix = _prefix(len(phases[0]), period, moves)
     if sum(box.width * box.height for box in map(box_of, phases)) > _MOST_AREA:
         return f"ov_{prefix}"
-    pictures = map(_array_of, phases)
-    turns = _symmetries(rule)
-    spellings = (_encoded(_turned(cells, turn)) for cells in pictures for turn in turns)
+    turned = (phase @ matrix for phase in phases for matrix in symmetries_of(rule))
+    spellings = (_encoded(_array_of(points)) for points in turned)
     return f"x{prefix}_{min(spellings, key=lambda spelling: (len(spelling), spelling))}"
 
 
@@ -129,22 +150,3 @@ def _gap(zeros: re.Match[str]) -> str:
     """Return the abbreviation for a run of empty columns."""
     length = len(zeros[0])
     return "wx"[length - 2] if length < 4 else "y" + _DIGITS[length - 4]
-
-
-def _turned(cells: NDArray[Any], turn: int) -> NDArray[Any]:
-    """Return the cells in one of the eight orientations, numbered 0 to 7."""
-    if turn & 4:
-        cells = cells.T
-    row_step = -1 if turn & 2 else 1
-    column_step = -1 if turn & 1 else 1
-    return cells[::row_step, ::column_step]
-
-
-@lru_cache(maxsize=16)
-def _symmetries(rule: Rule) -> list[int]:
-    """Return the orientations in which any pattern behaves the same under the rule."""
-    table = np.frombuffer(table_of(rule.tree()), np.uint8)
-    bits = np.arange(512)[:, None] >> np.arange(9) & 1  # the nine cells of every neighbourhood
-    places = np.arange(9).reshape(3, 3)
-    indices = (bits @ (1 << _turned(places, turn).ravel()) for turn in range(8))
-    return [turn for turn, index in enumerate(indices) if (table[index] == table).all()]

@@ -14,14 +14,13 @@ from termgrid.base import Work
 from termgrid.base.arrays import run_starts
 from termgrid.life.analysis.census.families import Numbers, merged
 from termgrid.life.analysis.census.orbits import INFLUENCE, Orbit, find_orbits, ships_miss
-from termgrid.life.analysis.census.points import REACH, Points, keys_of, points_of
+from termgrid.life.analysis.census.points import REACH, Points, keys_of, points_of, shape_of_points
 from termgrid.life.analysis.effort import Effort
 from termgrid.life.core.cache import FadingCache
 from termgrid.life.engines.plane import PlaneWorld
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
 from termgrid.life.rules.rule import Rule
-from termgrid.life.shapes.builder import ShapeBuilder
 
 _MOST_CELLS = 5000  # with more, watching them all at once is quicker than learning their clumps
 _PATIENCE = 8  # generations to watch a clump for, enough for the usual ships
@@ -82,9 +81,7 @@ def _learn(clumps: list[_Clump], rule: Rule) -> Work[None]:
     for clump in clumps:
         if _cache.get(clump.key):
             continue
-        builder = ShapeBuilder()
-        builder.add_cells(*(clump.points - clump.points[0]).T)
-        alone = PlaneWorld(builder.shape(), rule)
+        alone = PlaneWorld(shape_of_points(clump.points - clump.points[0]), rule)
         # This work is not counted, or the answer would depend on what is already in the cache.
         orbits = yield from find_orbits(alone, 0, _PATIENCE, Effort(math.inf))
         if not (orbits and all(map(_is_simple, orbits))):

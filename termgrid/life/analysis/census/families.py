@@ -7,7 +7,9 @@ from numpy.typing import NDArray
 
 from termgrid.base.arrays import run_starts
 from termgrid.life.analysis.census.points import Points, keys_of, on_the_torus
+from termgrid.life.analysis.census.symmetries import is_hexagonal
 from termgrid.life.field import Field
+from termgrid.life.rules.definition import NE, SW
 from termgrid.life.rules.rule import Rule
 from termgrid.life.rules.truth import ALIVE, block_of, table_of
 
@@ -31,6 +33,7 @@ class Families(NamedTuple):
     def step(self, rule: Rule, field: Field) -> tuple["Families", bool]:
         """Return the next generation, and whether any families had to merge for it."""
         table = np.frombuffer(table_of(rule.tree()), np.uint8)
+        adjacent = ~block_of([NE, SW] if is_hexagonal(rule) else [])
         families = self
         while len(families.points):
             places, numbers, views, firsts = _views(families, field)
@@ -38,7 +41,8 @@ class Families(NamedTuple):
             apart = table[views]  # its next state, if each family were alone
             counts = np.append(firsts[1:], len(views)) - firsts
             # Touching comes first, since loose cells of one object would seem to affect others.
-            clashes = (counts > 1) & (together & ALIVE > 0)
+            touching = np.add.reduceat(np.sign(views & adjacent), firsts)
+            clashes = (touching > 1) & (together & ALIVE > 0)
             if not clashes.any():
                 clashes = np.add.reduceat(apart, firsts) != table[together]
             if not clashes.any():

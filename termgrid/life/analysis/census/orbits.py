@@ -16,6 +16,7 @@ from termgrid.life.analysis.census.points import (
     box_of,
     gathered,
     gathered_phases,
+    is_shifted_copy,
     keys_of,
     on_the_torus,
     points_of,
@@ -105,16 +106,18 @@ def find_orbits(
             families, merged = yield from _stepped(families, world, effort)
             history.append(families)
             is_calm &= not merged
-        orbits = None
-        if is_calm:
-            orbits = yield from _orbits_in(history, start, world.field, effort)
+        orbits = (yield from _orbits_in(history, start, world.field, effort)) if is_calm else None
+        start += stretch
         if orbits is not None and (yield from _stay_apart(orbits, world.field, effort)):
+            # Neighbours may first interact in a late combination of their phases. They are then
+            # one object, with a longer period.
             for _ in range(stretch, _longest_joint_period(orbits, world.field)):
                 families, merged = yield from _stepped(families, world, effort)
+                start += 1
                 if merged:
-                    return None
-            return orbits if make_up(orbits, world, generation) else None
-        start += stretch
+                    break
+            else:
+                return orbits if make_up(orbits, world, generation) else None
         stretch *= 2
     return None
 
@@ -180,8 +183,8 @@ def _orbit_of(history: list[Families], number: int, start: int, field: Field) ->
     first = gathered(phases[0], field)
     for families in history[1:]:
         points = gathered(families.members(number), field)
-        shift = points.min(axis=0) - first.min(axis=0)
-        if len(points) == len(first) and are_same(points - shift, first):
+        if is_shifted_copy(points, first):
+            shift = points.min(axis=0) - first.min(axis=0)
             move = field.wrapped(tuple(shift.tolist()))
             return Orbit.of(gathered_phases(phases, field, any(move)), move, start)
         phases.append(families.members(number))

@@ -8,6 +8,8 @@ from termgrid.base.arrays import box_around
 from termgrid.life.core.nodes import LEAF_LEVEL, LEAF_SIDE, states_in
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
+from termgrid.life.shapes.builder import ShapeBuilder
+from termgrid.life.shapes.shape import Shape
 from termgrid.life.topology import first_after_widest_gap
 
 Points = NDArray[np.int64]
@@ -41,6 +43,12 @@ def points_of(world: World) -> Points:
     return points[keys_of(points).argsort()]
 
 
+def shape_of_points(points: Points) -> Shape:
+    builder = ShapeBuilder()
+    builder.add_cells(*points.T)
+    return builder.shape()
+
+
 def keys_of(points: Points) -> NDArray[np.int64]:
     """Return a number for each point, to sort and compare them by."""
     return (points[:, 1] << 32) + points[:, 0]
@@ -48,6 +56,13 @@ def keys_of(points: Points) -> NDArray[np.int64]:
 
 def are_same(some: Points, others: Points) -> bool:
     return np.array_equal(np.sort(keys_of(some)), np.sort(keys_of(others)))
+
+
+def is_shifted_copy(some: Points, others: Points) -> bool:
+    """Say whether two sets of points are equal but for their position. `others` is not empty."""
+    if len(some) != len(others):
+        return False
+    return are_same(some - some.min(axis=0), others - others.min(axis=0))
 
 
 def on_the_torus(points: Points, field: Field) -> Points:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from termgrid.base import Box, Cell, InputError, Work
 from termgrid.base.work import first_that
-from termgrid.life.analysis.census.apgcode import apgcode_of_phases
+from termgrid.life.analysis.census.apgcode import apgcode_of_phases, repeats_on_the_plane
 from termgrid.life.analysis.census.clumps import orbits_of_clumps
 from termgrid.life.analysis.census.names import common_name, plural
 from termgrid.life.analysis.census.orbits import Orbit, find_orbits, generations_to_circle, make_up
@@ -26,6 +26,7 @@ _MOST_PATIENCE = 512
 _CHECKS_WITH_LEAST_PATIENCE = 3
 _LEAST_POPULATION_PERIOD = 4  # a shorter one is found by a multiple, which seldom arises by chance
 _APGCODES_CACHED = 5000
+_NEEDS_EDGES = "zz_EDGES"  # in place of an apgcode, for an object that would not last on the plane
 
 _apgcodes: FadingCache[object, str] = FadingCache(_APGCODES_CACHED)
 
@@ -163,7 +164,8 @@ class Survey:
         field = self.world.field
         objects = []
         for orbit in orbits:
-            code = apgcode_of_orbit(orbit, rule)
+            is_free = field.is_plane or repeats_on_the_plane(orbit.phases, rule, any(orbit.shift))
+            code = apgcode_of_orbit(orbit, rule) if is_free else _NEEDS_EDGES
             box = orbit.box_at(generation, field)
             cells = frozenset(map(tuple, orbit.at(generation, field).tolist()))
             name = common_name(code, rule)

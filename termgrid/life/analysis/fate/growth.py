@@ -101,9 +101,12 @@ class GrowthSearch:
             return None
         for place, around in self._places():
             engine = _cut(world, around.moved(*self._cell_of(place, around, world)))
-            if (yield from self._regrows(engine, older, older.population - world.population)):
-                found = yield from self._find_period(world, place, around)
-                return (yield from self._judge(world, found.period, found.shift)) if found else None
+            if not (yield from self._regrows(engine, older, older.population - world.population)):
+                continue
+            # A box that holds the engine may still recur with the period of a passing ship.
+            found = yield from self._find_period(world, place, around)
+            if found and (fate := (yield from self._judge(world, found.period, found.shift))):
+                return fate
         return None
 
     def _judge(self, world: World, period: int, shift: Cell) -> Work[Fate | None]:

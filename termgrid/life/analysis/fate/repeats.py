@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from functools import cache, reduce
-from math import isqrt
+from math import isqrt, prod
 from operator import attrgetter
 from typing import Any
 
@@ -16,6 +16,7 @@ from termgrid.life.analysis.effort import Effort, OutOfEffortError, cost_of_leap
 from termgrid.life.analysis.fate.changes import differences, digest, digest_and_corner
 from termgrid.life.analysis.fate.recurrence import Recurrence, find_recurrence
 from termgrid.life.analysis.fate.verdict import Fate, FateKind
+from termgrid.life.engines import on_the_plane
 from termgrid.life.engines.world import World
 
 _LONGEST_STRIDE_ON_THE_PLANE = 128  # a pattern there may grow for ever, which GrowthSearch tests
@@ -66,10 +67,38 @@ class RepeatSearch:
         world = yield from self._world_at(first + period)
         if world.has_died():
             return Fate("dies", from_generation=first, searched_to=first)
+        if world.field.is_twisted and (ship := (yield from self._as_a_ship(world, period))):
+            return ship._replace(from_generation=first, searched_to=first + period)
         fate = Fate(_kind(period, shift), period, shift, first, first + period)
         with suppress(OutOfEffortError):
             fate = yield from _measured(fate, world, self._effort)
         return fate
+
+    def _as_a_ship(self, world: World, period: int) -> Work[Fate | None]:
+        """Return the fate of a spaceship that circles a twisted surface, or None if it is no ship.
+
+        Such a surface is not the same in every position, so the ship repeats only after whole laps.
+        Its most compact phase lies across no edge. That phase must be a spaceship on the plane,
+        with the same population as on the surface throughout the cycle.
+        """
+        if world.rule.fills_empty_space:
+            return None
+        areas = []
+        on_surface = world
+        for _ in range(period):
+            areas.append(prod((on_surface.bounds() or NO_BOX).size))
+            on_surface = yield from self._effort.after(on_surface, 1)
+        on_surface = yield from self._effort.after(world, areas.index(min(areas)))
+        ship = on_the_plane(on_surface, 0)
+        later = ship
+        for _ in range(period):
+            on_surface = yield from self._effort.after(on_surface, 1)
+            later = yield from self._effort.after(later, 1)
+            if later.population != on_surface.population:
+                return None
+        if later.bounds() == ship.bounds() or _signature(later)[0] != _signature(ship)[0]:
+            return None
+        return (yield from RepeatSearch(ship, self._effort).fate(0, period))
 
     def _search(self, start: int, stride: int) -> Work[Recurrence | None]:
         generations = range(start, start + stride**2 + 1, stride)

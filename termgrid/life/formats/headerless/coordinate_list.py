@@ -5,9 +5,9 @@ import re
 import numpy as np
 
 from termgrid.base import Box, InputError, quoted
-from termgrid.files.excerpt import Excerpt
+from termgrid.files.excerpt import FRACTION, Excerpt
 from termgrid.life.field import Field
-from termgrid.life.formats.coordinates import GAP, read_pairs, shape_from_cells
+from termgrid.life.formats.coordinates import GAP, Axes, read_pairs, shape_from_cells
 from termgrid.life.formats.pattern import BATCH, Pattern
 from termgrid.life.shapes.shape import Indices
 
@@ -47,8 +47,11 @@ def _is_row_of_digits(numbers: list[str]) -> bool:
     return len(numbers) != 2 and len(digits) >= 3 and slips <= len(digits) / 20
 
 
-def read_coordinate_list(excerpt: Excerpt, field: Field, names_axes: bool) -> Pattern:
-    """Read pairs of numbers as cells, guessing their order and origin, and noting each guess."""
+def read_coordinate_list(
+    excerpt: Excerpt, field: Field, axes: Axes | None, is_named: bool
+) -> Pattern:
+    """Read pairs of numbers as cells, noting each guess. `is_named` pairs are x and then y."""
+    excerpt = excerpt.trimmed(lambda line: bool(re.fullmatch(FRACTION, line)))
     excerpt = _without_lone_numbers(_without_preamble(excerpt))
     xs, ys = read_pairs(excerpt)
     _refuse_rows_with_columns(excerpt)
@@ -56,24 +59,26 @@ def read_coordinate_list(excerpt: Excerpt, field: Field, names_axes: bool) -> Pa
     if len(xs) > 1 and xs[-1] == ys[-1] == -1 and min(xs[:-1].min(), ys[:-1].min()) >= 0:
         xs, ys = xs[:-1], ys[:-1]
         notes.append("took the closing -1 -1 as the end of the list")
-    may_open_with_size = len(xs) > 1 and not names_axes
+    may_open_with_size = len(xs) > 1 and not is_named
     if may_open_with_size and sorted((xs[0], ys[0])) == sorted((field.width, field.height)):
         notes.append(f"took the opening {xs[0]} {ys[0]} as the size of the field")
         xs, ys = xs[1:], ys[1:]
     elif may_open_with_size and _lie_within(xs[1:], ys[1:], xs[0], ys[0]):
         notes.append(f"read the opening {xs[0]} {ys[0]} as a cell; remove it if it is a size")
-    says_rows_first = any(_ROWS_FIRST_HEADING.fullmatch(line) for _, line in excerpt.skipped)
-    order = "x y"
-    if says_rows_first or (not names_axes and _fits_only_swapped(xs, ys, field)):
+    is_guessed = not (axes or is_named)
+    axes = "x,y" if is_named else axes or _guessed_axes(excerpt, xs, ys, field)
+    if axes == "row,col":
         xs, ys = ys, xs
-        order = "row col"
     first = _first_number(xs, ys, field)
-    notes.append(f"read the numbers as coordinates, {order}, counted from {first or 0}")
+    note = f"read the numbers as coordinates, {axes.replace(',', ' ')}, counted from {first or 0}"
+    other = "x,y" if axes == "row,col" else "row,col"
+    notes.append(f"{note}; --axes {other} swaps them" if is_guessed else note)
     shape = shape_from_cells(xs, ys)
     if first is None:
-        return Pattern(shape, notes=notes)
+        return Pattern(shape, notes=notes, axes=axes)
     left, top = field.box.left, field.box.top
-    return Pattern(shape.moved(left - first, top - first), notes=notes, drawn=Box(left, top, 0, 0))
+    shape = shape.moved(left - first, top - first)
+    return Pattern(shape, notes=notes, drawn=Box(left, top, 0, 0), axes=axes)
 
 
 def _without_lone_numbers(excerpt: Excerpt) -> Excerpt:
@@ -96,8 +101,12 @@ def _without_lone_numbers(excerpt: Excerpt) -> Excerpt:
     return excerpt._replace(text=" ".join(numbers))
 
 
-def _fits_only_swapped(xs: Indices, ys: Indices, field: Field) -> bool:
-    return _first_number(xs, ys, field) is None and _first_number(ys, xs, field) is not None
+def _guessed_axes(excerpt: Excerpt, xs: Indices, ys: Indices, field: Field) -> Axes:
+    """Return `row,col` if a heading says so or the cells fit the field only that way."""
+    says_so = any(_ROWS_FIRST_HEADING.fullmatch(line) for _, line in excerpt.skipped)
+    fits = _first_number(xs, ys, field) is not None
+    fits_swapped = _first_number(ys, xs, field) is not None
+    return "row,col" if says_so or (fits_swapped and not fits) else "x,y"
 
 
 def _first_number(xs: Indices, ys: Indices, field: Field) -> int | None:

@@ -8,9 +8,10 @@ from termgrid.files.excerpt import Excerpt, is_title
 from termgrid.files.extraction.cells import is_emoji_row
 from termgrid.life.field import USUAL_FIELD, Field
 from termgrid.life.formats.comments import leading_rule
-from termgrid.life.formats.coordinates import starts_with_pair
+from termgrid.life.formats.coordinates import Axes, starts_with_pair
 from termgrid.life.formats.headerless import coordinate_list
 from termgrid.life.formats.headerless.grid import read_grid
+from termgrid.life.formats.headerless.stated_size import cut_to_stated_size
 from termgrid.life.formats.headerless.symbols import DRAWING_SYMBOLS
 from termgrid.life.formats.pattern import Origin, Pattern
 from termgrid.life.shapes.shape import Shape
@@ -26,8 +27,12 @@ _LOST_NUMBER = re.compile(rf"(?i){_LOST}[ \t,;]++-?[0-9]|-?[0-9]++[ \t,;]++{_LOS
 _WAY_OUT = "give RLE, .cells, Life 1.05 or 1.06, macrocell, or a grid such as .O."
 
 
-def read_headerless(whole: Excerpt, field: Field | None, names_axes: bool) -> Pattern:
-    """Read a grid or a list of cells. With `names_axes`, pairs are known to be x and then y."""
+def read_headerless(
+    whole: Excerpt, field: Field | None, axes: Axes | None, is_named: bool
+) -> Pattern:
+    """Read a grid or a list of cells. Without `axes`, the order within a pair is guessed."""
+    notes: list[str] = []
+    whole = cut_to_stated_size(whole, notes)
     text = whole.text
     excerpt = whole.trimmed(_is_heading, COMMENT)
     if not excerpt.text and (excerpt.skipped or COMMENT not in text):
@@ -38,12 +43,13 @@ def read_headerless(whole: Excerpt, field: Field | None, names_axes: bool) -> Pa
     field = pattern.named_field() or field or USUAL_FIELD
     field = Field(field.width or USUAL_FIELD.width, field.height or USUAL_FIELD.height)
     if coordinate_list.is_coordinates(excerpt.text[:_SNIFFED]):
-        cells = coordinate_list.read_coordinate_list(excerpt, field, names_axes)
+        cells = coordinate_list.read_coordinate_list(excerpt, field, axes, is_named)
     else:
         cells = read_grid(excerpt, field, text)
     if not (_COMMENT_LINE.search(text, 0, _SNIFFED) and _CELLS_ROW.match(excerpt.text)):
         pattern.origin = Origin.TYPED
-    return replace(pattern, shape=cells.shape, notes=cells.notes, drawn=cells.drawn)
+    notes = cells.notes + notes
+    return replace(pattern, shape=cells.shape, notes=notes, drawn=cells.drawn, axes=cells.axes)
 
 
 def is_headerless_line(line: str) -> bool:

@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from termgrid.files.excerpt import Excerpt
+from termgrid.files.excerpt import FRACTION, Excerpt
 
-_NUMBER = "-?(?:0|[1-9][0-9]{0,8})"  # a row of cells may start with a zero, but a number does not
+# A row of cells may start with a zero, but a whole number does not.
+_NUMBER = rf"(?:{FRACTION}|[-+]?(?:0|[1-9][0-9]{{0,8}}))"
 _FEW_NUMBERS = re.compile(f"{_NUMBER}(?:[ \t,;x]+{_NUMBER}){{0,2}}")
 _SHORTEST_PLAIN_ROW = 5  # beside narrower rows, a lone 1 may be a ragged row
 _SNIFFED = 20_000
@@ -24,7 +25,8 @@ def without_stray_numbers(excerpt: Excerpt) -> Excerpt:
     ends = {excerpt.text[:_SNIFFED], excerpt.text[-_SNIFFED:]}
     lines = [line.strip() for end in ends for line in end.split("\n") if line.strip()]
     usual, usual_count = _usual_layout(lines)
-    rows = [line for line in lines if _layout(line) == usual or not _FEW_NUMBERS.fullmatch(line)]
+    counts = Counter(mark for line in lines for mark in set(line))
+    rows = [line for line in lines if _is_surely_a_row(line, usual, counts)]
     marks = set().union(*rows)
     is_regular = 2 * usual_count >= len(rows) and not marks.isdisjoint("0.")
 
@@ -33,18 +35,27 @@ def without_stray_numbers(excerpt: Excerpt) -> Excerpt:
             return False
         if marks.isdisjoint("01"):
             return True
+        is_foreign = not marks.issuperset(line.replace(" ", ""))
         layout = _layout(line)
         if layout == usual:
-            return False
+            return is_foreign
         is_short = usual.width >= _SHORTEST_PLAIN_ROW and 2 * layout.width <= usual.width
         is_grouped = " " in line and not layout.is_spaced
         is_in_another_style = layout.width > 1 and (
             layout.is_spaced != usual.is_spaced or is_grouped
         )
-        is_foreign = not marks.issuperset(line.replace(" ", ""))
         return is_foreign or (is_regular and (is_short or is_in_another_style))
 
     return excerpt.trimmed(is_stray, comment="!")
+
+
+def _is_surely_a_row(line: str, usual: _Layout, counts: Counter[str]) -> bool:
+    """Say whether a line is cells and not a number. `counts` has the lines that use each mark."""
+    if not _FEW_NUMBERS.fullmatch(line):
+        return True
+    digits = "01" if counts["0"] > 1 or counts["1"] > 1 else ""  # a grid has both, or neither
+    has_own_mark = any(counts[mark] == 1 for mark in line if mark not in digits)
+    return _layout(line) == usual and not has_own_mark
 
 
 def _usual_layout(lines: list[str]) -> tuple[_Layout, int]:
