@@ -1,4 +1,4 @@
-"""Builds Life's compiled core where that is possible. termgrid works without it."""
+"""Build hooks: the dependencies that this platform has, and Life's optional compiled core."""
 
 import os
 import shlex
@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+from hatchling.metadata.plugin.interface import MetadataHookInterface
+from packaging.tags import platform_tags
 
 FOLDER = Path("termgrid/life/core")
 MODULE = FOLDER / f"_core{sysconfig.get_config_var('EXT_SUFFIX')}"
@@ -31,6 +33,20 @@ def compile_core(root: Path, target: Path) -> bool:
         return subprocess.run(command, check=False).returncode == 0
     except OSError:
         return False
+
+
+def dependencies_for(platforms: set[str], table: dict[str, Any]) -> list[str]:
+    """Return the requirements for a system that can install wheels with these platform tags."""
+    if platforms.intersection(table["emulator-platforms"]):
+        return [*table["everywhere"], table["emulator"]]
+    glibc = {tag for tag in platforms if tag.startswith("manylinux")}
+    is_old_glibc = glibc and not any(tag.startswith("manylinux_2_27_") for tag in glibc)
+    return [*table["everywhere"], *(table["with-old-glibc"] if is_old_glibc else [])]
+
+
+class DependencyHook(MetadataHookInterface):
+    def update(self, metadata: dict[str, Any]) -> None:
+        metadata["dependencies"] = dependencies_for(set(platform_tags()), self.config)
 
 
 class CoreHook(BuildHookInterface):

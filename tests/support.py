@@ -66,9 +66,9 @@ def open_scene(name, *arguments):
     return scene_class.open(launch)
 
 
-def watch(name, *arguments, size=(80, 24)):
-    """A paused player, as the command line would start it."""
-    scene_class, launch = launch_of(name, *arguments, "--paused")
+def watch(name, *arguments, size=(80, 24), paused=True):
+    """A player, paused by default, as the command line would start it."""
+    scene_class, launch = launch_of(name, *arguments, *(["--paused"] if paused else []))
     scene = scene_class.open(launch)
     return press(starter(scene, settings_of(scene, launch))(Display(*size), time.monotonic))
 

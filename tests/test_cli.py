@@ -14,7 +14,7 @@ each_scene = pytest.mark.parametrize("scene", SCENES)
 
 def test_version_and_help(run):
     assert run("--version").out.splitlines()[0] == f"termgrid {__version__}"
-    assert "termgrid life < seeds/glider.txt" in run("--help").out
+    assert "termgrid life glider" in run("--help").out
 
 
 def test_a_pattern_from_stdin_as_json(spawn):

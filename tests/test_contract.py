@@ -2,6 +2,7 @@
 
 import json
 import random
+import subprocess
 
 import pytest
 
@@ -70,11 +71,20 @@ def test_all_the_help_shows_at_80x24(command):
         assert all(any(binding.help in line for line in lines) for binding in layer.bindings)
 
 
-@pytest.mark.parametrize("name", ["life", "frogger", "sled", "play", "run"])
-def test_help_opens_with_examples_and_a_few_options_and_fits_80_columns(spawn, name):
-    text = spawn(name, "--help").out
-    opening = text.split("main options:\n")[0]
-    main_options = text.split("main options:\n")[1].split("\n\n")[0]
-    assert opening.index("examples:") < 200
-    assert main_options.count("\n  --") <= 8
-    assert max(map(len, text.splitlines())) <= 80
+each_command = pytest.mark.parametrize("name", ["", "life", "frogger", "sled", "play", "run"])
+
+
+@each_command
+def test_short_help_fits_one_screen_and_both_end_with_the_examples(spawn, name):
+    short, full = (spawn(*name.split(), flag).out for flag in ("-h", "--help"))
+    assert short.count("\n") < 24 and max(map(len, (short + full).splitlines())) <= 80
+    assert "--help" in short and short.split("examples:")[1] == full.split("examples:")[1]
+
+
+@each_command
+def test_every_example_works_in_an_empty_folder(spawn, name, tmp_path):
+    for line in spawn(*name.split(), "-h").out.split("examples:\n")[1].splitlines():
+        command = line.strip().split("  ")[0].replace("--search 1000", "--search 2")
+        if command != "termgrid run sh":  # which waits for a person
+            done = subprocess.run(command, shell=True, cwd=tmp_path, stdin=subprocess.DEVNULL)
+            assert done.returncode == 0, command

@@ -77,7 +77,7 @@ def test_a_replay_shows_the_losses_and_can_be_taken_over(run):
     assert [press(player, key).frame - 1 for key in "mmM"] == [
         losses[n]["frame"] for n in (0, 1, 0)
     ]
-    assert f"a wait costs {losses[0]['cost']}" in shown(player) and "?_?" in shown(player)
+    assert f"A wait cost {losses[0]['cost']} points" in shown(player) and "?_?" in shown(player)
     hint = re.search("hint: .*", shown(press(player, "ti")))[0]
     assert f"a wait costs {losses[0]['cost']}" in hint and "down is fatal" in hint
     assert press(player, "k").scene.report().data["moves"].strip(".") == "^"

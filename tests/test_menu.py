@@ -29,7 +29,7 @@ def test_the_menu_is_a_framed_list_with_life_first_and_hints_that_work():
         "| Life             |",
         "| > guns           |",
         "|   acorn          |",
-        "+---- 1 of 26 -----+",
+        "+---- 1 of 25 -----+",
     ]
     assert lines[23] == " arrows choose | enter plays | type to filter | v glyphs | q quits"
     assert "faster" not in shown(press(menu(), "?")) and "> sand" in shown(press(menu(), "left"))
@@ -37,7 +37,7 @@ def test_the_menu_is_a_framed_list_with_life_first_and_hints_that_work():
 
 def test_going_down_visits_every_file_with_a_live_preview(run):
     player, seen = menu(), set()
-    for item in scene_items():
+    for item in (item for item in scene_items() if item.is_listed):
         assert f"> {item.name} " in shown(player) and item.description[:40] in shown(player)
         before = screen(player)
         player.go_to(30)
@@ -45,7 +45,8 @@ def test_going_down_visits_every_file_with_a_live_preview(run):
         assert not player.scene.choice.fault
         seen.add(item.name)
         press(player, "down")
-    assert seen > {line.split()[0] for line in run("list").out.splitlines() if line[0] == " "}
+    bundled = {line.split()[0] for line in run("list").out.splitlines() if line[0] == " "}
+    assert bundled - seen == {"checkup"}
 
 
 @pytest.mark.parametrize("frame", [0, 220, 260])
@@ -67,7 +68,35 @@ def test_typing_filters_and_esc_clears():
     assert "> glider" in shown(player) and "Frogger" not in shown(player)
     assert "Nothing has" in shown(press(player, "q", "enter")) and not player.finished
     assert "> glider" in shown(press(player, "escape")) and "Frogger" in shown(player)
-    assert press(player, "q").finished
+
+
+def test_every_scene_is_in_view_wherever_the_selection_is():
+    player = menu()
+    for _ in range(25):
+        names = ("Life", "more", "play yourself", "Sled", "mountain", "heat")
+        assert all(name in shown(player) for name in names)
+        press(player, "down")
+
+
+@pytest.mark.parametrize(("typed", "name"), [("pulsar", "pulsar"), ("queen", "cis-queen")])
+def test_the_filter_finds_named_objects(typed, name):
+    player = press(menu(), typed)
+    player.go_to(100)
+    assert f"> {name}" in shown(player) and not (player.finished or player.scene.choice.fault)
+
+
+def test_q_quits_once_no_letter_has_followed_or_if_it_is_repeated():
+    player = press(menu(), "q")
+    player.go_to(5)
+    assert not player.finished
+    player.go_to(20)
+    assert player.finished and press(menu(), "qq").finished
+
+
+def test_no_input_is_told_once(terminal, spawn):
+    app = terminal("sled", "--paused").see("no input given").send("q")
+    assert app.exit_code() == 0 and "no input given" not in app.text
+    assert spawn("sled").err.count("no input given") == 1
 
 
 @pytest.mark.parametrize("size", [(1, 1), (12, 3), (40, 9), (200, 60)], ids=str)

@@ -16,11 +16,11 @@ options, and ? its keys while it plays."""
 _EXAMPLES = """\
   termgrid                           a menu, with previews
   termgrid list                      the scenes and their bundled files
-  termgrid life < seeds/glider.txt   + and - change the speed, q quits
-  termgrid frogger --play
-  termgrid sled input.txt --print
-  termgrid run ./my_life             pause and rewind any program
-  ./sim | termgrid play              play the frames that it prints"""
+  termgrid life glider               + and - change the speed, q quits
+  termgrid frogger rush-hour         add --play to hop yourself
+  termgrid sled mountain --print
+  termgrid run ls -l                 pause and rewind any program
+  termgrid life --print --frames 50 | termgrid play"""
 
 
 def dispatch(arguments: Sequence[str]) -> int:

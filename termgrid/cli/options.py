@@ -18,21 +18,47 @@ from termgrid.player.playback import SPEEDS, TOP_SPEED
 from termgrid.scene import MAX_FRAME, Scene
 
 _GLYPH_NAMES = [glyphs.value for glyphs in Glyphs]
+_SCREEN_ROWS = 24
+
+
+class _ShortHelp(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        assert isinstance(parser, OptionParser)
+        print(parser.format_short_help(), end="")
+        parser.exit()
 
 
 class OptionParser(argparse.ArgumentParser):
-    """Reports a mistake in one line, without the usage text."""
+    """Reports a mistake in one line. `-h` fits one screen, and `--help` has every option."""
 
     def __init__(self, prog: str, description: str, examples: str, usage: str) -> None:
         super().__init__(
             prog=prog,
             usage=f"{prog} {usage}",
-            description=f"{description}\n\nexamples:\n{examples}" if examples else description,
+            description=description,
+            epilog=f"examples:\n{examples}" if examples else None,  # last, so it stays on screen
             formatter_class=partial(argparse.RawDescriptionHelpFormatter, max_help_position=26),
             allow_abbrev=False,  # an abbreviation that worked would be promised for good
+            add_help=False,
         )
         self._positionals.title = "input"
         self._optionals.title = "main options"
+        self.add_argument("-h", action=_ShortHelp, nargs=0, help=argparse.SUPPRESS)
+        self.add_argument("--help", action="help", help="show every option; -h shows the main ones")
+
+    def format_short_help(self) -> str:
+        """Return the usage, the examples, and as many of the first options as fit one screen."""
+        options = [action for group in self._action_groups[1:] for action in group._group_actions]
+        texts = (self._help_with(options[:count]) for count in range(len(options), 0, -1))
+        return next((text for text in texts if text.count("\n") < _SCREEN_ROWS), self.format_help())
+
+    def _help_with(self, options: list[argparse.Action]) -> str:
+        formatter = self._get_formatter()
+        formatter.add_usage(self.usage, [], [])
+        formatter.add_text(self.description)
+        formatter.add_arguments([*self._positionals._group_actions, *options])
+        formatter.add_text(f"\n{self.epilog or ''}")
+        return formatter.format_help()
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message.removeprefix('argument ')[:200]}; see `{self.prog} --help`")

@@ -21,6 +21,7 @@ class Sample(NamedTuple):
 
     path: Path
     description: str
+    is_in_menu: bool = True
 
     @property
     def name(self) -> str:

@@ -38,11 +38,11 @@ class PlayScene(FramesScene):
     menu_order = 1
     prints_frames = True
     examples = """\
-  ./sim | termgrid play            set off by clearing, blank lines or headings
-  termgrid play frames.txt --rows 25
+  termgrid life --print --frames 50 | termgrid play      printed frames
+  termgrid life --frames 50 --record demo.cast
   termgrid play demo.cast          an asciinema recording, at its own pace
-  termgrid play sim.py             a script with frames(), or a Scene class
-  termgrid play sim.py --find '###\\n#.#' --print"""
+  termgrid play sand               a script with frames(), or a Scene class
+  termgrid play maze --find '###' --print"""
 
     @classmethod
     def add_arguments(cls, parser: ArgumentParser) -> None:

@@ -38,10 +38,9 @@ class FroggerScene(Game):
     )
     examples = """\
   termgrid frogger                              solve and watch a bundled road
-  termgrid frogger rush-hour --play             hop yourself
+  termgrid frogger --generate 500 --seed 1 > traffic.txt
   termgrid frogger traffic.txt > moves.txt      write the best moves
-  termgrid frogger traffic.txt --check moves.txt
-  termgrid frogger --generate 500 --seed 1 > traffic.txt"""
+  termgrid frogger traffic.txt --check moves.txt"""
 
     @classmethod
     def add_arguments(cls, parser: ArgumentParser) -> None:

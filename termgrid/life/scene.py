@@ -20,6 +20,7 @@ from termgrid.life.cli.arguments import add_life_arguments, is_check, refuse_con
 from termgrid.life.cli.cell_gif import cell_gif, saving_gif
 from termgrid.life.cli.start import chosen_field, open_start, read_start
 from termgrid.life.core.choice import compiled_module
+from termgrid.life.library import OBJECT_NAMES
 from termgrid.life.opening import Start
 from termgrid.life.seeds import seed_samples
 from termgrid.life.timeline import Timeline
@@ -55,13 +56,11 @@ class LifeScene(Scene):
     prints_frames = True
     menu_extras = (("soup", "Random cells, different every time.", "--random 0.35"),)
     examples = """\
-  termgrid life < seeds/glider.txt     + and - change the speed, ? is help
-  termgrid life copperhead             any well-known object, by its name
-  termgrid life --random 0.35          a soup
-  termgrid life breeder --fps 250      on the infinite plane
-  termgrid life acorn --census         what it settles into
-  termgrid life --search 100000        hunt for rare objects in soups
-  termgrid life --check-run ./my_life  is the Life that you wrote right?"""
+  termgrid life glider              + and - change the speed, ? is help
+  termgrid life copperhead          any well-known object, by its name
+  termgrid life --random 0.35       a soup
+  termgrid life acorn --census      what it settles into
+  termgrid life --search 1000       hunt for rare objects in soups"""
 
     def __init__(self, start: Start, animated: bool) -> None:
         pattern = start.pattern
@@ -87,6 +86,10 @@ class LifeScene(Scene):
         return seed_samples()
 
     @classmethod
+    def unlisted_inputs(cls) -> Sequence[tuple[str, str]]:
+        return [(name, f"The well-known {name}.") for name in OBJECT_NAMES]
+
+    @classmethod
     def version_note(cls) -> str:
         return "compiled core" if compiled_module() else "pure Python core"
 
@@ -109,6 +112,10 @@ class LifeScene(Scene):
             from termgrid.life.cli.search import search  # likewise
 
             return search(launch, cls._showing_a_find)
+        if options.screensaver:
+            from termgrid.life.cli.screensaver import open_screensaver  # likewise
+
+            return open_screensaver(launch)
         prints_several = options.frames and not launch.animated
         answers_outright = asks_for_an_answer or prints_several
         start = open_start(launch, *read_start(launch), chosen_field(launch))

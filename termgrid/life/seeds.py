@@ -5,6 +5,7 @@ from pathlib import Path
 
 from termgrid.files.source import Sample, bundled_folder
 
+CHECK_START = "checkup"  # made for checking a program, and dull to watch
 _LISTED_FIRST = "guns"
 
 
@@ -13,7 +14,7 @@ def seed_samples() -> list[Sample]:
     """Return the bundled patterns: `_LISTED_FIRST`, and then the others by name."""
     files = (path for path in bundled_folder("seeds").iterdir() if path.suffix in (".txt", ".rle"))
     paths = sorted(files, key=lambda path: (path.stem != _LISTED_FIRST, path.stem))
-    return [Sample(path, _description(path)) for path in paths]
+    return [Sample(path, _description(path), path.stem != CHECK_START) for path in paths]
 
 
 def is_bundled(text: str) -> bool:

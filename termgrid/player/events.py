@@ -15,6 +15,7 @@ class Key(NamedTuple):
     alt: bool = False
     shift: bool = False
     in_burst: bool = False  # it came with other text, faster than anyone types
+    is_repeat: bool = False  # it came so soon after the same key that the key must be held down
 
     def __str__(self) -> str:
         """Return the key as a `Binding` spells it, such as `ctrl-shift-left`."""

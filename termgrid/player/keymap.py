@@ -4,12 +4,16 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from termgrid.player.playback import Playback
-from termgrid.scene import Binding
+from termgrid.scene import Binding, Controls
 
 # The headings of the player's layers.
 SHARED_HEADING = "Every scene"
 SCENE_HEADING = "This scene"
 CAMERA_HEADING = "Looking"
+
+_MAX_HELD_FPS = 60
+_MAX_HELD_SPEEDUP = 6  # over the scene's own speed, so that a short scene does not flash past
+HELD_KEY_NOTE = "a held key stops here; press it again to go on, or backspace to reset the speed"
 
 
 class Layer(NamedTuple):
@@ -19,10 +23,21 @@ class Layer(NamedTuple):
     bindings: Sequence[Binding]
 
 
-def timeline_keys(playback: Playback, ask_for_frame: Callable[[], None]) -> list[Binding]:
+def timeline_keys(
+    playback: Playback, own_fps: float, ask_for_frame: Callable[[], None]
+) -> list[Binding]:
+    """Return the keys for speed and position. `own_fps` is the scene's default speed."""
+
+    def faster(controls: Controls, _key: str) -> None:
+        if controls.is_key_held and playback.fps >= min(_MAX_HELD_SPEEDUP * own_fps, _MAX_HELD_FPS):
+            controls.say(HELD_KEY_NOTE)
+        else:
+            playback.change_speed(+1)
+
     return [
-        Binding(("+", "="), "faster", lambda *_: playback.change_speed(+1), is_basic=True),
+        Binding(("+", "="), "faster", faster, is_basic=True),
         Binding(("-", "_"), "slower", lambda *_: playback.change_speed(-1), is_basic=True),
+        Binding(("backspace",), "default speed", lambda controls, _: controls.reset_speed()),
         Binding(
             ("space",),
             "pause, resume",

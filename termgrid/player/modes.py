@@ -15,6 +15,7 @@ class Mode:
     """Base class for whatever takes events ahead of the scene for a while."""
 
     is_over = False  # the player then drops it
+    takes_text = False  # whether it reads a key as a letter, and not by its position
 
     def handle(self, event: Event) -> bool:
         """Act on the event if it is for this mode, and say whether it was."""

@@ -115,6 +115,9 @@ class Playback:
             fps = next((speed for speed in (*SPEEDS, TOP_SPEED) if speed > self.fps), self.fps)
         else:
             fps = next((speed for speed in reversed(SPEEDS) if speed < self.fps), self.fps)
+        self.set_speed(fps)
+
+    def set_speed(self, fps: float) -> None:
         # Keep the part of a step that has passed, so that a held key does not stall the scene.
         now = self._clock()
         if now > self._played_until:

@@ -23,6 +23,7 @@ from termgrid.player.keymap import (
     find_binding,
     timeline_keys,
 )
+from termgrid.player.layouts import by_position
 from termgrid.player.modes import NOTICE, Job, Mode
 from termgrid.player.playback import Moment, Playback
 from termgrid.player.prompts import ChoicePrompt, Completer, LinePrompt, YesNoPrompt
@@ -61,6 +62,7 @@ class Player:
         self.display = display
         self.glyphs = settings.glyphs if display.unicode else Glyphs.ASCII
         self.finished = False
+        self.is_key_held = False
         self.resumption: Settings | None = None  # how to go on, if it was left only for a while
         self.guest: tuple[Scene, Settings] | None = None  # to play in that while, or else browse
         self.copied: str | None = None  # for the loop to hand to the terminal
@@ -106,6 +108,9 @@ class Player:
 
     def go_to(self, frame: int) -> None:
         self._playback.go_to(frame)
+
+    def reset_speed(self) -> None:
+        self._playback.set_speed(self.scene.fps)
 
     def say(self, message: str) -> None:
         self._message = _Message(message, self._clock() + _MESSAGE_SECONDS)
@@ -160,6 +165,9 @@ class Player:
         """Give an event to the first mode that takes it, or else to the scene and the keymap."""
         if not isinstance(event, Mouse):
             self._message = _Message()
+        if isinstance(event, Key):
+            self.is_key_held = event.is_repeat
+            event = self._translated(event)
         with self._acting():
             if isinstance(event, Paste) and event.is_too_long:
                 raise InputError(f"that paste is over {MAX_PASTE >> 20} MiB; open it as a file")
@@ -209,7 +217,8 @@ class Player:
         if self._has_bar:
             bar = canvas.region(0, canvas.height - 2, canvas.width, 1)
             draw_timeline(bar, self.scene, self.frame)
-        self._draw_status(canvas)
+        if self.scene.has_status_line:
+            self._draw_status(canvas)
         return canvas
 
     def layers(self) -> Iterator[Layer]:
@@ -232,7 +241,7 @@ class Player:
     @property
     def _footer_rows(self) -> int:
         """Return the rows that the status line and the timeline bar take."""
-        return 2 if self._has_bar else 1
+        return int(self._has_bar) + int(self.scene.has_status_line)
 
     def _draw_status(self, canvas: Canvas) -> None:
         status = self.scene.status()
@@ -252,7 +261,7 @@ class Player:
         playback = self._playback
         keys = []
         if self._settings.has_timeline:
-            keys += timeline_keys(playback, self._ask_for_frame)
+            keys += timeline_keys(playback, self.scene.fps, self._ask_for_frame)
             if self.scene.length is not None or playback.stop_at is not None:
                 keys.append(Binding(("L",), "loop, or stop", lambda *_: playback.switch_looping()))
         if self._settings.can_browse:
@@ -263,6 +272,12 @@ class Player:
             Binding(("?",), "help", lambda *_: self._show_help()),
             Binding(("q",), "quit", lambda *_: self.quit(), is_basic=True),
         ]
+
+    def _translated(self, key: Key) -> Key:
+        """Return the Latin key in a key's place, unless a prompt or the scene wants the letter."""
+        if key.name.isascii() or any(dialog.takes_text for dialog in self._dialogs):
+            return key
+        return key if find_binding(str(key), self.layers()) else by_position(key)
 
     def _modes(self) -> list[Mode]:
         """Return the active modes, from front to back."""

@@ -27,6 +27,8 @@ _LAST_WORD = re.compile(r"[^\s/]*[\s/]*\Z")
 class LinePrompt(Mode):
     """Asks for a line. Typing replaces the proposed text; any other key keeps it for editing."""
 
+    takes_text = True
+
     def __init__(
         self,
         question: str,
@@ -131,6 +133,8 @@ class ChoicePrompt(LinePrompt):
 
 class YesNoPrompt(Mode):
     """Asks for y or n. Esc means no."""
+
+    takes_text = True  # the Russian key in the place of y is the first letter of the word for no
 
     def __init__(self, question: str, on_yes: Callable[[], None]) -> None:
         self._question = question

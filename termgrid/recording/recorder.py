@@ -207,7 +207,7 @@ class _Recording:
         scene = self._scene
         display = self._film.display
         canvas = Canvas(display.width, display.height, self._settings.glyphs, display.colorful)
-        if self._film.is_a_screen:
+        if self._film.is_a_screen or not scene.has_status_line:
             moment.draw(scene, canvas)
             return canvas
         if display.height > 1:

@@ -58,6 +58,7 @@ class Scene(
 
     length: int | None = None  # frames run from 0 to this, both included; None is endless
     fps: float = 10
+    has_status_line: bool = True
 
     @abstractmethod
     def seek(self, frame: int) -> None:

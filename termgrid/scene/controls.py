@@ -44,6 +44,7 @@ class Controls(Protocol):
     """What a scene may ask of the player while it handles a key, the mouse or new input."""
 
     paused: bool
+    is_key_held: bool  # whether the key being handled is an automatic repeat
 
     @property
     def frame(self) -> int:
@@ -61,6 +62,9 @@ class Controls(Protocol):
 
     def go_to(self, frame: int) -> None:
         """Seek, even if already there: call it after changing the timeline."""
+
+    def reset_speed(self) -> None:
+        """Go back to the scene's own `fps`."""
 
     def say(self, message: str) -> None:
         """Show a passing message above the status line."""

@@ -35,6 +35,11 @@ class CommandLine:
         return ()
 
     @classmethod
+    def unlisted_inputs(cls) -> Sequence[tuple[str, str]]:
+        """Return more values of INPUT, with descriptions, that only the menu's filter finds."""
+        return ()
+
+    @classmethod
     def answers_outright(cls, options: Namespace) -> bool:
         """Say whether the scene's own options ask for a printed result instead of an animation.
 

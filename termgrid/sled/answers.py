@@ -38,12 +38,17 @@ def count_data(forest: Forest, counts: TreeCounts) -> dict[str, object]:
     }
 
 
-def map_lines(forest: Forest, counts: TreeCounts) -> Iterator[str]:
-    """Yield the map with each ride marked. As in the puzzle, the first square has no `O`."""
-    spans = [_columns_reached(forest, slope) for slope, _ in counts]
+def map_lines(forest: Forest, counts: TreeCounts, is_cylinder: bool) -> Iterator[str]:
+    """Yield the map with each ride marked.
+
+    The repeated forest is as the puzzle draws it, with no `O` on the first square. A cylinder is
+    one copy of the map, round which the path wraps.
+    """
+    one_map = range(forest.width)
+    spans = [one_map if is_cylinder else _columns_reached(forest, slope) for slope, _ in counts]
     if (squares := forest.height * sum(map(len, spans))) > MAX_SQUARES_PRINTED:
         cause = f"that is {squares:,} squares, over the limit of {MAX_SQUARES_PRINTED:,}"
-        raise InputError(f"{cause}; choose a gentler --slope")
+        raise InputError(f"{cause}; choose a gentler --slope, or add --cylinder")
     rides = zip(count_lines(counts), counts, spans, strict=True)
     for number, (heading, (slope, _), span) in enumerate(rides):
         if number:
@@ -53,8 +58,8 @@ def map_lines(forest: Forest, counts: TreeCounts) -> Iterator[str]:
             one_copy = "".join("#" if tree else "." for tree in trees)
             line = one_copy * (len(span) // forest.width)
             step, is_between = divmod(row, slope.down)
-            at = step * slope.right - span.start
-            if not is_between and (row or line[at] == "#"):
+            at = (step * slope.right - span.start) % len(span)
+            if not is_between and (row or is_cylinder or line[at] == "#"):
                 mark = "X" if line[at] == "#" else "O"
                 line = line[:at] + mark + line[at + 1 :]
             yield line

@@ -25,7 +25,13 @@ from termgrid.sled.formats import read_forest
 from termgrid.sled.ranking import MAX_RANKED, USUAL_MAX_DOWN, rank_slopes
 from termgrid.sled.tour import Ride, Tour
 from termgrid.sled.ui import panel
-from termgrid.sled.ui.hillside import Path, draw_hillside, has_wide_squares, size_wanted
+from termgrid.sled.ui.hillside import (
+    Path,
+    draw_hillside,
+    draw_summary,
+    has_wide_squares,
+    size_wanted,
+)
 from termgrid.sled.ui.mistaken_paths import MistakenPaths
 
 _FORESTS = {
@@ -51,7 +57,7 @@ class SledScene(Scene):
     input_help = "a map of . and #"
     examples = """\
   termgrid sled                         watch the puzzle's example
-  termgrid sled input.txt --print       both answers
+  termgrid sled mountain --print        both answers
   termgrid sled mountain --slope 3,1 --slope -2,1
   termgrid sled mountain --best         every slope, by fewest trees"""
 
@@ -81,6 +87,8 @@ class SledScene(Scene):
         parser.add_argument(
             "--map", action="store_true", help="print the forest with each landing marked O or X"
         )
+        about = "with --map: print one copy of the map, with the path wrapping round it"
+        parser.add_argument("--cylinder", action="store_true", help=about)
         down = whole_option(1, MAX_RANKED)
         about = f"the largest DOWN that --best tries (default: {USUAL_MAX_DOWN})"
         parser.add_argument("--max-down", type=down, metavar="DOWN", help=about)
@@ -95,6 +103,8 @@ class SledScene(Scene):
         options = launch.options
         if options.max_down and not options.best:
             raise only_for("--max-down", "--best")
+        if options.cylinder and not options.map:
+            raise only_for("--cylinder", "--map")
         if options.map and (options.best or options.check is not None):
             raise InputError("--map goes with the puzzle's slopes or --slope; leave out the rest")
         with launch.input(stdin_is_taken=options.check == STDIN) as source:
@@ -103,7 +113,8 @@ class SledScene(Scene):
             scene = cls(forest, options.slope or PART_2_SLOPES, f"Sled: {source.title}")
             scene._shows_hints = not launch.is_preview
             if options.map:
-                return scene.report()._replace(lines=answers.map_lines(forest, scene._counts))
+                lines = answers.map_lines(forest, scene._counts, options.cylinder)
+                return scene.report()._replace(lines=lines)
             return scene if options.check is None else scene._check(launch)
         max_down = options.max_down or USUAL_MAX_DOWN
         ranking = rank_slopes(forest, max_down)
@@ -121,13 +132,18 @@ class SledScene(Scene):
         forest = self._forest
         landing = self._landing
         side, gap = self._panel_and_gap(canvas.width)
-        # Only a cylinder shows several paths.
-        view = _View.CYLINDER if self._is_over or self._mistaken_paths else self._view
+        paths = self._paths(fraction)
+        is_summary = self._is_over and len(self._tour.rides) > 1 and not self._mistaken_paths
+        view = _View.CYLINDER if self._mistaken_paths else self._view  # a mistake wraps its own way
+        view = _View.REPEATED if is_summary else view
         repeats = view is _View.REPEATED
         width, _ = size_wanted(forest, (canvas.width - side - gap, canvas.height))
         page = middle(canvas, None if repeats else width + gap + side)
         hillside, _, beside = columns(page, REST, gap, side)
-        draw_hillside(hillside, forest, landing, self._paths(fraction), repeats)
+        if is_summary:
+            draw_summary(hillside, forest, paths)
+        else:
+            draw_hillside(hillside, forest, landing, paths, repeats)
         heading = [(self._title, BOLD)]
         if side != panel.SLIM_WIDTH:
             heading.append((f"{forest.width}x{forest.height}, {view.value}", FAINT))
@@ -194,12 +210,13 @@ class SledScene(Scene):
         paths = [self._path(ride, taken) for ride, taken in steps.items()]
         mistakes = self._mistaken_paths
         mistaken_path = mistakes and mistakes.path(landing.ride.slope, steps[landing.ride])
-        return [mistaken_path, paths[-1]] if mistaken_path else paths
+        if not mistakes:
+            return paths
+        return [mistaken_path, paths[-1]] if mistaken_path else paths[-1:]
 
     def _path(self, ride: Ride, steps: float) -> Path:
         color = panel.color_of(ride, self._rides)
-        key = panel.key_for_ride(ride, self._rides)
-        return Path(self._forest.route(ride.slope), steps, color, key=key)
+        return Path(self._forest.route(ride.slope), steps, color)
 
     def _check(self, launch: Launch) -> Scene | Report:
         """Judge the answer given to `--check`, and return the report.

@@ -24,6 +24,8 @@ _BLESSED_NAME = re.compile(
     r"KEY_(?P<held>(?:(?:CTRL|ALT|SHIFT)_)*)"
     r"(?P<name>UP|DOWN|LEFT|RIGHT|HOME|END|PGUP|PGDOWN|INSERT|DELETE|ENTER|TAB|F[0-9]+)"
 )
+# In application mode, which a crashed program may leave on, the keypad sends ESC O and a letter.
+_KEYPAD = dict(zip(b"jklmnopqrstuvwxyXM", "*+,-./0123456789=\r", strict=True))
 _RENAMED = {"pgup": "page-up", "pgdown": "page-down"}
 
 _MOUSE = re.compile(rb"\x1b\[<([0-9]{1,4});([0-9]{1,5});([0-9]{1,5})([Mm])")
@@ -53,6 +55,8 @@ def key_of(char: str) -> Key | None:
 def event_of(sequence: bytes, terminal_kind: str) -> Key | Mouse | None:
     if len(sequence) == 1:
         return key_of(sequence.decode())
+    if sequence[:-1] == b"\x1bO" and sequence[-1] in _KEYPAD:
+        return key_of(_KEYPAD[sequence[-1]])
     if sequence.startswith(_OLD_MOUSE):
         return _mouse(*(byte - _OLD_MOUSE_BIAS for byte in sequence[len(_OLD_MOUSE) :]))
     if report := _MOUSE.fullmatch(sequence):

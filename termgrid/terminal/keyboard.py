@@ -17,6 +17,7 @@ from termgrid.terminal.parser import Escape, InputParser, State, Token, TypedTex
 _TIMEOUTS = {State.GROUND: 0.005, State.ESCAPE: 0.025, State.PASTE: 1.0}
 _MID_SEQUENCE_TIMEOUT = 0.1
 _MID_BURST_TIMEOUT = 0.05  # ssh delivers a long paste in pieces
+_REPEAT_INTERVAL = 0.1  # keyboards repeat faster than this, and fingers tap more slowly
 _SHORTEST_PASTE = 10
 _SNIFFED = 1000
 
@@ -32,6 +33,7 @@ class Keyboard:
         self._burst_length = 0  # characters of text, kept or not
         self._burst_start = ""  # the start of that text
         self._last_arrival = 0.0
+        self._last_key = "", 0.0  # its name, and when it arrived
 
     @property
     def deadline(self) -> float:
@@ -81,7 +83,7 @@ class Keyboard:
         for token in tokens:
             for event in self._events_of(token):
                 if isinstance(event, Key):
-                    self.events.append(event._replace(in_burst=length > 1))
+                    self._add_key(event._replace(in_burst=length > 1))
                 elif event:
                     self._add(event)
 
@@ -97,6 +99,12 @@ class Keyboard:
             event._replace(alt=True) if token.alt and isinstance(event, Key) else event
             for event in events
         ]
+
+    def _add_key(self, key: Key) -> None:
+        name, arrival = self._last_key
+        is_repeat = name == str(key) and self._last_arrival - arrival < _REPEAT_INTERVAL
+        self._last_key = str(key), self._last_arrival
+        self.events.append(key._replace(is_repeat=is_repeat))
 
     def _add(self, event: Event) -> None:
         """Queue an event. Of several hovers in a row, only the last is kept."""

@@ -193,7 +193,7 @@ def test_it_starts_paused_at_its_speed_and_c_lets_it_finish(python):
 
 
 def test_it_pauses_where_paused_turns_true(python):
-    app = python(ANSWERS).see("frame 0 .*paused").send("+" * 9).see("250 fps").send(" ")
+    app = python(ANSWERS).see("frame 0 .*paused").send("+" * 9).see("60 fps").send(" ")
     assert app.see("(?s)move 40.*frame 40 .*paused").goes_quiet()
 
 

@@ -213,7 +213,7 @@ def test_the_score_names_the_corners():
 def test_a_failing_string_is_replayed_up_to_its_splat(file):
     player = watch("frogger", file(BIKE), "--moves", file("^", "moves"), "--at", "end")
     assert player.frame == 6
-    assert "SPLAT! A vehicle hit the frog in frame 5" in shown(player)
+    assert "SPLAT! A vehicle hit the frog" in shown(player)
     assert "o_o" not in shown(player) and "o_o" in shown(press(player, ","))
 
 
@@ -272,7 +272,7 @@ def test_a_game_ends_in_its_review_which_is_hidden_until_then():
     assert "Score 0  Best 10" in screen(player)[0] and "m: 8 costly moves" in shown(player)
     assert screen(player)[-2].count("!") == 8
     press(player, "m")
-    assert re.search(r"Frame \d+: a wait costs \d; the ghost chose up", shown(player))
+    assert re.search(r"A wait cost \d points?; the pale ghost frog shows .*, up", shown(player))
     assert "?_?" in shown(player)
     visited = player.frame
     assert screen(press(player, "right", "left"))[-2].count("!") >= 7  # which only step
@@ -302,15 +302,15 @@ def test_a_second_game_gets_a_review_of_its_own():
 
 def test_a_fatal_hop_is_reviewed_at_the_splat(file):
     player = press(watch("frogger", file(BIKE), "--play"), "wwwww", "up")
-    assert "SPLAT! A vehicle hit the frog in frame 5; " in shown(player)
-    assert "the ghost chose" in shown(player) and "?_?" in shown(player)
+    assert "SPLAT! A vehicle hit the frog; " in shown(player)
+    assert "ghost frog chose" in shown(player) and "?_?" in shown(player)
 
 
 @pytest.mark.parametrize("size", [(80, 24), (80, 25), (120, 36), (200, 55)], ids=str)
 @pytest.mark.parametrize("keys", ["t", "ti", "tr"])
 def test_a_note_leaves_the_key_hints_in_view(size, keys):
     text = shown(press(watch("frogger", "five-lanes", size=size), keys))
-    assert "arrows or hjkl: hop" in text and re.search("yours now|hint: |new game", text)
+    assert "arrows: hop" in text and re.search("yours now|hint: |new game", text)
 
 
 def test_arrows_hop_in_real_time_on_a_terminal(terminal):
@@ -335,3 +335,9 @@ def test_changing_speed_in_the_countdown_keeps_its_digit(keys):
     before = screen(player)[:-1]
     press(player, keys).update()
     assert "get ready" in "".join(before) and screen(player)[:-1] == before
+
+
+def test_a_game_says_which_way_to_cross(file):
+    player = watch("frogger", file(f"{' ' * 60}o\no\no\no\n{'o' + ' ' * 60}o"), "--play")
+    assert "Cross to the top. Traffic and edges kill" in shown(player)
+    assert "Now cross back" in shown(press(player, *["up"] * 6))

@@ -94,5 +94,5 @@ def test_what_does_not_loop_yet_says_where_it_does(record):
 )
 def test_refusals_leave_no_file(run, tmp_path, monkeypatch, options, cause):
     monkeypatch.chdir(tmp_path)
-    assert cause in run("life", "guns", "--cell-size", 4, *options).refusal
+    assert cause in run("life", "oscillators", "--cell-size", 4, *options).refusal
     assert not list(tmp_path.iterdir())

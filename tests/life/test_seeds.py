@@ -53,14 +53,14 @@ def test_the_glider_glides():
 
 def test_the_spaceships_fly_both_ways_at_half_light_speed():
     start, later = seed("spaceships").cells(), seed("spaceships").after(4).cells()
-    middle_lane = {(x, y) for x, y in start if -5 < y < 4}
+    middle_lane = {(x, y) for x, y in start if -5 < y < 2}
     assert later == moved(middle_lane, -2, 0) | moved(start - middle_lane, 2, 0)
 
 
 def test_the_gun_fires_for_ever_and_would_wreck_itself_without_its_eater():
     gun = seed("guns")
     assert cycle("guns").period == 30
-    bare = toggled(gun, [cell for cell in gun.cells() if cell[1] > 5])
+    bare = toggled(gun, [cell for cell in gun.cells() if cell[1] > 2])
     assert [bare.after(30 * n).population for n in range(4)] == [36, 41, 46, 51]
     assert not bare.cells() <= bare.after(3000).cells()
 
@@ -108,3 +108,12 @@ def test_the_gate_passes_only_pulses_that_come_alone():
 def test_the_spark_keeps_the_brain_busy():
     populations = [seed("brians-brain").after(n).population for n in (0, 100, 300, 600)]
     assert min(populations[1:]) > 2 * populations[0]
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["guns", "eaters", "oscillators", "reflectors", "spaceships", "still-lifes", "wireworld"],
+)
+def test_a_seed_stays_clear_of_the_rows_that_share_a_line_at_80x24(name):
+    rows = {y + 12 for generation in range(160) for _, y in seed(name).after(generation).cells()}
+    assert rows <= set(range(2, 23))

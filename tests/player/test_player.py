@@ -1,9 +1,10 @@
 import pytest
 
 from termgrid import Binding, Glyphs, InputError, Mouse
+from termgrid.player.events import Key
 from termgrid.player.settings import Pointer
 from tests import support
-from tests.support import Clock, Counter, key, picture, play, press, screen, shown
+from tests.support import Clock, Counter, key, picture, play, press, screen, shown, watch
 
 
 def player_of(scene=None, **options):
@@ -69,20 +70,21 @@ def test_help_opens_with_the_few_keys_that_matter():
 
 
 def test_help_is_made_from_the_keys_that_can_be_reached():
-    assert screen(press(player_of(WithKeys(), size=(47, 14)), "??"))[:13] == picture("""
-        +---------------------------------------------+
-        | Every scene                  This scene     |
-        | + =      faster              left x  refuse |
-        | - _      slower                             |
-        | space    pause, resume                      |
-        | . right  one frame forward                  |
-        | ,        one frame back                     |
-        | g        go to a frame                      |
-        | r        restart                            |
-        | v        next glyph set                     |
-        | ?        help                               |
-        | q        quit                               |
-        +---------------- esc closes -----------------+
+    assert screen(press(player_of(WithKeys(), size=(50, 15)), "??"))[:14] == picture("""
+        +-----------------------------------------------+
+        | Every scene                    This scene     |
+        | + =        faster              left x  refuse |
+        | - _        slower                             |
+        | backspace  default speed                      |
+        | space      pause, resume                      |
+        | . right    one frame forward                  |
+        | ,          one frame back                     |
+        | g          go to a frame                      |
+        | r          restart                            |
+        | v          next glyph set                     |
+        | ?          help                               |
+        | q          quit                               |
+        +----------------- esc closes ------------------+
     """)
 
 
@@ -203,3 +205,29 @@ def test_a_string_binds_the_key_that_it_names_or_else_each_character(keys, bound
     scene.bindings = lambda: [Binding(keys, "", lambda _, name: heard.append(name))]
     press(player_of(scene), *map(key, ["e", "t", "a", "f", "enter", "ctrl-a", "f1"]))
     assert heard == bound
+
+
+def test_a_held_plus_stops_at_a_watchable_speed_and_a_fresh_press_goes_on():
+    player = press(player_of(Counter()), *[Key("+", is_repeat=True)] * 40)
+    assert player.fps == 60 and "press it again" in shown(player)
+    assert press(player, "+").fps == 120
+    assert press(player, "backspace").fps == 10
+
+
+def test_a_held_plus_stops_sooner_in_a_slow_scene():
+    assert press(watch("frogger"), *[Key("+", is_repeat=True)] * 40).fps == 30
+
+
+def test_a_held_bracket_stops_at_a_small_step_and_backspace_resets_it_with_the_speed():
+    player = press(watch("life", "glider"), "+", *[Key("]", is_repeat=True)] * 40)
+    assert player.scene.frames_a_step == 16 and press(player, "]").scene.frames_a_step == 32
+    assert (press(player, "backspace").scene.frames_a_step, player.fps) == (1, 10)
+
+
+def test_cyrillic_keys_work_by_position_except_in_prompts():
+    player = press(watch("life", "glider"), "\u044e\u044e\u044e\u0431")  # . . . ,
+    assert player.frame == 2
+    assert "save as: \u0439" in shown(press(player, "\u044b\u0439"))  # s q
+    assert "Quit with" in shown(press(player, "escape", "\u0441\u0439"))  # c q
+    assert not press(player, "\u043d").finished  # y's key, but it begins the word for no
+    assert press(player, "y").finished

@@ -4,11 +4,8 @@ import numpy as np
 import pytest
 
 from termgrid import Canvas, Glyphs
-from termgrid.files.source import bundled_folder
 from termgrid.graphics.color import BLACK, CYAN, GREEN, RED, YELLOW
 from termgrid.graphics.style import BACKGROUND_BITS, BACKGROUND_SHIFT, COLOR_BITS, REVERSE_BIT
-from termgrid.sled import read_forest
-from termgrid.sled.forest import PART_2_SLOPES
 from termgrid.terminal.pens import pens_for
 from tests.support import Clock, open_scene, picture, play, player_of, press, screen, shown, watch
 
@@ -84,14 +81,14 @@ def test_the_cylinder_and_its_panel_without_colour():
           4  .~*===)*.   .   .  /^^\\/^^\\ .   .  /^^\\ .       3  5,1                 -
                      /\\      /\\  /\\                          4  7,1                 -
           5  .   .  /^^\\ .  /^^\\/^^\\ .   .   .   .   .       5  1,2                 -
-                 /\\      /\\      /\\                  /\\         product             -
-             .  /^^\\ .  /^^\\ .  /^^\\ .   .   .   .  /^^\\
-                 /\\                                  /\\   (9 + 3) % 11 = 1
-             .  /^^\\ .   .   .   .   .   .   .   .  /^^\\  row 4: a tree
-             /\\      /\\  /\\              /\\
-            /^^\\ .  /^^\\/^^\\ .   .   .  /^^\\ .   .   .    1-5, s: a slope
-             /\\              /\\  /\\                  /\\   c: the view
-            /^^\\ .   .   .  /^^\\/^^\\ .   .   .   .  /^^\\
+                 /\\      /\\      /\\                  /\\         product of 0 finished
+             .  /^^\\ .  /^^\\ .  /^^\\ .   .   .   .  /^^\\                            -
+                 /\\                                  /\\
+             .  /^^\\ .   .   .   .   .   .   .   .  /^^\\  (9 + 3) % 11 = 1
+             /\\      /\\  /\\              /\\               row 4: a tree
+            /^^\\ .  /^^\\/^^\\ .   .   .  /^^\\ .   .   .
+             /\\              /\\  /\\                  /\\   1-5, s: a slope
+            /^^\\ .   .   .  /^^\\/^^\\ .   .   .   .  /^^\\  c: the view
                  /\\          /\\              /\\      /\\
          10  .  /^^\\ .   .  /^^\\ .   .   .  /^^\\ .  /^^\\
 
@@ -134,32 +131,34 @@ def test_a_finished_path_stays_a_moment_but_only_while_playing():
     assert player.frame == 11 and press(player, ",.").frame == 11
 
 
-def test_the_last_frame_shows_all_five_paths():
-    forest = read_forest(bundled_folder("seeds").joinpath("forests/example.txt").read_text())
-    landings = {
-        (n * s.down, n * s.right % 11) for s in PART_2_SLOPES for n in range(forest.landings(s))
-    }
-    # The sled's own mark, at row 10 and column 5, is a line above the rest of its row.
-    in_order = sorted(landings, key=lambda place: (place[0], place != (10, 5), place[1]))
-    expected = "".join("OX"[int(forest.trees[place])] for place in in_order)
-    assert marks(watch("sled", "example", "--at", "end")) == expected
-
-
-def test_the_last_frame_numbers_its_marks_and_has_one_trail():
+def test_the_last_frame_fans_the_five_paths_out_with_their_slopes():
     lines = screen(plain(watch("sled", "example", "--at", "end")))
-    assert [line[:48].rstrip() for line in lines[:8]] == picture(
+    assert [line[:50].rstrip() for line in lines[5:16]] == picture(
         """
-                     /\\  /\\
-          0  O+  .  /^^\\/^^\\ .   .   .   .   .   .   .
-             /\\              /\\              /\\
-            /^^\\ O1  .   O2 /^^\\ O3  .   O4 /^^\\ .   .
-                ~/\\                  /\\          /\\
-             .  /X5\\ O1  O4  .   .  /X2\\ .   .  /^^\\ O3
-                  ~  /\\      /\\              /\\      /\\
-             .   . ~/^^\\ O1 /X3\\ .   .   .  /^^\\ O2 /X4\\
+        O~~~~~~~                  /\\/\\                  /\\
+        /~O ~~O~~~O~~~O~~~~~~ /\\      /\\      /\\    /\\
+          X~O~   ~~~X~~~~~~~O~~~~~~~O~~~~~~~    /\\    /\\
+           ~/\\O /\\      ~~O~~\\    ~~~~X~~~~ ~~~~~~X 7,1 ~\\
+          /\\O  ~O~/\\/\\    /\\ ~~~X~~~    /\\/~~~~~X 5,1 /\\ ~
+            /~  /\\X\\              /\\~~X~~\\            ~~~~
+          /\\  X\\  /~O~      /\\  /\\  /\\  /~~~O~~~  /\\  /\\
+          /\\   ~      O     /\\  /\\              ~~X 3,1
+        /\\  /\\/\\O     /~O~    /\\  /\\/\\      /\\      /~~~X~
+        /\\      /~/\\      O /\\/\\      /\\/\\        /\\/\\
+          /\\    /\\O 1,2 /\\ ~X 1,1     /\\      /\\  /\\  /\\
     """,
         margin=8,
     )
+
+
+def test_the_last_frame_has_room_for_a_slope_that_goes_left():
+    text = shown(plain(watch("sled", "mountain", "--slope=-2,1", "--slope=3,1", "--at", "end")))
+    assert re.search(r"[OX] -2,1 ", text) and re.search(r"[OX] 3,1\b", text)
+
+
+def test_a_cylinder_map_has_the_maps_own_width_and_marks_the_start(run, file):
+    result = run("sled", file("...\n#..\n.#.\n..."), "--slope", "2,1", "--map", "--cylinder")
+    assert result.out == "slope 2,1: 1 tree\nO..\n#.O\n.X.\nO..\n"
 
 
 def hillside(size, frame, slope="3,1", glyphs=Glyphs.ASCII, fraction=0):
@@ -207,7 +206,8 @@ def test_eight_colours_have_black_on_the_light_ones_and_red_for_the_sled(name, f
     pens = pens_for(canvas.styles[canvas.chars != ord(" ")], 8)
     ink, paper = pens & COLOR_BITS & 7, (pens >> BACKGROUND_SHIFT) & 7
     assert set(ink[np.isin(paper, (GREEN, YELLOW, CYAN))]) <= {BLACK}
-    assert set(map(chr, canvas.chars[canvas.chars != ord(" ")][paper == RED])) == set("=)")
+    on_red = set(map(chr, canvas.chars[canvas.chars != ord(" ")][paper == RED]))
+    assert on_red == (set() if frame == "end" else set("=)"))  # the summary has no sled
 
 
 @pytest.mark.parametrize("name", ["example", "mountain"])
@@ -264,10 +264,10 @@ def test_left_alone_it_ends_on_both_answers(terminal):
 
 def test_only_finished_slopes_count_in_the_product():
     player = press(watch("sled", "example"), "2", "." * 9)
-    products = [
-        re.search(r"product +(\S+)", shown(press(player, key)))[1] for key in ("", ".", ".")
-    ]
-    assert products == ["-", "7", "7"]
+    shapes = r"product of (\d) finished\n.*  (\S+)\n"
+    products = [re.search(shapes, shown(press(player, key))).groups() for key in ("", ".", ".")]
+    assert products == [("0", "-"), ("1", "7"), ("1", "7")]
+    assert "7 x 3 = 21" in shown(press(player, "." * 10))
 
 
 @pytest.mark.parametrize(("number", "chance"), [(6, 0.31), (5, None)])

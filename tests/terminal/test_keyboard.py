@@ -23,6 +23,12 @@ MEANINGS = {
     b"\x1b[A": "up",
     b"\x1b\x1b[A": "alt-up",
     b"\x1bOC": "right",
+    b"\x1bOk": "+",
+    b"\x1bOm": "-",
+    b"\x1bOn": ".",
+    b"\x1bOp": "0",
+    b"\x1bOy": "9",
+    b"\x1bOM": "enter",
     b"\x1b[1;2D": "shift-left",
     b"\x1b[1;6B": "ctrl-shift-down",
     b"\x1b[3~": "delete",
@@ -99,7 +105,7 @@ def test_text_that_comes_at_once_is_a_paste_even_without_brackets(line_end, chun
 
 
 def test_a_few_keys_at_once_or_a_held_key_are_still_keys_but_marked():
-    assert events_of(b"qy", b"y") == [Key("q", in_burst=True), Key("y", in_burst=True), Key("y")]
+    assert events_of(b"qy", b"n") == [Key("q", in_burst=True), Key("y", in_burst=True), Key("n")]
     assert spelt(events_of(b"." * 40 + b",+")) == [*"." * 40, ",", "+"]
     assert spelt(events_of(b"g1,000,000\r")) == [*"g1,000,000", "enter"]
 
@@ -122,3 +128,11 @@ def test_a_paste_that_never_ends_is_still_a_paste():
 
 def test_only_the_latest_hover_is_kept():
     assert events_of(b"\x1b[<35;1;1M\x1b[<35;2;1M\x1b[<35;3;1M") == [Mouse("hover", 2, 0)]
+
+
+def test_a_key_is_a_repeat_if_it_follows_itself_faster_than_a_finger_taps():
+    keyboard = Keyboard("xterm", "utf-8")
+    for key, now in [(b"+", 1), (b"+", 1.5), (b"+", 1.53), (b"-", 1.56), (b"-", 1.72)]:
+        keyboard.feed(key, now)
+        keyboard.settle()
+    assert [key.is_repeat for key in keyboard.events] == [False, False, True, False, False]

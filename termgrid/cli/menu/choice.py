@@ -26,6 +26,7 @@ class Item(NamedTuple):
     arguments: Sequence[str] = ()
     heading: str = ""  # of the group that it is listed under
     options: Namespace | None = None  # if given, the only argument is the input
+    is_listed: bool = True  # or else it shows only when the filter finds it
 
 
 def items_of(entry: Entry) -> list[Item]:
@@ -33,10 +34,15 @@ def items_of(entry: Entry) -> list[Item]:
     items = []
     if entry.scene and entry.scene.input_help:
         for sample in entry.samples:
-            items.append(Item(entry, sample.name, sample.description, [str(sample.path)]))
+            if sample.is_in_menu:
+                items.append(Item(entry, sample.name, sample.description, [str(sample.path)]))
     if entry.scene:
         for name, description, arguments in entry.scene.menu_extras:
             items.append(Item(entry, name, description, arguments.split()))
+        listed = {item.name for item in items}
+        for name, description in entry.scene.unlisted_inputs():
+            if name not in listed:
+                items.append(Item(entry, name, description, [name], is_listed=False))
     items = items or [Item(entry, entry.name, entry.summary if entry.scene else "")]
     return [item._replace(heading=entry.name.capitalize()) for item in items]
 

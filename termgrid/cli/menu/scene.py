@@ -1,11 +1,11 @@
 """A list that can be filtered, beside a preview of the chosen line."""
 
 import string
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Callable, Sequence
 
 from termgrid.base.text import clipped, padded
 from termgrid.cli.menu.choice import Choice, Item, items_of
+from termgrid.cli.menu.rows import MenuRow, menu_rows
 from termgrid.cli.registry import look_up, scene_names
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.color import Color
@@ -21,7 +21,7 @@ _BESIDE_A_NAME = 5  # columns for the border and the selection mark
 _NARROWEST_PREVIEW = 24
 _LONGEST_FILTER = 40
 _STEPS = {"up": -1, "down": 1, "page-up": -10, "page-down": 10, "home": -(10**9), "end": 10**9}
-_SHARED_KEYS = "qv"  # also the player's keys, so they filter only after another letter
+_QUIT_SECONDS = 0.7  # a lone q quits after this, unless it turns out to begin a name
 _FILTER_KEYS = string.ascii_letters + string.digits + "-_./"
 
 
@@ -50,15 +50,18 @@ class Menu(Scene):
         self.choice = choice_class(items[0])
         self._choice_class = choice_class
         self._title = title
-        # Bundled names are short; other people's may need more room.
-        self._wanted_width = max(len(item.name) for item in items) + _BESIDE_A_NAME
         self.wants_to_play = False
         self._items = items
-        self._list(items)
+        self._matches = [item for item in items if item.is_listed]
+        # Bundled names are short; other people's may need more room.
+        self._wanted_width = max(len(item.name) for item in self._matches) + _BESIDE_A_NAME
+        self._quit: Callable[[], None] | None = None  # set while the filter is a lone q
         self._index = 0
         self._filter = ""
 
     def seek(self, frame: int) -> None:
+        if self._quit and frame >= _QUIT_SECONDS * self.fps:
+            self._quit()
         self.choice.seek(frame / self.fps)
 
     def draw(self, canvas: Canvas) -> None:
@@ -85,7 +88,7 @@ class Menu(Scene):
         return ["arrows choose", "enter plays", "type to filter", "v glyphs", "q quits"]
 
     def bindings(self) -> Sequence[Binding]:
-        letters = [key for key in _FILTER_KEYS if self._filter or key not in _SHARED_KEYS]
+        letters = _FILTER_KEYS if self._filter else _FILTER_KEYS.replace("v", "")
         return [
             Binding(tuple(_STEPS), "choose", self._move),
             Binding(("left", "right", "tab"), "next, previous group", self._move_by_heading),
@@ -97,34 +100,25 @@ class Menu(Scene):
     def on_paste(self, controls: Controls, text: str) -> None:
         self._set_filter(controls, self._filter + " ".join(text[:_LONGEST_FILTER].split()))
 
-    def _list(self, matches: Sequence[Item]) -> None:
-        """Lay out the matching items as lines, with a heading above each group."""
-        self._matches = matches
-        self._lines: list[tuple[str, Item | None]] = []
-        for heading, items in groupby(matches, lambda item: item.heading):
-            if heading:
-                self._lines.append((heading, None))
-            self._lines += [(item.name, item) for item in items]
-        self._line_of_match = [n for n, (_, item) in enumerate(self._lines) if item]
-
     def _draw_items(self, canvas: Canvas) -> None:
-        chosen = self._line_of_match[self._index] if self._matches else 0
         count = f"{self._index + 1} of {len(self._matches)}" if self._matches else ""
         inside = draw_panel(canvas, self._title, footer=count)
-        draw_list(inside, self._lines, chosen, self._draw_line)
+        lines = menu_rows(self._matches, self.choice.item, inside.height)
+        chosen = next((n for n, line in enumerate(lines) if line.item is self.choice.item), 0)
+        draw_list(inside, lines, chosen, self._draw_row)
 
-    def _draw_line(self, row: Canvas, line: tuple[str, Item | None]) -> None:
-        label, item = line
-        name = clipped(label, row.width - 3)
-        if item is None:
-            row.text(1, 0, name, BOLD)
-        elif item is self.choice.item:
-            row.text(0, 0, padded(f" > {name}", row.width), _CHOSEN)
+    def _draw_row(self, canvas: Canvas, row: MenuRow) -> None:
+        name = clipped(row.text, canvas.width - 3)
+        if row.item is self.choice.item:
+            canvas.text(0, 0, padded(f" > {name}", canvas.width), _CHOSEN)
+        elif row.item or row.is_remark:
+            canvas.text(3, 0, name, FAINT if row.is_remark else PLAIN)
         else:
-            row.text(3, 0, name, PLAIN)
+            canvas.text(1, 0, name, BOLD)
 
     def _choose(self, controls: Controls, index: int) -> None:
         self._index = index
+        self._quit = None
         if self._matches and self._matches[index] is not self.choice.item:
             self.choice = self._choice_class(self._matches[index])
             controls.go_to(0)
@@ -146,7 +140,12 @@ class Menu(Scene):
 
     def _type(self, controls: Controls, key: str) -> None:
         outcomes = {"backspace": self._filter[:-1], "escape": "", "space": f"{self._filter} "}
+        if key == "q" and self._quit:
+            self._quit()
         self._set_filter(controls, outcomes.get(key, self._filter + key))
+        if key == self._filter == "q":
+            controls.go_to(0)
+            self._quit = controls.quit
 
     def _set_filter(self, controls: Controls, text: str) -> None:
         """List only the items that contain every word of `text`, and select one of them.
@@ -160,10 +159,17 @@ class Menu(Scene):
             text = " ".join(texts).lower()
             return all(word in text for word in words)
 
-        self._list([i for i in self._items if has_words(i.heading, i.name, i.description)])
+        def is_match(item: Item) -> bool:
+            if item.is_listed:
+                return has_words(item.heading, item.name, item.description)
+            return bool(words) and has_words(item.name)
+
+        self._matches = list(filter(is_match, self._items))
         named = [n for n, i in enumerate(self._matches) if has_words(i.heading, i.name)]
         kept = [n for n in named if self._matches[n] is self.choice.item and not words]
-        candidates = kept or named
+        exact = [n for n in named if self._matches[n].name.lower() == self._filter.lower()]
+        listed = [n for n in named if self._matches[n].is_listed]
+        candidates = kept or exact or listed or named
         self._choose(controls, candidates[0] if candidates else 0)
 
     def _play(self, controls: Controls, _key: str) -> None:

@@ -33,11 +33,10 @@ class RunScene(FramesScene):
     is_in_menu = False
     prints_frames = True
     examples = """\
-  termgrid run ./my_life < start.txt      keys go to it, until Ctrl-]
-  termgrid run --size 200x60 ./fire       on a terminal larger than the window
-  termgrid run --split python3 day11.py   boards that it prints with no pause
-  termgrid run --save sim.cast python3 sim.py
-  termgrid run --keys '2\\n' --frames 20 --at 19 --print ./my_life"""
+  termgrid run sh                         keys go to it, until Ctrl-]
+  termgrid run --size 200x60 ls -l        on a terminal larger than the window
+  termgrid run --save count.cast seq 100
+  termgrid run --keys 'hello\\n' --at end --print head -1"""
 
     @classmethod
     def add_arguments(cls, parser: ArgumentParser) -> None:

@@ -9,10 +9,11 @@ from termgrid.base import finish
 from termgrid.files.writing import writing_whole
 from termgrid.frogger.review import Loss, costs_of_moves, review
 from termgrid.frogger.rules import MOVE_NAMES, MOVES, WAIT
+from termgrid.frogger.ui.picture import counted
 from termgrid.frogger.ui.replay import Replay
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.color import Color
-from termgrid.graphics.layout import middle
+from termgrid.graphics.layout import REST, columns, inset, middle
 from termgrid.graphics.style import Style
 from termgrid.graphics.widgets import draw_panel
 from termgrid.scene import DIRECTIONS, Binding, Controls
@@ -24,6 +25,12 @@ _FPS_BY_HAND = 2
 _DIGITS = (".#. ##. .#. .#. ###", "### ..# ### #.. ###", "### ..# ### ..# ###")
 _DIGIT_STYLE = Style(Color.AMBER, Color.AMBER)
 _COUNTDOWN_SECONDS = len(_DIGITS)
+_RULES = (
+    "Cross the road, and then back again.",
+    "Each crossing scores a point.",
+    "Traffic kills, and so do the edges.",
+)
+_COUNTDOWN_WIDTH = 52
 
 
 class _Phase(Enum):
@@ -73,12 +80,15 @@ class Game(Replay):
     def draw_lingering(self, canvas: Canvas, seconds_left: float) -> None:
         """Draw the countdown to the start of a game."""
         self.draw(canvas)
-        inside = draw_panel(middle(canvas, 19, 7), footer="get ready")
+        inside = draw_panel(middle(canvas, _COUNTDOWN_WIDTH, 7), footer="get ready")
+        number, rules = columns(inset(inside, 2), 6, REST, gap=3)
         digit = _DIGITS[math.ceil(seconds_left) - 1].split()
         for y, row in enumerate(digit):
             for x, dot in enumerate(row):
                 if dot == "#":
-                    middle(inside, width=6).text(2 * x, y, "##", _DIGIT_STYLE)
+                    number.text(2 * x, y, "##", _DIGIT_STYLE)
+        for y, line in enumerate(_RULES, 1):
+            rules.text(0, y, line)
 
     def rescue_work(self, stem: Path) -> Path | None:
         has_hopped = self._phase is not _Phase.WATCHING and self._journey.moves.strip(WAIT)
@@ -101,7 +111,9 @@ class Game(Replay):
         if is_at_the_end:
             undoing = "comma: undo, " if self._journey.squash else ""
             return f"{undoing}s: save, r: start anew"
-        return "arrows or hjkl: hop, i: a hint, space: pause"
+        is_outbound = self._journey.frog_at(self._frame).crossings % 2 == 0
+        goal = "Cross to the top" if is_outbound else "Now cross back"
+        return f"{goal}. Traffic and edges kill. arrows: hop, i: hint, space: pause"
 
     def _take_over(self, controls: Controls, _key: str) -> None:
         controls.paused = True
@@ -182,5 +194,5 @@ class Game(Replay):
 
 
 def _cost_in_words(move: str, cost: int | None) -> str:
-    verdict = "is fatal" if cost is None else f"costs {cost}"
+    verdict = "is fatal" if cost is None else f"costs {counted(cost, 'point')}"
     return f"{MOVE_NAMES[move]} {verdict}"

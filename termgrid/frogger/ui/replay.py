@@ -61,7 +61,9 @@ class Replay(Scene):
         draw_game(canvas, self._journey, self._frame, marks, self._captions(), self.view)
 
     def status(self) -> Sequence[str]:
-        return ["squashed" if self._shows_splat else self._subtitle]
+        figures = ["squashed" if self._shows_splat else self._subtitle]
+        is_in_a_lesson = self._recent_loss() and self._frame < self.length
+        return [*figures, "m next", "t retry"] if is_in_a_lesson else figures
 
     def timeline_marks(self) -> Sequence[FrameMarks]:
         journey = self._journey
@@ -119,18 +121,19 @@ class Replay(Scene):
         return "n: next crossing, t: take over, c: a character a cell"
 
     def _lesson(self, loss: Loss) -> str:
-        cost = f"Frame {loss.frame}: {MOVE_NAMES[loss.move]} costs {loss.cost}"
-        return f"{cost}; the ghost chose {MOVE_NAMES[loss.better]}. m: next, t: take over"
+        """Describe a costly move. It has no frame number, since the status line shows the next."""
+        cost = f"{MOVE_NAMES[loss.move].capitalize()} cost {counted(loss.cost, 'point')}"
+        return f"{cost}; the pale ghost frog shows the best move, {MOVE_NAMES[loss.better]}"
 
     def _outcome(self) -> str:
         if not (squash := self._journey.squash):
             return "The road is clear"
-        splat = f"SPLAT! {_SPLATS[squash.cause]} in frame {squash.frame}"
+        splat = f"SPLAT! {_SPLATS[squash.cause]}"
         if self._journey.has_run_out and self._journey.given and self._reviewed:
             return f"{splat}, after the moves had run out"
         loss = self._recent_loss()
         if loss and loss.frame == squash.frame:
-            return f"{splat}; the ghost chose {MOVE_NAMES[loss.better]}"
+            return f"{splat}; the pale ghost frog chose {MOVE_NAMES[loss.better]}"
         return splat
 
     def _recent_loss(self) -> Loss | None:

@@ -21,7 +21,9 @@ _LARGEST_CELL = 100  # pixels
 _MOST_SOUPS = 10**12
 _MOST_JOBS = 256
 _LONGEST_SEED = 200
-_NOT_FOR_SEARCH = (
+# These apply to one pattern, so neither the search nor the screensaver takes them.
+_PATTERN_OPTIONS = (
+    "field",
     "no_wrap",
     "axes",
     "identify",
@@ -30,8 +32,6 @@ _NOT_FOR_SEARCH = (
     "digits",
     "step",
     "at",
-    "frames",
-    "record",
 )
 
 
@@ -44,6 +44,7 @@ def add_life_arguments(parser: ArgumentParser) -> None:
     about = "the grid (default: the file's, or 80x25)"
     add("--field", type=option_type(Field.parse), metavar="WxH|infinite", help=about)
     add("--identify", action="store_true", help="say if it is an oscillator, a ship, a gun...")
+    add("--screensaver", action="store_true", help="endless soups in the whole window")
     add("--census", action="store_true", help="run it until it settles, and name what is left")
     _add_other_options(parser)
     _add_soup_options(parser)
@@ -94,10 +95,11 @@ def refuse_contradictions(options: Namespace) -> None:
     _refuse_bad_cell_gif(options)
     _refuse_bad_check(options)
     _refuse_bad_search(options)
+    _refuse_bad_screensaver(options)
     if options.save and options.record:
         raise InputError("--save exits without animating; leave out either it or --record")
     soup_option = "--random" if options.random is not None else options.symmetry and "--symmetry"
-    if options.seed is not None and not (soup_option or options.search):
+    if options.seed is not None and not (soup_option or options.search or options.screensaver):
         raise only_for("--seed", "--random, --symmetry or --search")
     if options.input is not None and soup_option:
         raise InputError(f"{soup_option} takes the place of INPUT; give only one of them")
@@ -136,17 +138,30 @@ def _refuse_bad_search(options: Namespace) -> None:
         if options.jobs:
             raise only_for("--jobs", "--search")
         return
-    others = {
+    if given := _first_given(options, "random", "frames", "record", "screensaver"):
+        raise InputError(f"--search runs its own soups on the plane; leave out {given}")
+
+
+def _refuse_bad_screensaver(options: Namespace) -> None:
+    if not options.screensaver:
+        return
+    if given := _first_given(options, "symmetry", "cell_size", "paused"):
+        raise InputError(f"--screensaver fills the window with its own soups; leave out {given}")
+    if options.plays_in_a_loop:
+        raise InputError("--screensaver is endless; leave out --loop")
+
+
+def _first_given(options: Namespace, *more_names: str) -> str | None:
+    """Return the first option that was given of those for one pattern, or of `more_names`."""
+    values = {
         "INPUT": options.input,
-        "--field": options.field,
         "the field in --rule": options.rule and options.rule[1],
-        "--random": options.random is not None,
         "--check": is_check(options),
     }
-    for name in _NOT_FOR_SEARCH:
-        others[f"--{name.replace('_', '-')}"] = getattr(options, name)
-    if given := next((name for name, value in others.items() if value), None):
-        raise InputError(f"--search runs its own soups on the plane; leave out {given}")
+    for name in (*_PATTERN_OPTIONS, *more_names):
+        value = getattr(options, name)
+        values[f"--{name.replace('_', '-')}"] = value or isinstance(value, float)
+    return next((name for name, value in values.items() if value), None)
 
 
 def _seed(text: str) -> str:

@@ -12,12 +12,11 @@ from termgrid.life.cli.start import chosen_field, open_start, read_start_in, rea
 from termgrid.life.field import USUAL_FIELD, Field
 from termgrid.life.formats.pattern import Origin, Pattern
 from termgrid.life.formats.plaintext import digit_lines
-from termgrid.life.seeds import seed_samples
+from termgrid.life.seeds import CHECK_START, seed_samples
 from termgrid.life.shapes.shape import Shape
 from termgrid.scene import Launch
 
 _LARGEST_SIDE = 2000
-_DEFAULT_START = "checkup"  # a bundled file, which the program is free to ignore
 
 
 class CheckStart(NamedTuple):
@@ -39,7 +38,7 @@ def read_check_start(launch: Launch) -> CheckStart:
     if source and source.text.strip():
         return _start_of(launch, read_start_in(source, launch), source.name, source.text)
     field = _named_field(launch, Pattern(Shape()), "")
-    sample = next(each for each in seed_samples() if each.name == _DEFAULT_START)
+    sample = next(each for each in seed_samples() if each.name == CHECK_START)
     source = read_source(str(sample.path))
     pattern = read_start_in(source, launch)
     start = _start_of(launch, pattern, source.name, source.text, is_offered=True)

@@ -4,11 +4,9 @@ from functools import partial
 from pathlib import Path
 
 from termgrid.base import finish
-from termgrid.files.source import blaming
 from termgrid.life.analysis.census.survey import check_countable
-from termgrid.life.cli.start import small_soup_seed
+from termgrid.life.cli.start import chosen_rule, small_soup_seed
 from termgrid.life.field import Field
-from termgrid.life.opening import typed_rule
 from termgrid.life.rules.rule import LIFE, rule_folders
 from termgrid.life.search.pool import SoupSearch, usable_cores
 from termgrid.life.search.worker import Plan
@@ -32,8 +30,7 @@ def search(launch: Launch, open_soup: SoupOpener) -> Scene | Report:
 
 def _plan(launch: Launch) -> Plan:
     options = launch.options
-    with blaming("--rule"):
-        rule = typed_rule(options.rule[0], rule_folders(Path())) if options.rule else LIFE
+    rule = chosen_rule(launch, rule_folders(Path())) or LIFE
     check_countable(rule, Field.infinite())
     plan = Plan(options.search, options.symmetry or "C1", small_soup_seed(launch), rule)
     if not plan.soup(plan.soups - 1).is_catagolues:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from termgrid.base import InputError
@@ -13,7 +14,7 @@ from termgrid.life.formats.pattern import Origin, Pattern
 from termgrid.life.formats.reader import read_pattern
 from termgrid.life.library import names_near, object_called
 from termgrid.life.opening import Start, open_pattern, typed_rule
-from termgrid.life.rules.rule import rule_folders
+from termgrid.life.rules.rule import Rule, rule_folders
 from termgrid.life.seeds import seed_samples
 from termgrid.life.shapes.shape import Shape
 from termgrid.life.soups import LARGEST_SEED, SmallSoup, new_seed, soup_name, whole_soup
@@ -29,6 +30,12 @@ def chosen_field(launch: Launch) -> Field | None:
         raise InputError("--rule names a surface with its size already; leave out --field")
     chosen: Field | None = launch.options.field or field
     return chosen
+
+
+def chosen_rule(launch: Launch, folders: Sequence[Path]) -> Rule | None:
+    """Return the rule that `--rule` gives, if any, looking for its file in `folders`."""
+    with blaming("--rule"):
+        return typed_rule(launch.options.rule[0], folders) if launch.options.rule else None
 
 
 def read_start(launch: Launch) -> tuple[Pattern, str]:
@@ -88,8 +95,7 @@ def open_start(launch: Launch, pattern: Pattern, input_name: str, chosen: Field 
     if options.axes and options.axes != pattern.axes:
         raise InputError("--axes is for a list of bare coordinates, and this is none; leave it out")
     folders = rule_folders(Path(input_name).parent)
-    with blaming("--rule"):
-        rule = typed_rule(options.rule[0], folders) if options.rule else None
+    rule = chosen_rule(launch, folders)
     preferred = None if chosen else _preferred_field(launch)
     field_options = FieldOptions(chosen, not options.no_wrap, preferred)
     with blaming(input_name):
@@ -108,14 +114,19 @@ def small_soup_seed(launch: Launch) -> str:
     return seed
 
 
+def whole_soup_seed(launch: Launch) -> int:
+    """Return `--seed` as a whole number, or else a new seed, which is noted."""
+    typed = launch.options.seed
+    with blaming("--seed"):
+        return launch.seed() if typed is None else whole_number(typed, 0, LARGEST_SEED)
+
+
 def _soup(launch: Launch, field: Field) -> Pattern:
     options = launch.options
     if options.symmetry:
         soup = SmallSoup(options.symmetry, small_soup_seed(launch), options.random)
         return Pattern(soup.shape(), name=soup.name, origin=Origin.RANDOM)
-    with blaming("--seed"):
-        typed = options.seed
-        seed = launch.seed() if typed is None else whole_number(typed, 0, LARGEST_SEED)
+    seed = whole_soup_seed(launch)
     shape = whole_soup(options.random, seed, field)
     return Pattern(shape, name=soup_name(options.random, seed), origin=Origin.RANDOM)
 

@@ -42,8 +42,7 @@ class Commands:
             Binding(("n",), "new random soup", self._randomise, is_basic=True),
             Binding(("N",), "small soup on the plane", self._ask_for_symmetry),
             Binding(("u", "U"), "undo, redo", self._undo),
-            Binding(("t",), "torus or infinite plane", self._switch_field),
-            Binding(("T",), "rerun it on the plane", self._rerun),
+            Binding(("t", "T"), "torus or plane; T reruns", self._on_field_key),
             Binding(("w", "W"), "well-known rule: next, back", self._next_rule),
             Binding(("R",), "type a rule", self._ask_for_rule),
             Binding(("d",), "the whole description", self._describe),
@@ -115,7 +114,15 @@ class Commands:
         else:
             apply()
 
-    def _switch_field(self, controls: Controls, _key: str) -> None:
+    def _on_field_key(self, controls: Controls, key: str) -> None:
+        """Switch the field. `T` first goes back to the last edit, before edges had any effect."""
+        if key == "T":
+            if self._timeline.world.field.is_plane:
+                raise InputError("it is on the plane already; r restarts it")
+            controls.go_to(self._timeline.last_edit.frame)
+        self._switch_field(controls)
+
+    def _switch_field(self, controls: Controls) -> None:
         """Move the cells from a bounded field to the plane, or back."""
         generation = self._timeline.generation
 
@@ -133,13 +140,6 @@ class Commands:
             controls.say(" ".join(opening.rule_notes(world.rule, world.field)))
 
         self._change_setting(controls, switched, reset_view)
-
-    def _rerun(self, controls: Controls, key: str) -> None:
-        """Go back to the last edit, before the edges had any effect, and switch to the plane."""
-        if self._timeline.world.field.is_plane:
-            raise InputError("it is on the plane already; r restarts it")
-        controls.go_to(self._timeline.last_edit.frame)
-        self._switch_field(controls, key)
 
     def _next_rule(self, controls: Controls, key: str) -> None:
         names = list(WELL_KNOWN)

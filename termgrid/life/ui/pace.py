@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from termgrid.base.numbers import grouped, whole_number
+from termgrid.player.keymap import HELD_KEY_NOTE
 from termgrid.scene import LONGEST_LEAP, MAX_FRAME, Binding, Controls
 
 _SHORTEST_AS_A_POWER = 2**17
+_MAX_HELD_STEP = 16
 
 
 class Pace:
@@ -18,6 +20,7 @@ class Pace:
         return [
             Binding(("]", "["), "more, fewer gens a frame", self._next_power, is_basic=True),
             Binding(("G",), "type the gens a frame", self._ask),
+            Binding(("backspace",), "default speed and step", self._reset),
         ]
 
     def figures(self) -> list[str]:
@@ -30,10 +33,16 @@ class Pace:
         if key == "[":
             power_below = (1 << (self.step - 1).bit_length()) // 2
             self._set(controls, max(power_below, 1))
+        elif controls.is_key_held and self.step >= _MAX_HELD_STEP:
+            controls.say(HELD_KEY_NOTE)
         elif self.step < LONGEST_LEAP:
             self._set(controls, 1 << self.step.bit_length())
         else:
             controls.say("G takes a larger step, which may soon reach the last generation")
+
+    def _reset(self, controls: Controls, _key: str) -> None:
+        controls.reset_speed()
+        self._set(controls, 1)
 
     def _ask(self, controls: Controls, _key: str) -> None:
         def answer(text: str) -> None:

@@ -22,7 +22,6 @@ from termgrid.sled.tour import Landing
 from termgrid.sled.ui import art
 
 _GROUND = Style(background=art.SNOW)
-_TRAIL = (88, 88, 88)
 _HIT = Style((0, 0, 0), (255, 175, 0))
 _BURST = Style((215, 95, 0), art.SNOW)
 _TALLEST_SQUARE = 10  # rows
@@ -40,7 +39,6 @@ class Path(NamedTuple):
     steps: float  # taken so far
     color: RGB
     is_mistaken: bool = False
-    key: str = ""  # its name in the panel
 
     @property
     def slope(self) -> Slope:
@@ -84,16 +82,12 @@ def draw_hillside(
     square = _square(forest, (canvas.width - gutter, canvas.height))
     width = None if repeats else gutter + forest.width * square[0]
     numbers, snow = columns(middle(canvas, width, forest.height * square[1]), gutter, REST)
-    is_summary = sum(not path.is_mistaken for path in paths) > 1
-    view = _follow(_View(forest, square, 0, 0, repeats, is_summary), snow.box.size, paths[-1])
+    view = _follow(_View(forest, square, 0, 0, repeats), snow.box.size, paths[-1])
     _draw_forest(snow, view)
-    for path in paths[-1:] if is_summary else paths:
+    for path in paths:
         _draw_track(snow, view, path)
     age = paths[-1].steps - landing.step
-    if not is_summary:
-        _draw_bump(snow, view, landing, age)
-    elif square[1] > 1 or not canvas.colorful:
-        _draw_keys(snow, view, paths)
+    _draw_bump(snow, view, landing, age)
     for path in paths:
         for step in _steps_in_view(snow, view, path):
             if path is not paths[-1] or step < path.steps:
@@ -102,6 +96,30 @@ def draw_hillside(
     if not age:
         _draw_latest_mark(snow, view, paths[-1], landing.step)
     _draw_row_numbers(numbers, view, landing.row)
+
+
+def draw_summary(canvas: Canvas, forest: Forest, paths: Sequence[Path]) -> None:
+    """Draw the top of the repeated forest, where the paths fan out as straight lines.
+
+    Each has its slope at its end. On a cylinder they would cross, and could not be told apart.
+    """
+    reaches = [round(path.steps) * path.slope.right for path in paths]
+    leftmost, rightmost = min(0, *reaches), max(0, *reaches)
+    span = max(rightmost - leftmost, 2 * forest.width)  # squares, of which half should show
+    rows = max(min(canvas.height // forest.height, canvas.width // span, _TALLEST_SQUARE), 1)
+    square = 2 * rows, rows
+    snow = middle(canvas, height=forest.height * square[1])
+    # Share the width between the paths that go left and those that go right.
+    left = (snow.width - square[0]) * leftmost // max(rightmost - leftmost, 1)
+    view = _View(forest, square, left, 0, repeats=True, is_summary=True)
+    _draw_forest(snow, view)
+    for path in paths:
+        _draw_track(snow, view, path)
+    for path in paths:
+        for step in _steps_in_view(snow, view, path):
+            _draw_mark(snow, view, path, step)
+    for path in paths:
+        _draw_label(snow, view, path)
 
 
 def _gutter(forest: Forest, width: int) -> int:
@@ -167,16 +185,16 @@ def _draw_forest(canvas: Canvas, view: _View) -> None:
 def _tiles(square: Size, glyphs: Glyphs, colorful: bool, is_summary: bool) -> Sprite:
     """Return tiles of open ground and the two kinds of tree, along the first axis."""
     tiles = [Canvas(*square, glyphs, colorful) for _ in range(3)]
-    for tile, color in zip(tiles, (None, art.FIR, art.SPRUCE), strict=True):
+    greens = [art.paled(green) if is_summary else green for green in (art.FIR, art.SPRUCE)]
+    for tile, color in zip(tiles, (None, *greens), strict=True):
         tile.fill(" ", _GROUND)
         if color and square[1] == 1 and glyphs in _SMALL_TREES:
             tile.text(0, 0, _SMALL_TREES[glyphs], Style(color, art.SNOW))
         elif color and square[1] == 1:
             tile.text(0, 0, "^" if square[0] == 1 else "/\\", Style(color, art.SNOW))
         elif color:
-            shade = art.paled(color) if is_summary else color
-            draw_sprite(tile, 0, 0, art.tree_sprite(shade, square, glyphs, colorful))
-        elif not colorful:
+            draw_sprite(tile, 0, 0, art.tree_sprite(color, square, glyphs, colorful))
+        elif not (colorful or is_summary):
             tile.text(*_mark_offset(square), ".", FAINT)
     return Sprite(np.array([t.chars for t in tiles]), np.array([t.styles for t in tiles]))
 
@@ -208,29 +226,24 @@ def _draw_track(canvas: Canvas, view: _View, path: Path) -> None:
     ys = np.round(times * down * height).astype(int) + y - view.top
     is_inside = (xs >= 0) & (xs < canvas.width) & (ys >= 0) & (ys < canvas.height)
     xs, ys = xs[is_inside], ys[is_inside]
-    is_on_snow = canvas.styles[ys, xs] & BACKGROUND_BITS == _GROUND.code
-    xs, ys = xs[is_on_snow], ys[is_on_snow]
-    is_clear = canvas.chars[ys, xs] == SPACE
-    xs, ys = xs[is_clear], ys[is_clear]
+    if not view.is_summary:  # there it passes over the trees, so as to be one unbroken line
+        is_on_snow = canvas.styles[ys, xs] & BACKGROUND_BITS == _GROUND.code
+        is_clear = is_on_snow & (canvas.chars[ys, xs] == SPACE)
+        xs, ys = xs[is_clear], ys[is_clear]
     canvas.chars[ys, xs] = ord(_TRACKS[canvas.glyphs] if canvas.colorful else "~")
     # The track shares its landings' style, since each change of style costs bytes as it scrolls.
     canvas.styles[ys, xs] = art.badge_style(art.paled(path.color)).code
 
 
-def _draw_keys(canvas: Canvas, view: _View, paths: Sequence[Path]) -> None:
-    """Draw beside each mark the keys of the slopes that land there, or `+` if too many do."""
-    visitors: dict[tuple[int, int], list[Path]] = {}
-    for path in paths:
-        for step in _steps_in_view(canvas, view, path):
-            visitors.setdefault(path.route.place(step), []).append(path)
+def _draw_label(canvas: Canvas, view: _View, path: Path) -> None:
+    """Draw a path's slope beside the last of its marks that has room for it."""
     across, down = _mark_offset(view.square)
-    room = max(view.square[0] - across - 1, 1)
-    for place, here in visitors.items():
-        x, y = view.place(*place)
-        keys = sorted((path.key, art.badge_style(path.color)) for path in here)
-        shown = keys if len(keys) <= room else [("+", art.badge_style(_TRAIL))]
-        for offset, key in enumerate(shown):
-            canvas.text(x + across + 1 + offset, y + down, *key)
+    label = f" {path.slope} "
+    for step in reversed(_steps_in_view(canvas, view, path)):
+        x, y, _ = _mark_of(view, path, step)
+        if 0 <= x + across < canvas.width - len(label) and y + down < canvas.height:
+            canvas.text(x + across + 1, y + down, label, art.badge_style(path.color))
+            return
 
 
 def _mark_of(view: _View, path: Path, step: int) -> tuple[int, int, str]:
@@ -260,7 +273,7 @@ def _mark_style(canvas: Canvas, view: _View, path: Path, letter: str) -> Style:
     """Return a style in which a hit stands out from the trail."""
     if not canvas.colorful:
         return REVERSE if letter == "X" else BOLD
-    if letter == "O" and not path.is_mistaken:
+    if letter == "O" and not (path.is_mistaken or view.is_summary):
         return art.badge_style(art.paled(path.color))
     return art.badge_style(path.color) if view.is_summary or path.is_mistaken else _HIT
 

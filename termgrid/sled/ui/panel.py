@@ -110,15 +110,16 @@ def _table(rides: Sequence[Ride], landing: Landing, width: int) -> list[PanelRow
         badge = f"{pad}{key_for_ride(ride, rides)}{pad}", badge_style(color_of(ride, rides))
         left = [(pointer + pad, style), badge, (clipped(f" {ride.slope}", width // 2 - 1), style)]
         table.append((left, [(f"{landing.counts.get(ride, '-')}{pad}", style)]))
-    label = [(f"{indent}product", BOLD)]
-    product = _product(rides, landing)
-    if len(f"{indent}product {product}{pad}") > width:
-        return [*table, (label, ()), ([(product.rjust(width), BOLD)], ())]
-    return [*table, (label, [(product + pad, BOLD)])]
+    return [*table, *_product_rows(rides, landing, width - len(pad))]
 
 
-def _product(rides: Sequence[Ride], landing: Landing) -> str:
-    """Return the product of the finished slopes' trees, as it is shown."""
+def _product_rows(rides: Sequence[Ride], landing: Landing, width: int) -> list[PanelRow]:
+    """Return two rows: how many slopes are finished, and the product of their trees."""
     begun = [ride for ride in rides if ride in landing.counts]
-    finished = [ride for ride in begun if ride is not landing.ride or landing.is_last]
-    return short_number(prod(ride.trees for ride in finished), 10) if finished else "-"
+    factors = [ride.trees for ride in begun if ride is not landing.ride or landing.is_last]
+    labels = (f"product of {len(factors)} finished", f"product, {len(factors)} done")
+    product = short_number(prod(factors), 10) if factors else "-"
+    in_full = f"{' x '.join(map(str, factors))} = {product}"
+    value = in_full if len(factors) > 1 and len(in_full) <= width else product
+    label = next((text for text in labels if len(text) <= width), labels[-1])
+    return [([(label.rjust(width), FAINT)], ()), ([(value.rjust(width), BOLD)], ())]
