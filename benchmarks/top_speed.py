@@ -9,8 +9,7 @@ import time
 from pathlib import Path
 
 from benchmarks.measure import TERMGRID, OnTerminal, on_terminal, report, status_line_in
-from benchmarks.plane import saved_soup
-from termgrid.life import Field, open_world, read_pattern
+from termgrid.life import Field, open_world, read_pattern, save_world, soup
 from termgrid.life.run import Run
 from termgrid.scene import MAX_FRAME
 
@@ -69,12 +68,20 @@ def steady(path: Path, size: tuple[int, int]) -> None:
     report(f"{path.name} at 60 fps in {size[0]}x{size[1]}", figures, rate >= 59)
 
 
+def saved_soup(folder: str, side: int) -> Path:
+    """Save a random square of cells as a pattern on the plane, and return its path."""
+    path = Path(folder, f"soup-{side}.rle")
+    save_world(soup(0.35, seed=1, field=Field(side, side)), path)
+    save_world(open_world(read_pattern(path.read_bytes()), field=Field.infinite()), path)
+    return path
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        soup = saved_soup(folder, 1024)
+        large_soup = saved_soup(folder, 1024)
         for size in ((80, 24), (200, 55)):
-            steady(soup, size)
-        for path in (*map(Path, sys.argv[1:]), soup):
+            steady(large_soup, size)
+        for path in (*map(Path, sys.argv[1:]), large_soup):
             top_speed(path)
 
 

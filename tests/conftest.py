@@ -120,6 +120,6 @@ def plugin(tmp_path, monkeypatch):
 def core(request, monkeypatch):
     """Universes made from here on have this core."""
     if request.param == "compiled":
-        pytest.importorskip("termgrid.life.core._core", reason="built without a compiler")
+        pytest.importorskip("termgrid.life.core._native", reason="built without a compiler")
     monkeypatch.setenv("TERMGRID_PURE", "1" if request.param == "pure" else "0")
     return request.param

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from termgrid.base import NO_BOX, Box, InputError
-from termgrid.life.core.nodes import Cells
+from termgrid.life.core.arrays import Cells
 from termgrid.life.engines import make_world
 from termgrid.life.engines.world import World
 from termgrid.life.field import MAX_SIDE, USUAL_FIELD, Field

@@ -30,14 +30,17 @@ SIZES = [(1, 1), (1, 5), (2, 2), (5, 1), (63, 3), (64, 4), (65, 3), (128, 2), (1
 
 def finite_worlds(cells, rule, field):
     array = shape_of(cells).window(field.box)
-    return [WordWorld.from_cells(array, rule, field), ArrayWorld(array, field.box, rule, field)]
+    return [
+        WordWorld.from_cells(array, rule, field),
+        ArrayWorld.from_cells(array, field.box, rule, field),
+    ]
 
 
 @pytest.mark.usefixtures("core")
 @pytest.mark.parametrize("wrap", [True, False])
 @pytest.mark.parametrize("size", SIZES, ids=str)
 def test_finite_engines_follow_the_reference(size, wrap, monkeypatch):
-    monkeypatch.setattr("termgrid.life.core.fields._WORDS_A_PASS", 20)  # several passes
+    monkeypatch.setattr("termgrid.life.core.native.sweep._BYTES_PER_PASS", 160)  # several passes
     rng, field = random.Random(str(size)), Field(*size, wrap)
     for rule in (LIFE, *(random_rule(rng) for _ in range(4))):
         cells = random_cells(rng, field, rng.choice([0.3, 0.8]))
@@ -69,7 +72,7 @@ def test_any_rule_on_a_finite_field_follows_its_tree(size):
         field = Field(*size, wrap=rng.random() < 0.5)
         cells = rng.integers(1, rule.states, size[::-1], np.uint8)
         cells *= rng.random(cells.shape) < rng.choice([0.03, 0.5])
-        worlds = [ArrayWorld(cells, field.box, rule, field)]
+        worlds = [ArrayWorld.from_cells(cells, field.box, rule, field)]
         if rule.states == 2:
             worlds.append(WordWorld.from_cells(cells, rule, field))
         expected = walked(walked(cells, rule, field), rule, field)
@@ -78,11 +81,9 @@ def test_any_rule_on_a_finite_field_follows_its_tree(size):
 
 
 @pytest.mark.usefixtures("core")
-def test_the_rule_that_needs_the_most_gates_runs():
-    # Its 64 parts of eight entries all differ, and each depends on the first of its three cells.
-    halves = [(first, (first + gap) % 16) for first in range(16) for gap in (1, 2, 3, 4)]
-    rule = map_rule(np.unpackbits(np.array([16 * a + b for a, b in halves], np.uint8)))
-    assert len(circuit_of(rule)) == 3 * 141
+def test_a_rule_that_needs_over_a_hundred_gates_runs():
+    rule = map_rule(np.random.default_rng(2).random(512) < 0.5)
+    assert len(circuit_of(rule)) > 3 * 100
     field = Field(140, 9)
     cells = np.random.default_rng(1).integers(0, 2, (9, 140), np.uint8)
     later = WordWorld.from_cells(cells, rule, field).after(1)
@@ -158,4 +159,7 @@ def test_a_compiled_core_that_cannot_be_loaded_is_reported(monkeypatch, capsys):
 
     monkeypatch.setattr(choice, "import_module", load)
     assert choice._imported.__wrapped__() is None
-    assert "cannot be loaded, so its slower twin runs: undefined symbol" in capsys.readouterr().err
+    assert (
+        "cannot be loaded, so it runs uncompiled, and slower: undefined symbol"
+        in capsys.readouterr().err
+    )

@@ -147,7 +147,7 @@ def test_a_macrocell_of_countless_cells_stays_a_tree(run, file):
 @pytest.mark.parametrize("seed", range(12))
 def test_round_trips(seed, suffix, tmp_path, monkeypatch):
     monkeypatch.setattr("termgrid.life.formats.runs._RUNS_A_BATCH", 50)
-    monkeypatch.setattr("termgrid.life.shapes.shape._LEAVES_A_BATCH", 3)
+    monkeypatch.setattr("termgrid.life.shapes.shape._TILES_PER_BATCH", 3)
     rng, path = random.Random(seed), tmp_path / f"saved.{suffix}"
     field = Field(rng.randint(1, 200), rng.randint(1, 90), wrap=seed % 3 == 1)
     cells = random_cells(rng, field, rng.choice([0, 0.003, 0.4, 1]) if seed % 3 else 0.2)
@@ -208,8 +208,8 @@ def test_damaged_files_give_a_pattern_or_an_error(seed):
     assert outcomes == {"pattern", "error"}
 
 
-def test_scattered_cells_are_refused_before_the_tree_is_built(monkeypatch):
-    monkeypatch.setattr("termgrid.life.shapes.builder._MAX_NODES", 100)
+def test_cells_that_are_too_scattered_are_refused(monkeypatch):
+    monkeypatch.setattr("termgrid.life.shapes.builder.MAX_BRANCHES", 100)
     with pytest.raises(InputError, match="too scattered"):
         opened("9999bo9999$" * 50)
 

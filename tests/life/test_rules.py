@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from termgrid.base import InputError
-from termgrid.life.core.fields import step_cells
+from termgrid.life.core.choice import load_core
 from termgrid.life.rules.names import WELL_KNOWN
 from termgrid.life.rules.rule import LIFE, Rule, full_history
 
@@ -29,15 +29,15 @@ def random_grid(states, size=22):
     return np.where(rng.random((size, size)) < 0.5, grid, grid % 2)
 
 
-def next_cells(tree, cells):
-    result = np.empty_like(cells[1:-1, 1:-1])
-    step_cells(tree, cells, result)
-    return result
+def next_cells(tree, states, cells):
+    result = np.empty_like(cells)
+    load_core().CellStepper(tree.entries, tree.root, states).step(cells.copy(), result)
+    return result[1:-1, 1:-1]
 
 
 def assert_steps_as(rule, next_state, size=22):
     grid = random_grid(rule.states, size)
-    stepped = next_cells(rule.tree(), grid)
+    stepped = next_cells(rule.tree(), rule.states, grid)
     for y, x in np.ndindex(stepped.shape):
         block = dict(zip(CELLS, grid[y : y + 3, x : x + 3].ravel().tolist(), strict=True))
         assert stepped[y, x] == next_state(block), block
@@ -187,7 +187,7 @@ def test_b0_steps_what_differs_from_the_background(text, count):
     true = stored ^ (count == 1)
     for generation in range(4):
         tree = trees[generation % count]
-        true, stored = next_cells(rule.tree(), true), next_cells(tree, stored)
+        true, stored = next_cells(rule.tree(), rule.states, true), next_cells(tree, 2, stored)
         assert tree.next_state([0] * 9) == 0
         assert (stored == true ^ (count == 1 or generation % 2 == 0)).all()
 

@@ -171,7 +171,7 @@ def test_a_tube_has_limits(monkeypatch):
 def test_a_large_step_is_taken_in_parts(monkeypatch):
     world = soup(0.4, 1, Field.from_suffix("K40*,30"))
     whole = world.after(1)
-    monkeypatch.setattr(array, "_CELLS_A_BAND", 80)
+    monkeypatch.setattr(array, "_CELLS_A_BAND", 84)
     assert world.leap(1) == (world, 0) and world.leap(1) == (whole, 1)
 
 

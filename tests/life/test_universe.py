@@ -18,7 +18,6 @@ from tests.life.reference import (
     LIFE,
     PLANE,
     every_cell,
-    moved,
     random_cells,
     step,
     world_of,
@@ -121,12 +120,9 @@ def test_dropping_the_memo_changes_no_result(monkeypatch, core):
     expected = soup(0.4, 1, Field(200, 200)).shape()
     expected = make_world(expected, LIFE, Field(1200, 1200)).after(1000).cells()
     monkeypatch.setattr(universe, "MEMO_BYTES", 50_000)
-    monkeypatch.setattr(universe, "_ATTEMPTS_TO_A_MEASURE", 1)
-    monkeypatch.setattr("termgrid.life.core.pure._MOST_NODES", 2000)
-    monkeypatch.setattr("termgrid.life.core.pure._MOST_FUTURES", 2000)
     run, sizes = Run(large_soup()), []
     for _ in run.go(1000):
-        sizes.append(run.world.shape().universe._core.bytes_used())
+        sizes.append(run.world.shape().universe.bytes_in_use())
     assert run.world.cells() == expected
     assert sizes != sorted(sizes)
 
@@ -138,14 +134,6 @@ def test_a_pattern_that_is_itself_too_large_is_refused_each_time(monkeypatch):
     for _ in range(2):
         with pytest.raises(InputError, match="outgrown"):
             world.after(100_000)
-
-
-def test_a_world_outlives_the_others_of_its_universe():
-    shape = world_of(GLIDER, field=PLANE).after(400).shape()
-    root = shape.root
-    assert shape.cells() == moved(GLIDER, 100, 100)
-    del shape
-    assert sum(child.population for child in root.children) == 5
 
 
 def test_the_version_says_which_core_runs(run, core):

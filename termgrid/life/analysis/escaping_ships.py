@@ -7,17 +7,17 @@ The tree is walked in blocks of sixteen nodes, numbered in rows. Only the middle
 the rim is there because ships come from it and go to it.
 
      0  1  2  3
-     4 [5  6] 7      A block of leaves is a tile. As bits, its cell (x, y) is bit x + y * _ROW,
+     4 [5  6] 7      The smallest block is a patch. As bits, its cell (x, y) is bit x + y * _ROW,
      8 [9 10] 11     so shifting by 1 moves cells across, and by _ROW moves them down.
     12 13 14 15
 """
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from termgrid.base import Box, Cell
-from termgrid.life.core.nodes import LEAF_LEVEL, LEAF_SIDE, Node
+from termgrid.base import Box, Cell, InputError
 from termgrid.life.core.universe import Universe
 from termgrid.life.engines.plane import PlaneWorld
 from termgrid.life.engines.world import World
@@ -29,17 +29,25 @@ _STAYS = (0, 0)
 _SHIFTS = ((1, 1), (1, -1), (-1, 1), (-1, -1), (2, 0), (-2, 0), (0, 2), (0, -2))
 _NEAR = 3  # cells
 _EFFORT = 3_000  # a block of nodes costs 1
-_TILE_EFFORT = 30
+_PATCH_EFFORT = 30
 
-_TILE = Box.centered(4 * LEAF_SIDE, 4 * LEAF_SIDE)
-_ROW = _TILE.width
+_NODE_LEVEL = 5  # of a patch's sixteen nodes
+_NODE_SIDE = 1 << _NODE_LEVEL
+_PATCH = Box.centered(4 * _NODE_SIDE, 4 * _NODE_SIDE)
+_ROW = _PATCH.width
 _WHOLE_ROW = (1 << _ROW) - 1
-_MIDDLE_OF_A_ROW = ((1 << (2 * LEAF_SIDE)) - 1) << LEAF_SIDE
-_MIDDLE = sum(_MIDDLE_OF_A_ROW << (y * _ROW) for y in range(LEAF_SIDE, 3 * LEAF_SIDE))
+_MIDDLE_OF_A_ROW = ((1 << (2 * _NODE_SIDE)) - 1) << _NODE_SIDE
+_MIDDLE = sum(_MIDDLE_OF_A_ROW << (y * _ROW) for y in range(_NODE_SIDE, 3 * _NODE_SIDE))
 _CORNERS = ((0, 0), (1, 0), (0, 1), (1, 1))
 
-Block = tuple[Node, ...]  # four rows of four: the middle four, and what surrounds them
 Boxes = dict[Cell, Box]  # around the cells of each shift, from the corner of a block's middle
+
+
+class Block(NamedTuple):
+    """A square of nodes of one level, in rows."""
+
+    level: int
+    nodes: tuple[int, ...]
 
 
 def box_without_escaping_ships(world: World) -> Box | None:
@@ -50,7 +58,12 @@ def box_without_escaping_ships(world: World) -> Box | None:
     if not world.field.is_plane or world.rule.fills_empty_space:
         return world.bounds()
     shape = world.shape()
-    boxes = _boxes_by_shift(shape, world.rule)
+    if shape.level == _NODE_LEVEL:
+        shape = shape.grown()
+    try:
+        boxes = _boxes_by_shift(shape, world.rule)
+    except InputError:  # the pattern has outgrown the memory, but is still to be shown
+        boxes = None
     if not boxes or _STAYS not in boxes:
         return world.bounds()
     core = boxes[_STAYS]
@@ -84,15 +97,17 @@ def _boxes_by_shift(shape: Shape, rule: Rule) -> Boxes | None:
 
     The work is counted on the way down the tree, and done on the way up.
     """
-    top = _split(shape.grown().root.children, 2)
+    universe = shape.universe
+    grown = shape.grown()  # which keeps the blocks' nodes from garbage collection
+    top = _split(universe, _split(universe, Block(grown.level, (grown.root,)), 1), 2)
     parts: dict[Block, list[tuple[Cell, Block]]] = {}
     blocks = {top}
-    for _ in range(top[0].level - LEAF_LEVEL):
-        parts.update((block, _quarters(block)) for block in blocks)
+    for _ in range(top.level - _NODE_LEVEL):
+        parts.update((block, _quarters(universe, block)) for block in blocks)
         blocks = {part for block in blocks for _, part in parts[block]}
-        if len(parts) + len(blocks) * _TILE_EFFORT > _EFFORT:
+        if len(parts) + len(blocks) * _PATCH_EFFORT > _EFFORT:
             return None
-    found = {block: _sort_tile(block, shape.universe, rule) for block in blocks}
+    found = {block: _sort_patch(block, universe, rule) for block in blocks}
     for block, quarters in reversed(parts.items()):
         boxes: Boxes = {}
         for corner, part in quarters:
@@ -103,12 +118,14 @@ def _boxes_by_shift(shape: Shape, rule: Rule) -> Boxes | None:
     return found[top]
 
 
-def _sort_tile(leaves: Block, universe: Universe, rule: Rule) -> Boxes:
-    """Return a box around the cells of each velocity in the middle of one tile."""
-    quarters = (universe.join(*_square(leaves, 4, 2 * x, 2 * y, 2)) for x, y in _CORNERS)
-    tile = PlaneWorld(Shape(universe, universe.join(*quarters)), rule)
-    now = _bits(tile)
-    later = _bits(tile.after(_PERIOD))
+def _sort_patch(block: Block, universe: Universe, rule: Rule) -> Boxes:
+    """Return a box around the cells of each velocity in the middle of one patch."""
+    join = universe.tree.join
+    quarters = (_square(block, 4, 2 * x, 2 * y, 2) for x, y in _CORNERS)
+    root = join(_NODE_LEVEL + 2, *(join(_NODE_LEVEL + 1, *each.nodes) for each in quarters))
+    patch = PlaneWorld(Shape(universe, _NODE_LEVEL + 2, root), rule)
+    now = _bits(patch)
+    later = _bits(patch.after(_PERIOD))
     staying = now & _MIDDLE
     boxes = {}
     for right, down in _SHIFTS:
@@ -122,10 +139,11 @@ def _sort_tile(leaves: Block, universe: Universe, rule: Rule) -> Boxes:
     return (boxes | {_STAYS: _box_of(staying)}) if staying else boxes
 
 
-def _split(nodes: Block, side: int) -> Block:
-    """Return the children of a square of nodes, in rows."""
-    children = [node.children for node in nodes]
-    return tuple([children[parent][child] for parent, child in _child_order(side)])
+def _split(universe: Universe, block: Block, side: int) -> Block:
+    """Return the children of a block's nodes."""
+    children = [universe.tree.children(block.level, node) for node in block.nodes]
+    nodes = [children[parent][child] for parent, child in _child_order(side)]
+    return Block(block.level - 1, tuple(nodes))
 
 
 @lru_cache
@@ -135,13 +153,13 @@ def _child_order(side: int) -> list[tuple[int, int]]:
     return [((y // 2) * side + (x // 2), (y % 2) * 2 + (x % 2)) for y in places for x in places]
 
 
-def _quarters(block: Block) -> list[tuple[Cell, Block]]:
+def _quarters(universe: Universe, block: Block) -> list[tuple[Cell, Block]]:
     """Return the corner of each occupied middle node, and a half-size block around it."""
-    fine = _split(block, 4)
-    side = 1 << block[0].level
+    fine = _split(universe, block, 4)
+    side = 1 << block.level
     quarters = []
     for x, y in _CORNERS:
-        if block[4 * (y + 1) + (x + 1)].population:
+        if block.nodes[4 * (y + 1) + (x + 1)]:
             part = _square(fine, 8, 2 * x + 1, 2 * y + 1, 4)
             quarters.append(((x * side, y * side), part))
     return quarters
@@ -150,22 +168,23 @@ def _quarters(block: Block) -> list[tuple[Cell, Block]]:
 def _square(grid: Block, width: int, left: int, top: int, side: int) -> Block:
     """Return a square part of a grid of nodes that is laid out in rows of `width`."""
     starts = (y * width + left for y in range(top, top + side))
-    return tuple([node for start in starts for node in grid[start : start + side]])
+    nodes = [node for start in starts for node in grid.nodes[start : start + side]]
+    return Block(grid.level, tuple(nodes))
 
 
-def _bits(tile: World) -> int:
-    return int.from_bytes(np.packbits(tile.window(_TILE), bitorder="little").tobytes(), "little")
+def _bits(patch: World) -> int:
+    return int.from_bytes(np.packbits(patch.window(_PATCH), bitorder="little").tobytes(), "little")
 
 
 def _box_of(bits: int) -> Box:
-    """Return the bounding box of a tile's set bits, measured from the corner of its middle."""
+    """Return the bounding box of a patch's set bits, measured from the corner of its middle."""
     top = _lowest_bit(bits) // _ROW
     last = (bits.bit_length() - 1) // _ROW
     columns = 0
     for y in range(top, last + 1):
         columns |= (bits >> (y * _ROW)) & _WHOLE_ROW
     left = _lowest_bit(columns)
-    return Box(left - LEAF_SIDE, top - LEAF_SIDE, columns.bit_length() - left, last - top + 1)
+    return Box(left - _NODE_SIDE, top - _NODE_SIDE, columns.bit_length() - left, last - top + 1)
 
 
 def _lowest_bit(bits: int) -> int:

@@ -1,1 +1,1 @@
-"""The cores that step cells, in C and in its Python twin, and the quadtree nodes that they make."""
+"""Life's core: the code that steps cells, and the quadtrees that HashLife works on."""

@@ -1,69 +1,104 @@
 """A rule of two states as a circuit, which steps a whole word of cells at once.
 
-A circuit is a list of gates, of three bytes each. A gate names three values, and chooses bit by
-bit: where the first is set it gives the second, and elsewhere the third. The last gate gives the
-next state. Values are numbered:
+A circuit is a list of gates, of three numbers each. A gate is a multiplexer: it names three
+registers, and gives the second where the first is set, and elsewhere the third. The last gate gives
+the next state. Registers are numbered:
 
     0, 1        no cells, and all cells
     2 to 10     the nine cells, in reading order
     11 to 14    the binary digits of the count of neighbours: its eights, fours, twos and ones
-    15 onward   what each gate gives
+    15 onward   each gate's output
 
 Life itself has a shorter formula, for which the empty circuit stands.
 """
 
-from collections.abc import Sequence
+import math
 from functools import lru_cache
 
 from termgrid.life.rules import truth
 from termgrid.life.rules.definition import CENTRE
 from termgrid.life.rules.rule import LIFE, Rule
-from termgrid.life.rules.tree import Tree
 
-CELLS = range(2, 11)
-DIGITS = range(11, 15)
-FIRST_GATE = 15
+Gates = tuple[int, ...]
+Blocks = int  # a set of 3x3 blocks, as a bit for each
 
-
-def circuit_of(rule: Rule) -> bytes:
-    """Return the circuit of a two-state rule as written, with no substitute for B0."""
-    return _of_counts(rule.born, rule.survive) if rule.is_life_like else _of_tree(rule.tree())
+_ALL_BLOCKS = (1 << len(truth.BLOCKS)) - 1
 
 
-def circuits_on_the_plane(rule: Rule) -> tuple[bytes, ...]:
-    """Return a two-state rule's circuit, or under B0 perhaps two, for even and odd steps."""
-    return tuple(map(_of_tree, rule.trees_on_the_plane())) or (circuit_of(rule),)
+def circuit_of(rule: Rule) -> Gates:
+    """Return the circuit of a rule's `birth_table`, with no substitute for B0."""
+    return () if rule == LIFE else _circuit_of_table(rule.birth_table())
 
 
-@lru_cache(maxsize=64)
-def _of_tree(tree: Tree) -> bytes:
-    table = truth.table_of(tree)
-    counts = truth.life_like_counts(table)
-    return _of_counts(*counts) if counts else _gates(table, CELLS)
+def circuits_on_the_plane(rule: Rule) -> tuple[Gates, Gates]:
+    """Return a two-state rule's circuits for even and odd generations, which differ under B0."""
+    tables = map(truth.table_of, rule.trees_on_the_plane())
+    circuits = [*map(_circuit_of_table, tables)] or [circuit_of(rule)]
+    return circuits[0], circuits[-1]
 
 
 @lru_cache(maxsize=64)
-def _of_counts(born: frozenset[int], survive: frozenset[int]) -> bytes:
-    if Rule(born, survive) == LIFE:
-        return b""
-    # No count is over 8, so treating those as 8 lets one digit decide them all.
-    table = bytes(min(count, 8) in counts for count in range(16) for counts in (born, survive))
-    return _gates(table, [*DIGITS, CELLS[CENTRE]])
+def _circuit_of_table(table: bytes) -> Gates:
+    alive = _blocks_where(table)
+    synthesis = _Synthesis()
+    output = synthesis.register_for(alive, _ALL_BLOCKS ^ alive)
+    return tuple(synthesis.gates or [0, 0, output])
 
 
-def _gates(table: bytes, inputs: Sequence[int]) -> bytes:
-    """Return the circuit of a table whose index has the `inputs` as its bits, the highest first."""
-    gates: dict[tuple[int, int, int], int] = {}
+class _Synthesis:
+    """Builds a small circuit greedily, as a decision diagram with don't-care terms.
 
-    def value_of(part: bytes, depth: int) -> int:
-        if len(set(part)) == 1:
-            return part[0]
-        half = len(part) // 2
-        if_clear = value_of(part[:half], depth + 1)
-        if_set = value_of(part[half:], depth + 1)
-        if if_clear == if_set:
-            return if_set
-        return gates.setdefault((inputs[depth], if_set, if_clear), FIRST_GATE + len(gates))
+    Each register is known by the set of blocks in which it is 1. A part of the rule needs only to
+    be right on the blocks that reach it, so an existing register will often do.
+    """
 
-    result = value_of(table, 0)
-    return b"".join(map(bytes, gates)) or bytes([result, 1, 0])
+    def __init__(self) -> None:
+        self.gates: list[int] = []
+        self._registers = _inputs()
+
+    def register_for(self, ones: Blocks, zeros: Blocks) -> int:
+        """Return a register that is 1 in the blocks `ones` and 0 in `zeros`, adding any gates."""
+        reached = ones | zeros
+        views = [register & reached for register in self._registers]
+        if ones in views:
+            return views.index(ones)
+        splits = [view for view in dict.fromkeys(views) if 0 != view != reached]
+        selector = min(splits, key=lambda split: _cost_of_split(ones, zeros, split, views))
+        if_set = self.register_for(ones & selector, zeros & selector)
+        if_clear = self.register_for(ones & ~selector, zeros & ~selector)
+        gate = views.index(selector), if_set, if_clear
+        self.gates += gate
+        mask, where_set, where_clear = (self._registers[number] for number in gate)
+        self._registers.append((mask & where_set) | (~mask & where_clear))
+        return len(self._registers) - 1
+
+
+def _cost_of_split(ones: Blocks, zeros: Blocks, selector: Blocks, views: list[Blocks]) -> float:
+    """Return the entropy that is left in the two halves, or none for one that needs no gate."""
+    cost = 0.0
+    for half in selector, (ones | zeros) ^ selector:
+        if ones & half not in map(half.__and__, views):
+            cost += _entropy((ones & half).bit_count(), (zeros & half).bit_count())
+    return cost
+
+
+def _entropy(ones: int, zeros: int) -> float:
+    return ones * math.log1p(zeros / ones) + zeros * math.log1p(ones / zeros)
+
+
+def _inputs() -> list[Blocks]:
+    """Return the blocks in which each of a circuit's first 15 registers is 1."""
+    bits = [truth.block_of([cell]) for cell in range(9)]
+    # A cell is dead in as many blocks as its bit is worth, then alive in as many, and so on.
+    cells = [_ALL_BLOCKS // ((1 << bit) + 1) << bit for bit in bits]
+    digits = [0, 0, 0, 0]  # of the count, from the ones up
+    for neighbour in cells[:CENTRE] + cells[CENTRE + 1 :]:
+        carry = neighbour
+        for place, digit in enumerate(digits):
+            digits[place] = digit ^ carry
+            carry &= digit
+    return [0, _ALL_BLOCKS, *cells, *reversed(digits)]
+
+
+def _blocks_where(table: bytes) -> Blocks:
+    return int(table[::-1].translate(bytes.maketrans(b"\0\1", b"01")), 2)

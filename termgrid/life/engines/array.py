@@ -1,19 +1,19 @@
 """Any rule on any field that has edges, at a byte a cell."""
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.base import NO_BOX, Box, Cell, InputError
 from termgrid.base.arrays import bounds_of, box_around, reframed
-from termgrid.life.core.choice import field_kernels
-from termgrid.life.core.nodes import Cells
+from termgrid.life.core.arrays import Cells
+from termgrid.life.core.choice import Core, load_core
+from termgrid.life.core.circuit import circuit_of
 from termgrid.life.engines.world import World
 from termgrid.life.field import MAX_SIDE, Field
 from termgrid.life.rules.rule import Rule
-from termgrid.life.rules.tree import Tree
 from termgrid.life.shapes.builder import shape_from_array
 from termgrid.life.shapes.shape import Indices, Shape
 
@@ -25,28 +25,34 @@ _BANDS_A_LEAP = 8
 class ArrayWorld(World):
     """A generation as an array of states: a whole finite field, or the occupied part of a tube."""
 
-    __slots__ = ("_box", "_cells", "_data", "_step")
+    __slots__ = ("_box", "_cells", "_framed", "_hash", "_step")
 
-    def __init__(self, cells: Cells, box: Box, rule: Rule, field: Field) -> None:
-        """Keep `cells`, which fill `box`, a section of the field."""
+    def __init__(self, framed: Cells, box: Box, rule: Rule, field: Field) -> None:
+        """Take over `framed`: the cells of `box`, within a frame of ghost cells to be filled in."""
         if not field.is_finite:
-            bounds = bounds_of(cells)
+            bounds = bounds_of(framed[1:-1, 1:-1])
             occupied = field.section(bounds.moved(box.left, box.top) if bounds else NO_BOX)
-            cells = reframed(cells, box, _within_limit(occupied, field))
+            framed = reframed(framed, box.grown(1), _within_limit(occupied, field).grown(1))
             box = occupied
-        self._data = cells.tobytes()  # which cannot change, and remember their hash
-        self._cells = np.frombuffer(self._data, np.uint8).reshape(box.height, box.width)
+        self._framed = _with_ghost_cells(framed, field)
+        self._cells = framed[1:-1, 1:-1]
         self._box = box
         self._rule = rule
         self._field = field
+        self._hash: int | None = None
         self._step: _Step | None = None
+
+    @classmethod
+    def from_cells(cls, cells: Cells, box: Box, rule: Rule, field: Field) -> "ArrayWorld":
+        """Copy `cells`, which fill `box`, a section of the field."""
+        return cls(reframed(cells, box, box.grown(1)), box, rule, field)
 
     @classmethod
     def from_shape(cls, shape: Shape, rule: Rule, field: Field) -> "ArrayWorld":
         bounds = shape.bounds()
         box = _within_limit(field.section(bounds or NO_BOX), field)
         cells = shape.window(box) if bounds else np.zeros((box.height, box.width), np.uint8)
-        return cls(cells, box, rule, field)
+        return cls.from_cells(cells, box, rule, field)
 
     @property
     def population(self) -> int:
@@ -55,19 +61,19 @@ class ArrayWorld(World):
     @property
     def footprint(self) -> int:
         # A tube's history is sized at its start, so leave room for it to grow.
-        return len(self._data) * (1 if self._field.is_finite else MAX_SIDE)
+        return self._cells.size * (1 if self._field.is_finite else MAX_SIDE)
 
     def leap(self, most: int) -> tuple[World, int]:
-        if not self._data:  # an empty tube stays empty
+        if not self._cells.size:  # an empty tube stays empty
             return self, most
         box = self._field.section(self._box.grown(1))
         if self._step is None:
-            self._step = _Step(_with_rim(self.window(box), self._field))
-        cells = self._step.work(self._rule.tree())
-        if cells is None:
+            self._step = _Step(self._framed if box == self._box else self._framed_in(box))
+        framed = self._step.work(_stepper_for(self._rule, load_core()))
+        if framed is None:
             return self, 0
         self._step = None
-        return ArrayWorld(cells, box, self._rule, self._field), 1
+        return ArrayWorld(framed, box, self._rule, self._field), 1
 
     def window(self, box: Box) -> Cells:
         return reframed(self._cells, self._box, box)
@@ -97,7 +103,7 @@ class ArrayWorld(World):
         return bounds and bounds.moved(self._box.left, self._box.top)
 
     def shape(self) -> Shape:
-        if not self._data:
+        if not self._cells.size:
             return Shape()
         return shape_from_array(self._cells, self._box.left, self._box.top)
 
@@ -105,70 +111,90 @@ class ArrayWorld(World):
         if not (touched := box_around(xs, ys)):
             return self
         touched = touched.moved(*corner)
-        box = self._field.section(touched.union(self._box) if self._data else touched)
+        box = self._field.section(touched.union(self._box) if self._cells.size else touched)
         cells = self.window(_within_limit(box, self._field))
         cells[ys + (corner[1] - box.top), xs + (corner[0] - box.left)] = states
-        return ArrayWorld(cells, box, self._rule, self._field)
+        return ArrayWorld.from_cells(cells, box, self._rule, self._field)
+
+    def _framed_in(self, box: Box) -> Cells:
+        return _with_ghost_cells(self.window(box.grown(1)), self._field)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return self.from_cells, (self._cells, self._box, self._rule, self._field)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, ArrayWorld) and self._identity() == other._identity()
+        if not isinstance(other, ArrayWorld):
+            return False
+        is_alike = (self._box, self._field, self._rule) == (other._box, other._field, other._rule)
+        return is_alike and np.array_equal(self._cells, other._cells)
 
     def __hash__(self) -> int:
-        return hash((self._data, self._box))
+        if self._hash is None:  # the sums of the rows and columns are quick, and seldom collide
+            sums = (self._cells.sum(axis, np.uint8).tobytes() for axis in (0, 1))
+            self._hash = hash((*sums, self._box))
+        return self._hash
 
-    def _identity(self) -> tuple[bytes, Box, Field, Rule]:
-        return self._data, self._box, self._field, self._rule
+
+class _Stepper(Protocol):
+    def step(self, old: Cells, new: Cells) -> None: ...
 
 
 class _Step:
     """One generation being computed, a band of rows at a time, so that keys get their turn."""
 
-    def __init__(self, with_rim: Cells) -> None:
-        self._before = with_rim
-        self._after = np.empty_like(with_rim[1:-1, 1:-1])
+    def __init__(self, framed: Cells) -> None:
+        self._before = framed
+        self._after = np.empty_like(framed)
         self._row = 0
 
-    def work(self, tree: Tree) -> Cells | None:
+    def work(self, stepper: _Stepper) -> Cells | None:
         """Step a few more bands of rows. Return the next generation if complete, or else None."""
         height, width = self._after.shape
+        rows_per_band = max(1, _CELLS_A_BAND // width)
         for _ in range(_BANDS_A_LEAP):
-            top = self._row
-            bottom = self._row + max(1, _CELLS_A_BAND // width)
-            field_kernels().step_cells(
-                tree, self._before[top : bottom + 2], self._after[top:bottom]
-            )
-            self._row = bottom
-            if bottom >= height:
+            band = slice(self._row, self._row + rows_per_band + 2)
+            stepper.step(self._before[band], self._after[band])
+            self._row += rows_per_band
+            if self._row >= height - 2:
                 return self._after
         return None
 
 
-def _with_rim(cells: Cells, field: Field) -> Cells:
-    """Add a rim of what is seen one step outside. A tube's blank ends may be joined too."""
-    height, width = cells.shape
-    framed = np.zeros((height + 2, width + 2), np.uint8)
-    framed[1:-1, 1:-1] = cells
+@lru_cache(maxsize=4)
+def _stepper_for(rule: Rule, core: Core) -> _Stepper:
+    if rule.birth_table():
+        return core.AgingStepper(circuit_of(rule), rule.states)
+    tree = rule.tree()
+    return core.CellStepper(tree.entries, tree.root, rule.states)
+
+
+def _with_ghost_cells(framed: Cells, field: Field) -> Cells:
+    """Fill the outermost cells, in place, with what is seen one step outside the rest.
+
+    A tube's ends are joined too, which is harmless once they are blank.
+    """
     if field.is_twisted:
-        xs, ys, seen_xs, seen_ys = _rim(field)
-        framed[ys + 1, xs + 1] = cells[seen_ys, seen_xs]
-    elif field.wrap:
-        framed[0] = framed[-2]
-        framed[-1] = framed[1]
-        framed[:, 0] = framed[:, -2]
-        framed[:, -1] = framed[:, 1]
+        xs, ys, seen_xs, seen_ys = _ghost_cells(field)
+        framed[ys, xs] = framed[seen_ys, seen_xs]
+    else:
+        framed[0] = framed[-2] if field.wrap else 0
+        framed[-1] = framed[1] if field.wrap else 0
+        framed[:, 0] = framed[:, -2] if field.wrap else 0
+        framed[:, -1] = framed[:, 1] if field.wrap else 0
     return framed
 
 
 @lru_cache(maxsize=4)
-def _rim(field: Field) -> Indices:
+def _ghost_cells(field: Field) -> Indices:
     """Map each position just outside the field to the cell that the joined edges put there.
 
-    The result has four rows: the positions' x and y, and then the cells' x and y.
+    The result has four rows of indices into a framed array: the positions' x and y, and the cells'.
     """
     width, height = field.width, field.height
     places = [(x, y) for x in range(-1, width + 1) for y in (-1, height)]
     places += [(x, y) for y in range(height) for x in (-1, width)]
-    return np.array([(x, y, *field.surface.seen_at(x, y, width, height)) for x, y in places]).T
+    pairs = [(x, y, *field.surface.seen_at(x, y, width, height)) for x, y in places]
+    return np.array(pairs, np.int64).T + np.int64(1)
 
 
 def _within_limit(box: Box, field: Field) -> Box:

@@ -5,7 +5,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from termgrid.base import Box, Cell
-from termgrid.life.core.nodes import LEAF_LEVEL, Cells, Node
+from termgrid.life.core.arrays import Cells
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
 from termgrid.life.rules.rule import Rule
@@ -20,7 +20,7 @@ class PlaneWorld(World):
     __slots__ = ("_bounds", "_phase", "_shape")
 
     def __init__(self, shape: Shape, rule: Rule, generation: int = 0) -> None:
-        self._shape = shape
+        self._shape = shape.in_layout(has_states=rule.states > 2)
         self._rule = rule
         self._field = _PLANE
         # To stand in for B0, two rules may take turns.
@@ -36,22 +36,16 @@ class PlaneWorld(World):
         return 2 * 2**20  # trees share their nodes, and may grow: this only keeps history short
 
     def has_died(self) -> bool:
-        return not self.population
+        return not self._shape.root
 
     def leap(self, most: int) -> tuple[World, int]:
         power = 0 if self._phase else most.bit_length() - 1  # the largest power of two that fits
-        universe = self._shape.universe
-        root = self._shape.root
-        while root.level < power + 1:
-            root = universe.padded(root)
-        # The pattern can grow by half the root on each side; its future is the middle of this.
-        surroundings = universe.padded(universe.padded(root))
-        future = universe.future(surroundings, self._rule, power, self._phase)
+        shape = self._shape
+        future = shape.universe.advance(self._rule, (shape.level, shape.root, power, self._phase))
         if future is None:
             return self, 0
-        shape = self._shape.with_root(self._cropped(future))
         distance = 1 << power
-        return PlaneWorld(shape, self._rule, self._phase + distance), distance
+        return PlaneWorld(shape.with_root(*future), self._rule, self._phase + distance), distance
 
     def window(self, box: Box) -> Cells:
         return self._shape.window(box)
@@ -69,17 +63,9 @@ class PlaneWorld(World):
     def painted(self, corner: Cell, xs: Indices, ys: Indices, states: Cells) -> World:
         return PlaneWorld(self._shape.painted(corner, xs, ys, states), self._rule, self._phase)
 
-    def _cropped(self, root: Node) -> Node:
-        """Strip empty rims from the root, keeping it centred and larger than a leaf."""
-        while root.level > LEAF_LEVEL + 1:
-            inner = self._shape.universe.middle(root)
-            if inner.population != root.population:
-                break
-            root = inner
-        return root
-
     def _identity(self) -> tuple[object, ...]:
-        return self._shape.root, self._shape.x, self._shape.y, self._rule, self._phase
+        shape = self._shape
+        return shape.universe, shape.level, shape.root, shape.x, shape.y, self._rule, self._phase
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, PlaneWorld) and self._identity() == other._identity()

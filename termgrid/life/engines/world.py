@@ -6,7 +6,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from termgrid.base import Box, Cell, finish
-from termgrid.life.core.nodes import Cells
+from termgrid.life.core.arrays import Cells
 from termgrid.life.field import Field
 from termgrid.life.rules.rule import Rule
 from termgrid.life.run import Run

@@ -38,6 +38,7 @@ class Definition:
     tree: Tree
     colors: dict[int, StateColor] = field(default_factory=dict, compare=False)
     source: str = field(default="", compare=False)  # its sections, if it came from a rule file
+    table: bytes = field(default=b"", compare=False)  # of births and survivals, if it has one
 
     def __repr__(self) -> str:
         return f"<Definition {self.name}>"

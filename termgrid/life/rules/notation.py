@@ -109,4 +109,4 @@ def _simplest(name: str, states: int, neighbourhood: str, table: bytes) -> Defin
     """Return a truth table's rule: birth and survival counts if Life-like, else a `Definition`."""
     if states == 2 and neighbourhood == MOORE and (counts := truth.life_like_counts(table)):
         return counts
-    return Definition(name, states, neighbourhood, truth.tree_of(table, states))
+    return Definition(name, states, neighbourhood, truth.tree_of(table, states), table=table)

@@ -103,6 +103,15 @@ class Rule(NamedTuple):
             return self.definition.tree
         return _tree_of_counts(self.born, self.survive)
 
+    def birth_table(self) -> bytes:
+        """Return the truth table of births and survivals, or nothing if the rule has none.
+
+        Rules of two states have one, and so have Generations rules.
+        """
+        if not self.definition:
+            return truth.from_counts(self.born, self.survive)
+        return truth.table_of(self.tree()) if self.states == 2 else self.definition.table
+
     def trees_on_the_plane(self) -> tuple[Tree, ...]:
         """Return the decision trees that step this rule on an unbounded plane.
 

@@ -13,7 +13,7 @@ from termgrid.graphics.dots import draw_cells, draw_density
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.graphics.style import BACKGROUND_BITS, FAINT, Style
 from termgrid.graphics.viewport import Size, Viewport, Zoom, averaged
-from termgrid.life.core.nodes import Cells
+from termgrid.life.core.arrays import Cells
 from termgrid.life.field import Field
 from termgrid.life.shapes.shape import Indices
 from termgrid.life.timeline import Timeline

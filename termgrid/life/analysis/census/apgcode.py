@@ -15,7 +15,7 @@ from termgrid.life.analysis.census.points import (
     shape_of_points,
 )
 from termgrid.life.analysis.census.symmetries import symmetries_of
-from termgrid.life.core.nodes import Cells
+from termgrid.life.core.arrays import Cells
 from termgrid.life.engines.plane import PlaneWorld
 from termgrid.life.engines.world import World
 from termgrid.life.rules.rule import Rule

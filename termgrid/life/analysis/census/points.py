@@ -5,7 +5,6 @@ from numpy.typing import NDArray
 
 from termgrid.base import NO_BOX, Box
 from termgrid.base.arrays import box_around
-from termgrid.life.core.nodes import LEAF_LEVEL, LEAF_SIDE, states_in
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
 from termgrid.life.shapes.builder import ShapeBuilder
@@ -20,27 +19,8 @@ REACH = Box.centered(2**31, 2**31)  # within this, each cell has a key of its ow
 
 def points_of(world: World) -> Points:
     """Return the live cells in reading order. They must lie within `REACH`."""
-    # `Shape.band` gives the same a row of leaves at a time, which is slower on scattered ash.
-    shape = world.shape()
-    extent = shape.extent
-    nodes = [(extent.left, extent.top, shape.root)]
-    for level in reversed(range(LEAF_LEVEL, shape.root.level)):
-        side = 1 << level
-        offsets = (0, 0), (side, 0), (0, side), (side, side)
-        nodes = [
-            (x + right, y + down, child)
-            for x, y, node in nodes
-            for (right, down), child in zip(offsets, node.children, strict=True)
-            if child.population
-        ]
-    if not nodes:
-        return NO_POINTS
-    places = np.flatnonzero(states_in([leaf.bits for _, _, leaf in nodes]) > 0)
-    leaves, within = np.divmod(places, LEAF_SIDE**2)
-    points = np.array([(x, y) for x, y, _ in nodes])[leaves]
-    points[:, 0] += within % LEAF_SIDE
-    points[:, 1] += within // LEAF_SIDE
-    return points[keys_of(points).argsort()]
+    xs, ys, _ = world.shape().band(0, 0)
+    return np.column_stack((xs, ys))
 
 
 def shape_of_points(points: Points) -> Shape:

@@ -234,5 +234,5 @@ def _cut(world: World, box: Box) -> World:
 def _only(world: World, corner: Cell, cells: Band) -> World:
     """Return a world of only `cells`, in `world`'s universe so as to reuse its memo."""
     shape = world.shape()
-    empty = PlaneWorld(Shape(shape.universe, None, shape.x, shape.y), world.rule)
+    empty = PlaneWorld(Shape(shape.universe, x=shape.x, y=shape.y), world.rule)
     return empty.painted(corner, *cells)

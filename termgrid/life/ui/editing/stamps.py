@@ -11,7 +11,7 @@ from termgrid.base.arrays import box_around
 from termgrid.base.text import clipped
 from termgrid.life.analysis.census.apgcode import is_apgcode, shape_of_apgcode
 from termgrid.life.analysis.census.names import NAMES
-from termgrid.life.core.nodes import Cells
+from termgrid.life.core.arrays import Cells
 from termgrid.life.engines import make_world
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field

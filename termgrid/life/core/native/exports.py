@@ -1,0 +1,9 @@
+"""The uncompiled core, under the names that the extension module has."""
+
+from termgrid.life.core.native.aging import AgingStepper
+from termgrid.life.core.native.cells import CellStepper
+from termgrid.life.core.native.hashlife import HashLife
+from termgrid.life.core.native.quadtree import Quadtree
+from termgrid.life.core.native.words import WordStepper
+
+__all__ = ["AgingStepper", "CellStepper", "HashLife", "Quadtree", "WordStepper"]

@@ -1,0 +1,160 @@
+"""The C types and primitives of `prelude.pxi`, for running without a compiler.
+
+Compiled, a loop takes a few items at a time. Uncompiled, that would be too slow, so the same loop
+takes them all at once: a `Vector` is then a long integer or a numpy array, and `load` and `store`
+move `count` items. The formulas use only operators that work on all of these.
+"""
+
+from array import array
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+
+T = TypeVar("T")
+
+COMPILED = False
+BOARD_VECTORS = 1  # the vectors that hold a board of 32 rows
+
+Word = int  # 64 bits, unsigned
+Id = int  # a node's number within its level
+Index = int
+Int = int  # 32 bits, so that a vector holds more of them
+Byte = int
+Real = float
+Flag = bool
+Void: TypeAlias = None
+Vector = int  # lanes of 32 bits
+# Memoryviews, whose indices the compiled code can check.
+WordRows = Any
+Words = Any
+Ids = Any
+Indices = Any
+IndexRows = Any
+RealRows = Any
+# Pointers, for the loops that are vectorized. Uncompiled, any sequence will do.
+WordPointer = Any
+VectorPointer = Any
+IntPointer = Any
+BytePointer = Any
+
+_LEAF_BYTES = 32
+_LANE_BITS = 32
+_BOARD_MASK = 2**1024 - 1
+
+
+def cfunc(function: T) -> T:
+    """Mark a function that only compiled code calls."""
+    return function
+
+
+ccall = cfunc  # one that Python calls too
+cclass = cfunc
+final = cfunc
+inline = cfunc
+word_pointer = cfunc
+int_pointer = cfunc
+byte_pointer = cfunc
+
+
+def exceptval(_value: int, check: bool) -> Callable[[T], T]:
+    """Declare the value by which a C function reports an exception. Others cannot raise one."""
+    return cfunc
+
+
+def prefetch(_rows: WordRows, _row: Index) -> None:
+    """Start loading a row into the processor's cache."""
+
+
+def populate(_address: int, _size: int) -> None:
+    """Have the system map these bytes now, which is twice as fast as a page fault for each page."""
+
+
+def bit_count(word: Word) -> Index:
+    return word.bit_count()
+
+
+def lowest_bit(word: Word) -> Index:
+    return (word & -word).bit_length() - 1
+
+
+def bytes_of(words: Any) -> BytePointer:
+    return words.view(np.uint8)
+
+
+def loads_for(_count: Index) -> Index:
+    """Return how many times `load` is needed for `count` words, integers or bytes."""
+    return 1
+
+
+def bytes_in_a_vector(count: Index) -> Index:
+    """Return how many of `count` bytes one `load_vector` takes."""
+    return count
+
+
+def load(items: Any, start: Index, count: Index) -> Any:
+    return items[start : start + count]
+
+
+def store(items: Any, start: Index, count: Index, values: Any) -> None:
+    items[start : start + count] = values
+
+
+def load_byte(items: Any, start: Index, count: Index) -> Any:
+    return items[start : start + count].astype(np.int32)
+
+
+load_int = load
+load_vector = load
+store_int = store
+store_byte = store
+store_vector = store
+
+
+def indices(start: Index, count: Index) -> Any:
+    """Return the indices of what `load` would give."""
+    return np.arange(start, start + count, dtype=np.uint64)
+
+
+def total(values: Any) -> Word:
+    """Return the sum of what `load` gave."""
+    return int(values.sum())
+
+
+def new_board() -> VectorPointer:
+    """Return `BOARD_VECTORS` local vectors."""
+    return [0]
+
+
+def new_leaf() -> WordPointer:
+    """Return four local words."""
+    return array("Q", bytes(_LEAF_BYTES))
+
+
+def registers_in(_memory: Any, count: Index) -> VectorPointer:
+    """Return `count` vectors that are all zeros, using `memory` if need be."""
+    return [0] * count
+
+
+def leaf_in(rows: WordRows, row: Index) -> WordPointer:
+    return rows[row : row + 1].tobytes()
+
+
+def widen(upper: WordPointer, lower: WordPointer, _part: Index) -> Vector:
+    """Return one part of two leaves' rows of 16 bits, as the low halves of a vector's lanes."""
+    return int.from_bytes(array("I", array("H", upper + lower)), "little")
+
+
+def narrow(lanes: Vector, leaf: WordPointer, _part: Index) -> None:
+    """Write the low halves of a vector's middle lanes to one part of a leaf."""
+    halves = array("H", (lanes & _BOARD_MASK).to_bytes(4 * _LEAF_BYTES, "little"))
+    leaf[:] = array("Q", halves[16:48:2].tobytes())
+
+
+def lanes_up(lanes: Vector) -> Vector:
+    """Move each lane to the next higher one. The lowest is then undefined."""
+    return lanes << _LANE_BITS
+
+
+def lanes_down(lanes: Vector) -> Vector:
+    return lanes >> _LANE_BITS
