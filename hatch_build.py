@@ -18,7 +18,8 @@ from packaging.tags import platform_tags
 SOURCES = Path("termgrid/life/core/native")
 # In the order of their imports.
 UNITS = (
-    "layout tables memo bits sweep cells aging words branches boards quads quadtree hashlife ash"
+    "layout tables bits sweep cells aging words memo branches boards quads quadtree hashlife"
+    " sets ash paths kin"
 )
 MODULE = SOURCES.parent / f"_native{sysconfig.get_config_var('EXT_SUFFIX')}"
 

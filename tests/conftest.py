@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pytest
 
 from termgrid.cli import main
+from termgrid.life.core.choice import load_core
 from tests.fork_server import ForkedTermgrid
 from tests.pty_app import TERMGRID, PtyApp
 
@@ -122,4 +123,6 @@ def core(request, monkeypatch):
     if request.param == "compiled":
         pytest.importorskip("termgrid.life.core._native", reason="built without a compiler")
     monkeypatch.setenv("TERMGRID_PURE", "1" if request.param == "pure" else "0")
-    return request.param
+    load_core.cache_clear()
+    yield request.param
+    load_core.cache_clear()

@@ -19,7 +19,7 @@ from termgrid.life.cli.answers import answer, present
 from termgrid.life.cli.arguments import add_life_arguments, is_check, refuse_contradictions
 from termgrid.life.cli.cell_gif import cell_gif, saving_gif
 from termgrid.life.cli.start import chosen_field, open_start, read_start
-from termgrid.life.core.choice import compiled_module
+from termgrid.life.core.choice import is_compiled
 from termgrid.life.library import OBJECT_NAMES
 from termgrid.life.opening import Start
 from termgrid.life.seeds import seed_samples
@@ -91,7 +91,7 @@ class LifeScene(Scene):
 
     @classmethod
     def version_note(cls) -> str:
-        return "compiled core" if compiled_module() else "pure Python core"
+        return "compiled core" if is_compiled() else "pure Python core"
 
     @classmethod
     def answers_outright(cls, options: Namespace) -> bool:

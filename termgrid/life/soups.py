@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from termgrid.base import InputError, quoted
 from termgrid.base.numbers import whole_number
+from termgrid.life.core.universe import Universe
 from termgrid.life.field import USUAL_FIELD, Field
 from termgrid.life.shapes.builder import shape_from_array
 from termgrid.life.shapes.shape import Shape
@@ -84,6 +85,8 @@ def new_seed() -> str:
 
 def number_in(seed: str) -> int | None:
     """Return the seed as a whole number, or None if it is not one."""
+    if seed[:1].isalpha():  # as in every soup of a search, where an exception's cost would show
+        return None
     with suppress(InputError):
         return whole_number(seed, 0, LARGEST_SEED)
     return None
@@ -123,7 +126,7 @@ class SmallSoup(NamedTuple):
         is_numbered = self.symmetry == "C1" and number_in(self.seed) is not None
         return self.density is None and not is_numbered
 
-    def shape(self) -> Shape:
+    def shape(self, universe: Universe | None = None) -> Shape:
         width, height, main_of, other_of = _SYMMETRIES[self.symmetry]
         if self.symmetry == "C2_2" and self.seed.startswith("l_"):
             main_of = _same  # Catagolue keeps the soups of its oldest searcher as they were
@@ -134,7 +137,7 @@ class SmallSoup(NamedTuple):
             cells[:_SIDE, -_SIDE:] |= np.flipud(other_of(square))
         if width > _SIDE:
             cells |= np.flip(cells)
-        return shape_from_array(cells, -(width // 2), -(height // 2))
+        return shape_from_array(cells, -(width // 2), -(height // 2), universe)
 
     @property
     def _density(self) -> float:

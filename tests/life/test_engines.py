@@ -158,7 +158,7 @@ def test_a_compiled_core_that_cannot_be_loaded_is_reported(monkeypatch, capsys):
         raise ImportError("undefined symbol: step_words")
 
     monkeypatch.setattr(choice, "import_module", load)
-    assert choice._imported.__wrapped__() is None
+    assert choice._extension() is None
     assert (
         "cannot be loaded, so it runs uncompiled, and slower: undefined symbol"
         in capsys.readouterr().err

@@ -17,14 +17,14 @@ import pytest
 from termgrid.base import finish
 from termgrid.life import Rule
 from termgrid.life.analysis.census import clumps
-from termgrid.life.analysis.census.orbits import Orbit, find_orbits
+from termgrid.life.analysis.census.orbits import Cycle, Orbit, find_orbits
 from termgrid.life.analysis.census.survey import apgcode_of_orbit, take_census
 from termgrid.life.analysis.effort import Effort
 from termgrid.life.engines.plane import PlaneWorld
 from termgrid.life.search import worker
 from termgrid.life.search.birth import birth_of
 from termgrid.life.search.tally import Tally
-from termgrid.life.search.worker import Outcome, Plan, outcome_of
+from termgrid.life.search.worker import Outcome, Plan, outcomes_of
 from termgrid.life.soups import SmallSoup
 from tests.life.reference import GLIDER, LIFE, PLANE, moved, step, world_of
 from tests.pty_app import PATIENCE
@@ -132,7 +132,7 @@ def test_a_search_tallies_the_census_of_each_soup_however_many_jobs(run, rule, s
 
 def test_a_soup_that_does_not_settle_is_given_up(monkeypatch):
     monkeypatch.setattr(worker, "_EFFORT_OF_STEPPING", 30_000)
-    assert outcome_of(Plan(1, "C1", "k_", Rule.parse("B2/S")), 0) == (0, None)
+    assert outcomes_of(Plan(1, "C1", "k_", Rule.parse("B2/S")), 0) == [(0, None)]
 
 
 def test_the_tally_is_the_same_in_any_order():
@@ -262,8 +262,8 @@ def test_a_worker_that_dies_is_reported():
 
 def test_objects_that_share_only_their_first_phase_get_their_own_apgcodes():
     row = np.array([(0, 0), (1, 0), (2, 0)])
-    blinker = Orbit.of([row, np.array([(1, -1), (1, 0), (1, 1)])], (0, 0), 0)
-    cut_by_an_edge = Orbit.of([row, np.array([(1, 0), (1, 1)])], (0, 0), 0)
+    blinker = Orbit(Cycle([row, np.array([(1, -1), (1, 0), (1, 1)])], (0, 0)), 0, 0, 0)
+    cut_by_an_edge = Orbit(Cycle([row, np.array([(1, 0), (1, 1)])], (0, 0)), 0, 0, 0)
     assert [apgcode_of_orbit(each, LIFE) for each in (blinker, cut_by_an_edge)] == [
         "xp2_7",
         "xp2_3",

@@ -13,9 +13,9 @@ from tests.life.reference import PLANE, USUAL, random_cells, world_of
 
 @pytest.mark.parametrize("looks_back", [True, False])
 @pytest.mark.parametrize("field", [USUAL, PLANE], ids=str)
-def test_a_seek_abandoned_at_every_pause_still_arrives(field, looks_back, monkeypatch):
+@pytest.mark.parametrize("core", ["pure"], indirect=True)
+def test_a_seek_abandoned_at_every_pause_still_arrives(field, looks_back, monkeypatch, core):
     monkeypatch.setattr("termgrid.life.run._MOST_LEAPS_A_PAUSE", 7)
-    monkeypatch.setenv("TERMGRID_PURE", "1")
     monkeypatch.setattr("termgrid.life.core.native.hashlife.WORK_PER_SLICE", 3)
     world = world_of(random_cells(random.Random(2), Field(12, 12)), field=field)
     hurried, patient = Timeline(world, About(), looks_back), Timeline(world, About(), looks_back)

@@ -42,6 +42,7 @@ def _result(running: SoupSearch, launch: Launch) -> Report:
     """Stop the search if it is still going, and return its tally."""
     running.stop()
     if running.fault:
+        launch.notes += running.traceback.splitlines()
         launch.notes.append(f"{running.fault}, so some soups are missing")
     with running.tally() as tally:
         data = {"rule": str(tally.plan.rule), "search": tally.data()}

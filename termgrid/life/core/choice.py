@@ -2,39 +2,51 @@
 
 import os
 import warnings
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import cache
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Protocol, cast
+
+import numpy as np
+from numpy.typing import NDArray
 
 from termgrid.base.streams import tell
 
 if TYPE_CHECKING:
     from termgrid.life.core.native import exports
 
+Keys = NDArray[np.int64]
+
 
 class Core(Hashable, Protocol):
     """The names that the core exports."""
 
+    __name__: str
     AgingStepper: "type[exports.AgingStepper]"
     CellStepper: "type[exports.CellStepper]"
+    FamilyStep: "type[exports.FamilyStep]"
     HashLife: "type[exports.HashLife]"
     Quadtree: "type[exports.Quadtree]"
     WordStepper: "type[exports.WordStepper]"
-
-
-def load_core() -> Core:
-    return cast(Core, compiled_module() or import_module(f"{__package__}.native.exports"))
-
-
-def compiled_module() -> ModuleType | None:
-    """Return the extension module, if it was built and `TERMGRID_PURE` is not set."""
-    return _imported() if os.environ.get("TERMGRID_PURE", "") in ("", "0") else None
+    clumps_of: "Callable[[Keys, Keys], list[tuple[int, int, bytes]]]"
+    live_keys: "Callable[[exports.Quadtree, int, int, int, int], Keys]"
+    meets_another: Callable[[memoryview, int], bool]
 
 
 @cache
-def _imported() -> ModuleType | None:
+def load_core() -> Core:
+    """Return the extension module, unless it was not built or `TERMGRID_PURE` is set."""
+    is_wanted = os.environ.get("TERMGRID_PURE", "") in ("", "0")
+    module = _extension() if is_wanted else None
+    return cast(Core, module or import_module(f"{__package__}.native.exports"))
+
+
+def is_compiled() -> bool:
+    return load_core().__name__.endswith("._native")
+
+
+def _extension() -> ModuleType | None:
     try:
         with warnings.catch_warnings():
             # Nodes are shared without locks, so a free-threaded Python has to turn its GIL back on.

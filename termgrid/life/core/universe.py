@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 MEMO_BYTES = 384 * 2**20  # garbage is collected at this, or at twice the pattern's own size
 PATTERN_BYTES = 2**30
+_SLICES_PER_MEMORY_CHECK = 8
 
 
 class Rooted(Protocol):
@@ -30,12 +31,13 @@ class Universe:
 
     def __init__(self, has_states: bool = False) -> None:
         """Cells may have more than two states only with `has_states`."""
-        self._core = load_core()
-        self.tree = self._core.Quadtree(has_states)
+        self.core = load_core()
+        self.tree = self.core.Quadtree(has_states)
         self.shapes = WeakSet[Rooted]()
         self._rule: Rule | None = None
         self._hashlife: HashLife | None = None
         self._collect_at = MEMO_BYTES
+        self._slices = 0
 
     def advance(self, rule: Rule, leap: "Leap") -> tuple[int, int] | None:
         """Work on a leap for one time slice. Return its level and root, or None if unfinished.
@@ -44,9 +46,11 @@ class Universe:
         """
         if not self._hashlife or (rule is not self._rule and rule != self._rule):
             logic = rule.tree() if self.tree.has_states() else circuits_on_the_plane(rule)
-            self._hashlife = self._core.HashLife(self.tree, logic)
+            self._hashlife = self.core.HashLife(self.tree, logic)
             self._rule = rule
-        self.limit_memory(leap)
+        self._slices += 1
+        if self._slices % _SLICES_PER_MEMORY_CHECK == 0:
+            self.limit_memory(leap)
         return self._hashlife.advance(leap)
 
     def bytes_in_use(self) -> int:

@@ -1,4 +1,4 @@
-"""Running a search on N worker processes, each of which takes every Nth soup."""
+"""Running a search on N worker processes, each of which takes every Nth batch of soups."""
 
 import os
 import pickle
@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from termgrid.base import Work
+from termgrid.base import Work, ceil_div
 from termgrid.life.search.tally import Tally
-from termgrid.life.search.worker import Plan
+from termgrid.life.search.worker import SOUPS_PER_BATCH, Outcome, Plan
 
 # A worker stays in our process group, so that Ctrl-Z stops it too. Ctrl-C is for us to act on.
 _PROGRAM = """
@@ -43,7 +43,9 @@ class SoupSearch:
         self._next_update = 0.0
         self._is_stopped = False
         self.fault = ""
-        shares = [range(first, plan.soups, jobs) for first in range(min(jobs, plan.soups))]
+        self.traceback = ""  # what the workers wrote to stderr
+        batches = ceil_div(plan.soups, SOUPS_PER_BATCH)
+        shares = [range(first, batches, jobs) for first in range(min(jobs, batches))]
         self._workers = [_start_worker() for _ in shares]
         self._workers_left = len(shares)
         self._threads = [
@@ -91,26 +93,31 @@ class SoupSearch:
         self._receiver.close()
         self._sender.close()
 
-    def _serve(self, worker: "subprocess.Popen[bytes]", numbers: range) -> None:
-        """Send a worker the numbers of its soups, and tally its outcomes until it ends."""
-        assert worker.stdin and worker.stdout
-        try:
-            with worker:
-                worker.stdin.write(pickle.dumps((self._tally.plan, numbers)))
+    def _serve(self, worker: "subprocess.Popen[bytes]", batches: range) -> None:
+        """Send a worker the numbers of its batches, and tally its outcomes until it ends."""
+        assert worker.stdin and worker.stdout and worker.stderr
+        is_finished = False
+        with suppress(OSError), worker:
+            with suppress(OSError, EOFError, pickle.UnpicklingError):
+                worker.stdin.write(pickle.dumps((self._tally.plan, batches)))
                 worker.stdin.flush()
-                for _ in numbers:
-                    outcome = pickle.load(worker.stdout)
-                    with self.tally() as tally:
-                        tally.add(outcome)
-                    self._last_outcome = time.monotonic()
-                    if self._last_outcome >= self._next_update:
-                        self._send_update()
-        except (OSError, EOFError, pickle.UnpicklingError):
-            if not self._is_stopped:
-                self.fault = f"a worker ended early, with status {worker.returncode}"
+                for _ in batches:
+                    self._add(pickle.load(worker.stdout))
+                is_finished = True
+            self.traceback += worker.stderr.read().decode(errors="replace")
+        if not (is_finished or self._is_stopped):
+            self.fault = f"a worker ended early, with status {worker.returncode}"
         with self._lock:
             self._workers_left -= 1
         self._send_update()
+
+    def _add(self, outcomes: list[Outcome]) -> None:
+        with self._lock:
+            for outcome in outcomes:
+                self._tally.add(outcome)
+        self._last_outcome = time.monotonic()
+        if self._last_outcome >= self._next_update:
+            self._send_update()
 
     def _send_update(self) -> None:
         self._next_update = time.monotonic() + _SECONDS_BETWEEN_UPDATES
@@ -121,4 +128,4 @@ class SoupSearch:
 def _start_worker() -> "subprocess.Popen[bytes]":
     command = [sys.executable, "-P", "-c", _PROGRAM, str(Path(__file__).parents[3])]
     pipe = subprocess.PIPE
-    return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+    return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe)

@@ -42,8 +42,9 @@ class Tally:
                 self.kinds.append(self._by_apgcode[apgcode])
             kind = self._by_apgcode[apgcode]
             kind.count += count
-            insort(kind.numbers, outcome.number)
-            del kind.numbers[_MOST_SEEDS:]
+            if len(kind.numbers) < _MOST_SEEDS or outcome.number < kind.numbers[-1]:
+                insort(kind.numbers, outcome.number)
+                del kind.numbers[_MOST_SEEDS:]
 
     def commonest_first(self) -> list[Kind]:
         return sorted(self.kinds, key=lambda kind: (-kind.count, kind.apgcode))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from termgrid.base import InputError, finish
 from termgrid.life.analysis.census.survey import Survey, apgcode_of_orbit
 from termgrid.life.analysis.effort import SECOND, Effort, OutOfEffortError
+from termgrid.life.core.universe import Universe
 from termgrid.life.engines.plane import PlaneWorld
 from termgrid.life.rules.rule import Rule
 from termgrid.life.soups import SmallSoup
@@ -19,6 +20,7 @@ from termgrid.life.soups import SmallSoup
 _FIRST_CHECK = 2**12
 _CHECKS = tuple(2**power - _FIRST_CHECK for power in range(12, 18))  # counted from the first
 _EFFORT_OF_STEPPING = SECOND
+SOUPS_PER_BATCH = 8
 
 
 class Plan(NamedTuple):
@@ -43,24 +45,42 @@ class Outcome(NamedTuple):
     counts: dict[str, int] | None
 
 
-def outcome_of(plan: Plan, number: int) -> Outcome:
-    """Take one soup's census, in a universe of its own so that no other affects its cost."""
-    soup = PlaneWorld(plan.soup(number).shape(), plan.rule)
+def outcomes_of(plan: Plan, batch: int) -> list[Outcome]:
+    """Take the census of one batch of soups.
+
+    They share a universe, which saves setting up tables. The memos then affect a soup's cost, so
+    the batches must not depend on the number of jobs.
+    """
+    universe = Universe()
+    numbers = range(batch * SOUPS_PER_BATCH, min((batch + 1) * SOUPS_PER_BATCH, plan.soups))
+    # Each stage is done for the whole batch, so that its code stays in the processor's cache.
+    soups = [PlaneWorld(plan.soup(number).shape(universe), plan.rule) for number in numbers]
+    surveys = [_survey_of(soup) for soup in soups]
+    counts = [_counts_in(survey) if survey else None for survey in surveys]
+    return list(map(Outcome, numbers, counts))
+
+
+def _survey_of(soup: PlaneWorld) -> Survey | None:
+    """Step a soup to its first check. Return None if that takes too much work or memory."""
     stepping = Effort(_EFFORT_OF_STEPPING)
-    with suppress(OutOfEffortError, InputError):  # the latter if it outgrows the memory
-        world = finish(stepping.after(soup, _FIRST_CHECK))
-        orbits = finish(Survey(world, stepping, Effort(math.inf)).settle(_CHECKS))
-        if orbits is not None:
-            apgcodes = (apgcode_of_orbit(orbit, plan.rule) for orbit in orbits)
-            return Outcome(number, dict(Counter(apgcodes)))
-    return Outcome(number, None)
+    with suppress(OutOfEffortError, InputError):
+        return Survey(finish(stepping.after(soup, _FIRST_CHECK)), stepping, Effort(math.inf))
+    return None
+
+
+def _counts_in(survey: Survey) -> dict[str, int] | None:
+    with suppress(InputError):  # if it outgrows the memory
+        if (orbits := finish(survey.settle(_CHECKS, quick_checks=1))) is not None:
+            rule = survey.world.rule
+            return dict(Counter([apgcode_of_orbit(orbit, rule) for orbit in orbits]))
+    return None
 
 
 def work() -> None:
-    """Read a plan and a range from stdin, and write outcomes until nobody reads them."""
+    """Read a plan and a range of batches from stdin, and write outcomes until nobody reads them."""
     with suppress(BrokenPipeError, EOFError):
-        plan, numbers = pickle.load(sys.stdin.buffer)
-        for number in numbers:
-            sys.stdout.buffer.write(pickle.dumps(outcome_of(plan, number)))
+        plan, batches = pickle.load(sys.stdin.buffer)
+        for batch in batches:
+            sys.stdout.buffer.write(pickle.dumps(outcomes_of(plan, batch)))
             sys.stdout.buffer.flush()
     os._exit(0)  # a normal exit would flush stdout, and meet the broken pipe again

@@ -1,13 +1,13 @@
 """Splitting a world into objects that each repeat, and will never meet."""
 
+from array import array
 from math import gcd, lcm
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from termgrid.base import Box, Cell, Work
-from termgrid.life.analysis.census.families import NEIGHBOURHOOD, Families
+from termgrid.life.analysis.census.families import Families
 from termgrid.life.analysis.census.points import (
     NO_POINTS,
     REACH,
@@ -22,48 +22,53 @@ from termgrid.life.analysis.census.points import (
     points_of,
 )
 from termgrid.life.analysis.effort import Effort
+from termgrid.life.core.choice import load_core
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
+from termgrid.life.rules.rule import Rule
 
 _MOST_CELLS = 100_000
 _MOST_CELLS_WATCHED = 2_000_000  # in all the generations of one stretch
-_FIRST_STRETCH = 4
 _COST_OF_A_STEP = 100  # in effort
 _COST_OF_A_CELL = 1
-# These replace a closing speed of 0 in x and y, so that objects overlap on the axis always or at a
-# remote time. They differ so that the remote times of the two axes never coincide.
-_STANDSTILL = np.array([1e-30, 1e-60])
-INFLUENCE = 2  # cells further apart than this share no neighbour
+_NEIGHBOURHOOD = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])
 
-Corners = NDArray[np.float64]  # the least x and y, and then the greatest
+
+class Cycle:
+    """One object's phases, and how far it moves in them. Many orbits may share a cycle."""
+
+    __slots__ = ("apgcode", "path", "phases", "shift")
+
+    def __init__(self, phases: list[Points], shift: Cell) -> None:
+        self.phases = phases
+        self.shift = shift
+        self.apgcode = ""  # until it is needed
+        across, down = shift[0] / len(phases), shift[1] / len(phases)
+        xs = [x - age * across for age, phase in enumerate(phases) for x in phase[:, 0].tolist()]
+        ys = [y - age * down for age, phase in enumerate(phases) for y in phase[:, 1].tolist()]
+        # A box that holds every phase as it glides along with the object, and its velocity.
+        self.path = min(xs), min(ys), max(xs), max(ys), across, down
 
 
 class Orbit(NamedTuple):
-    """One object's cells in every generation. Its first phase is at generation `start`."""
+    """One object's cells in every generation: a cycle moved by (x, y), from generation `start`."""
 
-    phases: list[Points]
-    shift: Cell
+    cycle: Cycle
+    x: int
+    y: int
     start: int
-    envelope: Corners  # of a box that holds every phase as it glides along with the object
-
-    @classmethod
-    def of(cls, phases: list[Points], shift: Cell, start: int) -> "Orbit":
-        drift = np.array(shift) / len(phases)
-        points = np.concatenate([phase - age * drift for age, phase in enumerate(phases)])
-        return cls(phases, shift, start, np.array([points.min(axis=0), points.max(axis=0)]))
-
-    def placed(self, offset: Points, start: int) -> "Orbit":
-        """Return the same object moved by `offset`, with its first phase at another generation."""
-        phases = [phase + offset for phase in self.phases]
-        return Orbit(phases, self.shift, start, self.envelope + offset)
 
     @property
     def period(self) -> int:
-        return len(self.phases)
+        return len(self.cycle.phases)
+
+    @property
+    def shift(self) -> Cell:
+        return self.cycle.shift
 
     @property
     def velocity(self) -> tuple[float, float]:
-        return self.shift[0] / self.period, self.shift[1] / self.period
+        return self.cycle.path[-2:]
 
     def at(self, generation: int, field: Field) -> Points:
         return on_the_torus(self._unwrapped_at(generation), field)
@@ -73,59 +78,81 @@ class Orbit(NamedTuple):
         left, top, width, height = box_of(self._unwrapped_at(generation))
         return Box(*field.wrapped((left, top)), width, height)
 
+    def cycle_from(self, generation: int) -> Cycle:
+        """Return the object's cycle on the plane, starting with its cells at `generation`."""
+        ages = range(generation, generation + self.period)
+        return Cycle([self._unwrapped_at(age) for age in ages], self.shift)
+
     def _unwrapped_at(self, generation: int) -> Points:
         turns, phase = divmod(generation - self.start, self.period)
-        return self.phases[phase] + turns * np.array(self.shift, np.int64)
+        across, down = self.shift
+        offset = self.x + turns * across, self.y + turns * down
+        return self.cycle.phases[phase] + np.array(offset, np.int64)
 
 
 def make_up(orbits: list[Orbit], world: World, generation: int) -> bool:
     """Say whether the world consists of exactly these objects, as they are at `generation`."""
-    points = np.concatenate([NO_POINTS, *(orbit.at(generation, world.field) for orbit in orbits)])
+    points = _cells_of(orbits, generation, world.field)
     return len(points) == world.population and are_same(points, points_of(world))
+
+
+def _cells_of(orbits: list[Orbit], generation: int, field: Field) -> Points:
+    return np.concatenate([NO_POINTS, *(orbit.at(generation, field) for orbit in orbits)])
 
 
 def find_orbits(
     world: World, generation: int, patience: int, effort: Effort
 ) -> Work[list[Orbit] | None]:
-    """Return the world's objects, or None if it cannot be shown to have settled.
+    """Return the objects of a world at `generation`, as `orbits_of_points` does."""
+    bounds = world.bounds()
+    if world.population > _MOST_CELLS or (bounds and not REACH.holds(bounds)):
+        return None
+    points = points_of(world)
+    orbits = yield from orbits_of_points(points, world.rule, world.field, patience, effort)
+    return orbits and [orbit._replace(start=orbit.start + generation) for orbit in orbits]
+
+
+def orbits_of_points(
+    points: Points, rule: Rule, field: Field, patience: int, effort: Effort
+) -> Work[list[Orbit] | None]:
+    """Return the objects that the points make up, or None unless they are shown to have settled.
 
     The cells are watched for stretches that double, up to `patience` generations. Ships that circle
     a torus may yet hit something: see `generations_to_circle`.
     """
-    bounds = world.bounds()
-    if world.population > _MOST_CELLS or (bounds and not REACH.holds(bounds)):
-        return None
-    families = Families(points_of(world), np.arange(world.population))
-    patience = min(patience, _MOST_CELLS_WATCHED // (world.population + 1))
-    start = generation
-    stretch = _FIRST_STRETCH
+    families = Families.of_single_cells(points)
+    patience = min(patience, _MOST_CELLS_WATCHED // (len(points) + 1))
+    start = 0
+    stretch = 1
     while stretch <= patience:
         history = [families]
         is_calm = True
         for _ in range(stretch):
-            families, merged = yield from _stepped(families, world, effort)
+            families, merged = yield from _stepped(families, rule, field, effort)
             history.append(families)
             is_calm &= not merged
-        orbits = (yield from _orbits_in(history, start, world.field, effort)) if is_calm else None
+        orbits = (yield from _orbits_in(history, start, field, effort)) if is_calm else None
         start += stretch
-        if orbits is not None and (yield from _stay_apart(orbits, world.field, effort)):
+        if orbits is not None and (yield from _stay_apart(orbits, field, effort)):
             # Neighbours may first interact in a late combination of their phases. They are then
             # one object, with a longer period.
-            for _ in range(stretch, _longest_joint_period(orbits, world.field)):
-                families, merged = yield from _stepped(families, world, effort)
+            for _ in range(stretch, _longest_joint_period(orbits, field)):
+                families, merged = yield from _stepped(families, rule, field, effort)
                 start += 1
                 if merged:
                     break
             else:
-                return orbits if make_up(orbits, world, generation) else None
+                return orbits if are_same(_cells_of(orbits, 0, field), points) else None
         stretch *= 2
     return None
 
 
-def _stepped(families: Families, world: World, effort: Effort) -> Work[tuple[Families, bool]]:
-    effort.spend(_COST_OF_A_STEP + _COST_OF_A_CELL * len(families.points))
+def _stepped(
+    families: Families, rule: Rule, field: Field, effort: Effort
+) -> Work[tuple[Families, bool]]:
+    effort.spend(_COST_OF_A_STEP + _COST_OF_A_CELL * len(families.cells))
     yield effort.fraction
-    return families.step(world.rule, world.field)
+    return families.step(rule, field)
 
 
 def _longest_joint_period(orbits: list[Orbit], field: Field) -> int:
@@ -133,13 +160,16 @@ def _longest_joint_period(orbits: list[Orbit], field: Field) -> int:
 
     Oscillators are neighbours if some cell is next to both, and ships if they have one velocity.
     """
+    longest = max((orbit.period for orbit in orbits), default=1)
+    if not any(longest % orbit.period for orbit in orbits):
+        return longest
     periods: dict[object, int] = {}
     for orbit in orbits:
         places: list[object] = []
         if any(orbit.shift):
             places = [orbit.velocity]
         elif orbit.period > 1:
-            watchers = np.concatenate(orbit.phases)[:, None] + NEIGHBOURHOOD
+            watchers = np.concatenate(orbit.cycle_from(0).phases)[:, None] + _NEIGHBOURHOOD
             places = np.unique(keys_of(on_the_torus(watchers.reshape(-1, 2), field))).tolist()
         for place in places:
             periods[place] = lcm(periods.get(place, 1), orbit.period)
@@ -166,7 +196,7 @@ def _orbits_in(
 ) -> Work[list[Orbit] | None]:
     """Return an orbit for each family, or None unless all of them repeat within `history`."""
     orbits = []
-    for number in np.unique(history[0].numbers).tolist():
+    for number in history[0].numbers():
         if not len(history[-1].members(number)):
             return None  # a spark, which the next stretch will be rid of
         orbit = _orbit_of(history, number, start, field)
@@ -186,7 +216,7 @@ def _orbit_of(history: list[Families], number: int, start: int, field: Field) ->
         if is_shifted_copy(points, first):
             shift = points.min(axis=0) - first.min(axis=0)
             move = field.wrapped(tuple(shift.tolist()))
-            return Orbit.of(gathered_phases(phases, field, any(move)), move, start)
+            return Orbit(Cycle(gathered_phases(phases, field, any(move)), move), 0, 0, start)
         phases.append(families.members(number))
     return None
 
@@ -202,21 +232,16 @@ def _stay_apart(orbits: list[Orbit], field: Field, effort: Effort) -> Work[bool]
 
 def ships_miss(orbits: list[Orbit], groups: list[int], effort: Effort) -> Work[bool]:
     """Say whether no ship on the plane will come near an object of another group."""
-    ships = [index for index, orbit in enumerate(orbits) if any(orbit.shift)]
+    ships = [index for index, orbit in enumerate(orbits) if orbit.cycle.shift != (0, 0)]
     if not ships:
         return True
-    velocities = np.array([orbit.velocity for orbit in orbits])
-    lows, highs = np.array([orbit.envelope for orbit in orbits]).swapaxes(0, 1)
-    group_of = np.array(groups)
-    reach = INFLUENCE + 0.01  # so that rounding cannot hide a touch
+    rows = array("d")
+    for (cycle, x, y, _), group in zip(orbits, groups, strict=True):
+        rows.fromlist([*cycle.path, x, y, group])
+    paths = np.frombuffer(rows).reshape(len(orbits), -1).data
+    meets_another = load_core().meets_another
     for ship in ships:
-        closing = velocities[ship] - velocities
-        closing = np.where(closing == 0, _STANDSTILL, closing)
-        one_side = (lows - highs[ship] - reach) / closing
-        other_side = (highs - lows[ship] + reach) / closing
-        arrives = np.minimum(one_side, other_side).max(axis=1, initial=0)
-        leaves = np.maximum(one_side, other_side).min(axis=1)
-        if ((arrives <= leaves) & (group_of != group_of[ship])).any():
+        if meets_another(paths, ship):
             return False
         yield effort.fraction
     return True

@@ -5,6 +5,8 @@ from numpy.typing import NDArray
 
 from termgrid.base import NO_BOX, Box
 from termgrid.base.arrays import box_around
+from termgrid.life.core.choice import Keys
+from termgrid.life.core.native.layout import KEY_BITS
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
 from termgrid.life.shapes.builder import ShapeBuilder
@@ -19,8 +21,21 @@ REACH = Box.centered(2**31, 2**31)  # within this, each cell has a key of its ow
 
 def points_of(world: World) -> Points:
     """Return the live cells in reading order. They must lie within `REACH`."""
-    xs, ys, _ = world.shape().band(0, 0)
-    return np.column_stack((xs, ys))
+    return points_of_keys(live_keys(world))
+
+
+def live_keys(world: World) -> Keys:
+    """Return the sorted keys of the live cells, in a world of two states."""
+    shape = world.shape()
+    left, top, _, _ = shape.extent
+    return shape.universe.core.live_keys(shape.universe.tree, shape.level, shape.root, left, top)
+
+
+def points_of_keys(keys: Keys) -> Points:
+    points = np.empty((len(keys), 2), np.int64)
+    points[:, 0] = keys.astype(np.int32)
+    points[:, 1] = (keys - points[:, 0]) >> KEY_BITS
+    return points
 
 
 def shape_of_points(points: Points) -> Shape:
@@ -29,9 +44,9 @@ def shape_of_points(points: Points) -> Shape:
     return builder.shape()
 
 
-def keys_of(points: Points) -> NDArray[np.int64]:
+def keys_of(points: Points) -> Keys:
     """Return a number for each point, to sort and compare them by."""
-    return (points[:, 1] << 32) + points[:, 0]
+    return (points[:, 1] << KEY_BITS) + points[:, 0]
 
 
 def are_same(some: Points, others: Points) -> bool:
@@ -42,7 +57,8 @@ def is_shifted_copy(some: Points, others: Points) -> bool:
     """Say whether two sets of points are equal but for their position. `others` is not empty."""
     if len(some) != len(others):
         return False
-    return are_same(some - some.min(axis=0), others - others.min(axis=0))
+    differences = np.sort(keys_of(some)) - np.sort(keys_of(others))
+    return not np.count_nonzero(differences - differences[0])
 
 
 def on_the_torus(points: Points, field: Field) -> Points:

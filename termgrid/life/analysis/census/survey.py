@@ -100,14 +100,15 @@ def take_census(world: World, first_generation: int = 0, effort: Effort | None =
 
 def apgcode_of_orbit(orbit: Orbit, rule: Rule) -> str:
     """Return an object's apgcode, which is cached by the object's shape."""
-    origin = orbit.phases[0][0]
-    # Every phase counts, since beside an edge the same cells may go on differently.
-    phases = tuple((phase - origin).tobytes() for phase in orbit.phases)
-    key = rule, phases, orbit.shift
-    if cached := _apgcodes.get(key):
-        return cached
-    apgcode = apgcode_of_phases(orbit.phases, rule, orbit.period, any(orbit.shift))
-    return _apgcodes.put(key, apgcode)
+    cycle = orbit.cycle
+    if not cycle.apgcode:
+        origin = cycle.phases[0][0]
+        # Every phase counts, since beside an edge the same cells may go on differently.
+        key = rule, tuple((phase - origin).tobytes() for phase in cycle.phases), cycle.shift
+        cycle.apgcode = _apgcodes.get(key) or _apgcodes.put(
+            key, apgcode_of_phases(cycle.phases, rule, orbit.period, any(cycle.shift))
+        )
+    return cycle.apgcode
 
 
 def check_countable(rule: Rule, field: Field) -> None:
@@ -133,11 +134,11 @@ class Survey:
         self._stepping = stepping
         self._watching = watching
 
-    def settle(self, checks: Sequence[int]) -> Work[list[Orbit] | None]:
+    def settle(self, checks: Sequence[int], quick_checks: int = 0) -> Work[list[Orbit] | None]:
         """Return the world's objects at the first generation in `checks` at which it has settled.
 
-        Later checks look for longer periods. The result is None if the checks or the work budget
-        run out.
+        The first `quick_checks` find only common ash, and later ones look for ever longer periods.
+        The result is None if the checks or the work budget run out.
         """
         with suppress(OutOfEffortError):
             for number, generation in enumerate(checks):
@@ -145,8 +146,9 @@ class Survey:
                 self.generation = generation
                 doublings = max(number + 1 - _CHECKS_WITH_LEAST_PATIENCE, 0)
                 patience = min(_LEAST_PATIENCE << doublings, _MOST_PATIENCE)
-                from_cache = yield from orbits_of_clumps(self.world, generation, self._watching)
-                orbits = from_cache or (yield from self._watch(patience))
+                orbits = yield from orbits_of_clumps(self.world, generation, self._watching)
+                if orbits is None and number >= quick_checks:
+                    orbits = yield from self._watch(patience)
                 if orbits is not None:
                     return orbits
         return None
@@ -164,7 +166,9 @@ class Survey:
         field = self.world.field
         objects = []
         for orbit in orbits:
-            is_free = field.is_plane or repeats_on_the_plane(orbit.phases, rule, any(orbit.shift))
+            is_free = field.is_plane or repeats_on_the_plane(
+                orbit.cycle.phases, rule, any(orbit.shift)
+            )
             code = apgcode_of_orbit(orbit, rule) if is_free else _NEEDS_EDGES
             box = orbit.box_at(generation, field)
             cells = frozenset(map(tuple, orbit.at(generation, field).tolist()))

@@ -104,16 +104,18 @@ def _step_board_simd(memo: BoardMemo, north: Word, south: Word, generations: Ind
 @cfunc
 @inline
 def _step_life(board: VectorPointer) -> Void:
-    above: Vector = lanes_up(board[BOARD_VECTORS - 1])
-    below_last: Vector = lanes_down(board[0])
+    stepped: VectorPointer = new_board()
+    turn: Index
     part: Index
-    for part in range(BOARD_VECTORS):
+    for turn in range(BOARD_VECTORS):
+        # Moving lanes is slow, so the two vectors that the next step moves are finished first.
+        part = (turn + BOARD_VECTORS - 1) % BOARD_VECTORS
+        n: Vector = board[part - 1] if part else lanes_up(board[BOARD_VECTORS - 1])
         row: Vector = board[part]
-        below: Vector = board[part + 1] if part + 1 < BOARD_VECTORS else below_last
-        board[part] = life_formula(
-            above << 1, above, above >> 1, row << 1, row, row >> 1, below << 1, below, below >> 1
-        )
-        above = row
+        s: Vector = board[part + 1] if part + 1 < BOARD_VECTORS else lanes_down(board[0])
+        stepped[part] = life_formula(n << 1, n, n >> 1, row << 1, row, row >> 1, s << 1, s, s >> 1)
+    for part in range(BOARD_VECTORS):
+        board[part] = stepped[part]
 
 
 @cfunc

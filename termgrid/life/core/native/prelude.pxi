@@ -15,6 +15,7 @@ ctypedef Word[::1] Words
 ctypedef unsigned int[::1] Ids
 ctypedef long long[::1] Indices
 ctypedef long long[:, ::1] IndexRows
+ctypedef int[:, ::1] IntRows
 ctypedef double[:, ::1] RealRows
 ctypedef Word* WordPointer
 ctypedef int* IntPointer
@@ -31,9 +32,10 @@ cdef extern from *:
     #else
     #define POPULATE(start, size)
     #endif
-    #if !defined(__x86_64__) || !defined(__GLIBC__) || !__has_attribute(target_clones)
+    /* Clang refuses to pass a vector from one of these clones, even to an inlined function. */
+    #if !defined(__x86_64__) || !defined(__GLIBC__) || defined(__clang__)
     #define SIMD
-    #elif __GNUC__ >= 12 && !defined(__clang__)
+    #elif __GNUC__ >= 12
     #define SIMD __attribute__((target_clones("arch=x86-64-v4", "avx2", "default")))
     #else
     #define SIMD __attribute__((target_clones("avx2", "default")))
@@ -54,9 +56,13 @@ cdef extern from *:
     #define WIDEN(a, b, n) __builtin_convertvector((Shorts)(TwoWords){(a)[n], (b)[n]}, Vector)
     #define MIDDLE(v) ((Shorts){(v)[2], (v)[3], (v)[4], (v)[5]})
     #define NARROW(v, leaf, n) ((leaf)[n] = ((TwoWords)MIDDLE(v))[0])
-    #define LANES(v, a, b, c, d, e, f, g, h) ((Vector){v[a], v[b], v[c], v[d], v[e], v[f], v[g], v[h]})
-    #define LANES_UP(v) LANES((v), 7, 0, 1, 2, 3, 4, 5, 6)
-    #define LANES_DOWN(v) LANES((v), 1, 2, 3, 4, 5, 6, 7, 0)
+    #ifdef __clang__
+    #define SHUFFLE __builtin_shufflevector
+    #else
+    #define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (Vector){__VA_ARGS__})
+    #endif
+    #define LANES_UP(v) SHUFFLE((Vector){0}, v, 7, 8, 9, 10, 11, 12, 13, 14)
+    #define LANES_DOWN(v) SHUFFLE(v, (Vector){0}, 1, 2, 3, 4, 5, 6, 7, 8)
     """
     ctypedef unsigned int Vector
     ctypedef Vector* VectorPointer "Vector *"

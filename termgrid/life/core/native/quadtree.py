@@ -121,7 +121,7 @@ class Quadtree:
     @exceptval(-1, check=False)
     def _small_population(self, level: Index, node: Id) -> Index:
         if not (node and level):
-            return node != 0
+            return min(node, 1)
         table: NodeTable = self.tables[level]
         count: Word = table.populations[node]
         if count:

@@ -36,6 +36,7 @@ _TAG_MASK: Final[Word] = 0xFF000000
 _ODD_FACTOR: Final[Word] = 0x9E3779B97F4A7C15  # any odd numbers with well-mixed bits will do
 _OTHER_ODD_FACTOR: Final[Word] = 0xD6E8FEB86659FD93
 _FIRST_CAPACITY: Final[Index] = 128
+_FAST_GROWTH_SIZE: Final[Index] = 8192  # a smaller table grows fourfold, and a larger one twofold
 _MIN_POPULATED_BYTES: Final[Index] = 32768
 MAX_NODES = 1 << ID_BITS  # on one level
 
@@ -220,11 +221,11 @@ class NodeTable:
         return node
 
     def _grow(self) -> None:
-        """Double the capacity. No id is free, so all of them are entered again."""
+        """Raise the capacity. No id is free, so all of them are entered again."""
         if self.size >= MAX_NODES:
             raise InputError(f"the pattern has over {self.size:,} different squares of one size")
         old = self.array
-        self._allocate(2 * self.size)
+        self._allocate(self.size * (4 if self.size < _FAST_GROWTH_SIZE else 2))
         self.array[: self.size] = old
         self._clear_slots()
         node: Id
