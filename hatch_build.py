@@ -109,4 +109,5 @@ class CoreHook(BuildHookInterface):
 
 if __name__ == "__main__":  # rebuilds it in a checkout
     checkout = Path(__file__).parent
-    sys.exit(0 if compile_core(checkout, checkout / MODULE) else 1)
+    checks_bounds = sys.argv[1:] == ["--check-bounds"]
+    sys.exit(0 if compile_core(checkout, checkout / MODULE, checks_bounds) else 1)

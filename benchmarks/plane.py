@@ -31,7 +31,19 @@ TUNED = {
     "Non-Totalistic/Sierpinski-builder.rle": 20,
     "Life-Like/spiral-growth.rle": 18,
 }
-UNTUNED: dict[str, int] = {}
+# Drawn at random, each with the least even power for which bgolly takes over 0.1 s.
+UNTUNED = {
+    "Margolus/TMGas.rle": 14,
+    "Life/Guns/Cordership-gun-p784.rle": 12,
+    "Life/Signal-Circuitry/reflectors2.rle": 16,
+    "Life/Oscillators/phase-shift.rle": 20,
+    "Self-Rep/Codd/Goucher-replicator.mc.gz": 16,
+    "Patersons-Worms/worm-1040512.rle": 20,
+    "Life/Puffers/puffer-train.rle": 14,
+    "HashLife/catacryst.mc": 12,
+    "Other-Rules/life-on-the-slope.rle": 10,
+    "Life/Miscellaneous/fermat-primes.rle": 16,
+}
 
 
 def race_all(title: str, powers: dict[Path, int]) -> None:

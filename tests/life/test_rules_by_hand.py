@@ -87,6 +87,7 @@ def test_a_tube_is_shown_edited_and_left_for_the_plane(file):
 def test_a_pattern_that_outgrows_memory_pauses_with_a_message(monkeypatch, core):
     monkeypatch.setattr(universe, "MEMO_BYTES", 1000)
     monkeypatch.setattr(universe, "PATTERN_BYTES", 1000)
+    monkeypatch.setattr(universe, "_SLICES_PER_MEMORY_CHECK", 1)
     player = press(watch("life", "acorn"), "g", *"100000", key("enter"))
     assert "outgrown" in shown(player) and player.paused
     assert player.frame == player.scene._timeline.frame < 100_000

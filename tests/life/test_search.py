@@ -17,11 +17,11 @@ import pytest
 from termgrid.base import finish
 from termgrid.life import Rule
 from termgrid.life.analysis.census import clumps
-from termgrid.life.analysis.census.orbits import Cycle, Orbit, find_orbits
+from termgrid.life.analysis.census.orbits import ObjectCycle, Orbit, find_orbits
 from termgrid.life.analysis.census.survey import apgcode_of_orbit, take_census
 from termgrid.life.analysis.effort import Effort
 from termgrid.life.engines.plane import PlaneWorld
-from termgrid.life.search import worker
+from termgrid.life.search import pool, worker
 from termgrid.life.search.birth import birth_of
 from termgrid.life.search.tally import Tally
 from termgrid.life.search.worker import Outcome, Plan, outcomes_of
@@ -158,7 +158,7 @@ def test_a_numbered_c1_search_says_that_it_is_not_catagolues(run):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_ash_known_at_a_glance_is_what_watching_finds(seed):
+def test_ash_known_at_a_glance_is_what_watching_finds(seed, core):
     """Objects are strewn so close that many touch, collide or only just miss."""
     rng = random.Random(seed)
     block, blinker = {(0, 0), (0, 1), (1, 0), (1, 1)}, {(0, 0), (1, 0), (2, 0)}
@@ -221,7 +221,7 @@ def started_search():
     pipe = subprocess.PIPE
     process = subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True, process_group=0)
     parent = psutil.Process(process.pid)
-    while not (parent.children() and parent.children()[0].io_counters().write_count > 100):
+    while not (parent.children() and parent.children()[0].io_counters().write_count > 12):
         with pytest.raises(subprocess.TimeoutExpired):
             process.wait(0.05)
     return process, parent.children()[0]
@@ -260,10 +260,16 @@ def test_a_worker_that_dies_is_reported():
     assert json.loads(out)["search"]["objects"]
 
 
+def test_a_worker_that_crashes_shows_its_traceback(run, monkeypatch):
+    monkeypatch.setattr(pool, "_PROGRAM", "raise KeyError('a bug in the worker')")
+    result = run("life", "--search", 1)
+    assert result.code == 70 and "KeyError: 'a bug in the worker'" in result.err
+
+
 def test_objects_that_share_only_their_first_phase_get_their_own_apgcodes():
     row = np.array([(0, 0), (1, 0), (2, 0)])
-    blinker = Orbit(Cycle([row, np.array([(1, -1), (1, 0), (1, 1)])], (0, 0)), 0, 0, 0)
-    cut_by_an_edge = Orbit(Cycle([row, np.array([(1, 0), (1, 1)])], (0, 0)), 0, 0, 0)
+    blinker = Orbit(ObjectCycle([row, np.array([(1, -1), (1, 0), (1, 1)])], (0, 0)), 0, 0, 0)
+    cut_by_an_edge = Orbit(ObjectCycle([row, np.array([(1, 0), (1, 1)])], (0, 0)), 0, 0, 0)
     assert [apgcode_of_orbit(each, LIFE) for each in (blinker, cut_by_an_edge)] == [
         "xp2_7",
         "xp2_3",

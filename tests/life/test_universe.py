@@ -1,14 +1,18 @@
-"""HashLife's two cores, against a plain reference and under pressure."""
+"""HashLife, compiled and uncompiled, against a plain reference and under pressure."""
 
+import pickle
 import random
 from itertools import product
 
 import numpy as np
 import pytest
+from numpy.lib.stride_tricks import sliding_window_view
 
 from termgrid.base import Box, InputError
 from termgrid.life import Field, Rule, open_world, read_pattern, soup
 from termgrid.life.core import universe
+from termgrid.life.core.choice import load_core
+from termgrid.life.core.native import tables
 from termgrid.life.engines import make_world
 from termgrid.life.run import Run
 from termgrid.life.seeds import seed_samples
@@ -18,6 +22,7 @@ from tests.life.reference import (
     LIFE,
     PLANE,
     every_cell,
+    moved,
     random_cells,
     step,
     world_of,
@@ -79,6 +84,20 @@ def test_b0_on_the_plane_shows_what_differs_from_the_background(name):
         assert np.array_equal(start.after(generation).window(field.box), window ^ window[0, 0])
 
 
+@pytest.mark.parametrize("name", ["B03/S23", "B0124/S013", "B02a3/S1e"])
+def test_b0_is_right_after_leaps_of_any_length_from_odd_and_even_generations(name):
+    rng, rule = random.Random(name), Rule.parse(name)
+    cells = random_cells(rng, Field(8, 8))
+    world, box, tree = world_of(cells, rule, PLANE), Box.centered(80, 80), rule.tree()
+    true = world.window(box)
+    for generations in (1, 1, 1, 2, 4, 1, 8, 1, 9, 1):
+        world = world.after(generations)
+        for _ in range(generations):
+            blocks = sliding_window_view(np.pad(true, 1, "wrap"), (3, 3)).reshape(-1, 9)
+            true = np.array([tree.next_state(block) for block in blocks.tolist()]).reshape(80, 80)
+        assert np.array_equal(world.window(box), true ^ true[0, 0])
+
+
 def test_one_universe_serves_two_rules_in_turn():
     cells, high_life = random_cells(random.Random(3), Field(16, 16), 0.5), Rule.parse("HighLife")
     shape = world_of(cells, field=PLANE).shape()
@@ -111,12 +130,12 @@ def test_a_population_is_exact_past_64_bits():
     assert world.after(30 * 2**70).population == 36 + 5 * 2**70
 
 
-def test_a_long_leap_comes_in_short_attempts():
+def test_a_long_leap_takes_several_time_slices():
     world = large_soup()
     assert world.leap(1024) == (world, 0)
 
 
-def test_dropping_the_memo_changes_no_result(monkeypatch, core):
+def test_garbage_collection_changes_no_result(monkeypatch, core):
     expected = soup(0.4, 1, Field(200, 200)).shape()
     expected = make_world(expected, LIFE, Field(1200, 1200)).after(1000).cells()
     monkeypatch.setattr(universe, "MEMO_BYTES", 50_000)
@@ -134,6 +153,62 @@ def test_a_pattern_that_is_itself_too_large_is_refused_each_time(monkeypatch):
     for _ in range(2):
         with pytest.raises(InputError, match="outgrown"):
             world.after(100_000)
+
+
+@pytest.mark.parametrize("name", ["B3/S23", "345/2/4"])
+def test_garbage_collection_spares_every_world_that_is_still_held(name, monkeypatch):
+    monkeypatch.setattr(universe, "MEMO_BYTES", 1000)
+    monkeypatch.setattr(universe, "_SLICES_PER_MEMORY_CHECK", 1)
+    rule, field = Rule.parse(name), Field(180, 180)
+    shape = shape_from_array(random_states(rule, 24), -12, -12)
+    planes, fields = [make_world(shape, rule, PLANE)], [make_world(shape, rule, field)]
+    for generations in (1, 32, 3, 16, 1, 20):
+        planes.append(planes[-1].after(generations))
+        fields.append(fields[-1].after(generations))
+    for plane, true in zip(planes, fields, strict=True):
+        assert np.array_equal(plane.window(field.box), true.window(field.box))
+        assert plane.population == true.population
+
+
+@pytest.mark.parametrize("core", ["pure"], indirect=True)
+def test_a_leap_ends_even_if_garbage_is_collected_after_every_slice(monkeypatch):
+    monkeypatch.setattr("termgrid.life.core.native.hashlife.WORK_PER_SLICE", 20)
+    world = world_of(random_cells(random.Random(1), Field(20, 20)), field=PLANE)
+    shape = world.shape()
+    expected = make_world(shape, LIFE, Field(200, 200)).after(64).cells()
+    for _ in range(500):
+        shape.universe._collect_at = 0
+        shape.universe.limit_memory((shape.level, shape.root, 6, 0))
+        later, distance = world.leap(64)
+        if distance:
+            break
+    assert (distance, later.cells()) == (64, expected)
+
+
+def test_ids_that_run_out_give_an_error_and_spoil_nothing(monkeypatch, core):
+    world = large_soup()
+    cells = world.cells()
+    module = load_core() if core == "compiled" else tables
+    monkeypatch.setattr(module, "MAX_NODES", 512)
+    with pytest.raises(InputError, match="has over 512 different squares"):
+        world.after(100)
+    monkeypatch.setattr(module, "MAX_NODES", 2**24)
+    assert world.cells() == cells
+    assert world.after(20).cells() == world_of(cells, field=Field(260, 260)).after(20).cells()
+
+
+@pytest.mark.parametrize("name", ["B3/S23", "WireWorld"])
+def test_a_pickled_world_goes_on_as_the_original_does(name):
+    rule = Rule.parse(name)
+    world = make_world(shape_from_array(random_states(rule, 40), 2**70, -5), rule, PLANE)
+    copy = pickle.loads(pickle.dumps(world))
+    box = Box(2**70 - 20, -25, 80, 80)
+    assert np.array_equal(copy.after(9).window(box), world.after(9).window(box))
+
+
+def test_cells_are_listed_however_far_apart_they_are():
+    world = world_of(GLIDER | {(9, -9), (10, -9), (9, -8), (10, -8)}, field=PLANE)
+    assert moved(GLIDER, 2**68, 2**68) < world.after(2**70).cells()
 
 
 def test_the_version_says_which_core_runs(run, core):
@@ -155,7 +230,7 @@ def test_leaps_of_every_length_in_turn_share_the_caches_of_a_slow_rule(seed):
 
 
 @pytest.mark.parametrize("core", ["compiled"], indirect=True)
-def test_a_chaos_that_fills_the_shelves_of_small_squares_goes_on_rightly():
+def test_a_chaos_that_overflows_the_smallest_memo_gives_the_right_cells():
     rule, box = Rule.parse("1234/23/6"), Box.centered(640, 640)
     cells = shape_from_array(random_states(rule, 500), -250, -250)
     plane, field = make_world(cells, rule, PLANE), make_world(cells, rule, Field(640, 640))

@@ -13,6 +13,11 @@ if TYPE_CHECKING:
 Cells = NDArray[np.uint8]
 Nodes = NDArray[np.uint32]
 
+_HALVINGS = (2, 2) * TILE_LEVEL  # the axes of a tile's descendants: y, x, y, x, ...
+# For each [y, x] in a tile, the cell's index among those descendants.
+_Z_ORDER = np.arange(TILE_SIDE**2).reshape(_HALVINGS).transpose(0, 2, 4, 6, 1, 3, 5, 7)
+_Z_ORDER = _Z_ORDER.reshape(TILE_SIDE, TILE_SIDE)
+
 
 def children_of(tree: "Quadtree", level: int, nodes: NDArray[Any]) -> Nodes:
     """Return the children of an array of branches, on two more axes: y and x."""
@@ -32,10 +37,10 @@ def parents_of(tree: "Quadtree", level: int, children: Nodes) -> Nodes:
 def cells_of_tiles(tree: "Quadtree", tiles: Nodes) -> Cells:
     """Return the states in an array of tiles, on two more axes: y and x."""
     if tree.has_states():
-        grids = tiles[..., None, None]
+        nodes = tiles
         for level in range(TILE_LEVEL, 0, -1):
-            grids = tiled(children_of(tree, level, grids))
-        return grids.astype(np.uint8)
+            nodes = children_of(tree, level, nodes)
+        return nodes.astype(np.uint8).reshape(*tiles.shape, TILE_SIDE**2).take(_Z_ORDER, axis=-1)
     rows = tree.table(TILE_LEVEL).words_of(tiles).view(np.uint16).take(tree.row_order(), axis=-1)
     return np.unpackbits(rows.view(np.uint8), bitorder="little").reshape(*rows.shape, TILE_SIDE)
 
@@ -43,10 +48,12 @@ def cells_of_tiles(tree: "Quadtree", tiles: Nodes) -> Cells:
 def tiles_of_cells(tree: "Quadtree", cells: Cells) -> Nodes:
     """Return the tiles that have these states. It inverts `cells_of_tiles`."""
     if tree.has_states():
-        grids = cells.astype(np.uint32)
+        others = cells.shape[:-2]
+        in_z_order = cells.reshape(*others, TILE_SIDE**2).take(_Z_ORDER.argsort(None), axis=-1)
+        nodes = in_z_order.reshape(*others, *_HALVINGS).astype(np.uint32)
         for level in range(1, TILE_LEVEL + 1):
-            grids = parents_of(tree, level, split(grids, 2))
-        return grids[..., 0, 0]
+            nodes = parents_of(tree, level, nodes)
+        return nodes
     rows = np.packbits(cells, bitorder="little").view(np.uint16).reshape(cells.shape[:-1])
     return tree.table(TILE_LEVEL).intern_all(rows.take(tree.row_order(), axis=-1).view(np.uint64))
 

@@ -20,6 +20,7 @@ from termgrid.life.shapes.painting import paint
 from termgrid.life.shapes.sampling import samples
 
 _TILES_PER_BATCH = 2048
+_FARTHEST = 2**63 - TILE_SIDE
 _WEST, _EAST, _NORTH, _SOUTH = (itemgetter(*half) for half in ((0, 2), (1, 3), (0, 1), (2, 3)))
 
 
@@ -162,7 +163,9 @@ class Shape:
         """Yield the cells of `band` some rows at a time, which takes less memory."""
         extent = self.extent
         corner = extent.left - left, extent.top - top
-        tiles = self.universe.tree.list_tiles(self.level, self.root, *corner)
+        listed = self.universe.tree.list_tiles(self.level, self.root, *corner)
+        fits_numpy = max(map(abs, listed), default=0) < _FARTHEST
+        tiles = np.array(listed, np.int64 if fits_numpy else object).reshape(-1, 3)
         tiles = tiles[tiles[:, 1].argsort(kind="stable")]  # each row is already in order
         (row_starts,) = run_starts(tiles[:, 1]).nonzero()
         band_starts = row_starts[run_starts(row_starts // _TILES_PER_BATCH)].tolist()
@@ -171,7 +174,8 @@ class Shape:
 
     def _band_of(self, tiles: Indices) -> Band:
         """Return the live cells of whole rows of tiles, each an x, a y and an id."""
-        lefts, tops, nodes = tiles.T
+        lefts, tops = tiles[:, 0], tiles[:, 1]
+        nodes = tiles[:, 2].astype(np.uint32)
         places = []
         states = []
         for start in range(0, len(tiles), _TILES_PER_BATCH):

@@ -10,8 +10,8 @@ from functools import lru_cache
 import numpy as np
 
 from termgrid.base import Work
-from termgrid.life.analysis.census.orbits import Cycle, Orbit, orbits_of_points, ships_miss
-from termgrid.life.analysis.census.points import REACH, live_keys, points_of_keys
+from termgrid.life.analysis.census.orbits import ObjectCycle, Orbit, orbits_of_points, ships_miss
+from termgrid.life.analysis.census.points import REACH, points_of_keys, sorted_keys
 from termgrid.life.analysis.effort import Effort
 from termgrid.life.core.cache import FadingCache
 from termgrid.life.core.choice import load_core
@@ -35,7 +35,7 @@ def orbits_of_clumps(world: World, generation: int, effort: Effort) -> Work[list
     if not (is_small and REACH.holds(world.shape().extent)):
         return None
     following = yield from effort.after(world, 1)
-    clumps = load_core().clumps_of(live_keys(world), live_keys(following))
+    clumps = load_core().clumps_of(sorted_keys(world), sorted_keys(following))
     cache = _cache_for(world.rule)
     orbits: list[Orbit] = []
     groups: list[int] = []
@@ -52,11 +52,11 @@ def orbits_of_clumps(world: World, generation: int, effort: Effort) -> Work[list
 
 
 @lru_cache(maxsize=2)
-def _cache_for(_rule: Rule) -> FadingCache[bytes, list[Cycle]]:
+def _cache_for(_rule: Rule) -> FadingCache[bytes, list[ObjectCycle]]:
     return FadingCache(_CLUMPS_CACHED)
 
 
-def _cycles_in(keys: bytes, rule: Rule) -> Work[list[Cycle]]:
+def _cycles_in(keys: bytes, rule: Rule) -> Work[list[ObjectCycle]]:
     """Run a clump alone. Return its objects, or none unless all are ships or of period 1 or 2."""
     points = points_of_keys(np.frombuffer(keys, np.int64))
     # This work is not counted, or the answer would depend on what is already in the cache.

@@ -34,7 +34,7 @@ _COST_OF_A_CELL = 1
 _NEIGHBOURHOOD = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])
 
 
-class Cycle:
+class ObjectCycle:
     """One object's phases, and how far it moves in them. Many orbits may share a cycle."""
 
     __slots__ = ("apgcode", "path", "phases", "shift")
@@ -53,7 +53,7 @@ class Cycle:
 class Orbit(NamedTuple):
     """One object's cells in every generation: a cycle moved by (x, y), from generation `start`."""
 
-    cycle: Cycle
+    cycle: ObjectCycle
     x: int
     y: int
     start: int
@@ -78,10 +78,10 @@ class Orbit(NamedTuple):
         left, top, width, height = box_of(self._unwrapped_at(generation))
         return Box(*field.wrapped((left, top)), width, height)
 
-    def cycle_from(self, generation: int) -> Cycle:
+    def cycle_from(self, generation: int) -> ObjectCycle:
         """Return the object's cycle on the plane, starting with its cells at `generation`."""
         ages = range(generation, generation + self.period)
-        return Cycle([self._unwrapped_at(age) for age in ages], self.shift)
+        return ObjectCycle([self._unwrapped_at(age) for age in ages], self.shift)
 
     def _unwrapped_at(self, generation: int) -> Points:
         turns, phase = divmod(generation - self.start, self.period)
@@ -216,7 +216,7 @@ def _orbit_of(history: list[Families], number: int, start: int, field: Field) ->
         if is_shifted_copy(points, first):
             shift = points.min(axis=0) - first.min(axis=0)
             move = field.wrapped(tuple(shift.tolist()))
-            return Orbit(Cycle(gathered_phases(phases, field, any(move)), move), 0, 0, start)
+            return Orbit(ObjectCycle(gathered_phases(phases, field, any(move)), move), 0, 0, start)
         phases.append(families.members(number))
     return None
 

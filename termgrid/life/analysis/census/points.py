@@ -21,10 +21,10 @@ REACH = Box.centered(2**31, 2**31)  # within this, each cell has a key of its ow
 
 def points_of(world: World) -> Points:
     """Return the live cells in reading order. They must lie within `REACH`."""
-    return points_of_keys(live_keys(world))
+    return points_of_keys(sorted_keys(world))
 
 
-def live_keys(world: World) -> Keys:
+def sorted_keys(world: World) -> Keys:
     """Return the sorted keys of the live cells, in a world of two states."""
     shape = world.shape()
     left, top, _, _ = shape.extent

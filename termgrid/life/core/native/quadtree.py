@@ -3,8 +3,7 @@
 A node is named by its level and its id, and is 2**level cells a side.
 """
 
-from array import array
-from typing import Any, Final
+from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -137,15 +136,15 @@ class Quadtree:
         table.populations[node] = count
         return count
 
-    def list_tiles(self, level: Index, node: Id, left: int, top: int) -> NDArray[np.int64]:
-        """Return a row of x, y and id for each occupied tile, given the node's top left cell."""
-        found = array("q")
+    def list_tiles(self, level: Index, node: Id, left: int, top: int) -> list[int]:
+        """Return the x, y and id of each occupied tile in turn, given the node's top left cell."""
+        found: list[int] = []
         self._list_tiles(found, level, node, left, top)
-        return np.frombuffer(found, np.int64).reshape(-1, 3)
+        return found
 
-    def _list_tiles(self, found: Any, level: Index, node: Id, left: int, top: int) -> None:
+    def _list_tiles(self, found: list[int], level: Index, node: Id, left: int, top: int) -> None:
         if level == TILE_LEVEL:
-            found.fromlist([left, top, node])
+            found += [left, top, node]
             return
         half = 2 ** int(level - 1)
         nw, ne, sw, se = self.children(level, node)
