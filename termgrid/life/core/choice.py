@@ -25,13 +25,13 @@ class Core(Hashable, Protocol):
     __name__: str
     AgingStepper: "type[exports.AgingStepper]"
     CellStepper: "type[exports.CellStepper]"
-    FamilyStep: "type[exports.FamilyStep]"
     HashLife: "type[exports.HashLife]"
     Quadtree: "type[exports.Quadtree]"
     WordStepper: "type[exports.WordStepper]"
     clumps_of: "Callable[[Keys, Keys], list[tuple[int, int, bytes]]]"
     live_keys: "Callable[[exports.Quadtree, int, int, int, int], Keys]"
     meets_another: Callable[[memoryview, int], bool]
+    united: Callable[[int, memoryview, memoryview], NDArray[np.int64]]
 
 
 @cache

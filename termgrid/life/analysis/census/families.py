@@ -1,43 +1,85 @@
-"""Live cells in groups, called families, which merge when they touch or interact."""
+"""Stepping live cells in groups, called families, which merge when they touch or interact."""
 
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from termgrid.life.analysis.census.points import Points
+from termgrid.base.arrays import run_starts
+from termgrid.life.analysis.census.points import Points, keys_of, on_the_torus
 from termgrid.life.analysis.census.symmetries import is_hexagonal
 from termgrid.life.core.choice import load_core
 from termgrid.life.field import Field
 from termgrid.life.rules.definition import NE, SW
 from termgrid.life.rules.rule import Rule
-from termgrid.life.rules.truth import block_of, table_of
-from termgrid.life.shapes.shape import Indices
+from termgrid.life.rules.truth import ALIVE, block_of, table_of
 
-_WHOLE_BLOCK = block_of(range(9))
-_HEXAGONAL_BLOCK = _WHOLE_BLOCK ^ block_of([NE, SW])
+Numbers = NDArray[np.int64]
+
+# The offsets from a live cell to the nine whose neighbourhoods hold it, and its bit in each.
+NEIGHBOURHOOD = np.array([(1 - x, 1 - y) for y in range(3) for x in range(3)])
+_BITS = np.array([block_of([cell]) for cell in range(9)])
 
 
 class Families(NamedTuple):
-    """Rows of x, y and family, sorted by family and then in reading order."""
+    """Live cells, sorted by family. `numbers` has the family of each of `points`."""
 
-    cells: Indices
+    points: Points
+    numbers: Numbers
 
     @classmethod
     def of_single_cells(cls, points: Points) -> "Families":
-        return cls(np.column_stack((points, np.arange(len(points)))))
-
-    def numbers(self) -> list[int]:
-        return list(dict.fromkeys(self.cells[:, 2].tolist()))
+        return cls(points, np.arange(len(points)))
 
     def members(self, number: int) -> Points:
-        start, end = self.cells[:, 2].searchsorted((number, number + 1))
-        return self.cells[start:end, :2]
+        start, end = self.numbers.searchsorted((number, number + 1))
+        return self.points[start:end]
 
     def step(self, rule: Rule, field: Field) -> tuple["Families", bool]:
         """Return the next generation, and whether any families had to merge for it."""
-        if not len(self.cells):
-            return self, False
-        counted = _HEXAGONAL_BLOCK if is_hexagonal(rule) else _WHOLE_BLOCK
-        step = load_core().FamilyStep(table_of(rule.tree()), counted, field, self.cells.data)
-        cells, has_merged = step.run()
-        return Families(cells[np.lexsort(cells.T)]), has_merged
+        table = np.frombuffer(table_of(rule.tree()), np.uint8)
+        adjacent = ~block_of([NE, SW] if is_hexagonal(rule) else [])
+        families = self
+        while len(families.points):
+            places, numbers, views, firsts = _views(families, field)
+            together = np.add.reduceat(views, firsts)  # each cell's whole neighbourhood
+            apart = table[views]  # its next state, if each family were alone
+            counts = np.append(firsts[1:], len(views)) - firsts
+            # Touching comes first, since loose cells of one object would seem to affect others.
+            touching = np.add.reduceat(np.sign(views & adjacent), firsts)
+            clashes = (touching > 1) & (together & ALIVE > 0)
+            if not clashes.any():
+                clashes = np.add.reduceat(apart, firsts) != table[together]
+            if not clashes.any():
+                return _in_order(places[apart > 0], numbers[apart > 0]), families is not self
+            involved = clashes.repeat(counts)
+            pairs = numbers[involved], numbers[firsts].repeat(counts)[involved]
+            sets = load_core().united(families.numbers[-1] + 1, pairs[0].data, pairs[1].data)
+            families = _in_order(families.points, sets[families.numbers])
+        return self, False
+
+
+def _views(families: Families, field: Field) -> tuple[Points, Numbers, Numbers, Numbers]:
+    """Return what each cell sees of each family next to it, as four arrays.
+
+    The first three have an entry for each such pair: the cell, the family, and the bits of the
+    cell's neighbourhood that the family fills. The last has the index of each cell's first entry.
+    """
+    places = on_the_torus((families.points[:, None] + NEIGHBOURHOOD).reshape(-1, 2), field)
+    keys = keys_of(places)
+    order = keys.argsort(kind="stable")
+    if field.is_finite and not field.wrap:
+        left, top, width, height = field.box
+        offsets = places[order] - (left, top)
+        order = order[((offsets >= 0) & (offsets < (width, height))).all(axis=1)]
+    keys = keys[order]
+    numbers = families.numbers[order // len(_BITS)]
+    opens_cell = run_starts(keys)
+    (starts,) = (opens_cell | run_starts(numbers)).nonzero()
+    views = np.add.reduceat(_BITS[order % len(_BITS)], starts)
+    return places[order[starts]], numbers[starts], views, opens_cell[starts].nonzero()[0]
+
+
+def _in_order(points: Points, numbers: Numbers) -> Families:
+    order = numbers.argsort(kind="stable")
+    return Families(points[order], numbers[order])

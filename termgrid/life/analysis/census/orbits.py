@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from termgrid.base import Box, Cell, Work
-from termgrid.life.analysis.census.families import Families
+from termgrid.life.analysis.census.families import NEIGHBOURHOOD, Families
 from termgrid.life.analysis.census.points import (
     NO_POINTS,
     REACH,
@@ -31,7 +31,6 @@ _MOST_CELLS = 100_000
 _MOST_CELLS_WATCHED = 2_000_000  # in all the generations of one stretch
 _COST_OF_A_STEP = 100  # in effort
 _COST_OF_A_CELL = 1
-_NEIGHBOURHOOD = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])
 
 
 class ObjectCycle:
@@ -150,7 +149,7 @@ def orbits_of_points(
 def _stepped(
     families: Families, rule: Rule, field: Field, effort: Effort
 ) -> Work[tuple[Families, bool]]:
-    effort.spend(_COST_OF_A_STEP + _COST_OF_A_CELL * len(families.cells))
+    effort.spend(_COST_OF_A_STEP + _COST_OF_A_CELL * len(families.points))
     yield effort.fraction
     return families.step(rule, field)
 
@@ -169,7 +168,7 @@ def _longest_joint_period(orbits: list[Orbit], field: Field) -> int:
         if any(orbit.shift):
             places = [orbit.velocity]
         elif orbit.period > 1:
-            watchers = np.concatenate(orbit.cycle_from(0).phases)[:, None] + _NEIGHBOURHOOD
+            watchers = np.concatenate(orbit.cycle_from(0).phases)[:, None] + NEIGHBOURHOOD
             places = np.unique(keys_of(on_the_torus(watchers.reshape(-1, 2), field))).tolist()
         for place in places:
             periods[place] = lcm(periods.get(place, 1), orbit.period)
@@ -196,7 +195,7 @@ def _orbits_in(
 ) -> Work[list[Orbit] | None]:
     """Return an orbit for each family, or None unless all of them repeat within `history`."""
     orbits = []
-    for number in history[0].numbers():
+    for number in dict.fromkeys(history[0].numbers.tolist()):
         if not len(history[-1].members(number)):
             return None  # a spark, which the next stretch will be rid of
         orbit = _orbit_of(history, number, start, field)

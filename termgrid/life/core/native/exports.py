@@ -4,19 +4,19 @@ from termgrid.life.core.native.aging import AgingStepper
 from termgrid.life.core.native.ash import clumps_of, live_keys
 from termgrid.life.core.native.cells import CellStepper
 from termgrid.life.core.native.hashlife import HashLife
-from termgrid.life.core.native.kin import FamilyStep
 from termgrid.life.core.native.paths import meets_another
 from termgrid.life.core.native.quadtree import Quadtree
+from termgrid.life.core.native.sets import united
 from termgrid.life.core.native.words import WordStepper
 
 __all__ = [
     "AgingStepper",
     "CellStepper",
-    "FamilyStep",
     "HashLife",
     "Quadtree",
     "WordStepper",
     "clumps_of",
     "live_keys",
     "meets_another",
+    "united",
 ]

@@ -14,8 +14,6 @@ ctypedef Word[:, ::1] WordRows
 ctypedef Word[::1] Words
 ctypedef unsigned int[::1] Ids
 ctypedef long long[::1] Indices
-ctypedef long long[:, ::1] IndexRows
-ctypedef int[:, ::1] IntRows
 ctypedef double[:, ::1] RealRows
 ctypedef Word* WordPointer
 ctypedef int* IntPointer

@@ -30,8 +30,6 @@ WordRows = Any
 Words = Any
 Ids = Any
 Indices = Any
-IndexRows = Any
-IntRows = Any
 RealRows = Any
 # Pointers, for the loops that are vectorized. Uncompiled, any sequence will do.
 WordPointer = Any

@@ -1,5 +1,8 @@
 """Disjoint sets of indices, by union-find. Each set is named by its lowest member."""
 
+import numpy as np
+from numpy.typing import NDArray
+
 from termgrid.life.core.native.prelude import Index, Indices, Void, cfunc, inline
 
 
@@ -18,3 +21,15 @@ def unite_sets(parents: Indices, one: Index, other: Index) -> Void:
     one = find_set(parents, one)
     other = find_set(parents, other)
     parents[max(one, other)] = min(one, other)
+
+
+def united(count: Index, some: Indices, others: Indices) -> NDArray[np.int64]:
+    """Return the set of each of `count` members, once each of `some` is united with its partner."""
+    sets = np.arange(count)
+    parents: Indices = sets.data
+    index: Index
+    for index in range(some.shape[0]):
+        unite_sets(parents, some[index], others[index])
+    for index in range(count):
+        parents[index] = find_set(parents, index)
+    return sets
