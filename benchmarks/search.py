@@ -1,11 +1,17 @@
-"""The soup search: its speed beside lifelib's stepping, its memory, and its shares.
+"""The soup search: its speed beside apgluxe, its memory, and its shares.
 
-usage: python -m benchmarks.search PYTHON [SOUPS]    a Python with python-lifelib; default 100,000
+usage: python -m benchmarks.search APGLUXE [SOUPS]    default 100,000
+
+APGLUXE is a build of apgluxe 4.2 for b3s23 and C1 that has no network code, such as
+AlephAlpha/apgluxe_offline.
 """
 
 import json
 import subprocess
 import sys
+import tempfile
+import time
+from pathlib import Path
 
 from benchmarks.measure import TERMGRID, report, run
 
@@ -21,19 +27,16 @@ CATAGOLUE = {
     "tub": 51_670_473_427_163,
 }
 
-_LIFELIB = """
-import lifelib, time
-tree = lifelib.load_rules("b3s23").lifetree(n_layers=1)
-start = time.perf_counter()
-for number in range(10_000):
-    tree.hashsoup("b3s23", "C1", f"k_{number}")[8192].population
-print(10_000 / (time.perf_counter() - start))
-"""
+_PEER_SOUPS = 20_000
 
 
-def lifelib_rate(python: str) -> float:
-    """Return how many soups a second lifelib steps, under the Python that has it."""
-    return float(subprocess.check_output([python, "-c", _LIFELIB], text=True).split()[-1])
+def apgluxe_rate(program: Path) -> float:
+    """Return how many soups a second apgluxe searches on one core, with their census."""
+    command = [str(program.resolve()), "-n", str(_PEER_SOUPS), "-s", "k_", "-t", "1"]
+    with tempfile.TemporaryDirectory() as folder:  # for its log
+        start = time.perf_counter()
+        subprocess.run(command, input=b"", capture_output=True, cwd=folder, check=True)
+        return _PEER_SOUPS / (time.perf_counter() - start)
 
 
 def report_shares(objects: list[dict[str, object]]) -> None:
@@ -47,16 +50,16 @@ def report_shares(objects: list[dict[str, object]]) -> None:
 
 
 def main() -> None:
-    python = sys.argv[1]
+    apgluxe = Path(sys.argv[1])
     soups = int(sys.argv[2]) if sys.argv[2:] else 100_000
     search = [*TERMGRID, "life", "--json", "--seed", "k_", "--search"]
     results = []
     for count, jobs in (soups // 10, 1), (soups, 1), (soups, 2):
-        before = lifelib_rate(python)
+        before = apgluxe_rate(apgluxe)
         cost = run([*search, str(count), "--jobs", str(jobs)])
-        peer = (before + lifelib_rate(python)) / 2
+        peer = (before + apgluxe_rate(apgluxe)) / 2
         rate = count / cost.seconds
-        figures = f"{rate:.0f} a second; lifelib {peer:.0f}; {rate / peer:.2f} times"
+        figures = f"{rate:.0f} a second; apgluxe {peer:.0f}; {rate / peer:.2f} times"
         report(f"{count:,} soups, --jobs {jobs}", f"{figures}; {cost.mebibytes:.0f} MiB")
         results.append(json.loads(cost.output)["search"])
     report("the same on one core and on two", str(results[1] == results[2]))

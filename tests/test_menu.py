@@ -1,7 +1,7 @@
 import pytest
 
 from termgrid.cli.menu.scene import Menu, scene_items
-from tests.support import player_of, press, screen, shown
+from tests.support import key, player_of, press, screen, shown
 
 BROKEN = {
     "raises": "raise RuntimeError('two\\nlines')",
@@ -83,6 +83,11 @@ def test_the_filter_finds_named_objects(typed, name):
     player = press(menu(), typed)
     player.go_to(100)
     assert f"> {name}" in shown(player) and not (player.finished or player.scene.choice.fault)
+
+
+def test_after_playing_what_the_filter_found_typing_starts_a_new_filter():
+    scene = press(menu(), "acorn", key("enter")).scene
+    assert press(player_of(scene, has_timeline=False), "qq").finished
 
 
 def test_q_quits_once_no_letter_has_followed_or_if_it_is_repeated():

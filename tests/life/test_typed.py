@@ -211,6 +211,11 @@ def test_a_stated_size_ends_the_board(size, below):
     assert at_origin(cells) == GLIDER and "the stated size ends the board" in notes
 
 
+def test_a_count_of_generations_above_the_size_is_not_the_height():
+    cells, notes = read("2\n4 4\n----\n-X--\n--X-\nXXX-\n")
+    assert at_origin(cells) == GLIDER and "stated size" not in notes
+
+
 def test_a_stated_size_may_look_like_cells():
     assert len(read("10 10\n" + "0110000000\n" * 12)[0]) == 20
 

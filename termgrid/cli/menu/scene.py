@@ -58,6 +58,7 @@ class Menu(Scene):
         self._quit: Callable[[], None] | None = None  # set while the filter is a lone q
         self._index = 0
         self._filter = ""
+        self._is_filter_used = False  # once its find has played, typing starts a new one
 
     def seek(self, frame: int) -> None:
         if self._quit and frame >= _QUIT_SECONDS * self.fps:
@@ -142,7 +143,9 @@ class Menu(Scene):
         outcomes = {"backspace": self._filter[:-1], "escape": "", "space": f"{self._filter} "}
         if key == "q" and self._quit:
             self._quit()
-        self._set_filter(controls, outcomes.get(key, self._filter + key))
+        kept = "" if self._is_filter_used else self._filter
+        self._is_filter_used = False
+        self._set_filter(controls, outcomes.get(key, kept + key))
         if key == self._filter == "q":
             controls.go_to(0)
             self._quit = controls.quit
@@ -175,4 +178,5 @@ class Menu(Scene):
     def _play(self, controls: Controls, _key: str) -> None:
         if self._matches:
             self.wants_to_play = True
+            self._is_filter_used = True
             controls.quit()

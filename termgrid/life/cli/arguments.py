@@ -44,7 +44,7 @@ def add_life_arguments(parser: ArgumentParser) -> None:
     about = "the grid (default: the file's, or 80x25)"
     add("--field", type=option_type(Field.parse), metavar="WxH|infinite", help=about)
     add("--identify", action="store_true", help="say if it is an oscillator, a ship, a gun...")
-    add("--screensaver", action="store_true", help="endless soups in the whole window")
+    add("--screensaver", action="store_true", help="endless soups in the whole window, until a key")
     add("--census", action="store_true", help="run it until it settles, and name what is left")
     _add_other_options(parser)
     _add_soup_options(parser)

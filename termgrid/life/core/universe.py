@@ -12,7 +12,7 @@ from termgrid.life.rules.rule import Rule
 if TYPE_CHECKING:
     from termgrid.life.core.native.hashlife import HashLife, Leap
 
-MEMO_BYTES = 384 * 2**20  # garbage is collected at this, or at twice the pattern's own size
+MEMO_BYTES = 320 * 2**20  # garbage is collected at this, or at twice the pattern's own size
 PATTERN_BYTES = 2**30
 _SLICES_PER_MEMORY_CHECK = 8
 

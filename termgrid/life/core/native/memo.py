@@ -33,7 +33,7 @@ _PAIR_BITS: Final[Index] = 48
 _PAIR_MASK: Final[Word] = 0xFFFFFFFFFFFF
 _FIRST_SLOT_BITS: Final[Index] = 8
 _FAST_GROWTH_BITS: Final[Index] = 14  # a smaller table grows fourfold, and a larger one twofold
-_MAX_SLOT_BITS: Final[Index] = 22  # growing a larger table would keep the keys waiting
+_MAX_SLOT_BITS: Final[Index] = 21  # growing a larger table would keep the keys waiting
 _MOVES_PER_WORK: Final[Index] = 8
 
 
@@ -167,7 +167,8 @@ class Memo:
         count: Index = self.count
         slot_bits: Index = 64 - self.shift
         if slot_bits >= self.max_slot_bits:
-            self._allocate(slot_bits)
+            np.asarray(old).fill(0)
+            self.count = 0
             return
         self._allocate(slot_bits + (2 if slot_bits < _FAST_GROWTH_BITS else 1))
         self.count = count

@@ -38,6 +38,7 @@ _OTHER_ODD_FACTOR: Final[Word] = 0xD6E8FEB86659FD93
 _FIRST_CAPACITY: Final[Index] = 128
 _FAST_GROWTH_SIZE: Final[Index] = 8192  # a smaller table grows fourfold, and a larger one twofold
 _MIN_POPULATED_BYTES: Final[Index] = 32768
+_HUGE_PAGE_BYTES: Final[Index] = 0x400000  # from here numpy asks for huge pages, with few faults
 MAX_NODES = 1 << ID_BITS  # on one level
 
 
@@ -266,6 +267,6 @@ def _tag_of(code: Word) -> Word:
 def new_zeros(shape: tuple[int, ...], dtype: type[Any]) -> NDArray[Any]:
     """Return an array of zeros, most of which will soon be written."""
     zeros: NDArray[Any] = np.zeros(shape, dtype)
-    if zeros.nbytes >= _MIN_POPULATED_BYTES:
+    if _MIN_POPULATED_BYTES <= zeros.nbytes < _HUGE_PAGE_BYTES:
         populate(zeros.ctypes.data, zeros.nbytes)
     return zeros

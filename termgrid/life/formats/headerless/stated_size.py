@@ -46,10 +46,10 @@ def _end_of_board(text: str, start: int, numbers: list[int]) -> int | None:
     lines = text.split("\n", start + max(numbers) + 1)[start:]
     width = _width(lines[0]) if lines else 0
     heights = [sum(pair) - width for pair in pairwise(numbers) if width in pair]
-    height = heights[0] if heights else width
-    if width < _MIN_WIDTH or width not in numbers or len(lines) <= height:
-        return None
-    if any(_width(row) != width for row in lines[:height]):
+    rows = len(list(takewhile(lambda row: _width(row) == width, lines)))
+    # A count of generations may look like a height too, so the tallest that fits is taken.
+    height = max((each for each in heights or [width] if each <= rows), default=0)
+    if width < _MIN_WIDTH or width not in numbers or not 0 < height < len(lines):
         return None
     # One number may be a menu choice, so it is a square's side only if no row follows the square.
     return start + height if heights or not _width(lines[height]) else None
