@@ -1,7 +1,7 @@
 import pytest
 
 from termgrid.cli.menu.scene import Menu, scene_items
-from tests.support import key, player_of, press, screen, shown
+from tests.support import player_of, press, screen, shown
 
 BROKEN = {
     "raises": "raise RuntimeError('two\\nlines')",
@@ -86,7 +86,7 @@ def test_the_filter_finds_named_objects(typed, name):
 
 
 def test_after_playing_what_the_filter_found_typing_starts_a_new_filter():
-    scene = press(menu(), "acorn", key("enter")).scene
+    scene = press(menu(), "acorn", "enter").scene
     assert press(player_of(scene, has_timeline=False), "qq").finished
 
 
