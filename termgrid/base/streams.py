@@ -14,7 +14,8 @@ from contextlib import (
 )
 from typing import Any, TextIO
 
-from termgrid.base.text import without_controls, without_escapes
+from termgrid.base.escapes import without_escapes
+from termgrid.base.text import without_controls
 
 MOST_BYTES_HELD = 2**20
 _real_stdouts: list[TextIO] = []

@@ -1,14 +1,9 @@
 """Measuring, clipping and wrapping untrusted text, and making its control codes harmless."""
 
-import re
 import textwrap
 import unicodedata
 from functools import lru_cache
 
-# A control sequence, a string such as a window title, or any other escape.
-ESCAPE = re.compile(
-    r"\x1b(?:\[([0-?]*)[ -/]*([@-~]?)|[\]PX^_][^\a\x1b\n]*(?:\a|\x1b\\)?|[ -/]*[0-~]?)"
-)
 _JOINER = "\u200d"  # between the parts of a compound emoji
 
 
@@ -69,10 +64,6 @@ def one_column_each(text: str, stand_in: str = "?") -> str:
     return "".join(
         char if _shown_as(char) == char and char_width(char) == 1 else stand_in for char in text
     )
-
-
-def without_escapes(text: str) -> str:
-    return ESCAPE.sub("", text) if "\x1b" in text else text
 
 
 def without_controls(text: str) -> str:

@@ -30,7 +30,7 @@ def run_opener(
 ) -> int:
     """Open a scene, then play, record or print it as the options ask. Return the exit code."""
     plays = not (options.record or options.print or options.json) and can_animate()
-    _refuse_early(options, plays, scene_class.prints_frames)
+    _refuse_early(options, plays, scene_class)
     options.glyphs = options.glyphs or (preferred_glyphs() if plays else Glyphs.ASCII).value
     launch = Launch(options, scene_class.samples(), animated=plays or bool(options.record))
     if options.record and options.record in launch.input_files:
@@ -87,17 +87,17 @@ def _run_headless(scene: Scene, launch: Launch) -> int:
     return print_report(result_of(scene, launch), launch)
 
 
-def _refuse_early(options: Namespace, plays: bool, prints_frames: bool) -> None:
+def _refuse_early(options: Namespace, plays: bool, scene_class: type[Scene]) -> None:
     """Refuse options that cannot work together, before any long work is done."""
     if options.record:
         from termgrid.recording.recorder import check_format
 
         check_format(options.record)
-    elif options.frames and not (plays or prints_frames):
+    elif options.frames and not (plays or scene_class.prints_frames):
         raise only_for("--frames", "--record or a terminal")
     if options.records_moments and not options.record:
         raise only_for("--glide", "--record")
-    if options.picture_size and plays:
+    if options.picture_size and plays and not scene_class.takes_terminal_size:
         raise only_for("--size", "--record or --print")
 
 

@@ -21,6 +21,9 @@ _NOT_TEXT = {
 # A NUL at the end of a line is no sign of binary data: a C string was printed with its terminator.
 _NUL = re.compile("\0[^\r\n]")
 _SNIFFED = 4096
+_UNFINISHED_UTF_8 = re.compile(
+    rb"(?:[\xc2-\xf4]|[\xe0-\xf4][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})\Z"
+)
 # Zero-width characters, and emoji modifiers: variation selectors, the keycap and skin tones.
 _INVISIBLE = "[\ufeff\u200b\u2060\ufe0e\ufe0f\u20e3\U0001f3fb-\U0001f3ff]"
 
@@ -48,7 +51,7 @@ def decode_pieces(first: bytes, rest: Iterable[bytes]) -> Iterator[str]:
     # A piece may end within a character. Cut it at a line end, to an even length for UTF-16.
     last_line_end = first.rfind(b"\n") + 1
     lines = first[: last_line_end - last_line_end % 2]
-    text, encoding = _text_and_encoding(lines or first)
+    text, encoding = _text_and_encoding(lines or _UNFINISHED_UTF_8.sub(b"", first))
     _refuse_nuls(text)
     for text in codecs.iterdecode(chain([first], rest), encoding, "replace"):
         yield text.removeprefix("\ufeff")

@@ -1,6 +1,7 @@
 """`termgrid play`'s command line."""
 
 import os
+import stat
 import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
@@ -37,6 +38,7 @@ class PlayScene(FramesScene):
     input_help = "printed frames, an asciicast, a ttyrec, or a Python script"
     menu_order = 1
     prints_frames = True
+    takes_terminal_size = True
     examples = """\
   termgrid life --print --frames 50 | termgrid play      printed frames
   termgrid life --frames 50 --record demo.cast
@@ -59,7 +61,11 @@ class PlayScene(FramesScene):
         with file:
             path = Path(file.name) if isinstance(file.name, str) else Path()
             if path.suffix.lower() != ".py":
-                return _open_output(file_bursts(os.dup(file.fileno()), launch.notes), name, launch)
+                size = launch.options.picture_size
+                bursts = file_bursts(os.dup(file.fileno()), launch.notes, size)
+                is_finite = stat.S_ISREG(os.fstat(file.fileno()).st_mode)
+                return _open_output(bursts, name, launch, is_finite)
+        _refuse_unused_size(launch)
         if launch.options.rows or launch.options.split:
             raise only_for("--rows" if launch.options.rows else "--split", "a program's output")
         with blaming(name):
@@ -82,12 +88,20 @@ def add_frame_options(parser: ArgumentParser) -> None:
     )
 
 
-def _open_output(bursts: Iterator[Burst], name: str, launch: Launch) -> Scene:
+def _open_output(bursts: Iterator[Burst], name: str, launch: Launch, is_finite: bool) -> Scene:
     output = Output(launch.options.split, launch.options.rows)
     feed = Feed(output.frames(bursts), output.doubt)
-    fill(feed, launch)
+    fill(feed, launch, is_finite=is_finite)
     launch.screen_size = output.screen_size
+    if launch.options.picture_size == output.screen_size:  # as after it has sized a ttyrec
+        launch.options.picture_size = None
+    _refuse_unused_size(launch)
     return PlayScene(feed, name).opened(launch)
+
+
+def _refuse_unused_size(launch: Launch) -> None:
+    if launch.options.picture_size and launch.animated and not launch.options.record:
+        raise only_for("--size", "a ttyrec, --record or --print")
 
 
 def open_python_frames(
@@ -114,7 +128,7 @@ def open_python_frames(
     return scene
 
 
-def fill(feed: Feed, launch: Launch, is_all_wanted: bool = False) -> None:
+def fill(feed: Feed, launch: Launch, is_all_wanted: bool = False, is_finite: bool = False) -> None:
     """Get the feed ready for a scene to open on.
 
     For live playing, start its thread and wait briefly for a first frame. For printing or
@@ -128,13 +142,15 @@ def fill(feed: Feed, launch: Launch, is_all_wanted: bool = False) -> None:
             if time.monotonic() > deadline:
                 break
     elif not launch.is_preview:
-        _read_ahead(feed, launch, is_all_wanted)
+        # --frames cuts short the search for the end only of an input that may have none.
+        finds_end = launch.start_at == "end" and (is_finite or launch.options.frames == 1)
+        _read_ahead(feed, launch, is_all_wanted, None if finds_end else launch.options.frames)
 
 
-def _read_ahead(feed: Feed, launch: Launch, is_all_wanted: bool) -> None:
+def _read_ahead(feed: Feed, launch: Launch, is_all_wanted: bool, frames: int | None) -> None:
     """Read the frames that printing or recording needs, and then stop the feed.
 
-    `--json`, `--at end` and `is_all_wanted` need every frame, up to a limit that `--frames`
+    `--json`, `--at end` and `is_all_wanted` need every frame, up to a limit that `frames`
     replaces. `--find` sets `launch.start_at` to the first match.
     """
     options = launch.options
@@ -142,14 +158,14 @@ def _read_ahead(feed: Feed, launch: Launch, is_all_wanted: bool) -> None:
         launch.start_at = _first_match(feed, options)
     is_from_the_end = launch.start_at == "end"
     at = 0 if is_from_the_end else int(launch.start_at)
-    if options.frames:
-        count = at + options.frames
+    if frames:
+        count = at + frames
     elif is_from_the_end or options.json or is_all_wanted:
         count = max(at + 1, MAX_FRAMES // 2)
     else:
         count = at + (FRAMES_RECORDED if options.record else 1)
     finish(feed.fetch(count - 1), "reading frames")
-    if count > at + 1 and not options.frames:
+    if count > at + 1 and not frames:
         finish(feed.fetch(count))
         if not feed.has_ended:
             launch.notes.append(f"stopped reading at {feed.count:,} frames; --frames N sets that")

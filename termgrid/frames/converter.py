@@ -10,7 +10,8 @@ import numpy as np
 
 from termgrid.base import NO_BOX, Box, InputError
 from termgrid.base.errors import is_library
-from termgrid.base.text import without_controls, without_escapes
+from termgrid.base.escapes import without_escapes
+from termgrid.base.text import without_controls
 from termgrid.frames.coloring import Coloring
 from termgrid.frames.frame import Frame, FrameLayer
 from termgrid.frames.grids import as_drawn_by_itself, layer_of
@@ -59,7 +60,7 @@ class FrameConverter:
         picture = _drawn_if_own(picture)
         if isinstance(picture, str):
             page, _ = page_of(picture.replace("\r\n", "\n"), margin=1)
-            picture = [page.text]
+            picture = [page.content]
             caption = ", ".join(filter(None, (caption, page.caption)))
         caption = caption and " ".join(without_escapes(caption[:_LONGEST_CAPTION]).split())
         try:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from termgrid.base import NO_BOX, Box, Cell
 from termgrid.base.arrays import Array
-from termgrid.base.text import without_escapes
+from termgrid.base.escapes import without_escapes
 from termgrid.frames.points import ROWS, Axes
 from termgrid.vt.screen import Screen
 
@@ -28,7 +28,7 @@ class FrameLayer(NamedTuple):
     @property
     def box(self) -> Box:
         if isinstance(self.content, Screen):
-            return Box(0, 0, *self.content.size)
+            return Box(0, 0, *max(self.content.size, self.content.chars.shape[::-1]))
         if isinstance(self.content, str):
             rows = without_escapes(self.content).split("\n")
             return Box(*self.corner, max(map(len, rows)), len(rows))
@@ -48,7 +48,7 @@ class Frame(NamedTuple):
     def screen(self) -> Screen | None:
         """Return the terminal's screen that this frame shows, if it shows one."""
         content = self.layers[0].content if self.layers else None
-        return content if isinstance(content, Screen) else None
+        return content if isinstance(content, Screen) and any(content.size) else None
 
 
 class Drafts(NamedTuple):

@@ -10,7 +10,8 @@ import numpy as np
 
 from termgrid.base import InputError
 from termgrid.base.arrays import Array
-from termgrid.base.text import width_of, without_escapes
+from termgrid.base.escapes import without_escapes
+from termgrid.base.text import width_of
 from termgrid.frames.coloring import label_of
 from termgrid.frames.frame import FrameLayer
 from termgrid.frames.points import Axes, is_point, places_of

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from termgrid.base import Box, InputError
+from termgrid.base.escapes import codes_in
 from termgrid.frames.frame import Drafts, Frame, FrameLayer, Marker
-from termgrid.frames.printed.flattening import MOVES_THE_CURSOR, flattened
+from termgrid.frames.printed.clears import moves_between_lines
 from termgrid.frames.printed.page import Page
-from termgrid.frames.printed.split_at_clears import Splitter
+from termgrid.frames.printed.splitter import Splitter
 from termgrid.graphics.viewport import Size
 from termgrid.vt.bursts import Burst
 from termgrid.vt.cutter import ScreenCutter
@@ -30,6 +31,7 @@ class _Pace:
     """
 
     def __init__(self) -> None:
+        self.longest_pause = LONGEST_PAUSE
         self._recorded: float | None = None  # when the newest frame came
         self._played = 0.0  # the same time, with long pauses shortened
         self._newest = 0.0  # when the newest frame plays, after a burst's frames are spread out
@@ -38,7 +40,7 @@ class _Pace:
         if recorded == self._recorded:
             self._newest += _BETWEEN_FRAMES_OF_A_BURST
         else:
-            self._played += min(recorded - (self._recorded or 0), LONGEST_PAUSE)
+            self._played += min(recorded - (self._recorded or 0), self.longest_pause)
             self._newest = max(self._played, self._newest)
         self._recorded = recorded
         return self._newest
@@ -57,7 +59,6 @@ class Output:
         self.live_screen: Screen | None = None
         self.screen_size: Size | None = None  # the largest so far, if the frames are screens
         self._splits = splits or rows is not None
-        self._rows = rows
         self._emulator = emulator
         self._splitter = Splitter(rows)
         self._pace = _Pace()
@@ -72,6 +73,7 @@ class Output:
         bursts = iter(bursts)
         first = next(bursts, Burst(""))
         bursts = chain([first], bursts)
+        self._pace.longest_pause = first.settings.idle_limit or LONGEST_PAUSE
         if not first.size:
             yield from self._boards(bursts, is_timed=False)
         elif not self._splits:
@@ -94,7 +96,9 @@ class Output:
                 largest = Box(0, 0, *self.screen_size or (0, 0))
                 self.screen_size = whole.union(largest).size
                 seconds = self._pace.time_of(screen.seconds)
-                yield Frame((FrameLayer(screen),), extent=whole, seconds=seconds)
+                theme = burst.settings.theme
+                shown = theme.applied_to(screen) if theme else screen
+                yield Frame((FrameLayer(shown),), extent=whole, seconds=seconds)
             if burst.marker is not None:
                 yield Marker(burst.marker)
             if self._emulator and burst.text:
@@ -116,7 +120,7 @@ class Output:
         is_at_rest = burst.ends_in_pause and not cutter.is_drawing
         if burst.text and not has_frame and (is_at_rest or is_stale):
             self.live_screen = cutter.emulator.screen()
-            self.live_screen.focus = cutter.emulator.column, cutter.emulator.row
+            self.live_screen.focus = cutter.emulator.cursor()[:2]
             self.live_screen.seconds = burst.seconds
 
     def _also_emulated(self, bursts: Iterator[Burst], emulator: Emulator) -> Iterator[Burst]:
@@ -139,15 +143,15 @@ class Output:
             pages = ended + drafts
             times.extend(self._pace.time_of(seconds) for _ in pages[len(times) :])
             made = [
-                Frame((FrameLayer(text),), caption, seconds=time if is_timed else None)
-                for (text, caption), time in zip(pages, times, strict=False)
+                Frame((FrameLayer(content),), caption, seconds=time if is_timed else None)
+                for (content, caption), time in zip(pages, times, strict=False)
             ]
             del times[: len(ended)]
             yield from made[: len(ended)]
             yield Drafts(made[len(ended) :])
 
         try:
-            for burst in flattened(bursts, keeps_moves=self._rows is None):
+            for burst in bursts:
                 seconds = burst.seconds
                 yield from frames(*self._splitter.take(burst))
                 if burst.marker is not None:
@@ -162,7 +166,7 @@ class Output:
         if not self._bursts_to_sample or text.count("\n") < 2 * _FEWEST_BOARDS:
             return
         self._bursts_to_sample -= 1
-        if MOVES_THE_CURSOR.search(text):
+        if any(map(moves_between_lines, codes_in(text))):
             return
         pages = list(Splitter().pages([Burst(text)]))
         heights = Counter(page.height for page in pages)

@@ -95,7 +95,7 @@ class LayerPicture(NamedTuple):
 
     def rows(self) -> list[str]:
         """Return the picture as text. Whole numbers are exact; floats and colours are shades."""
-        if isinstance(self.layer.content, Screen):
+        if isinstance(self.layer.content, Screen) and any(self.layer.content.size):
             return self.layer.content.lines()
         if self.kind is PictureKind.TEXT:
             return Screen(self.values[..., 0].astype(np.uint32), self.values[..., 1]).rows()

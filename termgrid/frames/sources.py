@@ -8,14 +8,18 @@ from contextlib import suppress
 from itertools import chain
 
 from termgrid.files.decoding import GZIP_MARK, MAX_BYTES, decode_pieces, gunzip
+from termgrid.graphics.viewport import Size
 from termgrid.vt.bursts import LONGEST_BURST, PAUSE_SECONDS, Burst, joined
 from termgrid.vt.recordings import cast_pieces, is_cast, is_ttyrec, ttyrec_pieces
 
 _READ_SIZE = 1 << 18
 
 
-def file_bursts(descriptor: int, notes: list[str]) -> Iterator[Burst]:
-    """Yield the output that a file or a pipe holds. The descriptor is closed at the end."""
+def file_bursts(descriptor: int, notes: list[str], size: Size | None = None) -> Iterator[Burst]:
+    """Yield the output that a file or a pipe holds. The descriptor is closed at the end.
+
+    `size` is the terminal's, for a recording that does not give one.
+    """
     with os.fdopen(descriptor, "rb") as file:
         silence = 0.0
 
@@ -29,7 +33,7 @@ def file_bursts(descriptor: int, notes: list[str]) -> Iterator[Burst]:
             first = gunzip(first + file.read(MAX_BYTES + 1))
         rest = iter(read, b"")
         if is_ttyrec(first):
-            yield from joined(ttyrec_pieces(first, rest, notes))
+            yield from joined(ttyrec_pieces(first, rest, size, notes))
             return
         texts = _with_line_feeds(decode_pieces(first, rest))
         start = next(texts, "")

@@ -1,9 +1,9 @@
 """The escape codes that set a style (SGR): reading them, and writing the shortest."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache, reduce
 
+from termgrid.base.escapes import codes_in
 from termgrid.graphics.color import BRIGHT, INDEXED, TRUE
 from termgrid.graphics.style import (
     BACKGROUND_BITS,
@@ -17,7 +17,6 @@ from termgrid.graphics.style import (
     UNDERLINE_BIT,
 )
 
-SGR = re.compile(r"\x1b\[([0-9;:]{0,200})m")
 RESET = "\x1b[m"
 
 _TURNS_ON = {code: bit for bit, code in FLAG_CODES.items()} | {21: UNDERLINE_BIT}
@@ -35,7 +34,8 @@ def style_after(style: int, text: str) -> int:
     if "\x1b" not in text:
         return style
     last_reset = max(text.rfind("\x1b[0m"), text.rfind("\x1b[m"), 0)
-    return reduce(restyled, SGR.findall(text, last_reset), style)
+    codes = codes_in(text[last_reset:])
+    return reduce(restyled, [code.parameters for code in codes if code.name == "SGR"], style)
 
 
 @lru_cache(maxsize=4096)

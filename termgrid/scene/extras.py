@@ -21,6 +21,7 @@ class CommandLine:
     input_help: ClassVar[str] = ""  # set it to take an INPUT argument
     input_suffixes: ClassVar[tuple[str, ...]] = ()  # set them to browse a folder as INPUT, and by O
     prints_frames: ClassVar[bool] = False  # whether --frames means something to its report
+    takes_terminal_size: ClassVar[bool] = False  # whether --size may describe its input
     is_in_menu: ClassVar[bool] = True  # clear it if nothing can be shown without arguments
     menu_order: ClassVar[int] = 0  # the lowest comes first, and equals go by name
     menu_extras: ClassVar[Sequence[tuple[str, str, str]]] = ()  # name, description, arguments

@@ -8,8 +8,8 @@ from functools import partial
 
 from termgrid.base import InputError, only_for
 from termgrid.base.arrays import Array
+from termgrid.base.escapes import without_escapes
 from termgrid.base.option_types import option_type, whole_option
-from termgrid.base.text import without_escapes
 from termgrid.files.source import STDIN, Sample, blaming, bundled_folder, read_source
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.color import Color

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 
 from blessed import Terminal
 
+from termgrid.base.escapes import Code
 from termgrid.player.events import Key
 from termgrid.scene.controls import Mouse, MouseKind
 from termgrid.terminal.console import blessed_terminal
@@ -28,7 +29,7 @@ _BLESSED_NAME = re.compile(
 _KEYPAD = dict(zip(b"jklmnopqrstuvwxyXM", "*+,-./0123456789=\r", strict=True))
 _RENAMED = {"pgup": "page-up", "pgdown": "page-down"}
 
-_MOUSE = re.compile(rb"\x1b\[<([0-9]{1,4});([0-9]{1,5});([0-9]{1,5})([Mm])")
+
 _OLD_MOUSE = b"\x1b[M"  # the X10 protocol, with one byte for each number
 _OLD_MOUSE_BIAS = 32
 # The first number of a mouse report:   64 wheel | 32 moved | 16 ctrl | 8 alt | 4 shift | button
@@ -59,11 +60,11 @@ def event_of(sequence: bytes, terminal_kind: str) -> Key | Mouse | None:
         return key_of(_KEYPAD[sequence[-1]])
     if sequence.startswith(_OLD_MOUSE):
         return _mouse(*(byte - _OLD_MOUSE_BIAS for byte in sequence[len(_OLD_MOUSE) :]))
-    if report := _MOUSE.fullmatch(sequence):
-        code, x, y = map(int, report.groups()[:3])
-        if report[4] == b"m":
+    match Code(sequence.decode()):
+        case Code("MOUSE", numbers=(code, x, y)) if sequence.endswith(b"m"):  # a release
             return _mouse(_NO_BUTTON, x, y) if (code & ~_MODIFIER_BITS) == 0 else None
-        return _mouse(code, x, y)
+        case Code("MOUSE", numbers=(code, x, y)):
+            return _mouse(code, x, y)
     # Most terminals send xterm's sequences for some keys, whatever TERM says.
     return _named(sequence.decode(), "xterm") or _named(sequence.decode(), terminal_kind)
 

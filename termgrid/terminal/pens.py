@@ -11,6 +11,7 @@ from termgrid.graphics.color import INDEXED, TRUE, Codes, Color, reduced
 from termgrid.graphics.style import FAINT_BIT, FLAG_BITS
 
 ANY_INK = 1 << 61  # marks a blank cell, which any pen with the same background can write
+_DARKEST_VISIBLE = 48  # of 255
 
 
 def pens_for(styles: Codes, colors: int) -> Codes:
@@ -28,11 +29,20 @@ def pens_for(styles: Codes, colors: int) -> Codes:
     contrast = INDEXED | np.where(shown_paper == INDEXED | color.BLACK, color.WHITE, color.BLACK)
     has_merged = (shown_ink == shown_paper) & (ink != paper)
     pens = np.where(has_merged, (pens & ~style.COLOR_BITS) | contrast, pens)
-    # A colour given by its palette index is shown as it is. Named and RGB ones may be adjusted.
-    is_adjustable = (ink > 0) & ((ink < INDEXED) | (ink >= TRUE))
+    is_rgb_picture = (paper >= TRUE) & (ink > 0)
+    loses_highlight = _turns_black(paper, shown_paper) & ~is_rgb_picture
+    pens = np.where(loses_highlight, flags ^ style.REVERSE_BIT, pens)
+    # A palette colour that the terminal has is shown as it is. Any other may be adjusted.
+    is_adjustable = (ink > 0) & ((ink < INDEXED) | (ink >= TRUE) | _turns_black(ink, shown_ink))
     return np.asarray(
         np.where(is_adjustable & (paper == 0), _legible(shown_ink, flags, colors), pens)
     )
+
+
+def _turns_black(codes: Codes, shown: Codes) -> Codes:
+    """Say which colours are reduced to black, though they stand out against it."""
+    is_visible = color.rgb_of(codes).max(axis=-1) >= _DARKEST_VISIBLE
+    return np.asarray((shown == INDEXED | color.BLACK) & is_visible)
 
 
 def _legible(ink: Codes, flags: Codes, colors: int) -> Codes:

@@ -5,4 +5,4 @@ a program (`program.py`) -------.
 a recording (`recordings.py`) --'
 """
 
-TERM = "xterm-256color"  # what a program is told that it runs on, and what a cast says
+TERM = "xterm-256color"  # what a program is told, unless the real terminal has fewer colours

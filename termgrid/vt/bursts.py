@@ -6,11 +6,19 @@ from typing import NamedTuple
 
 from termgrid.base import InputError
 from termgrid.graphics.viewport import Size
+from termgrid.vt.theme import Theme
 
 PAUSE_SECONDS = 0.008  # half the time between frames at 60 a second
 LONGEST_BURST = 0.04  # seconds; a program that never pauses is looked at this often
 HEAVIEST_BURST = 1 << 16  # characters, so that a flood shows and stops without delay
 _WEIGHT_OF_A_LINE = 64  # in characters; short lines make many frames
+
+
+class CastSettings(NamedTuple):
+    """What a recording's header says about showing it."""
+
+    theme: Theme | None = None
+    idle_limit: float | None = None  # the longest pause, in seconds
 
 
 class Burst(NamedTuple):
@@ -21,6 +29,7 @@ class Burst(NamedTuple):
     seconds: float = 0  # when it came
     size: Size | None = None
     marker: str | None = None  # the label of a recording's marker that comes after the text
+    settings: CastSettings = CastSettings()
 
     @property
     def ends_in_pause(self) -> bool:
@@ -48,7 +57,9 @@ def joined(pieces: Iterable[Burst]) -> Iterator[Burst]:
             is_full = piece.seconds - began >= LONGEST_BURST or length >= HEAVIEST_BURST
             is_other = piece.size != last.size or piece.marker is not None
             if last.size and (silence >= PAUSE_SECONDS or is_other or (piece.text and is_full)):
-                yield Burst("".join(texts), silence, last.seconds, last.size, piece.marker)
+                yield Burst(
+                    "".join(texts), silence, last.seconds, last.size, piece.marker, last.settings
+                )
                 texts = []
                 length = 0
             elif piece.marker is not None:
@@ -60,6 +71,6 @@ def joined(pieces: Iterable[Burst]) -> Iterator[Burst]:
                 length += piece.weight
                 last = piece
     except InputError:
-        yield Burst("".join(texts), math.inf, last.seconds, last.size)
+        yield last._replace(text="".join(texts), silence=math.inf, marker=None)
         raise
-    yield Burst("".join(texts), math.inf, last.seconds, last.size)
+    yield last._replace(text="".join(texts), silence=math.inf, marker=None)

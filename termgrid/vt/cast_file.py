@@ -10,11 +10,11 @@ from termgrid.vt import TERM
 class CastFile:
     """Writes the header at once, and then output and resize events as they are added."""
 
-    def __init__(self, file: BinaryIO, size: Size) -> None:
+    def __init__(self, file: BinaryIO, size: Size, term: str = TERM) -> None:
         self._file = file
         self._size = size
         columns, rows = size
-        self._write({"version": 2, "width": columns, "height": rows, "env": {"TERM": TERM}})
+        self._write({"version": 2, "width": columns, "height": rows, "env": {"TERM": term}})
 
     def add_output(self, seconds: float, text: str) -> None:
         self._write([round(seconds, 6), "o", text])

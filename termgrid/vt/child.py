@@ -15,7 +15,7 @@ from enum import Enum, auto
 import psutil
 
 from termgrid.base import InputError, quoted
-from termgrid.vt import TERM, jobs
+from termgrid.vt import jobs
 
 _SECONDS_TO_HANG_UP = 0.3
 # This waits for its input to close, which even our own death by SIGKILL brings about, and only
@@ -34,7 +34,9 @@ class _State(Enum):
 class Child:
     """Runs a command, which reads `stdin` or else its terminal. Its output is `descriptor`."""
 
-    def __init__(self, command: Sequence[str], size: tuple[int, int], stdin: int | None) -> None:
+    def __init__(
+        self, command: Sequence[str], size: tuple[int, int], stdin: int | None, term: str
+    ) -> None:
         try:
             # We keep the child's end open too, so that its last output can be read after it exits.
             self.descriptor, self._child_end = os.openpty()
@@ -49,7 +51,7 @@ class Child:
         self.resize(size)
         input_flags, *others = termios.tcgetattr(self._child_end)
         termios.tcsetattr(self._child_end, termios.TCSANOW, [input_flags | _IUTF8, *others])
-        self._process = _start(command, self._child_end, stdin)
+        self._process = _start(command, self._child_end, stdin, term)
         self._watchdog = subprocess.Popen(
             [*_WATCHDOG, str(self._process.pid)],
             stdin=subprocess.PIPE,
@@ -100,7 +102,9 @@ class Child:
             self._process.wait(_SECONDS_TO_HANG_UP)
 
 
-def _start(command: Sequence[str], terminal: int, stdin: int | None) -> "subprocess.Popen[bytes]":
+def _start(
+    command: Sequence[str], terminal: int, stdin: int | None, term: str
+) -> "subprocess.Popen[bytes]":
     """Start the command in a new session, with `terminal` as its controlling terminal."""
     inherited = {
         name: text for name, text in os.environ.items() if name not in ("LINES", "COLUMNS")
@@ -111,7 +115,7 @@ def _start(command: Sequence[str], terminal: int, stdin: int | None) -> "subproc
             stdin=terminal if stdin is None else stdin,
             stdout=terminal,
             stderr=terminal,
-            env=inherited | {"TERM": TERM},
+            env=inherited | {"TERM": term},
             start_new_session=True,
             preexec_fn=lambda: fcntl.ioctl(terminal, termios.TIOCSCTTY, 0),  # for /dev/tty
         )

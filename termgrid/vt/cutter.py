@@ -3,47 +3,62 @@
 The screen is taken:
 
 - when the program pauses, or ends synchronized output;
-- before it redraws: when it clears, goes home or up, or rewrites a line after a carriage return;
+- before it redraws: when it clears, or goes back and writes over what it has just written;
 - before a line that is in no frame yet scrolls away.
 """
 
-import re
+import math
 from collections.abc import Iterator
-from enum import Enum, auto
-from functools import lru_cache
+from copy import copy
+from enum import Enum, IntEnum, auto
+from itertools import islice
+from operator import length_hint
+from typing import NamedTuple
 
-import numpy as np
-
-from termgrid.base import Box, Cell, announce_work
-from termgrid.base.arrays import Array, bounds_of, reframed
-from termgrid.base.text import ESCAPE, char_width
-from termgrid.graphics.canvas import SPACE
-from termgrid.graphics.style import SHOWS_ON_A_SPACE
+from termgrid.base import announce_work
+from termgrid.base.escapes import Code, Tokenizer
 from termgrid.vt.bursts import PAUSE_SECONDS, Burst
+from termgrid.vt.cursor import CursorTracker, Place
 from termgrid.vt.emulator import Emulator
-from termgrid.vt.redraws import ANY_TEXT, RedrawDetector, cues_in
+from termgrid.vt.film import ScreenFilm
+from termgrid.vt.redraws import Jumps, clear_after_home, has_one_home, is_text_next, reaches
 from termgrid.vt.screen import Screen
 
 # While a picture is known to be unfinished, a silence must last this many seconds to be a pause.
 _WITHIN_A_REDRAW = 0.1
 _WITHIN_SYNCHRONIZED_OUTPUT = 1.0
-_LONGEST_CODE = 300  # characters
-_AUTOWRAP_MODE = 7
-_NEVER_DRAWN_ON = (0, 0)  # as a screen's size, this marks it as no frame
-
-_LINE_FEEDS = ("\n", "\v", "\f", "\x1bD", "\x1bE")
-_SCREEN_TITLE = re.compile(r"\x1bk[^\a\x1b\n]*(?:\a|\x1b\\)")  # GNU screen's, which Ghostty prints
-_HALF_A_CODE = r"\x1b(?:\[[0-?]*[ -/]*|[\]k][^\a\x1b\n]*\x1b?|[ -/]*)"
-_CUT_SHORT = re.compile(rf"{_HALF_A_CODE}\Z")
-_MAY_BE_A_CUE = re.compile(rf"(?:\r(?:\x1b\[[0-9;:]*[mK])*+)?(?:{_HALF_A_CODE})?\Z")
+# DEC private modes.
+_ALTERNATE_SCREENS = (47, 1047, 1049)
+_SYNCHRONIZED_OUTPUT = 2026
+_TOP_LEFT = (0, 0)
+# Codes that cannot end a picture. For a program that jumps about between pauses, there are more.
+_HARMLESS = frozenset(["SGR", "ECH", "DCH", "ICH", "EL", "CUF", "CHA"])
+_HARMLESS_AMONG_JUMPS = _HARMLESS | {"CUP", "VPA"}
 
 
-class _Written(Enum):
-    """What the program has written since the screen was last taken."""
+class _State(Enum):
+    """What the program has done since the last frame."""
 
     NOTHING = auto()
     ONLY_CODES = auto()  # or the terminal was resized
     TEXT = auto()
+    RETURNED = auto()  # text, and then back, so that it may be about to redraw
+
+
+class _Overlap(IntEnum):
+    """Where writing must begin to count as a redraw, from the strictest up."""
+
+    START_OF_WRITTEN_ROW = auto()
+    WRITTEN_ROW = auto()
+    ANYWHERE = auto()
+
+
+class _Return(NamedTuple):
+    """How the cursor went back: from where, and what writing would then end the picture."""
+
+    origin: Place
+    overlap: _Overlap
+    seconds: float  # when the picture was written
 
 
 class ScreenCutter:
@@ -51,247 +66,260 @@ class ScreenCutter:
 
     def __init__(self, emulator: Emulator) -> None:
         self.emulator = emulator
-        self._last = emulator.screen()  # the newest frame
-        # The screens that have shown anything: False for the main one, True for the alternate.
-        self._used_screens: set[bool] = set()
-        self._held = ""  # the end of a burst that belongs with the next
-        self._redraws = RedrawDetector()
-        self._seconds = 0.0  # the time of the present burst
-        self._drawn_at = 0.0  # the time of the last write
-        self._written = _Written.NOTHING
-        self._is_synchronizing = False
-        self._is_flooding = False  # whether output is coming with no pauses to cut at
-        self._is_a_pipe = False
-        self._before_redraw: Screen | None = None  # becomes a frame once the redraw writes text
-        self._redraw_ends_at = (0, 0)  # the row and column where the previous picture ended
-        self._region = range(emulator.size[1])  # the rows that scroll
-        self._scrolls_left: int | None = None  # until a line would be lost, once that is known
+        self._tokenizer = Tokenizer()
+        self._cursor = CursorTracker(emulator, before_losing_text=self._take_within_picture)
+        self._film = ScreenFilm(emulator.screen())
+        self._jumps = Jumps()
+        self._state = _State.NOTHING
+        self._return = _Return(_TOP_LEFT, _Overlap.ANYWHERE, 0)
+        self._picture_end = _TOP_LEFT  # of the previous picture, while it is being redrawn
+        self._bursts = (Burst("", math.inf),) * 2  # the previous one and the present
+        self._watches_jumps = False  # or else pauses end the pictures of a program that jumps
+        self._tokens: list[str] = []
+        self._ahead = iter(self._tokens)  # those that are yet to be written
 
     def cut(self, burst: Burst) -> Iterator[Screen]:
         """Write a burst to the emulator, and yield the frames that it completes."""
         announce_work(len(burst.text) / 10)
-        self._seconds = burst.seconds
-        self._is_a_pipe = burst.size is None
         if burst.size and burst.size != self.emulator.size:
-            yield from self.take()
+            self._take()
             self.emulator.resize(burst.size)
-            self._region = range(burst.size[1])
-            self._note_a_write()
-        text = self._without_unfinished_code(burst)
-        self._is_flooding |= not burst.ends_in_pause
-        cues = cues_in(text, self._is_flooding)
-        starts = [*(cue.start() for cue in cues), len(text)]
-        yield from self._write(text[: starts[0]])
-        for cue, end in zip(cues, starts[1:], strict=True):
-            after = text[cue.end() : end]
-            yield from self._write_cue(cue, after)
-            yield from self._write(after)
-        self._is_flooding = not burst.ends_in_pause
-        if burst.silence >= self._shortest_pause() or burst.marker is not None:
-            self._is_synchronizing = False
-            yield from self.take()
-
-    def take(self) -> Iterator[Screen]:
-        """Yield the present screen, unless there is nothing new on it."""
-        if self._written is _Written.NOTHING:
-            return
-        has_text = self._written is _Written.TEXT
-        screen = self._snapshot()
-        shows_cursor = screen.cursor is not None and self._last.cursor is not None
-        has_moved = shows_cursor and screen.cursor != self._last.cursor and not self._is_a_pipe
-        if self._before_redraw:  # since then, the program has only erased or parked its cursor
-            yield from self._frame(self._before_redraw)
-            self._before_redraw = None
-            has_moved = False
-        self._redraw_ends_at = (0, 0)
-        if has_text or has_moved or _changes(screen, self._last).any():
-            yield from self._frame(screen)
+            self._cursor.forget()
+            self._state = _State.ONLY_CODES
+        self._bursts = self._bursts[1], burst
+        for tokens in self._tokenizer.batches(burst.text, is_last=burst.silence == math.inf):
+            yield from self._write(tokens)
+        pause = self._shortest_pause()
+        if burst.silence >= pause or burst.marker is not None:
+            self._take()
+            if pause == _WITHIN_SYNCHRONIZED_OUTPUT:
+                self.emulator.write(f"\x1b[?{_SYNCHRONIZED_OUTPUT}l")
+        yield from self._film.drain()
 
     @property
     def is_drawing(self) -> bool:
         """Say whether the program is known to be halfway through a picture."""
-        return self._written is not _Written.NOTHING and self._shortest_pause() > PAUSE_SECONDS
+        return self._state is not _State.NOTHING and self._shortest_pause() > PAUSE_SECONDS
 
-    def _note_a_write(self) -> None:
-        self._drawn_at = self._seconds
-        if self._written is _Written.NOTHING:
-            self._written = _Written.ONLY_CODES
+    @property
+    def _has_text(self) -> bool:
+        return self._state in (_State.TEXT, _State.RETURNED)
 
-    def _snapshot(self) -> Screen:
-        """Return the emulator's screen, and start tracking the next frame's writes afresh."""
-        screen = self.emulator.screen()
-        screen.seconds = self._drawn_at
-        self._written = _Written.NOTHING
-        self._redraws = RedrawDetector()
-        self._scrolls_left = None
-        is_alternate = self.emulator.is_on_alternate_screen
-        if is_alternate not in self._used_screens:
-            if _is_blank(screen):
-                screen.size = _NEVER_DRAWN_ON
-            else:
-                self._used_screens.add(is_alternate)
-        return screen
+    @property
+    def _is_flooding(self) -> bool:
+        """Say whether output is coming with no pauses to cut at."""
+        previous, present = self._bursts
+        return not (previous.ends_in_pause and present.ends_in_pause)
 
-    def _frame(self, screen: Screen) -> Iterator[Screen]:
-        """Yield a screen as a frame. One that nothing was ever drawn on is no frame."""
-        if screen.size == _NEVER_DRAWN_ON:
-            return
-        if screen.cursor:
-            screen.focus = screen.cursor
-        elif changed := bounds_of(_changes(screen, self._last)):
-            screen.focus = changed.center
-        else:
-            screen.focus = self._last.focus
-        self._last = screen
-        yield screen
+    @property
+    def _is_a_pipe(self) -> bool:
+        return self._bursts[1].size is None
 
-    def _without_unfinished_code(self, burst: Burst) -> str:
-        """Return the text to write now, and hold back a code that the next burst may complete."""
-        text = self._held + burst.text
-        if "\x1bk" in text:
-            text = _SCREEN_TITLE.sub("", text)
-        pattern = _CUT_SHORT if burst.ends_in_pause else _MAY_BE_A_CUE
-        unfinished = pattern.search(text, max(len(text) - _LONGEST_CODE, 0))
-        self._held = unfinished[0] if unfinished else ""
-        return text.removesuffix(self._held)
+    def _is_synchronizing(self) -> bool:
+        return self._cursor.flush().has_mode(_SYNCHRONIZED_OUTPUT)
 
     def _shortest_pause(self) -> float:
         """Return the seconds of silence that would end a frame at this point."""
-        if self._is_synchronizing:
+        if self._is_synchronizing():
             return _WITHIN_SYNCHRONIZED_OUTPUT
+        if self._picture_end == _TOP_LEFT:
+            return PAUSE_SECONDS
         # On a terminal, a pause within a row is someone typing. A pipe's buffer may end anywhere.
-        row, column = self._place()
-        is_between_rows = column == 0 and row < self._redraw_ends_at[0]
-        if is_between_rows or (self._is_a_pipe and (row, column) < self._redraw_ends_at):
+        row, column = place = self._cursor.place()
+        is_between_rows = column == 0 and row < self._picture_end[0]
+        if is_between_rows or (self._is_a_pipe and place < self._picture_end):
             return _WITHIN_A_REDRAW
         return PAUSE_SECONDS
 
-    def _place(self) -> Cell:
-        return self.emulator.row, self.emulator.column
+    def _write(self, tokens: list[str]) -> Iterator[Screen]:
+        self._watches_jumps = self._is_flooding or has_one_home(tokens)
+        self._tokens = tokens
+        self._ahead = iter(tokens)
+        while (token := self._next_to_examine()) is not None:
+            if isinstance(token, Code):
+                self._write_code(token)
+            else:
+                self._write_text(token)
+            if self._film.queue:
+                yield from self._film.drain()
 
-    # Cues: the control codes that may mark the start or the end of a frame.
+    def _next_to_examine(self) -> str | None:
+        """Pass on the tokens that change nothing here, and return the next that may."""
+        if self._state is not _State.TEXT:
+            return next(self._ahead, None)
+        skips_jumps = self._jumps.are_used and not self._watches_jumps
+        return self._cursor.follow(self._ahead, _HARMLESS_AMONG_JUMPS if skips_jumps else _HARMLESS)
 
-    def _write_cue(self, cue: re.Match[str], after: str) -> Iterator[Screen]:
-        """Write a cue, taking the screen if it starts a redraw or ends synchronized output.
+    def _peek(self) -> str:
+        left = length_hint(self._ahead)
+        return self._tokens[-left] if left else ""
 
-        `after` is the text from this cue to the next.
-        """
-        is_a_redraw = self._redraws.is_redrawn_by(cue, after, self._place(), self._is_flooding)
-        if is_a_redraw and not self._is_synchronizing:
-            has_text = self._written is _Written.TEXT
-            if has_text or self._redraw_ends_at == (0, 0):
-                self._redraw_ends_at = self._place()
-            if has_text:
-                self._before_redraw = self._snapshot()
-        self.emulator.write(cue[0])
-        self._redraws.add_cue(cue, after, self._place())
-        self._note_a_write()
-        rows = self.emulator.size[1]
-        match cue.lastgroup:
-            case "sync":
-                self._is_synchronizing = cue[0].endswith("h")
-                if not self._is_synchronizing:
-                    yield from self.take()
-            case "region":
-                top = max(int(cue["top"] or 1) - 1, 0)
-                bottom = min(int(cue["bottom"] or 0) or rows, rows)
-                if bottom - top > 1:
-                    self._region = range(top, bottom)
-            case "reset":
-                self._region = range(rows)
+    def _write_text(self, text: str) -> None:
+        # zsh writes one space between two carriage returns, to tidy the line before its prompt.
+        if self._state is _State.RETURNED and (text != " " or self._peek() != "\r"):
+            self._end_picture_if_overwritten()
+        for part in self._cursor.parts_of(text):
+            self._cursor.add_text(part)
+            self._state = _State.TEXT
 
-    # Text, and the scrolling that it causes.
+    def _write_code(self, code: Code) -> None:
+        match code.name:
+            case "REP":
+                self._write_text((self._cursor.last_text[-1:] or " ") * (code.first or 1))
+                return
+            case "IGNORED":
+                return
+            case "CR" | "CUB":
+                self._go_back_in_line()
+            case "ED" | "RIS" | "DECSET" | "DECRST" if _clears(code):
+                self._clear()
+            case "EL" | "EL2" | "ED":
+                self._before_erasing(is_whole_line=code.name == "EL2")
+            case "HOME" if not self._is_just_cleared and clear_after_home(copy(self._ahead)):
+                self._clear_from_home(code)
+                return
+            case "HOME" | "CUP" | "VPA":
+                self._jump(code)
+            case "CUU" | "CPL" | "RI" if not self._jumps.are_used:
+                self._go_back(_Overlap.START_OF_WRITTEN_ROW)
+            case "DECRC" if not self._jumps.are_used:
+                self._go_back(_Overlap.WRITTEN_ROW)
+        self._cursor.add_code(code)
+        if self._state is _State.NOTHING:
+            self._state = _State.ONLY_CODES
+        if code.name == "DECRST" and _SYNCHRONIZED_OUTPUT in code.numbers:
+            self._take()
 
-    def _write(self, text: str) -> Iterator[Screen]:
-        """Write text that has no cues, in small steps wherever it may scroll the screen."""
-        if not text:
+    @property
+    def _is_just_cleared(self) -> bool:
+        return self._jumps.began_with_a_clear and not self._has_text
+
+    def _clear(self) -> None:
+        self._go_back(_Overlap.ANYWHERE)
+        if self._has_text:
+            self._end_picture()
+        self._jumps = Jumps(began_with_a_clear=True)
+
+    def _clear_from_home(self, home: Code) -> None:
+        self._clear()
+        *stray_mark, clear = islice(self._ahead, len(clear_after_home(copy(self._ahead))))
+        self._cursor.add_unseen([home, *stray_mark, clear])
+        self._note_jump(_TOP_LEFT)
+        if self._state is _State.NOTHING:
+            self._state = _State.ONLY_CODES
+
+    def _before_erasing(self, is_whole_line: bool) -> None:
+        if is_whole_line:
+            self._go_back_in_line()
+        if self._state is _State.RETURNED:
+            self._end_picture_if_overwritten(is_whole_line)
+
+    # Going back, which ends a picture only once something is written over it.
+
+    def _jump(self, code: Code) -> None:
+        is_home = code.name == "HOME"
+        if self._state is _State.RETURNED and self._return.overlap is _Overlap.START_OF_WRITTEN_ROW:
+            self._state = _State.RETURNED if is_home else _State.TEXT
+        self._jumps.are_used |= not is_home
+        if not (is_home or self._watches_jumps):
             return
-        self._redraws.add_text(text, self.emulator.row, self.emulator.size[0])
-        start = 0
-        while start < len(text):
-            rows_left = abs(self._region[-1] - self.emulator.row)
-            part = _part_within(text, start, rows_left, self.emulator.size[0])
-            if not part:
-                column = self.emulator.column
-                part = _next_step(text, start, self.emulator.size[0] - column)
-                if not rows_left and self._scrolls(part, column):
-                    yield from self._before_a_scroll()
-            if self._written is not _Written.TEXT and ANY_TEXT.match(part):
-                self._written = _Written.TEXT
-                if self._before_redraw:
-                    yield from self._frame(self._before_redraw)
-                self._before_redraw = None
-            self.emulator.write(part)
-            self._note_a_write()
-            start += len(part)
+        place = max(code.first - 1, 0), max(code.second - 1, 0)
+        if not self._jumps.are_used:
+            self._go_back(_Overlap.WRITTEN_ROW)
+        elif self._jumps.start_again_at(place, are_all_noted=self._is_flooding or not is_home):
+            self._go_back(_Overlap.ANYWHERE)
+        self._note_jump(place)
 
-    def _scrolls(self, step: str, column: int) -> bool:
-        """Say whether a step, taken on the last row, goes on to the next."""
-        if step in _LINE_FEEDS:
-            return True
-        if column < self.emulator.size[0] - 1 or not ANY_TEXT.match(step):
-            return False
-        wraps = self.emulator.is_about_to_wrap or char_width(step[-1]) == 2
-        return wraps and self.emulator.has_mode(_AUTOWRAP_MODE)
+    def _note_jump(self, place: Place) -> None:
+        if is_text_next(copy(self._ahead)):
+            self._jumps.places.append(place)
 
-    def _before_a_scroll(self) -> Iterator[Screen]:
-        """Take the screen if the line that is about to leave it is in no frame."""
-        if self._scrolls_left is None:
-            changed_rows = np.flatnonzero(_changes(self.emulator.screen(), self._last).any(axis=1))
-            first = next((y for y in changed_rows.tolist() if y in self._region), self._region[-1])
-            self._scrolls_left = first - self._region.start
-        if self._scrolls_left == 0:
-            redraws = self._redraws
-            yield from self.take()
-            self._redraws = redraws  # since the text that scrolls goes on into the next frame
-            self._scrolls_left = len(self._region)
-        self._redraws.add_scroll()
-        self._scrolls_left -= 1
+    def _go_back(self, overlap: _Overlap) -> None:
+        """Note that the cursor is about to leave the end of the picture."""
+        self._note_return(overlap)
+        if self._has_text:
+            self._picture_end = self._return.origin
+        elif self._picture_end == _TOP_LEFT:
+            self._picture_end = self._cursor.place()
+
+    def _go_back_in_line(self) -> None:
+        cursor = self._cursor
+        if self._state is _State.TEXT and (not self._jumps.are_used or self._may_rewrite_line()):
+            self._note_return(_Overlap.START_OF_WRITTEN_ROW)
+            row, column = self._return.origin
+            if cursor.last_text == " " * column and self._peek() != "\n":
+                cursor.written &= ~(1 << row)  # spaces have wiped it
+
+    def _may_rewrite_line(self) -> bool:
+        """Say whether a program that jumps is leaving text, and not on its way to another row."""
+        following = self._peek()
+        is_a_jump = isinstance(following, Code) and following.name in ("CUP", "VPA")
+        return self._cursor.is_after_text() and not is_a_jump
+
+    def _note_return(self, overlap: _Overlap) -> None:
+        if self._state is _State.TEXT:
+            # The picture is from the previous burst, if this code is the first of the present one.
+            is_first = length_hint(self._ahead) == len(self._tokens) - 1
+            seconds = self._bursts[0 if is_first else 1].seconds
+            self._return = _Return(self._cursor.place(), overlap, seconds)
+            self._state = _State.RETURNED
+        elif self._state is _State.RETURNED:
+            origin, earlier, seconds = self._return
+            origin = max(origin, self._cursor.place())
+            self._return = _Return(origin, max(overlap, earlier), seconds)
+
+    def _end_picture_if_overwritten(self, is_whole_line: bool = False) -> None:
+        cursor = self._cursor
+        origin, overlap, _ = self._return
+        row = cursor.known_row()
+        if overlap is _Overlap.START_OF_WRITTEN_ROW:
+            is_at_start = is_whole_line or cursor.room == self.emulator.size[0]
+            if not is_at_start or (self._jumps.are_used and row != origin[0]):
+                return
+        is_over_text = cursor.written >> row & 1 or reaches(cursor.written, row, copy(self._ahead))
+        if is_over_text or overlap is _Overlap.ANYWHERE:
+            self._end_picture()
+
+    # Frames.
+
+    def _end_picture(self) -> None:
+        """Take the screen as it was before the cursor went back."""
+        if self._is_synchronizing():
+            self._state = _State.TEXT
+            return
+        (row, column), _, seconds = self._return
+        screen = self.emulator.screen()
+        screen.cursor = screen.cursor and (min(column, screen.size[0] - 1), row)
+        screen.seconds = seconds
+        self._film.add(screen, self.emulator.is_on_alternate_screen)
+        self._start_frame(self._jumps.restarted_at(self._cursor.place()))
+
+    def _take(self) -> None:
+        """Take the present screen, unless there is nothing new on it."""
+        if self._state is _State.NOTHING:
+            return
+        screen = self._cursor.flush().screen()
+        screen.seconds = self._bursts[1].seconds
+        cursors = screen.cursor, self._film.last.cursor
+        has_moved = all(cursors) and cursors[0] != cursors[1] and not self._is_a_pipe
+        if self._has_text or has_moved or self._film.changes_in(screen).any():
+            self._film.add(screen, self.emulator.is_on_alternate_screen)
+        self._picture_end = _TOP_LEFT
+        self._start_frame(Jumps())
+
+    def _take_within_picture(self) -> None:
+        jumps = self._jumps
+        self._take()
+        self._jumps = jumps
+
+    def _start_frame(self, jumps: Jumps) -> None:
+        self._state = _State.NOTHING
+        self._cursor.written = 0
+        self._jumps = jumps
 
 
-def _part_within(text: str, start: int, rows: int, columns: int) -> str:
-    """Return text from `start` that surely goes down no more than `rows` rows, or nothing."""
-    length = min(rows * columns, len(text) - start + columns)
-    while length > columns:
-        part = text[start : start + length]
-        widest = len(part) if part.isascii() else 2 * len(part)
-        if sum(map(part.count, _LINE_FEEDS)) + widest // columns < rows:
-            half_a_code = _CUT_SHORT.search(part, max(part.rfind("\x1b"), 0))
-            return part[: half_a_code.start()] if half_a_code else part
-        length //= 2
-    return ""
-
-
-def _next_step(text: str, start: int, columns_left: int) -> str:
-    """Return one code, one control character, or text that does not go past the row's end."""
-    step = _step_pattern(max(columns_left - 1, 1)).match(text, start)
-    return step[0] if step else text[start]
-
-
-@lru_cache(maxsize=1024)
-def _step_pattern(columns: int) -> re.Pattern[str]:
-    colors = r"(?:\x1b\[[0-9;:]*m)*+"
-    narrow = rf"(?:{colors}[ -~]){{1,{columns}}}+"
-    any_width = rf"(?:{colors}[^\0-\x1f]){{1,{max(columns // 2, 1)}}}+"
-    return re.compile(f"{narrow}|{any_width}|{ESCAPE.pattern}")
-
-
-def _changes(screen: Screen, before: Screen) -> Array:
-    """Return, for each cell that either has written, whether it differs between two screens."""
-    if screen.chars.shape == before.chars.shape:
-        return np.asarray((screen.chars != before.chars) | (screen.styles != before.styles))
-    new_box = _written_box(screen)
-    old_box = _written_box(before)
-    whole = new_box.union(old_box)
-    chars = reframed(screen.chars, new_box, whole) != reframed(before.chars, old_box, whole)
-    styles = reframed(screen.styles, new_box, whole) != reframed(before.styles, old_box, whole)
-    return np.asarray(chars | styles)
-
-
-def _written_box(screen: Screen) -> Box:
-    height, width = screen.chars.shape
-    return Box(0, 0, width, height)
-
-
-def _is_blank(screen: Screen) -> bool:
-    return not ((screen.chars > SPACE) | (screen.styles & SHOWS_ON_A_SPACE > 0)).any()
+def _clears(code: Code) -> bool:
+    """Say whether a code replaces the whole screen."""
+    if code.name == "ED":
+        return code.first == 2
+    return code.name == "RIS" or code.first in _ALTERNATE_SCREENS

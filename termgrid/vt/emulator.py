@@ -1,25 +1,28 @@
 """A terminal emulator: Ghostty's, through pyghostty. No other package knows which it is."""
 
-import re
 import threading
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from termgrid.graphics.color import PALETTE, RGB
 from termgrid.graphics.viewport import Size
-from termgrid.vt.ghostty import ScreenReader, library, new, size_of
+from termgrid.vt.ghostty import CursorReader, ScreenReader, library, new, size_of
 from termgrid.vt.screen import Screen
+from termgrid.vt.theme import recolored
 
 _SCROLLBACK = 1000  # lines, which come back into view when the window grows
 _CELL_PIXELS = (8, 16)
-# Ghostty offers kitty's pictures and its keyboard protocol, which termgrid cannot pass on.
-_FALSE_OFFER = re.compile(rb"\x1b_G|\x1b\[\?[0-9]*u")
+_GRAPHEME_CLUSTERS = 2027  # a DEC private mode: a flag or a joined emoji is one wide character
+_ASK_FOR_MARGINS = "\x1bP$qr\x1b\\"  # DECRQSS
 # Bits in the code of a mouse report.
 _MOTION = 32
-_WHEEL = 64
-_BUTTON_BITS = 3
+_BUTTON_BITS = 0b11000011
 _MODIFIERS = {4: 1, 16: 2, 8: 4}  # shift, ctrl and alt: from a report's bit to Ghostty's
-_BUTTONS = (1, 3, 2, 0)  # Ghostty's numbers for left, middle, right and none
+# From those bits to Ghostty's numbers: left, middle and right, the wheel, and buttons 8 and 9.
+_BUTTONS = {0: 1, 1: 3, 2: 2, 64: 4, 65: 5, 66: 6, 67: 7, 128: 8, 129: 9}
+_BUTTONS_10_AND_11 = 0b10000010  # which Ghostty cannot encode
 
 
 class Colors(NamedTuple):
@@ -40,23 +43,29 @@ class Emulator:
         self._handle = self._terminal._t[0]
         self._lock = threading.Lock()
         self._reader = ScreenReader(self._handle)
-        self._uint16_result = self._ffi.new("uint16_t*")
         self._enum_result = self._ffi.new("int*")
         self._bool_result = self._ffi.new("bool*")
-        palette = self._ffi.new("GhosttyColorRgb[256]", PALETTE.tolist())
-        self._set("COLOR_PALETTE", palette)
+        self._mode = self._ffi.new("GhosttyTerminalModeConfig*", [_GRAPHEME_CLUSTERS, True])
+        self._set("MODE_DEFAULT", self._mode)
+        self._cursor = CursorReader(self._handle)
+        self._palette = self._ffi.new("GhosttyColorRgb[256]", PALETTE.tolist())
+        self._palette_bytes = self._ffi.buffer(self._palette)
+        self._stock_palette = self._palette_bytes[:]
+        self._set("COLOR_PALETTE", self._palette)
         self._size_callback = self._ffi.callback("GhosttyTerminalSizeFn", _tell_size)
         self._set("SIZE", self._size_callback)
+        self._on_reply: Callable[[bytes], None] = lambda _reply: None
+        self._terminal.on_reply(lambda reply: self._on_reply(reply))
         self.size = size
 
     def on_reply(self, send: Callable[[bytes], None]) -> None:
         """Call `send` with the emulator's reply to each of the program's queries."""
 
         def answer(reply: bytes) -> None:
-            if not _FALSE_OFFER.match(reply):
+            if not _is_a_false_offer(reply):
                 send(reply)
 
-        self._terminal.on_reply(answer)
+        self._on_reply = answer
 
     def write(self, text: str) -> None:
         # Ghostty would give DEL a cell, where other terminals ignore it.
@@ -64,23 +73,24 @@ class Emulator:
         with self._lock:
             self._lib.ghostty_terminal_vt_write(self._handle, data, len(data))
 
+    def scroll_region(self) -> range:
+        """Return the rows that scroll. No sequence may be half written."""
+        replies: list[bytes] = []
+        to_the_program = self._on_reply
+        self._on_reply = replies.append
+        self.write(_ASK_FOR_MARGINS)
+        self._on_reply = to_the_program
+        top, bottom = replies[0].removeprefix(b"\x1bP1$r").removesuffix(b"r\x1b\\").split(b";")
+        return range(int(top) - 1, int(bottom))
+
     def resize(self, size: Size) -> None:
         with self._lock:
             self._terminal.resize(*size, *_CELL_PIXELS)
-        self.size = size
+            self.size = size
 
-    @property
-    def column(self) -> int:
-        return self._get(self._lib.GHOSTTY_TERMINAL_DATA_CURSOR_X, self._uint16_result)
-
-    @property
-    def row(self) -> int:
-        return self._get(self._lib.GHOSTTY_TERMINAL_DATA_CURSOR_Y, self._uint16_result)
-
-    @property
-    def is_about_to_wrap(self) -> bool:
-        key = self._lib.GHOSTTY_TERMINAL_DATA_CURSOR_PENDING_WRAP
-        return bool(self._get(key, self._bool_result))
+    def cursor(self) -> tuple[int, int, bool]:
+        """Return the cursor's column and row, and whether the next character will wrap."""
+        return self._cursor.read()
 
     @property
     def is_on_alternate_screen(self) -> bool:
@@ -89,25 +99,42 @@ class Emulator:
     def has_mode(self, number: int) -> bool:
         """Say whether a DEC private mode is set, such as 2004 for bracketed paste."""
         with self._lock:
-            return bool(self._terminal.mode(number))
+            self._mode.mode = number
+            self._lib.ghostty_terminal_get(
+                self._handle, self._lib.GHOSTTY_TERMINAL_DATA_MODE, self._mode
+            )
+            return bool(self._mode.value)
 
     def screen(self) -> Screen:
+        """Return the screen. A palette entry that the program has redefined becomes its RGB."""
         with self._lock:
             chars, styles = self._reader.read()
         is_shown = self._get(self._lib.GHOSTTY_TERMINAL_DATA_CURSOR_VISIBLE, self._bool_result)
-        cursor = (self.column, self.row) if is_shown else None
-        return Screen(chars, styles, self._reader.size, cursor)
+        screen = Screen(chars, styles, self._reader.size, self.cursor()[:2] if is_shown else None)
+        key = self._lib.GHOSTTY_TERMINAL_DATA_COLOR_PALETTE
+        self._lib.ghostty_terminal_get(self._handle, key, self._palette)
+        if (palette := self._palette_bytes[:]) != self._stock_palette:
+            colors = np.frombuffer(palette, np.uint8).reshape(PALETTE.shape)
+            changed = np.flatnonzero((colors != PALETTE).any(axis=1)).tolist()
+            screen.styles = recolored(styles, {n: tuple(colors[n].tolist()) for n in changed})
+        return screen
 
     def mouse_report(self, code: int, column: int, row: int, is_release: bool) -> bytes:
         """Return a mouse event as the program has asked for it, or nothing if it has not.
 
         `code` has the button and the modifiers, as in xterm's reports.
         """
+        if code & _BUTTONS_10_AND_11 == _BUTTONS_10_AND_11:
+            as_8_or_9 = self.mouse_report(code - 2, column, row, is_release)
+            report = as_8_or_9.replace(b"<%d;" % (code - 2), b"<%d;" % code)
+            return report if report != as_8_or_9 else b""
+        return self._encoded_mouse_event(code, column, row, is_release)
+
+    def _encoded_mouse_event(self, code: int, column: int, row: int, is_release: bool) -> bytes:
         ffi = self._ffi
         lib = self._lib
         event = new("mouse_event", ffi.NULL)
-        button = 4 + (code & _BUTTON_BITS) if code & _WHEEL else _BUTTONS[code & _BUTTON_BITS]
-        if button:
+        if button := _BUTTONS.get(code & _BUTTON_BITS):
             lib.ghostty_mouse_event_set_button(event, button)
         if code & _MOTION:
             action = lib.GHOSTTY_MOUSE_ACTION_MOTION
@@ -138,6 +165,11 @@ class Emulator:
     def _set(self, name: str, value: object) -> None:
         option = getattr(self._lib, f"GHOSTTY_TERMINAL_OPT_{name}")
         self._lib.ghostty_terminal_set(self._handle, option, value)
+
+
+def _is_a_false_offer(reply: bytes) -> bool:
+    """Say whether a reply offers kitty's pictures or keyboard, which cannot be passed on."""
+    return reply.startswith(b"\x1b_G") or (reply.startswith(b"\x1b[?") and reply.endswith(b"u"))
 
 
 def _tell_size(terminal: Any, _user_data: object, size: Any) -> bool:

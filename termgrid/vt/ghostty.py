@@ -8,8 +8,9 @@ beneath it. The version is pinned, and the tests check this layout of a cell aga
 """
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial, reduce
 from itertools import groupby
+from operator import or_
 from typing import Any
 
 import numpy as np
@@ -82,6 +83,26 @@ def size_of(terminal: Any) -> Size:
     return sides[0], sides[1]
 
 
+class CursorReader:
+    """Reads the cursor's column, its row and its pending wrap, in one call."""
+
+    def __init__(self, terminal: Any) -> None:
+        ffi = library().ffi
+        lib = library().lib
+        names = "CURSOR_X", "CURSOR_Y", "CURSOR_PENDING_WRAP"
+        keys = [getattr(lib, f"GHOSTTY_TERMINAL_DATA_{name}") for name in names]
+        self._values = [ffi.new(kind) for kind in ("uint16_t*", "uint16_t*", "bool*")]
+        pointers = ffi.new("GhosttyTerminalData[]", keys), ffi.new("void*[]", self._values)
+        self._get = partial(
+            lib.ghostty_terminal_get_multi, terminal, len(keys), *pointers, ffi.NULL
+        )
+
+    def read(self) -> tuple[int, int, bool]:
+        self._get()
+        column, row, will_wrap = self._values
+        return column[0], row[0], will_wrap[0]
+
+
 class ScreenReader:
     """Copies the rows that have changed out of Ghostty, and decodes them all at once."""
 
@@ -99,7 +120,14 @@ class ScreenReader:
         self._view = ffi.new("GhosttyCellsView*")
         self._row_id = ffi.new("uint64_t[2]")  # a row's page, and its index on the page
         self._style = ffi.new("GhosttyStyle*", [ffi.sizeof("GhosttyStyle")])
-        self._raw_rows: dict[int, bytes] = {}  # by row number, without the blank rows
+        self._address = ffi.cast("char**", self._view)  # the view's first field, as bytes
+        keys = [
+            getattr(self._lib, f"GHOSTTY_RENDER_STATE_ROW_DATA_{n}") for n in ("CELLS_RAW", "ID")
+        ]
+        values = ffi.new("void*[]", [self._view, self._row_id])
+        self._row_query = len(keys), ffi.new("GhosttyRenderStateRowData[]", keys), values, ffi.NULL
+        self._blank = b""  # a row with nothing in it
+        self._raw_rows: list[bytes] = []
         self._pages: list[int] = []  # of each row; a style's id holds within a page
         self.size = (0, 0)
 
@@ -107,27 +135,32 @@ class ScreenReader:
         """Return the characters and the styles, cropped to the rows and columns in use."""
         self._copy_changed_rows()
         rows = self._raw_rows
-        height = max(rows, default=-1) + 1
-        blank = bytes(8 * self.size[0])
-        data = b"".join([rows.get(y, blank) for y in range(height)])
-        raw = np.frombuffer(data, np.int64).reshape(height, self.size[0])
+        height = len(rows)
+        while height and rows[height - 1] is self._blank:
+            height -= 1
+        raw = np.frombuffer(b"".join(rows[:height]), np.int64).reshape(height, self.size[0])
         announce_work(raw.size / 100)
-        bits_by_column = np.bitwise_or.reduce(raw, axis=0)
-        (used,) = bits_by_column.nonzero()
-        width = used[-1] + 1 if len(used) else 0
-        raw = np.ascontiguousarray(raw[:, :width])
-        return self._decoded(raw, bits=int(np.bitwise_or.reduce(bits_by_column)))
+        bits_by_column = np.bitwise_or.reduce(raw, axis=0).tolist()
+        while bits_by_column and not bits_by_column[-1]:
+            bits_by_column.pop()
+        raw = np.ascontiguousarray(raw[:, : len(bits_by_column)])
+        return self._decoded(raw, reduce(or_, set(bits_by_column), 0))
 
     def _decoded(self, raw: Array, bits: int) -> tuple[Chars, Codes]:
         """Unpack raw cells. `bits` is the OR of them all, so that unused fields are skipped."""
-        chars: Array = raw.astype(np.uint32) >> CONTENT_SHIFT & _CONTENT
-        styles = np.zeros(raw.shape, np.int64)
-        if bits >> STYLE_SHIFT & _STYLE_ID:
-            self._look_up_styles((raw >> STYLE_SHIFT).astype(np.uint16), styles)
+        chars: Array = raw.astype(np.uint32)
+        chars >>= CONTENT_SHIFT
+        chars &= _CONTENT
+        if highest_id := bits >> STYLE_SHIFT & _STYLE_ID:
+            styles = self._styles_of(raw >> STYLE_SHIFT & _STYLE_ID, highest_id)
+        else:
+            styles = np.zeros(raw.shape, np.int64)
         if bits >> WIDTH_SHIFT & _TWO_BITS:
             width = raw >> WIDTH_SHIFT & _TWO_BITS
             chars[width == _LEFT_HALF] += WIDE
             chars[width == _RIGHT_HALF] = WIDE
+        if not bits & _TWO_BITS:
+            return chars, styles
         holds = raw.astype(np.uint8) & _TWO_BITS
         if bits & _PALETTE_BACKGROUND:
             is_erased = holds >= _PALETTE_BACKGROUND
@@ -146,28 +179,24 @@ class ScreenReader:
     def _copy_changed_rows(self) -> None:
         lib = self._lib
         lib.ghostty_render_state_update(self._state, self._terminal)
-        if (size := size_of(self._terminal)) != self.size:  # and then every row has changed
+        # A program can change the size too, by DECCOLM. Every row has then changed.
+        if (size := size_of(self._terminal)) != self.size:
             self.size = size
-            self._raw_rows.clear()
+            self._blank = bytes(8 * size[0])
+            self._raw_rows = [self._blank] * size[1]
             self._pages = [0] * size[1]
-        blank = bytes(8 * size[0])
         iterator = self._rewound_rows()
-        # This loop is a fifth of the time that a recording takes to load.
-        next_changed = lib.ghostty_render_state_row_iterator_next_dirty
-        get = lib.ghostty_render_state_row_get
-        cells_key = lib.GHOSTTY_RENDER_STATE_ROW_DATA_CELLS_RAW
-        id_key = lib.GHOSTTY_RENDER_STATE_ROW_DATA_ID
-        buffer = self._ffi.buffer
-        view = self._view
-        row_id = self._row_id
-        while next_changed(iterator, self._y):
+        # This loop is a tenth of the time that a recording takes to load, so it uses locals.
+        next_changed = partial(lib.ghostty_render_state_row_iterator_next_dirty, iterator, self._y)
+        get = partial(lib.ghostty_render_state_row_get_multi, iterator, *self._row_query)
+        unpack = self._ffi.unpack
+        blank, address, row_id = self._blank, self._address, self._row_id
+        while next_changed():
+            get()
             y = self._y[0]
-            get(iterator, cells_key, view)
-            get(iterator, id_key, row_id)
+            row = unpack(address[0], len(blank))
+            self._raw_rows[y] = blank if row == blank else row
             self._pages[y] = row_id[0]
-            self._raw_rows[y] = buffer(view.ptr, len(blank))[:]
-            if self._raw_rows[y] == blank:
-                del self._raw_rows[y]
         lib.ghostty_render_state_clean(self._state)
 
     def _rewound_rows(self) -> Any:
@@ -176,22 +205,23 @@ class ScreenReader:
         self._lib.ghostty_render_state_get(self._state, key, self._rows_pointer)
         return self._rows
 
-    def _look_up_styles(self, ids: Array, styles: Codes) -> None:
-        """Fill in the styles, with one look-up for each id on each page."""
-        height, width = ids.shape
+    def _styles_of(self, ids: Array, highest_id: int) -> Codes:
+        """Return each cell's style, with one look-up for each id on each page."""
+        parts = []
         top = 0
-        for _, rows in groupby(self._pages[:height]):
-            bottom = top + len(list(rows))
-            numbers = ids[top:bottom].ravel()
-            places = np.full(int(numbers.max()) + 1, -1)
-            places[numbers] = np.arange(top * width, bottom * width)
-            used = sorted((place, n) for n, place in enumerate(places.tolist()) if n and place >= 0)
-            cells = self._visit([divmod(place, width) for place, _ in used])
-            codes = np.zeros(len(places), np.int64)
+        for _, rows in groupby(self._pages[: len(ids)]):
+            page = ids[top : top + len(list(rows))]
+            firsts = np.zeros(highest_id + 1, np.int64)  # each id's first cell, counted from 1
+            firsts[page.ravel()[::-1]] = np.arange(page.size, 0, -1)
+            used = sorted((at - 1, n) for n, at in enumerate(firsts.tolist()) if n and at)
+            width = page.shape[1]
+            cells = self._visit([divmod(top * width + at, width) for at, _ in used])
+            codes = [0] * len(firsts)
             for (_, number), cell in zip(used, cells, strict=True):
                 codes[number] = self._style_of(cell)
-            codes.take(numbers, out=styles[top:bottom].ravel(), mode="clip")
-            top = bottom
+            parts.append(np.array(codes).take(page))
+            top += len(page)
+        return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
     def _visit(self, places: list[tuple[int, int]]) -> Iterator[Any]:
         """Yield Ghostty's cell iterator at each (row, column). The rows must be in order."""

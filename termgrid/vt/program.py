@@ -18,11 +18,13 @@ from typing import NamedTuple
 from termgrid.base import InputError
 from termgrid.files.writing import writing_whole
 from termgrid.graphics.viewport import Size
+from termgrid.vt import TERM
 from termgrid.vt.bursts import HEAVIEST_BURST, PAUSE_SECONDS, Burst, joined
 from termgrid.vt.cast_file import CastFile
 from termgrid.vt.child import Child
 
 _POLL_SECONDS = 0.05
+_NEARLY_A_PAUSE = 0.95 * PAUSE_SECONDS
 _GATHERING_SECONDS = 0.001  # curses writes a frame in many small pieces, and each read has a cost
 _QUIET_BEFORE_KEYS = 0.15  # seconds of silence after output, which is then taken for a prompt
 _LONGEST_WAIT_FOR_KEYS = 1.0  # seconds, after which the next line is typed anyway
@@ -60,6 +62,7 @@ class Program:
         cast: Path | None,
         patience: Patience,
         stdin: int | None,
+        term: str = TERM,
     ) -> None:
         self.return_code: int | None = None  # set only if it ends by itself; see `Child`
         self.why_stopped = ""  # the reason, after a timeout
@@ -82,8 +85,8 @@ class Program:
         self._printed_at = self._began
         with ExitStack() as draft:
             file = draft.enter_context(writing_whole(cast)) if cast else None
-            self._cast = CastFile(file, self._size) if file else None
-            self._child = Child(command, self._size, stdin)
+            self._cast = CastFile(file, self._size, term) if file else None
+            self._child = Child(command, self._size, stdin, term)
             self._draft = draft.pop_all()
         sys.setswitchinterval(0.0005)  # Python's usual 5 ms could pass for a pause
         self._reader = threading.Thread(target=self._read, daemon=True)
@@ -163,11 +166,12 @@ class Program:
     def _pieces(self) -> Iterator[Burst]:
         """Yield each read, and an empty piece now and then to tell the time.
 
-        Only the program's own pauses count as time, since a delay of ours may fall within a frame.
+        A delay of ours may fall within a frame, so the time lags rather than show a pause.
         """
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
         descriptor = self._child.descriptor
         is_quiet = True
+        ran = 0.0  # the time for which the program was not held
         seconds = 0.0
         before = time.monotonic()
         reads_left = _READS_AFTER_THE_END
@@ -176,6 +180,7 @@ class Program:
             timeout = _POLL_SECONDS if is_quiet else PAUSE_SECONDS
             is_ready = select.select([descriptor], [], [], timeout if code is None else 0)[0]
             now = time.monotonic()
+            ran += 0 if self.is_held and is_quiet else now - before
             text = ""
             if code is not None:
                 reads_left -= 1
@@ -184,14 +189,14 @@ class Program:
                     time.sleep(_GATHERING_SECONDS)
                 with suppress(BlockingIOError):
                     text = decoder.decode(os.read(descriptor, 1 << 16))
-                seconds += now - before if is_quiet else min(now - before, PAUSE_SECONDS / 2)
+                seconds = ran if is_quiet else min(ran, seconds + _NEARLY_A_PAUSE)
                 self._printed_at = now
                 is_quiet = False
             elif code is not None:
                 self.return_code = code
                 return
-            elif not (self.is_held and is_quiet):
-                seconds += now - before
+            else:
+                seconds = ran
                 is_quiet = True
             before = now
             yield self._recorded(Burst(text, seconds=seconds, size=self._size))

@@ -10,10 +10,12 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from termgrid.base import InputError
+from termgrid.base.escapes import codes_in
 from termgrid.base.option_types import LARGEST_TERMINAL_SIDE
 from termgrid.files.decoding import MAX_BYTES, TOO_LARGE
 from termgrid.graphics.viewport import Size
-from termgrid.vt.bursts import Burst
+from termgrid.vt.bursts import Burst, CastSettings
+from termgrid.vt.theme import Theme
 
 USUAL_SIZE = (80, 24)
 _LONGEST_PAUSE = 3600  # seconds; a longer one is no different
@@ -28,7 +30,6 @@ _JSON = json.JSONDecoder(strict=False, parse_int=float)
 
 _RECORD = struct.Struct("<III")  # seconds, microseconds, and the length of the bytes that follow
 _LONGEST_RECORD = 1 << 20
-_CURSOR_ADDRESS = re.compile(rb"\x1b\[([0-9]{1,3});([0-9]{1,3})[Hr]|\x1b\[8;([0-9]+);([0-9]+)t")
 _BEYOND_ANY_EDGE = 500  # programs go to such a row or column to find the terminal's size
 
 
@@ -37,7 +38,7 @@ class _Header(NamedTuple):
 
     version: float
     size: Size
-    longest_pause: float
+    settings: CastSettings
 
 
 def is_cast(start: str) -> bool:
@@ -49,11 +50,12 @@ def cast_pieces(texts: Iterable[str], notes: list[str]) -> Iterator[Burst]:
     """Yield each piece of an asciicast's output, with its time and the terminal's size."""
     lines = _numbered_lines(texts)
     fields = _first_object(lines, notes)
-    version, size, longest_pause = _header_of(fields)
+    version, size, settings = _header_of(fields)
+    longest_pause = settings.idle_limit or _LONGEST_PAUSE
     events = _events_of_version_1(fields) if version == 1 else _events(lines, notes)
     seconds = 0.0
     previous = 0.0
-    yield Burst("", size=size)
+    yield Burst("", size=size, settings=settings)
     for time, code, text in events:
         delay = time - previous if version == 2 else time  # only version 2 has absolute times
         seconds += min(max(delay, 0), longest_pause)
@@ -63,7 +65,7 @@ def cast_pieces(texts: Iterable[str], notes: list[str]) -> Iterator[Burst]:
             size = _checked_size(columns, rows)
         output = text if code == "o" else ""
         marker = text if code == "m" else None
-        yield Burst(output, 0, seconds, size, marker)
+        yield Burst(output, 0, seconds, size, marker, settings)
 
 
 def _numbered_lines(texts: Iterable[str]) -> Iterator[tuple[int, str]]:
@@ -115,8 +117,20 @@ def _header_of(fields: dict[str, Any]) -> _Header:
     else:
         size = _checked_size(fields.get("width"), fields.get("height"))
     limit = fields.get("idle_time_limit")
-    longest = max(limit, _SHORTEST_IDLE_LIMIT) if limit and _is_time(limit) else _LONGEST_PAUSE
-    return _Header(fields["version"], size, longest)
+    idle_limit = max(limit, _SHORTEST_IDLE_LIMIT) if limit and _is_time(limit) else None
+    theme = _theme_of((term if isinstance(term, dict) else fields).get("theme"))
+    return _Header(fields["version"], size, CastSettings(theme, idle_limit))
+
+
+def _theme_of(value: object) -> Theme | None:
+    """Read a theme such as {"fg": "#d0d0d0", "bg": "#212121", "palette": "#151515:#ac4142:..."}."""
+    match value:
+        case {"fg": str(text), "bg": str(background), "palette": str(palette)}:
+            names = [text, background, *palette.split(":")[:16]]
+            if all(re.fullmatch("#[0-9a-fA-F]{6}", name) for name in names):
+                colors = [bytes.fromhex(name[1:]) for name in names]
+                return Theme(colors[0], colors[1], (colors[2:] * 2)[:16])  # eight are bright too
+    return None
 
 
 def _events_of_version_1(fields: dict[str, Any]) -> Iterator[tuple[float, str, str]]:
@@ -183,13 +197,17 @@ def is_ttyrec(start: bytes) -> bool:
     return len(start) < second + _RECORD.size or _length_of_record(start, second) is not None
 
 
-def ttyrec_pieces(first: bytes, rest: Iterable[bytes], notes: list[str]) -> Iterator[Burst]:
-    """Yield each record of a ttyrec as a `Burst`, with its time and a guessed terminal size.
+def ttyrec_pieces(
+    first: bytes, rest: Iterable[bytes], size: Size | None, notes: list[str]
+) -> Iterator[Burst]:
+    """Yield each record of a ttyrec as a `Burst`, with its time and the terminal's size.
 
-    The size comes from the cursor moves in `first`, and is reported in `notes`.
+    Without a `size`, one is guessed from the cursor moves in `first`, and reported in `notes`.
     """
-    size = _size_addressed(first)
-    notes.append(f"a ttyrec does not say its terminal's size, so this is {size[0]}x{size[1]}")
+    if not size:
+        size = _size_addressed(first)
+        guess = "{}x{}".format(*size)
+        notes.append(f"a ttyrec does not say its terminal's size, so this is {guess}; see --size")
     decoder = codecs.getincrementaldecoder("utf-8")("replace")
     seconds = 0.0
     previous = math.inf
@@ -225,12 +243,13 @@ def _length_of_record(data: bytes, start: int) -> int | None:
 def _size_addressed(data: bytes) -> Size:
     """Return the default terminal size, enlarged to hold every cursor position in `data`."""
     columns, rows = USUAL_SIZE
-    for code in _CURSOR_ADDRESS.finditer(data):
-        first, second = (int(number) for number in code.groups() if number)
-        if max(first, second) < _BEYOND_ANY_EDGE:
-            if code[0].endswith(b"r"):  # a scrolling region, given by its first and last rows
-                rows = max(rows, second)
-            else:
-                rows = max(rows, first)
-                columns = max(columns, second)
+    for code in codes_in(data.decode("latin-1")):
+        match code.name, code.numbers:
+            case _, numbers if max(numbers) >= _BEYOND_ANY_EDGE:
+                pass
+            case ("CUP", (row, column)) | ("XTWINOPS", (8, row, column)):  # 8 resizes the window
+                rows = max(rows, row)
+                columns = max(columns, column)
+            case "DECSTBM", (_, last_row):
+                rows = max(rows, last_row)
     return columns, rows

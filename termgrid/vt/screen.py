@@ -1,12 +1,16 @@
 """A grid of styled characters, as a terminal shows it."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from termgrid.base import Cell, InputError
-from termgrid.graphics.canvas import Chars, text_of
+from termgrid.base.arrays import run_starts
+from termgrid.graphics.canvas import SPACE, Chars, text_of
 from termgrid.graphics.color import Codes
+from termgrid.graphics.sgr import RESET, change_pen
+from termgrid.graphics.style import SHOWS_ON_A_SPACE
 from termgrid.graphics.viewport import Size
 
 MOST_CELLS = 4000**2
@@ -21,7 +25,7 @@ class Screen:
 
     chars: Chars
     styles: Codes
-    size: Size = (0, 0)  # of the terminal, in columns and rows
+    size: Size = (0, 0)  # of the terminal, in columns and rows; bare text has none
     cursor: Cell | None = None  # unless it is hidden
     focus: Cell = (0, 0)  # the cursor, or else the middle of what changed last
     seconds: float = 0  # when it was drawn
@@ -35,19 +39,40 @@ class Screen:
         text = "\n".join(row.rstrip(" ") for row in self.rows()).rstrip("\n")
         return text.split("\n") if text else []
 
+    def styled_lines(self) -> list[str]:
+        """Return what `lines` does, with the codes for its styles."""
+        lines = []
+        for chars, styles in zip(self.chars, self.styles, strict=True):
+            shown = np.flatnonzero((chars > SPACE) | (styles & SHOWS_ON_A_SPACE > 0))
+            width = shown[-1] + 1 if len(shown) else 0
+            line = ""
+            pen = 0
+            for start, end in pairwise([*np.flatnonzero(run_starts(styles[:width])), width]):
+                line += change_pen(pen, int(styles[start])) if styles[start] != pen else ""
+                line += text_of(np.maximum(chars[start:end], SPACE))
+                pen = int(styles[start])
+            lines.append(line + RESET if pen else line)
+        return "\n".join(lines).rstrip("\n").split("\n") if any(lines) else []
+
+    def cropped_to(self, rows: slice) -> "Screen":
+        """Return some rows, as wide as the widest of them was written."""
+        chars, styles = self.chars[rows], self.styles[rows]
+        width = max(np.flatnonzero(chars.any(axis=0) | styles.any(axis=0)).tolist(), default=-1) + 1
+        return Screen(chars[:, :width], styles[:, :width])
+
     def __reduce__(self) -> tuple[object, ...]:
         """Pickle compactly, since compressing is most of the cost of keeping a screen.
 
         Characters take one byte each where they fit, and styles are run-length encoded.
         """
-        chars = self.chars.astype(np.uint8 if self.chars.max(initial=0) < 256 else np.uint32)
+        is_narrow = np.maximum.reduce(self.chars, axis=None, initial=0) < 256
+        chars = self.chars.astype(np.uint8 if is_narrow else np.uint32)
         styles = self.styles.ravel()
-        is_edge = np.ones(len(styles) + 1, bool)
-        is_edge[1:-1] = styles[1:] != styles[:-1]
-        (edges,) = is_edge.nonzero()
-        run_styles = styles[edges[:-1]]
-        run_lengths = (edges[1:] - edges[:-1]).astype(np.uint32)
-        runs = run_styles.tobytes(), run_lengths.tobytes()
+        (starts,) = (styles[1:] != styles[:-1]).nonzero()  # of each run but the first, less one
+        runs = (
+            styles[:1].tobytes() + styles[1:][starts].tobytes(),
+            starts.astype(np.uint32).tobytes(),
+        )
         other_fields = self.size, self.cursor, self.focus, self.seconds
         return _unpickled, (chars.tobytes(), chars.dtype.char, chars.shape, runs, other_fields)
 
@@ -60,8 +85,9 @@ def _unpickled(
     other_fields: tuple[Size, Cell | None, Cell, float],
 ) -> Screen:
     chars = np.frombuffer(data, dtype).astype(np.uint32)
-    run_styles, run_lengths = runs
-    styles = np.frombuffer(run_styles, np.int64).repeat(np.frombuffer(run_lengths, np.uint32))
+    run_styles = np.frombuffer(runs[0], np.int64)
+    ends = np.append(np.frombuffer(runs[1], np.uint32) + 1, chars.size)
+    styles = run_styles.repeat(np.diff(ends, prepend=0)[: len(run_styles)])
     return Screen(chars.reshape(shape), styles.reshape(shape), *other_fields)
 
 

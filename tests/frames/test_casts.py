@@ -294,3 +294,39 @@ def test_a_scroll_region_below_the_screen_is_ignored(run, file, region):
     lines = [header, [0.1, "o", f"\x1b[{region}rhello"]]
     cast = file("".join(json.dumps(line) + "\n" for line in lines), "a.cast")
     assert run("play", cast, "--json").json["rows"] == ["hello"]
+
+
+@pytest.mark.parametrize(("limit", "pause"), [(None, 2), (5, 5), (0.5, 0.5)])
+def test_a_cast_s_idle_time_limit_is_the_longest_pause(limit, pause):
+    scene = scene_of(counting(V2 | {"idle_time_limit": limit}, [0, 60]))
+    assert scene.seconds_at(1) - scene.seconds_at(0) == pytest.approx(pause)
+
+
+THEME = {"fg": "#102030", "bg": "#fffff0", "palette": ":".join(["#000000", *["#aa0000"] * 7])}
+
+
+@pytest.mark.parametrize(
+    "header", [V2 | {"theme": THEME}, V3 | {"term": V3["term"] | {"theme": THEME}}]
+)
+def test_a_cast_is_recorded_in_its_own_theme(header, run, file, tmp_path):
+    path = file(cast(header, [0, "o", "\x1b[?25l██\x1b[30m██\x1b[91m██"]), "a.cast")
+    assert run("play", path, "--record", tmp_path / "a.gif").code == 0
+    picture = np.asarray(Image.open(tmp_path / "a.gif").convert("RGB")).astype(int)
+    height, width, _ = picture.shape
+    found = picture[height // 6, width // 8 :: width // 4]
+    wanted = [[16, 32, 48], [0, 0, 0], [170, 0, 0], [255, 255, 240]]
+    assert np.abs(found - wanted).max() < 32  # a GIF has 256 colours
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_the_end_of_a_file_is_its_last_frame_however_few_are_wanted(run, file, count):
+    path = file(counting(V2, TIMES), "a.cast")
+    assert run("play", path, "--at", "end", "--frames", count, "--json").json["frame"] == 4
+
+
+def test_size_is_the_terminal_of_a_ttyrec(run, file, terminal):
+    path = file(struct.pack("<III", 1, 0, 100) + b"x" * 100, "a.ttyrec")
+    result = run("play", path, "--size", "120x5", "--print")
+    assert (result.out, result.err) == ("x" * 100 + "\n", "")
+    terminal("play", path, "--size", "60x5").see("(?m)^x{60} *\nx{40} *$")
+    assert terminal("play", "maze", "--size", "60x5").exit_code() == 2

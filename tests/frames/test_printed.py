@@ -9,10 +9,12 @@ import numpy as np
 import pytest
 
 from termgrid import Color, Style
-from termgrid.base.text import without_escapes
+from termgrid.base.escapes import without_escapes
+from termgrid.files.decoding import decode_pieces
 from termgrid.frames.frame import Drafts, Frame
 from termgrid.frames.output import Output
 from termgrid.frames.printed.layout import laid_out
+from termgrid.frames.printed.page import Page
 from termgrid.graphics.color import INDEXED
 from termgrid.graphics.style import BACKGROUND_SHIFT, BOLD_BIT
 from termgrid.vt.bursts import PAUSE_SECONDS, Burst
@@ -49,7 +51,7 @@ def printed(layout, grids=GRIDS):
 class Shown:
     def __init__(self, frame):
         self.caption = frame.caption
-        screen = laid_out(frame.layers[0].content)
+        screen = Page(frame.layers[0].content).screen()
         self.rows, self.styles = screen.rows, screen.styles
 
 
@@ -316,3 +318,28 @@ def test_the_first_picture_is_whole_when_it_is_drawn_cell_by_cell(clear, cells, 
 def test_a_mark_between_going_home_and_clearing_is_no_frame():
     text = "".join(f"\x1b[H+\x1b[2J{mark * 3}\n{mark * 3}\n" for mark in "#o")
     assert [page.rows() for page in pages([text])] == [["###", "###"], ["ooo", "ooo"]]
+
+
+def test_a_last_carriage_return_loses_nothing():
+    assert [page.rows() for page in pages(["\x1b[Habc\r"])] == [["abc"]]
+
+
+@pytest.mark.parametrize("cut", [1, 2, 4, 5])
+def test_a_first_write_may_end_within_a_character(cut):
+    data = "██\n".encode()
+    assert "".join(decode_pieces(data[:cut], [data[cut:]])) == "██\n"
+
+
+def test_a_pipe_that_moves_the_cursor_is_stored_as_screens_and_drawn_as_boards():
+    events = Output().frames([Burst("Step 1\n\x1b[31m#.\n.#\n\x1b[3AStep 2\n..\n##\n")])
+    frames = [each for each in events if isinstance(each, Frame)]
+    assert [frame.layers[0].content.rows() for frame in frames] == [["#.", ".#"], ["..", "##"]]
+    assert [(frame.caption, frame.screen) for frame in frames] == [
+        ("Step 1", None),
+        ("Step 2", None),
+    ]
+
+
+def test_frames_with_no_separator_get_a_guess_at_their_height(run, file):
+    text = printed("{grid}\n", GRIDS[:2] * 30)
+    assert "lines 3 apart look alike" in run("play", file(text)).err

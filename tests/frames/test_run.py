@@ -308,3 +308,24 @@ def test_s_saves_a_held_program_s_screens_at_their_own_size(watch, tmp_path, run
     app.see("save as: *\n").send(f"\x1b[200~{tmp_path}/a.cast\x1b[201~\r").see("recorded")
     assert '"width": 30, "height": 5' in (tmp_path / "a.cast").read_text()
     assert run("play", tmp_path / "a.cast", "--at", "end", "--json").json["rows"] == ["one"]
+
+
+def test_a_saved_cast_lasts_as_long_as_a_program_that_never_pauses(spawn, tmp_path):
+    source = "from time import *\nfor _ in range(60): print(monotonic(), flush=True); sleep(0.006)"
+    spawn("run", "--save", tmp_path / "a.cast", "--json", *python(source))
+    _, *events = map(json.loads, (tmp_path / "a.cast").read_text().splitlines())
+    clock = "".join(text for _, _, text in events).split()
+    stamps = [seconds for seconds, _, _ in events]
+    # Its own clock is the reference, so a slow machine changes both alike.
+    assert stamps[-1] > 0.9 * (float(clock[-1]) - float(clock[0]))
+
+
+def test_a_program_s_last_screen_stays_after_quitting(terminal):
+    app = terminal("run", "printf", r"the \033[31manswer\033[m is 42\n").see("ended").send("q")
+    assert app.exit_code() == 0 and app.lines[0].rstrip() == "the answer is 42"
+    assert app.is_restored()
+
+
+@pytest.mark.parametrize("term", ["xterm", "xterm-256color"])
+def test_a_program_is_told_of_no_more_colors_than_the_terminal_has(terminal, term):
+    terminal("run", "sh", "-c", "echo [$TERM]", env={"TERM": term}).see(rf"\[{term}\]")

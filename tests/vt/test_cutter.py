@@ -193,3 +193,16 @@ def test_every_way_back_to_the_start_of_a_line_ends_a_frame(back):
 def test_no_line_is_lost_to_a_scrolling_code_or_an_endless_title():
     assert frames("a\r\nb\r\n\x1b[3Sc") == ["a/b", "//c"]
     assert frames("a\r\n\x1bkb\r\nc\r\n") == ["a/b/c"]
+
+
+def test_a_wide_character_that_wraps_on_the_last_row_loses_no_line():
+    assert frames("1\r\n2\r\n3\r\n123456789漢") == ["1/2/3/123456789", "2/3/123456789/漢"]
+
+
+def test_a_short_picture_between_going_home_and_the_next_clear_is_a_frame():
+    assert frames("".join(f"\x1b[2J\x1b[H{n}" for n in "123")) == ["1", "2", "3"]
+    assert frames("a\r\na", "\x1b[H+\x1b[2J\x1b[Hb") == ["a/a", "b"]
+
+
+def test_a_heading_on_a_new_row_belongs_to_the_next_picture():
+    assert frames("\r\na\x1b[Hnew\r\nb") == ["/a", "new/b"]

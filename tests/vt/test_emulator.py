@@ -10,7 +10,7 @@ import pytest
 from pyghostty import ffi, lib
 
 from termgrid import Style
-from termgrid.graphics.color import INDEXED
+from termgrid.graphics.color import INDEXED, TRUE
 from termgrid.graphics.style import BACKGROUND_SHIFT, FLAG_CODES
 from termgrid.vt import ghostty as ours
 from termgrid.vt.emulator import Colors, Emulator
@@ -99,6 +99,10 @@ def test_it_answers_questions_and_offers_nothing_that_cannot_be_passed_on(questi
         ("", b"\x1bOA\x1b[200~a\x1b[201~", b"\x1b[Aa"),
         ("1;2004", b"\x1b[A\x1b[200~a\x1b[201~", b"\x1bOA\x1b[200~a\x1b[201~"),
         ("", b"a\x1b]11;rgb:00/00/00\a\x1b[?62;4cb", b"ab"),
+        ("", b"\x1b[1~\x1b[4~", b"\x1b[H\x1b[F"),
+        ("1", b"\x1b[1~\x1b[F", b"\x1bOH\x1bOF"),
+        ("1000;1006", b"\x1b[<128;1;1M\x1b[<129;1;1m", b"\x1b[<128;2;2M\x1b[<129;2;2m"),
+        ("1000;1006", b"\x1b[<130;1;1M\x1b[<147;1;1M", b"\x1b[<130;2;2M\x1b[<147;2;2M"),
         ("", b"\x1b[<0;3;2M", b""),
         ("1000", b"\x1b[<0;3;2M\x1b[<32;4;2M\x1b[<0;4;2m", b"\x1b[M $#\x1b[M#%#"),
         ("1002;1006", b"\x1b[<18;3;2M\x1b[<34;4;2M\x1b[<35;4;2M", b"\x1b[<18;4;3M\x1b[<34;5;3M"),
@@ -121,6 +125,19 @@ def test_without_it_what_needs_it_says_why_and_the_rest_works(file, tmp_path, co
     done = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == code
     assert done.stderr.count("\n") == done.stderr.count("needs a terminal emulator") == bool(code)
+
+
+@pytest.mark.parametrize("cluster", ["🇫🇷", "👍🏽", "👩\u200d👩\u200d👧"])
+def test_a_joined_emoji_is_two_columns_wide_even_after_a_reset(cluster):
+    assert after(f"\x1bc{cluster}").cursor()[0] == 2
+
+
+def test_a_color_that_the_program_redefines_is_its_own_until_it_is_reset():
+    emulator = after("\x1b]4;1;rgb:01/02/03\a\x1b[31;42ma")
+    green_paper = (INDEXED | 2) << BACKGROUND_SHIFT
+    assert emulator.screen().styles[0, 0] == TRUE | 0x010203 | green_paper
+    emulator.write("\x1b]104\a")
+    assert emulator.screen().styles[0, 0] == INDEXED | 1 | green_paper
 
 
 def random_output(rng):

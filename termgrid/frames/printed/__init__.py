@@ -1,13 +1,12 @@
 """Finding the frames and captions in text that a program printed.
 
-If printed output was misread, the fault is in one of these steps:
+`splitter.py` is the way in. If printed output was misread, the fault is in one of its steps:
 
-    `flattening.py`     rewrites cursor movements as whole pages with clears between them
-    `split_at_clears.py`       ends a frame at each clear
-    `lines.py`          where there are no clears, chooses one of the next two
+    `clears.py`               finds the clears, and any cursor move that needs the emulator
+    `lines.py`                where there are no clears, chooses one of the next two
     `split_by_appearance.py`  ends a frame at blank lines, headings and rulers
     `split_by_row_count.py`   ends a frame after `--rows N` rows
-    `line_kinds.py`     decides whether a line is a row of the picture or a caption
-    `page.py`           separates one frame from the captions above and below it
-    `layout.py`         puts a frame's characters and colours into cells
+    `line_kinds.py`           decides whether a line is a row of the picture or a caption
+    `page.py`                 separates one frame from the captions above and below it
+    `layout.py`               puts a frame's characters and colours into cells
 """

@@ -6,16 +6,14 @@ import numpy as np
 
 from termgrid.base import announce_work
 from termgrid.base.arrays import Array
-from termgrid.base.text import ESCAPE
+from termgrid.base.escapes import Code, codes_in, tokens_of, without_escapes
 from termgrid.graphics.canvas import WIDE, cluster_cells
-from termgrid.graphics.sgr import SGR, restyled
+from termgrid.graphics.sgr import restyled
 from termgrid.vt.screen import Screen, check_size
 
 _TAB = 8
 _CONTROL = re.compile("[\0-\t\v-\x1f\x7f-\x9f]")
 _CONTROL_BYTES = bytes(code for code in range(128) if _CONTROL.match(chr(code)))
-_TOKEN = re.compile(rf"(?P<text>[^\0-\x1f]+)|{SGR.pattern}|{ESCAPE.pattern}|.")
-_MOVE = re.compile(r"\x1b\[([0-9]{0,9})([CDGK])")
 
 
 def laid_out(text: str, has_styles: bool = True) -> Screen:
@@ -23,8 +21,8 @@ def laid_out(text: str, has_styles: bool = True) -> Screen:
 
     Colours and cursor moves within a line are followed; moves between lines are not.
     """
-    if not has_styles and "\x1b" in text:
-        text = SGR.sub("", text)
+    if not has_styles and all(code.name == "SGR" for code in codes_in(text)):
+        text = without_escapes(text)
     lines = text.split("\n")
     if _has_controls(text):
         return _with_codes(lines)
@@ -68,20 +66,22 @@ class _Row:
         self._column = 0
 
     def write(self, line: str) -> None:
-        for token in _TOKEN.finditer(line):
-            text, colors = token.group(1, 2)
-            if text:
-                self._put(list(text.encode()) if text.isascii() else cluster_cells(text))
-            elif colors is not None:
-                self.style = restyled(self.style, colors)
-            elif move := _MOVE.fullmatch(token[0]):
-                self._obey(int(move[1] or 0), move[2])
-            elif token[0] == "\t":
-                self._column += _TAB - self._column % _TAB
-            elif token[0] == "\r":
-                self._column = 0
-            elif token[0] == "\b":
-                self._obey(1, "D")
+        for token in tokens_of(line):
+            match token:
+                case _ if type(token) is str:
+                    self._put(list(token.encode()) if token.isascii() else cluster_cells(token))
+                case Code("SGR"):
+                    self.style = restyled(self.style, token.parameters)
+                case Code("HT"):
+                    self._column += _TAB - self._column % _TAB
+                case Code("CR" | "CHA", column):
+                    self._column = max(column - 1, 0)
+                case Code("CUF", count):
+                    self._column += count or 1
+                case Code("CUB" | "BS", count):
+                    self._column = max(self._column - (count or 1), 0)
+                case Code("EL" | "EL2", part):
+                    self._erase(part)
 
     def _put(self, cells: list[int]) -> None:
         start = self._column
@@ -101,24 +101,17 @@ class _Row:
         if self.chars[end : end + 1] == [WIDE] and self.chars[end - 1] <= WIDE:
             self.chars[end] = 0
 
-    def _obey(self, number: int, letter: str) -> None:
-        """Carry out a code that moves right (C), left (D) or to a column (G), or erases (K)."""
-        match letter:
-            case "C":
-                self._column += max(number, 1)
-            case "D":
-                self._column = max(self._column - max(number, 1), 0)
-            case "G":
-                self._column = max(number, 1) - 1
-            case "K" if number == 1:
-                erased = [0] * min(self._column + 1, len(self.chars))
-                self.chars[: len(erased)] = erased
-                self.styles[: len(erased)] = erased
-            case "K":
-                start = 0 if number else self._column
-                if self.chars[start : start + 1] == [WIDE]:
-                    start -= 1
-                del self.chars[start:], self.styles[start:]
+    def _erase(self, part: int) -> None:
+        """Erase from the cursor on (0), up to it (1), or the whole line."""
+        if part == 1:
+            erased = [0] * min(self._column + 1, len(self.chars))
+            self.chars[: len(erased)] = erased
+            self.styles[: len(erased)] = erased
+            return
+        start = 0 if part else self._column
+        if self.chars[start : start + 1] == [WIDE]:
+            start -= 1
+        del self.chars[start:], self.styles[start:]
 
 
 def _padded(rows: list[list[int]], dtype: type) -> Array:

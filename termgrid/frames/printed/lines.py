@@ -1,9 +1,10 @@
 """Splitting text that has no clears: choosing a cutter, and noticing when its result is suspect."""
 
 from termgrid.base import InputError
-from termgrid.base.text import without_escapes
+from termgrid.base.escapes import without_escapes
 from termgrid.frames.printed.page import MAX_FRAME_TEXT, Page
 from termgrid.frames.printed.split_by_appearance import AppearanceCutter
+from termgrid.frames.printed.split_by_period import likely_periods
 from termgrid.frames.printed.split_by_row_count import RowCountCutter
 
 _SAMPLE_LINES = 3000
@@ -75,21 +76,25 @@ class LineSplitter:
         ended = [page.height for page in trial.cut("\n".join([*sample, ""]))]
         self.has_headings = trial.has_headings
         last = max((page.height for page in trial.current()), default=0)
-        self.doubt = self._doubt_of(trial, ended, last)
+        self.doubt = self._doubt_of(trial, ended, last, sample)
         return AppearanceCutter(sample, self.style, not is_cut)
 
-    def _doubt_of(self, trial: AppearanceCutter, ended: list[int], last: int) -> str:
+    def _doubt_of(
+        self, trial: AppearanceCutter, ended: list[int], last: int, sample: list[str]
+    ) -> str:
         """Return why a trial split into frames looks wrong, or else an empty string.
 
         `ended` has the heights of the finished frames, and `last` is the unfinished one's height.
         """
         if not ended and last > max(_TALLEST_LIKELY, 2 * trial.profile.width):
-            return "nothing sets one frame off from the next"
+            periods = likely_periods(list(map(without_escapes, sample)))
+            guess = f", though lines {periods[0]} apart look alike" if periods else ""
+            return f"nothing sets one frame off from the next{guess}"
         if not trial.has_headings and len(set(ended)) > 1:
             return "blank lines give frames of many heights"
         return ""
 
 
 def _shortened(draft: Page) -> Page:
-    lines = draft.text.split("\n", _ROWS_IN_A_DRAFT)[:_ROWS_IN_A_DRAFT]
-    return draft._replace(text="\n".join(lines))
+    lines = str(draft.content).split("\n", _ROWS_IN_A_DRAFT)[:_ROWS_IN_A_DRAFT]
+    return draft._replace(content="\n".join(lines))

@@ -4,26 +4,33 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from termgrid.base import InputError
-from termgrid.base.text import without_escapes
+from termgrid.base.escapes import without_escapes
+from termgrid.frames.printed.layout import laid_out
 from termgrid.frames.printed.line_kinds import LineKind, RowProfile, is_ruler
 from termgrid.graphics.sgr import change_pen, style_after
+from termgrid.vt.screen import Screen
 
 MAX_FRAME_TEXT = 16 * 2**20
 _LINES_COMPARED = 20  # at the top of a page, and at its bottom
 
 
 class Page(NamedTuple):
-    """The text and caption of a printed frame.
+    """The picture and caption of a printed frame.
 
-    If a style was left on before the frame, the text starts with the code for it.
+    The picture is text, which starts with the code for any style that was left on before it. If the
+    program moved its cursor, it is a screen with no size.
     """
 
-    text: str
+    content: str | Screen
     caption: str = ""
 
     @property
     def height(self) -> int:
-        return self.text.count("\n") + 1
+        content = self.content
+        return content.count("\n") + 1 if isinstance(content, str) else len(content.chars)
+
+    def screen(self) -> Screen:
+        return laid_out(self.content) if isinstance(self.content, str) else self.content
 
 
 def check_frame_length(length: int) -> None:
@@ -42,14 +49,24 @@ def styled(style: int, text: str) -> str:
     return change_pen(0, style) + text if style else text
 
 
-def page_of(text: str, margin: int, style: int = 0) -> tuple[Page, int]:
-    """Separate one frame's text from the captions and empty lines above and below it.
+def page_of(content: str | Screen, margin: int, style: int = 0) -> tuple[Page, int]:
+    """Separate one frame's picture from the captions and empty lines above and below it.
 
     At most `margin` empty lines are removed above the picture. Return the page, and how many empty
     lines there were above the picture.
     """
-    lines = text.split("\n")
-    plain = without_escapes(text).replace("\r", "").split("\n")
+    if isinstance(content, Screen):
+        rows, caption, empty_above = _picture_in(content.rows(), margin)
+        return Page(content.cropped_to(rows), caption), empty_above
+    lines = content.split("\n")
+    plain = without_escapes(content).replace("\r", "").split("\n")
+    rows, caption, empty_above = _picture_in(plain, margin)
+    style = style_after(style, "".join(lines[: rows.start]))
+    return Page(styled(style, "\n".join(lines[rows])), caption), empty_above
+
+
+def _picture_in(plain: list[str], margin: int) -> tuple[slice, str, int]:
+    """Return the picture's lines, the caption, and the count of empty lines between the two."""
     is_long = len(plain) > 2 * _LINES_COMPARED
     sample = plain[:_LINES_COMPARED] + plain[-_LINES_COMPARED:] if is_long else plain
     profile = RowProfile.of(sample)
@@ -70,8 +87,7 @@ def page_of(text: str, margin: int, style: int = 0) -> tuple[Page, int]:
     empty_above = _empty_lines_at(plain[top:bottom])
     top += min(margin, empty_above)
     bottom -= _empty_lines_at(plain[top:bottom][::-1])
-    style = style_after(style, "".join(lines[:top]))
-    return Page(styled(style, "\n".join(lines[top:bottom])), caption), empty_above
+    return slice(top, bottom), caption, empty_above
 
 
 def _empty_lines_at(lines: list[str]) -> int:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from termgrid.base.arrays import Array
-from termgrid.base.text import without_escapes
+from termgrid.base.escapes import without_escapes
 from termgrid.frames.printed.line_kinds import LineKind, RowProfile
 from termgrid.frames.printed.page import (
     Page,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import compress, cycle, product
 
-from termgrid.base.text import without_escapes
+from termgrid.base.escapes import without_escapes
 from termgrid.frames.printed.line_kinds import LineKind, RowProfile
 from termgrid.frames.printed.page import Page, caption_of, check_frame_length, styled
 from termgrid.graphics.sgr import style_after

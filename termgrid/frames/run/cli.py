@@ -16,6 +16,7 @@ from termgrid.frames.feed import Feed
 from termgrid.frames.output import Output
 from termgrid.frames.scene import FramesScene
 from termgrid.scene import Launch, Scene
+from termgrid.vt import TERM
 from termgrid.vt.emulator import Colors, Emulator
 
 if TYPE_CHECKING:
@@ -97,7 +98,7 @@ def _open_program(command: list[str], launch: Launch) -> Scene:
 def _start(command: list[str], options: Namespace, is_watched: bool) -> tuple["Program", Emulator]:
     """Start the command on a pseudo-terminal, with an emulator that answers its queries."""
     # These need termios, and `termgrid list` must work without it.
-    from termgrid.vt.host import as_typed, ask_for_colors
+    from termgrid.vt.host import as_typed, ask_for_colors, term_to_announce
     from termgrid.vt.program import Patience, Program
 
     def size_now() -> tuple[int, int]:
@@ -110,7 +111,8 @@ def _start(command: list[str], options: Namespace, is_watched: bool) -> tuple["P
     unwatched = Patience(_SILENCE_SECONDS, math.inf if is_counted else _TOTAL_SECONDS)
     patience = Patience() if is_watched else unwatched
     stdin = 0 if stdin_is_redirected() else None
-    program = Program(command, size_now, options.keys, options.save, patience, stdin)
+    term = term_to_announce() if is_watched else TERM
+    program = Program(command, size_now, options.keys, options.save, patience, stdin, term)
     emulator.on_reply(program.send)
     program.send(as_typed(typed_ahead, emulator, corner=lambda: (0, 0)))
     return program, emulator

@@ -153,8 +153,11 @@ class ProgramScene(FramesScene):
     def wind_up(self) -> Report | None:
         self._program.stop()
         super().wind_up()
-        words = self.last_words()
-        return Report((), {}, "\n".join(words)) if words else None
+        if words := self.last_words():
+            return Report((), {}, "\n".join(words))
+        # What a program leaves on the main screen would stay there without termgrid too.
+        is_left = self._has_ended and not self._emulator.is_on_alternate_screen
+        return Report(self._emulator.screen().styled_lines(), {}) if is_left else None
 
     def _exit_status(self) -> int | None:
         return self._program.exit_status if self._has_ended else None

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from termgrid.base.arrays import Array
-from termgrid.base.text import without_escapes
-from termgrid.frames.printed.flattening import CLEAR, flattened
+from termgrid.base.escapes import codes_in, without_escapes
 from termgrid.frames.printed.layout import laid_out
-from termgrid.frames.printed.page import styled
-from termgrid.frames.printed.split_at_clears import Splitter
+from termgrid.frames.printed.page import Page, styled
+from termgrid.frames.printed.split_by_period import likely_periods
+from termgrid.frames.printed.splitter import Splitter
 from termgrid.graphics.sgr import style_after
 from termgrid.vt.bursts import Burst
 from termgrid.vt.cutter import ScreenCutter
@@ -19,14 +19,9 @@ from termgrid.vt.emulator import Emulator
 from termgrid.vt.screen import Screen, check_size
 
 MOST_CELLS = 25_000_000  # of all the screens together
-_SENDS_TO_A_ROW = re.compile(r"\x1b\[0*(?:[2-9]|[1-9][0-9]+)(?:;[0-9]*)?[Hfd]")
-_GOES_BACK = re.compile(r"\x1b\[[0-9;]*[HfAF]")
 # True and False differ in length, so they are cut to their initials to stand in columns.
 _TRUTH = re.compile(r"\b(?:([Tt])rue|([Ff])alse)\b")
 _LINES_SAMPLED = 1000
-_LONGEST_PITCH = 250  # a pitch is the lines from the top of one screen to the top of the next
-_PITCHES_TRIED = 2
-_LEAST_PITCH = 3
 
 
 class Screens(NamedTuple):
@@ -55,28 +50,26 @@ class CapturedOutput:
         """
         self._most = most_screens
         self._is_cut_off = is_cut_off
-        self._texts: list[str] = []  # between clears, unless the program addresses its cursor
-        self._screens: list[Screen] = []
-        self._is_patched = any(_SENDS_TO_A_ROW.search(burst.text) for burst in bursts)
-        self._is_overdrawn = any(_GOES_BACK.search(burst.text) for burst in bursts)
-        if self._is_patched and (size := bursts[0].size):
+        moves = {code for burst in bursts for code in codes_in(burst.text)}
+        self._is_patched = any(code.name in ("CUP", "VPA") and code.first > 1 for code in moves)
+        self._is_overdrawn = any(code.name in ("HOME", "CUP", "CUU", "CPL") for code in moves)
+        size = bursts[0].size if self._is_patched else None
+        self._limit = size or (None, None)
+        if size:
             cutter = ScreenCutter(Emulator(size))
-            self._screens = [screen for burst in bursts for screen in cutter.cut(burst)]
-            return
-        style = 0
-        for text in "".join(burst.text for burst in flattened(bursts)).split(CLEAR):
-            if without_escapes(text).strip("\n"):
-                self._texts.append(styled(style, _TRUTH.sub(r"\1\2", text).removesuffix("\n")))
-            style = style_after(style, text)
+            self._pages = [Page(screen) for burst in bursts for screen in cutter.cut(burst)]
+        else:
+            initials = (each._replace(text=_TRUTH.sub(r"\1\2", each.text)) for each in bursts)
+            self._pages = list(Splitter(only_at_clears=True).pages(initials))
 
     def last_lines(self) -> list[str]:
         """Return the last lines that showed, to quote when no board is found."""
-        if self._screens:
-            return self._screens[-1].lines()
-        if not self._texts:
-            return []
-        tail = self._texts[-1].split("\n")[-50:]
-        return laid_out("\n".join(tail)).lines()
+        match self._pages[-1:]:
+            case [Page(str(text))]:
+                return laid_out("\n".join(text.split("\n")[-50:])).lines()
+            case [page]:
+                return page.screen().lines()
+        return []
 
     def alignments(self, heights: Sequence[int], rows: int | None) -> Iterator[Screens]:
         """Yield each way to split the output into screens.
@@ -89,14 +82,12 @@ class CapturedOutput:
                 yield screens.first(count)._replace(is_overdrawn=self._is_overdrawn)
 
     def _all_alignments(self, heights: Sequence[int], rows: int | None) -> Iterator[Screens]:
-        if self._screens:
-            yield _stacked(self._screens[: self._most], False, self._screens[-1].size)
-            return
-        texts = self._texts
-        if len(texts) > 2 and texts[0].count("\n") != texts[1].count("\n"):
-            texts = texts[1:]  # a greeting, or a board that a prompt has pushed down
-        if len(texts) > 1:
-            yield _stacked(map(laid_out, texts[: self._most]), not self._is_patched)
+        pages = self._pages
+        if len(pages) > 2 and pages[0].height != pages[1].height and not self._limit[0]:
+            pages = pages[1:]  # a greeting, or a board that a prompt has pushed down
+        if len(pages) > 1 or self._limit[0]:
+            yield _stacked(map(Page.screen, pages[: self._most]), not self._is_patched, self._limit)
+        texts = [page.content for page in pages if isinstance(page.content, str)]
         longest = max(texts, key=len, default="")
         if 2 * len(longest) > sum(map(len, texts)):
             yield from self._one_under_another(longest, heights, rows)
@@ -114,13 +105,15 @@ class CapturedOutput:
         page = _laid_out_in_parts(lines)
         heights = [rows] if rows else heights
         usual_pitches = [height + gap for height in heights for gap in range(3)]
-        for pitch in dict.fromkeys([*_likely_pitches(page.chars), *usual_pitches, len(page.chars)]):
+        for pitch in dict.fromkeys(
+            [*likely_periods(without_escapes(text).split("\n")), *usual_pitches, len(page.chars)]
+        ):
             if pitch <= len(page.chars):
                 for top in _tops(page.chars, pitch):
                     yield _cut(page, top, pitch, self._most)
         parts = list(Splitter(rows).pages([Burst("\n".join(lines))]))
         if len(parts) > 1:
-            yield _stacked((laid_out(part.text) for part in parts[: self._most]), is_printed=True)
+            yield _stacked((part.screen() for part in parts[: self._most]), is_printed=True)
 
 
 def _stacked(
@@ -162,29 +155,6 @@ def _laid_out_in_parts(lines: list[str]) -> Screen:
     if whole.styles is None:
         return Screen(chars, np.zeros((0, 0), np.int64))
     return Screen(chars, whole.styles.reshape(-1, chars.shape[1])[: len(lines)])
-
-
-def _likely_pitches(chars: Array) -> list[int]:
-    """Return the likely numbers of lines from the top of one screen to the top of the next.
-
-    Lines that are so far apart resemble each other more than lines usually do.
-    """
-    sample = chars[:_LINES_SAMPLED].astype(np.uint8)  # which confuses few characters
-    lags = np.arange(1, min(2 * len(sample) // 3, _LONGEST_PITCH) + 2)
-    if len(lags) <= _LEAST_PITCH:
-        return []
-    differences = (np.count_nonzero(sample[lag:] != sample[:-lag]) for lag in lags)
-    unlike = np.array([1, *differences], float)  # by lag; the first only fills the place of lag 0
-    unlike[1:] /= len(sample) - lags
-    tried = lags[_LEAST_PITCH - 1 : -1]
-    dips = 2 * unlike[tried] - unlike[tried - 1] - unlike[tried + 1]
-    ranks = (np.argsort(each, kind="stable")[:_PITCHES_TRIED] for each in (dips, unlike[tried]))
-    best = tried[np.concatenate(list(ranks))].tolist()
-    # The best lag may span several screens.
-    divisors = {lag // count for lag in best for count in range(1, 7) if lag % count == 0}
-    usual = np.median(unlike[tried])
-    likely = [pitch for pitch in divisors if pitch >= _LEAST_PITCH and unlike[pitch] < 0.95 * usual]
-    return sorted(likely)
 
 
 def _tops(chars: Array, pitch: int) -> list[int]:

@@ -11,9 +11,8 @@ from termgrid.base import InputError
 from termgrid.files.decoding import decode
 from termgrid.files.excerpt import Excerpt
 from termgrid.files.extraction.unwrap import unwrap
-from termgrid.frames.printed.layout import laid_out
 from termgrid.frames.printed.page import Page
-from termgrid.frames.printed.split_at_clears import Splitter
+from termgrid.frames.printed.splitter import Splitter
 from termgrid.life.checking.boards import Board
 from termgrid.life.checking.causes import Task
 from termgrid.life.formats.headerless.grid import cell_rows, unframed_rows
@@ -60,7 +59,7 @@ def _could_follow(before: Board, after: Board) -> bool:
 
 
 def _rows_of(frame: Page) -> list[str]:
-    text = decode("\n".join(laid_out(frame.text).rows()))  # as a file's grid is read
+    text = decode("\n".join(frame.screen().rows()))  # as a file's grid is read
     if _LOOKS_WRAPPED.search(text):
         text = unwrap(text, is_headerless_line).excerpt.text.strip("\n")
     rows, _ = unframed_rows(text.split("\n"), notes=[])
