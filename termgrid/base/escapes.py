@@ -14,8 +14,10 @@ _MAX_CACHED_LENGTH = 50
 _BATCH = 2**16  # characters
 
 _CSI_BODY = r"\[[0-?]{0,1000}+[ -/]{0,10}+"
-_STRING_BODY = rf"(?:[\]PX^_][^\a\x1b]{{0,{_MAX_STRING}}}+|k[^\a\x1b\n]{{0,1000}}+)"  # k: a title
-_UNTERMINATED = r"[\]PX^_][^\a\x1b\n]{0,1000}+"  # this loses no more than the rest of a line
+_STOPS = r"\a\x18\x1a\x1b"  # BEL may end a string, and CAN and SUB cancel it
+_TITLE_BODY = rf"k[^{_STOPS}\n]{{0,1000}}+"
+_STRING_BODY = rf"(?:[\]PX^_][^{_STOPS}]{{0,{_MAX_STRING}}}+|{_TITLE_BODY})"
+_UNTERMINATED = rf"[\]PX^_][^{_STOPS}\n]{{0,1000}}+"  # this loses no more than the rest of a line
 _ESCAPE_SEQUENCE = (
     rf"\x1b(?:{_CSI_BODY}[@-~]?|{_STRING_BODY}(?:\a|\x1b\\)|{_UNTERMINATED}|[ -/]{{0,10}}+[0-~]?)"
 )
@@ -68,7 +70,9 @@ def _name_of_other(code: str) -> str:
         return "OTHER" if code < "\x7f" else "IGNORED"
     if code[1:2] == "k" or _UNFINISHED.fullmatch(code):
         return "IGNORED"
-    return "OSC" if code[1] == "]" else "OTHER"
+    if code[1] == "]":
+        return "OSC"
+    return "IGNORED" if code[-1] == "\a" else "OTHER"  # in Ghostty, BEL ends only an OSC
 
 
 class _CodeCache(dict[str, Code]):

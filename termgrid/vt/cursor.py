@@ -120,9 +120,9 @@ class CursorTracker:
 
     def parts_of(self, text: str) -> Iterator[str]:
         """Yield text for `add_text`: as much as surely fits the row, or else one character."""
+        widest = 1 if text.isascii() else 2
         start = 0
         while start < len(text):
-            widest = 1 if text.isascii() else 2
             if self.room < widest * (len(text) - start):
                 self.place()
             part = text[start : start + max(self.room // widest, 1)]
@@ -149,6 +149,8 @@ class CursorTracker:
         match code.name:
             case name if name in _MAY_CHANGE_THE_REGION:
                 self.forget()
+            case "CR" | "CHA" if code != "\r" and not self._addressable_rows:
+                pass  # in origin mode, Ghostty's CHA changes the row too
             case "CR" | "CHA" if room != _UNKNOWN and count <= columns:
                 return row, columns + 1 - count
             case "CUF" if count < room:

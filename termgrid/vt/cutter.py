@@ -28,8 +28,9 @@ from termgrid.vt.screen import Screen
 _WITHIN_A_REDRAW = 0.1
 _WITHIN_SYNCHRONIZED_OUTPUT = 1.0
 # DEC private modes.
-_ALTERNATE_SCREENS = (47, 1047, 1049)
+_ALTERNATE_SCREENS = frozenset([47, 1047, 1049])
 _SYNCHRONIZED_OUTPUT = 2026
+WHOLE_SCREEN_MODES = _ALTERNATE_SCREENS | {_SYNCHRONIZED_OUTPUT}
 _TOP_LEFT = (0, 0)
 # Codes that cannot end a picture. For a program that jumps about between pauses, there are more.
 _HARMLESS = frozenset(["SGR", "ECH", "DCH", "ICH", "EL", "CUF", "CHA"])
@@ -165,7 +166,7 @@ class ScreenCutter:
     def _write_code(self, code: Code) -> None:
         match code.name:
             case "REP":
-                self._write_text((self._cursor.last_text[-1:] or " ") * (code.first or 1))
+                self._write_text(self._cursor.last_text[-1:] * (code.first or 1))
                 return
             case "IGNORED":
                 return
@@ -276,7 +277,9 @@ class ScreenCutter:
             is_at_start = is_whole_line or cursor.room == self.emulator.size[0]
             if not is_at_start or (self._jumps.are_used and row != origin[0]):
                 return
-        is_over_text = cursor.written >> row & 1 or reaches(cursor.written, row, copy(self._ahead))
+        # Most lines start below all that is written, and looking ahead for each would be slow.
+        below = cursor.written >> row
+        is_over_text = below & 1 or (below and reaches(cursor.written, row, copy(self._ahead)))
         if is_over_text or overlap is _Overlap.ANYWHERE:
             self._end_picture()
 
@@ -322,4 +325,4 @@ def _clears(code: Code) -> bool:
     """Say whether a code replaces the whole screen."""
     if code.name == "ED":
         return code.first == 2
-    return code.name == "RIS" or code.first in _ALTERNATE_SCREENS
+    return code.name == "RIS" or not _ALTERNATE_SCREENS.isdisjoint(code.numbers)

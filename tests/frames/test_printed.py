@@ -343,3 +343,7 @@ def test_a_pipe_that_moves_the_cursor_is_stored_as_screens_and_drawn_as_boards()
 def test_frames_with_no_separator_get_a_guess_at_their_height(run, file):
     text = printed("{grid}\n", GRIDS[:2] * 30)
     assert "lines 3 apart look alike" in run("play", file(text)).err
+
+
+def test_a_move_down_by_several_lines_does_not_join_them():
+    assert [page.rows() for page in pages(["#.\x1b[2E.#"])] == [["#.", "", ".#"]]

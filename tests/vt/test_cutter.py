@@ -206,3 +206,16 @@ def test_a_short_picture_between_going_home_and_the_next_clear_is_a_frame():
 
 def test_a_heading_on_a_new_row_belongs_to_the_next_picture():
     assert frames("\r\na\x1b[Hnew\r\nb") == ["/a", "new/b"]
+
+
+@pytest.mark.parametrize("string", ["P$qm\a", "_Gi=1,a=q;\a", "]0;title\x18", "Pdata\x1a"])
+def test_text_goes_on_after_a_string_that_is_cancelled_or_ends_in_a_bell(string):
+    assert frames(f"a\x1b{string}b\r\nc") == ["ab/c"]
+
+
+def test_an_alternate_screen_may_be_set_together_with_other_modes():
+    assert frames("a\x1b[?25;1049hb\x1b[?25;1049l") == ["a", " b", "a"]
+
+
+def test_repeating_with_no_character_before_writes_nothing():
+    assert frames("\x1b[3ba") == ["a"]

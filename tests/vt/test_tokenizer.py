@@ -10,7 +10,7 @@ import pytest
 import termgrid
 from termgrid.base.escapes import Code, Tokenizer, codes_in, tokens_of, without_escapes
 
-PARTS = [*"\x1b\x1b\x1b\x1b[[[]]Pk_\\\\\a?>;;:019 $\n\r\t\x7f\x9b漢ab", *"HJKmrhlDM78"]
+PARTS = [*"\x1b\x1b\x1b\x1b[[[]]Pk_\\\\\a?>;;:019 $\n\r\t\x18\x7f\x9b漢ab", *"HJKmrhlDM78"]
 
 
 def described(tokens):

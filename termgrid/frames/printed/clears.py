@@ -5,18 +5,19 @@ from copy import copy
 from itertools import islice
 
 from termgrid.base.escapes import Code, Tokenizer, codes_in, tokens_of, without_escapes
+from termgrid.vt.cutter import WHOLE_SCREEN_MODES
 from termgrid.vt.redraws import clear_after_home
 
 _MOVES = frozenset(["HOME", "CUP", "VPA", "CUU", "CUD", "CPL", "IND", "RI", "DECSC", "DECRC"])
 _MOVES |= {"ED", "IL", "DL", "SU", "SD", "DECSTBM", "RIS"}
-_WHOLE_SCREEN_MODES = (47, 1047, 1049, 2026)  # the alternate screens, and synchronized output
 _IN_LINE = frozenset(["SGR", "EL", "EL2", "CUF", "CUB", "CHA", "CR"])
 _MAX_RECENT = 2**18  # characters
 
 
 def moves_between_lines(code: Code) -> bool:
-    is_mode = code.name in ("DECSET", "DECRST")
-    return code.first in _WHOLE_SCREEN_MODES if is_mode else code.name in _MOVES
+    if code.name in ("DECSET", "DECRST"):
+        return not WHOLE_SCREEN_MODES.isdisjoint(code.numbers)
+    return code.name in _MOVES or (code.name == "CNL" and code.first > 1)
 
 
 class ClearFinder:
