@@ -21,10 +21,8 @@ def trial(seed: int) -> tuple[str | None, float, str]:
         verdict = harness.verdict_on(program, Path(folder))
         seconds = time.perf_counter() - start
     size = f"{len(program.start[0])}x{len(program.start)}"
-    cells = sum(map(sum, program.start))
-    about = f"{size} {program.layout}, {program.mistake}, wraps {program.wraps}, "
-    about += f"start {program.is_start_given}, skip {program.skip}, {cells} cells"
-    return harness.fault_in(program, verdict), seconds, f"{seed}: {about}: {verdict}"
+    about = size, program.layout, program.noise, program.mistake, f"start {program.is_start_given}"
+    return harness.fault_in(program, verdict), seconds, f"{seed}, {about}: {verdict}"
 
 
 def main() -> None:
@@ -36,6 +34,7 @@ def main() -> None:
     for fault, _, details in results:
         if fault:
             print(fault, details[:330])
+    print("slowest", max(results, key=lambda result: result[1])[2][:330])
     faults = Counter(fault for fault, _, _ in results)
     for kind in "false verdict", "wrong cause", "false size", "false edges":
         report(f"{kind}s".replace("ss", "s"), f"{faults[kind]} in {count:,}", not faults[kind])

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import termios
 import threading
+import tty
 from collections.abc import Sequence
 from contextlib import suppress
 from enum import Enum, auto
@@ -71,6 +72,19 @@ class Child:
             if self._unsent and self._state is _State.OPEN:
                 written = os.write(self.descriptor, self._unsent)
                 self._unsent = self._unsent[written:]
+
+    def has_unread_keys(self) -> bool:
+        """Say whether keys that were sent are still in the terminal's input queue."""
+        with self._sending:
+            is_open = self._state is _State.OPEN
+            return is_open and any(fcntl.ioctl(self._child_end, termios.FIONREAD, bytes(4)))
+
+    def turn_off_echo(self) -> None:
+        with self._sending:
+            if self._state is _State.OPEN:
+                attributes = termios.tcgetattr(self._child_end)
+                attributes[tty.LFLAG] &= ~termios.ECHO
+                termios.tcsetattr(self._child_end, termios.TCSANOW, attributes)
 
     def resize(self, size: tuple[int, int]) -> None:
         columns, rows = size

@@ -26,7 +26,7 @@ from termgrid.vt.child import Child
 _POLL_SECONDS = 0.05
 _NEARLY_A_PAUSE = 0.95 * PAUSE_SECONDS
 _GATHERING_SECONDS = 0.001  # curses writes a frame in many small pieces, and each read has a cost
-_QUIET_BEFORE_KEYS = 0.15  # seconds of silence after output, which is then taken for a prompt
+QUIET_BEFORE_KEYS = 0.15  # seconds of silence after output, which is then taken for a prompt
 _LONGEST_WAIT_FOR_KEYS = 1.0  # seconds, after which the next line is typed anyway
 _LONGEST_SILENCE_TOLD = 1.5  # seconds; after that, more silence changes no frame
 _READS_AFTER_THE_END = 1000  # its last output takes a few, but a job that it left may never stop
@@ -86,7 +86,7 @@ class Program:
         with ExitStack() as draft:
             file = draft.enter_context(writing_whole(cast)) if cast else None
             self._cast = CastFile(file, self._size, term) if file else None
-            self._child = Child(command, self._size, stdin, term)
+            self.child = Child(command, self._size, stdin, term)
             self._draft = draft.pop_all()
         sys.setswitchinterval(0.0005)  # Python's usual 5 ms could pass for a pause
         self._reader = threading.Thread(target=self._read, daemon=True)
@@ -100,14 +100,24 @@ class Program:
 
     def bursts(self) -> Iterator[Burst]:
         """Return the output as it comes. The iterator blocks, and ends with the program."""
-        return iter(self._next_burst, None)
+        return iter(self.next_burst, None)
+
+    def next_burst(self, timeout: float | None = None) -> Burst | None:
+        """Return the next burst, or None at the end. Raise `TimeoutError` if none comes in time."""
+        with self._changed:
+            if not self._changed.wait_for(lambda: self._waiting, timeout):
+                raise TimeoutError
+            burst = self._waiting.popleft()
+            self._weight_waiting -= burst.weight if burst else 0
+            self._changed.notify_all()
+        return burst
 
     def send(self, keys: bytes) -> None:
-        self._child.send(keys)
+        self.child.send(keys)
 
     def set_held(self, is_held: bool) -> None:
         self.is_held = is_held
-        self._child.set_held(is_held)
+        self.child.set_held(is_held)
 
     def stop(self, keeps_cast: bool = True) -> None:
         """End the program. Raise any fault, or else save its recording if wanted and not empty."""
@@ -139,7 +149,7 @@ class Program:
         except OSError as error:  # from writing the cast
             self._fault = error
         finally:
-            self._child.stop()
+            self.child.stop()
             self._enqueue(None)
 
     def _enqueue(self, burst: Burst | None) -> None:
@@ -155,28 +165,20 @@ class Program:
             self._weight_waiting += burst.weight if burst else 0
             self._changed.notify_all()
 
-    def _next_burst(self) -> Burst | None:
-        with self._changed:
-            self._changed.wait_for(lambda: self._waiting)
-            burst = self._waiting.popleft()
-            self._weight_waiting -= burst.weight if burst else 0
-            self._changed.notify_all()
-        return burst
-
     def _pieces(self) -> Iterator[Burst]:
         """Yield each read, and an empty piece now and then to tell the time.
 
         A delay of ours may fall within a frame, so the time lags rather than show a pause.
         """
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        descriptor = self._child.descriptor
+        descriptor = self.child.descriptor
         is_quiet = True
         ran = 0.0  # the time for which the program was not held
         seconds = 0.0
         before = time.monotonic()
         reads_left = _READS_AFTER_THE_END
         while self._state is _State.READING:
-            code = self._child.return_code()
+            code = self.child.return_code()
             timeout = _POLL_SECONDS if is_quiet else PAUSE_SECONDS
             is_ready = select.select([descriptor], [], [], timeout if code is None else 0)[0]
             now = time.monotonic()
@@ -221,12 +223,12 @@ class Program:
             return
         if (size := self._size_now()) != self._size:
             self._size = size
-            self._child.resize(size)
-        has_prompted = self._typed_at < self._printed_at <= now - _QUIET_BEFORE_KEYS
+            self.child.resize(size)
+        has_prompted = self._typed_at < self._printed_at <= now - QUIET_BEFORE_KEYS
         if self._lines_to_type and (has_prompted or now >= self._typed_at + _LONGEST_WAIT_FOR_KEYS):
             self._typed_at = now
-            self._child.send(self._lines_to_type.popleft())
-        self._child.send()
+            self.child.send(self._lines_to_type.popleft())
+        self.child.send()
         silence, total = self._patience
         if now > max(self._printed_at, self._typed_at) + silence:
             self._time_out(f"it was silent for {silence:g} s; --keys answers a question")

@@ -5,43 +5,44 @@ import numpy as np
 from termgrid.base.arrays import Array
 from termgrid.base.box import ceil_div
 from termgrid.graphics.canvas import WIDE
+from termgrid.life.checking.boards import SMALLEST_SIDE
 from termgrid.life.checking.decoders import BLANK, as_painted
 from termgrid.life.checking.locate import Reading
+from termgrid.life.checking.read import SCREENS_SAMPLED
+from termgrid.life.checking.scoring import NEARLY_ALL
 
-_SMALLEST_SIDE = 3  # cells
-_MOST_CHANGES_OUTSIDE = 0.5  # for each change inside the board
-_MOST_CLUTTERED = 0.5  # of the boards, with something other than a cell among their cells
-_MOST_NEVER_SEEN = 0.1  # of a board's cells
-_MOST_CHANGES_BETWEEN_CELLS = 0.1  # of all the changes inside the board
 _MOST_OF_A_LETTER = 4  # times that a heading may have the same letter
-_SCREENS_SAMPLED = 20
 _LOWER_CASE_BIT = 0x20
 
 
-def is_the_whole_picture(reading: Reading) -> bool:
-    """Say whether a reading's cells account for what changes on the screens, apart from text.
-
-    It must also pass a test against each common misreading, such as taking two boards for one.
-    """
+def is_aligned(reading: Reading) -> bool:
+    """Say whether each screen has one whole board, in the same place."""
     boards = reading.boards
     most_columns, most_rows = reading.screens.limit
     is_cut_evenly = most_columns is None and most_rows is not None
-    upper, lower = np.array_split(boards.alive, 2, axis=1)
+    is_never_seen = np.asarray(boards.unseen.all(axis=0))
+    cluttered = np.count_nonzero((boards.unseen & ~is_never_seen).any(axis=(1, 2)))
+    has_gaps = boards.screens_passed_over or boards.unseen[:-1].all(axis=2).any()
+    # Each comment names the misreading that its condition rules out.
+    return bool(
+        min(reading.place.size) >= SMALLEST_SIDE
+        and 2 * cluttered <= len(boards.alive)  # cells drawn with a third symbol
+        and not (is_cut_evenly and has_gaps)  # cuts at the wrong lines
+        and not is_never_seen[1:-1].all(axis=1).any()  # two boards with a gap between them
+        and 1 - is_never_seen.mean() >= NEARLY_ALL  # commas taken as cells
+        and not _has_rows_elsewhere(reading)
+    )
+
+
+def accounts_for_the_picture(reading: Reading) -> bool:
+    """Say whether a reading's cells account for what changes on the screens, apart from text."""
+    upper, lower = np.array_split(reading.boards.alive, 2, axis=1)
     changes = _changes_of_picture(reading)
     inside = changes[_characters_of(reading)].sum()
     outside = changes.sum() - inside
-    is_never_seen = np.asarray(boards.unseen.all(axis=0))
-    cluttered = np.count_nonzero((boards.unseen & ~is_never_seen).any(axis=(1, 2)))
-    # Each comment names the misreading that its condition rules out.
     return bool(
-        min(reading.place.size) >= _SMALLEST_SIDE
-        and outside <= _MOST_CHANGES_OUTSIDE * inside  # a heading, or a part of the board
-        and cluttered <= _MOST_CLUTTERED * len(boards.alive)  # cells drawn with a third symbol
-        and not (is_cut_evenly and boards.screens_passed_over)  # cuts at the wrong lines
-        and not is_never_seen[1:-1].all(axis=1).any()  # two boards with a gap between them
-        and is_never_seen.sum() <= _MOST_NEVER_SEEN * is_never_seen.size  # commas taken as cells
+        2 * outside <= inside  # a heading, or a part of the board
         and not np.array_equal(upper, lower)  # one board, twice
-        and not _has_rows_elsewhere(reading)
         and not _has_life_between_cells(reading)
     )
 
@@ -84,18 +85,22 @@ def _characters_of(reading: Reading) -> tuple[slice, slice]:
 def _has_rows_elsewhere(reading: Reading) -> bool:
     """Say whether the output was split into screens in the middle of the board.
 
-    The sign is rows of cells at both the top and the bottom of a screen, with other lines between.
+    One sign is rows of cells at both the top and the bottom of a screen, with other lines between.
+    Another is a line outside the board that is a row of cells on only some of the screens.
     """
     layout = reading.layout
     place = reading.place
-    most_columns, _ = reading.screens.limit
+    most_columns, most_rows = reading.screens.limit
     if layout.dead == BLANK or most_columns:
         return False
-    symbols = layout.decoder.symbols_of(reading.screens.first(_SCREENS_SAMPLED))
+    symbols = layout.decoder.symbols_of(reading.screens.first(SCREENS_SAMPLED))
     cells = symbols[1:, layout.rows, layout.columns][..., place.left : place.right]
     has_only_cells = np.isin(cells, (layout.dead, layout.alive)).all(axis=2)
     is_a_row = has_only_cells.sum(axis=0) > len(cells) / 2
-    return bool(is_a_row[0] and is_a_row[-1] and place.height < len(is_a_row))
+    is_split = is_a_row[0] and is_a_row[-1] and place.height < len(is_a_row)
+    outside = np.delete(has_only_cells, np.s_[place.top : place.bottom], axis=1).sum(axis=0)
+    is_drifting = most_rows and ((outside > 1) & (outside < len(cells) - 1)).any()
+    return bool(is_split or is_drifting)
 
 
 def _has_life_between_cells(reading: Reading) -> bool:
@@ -111,5 +116,5 @@ def _has_life_between_cells(reading: Reading) -> bool:
     is_between = np.arange(changes.shape[2]) % across > 0
     # A mark may also start before the character that is read.
     next_cells = np.where(is_between, np.roll(cells, -across, axis=2), cells)
-    most = _MOST_CHANGES_BETWEEN_CELLS * changes.sum()
+    most = (1 - NEARLY_ALL) * changes.sum()
     return all((changes & ~each).sum() > most for each in (cells, next_cells))

@@ -12,6 +12,7 @@ from termgrid.base.arrays import Array, bounds_of, reframed
 Board = NDArray[np.bool_]  # live cells, by row and column
 Step = Callable[[Board], Board]  # computes one generation
 
+SMALLEST_SIDE = 3  # of a field; on less, a cell would count one neighbour twice
 LONGEST_SKIP = 1024  # generations from one board to the next
 LONGEST_LIKELY_SKIP = 12
 _CELLS_LOOKED_AHEAD = 20_000_000
@@ -61,6 +62,11 @@ class Boards(NamedTuple):
         """Return the boards before and after each change."""
         differs = self.differs()
         return self.alive[:-1][differs], self.alive[1:][differs]
+
+    def has_cycled(self) -> bool:
+        """Say whether the last board has been shown before, and not just before."""
+        is_same = (self.alive == self.alive[-1]).all(axis=(1, 2))
+        return bool((is_same[:-1] & ~is_same[1:]).any())
 
     def live_bounds(self) -> Box:
         """Return the box around every cell that was ever alive."""

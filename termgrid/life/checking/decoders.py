@@ -29,7 +29,7 @@ class Decoder(NamedTuple):
     """One way of turning screens into symbols."""
 
     symbols_of: Callable[[Screens], Array]
-    name: str = ""  # for its cells, unless they are whole characters
+    words: str = ""  # describes its cells, unless they are two whole characters
     dots: tuple[int, int] = (1, 1)  # positions across and down in each character
 
 
@@ -37,10 +37,10 @@ def decoders_for(screens: Screens) -> Iterator[Decoder]:
     """Yield the decoders that suit the characters and styles on these screens."""
     chars = screens.chars
     if (chars >> 8 == _FIRST_BRAILLE >> 8).any():
-        yield Decoder(_braille_dots, "braille dots", (2, 4))
+        yield Decoder(_braille_dots, "in braille dots", (2, 4))
     if ((chars == _UPPER_HALF) | (chars == _LOWER_HALF)).any():
-        yield Decoder(lambda screens: _lit(_halves(screens)), "half blocks", (1, 2))
-        yield Decoder(_halves, "half blocks", (1, 2))
+        yield Decoder(lambda screens: _lit(_halves(screens)), "in half blocks", (1, 2))
+        yield Decoder(_halves, "in half blocks", (1, 2))
     yield Decoder(characters)
     if screens.styles is not None:
         yield Decoder(as_painted)

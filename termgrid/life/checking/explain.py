@@ -1,20 +1,24 @@
 """Step 4: a verdict in a student's words, and as JSON."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from enum import StrEnum
 
 import numpy as np
 
-from termgrid.base.arrays import Array
-from termgrid.life.checking.boards import Board, Transition, gives_the_same, recomputed
+from termgrid.life.checking.boards import Transition, gives_the_same, recomputed
 from termgrid.life.checking.causes import EdgeKind, Task
 from termgrid.life.checking.decoders import in_words
+from termgrid.life.checking.difference import (
+    MOST_NAMED,
+    exact_place,
+    listed,
+    pictures,
+    wrong_cells,
+    wrong_transitions,
+)
+from termgrid.life.checking.evidence import Evidence
 from termgrid.life.checking.locate import Reading
 from termgrid.life.checking.verdict import Verdict
-
-_MOST_CELLS_NAMED = 8
-_REACH = 2  # of the small picture, around the first wrong cell
-_FEW_BOARDS = 3
 
 
 class _Where(StrEnum):
@@ -61,7 +65,7 @@ class VerdictText:
             "checked": checked,
             "difference": None if verdict.is_right else self._difference(),
             "field": verdict.size and "{}x{}".format(*verdict.size),
-            "edges": self._edges(),
+            "edges": self.edges(),
             "board": self._board(),
             "untested": self.untested,
         }
@@ -74,7 +78,7 @@ class VerdictText:
         yield from (f"field: {note}" for note in self.verdict.notes)
         if self.verdict.is_right:
             yield from self._not_tested()
-        elif self._edges() is EdgeKind.DEAD and self._task.wraps:
+        elif self.edges() is EdgeKind.DEAD and self._task.wraps:
             yield "if you meant its edges to be dead, add --no-wrap"
 
     def notes(self) -> Iterator[str]:
@@ -82,8 +86,6 @@ class VerdictText:
         skips = {transition.generations for transition in self._transitions}
         if len(skips) == 1 and (skip := skips.pop()) > 1:
             yield f"it takes {skip} steps for each frame that it shows; is that what you meant?"
-        if self.verdict.is_right and len(self.generations) < _FEW_BOARDS:
-            yield "so few frames say little"
 
     def frames(self) -> tuple[list[Transition], list[int]]:
         """Return the run's transitions, and the generation that each one reaches.
@@ -118,7 +120,7 @@ class VerdictText:
             rule = None
         rule_words = f"the rule {rule}" if rule else "no B/S rule"
         size = "{}x{} cells".format(*verdict.size) if verdict.size else "a field of unseen size"
-        return f"{rule_words} on {size}; {_EDGES[self._edges()]}"
+        return f"{rule_words} on {size}; {_EDGES[self.edges()]}"
 
     def cause_lines(self) -> Iterator[str]:
         if not self.verdict.causes:
@@ -132,18 +134,23 @@ class VerdictText:
         has_gaps = len(shown) <= shown[-1] - shown[0]
         which = f" in the {len(shown)} that it shows" if has_gaps else ""
         yield f"right: generations {shown[0]} to {shown[-1]} all agree{which}"
+        yield f"evidence: {Evidence.of(self._transitions)}"
 
     def _wrong(self) -> Iterator[str]:
         transition = self._transitions[-1]
         cells = np.argwhere(transition.after != transition.expected).tolist()
         yield f"generation {self.generations[-1]}: {wrong_cells(transition)}"
-        for row, column in cells[:_MOST_CELLS_NAMED]:
+        for row, column in cells[:MOST_NAMED]:
             state = "alive" if transition.expected[row, column] else "dead"
             yield f"  row {row}, column {column} should be {state}"
-        if len(cells) > _MOST_CELLS_NAMED:
-            yield f"  and {len(cells) - _MOST_CELLS_NAMED} more; rows and columns count from 0"
-        yield from ["", *_pictures(transition, self._task), "", *self.cause_lines()]
-        yield f"where: {_PLACES[self._where()]}"
+        if len(cells) > MOST_NAMED:
+            yield f"  and {len(cells) - MOST_NAMED} more; rows and columns count from 0"
+        yield from ["", *pictures(transition, self._task), "", *self.cause_lines()]
+        if self.verdict.causes:
+            yield f"where: {_PLACES[self._where()]}"
+        else:
+            yield f"where: {exact_place(transition) or _PLACES[self._where()]}"
+            yield from (f"wrong: {line}" for line in wrong_transitions(transition, self._task))
 
     def _difference(self) -> dict[str, object]:
         transition = self._transitions[-1]
@@ -170,7 +177,7 @@ class VerdictText:
             return _Where.CORNERS
         return _Where.EDGES if (is_outer_row | is_outer_column).all() else _Where.ANYWHERE
 
-    def _edges(self) -> EdgeKind | None:
+    def edges(self) -> EdgeKind | None:
         """Return how the program's edges behave, or None if the run did not show it."""
         verdict = self.verdict
         if verdict.is_right:
@@ -194,8 +201,7 @@ class VerdictText:
         across, down = layout.decoder.dots
         row, column = extent.top // down, extent.left // across
         size = f"{shown.width}x{shown.height}" + ("" if self.verdict.size else " or more")
-        name = layout.decoder.name
-        cells = f"in {name}" if name else f"{in_words(layout.alive)} alive"
+        cells = layout.decoder.words or f"{in_words(layout.alive)} alive"
         spacing = layout.columns.step
         apart = f", cells {spacing} columns apart" if spacing > 1 else ""
         return f"{size} at row {row}, column {column}, {cells}{apart}"
@@ -213,7 +219,7 @@ class VerdictText:
         for transition in self._transitions:
             is_met[transition.before.astype(int), self._task.neighbours(transition.before)] = True
         counts = [
-            f"a {state} cell with {_one_of(unmet)} neighbours"
+            f"a {state} cell with {listed(unmet, 'or')} neighbours"
             for state, met in zip(("dead", "live"), is_met, strict=True)
             if (unmet := np.flatnonzero(~met).tolist())
         ]
@@ -223,45 +229,3 @@ class VerdictText:
             yield f"not tested: {', or '.join(counts)}"
         if self.untested or counts:
             yield "the bundled start `checkup` tests all of that; --digits writes it as 0s and 1s"
-
-
-def wrong_cells(transition: Transition) -> str:
-    count = np.count_nonzero(transition.after != transition.expected)
-    return "1 cell is wrong" if count == 1 else f"{count} cells are wrong"
-
-
-def _one_of(numbers: Sequence[int]) -> str:
-    """Return a list such as "1, 2 or 3"."""
-    *others, last = map(str, numbers)
-    return f"{', '.join(others)} or {last}" if others else last
-
-
-def _pictures(transition: Transition, task: Task) -> list[str]:
-    """Return the boards side by side around the first wrong cell, which is in brackets."""
-    grids = {"should be": _marks(transition.expected), "yours": _marks(transition.after)}
-    if transition.generations == 1:
-        counts = task.neighbours(transition.before).astype(str)
-        grids = {"before": _marks(transition.before), "neighbours": counts, **grids}
-    row, column = np.argwhere(transition.after != transition.expected)[0].tolist()
-    height, width = transition.after.shape
-    rows = _around(row, height, task.wraps)
-    columns = _around(column, width, task.wraps)
-    lines = [" " * 5 + "".join(f"  {name:<{3 * len(columns)}}" for name in grids)]
-
-    def cell(grid: Array, y: int, x: int) -> str:
-        return f"[{grid[y, x]}]" if (y, x) == (row, column) else f" {grid[y, x]} "
-
-    for y in rows:
-        parts = ("".join(cell(grid, y, x) for x in columns) for grid in grids.values())
-        lines.append(f"{y:>4}  " + "  ".join(parts))
-    return [*map(str.rstrip, lines), f"      columns {', '.join(map(str, columns))}"]
-
-
-def _marks(board: Board) -> Array:
-    return np.where(board, "O", ".")
-
-
-def _around(place: int, length: int, wraps: bool) -> list[int]:
-    """Return the rows, or the columns, within `_REACH` of `place`."""
-    near = range(place - _REACH, place + _REACH + 1)
-    return list(dict.fromkeys(n % length for n in near if wraps or 0 <= n < length))

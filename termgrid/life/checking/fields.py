@@ -1,6 +1,6 @@
 """The fields that a program may be running, and whether its boards showed which it is."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 
 from termgrid.base import Box
@@ -38,6 +38,19 @@ def larger_fields(boards: Boards) -> Iterator[CandidateField]:
         if right or down:
             box = Box(seen.left, seen.top, seen.width + right, seen.height + down)
             yield CandidateField(box, seen)
+
+
+def with_undrawn_edges(boards: Boards, fields: Iterable[CandidateField]) -> list[CandidateField]:
+    """Return the fields again, with any last row or column that never shows life hidden."""
+    life = boards.live_bounds()
+    hidden = []
+    for box, _, _ in fields:
+        width = box.width - (life.right < box.right)
+        height = box.height - (life.bottom < box.bottom)
+        sizes = (width, box.height), (box.width, height), (width, height)
+        parts = dict.fromkeys(Box(box.left, box.top, *size) for size in sizes)
+        hidden += [CandidateField(box, part) for part in parts if part != box]
+    return hidden
 
 
 def plane_around(boards: Boards) -> CandidateField:

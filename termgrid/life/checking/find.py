@@ -1,46 +1,48 @@
 """Step 2: guessing how cells are drawn. They are two symbols that swap by a rule like Life's."""
 
-from collections.abc import Callable, Container, Iterable, Iterator
-from itertools import combinations, islice, product
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, combinations, islice, product
 
 import numpy as np
 
 from termgrid.base import NO_BOX
 from termgrid.base.arrays import Array
+from termgrid.life.checking.audit import accounts_for_the_picture, is_aligned
 from termgrid.life.checking.boards import Boards
-from termgrid.life.checking.causes import Task
 from termgrid.life.checking.decoders import BLANK, Decoder, decoders_for
+from termgrid.life.checking.evidence import LEAST_EVIDENCE
 from termgrid.life.checking.locate import Layout, Reading, locate_boards
-from termgrid.life.checking.read import Screens
+from termgrid.life.checking.looks import other_looks, with_looks_sorted
+from termgrid.life.checking.read import SCREENS_SAMPLED, Screens
+from termgrid.life.checking.scoring import NEARLY_ALL, follows_a_local_rule, likeliest_skip
+from termgrid.life.checking.start import Given
 
-_SCREENS_SAMPLED = 14
 _MOST_GUESSES = 200
 _PAIRS_TRIED = 3  # of symbols
-_SKIPS_TRIED = 7
-_SKIP_DISCOUNT = 0.9  # on a skip's score, for each generation that it leaves out
 _WIDEST_CELL = 8  # columns
 _TALLEST_CELL = 2  # rows
-_NEARLY_ALWAYS = 0.9  # of the changes
-_FEW_CHANGES = 10  # so few may follow the rule by chance
 
 
 def readings(
-    alignments: Iterable[Screens],
-    task: Task,
-    populations: Container[int],
-    accepts: Callable[[Reading], bool],
+    alignments: Iterable[Screens], given: Given, check_deadline: Callable[[], None]
 ) -> Iterator[Reading]:
-    """Yield the interpretations of the screens that pass `accepts`, the likeliest first.
+    """Yield the distinct interpretations of the screens that pass the audit, the likeliest first.
 
-    One that finds the same boards as an earlier one is skipped. `populations` are the numbers of
-    live cells that the first board is likely to have, going by the starting pattern.
+    One that shows the start has the board's place and marks settled, so it is audited less.
     """
+
+    def passes(reading: Reading) -> bool:
+        check_deadline()
+        is_settled = given.is_shown_on(reading.boards)
+        return is_aligned(reading) and (is_settled or accounts_for_the_picture(reading))
+
     seen = set()
-    for screens, guess in islice(_guesses(alignments, task, populations), _MOST_GUESSES):
-        if not accepts(guess):
+    for screens, guess in islice(_guesses(alignments, given, check_deadline), _MOST_GUESSES):
+        if not passes(guess):
             continue
         reading = locate_boards(screens, guess.layout, guess.layout.decoder.symbols_of(screens))
-        if reading and accepts(reading):
+        if reading and passes(reading):
             cells = _fingerprint(reading.boards)
             if cells not in seen:
                 seen.add(cells)
@@ -48,32 +50,52 @@ def readings(
 
 
 def _guesses(
-    alignments: Iterable[Screens], task: Task, populations: Container[int]
+    alignments: Iterable[Screens], given: Given, check_deadline: Callable[[], None]
 ) -> Iterator[tuple[Screens, Reading]]:
     """Yield each alignment with readings of its first few screens, the likeliest first.
 
     A reading whose changes the rule predicts exactly is yielded at once, before others are scored.
+    Then come those that show the start, first at its own size, and those that follow another rule.
     """
-    others: list[tuple[float, Screens, Reading]] = []
+    others: list[tuple[tuple[int, bool, float], Screens, Reading]] = []
     for screens in alignments:
-        sample = _sample_of(screens)
-        for decoder in decoders_for(sample):
-            symbols = decoder.symbols_of(sample)
-            layouts = _layouts(decoder, symbols)
-            guesses = (locate_boards(sample, layout, symbols) for layout in layouts)
-            for guess in filter(None, guesses):
-                before, after = guess.boards.changes()
-                _, share = likeliest_skip(before, after, task)
-                changes = int(np.count_nonzero(before != after))
-                if share == 1 and changes >= _FEW_CHANGES:
-                    yield screens, guess
-                else:
-                    score = share * changes / (changes + _FEW_CHANGES)
-                    if guess.boards.alive[0].sum() in populations:
-                        score += 1
-                    others.append((score, screens, guess))
-    for _, screens, guess in sorted(others, key=lambda each: -each[0]):
+        for guess in filter(None, _sample_readings(_sample_of(screens), given)):
+            check_deadline()
+            before, after = guess.boards.changes()
+            _, share = likeliest_skip(before, after, given.task)
+            changes = int(np.count_nonzero(before != after))
+            if share == 1 and changes >= LEAST_EVIDENCE:
+                yield screens, guess
+            else:
+                score = share * changes / (changes + LEAST_EVIDENCE)  # few may agree by chance
+                is_sparse = 2 * guess.boards.alive[0].mean() < 1  # or else it may be inverted
+                has_a_rule = is_sparse and follows_a_local_rule(before, after)
+                shows_the_start = given.is_shown_on(guess.boards)
+                has_its_size = guess.boards.alive.shape[1:] in map(np.shape, given.starts)
+                rank = shows_the_start + (shows_the_start and has_its_size), has_a_rule, score
+                others.append((rank, screens, guess))
+    for _, screens, guess in sorted(others, key=lambda each: each[0], reverse=True):
         yield screens, guess
+
+
+def _sample_readings(sample: Screens, given: Given) -> Iterator[Reading | None]:
+    """Yield a reading for each guess at how cells are drawn: with two symbols, or with more."""
+    for decoder in decoders_for(sample):
+        symbols = decoder.symbols_of(sample)
+        pairs = _likely_pairs(symbols)
+        for one, other in pairs:
+            for layout in _layouts(decoder, symbols, one, other):
+                yield locate_boards(sample, layout, symbols)
+        changing = symbols[len(symbols) // 2][(symbols != symbols[0]).any(axis=0)]
+        commonest = [mark for mark, _ in Counter(changing.tolist()).most_common(1)]
+        for dead in dict.fromkeys([*chain(*pairs[:1]), *commonest]):
+            looks = other_looks(symbols, dead)
+            if len(looks) > 1:
+                merged = np.where(np.isin(symbols, looks), looks[0], symbols)
+                for layout in _layouts(decoder, merged, dead, looks[0]):
+                    if layout.dead == dead:
+                        found = with_looks_sorted(layout, symbols, looks, given.task)
+                        yield locate_boards(sample, found, found.decoder.symbols_of(sample))
 
 
 def _fingerprint(boards: Boards) -> bytes:
@@ -84,48 +106,24 @@ def _fingerprint(boards: Boards) -> bytes:
 
 def _sample_of(screens: Screens) -> Screens:
     """Return just enough of the opening screens to show several changes, up to a limit."""
-    sample = screens.first(10 * _SCREENS_SAMPLED)
+    sample = screens.first(10 * SCREENS_SAMPLED)
     differs = (sample.chars[1:] != sample.chars[:-1]).any(axis=(1, 2))
     if sample.styles is not None:
         differs |= (sample.styles[1:] != sample.styles[:-1]).any(axis=(1, 2))
-    return screens.first(int(np.searchsorted(differs.cumsum(), _SCREENS_SAMPLED)) + 1)
+    return screens.first(int(np.searchsorted(differs.cumsum(), SCREENS_SAMPLED)) + 1)
 
 
-def likeliest_skip(before: Array, after: Array, task: Task) -> tuple[int, float]:
-    """Return over how many generations the rule best predicts the changes, and a score up to 1."""
-    best_skip = 1
-    best_score = 0.0
-    predicted = before
-    inner = np.s_[..., 1:-1, 1:-1]
-    for skip in range(1, _SKIPS_TRIED + 1):
-        predicted = task.inner_step(predicted)
-        agreement = share_alike(predicted[inner] != before[inner], after[inner] != before[inner])
-        score = agreement * _SKIP_DISCOUNT ** (skip - 1)
-        if score > best_score:
-            best_skip = skip
-            best_score = score
-        if best_score >= _SKIP_DISCOUNT**skip:  # no longer skip can beat it
-            break
-    return best_skip, best_score
-
-
-def share_alike(some: Array, others: Array) -> float:
-    """Return the Jaccard index of two masks: the cells set in both, over those set in either."""
-    return int(np.count_nonzero(some & others)) / max(int(np.count_nonzero(some | others)), 1)
-
-
-def _layouts(decoder: Decoder, symbols: Array) -> Iterator[Layout]:
-    """Yield guesses at how cells are drawn: the dead symbol, the live symbol and their spacing."""
-    for one, other in _likely_pairs(symbols):
-        is_one = symbols == one
-        is_other = symbols == other
-        flips = ((is_one[1:] & is_other[:-1]) | (is_other[1:] & is_one[:-1])).sum(axis=0)
-        for dead, alive in (one, other), (other, one):
-            is_alive = is_one if alive == one else is_other
-            weights = flips if flips.any() else is_alive[0]
-            across = _spacings(weights.sum(axis=0), _WIDEST_CELL, is_alive)
-            down = _spacings(weights.sum(axis=1), _TALLEST_CELL, is_alive.swapaxes(1, 2))
-            yield from (Layout(decoder, dead, alive, *each) for each in product(across, down))
+def _layouts(decoder: Decoder, symbols: Array, one: int, other: int) -> Iterator[Layout]:
+    """Yield guesses at the cells' spacing, with each of two symbols as the live one."""
+    is_one = symbols == one
+    is_other = symbols == other
+    flips = ((is_one[1:] & is_other[:-1]) | (is_other[1:] & is_one[:-1])).sum(axis=0)
+    for dead, alive in (one, other), (other, one):
+        is_alive = is_one if alive == one else is_other
+        weights = flips if flips.any() else is_alive[0]
+        across = _spacings(weights.sum(axis=0), _WIDEST_CELL, is_alive)
+        down = _spacings(weights.sum(axis=1), _TALLEST_CELL, is_alive.swapaxes(1, 2))
+        yield from (Layout(decoder, dead, alive, *each) for each in product(across, down))
 
 
 def _likely_pairs(symbols: Array) -> list[tuple[int, int]]:
@@ -167,8 +165,8 @@ def _spacings(weights: Array, widest: int, is_alive: Array) -> list[slice]:
     for spacing in range(widest, 1, -1):
         by_phase = np.bincount(np.arange(len(weights)) % spacing, weights)
         starts = np.bincount(np.arange(1, len(weights)) % spacing, runs_start, spacing)
-        if by_phase.max() >= _NEARLY_ALWAYS * by_phase.sum():
+        if by_phase.max() >= NEARLY_ALL * by_phase.sum():
             found.append(slice(int(by_phase.argmax()), None, spacing))
-        elif len(changes) and starts.max() >= _NEARLY_ALWAYS * starts.sum():
+        elif len(changes) and starts.max() >= NEARLY_ALL * starts.sum():
             found.append(slice(int(starts.argmax()), None, spacing))
     return [*found, slice(0, None, 1)]

@@ -1,14 +1,18 @@
 """Step 3: a verdict on some boards. A field and a step count only if they give every board."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
+from termgrid.base.arrays import reframed
 from termgrid.life.checking.boards import (
     LONGEST_LIKELY_SKIP,
     LONGEST_SKIP,
+    SMALLEST_SIDE,
+    Board,
     Boards,
     CandidateField,
     Comparison,
@@ -19,20 +23,23 @@ from termgrid.life.checking.boards import (
     recomputed,
 )
 from termgrid.life.checking.causes import Mistake, Task
-from termgrid.life.checking.fields import larger_fields, plane_around, shown_fields, size_shown
-from termgrid.life.checking.find import likeliest_skip
-from termgrid.life.checking.verdict import NAME_THE_FIELD, NoVerdict, Verdict
+from termgrid.life.checking.evidence import LEAST_EVIDENCE, LEAST_FROM_A_START, Evidence
+from termgrid.life.checking.fields import (
+    larger_fields,
+    plane_around,
+    shown_fields,
+    size_shown,
+    with_undrawn_edges,
+)
+from termgrid.life.checking.scoring import steady_skip
+from termgrid.life.checking.verdict import NAME_THE_FIELD, NoVerdict, TooLittleEvidence, Verdict
 from termgrid.life.checking.witness import wrong_by_a_witness
 
-_CELLS_FOR_A_SKIP = 20  # live cells that skipped generations must predict, to be beyond chance
-_CELLS_FOR_A_CAUSE = 2  # wrong cells that a mistake must account for, likewise
-_SHARE_FOR_A_SKIP = 0.5  # of the changes, which a skip must predict to be tried with mistakes
-_CHANGES_FOR_LIFE = 8  # cells that must change, for boards alone to show that they are a Life's
-_SMALLEST_SIDE = 3  # on less, a cell would count one neighbour twice
+_LIVELIER_START = "a livelier start gives more, such as the bundled `checkup`"
 
 
 class _Fit(NamedTuple):
-    """A candidate grid on which a step function reproduces every board, with that comparison."""
+    """A candidate field on which a step reproduces every board, with that comparison."""
 
     field: CandidateField
     comparison: Comparison
@@ -42,19 +49,23 @@ class _Fit(NamedTuple):
         return {transition.generations for transition in self.comparison.transitions}
 
     @property
-    def is_lively(self) -> bool:
-        """Say whether there are enough births and deaths to prove that the program is a Life."""
-        transitions = self.comparison.transitions
-        births = [np.count_nonzero(each.after > each.before) for each in transitions]
-        changes = [np.count_nonzero(each.after != each.before) for each in transitions]
-        is_repeated = np.count_nonzero(changes) > 1 or sum(births) >= _CHANGES_FOR_LIFE
-        return bool(any(births) and is_repeated and sum(changes) >= _CHANGES_FOR_LIFE)
+    def evidence(self) -> Evidence:
+        return Evidence.of(self.comparison.transitions)
 
     @property
-    def may_be_chance(self) -> bool:
-        """Say whether the fit may be a coincidence: it skips generations, with few live cells."""
-        cells = sum(int(transition.after.sum()) for transition in self.comparison.transitions)
-        return self.skips != {1} and cells < _CELLS_FOR_A_SKIP
+    def has_a_doubtful_skip(self) -> bool:
+        """Say whether an irregular skip predicts so few births that it may fit by chance."""
+        skipping = (each for each in self.comparison.transitions if each.generations > 1)
+        is_weak = any(Evidence.of([each]).births < LEAST_EVIDENCE for each in skipping)
+        return len(self.skips) > 1 and is_weak
+
+    @property
+    def is_lively(self) -> bool:
+        """Say whether a mistaken step predicts enough to show that the program is a Life."""
+        evidence = self.evidence
+        has_births = evidence.births >= LEAST_EVIDENCE
+        is_repeated = evidence.births and len(self.comparison.transitions) > 1
+        return bool(has_births or (is_repeated and evidence.changes >= LEAST_EVIDENCE))
 
 
 class Known(NamedTuple):
@@ -68,42 +79,137 @@ class Known(NamedTuple):
     def says_life(self) -> bool:
         return self.is_sure or self.shows_the_start
 
+    @property
+    def sure_field(self) -> CandidateField | None:
+        return self.field if self.is_sure else None
+
 
 def judge(boards: Boards, task: Task, known: Known) -> Verdict:
-    """Return the verdict on some boards, or raise `NoVerdict`."""
-    given = known.field
-    sure = given if known.is_sure else None
-    shown = _visible_candidates(boards, given, sure)
-    # A fit that skips no generations is preferred.
-    right = min(_fits(boards, task.step, shown), key=lambda fit: fit.skips != {1}, default=None)
-    if right and right.field != shown[0] and _may_hide_a_mistake(boards, task, right, shown[0]):
-        doubt = "its cells would be right on a field of another size than it seems to have"
-        raise NoVerdict(doubt, is_life=True, advice=NAME_THE_FIELD)
-    if right and len(right.skips) <= 1:
-        return _right(boards, task, right, known)
-    mistakes = _mistakes(boards, task, shown[:1] if sure else shown)
-    larger = None if right or sure else next(_larger_fits(boards, task, given), None)
-    if mistakes and larger:
-        doubt = "either its edges are wrong, or it runs a larger field than it shows"
-        raise NoVerdict(doubt, is_life=True, advice=NAME_THE_FIELD)
-    mistakes = [(mistake, fit) for mistake, fit in mistakes if known.says_life or fit.is_lively]
-    if right:  # but only by dropping frames, so a mistake that needs no drops is likelier
-        mistakes = [(mistake, fit) for mistake, fit in mistakes if fit.skips == {1}]
-    if mistakes and (wrong := _wrong_with_causes(boards, task, mistakes, sure)):
-        return wrong
-    right = right or larger or next(_fits(boards, task.step, shown[:1], LONGEST_SKIP), None)
-    if right:
-        return _right(boards, task, right, known)
-    return wrong_by_a_witness(boards, task, sure, known.shows_the_start)
+    """Return the verdict of the simplest explanation that fits, or raise `NoVerdict`."""
+    explanations = _Explanations(boards, task, known)
+    return (
+        explanations.plainly_right()
+        or explanations.usual_mistake()
+        or explanations.right_but_not_all_shown()
+        or wrong_by_a_witness(boards, task, known.sure_field, known.shows_the_start)
+    )
 
 
-def _visible_candidates(
-    boards: Boards, given: CandidateField | None, sure: CandidateField | None
-) -> list[CandidateField]:
+class _Explanations:
+    """The ways to account for every board. Each gives a verdict if it fits, and otherwise None."""
+
+    def __init__(self, boards: Boards, task: Task, known: Known) -> None:
+        self._boards = boards
+        self._task = task
+        self._known = known
+        self._fields = _visible_candidates(boards, known)
+        fits = _fits(boards, task.step, self._fields)
+        self._visible_fit = min(fits, key=lambda fit: fit.skips != {1}, default=None)
+
+    def plainly_right(self) -> Verdict | None:
+        """The true step, on a field that is all in view, with no dropped frames."""
+        fit = self._visible_fit
+        if fit and fit.field != self._fields[0] and self._may_hide_a_mistake(fit):
+            doubt = "its cells would be right on a field of another size than it seems to have"
+            raise NoVerdict(doubt, is_life=True, advice=NAME_THE_FIELD)
+        return self._right(fit) if fit and len(fit.skips) <= 1 else None
+
+    def usual_mistake(self) -> Verdict | None:
+        """A step that makes one of the usual mistakes."""
+        known = self._known
+        fields = self._fields[:1] if known.is_sure else self._fields
+        found = _mistakes(self._boards, self._task, fields)
+        if found and self._hidden_fit:
+            doubt = "either its edges are wrong, or it runs a larger field than it shows"
+            raise NoVerdict(doubt, is_life=True, advice=NAME_THE_FIELD)
+        found = [(mistake, fit) for mistake, fit in found if known.says_life or fit.is_lively]
+        if self._visible_fit:  # which drops frames, so only a mistake that drops none is likelier
+            found = [(mistake, fit) for mistake, fit in found if fit.skips == {1}]
+        if not found:
+            return None
+        return _wrong_with_causes(self._boards, self._task, found, known.sure_field)
+
+    def right_but_not_all_shown(self) -> Verdict | None:
+        """The true step, with dropped frames, hidden cells, or many generations to a frame."""
+        with_long_skips = _fits(self._boards, self._task.step, self._fields[:1], LONGEST_SKIP)
+        fit = self._visible_fit or self._hidden_fit or next(with_long_skips, None)
+        return fit and self._right(fit)
+
+    @cached_property
+    def _hidden_fit(self) -> _Fit | None:
+        """Return a fit of the true step on a field that is not all in view."""
+        if self._visible_fit:
+            return None
+        boards = self._boards
+        given = self._known.field
+        step = self._task.step
+        undrawn = with_undrawn_edges(boards, self._fields[:1])
+        fits = _fits(boards, step, undrawn)
+        if not self._known.is_sure:
+            named = [given] if given and not given.is_all_shown else []
+            larger = _fits(boards, step, chain(named, larger_fields(boards)))
+            endless = _fits(boards, self._task._replace(wraps=False).step, [plane_around(boards)])
+            fits = chain(larger, endless, fits)
+        fit = next(fits, None)
+        if fit and fit.field in undrawn and not _has_hidden_life(boards, step, fit):
+            raise NoVerdict("either computes or draws the cells at an edge wrongly", is_life=True)
+        return fit
+
+    def _may_hide_a_mistake(self, fit: _Fit) -> bool:
+        """Say whether the fit may succeed only because its field omits some cells that were drawn.
+
+        The smaller field is trusted only if the run visibly wraps at its edges, and no usual
+        mistake reproduces the boards on the field that was drawn.
+        """
+        if self._boards.is_dead_blank or fit.field.box == self._boards.view:
+            return False
+        with_dead_edges = self._task._replace(wraps=False)
+        if not self._task.wraps or gives_the_same(with_dead_edges.step, fit.comparison.transitions):
+            return True
+        return bool(_mistakes(self._boards, self._task, self._fields[:1]))
+
+    def _right(self, fit: _Fit) -> Verdict:
+        """Return a right verdict, or raise `NoVerdict` if the fit proves too little."""
+        field, comparison = fit
+        if refusal := _lack_of_evidence(fit, self._known):
+            raise refusal
+        given = self._known.field
+        if given and given.box == field.box == self._boards.view:
+            return Verdict(self._boards, field, comparison, field.box.size)
+        size = size_shown(self._boards, self._task.step, field, comparison)
+        return Verdict(self._boards, field, comparison, size)
+
+
+def _lack_of_evidence(fit: _Fit, known: Known) -> NoVerdict | None:
+    """Return a refusal if a fit of the true step is not enough for a verdict of right."""
+    transitions = fit.comparison.transitions
+    evidence = fit.evidence
+    least = LEAST_FROM_A_START if known.says_life and fit.skips == {1} else LEAST_EVIDENCE
+    if not transitions:
+        first = "the start" if known.shows_the_start else "its first board"
+        return NoVerdict(f"shows nothing new after {first}")
+    if fit.comparison.is_stuck:
+        last = sum(transition.generations for transition in transitions)
+        doubt = f"agrees as far as generation {last}, and then only repeats itself"
+        return NoVerdict(doubt, is_life=True, advice="is the new board copied to the old one?")
+    if fit.has_a_doubtful_skip:
+        doubt = "either skips a generation or makes a mistake that looks the same"
+        return NoVerdict(doubt, is_life=True, advice=_LIVELIER_START)
+    # Over a skip, survivals happen between the boards, where they cannot be counted.
+    if min(evidence if 1 in fit.skips else (evidence.births, evidence.deaths)) < least:
+        doubt = f"shows only {evidence}, where a verdict of right needs {least} of each"
+        is_life = bool(evidence.births or known.says_life)
+        return TooLittleEvidence(doubt, is_life, _LIVELIER_START if is_life else "")
+    return None
+
+
+def _visible_candidates(boards: Boards, known: Known) -> list[CandidateField]:
     """Return the candidate fields that are wholly in view, starting with the given one."""
+    given = known.field
+    sure = known.sure_field
     fields = [CandidateField(given.box, given.shown)] if given and given.is_all_shown else []
     fields += [each for each in shown_fields(boards) if not sure or each.box.holds(sure.box)]
-    return [each for each in dict.fromkeys(fields) if min(each.box.size) >= _SMALLEST_SIDE]
+    return [each for each in dict.fromkeys(fields) if min(each.box.size) >= SMALLEST_SIDE]
 
 
 def _fits(
@@ -120,46 +226,15 @@ def _fits(
                 yield _Fit(field, comparison)
 
 
-def _larger_fits(boards: Boards, task: Task, given: CandidateField | None) -> Iterator[_Fit]:
-    """Yield the fields that are larger than what was seen, on which the boards are right."""
-    named = [given] if given and not given.is_all_shown else []
-    yield from _fits(boards, task.step, chain(named, larger_fields(boards)))
-    yield from _fits(boards, task._replace(wraps=False).step, [plane_around(boards)])
+def _has_hidden_life(boards: Boards, step: Step, fit: _Fit) -> bool:
+    """Say whether cells that were not drawn had an effect on those that were."""
+    box, shown, _ = fit.field
+    is_shown = reframed(np.ones(shown.size[::-1], bool), shown, box)
 
+    def without_hidden_cells(board: Board) -> Board:
+        return step(board) & is_shown
 
-def _may_hide_a_mistake(boards: Boards, task: Task, fit: _Fit, evident: CandidateField) -> bool:
-    """Say whether the fit may succeed only because its field omits some cells that were drawn.
-
-    The smaller field is trusted only if the run visibly wraps at its edges, and no usual mistake
-    reproduces the boards on the `evident` field.
-    """
-    if boards.is_dead_blank or fit.field.box == boards.view:
-        return False
-    with_dead_edges = task._replace(wraps=False)
-    if not task.wraps or gives_the_same(with_dead_edges.step, fit.comparison.transitions):
-        return True
-    return bool(_mistakes(boards, task, [evident]))
-
-
-def _right(boards: Boards, task: Task, fit: _Fit, known: Known) -> Verdict:
-    """Return a right verdict, or raise `NoVerdict` if the fit proves too little."""
-    field, comparison = fit
-    transitions = comparison.transitions
-    if not transitions:
-        is_the_start = known.shows_the_start
-        raise NoVerdict("shows nothing new after the start" if is_the_start else "shows one board")
-    if comparison.is_stuck:
-        last = sum(transition.generations for transition in transitions)
-        doubt = f"agrees as far as generation {last}, and then only repeats itself"
-        raise NoVerdict(doubt, is_life=True)
-    if fit.may_be_chance:
-        doubt = "either skips generations or is wrong; too few cells live to tell"
-        raise NoVerdict(doubt, is_life=True)
-    if not (known.says_life or fit.is_lively):
-        raise NoVerdict("changes too little to tell whether it is a Life")
-    is_as_given = known.field is not None and known.field.box == field.box == boards.view
-    size = field.box.size if is_as_given else size_shown(boards, task.step, field, comparison)
-    return Verdict(boards, field, comparison, size)
+    return not any(_fits(boards, without_hidden_cells, [fit.field]))
 
 
 def _mistakes(
@@ -170,8 +245,7 @@ def _mistakes(
         inside = boards.between_rulers()
         fields = [*fields[:1], *(field for field in fields[1:] if field.box == inside)]
     befores, afters = boards.changes()
-    skip, share = likeliest_skip(befores, afters, task)
-    skip = skip if share > _SHARE_FOR_A_SKIP else 1
+    skip = steady_skip(befores, afters, task)
     found = []
     for field in fields:
         changes = [
@@ -181,7 +255,8 @@ def _mistakes(
         for mistake in task.usual_mistakes(changes):
             for fit in _fits(boards, mistake.step, [field], skip):
                 is_a_mistake = not gives_the_same(task.step, fit.comparison.transitions)
-                if is_a_mistake and not (fit.comparison.is_stuck or fit.may_be_chance):
+                may_be_chance = fit.skips != {1} and min(fit.evidence) < LEAST_EVIDENCE
+                if is_a_mistake and not (fit.comparison.is_stuck or may_be_chance):
                     found.append((mistake, fit))
     # Another rule is the last resort, since one can be inferred to fit many runs.
     return [(mistake, fit) for mistake, fit in found if mistake.cause != "other-rule"] or found
@@ -198,7 +273,7 @@ def _wrong_with_causes(
     steady = [each for each in transitions if each.generations == skip]
     wrong_cells = sum(np.count_nonzero(each.after != each.expected) for each in steady)
     # Of one cell, all that can be said is that it missed its neighbours across the edge.
-    if wrong_cells < (1 if plainest.cause == "no-wrap" else _CELLS_FOR_A_CAUSE):
+    if not wrong_cells or (wrong_cells == 1 and plainest.cause != "no-wrap"):
         return None
     causes = list({mistake.words: mistake for mistake, _ in found}.values())
     has_room = not boards.is_drawn or boards.view.holds(boards.live_bounds().grown(1))

@@ -1,7 +1,9 @@
 """Step 1: from a program's output to its screens, aligned so that each cell keeps its position."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,15 +15,19 @@ from termgrid.frames.printed.page import Page, styled
 from termgrid.frames.printed.split_by_period import likely_periods
 from termgrid.frames.printed.splitter import Splitter
 from termgrid.graphics.sgr import style_after
+from termgrid.life.checking.boards import SMALLEST_SIDE
+from termgrid.life.checking.scoring import NEARLY_ALL
 from termgrid.vt.bursts import Burst
 from termgrid.vt.cutter import ScreenCutter
 from termgrid.vt.emulator import Emulator
 from termgrid.vt.screen import Screen, check_size
 
-MOST_CELLS = 25_000_000  # of all the screens together
+SCREENS_SAMPLED = 14  # to guess how cells are drawn
+_MOST_CELLS = 25_000_000  # of all the screens together
 # True and False differ in length, so they are cut to their initials to stand in columns.
 _TRUTH = re.compile(r"\b(?:([Tt])rue|([Ff])alse)\b")
-_LINES_SAMPLED = 1000
+_LINES_AT_ONCE = 1000
+_MOST_LETTERS_AS_MARKS = 3  # a line with more different letters has words
 
 
 class Screens(NamedTuple):
@@ -42,14 +48,17 @@ class CapturedOutput:
     """A program's output so far, which may be split into screens in several ways."""
 
     def __init__(
-        self, bursts: Sequence[Burst], most_screens: int, is_cut_off: bool = False
+        self, bursts: Sequence[Burst], most_screens: int, rows: int | None, is_cut_off: bool
     ) -> None:
         """Prepare the output to be split into at most `most_screens` screens.
 
-        `is_cut_off` means that reading stopped early, so the last screen may be unfinished.
+        `rows` is their height, if that is known. `is_cut_off` means that reading stopped early, so
+        the last screen may be unfinished.
         """
+        self._rows = rows
         self._most = most_screens
         self._is_cut_off = is_cut_off
+        self._lines_between_pauses = _usual_lines_between_pauses(bursts)
         moves = {code for burst in bursts for code in codes_in(burst.text)}
         self._is_patched = any(code.name in ("CUP", "VPA") and code.first > 1 for code in moves)
         self._is_overdrawn = any(code.name in ("HOME", "CUP", "CUU", "CPL") for code in moves)
@@ -71,49 +80,94 @@ class CapturedOutput:
                 return page.screen().lines()
         return []
 
-    def alignments(self, heights: Sequence[int], rows: int | None) -> Iterator[Screens]:
-        """Yield each way to split the output into screens.
-
-        A board may have one of `heights`, or surely has `rows` if that is given.
-        """
-        for screens in self._all_alignments(heights, rows):
+    def alignments(self, heights: Sequence[int]) -> Iterator[Screens]:
+        """Yield each way to split the output into screens. A board may have one of `heights`."""
+        for screens in self._all_alignments([self._rows] if self._rows else heights):
             count = len(screens.chars) - 1 if self._is_cut_off else len(screens.chars)
             if count:
                 yield screens.first(count)._replace(is_overdrawn=self._is_overdrawn)
 
-    def _all_alignments(self, heights: Sequence[int], rows: int | None) -> Iterator[Screens]:
+    def _all_alignments(self, heights: Sequence[int]) -> Iterator[Screens]:
         pages = self._pages
         if len(pages) > 2 and pages[0].height != pages[1].height and not self._limit[0]:
             pages = pages[1:]  # a greeting, or a board that a prompt has pushed down
         if len(pages) > 1 or self._limit[0]:
-            yield _stacked(map(Page.screen, pages[: self._most]), not self._is_patched, self._limit)
-        texts = [page.content for page in pages if isinstance(page.content, str)]
+            for first in dict.fromkeys([_end_of_prelude(pages), 0]):
+                screens = map(Page.screen, pages[first : first + self._most])
+                yield _stacked(screens, not self._is_patched, self._limit)
+        texts = [page.content for page in self._pages if isinstance(page.content, str)]
         longest = max(texts, key=len, default="")
+        lines = _within_limits(longest.split("\n"))
+        # Debug output can come between boards at any length, so it is also tried without.
+        wordless = [line for line in "\n".join(texts).split("\n") if not _has_words(line)]
+        filtered = [_within_limits(wordless), _within_limits(_likely_rows(wordless))]
+        if all(map(_has_words, lines[:SCREENS_SAMPLED])):
+            yield from self._cut_evenly(filtered.pop(0), heights)
         if 2 * len(longest) > sum(map(len, texts)):
-            yield from self._one_under_another(longest, heights, rows)
+            yield from self._cut_evenly(lines, heights)
+            parts = list(Splitter(self._rows).pages([Burst("\n".join(lines))]))
+            if len(parts) > 1:
+                yield _stacked((part.screen() for part in parts[: self._most]), is_printed=True)
+        for rows, _ in groupby(each for each in filtered if each != lines):
+            yield from self._cut_evenly(rows, heights)
 
-    def _one_under_another(
-        self, text: str, heights: Sequence[int], rows: int | None
-    ) -> Iterator[Screens]:
-        """Yield ways to split text whose screens were printed one below another.
-
-        Splits at equal intervals come first, and the one that `Splitter` makes comes last.
-        """
-        lines = text.split("\n")
-        width = max(map(len, without_escapes(text).split("\n")))
-        lines = lines[: MOST_CELLS // (width + 1)]
+    def _cut_evenly(self, lines: list[str], heights: Sequence[int]) -> Iterator[Screens]:
+        """Yield ways to cut lines at equal intervals, for boards printed one below another."""
+        if not lines:
+            return
         page = _laid_out_in_parts(lines)
-        heights = [rows] if rows else heights
+        periods = likely_periods(list(map(without_escapes, lines[:_LINES_AT_ONCE])))
         usual_pitches = [height + gap for height in heights for gap in range(3)]
-        for pitch in dict.fromkeys(
-            [*likely_periods(without_escapes(text).split("\n")), *usual_pitches, len(page.chars)]
-        ):
-            if pitch <= len(page.chars):
-                for top in _tops(page.chars, pitch):
-                    yield _cut(page, top, pitch, self._most)
-        parts = list(Splitter(rows).pages([Burst("\n".join(lines))]))
-        if len(parts) > 1:
-            yield _stacked((part.screen() for part in parts[: self._most]), is_printed=True)
+        pitches = [*self._lines_between_pauses, *periods, *usual_pitches, len(page.chars)]
+        has_words = np.array([_has_words(line) for line in lines])
+        for pitch in dict.fromkeys(each for each in pitches if each <= len(lines)):
+            for top in _tops(has_words, pitch):
+                yield _cut(page, top, pitch, self._most)
+
+
+def _usual_lines_between_pauses(bursts: Sequence[Burst]) -> list[int]:
+    """Return how many lines the program most often prints at once, if a board could have them."""
+    totals = accumulate(burst.text.count("\n") for burst in bursts)
+    ends = [total for total, burst in zip(totals, bursts, strict=True) if burst.ends_in_pause]
+    counts = Counter(end - start for start, end in pairwise(ends) if end - start >= SMALLEST_SIDE)
+    return [lines for lines, _ in counts.most_common(1)]
+
+
+def _end_of_prelude(pages: list[Page]) -> int:
+    """Return the first page that has the characters of the late ones, past menus and debug text."""
+
+    def characters(page: Page) -> Counter[str]:
+        content = page.content
+        text = without_escapes(content) if isinstance(content, str) else "".join(content.rows())
+        return Counter("".join(text.split()))
+
+    # The very last page may be an ending, or unfinished.
+    late = set().union(*map(characters, pages[-3:-1]))
+    for number, counts in enumerate(map(characters, pages)):
+        if sum(counts[char] for char in late) > NEARLY_ALL * counts.total():
+            return number
+    return 0
+
+
+def _likely_rows(lines: list[str]) -> list[str]:
+    """Return the lines of the one width that has the most text in the fewest characters."""
+    by_width: dict[int, list[str]] = defaultdict(list)
+    for line in lines:
+        by_width[len(without_escapes(line))].append(line)
+
+    def weight(group: list[str]) -> float:
+        text = without_escapes("".join(group[1:]))
+        return len(text) / (1 + len(set(text))) ** 2
+
+    return max(by_width.values(), key=weight, default=[])
+
+
+def _within_limits(lines: list[str]) -> list[str]:
+    """Leave out lines that are too long to be rows, and any that would exceed `_MOST_CELLS`."""
+    measured = ((line, len(without_escapes(line))) for line in lines)
+    kept = [(line, width) for line, width in measured if width**2 <= _MOST_CELLS]
+    widest = max((width for _, width in kept), default=0)
+    return [line for line, _ in kept[: _MOST_CELLS // (widest + 1)]]
 
 
 def _stacked(
@@ -121,12 +175,12 @@ def _stacked(
     is_printed: bool,
     limit: tuple[int | None, int | None] = (None, None),
 ) -> Screens:
-    """Put screens into one array, padded to the largest, for as long as `MOST_CELLS` allows."""
+    """Put screens into one array, padded to the largest, for as long as `_MOST_CELLS` allows."""
     kept: list[Screen] = []
     height = width = 1
     for screen in screens:
         shape = max(height, screen.chars.shape[0]), max(width, screen.chars.shape[1])
-        if kept and (len(kept) + 1) * shape[0] * shape[1] > MOST_CELLS:
+        if kept and (len(kept) + 1) * shape[0] * shape[1] > _MOST_CELLS:
             break
         height, width = shape
         kept.append(screen)
@@ -146,8 +200,8 @@ def _laid_out_in_parts(lines: list[str]) -> Screen:
     """Lay out more lines than one frame may have."""
     parts = []
     style = 0
-    for start in range(0, len(lines), _LINES_SAMPLED):
-        text = "\n".join(lines[start : start + _LINES_SAMPLED])
+    for start in range(0, len(lines), _LINES_AT_ONCE):
+        text = "\n".join(lines[start : start + _LINES_AT_ONCE])
         parts.append(laid_out(styled(style, text)))
         style = style_after(style, text)
     whole = _stacked(parts, is_printed=True)
@@ -157,20 +211,23 @@ def _laid_out_in_parts(lines: list[str]) -> Screen:
     return Screen(chars, whole.styles.reshape(-1, chars.shape[1])[: len(lines)])
 
 
-def _tops(chars: Array, pitch: int) -> list[int]:
-    """Return the lines at which the first screen may start, if each takes `pitch` lines.
+def _has_words(line: str) -> bool:
+    return sum(map(str.isalpha, set(without_escapes(line)))) > _MOST_LETTERS_AS_MARKS
+
+
+def _tops(has_words: Array, pitch: int) -> Iterator[int]:
+    """Yield the lines at which the first screen may start, if each takes `pitch` lines.
 
     Complete output ends with a whole screen, so any remainder is likely to be an opening banner.
+    Words must fall on the same lines of every screen, or the cuts would drift through the boards.
     """
-    return list(dict.fromkeys([0, len(chars) % pitch, *_after_words(chars[:pitch])]))
-
-
-def _after_words(chars: Array) -> list[int]:
-    """Return the lines just after the first and the last run of lines that have words."""
-    is_small = (chars >= ord("a")) & (chars <= ord("z"))
-    has_words = (is_small[:, 1:] & is_small[:, :-1] & (chars[:, 1:] != chars[:, :-1])).any(axis=1)
-    ends = np.flatnonzero(has_words[:-1] & ~has_words[1:]) + 1
-    return [*ends[:1].tolist(), *ends[-1:].tolist()]
+    opening = has_words[:pitch]
+    after_words = (np.flatnonzero(opening[:-1] & ~opening[1:]) + 1).tolist()
+    for top in dict.fromkeys([0, len(has_words) % pitch, *after_words[:1], *after_words[-1:]]):
+        count = min((len(has_words) - top) // pitch - 1, SCREENS_SAMPLED)  # without the ending
+        screens = has_words[top : top + max(count, 0) * pitch].reshape(-1, pitch)
+        if (screens == screens[:1]).all():
+            yield top
 
 
 def _cut(page: Screen, top: int, pitch: int, most: int) -> Screens:

@@ -1,38 +1,59 @@
 """The four steps together: trying readings until one has a verdict."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
+from typing import NamedTuple
 
-from termgrid.life.checking.audit import is_the_whole_picture
+from termgrid.life.checking.boards import Boards
 from termgrid.life.checking.explain import VerdictText
 from termgrid.life.checking.find import readings
 from termgrid.life.checking.locate import Reading
 from termgrid.life.checking.read import CapturedOutput
 from termgrid.life.checking.start import Given, OtherStart, judge_from_the_start
-from termgrid.life.checking.verdict import NoVerdict, Verdict
+from termgrid.life.checking.verdict import NAME_THE_FIELD, NoVerdict, TooLittleEvidence, Verdict
 
 _READINGS_TRIED = 10
 _NO_BOARD = "shows no board whose cells change and stand in straight columns"
 
 
-def explained(shown: CapturedOutput, given: Given, rows: int | None, most: int) -> VerdictText:
-    """Return the verdict on the likeliest reading that has one, or raise `NoVerdict`."""
-    starts = [] if given.is_offered else given.starts
-    alignments = shown.alignments([len(cells) for cells in starts], rows)
-    populations = {int(cells.sum()) for cells in starts}
-    found = readings(alignments, given.task, populations, is_the_whole_picture)
-    outcomes: list[VerdictText | NoVerdict] = []
-    for reading in islice(found, _READINGS_TRIED):
-        outcome = _outcome_of(reading, given, most)
-        if isinstance(outcome, VerdictText) and _settles_it(outcome.verdict, outcomes):
-            return outcome
-        outcomes.append(outcome)
-    if not outcomes:
-        has_lines = bool(shown.last_lines())
-        raise NoVerdict(_NO_BOARD if has_lines else "shows nothing")
-    if isinstance(outcomes[0], VerdictText):
-        return outcomes[0]  # a wrong cell with no known cause counts only on the likeliest reading
-    raise outcomes[0]
+class Outcome(NamedTuple):
+    """A verdict or a refusal, with the boards that it is about, if any were found."""
+
+    result: VerdictText | NoVerdict
+    boards: Boards | None = None
+
+    @property
+    def is_life(self) -> bool:
+        return isinstance(self.result, VerdictText) or self.result.is_life
+
+
+def outcome_of(
+    shown: CapturedOutput, given: Given, most: int, check_deadline: Callable[[], None]
+) -> Outcome:
+    """Return the outcome of the likeliest reading that has a verdict, on its first `most` boards.
+
+    `check_deadline` is called often, and may raise an error to end the search.
+    """
+    alignments = shown.alignments([len(cells) for cells in given.starts])
+    outcomes: list[Outcome] = []
+    from_the_start: list[Outcome] = []
+    for reading in islice(readings(alignments, given, check_deadline), _READINGS_TRIED):
+        shows_the_start = given.is_shown_on(reading.boards)
+        if from_the_start and not shows_the_start:
+            continue
+        result = _result_of(reading, given, most)
+        likelier = [each.result for each in outcomes]
+        outcomes.append(Outcome(result, reading.boards))
+        if shows_the_start:
+            from_the_start.append(outcomes[-1])
+        if isinstance(result, VerdictText) and _settles_it(result.verdict, likelier):
+            return outcomes[-1]
+    # A wrong cell with no known cause counts only on the likeliest reading that has any change.
+    changing = [each for each in outcomes if each.boards and each.boards.differs().any()]
+    # If the output can be read as a right run from the start, no other reading can prove it wrong.
+    agreeing = [each for each in from_the_start if isinstance(each.result, TooLittleEvidence)]
+    nothing = Outcome(NoVerdict(_NO_BOARD if shown.last_lines() else "shows nothing"))
+    return (agreeing or changing or outcomes or [nothing])[0]
 
 
 def _settles_it(verdict: Verdict, likelier: Sequence[VerdictText | NoVerdict]) -> bool:
@@ -49,12 +70,15 @@ def _settles_it(verdict: Verdict, likelier: Sequence[VerdictText | NoVerdict]) -
     first = likelier[0]
     if isinstance(first, NoVerdict):
         return True
+    if verdict.causes and verdict.boards.unseen.mean() > first.verdict.boards.unseen.mean():
+        return False  # cells that are not seen are taken on trust, and so fit any cause
     # The likeliest reading has a wrong cell, which this one may not avoid by leaving boards out.
     skips = any(transition.generations > 1 for transition in verdict.comparison.transitions)
-    return not skips and verdict.boards_read > len(first.verdict.comparison.transitions)
+    leaves_out = skips and 2 * verdict.boards_read <= first.verdict.boards_read + 1
+    return not leaves_out and verdict.boards_read > len(first.verdict.comparison.transitions)
 
 
-def _outcome_of(reading: Reading, given: Given, most: int) -> VerdictText | NoVerdict:
+def _result_of(reading: Reading, given: Given, most: int) -> VerdictText | NoVerdict:
     """Return the verdict on a reading's first `most` boards, or the reason why there is none."""
     task = given.task
     try:
@@ -65,6 +89,6 @@ def _outcome_of(reading: Reading, given: Given, most: int) -> VerdictText | NoVe
         own = f"from its own first board, its steps are {words}: {steps.findings()}"
         return NoVerdict(f"{refusal.cause}; {own}", is_life=True)
     except NoVerdict as refusal:
-        advice = "" if given.field_size else refusal.advice  # the field has been named already
-        return NoVerdict(refusal.reason, refusal.is_life, advice)
+        is_named = given.field_size and refusal.advice == NAME_THE_FIELD
+        return NoVerdict(refusal.reason, refusal.is_life) if is_named else refusal
     return VerdictText(verdict, reading, task, given.generation)

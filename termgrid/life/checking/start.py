@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termgrid.base import Box, Cell
+from termgrid.base import NO_BOX, Box, Cell
 from termgrid.base.arrays import Array, bounds_of, reframed
 from termgrid.life.checking.boards import Board, Boards, CandidateField, Comparison, Transition
 from termgrid.life.checking.causes import TRANSPOSED, Task
 from termgrid.life.checking.prove import Known, judge
+from termgrid.life.checking.scoring import UNRELATED, best_overlap
 from termgrid.life.checking.verdict import NoVerdict, Verdict
 
 LATEST_FIRST = 10  # the last generation that a program may begin with
-_LEAST_LIKENESS = 0.35  # of live cells, for a board to be the start or come from it
 
 
 class Given(NamedTuple):
@@ -26,6 +26,15 @@ class Given(NamedTuple):
     field_size: tuple[int, int] | None = None  # if an option or the file names it
     is_offered: bool = False  # the start is only on offer, and the program need not take it
     generation: int = 0  # of the start's file
+
+    def is_shown_on(self, boards: Boards) -> bool:
+        """Say whether the first board has exactly the start's live cells, in any place."""
+        first = _cropped(boards.alive[0])
+        return any(np.array_equal(_cropped(start), first) for start in self.starts)
+
+
+def _cropped(cells: Board) -> Board:
+    return cells[(bounds_of(cells) or NO_BOX).slices_in(NO_BOX)]
 
 
 class _PlacedStart(NamedTuple):
@@ -129,9 +138,8 @@ def _corners_by_overlap(start: Board, boards: Boards, given: Given) -> Iterator[
     cells = np.pad(start, LATEST_FIRST)
     fits = []
     for generation in range(LATEST_FIRST + 1):
-        overlap, (left, top) = _best_overlap(cells, boards.alive[0])
-        share = overlap / max(cells.sum() + boards.alive[0].sum() - overlap, 1)
-        if share >= _LEAST_LIKENESS:
+        share, (left, top) = best_overlap(cells, boards.alive[0])
+        if share >= UNRELATED:
             fits.append((-share, generation, (left + LATEST_FIRST, top + LATEST_FIRST)))
         if share == 1:
             break
@@ -139,15 +147,6 @@ def _corners_by_overlap(start: Board, boards: Boards, given: Given) -> Iterator[
     closest = sorted(fits)[:2]
     earliest = fits[:1]
     yield from dict.fromkeys(corner for _, _, corner in closest + earliest)
-
-
-def _best_overlap(pattern: Board, board: Board) -> tuple[int, Cell]:
-    """Return the most live cells that can coincide, and the pattern's top left for that."""
-    shape = [ours + theirs for ours, theirs in zip(pattern.shape, board.shape, strict=True)]
-    spectrum = np.fft.rfft2(board, shape) * np.fft.rfft2(pattern[::-1, ::-1], shape)
-    overlaps = np.fft.irfft2(spectrum, shape).round()
-    y, x = divmod(int(overlaps.argmax()), shape[1])
-    return int(overlaps[y, x]), (x + 1 - pattern.shape[1], y + 1 - pattern.shape[0])
 
 
 def _showing(start: Board, place: Box, boards: Boards) -> Boards | None:
@@ -180,7 +179,7 @@ def _differences(start: Board, place: Box, boards: Boards) -> Array:
 def _how_it_differs(start: Board, boards: Boards) -> str:
     """Say in words how the first board differs from the start."""
     is_same_size = start.shape == boards.view.size[::-1]
-    corner = (0, 0) if is_same_size else _best_overlap(start, boards.alive[0])[1]
+    corner = (0, 0) if is_same_size else best_overlap(start, boards.alive[0])[1]
     cells = np.argwhere(_differences(start, _box_at(corner, start), boards))
     if not 0 < 4 * len(cells) < min(start.sum(), boards.alive[0].sum()):
         return "does not show the start"

@@ -11,9 +11,9 @@ NAME_THE_FIELD = "--field WIDTHxHEIGHT says which it runs"
 
 
 class NoVerdict(InputError):
-    """Raised when output cannot be judged, with the reason and any advice on naming the field.
+    """Raised when output cannot be judged, with the reason and any advice.
 
-    `is_life` means that the boards surely come from a Life, so no other reading will do better.
+    `is_life` means that the boards come from a Life, so more of them may give a verdict.
     """
 
     def __init__(self, reason: str, is_life: bool = False, advice: str = "") -> None:
@@ -21,6 +21,10 @@ class NoVerdict(InputError):
         self.reason = reason
         self.is_life = is_life
         self.advice = advice
+
+
+class TooLittleEvidence(NoVerdict):
+    """Raised when the true step gives every board, but too few cells change to prove it."""
 
 
 class Verdict(NamedTuple):
@@ -39,11 +43,6 @@ class Verdict(NamedTuple):
     @property
     def boards_read(self) -> int:
         return len(self.boards.alive)
-
-    @property
-    def has_settled(self) -> bool:
-        """Say whether the last board has been shown before."""
-        return bool((self.boards.alive[:-1] == self.boards.alive[-1]).all(axis=(1, 2)).any())
 
     @property
     def is_right(self) -> bool:

@@ -3,6 +3,7 @@
 The proof is a *witness*: a cell that breaks the rule, and whose neighbours were all seen.
 """
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -18,18 +19,25 @@ from termgrid.life.checking.boards import (
     spread,
 )
 from termgrid.life.checking.causes import Task
-from termgrid.life.checking.find import likeliest_skip, share_alike
+from termgrid.life.checking.evidence import LEAST_EVIDENCE, Evidence
+from termgrid.life.checking.scoring import (
+    NEARLY_ALL,
+    UNRELATED,
+    best_overlap,
+    follows_a_local_rule,
+    share_alike,
+    steady_skip,
+)
 from termgrid.life.checking.verdict import NAME_THE_FIELD, NoVerdict, Verdict
 
-_CHANGES_FOR_LIFE = 12  # that the rule must predict, for boards to be a Life's beyond chance
 _SHARE_FOR_LIFE = 0.7  # of the changes that were predicted or happened, which must be both
-_SHARE_BY_CHANCE = 0.4  # the highest such share that an unrelated soup has
+_STEPS_OF_A_RUN = 3
 _EDGES = np.s_[0, 1:-1], np.s_[-1, 1:-1], np.s_[1:-1, 0], np.s_[1:-1, -1]
 _VOTES_FOR_WRAPPING = 6  # for each cell that speaks against it, and one more
 
 
 def wrong_by_a_witness(
-    boards: Boards, task: Task, sure: CandidateField | None, is_life: bool
+    boards: Boards, task: Task, sure: CandidateField | None, shows_the_start: bool
 ) -> Verdict:
     """Return a wrong verdict if the boards are Life's, and some cell is a witness against them.
 
@@ -38,30 +46,63 @@ def wrong_by_a_witness(
     seen = boards.view if boards.is_drawn and not boards.is_dead_blank else boards.live_bounds()
     field = sure or CandidateField(seen, seen)
     knows_the_edges = sure is not None or _wraps_at(seen, boards, task)
-    transitions = _single_transitions(boards, task, field, knows_the_edges)
-    predicted = np.array([each.expected != each.before for each in transitions], bool)
-    happened = np.array([each.after != each.before for each in transitions], bool)
+    transitions = _single_transitions(boards, task, field, knows_the_edges, shows_the_start)
     wrong = (number for number, each in enumerate(transitions) if not each.agrees)
     first = next(wrong, len(transitions))
-    agreed = int(np.count_nonzero(predicted & happened))
-    share = share_alike(predicted[..., 1:-1, 1:-1], happened[..., 1:-1, 1:-1]) if transitions else 0
-    is_life |= agreed >= _CHANGES_FOR_LIFE and share >= _SHARE_FOR_LIFE
-    if not (is_life or np.count_nonzero(happened[:first]) >= _CHANGES_FOR_LIFE):
-        raise NoVerdict("changes by no rule that is like Life's; if it is one, name its start")
+    is_life = shows_the_start or _is_like_life(transitions, first)
+    if not (is_life or follows_a_local_rule(*boards.changes())):
+        advice = "if it is a Life, give its start as INPUT"
+        raise NoVerdict("changes by no rule that is like Life's", advice=advice)
     if first == len(transitions):
         inside = f"follows {task.rule} wherever all of a cell's neighbours were seen"
         doubt = "but its edges are either wrong or not all shown"
         raise NoVerdict(f"{inside}, {doubt}", is_life=True, advice=NAME_THE_FIELD)
-    witness = transitions[first]
-    is_unlike = share_alike(predicted[first], happened[first]) < _SHARE_BY_CHANCE
-    skip, _ = likeliest_skip(witness.before, witness.after, task)
-    if witness.after.any() and (is_unlike or skip > 1):
-        doubt = "what follows is too unlike the next generation to judge"
+    is_anchored = shows_the_start and not boards.is_dead_blank
+    doubt = _skip_or_shift(transitions[first], task, is_anchored)
+    if doubt := doubt or _other_picture(transitions, first, shows_the_start):
         agrees = "agrees" if knows_the_edges else "agrees, away from its edges,"
-        raise NoVerdict(f"{agrees} as far as generation {first}, but {doubt}", is_life=True)
+        raise NoVerdict(f"{agrees} as far as generation {first}, and then {doubt}", is_life=True)
     size = field.box.size if knows_the_edges or not boards.is_dead_blank else None
     comparison = Comparison(transitions[: first + 1], has_failed=True)
     return Verdict(boards, field, comparison, size, knows_the_edges=knows_the_edges)
+
+
+def _likeness(transitions: Sequence[Transition]) -> float:
+    """Return the Jaccard index of the predicted changes and the real ones, away from the edges."""
+    predicted = np.array([each.expected != each.before for each in transitions])
+    happened = np.array([each.after != each.before for each in transitions])
+    return share_alike(predicted[:, 1:-1, 1:-1], happened[:, 1:-1, 1:-1])
+
+
+def _is_like_life(transitions: list[Transition], first_wrong: int) -> bool:
+    """Say whether the boards begin as a Life, or mostly follow its rule."""
+    begins_rightly = Evidence.of(transitions[:first_wrong]).changes >= 2 * LEAST_EVIDENCE
+    is_lively = Evidence.of(transitions).changes >= LEAST_EVIDENCE
+    return begins_rightly or (is_lively and _likeness(transitions) >= _SHARE_FOR_LIFE)
+
+
+def _skip_or_shift(witness: Transition, task: Task, is_anchored: bool) -> str:
+    """Say how the wrong board could be a later generation, or the right one in another place."""
+    if witness.after.any() and steady_skip(witness.before, witness.after, task) > 1:
+        return "seems to skip generations, though not exactly; show every generation"
+    if not is_anchored:
+        share, offset = best_overlap(task.inner_step(witness.before), witness.after)
+        if share >= NEARLY_ALL**2 and offset != (0, 0):
+            return "its picture moves; draw each board in the same place"
+    return ""
+
+
+def _other_picture(transitions: list[Transition], first: int, shows_the_start: bool) -> str:
+    """Say how the wrong board could be no generation at all, but a new pattern or an ending."""
+    witness, *later = transitions[first:]
+    if not witness.after.any() or _likeness([witness]) >= UNRELATED:
+        return ""
+    resumed = later[:_STEPS_OF_A_RUN]
+    if all(each.agrees for each in resumed) and Evidence.of(resumed).births:
+        return "goes on to another pattern; run only one"
+    if first >= _STEPS_OF_A_RUN and not (later and shows_the_start):
+        return "shows another picture; --frames N checks only the first N"
+    return ""
 
 
 def _wraps_at(box: Box, boards: Boards, task: Task) -> bool:
@@ -85,7 +126,7 @@ def _wraps_at(box: Box, boards: Boards, task: Task) -> bool:
 
 
 def _single_transitions(
-    boards: Boards, task: Task, field: CandidateField, knows_the_edges: bool
+    boards: Boards, task: Task, field: CandidateField, knows_the_edges: bool, shows_the_start: bool
 ) -> list[Transition]:
     """Return a one-generation transition from each board to the next board that differs.
 
@@ -98,7 +139,8 @@ def _single_transitions(
     is_inner[1:-1, 1:-1] = True
     numbers = np.flatnonzero([True, *boards.differs()])
     transitions = []
-    is_whole = dict(zip(numbers.tolist(), _are_whole(boards, numbers), strict=True))
+    are_whole = _are_whole(boards, numbers, task, shows_the_start)
+    is_whole = dict(zip(numbers.tolist(), are_whole, strict=True))
     for earlier, later in pairwise(numbers.tolist()):
         before = boards.within(box, boards.alive[earlier])
         after = boards.within(box, boards.alive[later])
@@ -113,12 +155,21 @@ def _single_transitions(
     return transitions
 
 
-def _are_whole(boards: Boards, numbers: Array) -> list[bool]:
-    """Say of each board whether it is surely complete, and no mixture of the two around it."""
+def _are_whole(boards: Boards, numbers: Array, task: Task, shows_the_start: bool) -> list[bool]:
+    """Say of each board whether it is surely complete, and not a partly drawn generation."""
     if not boards.may_be_half_drawn:
         return [True] * len(numbers)
-    alive = np.pad(boards.alive[numbers], ((1, 1), (0, 0), (0, 0)))
-    has_its_own = (alive[1:-1] & ~alive[:-2] & ~alive[2:]).any(axis=(1, 2))
+    alive = boards.alive[numbers]
     times_shown = np.diff(numbers, append=len(boards.alive))
-    has_its_own[-1] = False  # it may have been cut off
-    return list((has_its_own | (times_shown >= SHOWINGS_OF_A_FINISHED_BOARD)).tolist())
+    are_whole = (times_shown >= SHOWINGS_OF_A_FINISHED_BOARD).tolist()
+    are_whole[0] |= shows_the_start
+    previous = np.zeros_like(alive[0])
+    possible = ~previous  # the live cells of the last whole board, and of its next generation
+    for number, (board, following) in enumerate(pairwise(alive)):  # the last may be cut off
+        has_its_own_cells = (board & ~previous & ~following).any()
+        is_never_finished = (following & ~possible)[1:-1, 1:-1].any()
+        are_whole[number] |= bool(has_its_own_cells or is_never_finished)
+        previous = board
+        if are_whole[number]:
+            possible = board | task.inner_step(board)
+    return list(are_whole)

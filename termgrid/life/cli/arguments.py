@@ -19,6 +19,7 @@ from termgrid.scene import MAX_FRAME
 
 _LARGEST_CELL = 100  # pixels
 _MOST_SOUPS = 10**12
+CHECK_TIMEOUT = 30  # seconds
 _MOST_JOBS = 256
 _LONGEST_SEED = 200
 # These apply to one pattern, so neither the search nor the screensaver takes them.
@@ -84,6 +85,8 @@ def _add_check_options(parser: ArgumentParser) -> None:
     add("--check-run", metavar="'COMMAND'", help=about)
     about = "for --check-run: type this at your program, a line at a time; \\n ends a line"
     add("--keys", metavar="TEXT", help=about)
+    about = f"for --check-run: the most seconds that the check may take (default {CHECK_TIMEOUT})"
+    add("--timeout", type=real_option(0.1, 86_400), metavar="S", help=about)
     about = "print the cells as 0s and 1s, or give them so to --check-run's program"
     add("--digits", choices=DIGIT_GAPS, help=about)
     about = "the rows in each of your frames, if nothing sets them apart"
@@ -127,6 +130,8 @@ def _refuse_bad_check(options: Namespace) -> None:
         raise InputError("--check reads output, and --check-run makes its own; give one")
     if options.keys is not None and options.check_run is None:
         raise only_for("--keys", "--check-run")
+    if options.timeout and options.check_run is None:
+        raise only_for("--timeout", "--check-run")
     if options.rows and not is_check(options):
         raise only_for("--rows", "--check")
     if is_check(options) and (options.save or options.identify or options.at):

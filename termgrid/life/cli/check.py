@@ -1,163 +1,109 @@
-"""`--check` and `--check-run`: reading a program's output until there is a verdict on it."""
+"""`--check` and `--check-run`: the report of a verdict, or of a refusal with its advice."""
 
-import time
+import math
 from collections.abc import Iterator
-from enum import IntEnum, auto
+from contextlib import ExitStack
 
-from termgrid.base import InputError
+from termgrid.base import InputError, finish
 from termgrid.base.streams import write_aside
 from termgrid.base.text import clipped, without_controls
+from termgrid.cli.process import BAD_INPUT
 from termgrid.files.source import blaming
 from termgrid.life.checking.explain import VerdictText
-from termgrid.life.checking.read import CapturedOutput
-from termgrid.life.checking.search import explained
 from termgrid.life.checking.verdict import NoVerdict
-from termgrid.life.cli.check_output import CheckedOutput, outputs_to_check
-from termgrid.life.cli.check_start import CheckStart, read_check_start
+from termgrid.life.cli.check_attempt import USUAL_FRAMES, Attempt, Ending
+from termgrid.life.cli.check_output import FileOutput
+from termgrid.life.cli.check_runs import Run, Runner
+from termgrid.life.cli.check_start import CheckStart, read_check_starts
 from termgrid.life.ui.side_by_side import SideBySide
 from termgrid.scene import Launch, Report, Scene
-from termgrid.vt.bursts import Burst
 
-USUAL_FRAMES = 1000
-_FIRST_JUDGING = 1 << 16  # characters read before the output is first judged
-_MOST_WITH_NO_BOARD = 1 << 21  # characters
-_MOST_READ = 1 << 25  # characters
-_FIRST_JUDGING_SECONDS = 0.3
-_BOARDS_TO_CONFIRM = 8  # for any verdict
-_BOARDS_TO_CHOOSE = 200  # while several causes fit
-_ROWS_QUOTED = 12
-_COLUMNS_QUOTED = 76
-
-
-class _Merit(IntEnum):
-    """How much was learnt from one output, from least to most."""
-
-    NOTHING = auto()
-    LIFE_SEEN = auto()  # but no verdict
-    WRONG_CELL = auto()  # with no known cause, in boards that were not traced to the start
-    FULL_VERDICT = auto()
+_QUOTED = 76, 12  # the columns and rows of output that are shown with a refusal
+_QUOTED_ERROR = 76, 3  # if the program failed, its error message is at the end
 
 
 def check(launch: Launch) -> Scene | Report:
     """Return the report on a program's output, or if it is wrong, a scene that shows where."""
-    start = read_check_start(launch)
-    tries: list[_Checking] = []
-    for output in outputs_to_check(launch, start):
-        with output.opened() as bursts:
-            tries.append(_Checking(launch, start, output, bursts))
-        if tries[-1].merit is _Merit.FULL_VERDICT:
-            break
-    checking = max(tries, key=lambda each: each.merit)
-    with blaming(checking.output.name):
-        explanation = checking.result()
-    launch.notes += explanation.notes()
-    exit_code = 0 if explanation.verdict.is_right else 1
-    report = Report(list(explanation.lines()), explanation.data(), exit_code=exit_code)
-    if launch.animated and exit_code:
-        return SideBySide(explanation, report).opened(launch)
-    return report
+    starts = read_check_starts(launch)
+    if launch.options.check_run is None:
+        return _check_file(launch, next(starts))
+    runner = Runner(launch)
+    run = runner.best_run(starts)
+    result = run.result
+    if isinstance(result, NoVerdict):
+        return _refusal(launch, run.attempt, result, list(_advice(launch, runner, run, result)))
+    launch.notes += _notes_on(run, runner.timeout)
+    return _verdict(launch, run.attempt, result)
 
 
-class _Checking:
-    """Reads a program's output and judges it, again each time that the amount read doubles."""
+def _check_file(launch: Launch, start: CheckStart) -> Scene | Report:
+    with ExitStack() as resources:
+        attempt = Attempt(launch.options, start.given, FileOutput(launch, resources))
+        finish(attempt.read(math.inf))
+    result = attempt.outcome.result
+    if isinstance(result, VerdictText):
+        return _verdict(launch, attempt, result)
+    use_a_terminal = "" if result.is_life else "--check-run suits a program that needs a terminal"
+    return _refusal(launch, attempt, result, [result.advice or use_a_terminal])
 
-    def __init__(
-        self, launch: Launch, start: CheckStart, output: CheckedOutput, bursts: Iterator[Burst]
-    ) -> None:
-        self.output = output
-        self._launch = launch
-        self._start = start
-        self._most = launch.options.frames or USUAL_FRAMES
-        self._bursts: list[Burst] = []
-        self._outcome: VerdictText | NoVerdict = NoVerdict("shows nothing")
-        self._shown = CapturedOutput([], 0)
-        self._read(bursts)
 
-    @property
-    def merit(self) -> _Merit:
-        if isinstance(self._outcome, NoVerdict):
-            return _Merit.LIFE_SEEN if self._outcome.is_life else _Merit.NOTHING
-        verdict = self._outcome.verdict
-        if verdict.explains_every_board or verdict.is_from_the_start:
-            return _Merit.FULL_VERDICT
-        return _Merit.WRONG_CELL
+def _verdict(launch: Launch, attempt: Attempt, text: VerdictText) -> Scene | Report:
+    if attempt.boards_read >= USUAL_FRAMES and not launch.options.frames:
+        launch.notes.append(f"stopped after {USUAL_FRAMES:,} frames; --frames N checks more")
+    launch.notes += text.notes()
+    exit_code = 0 if text.verdict.is_right else 1
+    report = Report(list(text.lines()), text.data(), exit_code=exit_code)
+    return SideBySide(text, report).opened(launch) if launch.animated and exit_code else report
 
-    def result(self) -> VerdictText:
-        """Return the verdict and add notes on the run, or raise the reason why there is none."""
-        outcome = self._outcome
-        notes = self._launch.notes
-        if isinstance(outcome, NoVerdict):
-            raise outcome if outcome.is_life else self._with_context(outcome)
-        if self.output.note:
-            notes.append(self.output.note)
-        if failure := self.output.failure():
-            notes.append(f"after that, {failure}")
-        if self._count >= USUAL_FRAMES and not self._launch.options.frames:
-            notes.append(f"stopped after {USUAL_FRAMES:,} frames; --frames N checks more")
-        return outcome
 
-    @property
-    def _count(self) -> int:
-        return 0 if isinstance(self._outcome, NoVerdict) else self._outcome.verdict.boards_read
+def _refusal(launch: Launch, attempt: Attempt, refusal: NoVerdict, advice: list[str]) -> Report:
+    """Raise the refusal, or return it as a report for `--json`. Quote the output if that helps."""
+    output = attempt.output
+    has_failed = not isinstance(output, FileOutput) and output.failure()
+    if has_failed or not refusal.is_life:
+        columns, rows = _QUOTED_ERROR if has_failed else _QUOTED
+        for row in list(filter(None, attempt.shown.last_lines()))[-rows:]:
+            write_aside(f"  | {clipped(without_controls(row), columns)}\n")
+    reason = "; ".join(filter(None, [refusal.reason, *advice]))
+    if not launch.options.json:
+        with blaming(output.name):
+            raise InputError(reason)
+    sentence = f"{output.name}: {reason}"
+    launch.notes.append(sentence)
+    return Report((), {"agrees": None, "reason": sentence}, exit_code=BAD_INPUT)
 
-    def _read(self, bursts: Iterator[Burst]) -> None:
-        began = time.monotonic()
-        length = 0
-        next_length = _FIRST_JUDGING
-        next_seconds = _FIRST_JUDGING_SECONDS
-        for burst in bursts:
-            self._bursts.append(burst)
-            length += len(burst.text)
-            seconds = time.monotonic() - began
-            if length >= next_length or (burst.ends_in_pause and seconds >= next_seconds):
-                self._judge(is_cut_off=True)
-                if self._is_enough(seconds, length):
-                    return
-                next_length = max(2 * length, _FIRST_JUDGING)
-                next_seconds = 1.5 * (time.monotonic() - began)
-                next_seconds = min(next_seconds, max(self.output.patience, seconds + 1))
-        self._judge(is_cut_off=bool(self.output.why_stopped()))
 
-    def _judge(self, is_cut_off: bool) -> None:
-        self._shown = CapturedOutput(self._bursts, 2 * self._most + 10, is_cut_off)
-        try:
-            self._outcome = explained(
-                self._shown, self._start.given, self._launch.options.rows, self._most
-            )
-        except NoVerdict as refusal:
-            self._outcome = refusal
+def _notes_on(run: Run, timeout: float) -> Iterator[str]:
+    """Yield what the program needed for its verdict, and how it ended."""
+    enter = "Enter whenever it waited" if run.output.enters_read else ""
+    if given := " and ".join(filter(None, [run.how, enter])):
+        yield f"it worked when it was given {given}"
+    if failure := run.output.failure():
+        yield f"after that, {failure}"
+    if run.attempt.ending is Ending.TIMEOUT and not run.attempt.has_settled:
+        yield f"stopped within {timeout:g} s; a longer --timeout checks more"
 
-    def _is_enough(self, seconds: float, length: int) -> bool:
-        """Say whether to stop reading, as more frames would add nothing or a limit is reached."""
-        is_overdue = seconds >= self.output.patience
-        if isinstance(self._outcome, NoVerdict):
-            most = _MOST_READ if self._outcome.is_life else _MOST_WITH_NO_BOARD
-            return is_overdue or length >= most
-        verdict = self._outcome.verdict
-        options = self._launch.options
-        if self._count >= self._most or length >= _MOST_READ:
-            return True
-        if is_overdue and not options.frames and self._count >= _BOARDS_TO_CONFIRM:
-            return True
-        transitions = verdict.comparison.transitions
-        if verdict.is_right:
-            has_cycled = len({each.after.tobytes() for each in transitions}) < len(transitions)
-            is_tested = has_cycled or not self._outcome.untested
-            may_stop = options.check_run is not None and not options.frames
-            return may_stop and is_tested and len(transitions) >= _BOARDS_TO_CONFIRM
-        has_rivals = len({mistake.cause for mistake in verdict.causes} - {"dead-rim"}) > 1
-        wanted = _BOARDS_TO_CHOOSE if has_rivals and not verdict.has_settled else _BOARDS_TO_CONFIRM
-        return self._count - len(transitions) >= wanted
 
-    def _with_context(self, refusal: NoVerdict) -> InputError:
-        """Print the last lines seen, and return the error with how the run ended and advice."""
-        for row in list(filter(None, self._shown.last_lines()))[-_ROWS_QUOTED:]:
-            write_aside(f"  | {clipped(without_controls(row), _COLUMNS_QUOTED)}\n")
-        if self.output.failure():
-            advice = ""
-        elif self._launch.options.check_run is None:
-            advice = "--check-run suits a program that needs a terminal"
-        else:
-            advice = "--keys answers a menu or a wait for a key, and --digits lays out its start"
-        reasons = refusal.cause, self.output.failure(), self.output.why_stopped(), advice
-        return InputError("; ".join(filter(None, reasons)))
+def _advice(launch: Launch, runner: Runner, run: Run, refusal: NoVerdict) -> Iterator[str]:
+    """Yield what else the runs showed about a refusal, and what to try for this program."""
+    attempt = run.attempt
+    failure = run.output.failure()
+    has_read = any(each.output.has_read_stdin for each in runner.runs)
+    is_asking = any(each.output.enters_read for each in runner.runs)
+    has_boards = attempt.boards_read > 2
+    yield failure
+    if refusal.is_life or (has_boards and refusal.advice):
+        yield refusal.advice
+    elif attempt.shows_the_start:
+        yield "if it waits for a key other than Enter, --keys types it"
+    elif is_asking:
+        yield "it waits for an answer other than Enter; --keys 'ANSWER\\n' types one"
+    elif has_read:
+        yield "it reads stdin, but shows none of the usual forms of a start"
+        yield "give one in its own format as INPUT, or answer its questions with --keys"
+    is_unfinished = attempt.ending is Ending.TIMEOUT and not attempt.has_settled
+    if is_unfinished and (refusal.is_life or not (has_boards or is_asking or has_read)):
+        yield f"a --timeout over {runner.timeout:g} s lets it run longer"
+    is_expected = launch.options.keys is None and not attempt.given.is_offered
+    if is_expected and not (has_read or attempt.shows_the_start or failure):
+        yield "it never read its stdin, so name the start in the command too, or leave it out"

@@ -2,11 +2,12 @@
 
 import math
 import os
+import signal
 import tempfile
+import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
-from typing import TYPE_CHECKING
+from contextlib import ExitStack, suppress
 
 from termgrid.base import InputError
 from termgrid.files.source import blaming, open_source
@@ -17,114 +18,109 @@ from termgrid.scene import Launch
 from termgrid.vt.bursts import Burst
 from termgrid.vt.emulator import Emulator
 
-if TYPE_CHECKING:
-    from termgrid.vt.program import Program
-
-_SILENCE_SECONDS = 5  # that a program may go without output
-_TOTAL_SECONDS = 20
-_SECONDS_TO_REFUSE = 9  # for both tries together
-_SHORTEST_TRY = 2  # seconds
+# The silence before the first Enter. It is longer than the usual pause of a second between boards,
+# because a program may take any key as an order to quit.
+_QUIET_BEFORE_ENTER = 1.3
+_SHELL_FAILURES = {126: "the shell could not run it", 127: "the shell did not find it"}
 
 
-class CheckedOutput:
-    """Output from a file or a pipe. A check gives up after `patience` seconds with no board."""
+class FileOutput:
+    """Output from a file or a pipe, which stays open as long as `resources`."""
 
-    patience = math.inf
-    note = ""  # for the person, on how the output was obtained
+    def __init__(self, launch: Launch, resources: ExitStack) -> None:
+        self.name, file = open_source(launch.options.check)
+        resources.enter_context(file)
+        resources.enter_context(blaming(self.name))
+        self._bursts = file_bursts(os.dup(file.fileno()), launch.notes)
+        self.has_ended = False
 
-    def __init__(self, launch: Launch) -> None:
-        self._launch = launch
-        self.name = ""
+    def bursts(self, _deadline: float) -> Iterator[Burst]:
+        """Yield the output, however long it takes."""
+        for burst in self._bursts:  # noqa: UP028, as `yield from` would close it on a break
+            yield burst
+        self.has_ended = True
 
-    def opened(self) -> AbstractContextManager[Iterator[Burst]]:
-        return self._reading()
+
+class ProgramOutput:
+    """Output from running the program, with `text` on its stdin, or else a terminal.
+
+    Unless `--keys` types at it, Enter is pressed whenever it seems to wait.
+    """
+
+    name = "the program"
+
+    def __init__(
+        self, launch: Launch, resources: ExitStack, start: CheckStart, text: str | None
+    ) -> None:
+        if not hasattr(os, "openpty"):
+            raise InputError("this system has no pseudo-terminals; pipe the program into --check -")
+        from termgrid.vt.program import Patience, Program  # which needs termios
+
+        keys = launch.options.keys
+        size = _terminal_size(start)
+        self.has_ended = False
+        self.has_read_stdin = False
+        self.enters_read = 0
+        self._presses_enter = keys is None
+        self._is_enter_unread = False
+        self._has_answered = False  # the present silence
+        self._stdin: int | None = None
+        if text is not None:
+            file = resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+            file.write(text.encode(errors="replace"))
+            file.seek(0)
+            self._stdin = file.fileno()
+        with blaming("--check-run"):
+            self._emulator = Emulator(size)
+            command = ["/bin/sh", "-c", launch.options.check_run]
+            self._program = Program(
+                command, lambda: size, keys or "", None, Patience(), self._stdin
+            )
+        resources.callback(self._program.stop)
+        self._emulator.on_reply(self._program.send)
+        if text is not None:
+            self._program.child.turn_off_echo()  # so that an Enter leaves the boards in line
+
+    def bursts(self, deadline: float) -> Iterator[Burst]:
+        """Yield the output up to a time. The emulator answers the program's terminal queries."""
+        with suppress(TimeoutError):
+            while not self.has_ended and (left := deadline - time.monotonic()) > 0:
+                burst = self._program.next_burst(min(left, threading.TIMEOUT_MAX))
+                self._note_reads()
+                self.has_ended = burst is None
+                if burst:
+                    self._emulator.write(burst.text)
+                    self._press_enter_if_waiting(burst)
+                    yield burst
+        self._note_reads()
 
     def failure(self) -> str:
         """Say how the program failed, if it did."""
-        return ""
+        status = self._program.exit_status
+        if not status:
+            return ""
+        # A shell reports a signal as 128 plus its number.
+        if status - 128 in signal.valid_signals():
+            return f"it crashed ({signal.strsignal(status - 128)})"
+        return _SHELL_FAILURES.get(status, f"it exited with status {status}")
 
-    def why_stopped(self) -> str:
-        """Say why termgrid stopped the program, if it did."""
-        return ""
+    def _note_reads(self) -> None:
+        """Record what the program has read. It shares the file's offset with us."""
+        if self._stdin is not None and os.lseek(self._stdin, 0, os.SEEK_CUR):
+            self.has_read_stdin = True
 
-    @contextmanager
-    def _reading(self) -> Iterator[Iterator[Burst]]:
-        self.name, file = open_source(self._launch.options.check)
-        with file, blaming(self.name):
-            yield file_bursts(os.dup(file.fileno()), self._launch.notes)
+    def _press_enter_if_waiting(self, burst: Burst) -> None:
+        from termgrid.vt.program import QUIET_BEFORE_KEYS
 
-
-class _ProgramOutput(CheckedOutput):
-    """Output from running the program, with `text` on its stdin, or else a terminal."""
-
-    def __init__(
-        self, launch: Launch, start: CheckStart, text: str | None, patience: float
-    ) -> None:
-        super().__init__(launch)
-        self.name = "the program"
-        self.patience = patience
-        self._size = _terminal_size(start)
-        self._text = text
-        self._program: Program | None = None
-
-    def failure(self) -> str:
-        status = self._program and self._program.exit_status
-        return f"it exited with status {status}" if status else ""
-
-    def why_stopped(self) -> str:
-        return self._program.why_stopped.partition(";")[0] if self._program else ""
-
-    @contextmanager
-    def _reading(self) -> Iterator[Iterator[Burst]]:
-        from termgrid.vt.program import Patience, Program  # which needs termios
-
-        options = self._launch.options
-        silence = min(_SILENCE_SECONDS, self.patience)
-        patience = Patience(silence, math.inf if options.frames else _TOTAL_SECONDS)
-        with blaming("--check-run"), ExitStack() as resources:
-            emulator = Emulator(self._size)
-            file = resources.enter_context(tempfile.TemporaryFile())
-            file.write((self._text or "").encode(errors="replace"))
-            file.seek(0)
-            stdin = None if self._text is None else file.fileno()
-            command = ["/bin/sh", "-c", options.check_run]
-            program = Program(
-                command, lambda: self._size, options.keys or "", None, patience, stdin
-            )
-            self._program = program
-            resources.callback(program.stop)
-            emulator.on_reply(program.send)
-            yield _answered(program.bursts(), emulator)
-
-
-def outputs_to_check(launch: Launch, start: CheckStart) -> Iterator[CheckedOutput]:
-    """Yield the sources of output to check, each a fallback for the one before.
-
-    With `--check-run` and no `--keys`, the program first gets the starting pattern on stdin. If
-    time remains, it may then be run again with a terminal there.
-    """
-    options = launch.options
-    if options.check_run is None:
-        yield CheckedOutput(launch)
-        return
-    if not hasattr(os, "openpty"):
-        raise InputError("this system has no pseudo-terminals; pipe the program into --check -")
-    if options.keys is not None:
-        yield _ProgramOutput(launch, start, None, _SECONDS_TO_REFUSE - _SHORTEST_TRY)
-        return
-    deadline = time.monotonic() + _SECONDS_TO_REFUSE
-    yield _ProgramOutput(launch, start, start.text, _SILENCE_SECONDS)
-    if (left := deadline - time.monotonic() - 1) >= _SHORTEST_TRY:
-        again = _ProgramOutput(launch, start, None, left)
-        again.note = "ran it a second time, with a terminal on its stdin; --keys '' does so at once"
-        yield again
-
-
-def _answered(bursts: Iterator[Burst], emulator: Emulator) -> Iterator[Burst]:
-    """Pass the bursts on, while the emulator answers any queries that they make of the terminal."""
-    for burst in bursts:
-        emulator.write(burst.text)
-        yield burst
+        if not self._presses_enter or self._program.child.has_unread_keys():
+            return
+        self.enters_read += self._is_enter_unread
+        self._is_enter_unread = False
+        self._has_answered &= not burst.text
+        quiet = QUIET_BEFORE_KEYS if self.enters_read else _QUIET_BEFORE_ENTER
+        if quiet <= burst.silence < math.inf and not self._has_answered:
+            self._program.send(b"\r")
+            self._is_enter_unread = self._has_answered = True
 
 
 def _terminal_size(start: CheckStart) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """The starting pattern of a check: what to expect in the output, and what to feed the program."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from termgrid.base import NO_BOX, Box, InputError
@@ -9,14 +10,16 @@ from termgrid.life.checking.boards import Board
 from termgrid.life.checking.causes import Task
 from termgrid.life.checking.start import Given
 from termgrid.life.cli.start import chosen_field, open_start, read_start_in, read_start_with_text
+from termgrid.life.engines.world import World
 from termgrid.life.field import USUAL_FIELD, Field
 from termgrid.life.formats.pattern import Origin, Pattern
-from termgrid.life.formats.plaintext import digit_lines
+from termgrid.life.formats.plaintext import DIGIT_GAPS, digit_lines
 from termgrid.life.seeds import CHECK_START, seed_samples
 from termgrid.life.shapes.shape import Shape
 from termgrid.scene import Launch
 
 _LARGEST_SIDE = 2000
+_MARK_NAMES = {".": "dots", "-": "dashes"}
 
 
 class CheckStart(NamedTuple):
@@ -24,31 +27,34 @@ class CheckStart(NamedTuple):
 
     given: Given
     text: str  # for the program's stdin
+    form: str = ""  # how the text is written, if that is not what the user asked for
 
 
-def read_check_start(launch: Launch) -> CheckStart:
-    """Read the starting pattern for a check, from INPUT, the soup options or stdin.
+def read_check_starts(launch: Launch) -> Iterator[CheckStart]:
+    """Read the start from INPUT, the soup options or stdin. Yield it as given, then in other forms.
 
-    If the user gave none, return a default pattern that the program is free to ignore.
+    If the user gave none, it is a default pattern that the program is free to ignore.
     """
     options = launch.options
     if options.input is not None or options.random is not None or options.symmetry:
-        return _start_of(launch, *read_start_with_text(launch, options.check == STDIN))
+        return _forms_of(launch, *read_start_with_text(launch, options.check == STDIN))
     source = read_source(STDIN) if options.check != STDIN and stdin_is_redirected() else None
     if source and source.text.strip():
-        return _start_of(launch, read_start_in(source, launch), source.name, source.text)
+        return _forms_of(launch, read_start_in(source, launch), source.name, source.text)
     field = _named_field(launch, Pattern(Shape()), "")
     sample = next(each for each in seed_samples() if each.name == CHECK_START)
     source = read_source(str(sample.path))
     pattern = read_start_in(source, launch)
-    start = _start_of(launch, pattern, source.name, source.text, is_offered=True)
-    given = start.given._replace(is_offered=True, field_size=field and field.box.size)
-    return start._replace(given=given)
+    size = field and field.box.size
+    return (
+        start._replace(given=start.given._replace(is_offered=True, field_size=size))
+        for start in _forms_of(launch, pattern, source.name, source.text, is_offered=True)
+    )
 
 
-def _start_of(
+def _forms_of(
     launch: Launch, pattern: Pattern, name: str, text: str, is_offered: bool = False
-) -> CheckStart:
+) -> Iterator[CheckStart]:
     options = launch.options
     named = None if is_offered else _named_field(launch, pattern, name)
     box = _own_box(pattern, named)
@@ -65,15 +71,28 @@ def _start_of(
     if not cells.any():
         raise InputError("the start has no live cells, so no board could follow from it")
     launch.notes += start.pattern.notes
-    is_given_on_stdin = options.check_run and options.keys is None
-    if is_given_on_stdin and (options.digits or not text or pattern.origin is Origin.BUNDLED):
-        text = "".join(f"{line}\n" for line in digit_lines(world, options.digits or "spaced"))
-        cells = world.window(field.box) > 0
-        box = field.box
     task = Task(world.rule, world.field.wrap)
     has_size = box in (pattern.drawn, field.box)
     given = Given(task, list(_variants(pattern, cells)), has_size, named and named.box.size)
-    return CheckStart(given._replace(generation=pattern.generation), text)
+    given = given._replace(generation=pattern.generation)
+    is_on_stdin = options.check_run and options.keys is None
+    is_converted = is_on_stdin and (options.digits or not text or pattern.origin is Origin.BUNDLED)
+    if not is_converted:
+        yield CheckStart(given, text)
+    given = given._replace(starts=[world.window(field.box) > 0], has_size=True)
+    forms = _texts_by_form(world)
+    if is_converted:
+        yield CheckStart(given, forms.pop(f"{options.digits or 'spaced'} digits"))
+    yield from (CheckStart(given, other, form) for form, other in forms.items() if other != text)
+
+
+def _texts_by_form(world: World) -> dict[str, str]:
+    """Return the field in each form that programs usually read, by the name of that form."""
+    texts = {f"{gap} digits": "\n".join([*digit_lines(world, gap), ""]) for gap in DIGIT_GAPS}
+    for (dead, name), alive in product(_MARK_NAMES.items(), "*#O"):
+        marks = str.maketrans("01", dead + alive)
+        texts[f"`{alive}` among {name}"] = texts["packed digits"].translate(marks)
+    return texts
 
 
 def _named_field(launch: Launch, pattern: Pattern, input_name: str) -> Field | None:

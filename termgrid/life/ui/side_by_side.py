@@ -17,7 +17,8 @@ from termgrid.graphics.grid import draw_kinds, in_view
 from termgrid.graphics.style import BOLD, FAINT, PLAIN, Style
 from termgrid.graphics.viewport import Viewport
 from termgrid.graphics.widgets import draw_centered
-from termgrid.life.checking.explain import VerdictText, wrong_cells
+from termgrid.life.checking.difference import wrong_cells
+from termgrid.life.checking.explain import VerdictText
 from termgrid.player.camera_keys import CameraKeys
 from termgrid.scene import Binding, Controls, Launch, Mouse, Report, Scene
 

@@ -3,15 +3,20 @@
 import io
 import json
 import random
+from collections import Counter
 from contextlib import redirect_stderr, redirect_stdout
 from functools import partial
-from itertools import pairwise, product
+from itertools import chain, pairwise, product
 from typing import NamedTuple
 
 from termgrid.cli import main
 from tests.life.checking.programs import (
+    GROSS,
     LAYOUTS,
+    MENUS,
     MISTAKES,
+    aged,
+    debug_lines,
     drawing,
     grid_of,
     inside,
@@ -20,6 +25,7 @@ from tests.life.checking.programs import (
     torus,
 )
 
+STEPS = MISTAKES | GROSS
 OBJECTS = [".O./..O/OOO", ".OO/OO./.O.", "OOO", "OO../OO../..OO/..OO", ".O..O/O..../O...O/OOOO."]
 # These draw a dead cell as nothing, so an edge shows only by what happens at it.
 BLANK = {name for name, draw in LAYOUTS.items() if draw(0, [[0] * 9] * 3).count(" " * 9) >= 2}
@@ -28,6 +34,7 @@ BLANK |= {"braille", "ruled", "trimmed"}
 
 class Program(NamedTuple):
     layout: str
+    noise: str | None
     mistake: str | None
     wraps: bool  # whether it should
     start: list
@@ -57,32 +64,57 @@ def start_of(rng, width, height):
     return grid_of(cells, width, height)
 
 
-def program(seed):
-    """Return a program whose boards change at least three times."""
-    rng = random.Random(seed)
-    while True:
-        width, height = rng.choice([(9, 8), (12, 9), (16, 12), (20, 20), (31, 14), (80, 25)])
-        wraps = rng.random() < 0.75
-        mistake = rng.choice(list(MISTAKES)) if rng.random() < 0.5 else None
-        step = MISTAKES[mistake] if mistake else partial(life_step, find=torus if wraps else inside)
-        skip = rng.choice([1] * 12 + [2, 3]) if not mistake else 1
-        run = [start_of(rng, width, height)]
-        for _ in range(skip * rng.choice([6, 12, 12, 30] if width < 80 else [6, 12])):
-            run.append(step(run[-1]))
-        grids = run[skip * (rng.random() < 0.2) :: skip]
-        if sum(a != b and any(map(any, b)) for a, b in pairwise(grids)) >= 3:
-            break
-    layout = rng.choice([name for name in LAYOUTS if name != "a prompt at first"])
+def run_of(rng, mistake, wraps, skip):
+    """Return a start, and the grids that a program shows of it."""
+    width, height = rng.choice([(9, 8), (12, 9), (16, 12), (20, 20), (31, 14), (80, 25)])
+    step = STEPS[mistake] if mistake else partial(life_step, find=torus if wraps else inside)
+    run = [start_of(rng, width, height)]
+    for _ in range(skip * rng.choice([6, 12, 12, 30] if width < 80 else [6, 12])):
+        run.append(step(run[-1]))
+    return run[0], run[skip * (rng.random() < 0.2) :: skip]
+
+
+def is_lively(grids):
+    """Say whether the grids change three times, with enough of each event for any verdict."""
+    pairs = {str(a): (a, b) for a, b in pairwise(grids) if any(map(any, b))}.values()
+    events = Counter(cell for a, b in pairs for cell in zip(chain(*a), chain(*b), strict=True))
+    return sum(a != b for a, b in pairs) >= 3 and min(events[0, 1], events[1, 0], events[1, 1]) >= 8
+
+
+def text_of(rng, grids, layout, skip, noise):
+    """Return the output: a greeting, and the boards with one kind of noise."""
+    if noise == "more marks":
+        return aged(grids, rng.choice([".o.O", ".o,O", "-*x#"]))
     repeats = rng.choice([1] * 9 + [2])
+    pages = [LAYOUTS[layout](n * skip, grid) * repeats for n, grid in enumerate(grids)]
     greeting = rng.choice(["", "", "Conway's Game of Life\n=====\nPress Ctrl-C to stop.\n\n"])
-    greeting += "\x1b[2J" * ("\x1b[" in LAYOUTS[layout](0, grids[0])[:3])
-    pages = (LAYOUTS[layout](n * skip, grid) * repeats for n, grid in enumerate(grids))
-    is_given = rng.random() < 0.5
-    return Program(layout, mistake, wraps, run[0], is_given, skip, grids, greeting + "".join(pages))
+    preludes = {"menu": rng.choice(list(MENUS.values())), "debug": debug_lines(grids[0])}
+    greeting += preludes.get(noise, "")
+    clears = "\x1b[" in pages[0][:3]
+    if noise == "log lines" and not clears:
+        pages = [page + "debug: looking at the neighbours\n" * rng.randrange(3) for page in pages]
+    return greeting + "\x1b[2J" * clears + "".join(pages)
+
+
+def program(seed):
+    """Return a program whose boards are lively, unless its mistake is a gross one."""
+    rng = random.Random(seed)
+    wraps = rng.random() < 0.75
+    mistake = rng.choice(list(STEPS)) if rng.random() < 0.5 else None
+    skip = rng.choice([1] * 12 + [2, 3]) if not mistake else 1
+    while True:
+        start, grids = run_of(rng, mistake, wraps, skip)
+        if is_lively(grids) or (mistake in GROSS and population(grids[:1]) > 20):
+            break
+    noise = rng.choice([None] * 4 + ["menu", "debug", "log lines", "more marks"])
+    layout = rng.choice([name for name in LAYOUTS if name != "a prompt at first"])
+    layout = "blank lines" if noise == "more marks" else layout
+    text = text_of(rng, grids, layout, skip, noise)
+    return Program(layout, noise, mistake, wraps, start, rng.random() < 0.5, skip, grids, text)
 
 
 def verdict_on(each, folder):
-    """Return the JSON of its check, or the message if it is refused."""
+    """Return the JSON of its check."""
     (folder / "out").write_text(each.text, "utf-8")
     (folder / "start").write_text(drawing(each.start))
     start = [str(folder / "start")] * each.is_start_given
@@ -90,7 +122,7 @@ def verdict_on(each, folder):
     with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
         code = main(["life", *start, *options])
     assert code in (0, 1, 2), err.getvalue()
-    return err.getvalue().splitlines()[-1] if code == 2 else json.loads(out.getvalue())
+    return json.loads(out.getvalue())
 
 
 def gives(step, grids, skip):
@@ -130,7 +162,7 @@ def could_be_right(each, grids):
 
 def fault_in(each, data):
     """Return what is false in a verdict, or "refused", or nothing."""
-    if isinstance(data, str):
+    if data["agrees"] is None:
         return "refused"
     grids = [each.start] * (each.is_start_given and each.grids[0] != each.start) + each.grids
     true_step = partial(life_step, find=torus if each.wraps else inside)
@@ -153,6 +185,6 @@ def fault_in(each, data):
 
 def is_the_same_as(cause, each, grids):
     """Say whether that cause, made by the reference, gives the very same boards."""
-    steps = [step for name, step in MISTAKES.items() if name.split()[0] == cause]
+    steps = [step for name, step in STEPS.items() if name.split()[0] == cause]
     steps += [life_step] * (cause == "wraps")
     return any(gives(step, grids, each.skip) for step in steps)

@@ -3,6 +3,7 @@
 import random
 import re
 from functools import partial
+from operator import or_
 
 
 def torus(y, x, height, width):
@@ -13,13 +14,13 @@ def inside(y, x, height, width):
     return (y, x) if 0 <= y < height and 0 <= x < width else None
 
 
-def life_step(grid, find=torus, in_place=False, itself=False, born=(3,), survive=(2, 3)):
+def life_step(grid, find=torus, in_place=False, counts=or_, born=(3,), survive=(2, 3)):
     height, width = len(grid), len(grid[0])
     new = [row[:] for row in grid]
     seen = new if in_place else grid
     for y in range(height):
         for x in range(width):
-            around = [(y + a, x + b) for a in (-1, 0, 1) for b in (-1, 0, 1) if a or b or itself]
+            around = [(y + a, x + b) for a in (-1, 0, 1) for b in (-1, 0, 1) if counts(a, b)]
             places = filter(None, (find(a, b, height, width) for a, b in around))
             count = sum(seen[a][b] for a, b in places)
             new[y][x] = int(count in (survive if grid[y][x] else born))
@@ -61,11 +62,21 @@ MISTAKES = {
     "in-place": partial(life_step, in_place=True),
     "in-place with dead edges": partial(life_step, in_place=True, find=inside),
     "in-place by columns": lambda grid: transposed(life_step(transposed(grid), in_place=True)),
-    "counts-itself": partial(life_step, itself=True),
+    "counts-itself": partial(life_step, counts=lambda a, b: True),
     "other-rule": partial(life_step, born=(3, 6)),
     "other-rule that keeps 4": partial(life_step, survive=(2, 3, 4)),
     "unknown guards": finding(lambda y, x, h, w: torus(y, x, h, w) if y < h - 1 or x else None),
     "unknown clamping": finding(lambda y, x, h, w: (min(max(y, 0), h - 1), min(max(x, 0), w - 1))),
+}
+
+# Each gives boards that are nothing like the true ones.
+GROSS = {
+    "unknown diagonals": partial(life_step, counts=lambda a, b: a and b),
+    "unknown short loop": partial(life_step, counts=lambda a, b: (a or b) and a < 1 and b < 1),
+    "unknown transposed lookup": finding(lambda y, x, h, w: (x % h, y % w)),
+    "other-rule that keeps all": partial(life_step, survive=range(9)),
+    "other-rule that keeps none": partial(life_step, survive=()),
+    "other-rule of many births": partial(life_step, born=range(3, 9)),
 }
 
 
@@ -170,3 +181,26 @@ LAYOUTS = {
 
 def output(grids, layout="blank lines", first=0):
     return "".join(LAYOUTS[layout](n, grid) for n, grid in enumerate(grids) if n >= first)
+
+
+def aged(grids, marks):
+    """Draw each cell by its last two states: dead, newborn, just dead and surviving."""
+    pairs = zip([grids[0], *grids], grids, strict=False)
+    codes = (
+        [[2 * a + b for a, b in zip(*rows, strict=True)] for rows in zip(*pair, strict=True)]
+        for pair in pairs
+    )
+    return "".join(CLEAR + drawing(grid, marks) for grid in codes)
+
+
+def debug_lines(grid):
+    return "".join(
+        f"cell[{y}][{x}] = {cell}\n" for y, row in enumerate(grid) for x, cell in enumerate(row)
+    )
+
+
+MENUS = {
+    "Russian": "Выберите начальное поле:\n1. Планер\n2. Ружьё\n3. Выход\n> \n",
+    "Greek": "Παιχνίδι της ζωής\n\n1) τυχαίο\n2) αρχείο\n",
+    "Chinese": "生命游戏\n1 随机\n2 文件\n请选择\n",
+}

@@ -61,7 +61,7 @@ def test_a_program_that_fails_is_quoted(spawn):
         "life", "glider", "--check-run", "[ -t 0 ] || head -c 7; echo; echo oops >&2; exit 3"
     )
     assert (result.code, result.err.splitlines()[:2]) == (2, ["  | 0 0 0 0", "  | oops"])
-    assert "it exited with status 3" in result.err and "--keys" not in result.err
+    assert "it exited with status 3" in result.err
 
 
 @pytest.mark.parametrize("options", ["--keys 1", "--check - --check-run x", "--check-run x --at 3"])
@@ -93,7 +93,7 @@ def test_a_program_with_a_start_of_its_own_needs_none(spawn, file, first):
     command = shlex.join([sys.executable, str(file(OWN_START.format(first=first), "own.py"))])
     result = spawn("life", "--check-run", command, "--json")
     assert (result.code, result.json["field"], result.json["edges"]) == (0, "9x7", "wrap")
-    assert ("with a terminal on its stdin" in result.err) == bool(first)
+    assert ("given a terminal on its stdin" in result.err) == bool(first)
 
 
 def test_a_start_that_is_not_shown_is_refused_with_what_the_steps_showed(spawn, file):
@@ -101,3 +101,65 @@ def test_a_start_that_is_not_shown_is_refused_with_what_the_steps_showed(spawn, 
     result = spawn("life", "checkup", "--check-run", command)
     assert result.code == 2
     assert "does not show the start" in result.err and "its steps are right" in result.err
+
+
+READER = """
+import sys, time
+rows = [row.rstrip("\\n") for row in sys.stdin if row.strip()][:25]
+cells = {{(x, y) for y, row in enumerate(rows) for x, c in enumerate(row[:80]) if c == {alive!r}}}
+for t in range(24):
+    print("".join("".join(".#"[(x, y) in cells] for x in range(80)) + "\\n" for y in range(25)))
+    {then}
+    near = [((x + a) % 80, (y + b) % 25) for x, y in cells for a in (-1, 0, 1) for b in (-1, 0, 1)]
+    counts = __import__("collections").Counter(near)
+    cells = {{c for c in counts if counts[c] in (3, 3 + (c in cells))}}
+"""
+
+
+@pytest.fixture
+def check_reader(spawn, file):
+    def check_reader(*options, alive="1", then="pass"):
+        path = file(READER.format(alive=alive, then=then), "reader.py")
+        return spawn("life", "--check-run", shlex.join([sys.executable, str(path)]), *options)
+
+    return check_reader
+
+
+@pytest.mark.parametrize(
+    ("alive", "form"), [("1", "packed digits"), ("*", "`*` among dots"), ("O", "`O` among dots")]
+)
+def test_other_forms_of_the_start_are_tried_and_named(check_reader, alive, form):
+    result = check_reader("checkup", "--digits", "spaced", alive=alive)
+    assert result.code == 0 and f"it worked when it was given the start as {form}" in result.err
+
+
+@pytest.mark.parametrize(
+    ("crash", "words"),
+    [
+        ("assert t < 9", "exited with status 1"),
+        ("t < 9 or __import__('os').abort()", "it crashed (Abort"),
+    ],
+)
+def test_a_crash_after_right_boards_is_never_exit_0(check_reader, crash, words):
+    result = check_reader("--digits", "packed", "--json", then=f"sys.stdout.flush(); {crash}")
+    assert (result.code, result.json["agrees"]) == (2, None)
+    assert "agrees as far as generation 9" in result.err and words in result.json["reason"]
+
+
+def test_slow_steps_get_the_same_verdict(check_reader):
+    fast, slow = (
+        check_reader("--digits", "packed", "--json", then=f"time.sleep({pause} * (t < 2))").json
+        for pause in (0, 1)
+    )
+    assert fast["agrees"] and {**slow, "checked": 0} == {**fast, "checked": 0}
+
+
+def test_the_timeout_stops_a_silent_program_and_is_named_in_the_advice(spawn):
+    result = spawn("life", "--check-run", "sleep 600", "--timeout", "0.5")
+    assert "a --timeout over 0.5 s lets it run longer" in result.refusal
+
+
+def test_enter_is_pressed_for_a_program_that_waits(spawn, file):
+    script = OWN_START.format(first="open('/dev/tty').readline()")
+    result = spawn("life", "--check-run", shlex.join([sys.executable, str(file(script, "own.py"))]))
+    assert result.code == 0 and "Enter whenever it waited" in result.err

@@ -28,15 +28,6 @@ from tests.life.checking.programs import (
 from tests.support import press, screen, shown, watch
 
 
-@pytest.fixture
-def check(run, file):
-    def check(first, text, *options):
-        first = first if isinstance(first, str) else file(drawing(first))
-        return run("life", first, "--check", file(text, "out"), *options)
-
-    return check
-
-
 def wrong_cells(theirs, true):
     pairs = enumerate(zip(theirs, true, strict=True))
     return [[y, x] for y, (a, b) in pairs for x in range(len(a)) if a[x] != b[x]]
@@ -60,7 +51,8 @@ def test_a_right_life_is_never_blamed(check, seed):
     )
     first = rng.choice([soup(seed, *size), grid_of(GLIDER, *size)])
     grids = [grid for grid in run_from(first, 10 * skip)[::skip] for _ in range(repeats)]
-    assert check(first, output(grids, list(LAYOUTS)[seed])).code == 0
+    result = check(first, output(grids, list(LAYOUTS)[seed]))
+    assert result.code == 0, result.err
 
 
 @pytest.mark.parametrize("mistake", MISTAKES)
@@ -95,6 +87,7 @@ def test_a_right_verdict_says_what_was_found_and_what_was_not_tested(run, check)
     text = "".join(CLEAR + f"Life\n\n{boxed(g, ['  ', 'O '], '-', '|')}" for g in grids)
     assert check(grids[0], text).out.splitlines() == [
         "right: generations 0 to 4 all agree",
+        "evidence: 8 births, 8 deaths and 12 survivals",
         "board: 12x9 at row 3, column 1, `O` alive, cells 2 columns apart",
         "found: the rule B3/S23 on 12x9 cells; it did not show how its edges behave",
         "not tested, as each gives the same frames:"
@@ -104,7 +97,7 @@ def test_a_right_verdict_says_what_was_found_and_what_was_not_tested(run, check)
         "the bundled start `checkup` tests all of that; --digits writes it as 0s and 1s",
     ]
     true = run("life", "checkup", "--print", "--frames", 2).out
-    assert check("checkup", true).out.splitlines()[3:] == []
+    assert check("checkup", true).out.splitlines()[4:] == []
 
 
 def test_the_start_can_be_written_as_digits(run):
@@ -158,9 +151,8 @@ def test_swapped_rows_and_columns_are_named(check):
 
 
 @pytest.mark.parametrize("marks", [".O", ("..", "##"), ("  ", "██"), ("00", "11")], ids="".join)
-@pytest.mark.parametrize("cells", [GLIDER, {(2, 2), (3, 2), (2, 3), (3, 3)}], ids=len)
-def test_the_start_too_may_have_two_characters_a_cell(file, check, cells, marks):
-    grids = run_from(grid_of(cells), 6)
+def test_the_start_too_may_have_two_characters_a_cell(file, check, marks):
+    grids = run_from(grid_of(GLIDER), 6)
     text = "".join(f"Step {n}\n{drawing(g, marks)}" for n, g in enumerate(grids))
     data = check(str(file(drawing(grids[0], marks))), text, "--json").json
     assert data["agrees"] and data["checked"] == 6
@@ -168,11 +160,11 @@ def test_the_start_too_may_have_two_characters_a_cell(file, check, cells, marks)
 
 @pytest.mark.parametrize("order", ["{0} {1}", "{1} {0}"])
 def test_a_list_of_cells_starts_at_the_corner_and_is_read_once(file, check, order, monkeypatch):
-    cells, reads = {(11, 0), (11, 1), (11, 8), (4, 4)}, []
+    cells, reads = {(11, 8), (4, 4), *((x + 8, y) for x, y in GLIDER)}, []
     read = start.read_pattern
     monkeypatch.setattr(start, "read_pattern", lambda *given: reads.append(1) or read(*given))
     listed = file("".join(order.format(*cell) + "\n" for cell in cells))
-    assert check(str(listed), output(run_from(grid_of(cells), 6)[1:])).code == 0
+    assert check(str(listed), output(run_from(grid_of(cells), 9)[1:])).code == 0
     assert len(reads) == 1
 
 
@@ -239,7 +231,10 @@ def test_what_is_not_proven_is_refused(check):
         (grids[:1] * 9, "shows nothing new after the start"),
         (grids[:2] + grids[1:2] * 9, "as far as generation 1, and then only repeats itself"),
         (run_from(misread), "differs from the start in 1 cell, from row 5, column 5"),
-        (grids[:4] + moved[4:], "agrees as far as generation 3, but what follows is too unlike"),
+        (
+            grids[:4] + moved[4:],
+            "agrees as far as generation 3, and then goes on to another pattern",
+        ),
     ]:
         result = check(soup(8), output(shown_grids))
         assert result.code == 2 and words in result.err.splitlines()[-1]
@@ -267,10 +262,10 @@ def test_the_true_frames_can_be_printed_and_an_endless_producer_is_stopped(run, 
     printed = run("life", first, "--field", "16x11", "--print", "--frames", 12).out
     assert printed == "\n".join(map(drawing, run_from(soup(3))))
     assert "termgrid play" in run("life", file(printed, "frames.txt")).refusal
-    block = "....\n.OO.\n.OO.\n....\n"
+    period = output(run_from(grid_of(GLIDER, 6, 6), 24))[:-1]
     for options, count in ([], 1000), (["--frames", 7], 7):
-        with subprocess.Popen(["yes", block], stdout=subprocess.PIPE) as endless:
-            arguments = "life", file(block), "--check", "-", "--json", *options
+        with subprocess.Popen(["yes", period], stdout=subprocess.PIPE) as endless:
+            arguments = "life", file(period.split("\n\n")[0]), "--check", "-", "--json", *options
             result = spawn(*arguments, stdin=endless.stdout)
         assert (result.code, result.json["checked"]) == (0, count)
 

@@ -1,0 +1,64 @@
+"""Cells with more than two looks, such as one mark for the newborn and another for the dying."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from termgrid.base.arrays import Array
+from termgrid.life.checking.boards import SMALLEST_SIDE
+from termgrid.life.checking.causes import Task
+from termgrid.life.checking.decoders import Decoder, in_words
+from termgrid.life.checking.locate import Layout
+from termgrid.life.checking.read import Screens
+from termgrid.life.checking.scoring import NEARLY_ALL, likeliest_skip
+
+_MOST_LOOKS = 16  # more symbols than this are text
+
+
+def other_looks(symbols: Array, background: int) -> list[int]:
+    """Return the symbols that take turns with the background, in more rows than a heading has."""
+    is_background = symbols == background
+    is_other = ~is_background & is_background.any(axis=0)
+    _, rows, _ = is_other.nonzero()
+    height = symbols.shape[1]
+    looks, numbers = np.unique(symbols[is_other], return_inverse=True)
+    row_counts = np.bincount(np.unique(numbers * height + rows) // height)
+    found: list[int] = looks[row_counts >= SMALLEST_SIDE].tolist()
+    return found if len(found) <= _MOST_LOOKS else []
+
+
+def with_looks_sorted(layout: Layout, symbols: Array, looks: list[int], task: Task) -> Layout:
+    """Return the layout with each look decoded as alive or dead.
+
+    The choice that the rule fits wins. For a wrong program none does, and then a look that follows
+    a dead cell is a birth, and the commonest look on the first screen is alive.
+    """
+    cells = symbols[:, layout.rows, layout.columns]
+    newborn = cells[1:][cells[:-1] == layout.dead]
+    first = max(looks, key=lambda look: int(np.count_nonzero(cells[0] == look)))
+    likely = {first, *np.intersect1d(newborn, looks).tolist()}
+
+    def rank(living: tuple[int, ...]) -> tuple[bool, bool, float]:
+        alive = np.isin(cells, living)
+        differs = (alive[1:] != alive[:-1]).any(axis=(1, 2))
+        _, score = likeliest_skip(alive[:-1][differs], alive[1:][differs], task)
+        return score >= NEARLY_ALL, likely.issubset(living), score
+
+    living = max(_subsets(looks), key=rank)
+
+    def symbols_of(screens: Screens) -> Array:
+        plain = layout.decoder.symbols_of(screens)
+        without_dying = np.where(np.isin(plain, looks), layout.dead, plain)
+        return np.where(np.isin(plain, living), living[0], without_dying)
+
+    words = " or ".join(dict.fromkeys(map(in_words, living)))
+    decoder = Decoder(symbols_of, f"{words} alive", layout.decoder.dots)
+    return layout._replace(decoder=decoder, alive=living[0])
+
+
+def _subsets(looks: list[int]) -> Iterator[tuple[int, ...]]:
+    """Yield the sets of looks that may be alive: all, all but one, half of four, or any one."""
+    count = len(looks)
+    for size in dict.fromkeys([count, count - 1, 2 if count == 4 else 1, 1]):
+        yield from combinations(looks, size)

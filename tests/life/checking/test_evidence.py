@@ -1,0 +1,136 @@
+"""What a verdict needs as evidence, and what it says about a mistake with no known cause."""
+
+from functools import partial
+
+import numpy as np
+import pytest
+
+from termgrid.life.checking.scoring import follows_a_local_rule
+from termgrid.life.checking.search import _settles_it
+from termgrid.life.checking.verdict import NoVerdict
+from tests.life.checking.programs import (
+    CLEAR,
+    GLIDER,
+    GROSS,
+    MENUS,
+    MISTAKES,
+    aged,
+    debug_lines,
+    drawing,
+    grid_of,
+    life_step,
+    output,
+    run_from,
+    soup,
+)
+
+BLOCK = {(2, 2), (3, 2), (2, 3), (3, 3)}
+BLINKER = {(2, 2), (3, 2), (4, 2)}
+
+
+@pytest.mark.parametrize("marks", [".O", ("  ", "██")], ids="".join)
+@pytest.mark.parametrize("cells", [BLOCK, BLINKER], ids=["block", "blinker"])
+def test_a_still_life_or_a_blinker_is_too_little_evidence(check, cells, marks):
+    grids = run_from(grid_of(cells), 6)
+    text = "".join(f"Step {n}\n{drawing(grid, marks)}" for n, grid in enumerate(grids))
+    result = check(grids[0], text)
+    assert result.code == 2 and "needs 4 of each" in result.err and "`checkup`" in result.err
+
+
+def test_more_evidence_is_needed_without_a_start(run, file, check):
+    grids = run_from(grid_of(GLIDER), 5)
+    assert check(grids[0], output(grids[:2])).code == 2
+    assert check(grids[0], output(grids[:3])).code == 0
+    assert "needs 8 of each" in run("life", "--check", file(output(grids[:4]))).err
+    assert run("life", "--check", file(output(grids))).code == 0
+
+
+def test_a_moving_cursor_on_an_empty_screen_is_not_a_life(run, file):
+    pages = (CLEAR + drawing(grid_of({(x, 1)}, 10, 3), " _") for x in range(9))
+    assert run("life", "--check", file("".join(pages))).code == 2
+
+
+def test_a_dropped_frame_is_accepted_only_if_many_cells_confirm_it(check):
+    for first, code in (soup(1), 0), (grid_of(GLIDER), 2):
+        grids = run_from(first)
+        del grids[5]
+        assert check(first, output(grids)).code == code
+
+
+@pytest.mark.parametrize("layout", ["blank lines", "spaces", "curses"])
+@pytest.mark.parametrize("mistake", GROSS)
+def test_a_gross_mistake_is_proved_once_the_start_is_shown(check, mistake, layout):
+    grids = run_from(soup(2), 8, GROSS[mistake])
+    data = check(grids[0], output(grids, layout), "--json").json
+    assert (data["agrees"], data["difference"]["generation"]) == (False, 1)
+
+
+@pytest.mark.parametrize("marks", [".o.O", ".o,O", "-*x#"])
+@pytest.mark.parametrize("mistake", [None, "no-wrap", "in-place", "unknown diagonals"])
+def test_cells_may_have_more_than_two_looks(check, marks, mistake):
+    grids = run_from(soup(3), 12, (MISTAKES | GROSS).get(mistake, life_step))
+    difference = check(grids[0], aged(grids, marks), "--json").json["difference"]
+    assert (difference and difference["cause"]) == (mistake and mistake.split()[0])
+
+
+@pytest.mark.parametrize("layout", ["digits", "spaces"])
+@pytest.mark.parametrize("prelude", [*MENUS, "debug lines"])
+def test_a_menu_or_debug_output_before_the_boards_is_ignored(run, file, prelude, layout):
+    text = MENUS.get(prelude, debug_lines(soup(4))) + output(run_from(soup(4)), layout)
+    data = run("life", "--check", file(text), "--json").json
+    assert (data["agrees"], data["field"]) == (True, "16x11")
+
+
+def test_an_unknown_cause_names_the_row_of_the_wrong_cells(check):
+    def without_top_row(grid):
+        return [grid[0], *life_step(grid)[1:]]
+
+    lines = check(soup(5), output(run_from(soup(5), 8, without_top_row))).out.splitlines()
+    assert "where: all in row 0" in lines
+
+
+def test_an_unknown_cause_names_the_wrong_transitions(check):
+    def step(grid):
+        return life_step(grid, survive=(2,))[:5] + life_step(grid)[5:]
+
+    out = check(soup(5), output(run_from(soup(5), 8, step))).out
+    assert out.count("wrong: ") == 1 and "wrong: live cells with 3 neighbours die (" in out
+
+
+def test_an_undrawn_last_column_is_not_blamed_on_wrapping(run, file):
+    cells = {(20, 15), (20, 0), (20, 1)} | {(1, y) for y in range(4, 11)}
+    grids = [[[*row[:-1], 0] for row in grid] for grid in run_from(grid_of(cells, 40, 16), 3)]
+    result = run("life", "--check", file(output(grids, "spaces")), "--field", "40x16")
+    assert "wraps-one-way" not in result.out and result.code in (1, 2)
+
+
+def test_a_refusal_is_json_with_a_reason(check):
+    result = check("glider", "Hello\n", "--json")
+    assert (result.code, result.json["agrees"]) == (2, None)
+    assert "shows no board" in result.json["reason"]
+
+
+def test_a_picture_that_only_shifts_follows_no_rule():
+    boards = np.array([np.roll(soup(1, 40, 30), n, axis=0) for n in range(6)], bool)
+    assert not follows_a_local_rule(boards[:-1], boards[1:])
+    boards = np.array(run_from(soup(1, 40, 30), 6, GROSS["unknown diagonals"]), bool)
+    assert follows_a_local_rule(boards[:-1], boards[1:])
+
+
+def test_another_rule_is_accepted_only_on_the_likeliest_reading(check, monkeypatch):
+    verdicts = []
+    target = "termgrid.life.checking.search._settles_it"
+    monkeypatch.setattr(target, lambda verdict, _: verdicts.append(verdict) or True)
+    check(soup(1), output(run_from(soup(1), 9, partial(life_step, born=(3, 6)))))
+    check(soup(1), output(run_from(soup(1), 9, MISTAKES["no-wrap"])))
+    refusal = NoVerdict("")
+    assert [_settles_it(verdict, []) for verdict in verdicts] == [True, True]
+    assert [_settles_it(verdict, [refusal]) for verdict in verdicts] == [False, True]
+
+
+@pytest.mark.parametrize("layout", ["trimmed", "framed in the dead mark", "blank lines"])
+def test_debug_output_of_varying_length_between_boards_is_not_blamed(check, layout):
+    grids = run_from(grid_of(GLIDER, 16, 12), 13)
+    pages = [output([grid], layout) for grid in grids]
+    text = "".join(page + "debug: counting\n" * (n * n % 3) for n, page in enumerate(pages))
+    assert check(grids[0], text).code == 0
