@@ -27,7 +27,7 @@ _MOST_CELLS = 25_000_000  # of all the screens together
 # True and False differ in length, so they are cut to their initials to stand in columns.
 _TRUTH = re.compile(r"\b(?:([Tt])rue|([Ff])alse)\b")
 _LINES_AT_ONCE = 1000
-_MOST_LETTERS_AS_MARKS = 3  # a line with more different letters has words
+_MOST_LETTERS_AS_MARKS = 2  # a line with more different letters has words
 
 
 class Screens(NamedTuple):

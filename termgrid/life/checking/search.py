@@ -39,9 +39,10 @@ def outcome_of(
     from_the_start: list[Outcome] = []
     for reading in islice(readings(alignments, given, check_deadline), _READINGS_TRIED):
         shows_the_start = given.is_shown_on(reading.boards)
-        if from_the_start and not shows_the_start:
-            continue
         result = _result_of(reading, given, most)
+        is_right = isinstance(result, VerdictText) and result.verdict.is_right
+        if from_the_start and not (shows_the_start or is_right):
+            continue
         likelier = [each.result for each in outcomes]
         outcomes.append(Outcome(result, reading.boards))
         if shows_the_start:

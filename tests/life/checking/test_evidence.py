@@ -134,3 +134,9 @@ def test_debug_output_of_varying_length_between_boards_is_not_blamed(check, layo
     pages = [output([grid], layout) for grid in grids]
     text = "".join(page + "debug: counting\n" * (n * n % 3) for n, page in enumerate(pages))
     assert check(grids[0], text).code == 0
+
+
+def test_a_wrong_cut_that_happens_to_show_the_start_does_not_hide_a_right_run(check):
+    first = grid_of({(x + 5, y + 3) for x, y in GLIDER}, 16, 12)
+    text = MENUS["Greek"] + output(run_from(first, 25)[2::2], "coloured")
+    assert check(first, text).code == 0
