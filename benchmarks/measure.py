@@ -4,6 +4,7 @@ import fcntl
 import os
 import select
 import statistics
+import struct
 import subprocess
 import sys
 import termios
@@ -16,6 +17,7 @@ from typing import NamedTuple
 from termgrid.vt.emulator import Emulator
 
 TERMGRID = [str(Path(sys.executable).with_name("termgrid"))]
+CHAR_SIZE = 8, 16  # pixels
 IMPORT_NUMPY = [sys.executable, "-c", "import numpy"]
 
 # A child's peak memory starts at its parent's, so a small process does the measuring.
@@ -86,6 +88,10 @@ class OnTerminal:
                 data += os.read(self._master, 65536)
         return bytes(data)
 
+    def read_some(self, most: int, timeout: float) -> bytes:
+        is_ready = select.select([self._master], [], [], timeout)[0]
+        return os.read(self._master, most) if is_ready else b""
+
     def read_until(self, marker: bytes) -> bytes:
         data = b""
         while marker not in data:
@@ -111,7 +117,8 @@ def on_terminal(
 ) -> Iterator[OnTerminal]:
     """Run a command on a pseudo-terminal of `size` columns and rows, and kill it afterwards."""
     master, slave = os.openpty()
-    termios.tcsetwinsize(master, (size[1], size[0]))
+    pixels = size[0] * CHAR_SIZE[0], size[1] * CHAR_SIZE[1]
+    fcntl.ioctl(master, termios.TIOCSWINSZ, struct.pack("4H", size[1], size[0], *pixels))
     with subprocess.Popen(
         command,
         stdin=slave,

@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+BAD_INPUT = 2  # the exit code for an `InputError`
+
 
 class InputError(ValueError):
     """Reports bad input or usage. The command shows it as one line and exits with 2."""

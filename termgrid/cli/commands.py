@@ -14,7 +14,10 @@ from termgrid.cli.registry import load_scene
 from termgrid.cli.results import print_report, result_of
 from termgrid.cli.starting import settings_of
 from termgrid.files.source import STDIN, input_would_be_lost
-from termgrid.graphics.glyphs import Glyphs
+from termgrid.graphics.glyphs import (
+    GLYPH_CHOICES,
+    Glyphs,
+)
 from termgrid.player.settings import Display
 from termgrid.scene import Launch, Report, Scene
 from termgrid.terminal.capabilities import can_animate
@@ -39,7 +42,7 @@ def run_opener(
         from termgrid.cli.menu.browse import browse  # imports blessed, which is slow
         from termgrid.cli.menu.folder import folder_menu
 
-        browse(folder_menu(scene_class, folder, options), Glyphs(options.glyphs))
+        browse(folder_menu(scene_class, folder, options), GLYPH_CHOICES[options.glyphs])
         return 0
     with diverting_prints(), launch.cleanup, _reporting_if_cut_short(launch):
         opened = open_scene(launch)

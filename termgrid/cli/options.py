@@ -13,11 +13,15 @@ from termgrid.base import InputError, quoted, suggestion
 from termgrid.base.numbers import real_number, whole_number
 from termgrid.base.option_types import AT_THE_START, option_type, size_option, whole_option
 from termgrid.cli.registry import summary
-from termgrid.graphics.glyphs import Glyphs
+from termgrid.graphics.glyphs import (
+    AUTO,
+    GLYPH_CHOICES,
+    GlyphChoice,
+)
 from termgrid.player.playback import SPEEDS, TOP_SPEED
 from termgrid.scene import MAX_FRAME, Scene
 
-_GLYPH_NAMES = [glyphs.value for glyphs in Glyphs]
+_GLYPH_NAMES = list(GLYPH_CHOICES)
 _SCREEN_ROWS = 24
 
 
@@ -96,7 +100,7 @@ def _add_shared_options(parser: OptionParser) -> None:
     frames = whole_option(1, MAX_FRAME)
     add("--frames", type=frames, metavar="N", help="play or record N frames, then exit")
     add("--paused", action="store_true", help="start paused")
-    about = "ascii (default, or TERMGRID_GLYPHS), blocks or braille"
+    about = "auto (or TERMGRID_GLYPHS), ascii, blocks, braille, pixels"
     add("--glyphs", choices=_GLYPH_NAMES, metavar="SET", help=about)
     instead = parser.add_argument_group("printing and recording, instead of playing")
     add = instead.add_mutually_exclusive_group().add_argument
@@ -121,13 +125,13 @@ def _offer(group: argparse._ArgumentGroup, flag: str, name: str, **settings: Any
         group.add_argument(flag, dest=name, **settings)
 
 
-def preferred_glyphs() -> Glyphs:
+def preferred_glyphs() -> GlyphChoice:
     """Return the default glyph set on a terminal, which TERMGRID_GLYPHS may name."""
-    name = os.environ.get("TERMGRID_GLYPHS", "").strip().lower() or Glyphs.ASCII.value
+    name = os.environ.get("TERMGRID_GLYPHS", "").strip().lower() or AUTO.value
     if name not in _GLYPH_NAMES:
         names = ", ".join(_GLYPH_NAMES)
         raise InputError(f"TERMGRID_GLYPHS is {quoted(name)}; set it to one of {names}")
-    return Glyphs(name)
+    return GLYPH_CHOICES[name]
 
 
 def _speed(text: str) -> float:

@@ -8,12 +8,11 @@ import sys
 from collections.abc import Callable, Sequence
 
 from termgrid.base import InputError
-from termgrid.base.errors import describe_crash, is_in_own_code, with_notes
+from termgrid.base.errors import BAD_INPUT, describe_crash, is_in_own_code, with_notes
 from termgrid.base.escapes import without_escapes
 from termgrid.base.streams import OutputClosed, discard, print_lines, tell
 from termgrid.terminal.signals import Terminated, unwinding_on_signals
 
-BAD_INPUT = 2
 CRASHED = 70
 INTERRUPTED = 130
 

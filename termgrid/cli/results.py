@@ -3,7 +3,11 @@
 from termgrid.base.streams import print_lines, tell, write_aside
 from termgrid.base.text import without_controls
 from termgrid.graphics.canvas import Canvas
-from termgrid.graphics.glyphs import Glyphs
+from termgrid.graphics.glyphs import (
+    GLYPH_CHOICES,
+    Glyphs,
+    characters_for,
+)
 from termgrid.graphics.viewport import Size, Zoom
 from termgrid.player.settings import Display
 from termgrid.player.status import view_figures
@@ -27,7 +31,7 @@ def result_of(scene: Scene, launch: Launch) -> Report:
         if options.picture_size and not options.record:
             launch.notes.append("--size is left out: this result is not a picture of the window")
         return report
-    glyphs = Glyphs(options.glyphs)
+    glyphs = characters_for(GLYPH_CHOICES[options.glyphs])
     size = options.picture_size
     canvas = _drawn(scene, size, glyphs) if size else _drawn_whole(scene, glyphs)
     launch.notes += view_figures(canvas.camera_link)

@@ -4,7 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 from termgrid.files.source import complete_path
-from termgrid.graphics.glyphs import Glyphs
+from termgrid.graphics.glyphs import (
+    GLYPH_CHOICES,
+    Glyphs,
+)
 from termgrid.player.player import Player
 from termgrid.player.settings import Display, Settings
 from termgrid.scene import Launch, Scene
@@ -20,7 +23,7 @@ def settings_of(scene: Scene, launch: Launch) -> Settings:
         frames=launch.frames_to_play,
         paused=launch.starts_paused,
         loops=bool(options.plays_in_a_loop),
-        glyphs=Glyphs(options.glyphs or Glyphs.ASCII),
+        glyphs=GLYPH_CHOICES[options.glyphs or Glyphs.ASCII.value],
         mouse=not options.leaves_mouse,
         input_files=launch.input_files,
         note="; ".join(launch.hints + launch.notes),

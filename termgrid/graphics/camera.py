@@ -5,8 +5,21 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from termgrid.base import Box, Cell, ceil_div
-from termgrid.graphics.glyphs import Glyphs
-from termgrid.graphics.viewport import CLOSEST_OVERVIEW, Size, Viewport, Zoom, fitting_zoom
+from termgrid.graphics.glyphs import (
+    PIXELS,
+    GlyphChoice,
+    Glyphs,
+    GridGlyphs,
+)
+from termgrid.graphics.viewport import (
+    CLOSEST_LEVEL,
+    CLOSEST_OVERVIEW,
+    OCTAVE,
+    Size,
+    Viewport,
+    Zoom,
+    fitting_zoom,
+)
 
 _SHORTEST_WITH_RULES = 8  # rows; in fewer, the border and its labels are dropped to show more cells
 
@@ -23,37 +36,61 @@ class CameraTarget(NamedTuple):
     to_fit_first: Callable[[], Box | None] | None = None  # the main part; fitting again takes all
     is_text: bool = False  # see `Zoom`
     focus: Cell | None = None  # of a terminal's screen, which is cropped around it and never zoomed
+    is_always_close: bool = False  # whether `auto` keeps to ASCII at any size
+    is_hexagonal: bool = False
 
-    def zoom(self, glyphs: Glyphs, level: int) -> Zoom:
+    def zoom(self, glyphs: GlyphChoice, level: int, char_size: Size) -> Zoom:
+        if glyphs is PIXELS:
+            return Zoom(glyphs, level, self.is_text, char_size, self.is_hexagonal)
         return Zoom(glyphs, level, self.is_text)
+
+    def fitting(self, box: Box, size: Size, glyphs: GridGlyphs, closest: int) -> Zoom:
+        """Return the first zoom from the level `closest` out at which `box` fits in `size`."""
+
+        def fitted(glyph_set: GlyphChoice) -> Zoom:
+            is_pixels = glyph_set is PIXELS
+            zoom = self.zoom(glyph_set, CLOSEST_LEVEL if is_pixels else closest, glyphs.char_size)
+            return fitting_zoom(zoom, _drawn_box(box, zoom).size, _room_for(zoom, size))
+
+        close = fitted(glyphs.close)
+        return close if close.has_whole_characters or self.is_always_close else fitted(glyphs.far)
+
+    def adapted(self, zoom: Zoom, size: Size, glyphs: GridGlyphs) -> Zoom:
+        """Return `zoom` in the glyph set that suits it, at about the same scale."""
+        is_close = zoom.has_whole_characters and not zoom.is_hexagonal
+        wanted = glyphs.close if is_close or self.is_always_close else glyphs.far
+        if wanted is zoom.glyphs:
+            return self.zoom(wanted, zoom.level, glyphs.char_size)
+        closest = self.zoom(wanted, CLOSEST_LEVEL, glyphs.char_size)
+        other = fitting_zoom(closest, zoom.cells_in(*size), size)
+        return other.with_whole_characters() if is_close else other
 
 
 class Camera(NamedTuple):
-    """A zoom level and a centre. A field that is None is taken from the target's overview."""
+    """A zoom and a centre. A field that is None is taken from the target's overview."""
 
-    level: int | None = None
+    zoom: Zoom | None = None
     center: Cell | None = None
     follows: bool = False
-    least_level: int | None = None  # the overview is cropped if it would be farther out
+    keeps_cells_apart: bool = False  # whether to crop the overview, in place of merging cells
 
-    def viewport(self, target: CameraTarget, size: Size, glyphs: Glyphs) -> Viewport:
+    def viewport(self, target: CameraTarget, size: Size, glyphs: GridGlyphs) -> Viewport:
         """Return the view of `target` that this camera gives in `size` characters."""
         followed = target.to_follow() if self.follows else None
         if target.focus:
             center = followed.center if followed else self.center
             return _cropped(target.overview, target.focus, center, size)
         center = followed.center if followed else (self.center or target.overview.center)
-        level = self.level
-        if level is None:
-            if target.may_fold and (folded := _folded(target.overview, size, glyphs)):
-                return folded
+        if self.zoom:
+            zoom = target.adapted(self.zoom, size, glyphs)
+        else:
             room = size if target.is_bounded else room_in(size)
-            closest = target.zoom(glyphs, target.closest)
-            level = fitting_zoom(closest, target.overview.size, room).level
-            if self.least_level is not None:
-                level = max(level, self.least_level)
-        zoom = target.zoom(glyphs, level)
-        return _viewport(zoom, center, target.overview, target.is_bounded, size)
+            zoom = target.fitting(target.overview, room, glyphs, target.closest)
+            if target.may_fold and (folded := _folded(target.overview, size, zoom.glyphs)):
+                return folded
+            if self.keeps_cells_apart and not zoom.has_whole_characters:
+                zoom = target.zoom(glyphs.close, 0, glyphs.char_size).with_whole_characters()
+        return _viewport(zoom, center, _drawn_box(target.overview, zoom), target.is_bounded, size)
 
 
 class PlacedGrid(NamedTuple):
@@ -61,25 +98,47 @@ class PlacedGrid(NamedTuple):
 
     target: CameraTarget
     stage: Box
-    glyphs: Glyphs | None = None  # where it is not drawn in the chosen set
+    glyphs: GridGlyphs | None = None  # where it is not drawn in the chosen sets
 
 
 class CameraLink:
     """Passes the player's camera to `draw_grid`, and records the grids drawn for the player."""
 
-    def __init__(self, camera: Camera | None = None, aimed_at: int = 0) -> None:
+    def __init__(self, glyphs: GridGlyphs, camera: Camera | None = None, aimed_at: int = 0) -> None:
+        self.glyphs = glyphs
         self.grids: list[PlacedGrid] = []
         self.viewports: list[Viewport] = []
         self.rows_covered = 0  # that a passing message or a prompt has taken from the scene
+        self.wants_pixels = False  # whether a grid was drawn in characters for lack of them
         self._camera = camera
         self._aimed_at = aimed_at  # of several grids on one canvas, the one that the camera is on
 
-    def look_at(self, grid: PlacedGrid, glyphs: Glyphs) -> Viewport:
+    def look_at(self, grid: PlacedGrid) -> Viewport:
         """Record that `grid` is being drawn, and return the view to draw it in."""
         camera = self._camera if len(self.grids) == self._aimed_at else None
-        self.grids.append(grid._replace(glyphs=glyphs))
-        self.viewports.append((camera or Camera()).viewport(grid.target, grid.stage.size, glyphs))
+        self.grids.append(grid)
+        self.viewports.append(self.view(camera or Camera(), grid))
         return self.viewports[-1]
+
+    def view(self, camera: Camera, grid: PlacedGrid) -> Viewport:
+        """Return the view of a grid, for a scene that has a camera of its own."""
+        glyphs = grid.glyphs or self.glyphs
+        viewport = camera.viewport(grid.target, grid.stage.size, glyphs)
+        is_coarse = not (viewport.zoom.has_whole_characters or grid.target.is_always_close)
+        self.wants_pixels |= glyphs.wants_pixels and is_coarse
+        return viewport
+
+
+def _drawn_box(box: Box, zoom: Zoom) -> Box:
+    """Return `box`, widened for hexagons to hold the parallelogram that it is drawn as."""
+    margin = ceil_div(box.height, 4) if zoom.is_hexagonal else 0
+    return box._replace(left=box.left - margin, width=box.width + 2 * margin)
+
+
+def _room_for(zoom: Zoom, size: Size) -> Size:
+    """Return the room for a whole grid. An image keeps clear of the last row, or it may scroll."""
+    width, height = size
+    return width, max(height - 1, 1) if zoom.glyphs is PIXELS else height
 
 
 def room_in(size: Size) -> Size:
@@ -115,7 +174,7 @@ def _cropped(whole: Box, focus: Cell, center: Cell | None, size: Size) -> Viewpo
 
 
 @lru_cache(maxsize=16)
-def _folded(whole: Box, size: Size, glyphs: Glyphs) -> Viewport | None:
+def _folded(whole: Box, size: Size, glyphs: GlyphChoice) -> Viewport | None:
     """Return an ASCII view that fits a slightly too tall grid by merging its outermost rows.
 
     Return None if the glyphs are not ASCII, or the grid is too wide, far too tall, or fits as it
@@ -138,12 +197,12 @@ def _viewport(zoom: Zoom, center: Cell, overview: Box, is_bounded: bool, size: S
     columns, rows = room_in(size)
     if is_bounded:
         # The camera may have been set on a larger grid.
-        farthest = fitting_zoom(zoom._replace(level=0), overview.size, size)
+        farthest = fitting_zoom(zoom._replace(level=0), overview.size, _room_for(zoom, size))
         if zoom.level < farthest.level:
             zoom = farthest
         whole_columns, whole_rows = zoom.chars_for(*overview.size)
         columns = min(width, whole_columns)
-        if whole_rows <= height:
+        if whole_rows <= _room_for(zoom, size)[1]:
             rows = whole_rows
     across, down = (max(cells, 1) for cells in zoom.cells_in(columns, rows))
     left, top = center[0] - across // 2, center[1] - down // 2
@@ -155,7 +214,16 @@ def _viewport(zoom: Zoom, center: Cell, overview: Box, is_bounded: bool, size: S
         blocks = min(blocks[0], overview.width), min(blocks[1], overview.height)
     area = Box((width - columns) // 2, (height - rows) // 2, columns, rows)
     shown = Box(left, top, across, down)
-    return Viewport(zoom, area, left, top, Box(left, top, *blocks), shown.center)
+    return Viewport(zoom, area, left, top, _with_slant(Box(left, top, *blocks), zoom), shown.center)
+
+
+def _with_slant(blocks: Box, zoom: Zoom) -> Box:
+    """Return the blocks in view, with those that the slant of a hexagonal grid brings into it."""
+    if not zoom.is_hexagonal:
+        return blocks
+    margin = ceil_div(blocks.height // 4 + OCTAVE, zoom.quarter_blocks) * zoom.quarter_blocks
+    left = blocks.left - (margin << zoom.shrink)
+    return Box(left, blocks.top, blocks.width + 2 * margin, blocks.height)
 
 
 def _within(start: int, grid_start: int, cells_unseen: int, zoom: Zoom) -> int:

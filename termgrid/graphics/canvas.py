@@ -10,9 +10,16 @@ from numpy.typing import NDArray
 from termgrid.base import Box
 from termgrid.base.text import char_width, one_column_each, printable, width_of, wrapped
 from termgrid.graphics.camera import CameraLink
-from termgrid.graphics.color import Codes
-from termgrid.graphics.glyphs import GLYPH_SETS, Glyphs
-from termgrid.graphics.style import FAINT, PLAIN, Style
+from termgrid.graphics.color import Codes, color_code
+from termgrid.graphics.glyphs import (
+    GLYPH_SETS,
+    GlyphChoice,
+    Glyphs,
+    GridGlyphs,
+    characters_for,
+)
+from termgrid.graphics.image import PAPER, Image
+from termgrid.graphics.style import BACKGROUND_SHIFT, FAINT, IMAGE_BIT, PLAIN, Style
 
 Chars = NDArray[np.uint32]
 
@@ -35,11 +42,13 @@ class Canvas:
     """
 
     def __init__(
-        self, width: int, height: int, glyphs: Glyphs = Glyphs.ASCII, colorful: bool = True
+        self, width: int, height: int, glyphs: GlyphChoice = Glyphs.ASCII, colorful: bool = True
     ) -> None:
-        self.glyphs = glyphs
+        self.glyphs = characters_for(glyphs)
         self.colorful = colorful
-        self.camera_link = CameraLink()  # shared with every region
+        # These two are shared with every region.
+        self.camera_link = CameraLink(GridGlyphs.only(self.glyphs))
+        self.images: list[tuple[Box, Image]] = []
         self.box = Box(0, 0, width, height)  # where a region lies on the whole canvas
         self._all_chars: Chars = np.empty((height, width), np.uint32)
         self._all_chars.fill(SPACE)
@@ -74,9 +83,21 @@ class Canvas:
         part.__dict__.update(self.__dict__, box=Box(left + x, top + y, width, height))
         return part
 
+    def with_glyphs(self, glyphs: GlyphChoice) -> "Canvas":
+        """Return a canvas that draws on this one in another glyph set."""
+        same = self.region(0, 0, self.width, self.height)
+        same.glyphs = characters_for(glyphs)
+        return same
+
     def fill(self, char: str = " ", style: Style = PLAIN) -> None:
         self.chars[:] = ord(one_column_each(char))
         self.styles[:] = style.code
+
+    def put_image(self, image: Image) -> None:
+        """Cover the canvas with an image of the same size."""
+        self.chars[:] = SPACE
+        self.styles[:] = IMAGE_BIT | color_code(PAPER) << BACKGROUND_SHIFT
+        self.images.append((self.box, image))
 
     def text(self, x: int, y: int, text: str, style: Style = PLAIN) -> int:
         """Write one line, and return the column after it."""

@@ -10,7 +10,11 @@ from termgrid.base.arrays import Array
 from termgrid.base.text import one_column_each
 from termgrid.graphics.canvas import SPACE, Canvas, cells_of
 from termgrid.graphics.color import Color, color_code
-from termgrid.graphics.glyphs import GLYPH_SETS, Glyphs
+from termgrid.graphics.glyphs import (
+    GLYPH_SETS,
+    Glyphs,
+    characters_for,
+)
 from termgrid.graphics.style import BACKGROUND_SHIFT, BOLD_BIT, COLOR_BITS, PLAIN, Style
 from termgrid.graphics.viewport import Size, Zoom, rows_of_dots
 
@@ -165,7 +169,7 @@ def _lookup_tables(inks: tuple[Ink, ...], zoom: Zoom, colorful: bool) -> tuple[A
     codes = _style_codes(inks)
     upper, lower = np.indices((len(codes), len(codes)))
     strongest = np.maximum(upper, lower)
-    chars = _HALF_CHARS[zoom.glyphs][(upper > 0) + 2 * (lower > 0)]
+    chars = _HALF_CHARS[characters_for(zoom.glyphs)][(upper > 0) + 2 * (lower > 0)]
     styles = codes[strongest]
     if zoom.glyphs is Glyphs.BLOCKS and colorful:
         top = codes[upper] & COLOR_BITS

@@ -11,10 +11,47 @@ class Glyphs(Enum):
     BLOCKS = "blocks"
     BRAILLE = "braille"
 
-    def following(self) -> "Glyphs":
-        """Return the next glyph set, or after the last one the first."""
-        members = list(Glyphs)
-        return members[(members.index(self) + 1) % len(members)]
+
+class _GridChoice(Enum):
+    """The choices that apply only to grids. Borders, charts and sprites are then ASCII."""
+
+    AUTO = "auto"
+    PIXELS = "pixels"
+
+
+AUTO = _GridChoice.AUTO
+PIXELS = _GridChoice.PIXELS
+GlyphChoice = Glyphs | _GridChoice
+GLYPH_CHOICES: dict[str, GlyphChoice] = {each.value: each for each in (AUTO, *Glyphs, PIXELS)}
+
+
+def characters_for(choice: GlyphChoice) -> Glyphs:
+    return choice if isinstance(choice, Glyphs) else Glyphs.ASCII
+
+
+class GridGlyphs(NamedTuple):
+    """The glyph sets that grids are drawn in. They differ only under `AUTO`."""
+
+    close: GlyphChoice  # where every cell has a character to itself
+    far: GlyphChoice  # where it does not
+    char_size: tuple[int, int] = (0, 0)  # in pixels, if the terminal shows images
+    wants_pixels: bool = False  # whether `far` would be pixels, if the terminal showed images
+
+    @classmethod
+    def only(cls, glyphs: GlyphChoice) -> "GridGlyphs":
+        return cls(glyphs, glyphs)
+
+    @classmethod
+    def chosen(
+        cls, choice: GlyphChoice, finest: Glyphs, char_size: tuple[int, int] | None
+    ) -> "GridGlyphs":
+        """Resolve the user's choice for a terminal, whose best characters are `finest`."""
+        if isinstance(choice, Glyphs):
+            return cls.only(choice)
+        if not char_size:
+            return cls(Glyphs.ASCII, finest, wants_pixels=True)
+        close = PIXELS if choice is PIXELS else Glyphs.ASCII
+        return cls(close, PIXELS, char_size)
 
 
 class GlyphSet(NamedTuple):

@@ -10,12 +10,19 @@ from termgrid.base.arrays import Array, bounds_of
 from termgrid.base.text import one_column_each
 from termgrid.graphics.camera import CameraTarget, PlacedGrid
 from termgrid.graphics.canvas import Canvas, cells_of
+from termgrid.graphics.color import Color, color_code
 from termgrid.graphics.dots import HALVES, Ink, by_character, dots_of, draw_cells
-from termgrid.graphics.glyphs import Glyphs
+from termgrid.graphics.glyphs import (
+    PIXELS,
+    Glyphs,
+)
+from termgrid.graphics.image import Image, palette_of
+from termgrid.graphics.raster import draw_image
 from termgrid.graphics.style import Style
 from termgrid.graphics.viewport import Viewport, Zoom, averaged, pooled
 
 _SHADES = {Glyphs.ASCII: ".:=%#", Glyphs.BLOCKS: "░▒▓█"}  # sparse to full
+_PIXEL_SHADES = np.linspace(0.4, 1, 4)[:, None]  # shares of the ink, likewise
 
 
 def draw_grid(canvas: Canvas, cells: ArrayLike, inks: Sequence[Ink] = (Ink(),)) -> None:
@@ -24,11 +31,10 @@ def draw_grid(canvas: Canvas, cells: ArrayLike, inks: Sequence[Ink] = (Ink(),)) 
     A cell of 0 is empty, and a cell of n is drawn in `inks[n - 1]`.
     """
     kinds = _checked(canvas, cells, inks)
-    grid = PlacedGrid(_camera_target(kinds), canvas.box)
-    viewport = canvas.camera_link.look_at(grid, canvas.glyphs)
+    viewport = canvas.camera_link.look_at(PlacedGrid(_camera_target(kinds), canvas.box))
     canvas.frame(*viewport.area)
     if kinds.size and canvas.width and canvas.height:
-        draw_kinds(canvas.region(*viewport.area), in_view(kinds, viewport), inks, viewport.zoom)
+        draw_kinds(canvas.region(*viewport.area), in_view(kinds, viewport), inks, viewport)
 
 
 def in_view(cells: Array, viewport: Viewport) -> Array:
@@ -38,8 +44,40 @@ def in_view(cells: Array, viewport: Viewport) -> Array:
     return cells[top : top + height * side, left : left + width * side]
 
 
-def draw_kinds(canvas: Canvas, kinds: Array, inks: Sequence[Ink], zoom: Zoom) -> None:
-    """Fill the canvas from its top left. Where cells share a character, the later ink wins."""
+def draw_kinds(canvas: Canvas, kinds: Array, inks: Sequence[Ink], viewport: Viewport) -> None:
+    """Fill the canvas from its top left. Where cells share a dot, the later ink wins."""
+    zoom = viewport.zoom
+    if zoom.glyphs is PIXELS:
+        draw_image(canvas, image_of_kinds(kinds, inks, zoom), viewport)
+    else:
+        draw_kinds_as_text(canvas.with_glyphs(zoom.glyphs), kinds, inks, zoom)
+
+
+def image_of_kinds(kinds: Array, inks: Sequence[Ink], zoom: Zoom) -> Image:
+    """Return a colour for each dot. Zoomed out, the first ink is shaded by the density of cells."""
+    image = image_of_inks(kinds, inks)
+    if zoom.level >= 0 or not inks:
+        return image
+    strongest = pooled(kinds, zoom.quarter_cells, np.maximum)
+    shades = np.ceil(averaged(kinds > 0, zoom.quarter_cells) * len(_PIXEL_SHADES))
+    paper, ink = image.palette[:2].astype(float)
+    palette = np.vstack([paper, paper + _PIXEL_SHADES * (ink - paper)]).astype(np.uint8)
+    shaded = Image(shades.astype(np.uint8), palette)
+    return shaded.covered_by(image._replace(indices=strongest * (strongest > 1)))
+
+
+def image_of_inks(kinds: Array, inks: Sequence[Ink]) -> Image:
+    return Image(kinds, palette_of(tuple(map(_color_of, inks))))
+
+
+def _color_of(ink: Ink) -> int:
+    """Return the colour code for an ink's pixels: its background if it is blank or has no other."""
+    color, background, _, _ = ink.style
+    shows_background = not ink.large.strip() or color == Color.DEFAULT
+    return color_code(background if shows_background and background != Color.DEFAULT else color)
+
+
+def draw_kinds_as_text(canvas: Canvas, kinds: Array, inks: Sequence[Ink], zoom: Zoom) -> None:
     samples = kinds if zoom.level >= 0 else pooled(kinds, zoom.quarter_cells, np.maximum)
     draw_cells(canvas, samples, inks, zoom)
     shown = dots_of(canvas, samples, zoom).max(axis=(1, 3))

@@ -24,6 +24,7 @@ BLINK_BIT = 1 << 57
 CONCEAL_BIT = 1 << 58
 STRIKE_BIT = 1 << 59
 OVERLINE_BIT = 1 << 60
+IMAGE_BIT = 1 << 62  # an image shows in place of the character, until something is drawn over it
 # The escape code (SGR) that turns each on.
 FLAG_CODES = {
     BOLD_BIT: 1,

@@ -1,13 +1,14 @@
 """Which cells of a grid fall on which characters.
 
-A character is a small block of dots: 1x2, or 2x4 in braille. At zoom level 0 a cell is one dot,
-and higher levels give a cell several. Below 0 a dot stands for a square of cells, whose side
+A character is a block of dots: 1x2, 2x4 in braille, or its pixels. At zoom level 0 a cell is one
+dot, and higher levels give it several. Below 0 a dot stands for a square of cells, whose side
 doubles every four levels, so that some level always comes close to filling the window:
 
     level          0    -1    -2    -3   -4   -5   -6   -7   -8
     cells a dot    1  1.25   1.5  1.75    2  2.5    3  3.5    4
 """
 
+import math
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -15,7 +16,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.base import Box, Cell, ceil_div
-from termgrid.graphics.glyphs import GLYPH_SETS, Glyphs
+from termgrid.graphics.glyphs import (
+    GLYPH_SETS,
+    PIXELS,
+    GlyphChoice,
+    Glyphs,
+)
 
 Size = tuple[int, int]
 
@@ -30,15 +36,38 @@ CLOSEST_LEVEL = 9
 CLOSEST_OVERVIEW = 6
 OCTAVE = 4  # levels over which a dot's side doubles
 # The farthest levels at which a cell has whole characters, so that a cursor or a click can name it.
-WHOLE_CHARACTER_LEVELS = {Glyphs.ASCII: 1, Glyphs.BLOCKS: 1, Glyphs.BRAILLE: 3}
+_WHOLE_CHARACTER_LEVELS: dict[GlyphChoice, int] = {
+    Glyphs.ASCII: 1,
+    Glyphs.BLOCKS: 1,
+    Glyphs.BRAILLE: 3,
+    PIXELS: 7,
+}
+_HEXAGON_WIDTH = 2 / 3**0.5  # over the distance between rows
 
 
 class Zoom(NamedTuple):
     """A zoom level in one glyph set, which converts between cells, dots and characters."""
 
-    glyphs: Glyphs
+    glyphs: GlyphChoice
     level: int
     is_text: bool = False  # whether a cell has the shape of a character, where others are square
+    char_size: Size = (0, 0)  # only for pixels
+    is_hexagonal: bool = False  # only for pixels; each row is then half a cell left of the last
+
+    @property
+    def dots_per_char(self) -> Size:
+        if not isinstance(self.glyphs, Glyphs):
+            return self.char_size
+        glyph_set = GLYPH_SETS[self.glyphs]
+        return glyph_set.dots_across, glyph_set.dots_down
+
+    @property
+    def has_whole_characters(self) -> bool:
+        """Say whether each cell has a character to itself, so that a click can name it."""
+        return self.level >= _WHOLE_CHARACTER_LEVELS[self.glyphs]
+
+    def with_whole_characters(self) -> "Zoom":
+        return self._replace(level=max(self.level, _WHOLE_CHARACTER_LEVELS[self.glyphs]))
 
     @property
     def shrink(self) -> int:
@@ -58,6 +87,9 @@ class Zoom(NamedTuple):
     @property
     def dots(self) -> Size:
         """Return how many dots across and down one cell takes."""
+        if not isinstance(self.glyphs, Glyphs):
+            side = _cell_pixels(max(0, self.level), self.char_size[1])
+            return round(side * _HEXAGON_WIDTH) if self.is_hexagonal else side, side
         is_tall = self.is_text and self.glyphs is Glyphs.ASCII
         magnifications = _OF_TEXT if is_tall else _MAGNIFICATIONS[self.glyphs]
         return magnifications[max(0, self.level)]
@@ -68,7 +100,7 @@ class Zoom(NamedTuple):
         if self.level >= 0:
             return ""
         side = f"{self.quarter_cells / OCTAVE:,g}" if self.shrink < 17 else f"2^{self.shrink}"
-        return f"a dot is {side} cells wide"
+        return f"a {'pixel' if self.glyphs is PIXELS else 'dot'} is {side} cells wide"
 
     def stepped(self, direction: int) -> "Zoom":
         """Return the next zoom in (1) or out (-1). Far out, that is the next power of two."""
@@ -80,33 +112,41 @@ class Zoom(NamedTuple):
 
     def chars_for(self, width: int, height: int) -> Size:
         """Return the columns and rows needed to show a grid of `width` by `height` cells."""
-        glyph_set = GLYPH_SETS[self.glyphs]
+        char_width, char_height = self.dots_per_char
         across, down = self.dots
         side = self.quarter_cells
         return (
-            ceil_div(width * across * OCTAVE, glyph_set.dots_across * side),
-            ceil_div(height * down * OCTAVE, glyph_set.dots_down * side),
+            ceil_div(width * across * OCTAVE, char_width * side),
+            ceil_div(height * down * OCTAVE, char_height * side),
         )
 
     def blocks_in(self, columns: int, rows: int) -> Size:
         """Return how many blocks across and down show, even in part, in `columns` by `rows`."""
-        glyph_set = GLYPH_SETS[self.glyphs]
+        char_width, char_height = self.dots_per_char
         across, down = self.dots
         side = self.quarter_blocks
         return (
-            ceil_div(columns * glyph_set.dots_across * side, across * OCTAVE),
-            ceil_div(rows * glyph_set.dots_down * side, down * OCTAVE),
+            ceil_div(columns * char_width * side, across * OCTAVE),
+            ceil_div(rows * char_height * side, down * OCTAVE),
         )
 
     def cells_in(self, columns: int, rows: int) -> Size:
         """Return how many whole cells across and down fit in `columns` by `rows` characters."""
-        glyph_set = GLYPH_SETS[self.glyphs]
+        char_width, char_height = self.dots_per_char
         across, down = self.dots
         side = self.quarter_cells
         return (
-            (columns * glyph_set.dots_across * side) // (across * OCTAVE),
-            (rows * glyph_set.dots_down * side) // (down * OCTAVE),
+            (columns * char_width * side) // (across * OCTAVE),
+            (rows * char_height * side) // (down * OCTAVE),
         )
+
+
+def _cell_pixels(level: int, char_height: int) -> int:
+    """Return a cell's height in pixels. It grows to one row of text, and then by whole rows."""
+    one_row = _WHOLE_CHARACTER_LEVELS[PIXELS]
+    if level >= one_row:
+        return char_height * (level - one_row + 1)
+    return max(level + 1, round(math.pow(char_height, level / one_row)))
 
 
 @lru_cache(maxsize=64)
@@ -137,20 +177,40 @@ class Viewport(NamedTuple):
         across, down = self.zoom.cells_in(self.area.width, self.area.height + self.folds)
         return Box(self.left, self.top, across, down)
 
+    def shows(self, cell: Cell) -> bool:
+        """Say whether a cell is wholly in view."""
+        return self.cells.has(*self.upright(cell))
+
+    def upright(self, cell: Cell) -> Cell:
+        """Return the cell of a square grid that would be drawn where `cell` is."""
+        x, y = cell
+        return x - self._slant(y) // 2, y
+
+    def _slant(self, y: int) -> int:
+        """Return by how many half cells a row of hexagons is moved left. The middle row is not."""
+        return y - self.cells.center[1] if self.zoom.is_hexagonal else 0
+
     def cell_at(self, column: int, row: int) -> Cell:
         """Return the cell that shows at a character of the canvas."""
-        across, down = self.zoom.cells_in(column - self.area.left, row - self.area.top)
+        column -= self.area.left
+        row -= self.area.top
+        if self.zoom.glyphs is PIXELS:  # the cell at the character's centre
+            half_columns, half_rows = self.zoom.cells_in(2 * column + 1, 2 * row + 1)
+            y = self.top + half_rows // 2
+            return self.left + (half_columns + self._slant(y)) // 2, y
+        across, down = self.zoom.cells_in(column, row)
         if self.folds and 0 <= down < self.area.height:
             down = int(rows_of_dots(self.area.height, self.zoom, self.folds)[2 * down])
         return self.left + across, self.top + down
 
     def chars_of(self, cell: Cell) -> Box:
         """Return the box of characters that show a cell, counted from the corner of `area`."""
-        right, bottom = self.zoom.chars_for(cell[0] - self.left + 1, cell[1] - self.top + 1)
+        x, y = self.upright(cell)
+        right, bottom = self.zoom.chars_for(x - self.left + 1, y - self.top + 1)
         width, height = self.zoom.chars_for(1, 1)
         if self.folds:
             rows = rows_of_dots(self.area.height, self.zoom, self.folds)
-            bottom = int(np.searchsorted(rows, cell[1] - self.top)) // 2 + 1
+            bottom = int(np.searchsorted(rows, y - self.top)) // 2 + 1
         return Box(right - width, bottom - height, width, height)
 
 

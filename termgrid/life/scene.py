@@ -13,6 +13,9 @@ from termgrid.files.source import Sample
 from termgrid.graphics.animation import Animation
 from termgrid.graphics.camera import PlacedGrid
 from termgrid.graphics.canvas import Canvas
+from termgrid.graphics.glyphs import (
+    PIXELS,
+)
 from termgrid.graphics.widgets import short_number
 from termgrid.life.analysis.clips import Selection, Subject
 from termgrid.life.cli.answers import answer, present
@@ -157,8 +160,8 @@ class LifeScene(Scene):
     def draw(self, canvas: Canvas) -> None:
         timeline = self._timeline
         editor = self._editor
-        target = self._target_of(timeline)
-        viewport = self._camera_keys.camera.viewport(target, canvas.box.size, canvas.glyphs)
+        grid = PlacedGrid(self._target_of(timeline), canvas.box)
+        viewport = canvas.camera_link.view(self._camera_keys.camera, grid)
         about = timeline.last_edit.about
         draw_surround(canvas, timeline, viewport, editor.heading or about.name, about.description)
         is_editing = editor.mode is not EditorMode.WATCHING
@@ -167,7 +170,7 @@ class LifeScene(Scene):
         editor.draw(canvas, viewport)
         self._labels.draw(canvas, viewport)
         draw_edges(canvas, timeline.world.field, viewport, look)
-        if look.glows:
+        if look.glows or viewport.zoom.glyphs is PIXELS:
             draw_field(canvas.region(*viewport.area))
 
     def status(self) -> Sequence[str]:

@@ -6,13 +6,11 @@ from typing import NamedTuple
 from termgrid.base import Box, Cell, ceil_div
 from termgrid.graphics.camera import Camera, CameraLink, CameraTarget, PlacedGrid, room_in
 from termgrid.graphics.canvas import Canvas
-from termgrid.graphics.glyphs import Glyphs
+from termgrid.graphics.glyphs import GridGlyphs
 from termgrid.graphics.viewport import (
     CLOSEST_LEVEL,
     OCTAVE,
-    WHOLE_CHARACTER_LEVELS,
     Viewport,
-    fitting_zoom,
 )
 from termgrid.scene import DIRECTIONS, Binding, Controls, Mouse
 
@@ -65,7 +63,7 @@ class CameraKeys:
         elif self._drag and mouse.kind == "drag":
             start = self._drag.start
             viewport = self._drag.viewport
-            self._shift(viewport, *viewport.zoom.cells_in(start.x - mouse.x, start.y - mouse.y))
+            self._slide(viewport, *viewport.zoom.cells_in(start.x - mouse.x, start.y - mouse.y))
             self._drag = self._drag._replace(has_moved=True)
         elif self._drag and mouse.kind == "release":
             was_click = not self._drag.has_moved
@@ -73,13 +71,15 @@ class CameraKeys:
             return was_click
         return False
 
-    def hold(self, controls: Controls, cell: Cell, least_level: int = _FARTHEST_LEVEL) -> None:
-        """Stop following, zoom in to at least `least_level`, and pan until `cell` is in view."""
+    def hold(self, controls: Controls, cell: Cell, zooms_in: bool = False) -> None:
+        """Stop following, and pan until `cell` is in view, as whole characters if `zooms_in`."""
         viewport = self.viewport(controls)
-        self.camera = Camera(max(viewport.zoom.level, least_level), viewport.center)
+        zoom = viewport.zoom.with_whole_characters() if zooms_in else viewport.zoom
+        self.camera = Camera(zoom, viewport.center)
         viewport = self.viewport(controls)
         left, top, width, height = viewport.cells
-        self._shift(viewport, _overshoot(cell[0], left, width), _overshoot(cell[1], top, height))
+        x, y = viewport.upright(cell)
+        self._slide(viewport, _overshoot(x, left, width), _overshoot(y, top, height))
 
     def pan(self, controls: Controls, key: str) -> None:
         viewport = self.viewport(controls)
@@ -87,7 +87,7 @@ class CameraKeys:
         right, down = DIRECTIONS[key.removeprefix("shift-")]
         columns, rows = viewport.area.size
         stride = viewport.zoom.cells_in(ceil_div(columns, _PAN_SHARE), ceil_div(rows, _PAN_SHARE))
-        self._shift(viewport, right * max(stride[0], 1), down * max(stride[1], 1))
+        self._slide(viewport, right * max(stride[0], 1), down * max(stride[1], 1))
         if self.viewport(controls) == viewport:
             self.camera = before
             zooming = "" if self._placed_grid(controls).target.focus else "z zooms in, and "
@@ -96,20 +96,23 @@ class CameraKeys:
     def bring_close(self, controls: Controls, cell: Cell) -> None:
         """Zoom and pan, if need be, until the cell shows as whole characters."""
         viewport = self.viewport(controls)
-        level = WHOLE_CHARACTER_LEVELS[viewport.zoom.glyphs]
-        if viewport.zoom.level < level:
-            self.camera = self.camera._replace(level=level, center=cell, follows=False)
-        elif not viewport.cells.has(*cell):
+        if not viewport.zoom.has_whole_characters:
+            self.camera = Camera(viewport.zoom.with_whole_characters(), cell)
+        elif not viewport.shows(cell):
             self.hold(controls, cell)
 
-    def _grid_now(self, controls: Controls) -> tuple[CameraTarget, Box, Glyphs]:
+    def _grid_now(self, controls: Controls) -> tuple[CameraTarget, Box, GridGlyphs]:
         target, stage, glyphs = self._placed_grid(controls)
-        return target, stage, glyphs or controls.glyphs
+        return target, stage, glyphs or controls.grid_glyphs
 
     def _shift(self, viewport: Viewport, right: int, down: int) -> None:
         """Point the camera `right` and `down` cells from the centre of `viewport`."""
         x, y = viewport.center
-        self.camera = Camera(viewport.zoom.level, (x + right, y + down))
+        self.camera = Camera(viewport.zoom, (x + right, y + down))
+
+    def _slide(self, viewport: Viewport, right: int, down: int) -> None:
+        """Shift the camera along the window's axes, which a hexagonal grid's are not."""
+        self._shift(viewport, right + (down // 2 if viewport.zoom.is_hexagonal else 0), down)
 
     def _zoom_by_key(self, controls: Controls, key: str) -> None:
         self._zoom(controls, 1 if key == "z" else -1, None)
@@ -121,18 +124,15 @@ class CameraKeys:
         if target.focus:
             controls.say("a terminal's screen keeps its size; hjkl pan it if it is cropped")
             return
-        farthest = _FARTHEST_LEVEL
-        if target.is_bounded:
-            whole = fitting_zoom(target.zoom(glyphs, 0), target.overview.size, stage.size)
-            farthest = whole.level
-        level = max(before.zoom.stepped(direction).level, farthest)
-        self.camera = Camera(level, before.center, self.camera.follows)
+        zoom = before.zoom.stepped(direction)
+        zoom = zoom._replace(level=max(zoom.level, _FARTHEST_LEVEL))
+        self.camera = Camera(zoom, before.center, self.camera.follows)
+        after = self.viewport(controls)
         if self.camera.follows:
             return
-        if target.is_bounded and level == Camera().viewport(target, stage.size, glyphs).zoom.level:
+        if target.is_bounded and after.zoom == Camera().viewport(target, stage.size, glyphs).zoom:
             self.camera = Camera()
         elif mouse:
-            after = self.viewport(controls)
             was = before.cell_at(mouse.x, mouse.y)
             now = after.cell_at(mouse.x, mouse.y)
             self._shift(after, was[0] - now[0], was[1] - now[1])
@@ -141,10 +141,10 @@ class CameraKeys:
         """Centre the camera on `box`, at the closest zoom that shows all of it."""
         target, stage, glyphs = self._grid_now(controls)
         columns, rows = room_in(stage.size)
-        zoom = fitting_zoom(target.zoom(glyphs, CLOSEST_LEVEL), box.size, (columns, rows))
+        zoom = target.fitting(box, (columns, rows), glyphs, CLOSEST_LEVEL)
         if zoom.level < 0:  # a view starts at the edge of a block, which takes some room
-            zoom = fitting_zoom(zoom, box.size, (columns - 2, rows - 1))
-        self.camera = Camera(zoom.level, box.center, self.camera.follows)
+            zoom = target.fitting(box, (columns - 2, rows - 1), glyphs, CLOSEST_LEVEL)
+        self.camera = Camera(zoom, box.center, self.camera.follows)
 
     def _fit(self, controls: Controls, _key: str) -> None:
         target = self._placed_grid(controls).target
@@ -158,7 +158,7 @@ class CameraKeys:
 
     def _follow(self, controls: Controls, _key: str) -> None:
         viewport = self.viewport(controls)
-        self.camera = Camera(viewport.zoom.level, viewport.center, not self.camera.follows)
+        self.camera = Camera(viewport.zoom, viewport.center, not self.camera.follows)
 
     def _overview(self, _controls: Controls, _key: str) -> None:
         self.camera = Camera()
@@ -176,8 +176,8 @@ class GridCameraKeys(CameraKeys):
     def has_moved(self) -> bool:
         return self.camera != Camera()
 
-    def camera_link(self) -> CameraLink:
-        return CameraLink(self.camera, self._aimed_at)
+    def camera_link(self, glyphs: GridGlyphs) -> CameraLink:
+        return CameraLink(glyphs, self.camera, self._aimed_at)
 
     def aim(self, drawn: Canvas) -> bool:
         """Point the camera at the largest grid on a canvas, and say whether it has any."""

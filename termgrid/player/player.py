@@ -9,7 +9,14 @@ from termgrid.base import InputError
 from termgrid.base.numbers import whole_number
 from termgrid.base.text import wrapped
 from termgrid.graphics.canvas import Canvas
-from termgrid.graphics.glyphs import Glyphs
+from termgrid.graphics.glyphs import (
+    AUTO,
+    PIXELS,
+    GlyphChoice,
+    Glyphs,
+    GridGlyphs,
+    characters_for,
+)
 from termgrid.graphics.viewport import Size
 from termgrid.graphics.widgets import Line, draw_line
 from termgrid.player.camera_keys import ARROWS, PAN_KEYS, GridCameraKeys
@@ -60,7 +67,7 @@ class Player:
     ) -> None:
         self.scene = scene
         self.display = display
-        self.glyphs = settings.glyphs if display.unicode else Glyphs.ASCII
+        self.chosen_glyphs = settings.glyphs
         self.finished = False
         self.is_key_held = False
         self.resumption: Settings | None = None  # how to go on, if it was left only for a while
@@ -93,6 +100,17 @@ class Player:
         """Return the scene's columns and rows: the window less the footer and any notice."""
         rows_below = self._footer_rows + len(self._notice())
         return self.display.width, max(self.display.height - rows_below, 0)
+
+    @property
+    def glyphs(self) -> Glyphs:
+        return characters_for(self.chosen_glyphs) if self.display.unicode else Glyphs.ASCII
+
+    @property
+    def grid_glyphs(self) -> GridGlyphs:
+        display = self.display
+        is_available = display.unicode or characters_for(self.chosen_glyphs) is Glyphs.ASCII
+        choice = self.chosen_glyphs if is_available else Glyphs.ASCII
+        return GridGlyphs.chosen(choice, display.finest, display.char_size)
 
     @property
     def fps(self) -> float:
@@ -141,7 +159,8 @@ class Player:
         self.copied = text
 
     def visit(self, scene: Scene, note: str = "") -> None:
-        self.guest = scene, Settings(glyphs=self.glyphs, mouse=self._settings.mouse, note=note)
+        settings = Settings(glyphs=self.chosen_glyphs, mouse=self._settings.mouse, note=note)
+        self.guest = scene, settings
         self._step_out()
 
     def quit(self) -> None:
@@ -219,6 +238,9 @@ class Player:
             draw_timeline(bar, self.scene, self.frame)
         if self.scene.has_status_line:
             self._draw_status(canvas)
+        # After `v`, the terminal is asked in time for pixels to take their turn.
+        has_switched = self.chosen_glyphs is not self._settings.glyphs
+        canvas.camera_link.wants_pixels |= has_switched or self.chosen_glyphs is PIXELS
         return canvas
 
     def layers(self) -> Iterator[Layer]:
@@ -326,7 +348,7 @@ class Player:
     def _draw_scene(self, moment: Moment) -> tuple[Canvas, Canvas]:
         """Draw the scene, and return the whole window's canvas and the scene's part of it."""
         canvas = Canvas(self.display.width, self.display.height, self.glyphs, self.display.colorful)
-        canvas.camera_link = self._camera_keys.camera_link()
+        canvas.camera_link = self._camera_keys.camera_link(self.grid_glyphs)
         canvas.camera_link.rows_covered = len(self._notice())
         stage = canvas.region(0, 0, *self.size)
         if stage.height:
@@ -351,10 +373,20 @@ class Player:
 
     def _next_glyphs(self) -> None:
         if self.display.unicode:
-            self.glyphs = self.glyphs.following()
-            self.say(f"TERMGRID_GLYPHS={self.glyphs.value} in your shell keeps this choice")
+            self.chosen_glyphs = self._following_glyphs()
+            self.say(f"TERMGRID_GLYPHS={self.chosen_glyphs.value} in your shell keeps this choice")
         else:
             self.say("this terminal's encoding has ASCII only; use a UTF-8 locale for more")
+
+    def _following_glyphs(self) -> GlyphChoice:
+        """Return the next glyph set for `v`. It comes back to `auto` only if it began there."""
+        cycle: list[GlyphChoice] = [Glyphs.BLOCKS, Glyphs.BRAILLE, PIXELS, Glyphs.ASCII, AUTO]
+        later = cycle[cycle.index(self.chosen_glyphs) + 1 :] + cycle
+        is_skipped: dict[GlyphChoice, bool] = {
+            PIXELS: not self.display.char_size,
+            AUTO: self._settings.glyphs is not AUTO,
+        }
+        return next(glyphs for glyphs in later if not is_skipped.get(glyphs))
 
     def _ask_for_frame(self) -> None:
         question = f"go to {self.scene.position_label}:"

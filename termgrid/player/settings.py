@@ -5,7 +5,10 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from termgrid.graphics.glyphs import Glyphs
+from termgrid.graphics.glyphs import (
+    GlyphChoice,
+    Glyphs,
+)
 
 
 class Settings(NamedTuple):
@@ -16,7 +19,7 @@ class Settings(NamedTuple):
     frames: int | None = None  # how many to show; None is all
     paused: bool = False
     loops: bool = False
-    glyphs: Glyphs = Glyphs.ASCII
+    glyphs: GlyphChoice = Glyphs.ASCII
     mouse: bool = True
     has_timeline: bool = True  # without, there are no keys or figures for frames and speed
     can_browse: bool = False  # whether O leaves for the list of a folder
@@ -25,12 +28,14 @@ class Settings(NamedTuple):
 
 
 class Display(NamedTuple):
-    """The terminal's size, and whether it shows colour and Unicode."""
+    """The terminal's size, and whether it shows colour, Unicode and images."""
 
     width: int = 80
     height: int = 24
     colorful: bool = True
     unicode: bool = True
+    finest: Glyphs = Glyphs.BRAILLE  # of the glyph sets that its font has
+    char_size: tuple[int, int] | None = None  # in pixels, once it is known to show images
 
 
 class Pointer(Enum):

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, Protocol, Self
 
 from termgrid.base import Cell
 from termgrid.graphics.camera import Camera
-from termgrid.graphics.glyphs import Glyphs
+from termgrid.graphics.glyphs import Glyphs, GridGlyphs
 from termgrid.graphics.viewport import Viewport
 
 _KEY_NAME = re.compile(
@@ -56,6 +56,9 @@ class Controls(Protocol):
 
     @property
     def glyphs(self) -> Glyphs: ...
+
+    @property
+    def grid_glyphs(self) -> GridGlyphs: ...
 
     @property
     def fps(self) -> float: ...

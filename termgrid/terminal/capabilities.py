@@ -6,6 +6,7 @@ import sys
 
 from termgrid.base.streams import stdout
 from termgrid.graphics.color import TRUE_COLORS
+from termgrid.graphics.glyphs import Glyphs
 
 # Part of TERM, and the colours that it promises. blessed takes any name it lacks for a modern one.
 _COLORS_BY_NAME = {
@@ -38,6 +39,13 @@ def count_colors(known_name: str, known_colors: int) -> int:
     if colors == 256 and os.environ.get("COLORTERM") in ("truecolor", "24bit"):
         return TRUE_COLORS
     return max(depth for depth in (0, 8, 16, 256, TRUE_COLORS) if depth <= colors)
+
+
+def finest_characters(has_unicode: bool) -> Glyphs:
+    """Return the glyph set with the most dots. The Linux console's fonts have no braille."""
+    if not has_unicode:
+        return Glyphs.ASCII
+    return Glyphs.BLOCKS if os.environ.get("TERM") == "linux" else Glyphs.BRAILLE
 
 
 def is_gnu_screen() -> bool:

@@ -36,6 +36,10 @@ class Console(ABC):
     def size(self) -> tuple[int, int]:
         """Return the columns and rows, which a pty may give as anything, or as 0."""
 
+    def char_size(self) -> tuple[int, int]:
+        """Return a character's size in pixels, or zeros if the system does not know it."""
+        return 0, 0
+
     @abstractmethod
     def taking_keys(self) -> AbstractContextManager[None]:
         """Return a context within which keys arrive at once and are not echoed."""

@@ -55,18 +55,20 @@ def key_of(char: str) -> Key | None:
 
 def event_of(sequence: bytes, terminal_kind: str) -> Key | Mouse | None:
     if len(sequence) == 1:
-        return key_of(sequence.decode())
+        return key_of(sequence.decode("latin-1"))
     if sequence[:-1] == b"\x1bO" and sequence[-1] in _KEYPAD:
         return key_of(_KEYPAD[sequence[-1]])
     if sequence.startswith(_OLD_MOUSE):
         return _mouse(*(byte - _OLD_MOUSE_BIAS for byte in sequence[len(_OLD_MOUSE) :]))
-    match Code(sequence.decode()):
+    match Code(sequence.decode("latin-1")):
         case Code("MOUSE", numbers=(code, x, y)) if sequence.endswith(b"m"):  # a release
             return _mouse(_NO_BUTTON, x, y) if (code & ~_MODIFIER_BITS) == 0 else None
         case Code("MOUSE", numbers=(code, x, y)):
             return _mouse(code, x, y)
     # Most terminals send xterm's sequences for some keys, whatever TERM says.
-    return _named(sequence.decode(), "xterm") or _named(sequence.decode(), terminal_kind)
+    return _named(sequence.decode("latin-1"), "xterm") or _named(
+        sequence.decode("latin-1"), terminal_kind
+    )
 
 
 def _mouse(code: int, x: int, y: int) -> Mouse | None:

@@ -6,16 +6,19 @@ is a burst: a paste if it looks like text, or else keys that are marked as part 
 
 import math
 from collections import deque
-from itertools import groupby
+from itertools import filterfalse, groupby
 
+from termgrid.base.escapes import tokens_of
 from termgrid.player.events import MAX_PASTE, Event, Key
 from termgrid.scene import Mouse
 from termgrid.terminal.key_names import event_of, key_of
-from termgrid.terminal.parser import Escape, InputParser, State, Token, TypedText, paste_of
+from termgrid.terminal.parser import ESC, Escape, InputParser, State, Token, TypedText, paste_of
+from termgrid.terminal.probe import is_a_reply
 
 # Seconds of quiet after which each state of the parser times out.
 _TIMEOUTS = {State.GROUND: 0.005, State.ESCAPE: 0.025, State.PASTE: 1.0}
 _MID_SEQUENCE_TIMEOUT = 0.1
+_MID_REPLY_TIMEOUT = 1.0
 _MID_BURST_TIMEOUT = 0.05  # ssh delivers a long paste in pieces
 _REPEAT_INTERVAL = 0.1  # keyboards repeat faster than this, and fingers tap more slowly
 _SHORTEST_PASTE = 10
@@ -27,6 +30,8 @@ class Keyboard:
 
     def __init__(self, terminal_kind: str, encoding: str) -> None:
         self.events: deque[Event] = deque()
+        self.replies: list[str] = []  # to the queries in `probe.py`
+        self.expects_reply = False
         self._terminal_kind = terminal_kind
         self._parser = InputParser(encoding)
         self._burst: list[Token] = []
@@ -42,6 +47,8 @@ class Keyboard:
         if state is State.GROUND and not self._burst:
             return math.inf
         timeout = _TIMEOUTS.get(state, _MID_SEQUENCE_TIMEOUT)
+        if self.expects_reply and state in (State.CONTROL, State.STRING):
+            timeout = _MID_REPLY_TIMEOUT
         if _looks_pasted(self._burst_start):
             timeout = max(timeout, _MID_BURST_TIMEOUT)
         return self._last_arrival + timeout
@@ -53,6 +60,12 @@ class Keyboard:
         if self._parser.state is State.GROUND and self._burst and not self._ends_in_text():
             self._release()
 
+    def without_replies(self, data: bytes) -> bytes:
+        """Take the replies out of raw input, which is not otherwise parsed."""
+        tokens = tokens_of(data.decode("latin-1"))
+        self.replies += filter(is_a_reply, tokens)
+        return "".join(filterfalse(is_a_reply, tokens)).encode("latin-1")
+
     def settle(self) -> None:
         """Turn all pending input into events, once `deadline` has passed."""
         self._hold(self._parser.give_up())
@@ -60,6 +73,10 @@ class Keyboard:
 
     def _hold(self, tokens: list[Token]) -> None:
         for token in tokens:
+            if isinstance(token, Escape) and is_a_reply(reply := token.data.decode("latin-1")):
+                self.replies.append(reply)
+                self._burst += [Escape(ESC)] * token.alt  # the Esc key, pressed just before it
+                continue
             if isinstance(token, TypedText):
                 self._burst_length += len(token.text)
                 self._burst_start = (self._burst_start + token.text)[:_SNIFFED]

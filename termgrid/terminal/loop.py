@@ -58,7 +58,7 @@ def run(session: Session, start_player: Callable[[Display, Clock], Player]) -> P
             until = math.inf if timeout is None else clock() + timeout
             if is_stale:
                 until = min(until, next_paint)
-            is_cheap = time.monotonic() < woke + _CHEAP_SECONDS
+            is_cheap = session.may_draw_early and time.monotonic() < woke + _CHEAP_SECONDS
             if timeout and is_cheap and until < woke + _LEAD_SECONDS:
                 clock.skip_to(until)
                 is_stale |= player.update()

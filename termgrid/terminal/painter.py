@@ -8,6 +8,7 @@ from array import array
 
 import numpy as np
 
+from termgrid.base.arrays import Array
 from termgrid.graphics.canvas import FIRST_CLUSTER, SPACE, WIDE, Canvas, Chars, char_of
 from termgrid.graphics.color import Codes
 from termgrid.graphics.sgr import RESET, change_pen
@@ -23,6 +24,7 @@ _MOST_ONE_BY_ONE = 2500  # changed cells; more than this are painted in bulk
 _MOST_IN_A_HURRY = 200  # the same limit under `is_in_a_hurry`
 _MOST_PENS_KEPT = 50_000
 _UNKNOWN_PLACE = -1  # the cursor's place when terminals would disagree on it
+_UNKNOWN_PEN = -1
 
 CellChange = tuple[int, int, int]  # pen, place, character
 
@@ -43,6 +45,13 @@ class Painter:
     def forget(self) -> None:
         """Start the next paint from a cleared screen."""
         self._start_blank(0, 0)
+
+    def invalidate(self, cells: Array) -> None:
+        """Have the next paint rewrite the cells of a mask, since an image has changed them."""
+        self._cursor = _UNKNOWN_PLACE
+        if cells.shape == self._chars.shape:
+            self._chars[cells] = 0
+            np.asarray(self._shown_pens)[cells.ravel()] = _UNKNOWN_PEN
 
     def paint(self, canvas: Canvas) -> str:
         """Return the output that turns the previous canvas into this one."""

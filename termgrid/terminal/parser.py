@@ -163,13 +163,16 @@ class InputParser:
         return 1
 
     def _in_string(self, data: bytes) -> int:
-        """Skip a reply, as nothing was asked. Only its last byte is kept, to find the end."""
+        """Take one byte of a reply. Of a long one, only the start and the last byte are kept."""
         byte = data[:1]
         was_escape = self._held.endswith(ESC)
         if was_escape and byte != b"\\":
             self._enter(State.ESCAPE, ESC)
             return 0
-        self._enter(State.GROUND if was_escape or byte == b"\a" else State.STRING, byte)
+        self._held[_LONGEST_SEQUENCE:] = byte
+        if was_escape or byte == b"\a":
+            self._tokens.append(Escape(bytes(self._held)))
+            self._enter(State.GROUND)
         return 1
 
     def _in_paste(self, data: bytes) -> int:

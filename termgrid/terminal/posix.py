@@ -1,9 +1,11 @@
 """The console where there is termios: one `select` waits for keys, signals and input alike."""
 
 import errno
+import fcntl
 import os
 import select
 import signal
+import struct
 import termios
 import tty
 from collections.abc import Iterator
@@ -41,6 +43,13 @@ class PosixConsole(Console):
         except OSError:
             raise Terminated(HANG_UP) from None
         return columns, rows
+
+    def char_size(self) -> tuple[int, int]:
+        with suppress(OSError, ZeroDivisionError):
+            packed = fcntl.ioctl(STDOUT, termios.TIOCGWINSZ, bytes(8))
+            rows, columns, width, height = struct.unpack("4H", packed)
+            return width // columns, height // rows
+        return 0, 0
 
     @contextmanager
     def taking_keys(self) -> Iterator[None]:

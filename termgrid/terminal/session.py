@@ -4,12 +4,10 @@ import math
 import os
 import time
 from base64 import b64encode
-from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import NamedTuple
 
-from termgrid.base.text import char_width
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.sgr import RESET
 from termgrid.player.events import Key
@@ -17,7 +15,8 @@ from termgrid.player.settings import Display, Pointer
 from termgrid.terminal import capabilities
 from termgrid.terminal.console import Console, ConsoleInput
 from termgrid.terminal.keyboard import Keyboard
-from termgrid.terminal.painter import CLEAR, Painter
+from termgrid.terminal.painter import CLEAR
+from termgrid.terminal.screen_writer import END_UPDATE, ScreenWriter
 from termgrid.terminal.signals import Terminated, noting_signals, stop_until_continued, undisturbed
 
 _LARGEST_SIDE = 2000  # a pty can claim any size
@@ -48,16 +47,22 @@ class Session:
         terminal = console.terminal
         self._console = console
         self._signals = signals
-        self._encoding = capabilities.encoding()
-        self._colors = capabilities.count_colors(terminal.kind, terminal.number_of_colors)
-        self._painter = Painter(self._colors)
+        encoding = capabilities.encoding()
+        colors = capabilities.count_colors(terminal.kind, terminal.number_of_colors)
+        self._screen = ScreenWriter(console.write, encoding, colors)
+        self._write = self._screen.write
         self._pointer = Pointer.OFF
         self._is_raw = False
-        self._pictures: deque[tuple[float, str]] = deque()  # painted, and when each is due
         self._entered: ExitStack | None = None
-        self.keyboard = Keyboard(terminal.kind, self._encoding)
-        has_blocks = "?" not in "▀⣿".encode(self._encoding, "replace").decode(self._encoding)
-        self.display = Display(*self._size(), colorful=self._colors > 0, unicode=has_blocks)
+        self.keyboard = Keyboard(terminal.kind, encoding)
+        has_unicode = "?" not in "▀⣿".encode(encoding, "replace").decode(encoding)
+        finest = capabilities.finest_characters(has_unicode)
+        self.display = Display(*self._size(), colors > 0, has_unicode, finest)
+
+    @property
+    def may_draw_early(self) -> bool:
+        """Say whether a picture can wait in the queue until it is due, as one of text can."""
+        return not self._screen.has_images
 
     def enter(self) -> None:
         """Take the keyboard and switch to the alternate screen."""
@@ -68,7 +73,7 @@ class Session:
         self._is_raw = False
         modes = _switched(_BRACKETED_PASTE + _MOUSE_MODES[self._pointer], "h")
         self._write(terminal.enter_fullscreen + terminal.hide_cursor + modes)
-        self._painter.forget()
+        self._screen.forget()
 
     def leave(self) -> None:
         """Restore the terminal, with signals put off until that is done."""
@@ -89,7 +94,8 @@ class Session:
         if is_raw != self._is_raw:
             self._is_raw = is_raw
             self._console.set_raw(is_raw)
-        self._painter.is_in_a_hurry = is_raw  # another program is running, and needs the processor
+        # Another program is then running, and needs the processor.
+        self._screen.painter.is_in_a_hurry = is_raw
 
     def copy(self, text: str) -> None:
         """Send OSC 52, which reaches the person's own clipboard even over ssh."""
@@ -102,42 +108,59 @@ class Session:
 
     def paint(self, canvas: Canvas, due: float) -> None:
         """Show the canvas at the time `due`, or sooner if anything happens first."""
-        self._pictures.append((due, self._painter.paint(canvas)))
-        self._show_until(time.monotonic())
+        self._screen.paint(canvas, due)
 
     def show_all(self) -> None:
         """Write every queued picture now, whether it is due or not."""
-        self._show_until(math.inf)
+        self._screen.show_until(math.inf)
 
     def wait(self, until: float, other: int | None) -> Wakeup:
         """Sleep until the time `until`, an event, a signal, or until `other` can be read."""
         keyboard = self.keyboard
+        keyboard.expects_reply = self._screen.awaits_reply
         # While events wait, a flood stays in the kernel's buffer, which keeps our own bounded.
         if keyboard.events:
             received = ConsoleInput()
         else:
-            received = self._sleep(min(until, keyboard.deadline), other)
-        raw_keys = received.keys if self._is_raw else b""
-        if received.keys and not raw_keys:
+            until = min(until, keyboard.deadline, self._screen.reply_deadline)
+            received = self._sleep(until, other)
+        raw_keys = keyboard.without_replies(received.keys) if self._is_raw else b""
+        if received.keys and not self._is_raw:
             keyboard.feed(received.keys, time.monotonic())
         elif not keyboard.events and time.monotonic() >= keyboard.deadline:
             keyboard.settle()
         self.show_all()
-        return Wakeup(self._catch_up(received.may_have_resized), received.is_other_ready, raw_keys)
+        needs_paint = self._catch_up(received.may_have_resized)
+        return Wakeup(self._take_replies() or needs_paint, received.is_other_ready, raw_keys)
 
     def _sleep(self, until: float, other: int | None) -> ConsoleInput:
         """Wait as `wait` does, and meanwhile show each picture that falls due."""
         while True:
-            wake = min(until, self._pictures[0][0]) if self._pictures else until
+            wake = min(until, self._screen.next_due)
             seconds = 0 if self._signals else max(wake - time.monotonic(), 0)
             received = self._console.wait(None if seconds == math.inf else seconds, other)
             if received.keys or received.is_other_ready or self._signals or wake == until:
                 return received
-            self._show_until(time.monotonic())
+            self._screen.show_until(time.monotonic())
 
-    def _show_until(self, moment: float) -> None:
-        while self._pictures and self._pictures[0][0] <= moment:
-            self._write(self._pictures.popleft()[1])
+    def _take_replies(self) -> bool:
+        """Act on the terminal's replies, and say whether they have changed the display."""
+        self._screen.take_replies(self.keyboard.replies)
+        self.keyboard.replies.clear()
+        if not self._screen.support.protocol:
+            return False
+        before = self.display
+        char_size = self._screen.support.char_size(self._console.char_size())
+        self.display = before._replace(char_size=char_size)
+        return self.display != before
+
+    def _await_reply(self) -> None:
+        """Wait for an outstanding reply, which the shell would otherwise take as typing."""
+        screen = self._screen
+        while screen.awaits_reply:
+            keys = self._console.wait(max(screen.reply_deadline - time.monotonic(), 0), None).keys
+            self.keyboard.feed(keys, time.monotonic())
+            self._take_replies()
 
     def _catch_up(self, may_have_resized: bool) -> bool:
         """Obey Ctrl-Z, Ctrl-L, signals and a new size, and say whether to paint the screen anew."""
@@ -155,7 +178,7 @@ class Session:
         elif not (self._signals or has_resized or _REDRAW in events):
             return False
         self._signals.clear()
-        self._painter.forget()
+        self._screen.forget()
         width, height = self._size()
         self.display = display._replace(width=width, height=height)
         return True
@@ -174,17 +197,12 @@ class Session:
         with suppress(Terminated):
             self._console.unblock_output()
             # The first reset may be swallowed by a sequence that a signal cut short.
-            self._write(RESET + RESET + modes + terminal.normal_cursor + screen)
-
-    def _write(self, text: str) -> None:
-        try:
-            data = text.encode(self._encoding)
-        except UnicodeEncodeError:
-            data = "".join(map(self._encodable, text)).encode(self._encoding)
-        self._console.write(data)
-
-    def _encodable(self, char: str) -> str:
-        return char if char.encode(self._encoding, "ignore") else "?" * char_width(char)
+            self._write(RESET + RESET + modes)
+            if self._screen.has_images:  # some terminals keep images from one screen to the other
+                self._screen.forget()
+                self._write(END_UPDATE.decode() + CLEAR)
+            self._write(terminal.normal_cursor + screen)
+            self._await_reply()
 
     def _size(self) -> tuple[int, int]:
         columns, rows = self._console.size()

@@ -211,7 +211,7 @@ def test_f_follows_what_changes():
 def test_a_path_shows_over_cells_with_numbers_in_them(glyphs):
     frame = {"cost": [[10, 50, 99]], "path": [(1, 0)]}
     player = watching([frame], colors={"path": "#010203"}, colorful=True)
-    player.glyphs = glyphs
+    player.chosen_glyphs = glyphs
     canvas = player.draw()
     y = next(y for y, line in enumerate(canvas.lines()) if "50" in line)
     style = canvas.styles[y, canvas.lines()[y].index("50")]

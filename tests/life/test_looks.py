@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from termgrid.graphics.color import BLACK, color_code
+from termgrid.graphics.image import PAPER
 from termgrid.graphics.style import BACKGROUND_SHIFT, COLOR_BITS
-from termgrid.life.ui.glow import FIELD
 from termgrid.terminal.painter import Painter
 from termgrid.terminal.pens import pens_for
 from tests.support import press, screen, watch
@@ -61,9 +61,9 @@ def test_a_glider_leaves_a_path_that_fades_behind_it():
     player = watch("life", "glider", "--at", 60, "--field", "60x50", size=(60, 52))
     head = np.argwhere(is_alive(player) & (papers(player) > 0))[0]
     path = [int(papers(player)[tuple(head - back)]) for back in range(2, 8)]
-    glows = {int(color) for color in papers(player)[~is_alive(player)]} - {0, color_code(FIELD)}
+    glows = {int(color) for color in papers(player)[~is_alive(player)]} - {0, color_code(PAPER)}
     assert sorted(color & 255 for color in glows) == [28, 38, 48]
-    assert path[0] in glows and path[-1] == color_code(FIELD)
+    assert path[0] in glows and path[-1] == color_code(PAPER)
 
 
 def test_the_glow_is_grey_and_far_dimmer_than_any_live_cell():
@@ -76,7 +76,7 @@ def test_the_glow_is_grey_and_far_dimmer_than_any_live_cell():
 
 def test_braille_has_no_glow_behind_its_thin_dots():
     player = watch("life", "--random", 0.35, "--field", "150x80", "--at", 30, "--glyphs", "braille")
-    assert set(papers(player).flat) <= {0, color_code(FIELD)}
+    assert set(papers(player).flat) <= {0, color_code(PAPER)}
 
 
 @pytest.mark.parametrize("glyphs", ["ascii", "blocks", "braille"])

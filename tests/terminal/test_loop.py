@@ -19,6 +19,7 @@ class Typist:
     """A session that sends `key` every `gap` seconds, and quits after one second."""
 
     display = Display()
+    may_draw_early = True
 
     def __init__(self, clock, key, gap):
         self.keyboard = SimpleNamespace(events=deque())

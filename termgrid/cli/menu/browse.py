@@ -12,14 +12,16 @@ from termgrid.cli.menu.folder import folder_menu
 from termgrid.cli.menu.scene import Menu, scene_items
 from termgrid.cli.options import parse_options, preferred_glyphs
 from termgrid.cli.starting import settings_of, starter
-from termgrid.graphics.glyphs import Glyphs
+from termgrid.graphics.glyphs import (
+    GlyphChoice,
+)
 from termgrid.player.settings import Settings
 from termgrid.scene import Launch, Scene
 from termgrid.terminal.loop import run
 from termgrid.terminal.session import Session, open_session
 
 
-def browse(menu: Menu | None = None, glyphs: Glyphs | None = None) -> None:
+def browse(menu: Menu | None = None, glyphs: GlyphChoice | None = None) -> None:
     """Show a menu and play each item that the user chooses, until the user quits the menu.
 
     The default menu lists every installed scene.
@@ -37,7 +39,7 @@ def watch(scene: Scene, launch: Launch, settings: Settings) -> None:
 
 
 @contextmanager
-def _browsing(glyphs: Glyphs) -> Iterator["_Browser"]:
+def _browsing(glyphs: GlyphChoice) -> Iterator["_Browser"]:
     with holding_prints(), open_session() as session:
         yield _Browser(session, glyphs)
 
@@ -45,7 +47,7 @@ def _browsing(glyphs: Glyphs) -> Iterator["_Browser"]:
 class _Browser:
     """Shows menus and scenes in turn, carrying the glyph set from each to the next."""
 
-    def __init__(self, session: Session, glyphs: Glyphs) -> None:
+    def __init__(self, session: Session, glyphs: GlyphChoice) -> None:
         self._session = session
         self._glyphs = glyphs
 
@@ -67,7 +69,7 @@ class _Browser:
         while True:
             with rescuing(scene):
                 player = run(self._session, starter(scene, settings._replace(glyphs=self._glyphs)))
-                self._glyphs = player.glyphs
+                self._glyphs = player.chosen_glyphs
                 if not player.resumption:
                     return None
                 settings = player.resumption
@@ -75,7 +77,7 @@ class _Browser:
                     guest_scene, guest_settings = player.guest
                     with rescuing(guest_scene):
                         start_guest = starter(guest_scene, guest_settings)
-                        self._glyphs = run(self._session, start_guest).glyphs
+                        self._glyphs = run(self._session, start_guest).chosen_glyphs
                     continue
                 try:
                     options = options or _options_for_others(scene, launch)
@@ -89,7 +91,7 @@ class _Browser:
     def _choose(self, menu: Menu) -> bool:
         """Show a menu until it is left, and say whether a line was chosen to play."""
         settings = Settings(glyphs=self._glyphs, has_timeline=False)
-        self._glyphs = run(self._session, starter(menu, settings)).glyphs
+        self._glyphs = run(self._session, starter(menu, settings)).chosen_glyphs
         return menu.wants_to_play
 
     def _play_choice(self, menu: Menu) -> Menu | None:

@@ -17,7 +17,8 @@ from termgrid.graphics.canvas import FIRST_CLUSTER, SPACE, WIDE, Canvas
 from termgrid.graphics.color import INDEXED, Color, color_code, rgb_of, true_codes
 from termgrid.graphics.dots import Ink
 from termgrid.graphics.glyphs import Glyphs
-from termgrid.graphics.grid import draw_kinds
+from termgrid.graphics.grid import draw_kinds_as_text, image_of_kinds
+from termgrid.graphics.image import Image
 from termgrid.graphics.sprites import draw_sprite, half_blocks
 from termgrid.graphics.style import (
     BACKGROUND_BITS,
@@ -39,11 +40,23 @@ def draw_layer(canvas: Canvas, picture: LayerPicture, marked: Array | None, zoom
     if picture.kind in (PictureKind.RAMP, PictureKind.RGB):
         _draw_colors(canvas, picture, marked, zoom)
     elif picture.kind is PictureKind.CELLS:
-        _draw_cells(canvas, *_kinds_of_cells(picture, zoom), marked, zoom)
+        draw_kinds_as_text(canvas, *_highlighted(*_kinds_of_cells(picture, zoom), marked), zoom)
     elif canvas.glyphs is Glyphs.ASCII and zoom.level > 0:
         _draw_text(canvas, picture, marked, zoom)
     else:
-        _draw_cells(canvas, *_kinds_of_text(picture, canvas.glyphs is Glyphs.ASCII), marked, zoom)
+        kinds, inks = _kinds_of_text(picture, canvas.glyphs is Glyphs.ASCII)
+        draw_kinds_as_text(canvas, *_highlighted(kinds, inks, marked), zoom)
+
+
+def layer_image(picture: LayerPicture, marked: Array | None, zoom: Zoom) -> Image:
+    """Return a colour for each dot, with the cells set in `marked` highlighted."""
+    if picture.kind in (PictureKind.RAMP, PictureKind.RGB):
+        return Image.of_rgb(_by_dot(_colors_of(picture), marked, zoom))
+    if picture.kind is PictureKind.CELLS:
+        kinds, inks = _kinds_of_cells(picture, zoom)
+    else:
+        kinds, inks = _kinds_of_text(picture, is_solid=False)
+    return image_of_kinds(*_highlighted(kinds, inks, marked), zoom)
 
 
 def _magnified(values: Array, canvas: Canvas, zoom: Zoom) -> Array:
@@ -160,24 +173,28 @@ def _ink(look: int, is_solid: bool) -> Ink:
     return Ink(Style(shown, background), char, char * 2, char)
 
 
-def _draw_cells(
-    canvas: Canvas, kinds: Array, inks: list[Ink], changed: Array | None, zoom: Zoom
-) -> None:
+def _highlighted(kinds: Array, inks: list[Ink], changed: Array | None) -> tuple[Array, list[Ink]]:
+    if changed is None:
+        return kinds, inks
+    inks = [*(ink._replace(style=FAINT) for ink in inks), _CHANGED_INK]
+    return np.where(changed, np.uint8(len(inks)), kinds), inks
+
+
+def _by_dot(values: Array, changed: Array | None, zoom: Zoom) -> Array:
+    """Dim the colours that are not `changed`, and zoomed out, average those that share a dot."""
     if changed is not None:
-        inks = [*(ink._replace(style=FAINT) for ink in inks), _CHANGED_INK]
-        kinds = np.where(changed, np.uint8(len(inks)), kinds)
-    draw_kinds(canvas, kinds, inks, zoom)
+        values = values * np.where(changed, 1, 0.25)[..., None]
+    if zoom.level >= 0:
+        return values
+    counts = averaged(~np.isnan(values), zoom.quarter_cells)
+    totals = averaged(np.nan_to_num(values), zoom.quarter_cells)
+    return np.asarray(totals / np.where(counts, counts, np.nan))
 
 
 def _draw_colors(canvas: Canvas, picture: LayerPicture, changed: Array | None, zoom: Zoom) -> None:
     """Draw a ramp or RGB picture in colour, or as shades where there is no colour."""
     values = _colors_of(picture) if canvas.colorful else picture.shares()[..., None]
-    if changed is not None:
-        values = values * np.where(changed, 1, 0.25)[..., None]
-    if zoom.level < 0:  # a dot has the mean of the cells that have a value
-        counts = averaged(~np.isnan(values), zoom.quarter_cells)
-        totals = averaged(np.nan_to_num(values), zoom.quarter_cells)
-        values = totals / np.where(counts, counts, np.nan)
+    values = _by_dot(values, changed, zoom)
     dots = _magnified(values, canvas, zoom)
     top = dots[0::2]
     bottom = dots[1::2]

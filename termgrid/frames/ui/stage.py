@@ -1,18 +1,26 @@
 """Drawing a frame's layers through the player's camera, with their numbers and a cursor."""
 
 from collections.abc import Callable, Sequence
+from functools import reduce
 
 import numpy as np
 
 from termgrid.base import NO_BOX, Box, Cell
 from termgrid.base.arrays import Array, bounds_of, reframed
 from termgrid.frames.picture import LayerPicture, PictureKind
-from termgrid.frames.ui.drawing import draw_layer
+from termgrid.frames.ui.drawing import draw_layer, layer_image
 from termgrid.graphics.camera import CameraTarget, PlacedGrid
 from termgrid.graphics.canvas import SPACE, Canvas
 from termgrid.graphics.color import LUMINANCE, Color, color_code, rgb_of
-from termgrid.graphics.glyphs import Glyphs
+from termgrid.graphics.glyphs import (
+    PIXELS,
+    GlyphChoice,
+    Glyphs,
+    GridGlyphs,
+)
 from termgrid.graphics.grid import in_view
+from termgrid.graphics.image import Image
+from termgrid.graphics.raster import draw_image, tint_cells
 from termgrid.graphics.style import (
     BACKGROUND_BITS,
     BACKGROUND_SHIFT,
@@ -22,16 +30,19 @@ from termgrid.graphics.style import (
     SHOWS_ON_A_SPACE,
     Style,
 )
-from termgrid.graphics.viewport import CLOSEST_OVERVIEW, Viewport
+from termgrid.graphics.viewport import CLOSEST_OVERVIEW, Viewport, Zoom
 from termgrid.vt.screen import Screen
 
 _CURSOR = Style((255, 255, 255), Color.MAGENTA, bold=True)
+_CURSOR_COLOR = (255, 0, 255)
 _NARROWEST_WITH_A_NUMBER = 3  # columns of a cell
 _NARROWEST_WITH_A_FLOAT = 5
 _NARROWEST_TO_GROW_TEXT = 100  # columns; in a usual window, text shows as it was printed
 _FULL_BLOCK = ord("█")
 _ON_DARK = color_code((255, 255, 255))
 _ON_LIGHT = color_code((0, 0, 0))
+
+_MarkedLayers = Sequence[tuple[LayerPicture, Array | None]]  # each with its highlighted cells
 
 
 def draw_pictures(
@@ -45,9 +56,9 @@ def draw_pictures(
 
     The cells in `marked` are highlighted. The `F` key follows the cells that `changed` returns.
     """
-    glyphs = _glyphs_for(canvas, pictures)
     target = _camera_target(canvas, pictures, changed)
-    viewport = canvas.camera_link.look_at(PlacedGrid(target, canvas.box), glyphs)
+    grid = PlacedGrid(target, canvas.box, _glyphs_for(canvas, pictures))
+    viewport = canvas.camera_link.look_at(grid)
     canvas.frame(*viewport.area)
     area = canvas.region(*viewport.area)
     marked = None if marked is None else in_view(marked, viewport)
@@ -56,26 +67,42 @@ def draw_pictures(
         for each in pictures
         if each.layer.name not in hidden and each.values.size and area.width and area.height
     ]
-    for picture in shown:
-        layer = Canvas(area.width, area.height, glyphs, canvas.colorful)
-        own = marked if marked is None or len(pictures) == 1 else marked & picture.filled()
-        draw_layer(layer, picture, own, viewport.zoom)
+    is_alone = marked is None or len(pictures) == 1
+    layers = [(each, marked if is_alone else marked & each.filled()) for each in shown]
+    if viewport.zoom.glyphs is not PIXELS:
+        _draw_as_text(area, layers, viewport)
+    elif layers:
+        draw_image(area, image_of_layers(layers, viewport.zoom), viewport)
+    return viewport
+
+
+def image_of_layers(layers: _MarkedLayers, zoom: Zoom) -> Image:
+    return reduce(Image.covered_by, (layer_image(*layer, zoom) for layer in layers))
+
+
+def _draw_as_text(area: Canvas, layers: _MarkedLayers, viewport: Viewport) -> None:
+    glyphs = viewport.zoom.glyphs
+    for picture, marked in layers:
+        layer = Canvas(area.width, area.height, glyphs, area.colorful)
+        draw_layer(layer, picture, marked, viewport.zoom)
         if picture.place and picture.values.dtype == bool and glyphs is Glyphs.ASCII:
             layer.chars[layer.chars != SPACE] = ord(picture.mark)  # shades would hide a path
         _lay_over(area, layer, is_opaque=not picture.place)
-        if not canvas.colorful:
+        if not area.colorful:
             _write_numbers(area, picture, viewport)
-    if canvas.colorful:  # where booleans are plain colours, the numbers below show through them
-        not_boolean = [each for each in shown if each.values.dtype != bool]
+    if area.colorful:  # where booleans are plain colours, the numbers below show through them
+        not_boolean = [each for each, _ in layers if each.values.dtype != bool]
         if not_boolean:
             _write_numbers(area, not_boolean[-1], viewport)
-    return viewport
 
 
 def draw_cursor(canvas: Canvas, viewport: Viewport, cell: Cell) -> None:
     """Mark a cell, counted from the picture's top left."""
-    if viewport.cells.has(*cell):
-        place = canvas.region(*viewport.area).region(*viewport.chars_of(cell))
+    area = canvas.region(*viewport.area)
+    if viewport.zoom.glyphs is PIXELS and viewport.zoom.has_whole_characters:
+        tint_cells(area, viewport, Box(*cell, 1, 1), _CURSOR_COLOR, 0.7)
+    elif viewport.shows(cell):
+        place = area.region(*viewport.chars_of(cell))
         place.styles[:] = (_CURSOR if canvas.colorful else REVERSE).code
 
 
@@ -141,8 +168,8 @@ def draw_screen(
     spot = Box(*screen.focus, 1, 1)
     target = CameraTarget(whole, True, lambda: spot, lambda: spot, focus=focus or screen.focus)
     height = canvas.height + rows_covered + canvas.camera_link.rows_covered
-    grid = PlacedGrid(target, canvas.box._replace(height=height))
-    viewport = canvas.camera_link.look_at(grid, Glyphs.ASCII)
+    grid = PlacedGrid(target, canvas.box._replace(height=height), GridGlyphs.only(Glyphs.ASCII))
+    viewport = canvas.camera_link.look_at(grid)
     seen = Box(viewport.left, viewport.top, canvas.width, canvas.height)
     canvas.chars[:] = np.maximum(reframed(screen.chars, written, seen), SPACE)
     canvas.styles[:] = reframed(screen.styles, written, seen)
@@ -154,15 +181,22 @@ def draw_screen(
     return viewport
 
 
-def _glyphs_for(canvas: Canvas, pictures: Sequence[LayerPicture]) -> Glyphs:
-    """Choose the glyph set. Text that fits stays text, and braille has too few colours for RGB."""
+def _glyphs_for(canvas: Canvas, pictures: Sequence[LayerPicture]) -> GridGlyphs:
+    """Choose the glyph sets. Text that fits stays text, and braille has too few colours for RGB."""
     box = pictures[0].box
     kinds = {picture.kind for picture in pictures}
+    chosen = canvas.camera_link.glyphs
     if PictureKind.TEXT in kinds and box.width <= canvas.width and box.height <= canvas.height:
-        return Glyphs.ASCII
-    if kinds <= {PictureKind.TEXT, PictureKind.CELLS} or canvas.glyphs is Glyphs.ASCII:
-        return canvas.glyphs
-    return Glyphs.BLOCKS if canvas.colorful else Glyphs.ASCII
+        return GridGlyphs.only(Glyphs.ASCII)
+    if kinds <= {PictureKind.TEXT, PictureKind.CELLS}:
+        return chosen
+
+    def for_colors(glyphs: GlyphChoice) -> GlyphChoice:
+        if glyphs in (Glyphs.ASCII, PIXELS):
+            return glyphs
+        return Glyphs.BLOCKS if canvas.colorful else Glyphs.ASCII
+
+    return chosen._replace(close=for_colors(chosen.close), far=for_colors(chosen.far))
 
 
 def _camera_target(

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, dropwhile, groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -102,7 +102,7 @@ class CapturedOutput:
         wordless = [line for line in "\n".join(texts).split("\n") if not _has_words(line)]
         filtered = [_within_limits(wordless), _within_limits(_likely_rows(wordless))]
         if all(map(_has_words, lines[:SCREENS_SAMPLED])):
-            yield from self._cut_evenly(filtered.pop(0), heights)
+            yield from self._cut_evenly(list(dropwhile(_has_words, lines)), heights)
         if 2 * len(longest) > sum(map(len, texts)):
             yield from self._cut_evenly(lines, heights)
             parts = list(Splitter(self._rows).pages([Burst("\n".join(lines))]))

@@ -16,7 +16,7 @@ _READINGS_TRIED = 10
 _NO_BOARD = "shows no board whose cells change and stand in straight columns"
 
 
-class Outcome(NamedTuple):
+class CheckOutcome(NamedTuple):
     """A verdict or a refusal, with the boards that it is about, if any were found."""
 
     result: VerdictText | NoVerdict
@@ -29,14 +29,14 @@ class Outcome(NamedTuple):
 
 def outcome_of(
     shown: CapturedOutput, given: Given, most: int, check_deadline: Callable[[], None]
-) -> Outcome:
+) -> CheckOutcome:
     """Return the outcome of the likeliest reading that has a verdict, on its first `most` boards.
 
     `check_deadline` is called often, and may raise an error to end the search.
     """
     alignments = shown.alignments([len(cells) for cells in given.starts])
-    outcomes: list[Outcome] = []
-    from_the_start: list[Outcome] = []
+    outcomes: list[CheckOutcome] = []
+    from_the_start: list[CheckOutcome] = []
     for reading in islice(readings(alignments, given, check_deadline), _READINGS_TRIED):
         shows_the_start = given.is_shown_on(reading.boards)
         result = _result_of(reading, given, most)
@@ -44,7 +44,7 @@ def outcome_of(
         if from_the_start and not (shows_the_start or is_right):
             continue
         likelier = [each.result for each in outcomes]
-        outcomes.append(Outcome(result, reading.boards))
+        outcomes.append(CheckOutcome(result, reading.boards))
         if shows_the_start:
             from_the_start.append(outcomes[-1])
         if isinstance(result, VerdictText) and _settles_it(result.verdict, likelier):
@@ -53,7 +53,7 @@ def outcome_of(
     changing = [each for each in outcomes if each.boards and each.boards.differs().any()]
     # If the output can be read as a right run from the start, no other reading can prove it wrong.
     agreeing = [each for each in from_the_start if isinstance(each.result, TooLittleEvidence)]
-    nothing = Outcome(NoVerdict(_NO_BOARD if shown.last_lines() else "shows nothing"))
+    nothing = CheckOutcome(NoVerdict(_NO_BOARD if shown.last_lines() else "shows nothing"))
     return (agreeing or changing or outcomes or [nothing])[0]
 
 

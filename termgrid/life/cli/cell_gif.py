@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from termgrid.base import NO_BOX, Box, Cell, InputError, Work, finish
 from termgrid.graphics.animation import Animation, Pixels
+from termgrid.graphics.raster import GRID, square_cells
 from termgrid.life.analysis.clips import Clip, Selection, Subject, clip_of, clip_of_selection
 from termgrid.life.engines.world import World
 from termgrid.life.topology import first_after_widest_gap
@@ -17,12 +18,10 @@ from termgrid.scene import Launch
 MAX_PIXELS_A_SIDE = 4096
 MAX_PIXELS = 500_000_000  # in all the frames together
 _MARGIN = 2  # cells
-_SMALLEST_WITH_GRID = 6  # pixels
 _USUAL_SIDE = 640  # pixels, where nobody gives a size
 _LARGEST_USUAL_CELL = 16  # likewise
 _FASTEST = 50  # frames a second; a faster GIF would skip some, and no longer loop
 _PAPER = (16, 20, 24)
-_GRID = (36, 42, 50)
 
 
 def cell_gif(subject: Subject, launch: Launch) -> Animation:
@@ -64,7 +63,7 @@ def _animation(clip: Clip, view: Box, scale: int) -> Animation:
     inks = inks_of(rule, Finish.LETTERS)[: rule.states - 1]
     colors = [ink.style.color for ink in inks if isinstance(ink.style.color, tuple)]
     frames = range(clip.frame, clip.frame + clip.ages.stop, clip.ages.step)
-    return Animation([_PAPER, *colors, _GRID][:256], frames, pictures)
+    return Animation([_PAPER, *colors, GRID][:256], frames, pictures)
 
 
 def _worlds(world: World, ages: range) -> Iterator[tuple[int, World]]:
@@ -108,10 +107,8 @@ def _picture(world: World, view: Box, offset: Cell, scale: int) -> NDArray[np.ui
     dx, right = divmod(offset[0], scale)
     dy, down = divmod(offset[1], scale)
     cells = _window(world, Box(view.left + dx, view.top + dy, view.width + 1, view.height + 1))
-    pixels = cells.repeat(scale, axis=0).repeat(scale, axis=1)
-    if scale >= _SMALLEST_WITH_GRID and world.rule.states < 256:  # a GIF has 256 colours
-        pixels[::scale] = world.rule.states
-        pixels[:, ::scale] = world.rule.states
+    grid = world.rule.states if world.rule.states < 256 else None  # a GIF has 256 colours
+    pixels = square_cells(cells, scale, grid)
     return pixels[down : down + view.height * scale, right : right + view.width * scale]
 
 

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 
 from termgrid.base import InputError, finish
+from termgrid.base.errors import BAD_INPUT
 from termgrid.base.streams import write_aside
 from termgrid.base.text import clipped, without_controls
-from termgrid.cli.process import BAD_INPUT
 from termgrid.files.source import blaming
 from termgrid.life.checking.explain import VerdictText
 from termgrid.life.checking.verdict import NoVerdict
-from termgrid.life.cli.check_attempt import USUAL_FRAMES, Attempt, Ending
+from termgrid.life.cli.check_attempt import USUAL_FRAMES, Attempt, StopReason
 from termgrid.life.cli.check_output import FileOutput
-from termgrid.life.cli.check_runs import Run, Runner
+from termgrid.life.cli.check_runs import ProgramRun, Runner
 from termgrid.life.cli.check_start import CheckStart, read_check_starts
 from termgrid.life.ui.side_by_side import SideBySide
 from termgrid.scene import Launch, Report, Scene
@@ -73,18 +73,18 @@ def _refusal(launch: Launch, attempt: Attempt, refusal: NoVerdict, advice: list[
     return Report((), {"agrees": None, "reason": sentence}, exit_code=BAD_INPUT)
 
 
-def _notes_on(run: Run, timeout: float) -> Iterator[str]:
+def _notes_on(run: ProgramRun, timeout: float) -> Iterator[str]:
     """Yield what the program needed for its verdict, and how it ended."""
     enter = "Enter whenever it waited" if run.output.enters_read else ""
     if given := " and ".join(filter(None, [run.how, enter])):
         yield f"it worked when it was given {given}"
     if failure := run.output.failure():
         yield f"after that, {failure}"
-    if run.attempt.ending is Ending.TIMEOUT and not run.attempt.has_settled:
+    if run.attempt.stop_reason is StopReason.TIMEOUT and not run.attempt.has_settled:
         yield f"stopped within {timeout:g} s; a longer --timeout checks more"
 
 
-def _advice(launch: Launch, runner: Runner, run: Run, refusal: NoVerdict) -> Iterator[str]:
+def _advice(launch: Launch, runner: Runner, run: ProgramRun, refusal: NoVerdict) -> Iterator[str]:
     """Yield what else the runs showed about a refusal, and what to try for this program."""
     attempt = run.attempt
     failure = run.output.failure()
@@ -101,7 +101,7 @@ def _advice(launch: Launch, runner: Runner, run: Run, refusal: NoVerdict) -> Ite
     elif has_read:
         yield "it reads stdin, but shows none of the usual forms of a start"
         yield "give one in its own format as INPUT, or answer its questions with --keys"
-    is_unfinished = attempt.ending is Ending.TIMEOUT and not attempt.has_settled
+    is_unfinished = attempt.stop_reason is StopReason.TIMEOUT and not attempt.has_settled
     if is_unfinished and (refusal.is_life or not (has_boards or is_asking or has_read)):
         yield f"a --timeout over {runner.timeout:g} s lets it run longer"
     is_expected = launch.options.keys is None and not attempt.given.is_offered

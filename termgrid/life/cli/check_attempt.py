@@ -9,7 +9,7 @@ from enum import Enum, auto
 from termgrid.base import Work
 from termgrid.life.checking.explain import VerdictText
 from termgrid.life.checking.read import CapturedOutput
-from termgrid.life.checking.search import Outcome, outcome_of
+from termgrid.life.checking.search import CheckOutcome, outcome_of
 from termgrid.life.checking.start import Given
 from termgrid.life.checking.verdict import NoVerdict
 from termgrid.life.cli.check_output import FileOutput, ProgramOutput
@@ -22,7 +22,7 @@ _BOARDS_TO_CONFIRM = 16  # so that a late mistake or a crash can show
 _BOARDS_TO_CHOOSE = 200  # while the boards leave a doubt that later ones could settle
 
 
-class Ending(Enum):
+class StopReason(Enum):
     """Why an attempt stopped reading."""
 
     END_OF_OUTPUT = auto()
@@ -45,8 +45,8 @@ class Attempt:
     ) -> None:
         self.given = given
         self.output = output
-        self.outcome = Outcome(NoVerdict("could not be analysed in time"))
-        self.ending = Ending.TIMEOUT
+        self.outcome = CheckOutcome(NoVerdict("could not be analysed in time"))
+        self.stop_reason = StopReason.TIMEOUT
         self.shown = CapturedOutput([], 0, None, is_cut_off=False)
         self._options = options
         self._deadline = deadline
@@ -86,12 +86,12 @@ class Attempt:
             if self._length >= next_length or self._pauses >= next_pauses:
                 self._judge(is_cut_off=True)
                 if self._is_enough():
-                    self.ending = Ending.ENOUGH
+                    self.stop_reason = StopReason.ENOUGH
                     return
                 next_length = max(2 * self._length, HEAVIEST_BURST)
                 next_pauses = self._pauses + 1 + self._pauses // 4
             yield min(self.boards_read / _BOARDS_TO_CONFIRM, 1)
-        self.ending = Ending.END_OF_OUTPUT if self.output.has_ended else Ending.TIMEOUT
+        self.stop_reason = StopReason.END_OF_OUTPUT if self.output.has_ended else StopReason.TIMEOUT
         self._judge(is_cut_off=not self.output.has_ended)
 
     def _judge(self, is_cut_off: bool) -> None:
@@ -102,7 +102,7 @@ class Attempt:
             self.shown = CapturedOutput(self._bursts, most_screens, self._options.rows, is_cut_off)
             self.outcome = outcome_of(self.shown, self.given, self._most, self._check_deadline)
             return
-        self.ending = Ending.TIMEOUT
+        self.stop_reason = StopReason.TIMEOUT
 
     def _check_deadline(self) -> None:
         if time.monotonic() > self._deadline:

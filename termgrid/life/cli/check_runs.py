@@ -12,7 +12,7 @@ from termgrid.base import finish
 from termgrid.life.checking.explain import VerdictText
 from termgrid.life.checking.verdict import NoVerdict
 from termgrid.life.cli.arguments import CHECK_TIMEOUT
-from termgrid.life.cli.check_attempt import USUAL_FRAMES, Attempt, Ending
+from termgrid.life.cli.check_attempt import USUAL_FRAMES, Attempt, StopReason
 from termgrid.life.cli.check_output import ProgramOutput
 from termgrid.life.cli.check_start import CheckStart
 from termgrid.scene import Launch
@@ -33,7 +33,7 @@ class _Merit(IntEnum):
     FULL_VERDICT = auto()
 
 
-class Run(NamedTuple):
+class ProgramRun(NamedTuple):
     """A finished run of the program. `how` says what it was given, unless that was the default."""
 
     attempt: Attempt
@@ -51,7 +51,7 @@ class Run(NamedTuple):
     def merit(self) -> _Merit:
         result = self.result
         if isinstance(result, VerdictText):
-            is_cut_short = self.may_be_misread and self.attempt.ending is Ending.TIMEOUT
+            is_cut_short = self.may_be_misread and self.attempt.stop_reason is StopReason.TIMEOUT
             is_final = result.verdict.explains_every_board and not is_cut_short
             is_full = is_final or result.verdict.is_from_the_start
             return _Merit.FULL_VERDICT if is_full else _Merit.PROVISIONAL_VERDICT
@@ -68,7 +68,7 @@ class Run(NamedTuple):
         agrees = f"agrees as far as generation {text.generations[-1]}"
         if verdict.is_right and self.output.failure():
             return NoVerdict(agrees, is_life=True)
-        is_early = self.attempt.ending is Ending.TIMEOUT and not self.attempt.has_settled
+        is_early = self.attempt.stop_reason is StopReason.TIMEOUT and not self.attempt.has_settled
         if verdict.is_right and is_early and verdict.field.is_all_shown and not text.edges():
             return NoVerdict(f"{agrees}, but has not yet shown what its edges do", is_life=True)
         # A misread start can leave values other than 0 and 1 in the cells, for one generation.
@@ -86,12 +86,12 @@ class Runner:
     def __init__(self, launch: Launch) -> None:
         options = launch.options
         self.timeout: float = options.timeout or CHECK_TIMEOUT
-        self.runs: list[Run] = []
+        self.runs: list[ProgramRun] = []
         self._launch = launch
         is_endless = options.frames and not options.timeout  # it waits for those frames
         self._deadline = math.inf if is_endless else time.monotonic() + self.timeout
 
-    def best_run(self, starts: Iterator[CheckStart]) -> Run:
+    def best_run(self, starts: Iterator[CheckStart]) -> ProgramRun:
         """Return the first run with a full verdict, or else the one that showed most."""
         for run in self._experiments(starts):
             self.runs.append(run)
@@ -103,7 +103,7 @@ class Runner:
     def _last_read(self) -> float:
         return self._deadline - _LAST_ANALYSIS * self.timeout
 
-    def _experiments(self, starts: Iterator[CheckStart]) -> Iterator[Run]:
+    def _experiments(self, starts: Iterator[CheckStart]) -> Iterator[ProgramRun]:
         """Yield a run for each kind of input that is worth trying, given the runs before it."""
         first = next(starts)
         if self._launch.options.keys is not None:
@@ -121,11 +121,11 @@ class Runner:
             if has_its_own_start or not run.output.has_read_stdin:
                 break
         opening = self.runs[0].attempt
-        if opening.outcome.is_life and opening.ending is Ending.TIMEOUT:
+        if opening.outcome.is_life and opening.stop_reason is StopReason.TIMEOUT:
             yield self._run(first, first.text, math.inf, "")
         yield self._run(first, None, math.inf, "a terminal on its stdin")
 
-    def _run(self, start: CheckStart, text: str | None, share: float, how: str) -> Run:
+    def _run(self, start: CheckStart, text: str | None, share: float, how: str) -> ProgramRun:
         """Run the program for a share of the timeout, or on if other input would do no better."""
         with ExitStack() as resources:
             output = ProgramOutput(self._launch, resources, start, text)
@@ -133,6 +133,8 @@ class Runner:
             until = min(time.monotonic() + share * self.timeout, self._last_read)
             finish(attempt.read(until), "checking")
             has_taken_it = attempt.outcome.is_life and attempt.shows_the_start
-            if attempt.ending is Ending.TIMEOUT and (has_taken_it or not output.has_read_stdin):
+            if attempt.stop_reason is StopReason.TIMEOUT and (
+                has_taken_it or not output.has_read_stdin
+            ):
                 finish(attempt.read(self._last_read), "checking")
-        return Run(attempt, output, how)
+        return ProgramRun(attempt, output, how)

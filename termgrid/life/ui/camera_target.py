@@ -5,6 +5,8 @@ from functools import reduce
 from termgrid.base import Box
 from termgrid.graphics.camera import CameraTarget, with_margin
 from termgrid.life.analysis.escaping_ships import box_without_escaping_ships
+from termgrid.life.field import USUAL_FIELD
+from termgrid.life.rules.definition import HEXAGONAL
 from termgrid.life.timeline import Timeline
 
 # A small pattern's first view. At 80x24 it has a line for each row, and need not move at once.
@@ -27,6 +29,8 @@ def camera_target_of(timeline: Timeline) -> CameraTarget:
         world.bounds,
         may_fold=is_finite,
         to_fit_first=lambda: box_without_escaping_ships(world),
+        is_always_close=is_finite and overview.size == USUAL_FIELD.box.size,
+        is_hexagonal=world.rule.neighbourhood == HEXAGONAL,
     )
 
 

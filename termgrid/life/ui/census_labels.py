@@ -73,11 +73,10 @@ class CensusLabels:
         """Yield each visible object's label and the screen box that it covers, the rarest first."""
         elapsed = max(self._timeline.frame - census.frame, 0)
         field = self._timeline.world.field
-        seen = viewport.cells
         for ash_object in census.objects:
             right, down = (cells * elapsed // ash_object.period for cells in ash_object.shift)
             left, top = field.wrapped((ash_object.box.left + right, ash_object.box.top + down))
-            if seen.has(left, top):
+            if viewport.shows((left, top)):
                 last = left + ash_object.box.width - 1, top + ash_object.box.height - 1
                 spot = viewport.chars_of((left, top)).union(viewport.chars_of(last))
                 yield (ash_object.name or ash_object.apgcode)[:_LONGEST_LABEL], spot

@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from termgrid.base import Box
 from termgrid.graphics.canvas import SPACE, Canvas
 from termgrid.graphics.color import Color
-from termgrid.graphics.style import BACKGROUND_BITS, COLOR_BITS, Style
+from termgrid.graphics.style import BACKGROUND_BITS, COLOR_BITS, IMAGE_BIT, Style
 
 _LABEL = Style(Color.AMBER)
 
 
 def put_labels(canvas: Canvas, spots: Sequence[tuple[str, Box]]) -> None:
     """Write each name on blank space near its spot. Earlier spots have the first choice."""
+    for _, spot in spots:  # an image hides these characters, but they keep labels off the objects
+        covered = canvas.region(*spot)
+        covered.chars[covered.styles & IMAGE_BIT > 0] = ord("#")
     first_of_each = dict(reversed(spots))
     # Each name is written once before any is written twice.
     for name in dict(spots):
@@ -65,16 +68,19 @@ def _put_with_a_leader(canvas: Canvas, spot: Box, text: str) -> None:
 
 def _draw_leader(leader: Canvas, target: Canvas) -> None:
     """Draw a label's leader line without covering live cells, and highlight the object `target`."""
-    is_free = (leader.chars == SPACE) | (leader.styles & BACKGROUND_BITS > 0)
+    is_text = leader.styles & IMAGE_BIT == 0
+    is_free = (leader.chars == SPACE) | (is_text & (leader.styles & BACKGROUND_BITS > 0))
     leader.chars[is_free] = ord("-")
     leader.styles[is_free] = leader.styles[is_free] & BACKGROUND_BITS | _LABEL.code
-    target.styles[target.chars != SPACE] = _LABEL._replace(reverse=True).code
+    is_marked = (target.chars != SPACE) & (target.styles & IMAGE_BIT == 0)
+    target.styles[is_marked] = _LABEL._replace(reverse=True).code
 
 
 def _has_room(canvas: Canvas, x: int, y: int, text: str) -> bool:
     """Say whether the text fits there on blanks, with a space to spare at each end."""
     needed = Box(x - 1, y, len(text) + 2, 1)
-    return canvas.box.holds(needed) and bool((canvas.region(*needed).chars == SPACE).all())
+    is_inside = Box(0, 0, canvas.width, canvas.height).holds(needed)
+    return is_inside and bool((canvas.region(*needed).chars == SPACE).all())
 
 
 def _has_labels(canvas: Canvas) -> bool:

@@ -10,19 +10,32 @@ from termgrid.base.arrays import Array
 from termgrid.graphics.canvas import SPACE, Canvas
 from termgrid.graphics.color import Color
 from termgrid.graphics.dots import draw_cells, draw_density
-from termgrid.graphics.glyphs import Glyphs
+from termgrid.graphics.glyphs import (
+    PIXELS,
+    Glyphs,
+)
+from termgrid.graphics.grid import image_of_inks
+from termgrid.graphics.image import PAPER, Image
+from termgrid.graphics.raster import draw_image, sampled
 from termgrid.graphics.style import BACKGROUND_BITS, FAINT, Style
 from termgrid.graphics.viewport import Size, Viewport, Zoom, averaged
 from termgrid.life.core.arrays import Cells
+from termgrid.life.engines.world import World
 from termgrid.life.field import Field
 from termgrid.life.shapes.shape import Indices
 from termgrid.life.timeline import Timeline
 from termgrid.life.ui.editing.stamps import Patch
-from termgrid.life.ui.glow import draw_glow, shades_and_glows
+from termgrid.life.ui.glow import GLOWS, draw_glow, shades_and_glows
 from termgrid.life.ui.inks import Finish, inks_of
 
 _WIDEST_SHIFT = 62  # a block any wider holds a whole stamp
 _EDGE = Style((88, 88, 108))
+# Zoomed out, a pixel's density is the sum of four samples, each from 0 to `_FULL`.
+_FULL = 63
+_SHADE_OF_SUM = np.searchsorted([0, 12, _FULL, 2 * _FULL], np.arange(256)).astype(np.uint8)
+_DENSITY_COLORS = np.array(
+    [PAPER, (40, 100, 170), (60, 150, 220), (130, 210, 250), (240, 250, 255)], np.uint8
+)
 
 
 class Look(NamedTuple):
@@ -36,20 +49,34 @@ def draw_world(
     canvas: Canvas, timeline: Timeline, viewport: Viewport, ghosts: list[Patch], look: Look
 ) -> None:
     """Draw the cells in view, and over them the `ghosts`: previews of what is to be painted."""
-    area = canvas.region(*viewport.area)
-    box = viewport.blocks
     zoom = viewport.zoom
+    area = canvas.region(*viewport.area).with_glyphs(zoom.glyphs)
     world = timeline.world
-    if zoom.level < 0:
+    if zoom.glyphs is PIXELS:
+        draw_image(area, _image(timeline, viewport, ghosts, look), viewport)
+    elif zoom.level < 0:
+        box = viewport.blocks
         shares = world.density(box, zoom.shrink) if zoom.shrink else world.window(box) > 0
         draw_density(area, averaged(shares, zoom.quarter_blocks), zoom.shrink <= 2, look.glows)
         if ghosts:  # this far out, the erasure that comes before a moved stamp is not previewed
             _draw_distant_ghost(area, viewport, ghosts[-1])
-        return
-    inks = inks_of(world.rule, _finish(zoom, look), look.glows)
+    else:
+        inks = inks_of(world.rule, _finish(zoom, look), look.glows)
+        kinds, glows = _kinds_and_glows(timeline, viewport, ghosts, look, len(inks))
+        draw_cells(area, kinds, inks, zoom, viewport.folds)
+        if glows is not None and zoom.glyphs is not Glyphs.BRAILLE:  # whose dots it would outshine
+            draw_glow(area, glows, viewport)
+
+
+def _kinds_and_glows(
+    timeline: Timeline, viewport: Viewport, ghosts: list[Patch], look: Look, ghost_ink: int
+) -> tuple[Array, Array | None]:
+    """Return the ink number of each cell in view, and of its afterglow if there is one."""
+    world = timeline.world
+    box = viewport.blocks
     glows = None
     if world.rule.states > 2:
-        kinds = world.window(box).astype("uint16")  # the ghost's ink may be number 256
+        kinds = world.window(box).astype(np.min_scalar_type(ghost_ink))
     elif look.glows:
         kinds, glows = shades_and_glows([world, *timeline.past()], box)
     else:
@@ -59,11 +86,39 @@ def draw_world(
     for ghost in ghosts:
         ys, xs, states = _in_view(ghost, viewport)
         beneath = kinds[ys, xs]
-        painted = np.where(beneath, beneath, len(inks))  # a live cell keeps its own ink
+        painted = np.where(beneath, beneath, ghost_ink)  # a live cell keeps its own ink
         kinds[ys, xs] = np.where(states > 0, painted, 0)
-    draw_cells(area, kinds, inks, zoom, viewport.folds)
-    if glows is not None and zoom.glyphs is not Glyphs.BRAILLE:  # whose dots it would outshine
-        draw_glow(area, glows, viewport)
+    return kinds, glows
+
+
+def _image(timeline: Timeline, viewport: Viewport, ghosts: list[Patch], look: Look) -> Image:
+    """Return a colour for each cell in view, or zoomed out for each pixel."""
+    zoom = viewport.zoom
+    world = timeline.world
+    inks = inks_of(world.rule, Finish.LETTERS, look.glows)
+    if zoom.level >= 0:
+        kinds, glows = _kinds_and_glows(timeline, viewport, ghosts, look, len(inks))
+        if glows is not None:
+            kinds += (glows + len(inks)) * ((glows > 0) & (kinds == 0))
+        return image_of_inks(kinds, (*inks, *GLOWS))
+    if world.rule.states > 2 and not zoom.shrink:
+        states = sampled(world.window(viewport.blocks), zoom.quarter_blocks, np.maximum)
+        image = image_of_inks(states, inks)
+    else:
+        image = _density_image(world, viewport)
+    for ghost in ghosts[-1:]:
+        marked = sampled(_blocks_under(ghost, viewport), zoom.quarter_blocks, np.maximum)
+        image = image.covered_by(image_of_inks(marked, inks[-1:]))
+    return image
+
+
+def _density_image(world: World, viewport: Viewport) -> Image:
+    zoom = viewport.zoom
+    if zoom.shrink:
+        shares = np.ceil(world.density(viewport.blocks, zoom.shrink) * _FULL).astype(np.uint8)
+    else:
+        shares = world.window(viewport.blocks) * np.uint8(_FULL)
+    return Image(_SHADE_OF_SUM.take(sampled(shares, zoom.quarter_blocks, np.add)), _DENSITY_COLORS)
 
 
 def draw_edges(canvas: Canvas, field: Field, viewport: Viewport, look: Look) -> None:
@@ -71,7 +126,8 @@ def draw_edges(canvas: Canvas, field: Field, viewport: Viewport, look: Look) -> 
 
     Only blank characters are dotted.
     """
-    if (edges := _edges(field, viewport, canvas.box.size)) is not None:
+    edges = _edges(field, viewport, canvas.box.size)
+    if edges is not None and viewport.zoom.glyphs is not PIXELS:
         area = canvas.region(*viewport.area)
         ink = _EDGE if look.glows else FAINT
         is_dot = edges & (area.chars == SPACE)
@@ -129,11 +185,17 @@ def _in_view(ghost: Patch, viewport: Viewport) -> tuple[Indices, Indices, Cells]
     return blocks(ys, y - top), blocks(xs, x - left), states
 
 
+def _blocks_under(ghost: Patch, viewport: Viewport) -> Array:
+    """Return 1 for each block in view that holds a cell of the ghost, and otherwise 0."""
+    ys, xs, _ = _in_view(ghost, viewport)
+    blocks = np.zeros((viewport.blocks.height, viewport.blocks.width), np.uint8)
+    blocks[ys, xs] = 1
+    return blocks
+
+
 def _draw_distant_ghost(area: Canvas, viewport: Viewport, ghost: Patch) -> None:
     """Draw a ghost when zoomed out so far that a dot covers several cells."""
-    ys, xs, _ = _in_view(ghost, viewport)
-    shares = np.zeros((viewport.blocks.height, viewport.blocks.width))
-    shares[ys, xs] = 1
+    shares = _blocks_under(ghost, viewport)
     layer = Canvas(area.width, area.height, area.glyphs)
     draw_density(layer, averaged(shares, viewport.zoom.quarter_blocks), keeps_shapes=True)
     is_ghost = layer.chars != SPACE

@@ -4,7 +4,11 @@ from collections import deque
 
 from termgrid.base import Box, finish
 from termgrid.graphics.canvas import Canvas
-from termgrid.graphics.glyphs import Glyphs
+from termgrid.graphics.glyphs import (
+    PIXELS,
+    GlyphChoice,
+    Glyphs,
+)
 from termgrid.graphics.viewport import Viewport, Zoom
 from termgrid.life.field import Field
 from termgrid.life.formats.pattern import About
@@ -21,6 +25,10 @@ _MIN_STEADY_GENERATIONS = 48
 _STEADY_PERIODS = 4
 _MAX_PERIOD = 120
 _GENERATIONS_BETWEEN_CHECKS = 16
+_LEVELS: dict[GlyphChoice, int] = {
+    Glyphs.ASCII: 1,
+    PIXELS: 3,
+}  # of zoom; in other glyph sets a cell is a dot
 
 
 class _Soups:
@@ -80,12 +88,14 @@ class Screensaver(Scene):
             self._soups.advance_to(frame)
 
     def draw(self, canvas: Canvas) -> None:
-        zoom = Zoom(canvas.glyphs, level=1 if canvas.glyphs is Glyphs.ASCII else 0)
-        field = Field(*zoom.cells_in(canvas.width, canvas.height))
+        glyphs = canvas.camera_link.glyphs
+        zoom = Zoom(glyphs.close, _LEVELS.get(glyphs.close, 0), char_size=glyphs.char_size)
+        # An image on the last row could scroll the screen.
+        area = Box(0, 0, canvas.width, max(canvas.height - (glyphs.close is PIXELS), 1))
+        field = Field(*zoom.cells_in(*area.size))
         if not self._soups or self._soups.field != field:
             self._soups = _Soups(field, self._rule, self._density, self._seed, self._frame)
         cells = field.box
-        area = Box(0, 0, canvas.width, canvas.height)
         viewport = Viewport(zoom, area, cells.left, cells.top, cells, cells.center)
         look = Look(glows=canvas.colorful, is_editing=False)
         draw_world(canvas, self._soups.timeline, viewport, [], look)

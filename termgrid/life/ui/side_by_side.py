@@ -46,7 +46,7 @@ class SideBySide(Scene):
         self._camera_keys = CameraKeys(lambda controls: self._grid(*controls.size))
         wrong = self._transitions[self._first_wrong]
         row, column = np.argwhere(wrong.after != wrong.expected)[0].tolist()
-        self._camera_keys.camera = Camera(center=(column, row), least_level=1)
+        self._camera_keys.camera = Camera(center=(column, row), keeps_cells_apart=True)
         self.seek(0)
 
     def opened(self, launch: Launch) -> Self:
@@ -64,7 +64,7 @@ class SideBySide(Scene):
     def draw(self, canvas: Canvas) -> None:
         grid = self._grid(canvas.width, canvas.height)
         stage = grid.stage
-        viewport = self._camera_keys.camera.viewport(grid.target, stage.size, canvas.glyphs)
+        viewport = canvas.camera_link.view(self._camera_keys.camera, grid)
         theirs = self._transition.after
         true = self._transition.expected
         marked = np.where(theirs == true, theirs, 2 + theirs).astype(np.uint8)  # kinds of `_INKS`
@@ -77,7 +77,7 @@ class SideBySide(Scene):
             canvas.frame(*box)
             canvas.text(box.left, box.top - 2, title, BOLD)
             if box.width > 0 and box.height > 0:
-                draw_kinds(canvas.region(*box), in_view(kinds, viewport), _INKS, viewport.zoom)
+                draw_kinds(canvas.region(*box), in_view(kinds, viewport), _INKS, viewport)
         if area.width >= _NARROWEST_WITH_PLACE:
             place = self._place_in_words(viewport)
             canvas.text(area.right - len(place), area.top - 2, place, FAINT)

@@ -73,7 +73,7 @@ def test_cells_may_have_more_than_two_looks(check, marks, mistake):
     assert (difference and difference["cause"]) == (mistake and mistake.split()[0])
 
 
-@pytest.mark.parametrize("layout", ["digits", "spaces"])
+@pytest.mark.parametrize("layout", ["digits", "spaces", "framed in the dead mark"])
 @pytest.mark.parametrize("prelude", [*MENUS, "debug lines"])
 def test_a_menu_or_debug_output_before_the_boards_is_ignored(run, file, prelude, layout):
     text = MENUS.get(prelude, debug_lines(soup(4))) + output(run_from(soup(4)), layout)

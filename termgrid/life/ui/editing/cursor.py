@@ -2,7 +2,6 @@
 
 from termgrid.base import Box, Cell
 from termgrid.graphics.camera import Camera
-from termgrid.graphics.viewport import WHOLE_CHARACTER_LEVELS
 from termgrid.life.timeline import Timeline
 from termgrid.player.camera_keys import CameraKeys
 from termgrid.scene import DIRECTIONS, Controls, Mouse
@@ -71,14 +70,14 @@ class Cursor:
     def is_exact(self, controls: Controls) -> bool:
         """Say whether the mouse can point at a single cell."""
         viewport = self._camera_keys.viewport(controls)
-        return viewport.zoom.level >= WHOLE_CHARACTER_LEVELS[controls.glyphs] and not viewport.folds
+        return viewport.zoom.has_whole_characters and not viewport.folds
 
     def keep_in_view(self, controls: Controls) -> None:
         self._camera_keys.hold(controls, self.cell)
 
     def zoom_in(self, controls: Controls) -> None:
         """Zoom in on the cursor until each cell has at least a character to itself."""
-        self._camera_keys.hold(controls, self.cell, WHOLE_CHARACTER_LEVELS[controls.glyphs])
+        self._camera_keys.hold(controls, self.cell, zooms_in=True)
 
     def show_all_of(self, controls: Controls, box: Box) -> None:
         """Move the view, and zoom out if need be, until all of `box` that is on the field shows."""

@@ -5,11 +5,17 @@ import numpy as np
 from termgrid.base import NO_BOX, Box, Cell
 from termgrid.graphics.canvas import SPACE, Canvas
 from termgrid.graphics.color import Color
+from termgrid.graphics.glyphs import (
+    PIXELS,
+)
+from termgrid.graphics.raster import tint_cells
 from termgrid.graphics.style import BACKGROUND_BITS, FAINT, Style
-from termgrid.graphics.viewport import WHOLE_CHARACTER_LEVELS, Viewport
+from termgrid.graphics.viewport import Viewport
 
 _CURSOR = Style(Color.AMBER, reverse=True)
-_SELECTED = Style((95, 135, 175), reverse=True)
+_CURSOR_COLOR = (255, 175, 0)
+_SELECTED_COLOR = (95, 135, 175)
+_SELECTED = Style(_SELECTED_COLOR, reverse=True)
 _GRID_SPACING = 5
 
 
@@ -17,14 +23,20 @@ def draw_marks(
     canvas: Canvas, viewport: Viewport, cursor: Cell, selection: Box | None, has_grid: bool
 ) -> None:
     area = canvas.region(*viewport.area)
+    zoom = viewport.zoom
+    is_pixels = zoom.glyphs is PIXELS
     is_empty = area.chars == SPACE
-    if has_grid and viewport.zoom.level >= WHOLE_CHARACTER_LEVELS[viewport.zoom.glyphs]:
+    if has_grid and zoom.has_whole_characters and not is_pixels:
         _draw_grid(area, viewport)
-    if selection:
+    if selection and is_pixels:
+        tint_cells(area, viewport, selection, _SELECTED_COLOR, 0.4)
+    elif selection:
         box = _chars_of(selection, viewport)
         inside = np.s_[box.top : box.bottom, box.left : box.right]
         area.styles[inside][is_empty[inside]] = _SELECTED.code
-    if viewport.blocks.has(*cursor) or viewport.cells.has(*cursor):
+    if is_pixels and zoom.has_whole_characters:
+        tint_cells(area, viewport, Box(*cursor, 1, 1), _CURSOR_COLOR, 0.6)
+    elif viewport.blocks.has(*cursor) or viewport.shows(cursor):
         spot = area.region(*viewport.chars_of(cursor))
         # A reversed block would look like no cell at all.
         spot.chars[spot.chars > ord("~")] = ord("#")
