@@ -22,7 +22,7 @@ from termgrid.graphics.style import IMAGE_BIT
 from termgrid.terminal.probe import ImageProtocol, ImageSupport
 from termgrid.terminal.sixel import sixel_of
 
-_SECONDS_A_PIECE = 0.04
+_SECONDS_A_PIECE = 0.025
 _SMALLEST_PIECE = 1024  # bytes
 _FIRST_PIECE = 8192
 _LARGEST_PIECE = 2**22
@@ -99,6 +99,9 @@ class ImageSender:
         self._bytes_a_row = float(_FIRST_PIECE)  # of characters, in the last sixel piece
         self._kitty_ids = _KITTY_IDS
         self._is_mid_transfer = False
+        # Freeing one large block makes glibc keep smaller ones for reuse. Otherwise each frame's
+        # arrays are mapped afresh, and page faults take a quarter of the time.
+        np.empty(_LARGEST_PIECE * 4, np.uint8)
 
     def show(self, overlay: Overlay | None) -> bytes:
         """Make `overlay` the one to send. Return output that removes the last, if it has gone."""
@@ -131,7 +134,7 @@ class ImageSender:
     def record_round_trip(self, size: int, seconds: float) -> None:
         """Adjust the size of pieces, given how long the reply to one of `size` bytes took."""
         self._latency = min(self._latency, seconds)
-        transfer = max(seconds - self._latency, _SECONDS_A_PIECE / 4)
+        transfer = max(seconds - self._latency, _SECONDS_A_PIECE / 2)
         wanted = int(size * _SECONDS_A_PIECE / transfer)
         if transfer > _SECONDS_A_PIECE or wanted > self._piece_size:
             self._piece_size = min(max(wanted, _SMALLEST_PIECE), _LARGEST_PIECE)

@@ -171,7 +171,7 @@ class InputParser:
             return 0
         self._held[_LONGEST_SEQUENCE:] = byte
         if was_escape or byte == b"\a":
-            self._tokens.append(Escape(bytes(self._held)))
+            self._tokens.append(Escape(bytes(self._held), self._has_alt))
             self._enter(State.GROUND)
         return 1
 

@@ -14,7 +14,9 @@ _BAND = 6
 _EMPTY = ord("?")  # the character with no bits set
 _SELECTOR = len("$#000")  # which starts a line: a carriage return or a new band, and a colour
 _SHORTEST_RUN = 6  # which has room for its own replacement, such as `!1000~`
-_DIGITS = 4  # of a count; an image is sent in narrower parts than that
+# Four decimal digits by place and number, with a zero byte for each leading zero.
+_SHIFTED = np.arange(10_000) // np.array([[1000], [100], [10], [1]])
+_DIGITS_OF = ((_SHIFTED % 10 + ord("0")) * (_SHIFTED > 0)).astype(np.uint8)
 _ROW_BITS = (1 << np.arange(_BAND, dtype=np.uint8))[:, None]
 
 
@@ -33,7 +35,7 @@ def sixel_of(image: Image, is_opaque: Array | None = None) -> bytes:
     lines += _EMPTY
     lines[:, 0] = np.where(colors == 0, ord("-"), ord("$"))
     lines[:, 1] = ord("#")
-    lines[:, 2:_SELECTOR] = _digits(colors, 3)
+    lines[:, 2:_SELECTOR] = np.maximum(_DIGITS_OF[1:].take(colors, axis=1).T, ord("0"))
     percents = np.round(image.palette / 2.55).astype(int).tolist()
     palette = "".join("#{};2;{};{};{}".format(n, *rgb) for n, rgb in enumerate(percents))
     header = f'\x1bP0;1q"1;1;{width};{height}{palette}'
@@ -72,10 +74,6 @@ def _run_length_encoded(lines: Array) -> bytes:
     for offset in range(1, _SHORTEST_RUN - 1):
         data[starts + counts - 1 - offset] = 0
     data[starts] = ord("!")
-    digits = _digits(counts, _DIGITS) * (counts[:, None] >= 10 ** np.arange(_DIGITS)[::-1])
-    data[starts[:, None] + np.arange(1, _DIGITS + 1)] = digits
-    return data.tobytes().translate(None, b"\0")
-
-
-def _digits(numbers: Array, count: int) -> Array:
-    return np.asarray(numbers[:, None] // 10 ** np.arange(count)[::-1] % 10 + ord("0"))
+    for place, digits in enumerate(_DIGITS_OF.take(counts, axis=1), start=1):
+        data[starts + place] = digits
+    return bytes(data[data != 0].data)

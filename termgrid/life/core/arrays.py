@@ -61,7 +61,10 @@ def tiles_of_cells(tree: "Quadtree", cells: Cells) -> Nodes:
 def tiled(squares: NDArray[Any]) -> NDArray[Any]:
     """Join a grid of squares, indexed [..., row, column, y, x], into one picture."""
     *others, rows, columns, side, _ = squares.shape
-    return squares.swapaxes(-3, -2).reshape(*others, rows * side, columns * side)
+    # Moving a square's row as one item is several times faster than moving its cells.
+    lines = np.ascontiguousarray(squares).view(f"V{side * squares.itemsize}")
+    joined = np.ascontiguousarray(lines.swapaxes(-3, -2)).view(squares.dtype)
+    return joined.reshape(*others, rows * side, columns * side)
 
 
 def split(picture: NDArray[Any], side: int) -> NDArray[Any]:

@@ -1,7 +1,7 @@
 """The colour picture: live cells shade with age, and dead ones glow on a dark background."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 import numpy as np
 
@@ -25,13 +25,13 @@ from termgrid.life.timeline import LONGEST_PAST
 # Greys, since the darkest blue of 256 colours is strong enough to swamp the cells.
 GLOWS = tuple(Ink(Style((grey, grey, grey))) for grey in (28, 38, 48))
 # Every change of shade costs bytes on its way to the terminal, so there are few.
-# These tables give an ink, counted from 1, for the generations since a cell last changed:
+# A cell's ink, counted from 1, goes by the generations since it last changed:
 #
 #     generations   1        2        3-8      9-16     never
 #     if it died    bright   bright   dim      faint    none
 #     if it lives   newborn  young    young    old      old
-_GLOW_AFTER = np.repeat(np.array([0, 3, 2, 1, 0], np.uint8), [1, 2, 6, LONGEST_PAST - 8, 1])
-_SHADE_AT = np.repeat(np.array([0, 3, 2, 1], np.uint8), [1, 1, 7, LONGEST_PAST])
+_GLOW_LIMITS = 2, 8, LONGEST_PAST
+_SHADE_LIMITS = 1, 8
 
 
 def shades_and_glows(worlds: Sequence[World], box: Box) -> tuple[Array, Array]:
@@ -41,13 +41,19 @@ def shades_and_glows(worlds: Sequence[World], box: Box) -> tuple[Array, Array]:
     all of them counts as old.
     """
     lives, *earlier = (_alive_in(world, box) for world in worlds)
-    is_unchanged = np.ones(lives.shape, bool)
-    since = np.ones(lives.shape, np.uint8)
+    changed_within = [np.zeros_like(lives)]  # by the number of generations
     for lived in earlier:
-        is_unchanged &= lived == lives
-        since += is_unchanged.view(np.uint8)
-    since[is_unchanged] = LONGEST_PAST + 1
-    return _SHADE_AT.take(since) * lives, _GLOW_AFTER.take(since) * ~lives
+        changed_within.append(changed_within[-1] | (lived ^ lives))
+
+    def count(cells: Array, limits: Sequence[int]) -> Array:
+        """Count, for each of the cells, the limits within which it has changed."""
+        masks = (cells & changed_within[min(limit, len(earlier))] for limit in limits)
+        return reduce(np.add, map(unpacked, masks))
+
+    def unpacked(bits: Array) -> Array:
+        return np.unpackbits(bits, axis=1, count=box.width)
+
+    return unpacked(lives) + count(lives, _SHADE_LIMITS), count(~lives, _GLOW_LIMITS)
 
 
 def draw_glow(area: Canvas, glows: Array, viewport: Viewport) -> None:
@@ -69,4 +75,5 @@ def _put_behind(area: Canvas, colors: Array | int) -> None:
 
 @lru_cache(maxsize=LONGEST_PAST + 8)
 def _alive_in(world: World, box: Box) -> Array:
-    return world.window(box) > 0
+    """Return the live cells with a bit for each, since a view in pixels can have a million."""
+    return np.packbits(world.window(box), axis=1)

@@ -99,7 +99,7 @@ def _image(timeline: Timeline, viewport: Viewport, ghosts: list[Patch], look: Lo
     if zoom.level >= 0:
         kinds, glows = _kinds_and_glows(timeline, viewport, ghosts, look, len(inks))
         if glows is not None:
-            kinds += (glows + len(inks)) * ((glows > 0) & (kinds == 0))
+            kinds += (glows + len(inks)) * ((glows > 0) & (kinds == 0)).view(np.uint8)
         return image_of_inks(kinds, (*inks, *GLOWS))
     if world.rule.states > 2 and not zoom.shrink:
         states = sampled(world.window(viewport.blocks), zoom.quarter_blocks, np.maximum)

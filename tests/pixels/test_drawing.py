@@ -1,0 +1,166 @@
+"""Which glyph set `auto` chooses, and what is drawn in pixels."""
+
+import numpy as np
+import pytest
+
+from termgrid import Color, Glyphs, Ink, Mouse, Scene, Style, draw_grid
+from termgrid.graphics.glyphs import AUTO, PIXELS
+from termgrid.graphics.image import PAPER
+from termgrid.graphics.raster import GRID
+from termgrid.terminal.images import Overlay
+from tests.support import player_of, press, shown, watch
+
+BIG = "--random", "0.2", "--seed", "1", "--field", "200x100"
+
+
+def with_pixels(player, char_size=(8, 16)):
+    player.display = player.display._replace(char_size=char_size)
+    return player
+
+
+def life(*arguments, glyphs="auto", char_size=(8, 16), **options):
+    return with_pixels(watch("life", *arguments, "--glyphs", glyphs, **options), char_size)
+
+
+def rgb(player):
+    indices, palette = Overlay.of(player.draw()).image
+    return palette[indices].astype(int)
+
+
+def is_bright(colors):
+    return (colors - PAPER).max(axis=-1) > 100
+
+
+class Grid(Scene):
+    def __init__(self, *grids):
+        self.grids = grids
+
+    def seek(self, frame):
+        pass
+
+    def draw(self, canvas):
+        width = canvas.width // len(self.grids)
+        for number, cells in enumerate(self.grids):
+            inks = [Ink(), Ink(Style((255, 0, 0))), Ink(Style(background=Color.BLUE), large=" ")]
+            draw_grid(canvas.region(number * width, 0, width, canvas.height), cells, inks)
+
+
+@pytest.mark.parametrize("size", [(80, 24), (40, 12), (200, 60)])
+def test_the_80x25_field_is_ascii_at_any_size_and_needs_no_query(size):
+    for char_size in None, (8, 16):
+        canvas = press(life("glider", size=size, char_size=char_size), "x").draw()
+        assert "".join(canvas.lines()).isascii()
+        assert not (canvas.images or canvas.camera_link.wants_pixels)
+
+
+def test_auto_uses_pixels_or_braille_only_where_ascii_would_merge_cells():
+    assert life(*BIG).draw().images and not life(*BIG, size=(210, 110)).draw().images
+    assert "\u2800" < max(shown(life(*BIG, char_size=None))) <= "\u28ff"
+    chosen = life(*BIG, glyphs="ascii")
+    assert shown(chosen).isascii() and not chosen.draw().images
+
+
+@pytest.mark.parametrize("char_size", [None, (8, 16), (9, 19), (6, 13), (20, 42)])
+def test_zooming_in_auto_always_moves_the_right_way(char_size):
+    player = with_pixels(player_of(Grid(np.ones((900, 900))), (80, 24), glyphs=AUTO), char_size)
+
+    def widths(key):
+        views = (press(player, key).draw().camera_link.viewports[0] for _ in range(30))
+        return [view.zoom.cells_in(1000, 0)[0] for view in views]
+
+    closer, farther = widths("z"), widths("x")
+    assert closer == sorted(closer, reverse=True) and closer[-1] < 100
+    assert farther == sorted(farther) and farther[-1] > 10_000
+
+
+def test_every_cell_is_a_square_of_its_ink_with_a_grid_when_large():
+    cells = np.array([[1, 0, 2], [0, 3, 0]])
+    colors = rgb(with_pixels(player_of(Grid(cells), glyphs=PIXELS)))
+    assert colors.shape == (96, 144, 3)
+    assert colors[24::48, 24::48].tolist() == [
+        [[216, 216, 216], list(PAPER), [255, 0, 0]],
+        [list(PAPER), [0, 135, 255], list(PAPER)],
+    ]
+    assert (colors[::48] == GRID).all() and (colors[:, ::48] == GRID).all()
+
+
+def test_zoomed_out_density_is_shaded_and_a_later_ink_still_shows():
+    cells = np.zeros((2000, 2000), np.uint8)
+    cells[:500], cells[500:1000:4, ::4], cells[1700, 900] = 1, 1, 2
+    colors = rgb(with_pixels(player_of(Grid(cells), glyphs=AUTO)))
+    full, sparse, empty = (colors[len(colors) * n // 8, 50].sum() for n in (1, 3, 5))
+    assert full > sparse > empty == sum(PAPER)
+    assert (colors == (255, 0, 0)).all(axis=2).sum() == 1
+
+
+def test_two_grids_make_one_image_with_text_between_them():
+    player = with_pixels(player_of(Grid(np.ones((60, 60)), np.full((60, 60), 2)), glyphs=AUTO))
+    overlay = Overlay.of(player.draw())
+    assert not overlay.shows.all()
+    assert {(216, 216, 216), (255, 0, 0)} <= set(map(tuple, rgb(player).reshape(-1, 3).tolist()))
+
+
+def test_life_keeps_its_ages_and_afterglow():
+    colors = np.unique(rgb(life(*BIG, "--at", 30)).reshape(-1, 3), axis=0)
+    assert (len(colors), is_bright(colors).sum()) == (7, 3)
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "B2/S34H"])
+@pytest.mark.parametrize("char_size", [(8, 16), (9, 19)])
+def test_a_click_toggles_the_cell_under_the_pointer(rule, char_size):
+    options = "--random", "0", "--field", "200x100", "--rule", rule
+    player = press(life(*options, glyphs="pixels", char_size=char_size), "e")
+    for x, y in (3, 2), (41, 7), (61, 18), (22, 13):
+        press(player, Mouse("press", x, y), Mouse("release", x, y), *["right"] * 3)
+        box = Overlay.of(player.draw()).box
+        row, column = (y - box.top + 0.5) * char_size[1], (x - box.left + 0.5) * char_size[0]
+        assert is_bright(rgb(player)[int(row), int(column) + np.arange(-1, 2)]).any()
+    assert "pop 4" in shown(player)
+
+
+def test_a_hexagon_touches_exactly_the_six_neighbours_of_its_rule():
+    player = life("--random", "0", "--field", "40x40", "--rule", "B2/S34H", glyphs="pixels")
+    press(player, "e")
+    centres = {}
+    for name, keys in {"": "", "e": "l", "se": "j", "s": "h", "sw": "h", "w": "k"}.items():
+        centres[name] = np.argwhere(is_bright(rgb(press(player, keys)))).mean(axis=0)
+    distances = {name: round(np.hypot(*(each - centres[""]))) for name, each in centres.items()}
+    assert distances == {"": 0, "e": 18, "se": 18, "s": 18, "sw": 31, "w": 18}
+
+
+def test_a_selection_tints_its_cells():
+    player = press(life("--random", "0", "--field", "200x100", glyphs="pixels"), "e")
+    before = rgb(player)
+    changed = (rgb(press(player, "S", "llj")) != before).any(axis=2)
+    assert changed.sum() == 3 * 2 * 16 * 16
+
+
+def test_help_and_census_labels_are_text_over_the_image():
+    player = life("--random", "0.3", "--seed", "1", "--field", "120x60")
+    assert Overlay.of(player.draw()).shows.all()
+    for key, words in ("C", "block"), ("?", "faster"):
+        canvas = press(player, key).draw()
+        overlay = Overlay.of(canvas)
+        lines = canvas.region(*overlay.box).lines()
+        row = next(row for row, line in enumerate(lines) if words in line)
+        assert not overlay.shows[row, lines[row].index(words)] and overlay.shows.any()
+
+
+def test_v_includes_pixels_only_where_they_show():
+    def cycle(player):
+        return [press(player, "v").chosen_glyphs for _ in range(5)]
+
+    characters = [Glyphs.BLOCKS, Glyphs.BRAILLE]
+    assert cycle(life(*BIG)) == [*characters, PIXELS, Glyphs.ASCII, AUTO]
+    assert cycle(life(*BIG, char_size=None)) == [*characters, Glyphs.ASCII, AUTO, Glyphs.BLOCKS]
+
+
+@pytest.mark.parametrize("scene", [["frogger"], ["sled", "example"]], ids=str)
+def test_frogger_and_the_sled_keep_their_characters(scene):
+    pixels, text = (with_pixels(watch(*scene, "--glyphs", each)) for each in ("pixels", "ascii"))
+    assert shown(pixels) == shown(text) and not pixels.draw().images
+
+
+def test_printed_output_is_ascii_under_pixels(run):
+    command = "play", "maze", "--print", "--size", "30x12"
+    assert run(*command, "--glyphs", "pixels").out == run(*command).out != ""
