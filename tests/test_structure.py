@@ -62,6 +62,7 @@ def module_of(path):
 def room_of(parts):
     """A scene's `scene.py` joins its screen to its command line, and may use both."""
     rooms = {"scene": "cli", "run": "cli" if parts[0] == "frames" else "model", "script": "ui"}
+    rooms |= {"notebook": "ui", "viewer": "ui"}
     name = rooms.get(parts[1], parts[1]) if parts[1:] else "model"
     return ROOMS.index(name) if name in ROOMS else 0
 

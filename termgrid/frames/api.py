@@ -54,6 +54,8 @@ def play(
         for given in islice(iterator_of(frames), FRAMES_RECORDED):
             picture, caption = picture_and_caption(given)
             show(picture, caption, colors=colors, limits=limits, axes=axes, fps=fps)
+        if Showing.current:  # so that each call has a player of its own
+            Showing.current.end_and_print()
         return
     options = _options(
         fps=fps, at=at, glyphs=glyphs, record=record, paused=bool(paused), loop=bool(loop)

@@ -61,17 +61,22 @@ class Axes(NamedTuple):
         ways = ("down", "across") if self.is_down_first else ("across", "down")
         return f"{names[0]} {ways[0]}, {names[1]} {ways[1]}"
 
-    def name_of(self, cell: Cell) -> str:
-        """Return the place of a cell as the person would write it."""
-        first, second = cell[::-1] if self.is_down_first else cell
+    @property
+    def template(self) -> str:
+        """Return a format string for a cell's place, with the fields `across` and `down`."""
+        first, second = ("down", "across") if self.is_down_first else ("across", "down")
         match self.notation:
             case Notation.ROWS:
-                return f"row {first}, column {second}"
+                return f"row {{{first}}}, column {{{second}}}"
             case Notation.PAIR:
-                return f"({first}, {second})"
+                return f"({{{first}}}, {{{second}}})"
             case Notation.COMPLEX:
-                return f"{first}{second:+}j"
-        return f"{self.names[0]}={first}, {self.names[1]}={second}"
+                return f"{{{first}}}{{{second}:+}}j"
+        return f"{self.names[0]}={{{first}}}, {self.names[1]}={{{second}}}"
+
+    def name_of(self, cell: Cell) -> str:
+        """Return the place of a cell as the person would write it."""
+        return self.template.format(across=cell[0], down=cell[1])
 
 
 X_Y = Axes("x", "y", is_down_first=False)

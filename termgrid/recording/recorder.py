@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple, Protocol
 
 from termgrid.base import InputError, Work
-from termgrid.base.box import ceil_div
 from termgrid.files.writing import writing_whole
 from termgrid.graphics.animation import Animation
 from termgrid.graphics.canvas import Canvas
@@ -47,7 +46,6 @@ class Film(NamedTuple):
     display: Display
     glides: bool = False  # whether it has the moments between frames
     is_a_screen: bool = False  # shows another terminal's screen: true colour, and no status line
-    most_pictures: int | None = None  # frames are skipped to keep within it
 
 
 class _Writer(Protocol):
@@ -102,8 +100,6 @@ def recording(scene: Scene, settings: Settings, film: Film, path: Path) -> Work[
         seconds = seconds_between(scene, fps, settings.start, settings.start + count)
         if seconds:
             stride = _stride(round(count / seconds) or 1, path)
-    if film.most_pictures:
-        stride = max(stride, ceil_div(count, film.most_pictures))
     pictures_a_frame = moments_a_frame(scene, fps) if film.glides else 1
     if count * pictures_a_frame > MAX_PICTURES * stride:
         cause = f"{count:,} frames would be over the limit of {MAX_PICTURES:,} pictures"

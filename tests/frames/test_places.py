@@ -1,7 +1,5 @@
 """`show` at prompts, in notebooks, under pytest and with nobody watching."""
 
-import base64
-import io
 import json
 import subprocess
 import sys
@@ -10,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 from jupyter_client.manager import start_new_kernel
-from PIL import Image
 
 from termgrid.frames.viewer.snapshot import snapshot
+from tests.frames.test_notebook import frames_in
 
 LOOP = "import termgrid; _ = [termgrid.show([[n % 2, 1, 1]], f'step {n}') for n in range(COUNT)]"
 PROMPTS = {
@@ -63,20 +61,14 @@ def cell(tmp_path, monkeypatch):
     manager.shutdown_kernel(now=True)
 
 
-def pictures_in(output):
-    return Image.open(io.BytesIO(base64.b64decode(output["image/gif"]))).n_frames
-
-
 def test_each_cell_of_a_notebook_shows_its_own_run(cell):
     (output,) = cell(LOOP.replace("COUNT", "3"))
-    assert pictures_in(output) == 3 and output["text/plain"] == "step 2\n011"
+    assert len(frames_in(output["text/html"])) == 3 and output["text/plain"] == "step 2\n011"
     assert cell("1 + 1") == []
-    (output,) = cell(LOOP.replace("COUNT", "1000") + "; 1 / 0")
-    assert 100 < pictures_in(output) <= 201
-    (output,) = cell("termgrid.play((['ab'], n) for n in range(4))")
-    assert pictures_in(output) == 4
-    without_pillow = "import sys; sys.modules['PIL'] = None; termgrid.show(['ab'], 'words')"
-    assert cell(without_pillow) == [{"text/plain": "words\nab"}]
+    (output,) = cell(LOOP.replace("COUNT", "30") + "; 1 / 0")
+    assert len(frames_in(output["text/html"])) == 30
+    outputs = cell("termgrid.play((['ab'], n) for n in range(4)); termgrid.play([['c']])")
+    assert [len(frames_in(output["text/html"])) for output in outputs] == [4, 1]
 
 
 TESTS = """

@@ -35,15 +35,13 @@ class FrameSaver:
     def bindings(self) -> list[Binding]:
         return [Binding(("s",), "save as a GIF or a cast", self._ask_for_range, is_basic=True)]
 
-    def saving(
-        self, path: Path, frames: range, fps: float, most_pictures: int | None = None
-    ) -> Work[str]:
+    def saving(self, path: Path, frames: range, fps: float) -> Work[str]:
         """Write the file, and return a line about it."""
         check_format(path)
         scene = self._second_scene()
         speed = None if fps == TOP_SPEED else fps
         settings = Settings(speed, frames.start, len(frames), glyphs=Glyphs.BLOCKS)
-        film = self._film(frames)._replace(most_pictures=most_pictures)
+        film = self._film(frames)
         return (yield from recording(scene, settings, film, path))
 
     def _ask_for_range(self, controls: Controls, _key: str) -> None:

@@ -26,12 +26,12 @@ class Setup(NamedTuple):
     fps: float | None = None  # the speed that a script asks for
     notes: tuple[str, ...] = ()
     keeps_in_step: bool = False  # whether frames are made only just before they show
-    notebook_gif: Path | None = None  # a temporary file for a short animation to show in a cell
 
     @property
     def recording_path(self) -> Path | None:
         """Return the file that the frames are recorded to, or None if they are played."""
-        return self.notebook_gif or self.options.record
+        path: Path | None = self.options.record
+        return path
 
 
 class Request(Enum):

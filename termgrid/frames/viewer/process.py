@@ -34,8 +34,6 @@ from termgrid.terminal.signals import Terminated, ignoring_signals
 _SECONDS_AHEAD = 0.05  # of frames, when a loop keeps in step with the player
 # Well within what the feed takes, so that it never stops reading, and sees the program die.
 _MOST_AHEAD = FRAMES_AHEAD // 2
-_NOTEBOOK_SECONDS = 20
-_NOTEBOOK_PICTURES = 200
 
 
 class _Producer:
@@ -190,11 +188,7 @@ def _record(producer: _Producer, setup: Setup, path: Path) -> None:
     frames = range(feed.oldest, feed.count)
     saver = FramesScene(feed, setup.name).saver
     fps = setup.options.fps or FramesScene.fps
-    if not setup.notebook_gif:
-        tell(finish(saver.saving(path, frames, fps)))
-        return
-    fps = setup.options.fps or max(fps, round(len(frames) / _NOTEBOOK_SECONDS))
-    finish(saver.saving(path, frames, fps, _NOTEBOOK_PICTURES))
+    tell(finish(saver.saving(path, frames, fps)))
 
 
 def _write_out_prints() -> None:

@@ -4,14 +4,10 @@ import atexit
 import os
 import sys
 import threading
-from base64 import b64encode
 from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum, auto
-from importlib.util import find_spec
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from termgrid.base import InputError
 from termgrid.base.streams import OutputClosed, print_lines, tell
@@ -22,6 +18,9 @@ from termgrid.frames.viewer.link import Viewer
 from termgrid.frames.viewer.messages import Setup
 from termgrid.frames.viewer.prompts import after_statement, ipython, is_in_a_notebook
 from termgrid.frames.viewer.snapshot import snapshot
+
+if TYPE_CHECKING:
+    from termgrid.frames.notebook.reel import Reel
 
 
 class _QuitAtPrompt(KeyboardInterrupt):
@@ -36,14 +35,14 @@ class _Destination(Enum):
 
     VIEWER = auto()  # which plays or records them
     TEXT = auto()  # only the last is kept, and it is printed at the end
-    NOTEBOOK = auto()  # the viewer records a GIF, which is displayed with the last frame's text
+    NOTEBOOK = auto()  # they are collected for a player in HTML
 
 
 def _destination_for(setup: Setup, has_terminal: bool) -> _Destination:
     if setup.options.record:
         return _Destination.VIEWER
     if is_in_a_notebook():
-        return _Destination.NOTEBOOK if find_spec("PIL") else _Destination.TEXT
+        return _Destination.NOTEBOOK
     return _Destination.VIEWER if has_terminal else _Destination.TEXT
 
 
@@ -61,13 +60,14 @@ class Showing:
         self._problem = ""  # the first problem with any frame, told at the end
         self._was_paused = False
         self._old_fault = getattr(sys, "last_value", None)
-        self._folder: TemporaryDirectory[str] | None = None  # for a notebook's animation
+        self._reel: Reel | None = None
         self._viewer: Viewer | None = None
         self._is_in_a_notebook = is_in_a_notebook()
         self._destination = _destination_for(setup, has_terminal)
         if self._destination is _Destination.NOTEBOOK:
-            self._folder = TemporaryDirectory()
-            self._setup = setup._replace(notebook_gif=Path(self._folder.name, "frames.gif"))
+            from termgrid.frames.notebook import reel  # a script does without it
+
+            self._reel = reel.Reel(setup.coloring, setup.options.fps)
         is_at_a_prompt = after_statement(self.end_and_print)
         self._quitting = _QuitAtPrompt if is_at_a_prompt else SystemExit
         atexit.register(self.end_and_print)
@@ -113,10 +113,8 @@ class Showing:
 
     def _display(self, lines: list[str]) -> None:
         forms = {"text/plain": "\n".join(lines)}
-        gif = self._setup.notebook_gif
-        if self._folder and gif:
-            with self._folder, suppress(FileNotFoundError):  # the viewer has said why
-                forms["image/gif"] = b64encode(gif.read_bytes()).decode()
+        if self._reel:
+            forms["text/html"] = self._reel.html()
         ipython().display_pub.publish(forms)
 
     def _frame(self, picture: object, caption: str) -> Frame:
@@ -134,7 +132,9 @@ class Showing:
 
     def _send(self, frame: Frame, is_paused: bool) -> None:
         self._last = lambda: frame
-        if self._destination is not _Destination.TEXT:
+        if self._reel:
+            self._reel.add(frame)
+        elif self._destination is _Destination.VIEWER:
             self._viewer = self._viewer or Viewer(self._setup, self._quitting)
             pauses = is_paused and not self._was_paused
             self._was_paused = is_paused

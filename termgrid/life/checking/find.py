@@ -86,8 +86,8 @@ def _sample_readings(sample: Screens, given: Given) -> Iterator[Reading | None]:
         for one, other in pairs:
             for layout in _layouts(decoder, symbols, one, other):
                 yield locate_boards(sample, layout, symbols)
-        changing = symbols[len(symbols) // 2][(symbols != symbols[0]).any(axis=0)]
-        commonest = [mark for mark, _ in Counter(changing.tolist()).most_common(1)]
+        changing = symbols[[0, len(symbols) // 2]][:, (symbols != symbols[0]).any(axis=0)]
+        commonest = [mark for each in changing.tolist() for mark, _ in Counter(each).most_common(1)]
         for dead in dict.fromkeys([*chain(*pairs[:1]), *commonest]):
             looks = other_looks(symbols, dead)
             if len(looks) > 1:

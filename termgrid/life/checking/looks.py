@@ -8,7 +8,7 @@ import numpy as np
 from termgrid.base.arrays import Array
 from termgrid.life.checking.boards import SMALLEST_SIDE
 from termgrid.life.checking.causes import Task
-from termgrid.life.checking.decoders import Decoder, in_words
+from termgrid.life.checking.decoders import BLANK, Decoder, in_words
 from termgrid.life.checking.locate import Layout
 from termgrid.life.checking.read import Screens
 from termgrid.life.checking.scoring import NEARLY_ALL, likeliest_skip
@@ -19,7 +19,7 @@ _MOST_LOOKS = 16  # more symbols than this are text
 def other_looks(symbols: Array, background: int) -> list[int]:
     """Return the symbols that take turns with the background, in more rows than a heading has."""
     is_background = symbols == background
-    is_other = ~is_background & is_background.any(axis=0)
+    is_other = ~is_background & is_background.any(axis=0) & (symbols != BLANK)
     _, rows, _ = is_other.nonzero()
     height = symbols.shape[1]
     looks, numbers = np.unique(symbols[is_other], return_inverse=True)

@@ -96,6 +96,8 @@ class CapturedOutput:
                 screens = map(Page.screen, pages[first : first + self._most])
                 yield _stacked(screens, not self._is_patched, self._limit)
         texts = [page.content for page in self._pages if isinstance(page.content, str)]
+        if len(texts) > 3 and len({text.count("\n") for text in texts[1:-1]}) == 1:
+            return  # each clear starts a screen, so any other cut would be wrong
         longest = max(texts, key=len, default="")
         lines = _within_limits(longest.split("\n"))
         # Debug output can come between boards at any length, so it is also tried without.

@@ -140,3 +140,9 @@ def test_a_wrong_cut_that_happens_to_show_the_start_does_not_hide_a_right_run(ch
     first = grid_of({(x + 5, y + 3) for x, y in GLIDER}, 16, 12)
     text = MENUS["Greek"] + output(run_from(first, 25)[2::2], "coloured")
     assert check(first, text).code == 0
+
+
+def test_a_small_growing_pattern_with_more_looks_is_right(check):
+    cells = {(11, 7), (12, 7), (10, 8), (11, 8), (11, 9)}
+    grids = run_from(grid_of(cells, 24, 16), 7)
+    assert check(grids[0], aged(grids, ".o,O")).code == 0
