@@ -52,12 +52,12 @@ async function (root, { frames, fps, stride }) {
   }
 
   function drawText(frame) {
-    const text = element("pre", "margin:0;padding:0;line-height:1.15;white-space:pre", stage);
+    const text = element("pre", "margin:0;padding:0;font:14px/1.15 monospace;white-space:pre", stage);
     for (let cell = 0; cell < frame.width * frame.height; cell++) {
       const layer = topLayer(frame, cell);
       const color = layer.colors[layer.cells[cell]];
       const textContent = layer.chars[layer.cells[cell]];
-      element("span", color ? `color:rgb(${color})` : "", text, { textContent, cell });
+      element("span", `font:inherit;color:${color ? `rgb(${color})` : "inherit"}`, text, { textContent, cell });
       if ((cell + 1) % frame.width === 0) text.append("\n");
     }
   }
