@@ -19,7 +19,7 @@ SOURCES = Path("termgrid/life/core/native")
 # In the order of their imports.
 UNITS = (
     "layout tables bits sweep cells aging words memo branches boards quads quadtree hashlife"
-    " sets ash paths"
+    " sets ash paths sums ranges"
 )
 MODULE = SOURCES.parent / f"_native{sysconfig.get_config_var('EXT_SUFFIX')}"
 

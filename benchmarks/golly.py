@@ -9,7 +9,7 @@ from typing import NamedTuple
 from benchmarks.measure import report
 
 RULES = Path("/usr/share/golly/Rules")
-ALGORITHMS = ("QuickLife", "HashLife", "Generations", "RuleLoader")
+ALGORITHMS = ("QuickLife", "HashLife", "Generations", "RuleLoader", "Larger than Life")
 ROUNDS = 3
 
 # A fresh process has an empty memo. It times itself, since starting up would drown a short run.

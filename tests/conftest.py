@@ -16,6 +16,7 @@ from tests.pty_app import TERMGRID, PtyApp
 # No test may depend on the person's own settings, or on what else they have installed.
 for name in [name for name in os.environ if name.startswith("TERMGRID_")]:
     del os.environ[name]
+os.environ["TERMGRID_GOLLY"] = os.devnull
 os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
 
 

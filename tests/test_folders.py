@@ -20,7 +20,7 @@ def folder(tmp_path):
 
 def listed(folder):
     scene_class, launch = launch_of("life")
-    return player_of(folder_menu(scene_class, folder, launch.options), (80, 24), has_timeline=False)
+    return player_of(folder_menu(scene_class, folder, launch.options), (80, 24))
 
 
 def rested(player):

@@ -12,7 +12,7 @@ BROKEN = {
 
 
 def menu(size=(80, 24)):
-    return player_of(Menu(scene_items()), size, has_timeline=False)
+    return player_of(Menu(scene_items()), size)
 
 
 def test_list_names_every_scene_and_file_and_is_what_a_pipe_gets(run):
@@ -87,7 +87,7 @@ def test_the_filter_finds_named_objects(typed, name):
 
 def test_after_playing_what_the_filter_found_typing_starts_a_new_filter():
     scene = press(menu(), "acorn", "enter").scene
-    assert press(player_of(scene, has_timeline=False), "qq").finished
+    assert press(player_of(scene), "qq").finished
 
 
 def test_q_quits_once_no_letter_has_followed_or_if_it_is_repeated():

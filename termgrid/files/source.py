@@ -104,12 +104,19 @@ def complete_path(start: str) -> list[str]:
 
 def read_source(name: str, samples: Sequence[Sample] = ()) -> Source:
     """Read and decode the input `name`: a path, `-` for stdin, or else one of the bundled files."""
+    shown, data = read_bytes(name, samples)
+    with blaming(shown):
+        return Source(shown, decode(data))
+
+
+def read_bytes(name: str, samples: Sequence[Sample] = ()) -> tuple[str, bytes]:
+    """Return the display name and the bytes of the input `name`, within the limit on size."""
     shown, file = open_source(name, samples)
     with file, _reading(shown):
         data = file.read(MAX_BYTES + 1) or b""
         if len(data) > MAX_BYTES:
             raise InputError(TOO_LARGE)
-        return Source(shown, decode(data))
+        return shown, data
 
 
 def open_source(name: str, samples: Sequence[Sample] = ()) -> tuple[str, BinaryIO]:

@@ -50,7 +50,8 @@ class CameraTarget(NamedTuple):
         def fitted(glyph_set: GlyphChoice) -> Zoom:
             is_pixels = glyph_set is PIXELS
             zoom = self.zoom(glyph_set, CLOSEST_LEVEL if is_pixels else closest, glyphs.char_size)
-            return fitting_zoom(zoom, _drawn_box(box, zoom).size, _room_for(zoom, size))
+            room = _room_for(zoom, size) if self.is_bounded else size
+            return fitting_zoom(zoom, _drawn_box(box, zoom).size, room)
 
         close = fitted(glyphs.close)
         return close if close.has_whole_characters or self.is_always_close else fitted(glyphs.far)
@@ -136,9 +137,9 @@ def _drawn_box(box: Box, zoom: Zoom) -> Box:
 
 
 def _room_for(zoom: Zoom, size: Size) -> Size:
-    """Return the room for a whole grid. An image keeps clear of the last row, or it may scroll."""
+    """Return the room for a whole grid. An image keeps its border, as it may overrun a row."""
     width, height = size
-    return width, max(height - 1, 1) if zoom.glyphs is PIXELS else height
+    return width, max(height - 2, 1) if zoom.glyphs is PIXELS else height
 
 
 def room_in(size: Size) -> Size:

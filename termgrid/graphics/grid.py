@@ -22,7 +22,7 @@ from termgrid.graphics.style import Style
 from termgrid.graphics.viewport import Viewport, Zoom, averaged, pooled
 
 _SHADES = {Glyphs.ASCII: ".:=%#", Glyphs.BLOCKS: "░▒▓█"}  # sparse to full
-_PIXEL_SHADES = np.linspace(0.4, 1, 4)[:, None]  # shares of the ink, likewise
+_PIXEL_SHADES = np.linspace(0.55, 1, 4)[:, None]  # shares of the ink, likewise
 
 
 def draw_grid(canvas: Canvas, cells: ArrayLike, inks: Sequence[Ink] = (Ink(),)) -> None:

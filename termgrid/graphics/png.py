@@ -1,38 +1,41 @@
-"""Encoding a paletted image as PNG. Pillow is optional, and this needs only zlib."""
+"""Encoding an image as PNG. Pillow is optional, and this needs only zlib."""
 
 import struct
 import zlib
+from itertools import starmap
 
 import numpy as np
 
 from termgrid.base.arrays import Array
 from termgrid.graphics.image import Image
 
-MOST_PNG_COLORS = 255  # which leaves an index for transparency
+_MOST_IN_A_PALETTE = 255  # which leaves an index for transparency
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
-_PALETTED = 3  # the colour type
+# Colour types.
+_PALETTED = 3
+_RGBA = 6
 
 
 def png_of(image: Image, is_opaque: Array | None = None, level: int = 1) -> bytes:
     """Return a PNG file. Pixels outside the mask `is_opaque` are transparent."""
-    indices, palette = image.with_at_most(MOST_PNG_COLORS)
+    indices, palette = image
     height, width = indices.shape
+    colors = np.vstack([np.insert(palette, 3, 255, axis=1), np.zeros(4, np.uint8)])
     if is_opaque is not None:
-        indices = np.where(is_opaque, indices, np.uint8(len(palette)))
+        indices = np.where(is_opaque, indices, np.array(len(palette), np.uint32))
+    is_paletted = len(palette) <= _MOST_IN_A_PALETTE
     depth = 4 if len(palette) < 16 else 8
+    data = indices.astype(np.uint8, copy=False) if is_paletted else colors.take(indices, axis=0)
     if depth == 4:
-        pairs = np.pad(indices, ((0, 0), (0, width % 2))).view("<u2")
-        indices = (pairs << 4 | pairs >> 8).astype(np.uint8)
-    rows = np.zeros((height, indices.shape[1] + 1), np.uint8)  # each starts with filter type 0
-    rows[:, 1:] = indices
-    chunks = {
-        b"IHDR": struct.pack(">2I5B", width, height, depth, _PALETTED, 0, 0, 0),
-        b"PLTE": palette.tobytes() + bytes(3),
-        b"tRNS": b"" if is_opaque is None else b"\xff" * len(palette) + b"\0",
-        b"IDAT": zlib.compress(rows.data, level),
-    }
-    written = (_chunk(kind, data) for kind, data in chunks.items() if data)
-    return b"".join([_SIGNATURE, *written, _chunk(b"IEND", b"")])
+        pairs = np.pad(data, ((0, 0), (0, width % 2))).view("<u2")
+        data = (pairs << 4 | pairs >> 8).astype(np.uint8)
+    rows = np.pad(data.reshape(height, -1), ((0, 0), (1, 0)))  # each starts with filter type 0
+    kind = _PALETTED if is_paletted else _RGBA
+    chunks = {b"IHDR": struct.pack(">2I5B", width, height, depth, kind, 0, 0, 0)}
+    if is_paletted:
+        chunks |= {b"PLTE": colors[:, :3].tobytes(), b"tRNS": colors[:, 3].tobytes()}
+    chunks |= {b"IDAT": zlib.compress(rows.data, level), b"IEND": b""}
+    return _SIGNATURE + b"".join(starmap(_chunk, chunks.items()))
 
 
 def _chunk(kind: bytes, data: bytes) -> bytes:

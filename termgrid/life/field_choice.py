@@ -53,7 +53,7 @@ def decide_field(pattern: Pattern, cells: Shape, rule: Rule, options: FieldOptio
     an option chose the field.
     """
     named = options.named_field(pattern)
-    field = named or USUAL_FIELD
+    field = _wide_enough(named or USUAL_FIELD, rule)
     shape = fitted(cells, field)
     if shape is None and (options.chosen or not options.wrap):
         raise InputError(f"{too_large(cells, field)}; {_larger_field(cells)}")
@@ -62,13 +62,26 @@ def decide_field(pattern: Pattern, cells: Shape, rule: Rule, options: FieldOptio
         note = f"{too_large(cells, field)}, so it is on the infinite plane"
         return FieldChoice(Field.infinite(), reason, note)
     if named:
-        return FieldChoice(named, FieldReason.NAMED)
+        return FieldChoice(field, FieldReason.NAMED, _note_if_widened(named, field))
     if _belongs_on_the_torus(pattern, rule):
-        return FieldChoice(field, FieldReason.DEFAULT)
-    if _evolves_as_on_the_plane(shape, rule, pattern.generation):
+        return FieldChoice(field, FieldReason.DEFAULT, _note_if_widened(USUAL_FIELD, field))
+    if field == USUAL_FIELD and _evolves_as_on_the_plane(shape, rule, pattern.generation):
         return FieldChoice(field, FieldReason.AS_ON_THE_PLANE)
     note = f"the {field.description} could change its course, so it is on the infinite plane"
     return FieldChoice(Field.infinite(), FieldReason.AS_ON_THE_PLANE, note)
+
+
+def _wide_enough(field: Field, rule: Rule) -> Field:
+    """Raise each finite side to twice the range of a Larger than Life rule, as Golly does."""
+    least = 2 * rule.reach if rule.long_range else 0
+    width, height = (side and max(side, least) for side in (field.width, field.height))
+    return field._replace(width=width, height=height)
+
+
+def _note_if_widened(wanted: Field, field: Field) -> str:
+    return (
+        "" if field == wanted else f"the field is {field}, since a side is twice the range or more"
+    )
 
 
 def _belongs_on_the_torus(pattern: Pattern, rule: Rule) -> bool:

@@ -1,10 +1,16 @@
-"""The well-known objects, which can be opened or stamped by name."""
+"""The objects that can be opened or stamped by name: the bundled ones, and then Golly's."""
+
+from typing import TYPE_CHECKING
 
 from termgrid.life.analysis.census.apgcode import is_apgcode, shape_of_apgcode
 from termgrid.life.analysis.census.names import NAMES
 from termgrid.life.formats.pattern import Pattern
 from termgrid.life.formats.reader import read_pattern
+from termgrid.life.parts import PARTS
 from termgrid.life.seeds import seed_samples
+
+if TYPE_CHECKING:
+    from termgrid.life.golly.collection import GollyPattern
 
 # These come first, as RLE or a bundled file. The ships fly right, and the glider down as well.
 _COMMONEST = {
@@ -26,9 +32,20 @@ _OTHER_NAMES = {
     "heavyweight spaceship": ("hwss",),
     "eater": ("eater 1", "fishhook"),
     "Gosper gun": ("gosper glider gun",),
+    "Simkin gun": ("simkin glider gun",),
+    "pi-heptomino": ("pi",),
 }
-OBJECT_NAMES = list(_SOURCES)
+OBJECT_NAMES = list(dict.fromkeys([*_COMMONEST, *PARTS, *_SOURCES]))
 _MOST_OFFERED = 3
+
+
+def descriptions_by_name() -> dict[str, str]:
+    """Return every name that opens a pattern, with a sentence about it."""
+    names = {name: f"The well-known {name}." for name in OBJECT_NAMES}
+    names |= {name: part.description for name, part in PARTS.items()}
+    taken = {spelling for name in names for spelling in _spellings(name)}
+    others = (each for each in _golly_patterns() if _letters(each.name) not in taken)
+    return names | {each.name: each.description for each in others}
 
 
 def names_matching(text: str) -> list[str]:
@@ -38,7 +55,8 @@ def names_matching(text: str) -> list[str]:
     def rank(name: str) -> tuple[bool, bool]:
         return typed not in _spellings(name), not _letters(name).startswith(typed)
 
-    found = [name for name in OBJECT_NAMES if any(typed in each for each in _spellings(name))]
+    names = descriptions_by_name()
+    found = [name for name in names if any(typed in each for each in _spellings(name))]
     return sorted(found, key=rank)
 
 
@@ -48,7 +66,9 @@ def object_called(text: str) -> Pattern | None:
         return Pattern(shape_of_apgcode(text), name=text)
     name = next((name for name in OBJECT_NAMES if _letters(text) in _spellings(name)), None)
     if name is None:
-        return None
+        return from_golly(text, is_exact=True) or from_golly(text, is_exact=False)
+    if name in PARTS:
+        return PARTS[name].pattern()
     source = _SOURCES[name]
     if is_apgcode(source):
         return Pattern(shape_of_apgcode(source), name=name)
@@ -57,12 +77,26 @@ def object_called(text: str) -> Pattern | None:
     return Pattern(read_pattern(content).shape, name=name)
 
 
+def from_golly(name: str, is_exact: bool) -> Pattern | None:
+    """Return a Lexicon entry or a file of an installed Golly. Inexactly, a file needs no suffix."""
+    for each in _golly_patterns():
+        if each.name == name if is_exact else _letters(each.stem) == _letters(name):
+            return each.read()
+    return None
+
+
+def _golly_patterns() -> "list[GollyPattern]":
+    from termgrid.life.golly.collection import golly_patterns  # most runs do without it
+
+    return golly_patterns()
+
+
 def names_near(text: str) -> str:
     """Return a "did you mean" clause that offers similar objects and bundled files, if any."""
     import difflib  # only errors pay for the import
 
     names = {_letters(sample.name): sample.name for sample in seed_samples()}
-    names |= {spelling: name for name in OBJECT_NAMES for spelling in _spellings(name)}
+    names |= {spelling: name for name in descriptions_by_name() for spelling in _spellings(name)}
     typed = _letters(text[:100])
     close = [names[each] for each in difflib.get_close_matches(typed, names, cutoff=0.7)]
     holding = [name for spelling, name in names.items() if len(typed) > 2 and typed in spelling]

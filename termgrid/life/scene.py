@@ -23,7 +23,7 @@ from termgrid.life.cli.arguments import add_life_arguments, is_check, refuse_con
 from termgrid.life.cli.cell_gif import cell_gif, saving_gif
 from termgrid.life.cli.start import chosen_field, open_start, read_start
 from termgrid.life.core.choice import is_compiled
-from termgrid.life.library import OBJECT_NAMES
+from termgrid.life.library import descriptions_by_name
 from termgrid.life.opening import Start
 from termgrid.life.seeds import seed_samples
 from termgrid.life.timeline import Timeline
@@ -53,7 +53,7 @@ class LifeScene(Scene):
 
     position_label = "gen"
     input_help = "a pattern, such as a grid or RLE"
-    input_suffixes = (".rle", ".cells", ".lif", ".life", ".mc", ".mcl", ".txt")
+    input_suffixes = (".rle", ".cells", ".lif", ".life", ".mc", ".mcl", ".txt", ".zip")
     uses_mouse = True
     menu_order = -1
     prints_frames = True
@@ -90,7 +90,7 @@ class LifeScene(Scene):
 
     @classmethod
     def unlisted_inputs(cls) -> Sequence[tuple[str, str]]:
-        return [(name, f"The well-known {name}.") for name in OBJECT_NAMES]
+        return list(descriptions_by_name().items())
 
     @classmethod
     def version_note(cls) -> str:
@@ -135,12 +135,13 @@ class LifeScene(Scene):
 
     @classmethod
     def _showing_a_find(
-        cls, controls: Controls, start: Start, found: "AshObject", generation: int
+        cls, controls: Controls, start: Start, found: "AshObject | None", generation: int
     ) -> Scene:
         """Return a soup's scene with `found` marked, at a speed that soon shows it forming."""
         scene = cls(start, animated=True)
         scene.fps = max(cls.fps, generation // _SECONDS_TO_A_FIND)
-        scene._labels.mark_ahead(controls, found, generation)
+        if found:
+            scene._labels.mark_ahead(controls, found, generation)
         return scene
 
     def seek(self, frame: int) -> None:

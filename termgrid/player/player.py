@@ -258,7 +258,7 @@ class Player:
     @property
     def _has_bar(self) -> bool:
         has_room = self.display.height >= LEAST_ROWS_WITH_A_BAR
-        return has_room and self._settings.has_timeline and self.scene.length is not None
+        return has_room and self.scene.has_timeline and self.scene.length is not None
 
     @property
     def _footer_rows(self) -> int:
@@ -272,7 +272,7 @@ class Player:
             draw_status(canvas, status[:1], figures, ())
             return
         figures = [*view_figures(canvas.camera_link, has_keys=True), *status]
-        if self._settings.has_timeline:
+        if self.scene.has_timeline:
             hints = ["v glyphs"] if self.display.unicode else []
             hints += ["+/- speed", "? help"]
             draw_status(canvas, playback_figures(self.scene, self._playback), figures, hints)
@@ -282,7 +282,7 @@ class Player:
     def _shared_keys(self) -> list[Binding]:
         playback = self._playback
         keys = []
-        if self._settings.has_timeline:
+        if self.scene.has_timeline:
             keys += timeline_keys(playback, self.scene.fps, self._ask_for_frame)
             if self.scene.length is not None or playback.stop_at is not None:
                 keys.append(Binding(("L",), "loop, or stop", lambda *_: playback.switch_looping()))

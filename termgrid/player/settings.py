@@ -21,7 +21,6 @@ class Settings(NamedTuple):
     loops: bool = False
     glyphs: GlyphChoice = Glyphs.ASCII
     mouse: bool = True
-    has_timeline: bool = True  # without, there are no keys or figures for frames and speed
     can_browse: bool = False  # whether O leaves for the list of a folder
     input_files: Container[Path] = ()
     note: str = ""  # the first message

@@ -59,6 +59,7 @@ class Scene(
     length: int | None = None  # frames run from 0 to this, both included; None is endless
     fps: float = 10
     has_status_line: bool = True
+    has_timeline: bool = True  # without, there are no keys or figures for frames and speed
 
     @abstractmethod
     def seek(self, frame: int) -> None:

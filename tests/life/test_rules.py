@@ -294,9 +294,6 @@ def test_a_file_comes_before_a_nickname_and_a_name_is_no_path(tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-        ("R3,C2,S0,7-12,B8,20-27,NN", "Larger than Life"),
-        ("5,34,45,34,58", "Larger than Life"),
         ("Nobili32", "von Neumann machines"),
         ("B9/S", "only 8 neighbours"),
         ("B5/SV", "only 4 neighbours"),

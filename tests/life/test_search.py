@@ -132,11 +132,12 @@ def test_a_search_tallies_the_census_of_each_soup_however_many_jobs(run, rule, s
 
 def test_a_soup_that_does_not_settle_is_given_up(monkeypatch):
     monkeypatch.setattr(worker, "_EFFORT_OF_STEPPING", 30_000)
-    assert outcomes_of(Plan(1, "C1", "k_", Rule.parse("B2/S")), 0) == [(0, None)]
+    assert outcomes_of(Plan(1, "C1", "k_", Rule.parse("B2/S")), 0) == [(0, {}, False)]
 
 
 def test_the_tally_is_the_same_in_any_order():
-    outcomes = [Outcome(n, {"xs4_33": n, f"xs{n % 2}_1": 1} if n % 9 else None) for n in range(20)]
+    counts = [{"xs4_33": n, f"xs{n % 2}_1": 1} if n % 9 else {} for n in range(20)]
+    outcomes = [Outcome(n, each, has_settled=bool(each)) for n, each in enumerate(counts)]
     tallies = [Tally(Plan(30, "C1", "k", LIFE)) for _ in range(2)]
     for tally, order in zip(tallies, (outcomes, outcomes[::-1]), strict=True):
         for outcome in order:

@@ -64,11 +64,6 @@ def test_history_is_life_until_it_has_a_boundary():
     assert bounded.rule.states == 7 and rows(bounded) == [[1, 2, 3, 4, 5, 6]]
 
 
-def test_larger_than_life_is_refused_by_name():
-    with pytest.raises(InputError, match="Larger than Life"):
-        opened("x = 1, y = 1, rule = R5,C0,M1,S34..58,B34..45,NM\no!")
-
-
 def test_b0_on_the_plane_follows_the_files_generation(run, file):
     text = "#CXRLE Pos=0,0 Gen={}\nx = 3, y = 1, rule = B017/S01:P0,0\n3o!"
     even, odd = (read_pattern(text.format(generation)) for generation in (0, 1))

@@ -163,7 +163,7 @@ def test_a_tube_has_limits(monkeypatch):
         world_of(GLIDER, Rule.parse("B03/S23"), tube)
     with pytest.raises(InputError, match="limit"):
         world_of({(0, 0), (10**12, 0)}, LIFE, tube)
-    monkeypatch.setattr(array, "MAX_TUBE_CELLS", 400)
+    monkeypatch.setattr("termgrid.life.engines.dense.MAX_DENSE_CELLS", 400)
     with pytest.raises(InputError, match="limit"):
         world_of(GLIDER, Rule.parse("B1/S"), tube).after(100)
 

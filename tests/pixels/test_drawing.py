@@ -164,3 +164,20 @@ def test_frogger_and_the_sled_keep_their_characters(scene):
 def test_printed_output_is_ascii_under_pixels(run):
     command = "play", "maze", "--print", "--size", "30x12"
     assert run(*command, "--glyphs", "pixels").out == run(*command).out != ""
+
+
+def test_a_click_beyond_a_hexagonal_field_s_slanted_edge_does_nothing():
+    player = press(
+        life("--random", "0", "--field", "20x12", "--rule", "B2/S34H", glyphs="pixels"), "e"
+    )
+    x, y, _, _ = Overlay.of(player.draw()).box
+    assert (rgb(player)[:12, :12] == GRID).all(axis=2).mean() > 0.5
+    assert "pop 0" in shown(press(player, Mouse("press", x, y), Mouse("release", x, y)))
+
+
+def test_a_rule_s_colours_are_kept_with_several_cells_to_a_pixel():
+    def colors(field):
+        player = life("--random", "0.2", "--seed", 1, "--rule", "/2/3", "--field", field, "--at", 9)
+        return set(map(tuple, np.unique(rgb(player).reshape(-1, 3), axis=0).tolist()))
+
+    assert colors("900x900") == colors("200x100")

@@ -36,6 +36,12 @@ def test_masked_pixels_are_left_unpainted():
     assert ((rgb_of_sixel(sixel_of(image, is_opaque))[..., 0] > 250) == is_opaque).all()
 
 
+def test_png_keeps_more_colours_than_a_palette_holds():
+    palette = np.random.default_rng(0).integers(256, size=(600, 3)).astype(np.uint8)
+    image = Image(np.arange(600).reshape(20, 30), palette)
+    assert (rgb_of_png(png_of(image)) == palette[image.indices]).all()
+
+
 def test_long_runs_are_compressed():
     image = Image(np.zeros((60, 1000), np.uint8), np.zeros((1, 3), np.uint8))
     assert len(sixel_of(image)) < 200

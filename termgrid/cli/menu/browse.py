@@ -90,7 +90,7 @@ class _Browser:
 
     def _choose(self, menu: Menu) -> bool:
         """Show a menu until it is left, and say whether a line was chosen to play."""
-        settings = Settings(glyphs=self._glyphs, has_timeline=False)
+        settings = Settings(glyphs=self._glyphs)
         self._glyphs = run(self._session, starter(menu, settings)).chosen_glyphs
         return menu.wants_to_play
 

@@ -43,6 +43,7 @@ class Menu(Scene):
     """A list of items to filter and choose from, beside a preview of the selected one."""
 
     fps = 20
+    has_timeline = False
 
     def __init__(
         self, items: Sequence[Item], title: str = "termgrid", choice_class: type[Choice] = Choice

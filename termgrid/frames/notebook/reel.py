@@ -69,7 +69,7 @@ class Reel:
         if any(picture.kind is PictureKind.TEXT for picture in pictures):
             return "{}<pre>{}</pre>".format(caption, escape("\n".join(rows_of_layers(pictures))))
         image = image_of_layers([(picture, None) for picture in pictures], CELL_A_PIXEL)
-        data = b64encode(png_of(image, level=6)).decode()
+        data = b64encode(png_of(image.with_at_most(255), level=6)).decode()
         style = "min-width:240px;max-width:100%;image-rendering:pixelated"
         source = f"data:image/png;base64,{data}"
         return f'{caption}<img alt="the last frame" style="{style}" src="{source}">'

@@ -67,6 +67,10 @@ class Effort:
 
 def cost_of_leap(world: World, distance: int) -> float:
     """Estimate a leap's cost from the world it reached. A distance of 0 means that it gave up."""
+    if world.rule.long_range:
+        box = (world.bounds() or NO_BOX).grown(world.rule.reach)
+        guess = 15 + distance * (1 + box.width * box.height // 500)
+        return min(guess, _LONGEST_LEAP) if distance else _LONGEST_LEAP
     if world.field.is_plane:
         guess = 50 + world.population * distance.bit_length() ** 2 // 80
         return min(guess, _LONGEST_LEAP) if distance else _LONGEST_LEAP

@@ -55,7 +55,7 @@ def box_without_escaping_ships(world: World) -> Box | None:
 
     They are included if there is nothing else, or if finding them would be too much work.
     """
-    if not world.field.is_plane or world.rule.fills_empty_space:
+    if not world.field.is_plane or world.rule.fills_empty_space or world.rule.long_range:
         return world.bounds()
     shape = world.shape()
     if shape.level == _NODE_LEVEL:

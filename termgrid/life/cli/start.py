@@ -7,12 +7,12 @@ from pathlib import Path
 
 from termgrid.base import InputError
 from termgrid.base.numbers import whole_number
-from termgrid.files.source import STDIN, Source, blaming
+from termgrid.files.source import STDIN, Source, blaming, read_bytes
 from termgrid.life.field import USUAL_FIELD, Field
 from termgrid.life.field_choice import FieldOptions
 from termgrid.life.formats.pattern import Origin, Pattern
-from termgrid.life.formats.reader import read_pattern
-from termgrid.life.library import names_near, object_called
+from termgrid.life.formats.reader import read_pattern, read_zip
+from termgrid.life.library import from_golly, names_near, object_called
 from termgrid.life.opening import Start, open_pattern, typed_rule
 from termgrid.life.rules.rule import Rule, rule_folders
 from termgrid.life.seeds import seed_samples
@@ -53,21 +53,31 @@ def read_start_with_text(launch: Launch, stdin_is_taken: bool = False) -> tuple[
     name = options.input
     if options.random is not None or options.symmetry:
         return Pattern(Shape(), origin=Origin.RANDOM), "", ""
-    if name and (pattern := _object_named(name)):
+    if name and (pattern := _zipped(name) or _object_named(name)):
         return pattern, name, ""
     with launch.input(stdin_is_taken) as source:
         return read_start_in(source, launch), source.name, source.text
 
 
+def _zipped(name: str) -> Pattern | None:
+    """Return the pattern that a path such as `a.zip` or `a.zip/b.rle` names, or else None."""
+    found = re.fullmatch(r"(?is)(.*?\.zip)(?:/(.*))?", name)
+    if not (found and os.path.isfile(found[1])):  # noqa: PTH113
+        return None
+    with blaming(found[1]):
+        return read_zip(read_bytes(found[1])[1], found[2] or "")
+
+
 def _object_named(name: str) -> Pattern | None:
-    """Return the well-known Life object called `name`, or None if `name` may be a file or stdin.
+    """Return the object called `name`, bundled or Golly's, or None if it may be a file or stdin.
 
     An unknown name gives None too, unless there are similar names to suggest in an `InputError`.
     """
     is_a_sample = any(name in (sample.name, sample.path.name) for sample in seed_samples())
-    looks_like_a_path = name == STDIN or os.sep in name or Path(name).suffix[1:].isalpha()
-    if is_a_sample or looks_like_a_path or os.path.lexists(name):
+    if is_a_sample or name == STDIN or os.path.lexists(name):
         return None
+    if os.sep in name or Path(name).suffix[1:].isalpha():
+        return from_golly(name, is_exact=True)
     if pattern := object_called(name):
         return pattern
     if offers := names_near(name):

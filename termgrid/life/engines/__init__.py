@@ -17,6 +17,8 @@ def make_world(shape: Shape, rule: Rule, field: Field, generation: int = 0) -> W
 
     `generation` matters only to B0 on the plane, where odd and even generations differ.
     """
+    if rule.long_range:
+        return _long_range_world(shape, rule, field)
     if field.is_plane:
         return PlaneWorld(shape, rule, generation)
     held = field.box if field.is_finite else field.section(shape.bounds() or NO_BOX)
@@ -29,6 +31,16 @@ def make_world(shape: Shape, rule: Rule, field: Field, generation: int = 0) -> W
     return ArrayWorld.from_shape(shape, rule, field)
 
 
+def _long_range_world(shape: Shape, rule: Rule, field: Field) -> World:
+    from termgrid.life.engines.ranges import RangeWorld  # most runs do without it
+
+    if field.is_twisted:
+        raise InputError(f"Larger than Life does not run on a {field.description}")
+    if rule.fills_empty_space and not field.is_finite:
+        raise InputError(f"the rule {rule} fills empty space, so it needs a bounded grid")
+    return RangeWorld.from_shape(shape, rule, field)
+
+
 def on_the_plane(world: World, generation: int) -> World:
     """Return the same cells under the same rule, on the infinite plane."""
-    return PlaneWorld(world.shape(), world.rule, generation)
+    return make_world(world.shape(), world.rule, Field.infinite(), generation)

@@ -18,6 +18,7 @@ from termgrid.life.formats.posts import first_pattern, split_off_rule
 from termgrid.life.formats.rle import find_rle, read_rle
 from termgrid.life.seeds import is_bundled
 
+_ZIP_MARK = b"PK\x03\x04"
 _MARKED_FORMATS = {
     r"\[M2\]": read_macrocell,
     r"(?i:#Life 1\.06)": read_life_106,
@@ -40,6 +41,8 @@ def read_pattern(
 
     `axes` gives the order within bare pairs of coordinates, which is otherwise guessed.
     """
+    if isinstance(content, bytes) and content.startswith(_ZIP_MARK):
+        return read_zip(content)
     decoded = decode(content)
     text, rule_name, rule_text = split_off_rule(decoded)
     if rule_name and not text.strip():
@@ -58,6 +61,23 @@ def read_pattern(
     if is_bundled(decoded):
         pattern.origin = Origin.BUNDLED
     pattern.notes[:0] = unwrapped.notes() + notes
+    return pattern
+
+
+def read_zip(content: bytes, member: str = "") -> Pattern:
+    """Read the pattern called `member` in a zip file, or else the first, with any rule it names."""
+    from termgrid.life.formats.archive import Archive  # zipfile is slow to import
+
+    archive = Archive(content)
+    name, data, notes = archive.pattern(member)
+    try:
+        pattern = read_pattern(decode(data))
+    except InputError as error:
+        raise InputError(f"{quoted(name)}: {error}") from None
+    pattern.name = pattern.name or name
+    pattern.rule_text = pattern.rule_text or archive.rule_text(pattern.rule)
+    pattern.has_unread_text = True
+    pattern.notes += notes
     return pattern
 
 

@@ -8,13 +8,13 @@ from termgrid.life.field import Field
 from termgrid.life.formats.comments import read_hash_comments
 from termgrid.life.formats.pattern import BATCH, Pattern
 from termgrid.life.formats.runs import shape_from_runs
-from termgrid.life.formats.states import LETTERS, PREFIXES, state_tag, states_of
+from termgrid.life.formats.states import LETTERS, PREFIXES, is_triangular, state_tag, states_of
 from termgrid.life.rules.definition import MOST_STATES
 from termgrid.life.shapes.shape import Shape
 
 # A rule may have spaces around its slash, and a comma in its field: `B3 / S23:T80, 25`.
 _VALUE = (
-    r"R[0-9]++,C\S++"  # Larger than Life, whole, so that it is refused by name
+    r"R[0-9]++,C\S++|[0-9]++(?:,[0-9]++){4}\S*+"  # Larger than Life
     r"|[0-9]++(?![^\s,]|[ \t]+/)|(?:[ \t]*+[/:][ \t]*+|,[ \t]*+(?=[0-9])|[^\s,])++"
 )
 _SETTING = rf"([A-Za-z]++)[ \t]*=[ \t]*({_VALUE})?"
@@ -80,6 +80,8 @@ def read_rle(whole: Excerpt, start: int) -> Pattern:
         note = f"it has {bounds.bottom} of {height} rows and no !, so it may be cut off"
         pattern.notes.append(note)
     place = Box.centered(max(width, bounds.right), max(height, bounds.bottom))
+    if is_triangular(pattern.rule):  # Golly starts at (0, 0), and an odd move would flip each cell
+        place = place.moved((place.left + place.top) % 2, 0)
     if field := _bounded_field(pattern):
         fits = 0 < width <= field.box.width and 0 < height <= field.box.height
         place = Box.centered(width, height) if fits else Box.centered(field.width, field.height)

@@ -1,7 +1,9 @@
 """Cell states as Golly spells them, and what a file's rule says of them."""
 
+from contextlib import suppress
+
 from termgrid.base import InputError
-from termgrid.life.rules.definition import MOST_STATES
+from termgrid.life.rules.definition import MOST_STATES, TRIANGULAR
 from termgrid.life.rules.names import base_of_marked
 from termgrid.life.rules.rule import Rule
 
@@ -34,3 +36,9 @@ def states_of(rule: str) -> int:
         return Rule.parse(rule or "Life").states
     except InputError:
         return MOST_STATES
+
+
+def is_triangular(rule: str) -> bool:
+    with suppress(InputError):
+        return "," in rule and Rule.parse(rule).neighbourhood == TRIANGULAR
+    return False

@@ -70,7 +70,7 @@ def _rule_to_keep(rule: Rule, path: Path) -> tuple[str, str]:
     rule's name would find a different rule.
     """
     named = _rule_named_so(rule, path.parent) if rule.source else rule
-    if named and named.tree() == rule.tree():
+    if named == rule or (named and not named.long_range and named.tree() == rule.tree()):
         return "", ""
     if path.suffix.lower() == ".rle":
         return rule.source, ""

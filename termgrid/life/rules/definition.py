@@ -10,6 +10,7 @@ MOORE = "Moore"
 HEXAGONAL = "hexagonal"
 VON_NEUMANN = "von Neumann"
 ONE_DIMENSIONAL = "one-dimensional"
+TRIANGULAR = "triangular"
 MOST_STATES = 256
 
 # The nine cells, numbered in reading order.

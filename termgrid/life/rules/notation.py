@@ -1,4 +1,4 @@
-"""Rules that are spelt out: Hensel, hexagonal, von Neumann, MAP, and Generations of each."""
+"""Rules that are spelt out: Hensel, hexagonal, von Neumann, MAP, their Generations, and W."""
 
 import base64
 import re
@@ -24,6 +24,8 @@ def read_notation(text: str) -> Definition | Counts | None:
     """Return the rule that a text without spaces spells, or None if it is in no such notation."""
     if found := re.fullmatch(_MAP, text):
         return _read_map(found[1], found[2])
+    if found := re.fullmatch("[Ww]([0-9]{1,9})", text):
+        return _read_wolfram(int(found[1]))
     counts = text.lower()
     states = None
     suffix = counts[-1] if counts.endswith(("h", "v")) else ""
@@ -37,6 +39,17 @@ def read_notation(text: str) -> Definition | Counts | None:
             break
     halves = birth_and_survival(counts, hensel.COUNTS)
     return _read_counts(*halves, suffix, states) if halves else None
+
+
+def _read_wolfram(number: int) -> Definition:
+    """Return an elementary rule, in which each row grows from the one above, and no cell dies."""
+    if number % 2 or number > 254:
+        raise InputError("the number after W is even, and at most 254")
+    above = (int(f"{block:09b}"[:3], 2) for block in BLOCKS)
+    table = bytes(
+        bool(block & ALIVE or number >> row & 1) for block, row in zip(BLOCKS, above, strict=True)
+    )
+    return Definition(f"W{number}", 2, MOORE, truth.tree_of(table, 2), table=table)
 
 
 def _read_counts(

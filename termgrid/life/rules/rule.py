@@ -1,16 +1,19 @@
-"""A rule: what a cell becomes, given the nine cells around it."""
+"""A rule: what a cell becomes, given the cells around it."""
 
 import os
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from termgrid.base import InputError
 from termgrid.life.rules import names, truth
 from termgrid.life.rules.definition import MOORE, Definition, StateColor
 from termgrid.life.rules.tree import Tree
+
+if TYPE_CHECKING:
+    from termgrid.life.rules.long_range import LongRange
 
 _HISTORY_RULE = "lifehistory"
 _NAMES_OF_LIFE = r"conway|(conway'?s?)?(gameof)?life"
@@ -21,7 +24,7 @@ class Rule(NamedTuple):
 
     born: frozenset[int] = frozenset({3})
     survive: frozenset[int] = frozenset({2, 3})
-    definition: Definition | None = None
+    definition: "Definition | LongRange | None" = None
 
     @classmethod
     def parse(cls, text: str, folders: Sequence[Path] = ()) -> "Rule":
@@ -38,10 +41,10 @@ class Rule(NamedTuple):
         from termgrid.life.rules.reader import read_rule  # plain rules skip this import
 
         found = read_rule(text, folders)
-        return cls.defined_by(found) if isinstance(found, Definition) else cls(*found)
+        return cls(*found) if isinstance(found, tuple) else cls.defined_by(found)
 
     @classmethod
-    def defined_by(cls, definition: Definition) -> "Rule":
+    def defined_by(cls, definition: "Definition | LongRange") -> "Rule":
         return cls(frozenset(), frozenset(), definition)
 
     def __str__(self) -> str:
@@ -86,21 +89,35 @@ class Rule(NamedTuple):
         return self.definition is None
 
     @property
+    def long_range(self) -> "LongRange | None":
+        """Return the definition of a Larger than Life or HROT rule."""
+        return None if isinstance(self.definition, Definition) else self.definition
+
+    @property
+    def reach(self) -> int:
+        """Return how far away a cell's neighbours can be, which is the speed of light."""
+        return self.long_range.reach if self.long_range else 1
+
+    @property
     def fills_empty_space(self) -> bool:
         """Say whether a cell comes alive with nothing around it, as under B0."""
-        if self.definition:
+        if isinstance(self.definition, Definition):
             return self.definition.tree.next_state([0] * 9) != 0
+        if self.definition:
+            return any(low == 0 for low, _ in self.definition.born)
         return 0 in self.born
 
     @property
     def needs_edges(self) -> bool:
         """Say whether the rule cannot run on the plane, which emulates B0 for two states only."""
-        return self.states > 2 and self.fills_empty_space
+        return (self.states > 2 or bool(self.long_range)) and self.fills_empty_space
 
     def tree(self) -> Tree:
         """Return the decision tree of the rule as written, with no substitute for B0."""
-        if self.definition:
+        if isinstance(self.definition, Definition):
             return self.definition.tree
+        if self.definition:
+            raise InputError(f"this needs a rule of the nearest neighbours, unlike {self}")
         return _tree_of_counts(self.born, self.survive)
 
     def birth_table(self) -> bytes:
@@ -110,7 +127,9 @@ class Rule(NamedTuple):
         """
         if not self.definition:
             return truth.from_counts(self.born, self.survive)
-        return truth.table_of(self.tree()) if self.states == 2 else self.definition.table
+        if self.states > 2 and isinstance(self.definition, Definition):
+            return self.definition.table
+        return truth.table_of(self.tree())
 
     def trees_on_the_plane(self) -> tuple[Tree, ...]:
         """Return the decision trees that step this rule on an unbounded plane.
@@ -120,7 +139,7 @@ class Rule(NamedTuple):
         the background, so that empty space stays empty.
         """
         if not self.fills_empty_space:
-            return () if self.is_life_like else (self.tree(),)
+            return () if self.is_life_like or self.long_range else (self.tree(),)
         if self.needs_edges:
             raise InputError(f"the rule {self} fills empty space, so it needs a bounded grid")
         return truth.against_the_background(self.tree())

@@ -33,9 +33,8 @@ class Tally:
 
     def add(self, outcome: Outcome) -> None:
         self.soups += 1
-        if outcome.counts is None:
+        if not outcome.has_settled:
             insort(self.unsettled, outcome.number)
-            return
         for apgcode, count in outcome.counts.items():
             if apgcode not in self._by_apgcode:
                 self._by_apgcode[apgcode] = Kind(apgcode, common_name(apgcode, self.plan.rule))
@@ -48,6 +47,14 @@ class Tally:
 
     def commonest_first(self) -> list[Kind]:
         return sorted(self.kinds, key=lambda kind: (-kind.count, kind.apgcode))
+
+    def rarest_last(self) -> list[Kind]:
+        """Rank the kinds, taking one that moves or is larger as the rarer of two that tie."""
+
+        def rarity(kind: Kind) -> tuple[int, bool, int, str]:
+            return -kind.count, not kind.apgcode.startswith("xs"), len(kind.apgcode), kind.apgcode
+
+        return sorted(self.kinds, key=rarity)
 
     def data(self) -> dict[str, Any]:
         """Return the tally for JSON output."""

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from termgrid.base import InputError, finish
 from termgrid.life.analysis.census.survey import Survey, apgcode_of_orbit
+from termgrid.life.analysis.census.switch_engines import switch_engines_in
 from termgrid.life.analysis.effort import SECOND, Effort, OutOfEffortError
 from termgrid.life.core.universe import Universe
 from termgrid.life.engines.plane import PlaneWorld
@@ -39,10 +40,11 @@ class Plan(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """Holds how many of each object a soup left, by apgcode, or None if it did not settle."""
+    """Holds how many of each object a soup left, by apgcode."""
 
     number: int
-    counts: dict[str, int] | None
+    counts: dict[str, int]  # only of switch engines, if it did not settle
+    has_settled: bool = True
 
 
 def outcomes_of(plan: Plan, batch: int) -> list[Outcome]:
@@ -56,8 +58,7 @@ def outcomes_of(plan: Plan, batch: int) -> list[Outcome]:
     # Each stage is done for the whole batch, so that its code stays in the processor's cache.
     soups = [PlaneWorld(plan.soup(number).shape(universe), plan.rule) for number in numbers]
     surveys = [_survey_of(soup) for soup in soups]
-    counts = [_counts_in(survey) if survey else None for survey in surveys]
-    return list(map(Outcome, numbers, counts))
+    return list(map(_outcome_of, numbers, surveys))
 
 
 def _survey_of(soup: PlaneWorld) -> Survey | None:
@@ -68,12 +69,15 @@ def _survey_of(soup: PlaneWorld) -> Survey | None:
     return None
 
 
-def _counts_in(survey: Survey) -> dict[str, int] | None:
+def _outcome_of(number: int, survey: Survey | None) -> Outcome:
     with suppress(InputError):  # if it outgrows the memory
-        if (orbits := finish(survey.settle(_CHECKS, quick_checks=1))) is not None:
+        if survey and (orbits := finish(survey.settle(_CHECKS, quick_checks=1))) is not None:
             rule = survey.world.rule
-            return dict(Counter([apgcode_of_orbit(orbit, rule) for orbit in orbits]))
-    return None
+            counts = Counter([apgcode_of_orbit(orbit, rule) for orbit in orbits])
+            return Outcome(number, dict(counts))
+        if survey:
+            return Outcome(number, finish(switch_engines_in(survey.world)), has_settled=False)
+    return Outcome(number, {}, has_settled=False)
 
 
 def work() -> None:

@@ -16,7 +16,7 @@ from termgrid.graphics.glyphs import (
 )
 from termgrid.graphics.grid import image_of_inks
 from termgrid.graphics.image import PAPER, Image
-from termgrid.graphics.raster import draw_image, sampled
+from termgrid.graphics.raster import GRID, draw_image, sampled
 from termgrid.graphics.style import BACKGROUND_BITS, FAINT, Style
 from termgrid.graphics.viewport import Size, Viewport, Zoom, averaged
 from termgrid.life.core.arrays import Cells
@@ -30,11 +30,12 @@ from termgrid.life.ui.inks import Finish, inks_of
 
 _WIDEST_SHIFT = 62  # a block any wider holds a whole stamp
 _EDGE = Style((88, 88, 108))
+_MOST_CELLS_IN_COLOR = 2**24  # in view; reading more would slow each frame
 # Zoomed out, a pixel's density is the sum of four samples, each from 0 to `_FULL`.
 _FULL = 63
 _SHADE_OF_SUM = np.searchsorted([0, 12, _FULL, 2 * _FULL], np.arange(256)).astype(np.uint8)
 _DENSITY_COLORS = np.array(
-    [PAPER, (40, 100, 170), (60, 150, 220), (130, 210, 250), (240, 250, 255)], np.uint8
+    [PAPER, (50, 140, 220), (80, 175, 240), (150, 220, 250), (240, 250, 255)], np.uint8
 )
 
 
@@ -100,16 +101,39 @@ def _image(timeline: Timeline, viewport: Viewport, ghosts: list[Patch], look: Lo
         kinds, glows = _kinds_and_glows(timeline, viewport, ghosts, look, len(inks))
         if glows is not None:
             kinds += (glows + len(inks)) * ((glows > 0) & (kinds == 0)).view(np.uint8)
-        return image_of_inks(kinds, (*inks, *GLOWS))
-    if world.rule.states > 2 and not zoom.shrink:
-        states = sampled(world.window(viewport.blocks), zoom.quarter_blocks, np.maximum)
-        image = image_of_inks(states, inks)
+        image = image_of_inks(kinds, (*inks, *GLOWS))
+        return _with_outside_marked(image, world.field, viewport) if zoom.is_hexagonal else image
+    cells_in_view = viewport.blocks.width * viewport.blocks.height << 2 * zoom.shrink
+    if world.rule.states > 2 and cells_in_view <= _MOST_CELLS_IN_COLOR:
+        image = image_of_inks(_lowest_states(world, viewport), inks)
     else:
         image = _density_image(world, viewport)
     for ghost in ghosts[-1:]:
         marked = sampled(_blocks_under(ghost, viewport), zoom.quarter_blocks, np.maximum)
         image = image.covered_by(image_of_inks(marked, inks[-1:]))
     return image
+
+
+def _with_outside_marked(image: Image, field: Field, viewport: Viewport) -> Image:
+    """Shade what lies beyond a field's edges, which on hexagons slant across the frame."""
+    if not field.is_finite:
+        return image
+    is_outside = np.ones(image.indices.shape, np.uint8)
+    if inside := field.box.overlap(viewport.blocks):
+        is_outside[inside.slices_in(viewport.blocks)] = 0
+    return image.covered_by(Image(is_outside, np.array([PAPER, GRID], np.uint8)))
+
+
+def _lowest_states(world: World, viewport: Viewport) -> Array:
+    """Return the lowest live state under each pixel, which in most rules is the active one."""
+    blocks = viewport.blocks
+    shrink = viewport.zoom.shrink
+    box = blocks._replace(width=blocks.width << shrink, height=blocks.height << shrink)
+    ranks = world.window(box) - np.uint8(1)  # so that an empty cell wraps round to the highest
+    for _ in range(shrink):
+        ranks = np.minimum(ranks[0::2], ranks[1::2])
+        ranks = np.minimum(ranks[:, 0::2], ranks[:, 1::2])
+    return sampled(ranks, viewport.zoom.quarter_blocks, np.minimum) + np.uint8(1)
 
 
 def _density_image(world: World, viewport: Viewport) -> Image:

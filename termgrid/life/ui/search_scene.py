@@ -1,7 +1,6 @@
-"""A soup search on screen. Each frame shows one kind of object, in the order they were found."""
+"""A soup search on screen: its tally, and a picture of the rarest find or the chosen one."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
 
 from termgrid.base import NO_BOX
 from termgrid.base.arrays import Array
@@ -18,15 +17,22 @@ from termgrid.life.analysis.census.survey import AshObject
 from termgrid.life.field import Field
 from termgrid.life.field_choice import FieldOptions
 from termgrid.life.formats.pattern import Pattern
+from termgrid.life.formats.writer import rle_text
 from termgrid.life.opening import Start, open_pattern
 from termgrid.life.search.birth import birth_of
 from termgrid.life.search.pool import SoupSearch
 from termgrid.life.search.tally import Kind, Tally
+from termgrid.life.search.worker import Plan
+from termgrid.life.shapes.shape import Shape
 from termgrid.scene import DIRECTIONS, Binding, Controls, Report, Scene
 
 _WIDEST_TALLY = 44
 _COMMONEST_SHOWN = 6
 _LEAST_PICTURE = 12  # cells a side, so that a small object is not drawn huge
+_MOST_UNSETTLED = 50
+_UNSETTLED = "not settled"
+_WAY_BACK = "q goes back to the search, which runs meanwhile"
+_SOUP_INK = Ink(Style(Color.MAGENTA, Color.MAGENTA))
 _INKS = {
     "xs": Ink(Style(Color.CYAN, Color.CYAN)),
     "xp": Ink(Style(Color.AMBER, Color.AMBER)),
@@ -34,17 +40,15 @@ _INKS = {
 }
 
 
-# Opens a soup's scene, given the object to mark and the generation at which it forms.
-SoupOpener = Callable[[Controls, Start, AshObject, int], Scene]
+# Opens a soup's scene, given any object to mark and the generation at which it forms.
+SoupOpener = Callable[[Controls, Start, AshObject | None, int], Scene]
 
 
 class SearchScene(Scene):
     """Shows a running search's tally beside a picture of the chosen object."""
 
-    length: int = 0
-    fps = 3
-    position_label = "find"
-    first_number = 1
+    length = 0
+    has_timeline = False
 
     def __init__(
         self,
@@ -55,30 +59,32 @@ class SearchScene(Scene):
         self._search = search
         self._open_soup = open_soup
         self._result = result
-        self._frame = 0
+        self._chosen: str | None = None  # a row's apgcode, or None to follow the rarest
         self._has_ended = False
 
     def seek(self, frame: int) -> None:
-        self._frame = frame
+        """Do nothing, as the picture depends only on the search."""
 
     def draw(self, canvas: Canvas) -> None:
         heading, body = rows(canvas, 1, REST)
         listing, picture = columns(body, min(canvas.width * 2 // 5, _WIDEST_TALLY), REST)
         with self._search.tally() as tally:
             self._draw_heading(inset(heading), tally)
-            if tally.kinds:
-                _draw_tally(listing, tally, tally.kinds[self._frame])
-                _draw_find(inset(picture), tally, tally.kinds[self._frame])
+            if kind := self._kind_shown(tally):
+                _draw_tally(listing, tally, kind)
+                _draw_find(inset(picture), tally, kind)
             else:
                 draw_centered(middle(body, height=1), [("no soup has left an object", FAINT)])
 
     def status(self) -> Sequence[str]:
-        return ["enter plays its soup", "q prints the tally"]
+        return ["enter plays its soup", "y copies it", "q prints the tally", "? help"]
 
     def bindings(self) -> Sequence[Binding]:
         return [
             Binding(("enter",), "play a soup that makes it", self._play_soup, is_basic=True),
             Binding(("up", "down", "k", "j"), "commoner, rarer", self._choose, is_basic=True),
+            Binding(("y",), "copy it as RLE", self._copy, is_basic=True),
+            Binding(("0",), "follow the rarest again", self._follow_the_rarest),
         ]
 
     def awaited_descriptor(self) -> int | None:
@@ -87,8 +93,6 @@ class SearchScene(Scene):
     def on_readable(self, controls: Controls) -> None:
         self._search.wait_for_update()
         self._has_ended = self._search.is_over
-        with self._search.tally() as tally:
-            self.length = max(len(tally.kinds) - 1, 0)
         if self._search.fault:
             controls.say(self._search.fault)
 
@@ -103,49 +107,75 @@ class SearchScene(Scene):
         progress = [(done, BOLD), (f", {pace}{unsettled}", PLAIN)]
         draw_line(canvas, progress, [(plan.rule.title, FAINT)])
 
-    def _choose(self, controls: Controls, key: str) -> None:
+    def _kind_shown(self, tally: Tally) -> Kind | None:
+        chosen = [kind for kind in _rows_of(tally) if kind.apgcode == self._chosen]
+        return next(iter(chosen or tally.rarest_last()[-1:] or _rows_of(tally)), None)
+
+    def _choose(self, _controls: Controls, key: str) -> None:
         """Move up or down the tally, to the next commoner or rarer object."""
         with self._search.tally() as tally:
-            if not tally.kinds:
-                return
-            ranking = tally.commonest_first()
-            _, step = DIRECTIONS[key]
-            rank = ranking.index(tally.kinds[self._frame]) + step
-            rank = min(max(rank, 0), len(ranking) - 1)
-            frame = tally.kinds.index(ranking[rank])
-            self.length = len(tally.kinds) - 1
-        controls.paused = True
-        controls.go_to(frame)
+            if kind := self._kind_shown(tally):
+                ranking = _rows_of(tally)
+                rank = ranking.index(kind) + DIRECTIONS[key][1]
+                self._chosen = ranking[min(max(rank, 0), len(ranking) - 1)].apgcode
+
+    def _follow_the_rarest(self, _controls: Controls, _key: str) -> None:
+        self._chosen = None
+
+    def _copy(self, controls: Controls, _key: str) -> None:
+        with self._search.tally() as tally:
+            if kind := self._kind_shown(tally):
+                controls.copy(rle_text(_shape_of(kind, tally.plan), tally.plan.rule))
+                controls.say(f"copied {'it' if _spells_cells(kind) else 'its soup'} as RLE")
 
     def _play_soup(self, controls: Controls, _key: str) -> None:
         with self._search.tally() as tally:
-            if not tally.kinds:
+            if not (kind := self._kind_shown(tally)):
                 return
-            kind = tally.kinds[self._frame]
             soup = tally.plan.soup(kind.numbers[0])
+            has_settled = kind.numbers[0] not in tally.unsettled
         pattern = Pattern(soup.shape(), name=soup.name)
         start = open_pattern(pattern, tally.plan.rule, FieldOptions(Field.infinite()))
-        controls.work("finding it in the soup", self._visiting(controls, start, kind.apgcode))
+        if has_settled:
+            controls.work("finding it in the soup", self._visiting(controls, start, kind.apgcode))
+        else:
+            controls.visit(self._open_soup(controls, start, None, 0), _WAY_BACK)
 
     def _visiting(self, controls: Controls, start: Start, apgcode: str) -> Iterator[float]:
         """Find when the object forms in its soup, and then open the soup's scene."""
         generation, found = yield from birth_of(apgcode, start.world)
         scene = self._open_soup(controls, start, found, generation)
-        controls.visit(
-            scene, "0 shows the whole soup; q goes back to the search, which runs meanwhile"
-        )
+        controls.visit(scene, f"0 shows the whole soup; {_WAY_BACK}")
+
+
+def _rows_of(tally: Tally) -> list[Kind]:
+    """Return the kinds, the commonest first, and then the first soups that did not settle."""
+    seeds = {tally.plan.seed(number): number for number in tally.unsettled[:_MOST_UNSETTLED]}
+    soups = [Kind(f"soup {seed}", _UNSETTLED, 1, [number]) for seed, number in seeds.items()]
+    return [*tally.rarest_last(), *soups]
+
+
+def _spells_cells(kind: Kind) -> bool:
+    return kind.apgcode[:2] in _INKS
+
+
+def _shape_of(kind: Kind, plan: Plan) -> Shape:
+    """Return the object's cells, or its soup's if its code does not spell them."""
+    if _spells_cells(kind):
+        return shape_of_apgcode(kind.apgcode)
+    return plan.soup(kind.numbers[0]).shape()
 
 
 def _draw_tally(canvas: Canvas, tally: Tally, chosen: Kind) -> None:
     """Draw the commonest kinds, and under them the others, scrolled to the chosen one."""
-    ranking = tally.commonest_first()
-    inside = inset(draw_panel(canvas, "tally", footer=f"{len(ranking):,} kinds"))
+    ranking = _rows_of(tally)
+    inside = inset(draw_panel(canvas, "tally", footer=f"{len(tally.kinds):,} kinds"))
     shown = min(_COMMONEST_SHOWN, inside.height // 2)
 
     def draw_row(row: Canvas, kind: Kind) -> None:
         count = f"{kind.count:,}"
         name = clipped(kind.name or kind.apgcode, row.width - len(count) - 1)
-        style = REVERSE if kind is chosen else PLAIN
+        style = REVERSE if kind == chosen else PLAIN
         row.fill(" ", style)
         draw_line(row, [(name, style)], [(count, style)])
 
@@ -157,8 +187,8 @@ def _draw_tally(canvas: Canvas, tally: Tally, chosen: Kind) -> None:
 def _draw_find(canvas: Canvas, tally: Tally, kind: Kind) -> None:
     title, picture, code, rarity, seed = rows(canvas, 1, REST, 1, 1, 1)
     draw_centered(title, [(clipped(_title_of(kind), canvas.width), BOLD)])
-    if ink := _INKS.get(kind.apgcode[:2]):  # an oversized object's code has no cells
-        draw_grid(picture, _cells_of(kind.apgcode), [ink])
+    ink = _INKS.get(kind.apgcode[:2], _SOUP_INK)
+    draw_grid(picture, _cells_of(_shape_of(kind, tally.plan)), [ink])
     draw_centered(code, [(clipped(kind.apgcode, canvas.width), FAINT)])
     draw_centered(rarity, [(f"{kind.count:,} in {tally.soups:,} soups", PLAIN)])
     options = f"--symmetry {tally.plan.symmetry} --seed {tally.plan.seed(kind.numbers[0])}"
@@ -167,6 +197,8 @@ def _draw_find(canvas: Canvas, tally: Tally, kind: Kind) -> None:
 
 def _title_of(kind: Kind) -> str:
     """Return the object's name, if it has one, and what its apgcode says that it is."""
+    if not kind.apgcode.startswith(("x", "ov_")):
+        return f"{kind.name}: its soup"
     prefix = kind.apgcode.removeprefix("ov_").removeprefix("x").partition("_")[0]
     letter = prefix[0]
     number = prefix[1:]
@@ -178,9 +210,7 @@ def _title_of(kind: Kind) -> str:
     return f"{kind.name}: {what}" if kind.name else what
 
 
-@lru_cache(maxsize=4)
-def _cells_of(apgcode: str) -> Array:
-    shape = shape_of_apgcode(apgcode)
+def _cells_of(shape: Shape) -> Array:
     box = shape.bounds() or NO_BOX
     margin = max((_LEAST_PICTURE - max(box.size)) // 2, 1)
     return shape.window(box.grown(margin))

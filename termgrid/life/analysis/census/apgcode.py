@@ -52,10 +52,10 @@ def shape_of_apgcode(text: str) -> Shape:
 def apgcode_of(world: World, period: int, moves: bool) -> str | None:
     """Return the apgcode of a world that repeats every `period` generations.
 
-    The result is None if the world is empty, its rule has more than two states, or it repeats only
-    because of the field's edges.
+    The result is None if the world is empty, its rule has more than two states or a long range, or
+    it repeats only because of the field's edges.
     """
-    if world.rule.states > 2 or not world.population:
+    if world.rule.states > 2 or world.rule.long_range or not world.population:
         return None
     phases = []
     area = period * _AREA_OF_A_PHASE

@@ -10,11 +10,18 @@ NAMES = dict(
     line.split(" ", 1)
     for line in Path(__file__).with_suffix(".txt").read_text("ascii").splitlines()
 )
+# Catagolue's codes for these do not spell their cells.
+BLOCK_LAYING = "yl144_1_16_afb5f3db909e60548f086e22ee3353ac"
+GLIDER_PRODUCING = "yl384_1_59_7aeb1999980c43b4945fb7fcdb023326"
+_WITH_ENGINES = NAMES | {
+    BLOCK_LAYING: "block-laying switch engine",
+    GLIDER_PRODUCING: "glider-producing switch engine",
+}
 
 
 def common_name(apgcode: str, rule: Rule) -> str | None:
     """Return the object's name in Conway's Life, or None. All two-state rules use these names."""
-    return NAMES.get(apgcode) if rule.states == 2 else None
+    return _WITH_ENGINES.get(apgcode) if rule.states == 2 else None
 
 
 def plural(name: str) -> str:

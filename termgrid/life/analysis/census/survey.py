@@ -12,11 +12,12 @@ from termgrid.life.analysis.census.apgcode import apgcode_of_phases, repeats_on_
 from termgrid.life.analysis.census.clumps import orbits_of_clumps
 from termgrid.life.analysis.census.names import common_name, plural
 from termgrid.life.analysis.census.orbits import Orbit, find_orbits, generations_to_circle, make_up
+from termgrid.life.analysis.census.switch_engines import switch_engines_in
 from termgrid.life.analysis.effort import SECOND, Effort, OutOfEffortError
 from termgrid.life.core.cache import FadingCache
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
-from termgrid.life.rules.rule import Rule
+from termgrid.life.rules.rule import LIFE, Rule
 
 _EFFORT = 7 * SECOND
 _CHECKS = (0, *(2**power for power in range(8, 21)))  # generations
@@ -49,21 +50,25 @@ class Ash(NamedTuple):
     """Result of a census: the objects at `generation`, which is when the world settled.
 
     If the census gave up, `settled` is None, `generation` is how far it got, and there are no
-    objects.
+    objects, but there may be switch engines.
     """
 
     settled: int | None
     generation: int
     population: int
     objects: tuple[AshObject, ...]
+    engines: tuple[str, ...] = ()  # the apgcode of each switch engine
 
     def __str__(self) -> str:
+        counts = ", ".join(_in_words(*row) for row in self._tally())
         if self.settled is None:
-            return f"not settled by generation {self.generation}"
-        if not self.objects:
-            return f"dies at generation {self.settled}"
-        counts = (_in_words(*row) for row in self._tally())
-        return f"settles at {self.settled}: {', '.join(counts)}"
+            cause = f": it grows by {counts}" if counts else ""
+            return f"not settled by generation {self.generation}{cause}"
+        return (
+            f"settles at {self.settled}: {counts}"
+            if counts
+            else f"dies at generation {self.settled}"
+        )
 
     def data(self) -> dict[str, Any]:
         fields = ("apgcode", "name", "count")
@@ -72,6 +77,7 @@ class Ash(NamedTuple):
 
     def _tally(self) -> list[tuple[str, str | None, int]]:
         counts = Counter((ash_object.apgcode, ash_object.name) for ash_object in self.objects)
+        counts.update((code, common_name(code, LIFE)) for code in self.engines)
         rows = [(apgcode, name, count) for (apgcode, name), count in counts.items()]
         return sorted(rows, key=lambda row: (-row[2], row[1] or row[0]))
 
@@ -89,7 +95,8 @@ def take_census(world: World, first_generation: int = 0, effort: Effort | None =
     survey = Survey(world, effort, effort)
     orbits = yield from survey.settle(_CHECKS)
     if orbits is None:
-        return Ash(None, first_generation + survey.generation, survey.world.population, ())
+        engines = tuple((yield from switch_engines_in(survey.world)).elements())
+        return Ash(None, first_generation + survey.generation, survey.world.population, (), engines)
     effort.limit = math.inf  # what is left is less than has been done, and worth finishing
     generation = yield from survey.first_made_of(orbits)
     objects = yield from survey.objects(orbits, generation)
@@ -115,6 +122,8 @@ def check_countable(rule: Rule, field: Field) -> None:
     """Raise `InputError` unless a census can be taken under the rule, on the field."""
     if rule.states > 2:
         raise InputError(f"a census needs a rule of two states, and {rule} has {rule.states}")
+    if rule.long_range:
+        raise InputError(f"a census needs a rule of the nearest neighbours, unlike {rule}")
     if rule.fills_empty_space:
         raise InputError(f"a census needs empty space between objects, which {rule} fills")
     if not (field.is_plane or field.is_plain):

@@ -40,7 +40,7 @@ def _search(world: World, repeats: RepeatSearch, effort: Effort) -> Work[Fate | 
     if found := (yield from repeats.find()):
         effort.limit = effort.total
         return (yield from repeats.fate(found.generation, found.period))
-    if not is_plane or world.rule.fills_empty_space:
+    if not is_plane or world.rule.fills_empty_space or world.rule.long_range:
         return None
     from termgrid.life.analysis.fate.growth import GrowthSearch  # most runs do without it
 

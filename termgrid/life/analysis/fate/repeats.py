@@ -18,6 +18,7 @@ from termgrid.life.analysis.fate.recurrence import Recurrence, find_recurrence
 from termgrid.life.analysis.fate.verdict import Fate, FateKind
 from termgrid.life.engines import on_the_plane
 from termgrid.life.engines.world import World
+from termgrid.life.rules.definition import TRIANGULAR
 
 _LONGEST_STRIDE_ON_THE_PLANE = 128  # a pattern there may grow for ever, which GrowthSearch tests
 _MOST_TIES = 8
@@ -131,7 +132,10 @@ class RepeatSearch:
         later_cells, (later_x, later_y) = self._signature(later)
         shift = later.field.wrapped((later_x - x, later_y - y))
         # On a torus, a look-alike further off than light travels is another part of it.
-        return shift if cells == later_cells and max(map(abs, shift)) <= period else None
+        is_in_reach = max(map(abs, shift)) <= period * later.rule.reach
+        # On triangles, the same cells an odd distance away point the other way.
+        is_flipped = later.rule.neighbourhood == TRIANGULAR and sum(shift) % 2
+        return shift if cells == later_cells and is_in_reach and not is_flipped else None
 
     def _counted_signature(self, world: World) -> tuple[bytes, Cell]:
         self._effort.spend(cost_of_reading(world))

@@ -102,3 +102,10 @@ cdef BytePointer bytes_of(const Word[::1] array) noexcept:
 
 cdef VectorPointer registers_in(Words memory, Index count) noexcept:
     return <VectorPointer>((<size_t>&memory[0] + 63) & ~63)  # aligned to a cache line
+
+cdef Int accumulate(IntPointer items, Index start, Index count, Int carry) noexcept:
+    cdef Index at
+    for at in range(start, start + count):
+        carry += items[at]
+        items[at] = carry
+    return carry

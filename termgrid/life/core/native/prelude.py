@@ -120,6 +120,12 @@ def total(values: Any) -> Word:
     return int(values.sum())
 
 
+def accumulate(items: Any, start: Index, count: Index, carry: Int) -> Int:
+    """Replace integers by their running sum, which starts from `carry`. Return the last."""
+    items[start : start + count] = items[start : start + count].cumsum() + carry
+    return int(items[start + count - 1])
+
+
 def new_board() -> VectorPointer:
     """Return `BOARD_VECTORS` local vectors."""
     return [0]

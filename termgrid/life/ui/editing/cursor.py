@@ -62,10 +62,10 @@ class Cursor:
         self.keep_in_view(controls)
 
     def point(self, controls: Controls, mouse: Mouse) -> bool:
-        """Move to the visible cell nearest the mouse; say whether the mouse is over the view."""
+        """Move to the visible cell nearest the mouse; say whether the mouse is over the field."""
         viewport = self._camera_keys.viewport(controls)
-        self.cell = viewport.cell_at(*_nearest_in(viewport.area, (mouse.x, mouse.y)))
-        return viewport.area.has(mouse.x, mouse.y)
+        self.cell = pointed = viewport.cell_at(*_nearest_in(viewport.area, (mouse.x, mouse.y)))
+        return viewport.area.has(mouse.x, mouse.y) and self.cell == pointed
 
     def is_exact(self, controls: Controls) -> bool:
         """Say whether the mouse can point at a single cell."""
