@@ -1,4 +1,7 @@
-"""Grid animations for the terminal. These names are what a scene of your own needs."""
+"""Grid animations for the terminal. These names are what a scene of your own needs.
+
+This marker stops pytest from warning if termgrid was imported before it: PYTEST_DONT_REWRITE
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -39,6 +39,9 @@ class Box(NamedTuple):
     def moved(self, right: int, down: int) -> "Box":
         return Box(self.left + right, self.top + down, self.width, self.height)
 
+    def transposed(self) -> "Box":
+        return Box(self.top, self.left, self.height, self.width)
+
     def grown(self, margin: int) -> "Box":
         """Return the box with `margin` more cells on every side."""
         left, top, width, height = self

@@ -4,7 +4,8 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from codecs import iterdecode
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import (
     AbstractContextManager,
     contextmanager,
@@ -12,12 +13,14 @@ from contextlib import (
     redirect_stdout,
     suppress,
 )
-from typing import Any, TextIO
+from functools import partial
+from typing import IO, Any, TextIO
 
-from termgrid.base.escapes import without_escapes
+from termgrid.base.escapes import Tokenizer, without_escapes
 from termgrid.base.text import without_controls
 
-MOST_BYTES_HELD = 2**20
+_BYTES_IN_MEMORY = 2**20  # of buffered prints; the rest go to a temporary file
+_CHUNK = 2**16
 _real_stdouts: list[TextIO] = []
 
 
@@ -26,7 +29,15 @@ class OutputClosed(Exception):
 
 
 class _Sink(io.BytesIO):
-    """The binary buffer beneath a redirected stream."""
+    """The binary buffer beneath a redirected stream. It passes each write to a function."""
+
+    def __init__(self, take: Callable[[bytes], object]) -> None:
+        super().__init__()
+        self._take = take
+
+    def write(self, data: Any, /) -> int:
+        self._take(bytes(data))
+        return len(data)
 
     def close(self) -> None:
         """Do nothing, so that the buffer stays open.
@@ -39,60 +50,52 @@ class _Sink(io.BytesIO):
         return io.TextIOWrapper(self, "utf-8", "replace", write_through=True)
 
 
-class _TailSink(_Sink):
-    """Keeps the most recent output: at least `MOST_BYTES_HELD` bytes of it."""
-
-    is_cut = False
-
-    def write(self, data: Any, /) -> int:
-        if self.tell() > 2 * MOST_BYTES_HELD:
-            kept = self.getvalue()[-MOST_BYTES_HELD:]
-            self.is_cut = True
-            self.seek(self.truncate(0))
-            super().write(kept)
-        return super().write(data)
-
-
-class _StderrSink(_Sink):
-    """Passes output straight on to stderr, as plain text."""
-
-    def write(self, data: Any, /) -> int:
-        write_aside(as_text(bytes(data), is_cut=False))
-        return len(data)
-
-
 def stdout() -> TextIO:
     """Return the real stdout, even while prints are held or diverted."""
     return _real_stdouts[0] if _real_stdouts else sys.stdout
 
 
-def as_text(printed: bytes, is_cut: bool) -> str:
-    """Decode output and make its control characters harmless.
+def text_chunks(printed: IO[bytes]) -> Iterator[str]:
+    """Yield all of a file of output as plain text, in chunks of bounded size."""
+    printed.seek(0)
+    tokenizer = Tokenizer()
+    carriage_return = ""  # whose line feed may be in the next chunk
+    for chunk in iterdecode(iter(partial(printed.read, _CHUNK), b""), "utf-8", "replace"):
+        text = carriage_return + tokenizer.complete(chunk)
+        carriage_return = "\r" if text.endswith("\r") else ""
+        yield _plain_text(text.removesuffix("\r"))
+    yield _plain_text(carriage_return + tokenizer.complete("", is_last=True))
 
-    `is_cut` means that its start was lost. A note then replaces the first, partial line.
-    """
-    lines = re.split(r"\r*\n|\r", printed.decode(errors="replace"))
-    if is_cut:
-        lines[0] = "termgrid: only the last of what was printed has been kept"
+
+def _plain_text(printed: str) -> str:
+    """Remove escape sequences, and make control characters harmless."""
+    lines = re.split(r"\r*\n|\r", printed)
     return "\n".join(without_controls(without_escapes(line).expandtabs()) for line in lines)
 
 
 @contextmanager
 def holding_prints() -> Iterator[None]:
-    """Hold what the block writes to stdout and stderr, and then put it on stderr as text."""
-    held = _TailSink()
-    stream = held.text_stream()
-    try:
-        with redirect_stderr(stream), _redirecting_stdout(stream):
-            yield
-    finally:
-        if text := as_text(held.getvalue(), held.is_cut):
-            write_aside(text.removesuffix("\n") + "\n")
+    """Buffer what the block writes to stdout and stderr, and then put it on stderr as text."""
+    from tempfile import SpooledTemporaryFile  # printed results do without it
+
+    with SpooledTemporaryFile(_BYTES_IN_MEMORY) as held:
+        # A logging handler may keep the stream, and write to it after the block.
+        stream = _Sink(lambda data: held.closed or held.write(data)).text_stream()
+        try:
+            with redirect_stderr(stream), _redirecting_stdout(stream):
+                yield
+        finally:
+            last = "\n"
+            for last in filter(None, text_chunks(held)):
+                write_aside(last)
+            if not last.endswith("\n"):
+                write_aside("\n")
 
 
 def diverting_prints() -> AbstractContextManager[None]:
     """Return a context in which prints go to stderr as text, so that a result has stdout alone."""
-    return _redirecting_stdout(_StderrSink().text_stream())
+    sink = _Sink(lambda data: write_aside(_plain_text(data.decode(errors="replace"))))
+    return _redirecting_stdout(sink.text_stream())
 
 
 @contextmanager

@@ -24,7 +24,8 @@ from termgrid.terminal.capabilities import can_animate
 
 
 def run_scene(name: str, arguments: Sequence[str]) -> int:
-    scene_class = load_scene(name)
+    with diverting_prints():
+        scene_class, name, arguments = load_scene(name).delegate(name, arguments)
     return run_opener(scene_class, scene_class.open, parse_options(name, scene_class, arguments))
 
 

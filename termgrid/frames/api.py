@@ -16,8 +16,7 @@ from termgrid.cli.commands import run_opener
 from termgrid.cli.options import parse_options, preferred_glyphs
 from termgrid.frames.cli import FRAMES_RECORDED, PlayScene, open_python_frames
 from termgrid.frames.coloring import Coloring
-from termgrid.frames.converter import picture_and_caption
-from termgrid.frames.points import Axes
+from termgrid.frames.converter import Conversion, picture_and_caption
 from termgrid.frames.script import PlayCalled, Playlist, is_loading, iterator_of, one_grid_notes
 from termgrid.frames.viewer.messages import Setup
 from termgrid.frames.viewer.prompts import is_in_a_notebook
@@ -40,35 +39,39 @@ def play(
     limits: tuple[float, float] | None = None,
     loop: bool = False,
     axes: str | None = None,
+    key: Callable[[Any], object] | None = None,
+    against: Iterable[object] | Callable[[], Iterable[object]] | None = None,
 ) -> None:
     """Play frames until the person quits. Without a terminal, print the last.
 
-    The options are those of the command. `colors` gives a value or a layer its colour, `limits`
-    fixes a ramp's ends, and `axes="row,col"` reads points that way. An exception from `frames` is
-    raised again at the end.
+    The options are those of the command and of `show`. `against` is another run, to compare with.
+    An exception from `frames` is raised again at the end.
     """
-    order = None if axes is None else Axes.named(axes)
+    conversion = Conversion.of(axes, key)
+    other = None if against is None else iterator_of(against)
     if is_loading():
-        raise PlayCalled(frames=frames, fps=fps, colors=colors, limits=limits, axes=axes)
-    if is_in_a_notebook() and not record:
-        for given in islice(iterator_of(frames), FRAMES_RECORDED):
-            picture, caption = picture_and_caption(given)
-            show(picture, caption, colors=colors, limits=limits, axes=axes, fps=fps)
-        if Showing.current:  # so that each call has a player of its own
-            Showing.current.end_and_print()
+        settings = {"fps": fps, "colors": colors, "limits": limits, "axes": axes}
+        raise PlayCalled(frames=frames, _termgrid_arguments=(key, other), **settings)
+    if is_in_a_notebook() and not (record or other):
+        _play_in_a_notebook(frames, colors=colors, limits=limits, axes=axes, key=key, fps=fps)
         return
     options = _options(
         fps=fps, at=at, glyphs=glyphs, record=record, paused=bool(paused), loop=bool(loop)
     )
-    _run_as_the_command(frames, Coloring.of(colors, limits), order, options)
+    playlist = Playlist(iterator_of(frames), "frames", Coloring.of(colors, limits))
+    _run_as_the_command(playlist._replace(conversion=conversion, against=other), frames, options)
 
 
-def _run_as_the_command(
-    frames: object, coloring: Coloring, axes: Axes | None, options: Namespace
-) -> None:
+def _play_in_a_notebook(frames: object, **options: Any) -> None:
+    for given in islice(iterator_of(frames), FRAMES_RECORDED):
+        show(*picture_and_caption(given), **options)
+    if Showing.current:  # so that each call has a player of its own
+        Showing.current.end_and_print()
+
+
+def _run_as_the_command(playlist: Playlist, frames: object, options: Namespace) -> None:
     def open_scene(launch: Launch) -> Scene | Report:
         launch.notes += one_grid_notes(frames)
-        playlist = Playlist(iterator_of(frames), "frames", coloring, axes=axes)
         return open_python_frames(playlist, launch)
 
     try:
@@ -88,30 +91,36 @@ def show(
     fps: float | None = None,
     paused: bool = False,
     record: str | PathLike[str] | None = None,
+    key: Callable[[Any], object] | None = None,
 ) -> None:
     """Add a frame to the player, and return when it wants the next. Quitting ends the program.
 
-    The frames stay to be rewound when the program ends. Without a terminal, the last is printed
-    then, and with `record` they go to that file instead. The player pauses where `paused` turns
-    true. The other options are as for `play`. All but `axes` are fixed by the first call.
+    `colors` gives a value or a layer its colour, `limits` fixes a ramp's ends, `axes` says how to
+    read points, and `key` maps a cell's object to what is shown. The player pauses where `paused`
+    turns true. With `record`, the frames go to that file. Without a terminal, the last is printed
+    at the exit. All but `axes`, `key` and `paused` are fixed by the first call.
     """
     if is_loading():
         raise InputError("calls termgrid.show, so run it with python itself")
-    if _is_a_worker():
-        return
-    with Showing.lock:
+    conversion = Conversion.of(axes, key)
+
+    def add_frame() -> None:
         if not Showing.current:
             options = _options(fps=fps, record=record, glyphs=preferred_glyphs().value)
-            if options.record:
-                check_format(options.record)
-            name = Path(sys.argv[0] if sys.argv else "").name
-            setup = Setup(options, name, Coloring.of(colors, limits), keeps_in_step=True)
-            Showing.current = Showing(setup, can_animate())
+            Showing.current = _new_showing(options, Coloring.of(colors, limits))
         if record:
             Showing.current.warn_unless_recording()
-        if axes is not None:
-            Showing.current.converter.orientation.given = Axes.named(axes)
-        Showing.current.show(frame, str(caption), bool(paused))
+        Showing.current.show(frame, str(caption), conversion, bool(paused))
+
+    if not _is_a_worker():
+        Showing.exclusively(add_frame)
+
+
+def _new_showing(options: Namespace, coloring: Coloring) -> Showing:
+    if options.record:
+        check_format(options.record)
+    name = Path(sys.argv[0] if sys.argv else "").name
+    return Showing(Setup(options, name, coloring, keeps_in_step=True), can_animate())
 
 
 def _options(**given: object) -> Namespace:

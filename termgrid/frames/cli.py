@@ -1,5 +1,6 @@
 """`termgrid play`'s command line."""
 
+import itertools
 import os
 import stat
 import time
@@ -9,19 +10,22 @@ from pathlib import Path
 
 from termgrid.base import InputError, finish, only_for, quoted
 from termgrid.base.option_types import AT_THE_START, option_type, whole_option
-from termgrid.files.source import Sample, blaming, bundled_folder, open_source, read_source
+from termgrid.files.source import STDIN, Sample, blaming, bundled_folder, open_source, read_source
 from termgrid.frames.converter import FrameConverter
+from termgrid.frames.difference import Side
 from termgrid.frames.feed import Feed
 from termgrid.frames.output import Output
 from termgrid.frames.scene import FramesScene
-from termgrid.frames.script import Playlist, load_script, playlist_in, scene_in
+from termgrid.frames.script import Playlist, defines_a_scene, load_script, playlist_in, scene_in
 from termgrid.frames.search import Query
 from termgrid.frames.sources import file_bursts
 from termgrid.frames.store import MAX_FRAMES
+from termgrid.frames.ui.comparison import open_comparison
 from termgrid.frames.ui.finder import Matches
 from termgrid.frames.viewer.messages import Setup
+from termgrid.player.still import report_at
 from termgrid.scene import Launch, Report, Scene
-from termgrid.vt.bursts import Burst
+from termgrid.scene.contract import last_frame
 
 _EXAMPLES = {
     "sand": "Falling sand, from an array of whole numbers.",
@@ -44,11 +48,33 @@ class PlayScene(FramesScene):
   termgrid life --frames 50 --record demo.cast
   termgrid play demo.cast          an asciinema recording, at its own pace
   termgrid play sand               a script with frames(), or a Scene class
+  termgrid play maze --against maze    compare two runs
   termgrid play maze --find '###' --print"""
 
     @classmethod
     def add_arguments(cls, parser: ArgumentParser) -> None:
+        about = "compare with another run, and go to the first frame that differs"
+        parser.add_argument("--against", metavar="INPUT", help=about)
         add_frame_options(parser)
+
+    @classmethod
+    def delegate(
+        cls, name: str, arguments: Sequence[str]
+    ) -> tuple[type[Scene], str, Sequence[str]]:
+        """Hand the command line to the scene that a script defines, if INPUT is such a script."""
+        script = next((word for word in arguments if word.lower().endswith(".py")), "")
+        compares = any(word.partition("=")[0] == "--against" for word in arguments)
+        if script and not compares and defines_a_scene(Path(script)):
+            with blaming(script):
+                scene_class = scene_in(load_script(read_source(script), Path(script)))
+            if scene_class:
+                index = arguments.index(script)
+                return (
+                    scene_class,
+                    f"{name} {script}",
+                    [*arguments[:index], *arguments[index + 1 :]],
+                )
+        return cls, name, arguments
 
     @classmethod
     def samples(cls) -> Sequence[Sample]:
@@ -57,14 +83,11 @@ class PlayScene(FramesScene):
 
     @classmethod
     def open(cls, launch: Launch) -> Scene | Report:
-        name, file = open_source(launch.input_name(), cls.samples())
-        with file:
-            path = Path(file.name) if isinstance(file.name, str) else Path()
-            if path.suffix.lower() != ".py":
-                size = launch.options.picture_size
-                bursts = file_bursts(os.dup(file.fileno()), launch.notes, size)
-                is_finite = stat.S_ISREG(os.fstat(file.fileno()).st_mode)
-                return _open_output(bursts, name, launch, is_finite)
+        if launch.options.against:
+            return cls._open_comparison(launch)
+        name, path, descriptor = cls._opened_input(launch.input_name())
+        if descriptor is not None:
+            return _open_output(descriptor, name, launch)
         _refuse_unused_size(launch)
         if launch.options.rows or launch.options.split:
             raise only_for("--rows" if launch.options.rows else "--split", "a program's output")
@@ -75,6 +98,46 @@ class PlayScene(FramesScene):
             playlist = playlist_in(module, launch.notes)
             is_bundled = any(path == sample.path for sample in cls.samples())
             return open_python_frames(playlist, launch, is_bundled)
+
+    @classmethod
+    def _opened_input(cls, given: str) -> tuple[str, Path, int | None]:
+        """Return an input's name and path, and a descriptor to read unless it is a script."""
+        name, file = open_source(given, cls.samples())
+        with file:
+            path = Path(file.name) if isinstance(file.name, str) else Path()
+            return name, path, None if path.suffix.lower() == ".py" else os.dup(file.fileno())
+
+    @classmethod
+    def _open_comparison(cls, launch: Launch) -> Scene | Report:
+        other = launch.options.against
+        names = launch.input_name(stdin_is_taken=other == STDIN), other
+        first, second = (Side(name, cls._feed_of(name, launch)) for name in names)
+        return open_comparison(first, second, launch)
+
+    @classmethod
+    def _feed_of(cls, given: str, launch: Launch) -> Feed:
+        """Return a feed of any input's frames, read in this process."""
+        name, path, descriptor = cls._opened_input(given)
+        if descriptor is not None:
+            return _output_feed(descriptor, launch)[0]
+        with blaming(name):
+            module = load_script(read_source(str(path)), path)
+            if scene_class := scene_in(module):
+                return Feed(_printed_frames(_open_scene(scene_class, launch), launch))
+            playlist = playlist_in(module, launch.notes)
+        return playlist.feed()
+
+
+def _printed_frames(scene: Scene | Report, launch: Launch) -> Iterator[object]:
+    """Yield each frame of a scene as the text that `--print` gives."""
+    if isinstance(scene, Report):
+        yield list(scene.lines)
+        return
+    for number in itertools.count():
+        scene.seek(number)
+        if number > last_frame(scene):
+            return
+        yield list(report_at(scene, number, launch).lines)
 
 
 def add_frame_options(parser: ArgumentParser) -> None:
@@ -88,9 +151,15 @@ def add_frame_options(parser: ArgumentParser) -> None:
     )
 
 
-def _open_output(bursts: Iterator[Burst], name: str, launch: Launch, is_finite: bool) -> Scene:
+def _output_feed(descriptor: int, launch: Launch) -> tuple[Feed, Output]:
+    bursts = file_bursts(descriptor, launch.notes, launch.options.picture_size)
     output = Output(launch.options.split, launch.options.rows)
-    feed = Feed(output.frames(bursts), output.doubt)
+    return Feed(output.frames(bursts), output.doubt), output
+
+
+def _open_output(descriptor: int, name: str, launch: Launch) -> Scene:
+    is_finite = stat.S_ISREG(os.fstat(descriptor).st_mode)
+    feed, output = _output_feed(descriptor, launch)
     fill(feed, launch, is_finite=is_finite)
     launch.screen_size = output.screen_size
     if launch.options.picture_size == output.screen_size:  # as after it has sized a ttyrec
@@ -112,16 +181,19 @@ def open_python_frames(
     A bundled example, and frames that are only printed or recorded, get a scene in this process.
     """
     options = launch.options
+    if playlist.against:
+        other = playlist._replace(frames=playlist.against).feed()
+        return open_comparison(Side(playlist.name, playlist.feed()), Side("against", other), launch)
     if launch.animated and not (options.record or is_bundled):
         from termgrid.frames.viewer.playing import view  # nothing else starts a process
 
         setup = Setup(options, playlist.name, playlist.coloring, playlist.fps, tuple(launch.notes))
-        converter = FrameConverter(playlist.coloring, playlist.axes)
+        converter = FrameConverter(playlist.coloring, playlist.conversion)
         return Report((), {}, exit_code=view(playlist.frames, setup, converter))
     is_asked = launch.animated or options.print or options.json or options.find
     if not is_asked and options.at is AT_THE_START:
         launch.start_at = "end"
-    feed = Feed(playlist.frames, coloring=playlist.coloring, axes=playlist.axes)
+    feed = playlist.feed()
     fill(feed, launch)
     scene = PlayScene(feed, playlist.name).opened(launch)
     scene.fps = playlist.fps or scene.fps

@@ -1,10 +1,11 @@
 """Converting the values that a person's Python gives to frames: layers, captions and warnings."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import reduce
-from numbers import Integral, Number
+from numbers import Number
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,30 +15,49 @@ from termgrid.base.escapes import without_escapes
 from termgrid.base.text import without_controls
 from termgrid.frames.coloring import Coloring
 from termgrid.frames.frame import Frame, FrameLayer
-from termgrid.frames.grids import as_drawn_by_itself, layer_of
+from termgrid.frames.grids import as_drawn_by_itself
+from termgrid.frames.keyed import Key, checked_key, has_layers, keyed
 from termgrid.frames.orientation import Orientation
 from termgrid.frames.points import ROW_COL, ROWS, Axes, is_point
 from termgrid.frames.printed.page import page_of
+from termgrid.frames.shapes import RECORDS_ADVICE, is_cell, is_row, is_whole, layer_of
+from termgrid.frames.spans import Spans
 from termgrid.vt.screen import FrameTooLarge, check_size
 
 MOST_LAYERS = 9  # each has a digit for its key
 _LONGEST_CAPTION = 1000
 _LARGEST_EXTENT = 10**6  # cells; beyond that, the view moves on with the points
 _TWO_COLUMNS = "took this as a grid two cells wide; for points, give set(map(tuple, pairs))"
-_RECORDS = "took this as a narrow grid; for points, give {tuple(p[:2]) for p in points}"
+_RECORDS = f"took this as a narrow grid; {RECORDS_ADVICE}"
 _AXES_OF_A_GRID = "axes is for points; for a grid indexed [x][y], give numpy.transpose(grid)"
 _MOST_FIELDS = 4  # as a position and a velocity have
 _NOT_RGB = "this 3-D array has only 0 and 1, so it is no RGB picture; give one slice, such as a[0]"
+_COORDINATES = re.compile(r"\W*\d+\W+\d+\W*")
+_TEXT_KEYS = "a dict with text keys names layers; for cells, use keys such as (3, 0)"
+
+
+class Conversion(NamedTuple):
+    """The `axes=` and `key=` that a person gave."""
+
+    axes: Axes | None = None
+    key: Key | None = None
+
+    @classmethod
+    def of(cls, axes: object, key: object) -> "Conversion":
+        return cls(None if axes is None else Axes.named(axes), checked_key(key))
+
+
+DEFAULT_CONVERSION = Conversion()
 
 
 class FrameConverter:
     """Turns what one program gives into frames, in order."""
 
-    def __init__(self, coloring: Coloring, axes: Axes | None = None) -> None:
-        self.orientation = Orientation(axes)
-        self._background = coloring.background_numbers
+    def __init__(self, coloring: Coloring, conversion: Conversion = DEFAULT_CONVERSION) -> None:
+        self.orientation = Orientation(conversion.axes)
+        self.key = conversion.key
         self._extent = NO_BOX
-        self._spans: dict[str, tuple[float, float]] = {}
+        self._spans = Spans(coloring.background_numbers)
 
     def yielded(self, given: object, number: int, producer: object) -> Frame:
         """Convert a yielded picture, or a pair of picture and caption, to a `Frame`.
@@ -57,7 +77,7 @@ class FrameConverter:
 
     def frame(self, picture: object, caption: str = "") -> Frame:
         """Convert a picture to a `Frame`. If too large, it gets a note in place of layers."""
-        picture = _drawn_if_own(picture)
+        picture = _drawn_if_own(keyed(picture, self.key) if self.key else picture)
         if isinstance(picture, str):
             page, _ = page_of(picture.replace("\r\n", "\n"), margin=1)
             picture = [page.content]
@@ -69,14 +89,16 @@ class FrameConverter:
             self._grow_extent(layers)
         except FrameTooLarge as error:
             return Frame((), caption, note=error.cause)
-        return Frame(tuple(map(self._with_span, layers)), caption, self._extent, note=note)
+        measured = tuple(map(self._spans.measured, layers))
+        is_flipped = bool(self.orientation.given and self.orientation.given.is_up)
+        frame = Frame(measured, caption, self._extent, note=note)
+        return frame._replace(is_from_python=True, is_flipped=is_flipped)
 
-    def _layers(self, picture: object) -> list[FrameLayer]:
+    def _layers(self, picture: Any) -> list[FrameLayer]:
         """Return a layer for each item of a dict whose keys are names, or else a single layer."""
-        if not (isinstance(picture, Mapping) and isinstance(next(iter(picture), 0), str)):
+        if not has_layers(picture):
             return self.orientation.layers(lambda order: [layer_of(picture, "", order)])
-        if len(picture) > MOST_LAYERS:
-            raise InputError(f"a frame has up to {MOST_LAYERS} layers; this has {len(picture)}")
+        _check_names(picture)
         named = {without_controls(str(name)): _drawn_if_own(each) for name, each in picture.items()}
         tables = {name: _table_of_points(each) for name, each in named.items()}
         # With no wider grid for them to lie on, the tables are grids themselves.
@@ -84,9 +106,11 @@ class FrameConverter:
             if any(table and _is_numpy(named[name]) for name, table in tables.items()):
                 self.orientation.prefer(ROW_COL)  # as argwhere and nonzero give them
             named |= {name: table for name, table in tables.items() if table is not None}
-        return self.orientation.layers(
+        layers = self.orientation.layers(
             lambda order: [_named_layer(name, each, order) for name, each in named.items()]
         )
+        _check_fit(layers, named)
+        return layers
 
     def _doubt_about(self, picture: object, layers: Sequence[FrameLayer]) -> str:
         """Return a warning if the picture may have been misread, or else an empty string.
@@ -118,26 +142,37 @@ class FrameConverter:
         both = own if self._extent is NO_BOX else own.union(self._extent)
         self._extent = both if both.width * both.height <= _LARGEST_EXTENT else own
 
-    def _with_span(self, layer: FrameLayer) -> FrameLayer:
-        """Return the layer with the least and the greatest number that it has had so far."""
-        if not isinstance(values := layer.content, np.ndarray):
-            return layer
-        least, greatest = self._spans.get(layer.name, (np.inf, -np.inf))
-        if layer.is_set is not None:
-            values = values[layer.is_set]
-        if self._background:
-            values = values[~np.isin(values, self._background)]
-        if values.dtype != bool and values.size:
-            low = values.min()
-            high = values.max()
-            if not (np.isfinite(low) and np.isfinite(high)):
-                finite = values[np.isfinite(values)]
-                low = finite.min(initial=np.inf)
-                high = finite.max(initial=-np.inf)
-            least = min(least, low.item())
-            greatest = max(greatest, high.item())
-            self._spans[layer.name] = least, greatest
-        return layer._replace(span=(least, greatest)) if least <= greatest else layer
+
+def _check_names(named: Mapping[Any, object]) -> None:
+    """Refuse a dict whose text keys name cells, or that has too many layers."""
+    has_coordinates = all(_COORDINATES.fullmatch(str(name)) for name in named)
+    has_only_cells = all(is_cell(each) and each is not None for each in named.values())
+    if has_coordinates or (has_only_cells and len(named) > 1):
+        raise InputError(_TEXT_KEYS)
+    if len(named) > MOST_LAYERS:
+        count = f"a frame has up to {MOST_LAYERS} layers; this has {len(named)}"
+        raise InputError(f"{count}, since {_TEXT_KEYS}")
+
+
+def _check_fit(layers: Sequence[FrameLayer], named: Mapping[str, Any]) -> None:
+    """Refuse a flat list or a table of records that would be drawn over another layer's grid."""
+    grids = [layer for layer in layers if layer.axes is ROWS]
+    for layer in grids:
+        value = named[layer.name]
+        others = [other.box for other in grids if other is not layer]
+        if is_row(value) and any(box.height > 1 for box in others):
+            advice = "give points such as [divmod(i, width) for i in items], or rows"
+            raise InputError(f"layer {layer.name!r} is a flat list over a grid; {advice}")
+        is_whole_numbers = (
+            isinstance(layer.content, np.ndarray) and layer.content.dtype.kind in "iu"
+        )
+        width = layer.box.width
+        has_tuples = isinstance(value, Sequence) and value and isinstance(value[0], tuple)
+        is_narrow = width > 2 and (has_tuples or width <= _MOST_FIELDS)
+        is_on_top = layer is not layers[0]
+        misfits = others and all(box.size != layer.box.size for box in others)
+        if is_whole_numbers and is_narrow and is_on_top and misfits:
+            raise InputError(f"layer {layer.name!r} is not the grid's size; {RECORDS_ADVICE}")
 
 
 def _is_bare_text(layer: FrameLayer) -> bool:
@@ -164,11 +199,7 @@ def _is_numpy(value: Any) -> bool:
 
 def _is_flat_pair(value: Any) -> bool:
     is_list = isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim == 1)
-    return is_list and len(value) == 2 and all(_is_whole(number) for number in value)
-
-
-def _is_whole(number: object) -> bool:
-    return isinstance(number, Integral) and not isinstance(number, bool)
+    return is_list and len(value) == 2 and all(is_whole(number) for number in value)
 
 
 def _is_a_table(value: Any) -> bool:

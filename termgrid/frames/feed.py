@@ -12,9 +12,8 @@ from termgrid.base import Work
 from termgrid.base.arrays import Array
 from termgrid.base.errors import Interruption
 from termgrid.frames.coloring import Coloring
-from termgrid.frames.converter import FrameConverter
+from termgrid.frames.converter import DEFAULT_CONVERSION, Conversion, FrameConverter
 from termgrid.frames.frame import Drafts, Frame, Marker
-from termgrid.frames.points import Axes
 from termgrid.frames.search import orderliness_of
 from termgrid.frames.store import FrameStore
 
@@ -32,7 +31,7 @@ class Feed:
         given: Iterator[object],
         doubt: Callable[[], str] = str,
         coloring: Coloring = _PLAIN,
-        axes: Axes | None = None,
+        conversion: Conversion = DEFAULT_CONVERSION,
         is_held: Callable[[], bool] = lambda: False,
     ) -> None:
         """Prepare to take frames from the producer `given`.
@@ -42,6 +41,8 @@ class Feed:
         """
         self.coloring = coloring
         self.on_wanted: Callable[[], None] = lambda: None  # called when `wanted` grows
+        self.swaps_axes = False  # these two change how every frame is drawn
+        self.flips_y = False
         self.has_ended = False
         self.has_times = False
         self.fault: BaseException | None = None
@@ -50,7 +51,7 @@ class Feed:
         self._doubt = doubt
         self._is_held = is_held
         self._note = ""  # the note of the newest frame that has layers
-        self._converter = FrameConverter(coloring, axes)
+        self._converter = FrameConverter(coloring, conversion)
         self._store = FrameStore()
         self._drafts: list[Frame] = []
         self.wanted = 0  # the highest frame number that has been asked for
@@ -111,8 +112,14 @@ class Feed:
             self._want(number)
             number = min(max(number, self._store.oldest), self.count - 1)
             if number >= self._store.count:
-                return self._drafts[number - self._store.count]
-            return self._store.frame(number) if number >= 0 else None
+                return self._oriented(self._drafts[number - self._store.count])
+            return self._oriented(self._store.frame(number)) if number >= 0 else None
+
+    def _oriented(self, frame: Frame) -> Frame:
+        if frame.screen or not (self.swaps_axes or self.flips_y):
+            return frame
+        is_flipped = frame.is_flipped != self.flips_y
+        return frame._replace(is_swapped=self.swaps_axes, is_flipped=is_flipped)
 
     def seconds_at(self, number: int) -> float:
         """Return the time of frame `number`, or of the nearest that is kept."""

@@ -24,9 +24,14 @@ class FrameLayer(NamedTuple):
     is_set: Array | None = None  # which cells have a value; None if all do
     labels: Mapping[object, object] = {}  # for a value that stands for an Enum member, its name
     span: tuple[float, float] = (0, 0)  # the least and the greatest number of all frames so far
+    inliers: tuple[float, float] | None = None  # `span` without its far outliers, if it has any
+    wide_cells: Array | None = None  # the text of each cell, if some are not one column wide
 
     @property
     def box(self) -> Box:
+        """Return the cells that the layer covers."""
+        if self.wide_cells is not None:
+            return Box(*self.corner, *self.wide_cells.shape[::-1])
         if isinstance(self.content, Screen):
             return Box(0, 0, *max(self.content.size, self.content.chars.shape[::-1]))
         if isinstance(self.content, str):
@@ -43,6 +48,9 @@ class Frame(NamedTuple):
     extent: Box = NO_BOX  # bounding box of this frame and earlier ones, so the view holds still
     seconds: float | None = None  # when it shows, if it was recorded with a time
     note: str = ""  # why a person's values may have been misread
+    is_from_python: bool = False  # and not printed by a program
+    is_swapped: bool = False  # whether it is drawn with its axes swapped
+    is_flipped: bool = False  # whether it is drawn with its first row at the bottom
 
     @property
     def screen(self) -> Screen | None:

@@ -1,47 +1,39 @@
 """Converting one Python grid (text, rows, an array, or a set or dict of points) to a layer."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from enum import Enum
-from numbers import Number
 from typing import Any
 
 import numpy as np
 
 from termgrid.base import InputError
 from termgrid.base.arrays import Array
-from termgrid.base.escapes import without_escapes
 from termgrid.base.text import width_of
 from termgrid.frames.coloring import label_of
 from termgrid.frames.frame import FrameLayer
-from termgrid.frames.points import Axes, is_point, places_of
+from termgrid.frames.points import Axes, places_of
+from termgrid.frames.tables import column_widths, table_text
 from termgrid.vt.screen import check_size
 
-_WANTED = (
-    "a frame is text, a list of rows, a 2-D array of booleans, numbers or RGB,"
-    " or a set or dict of points"
-)
+_DARKEST_PICTURE = 16  # of 255; floats that are all lower are not meant as RGB
+_OVERSHOOT = 0.5  # of the range of RGB, by which a computed colour may exceed it and be clipped
+_ATTRIBUTES_NAMED = 6
 
 
-def layer_of(picture: Any, name: str, order: Axes) -> FrameLayer:
-    """Return the layer for a grid or some points. `order` says how to read bare pairs."""
-    if name and (picture is None or is_point(picture)):
-        picture = [] if picture is None else [picture]
-    if isinstance(picture, str):
-        layer = FrameLayer(picture.replace("\r\n", "\n").strip("\n"))
-    elif isinstance(picture, Mapping):
-        layer = _scattered(picture.keys(), list(picture.values()), order)
-    elif isinstance(picture, Set):
-        layer = _scattered(picture, None, order)
-    elif isinstance(picture, Iterator):
-        raise InputError("a frame cannot be an iterator; put list(...) around it")
-    elif not isinstance(picture, Sequence):
-        layer = _grid(picture)
-    elif _is_a_list_of_points(picture, name):
-        layer = _scattered(picture, None, order)
-    else:
-        layer = _of_rows(picture)
-    return layer._replace(name=name)
+def text_layer(text: str) -> FrameLayer:
+    """Return the layer for text. If its rows have wide characters in step, each is one cell."""
+    text = text.replace("\r\n", "\n").strip("\n")
+    return _with_wide_characters(FrameLayer(text), text)
+
+
+def _with_wide_characters(layer: FrameLayer, text: str) -> FrameLayer:
+    rows = [] if text.isascii() else text.split("\n")
+    widths = {char: width_of(char) for char in set().union(*rows)}
+    if 2 not in widths.values() or 0 in widths.values() or "\x1b" in text:
+        return layer
+    is_a_table = len({tuple(map(widths.get, row)) for row in rows}) == 1
+    return layer._replace(wide_cells=np.array(list(map(list, rows)))) if is_a_table else layer
 
 
 def as_drawn_by_itself(value: object) -> object:
@@ -55,77 +47,64 @@ def as_drawn_by_itself(value: object) -> object:
     return str(value) if prints and not (is_understood or hasattr(kind, "__array__")) else value
 
 
-def _is_a_list_of_points(items: Sequence[object], layer_name: str) -> bool:
-    """Say whether the items are points and not rows.
-
-    An empty list counts as points only if its layer has a name.
-    """
-    if not items:
-        return bool(layer_name)
-    last = items[-1]
-    return is_point(last) or not isinstance(last, Iterable | Number | np.generic | None)
-
-
-def _of_rows(rows: Sequence[Any]) -> FrameLayer:
+def rows_layer(rows: Sequence[Any]) -> FrameLayer:
     """Return the layer for a list of rows."""
     # Characters and bytes are far quicker to join than to make an array of.
     with suppress(TypeError, LookupError, ValueError):
         first = rows[0][0]
         if isinstance(first, Enum):
-            return _grid(np.asarray(rows, object))
+            return array_layer(np.asarray(rows, object))
         if isinstance(first, int) and all(isinstance(row, list) for row in rows):
             values = np.array([np.frombuffer(bytes(row), np.uint8) for row in rows])
             are_booleans = isinstance(first, bool) and values.max() < 2
             return FrameLayer(values > 0 if are_booleans else values)
     with suppress(TypeError):
-        return FrameLayer(_text_of(rows))
+        return _text_rows_layer(rows)
     try:
-        return _grid(rows)
+        return array_layer(rows)
     except InputError:  # numpy takes None beside RGB for rows of unlike length
         if (cells := np.array(rows, object)).ndim != 2:
             raise
-        return _grid(cells)
+        return array_layer(cells)
 
 
-def _text_of(rows: Sequence[Any]) -> str:
+def _text_rows_layer(rows: Sequence[Any]) -> FrameLayer:
     """Join rows of text or of cells. A cell wider than the rest of its column widens them all."""
     rows = [row.decode("latin-1") if isinstance(row, bytes | bytearray) else row for row in rows]
     lines = [row if isinstance(row, str) else "".join(row) for row in rows]
     is_a_table = len(set(map(len, rows))) == 1 and not any(isinstance(row, str) for row in rows)
-    if is_a_table and any(len(line) != len(rows[0]) for line in lines):
-        columns = map(_aligned, zip(*rows, strict=True))
-        lines = ["".join(cells) for cells in zip(*columns, strict=True)]
-    return "\n".join(line.rstrip("\n") for line in lines)
+    text = "\n".join(line.rstrip("\n") for line in lines)
+    if is_a_table and any(
+        len(line) != len(rows[0]) or width_of(line) > len(line) for line in lines
+    ):
+        cells = np.array([[cell.rstrip("\n") for cell in row] for row in rows])
+        return FrameLayer(table_text(cells, column_widths(cells)), wide_cells=cells)
+    return _with_wide_characters(FrameLayer(text), text)
 
 
-def _aligned(column: Sequence[str]) -> list[str]:
-    widths = [width_of(without_escapes(cell)) for cell in column]
-    widest = max(widths)
-    return [" " * (widest - width) + cell for cell, width in zip(column, widths, strict=True)]
-
-
-def _grid(picture: Any) -> FrameLayer:
+def array_layer(picture: Any) -> FrameLayer:
     """Return the layer for anything that numpy can make an array of, or say why it is no frame."""
+    if np.ma.isMaskedArray(picture) and picture.ndim == 2 and picture.dtype.kind in "biuf":
+        is_set = ~np.ma.getmaskarray(picture)
+        values = _spread(picture.compressed(), picture.shape, is_set)
+        return array_layer(values)._replace(is_set=is_set)
     try:
         values = np.asarray(picture)
     except ValueError:
         raise InputError("the rows of a frame differ in length; make them the same") from None
     if values.dtype == object and values.ndim == 2:
         plain, is_set, labels = _plain(values.ravel().tolist())
-        layer = _grid(plain.reshape(*values.shape, *plain.shape[1:]))
+        layer = array_layer(plain.reshape(*values.shape, *plain.shape[1:]))
         return layer._replace(is_set=is_set.reshape(values.shape), labels=labels)
     if values.dtype.kind in "US" and values.ndim in (1, 2):
         rows = values.astype(str).reshape(len(values), -1).tolist()
-        return FrameLayer(_text_of(rows))
-    is_rgb = values.ndim == 3 and values.shape[2] in (3, 4) and values.dtype != bool
+        return _text_rows_layer(rows)
     if values.shape[1:] == (2, 2) and not isinstance(picture, np.ndarray):
         raise InputError("these are pairs of points; give [p[0] for p in points]")
-    if values.ndim == 3 and not is_rgb:
-        raise InputError(f"this array is 3-D, with shape {values.shape}; give a slice such as a[0]")
-    if values.dtype.kind not in "biuf" or not (values.ndim == 2 or is_rgb):
-        found = f"an array of {values.dtype} with shape {values.shape}" if values.ndim else None
-        raise InputError(f"{_WANTED}; this is {found or type(picture).__name__}")
-    return FrameLayer(_rgb(values[..., :3]) if is_rgb else _narrowed(values))
+    if values.dtype.kind not in "biuf" or values.ndim not in (2, 3):
+        found = f"this is an array of {values.dtype} with shape {values.shape}"
+        raise InputError(f"an array of booleans or numbers has 1 or 2 dimensions; {found}")
+    return FrameLayer(_rgb(values) if values.ndim == 3 else _narrowed(values))
 
 
 def _plain(cells: list[Any]) -> tuple[Array, Array, dict[object, object]]:
@@ -145,9 +124,19 @@ def _plain(cells: list[Any]) -> tuple[Array, Array, dict[object, object]]:
     except ValueError:
         values = np.asarray(None)
     if values.dtype.kind not in "biufU":
-        raise InputError("cells must be all characters, all numbers, all RGB or all of one Enum")
+        raise InputError(_about_odd_cells(cells))
     labels = {value: label_of(member) for member, value in members.items()}
     return _spread(values, is_set.shape, is_set), is_set, labels
+
+
+def _about_odd_cells(cells: list[Any]) -> str:
+    """Return the error message for cells that cannot be shown, with a `key=` that may help."""
+    wanted = "cells must be all characters, all numbers, all RGB or all of one Enum"
+    odd = next((cell for cell in cells if not isinstance(cell, str | int | float)), None)
+    names = [*getattr(odd, "__dict__", ()), *getattr(odd, "__slots__", ())][:_ATTRIBUTES_NAMED]
+    if not names:
+        return f"{wanted}; give key=, a function from a cell to one of those"
+    return f"{wanted}; give key=lambda cell: cell.NAME, with one of {', '.join(names)}"
 
 
 def _own_mark(cell: object) -> object:
@@ -180,11 +169,24 @@ def _spread(values: Array, shape: tuple[int, ...], places: Any) -> Array:
 
 
 def _rgb(values: Array) -> Array:
-    """Return colours as bytes. Whole numbers run to 255, and floats to 1 unless some are more."""
+    """Return a 3-D array as RGB bytes, or raise an error if its values are not colours.
+
+    Whole numbers run to 255, and floats to 1 unless some are far more. A fourth channel is alpha.
+    """
+    finite = np.nan_to_num(values) if values.dtype.kind == "f" else values
+    low = float(finite.min(initial=0))
+    high = float(finite.max(initial=0))
+    full = 255 if values.dtype.kind in "iu" or high > 1 + _OVERSHOOT else 1
+    is_in_range = -low <= _OVERSHOOT * high <= _OVERSHOOT * full * (1 + _OVERSHOOT)
+    is_visible = values.dtype.kind != "f" or full == 1 or high >= _DARKEST_PICTURE
+    channels = values.shape[2]
+    has_alpha = channels == 4 and (values.dtype == np.uint8 or (values[..., 3] == full).any())
+    if values.dtype == bool or not (is_in_range and is_visible and (channels == 3 or has_alpha)):
+        found = f"this array is 3-D, with shape {values.shape}, and is not RGB"
+        raise InputError(f"{found}; give a slice such as a[0], or key=max for each cell's greatest")
     if values.dtype == np.uint8:
-        return values.copy()
-    full = 255 if values.dtype.kind in "iu" or values.max(initial=0) > 1.5 else 1
-    return np.asarray(np.nan_to_num(values * (255 / full)).clip(0, 255).round(), np.uint8)
+        return values[..., :3].copy()
+    return np.asarray((finite[..., :3] * (255 / full)).clip(0, 255).round(), np.uint8)
 
 
 def _narrowed(values: Array) -> Array:
@@ -196,7 +198,7 @@ def _narrowed(values: Array) -> Array:
     return values.copy() if is_usual else values.astype(np.float64)
 
 
-def _scattered(points: Collection[Any], cells: list[Any] | None, order: Axes) -> FrameLayer:
+def points_layer(points: Collection[Any], cells: list[Any] | None, order: Axes) -> FrameLayer:
     """Return the layer that has `cells` at `points`. Without `cells`, each point is True."""
     if not points:
         return FrameLayer(np.zeros((0, 0), bool))
@@ -209,6 +211,6 @@ def _scattered(points: Collection[Any], cells: list[Any] | None, order: Axes) ->
     if cells is None:
         return FrameLayer(_spread(np.ones(1, bool), shape, index), corner=(left, top), axes=axes)
     values, is_set, labels = _plain(cells)
-    layer = _grid(_spread(values, shape, index))
+    layer = array_layer(_spread(values, shape, index))
     is_set = _spread(is_set, shape, index)
-    return FrameLayer(layer.content, corner=(left, top), axes=axes, is_set=is_set, labels=labels)
+    return layer._replace(corner=(left, top), axes=axes, is_set=is_set, labels=labels)

@@ -33,7 +33,7 @@ class Orientation:
     @property
     def note(self) -> str:
         """Return the warning, or else a hint about the order that was guessed."""
-        is_as_documented = self._guess is X_Y and not self._proven.isdisjoint(_BARE)
+        is_as_documented = self._guess == X_Y and not self._proven.isdisjoint(_BARE)
         hint = "" if is_as_documented else self._hint
         return self.warning or hint
 
@@ -46,12 +46,12 @@ class Orientation:
 
         The order is guessed only once, and only if none was given. This also updates `note`.
         """
-        order = self.given or self._guess or X_Y
+        order = (self.given or self._guess or X_Y)._replace(is_up=False)  # the frame is flipped
         layers = build(order)
-        bare = [layer for layer in layers if layer.axes.notation in _BARE]
+        bare = [layer for layer in layers if layer.axes.is_bare]
         if bare and not (self.given or self._hint):
             if _fit(bare, layers) is _Fit.TURNED:
-                order = _other_than(order)
+                order = order.swapped
                 layers = build(order)
             self._guess = order
             self._hint = _hint_for(order, bare[0].axes.notation)
@@ -76,30 +76,22 @@ def _fit(points: Sequence[FrameLayer], layers: Sequence[FrameLayer]) -> _Fit:
     grids = (layer.box for layer in layers if layer.axes.notation is Notation.ROWS)
     grid = reduce(Box.union, grids, Box(0, 0, 0, 0))
     box = reduce(Box.union, (layer.box for layer in points))
-    turned = Box(box.top, box.left, box.height, box.width)
+    turned = box.transposed()
     if grid.holds(box) == grid.holds(turned):
         return _Fit.EITHER
     return _Fit.AS_DRAWN if grid.holds(box) else _Fit.TURNED
 
 
-def _other_than(order: Axes) -> Axes:
-    return X_Y if order.is_down_first else ROW_COL
-
-
-def _argument(order: Axes) -> str:
-    return f'axes="{",".join(order.names)}"'
-
-
 def _hint_for(order: Axes, notation: Notation) -> str:
     first, second = order.names
     form = f"{first} + {second} * 1j" if notation is Notation.COMPLEX else f"({first}, {second})"
-    return f"took points as {form}; if they are not, add {_argument(_other_than(order))}"
+    return f"took points as {form}; if they are not, add {order.swapped.argument}"
 
 
 def _warning_for(layer: FrameLayer, order: Axes) -> str:
-    way_out = f"add {_argument(_other_than(order))}"
+    way_out = f"add {order.swapped.argument}"
     if layer.axes.notation is Notation.FIELDS:
         across = layer.axes.across
         pair = f"(p.{across}, p.{layer.axes.down})"
-        way_out = f"if {across} is the row, give pairs {pair} with {_argument(ROW_COL)}"
+        way_out = f"if {across} is the row, give pairs {pair} with {ROW_COL.argument}"
     return f"{layer.name!r} fits the grid only the other way round; {way_out}"

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from termgrid.base import NO_BOX, Box, Cell
+from termgrid.base import Box, Cell
 from termgrid.base.arrays import Array, reframed
 from termgrid.frames.coloring import Coloring
-from termgrid.frames.frame import Frame, FrameLayer
-from termgrid.frames.printed.layout import laid_out
+from termgrid.frames.frame import FrameLayer
 from termgrid.graphics.canvas import WIDE, char_of, cluster_cells, text_of
 from termgrid.graphics.color import INDEXED, LUMINANCE, RGB, Color
 from termgrid.graphics.style import BACKGROUND_BITS, BACKGROUND_SHIFT
@@ -47,11 +46,27 @@ class LayerPicture(NamedTuple):
     layer: FrameLayer
     coloring: Coloring
     place: int = 0  # among the layers, from the bottom
+    is_flipped: bool = False  # then a row's number in `box` is minus its coordinate
+    columns: Array | None = None  # with wide cells, the x of the cell in each column of `values`
 
     @property
     def span(self) -> tuple[float, float]:
         """Return the values at the two ends of the ramp."""
-        return self.coloring.limits or self.layer.span
+        return self.coloring.limits or self.layer.inliers or self.layer.span
+
+    def outliers(self) -> Array | None:
+        """Return the cells that the ramp leaves out as far outliers, or None if it leaves none."""
+        if self.kind is not PictureKind.RAMP or self.coloring.limits or not self.layer.inliers:
+            return None
+        low, high = self.layer.inliers
+        return np.asarray(((self.values < low) | (self.values > high)) & self.filled())
+
+    def coordinates_of(self, cell: Cell) -> Cell:
+        """Return the person's own (across, down) coordinates for a cell of `box`."""
+        x, y = cell
+        if self.columns is not None:
+            x = int(self.columns.take(x - self.box.left, mode="clip"))
+        return x, -y if self.is_flipped else y
 
     @property
     def mark(self) -> str:
@@ -104,7 +119,10 @@ class LayerPicture(NamedTuple):
         ends = *self.layer.span, self.values.min(initial=0), self.values.max(initial=0)
         width = max(len(str(int(end))) for end in ends)
         gap = " " if width > 1 else ""
-        return [gap.join(f"{cell:>{width}}" for cell in row) for row in self.values.tolist()]
+        cells = self.values.astype(object)
+        if self.kind is PictureKind.RAMP:  # on which 0 is a value like any other
+            cells[~self.is_set] = "."
+        return [gap.join(f"{cell:>{width}}" for cell in row) for row in cells.tolist()]
 
     def chars(self) -> Array:
         """Return, for each cell, the code point of the character that shows it as text."""
@@ -122,6 +140,10 @@ class LayerPicture(NamedTuple):
         if not (self.box.has(*cell) and self.is_set[y, x]):
             return ""
         value = self.values[y, x]
+        if self.kind is PictureKind.TEXT and self.columns is not None:
+            chars = self.values[y, self.columns == self.columns[x], 0].tolist()
+            word = "".join(char_of(char) for char in chars if char not in (0, WIDE)).strip() or " "
+            return str(self.layer.labels.get(word, repr(word)))
         if self.kind is PictureKind.TEXT:
             start = x - 1 if value[0] == WIDE else x  # the right half of a wide character
             char = char_of(int(self.values[y, start, 0]))
@@ -134,45 +156,25 @@ class LayerPicture(NamedTuple):
         """Return the picture on a grid that covers `box`, cut or padded as need be."""
         if box == self.box:
             return self
-        blank = np.nan if self.values.dtype.kind == "f" else 0
+        blank = {"f": np.nan, "U": " "}.get(self.values.dtype.kind, 0)
         is_set_outside = self.values.dtype == bool and self.layer.is_set is None
         values = reframed(self.values, self.box, box, blank)
         is_set = reframed(self.is_set, self.box, box, is_set_outside)
         return self._replace(values=values, is_set=is_set, box=box)
 
 
-def pictures_of(frame: Frame, coloring: Coloring) -> list[LayerPicture]:
-    """Return a picture for each layer. They all have the same box."""
-    pictures = [_picture(layer, coloring, place) for place, layer in enumerate(frame.layers)]
-    whole = frame.extent if frame.extent.width else None
+def numbers_of_layers(pictures: Sequence[LayerPicture]) -> list[str]:
+    """Return, as text, the numbers of each layer that `rows_of_layers` shows only as shades."""
+    lines = []
     for picture in pictures:
-        if picture.values.size or not whole:
-            whole = whole.union(picture.box) if whole else picture.box
-    return [picture.within(whole or NO_BOX) for picture in pictures]
-
-
-def _picture(layer: FrameLayer, coloring: Coloring, place: int) -> LayerPicture:
-    content = layer.content
-    if isinstance(content, str | Screen):
-        text = content if isinstance(content, Screen) else laid_out(content)
-        kind = PictureKind.TEXT
-        values = np.stack([text.chars, text.styles], axis=-1)
-    else:
-        kind = _kind_of_numbers(content, layer.span, coloring)
-        values = content
-    has_mask = layer.is_set is not None and layer.is_set.shape == values.shape[:2]
-    is_set = np.asarray(layer.is_set) if has_mask else np.ones(values.shape[:2], bool)
-    box = Box(*layer.corner, values.shape[1], values.shape[0])
-    return LayerPicture(kind, values, is_set, box, layer, coloring, place)
-
-
-def _kind_of_numbers(values: Array, span: tuple[float, float], coloring: Coloring) -> PictureKind:
-    if values.ndim == 3:
-        return PictureKind.RGB
-    low, high = span
-    is_few = values.dtype.kind in "iu" and low >= 0 and high <= MOST_KINDS
-    is_cells = values.dtype == bool or (is_few and not coloring.limits)
-    return PictureKind.CELLS if is_cells else PictureKind.RAMP
+        is_float = picture.values.dtype.kind == "f"
+        if picture.kind is PictureKind.RAMP and (is_float or len(pictures) > 1):
+            values = np.where(picture.is_set, picture.values, np.nan)
+            width = max(len(f"{value:.8g}") for value in np.unique(values)[:1000].tolist() or [0])
+            formatter: Any = {"all": f"{{:>{width}.8g}}".format}
+            text = np.array2string(values, max_line_width=400, formatter=formatter)
+            lines += [f"{picture.layer.name or 'values'}:", *text.split("\n")]
+    return lines
 
 
 def rows_of_layers(pictures: Sequence[LayerPicture]) -> list[str]:
@@ -206,9 +208,12 @@ def changes(pictures: Sequence[LayerPicture], before: Sequence[LayerPicture]) ->
             differs |= picture.is_set
             continue
         other = other.within(picture.box)
-        now = picture.values
-        then = other.values
-        unlike = (now != then) & ((now == now) | (then == then))  # NaN differs from itself
-        differs |= np.atleast_3d(unlike).any(axis=2)
+        differs |= unequal(picture.values, other.values)
         differs |= (picture.is_set != other.is_set) & (picture.kind is not PictureKind.TEXT)
     return differs
+
+
+def unequal(first: Array, second: Array) -> Array:
+    """Return which cells differ between two arrays of one shape. NaN equals NaN."""
+    unlike = (first != second) & ((first == first) | (second == second))
+    return np.asarray(np.atleast_3d(unlike).any(axis=2))

@@ -39,15 +39,42 @@ class Axes(NamedTuple):
     down: str
     is_down_first: bool
     notation: Notation = Notation.PAIR
+    is_up: bool = False  # whether the `down` coordinate is drawn running up
 
     @classmethod
     def named(cls, text: object) -> "Axes":
         """Return the axes that an argument such as "row,col" stands for."""
-        names = tuple(re.findall(r"\w+", str(text)))
+        written = str(text).replace("\u2212", "-").replace(" ", "")
+        names = tuple(re.findall(r"-?\w+", written))
         for across, down in _NAMES:
-            if names in ((across, down), (down, across)):
-                return cls(across, down, is_down_first=names[0] == down)
-        raise InputError(f'axes is "x,y" or "row,col", unlike {repr(text)[:40]}')
+            for vertical in down, f"-{down}":
+                if names in ((across, vertical), (vertical, across)):
+                    return cls(across, down, names[0] == vertical, is_up=vertical != down)
+        raise InputError(f'axes is "x,y", "x,-y" or "row,col", unlike {repr(text)[:40]}')
+
+    @property
+    def argument(self) -> str:
+        """Return the argument that gives these axes."""
+        names = (f"-{name}" if self.is_up and name == self.down else name for name in self.names)
+        return f'axes="{",".join(names)}"'
+
+    @property
+    def is_bare(self) -> bool:
+        """Say whether the points have no field names, so that `axes=` decides their order."""
+        return self.notation in (Notation.PAIR, Notation.COMPLEX)
+
+    @property
+    def transposed(self) -> "Axes":
+        """Return the axes of a transposed picture, whose coordinates keep their names."""
+        return self._replace(
+            across=self.down, down=self.across, is_down_first=not self.is_down_first
+        )
+
+    @property
+    def swapped(self) -> "Axes":
+        """Return the axes that read a pair in the other order."""
+        other = X_Y if self.is_down_first else ROW_COL
+        return other._replace(notation=self.notation, is_up=self.is_up)
 
     @property
     def names(self) -> tuple[str, str]:
@@ -58,7 +85,8 @@ class Axes(NamedTuple):
     def directions(self) -> str:
         """Return which way each coordinate runs, in words."""
         names = ("real", "imag") if self.notation is Notation.COMPLEX else self.names
-        ways = ("down", "across") if self.is_down_first else ("across", "down")
+        vertical = "up" if self.is_up else "down"
+        ways = (vertical, "across") if self.is_down_first else ("across", vertical)
         return f"{names[0]} {ways[0]}, {names[1]} {ways[1]}"
 
     @property
@@ -102,12 +130,17 @@ def places_of(points: Collection[Any], order: Axes) -> tuple[Array, Axes]:
         _refuse_depth(points, samples.values())
         readers = {kind: _reader(own, axes) for kind, own in fields.items()}
         points = [readers[type(point)](point) for point in points]
-    elif any(issubclass(kind, complex) for kind in samples) or list(points) == [0]:
-        axes = order._replace(notation=Notation.COMPLEX)  # whose origin people write as 0
+    elif any(issubclass(kind, complex) for kind in samples) or is_complex_origin(points):
+        axes = order._replace(notation=Notation.COMPLEX)
     else:
         axes = order
     places = _whole_pairs(points, axes)
     return places[:, ::-1] if axes.is_down_first else places, axes
+
+
+def is_complex_origin(points: Collection[Any]) -> bool:
+    """Say whether the only point is 0, which is how people write the complex origin."""
+    return len(points) == 1 and all(_is_coordinate(point) and not point for point in points)
 
 
 def _is_coordinate(value: object) -> bool:
@@ -154,6 +187,8 @@ def _advice_for(point: object) -> str:
         if point and is_point(point[0]):
             return "; give [p[0] for p in points]"
         return "; give [p[:2] for p in points]" if len(point) > 2 else ""
+    if isinstance(point, str):
+        return "; give pairs of numbers, such as (3, 0)"
     if isinstance(point, int):
         return "; for a dict of rows, give {(x, y): grid[y][x] for y in grid for x in grid[y]}"
     for name, value in getattr(point, "__dict__", {}).items():

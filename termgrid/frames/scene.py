@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -12,8 +11,9 @@ from termgrid.base.arrays import Array
 from termgrid.base.errors import describe_crash
 from termgrid.base.text import Name, clipped, wrapped
 from termgrid.frames.feed import Feed
-from termgrid.frames.picture import LayerPicture, PictureKind, changes, pictures_of, rows_of_layers
-from termgrid.frames.search import Query
+from termgrid.frames.picture import rows_of_layers
+from termgrid.frames.picture_cache import PictureCache
+from termgrid.frames.ui.axis_keys import AxisKeys
 from termgrid.frames.ui.finder import Finder
 from termgrid.frames.ui.inspector import Inspector
 from termgrid.frames.ui.legend import legend_of
@@ -26,52 +26,9 @@ from termgrid.graphics.style import BOLD, FAINT
 from termgrid.graphics.widgets import draw_centered
 from termgrid.scene import MAX_FRAME, Binding, Controls, Launch, Mouse, Report, Scene
 from termgrid.scene.extras import FrameMarks
-from termgrid.vt.screen import Screen
 
 _FAULT_ROWS = 3
 _MOST_DRAFTS = 8  # the last few frames may yet be replaced
-
-
-class _PictureCache:
-    """The pictures of one frame and the cells that changed in it, each computed on first use."""
-
-    def __init__(self, feed: Feed, number: int) -> None:
-        self._feed = feed
-        self._number = number
-        self._frame = feed.frame(number)
-        self.problem = self._frame.note if self._frame and not self._frame.layers else ""
-
-    @cached_property
-    def pictures(self) -> list[LayerPicture]:
-        try:
-            return pictures_of(self._frame, self._feed.coloring) if self._frame else []
-        except InputError as error:
-            self.problem = str(error)
-            return []
-
-    @property
-    def caption(self) -> str:
-        return self._frame.caption if self._frame else ""
-
-    @property
-    def screen(self) -> Screen | None:
-        return self._frame.screen if self._frame else None
-
-    @cached_property
-    def changed(self) -> Array | None:
-        before = _PictureCache(self._feed, max(self._number - 1, 0)).pictures
-        return changes(self.pictures, before) if self.pictures and before else None
-
-    def cells_with(self, query: Query) -> Array | None:
-        """Return the cells that match the query in any layer, or None if none do."""
-        masks = []
-        for picture in self.pictures:
-            is_text = picture.kind is PictureKind.TEXT
-            values = picture.values[..., 0] if is_text else picture.values
-            cells = query.cells_in(values, is_text, picture.is_set)
-            if cells is not None:
-                masks.append(cells)
-        return np.logical_or.reduce(masks) if masks else None
 
 
 class FramesScene(Scene):
@@ -92,6 +49,7 @@ class FramesScene(Scene):
             feed, self._go_to, lambda: self._shown.pictures, lambda: self._hidden
         )
         self._finder = Finder(feed, self._go_to)
+        self._axis_keys = AxisKeys(feed, self._reorient)
         self.saver = FrameSaver(feed, self._twin)
         self._text_to_find = ""
         self._frame = 0
@@ -116,7 +74,7 @@ class FramesScene(Scene):
         if not self._feed.runs_by_itself:  # as in the menu
             finish(self._feed.fetch(frame + _MOST_DRAFTS))
         self._catch_up(may_have_changed=False)
-        self._shown = _PictureCache(self._feed, frame)
+        self._shown = PictureCache(self._feed, frame)
         self._frame = frame
 
     def seek_toward(self, start: int, goal: int, out_of_time: object) -> int:
@@ -178,9 +136,7 @@ class FramesScene(Scene):
         caption = "" if box.height == canvas.height else shown.caption
         legend = legend_of(pictures, self._hidden, canvas)
         _, stage, below = rows(canvas, 1 if caption else 0, REST, len(legend))
-        viewport = draw_pictures(
-            stage, pictures, self._marked(), lambda: shown.changed, self._hidden
-        )
+        viewport = draw_pictures(stage, shown, self._marked(), self._hidden)
         canvas.centered(max(viewport.area.top - 1, 0), clipped(caption, canvas.width), BOLD)
         for y, line in enumerate(legend):
             draw_centered(below.region(0, y, below.width, 1), line)
@@ -203,6 +159,7 @@ class FramesScene(Scene):
         oldest = self._feed.oldest
         labels = (label for frame, label in self._feed.markers if frame == self._frame)
         return [
+            *self._axis_keys.status(self._shown.frame),
             *([f"frames before {oldest} are gone"] if oldest else []),
             *self._finder.status(self._frame),
             *(Name(f"marker {label}".strip()) for label in labels),
@@ -217,6 +174,7 @@ class FramesScene(Scene):
         return [
             Binding(("d",), "highlight what changed", self._toggle_changes),
             *([Binding(digits, "hide or show that layer", self._toggle_layer)] if digits else ()),
+            *([] if self._shown.screen else self._axis_keys.bindings()),
             *self._finder.bindings(),
             *self._inspector.bindings(),
             *self.saver.bindings(),
@@ -255,7 +213,12 @@ class FramesScene(Scene):
         """Return the cells to highlight: those that changed, or else those that were found."""
         if self._shows_changes:
             return self._shown.changed
-        return self._shown.cells_with(self._finder.matches.query) if self._finder.matches else None
+        matches = self._finder.matches
+        return matches.query.cells_of(self._shown.pictures) if matches else None
+
+    def _reorient(self) -> None:
+        self._inspector.cell = None
+        self._catch_up()
 
     def _catch_up(self, may_have_changed: bool = True) -> None:
         """Update the length from the feed, and reload the shown frame if it may have changed."""

@@ -5,8 +5,8 @@ import inspect
 import math
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from importlib.util import find_spec
-from numbers import Number
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
@@ -16,7 +16,10 @@ import numpy as np
 from termgrid.base import InputError
 from termgrid.files.source import Source
 from termgrid.frames.coloring import Coloring
+from termgrid.frames.converter import DEFAULT_CONVERSION, Conversion
+from termgrid.frames.feed import Feed
 from termgrid.frames.points import Axes
+from termgrid.frames.shapes import is_row
 from termgrid.scene import Scene
 
 _loading: list[ModuleType] = []
@@ -39,7 +42,12 @@ class Playlist(NamedTuple):
     name: str
     coloring: Coloring
     fps: float | None = None
-    axes: Axes | None = None
+    conversion: Conversion = DEFAULT_CONVERSION
+    against: Iterator[object] | None = None  # another run to compare with
+
+    def feed(self) -> Feed:
+        """Return a feed that reads the frames in this process."""
+        return Feed(self.frames, coloring=self.coloring, conversion=self.conversion)
 
 
 def is_loading() -> bool:
@@ -71,6 +79,16 @@ def load_script(source: Source, path: Path) -> ModuleType:
     finally:
         _loading.pop()
     return module
+
+
+def defines_a_scene(path: Path) -> bool:
+    """Say, without running it, whether a script has a subclass of a scene and no `frames`."""
+    with suppress(OSError, SyntaxError, ValueError):
+        body = ast.parse(path.read_bytes()).body
+        bases = (base for node in body if isinstance(node, ast.ClassDef) for base in node.bases)
+        has_frames = any(getattr(node, "name", "") == "frames" for node in body)
+        return not has_frames and any(ast.unparse(base).endswith("Scene") for base in bases)
+    return False
 
 
 def scene_in(module: ModuleType) -> type[Scene] | None:
@@ -112,15 +130,21 @@ def playlist_in(module: ModuleType, notes: list[str]) -> Playlist:
     text = getattr(module, "axes", None)  # which may be matplotlib's
     axes = Axes.named(text) if isinstance(text, str) and "," in text else None
     notes += one_grid_notes(module.frames)
-    return Playlist(iterator_of(module.frames), path.name, coloring, fps, axes)
+    key, against = getattr(module, "_termgrid_arguments", (None, None))
+    conversion = Conversion(axes, key)
+    return Playlist(iterator_of(module.frames), path.name, coloring, fps, conversion, against)
 
 
 def one_grid_notes(frames: object) -> list[str]:
     """Return a list with a warning if `frames` looks like one grid's rows, or else no items."""
-    rows = frames if isinstance(frames, list | tuple) else ()
-    widths = {len(row) if isinstance(row, str) and "\n" not in row else 0 for row in rows}
-    is_one_grid = len(rows) > 1 and len(widths) == 1 and min(widths) > 1
-    return [f"took each string as a frame of one row; {_ONE_GRID}"] if is_one_grid else []
+    rows = frames if isinstance(frames, list | tuple | np.ndarray) else ()
+    is_one_grid = len(rows) > 1 and all(map(_is_one_row, rows)) and len(set(map(len, rows))) == 1
+    item = "string" if is_one_grid and isinstance(rows[0], str) else "list"
+    return [f"took each {item} as a frame of one row; {_ONE_GRID}"] if is_one_grid else []
+
+
+def _is_one_row(frame: object) -> bool:
+    return len(frame) > 1 and "\n" not in frame if isinstance(frame, str) else is_row(frame)
 
 
 def iterator_of(frames: object) -> Iterator[object]:
@@ -130,10 +154,6 @@ def iterator_of(frames: object) -> Iterator[object]:
     if isinstance(frames, str | dict | set) or not isinstance(frames, Iterable):
         found = "None; use yield" if frames is None else f"one {type(frames).__name__}; {_ONE_GRID}"
         raise InputError(f"frames must be a generator or a list of frames, but is {found}")
-    first = frames[0] if isinstance(frames, list | np.ndarray) and len(frames) else None
-    cell = first[0] if isinstance(first, list | np.ndarray) and len(first) else None
-    if isinstance(cell, Number | np.bool_):
-        raise InputError(f"frames must be a list of frames, but is the rows of one; {_ONE_GRID}")
     return iter(frames)
 
 

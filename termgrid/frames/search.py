@@ -1,12 +1,16 @@
 """Searching a frame for text or a shape, and measuring how orderly it is."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
 
 from termgrid.base import InputError
 from termgrid.base.arrays import Array
+from termgrid.frames.coloring import Coloring
 from termgrid.frames.frame import Frame, FrameLayer
+from termgrid.frames.layout import pictures_of
+from termgrid.frames.picture import LayerPicture, PictureKind
 from termgrid.frames.printed.layout import laid_out
 from termgrid.graphics.canvas import SPACE, cluster_cells
 
@@ -39,11 +43,24 @@ class Query:
     def is_in(self, frame: Frame) -> bool:
         if self.is_in_words(frame.caption):
             return True
+        if frame.is_swapped or frame.is_flipped:  # a shape is typed as it is seen
+            return self.cells_of(pictures_of(frame, Coloring())) is not None
         corners = (self._corners(*raw_cells(layer), layer.is_set) for layer in frame.layers)
         return any(each is not None for each in corners)
 
     def is_in_words(self, words: str) -> bool:
         return self._folded in words.casefold()
+
+    def cells_of(self, pictures: Sequence[LayerPicture]) -> Array | None:
+        """Return the cells that match in any layer, or None if none do."""
+        masks = []
+        for picture in pictures:
+            is_text = picture.kind is PictureKind.TEXT
+            values = picture.values[..., 0] if is_text else picture.values
+            cells = self.cells_in(values, is_text, picture.is_set)
+            if cells is not None:
+                masks.append(cells)
+        return np.logical_or.reduce(masks) if masks else None
 
     def cells_in(self, values: Array, is_text: bool, is_set: Array) -> Array | None:
         """Return a mask of the cells that any match of the shape covers, or None if none match."""

@@ -38,6 +38,7 @@ class CameraTarget(NamedTuple):
     focus: Cell | None = None  # of a terminal's screen, which is cropped around it and never zoomed
     is_always_close: bool = False  # whether `auto` keeps to ASCII at any size
     is_hexagonal: bool = False
+    crop_around: Callable[[], Cell] | None = None  # if set, the overview is cropped and not shrunk
 
     def zoom(self, glyphs: GlyphChoice, level: int, char_size: Size) -> Zoom:
         if glyphs is PIXELS:
@@ -84,6 +85,9 @@ class Camera(NamedTuple):
         center = followed.center if followed else (self.center or target.overview.center)
         if self.zoom:
             zoom = target.adapted(self.zoom, size, glyphs)
+        elif target.crop_around:
+            zoom = target.zoom(glyphs.close, 1, glyphs.char_size)
+            center = _cropped(target.overview, target.crop_around(), None, room_in(size)).center
         else:
             room = size if target.is_bounded else room_in(size)
             zoom = target.fitting(target.overview, room, glyphs, target.closest)

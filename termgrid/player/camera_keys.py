@@ -45,6 +45,13 @@ class CameraKeys:
         viewport = self.camera.viewport(target, stage.size, glyphs)
         return viewport._replace(area=viewport.area.moved(stage.left, stage.top))
 
+    def cell_at(self, controls: Controls, x: int, y: int) -> Cell | None:
+        """Return the cell at a position in the window, or None if the grid is not there."""
+        viewport = self.viewport(controls)
+        cell = viewport.cell_at(x, y)
+        is_on_grid = self._placed_grid(controls).target.overview.has(*cell)
+        return cell if is_on_grid and viewport.area.has(x, y) else None
+
     def bindings(self, pan_keys: Sequence[str] = (*ARROWS, *PAN_KEYS)) -> Sequence[Binding]:
         return [
             Binding(pan_keys, "pan, or drag", self.pan),

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from termgrid.base import InputError
+from termgrid.base import Cell, InputError
 from termgrid.base.numbers import whole_number
 from termgrid.base.text import wrapped
 from termgrid.graphics.canvas import Canvas
@@ -251,6 +251,10 @@ class Player:
         yield Layer(SHARED_HEADING, self._shared_keys())
         if self._aim():  # until the view has moved, the arrows step
             yield Layer(CAMERA_HEADING, self._camera_keys.bindings(PAN_KEYS))
+
+    def cell_at(self, x: int, y: int) -> Cell | None:
+        camera = self.grid_camera()
+        return camera.cell_at(self, x, y) if camera else None
 
     def grid_camera(self) -> GridCameraKeys | None:
         return self._camera_keys if self._aim() else None

@@ -98,6 +98,9 @@ class Controls(Protocol):
     def copy(self, text: str) -> None:
         """Ask the terminal to put text on the clipboard. It gives no answer, and some decline."""
 
+    def cell_at(self, x: int, y: int) -> Cell | None:
+        """Return the (column, row) of the `draw_grid` cell at a mouse position, or None."""
+
     def grid_camera(self) -> GridCamera | None:
         """Return the camera, if the scene has drawn a grid."""
 

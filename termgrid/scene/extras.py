@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from termgrid.base.arrays import Array
 from termgrid.files.source import Sample
@@ -29,6 +29,11 @@ class CommandLine:
     @classmethod
     def add_arguments(cls, parser: ArgumentParser) -> None:
         """Declare the scene's own options."""
+
+    @classmethod
+    def delegate(cls, name: str, arguments: Sequence[str]) -> tuple[type[Any], str, Sequence[str]]:
+        """Return the scene class that handles a command line, with its name and its arguments."""
+        return cls, name, arguments
 
     @classmethod
     def samples(cls) -> Sequence[Sample]:

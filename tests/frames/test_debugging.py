@@ -10,9 +10,8 @@ import termgrid
 from termgrid import Color, Glyphs, Mouse
 from termgrid.base import finish
 from termgrid.frames.coloring import Coloring
-from termgrid.frames.converter import FrameConverter
+from termgrid.frames.converter import Conversion, FrameConverter
 from termgrid.frames.feed import Feed
-from termgrid.frames.points import Axes
 from termgrid.frames.scene import FramesScene
 from termgrid.frames.search import Query
 from termgrid.frames.ui.finder import Matches
@@ -26,8 +25,10 @@ Tile = enum.Enum("Tile", {"FLOOR": ".", "WALL": "#"})
 Kind = enum.IntEnum("Kind", "SAND WATER")
 
 
-def watching(frames, size=(60, 16), colors=None, limits=None, colorful=False, axes=None):
-    feed = Feed(iter(frames), coloring=Coloring.of(colors, limits), axes=axes and Axes.named(axes))
+def watching(frames, size=(60, 16), colors=None, limits=None, colorful=False, axes=None, key=None):
+    feed = Feed(
+        iter(frames), coloring=Coloring.of(colors, limits), conversion=Conversion.of(axes, key)
+    )
     feed.drain()
     feed.start()
     finish(feed.fetch(len(frames)))

@@ -173,8 +173,9 @@ def test_an_infinite_speed_is_refused_and_an_infinite_cell_is_empty(run, file):
 def test_one_grid_given_to_play_points_to_show(capsys):
     termgrid.play(["#..", ".#."])
     assert "termgrid.show" in capsys.readouterr().err
-    with pytest.raises(termgrid.InputError, match=r"termgrid\.show"):
-        termgrid.play([[0, 1], [1, 0]])
+    termgrid.play([[0, 1], [1, 0]])
+    printed = capsys.readouterr()
+    assert printed.out == "10\n" and "termgrid.show" in printed.err
 
 
 ANSWERS = """

@@ -155,7 +155,7 @@ def test_the_picture_and_the_cursor_speak_in_the_points_own_axes(point, axes, di
 
 def test_yellow_is_a_colour_and_a_wrong_axes_is_refused(drawn):
     assert drawn(["a"], colors={"a": "yellow"}) == (["a"], "")
-    with pytest.raises(termgrid.InputError, match='"x,y" or "row,col"'):
+    with pytest.raises(termgrid.InputError, match='"x,-y" or "row,col"'):
         drawn(["a"], axes="up")
 
 

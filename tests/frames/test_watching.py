@@ -70,9 +70,9 @@ def test_rgb_is_exact():
     assert canvas.styles[0].tolist() == [Style(background=c).code for c in ((1, 2, 3), (250, 9, 0))]
 
 
-def test_a_large_text_is_seen_whole_with_its_rare_characters_and_can_be_zoomed():
+def test_large_printed_text_is_shrunk_keeps_rare_characters_and_can_be_zoomed():
     rows = ["#." * 70 + "#"] * 140 + ["#" * 140 + "@"]
-    player = watching([rows], (80, 24))
+    player = watching([Frame((FrameLayer("\n".join(rows)),))], (80, 24))
     assert "@" in shown(player) and "shrunk; z zooms in" in screen(player)[-1]
     assert "#.#.#.#" in shown(press(player, "zzz"))
 

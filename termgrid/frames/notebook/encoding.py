@@ -36,11 +36,14 @@ def encoded_frame(pictures: list[LayerPicture], caption: str, number: int) -> by
             plane = (classes.reshape(keys.shape) >> shift).astype(np.uint8)
             planes += np.diff(plane, axis=0, prepend=np.uint8(0)).tobytes()
     axes = pictures[0].layer.axes if pictures else None
+    columns = pictures[0].columns if pictures else None
     header = {
         "number": number,
         "caption": caption,
         "box": box or (0, 0, 0, 0),
         "place": axes and axes.template,
+        "isFlipped": bool(pictures and pictures[0].is_flipped),
+        "columns": None if columns is None else columns.tolist(),
         "isText": any(picture.kind is PictureKind.TEXT for picture in pictures),
         "layers": layers,
     }
@@ -62,7 +65,16 @@ def _keys_of(picture: LayerPicture, image: Image) -> tuple[Array, bool]:
     if len(distinct) > _MOST_EXACT:
         shares = np.nan_to_num(picture.shares(), nan=-1 / (_LEVELS - 1))
         keys = np.round(shares * (_LEVELS - 1)).astype(int) + 1
+        if (outliers := picture.outliers()) is not None:
+            keys[outliers] = _LEVELS + 1 + (values[outliers] > picture.span[1])
     return keys * picture.is_set, len(distinct) <= _MOST_EXACT
+
+
+def _legend(picture: LayerPicture) -> str:
+    if picture.kind is not PictureKind.RAMP:
+        return ""
+    outliers = "" if picture.outliers() is None else ", outliers in grey"
+    return "{:.4g} to {:.4g}".format(*picture.span) + outliers
 
 
 def _classes(picture: LayerPicture, image: Image, firsts: Array, is_exact: bool) -> object:
@@ -78,9 +90,7 @@ def _classes(picture: LayerPicture, image: Image, firsts: Array, is_exact: bool)
         values = list(map(picture.value_at, cells))
     return {
         "name": picture.layer.name,
-        "span": "{:.4g} to {:.4g}".format(*picture.span)
-        if picture.kind is PictureKind.RAMP
-        else "",
+        "span": _legend(picture),
         "isExact": is_exact,
         "values": values,
         "colors": [

@@ -71,8 +71,10 @@ async function (root, { frames, fps, stride }) {
 
   function describe(cell) {
     if (!(cell < shown.width * shown.height)) return "";
-    const across = shown.left + (cell % shown.width);
-    const down = shown.top + Math.floor(cell / shown.width);
+    const column = cell % shown.width;
+    const across = shown.columns ? shown.columns[column] : shown.left + column;
+    const row = shown.top + Math.floor(cell / shown.width);
+    const down = shown.isFlipped ? -row : row;
     const numbers = { across, down };
     const field = (_, name, sign) => (sign && numbers[name] >= 0 ? "+" : "") + numbers[name];
     const place = shown.place.replace(/\{(\w+)(:\+)?\}/g, field); // as Python's str.format does

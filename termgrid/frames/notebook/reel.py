@@ -8,8 +8,9 @@ from importlib.resources import files
 
 from termgrid.frames.coloring import Coloring
 from termgrid.frames.frame import Frame
+from termgrid.frames.layout import pictures_of
 from termgrid.frames.notebook.encoding import CELL_A_PIXEL, encoded_frame
-from termgrid.frames.picture import PictureKind, pictures_of, rows_of_layers
+from termgrid.frames.picture import PictureKind, rows_of_layers
 from termgrid.frames.ui.stage import image_of_layers
 from termgrid.graphics.png import png_of
 

@@ -15,6 +15,7 @@ DEFAULT_COLORS: tuple[RGB, ...] = (
     *((255, 0, 175), (135, 135, 0), (95, 135, 175), (215, 95, 95), (0, 135, 95), (175, 95, 0)),
 )
 CHANGED: RGB = (255, 95, 0)
+OUTLIER: RGB = (128, 128, 128)
 
 # The index in `DEFAULT_COLORS` for characters that boards often use.
 _USUAL = {"#": 0, "O": 1, "o": 2, "*": 1, "@": 3, "X": 4, "x": 4, "~": 5, "|": 8, "-": 8, "+": 8}

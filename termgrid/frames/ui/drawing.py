@@ -7,6 +7,7 @@ from termgrid.frames.picture import LayerPicture, PictureKind, has_background_co
 from termgrid.frames.ui.colors import (
     CHANGED,
     DEFAULT_COLORS,
+    OUTLIER,
     char_color_codes,
     chosen_color,
     layer_color,
@@ -214,6 +215,8 @@ def _colors_of(picture: LayerPicture) -> Array:
     if picture.kind is PictureKind.RGB:
         return np.where(picture.is_set[..., None], picture.values, np.float32("nan"))
     colors = layer_ramp(picture, picture.shares())
+    if (outliers := picture.outliers()) is not None:
+        colors[outliers] = OUTLIER
     for cells, color in picture.chosen_cells():
         colors[cells] = rgb_of_color(color) if color else np.nan
     return colors

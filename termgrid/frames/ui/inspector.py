@@ -5,7 +5,8 @@ from itertools import count
 
 from termgrid.base import Cell
 from termgrid.frames.feed import Feed
-from termgrid.frames.picture import LayerPicture, pictures_of
+from termgrid.frames.layout import pictures_of
+from termgrid.frames.picture import LayerPicture
 from termgrid.scene import DIRECTIONS, Binding, Controls, Mouse
 
 _GROUP = "Inspecting"
@@ -22,7 +23,7 @@ class Inspector:
         hidden: Callable[[], Set[str]],
     ) -> None:
         """`pictures` returns the shown frame's pictures, and `hidden` the hidden layers' names."""
-        self.cell: Cell | None = None  # in the person's own coordinates
+        self.cell: Cell | None = None  # in the pictures' box
         self._feed = feed
         self._go_to = go_to
         self._pictures = pictures
@@ -50,8 +51,8 @@ class Inspector:
         if self.cell is None:
             return ""
         pictures = self._pictures()
-        layers = [picture.layer for picture in pictures]
-        places = dict.fromkeys(layer.axes.name_of(self.cell) for layer in layers)
+        coordinates = pictures[0].coordinates_of(self.cell)
+        places = dict.fromkeys(picture.layer.axes.name_of(coordinates) for picture in pictures)
         values = ((picture.layer.name, picture.value_at(self.cell)) for picture in pictures)
         named = (f"{name} {value or 'nothing'}".lstrip() for name, value in values)
         return f"{' or '.join(places)}: {', '.join(named)}"

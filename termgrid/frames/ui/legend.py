@@ -7,7 +7,7 @@ import numpy as np
 from termgrid.base.text import clipped, width_of
 from termgrid.frames.picture import SHADES, LayerPicture, PictureKind
 from termgrid.frames.points import ROWS
-from termgrid.frames.ui.colors import DEFAULT_COLORS, chosen_color, layer_color, layer_ramp
+from termgrid.frames.ui.colors import DEFAULT_COLORS, OUTLIER, chosen_color, layer_color, layer_ramp
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.style import BOLD, FAINT, PLAIN, Style
 from termgrid.graphics.widgets import Line, Span
@@ -22,7 +22,7 @@ def legend_of(
     pictures: Sequence[LayerPicture], hidden: frozenset[str], canvas: Canvas
 ) -> list[Line]:
     """Return the legend's lines: none, one, or two if the axes need a line of their own."""
-    all_axes = (picture.layer.axes for picture in pictures)
+    all_axes = (picture.layer.axes._replace(is_up=picture.is_flipped) for picture in pictures)
     directions = "; ".join(dict.fromkeys(axes.directions for axes in all_axes if axes != ROWS))
     axes_line: Line = [(directions, FAINT)] if directions else []
     key = _key(pictures, hidden, canvas)
@@ -59,7 +59,11 @@ def _sample(picture: LayerPicture, colorful: bool) -> list[Span]:
         colors = layer_ramp(picture, steps).round().astype(int).tolist()
         bar = [(" ", Style(background=each)) for each in colors] if colorful else [(SHADES, PLAIN)]
         low, high = (format(end, "d" if isinstance(end, int) else ".4g") for end in picture.span)
-        return [(f"{low} ", PLAIN), *bar, (f" {high}", PLAIN)]
+        ramp: list[Span] = [(f"{low} ", PLAIN), *bar, (f" {high}", PLAIN)]
+        if picture.outliers() is None:
+            return ramp
+        swatch = [(" ", PLAIN), (" ", Style(background=OUTLIER))] if colorful else []
+        return [*ramp, *swatch, (" outliers ignored", FAINT)]
     if picture.values.dtype == bool:
         color = layer_color(picture)
         return [(picture.mark * 2, Style(color, color))]

@@ -10,7 +10,8 @@ from pathlib import Path
 from termgrid.base import Box, InputError, Work, quoted
 from termgrid.base.box import ceil_div
 from termgrid.frames.feed import Feed
-from termgrid.frames.picture import LayerPicture, PictureKind, pictures_of
+from termgrid.frames.layout import pictures_of
+from termgrid.frames.picture import LayerPicture, PictureKind
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.player.playback import TOP_SPEED
 from termgrid.player.settings import Display, Settings

@@ -8,6 +8,7 @@ import numpy as np
 from termgrid.base import NO_BOX, Box, Cell
 from termgrid.base.arrays import Array, bounds_of, reframed
 from termgrid.frames.picture import LayerPicture, PictureKind
+from termgrid.frames.picture_cache import PictureCache
 from termgrid.frames.ui.drawing import draw_layer, layer_image
 from termgrid.graphics.camera import CameraTarget, PlacedGrid
 from termgrid.graphics.canvas import SPACE, Canvas
@@ -47,20 +48,35 @@ _MarkedLayers = Sequence[tuple[LayerPicture, Array | None]]  # each with its hig
 
 def draw_pictures(
     canvas: Canvas,
-    pictures: Sequence[LayerPicture],
+    shown: PictureCache,
     marked: Array | None = None,
-    changed: Callable[[], Array | None] = lambda: None,
     hidden: frozenset[str] = frozenset(),
 ) -> Viewport:
     """Draw the layers that are not hidden, and return the viewport.
 
-    The cells in `marked` are highlighted. The `F` key follows the cells that `changed` returns.
+    The cells in `marked` are highlighted.
     """
-    target = _camera_target(canvas, pictures, changed)
-    grid = PlacedGrid(target, canvas.box, _glyphs_for(canvas, pictures))
-    viewport = canvas.camera_link.look_at(grid)
+    pictures = shown.pictures
+    target = _camera_target(canvas, pictures, lambda: shown.changed)
+    glyphs = _glyphs_for(canvas, pictures)
+    box = pictures[0].box
+    fits = box.width <= canvas.width and box.height <= canvas.height
+    if shown.crops_text and not fits and glyphs.close is Glyphs.ASCII:
+        target = target._replace(is_text=True, crop_around=lambda: shown.latest_change)
+    viewport = canvas.camera_link.look_at(PlacedGrid(target, canvas.box, glyphs))
     canvas.frame(*viewport.area)
-    area = canvas.region(*viewport.area)
+    draw_in_view(canvas.region(*viewport.area), pictures, viewport, marked, hidden)
+    return viewport
+
+
+def draw_in_view(
+    area: Canvas,
+    pictures: Sequence[LayerPicture],
+    viewport: Viewport,
+    marked: Array | None = None,
+    hidden: frozenset[str] = frozenset(),
+) -> None:
+    """Fill `area` with the part of the layers that is in view."""
     marked = None if marked is None else in_view(marked, viewport)
     shown = [
         each._replace(values=in_view(each.values, viewport), is_set=in_view(each.is_set, viewport))
@@ -73,7 +89,6 @@ def draw_pictures(
         _draw_as_text(area, layers, viewport)
     elif layers:
         draw_image(area, image_of_layers(layers, viewport.zoom), viewport)
-    return viewport
 
 
 def image_of_layers(layers: _MarkedLayers, zoom: Zoom) -> Image:
@@ -122,7 +137,7 @@ def _write_numbers(canvas: Canvas, picture: LayerPicture, viewport: Viewport) ->
     """
     width, height = viewport.zoom.chars_for(1, 1)
     kind = picture.values.dtype.kind
-    needed = max(len(f"{end:.0f}") for end in picture.layer.span) + 1
+    needed = max(len(f"{end:.0f}") for end in picture.layer.inliers or picture.layer.span) + 1
     least = _NARROWEST_WITH_A_FLOAT if kind == "f" else _NARROWEST_WITH_A_NUMBER
     if kind == "b" or picture.values.ndim != 2 or width < max(needed, least):
         return
@@ -131,7 +146,11 @@ def _write_numbers(canvas: Canvas, picture: LayerPicture, viewport: Viewport) ->
         if cell.width == width and cell.height:
             row = min((height - 1) // 2, cell.height - 1)
             value = picture.values[y, x]
-            text = _rounded(value, width - 1) if kind == "f" else str(value)
+            text = (
+                _rounded(value, width - 1)
+                if kind == "f" or len(str(value)) >= width
+                else str(value)
+            )
             style = int(cell.styles[row, 0])
             if cell.chars[row, 0] == _FULL_BLOCK:  # a layer above, whose ink is all that shows
                 style = (style & COLOR_BITS) << BACKGROUND_SHIFT

@@ -179,10 +179,10 @@ class Viewer:
         """Wrap the function `name` of `os`, so that it closes the viewer first."""
         real = getattr(os, name)
 
-        def closing_first(*arguments: object) -> None:
+        def closing_first(*arguments: object, **keywords: object) -> None:
             if self.is_open:
                 self.close()
-            real(*arguments)
+            real(*arguments, **keywords)
 
         self._resources.callback(setattr, os, name, real)
         setattr(os, name, closing_first)

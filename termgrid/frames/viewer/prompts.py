@@ -23,11 +23,22 @@ def after_statement(callback: Callable[[], None]) -> bool:
     if shell := ipython():
         _after_cell(shell, callback)
         return True
-    statement = next(filter(_is_a_statement, _main_stack()), None)
+    main = threading.main_thread().ident or 0
+    statement = next(filter(_is_a_statement, _stack(main)), None)
     has_prompt = hasattr(sys, "ps1") or sys.flags.inspect or _is_run_by_pdb(statement)
     if statement and has_prompt:
-        _after_return(statement, callback)
+        _after_return(*_console_call() or (main, statement), callback)
     return bool(statement and has_prompt)
+
+
+def _console_call() -> tuple[int, FrameType] | None:
+    """Return the thread and the stack frame of a prompt that waits outside the main thread.
+
+    That is how `python -m asyncio` works: the main thread runs the event loop.
+    """
+    others = set(sys._current_frames()) - {threading.main_thread().ident}
+    frames = ((thread, frame) for thread in others for frame in _stack(thread))
+    return next((each for each in frames if each[1].f_code.co_name == "runcode"), None)
 
 
 def _after_cell(shell: Any, callback: Callable[[], None]) -> None:
@@ -38,8 +49,8 @@ def _after_cell(shell: Any, callback: Callable[[], None]) -> None:
     shell.events.register("post_run_cell", once)
 
 
-def _after_return(statement: FrameType, callback: Callable[[], None]) -> None:
-    """Call back at the first flush of output after `statement` has returned.
+def _after_return(thread: int, statement: FrameType, callback: Callable[[], None]) -> None:
+    """Call back at the first flush of output in `thread` after `statement` has returned.
 
     Python's own prompts have no event for that, but each flushes the output before it asks.
     """
@@ -50,8 +61,7 @@ def _after_return(statement: FrameType, callback: Callable[[], None]) -> None:
 
         def flush() -> None:
             real_flush()
-            is_main = threading.current_thread() is threading.main_thread()
-            if is_main and statement not in _main_stack():
+            if threading.get_ident() == thread and statement not in _stack(thread):
                 for each in streams:
                     with suppress(AttributeError):
                         del each.flush
@@ -63,9 +73,9 @@ def _after_return(statement: FrameType, callback: Callable[[], None]) -> None:
         watch(each)
 
 
-def _main_stack() -> Iterator[FrameType]:
-    """Yield the main thread's frames, from the innermost."""
-    frame = sys._current_frames().get(threading.main_thread().ident or 0)
+def _stack(thread: int) -> Iterator[FrameType]:
+    """Yield a thread's stack frames, from the innermost."""
+    frame = sys._current_frames().get(thread)
     while frame:
         yield frame
         frame = frame.f_back

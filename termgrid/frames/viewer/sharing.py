@@ -5,9 +5,10 @@ import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack, redirect_stderr, redirect_stdout, suppress
+from functools import cache
 from typing import Any, BinaryIO, TextIO
 
-from termgrid.base.streams import MOST_BYTES_HELD, as_text
+from termgrid.base.streams import text_chunks
 
 _STDOUT = 1
 _STDERR = 2
@@ -21,10 +22,9 @@ class _WatchedStdin:
     def __init__(self, real: TextIO, before_use: Callable[[], None]) -> None:
         self._real = real
         self._before_use = before_use
-        self._pid = os.getpid()
 
     def __getattr__(self, name: str) -> Any:
-        if os.getpid() == self._pid and name not in ("isatty", "closed"):
+        if name not in ("isatty", "closed"):
             self._before_use()
         return getattr(self._real, name)
 
@@ -46,12 +46,13 @@ class _WatchedStdin:
 class TerminalShare:
     """Diverts the program's stdout and stderr to a file while the player has the terminal.
 
-    When the program uses stdin, `ask` is called, and returns once the player has left the screen.
-    The next `yield_to_player` lets the player come back.
+    When the program uses stdin or opens the terminal, `ask` is called, and returns once the player
+    has left the screen. The next `yield_to_player` lets the player come back.
     """
 
     def __init__(self, ask: Callable[[], None]) -> None:
         self._ask = ask
+        self._pid = os.getpid()
         self._held = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         self._holding: ExitStack | None = None
         self._modes: list[Any] = []  # the terminal's, as the program last had them
@@ -77,6 +78,8 @@ class TerminalShare:
         else:  # Python writes to a console with calls that fail on a file
             holding.enter_context(redirect_stdout(self._text))
             holding.enter_context(redirect_stderr(self._text))
+        _terminal_open_listeners().append(self._take_back)
+        holding.callback(_terminal_open_listeners().remove, self._take_back)
         if sys.stdin is self._stdin and os.isatty(0):
             holding.callback(self._restore_stdin)
             sys.stdin = self._watched
@@ -123,20 +126,34 @@ class TerminalShare:
             sys.stdin = self._stdin
 
     def _take_back(self) -> None:
-        if self._holding:
+        if self._holding and os.getpid() == self._pid:  # a forked worker has no viewer
             self._ask()
             self.release()
 
 
 def write_out(held: BinaryIO) -> None:
-    """Print the program's diverted output, up to its last `MOST_BYTES_HELD`, and empty `held`."""
-    size = held.seek(0, os.SEEK_END)
-    start = held.seek(max(size - MOST_BYTES_HELD, 0))
-    text = as_text(held.read(), is_cut=start > 0)
+    """Print all of the program's diverted output, and empty `held`."""
+    with suppress(OSError), open(_STDOUT, "w", errors="replace", closefd=False) as terminal:
+        terminal.writelines(text_chunks(held))
     held.seek(0)
     held.truncate(0)
-    with suppress(OSError), open(_STDOUT, "w", errors="replace", closefd=False) as terminal:
-        terminal.write(text)
+
+
+@cache
+def _terminal_open_listeners() -> list[Callable[[], None]]:
+    """Return the list of functions to call before Python opens the terminal, as getpass does.
+
+    An audit hook cannot be removed, so there is only one.
+    """
+    listeners: list[Callable[[], None]] = []
+
+    def audit(event: str, arguments: tuple[object, ...]) -> None:
+        if event == "open" and str(arguments[0]) == "/dev/tty":
+            for listener in tuple(listeners):
+                listener()
+
+    sys.addaudithook(audit)
+    return listeners
 
 
 def _flush() -> None:

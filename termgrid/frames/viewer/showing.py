@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, ClassVar
 
 from termgrid.base import InputError
 from termgrid.base.streams import OutputClosed, print_lines, tell
-from termgrid.frames.converter import FrameConverter
+from termgrid.frames.converter import Conversion, FrameConverter
 from termgrid.frames.frame import Frame
-from termgrid.frames.picture import pictures_of, rows_of_layers
+from termgrid.frames.layout import pictures_of
+from termgrid.frames.picture import numbers_of_layers, rows_of_layers
 from termgrid.frames.viewer.link import Viewer
 from termgrid.frames.viewer.messages import Setup
 from termgrid.frames.viewer.prompts import after_statement, ipython, is_in_a_notebook
@@ -50,7 +51,29 @@ class Showing:
     """Hands frames to a viewer or, where nobody watches, keeps only the last."""
 
     current: ClassVar["Showing | None"] = None
-    lock: ClassVar[threading.RLock] = threading.RLock()
+    _lock: ClassVar[threading.RLock] = threading.RLock()
+    _is_busy: ClassVar[bool] = False  # whether the thread that has the lock is inside a call
+    _deferred: ClassVar[Callable[[], None] | None] = None
+
+    @classmethod
+    def exclusively(cls, action: Callable[[], None]) -> None:
+        """Run `action` in one thread at a time.
+
+        A call from a signal handler that interrupts another call is deferred until that one ends.
+        Only the newest is kept, since a timer may be faster than the player.
+        """
+        with cls._lock:
+            if cls._is_busy:
+                cls._deferred = action
+                return
+            try:
+                cls._is_busy = True
+                cls._deferred = None
+                action()
+                if cls._deferred and cls.current:
+                    cls._deferred()
+            finally:
+                cls._is_busy = False
 
     def __init__(self, setup: Setup, has_terminal: bool) -> None:
         self.pid = os.getpid()
@@ -72,10 +95,12 @@ class Showing:
         self._quitting = _QuitAtPrompt if is_at_a_prompt else SystemExit
         atexit.register(self.end_and_print)
 
-    def show(self, picture: object, caption: str, is_paused: bool) -> None:
+    def show(self, picture: object, caption: str, conversion: Conversion, is_paused: bool) -> None:
+        self.converter.orientation.given = conversion.axes or self.converter.orientation.given
+        self.converter.key = conversion.key
         if self._viewer and not self._viewer.is_open:
             self._viewer.obey_goodbye()
-        elif self._destination is not _Destination.TEXT or not self._last:
+        elif self._destination is not _Destination.TEXT or not self._last or conversion.key:
             self._send(self._frame(picture, caption), is_paused)
         else:
             self._keep(picture, caption)
@@ -85,8 +110,11 @@ class Showing:
         if not self._setup.options.record:
             self._problem = self._problem or "nothing was recorded: give record= in the first call"
 
-    def end(self) -> list[str]:
-        """Let the viewer finish, and return the last frame as text if nobody has seen it."""
+    def end(self, has_numbers: bool = False) -> list[str]:
+        """Let the viewer finish, and return the last frame as text if nobody has seen it.
+
+        With `has_numbers`, numbers that the text shows as shades follow it.
+        """
         if self is not Showing.current or os.getpid() != self.pid:
             return []
         Showing.current = None
@@ -100,7 +128,8 @@ class Showing:
             tell(words)
         if not (last and last.layers):
             return []
-        rows = rows_of_layers(pictures_of(last, self._setup.coloring))
+        pictures = pictures_of(last, self._setup.coloring)
+        rows = rows_of_layers(pictures) + (numbers_of_layers(pictures) if has_numbers else [])
         return [last.caption, *rows] if last.caption else rows
 
     def end_and_print(self) -> None:
@@ -156,7 +185,7 @@ class Showing:
         try:
             # Ctrl-C ends the player along with the program, but a recording is still wanted.
             if self._setup.recording_path or not isinstance(fault, KeyboardInterrupt):
-                with suppress(KeyboardInterrupt), self.lock:
-                    viewer.finish(fault)
+                with suppress(KeyboardInterrupt):
+                    self.exclusively(lambda: viewer.finish(fault))
         finally:
             viewer.close()

@@ -15,7 +15,7 @@ from termgrid.life.cli.check_attempt import USUAL_FRAMES, Attempt, StopReason
 from termgrid.life.cli.check_output import FileOutput
 from termgrid.life.cli.check_runs import ProgramRun, Runner
 from termgrid.life.cli.check_start import CheckStart, read_check_starts
-from termgrid.life.ui.side_by_side import SideBySide
+from termgrid.life.ui.checked_boards import CheckedBoards
 from termgrid.scene import Launch, Report, Scene
 
 _QUOTED = 76, 12  # the columns and rows of output that are shown with a refusal
@@ -53,7 +53,7 @@ def _verdict(launch: Launch, attempt: Attempt, text: VerdictText) -> Scene | Rep
     launch.notes += text.notes()
     exit_code = 0 if text.verdict.is_right else 1
     report = Report(list(text.lines()), text.data(), exit_code=exit_code)
-    return SideBySide(text, report).opened(launch) if launch.animated and exit_code else report
+    return CheckedBoards(text, report).opened(launch) if launch.animated and exit_code else report
 
 
 def _refusal(launch: Launch, attempt: Attempt, refusal: NoVerdict, advice: list[str]) -> Report:
