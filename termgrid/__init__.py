@@ -6,6 +6,8 @@ This marker stops pytest from warning if termgrid was imported before it: PYTEST
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from termgrid.base.signal_mask import signals_blocked
+
 if TYPE_CHECKING:
     from termgrid.base import InputError
     from termgrid.files.source import Sample, Source
@@ -57,8 +59,10 @@ if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         """Import on first use, so that the command can prepare itself before numpy loads."""
-        if name in __all__:
-            for module in _MODULES:
-                if found := getattr(import_module(f"{__name__}.{module}"), name, None):
-                    return found
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        # A signal handler that calls `show` must not start a second import inside the first.
+        with signals_blocked():
+            modules = (import_module(f"{__name__}.{module}") for module in _MODULES)
+            globals()[name] = next(getattr(each, name) for each in modules if hasattr(each, name))
+        return globals()[name]

@@ -11,7 +11,7 @@ from tests.support import press, screen, watch
 
 GOOD = "#..\n...\n\n.#.\n...\n\n..#\n...\n"
 BAD = "#..\n...\n\n.#.\n..#\n\n..#\n...\n"
-SCRIPT = "def frames():\n    for n in range(3):\n        yield [[x == n for x in range(3)], [False] * 3]\n"
+SCRIPT = "frames = [[[x == n for x in range(3)], [False] * 3] for n in range(3)]"
 
 
 def difference(run, first, second, *options):

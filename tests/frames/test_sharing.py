@@ -51,7 +51,7 @@ def test_show_from_a_fast_timer_signal(python):
 
 
 def test_asyncio_prompt_waits_for_the_player(terminal):
-    app = terminal("-m", "asyncio", command=[sys.executable]).see(r">>> \n")
+    app = terminal("-m", "asyncio", command=[sys.executable]).see(r">>>\n")
     app.send("import termgrid; await asyncio.sleep(0); termgrid.show('ab')\r")
     app.see("program ended").send("q")
     app.until(lambda: not app.has_mode(1049))

@@ -23,7 +23,7 @@ from termgrid.scene import Launch, Report, Scene
 
 _DIFFERENT = Style((255, 255, 255), (215, 0, 0), bold=True)
 _CELLS_LISTED = 10
-_BLOCKS = [*map(ord, "▀▄█")]  # which would cover the mark's background
+_BLANKS = [*map(ord, " ▀▄█")]
 
 
 def open_comparison(first: Side, second: Side, launch: Launch) -> Scene | Report:
@@ -121,7 +121,8 @@ class _Comparison(SideBySide):
             box = viewport.chars_of((viewport.left + x, viewport.top + y))
             cell = canvas.region(*box)
             cell.styles[:] = mark.code
-            cell.chars[np.isin(cell.chars, _BLOCKS)] = ord(" ")
+            if np.isin(cell.chars, _BLANKS).all():  # red alone is hard to find on a ramp
+                cell.chars[:] = ord("!")
 
     def legend(self) -> tuple[Line, str]:
         first_cell = next(_cell_lines(self._pair, *self._runs), "")

@@ -10,6 +10,7 @@ from weakref import WeakSet
 
 from termgrid.base import InputError
 from termgrid.base.errors import describe_crash
+from termgrid.base.signal_mask import signals_blocked
 from termgrid.base.streams import tell
 from termgrid.frames.frame import Frame
 from termgrid.frames.viewer.messages import (
@@ -22,7 +23,7 @@ from termgrid.frames.viewer.messages import (
     encoded,
 )
 from termgrid.frames.viewer.sharing import TerminalShare
-from termgrid.frames.viewer.spawning import signal_blocked, start_viewer_process
+from termgrid.frames.viewer.spawning import start_viewer_process
 
 # These skip atexit, and a shell that got the terminal back first would keep the player's modes.
 _SUDDEN_EXITS = ("_exit", "execv", "execve")
@@ -113,7 +114,7 @@ class Viewer:
             self._share.yield_to_player()
         data = memoryview(encoded(message))
         try:
-            with signal_blocked("SIGPIPE"):
+            with signals_blocked("SIGPIPE"):
                 while data:
                     data = data[self._requests.write(data) :]
         except OSError:

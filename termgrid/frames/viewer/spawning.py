@@ -1,12 +1,11 @@
 """Starting the viewer's process, with the same termgrid that the person's program imported."""
 
 import os
-import signal
 import subprocess
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
+
+from termgrid.base.signal_mask import signals_blocked
 
 # Ctrl-C is for the person's own code, which ends the player if it does not catch that. Their
 # folders come last, so that nothing in them stands in for the standard library.
@@ -29,22 +28,5 @@ def start_viewer_process(held_output: int | None) -> "subprocess.Popen[bytes]":
     passed = [held_output] if held_output and os.name == "posix" else []
     command = [sys.executable, "-P", "-c", program, *map(str, passed)]
     pipe = subprocess.PIPE
-    with signal_blocked("SIGINT"):  # the new process inherits the mask, until it ignores SIGINT
+    with signals_blocked("SIGINT"):  # the new process inherits the mask, until it ignores SIGINT
         return subprocess.Popen(command, bufsize=0, stdin=pipe, stderr=pipe, pass_fds=passed)
-
-
-@contextmanager
-def signal_blocked(name: str) -> Iterator[None]:
-    """Put a signal off until the block ends. SIGPIPE, which ends some programs, is dropped."""
-    if os.name != "posix":
-        yield
-        return
-    found = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.Signals[name]])
-    try:
-        yield
-    except BrokenPipeError:
-        if signal.SIGPIPE in signal.sigpending():
-            signal.sigwait([signal.SIGPIPE])
-        raise
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, found)
