@@ -22,7 +22,7 @@ def trial(seed: int) -> tuple[str | None, float, str]:
         seconds = time.perf_counter() - start
     size = f"{len(program.start[0])}x{len(program.start)}"
     about = size, program.layout, program.noise, program.mistake, f"start {program.is_start_given}"
-    return harness.fault_in(program, verdict), seconds, f"{seed}, {about}: {verdict}"
+    return harness.failure_in(program, verdict), seconds, f"{seed}, {about}: {verdict}"
 
 
 def main() -> None:
@@ -31,11 +31,11 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # a check would take a start from stdin
     with ProcessPoolExecutor() as pool:
         results = list(pool.map(trial, range(first, first + count), chunksize=10))
-    for fault, _, details in results:
-        if fault:
-            print(fault, details[:330])
+    for failure, _, details in results:
+        if failure:
+            print(failure, details[:330])
     print("slowest", max(results, key=lambda result: result[1])[2][:330])
-    faults = Counter(fault for fault, _, _ in results)
+    faults = Counter(failure for failure, _, _ in results)
     for kind in "false verdict", "wrong cause", "false size", "false edges":
         report(f"{kind}s".replace("ss", "s"), f"{faults[kind]} in {count:,}", not faults[kind])
     report("refused", f"{faults['refused'] / count:.1%}", faults["refused"] < 0.03 * count)

@@ -24,7 +24,7 @@ PATTERNS = Path("/usr/share/golly/Patterns")
 GENERATIONS = 100
 _SUFFIXES = {".rle", ".mc", ".lif", ".mcl"}
 _MOST_CELLS_COMPARED = 5_000_000
-_PATIENCE = 4  # seconds; an algorithm that needs more is not the best one for that file
+_TIMEOUT = 4  # seconds; an algorithm that needs more is not the best one for that file
 
 
 def opened(path: Path) -> tuple[World, Pattern]:
@@ -70,7 +70,7 @@ def _best_time(command: list[str]) -> float:
 def _timed(command: list[str]) -> tuple[float, str]:
     start = time.perf_counter()
     try:
-        output = subprocess.run(command, capture_output=True, timeout=_PATIENCE, check=False).stdout
+        output = subprocess.run(command, capture_output=True, timeout=_TIMEOUT, check=False).stdout
     except subprocess.TimeoutExpired:
         output = b""
     return time.perf_counter() - start, output.decode(errors="replace")

@@ -13,7 +13,7 @@ from termgrid.vt.emulator import Emulator
 from tests.fork_server import ForkedTermgrid, take_the_terminal
 
 TERMGRID = (sys.executable, "-m", "termgrid")
-PATIENCE = float(os.environ.get("TEST_PATIENCE", 60))  # seconds; only a failure waits so long
+TIMEOUT = float(os.environ.get("TEST_TIMEOUT", 60))  # seconds; only a failure waits so long
 ALTERNATE_SCREEN, MOUSE, PASTE, CURSOR = 1049, 1000, 2004, 25
 _LOCALE = ("LC_ALL", "PYTHONIOENCODING")
 
@@ -97,7 +97,7 @@ class PtyApp:
         return True
 
     def until(self, condition):
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + TIMEOUT
         while not condition():
             assert time.monotonic() < deadline, f"gave up waiting; the screen is:\n{self.text}"
             self.read(0.02)

@@ -42,7 +42,7 @@ def test_going_down_visits_every_file_with_a_live_preview(run):
         before = screen(player)
         player.go_to(30)
         assert (screen(player) != before) == (item.name != "still-lifes")
-        assert not player.scene.choice.fault
+        assert not player.scene.choice.failure
         seen.add(item.name)
         press(player, "down")
     bundled = {line.split()[0] for line in run("list").out.splitlines() if line[0] == " "}
@@ -82,7 +82,7 @@ def test_every_scene_is_in_view_wherever_the_selection_is():
 def test_the_filter_finds_named_objects(typed, name):
     player = press(menu(), typed)
     player.go_to(100)
-    assert f"> {name}" in shown(player) and not (player.finished or player.scene.choice.fault)
+    assert f"> {name}" in shown(player) and not (player.finished or player.scene.choice.failure)
 
 
 def test_after_playing_what_the_filter_found_typing_starts_a_new_filter():
@@ -108,7 +108,7 @@ def test_no_input_is_told_once(terminal, spawn):
 def test_any_window_will_do(size):
     player = menu(size)
     for key in ("right", "up", "up", "x", "?"):
-        assert len(screen(press(player, key))) == size[1] and not player.scene.choice.fault
+        assert len(screen(press(player, key))) == size[1] and not player.scene.choice.failure
 
 
 def test_enter_plays_and_leaving_comes_back(terminal):
@@ -122,9 +122,9 @@ def test_enter_plays_and_leaving_comes_back(terminal):
     assert app.exit_code() == 0 and app.is_restored()
 
 
-@pytest.mark.parametrize("fault", BROKEN)
-def test_a_broken_plugin_gets_one_line_and_harms_no_other(plugin, spawn, fault):
-    plugin("bad", BROKEN[fault])
+@pytest.mark.parametrize("failure", BROKEN)
+def test_a_broken_plugin_gets_one_line_and_harms_no_other(plugin, spawn, failure):
+    plugin("bad", BROKEN[failure])
     listed = spawn("list")
     assert listed.code == 0 and listed.out.startswith("bad: the bad plug-in is broken: ")
     assert listed.out.split("\n")[1].startswith("frogger: ")

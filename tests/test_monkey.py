@@ -90,7 +90,7 @@ def test_nothing_crashes_and_no_file_is_written_unasked(name, seed, file, monkey
             overwrote = any(after.get(each) != content for each, content in before.items())
             question, answer = ("Overwrite", "y") if overwrote else ("save as", "enter")
             assert question in notice and events == [Key(answer)]
-    assert not getattr(getattr(player.scene, "choice", None), "fault", "")
+    assert not getattr(getattr(player.scene, "choice", None), "failure", "")
 
 
 class TickingClock(Clock):

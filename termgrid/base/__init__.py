@@ -2,7 +2,7 @@
 
 from termgrid.base.box import NO_BOX, Box, Cell, ceil_div
 from termgrid.base.errors import InputError, only_for, quoted, suggestion
-from termgrid.base.opening_limit import announce_work
+from termgrid.base.opening_limit import charge_work
 from termgrid.base.work import Work, finish
 
 __all__ = [
@@ -11,8 +11,8 @@ __all__ = [
     "Cell",
     "InputError",
     "Work",
-    "announce_work",
     "ceil_div",
+    "charge_work",
     "finish",
     "only_for",
     "quoted",

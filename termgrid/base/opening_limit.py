@@ -33,7 +33,7 @@ def allowing(work: float, refusal: str) -> Iterator[None]:
         _left.reset(token)
 
 
-def announce_work(work: float) -> None:
+def charge_work(work: float) -> None:
     """Charge `work` microseconds to the budget, if there is one, before doing the work."""
     if (left := _left.get()) < work:
         raise OverOpeningLimit

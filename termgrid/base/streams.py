@@ -87,14 +87,14 @@ def holding_prints() -> Iterator[None]:
         finally:
             last = "\n"
             for last in filter(None, text_chunks(held)):
-                write_aside(last)
+                write_stderr(last)
             if not last.endswith("\n"):
-                write_aside("\n")
+                write_stderr("\n")
 
 
 def diverting_prints() -> AbstractContextManager[None]:
     """Return a context in which prints go to stderr as text, so that a result has stdout alone."""
-    sink = _Sink(lambda data: write_aside(_plain_text(data.decode(errors="replace"))))
+    sink = _Sink(lambda data: write_stderr(_plain_text(data.decode(errors="replace"))))
     return _redirecting_stdout(sink.text_stream())
 
 
@@ -122,12 +122,12 @@ def print_lines(lines: Iterable[str]) -> None:
         raise OutputClosed from None
 
 
-def tell(message: str) -> None:
+def print_message(message: str) -> None:
     """Write a one-line message to stderr, under the program's name."""
-    write_aside(f"termgrid: {without_controls(message)}\n")
+    write_stderr(f"termgrid: {without_controls(message)}\n")
 
 
-def write_aside(text: str) -> None:
+def write_stderr(text: str) -> None:
     """Write to stderr. If nobody is reading it, the work still goes on."""
     try:
         sys.stderr.write(text)

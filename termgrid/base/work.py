@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Generator
 from typing import TypeVar
 
-from termgrid.base.streams import write_aside
+from termgrid.base.streams import write_stderr
 from termgrid.base.text import without_controls
 
 T = TypeVar("T")
@@ -35,12 +35,12 @@ class _Meter:
         if time.monotonic() < self._next_report:
             return
         self._shown = f"{self._label}: {int(fraction * 100)}%"
-        write_aside(f"\r{self._shown}")
+        write_stderr(f"\r{self._shown}")
         self._next_report = time.monotonic() + _INTERVAL
 
     def erase(self) -> None:
         if self._shown:
-            write_aside(f"\r{' ' * len(self._shown)}\r")
+            write_stderr(f"\r{' ' * len(self._shown)}\r")
 
 
 def finish(work: Work[T], label: str = "") -> T:

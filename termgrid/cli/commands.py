@@ -8,7 +8,7 @@ from pathlib import Path
 
 from termgrid.base import InputError, finish, only_for
 from termgrid.base.errors import Interruption
-from termgrid.base.streams import diverting_prints, stdout, tell
+from termgrid.base.streams import diverting_prints, print_message, stdout
 from termgrid.cli.options import parse_options, preferred_glyphs
 from termgrid.cli.registry import load_scene
 from termgrid.cli.results import print_report, result_of
@@ -107,7 +107,7 @@ def _refuse_early(options: Namespace, plays: bool, scene_class: type[Scene]) -> 
 
 def _record(scene: Scene, launch: Launch) -> None:
     from termgrid.recording.recorder import (  # most runs do without
-        Film,
+        RecordingSettings,
         recording,
         recording_pixels,
     )
@@ -120,7 +120,7 @@ def _record(scene: Scene, launch: Launch) -> None:
     size = launch.options.picture_size or launch.screen_size or ()
     display = Display(*size)._replace(colorful=not os.environ.get("NO_COLOR"))
     glides = bool(launch.options.records_moments)
-    film = Film(display, glides, is_a_screen=size == launch.screen_size)
+    film = RecordingSettings(display, glides, is_a_screen=size == launch.screen_size)
     steps = recording(scene, settings_of(scene, launch), film, path)
     launch.notes.append(finish(steps, f"recording {path.name}"))
 
@@ -131,7 +131,7 @@ def _watch(scene: Scene, launch: Launch) -> int:
 
     settings = settings_of(scene, launch)  # refuses a bad --at before the screen is touched
     for note in launch.notes:
-        tell(note)
+        print_message(note)
     launch.notes.clear()
     launch.hints.clear()
     watch(scene, launch, settings)

@@ -36,8 +36,8 @@ def dispatch(arguments: Sequence[str]) -> int:
         print_lines([f"termgrid {__version__}", *version_notes()])
         return 0
     if unknown:
-        way_out = "a scene's name comes first, then its options; see `termgrid --help`"
-        raise InputError(f"unexpected argument {quoted(unknown[0])}; {way_out}")
+        advice = "a scene's name comes first, then its options; see `termgrid --help`"
+        raise InputError(f"unexpected argument {quoted(unknown[0])}; {advice}")
     if not arguments and can_animate():
         from termgrid.cli.menu.browse import browse  # imports blessed, which is slow
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from termgrid.base.streams import tell
+from termgrid.base.streams import print_message
 from termgrid.scene import Scene
 from termgrid.terminal.signals import Terminated, ignoring_signals
 
@@ -24,7 +24,7 @@ def rescuing(scene: Scene) -> Iterator[None]:
             # Ctrl-C is a way to quit, so it keeps only what q would have asked about.
             is_wanted = isinstance(ending, Terminated) or scene.has_unsaved_work()
             if is_wanted and (note := _rescue(scene)):
-                tell(note)
+                print_message(note)
         raise
 
 

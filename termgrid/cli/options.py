@@ -81,8 +81,8 @@ def parse_options(name: str, scene: type[Scene], arguments: Sequence[str]) -> ar
     options, unknown = parser.parse_known_args(_attach_negative_values(arguments))
     if unknown:
         known = re.findall(r"^  (--[\w-]+)", parser.format_help(), re.MULTILINE)
-        way_out = suggestion(unknown[0], known) or f"; see `{parser.prog} --help`"
-        raise InputError(f"unexpected argument {quoted(unknown[0])}{way_out}")
+        advice = suggestion(unknown[0], known) or f"; see `{parser.prog} --help`"
+        raise InputError(f"unexpected argument {quoted(unknown[0])}{advice}")
     return options
 
 

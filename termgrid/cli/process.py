@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from termgrid.base import InputError
 from termgrid.base.errors import BAD_INPUT, describe_crash, is_in_own_code, with_notes
 from termgrid.base.escapes import without_escapes
-from termgrid.base.streams import OutputClosed, discard, print_lines, tell
+from termgrid.base.streams import OutputClosed, discard, print_lines, print_message
 from termgrid.terminal.signals import Terminated, unwinding_on_signals
 
 CRASHED = 70
@@ -81,5 +81,5 @@ def _fail(error: BaseException, message: str, exit_code: int) -> int:
     """Print `message` and return `exit_code`, or re-raise the error under TERMGRID_DEBUG."""
     if os.environ.get("TERMGRID_DEBUG"):
         raise error
-    tell(with_notes(message, error))
+    print_message(with_notes(message, error))
     return exit_code

@@ -50,8 +50,8 @@ def load_scene(name: str) -> type[Scene]:
         return own
     names = scene_names()
     if name not in names:
-        way_out = suggestion(name, [*names, LIST_COMMAND]) or f"; choose from {', '.join(names)}"
-        raise InputError(f"there is no scene called {quoted(name)}{way_out}")
+        advice = suggestion(name, [*names, LIST_COMMAND]) or f"; choose from {', '.join(names)}"
+        raise InputError(f"there is no scene called {quoted(name)}{advice}")
     entry = _entry_points()[name]
     try:
         with diverting_prints():

@@ -1,6 +1,6 @@
 """Printing a scene's result, for `--print`, `--json` or a pipe."""
 
-from termgrid.base.streams import print_lines, tell, write_aside
+from termgrid.base.streams import print_lines, print_message, write_stderr
 from termgrid.base.text import without_controls
 from termgrid.player.still import report_at
 from termgrid.scene import Launch, Report, Scene
@@ -26,7 +26,7 @@ def print_report(report: Report, launch: Launch) -> int:
     print_lines([json.dumps(dict(report.data))] if launch.options.json else report.lines)
     # Notes come last, so that a result that is refused leaves one line in all.
     for note in launch.hints + launch.notes:
-        tell(note)
+        print_message(note)
     if report.remark and not launch.options.json:
-        write_aside("".join(f"{without_controls(line)}\n" for line in report.remark.split("\n")))
+        write_stderr("".join(f"{without_controls(line)}\n" for line in report.remark.split("\n")))
     return report.exit_code

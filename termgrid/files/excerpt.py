@@ -37,7 +37,7 @@ class Excerpt(NamedTuple):
     first_line: int = 1
     skipped: tuple[tuple[int, str], ...] = ()
 
-    def trimmed(self, is_stray: Callable[[str], bool], comment: str = "") -> "Excerpt":
+    def trimmed(self, is_extraneous: Callable[[str], bool], comment: str = "") -> "Excerpt":
         """Return the excerpt without blank, stray and `comment` lines at either end."""
         text = self.text
         skipped = list(self.skipped)
@@ -50,7 +50,7 @@ class Excerpt(NamedTuple):
                 left, right = _edge_line(text, start, end, from_top)
                 line = text[left:right].strip()
                 is_comment = bool(comment) and line.startswith(comment)
-                if not line or not (is_comment or is_stray(line)):
+                if not line or not (is_comment or is_extraneous(line)):
                     break
                 # Count from the previous line that was cut, up or down, to stay in linear time.
                 number += text.count("\n", counted_to, left) - text.count("\n", left, counted_to)
@@ -72,17 +72,17 @@ class Excerpt(NamedTuple):
             return [f"skipped {count} lines of text, from line {number}, {quoted(line)}"]
         return [f"skipped line {number}, {quoted(line)}" for number, line in self.skipped]
 
-    def check_mostly_read(self, way_out: str) -> None:
+    def check_mostly_read(self, advice: str) -> None:
         """Raise an `InputError` if the skipped text exceeds the rest in both lines and characters.
 
-        `way_out` is the advice with which the message ends.
+        `advice` is the advice with which the message ends.
         """
         lines_left = self.text.count("\n") + 1
         length_skipped = sum(len(line) for _, line in self.skipped)
         if len(self.skipped) > lines_left and length_skipped > len(self.text):
             number, line = self.skipped[0]
             cause = f"{len(self.skipped):,} lines such as {quoted(line)} would be skipped"
-            raise InputError(f"{cause}, and only {lines_left:,} read; {way_out}", number)
+            raise InputError(f"{cause}, and only {lines_left:,} read; {advice}", number)
 
     def error_at(self, offset: int, cause: str) -> InputError:
         """Return an error that points at `text[offset]`, by the file's own line numbers."""

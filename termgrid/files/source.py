@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from termgrid.base import InputError, suggestion
-from termgrid.base.streams import tell
+from termgrid.base.streams import print_message
 from termgrid.files.decoding import MAX_BYTES, TOO_LARGE, decode
 
 STDIN = "-"
@@ -47,7 +47,7 @@ class Source(NamedTuple):
 
 
 @contextmanager
-def blaming(name: str) -> Iterator[None]:
+def errors_named(name: str) -> Iterator[None]:
     """Name a file in any `InputError` from the block, since readers know only its text."""
     try:
         yield
@@ -105,7 +105,7 @@ def complete_path(start: str) -> list[str]:
 def read_source(name: str, samples: Sequence[Sample] = ()) -> Source:
     """Read and decode the input `name`: a path, `-` for stdin, or else one of the bundled files."""
     shown, data = read_bytes(name, samples)
-    with blaming(shown):
+    with errors_named(shown):
         return Source(shown, decode(data))
 
 
@@ -129,7 +129,7 @@ def open_source(name: str, samples: Sequence[Sample] = ()) -> tuple[str, BinaryI
 @contextmanager
 def _reading(name: str) -> Iterator[None]:
     """Turn an `OSError` from the block into an `InputError` that names the file."""
-    with blaming(name):
+    with errors_named(name):
         try:
             yield
         except IsADirectoryError:
@@ -141,7 +141,7 @@ def _reading(name: str) -> Iterator[None]:
 def _open(name: str, samples: Sequence[Sample]) -> BinaryIO:
     if name == STDIN:
         if os.isatty(0):
-            tell("type or paste the input, then press Ctrl-D")
+            print_message("type or paste the input, then press Ctrl-D")
         return os.fdopen(0, "rb", closefd=False)
     path = Path(name)
     bundled = [sample.path for sample in samples if name in (sample.name, sample.path.name)]
@@ -150,5 +150,5 @@ def _open(name: str, samples: Sequence[Sample]) -> BinaryIO:
     if name and path.exists():
         return path.open("rb")
     hint = suggestion(path.stem, [sample.name for sample in samples])
-    way_out = "; `termgrid list` names the bundled ones" if samples else "; check the path"
-    raise InputError(f"no such file{hint or way_out}")
+    advice = "; `termgrid list` names the bundled ones" if samples else "; check the path"
+    raise InputError(f"no such file{hint or advice}")

@@ -10,7 +10,14 @@ from pathlib import Path
 
 from termgrid.base import InputError, finish, only_for, quoted
 from termgrid.base.option_types import AT_THE_START, option_type, whole_option
-from termgrid.files.source import STDIN, Sample, blaming, bundled_folder, open_source, read_source
+from termgrid.files.source import (
+    STDIN,
+    Sample,
+    bundled_folder,
+    errors_named,
+    open_source,
+    read_source,
+)
 from termgrid.frames.converter import FrameConverter
 from termgrid.frames.difference import Side
 from termgrid.frames.feed import Feed
@@ -65,7 +72,7 @@ class PlayScene(FramesScene):
         script = next((word for word in arguments if word.lower().endswith(".py")), "")
         compares = any(word.partition("=")[0] == "--against" for word in arguments)
         if script and not compares and defines_a_scene(Path(script)):
-            with blaming(script):
+            with errors_named(script):
                 scene_class = scene_in(load_script(read_source(script), Path(script)))
             if scene_class:
                 index = arguments.index(script)
@@ -91,7 +98,7 @@ class PlayScene(FramesScene):
         _refuse_unused_size(launch)
         if launch.options.rows or launch.options.split:
             raise only_for("--rows" if launch.options.rows else "--split", "a program's output")
-        with blaming(name):
+        with errors_named(name):
             module = load_script(read_source(str(path)), path)
             if scene_class := scene_in(module):
                 return _open_scene(scene_class, launch)
@@ -120,7 +127,7 @@ class PlayScene(FramesScene):
         name, path, descriptor = cls._opened_input(given)
         if descriptor is not None:
             return _output_feed(descriptor, launch)[0]
-        with blaming(name):
+        with errors_named(name):
             module = load_script(read_source(str(path)), path)
             if scene_class := scene_in(module):
                 return Feed(_printed_frames(_open_scene(scene_class, launch), launch))
@@ -154,7 +161,7 @@ def add_frame_options(parser: ArgumentParser) -> None:
 def _output_feed(descriptor: int, launch: Launch) -> tuple[Feed, Output]:
     bursts = file_bursts(descriptor, launch.notes, launch.options.picture_size)
     output = Output(launch.options.split, launch.options.rows)
-    return Feed(output.frames(bursts), output.doubt), output
+    return Feed(output.frames(bursts), output.warning), output
 
 
 def _open_output(descriptor: int, name: str, launch: Launch) -> Scene:
@@ -250,7 +257,7 @@ def _first_match(feed: Feed, options: Namespace) -> int:
     start = 0 if options.at == "end" else options.at
     found = finish(Matches(feed, Query(options.find)).first_from(start), "searching")
     if found is None:
-        raise feed.fault or InputError(
+        raise feed.failure or InputError(
             f"none of the {feed.count:,} frames has {quoted(options.find)}"
         )
     return found

@@ -85,7 +85,7 @@ class FrameConverter:
         caption = caption and " ".join(without_escapes(caption[:_LONGEST_CAPTION]).split())
         try:
             layers = self._layers(picture)
-            note = self._doubt_about(picture, layers) or self.orientation.note
+            note = self._warning_about(picture, layers) or self.orientation.note
             self._grow_extent(layers)
         except FrameTooLarge as error:
             return Frame((), caption, note=error.cause)
@@ -112,7 +112,7 @@ class FrameConverter:
         _check_fit(layers, named)
         return layers
 
-    def _doubt_about(self, picture: object, layers: Sequence[FrameLayer]) -> str:
+    def _warning_about(self, picture: object, layers: Sequence[FrameLayer]) -> str:
         """Return a warning if the picture may have been misread, or else an empty string.
 
         A 3-D array whose greatest value is 1 may not be RGB. In a first frame, that is an error.

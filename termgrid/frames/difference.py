@@ -31,11 +31,11 @@ class Side(NamedTuple):
             if frame and not frame.layers:
                 raise InputError(f"{self.name}: frame {number}: {frame.note}")
             return frame
-        fault = self.feed.fault or (None if number else InputError("has no frames"))
-        if isinstance(fault, InputError):
-            fault.source = fault.source or self.name
-        if fault:
-            raise fault
+        failure = self.feed.failure or (None if number else InputError("has no frames"))
+        if isinstance(failure, InputError):
+            failure.source = failure.source or self.name
+        if failure:
+            raise failure
         return None
 
 

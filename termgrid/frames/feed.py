@@ -24,19 +24,19 @@ _PLAIN = Coloring()
 
 
 class Feed:
-    """Takes frames from a producer and stores them. `fault` is what ended them early, if any."""
+    """Takes frames from a producer and stores them. `failure` is what ended them early, if any."""
 
     def __init__(
         self,
         given: Iterator[object],
-        doubt: Callable[[], str] = str,
+        warning: Callable[[], str] = str,
         coloring: Coloring = _PLAIN,
         conversion: Conversion = DEFAULT_CONVERSION,
         is_held: Callable[[], bool] = lambda: False,
     ) -> None:
         """Prepare to take frames from the producer `given`.
 
-        `doubt` returns a warning if the producer may have cut its frames in the wrong places.
+        `warning` returns a warning if the producer may have cut its frames in the wrong places.
         `is_held` says whether the producer is suspended, so that waiting for it is useless.
         """
         self.coloring = coloring
@@ -45,10 +45,10 @@ class Feed:
         self.flips_y = False
         self.has_ended = False
         self.has_times = False
-        self.fault: BaseException | None = None
+        self.failure: BaseException | None = None
         self.markers: list[tuple[int, str]] = []  # the frame and the label of each, in order
         self._given = given
-        self._doubt = doubt
+        self._warning = warning
         self._is_held = is_held
         self._note = ""  # the note of the newest frame that has layers
         self._converter = FrameConverter(coloring, conversion)
@@ -84,9 +84,9 @@ class Feed:
     def runs_by_itself(self) -> bool:
         return self._thread is not None
 
-    def doubt(self) -> str:
+    def warning(self) -> str:
         """Return a warning if the frames may have been misread, or else an empty string."""
-        return self._doubt() or self._note
+        return self._warning() or self._note
 
     def start(self) -> None:
         """Take frames in a thread from now on, since a producer may sleep."""
@@ -164,7 +164,7 @@ class Feed:
 
     def stop_reading(self) -> None:
         """End the feed at the frames that it has. It must have no thread."""
-        self._end(self.fault)
+        self._end(self.failure)
         close_producer(self._given)
 
     def close(self) -> None:
@@ -206,7 +206,7 @@ class Feed:
         except StopIteration:
             self._end(None)
         except BaseException as error:
-            self._end(fault_in(error))
+            self._end(failure_in(error))
 
     def _keep(self, given: object) -> None:
         if isinstance(given, Marker):
@@ -227,16 +227,16 @@ class Feed:
                 self._store.append(frame, orderliness)
                 del self._drafts[:1]
 
-    def _end(self, fault: BaseException | None) -> None:
+    def _end(self, failure: BaseException | None) -> None:
         with self._changed:
             # What a person is looking at stays, to make sense of the fault's message.
-            if not (fault and self._thread):
+            if not (failure and self._thread):
                 self._drafts = []
-            self.fault = fault
+            self.failure = failure
             self.has_ended = True
 
 
-def fault_in(error: BaseException) -> BaseException | None:
+def failure_in(error: BaseException) -> BaseException | None:
     """Return what a producer raised, unless it only exited. An interruption is raised again."""
     if isinstance(error, KeyboardInterrupt | Interruption):
         raise error

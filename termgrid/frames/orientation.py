@@ -89,9 +89,9 @@ def _hint_for(order: Axes, notation: Notation) -> str:
 
 
 def _warning_for(layer: FrameLayer, order: Axes) -> str:
-    way_out = f"add {order.swapped.argument}"
+    advice = f"add {order.swapped.argument}"
     if layer.axes.notation is Notation.FIELDS:
         across = layer.axes.across
         pair = f"(p.{across}, p.{layer.axes.down})"
-        way_out = f"if {across} is the row, give pairs {pair} with {ROW_COL.argument}"
-    return f"{layer.name!r} fits the grid only the other way round; {way_out}"
+        advice = f"if {across} is the row, give pairs {pair} with {ROW_COL.argument}"
+    return f"{layer.name!r} fits the grid only the other way round; {advice}"

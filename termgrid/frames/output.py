@@ -65,9 +65,9 @@ class Output:
         self._bursts_to_sample = _BURSTS_SAMPLED
         self._hint = ""
 
-    def doubt(self) -> str:
+    def warning(self) -> str:
         """Return a warning if the output may have been cut wrongly, or else an empty string."""
-        return self._hint or self._splitter.doubt
+        return self._hint or self._splitter.warning
 
     def frames(self, bursts: Iterable[Burst]) -> Iterator[Frame | Drafts | Marker]:
         bursts = iter(bursts)

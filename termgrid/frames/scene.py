@@ -27,7 +27,7 @@ from termgrid.graphics.widgets import draw_centered
 from termgrid.scene import MAX_FRAME, Binding, Controls, Launch, Mouse, Report, Scene
 from termgrid.scene.extras import FrameMarks
 
-_FAULT_ROWS = 3
+_FAILURE_ROWS = 3
 _MOST_DRAFTS = 8  # the last few frames may yet be replaced
 
 
@@ -40,7 +40,7 @@ class FramesScene(Scene):
     def __init__(self, feed: Feed, name: str) -> None:
         self._feed = feed
         self._name = name
-        self._doubt_told = ""
+        self._warning_shown = ""
         self._has_listened = False
         self._has_a_set_speed = False
         self._shows_changes = False
@@ -50,7 +50,7 @@ class FramesScene(Scene):
         )
         self._finder = Finder(feed, self._go_to)
         self._axis_keys = AxisKeys(feed, self._reorient)
-        self.saver = FrameSaver(feed, self._twin)
+        self.saver = FrameSaver(feed, self._copy_for_saving)
         self._text_to_find = ""
         self._frame = 0
         self._catch_up()
@@ -63,8 +63,8 @@ class FramesScene(Scene):
             self.wind_up()
         if self._feed.runs_by_itself:
             self._text_to_find = launch.options.find or ""
-        elif doubt := self._feed.doubt():
-            launch.notes.append(doubt)
+        elif warning := self._feed.warning():
+            launch.notes.append(warning)
         return self
 
     def seconds_at(self, frame: int) -> float:
@@ -86,7 +86,7 @@ class FramesScene(Scene):
             yield from self._feed.fetch(frame)
         finally:
             self._catch_up()
-        if self.length < frame < MAX_FRAME and not self._has_listened and self._feed.fault:
+        if self.length < frame < MAX_FRAME and not self._has_listened and self._feed.failure:
             self.wind_up()  # which says why that frame never came
 
     def awaited_descriptor(self) -> int | None:
@@ -98,10 +98,10 @@ class FramesScene(Scene):
         self._has_listened = True
         was_at_the_edge = self._frame >= self._count - _MOST_DRAFTS
         self._catch_up(may_have_changed=was_at_the_edge)
-        doubt = self._feed.doubt()
-        if doubt and doubt != self._doubt_told and not self.takes_raw_keys:
-            self._doubt_told = doubt
-            controls.say(doubt)
+        warning = self._feed.warning()
+        if warning and warning != self._warning_shown and not self.takes_raw_keys:
+            self._warning_shown = warning
+            controls.say(warning)
         if self._text_to_find and not self.takes_raw_keys:
             text = self._text_to_find
             self._text_to_find = ""
@@ -111,7 +111,7 @@ class FramesScene(Scene):
         self._inspector.on_mouse(controls, mouse)
 
     def draw(self, canvas: Canvas) -> None:
-        notes = self._fault_lines(canvas.width, canvas.height)
+        notes = self._failure_lines(canvas.width, canvas.height)
         cell = self._inspector.cell
         if cell and self._shown.pictures:
             notes.append(self._inspector.description())
@@ -190,19 +190,19 @@ class FramesScene(Scene):
 
     def wind_up(self) -> Report | None:
         self._feed.close()
-        if fault := self._fault():
-            raise fault
+        if failure := self._failure():
+            raise failure
         return None
 
-    def _twin(self) -> "FramesScene":
+    def _copy_for_saving(self) -> "FramesScene":
         """Return a scene that draws the frames as this one does, without a cursor or a search."""
-        twin = FramesScene(self._feed, self._name)
-        twin.fps = self.fps
-        twin._has_a_set_speed = self._has_a_set_speed
-        twin._hidden = self._hidden
-        twin._shows_changes = self._shows_changes
-        twin._catch_up()
-        return twin
+        copy = FramesScene(self._feed, self._name)
+        copy.fps = self.fps
+        copy._has_a_set_speed = self._has_a_set_speed
+        copy._hidden = self._hidden
+        copy._shows_changes = self._shows_changes
+        copy._catch_up()
+        return copy
 
     def _go_to(self, controls: Controls, frame: int) -> None:
         """Go to a frame that a search found, first updating the length in case the frame is new."""
@@ -239,20 +239,20 @@ class FramesScene(Scene):
     def _no_frames(self) -> InputError:
         return InputError("has no frames; give something that prints or yields some")
 
-    def _fault(self) -> BaseException | None:
+    def _failure(self) -> BaseException | None:
         """Return the error that ended the frames, if any. Ending with no frames is one."""
-        fault = self._feed.fault if self._has_ended else None
-        if self._has_ended and not self._count and not fault:
-            fault = self._no_frames()
-        if isinstance(fault, InputError):
-            fault.source = fault.source or self._name
-        return fault
+        failure = self._feed.failure if self._has_ended else None
+        if self._has_ended and not self._count and not failure:
+            failure = self._no_frames()
+        if isinstance(failure, InputError):
+            failure.source = failure.source or self._name
+        return failure
 
-    def _fault_lines(self, width: int, height: int) -> list[str]:
-        if not (fault := self._fault()):
+    def _failure_lines(self, width: int, height: int) -> list[str]:
+        if not (failure := self._failure()):
             return []
-        message = str(fault) if isinstance(fault, InputError) else describe_crash(fault)
-        return wrapped(message, width)[: min(_FAULT_ROWS, height)]
+        message = str(failure) if isinstance(failure, InputError) else describe_crash(failure)
+        return wrapped(message, width)[: min(_FAILURE_ROWS, height)]
 
     def _toggle_changes(self, _controls: Controls, _key: str) -> None:
         self._shows_changes = not self._shows_changes

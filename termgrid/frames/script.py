@@ -171,5 +171,5 @@ def _may_give_frames(node: ast.AST) -> bool:
 
 
 def _nothing_to_play(path: Path) -> InputError:
-    way_out = f"if it prints its frames, run `python {path.name} | termgrid play`"
-    return InputError(f"has no frames() and no Scene class; {way_out}")
+    advice = f"if it prints its frames, run `python {path.name} | termgrid play`"
+    return InputError(f"has no frames() and no Scene class; {advice}")

@@ -103,9 +103,9 @@ def _read_lanes(excerpt: Excerpt) -> tuple[Road, list[str]]:
 def read_moves(content: str | bytes) -> str:
     """Return a move string without its white space. Any other stray character is an error."""
     text = decode(content)
-    if stray := re.search(f"[^\\s{re.escape(''.join(MOVES))}]", text):
-        cause = f"{stray[0]!r} is not a move; the moves are < > ^ v and ."
-        raise Excerpt(text).error_at(stray.start(), cause)
+    if invalid := re.search(f"[^\\s{re.escape(''.join(MOVES))}]", text):
+        cause = f"{invalid[0]!r} is not a move; the moves are < > ^ v and ."
+        raise Excerpt(text).error_at(invalid.start(), cause)
     white_space = set(text) - set(MOVES)
     return text.translate(dict.fromkeys(map(ord, white_space)))
 
@@ -141,8 +141,8 @@ def _bare_lanes(lines: list[_Line], span: range, notes: list[str]) -> list[_Line
             notes.append("left out the blank lines between the lanes")
         return lines
     if len(span) < len(LANES) or not lines:
-        way_out = "add a blank line for an empty lane"
-        raise InputError(f"the file ends here, but {_WANTED}; {way_out}", span[-1], 1)
+        advice = "add a blank line for an empty lane"
+        raise InputError(f"the file ends here, but {_WANTED}; {advice}", span[-1], 1)
     first, last = numbers[0], numbers[-1]
     if last - first >= len(LANES):
         number = numbers[len(LANES)] if len(lines) > len(LANES) else last

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from termgrid.base import InputError, finish, only_for
 from termgrid.base.option_types import add_seed_option, whole_option
-from termgrid.files.source import STDIN, Sample, Source, blaming, bundled_folder, read_source
+from termgrid.files.source import STDIN, Sample, Source, bundled_folder, errors_named, read_source
 from termgrid.frogger.formats import read_moves, read_traffic
 from termgrid.frogger.generator import MIN_FRAMES, generate_traffic
 from termgrid.frogger.journey import Journey
@@ -132,7 +132,7 @@ def _read_journey(road: Road, name: str, notes: list[str]) -> Journey:
     """Play the moves that `name` gives: it is a move string itself, a file, or - for stdin."""
     is_the_string = not os.path.isfile(name) and _MOVE_STRING.fullmatch(name)  # noqa: PTH113
     source = Source("the move string", name) if is_the_string else read_source(name)
-    with blaming(source.name):
+    with errors_named(source.name):
         moves = read_moves(source.text)
     if len(moves) > road.frames:
         extra = len(moves) - road.frames

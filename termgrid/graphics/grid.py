@@ -106,8 +106,8 @@ def _checked(canvas: object, cells: ArrayLike, inks: Sequence[object]) -> Array:
     if numbers.ndim != 2:
         raise ValueError(f"draw_grid's cells are a 2-D array, not one of shape {numbers.shape}")
     if numbers.dtype.kind == "f" and (numbers != np.round(numbers)).any():
-        way_out = "round them, compare as in `cells > 0.5`, or use termgrid.play"
-        raise ValueError(f"draw_grid's cells are whole numbers; {way_out}")
+        advice = "round them, compare as in `cells > 0.5`, or use termgrid.play"
+        raise ValueError(f"draw_grid's cells are whole numbers; {advice}")
     low = int(numbers.min(initial=0))
     high = int(numbers.max(initial=0))
     if low < 0 or high > min(len(inks), 255):

@@ -77,9 +77,9 @@ def change_pen(old: int, new: int) -> str:
     if not new:
         return RESET
     # No code turns off bold without faint, and starting afresh is as short.
-    starts_afresh = bool(old & ~new & FLAG_BITS)
-    changed = new if starts_afresh else old ^ new
-    codes = ["0"] if starts_afresh else []
+    restarts = bool(old & ~new & FLAG_BITS)
+    changed = new if restarts else old ^ new
+    codes = ["0"] if restarts else []
     if changed & FLAG_BITS:
         codes += [str(code) for bit, code in FLAG_CODES.items() if changed & bit]
     if changed & COLOR_BITS:

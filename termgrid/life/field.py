@@ -129,4 +129,4 @@ def _check_size(width: int, height: int, least: int) -> None:
         raise InputError(f"a {width}x{height} field is not within {limits}; try --field infinite")
 
 
-USUAL_FIELD = Field()
+DEFAULT_FIELD = Field()

@@ -9,7 +9,7 @@ from termgrid.base import NO_BOX, Box, InputError
 from termgrid.life.core.arrays import Cells
 from termgrid.life.engines import make_world
 from termgrid.life.engines.world import World
-from termgrid.life.field import MAX_SIDE, USUAL_FIELD, Field
+from termgrid.life.field import DEFAULT_FIELD, MAX_SIDE, Field
 from termgrid.life.formats.pattern import Origin, Pattern
 from termgrid.life.rules.rule import Rule
 from termgrid.life.shapes.shape import Shape
@@ -43,7 +43,7 @@ class FieldOptions(NamedTuple):
     def named_field(self, pattern: Pattern) -> Field | None:
         """Return the field that the options or the file name, if any."""
         field = self.chosen or pattern.named_field() or self.preferred
-        return field if self.wrap else (field or USUAL_FIELD).with_dead_edges()
+        return field if self.wrap else (field or DEFAULT_FIELD).with_dead_edges()
 
 
 def decide_field(pattern: Pattern, cells: Shape, rule: Rule, options: FieldOptions) -> FieldChoice:
@@ -53,7 +53,7 @@ def decide_field(pattern: Pattern, cells: Shape, rule: Rule, options: FieldOptio
     an option chose the field.
     """
     named = options.named_field(pattern)
-    field = _wide_enough(named or USUAL_FIELD, rule)
+    field = _wide_enough(named or DEFAULT_FIELD, rule)
     shape = fitted(cells, field)
     if shape is None and (options.chosen or not options.wrap):
         raise InputError(f"{too_large(cells, field)}; {_larger_field(cells)}")
@@ -64,8 +64,8 @@ def decide_field(pattern: Pattern, cells: Shape, rule: Rule, options: FieldOptio
     if named:
         return FieldChoice(field, FieldReason.NAMED, _note_if_widened(named, field))
     if _belongs_on_the_torus(pattern, rule):
-        return FieldChoice(field, FieldReason.DEFAULT, _note_if_widened(USUAL_FIELD, field))
-    if field == USUAL_FIELD and _evolves_as_on_the_plane(shape, rule, pattern.generation):
+        return FieldChoice(field, FieldReason.DEFAULT, _note_if_widened(DEFAULT_FIELD, field))
+    if field == DEFAULT_FIELD and _evolves_as_on_the_plane(shape, rule, pattern.generation):
         return FieldChoice(field, FieldReason.AS_ON_THE_PLANE)
     note = f"the {field.description} could change its course, so it is on the infinite plane"
     return FieldChoice(Field.infinite(), FieldReason.AS_ON_THE_PLANE, note)
@@ -85,7 +85,7 @@ def _note_if_widened(wanted: Field, field: Field) -> str:
 
 
 def _belongs_on_the_torus(pattern: Pattern, rule: Rule) -> bool:
-    covers_the_field = pattern.drawn is not None and pattern.drawn.holds(USUAL_FIELD.box)
+    covers_the_field = pattern.drawn is not None and pattern.drawn.holds(DEFAULT_FIELD.box)
     return pattern.origin is not Origin.PATTERN_FILE or covers_the_field or rule.needs_edges
 
 
@@ -97,7 +97,7 @@ def _evolves_as_on_the_plane(shape: Shape, rule: Rule, generation: int) -> bool:
     """
     if rule.fills_empty_space:  # only the plane emulates B0, so the torus shows other cells
         return False
-    on_torus = make_world(shape, rule, USUAL_FIELD)
+    on_torus = make_world(shape, rule, DEFAULT_FIELD)
     on_plane = make_world(shape, rule, Field.infinite(), generation)
     seen = set()
     for _ in range(_MAX_GENERATIONS):

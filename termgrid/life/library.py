@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from termgrid.life.golly.collection import GollyPattern
 
 # These come first, as RLE or a bundled file. The ships fly right, and the glider down as well.
-_COMMONEST = {
+_MOST_COMMON = {
     "glider": "bo$2bo$3o!",
     "lightweight spaceship": "o2bo$4bo$o3bo$b4o!",
     "middleweight spaceship": "2bo$o3bo$5bo$o4bo$b5o!",
@@ -25,7 +25,7 @@ _COMMONEST = {
     "R-pentomino": "b2o$2o$bo!",
     "acorn": "acorn",
 }
-_SOURCES = _COMMONEST | {name: code for code, name in NAMES.items() if name not in _COMMONEST}
+_SOURCES = _MOST_COMMON | {name: code for code, name in NAMES.items() if name not in _MOST_COMMON}
 _OTHER_NAMES = {
     "lightweight spaceship": ("lwss",),
     "middleweight spaceship": ("mwss",),
@@ -35,7 +35,7 @@ _OTHER_NAMES = {
     "Simkin gun": ("simkin glider gun",),
     "pi-heptomino": ("pi",),
 }
-OBJECT_NAMES = list(dict.fromkeys([*_COMMONEST, *PARTS, *_SOURCES]))
+OBJECT_NAMES = list(dict.fromkeys([*_MOST_COMMON, *PARTS, *_SOURCES]))
 _MOST_OFFERED = 3
 
 

@@ -10,14 +10,14 @@ import numpy as np
 from termgrid.base import InputError, quoted
 from termgrid.life.engines import make_world
 from termgrid.life.engines.world import World
-from termgrid.life.field import USUAL_FIELD, Field
+from termgrid.life.field import DEFAULT_FIELD, Field
 from termgrid.life.field_choice import FieldOptions, FieldReason, decide_field, fitted
 from termgrid.life.formats.pattern import Pattern
 from termgrid.life.formats.states import HISTORY_BOUNDARY, states_of_marked
 from termgrid.life.rules.rule import LIFE, Rule, full_history
 from termgrid.life.shapes.builder import check_cell_count
 from termgrid.life.shapes.shape import Shape
-from termgrid.life.soups import USUAL_DENSITY, whole_soup
+from termgrid.life.soups import DEFAULT_DENSITY, whole_soup
 
 # Golly's History and Super rules have extra states that mark cells. Their odd states are alive.
 # Beside a boundary, a dead cell in one of Super's states here is not born. In History it would be.
@@ -34,7 +34,7 @@ class Start(NamedTuple):
     field_note: str = ""
     holds_whole_file: bool = False  # whether saving it writes back all that its file has
     rule_folders: Sequence[Path] = ()
-    density: float = USUAL_DENSITY  # of any further soups
+    density: float = DEFAULT_DENSITY  # of any further soups
 
 
 def open_world(
@@ -95,8 +95,8 @@ def cells_and_rule(
 def _without_marks(shape: Shape, rule: Rule, notes: list[str]) -> Shape:
     """Reduce History or Super cells to plain live and dead, noting in `notes` if marks are lost."""
     if shape.states_used() - {0, 1}:
-        way_out = f"; --rule {full_history(rule)} keeps History's" if rule.is_life_like else ""
-        notes.append(f"dropped the marks on its cells, to run it as {rule}{way_out}")
+        advice = f"; --rule {full_history(rule)} keeps History's" if rule.is_life_like else ""
+        notes.append(f"dropped the marks on its cells, to run it as {rule}{advice}")
     return shape.odd_states()
 
 
@@ -156,7 +156,7 @@ def typed_rule(text: str, folders: Sequence[Path]) -> Rule:
     return Rule.defined_by(read_rule_file(Path(path)))
 
 
-def rule_notes(rule: Rule, field: Field = USUAL_FIELD) -> list[str]:
+def rule_notes(rule: Rule, field: Field = DEFAULT_FIELD) -> list[str]:
     """Return what someone who compares the run with Golly's should know."""
     if not rule.fills_empty_space:
         return []
@@ -167,7 +167,7 @@ def rule_notes(rule: Rule, field: Field = USUAL_FIELD) -> list[str]:
 
 
 def soup(
-    density: float, seed: int | None = None, field: Field = USUAL_FIELD, rule: Rule = LIFE
+    density: float, seed: int | None = None, field: Field = DEFAULT_FIELD, rule: Rule = LIFE
 ) -> World:
     """Return a world that fills the field with random cells.
 

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from termgrid.base import InputError, quoted
 from termgrid.base.numbers import whole_number
 from termgrid.life.core.universe import Universe
-from termgrid.life.field import USUAL_FIELD, Field
+from termgrid.life.field import DEFAULT_FIELD, Field
 from termgrid.life.shapes.builder import shape_from_array
 from termgrid.life.shapes.shape import Shape
 
-USUAL_DENSITY = 0.35
+DEFAULT_DENSITY = 0.35
 LARGEST_SEED = 2**64
 _SMALL_SOUP_DENSITY = 0.5
 _SIDE = 16
@@ -94,7 +94,7 @@ def number_in(seed: str) -> int | None:
 
 def whole_soup(density: float, seed: int | None, field: Field) -> Shape:
     """Return random cells over the field, at the usual field's size along any infinite side."""
-    box = field.section(USUAL_FIELD.box)
+    box = field.section(DEFAULT_FIELD.box)
     rng = np.random.default_rng(seed)
     cells = np.array([rng.random(box.width) < density for _ in range(box.height)])
     return shape_from_array(cells, box.left, box.top)

@@ -54,8 +54,8 @@ class GifWriter:
     def warning(self) -> str:
         chars = {char_of(abs(code) % WIDE)[0] for code in self._codes_used}
         lacking = "".join(sorted(char for char in chars if not can_draw(char)))
-        way_out = "so they are drawn as ?; a .cast file keeps them"
-        return lacking and f"no font that termgrid knows has {quoted(lacking)}, {way_out}"
+        advice = "so they are drawn as ?; a .cast file keeps them"
+        return lacking and f"no font that termgrid knows has {quoted(lacking)}, {advice}"
 
     def _write_waiting(self, until: float) -> None:
         """Write the frame that was held back until the next one gave its duration."""

@@ -36,11 +36,11 @@ def check_format(path: Path) -> None:
         if path.suffix.lower() == ".gif":
             import_module("termgrid.recording.gif")
     except ImportError:
-        way_out = "run `pip install pillow` in termgrid's environment, or record to a .cast file"
-        raise InputError(f"a GIF needs Pillow, the gif extra; {way_out}") from None
+        advice = "run `pip install pillow` in termgrid's environment, or record to a .cast file"
+        raise InputError(f"a GIF needs Pillow, the gif extra; {advice}") from None
 
 
-class Film(NamedTuple):
+class RecordingSettings(NamedTuple):
     """Settings for the pictures of a recording."""
 
     display: Display
@@ -81,7 +81,7 @@ class _CastPainter:
         return ""
 
 
-def _writer(file: BinaryIO, path: Path, film: Film) -> _Writer:
+def _writer(file: BinaryIO, path: Path, film: RecordingSettings) -> _Writer:
     if path.suffix.lower() == ".gif":
         from termgrid.recording.gif import GifWriter
 
@@ -91,7 +91,7 @@ def _writer(file: BinaryIO, path: Path, film: Film) -> _Writer:
     return _CastPainter(file, (display.width, display.height), colors if display.colorful else 0)
 
 
-def recording(scene: Scene, settings: Settings, film: Film, path: Path) -> Work[str]:
+def recording(scene: Scene, settings: Settings, film: RecordingSettings, path: Path) -> Work[str]:
     """Record a scene to `path`, and return a one-line summary."""
     fps = settings.fps or scene.fps
     stride = _stride(fps, path)
@@ -142,7 +142,7 @@ def _frame_count(scene: Scene, settings: Settings, fps: float) -> int:
 class _Recording:
     """Draws a scene's frames, and times them as playing would."""
 
-    def __init__(self, scene: Scene, settings: Settings, film: Film) -> None:
+    def __init__(self, scene: Scene, settings: Settings, film: RecordingSettings) -> None:
         self._scene = scene
         self._settings = settings
         self._film = film

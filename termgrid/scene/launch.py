@@ -12,7 +12,7 @@ from termgrid.files.source import (
     InputFiles,
     Sample,
     Source,
-    blaming,
+    errors_named,
     read_source,
     stdin_is_redirected,
 )
@@ -46,10 +46,10 @@ class Launch:
         bundled = [s.path for s in self._samples if source.name in (s.name, s.path.name)]
         is_bundled = bundled and not Path(source.name).is_file()
         self.folder = (bundled[0] if is_bundled else Path(source.name)).parent
-        with blaming(source.name):
+        with errors_named(source.name):
             if not source.text or source.text.isspace():
-                way_out = f", or try {self._samples[0].name!r} as INPUT" if self._samples else ""
-                raise InputError(f"is empty; give a file with something in it{way_out}")
+                advice = f", or try {self._samples[0].name!r} as INPUT" if self._samples else ""
+                raise InputError(f"is empty; give a file with something in it{advice}")
             yield source
 
     def seed(self) -> int:

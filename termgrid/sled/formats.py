@@ -14,7 +14,7 @@ from termgrid.sled.forest import Forest
 
 _SQUARES = ".#OX"
 _LEGEND = "a map has . for open ground and # for a tree"
-_STRAY = re.compile(r"[^.#OX \t\n]")
+_INVALID_CHAR = re.compile(r"[^.#OX \t\n]")
 _INNER_SPACE = re.compile(r"[ \t](?<=[.#OX][ \t])[ \t]*+[.#OX]")
 _BULLET = re.compile(
     r"(?m)^([ \t]*+)(?:[-*+>\u2013·](?=[ \t])|[•◦‣\u2043●▪])(?=[ \t]*+[.#OX]++(?:\s|$))"
@@ -51,11 +51,13 @@ def _read_rows(whole: Excerpt, notes: list[str]) -> Forest:
     excerpt.check_mostly_read(_LEGEND)
     excerpt = _without_remarks(excerpt, notes)
     text = excerpt.text
-    stray = _STRAY.search(text)
-    if not stray and (" " in text or "\t" in text):  # much quicker than the search, on a huge map
-        stray = _INNER_SPACE.search(text)
-    if stray:
-        raise excerpt.error_at(stray.start(), f"{stray[0][0]!r} does not belong here; {_LEGEND}")
+    invalid = _INVALID_CHAR.search(text)
+    if not invalid and (" " in text or "\t" in text):  # much quicker than the search, on a huge map
+        invalid = _INNER_SPACE.search(text)
+    if invalid:
+        raise excerpt.error_at(
+            invalid.start(), f"{invalid[0][0]!r} does not belong here; {_LEGEND}"
+        )
     rows = text.encode().translate(None, b" \t")
     width = _common_width(excerpt, rows)
     notes += excerpt.notes()
@@ -65,7 +67,7 @@ def _read_rows(whole: Excerpt, notes: list[str]) -> Forest:
 def _without_remarks(excerpt: Excerpt, notes: list[str]) -> Excerpt:
     """Drop the puzzle's arrows, which show that a map goes on, and any remark after a row."""
     text = re.sub(r"(?m)--->(?=[ \t]*$)", "", excerpt.text)
-    if not _STRAY.search(text):
+    if not _INVALID_CHAR.search(text):
         return excerpt._replace(text=text)
     if first := _REMARK.search(text):
         line = excerpt.first_line + text.count("\n", 0, first.start())

@@ -6,11 +6,11 @@ from numpy.typing import NDArray
 from termgrid.base import InputError
 from termgrid.sled.forest import Forest, Slope
 
-USUAL_MAX_DOWN = 2  # the steepest in the puzzle
+DEFAULT_MAX_DOWN = 2  # the steepest in the puzzle
 MAX_RANKED = 50_000
 
 
-def rank_slopes(forest: Forest, max_down: int = USUAL_MAX_DOWN) -> list[tuple[Slope, int]]:
+def rank_slopes(forest: Forest, max_down: int = DEFAULT_MAX_DOWN) -> list[tuple[Slope, int]]:
     """Return each slope and its trees, fewest first. Ties go to the smaller DOWN, then RIGHT.
 
     RIGHT runs from 0 to the width less one, since the map repeats and any other RIGHT gives the

@@ -10,7 +10,7 @@ from termgrid.base import InputError, only_for
 from termgrid.base.arrays import Array
 from termgrid.base.escapes import without_escapes
 from termgrid.base.option_types import option_type, whole_option
-from termgrid.files.source import STDIN, Sample, blaming, bundled_folder, read_source
+from termgrid.files.source import STDIN, Sample, bundled_folder, errors_named, read_source
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.color import Color
 from termgrid.graphics.layout import REST, columns, middle
@@ -22,7 +22,7 @@ from termgrid.sled import answers
 from termgrid.sled.check import Claim, claims_in, judge_claims
 from termgrid.sled.forest import PART_2_SLOPES, Forest, Slope
 from termgrid.sled.formats import read_forest
-from termgrid.sled.ranking import MAX_RANKED, USUAL_MAX_DOWN, rank_slopes
+from termgrid.sled.ranking import DEFAULT_MAX_DOWN, MAX_RANKED, rank_slopes
 from termgrid.sled.tour import Ride, Tour
 from termgrid.sled.ui import panel
 from termgrid.sled.ui.hillside import (
@@ -90,7 +90,7 @@ class SledScene(Scene):
         about = "with --map: print one copy of the map, with the path wrapping round it"
         parser.add_argument("--cylinder", action="store_true", help=about)
         down = whole_option(1, MAX_RANKED)
-        about = f"the largest DOWN that --best tries (default: {USUAL_MAX_DOWN})"
+        about = f"the largest DOWN that --best tries (default: {DEFAULT_MAX_DOWN})"
         parser.add_argument("--max-down", type=down, metavar="DOWN", help=about)
 
     @classmethod
@@ -116,7 +116,7 @@ class SledScene(Scene):
                 lines = answers.map_lines(forest, scene._counts, options.cylinder)
                 return scene.report()._replace(lines=lines)
             return scene if options.check is None else scene._check(launch)
-        max_down = options.max_down or USUAL_MAX_DOWN
+        max_down = options.max_down or DEFAULT_MAX_DOWN
         ranking = rank_slopes(forest, max_down)
         remark = f"{len(ranking)} distinct slopes with DOWN up to {max_down}, fewest trees first"
         return Report(answers.count_lines(ranking), answers.count_data(forest, ranking), remark)
@@ -226,7 +226,7 @@ class SledScene(Scene):
         """
         claims = [Claim(launch.options.check)]
         if launch.options.check == STDIN:
-            with blaming("stdin"):
+            with errors_named("stdin"):
                 claims = claims_in(without_escapes(read_source(STDIN).text), self._forest)
         verdicts = judge_claims(self._forest, claims)
         if launch.options.check == STDIN and len(verdicts) == 1 and (part := verdicts[0].part):

@@ -143,8 +143,8 @@ def _why_not(name: str, error: OSError) -> str:
     """Explain why a command could not be started, with advice where there is any."""
     if not isinstance(error, FileNotFoundError):
         is_file = os.path.isfile(name)  # noqa: PTH113
-        way_out = "; a script needs `chmod +x` and a #! line, or its interpreter named first"
-        return str(error.strerror).lower() + (way_out if is_file else "")
+        advice = "; a script needs `chmod +x` and a #! line, or its interpreter named first"
+        return str(error.strerror).lower() + (advice if is_file else "")
     if shutil.which(name):
         return "the interpreter on its #! line is missing, or that line ends in a carriage return"
     if os.path.isfile(name):  # noqa: PTH113

@@ -15,7 +15,7 @@ from itertools import islice
 from operator import length_hint
 from typing import NamedTuple
 
-from termgrid.base import announce_work
+from termgrid.base import charge_work
 from termgrid.base.escapes import Code, Tokenizer
 from termgrid.vt.bursts import PAUSE_SECONDS, Burst
 from termgrid.vt.cursor import CursorTracker, Place
@@ -81,7 +81,7 @@ class ScreenCutter:
 
     def cut(self, burst: Burst) -> Iterator[Screen]:
         """Write a burst to the emulator, and yield the frames that it completes."""
-        announce_work(len(burst.text) / 10)
+        charge_work(len(burst.text) / 10)
         if burst.size and burst.size != self.emulator.size:
             self._take()
             self.emulator.resize(burst.size)
@@ -203,8 +203,8 @@ class ScreenCutter:
 
     def _clear_from_home(self, home: Code) -> None:
         self._clear()
-        *stray_mark, clear = islice(self._ahead, len(clear_after_home(copy(self._ahead))))
-        self._cursor.add_unseen([home, *stray_mark, clear])
+        *filler, clear = islice(self._ahead, len(clear_after_home(copy(self._ahead))))
+        self._cursor.add_unseen([home, *filler, clear])
         self._note_jump(_TOP_LEFT)
         if self._state is _State.NOTHING:
             self._state = _State.ONLY_CODES

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from termgrid.base import InputError, announce_work
+from termgrid.base import InputError, charge_work
 from termgrid.base.arrays import Array
 from termgrid.graphics import style
 from termgrid.graphics.canvas import WIDE, Chars, terminal_cell
@@ -139,7 +139,7 @@ class ScreenReader:
         while height and rows[height - 1] is self._blank:
             height -= 1
         raw = np.frombuffer(b"".join(rows[:height]), np.int64).reshape(height, self.size[0])
-        announce_work(raw.size / 100)
+        charge_work(raw.size / 100)
         bits_by_column = np.bitwise_or.reduce(raw, axis=0).tolist()
         while bits_by_column and not bits_by_column[-1]:
             bits_by_column.pop()

@@ -32,7 +32,7 @@ _LONGEST_SILENCE_TOLD = 1.5  # seconds; after that, more silence changes no fram
 _READS_AFTER_THE_END = 1000  # its last output takes a few, but a job that it left may never stop
 
 
-class Patience(NamedTuple):
+class Timeouts(NamedTuple):
     """Timeouts in seconds, for one silence and for the whole run, that stop a program."""
 
     silence: float = math.inf
@@ -60,7 +60,7 @@ class Program:
         size_now: Callable[[], Size],
         keys: str,
         cast: Path | None,
-        patience: Patience,
+        timeouts: Timeouts,
         stdin: int | None,
         term: str = TERM,
     ) -> None:
@@ -70,11 +70,11 @@ class Program:
         self.replaces_a_cast = cast is not None and cast.exists()
         self._size_now = size_now
         self._size = size_now()
-        self._patience = patience
+        self._timeouts = timeouts
         typed = re.sub(r"\\n|\n", "\r", keys).encode(errors="replace")
         self._lines_to_type = deque(typed.splitlines(keepends=True))
         self._has_printed = False
-        self._fault: Exception | None = None
+        self._failure: Exception | None = None
         self._save_error: InputError | None = None
         self._state = _State.READING
         self._waiting: deque[Burst | None] = deque()
@@ -135,10 +135,10 @@ class Program:
 
     def _close_cast(self, is_wanted: bool) -> None:
         with suppress(_DiscardCast), self._draft:
-            fault = self._fault
-            self._fault = None
-            if fault or not is_wanted:
-                raise fault or _DiscardCast
+            failure = self._failure
+            self._failure = None
+            if failure or not is_wanted:
+                raise failure or _DiscardCast
 
     def _read(self) -> None:
         """Queue the program's bursts, and then None. This is the reader thread."""
@@ -147,7 +147,7 @@ class Program:
                 if burst.text or not _LONGEST_SILENCE_TOLD < burst.silence < math.inf:
                     self._enqueue(burst)
         except OSError as error:  # from writing the cast
-            self._fault = error
+            self._failure = error
         finally:
             self.child.stop()
             self._enqueue(None)
@@ -229,7 +229,7 @@ class Program:
             self._typed_at = now
             self.child.send(self._lines_to_type.popleft())
         self.child.send()
-        silence, total = self._patience
+        silence, total = self._timeouts
         if now > max(self._printed_at, self._typed_at) + silence:
             self._time_out(f"it was silent for {silence:g} s; --keys answers a question")
         elif now > self._began + total:

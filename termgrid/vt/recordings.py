@@ -17,7 +17,7 @@ from termgrid.graphics.viewport import Size
 from termgrid.vt.bursts import Burst, CastSettings
 from termgrid.vt.theme import Theme
 
-USUAL_SIZE = (80, 24)
+DEFAULT_SIZE = (80, 24)
 _LONGEST_PAUSE = 3600  # seconds; a longer one is no different
 _SHORTEST_IDLE_LIMIT = 0.1  # so that a pause stays a pause
 _SNIFFED = 20_000
@@ -184,7 +184,9 @@ def _checked_size(*sides: Any) -> Size:
         raise InputError("the asciicast does not give its terminal's size in numbers") from None
     if not 0 <= min(columns, rows) <= max(columns, rows) <= LARGEST_TERMINAL_SIDE:
         raise InputError(f"a terminal may have at most {LARGEST_TERMINAL_SIDE:,} columns and rows")
-    return columns or USUAL_SIZE[0], rows or USUAL_SIZE[1]  # a recorder with no terminal writes 0
+    return columns or DEFAULT_SIZE[0], rows or DEFAULT_SIZE[
+        1
+    ]  # a recorder with no terminal writes 0
 
 
 def is_ttyrec(start: bytes) -> bool:
@@ -242,7 +244,7 @@ def _length_of_record(data: bytes, start: int) -> int | None:
 
 def _size_addressed(data: bytes) -> Size:
     """Return the default terminal size, enlarged to hold every cursor position in `data`."""
-    columns, rows = USUAL_SIZE
+    columns, rows = DEFAULT_SIZE
     for code in codes_in(data.decode("latin-1")):
         match code.name, code.numbers:
             case _, numbers if max(numbers) >= _BEYOND_ANY_EDGE:

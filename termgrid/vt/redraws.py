@@ -11,7 +11,7 @@ from termgrid.base.escapes import Code
 from termgrid.vt.cursor import IN_PLACE_CODES, Place, Rows
 
 _IN_ORDER_BEYOND_CHANCE = 8  # this many jumps in reading order are no accident
-_MAX_STRAY_MARK = 8  # characters
+_MAX_FILLER = 8  # characters
 
 
 class Jumps:
@@ -89,6 +89,6 @@ def clear_after_home(ahead: Iterable[str]) -> Sequence[str]:
     match list(islice(ahead, 2)):
         case [Code("ED", 0 | 2) as clear, *_]:
             return [clear]
-        case [mark, Code("ED", 2) as clear] if type(mark) is str and len(mark) <= _MAX_STRAY_MARK:
+        case [mark, Code("ED", 2) as clear] if type(mark) is str and len(mark) <= _MAX_FILLER:
             return [mark, clear]
     return []

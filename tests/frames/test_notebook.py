@@ -10,16 +10,16 @@ import pytest
 
 from termgrid.frames.coloring import Coloring
 from termgrid.frames.converter import FrameConverter
-from termgrid.frames.notebook.reel import Reel
+from termgrid.frames.notebook.page import NotebookFrames
 from tests.pixels.decoding import rgb_of_png
 
 
 def html_of(frames):
     coloring = Coloring.of(None, None)
-    converter, reel = FrameConverter(coloring), Reel(coloring, None)
+    converter, collected = FrameConverter(coloring), NotebookFrames(coloring, None)
     for number, frame in enumerate(frames):
-        reel.add(converter.yielded(frame, number, None))
-    return reel.html()
+        collected.add(converter.yielded(frame, number, None))
+    return collected.html()
 
 
 def frames_in(html):

@@ -11,7 +11,7 @@ import time
 
 import pytest
 
-from tests.pty_app import MOUSE, PATIENCE
+from tests.pty_app import MOUSE, TIMEOUT
 
 # A mark moves right by one cell for each key, and `q` ends it.
 CURSES = """
@@ -131,7 +131,7 @@ def test_however_termgrid_ends_no_child_is_left(watch, ending, tmp_path):
         app.exit_code()
         assert app.is_restored() or ending == signal.SIGKILL
     app.process.wait()
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while any(map(state_of, pids)):
         assert time.monotonic() < deadline
     assert ending == signal.SIGKILL or "pids" in cast.read_text()

@@ -27,7 +27,7 @@ from termgrid.life.search.tally import Tally
 from termgrid.life.search.worker import Outcome, Plan, outcomes_of
 from termgrid.life.soups import SmallSoup
 from tests.life.reference import GLIDER, LIFE, PLANE, moved, step, world_of
-from tests.pty_app import PATIENCE
+from tests.pty_app import TIMEOUT
 
 # The size, and which of: half turn, quarter turn, mirror across, mirror down, diagonal.
 SYMMETRIES = {
@@ -239,7 +239,7 @@ def test_a_signal_keeps_the_tally_and_leaves_no_worker():
 def test_the_keyboard_s_signals_to_the_whole_job_stop_a_worker_but_do_not_break_it():
     process, child = started_search()
     os.killpg(process.pid, signal.SIGSTOP)
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while child.status() != psutil.STATUS_STOPPED and time.monotonic() < deadline:
         time.sleep(0.01)
     status = child.status()

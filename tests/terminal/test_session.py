@@ -15,7 +15,7 @@ import pytest
 from termgrid.files.source import bundled_folder
 from termgrid.graphics.style import BACKGROUND_BITS
 from termgrid.vt.emulator import Emulator
-from tests.pty_app import ALTERNATE_SCREEN, MOUSE, PASTE, PATIENCE
+from tests.pty_app import ALTERNATE_SCREEN, MOUSE, PASTE, TIMEOUT
 
 GLIDER = bundled_folder("seeds") / "glider.txt"
 PAUSED_GLIDER = ("life", "glider", "--paused")
@@ -130,7 +130,7 @@ def test_signals_leave_the_terminal_as_it_was(terminal, number):
 def test_a_hang_up_ends_the_program(terminal, controlling):
     app = terminal(*PAUSED_GLIDER, controlling=controlling).see("help")
     app.hang_up()
-    assert app.process.wait(PATIENCE) == 128 + signal.SIGHUP
+    assert app.process.wait(TIMEOUT) == 128 + signal.SIGHUP
 
 
 @pytest.mark.parametrize("resume", ["fg", "bg; sleep 0.3; fg"])
@@ -210,8 +210,8 @@ def test_a_crash_in_a_scene_restores_the_terminal_and_says_one_line(terminal, pl
     app = terminal("bomb", "--paused").see("at 0")
     app.send("..")
     assert app.exit_code() == 70
-    last_words = app.output.rpartition(b"\x1b[?1049l")[2]
-    assert b"ZeroDivisionError" in last_words and last_words.count(b"\n") == 1
+    last_output = app.output.rpartition(b"\x1b[?1049l")[2]
+    assert b"ZeroDivisionError" in last_output and last_output.count(b"\n") == 1
     assert app.is_restored()
 
 

@@ -48,13 +48,13 @@ def items_of(entry: Entry) -> list[Item]:
 
 
 class Choice:
-    """The selected line, with its preview, or in `fault` the reason why it has none."""
+    """The selected line, with its preview, or in `failure` the reason why it has none."""
 
     _opens_at_once = True  # otherwise `seek` must open the preview
 
     def __init__(self, item: Item) -> None:
         self.item = item
-        self.fault = ""
+        self.failure = ""
         self._preview: Scene | None = None
         self._moment = Moment()
         if self._opens_at_once:
@@ -63,14 +63,14 @@ class Choice:
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
-        """Catch any error that the scene raises in the block, and store its message in `fault`."""
+        """Catch any error that the scene raises in the block, and store its message in `failure`."""
         try:
             yield
         except InputError as error:
-            self.fault = with_notes(str(error), error)
+            self.failure = with_notes(str(error), error)
         except (Exception, SystemExit) as error:
             crash = f"{self.item.entry.name} crashed: {describe_crash(error)}"
-            self.fault = with_notes(crash, error)
+            self.failure = with_notes(crash, error)
 
     def open(self, is_preview: bool = False) -> tuple[Scene, Launch]:
         name, scene_class, summary, samples = self.item.entry
@@ -95,7 +95,7 @@ class Choice:
 
         A scene that ends holds its last frame briefly, and then starts again.
         """
-        if (preview := self._preview) and not self.fault:
+        if (preview := self._preview) and not self.failure:
             with self.guarded():
                 frames = seconds * preview.fps
                 if preview.length is not None:
@@ -106,9 +106,9 @@ class Choice:
                 preview.seek(int(frame))
 
     def draw(self, canvas: Canvas) -> None:
-        if self._preview and not self.fault and canvas.height and canvas.width:
+        if self._preview and not self.failure and canvas.height and canvas.width:
             with self.guarded():
                 self._moment.draw(self._preview, canvas)
-        if self.fault:
+        if self.failure:
             canvas.fill()
-            canvas.paragraph(1, self.fault, NOTICE)
+            canvas.paragraph(1, self.failure, NOTICE)

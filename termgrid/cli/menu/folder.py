@@ -32,7 +32,7 @@ class FileChoice(Choice):
     _opens_at_once = False
 
     def seek(self, seconds: float) -> None:
-        if self.fault or seconds < _RESTING_SECONDS:
+        if self.failure or seconds < _RESTING_SECONDS:
             return
         with self.guarded():
             if self._preview is None:

@@ -131,8 +131,8 @@ def _code_block(text: str, is_row: IsRow) -> tuple[Excerpt, list[str]]:
     skipped = (line for part in (before, after) for line in part.trimmed(bool).skipped)
     notes = Excerpt("", skipped=tuple(skipped)).notes()
     if others:
-        way_out = f"to open the one at line {line_at(others[0].opened)}, give it by itself"
-        notes.append(f"took the first pattern; {way_out}")
+        advice = f"to open the one at line {line_at(others[0].opened)}, give it by itself"
+        notes.append(f"took the first pattern; {advice}")
     return Excerpt(text[block.start : block.end], line_at(block.start)), notes
 
 

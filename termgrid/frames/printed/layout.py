@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from termgrid.base import announce_work
+from termgrid.base import charge_work
 from termgrid.base.arrays import Array
 from termgrid.base.escapes import Code, codes_in, tokens_of, without_escapes
 from termgrid.graphics.canvas import WIDE, cluster_cells
@@ -46,7 +46,7 @@ def _with_codes(lines: list[str]) -> Screen:
     style = 0
     rows = []
     for line in lines:
-        announce_work(len(line))
+        charge_work(len(line))
         row = _Row(len(lines), style)
         row.write(line)
         style = row.style
@@ -88,7 +88,7 @@ class _Row:
         end = start + len(cells)
         if start > len(self.chars):
             check_size(self._height, start)
-            announce_work(start / 20)
+            charge_work(start / 20)
             gap = [0] * (start - len(self.chars))
             self.chars += gap
             self.styles += gap
@@ -117,7 +117,7 @@ class _Row:
 def _padded(rows: list[list[int]], dtype: type) -> Array:
     shape = len(rows), max(map(len, rows))
     check_size(*shape)
-    announce_work(shape[0] * shape[1] / 20)
+    charge_work(shape[0] * shape[1] / 20)
     cells: Array = np.zeros(shape, dtype)
     for y, row in enumerate(rows):
         cells[y, : len(row)] = row

@@ -21,7 +21,7 @@ class LineSplitter:
 
     def __init__(self, rows: int | None, style: int) -> None:
         self.text = ""  # all of it until the cutter is settled, then only an unfinished line
-        self.doubt = ""
+        self.warning = ""
         self.has_headings = False
         self._first_style = style
         self._rows = rows
@@ -76,10 +76,10 @@ class LineSplitter:
         ended = [page.height for page in trial.cut("\n".join([*sample, ""]))]
         self.has_headings = trial.has_headings
         last = max((page.height for page in trial.current()), default=0)
-        self.doubt = self._doubt_of(trial, ended, last, sample)
+        self.warning = self._warning_for(trial, ended, last, sample)
         return AppearanceCutter(sample, self.style, not is_cut)
 
-    def _doubt_of(
+    def _warning_for(
         self, trial: AppearanceCutter, ended: list[int], last: int, sample: list[str]
     ) -> str:
         """Return why a trial split into frames looks wrong, or else an empty string.

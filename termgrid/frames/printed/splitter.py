@@ -48,10 +48,10 @@ class Splitter:
         self._has_paused = False
 
     @property
-    def doubt(self) -> str:
+    def warning(self) -> str:
         """Return a warning if the split may be wrong, or else an empty string."""
-        doubt = self._lines.doubt
-        return doubt and f"{doubt}; --rows N says where a frame ends"
+        warning = self._lines.warning
+        return warning and f"{warning}; --rows N says where a frame ends"
 
     @property
     def has_only_blank_lines(self) -> bool:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from termgrid.base import InputError
 from termgrid.base.option_types import AT_THE_START, LARGEST_TERMINAL_SIDE, size_option
-from termgrid.files.source import blaming, input_would_be_lost, stdin_is_redirected
+from termgrid.files.source import errors_named, input_would_be_lost, stdin_is_redirected
 from termgrid.frames.cli import add_frame_options, fill
 from termgrid.frames.feed import Feed
 from termgrid.frames.output import Output
@@ -66,8 +66,8 @@ class RunScene(FramesScene):
         if options.save and options.save in launch.input_files:
             raise input_would_be_lost(options.save)
         if not hasattr(os, "openpty"):
-            way_out = "pipe the program into `termgrid play`"
-            raise InputError(f"this system has no pseudo-terminals; {way_out}")
+            advice = "pipe the program into `termgrid play`"
+            raise InputError(f"this system has no pseudo-terminals; {advice}")
         return _open_program(command, launch)
 
 
@@ -79,7 +79,7 @@ def _open_program(command: list[str], launch: Launch) -> Scene:
     program, emulator = _start(command, options, is_watched)
     launch.cleanup.callback(program.stop)  # which saves the cast after Ctrl-C or a signal too
     output = Output(options.split, options.rows, emulator)
-    feed = Feed(frames_of(program, output), output.doubt, is_held=lambda: program.is_held)
+    feed = Feed(frames_of(program, output), output.warning, is_held=lambda: program.is_held)
     fill(feed, launch, is_all_wanted=bool(options.save))
     launch.screen_size = output.screen_size
     if not is_watched:
@@ -88,7 +88,7 @@ def _open_program(command: list[str], launch: Launch) -> Scene:
         launch.notes.append(f"stopped the program, as {program.why_stopped}")
     scene = ProgramScene(feed, Path(command[0]).name, program, emulator, output)
     if options.record and not (options.print or options.json):
-        launch.notes += scene.last_words()
+        launch.notes += scene.last_output()
     if is_watched and not options.frames:
         scene.start_live(hold_at=_frame_to_hold_at(options))
         launch.start_at = 0
@@ -99,20 +99,20 @@ def _start(command: list[str], options: Namespace, is_watched: bool) -> tuple["P
     """Start the command on a pseudo-terminal, with an emulator that answers its queries."""
     # These need termios, and `termgrid list` must work without it.
     from termgrid.vt.host import as_typed, ask_for_colors, term_to_announce
-    from termgrid.vt.program import Patience, Program
+    from termgrid.vt.program import Program, Timeouts
 
     def size_now() -> tuple[int, int]:
         return options.size or (_window_size() if is_watched else UNSEEN_SIZE)
 
     colors, typed_ahead = ask_for_colors() if is_watched else (Colors(), b"")
-    with blaming("run"):
+    with errors_named("run"):
         emulator = Emulator(size_now(), colors)
     is_counted = options.frames or (options.at != "end" and options.at > 0)
-    unwatched = Patience(_SILENCE_SECONDS, math.inf if is_counted else _TOTAL_SECONDS)
-    patience = Patience() if is_watched else unwatched
+    unwatched = Timeouts(_SILENCE_SECONDS, math.inf if is_counted else _TOTAL_SECONDS)
+    timeouts = Timeouts() if is_watched else unwatched
     stdin = 0 if stdin_is_redirected() else None
     term = term_to_announce() if is_watched else TERM
-    program = Program(command, size_now, options.keys, options.save, patience, stdin, term)
+    program = Program(command, size_now, options.keys, options.save, timeouts, stdin, term)
     emulator.on_reply(program.send)
     program.send(as_typed(typed_ahead, emulator, corner=lambda: (0, 0)))
     return program, emulator

@@ -22,7 +22,7 @@ from termgrid.vt.host import HOVER_MODE, MOUSE_MODES, as_typed
 from termgrid.vt.program import Program
 
 _HOLD_KEY = b"\x1d"  # Ctrl-], as in telnet
-_MOST_LAST_WORDS = 30  # lines
+_MAX_LAST_OUTPUT = 30  # lines
 _MOST_LETTERS_IN_A_PICTURE = 2  # distinct letters in one row; with more, the row is words
 
 
@@ -148,12 +148,12 @@ class ProgramScene(FramesScene):
     def report(self) -> Report:
         report = super().report()
         data = {**report.data, "exit_status": self._exit_status()}
-        return report._replace(data=data, remark="\n".join(self.last_words()))
+        return report._replace(data=data, remark="\n".join(self.last_output()))
 
     def wind_up(self) -> Report | None:
         self._program.stop()
         super().wind_up()
-        if words := self.last_words():
+        if words := self.last_output():
             return Report((), {}, "\n".join(words))
         # What a program leaves on the main screen would stay there without termgrid too.
         is_left = self._has_ended and not self._emulator.is_on_alternate_screen
@@ -171,7 +171,7 @@ class ProgramScene(FramesScene):
             return f"ended by {names.get(-code, f'signal {-code}')}"
         return f"exited with status {code}" if code else "program ended"
 
-    def last_words(self) -> list[str]:
+    def last_output(self) -> list[str]:
         """Return the last lines that a failed program printed, and a line on how it ended.
 
         Only lines below its last picture count. The list is empty unless the program failed.
@@ -180,18 +180,18 @@ class ProgramScene(FramesScene):
             return []
         lines = self._emulator.screen().lines()
         words = [line for line in lines[_end_of_last_picture(lines) :] if line]
-        return [*words[-_MOST_LAST_WORDS:], f"{self._name} {self._ending()}"]
+        return [*words[-_MAX_LAST_OUTPUT:], f"{self._name} {self._ending()}"]
 
     def _no_frames(self) -> InputError:
         if self._exit_status() is None:
             return InputError(f"showed nothing; {self._program.why_stopped or 'it was stopped'}")
         return InputError(f"showed nothing, and exited with status {self._exit_status()}")
 
-    def _fault_lines(self, width: int, height: int) -> list[str]:
+    def _failure_lines(self, width: int, height: int) -> list[str]:
         is_last_board = self._count and self._frame == self.length and not self._shown.screen
-        words = self.last_words() if is_last_board else []
+        words = self.last_output() if is_last_board else []
         lines = [part for line in words for part in wrapped(line, width)]
-        return lines[-max(height // 2, 1) :] or super()._fault_lines(width, height)
+        return lines[-max(height // 2, 1) :] or super()._failure_lines(width, height)
 
     def _watch_for_text(self) -> None:
         """Have the program held at the first frame with the text of `--find`."""

@@ -34,7 +34,7 @@ def open_comparison(first: Side, second: Side, launch: Launch) -> Scene | Report
         launch.cleanup.callback(run.feed.close)
     limit = launch.options.frames or MAX_FRAMES // 2
     number, pair = finish(_first_difference(first, second, limit), "comparing")
-    launch.notes += dict.fromkeys(filter(None, (first.feed.doubt(), second.feed.doubt())))
+    launch.notes += dict.fromkeys(filter(None, (first.feed.warning(), second.feed.warning())))
     if pair is None:
         frames = f"the first {number:,}" if number == limit else f"all {number:,}"
         line = f"the runs agree in {frames} frame{'' if number == 1 else 's'}"
@@ -104,7 +104,7 @@ class _Comparison(SideBySide):
         feeds = [run.feed for run in self._runs]
         for feed in feeds:
             yield from feed.fetch(frame)
-        failed = [feed.settled for feed in feeds if feed.fault]
+        failed = [feed.settled for feed in feeds if feed.failure]
         self.length = min([max(feed.settled for feed in feeds), *failed]) - 1
 
     def differing(self) -> Array:

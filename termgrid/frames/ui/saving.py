@@ -15,7 +15,7 @@ from termgrid.frames.picture import LayerPicture, PictureKind
 from termgrid.graphics.glyphs import Glyphs
 from termgrid.player.playback import TOP_SPEED
 from termgrid.player.settings import Display, Settings
-from termgrid.recording.recorder import Film, check_format, recording
+from termgrid.recording.recorder import RecordingSettings, check_format, recording
 from termgrid.scene import Binding, Controls, Scene
 from termgrid.scene.save_dialog import ask_where_to_save
 
@@ -76,7 +76,7 @@ class FrameSaver:
 
         controls.work(f"saving {path.name}", steps())
 
-    def _film(self, frames: range) -> Film:
+    def _film(self, frames: range) -> RecordingSettings:
         """Return recording settings whose terminal size fits the frames, judged by some of them."""
         whole = Box(0, 0, 1, 1)
         is_a_screen = False
@@ -89,7 +89,7 @@ class FrameSaver:
                 with suppress(InputError):  # too large, as its picture will say
                     whole = whole.union(_room_for(pictures_of(frame, self._feed.coloring)))
         display = Display(*whole.size, colorful=not os.environ.get("NO_COLOR"))
-        return Film(display, is_a_screen=is_a_screen)
+        return RecordingSettings(display, is_a_screen=is_a_screen)
 
 
 def _room_for(pictures: list[LayerPicture]) -> Box:

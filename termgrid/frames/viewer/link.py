@@ -11,13 +11,13 @@ from weakref import WeakSet
 from termgrid.base import InputError
 from termgrid.base.errors import describe_crash
 from termgrid.base.signal_mask import signals_blocked
-from termgrid.base.streams import tell
+from termgrid.base.streams import print_message
 from termgrid.frames.frame import Frame
 from termgrid.frames.viewer.messages import (
-    GOODBYE_SIGNAL,
+    EXIT_SIGNAL,
     TERMINAL_IS_FREE,
     Ending,
-    Goodbye,
+    ExitReason,
     Request,
     Setup,
     encoded,
@@ -27,7 +27,7 @@ from termgrid.frames.viewer.spawning import start_viewer_process
 
 # These skip atexit, and a shell that got the terminal back first would keep the player's modes.
 _SUDDEN_EXITS = ("_exit", "execv", "execve")
-_GOODBYES = {each.value: each for each in Goodbye}
+_EXIT_REASONS = {each.value: each for each in ExitReason}
 _viewers: "WeakSet[Viewer]" = WeakSet()
 
 
@@ -42,12 +42,12 @@ class Viewer:
         self.is_open = True
         self._setup: Setup | None = setup  # until it has been sent
         self._quitting: type[BaseException] | None = quitting
-        self._goodbye: Goodbye | None = None
+        self._exit_reason: ExitReason | None = None
         self._sent = 0
         self._allowed = 0
         self._unread = b""
         self._is_reading = False  # the signal's handler must not start a second read
-        self._last_words = ""  # the viewer's last line that was no reply, such as an error
+        self._last_output = ""  # the viewer's last line that was no reply, such as an error
         self._resources = ExitStack()
         self._share = None if setup.recording_path else TerminalShare(self._ask_for_terminal)
         self._process = start_viewer_process(self._share.descriptor if self._share else None)
@@ -57,12 +57,12 @@ class Viewer:
 
     @property
     def has_failed(self) -> bool:
-        return not (self.is_open or self._goodbye)
+        return not (self.is_open or self._exit_reason)
 
     def begin(self) -> None:
         """Send the setup, which starts the viewer, unless it has been sent."""
         if self._setup:
-            self._listen_for_goodbye()
+            self._handle_exit_signal()
             if self._share:
                 for name in _SUDDEN_EXITS:
                     self._close_before(name)
@@ -78,15 +78,15 @@ class Viewer:
         self._sent += 1
         while self.is_open and (self._allowed <= self._sent or self._has_hung_up()):
             self._read_replies()
-        self.obey_goodbye()
+        self.raise_if_quit()
 
-    def finish(self, fault: BaseException | None) -> None:
+    def finish(self, failure: BaseException | None) -> None:
         """Wait until the person has left the player, or the recording has been written."""
         self._quitting = None
-        if isinstance(fault, InputError):
-            message = str(fault)
+        if isinstance(failure, InputError):
+            message = str(failure)
         else:
-            message = describe_crash(fault) if fault else ""
+            message = describe_crash(failure) if failure else ""
         self._send(Ending(message))
         self._read_to_the_end()
 
@@ -124,7 +124,7 @@ class Viewer:
         self._send(Request.TERMINAL)
         while self.is_open and TERMINAL_IS_FREE not in self._read_replies():
             pass
-        self.obey_goodbye()
+        self.raise_if_quit()
 
     def _read_replies(self) -> list[str]:
         """Wait for some replies, act on them, and return them."""
@@ -140,10 +140,10 @@ class Viewer:
         for reply in replies:
             if reply.isdigit():
                 self._allowed = int(reply)
-            elif reply in _GOODBYES:
-                self._goodbye = _GOODBYES[reply]
+            elif reply in _EXIT_REASONS:
+                self._exit_reason = _EXIT_REASONS[reply]
             elif reply != TERMINAL_IS_FREE:
-                self._last_words = reply.removeprefix("termgrid: ") or self._last_words
+                self._last_output = reply.removeprefix("termgrid: ") or self._last_output
         if self.is_open and not data:
             self._after_exit()
         return replies
@@ -165,15 +165,15 @@ class Viewer:
         code = self._process.wait()
         if self._share:
             self._share.release(was_killed=code < 0)
-        if not self._goodbye:
-            cause = f"signal {-code} ended it" if code < 0 else self._last_words
-            tell(f"the {'player' if self._share else 'recording'} failed: {cause}")
-        elif self._last_words:
-            tell(self._last_words)
+        if not self._exit_reason:
+            cause = f"signal {-code} ended it" if code < 0 else self._last_output
+            print_message(f"the {'player' if self._share else 'recording'} failed: {cause}")
+        elif self._last_output:
+            print_message(self._last_output)
 
-    def obey_goodbye(self) -> None:
+    def raise_if_quit(self) -> None:
         """Raise the `quitting` exception, if there is one and the person has quit the player."""
-        if self._goodbye is Goodbye.QUIT and self._quitting:
+        if self._exit_reason is ExitReason.QUIT and self._quitting:
             raise self._quitting
 
     def _close_before(self, name: str) -> None:
@@ -188,11 +188,11 @@ class Viewer:
         self._resources.callback(setattr, os, name, real)
         setattr(os, name, closing_first)
 
-    def _listen_for_goodbye(self) -> None:
+    def _handle_exit_signal(self) -> None:
         """Handle the signal that the viewer sends as it exits, so a quit interrupts a slow step."""
-        if not (GOODBYE_SIGNAL and self._share):
+        if not (EXIT_SIGNAL and self._share):
             return
-        found = signal.getsignal(GOODBYE_SIGNAL)
+        found = signal.getsignal(EXIT_SIGNAL)
 
         def on_signal(number: int, frame: FrameType | None) -> None:
             if not self._has_hung_up():
@@ -200,15 +200,15 @@ class Viewer:
                     found(number, frame)
             elif not self._is_reading:
                 self._read_to_the_end()
-                self.obey_goodbye()
+                self.raise_if_quit()
 
         def restore() -> None:
-            if signal.getsignal(GOODBYE_SIGNAL) is on_signal:
+            if signal.getsignal(EXIT_SIGNAL) is on_signal:
                 with suppress(ValueError):
-                    signal.signal(GOODBYE_SIGNAL, found or signal.SIG_DFL)
+                    signal.signal(EXIT_SIGNAL, found or signal.SIG_DFL)
 
         with suppress(ValueError):  # only the main thread may
-            signal.signal(GOODBYE_SIGNAL, on_signal)
+            signal.signal(EXIT_SIGNAL, on_signal)
             self._resources.callback(restore)
 
 

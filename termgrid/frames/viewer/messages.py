@@ -12,7 +12,7 @@ from typing import NamedTuple
 from termgrid.frames.coloring import Coloring
 
 # This cuts a slow step short when the person quits. It is seldom used, and ignored by default.
-GOODBYE_SIGNAL = getattr(signal, "SIGURG", None)
+EXIT_SIGNAL = getattr(signal, "SIGURG", None)
 TERMINAL_IS_FREE = "free"  # a reply; a number is how many frames may have been sent
 _END = b";\n"
 
@@ -44,10 +44,10 @@ class Request(Enum):
 class Ending(NamedTuple):
     """The last message: there are no more frames."""
 
-    fault: str  # the error that ended the program, or an empty string
+    failure: str  # the error that ended the program, or an empty string
 
 
-class Goodbye(Enum):
+class ExitReason(Enum):
     """The viewer's last reply. A viewer that exits without one has failed."""
 
     QUIT = "quit"  # and the program should end too

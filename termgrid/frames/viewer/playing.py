@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from termgrid.frames.converter import FrameConverter
-from termgrid.frames.feed import close_producer, fault_in
+from termgrid.frames.feed import close_producer, failure_in
 from termgrid.frames.viewer.link import Viewer
 from termgrid.frames.viewer.messages import (
     Setup,
@@ -18,17 +18,17 @@ class _Quit(SystemExit):
 def view(frames: Iterator[object], setup: Setup, converter: FrameConverter) -> int:
     """Show the frames, and return the exit code. An error from them is raised after the exit."""
     viewer = Viewer(setup, _Quit)
-    fault = None
+    failure = None
     try:
         with suppress(_Quit):
             viewer.begin()
-            fault = _send_all(frames, viewer, converter)
-            viewer.finish(fault)
+            failure = _send_all(frames, viewer, converter)
+            viewer.finish(failure)
     finally:
         code = viewer.close()
         close_producer(frames)
-    if fault:
-        raise fault
+    if failure:
+        raise failure
     return code
 
 
@@ -45,5 +45,5 @@ def _send_all(
     except _Quit:
         raise
     except BaseException as error:
-        return fault_in(error)
+        return failure_in(error)
     return None

@@ -9,17 +9,17 @@ from contextlib import suppress
 from pathlib import Path
 
 from termgrid.base import InputError, finish
-from termgrid.base.streams import holding_prints, tell
+from termgrid.base.streams import holding_prints, print_message
 from termgrid.cli.process import guarded
 from termgrid.cli.starting import settings_of, starter
 from termgrid.frames.feed import FRAMES_AHEAD, Feed
 from termgrid.frames.frame import Drafts, Frame
 from termgrid.frames.scene import FramesScene
 from termgrid.frames.viewer.messages import (
-    GOODBYE_SIGNAL,
+    EXIT_SIGNAL,
     TERMINAL_IS_FREE,
     Ending,
-    Goodbye,
+    ExitReason,
     Request,
     Setup,
     messages_in,
@@ -41,7 +41,7 @@ class _Producer:
 
     def __init__(self, messages: Iterator[object], replies: int, setup: Setup) -> None:
         self.ending: Ending | None = None
-        self.goodbye = Goodbye.GO_ON if setup.recording_path else Goodbye.QUIT
+        self.exit_reason = ExitReason.GO_ON if setup.recording_path else ExitReason.QUIT
         self.frames_ahead = 1 if setup.keeps_in_step else _MOST_AHEAD
         self.pause_at: int | None = None
         self.wants_terminal = False
@@ -74,8 +74,8 @@ class _Producer:
                 self._allow()
             message = self._next()
         self.ending = message
-        if message.fault and not self._is_recording:
-            raise InputError(message.fault)
+        if message.failure and not self._is_recording:
+            raise InputError(message.failure)
 
     def _lend_terminal(self) -> object:
         """Lend the terminal to the program until its next message, and return that message."""
@@ -129,11 +129,11 @@ class _ViewerScene(FramesScene):
         ]
 
     def status(self) -> Sequence[str]:
-        way_out = [] if self._has_ended else ["c finishes"]
-        return [*way_out, *super().status()]
+        advice = [] if self._has_ended else ["c finishes"]
+        return [*advice, *super().status()]
 
     def _leave(self, controls: Controls, _key: str) -> None:
-        self._producer.goodbye = Goodbye.GO_ON
+        self._producer.exit_reason = ExitReason.GO_ON
         controls.quit()
 
     def _ending(self) -> str:
@@ -161,7 +161,7 @@ def _play(producer: _Producer, setup: Setup) -> None:
             pass
         scene.wind_up()
     except InputError:
-        if not (producer.ending and producer.ending.fault):  # which the other process reports
+        if not (producer.ending and producer.ending.failure):  # which the other process reports
             raise
 
 
@@ -183,12 +183,12 @@ def _take_a_turn(producer: _Producer, start_player: Callable[[Display, Clock], P
 def _record(producer: _Producer, setup: Setup, path: Path) -> None:
     feed = producer.feed
     finish(feed.fetch(MAX_FRAME))
-    if feed.fault:
-        raise feed.fault
+    if feed.failure:
+        raise feed.failure
     frames = range(feed.oldest, feed.count)
     saver = FramesScene(feed, setup.name).saver
     fps = setup.options.fps or FramesScene.fps
-    tell(finish(saver.saving(path, frames, fps)))
+    print_message(finish(saver.saving(path, frames, fps)))
 
 
 def _write_out_prints() -> None:
@@ -217,13 +217,13 @@ def serve() -> None:
             _write_out_prints()
             producer.reply("a signal ended it")
             raise
-        producer.reply(producer.goodbye.value)
+        producer.reply(producer.exit_reason.value)
         return 0
 
     code = guarded(work)
     sys.stderr.flush()
     os.close(replies)
     os.close(2)
-    if GOODBYE_SIGNAL and os.getppid() == parent:
-        os.kill(parent, GOODBYE_SIGNAL)
+    if EXIT_SIGNAL and os.getppid() == parent:
+        os.kill(parent, EXIT_SIGNAL)
     os._exit(code)  # a thread may be blocked on reading, and must not hold the exit up

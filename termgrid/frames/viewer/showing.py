@@ -10,7 +10,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, ClassVar
 
 from termgrid.base import InputError
-from termgrid.base.streams import OutputClosed, print_lines, tell
+from termgrid.base.streams import OutputClosed, print_lines, print_message
 from termgrid.frames.converter import Conversion, FrameConverter
 from termgrid.frames.frame import Frame
 from termgrid.frames.layout import pictures_of
@@ -21,7 +21,7 @@ from termgrid.frames.viewer.prompts import after_statement, ipython, is_in_a_not
 from termgrid.frames.viewer.snapshot import snapshot
 
 if TYPE_CHECKING:
-    from termgrid.frames.notebook.reel import Reel
+    from termgrid.frames.notebook.page import NotebookFrames
 
 
 class _QuitAtPrompt(KeyboardInterrupt):
@@ -82,15 +82,15 @@ class Showing:
         self._last: Callable[[], Frame] | None = None
         self._problem = ""  # the first problem with any frame, told at the end
         self._was_paused = False
-        self._old_fault = getattr(sys, "last_value", None)
-        self._reel: Reel | None = None
+        self._old_failure = getattr(sys, "last_value", None)
+        self._notebook_frames: NotebookFrames | None = None
         self._viewer: Viewer | None = None
         self._is_in_a_notebook = is_in_a_notebook()
         self._destination = _destination_for(setup, has_terminal)
         if self._destination is _Destination.NOTEBOOK:
-            from termgrid.frames.notebook import reel  # a script does without it
+            from termgrid.frames.notebook import page  # a script does without it
 
-            self._reel = reel.Reel(setup.coloring, setup.options.fps)
+            self._notebook_frames = page.NotebookFrames(setup.coloring, setup.options.fps)
         is_at_a_prompt = after_statement(self.end_and_print)
         self._quitting = _QuitAtPrompt if is_at_a_prompt else SystemExit
         atexit.register(self.end_and_print)
@@ -99,7 +99,7 @@ class Showing:
         self.converter.orientation.given = conversion.axes or self.converter.orientation.given
         self.converter.key = conversion.key
         if self._viewer and not self._viewer.is_open:
-            self._viewer.obey_goodbye()
+            self._viewer.raise_if_quit()
         elif self._destination is not _Destination.TEXT or not self._last or conversion.key:
             self._send(self._frame(picture, caption), is_paused)
         else:
@@ -125,7 +125,7 @@ class Showing:
         last = self._last() if self._last and prints_last else None
         note = last.note if last else self.converter.orientation.warning
         for words in dict.fromkeys(filter(None, (self._problem, note))):
-            tell(words)
+            print_message(words)
         if not (last and last.layers):
             return []
         pictures = pictures_of(last, self._setup.coloring)
@@ -142,8 +142,8 @@ class Showing:
 
     def _display(self, lines: list[str]) -> None:
         forms = {"text/plain": "\n".join(lines)}
-        if self._reel:
-            forms["text/html"] = self._reel.html()
+        if self._notebook_frames:
+            forms["text/html"] = self._notebook_frames.html()
         ipython().display_pub.publish(forms)
 
     def _frame(self, picture: object, caption: str) -> Frame:
@@ -161,8 +161,8 @@ class Showing:
 
     def _send(self, frame: Frame, is_paused: bool) -> None:
         self._last = lambda: frame
-        if self._reel:
-            self._reel.add(frame)
+        if self._notebook_frames:
+            self._notebook_frames.add(frame)
         elif self._destination is _Destination.VIEWER:
             self._viewer = self._viewer or Viewer(self._setup, self._quitting)
             pauses = is_paused and not self._was_paused
@@ -180,12 +180,12 @@ class Showing:
             self._last = lambda: self._frame(copy, caption)
 
     def _close(self, viewer: Viewer) -> None:
-        fault = getattr(sys, "last_value", None)
-        fault = None if fault is self._old_fault else fault
+        failure = getattr(sys, "last_value", None)
+        failure = None if failure is self._old_failure else failure
         try:
             # Ctrl-C ends the player along with the program, but a recording is still wanted.
-            if self._setup.recording_path or not isinstance(fault, KeyboardInterrupt):
+            if self._setup.recording_path or not isinstance(failure, KeyboardInterrupt):
                 with suppress(KeyboardInterrupt):
-                    self.exclusively(lambda: viewer.finish(fault))
+                    self.exclusively(lambda: viewer.finish(failure))
         finally:
             viewer.close()

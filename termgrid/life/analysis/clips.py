@@ -14,7 +14,7 @@ from termgrid.life.engines.world import World
 from termgrid.life.run import Run
 
 MAX_FRAMES = 2000
-USUAL_FRAMES = 120  # whole periods of the commonest guns
+DEFAULT_FRAMES = 120  # whole periods of the commonest guns
 _REACH = 24  # cells beyond a gun's or puffer's first box in which its engine is looked for
 _MARGIN = 8  # cells around an engine, which show some of what it makes
 _OLD_AGE = 2**12  # generations by which an engine has usually become periodic
@@ -66,7 +66,7 @@ class Clip(NamedTuple):
 def clip_of(subject: Subject, count: int | None = None) -> Work[Clip]:
     """Return the frames to animate: `count` of them, or by default one seamless loop.
 
-    If the subject is not found to repeat, the default is `USUAL_FRAMES`, and the clip's note says
+    If the subject is not found to repeat, the default is `DEFAULT_FRAMES`, and the clip's note says
     why it jumps.
     """
     world = subject.world
@@ -80,8 +80,8 @@ def clip_of(subject: Subject, count: int | None = None) -> Work[Clip]:
     repeats_from = fate.from_generation if is_periodic else None
     note = f"{_why_it_jumps(subject, repeats_from)}, {_JUMPS}"
     if subject.has_options and not count:
-        note += f"; --frames sets its length, which is otherwise {USUAL_FRAMES}"
-    ages = range(0, (count or USUAL_FRAMES) * subject.step, subject.step)
+        note += f"; --frames sets its length, which is otherwise {DEFAULT_FRAMES}"
+    ages = range(0, (count or DEFAULT_FRAMES) * subject.step, subject.step)
     return Clip(world, frame, ages, note=note)
 
 
@@ -108,7 +108,7 @@ def clip_of_selection(subject: Subject, selection: Selection) -> Work[Clip]:
     if clip.loops:
         return clip._replace(note=f"the selection alone has {clip.note}")
     note = f"the selection was not found to repeat, {_JUMPS}"
-    return Clip(world, frame, range(0, USUAL_FRAMES * step, step), view=box, note=note)
+    return Clip(world, frame, range(0, DEFAULT_FRAMES * step, step), view=box, note=note)
 
 
 def _glide_of(fate: Fate) -> Glide:
@@ -204,9 +204,9 @@ def _period_within(world: World, box: Box) -> Work[int | None]:
         seen.append(digest(cells))
         if cells.any():
             last_alive = age
-        if age - last_alive > USUAL_FRAMES:  # a ship has left, if only to come round a torus
+        if age - last_alive > DEFAULT_FRAMES:  # a ship has left, if only to come round a torus
             break
-        if age >= 2 * USUAL_FRAMES and age % USUAL_FRAMES == 0:
+        if age >= 2 * DEFAULT_FRAMES and age % DEFAULT_FRAMES == 0:
             periods = (n for n in range(1, age // 2 + 1) if seen[n] == seen[0])
             if period := next((n for n in periods if seen[n:] == seen[:-n]), None):
                 return period

@@ -25,7 +25,7 @@ _CASES_FOR_A_CHANGE = 3  # on average, for each count at which another rule diff
 _MOST_CHANGES_OF_RULE = 4  # counts at which another rule differs
 _IN_PLACE = "it updates in place, so later cells see neighbours from the new generation"
 _COUNTS_ITSELF = "it counts each cell among its own neighbours"
-_DEAD_RIM = "it never computes the outermost cells, and leaves them dead"
+_DEAD_BORDER = "it never computes the outermost cells, and leaves them dead"
 _CORNERS = "it wraps at the sides, but not diagonally across a corner"
 _FLAT = "it keeps one flat array, so a row's ends touch the rows before and after"
 
@@ -145,7 +145,7 @@ class Task(NamedTuple):
             if edges is not self._edges:
                 step = partial(_step, table=table, edges=edges)
                 yield Mistake(cause, words, step, _kind_of(edges), rule)
-        yield Mistake("dead-rim", _DEAD_RIM, self._step_without_rim, EdgeKind.OTHER, rule)
+        yield Mistake("dead-rim", _DEAD_BORDER, self._step_without_border, EdgeKind.OTHER, rule)
         for edges in dict.fromkeys([self._edges, _DEAD_EDGES, _TORUS]):
             kind = _kind_of(edges)
             also = "" if edges is self._edges else _ALSO[kind]
@@ -160,7 +160,7 @@ class Task(NamedTuple):
                 words = f"it runs {other} instead of {rule}{also}"
                 yield Mistake("other-rule", words, step, kind, other)
 
-    def _step_without_rim(self, board: Board) -> Board:
+    def _step_without_border(self, board: Board) -> Board:
         board = self.step(board)
         board[[0, -1]] = False
         board[:, [0, -1]] = False

@@ -87,8 +87,10 @@ def _sample_readings(sample: Screens, given: Given) -> Iterator[Reading | None]:
             for layout in _layouts(decoder, symbols, one, other):
                 yield locate_boards(sample, layout, symbols)
         changing = symbols[[0, len(symbols) // 2]][:, (symbols != symbols[0]).any(axis=0)]
-        commonest = [mark for each in changing.tolist() for mark, _ in Counter(each).most_common(1)]
-        for dead in dict.fromkeys([*chain(*pairs[:1]), *commonest]):
+        most_common = [
+            mark for each in changing.tolist() for mark, _ in Counter(each).most_common(1)
+        ]
+        for dead in dict.fromkeys([*chain(*pairs[:1]), *most_common]):
             looks = other_looks(symbols, dead)
             if len(looks) > 1:
                 merged = np.where(np.isin(symbols, looks), looks[0], symbols)
@@ -132,9 +134,9 @@ def _likely_pairs(symbols: Array) -> list[tuple[int, int]]:
     before, after = symbols[:-1][differs], symbols[1:][differs]
     marks, counts = np.unique(symbols[0], return_counts=True)
     top_three = marks[np.argsort(-counts)[:3]].tolist()
-    commonest = list(combinations(sorted(top_three), 2))
+    most_common = list(combinations(sorted(top_three), 2))
     if not len(before):
-        return commonest
+        return most_common
     marks, numbers = np.unique([before, after], return_inverse=True)
     sources, targets = numbers.reshape(2, -1)
     codes, counts = np.unique(sources * len(marks) + targets, return_counts=True)
@@ -150,7 +152,7 @@ def _likely_pairs(symbols: Array) -> list[tuple[int, int]]:
     turning = [(int(marks[one]), int(marks[other])) for one, other in pairs[:_PAIRS_TRIED]]
     if any(turns.get(pair[::-1]) and turns.get(pair) for pair in pairs):
         return turning
-    return list(dict.fromkeys([*turning, *commonest]))
+    return list(dict.fromkeys([*turning, *most_common]))
 
 
 def _spacings(weights: Array, widest: int, is_alive: Array) -> list[slice]:

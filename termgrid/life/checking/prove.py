@@ -110,8 +110,8 @@ class _Explanations:
         """The true step, on a field that is all in view, with no dropped frames."""
         fit = self._visible_fit
         if fit and fit.field != self._fields[0] and self._may_hide_a_mistake(fit):
-            doubt = "its cells would be right on a field of another size than it seems to have"
-            raise NoVerdict(doubt, is_life=True, advice=NAME_THE_FIELD)
+            warning = "its cells would be right on a field of another size than it seems to have"
+            raise NoVerdict(warning, is_life=True, advice=NAME_THE_FIELD)
         return self._right(fit) if fit and len(fit.skips) <= 1 else None
 
     def usual_mistake(self) -> Verdict | None:
@@ -120,8 +120,8 @@ class _Explanations:
         fields = self._fields[:1] if known.is_sure else self._fields
         found = _mistakes(self._boards, self._task, fields)
         if found and self._hidden_fit:
-            doubt = "either its edges are wrong, or it runs a larger field than it shows"
-            raise NoVerdict(doubt, is_life=True, advice=NAME_THE_FIELD)
+            warning = "either its edges are wrong, or it runs a larger field than it shows"
+            raise NoVerdict(warning, is_life=True, advice=NAME_THE_FIELD)
         found = [(mistake, fit) for mistake, fit in found if known.says_life or fit.is_lively]
         if self._visible_fit:  # which drops frames, so only a mistake that drops none is likelier
             found = [(mistake, fit) for mistake, fit in found if fit.skips == {1}]
@@ -190,16 +190,16 @@ def _lack_of_evidence(fit: _Fit, known: Known) -> NoVerdict | None:
         return NoVerdict(f"shows nothing new after {first}")
     if fit.comparison.is_stuck:
         last = sum(transition.generations for transition in transitions)
-        doubt = f"agrees as far as generation {last}, and then only repeats itself"
-        return NoVerdict(doubt, is_life=True, advice="is the new board copied to the old one?")
+        warning = f"agrees as far as generation {last}, and then only repeats itself"
+        return NoVerdict(warning, is_life=True, advice="is the new board copied to the old one?")
     if fit.has_a_doubtful_skip:
-        doubt = "either skips a generation or makes a mistake that looks the same"
-        return NoVerdict(doubt, is_life=True, advice=_LIVELIER_START)
+        warning = "either skips a generation or makes a mistake that looks the same"
+        return NoVerdict(warning, is_life=True, advice=_LIVELIER_START)
     # Over a skip, survivals happen between the boards, where they cannot be counted.
     if min(evidence if 1 in fit.skips else (evidence.births, evidence.deaths)) < least:
-        doubt = f"shows only {evidence}, where a verdict of right needs {least} of each"
+        warning = f"shows only {evidence}, where a verdict of right needs {least} of each"
         is_life = bool(evidence.births or known.says_life)
-        return TooLittleEvidence(doubt, is_life, _LIVELIER_START if is_life else "")
+        return TooLittleEvidence(warning, is_life, _LIVELIER_START if is_life else "")
     return None
 
 

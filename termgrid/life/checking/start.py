@@ -210,8 +210,8 @@ def _judge_on(
     verdict = judge(boards, given.task, Known(field, is_sure, shows_the_start))
     if given.field_size and verdict.size and verdict.size != given.field_size:
         sizes = "{}x{}, but the field is {}x{}".format(*verdict.size, *given.field_size)
-        way_out = "give that as --field, or a start that names none"
-        raise NoVerdict(f"runs on {sizes}; {way_out}", is_life=True)
+        advice = "give that as --field, or a start that names none"
+        raise NoVerdict(f"runs on {sizes}; {advice}", is_life=True)
     notes = list(_field_notes(verdict, sized_start))
     return verdict._replace(is_from_the_start=start is not None, notes=notes)
 

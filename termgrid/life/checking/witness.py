@@ -55,13 +55,13 @@ def wrong_by_a_witness(
         raise NoVerdict("changes by no rule that is like Life's", advice=advice)
     if first == len(transitions):
         inside = f"follows {task.rule} wherever all of a cell's neighbours were seen"
-        doubt = "but its edges are either wrong or not all shown"
-        raise NoVerdict(f"{inside}, {doubt}", is_life=True, advice=NAME_THE_FIELD)
+        warning = "but its edges are either wrong or not all shown"
+        raise NoVerdict(f"{inside}, {warning}", is_life=True, advice=NAME_THE_FIELD)
     is_anchored = shows_the_start and not boards.is_dead_blank
-    doubt = _skip_or_shift(transitions[first], task, is_anchored)
-    if doubt := doubt or _other_picture(transitions, first, shows_the_start):
+    warning = _skip_or_shift(transitions[first], task, is_anchored)
+    if warning := warning or _other_picture(transitions, first, shows_the_start):
         agrees = "agrees" if knows_the_edges else "agrees, away from its edges,"
-        raise NoVerdict(f"{agrees} as far as generation {first}, and then {doubt}", is_life=True)
+        raise NoVerdict(f"{agrees} as far as generation {first}, and then {warning}", is_life=True)
     size = field.box.size if knows_the_edges or not boards.is_dead_blank else None
     comparison = Comparison(transitions[: first + 1], has_failed=True)
     return Verdict(boards, field, comparison, size, knows_the_edges=knows_the_edges)

@@ -6,12 +6,12 @@ from contextlib import ExitStack
 
 from termgrid.base import InputError, finish
 from termgrid.base.errors import BAD_INPUT
-from termgrid.base.streams import write_aside
+from termgrid.base.streams import write_stderr
 from termgrid.base.text import clipped, without_controls
-from termgrid.files.source import blaming
+from termgrid.files.source import errors_named
 from termgrid.life.checking.explain import VerdictText
 from termgrid.life.checking.verdict import NoVerdict
-from termgrid.life.cli.check_attempt import USUAL_FRAMES, Attempt, StopReason
+from termgrid.life.cli.check_attempt import DEFAULT_FRAMES, Attempt, StopReason
 from termgrid.life.cli.check_output import FileOutput
 from termgrid.life.cli.check_runs import ProgramRun, Runner
 from termgrid.life.cli.check_start import CheckStart, read_check_starts
@@ -48,8 +48,8 @@ def _check_file(launch: Launch, start: CheckStart) -> Scene | Report:
 
 
 def _verdict(launch: Launch, attempt: Attempt, text: VerdictText) -> Scene | Report:
-    if attempt.boards_read >= USUAL_FRAMES and not launch.options.frames:
-        launch.notes.append(f"stopped after {USUAL_FRAMES:,} frames; --frames N checks more")
+    if attempt.boards_read >= DEFAULT_FRAMES and not launch.options.frames:
+        launch.notes.append(f"stopped after {DEFAULT_FRAMES:,} frames; --frames N checks more")
     launch.notes += text.notes()
     exit_code = 0 if text.verdict.is_right else 1
     report = Report(list(text.lines()), text.data(), exit_code=exit_code)
@@ -63,10 +63,10 @@ def _refusal(launch: Launch, attempt: Attempt, refusal: NoVerdict, advice: list[
     if has_failed or not refusal.is_life:
         columns, rows = _QUOTED_ERROR if has_failed else _QUOTED
         for row in list(filter(None, attempt.shown.last_lines()))[-rows:]:
-            write_aside(f"  | {clipped(without_controls(row), columns)}\n")
+            write_stderr(f"  | {clipped(without_controls(row), columns)}\n")
     reason = "; ".join(filter(None, [refusal.reason, *advice]))
     if not launch.options.json:
-        with blaming(output.name):
+        with errors_named(output.name):
             raise InputError(reason)
     sentence = f"{output.name}: {reason}"
     launch.notes.append(sentence)

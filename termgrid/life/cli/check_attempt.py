@@ -15,7 +15,7 @@ from termgrid.life.checking.verdict import NoVerdict
 from termgrid.life.cli.check_output import FileOutput, ProgramOutput
 from termgrid.vt.bursts import HEAVIEST_BURST, Burst
 
-USUAL_FRAMES = 1000
+DEFAULT_FRAMES = 1000
 _MOST_WITH_NO_BOARD = 1 << 21  # characters
 _MOST_READ = 1 << 25  # characters
 _BOARDS_TO_CONFIRM = 16  # so that a late mistake or a crash can show
@@ -50,7 +50,7 @@ class Attempt:
         self.shown = CapturedOutput([], 0, None, is_cut_off=False)
         self._options = options
         self._deadline = deadline
-        self._most = options.frames or USUAL_FRAMES
+        self._most = options.frames or DEFAULT_FRAMES
         self._bursts: list[Burst] = []
         self._length = 0
         self._pauses = 0

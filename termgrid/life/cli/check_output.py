@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 
 from termgrid.base import InputError
-from termgrid.files.source import blaming, open_source
+from termgrid.files.source import errors_named, open_source
 from termgrid.frames.sources import file_bursts
 from termgrid.life.cli.check_start import CheckStart
-from termgrid.life.field import USUAL_FIELD
+from termgrid.life.field import DEFAULT_FIELD
 from termgrid.scene import Launch
 from termgrid.vt.bursts import Burst
 from termgrid.vt.emulator import Emulator
@@ -30,7 +30,7 @@ class FileOutput:
     def __init__(self, launch: Launch, resources: ExitStack) -> None:
         self.name, file = open_source(launch.options.check)
         resources.enter_context(file)
-        resources.enter_context(blaming(self.name))
+        resources.enter_context(errors_named(self.name))
         self._bursts = file_bursts(os.dup(file.fileno()), launch.notes)
         self.has_ended = False
 
@@ -54,7 +54,7 @@ class ProgramOutput:
     ) -> None:
         if not hasattr(os, "openpty"):
             raise InputError("this system has no pseudo-terminals; pipe the program into --check -")
-        from termgrid.vt.program import Patience, Program  # which needs termios
+        from termgrid.vt.program import Program, Timeouts  # which needs termios
 
         keys = launch.options.keys
         size = _terminal_size(start)
@@ -70,11 +70,11 @@ class ProgramOutput:
             file.write(text.encode(errors="replace"))
             file.seek(0)
             self._stdin = file.fileno()
-        with blaming("--check-run"):
+        with errors_named("--check-run"):
             self._emulator = Emulator(size)
             command = ["/bin/sh", "-c", launch.options.check_run]
             self._program = Program(
-                command, lambda: size, keys or "", None, Patience(), self._stdin
+                command, lambda: size, keys or "", None, Timeouts(), self._stdin
             )
         resources.callback(self._program.stop)
         self._emulator.on_reply(self._program.send)
@@ -128,7 +128,7 @@ def _terminal_size(start: CheckStart) -> tuple[int, int]:
 
     The size allows for cells three columns and two rows apart, a banner above and help below.
     """
-    sizes = [USUAL_FIELD.box.size]
+    sizes = [DEFAULT_FIELD.box.size]
     if start.given.field_size:
         sizes.append(start.given.field_size)
     sizes += [(cells.shape[1], cells.shape[0]) for cells in start.given.starts[:1]]

@@ -12,7 +12,7 @@ from termgrid.base import finish
 from termgrid.life.checking.explain import VerdictText
 from termgrid.life.checking.verdict import NoVerdict
 from termgrid.life.cli.arguments import CHECK_TIMEOUT
-from termgrid.life.cli.check_attempt import USUAL_FRAMES, Attempt, StopReason
+from termgrid.life.cli.check_attempt import DEFAULT_FRAMES, Attempt, StopReason
 from termgrid.life.cli.check_output import ProgramOutput
 from termgrid.life.cli.check_start import CheckStart
 from termgrid.scene import Launch
@@ -44,8 +44,8 @@ class ProgramRun(NamedTuple):
     def result(self) -> VerdictText | NoVerdict:
         """Return the verdict on the boards, unless the way that the run went leaves a doubt."""
         result = self.attempt.outcome.result
-        doubt = self._doubt_of(result) if isinstance(result, VerdictText) else None
-        return doubt or result
+        warning = self._warning_for(result) if isinstance(result, VerdictText) else None
+        return warning or result
 
     @property
     def merit(self) -> _Merit:
@@ -63,7 +63,7 @@ class ProgramRun(NamedTuple):
     def may_be_misread(self) -> bool:
         return self.output.has_read_stdin and not self.attempt.shows_the_start
 
-    def _doubt_of(self, text: VerdictText) -> NoVerdict | None:
+    def _warning_for(self, text: VerdictText) -> NoVerdict | None:
         verdict = text.verdict
         agrees = f"agrees as far as generation {text.generations[-1]}"
         if verdict.is_right and self.output.failure():
@@ -115,7 +115,7 @@ class Runner:
             yield run
             if run.output.has_read_stdin and run.attempt.shows_the_start:
                 how = f"{how or 'the start'}, followed by empty lines"
-                yield self._run(start, start.text + "\n" * USUAL_FRAMES, _FIRST_RUN, how)
+                yield self._run(start, start.text + "\n" * DEFAULT_FRAMES, _FIRST_RUN, how)
                 return
             has_its_own_start = sum(each.attempt.outcome.is_life for each in self.runs) > 1
             if has_its_own_start or not run.output.has_read_stdin:

@@ -5,13 +5,13 @@ from itertools import product
 from typing import NamedTuple
 
 from termgrid.base import NO_BOX, Box, InputError
-from termgrid.files.source import STDIN, blaming, read_source, stdin_is_redirected
+from termgrid.files.source import STDIN, errors_named, read_source, stdin_is_redirected
 from termgrid.life.checking.boards import Board
 from termgrid.life.checking.causes import Task
 from termgrid.life.checking.start import Given
 from termgrid.life.cli.start import chosen_field, open_start, read_start_in, read_start_with_text
 from termgrid.life.engines.world import World
-from termgrid.life.field import USUAL_FIELD, Field
+from termgrid.life.field import DEFAULT_FIELD, Field
 from termgrid.life.formats.pattern import Origin, Pattern
 from termgrid.life.formats.plaintext import DIGIT_GAPS, digit_lines
 from termgrid.life.seeds import CHECK_START, seed_samples
@@ -58,7 +58,9 @@ def _forms_of(
     options = launch.options
     named = None if is_offered else _named_field(launch, pattern, name)
     box = _own_box(pattern, named)
-    field = named or Field(max(box.width, USUAL_FIELD.width), max(box.height, USUAL_FIELD.height))
+    field = named or Field(
+        max(box.width, DEFAULT_FIELD.width), max(box.height, DEFAULT_FIELD.height)
+    )
     if max(*box.size, *field.box.size) > _LARGEST_SIDE:
         raise InputError(f"{name}: a check takes up to {_LARGEST_SIDE:,} rows and columns")
     start = open_start(launch, pattern, name, field)
@@ -99,7 +101,7 @@ def _named_field(launch: Launch, pattern: Pattern, input_name: str) -> Field | N
     """Return the finite field that an option or the file names, if either does."""
     if (chosen := chosen_field(launch)) and not chosen.is_finite:
         raise InputError("--check needs a finite field; leave out --field to take the frames' size")
-    with blaming(input_name):
+    with errors_named(input_name):
         field = chosen or pattern.named_field()
     return field if field and field.is_finite else None
 

@@ -41,9 +41,9 @@ def _plan(launch: Launch) -> Plan:
 def _result(running: SoupSearch, launch: Launch) -> Report:
     """Stop the search if it is still going, and return its tally."""
     running.stop()
-    if running.fault:
+    if running.failure:
         launch.notes += running.traceback.splitlines()
-        launch.notes.append(f"{running.fault}, so some soups are missing")
+        launch.notes.append(f"{running.failure}, so some soups are missing")
     with running.tally() as tally:
         data = {"rule": str(tally.plan.rule), "search": tally.data()}
-        return Report(list(tally.lines()), data, exit_code=_WORKER_FAILED if running.fault else 0)
+        return Report(list(tally.lines()), data, exit_code=_WORKER_FAILED if running.failure else 0)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from termgrid.base import InputError
 from termgrid.base.numbers import whole_number
-from termgrid.files.source import STDIN, Source, blaming, read_bytes
-from termgrid.life.field import USUAL_FIELD, Field
+from termgrid.files.source import STDIN, Source, errors_named, read_bytes
+from termgrid.life.field import DEFAULT_FIELD, Field
 from termgrid.life.field_choice import FieldOptions
 from termgrid.life.formats.pattern import Origin, Pattern
 from termgrid.life.formats.reader import read_pattern, read_zip
@@ -34,7 +34,7 @@ def chosen_field(launch: Launch) -> Field | None:
 
 def chosen_rule(launch: Launch, folders: Sequence[Path]) -> Rule | None:
     """Return the rule that `--rule` gives, if any, looking for its file in `folders`."""
-    with blaming("--rule"):
+    with errors_named("--rule"):
         return typed_rule(launch.options.rule[0], folders) if launch.options.rule else None
 
 
@@ -64,7 +64,7 @@ def _zipped(name: str) -> Pattern | None:
     found = re.fullmatch(r"(?is)(.*?\.zip)(?:/(.*))?", name)
     if not (found and os.path.isfile(found[1])):  # noqa: PTH113
         return None
-    with blaming(found[1]):
+    with errors_named(found[1]):
         return read_zip(read_bytes(found[1])[1], found[2] or "")
 
 
@@ -81,7 +81,7 @@ def _object_named(name: str) -> Pattern | None:
     if pattern := object_called(name):
         return pattern
     if offers := names_near(name):
-        with blaming(name):
+        with errors_named(name):
             raise InputError(f"no such file or object{offers}")
     return None
 
@@ -90,10 +90,10 @@ def read_start_in(source: Source, launch: Launch) -> Pattern:
     """Read the pattern in a source, refusing one that looks like a program's many frames."""
     field = chosen_field(launch)
     drawn_for = field or _preferred_field(launch)
-    with blaming(source.name):
+    with errors_named(source.name):
         if not field and _is_output(source.text):
-            way_out = "`termgrid play` shows them, and --field runs them as one tall pattern"
-            raise InputError(f"looks like many frames of a program's output; {way_out}")
+            advice = "`termgrid play` shows them, and --field runs them as one tall pattern"
+            raise InputError(f"looks like many frames of a program's output; {advice}")
         pattern = read_pattern(source.text, drawn_for, launch.options.axes)
     pattern.name = pattern.name or source.title
     return pattern
@@ -108,9 +108,9 @@ def open_start(launch: Launch, pattern: Pattern, input_name: str, chosen: Field 
     rule = chosen_rule(launch, folders)
     preferred = None if chosen else _preferred_field(launch)
     field_options = FieldOptions(chosen, not options.no_wrap, preferred)
-    with blaming(input_name):
+    with errors_named(input_name):
         if not input_name:
-            pattern = _soup(launch, field_options.named_field(pattern) or USUAL_FIELD)
+            pattern = _soup(launch, field_options.named_field(pattern) or DEFAULT_FIELD)
         start = open_pattern(pattern, rule, field_options, folders)
     return start if options.random is None else start._replace(density=options.random)
 
@@ -127,7 +127,7 @@ def small_soup_seed(launch: Launch) -> str:
 def whole_soup_seed(launch: Launch) -> int:
     """Return `--seed` as a whole number, or else a new seed, which is noted."""
     typed = launch.options.seed
-    with blaming("--seed"):
+    with errors_named("--seed"):
         return launch.seed() if typed is None else whole_number(typed, 0, LARGEST_SEED)
 
 
@@ -161,6 +161,6 @@ def _preferred_field(launch: Launch) -> Field | None:
     """Return the field to use, if any, when neither the file nor an option names one."""
     options = launch.options
     if name := os.environ.get("TERMGRID_FIELD", "").strip():
-        with blaming("TERMGRID_FIELD"):
+        with errors_named("TERMGRID_FIELD"):
             return Field.parse(name)
     return Field.infinite() if options.symmetry and not options.no_wrap else None

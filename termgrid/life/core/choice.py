@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Protocol, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.base.streams import tell
+from termgrid.base.streams import print_message
 
 if TYPE_CHECKING:
     from termgrid.life.core.native import exports
@@ -59,5 +59,7 @@ def _extension() -> ModuleType | None:
     except ModuleNotFoundError:
         return None
     except ImportError as error:
-        tell(f"Life's compiled core cannot be loaded, so it runs uncompiled, and slower: {error}")
+        print_message(
+            f"Life's compiled core cannot be loaded, so it runs uncompiled, and slower: {error}"
+        )
         return None

@@ -1,6 +1,6 @@
 """The engines that step a world, and the choice between them."""
 
-from termgrid.base import NO_BOX, InputError, announce_work
+from termgrid.base import NO_BOX, InputError, charge_work
 from termgrid.life.engines.array import ArrayWorld
 from termgrid.life.engines.plane import PlaneWorld
 from termgrid.life.engines.words import WordWorld
@@ -22,7 +22,7 @@ def make_world(shape: Shape, rule: Rule, field: Field, generation: int = 0) -> W
     if field.is_plane:
         return PlaneWorld(shape, rule, generation)
     held = field.box if field.is_finite else field.section(shape.bounds() or NO_BOX)
-    announce_work(held.width * held.height / _CELLS_A_WORK)
+    charge_work(held.width * held.height / _CELLS_A_WORK)
     if field.is_plain and rule.states == 2:
         return WordWorld.from_cells(shape.window(field.box), rule, field)
     if rule.fills_empty_space and not field.is_finite:

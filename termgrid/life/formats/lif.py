@@ -23,9 +23,9 @@ def read_life_105(excerpt: Excerpt) -> Pattern:
         elif re.match(r"#P(\s|[-0-9])", line):
             raise InputError(f"{quoted(line)} is not a position; write #P X Y", number)
         elif line and line[0] != "#":
-            if stray := re.search("[^.*Oo ]", line):
-                column = whole_line.index(line) + stray.start() + 1
-                cause = f"{stray[0]!r} does not belong in Life 1.05; cells are . and *"
+            if invalid := re.search("[^.*Oo ]", line):
+                column = whole_line.index(line) + invalid.start() + 1
+                cause = f"{invalid[0]!r} does not belong in Life 1.05; cells are . and *"
                 raise InputError(cause, number, column)
             rows.append(whole_line.rstrip().replace("*", ALIVE).replace("o", ALIVE))
             lefts.append(left)

@@ -10,7 +10,7 @@ from termgrid.life.formats.states import PREFIXES, states_of
 from termgrid.life.shapes.shape import Shape
 
 _LINE = re.compile(r"(?m)^[ \t]*+#(L|[A-Z]++\b)(.*)")
-_STRAY = re.compile(r"[^0-9\s$.A-Xa-j]")
+_INVALID_CHAR = re.compile(r"[^0-9\s$.A-Xa-j]")
 _AS_RLE = str.maketrans("abcdefghij", PREFIXES)
 
 
@@ -26,9 +26,9 @@ def read_mcell(excerpt: Excerpt) -> Pattern:
         kind = line[1]
         rest = line[2].strip()
         if kind == "L":
-            if stray := _STRAY.search(excerpt.text, *line.span(2)):
-                cause = f"{quoted(stray[0])} does not belong in MCell's cells"
-                raise excerpt.error_at(stray.start(), cause)
+            if invalid := _INVALID_CHAR.search(excerpt.text, *line.span(2)):
+                cause = f"{quoted(invalid[0])} does not belong in MCell's cells"
+                raise excerpt.error_at(invalid.start(), cause)
             runs += rest.split()
         elif kind == "D":
             pattern.add_comment(rest)

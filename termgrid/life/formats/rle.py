@@ -27,7 +27,7 @@ _DRAWING = re.compile(
 _COMMENT = re.compile(r"(?m)^[ \t]*+#.*")
 _LINE_OF_RUNS = re.compile(r"(?m)^[0-9bo.A$ \t]*+(?:!|$)")
 _SIGN_OF_RUNS = re.compile(r"[0-9][bo]|[boA]\s*[$!]|\$[0-9]*[boA]")
-_STRAY = re.compile(rf"[^0-9\s$.bo{PREFIXES}{LETTERS}]")
+_INVALID_CHAR = re.compile(rf"[^0-9\s$.bo{PREFIXES}{LETTERS}]")
 _PAST_THE_LAST_STATE = re.compile(r"y\s*+[P-X]")
 _SPACE_AND_CONTROLS = bytes(range(ord(" ") + 1))
 
@@ -116,9 +116,9 @@ def _read_cells(excerpt: Excerpt, pattern: Pattern) -> Shape:
     text = excerpt.text
     if "O" in text and not re.search("[a-zAC-NP-Z]", text) and states_of(pattern.rule) == 2:
         text = text.lower()  # typed in capitals
-    if stray := _STRAY.search(text):
-        place = stray.start()
-        if stray[0].islower() and text[place - 1 : place].isupper():
+    if invalid := _INVALID_CHAR.search(text):
+        place = invalid.start()
+        if invalid[0].islower() and text[place - 1 : place].isupper():
             place -= 1  # the capital starts a word, and is no state
         cause = f"{quoted(text[place])} does not belong in RLE; cells are b and o, and ! ends them"
         raise excerpt.error_at(place, cause)

@@ -74,10 +74,10 @@ def _rule_to_keep(rule: Rule, path: Path) -> tuple[str, str]:
         return "", ""
     if path.suffix.lower() == ".rle":
         return rule.source, ""
-    way_out = "an .rle file holds the rule itself"
+    advice = "an .rle file holds the rule itself"
     if named:
-        raise InputError(f"{path}: would open under another rule called {rule}; {way_out}")
-    return "", f"it needs {rule}.rule beside it or in TERMGRID_RULES; {way_out}"
+        raise InputError(f"{path}: would open under another rule called {rule}; {advice}")
+    return "", f"it needs {rule}.rule beside it or in TERMGRID_RULES; {advice}"
 
 
 def _rule_named_so(rule: Rule, beside: Path) -> Rule | None:

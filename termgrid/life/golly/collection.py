@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from termgrid.files.source import blaming, read_bytes
+from termgrid.files.source import errors_named, read_bytes
 from termgrid.life.formats.pattern import Pattern
 from termgrid.life.formats.reader import read_pattern
 from termgrid.life.golly.places import golly_folders
@@ -44,7 +44,7 @@ def _patterns_in(lexicons: tuple[Path, ...], folders: tuple[Path, ...]) -> list[
 
 
 def _read_file(path: Path) -> Pattern:
-    with blaming(str(path)):
+    with errors_named(str(path)):
         pattern = read_pattern(read_bytes(str(path))[1])
     pattern.name = pattern.name or path.name
     return pattern

@@ -55,8 +55,8 @@ def _spelled_out(text: str) -> Definition | LongRange | Counts | None:
 def _why_not(text: str, name: str) -> str:
     """Return the end of a sentence that says why a rule cannot be run."""
     if name in _MACHINES:
-        way_out = f"it runs from a rule file: put {text}.rule beside the pattern"
-        return f"is one of Golly's von Neumann machines, which are not built in; {way_out}"
+        advice = f"it runs from a rule file: put {text}.rule beside the pattern"
+        return f"is one of Golly's von Neumann machines, which are not built in; {advice}"
     if text.startswith("MAP"):
         return "needs 86, 22 or 6 characters of base64 after MAP"
     if is_rule_name(text):

@@ -4,7 +4,7 @@ import struct
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
-from termgrid.base import InputError, announce_work
+from termgrid.base import InputError, charge_work
 
 MOST_WORK = 4_000_000  # branches followed for one rule
 
@@ -37,7 +37,7 @@ class Budget:
         self._left = MOST_WORK
 
     def spend(self, work: int) -> None:
-        announce_work(work / 4)
+        charge_work(work / 4)
         self._left -= work
         if self._left < 0:
             raise InputError(f"the rule is too large to expand (over {MOST_WORK:,} steps)")

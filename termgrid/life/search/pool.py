@@ -42,7 +42,7 @@ class SoupSearch:
         self._last_outcome = self._started
         self._next_update = 0.0
         self._is_stopped = False
-        self.fault = ""
+        self.failure = ""
         self.traceback = ""  # what the workers wrote to stderr
         batches = ceil_div(plan.soups, SOUPS_PER_BATCH)
         shares = [range(first, batches, jobs) for first in range(min(jobs, batches))]
@@ -106,7 +106,7 @@ class SoupSearch:
                 is_finished = True
             self.traceback += worker.stderr.read().decode(errors="replace")
         if not (is_finished or self._is_stopped):
-            self.fault = f"a worker ended early, with status {worker.returncode}"
+            self.failure = f"a worker ended early, with status {worker.returncode}"
         with self._lock:
             self._workers_left -= 1
         self._send_update()

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from termgrid.base import InputError, announce_work, ceil_div
+from termgrid.base import InputError, ceil_div, charge_work
 from termgrid.life.core.arrays import Cells, parents_of, split, tiles_of_cells
 from termgrid.life.core.native.layout import TILE_LEVEL, TILE_SIDE
 from termgrid.life.core.universe import Universe
@@ -43,7 +43,7 @@ class ShapeBuilder:
         total = int(lengths.sum())
         self._cells += total
         check_cell_count(self._cells)
-        announce_work(total // _CELLS_PER_WORK)
+        charge_work(total // _CELLS_PER_WORK)
         states = np.ones(len(xs), np.uint8) if states is None else states
         ends = lengths.cumsum()  # the cells are numbered along all the runs
         starts = ends - lengths
@@ -60,7 +60,7 @@ class ShapeBuilder:
     def _add_batch(self, xs: Indices, ys: Indices, states: Cells) -> None:
         self._shape, branches = self._shape.painted_and_counted((0, 0), (xs, ys, states))
         self._branches += branches
-        announce_work(_WORK_PER_BRANCH * branches)
+        charge_work(_WORK_PER_BRANCH * branches)
         if self._branches > MAX_BRANCHES:
             raise InputError(_TOO_SCATTERED)
         self._shape.universe.limit_memory()

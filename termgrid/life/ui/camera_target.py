@@ -5,7 +5,7 @@ from functools import reduce
 from termgrid.base import Box
 from termgrid.graphics.camera import CameraTarget, with_margin
 from termgrid.life.analysis.escaping_ships import box_without_escaping_ships
-from termgrid.life.field import USUAL_FIELD
+from termgrid.life.field import DEFAULT_FIELD
 from termgrid.life.rules.definition import HEXAGONAL
 from termgrid.life.timeline import Timeline
 
@@ -29,7 +29,7 @@ def camera_target_of(timeline: Timeline) -> CameraTarget:
         world.bounds,
         may_fold=is_finite,
         to_fit_first=lambda: box_without_escaping_ships(world),
-        is_always_close=is_finite and overview.size == USUAL_FIELD.box.size,
+        is_always_close=is_finite and overview.size == DEFAULT_FIELD.box.size,
         is_hexagonal=world.rule.neighbourhood == HEXAGONAL,
     )
 

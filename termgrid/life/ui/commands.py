@@ -9,7 +9,7 @@ from termgrid.graphics.camera import Camera
 from termgrid.life import opening, soups
 from termgrid.life.engines import make_world
 from termgrid.life.engines.world import World
-from termgrid.life.field import USUAL_FIELD, Field
+from termgrid.life.field import DEFAULT_FIELD, Field
 from termgrid.life.field_choice import fitted, too_large
 from termgrid.life.formats.pattern import About
 from termgrid.life.rules.names import WELL_KNOWN
@@ -34,7 +34,7 @@ class Commands:
         self._symmetry = "C1"
         self._saver = saver
         field = timeline.world.field
-        self._bounded_field = USUAL_FIELD if field.is_plane else field
+        self._bounded_field = DEFAULT_FIELD if field.is_plane else field
 
     def bindings(self) -> Sequence[Binding]:
         return [

@@ -93,8 +93,8 @@ class SearchScene(Scene):
     def on_readable(self, controls: Controls) -> None:
         self._search.wait_for_update()
         self._has_ended = self._search.is_over
-        if self._search.fault:
-            controls.say(self._search.fault)
+        if self._search.failure:
+            controls.say(self._search.failure)
 
     def wind_up(self) -> Report:
         return self._result()
@@ -179,8 +179,8 @@ def _draw_tally(canvas: Canvas, tally: Tally, chosen: Kind) -> None:
         row.fill(" ", style)
         draw_line(row, [(name, style)], [(count, style)])
 
-    commonest, _, others = rows(inside, shown, 1, REST)
-    draw_list(commonest, ranking[:shown], 0, draw_row)
+    most_common, _, others = rows(inside, shown, 1, REST)
+    draw_list(most_common, ranking[:shown], 0, draw_row)
     draw_list(others, ranking[shown:], ranking.index(chosen) - shown, draw_row)
 
 

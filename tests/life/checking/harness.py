@@ -160,7 +160,7 @@ def could_be_right(each, grids):
     return each.layout in BLANK and any(gives(step, other, each.skip) for other in sizes)
 
 
-def fault_in(each, data):
+def failure_in(each, data):
     """Return what is false in a verdict, or "refused", or nothing."""
     if data["agrees"] is None:
         return "refused"

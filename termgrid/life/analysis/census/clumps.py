@@ -20,7 +20,7 @@ from termgrid.life.field import Field
 from termgrid.life.rules.rule import Rule
 
 _MOST_CELLS = 5000  # with more, watching them all at once is quicker than learning their clumps
-_PATIENCE = 8  # generations to watch a clump for, enough for the usual ships
+_MAX_PERIOD = 8  # generations to watch a clump for, enough for the usual ships
 _CLUMPS_CACHED = 20_000
 _PLANE = Field.infinite()
 
@@ -60,7 +60,7 @@ def _cycles_in(keys: bytes, rule: Rule) -> Work[list[ObjectCycle]]:
     """Run a clump alone. Return its objects, or none unless all are ships or of period 1 or 2."""
     points = points_of_keys(np.frombuffer(keys, np.int64))
     # This work is not counted, or the answer would depend on what is already in the cache.
-    orbits = yield from orbits_of_points(points, rule, _PLANE, _PATIENCE, Effort(math.inf))
+    orbits = yield from orbits_of_points(points, rule, _PLANE, _MAX_PERIOD, Effort(math.inf))
     if orbits is None or not all(orbit.period <= 2 or any(orbit.shift) for orbit in orbits):
         return []
     return [orbit.cycle_from(0) for orbit in orbits]

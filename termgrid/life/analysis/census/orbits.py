@@ -100,30 +100,30 @@ def _cells_of(orbits: list[Orbit], generation: int, field: Field) -> Points:
 
 
 def find_orbits(
-    world: World, generation: int, patience: int, effort: Effort
+    world: World, generation: int, max_period: int, effort: Effort
 ) -> Work[list[Orbit] | None]:
     """Return the objects of a world at `generation`, as `orbits_of_points` does."""
     bounds = world.bounds()
     if world.population > _MOST_CELLS or (bounds and not REACH.holds(bounds)):
         return None
     points = points_of(world)
-    orbits = yield from orbits_of_points(points, world.rule, world.field, patience, effort)
+    orbits = yield from orbits_of_points(points, world.rule, world.field, max_period, effort)
     return orbits and [orbit._replace(start=orbit.start + generation) for orbit in orbits]
 
 
 def orbits_of_points(
-    points: Points, rule: Rule, field: Field, patience: int, effort: Effort
+    points: Points, rule: Rule, field: Field, max_period: int, effort: Effort
 ) -> Work[list[Orbit] | None]:
     """Return the objects that the points make up, or None unless they are shown to have settled.
 
-    The cells are watched for stretches that double, up to `patience` generations. Ships that circle
+    The cells are watched for stretches that double, up to `max_period` generations. Ships that circle
     a torus may yet hit something: see `generations_to_circle`.
     """
     families = Families.of_single_cells(points)
-    patience = min(patience, _MOST_CELLS_WATCHED // (len(points) + 1))
+    max_period = min(max_period, _MOST_CELLS_WATCHED // (len(points) + 1))
     start = 0
     stretch = 1
-    while stretch <= patience:
+    while stretch <= max_period:
         history = [families]
         is_calm = True
         for _ in range(stretch):

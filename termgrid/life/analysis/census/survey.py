@@ -22,9 +22,9 @@ from termgrid.life.rules.rule import LIFE, Rule
 _EFFORT = 7 * SECOND
 _CHECKS = (0, *(2**power for power in range(8, 21)))  # generations
 # Patience is the longest period that a check looks for.
-_LEAST_PATIENCE = 32
-_MOST_PATIENCE = 512
-_CHECKS_WITH_LEAST_PATIENCE = 3
+_INITIAL_MAX_PERIOD = 32
+_FINAL_MAX_PERIOD = 512
+_CHECKS_AT_INITIAL_MAX_PERIOD = 3
 _LEAST_POPULATION_PERIOD = 4  # a shorter one is found by a multiple, which seldom arises by chance
 _APGCODES_CACHED = 5000
 _NEEDS_EDGES = "zz_EDGES"  # in place of an apgcode, for an object that would not last on the plane
@@ -153,11 +153,11 @@ class Survey:
             for number, generation in enumerate(checks):
                 self.world = yield from self._world_at(generation)
                 self.generation = generation
-                doublings = max(number + 1 - _CHECKS_WITH_LEAST_PATIENCE, 0)
-                patience = min(_LEAST_PATIENCE << doublings, _MOST_PATIENCE)
+                doublings = max(number + 1 - _CHECKS_AT_INITIAL_MAX_PERIOD, 0)
+                max_period = min(_INITIAL_MAX_PERIOD << doublings, _FINAL_MAX_PERIOD)
                 orbits = yield from orbits_of_clumps(self.world, generation, self._watching)
                 if orbits is None and number >= quick_checks:
-                    orbits = yield from self._watch(patience)
+                    orbits = yield from self._watch(max_period)
                 if orbits is not None:
                     return orbits
         return None
@@ -189,29 +189,29 @@ class Survey:
     def _world_at(self, generation: int) -> Work[World]:
         return self._stepping.world_at(self._run, generation)
 
-    def _watch(self, patience: int) -> Work[list[Orbit] | None]:
-        """Return the objects of the present world, looking for periods of up to `patience`."""
+    def _watch(self, max_period: int) -> Work[list[Orbit] | None]:
+        """Return the objects of the present world, looking for periods of up to `max_period`."""
         # Objects of several periods may have a long joint one, so late checks skip this shortcut.
-        is_early = patience < _MOST_PATIENCE
-        if is_early and not (yield from self._population_repeats(patience)):
+        is_early = max_period < _FINAL_MAX_PERIOD
+        if is_early and not (yield from self._population_repeats(max_period)):
             return None
-        orbits = yield from find_orbits(self.world, self.generation, patience, self._watching)
+        orbits = yield from find_orbits(self.world, self.generation, max_period, self._watching)
         if not orbits:
             return orbits
         circle = generations_to_circle(orbits, self.world.field)
         ahead = 0
         while ahead < circle:  # by stages, since a crash usually comes long before the whole way
-            ahead = min(2 * ahead + patience, circle)
+            ahead = min(2 * ahead + max_period, circle)
             later = yield from self._world_at(self.generation + ahead)
             if not make_up(orbits, later, self.generation + ahead):
                 return None
         return orbits
 
-    def _population_repeats(self, patience: int) -> Work[bool]:
+    def _population_repeats(self, max_period: int) -> Work[bool]:
         """Say whether the population repeats, which is a cheap sign of having settled."""
         world = self.world
         counts = [world.population]
-        while len(counts) < 2 * patience:
+        while len(counts) < 2 * max_period:
             world = yield from self._watching.after(world, 1)
             counts.append(world.population)
             period = len(counts) // 2

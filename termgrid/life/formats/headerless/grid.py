@@ -7,7 +7,7 @@ from termgrid.files.decoding import MAX_BYTES, TOO_LARGE
 from termgrid.files.excerpt import Excerpt
 from termgrid.life.field import Field
 from termgrid.life.formats.headerless.borders import has_live_ring, without_border
-from termgrid.life.formats.headerless.stray_numbers import without_stray_numbers
+from termgrid.life.formats.headerless.surrounding_numbers import without_surrounding_numbers
 from termgrid.life.formats.headerless.symbols import DEAD, PUNCTUATION, live_and_dead
 from termgrid.life.formats.pattern import ALIVE, Pattern, dedented, shape_from_rows, split_lines
 from termgrid.life.shapes.shape import Shape
@@ -17,7 +17,7 @@ _DOUBLED_MARKS = set("█▓▒■#@")  # programs print two of these, to make a
 
 def read_grid(excerpt: Excerpt, field: Field, whole_text: str) -> Pattern:
     """Read a drawing of cells, noting each guess. `whole_text` still has its blank margins."""
-    excerpt = without_stray_numbers(excerpt)
+    excerpt = without_surrounding_numbers(excerpt)
     notes = excerpt.notes()
     most_expanded = len(excerpt.text) + 7 * excerpt.text.count("\t")
     if most_expanded > 2 * MAX_BYTES:
@@ -95,8 +95,8 @@ def _without_spaces(
         for row in rows:
             if " " in (cells := row.strip()):
                 offset = excerpt.text.find(cells) + cells.index(" ")
-                way_out = f"remove it or write {min(dead)!r}"
-                raise excerpt.error_at(offset, f"cannot tell whether a space is a cell; {way_out}")
+                advice = f"remove it or write {min(dead)!r}"
+                raise excerpt.error_at(offset, f"cannot tell whether a space is a cell; {advice}")
     indents = (len(row) - len(row.lstrip()) for row in rows if row.strip())
     if is_ragged and len(set(indents)) > 1:
         notes.append("took the uneven spaces before the rows as indentation")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from termgrid.base import InputError, quoted
 from termgrid.files.excerpt import Excerpt, is_title
 from termgrid.files.extraction.cells import is_emoji_row
-from termgrid.life.field import USUAL_FIELD, Field
+from termgrid.life.field import DEFAULT_FIELD, Field
 from termgrid.life.formats.comments import leading_rule
 from termgrid.life.formats.coordinates import Axes, starts_with_pair
 from termgrid.life.formats.headerless import coordinate_list
@@ -24,7 +24,7 @@ _COLUMN_HEADS = re.compile(r"(?i)\W*(x|y|rows?|col(umn)?s?)\W+(?!\1)(x|y|rows?|c
 # A pair of which a spreadsheet has lost one number is still no title.
 _LOST = r"(?:nan|-?inf(?:inity)?|n/a)"
 _LOST_NUMBER = re.compile(rf"(?i){_LOST}[ \t,;]++-?[0-9]|-?[0-9]++[ \t,;]++{_LOST}$")
-_WAY_OUT = "give RLE, .cells, Life 1.05 or 1.06, macrocell, or a grid such as .O."
+_ADVICE = "give RLE, .cells, Life 1.05 or 1.06, macrocell, or a grid such as .O."
 
 
 def read_headerless(
@@ -37,11 +37,11 @@ def read_headerless(
     excerpt = whole.trimmed(_is_heading, COMMENT)
     if not excerpt.text and (excerpt.skipped or COMMENT not in text):
         number, line = excerpt.skipped[0] if excerpt.skipped else (whole.first_line, "")
-        raise InputError(f"{quoted(line)} is not a Life pattern; {_WAY_OUT}", number)
-    excerpt.check_mostly_read(_WAY_OUT)
+        raise InputError(f"{quoted(line)} is not a Life pattern; {_ADVICE}", number)
+    excerpt.check_mostly_read(_ADVICE)
     pattern = _read_comments(text)
-    field = pattern.named_field() or field or USUAL_FIELD
-    field = Field(field.width or USUAL_FIELD.width, field.height or USUAL_FIELD.height)
+    field = pattern.named_field() or field or DEFAULT_FIELD
+    field = Field(field.width or DEFAULT_FIELD.width, field.height or DEFAULT_FIELD.height)
     if coordinate_list.is_coordinates(excerpt.text[:_SNIFFED]):
         cells = coordinate_list.read_coordinate_list(excerpt, field, axes, is_named)
     else:

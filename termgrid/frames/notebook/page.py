@@ -20,7 +20,7 @@ _DEFAULT_FPS = 10
 _LONGEST_PLAY = 20  # seconds, unless a speed is given
 
 
-class Reel:
+class NotebookFrames:
     """Keeps every frame while they fit, and then every second one, every fourth, and so on."""
 
     def __init__(self, coloring: Coloring, fps: float | None) -> None:

@@ -20,7 +20,7 @@ class _Layout(NamedTuple):
     width: int  # in marks
 
 
-def without_stray_numbers(excerpt: Excerpt) -> Excerpt:
+def without_surrounding_numbers(excerpt: Excerpt) -> Excerpt:
     """Trim the lines of a few numbers, above or below a grid, that are unlike its rows."""
     ends = {excerpt.text[:_SNIFFED], excerpt.text[-_SNIFFED:]}
     lines = [line.strip() for end in ends for line in end.split("\n") if line.strip()]
@@ -30,7 +30,7 @@ def without_stray_numbers(excerpt: Excerpt) -> Excerpt:
     marks = set().union(*rows)
     is_regular = 2 * usual_count >= len(rows) and not marks.isdisjoint("0.")
 
-    def is_stray(line: str) -> bool:
+    def is_extraneous(line: str) -> bool:
         if not _FEW_NUMBERS.fullmatch(line):
             return False
         if marks.isdisjoint("01"):
@@ -46,7 +46,7 @@ def without_stray_numbers(excerpt: Excerpt) -> Excerpt:
         )
         return is_foreign or (is_regular and (is_short or is_in_another_style))
 
-    return excerpt.trimmed(is_stray, comment="!")
+    return excerpt.trimmed(is_extraneous, comment="!")
 
 
 def _is_surely_a_row(line: str, usual: _Layout, counts: Counter[str]) -> bool:
