@@ -57,7 +57,7 @@ def errors_named(name: str) -> Iterator[None]:
 
 
 def stdin_is_redirected() -> bool:
-    """Say whether stdin is a file or a pipe, as opposed to a terminal or /dev/null."""
+    """Return whether stdin is a file or a pipe, as opposed to a terminal or /dev/null."""
     try:
         return not stat.S_ISCHR(os.fstat(0).st_mode)
     except OSError:

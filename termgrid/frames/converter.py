@@ -1,4 +1,4 @@
-"""Converting the values that a person's Python gives to frames: layers, captions and warnings."""
+"""Converting the values that the user's Python gives to frames: layers, captions and warnings."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -25,19 +25,20 @@ from termgrid.frames.spans import Spans
 from termgrid.vt.screen import FrameTooLarge, check_size
 
 MOST_LAYERS = 9  # each has a digit for its key
-_LONGEST_CAPTION = 1000
-_LARGEST_EXTENT = 10**6  # cells; beyond that, the view moves on with the points
+_MAX_CAPTION_LENGTH = 1000
+_MAX_EXTENT = 10**6  # cells; beyond that, the view moves on with the points
 _TWO_COLUMNS = "took this as a grid two cells wide; for points, give set(map(tuple, pairs))"
 _RECORDS = f"took this as a narrow grid; {RECORDS_ADVICE}"
 _AXES_OF_A_GRID = "axes is for points; for a grid indexed [x][y], give numpy.transpose(grid)"
-_MOST_FIELDS = 4  # as a position and a velocity have
+_FLIPPED_GRID = "flipped the rows; for a grid indexed [x][y], give numpy.transpose(grid)"
+_MAX_FIELDS = 4  # as a position and a velocity have
 _NOT_RGB = "this 3-D array has only 0 and 1, so it is no RGB picture; give one slice, such as a[0]"
 _COORDINATES = re.compile(r"\W*\d+\W+\d+\W*")
 _TEXT_KEYS = "a dict with text keys names layers; for cells, use keys such as (3, 0)"
 
 
 class Conversion(NamedTuple):
-    """The `axes=` and `key=` that a person gave."""
+    """The `axes=` and `key=` that the user gave."""
 
     axes: Axes | None = None
     key: Key | None = None
@@ -82,7 +83,7 @@ class FrameConverter:
             page, _ = page_of(picture.replace("\r\n", "\n"), margin=1)
             picture = [page.content]
             caption = ", ".join(filter(None, (caption, page.caption)))
-        caption = caption and " ".join(without_escapes(caption[:_LONGEST_CAPTION]).split())
+        caption = caption and " ".join(without_escapes(caption[:_MAX_CAPTION_LENGTH]).split())
         try:
             layers = self._layers(picture)
             note = self._warning_about(picture, layers) or self.orientation.note
@@ -128,7 +129,7 @@ class FrameConverter:
         if not layers or layers[0].name or layers[0].axes is not ROWS:
             return ""
         if (axes := self.orientation.given) and not axes.is_down_first:
-            return _AXES_OF_A_GRID
+            return _FLIPPED_GRID if axes.is_up else _AXES_OF_A_GRID
         return _RECORDS if _may_be_records(picture, layers[0]) else ""
 
     def _grow_extent(self, layers: Sequence[FrameLayer]) -> None:
@@ -140,7 +141,7 @@ class FrameConverter:
         own = reduce(Box.union, boxes)
         check_size(own.height, own.width)
         both = own if self._extent is NO_BOX else own.union(self._extent)
-        self._extent = both if both.width * both.height <= _LARGEST_EXTENT else own
+        self._extent = both if both.width * both.height <= _MAX_EXTENT else own
 
 
 def _check_names(named: Mapping[Any, object]) -> None:
@@ -168,7 +169,7 @@ def _check_fit(layers: Sequence[FrameLayer], named: Mapping[str, Any]) -> None:
         )
         width = layer.box.width
         has_tuples = isinstance(value, Sequence) and value and isinstance(value[0], tuple)
-        is_narrow = width > 2 and (has_tuples or width <= _MOST_FIELDS)
+        is_narrow = width > 2 and (has_tuples or width <= _MAX_FIELDS)
         is_on_top = layer is not layers[0]
         misfits = others and all(box.size != layer.box.size for box in others)
         if is_whole_numbers and is_narrow and is_on_top and misfits:
@@ -176,7 +177,7 @@ def _check_fit(layers: Sequence[FrameLayer], named: Mapping[str, Any]) -> None:
 
 
 def _is_bare_text(layer: FrameLayer) -> bool:
-    """Say whether a layer is text with no coordinates, whose size may vary from frame to frame."""
+    """Return whether a layer is text with no coordinates, whose size may vary from frame to frame."""
     return isinstance(layer.content, str) and layer.axes is ROWS
 
 
@@ -203,19 +204,19 @@ def _is_flat_pair(value: Any) -> bool:
 
 
 def _is_a_table(value: Any) -> bool:
-    """Say whether a value has rows of two whole numbers, which may be a grid or points."""
+    """Return whether a value has rows of two whole numbers, which may be a grid or points."""
     if isinstance(value, np.ndarray):
         return value.shape[1:] == (2,) and value.dtype.kind in "iu"
     return isinstance(value, Sequence) and bool(value) and _is_flat_pair(value[0])
 
 
 def _may_be_records(picture: object, layer: FrameLayer) -> bool:
-    """Say whether a list is so long and narrow that its rows may be records like (x, y, dx, dy)."""
+    """Return whether a list is so long and narrow that its rows may be records like (x, y, dx, dy)."""
     values = layer.content
     if not (isinstance(picture, list) and isinstance(values, np.ndarray) and values.ndim == 2):
         return False
     height, width = values.shape
-    return values.dtype.kind in "iu" and 2 < width <= _MOST_FIELDS and height > 2 * width
+    return values.dtype.kind in "iu" and 2 < width <= _MAX_FIELDS and height > 2 * width
 
 
 def _table_of_points(value: Any) -> list[tuple[int, ...]] | None:

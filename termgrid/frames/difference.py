@@ -64,7 +64,9 @@ class FramePair(NamedTuple):
 
 def pair_at(first: Side, second: Side, number: int) -> Work[FramePair | None]:
     """Compare a frame of two runs. Return None if both have ended."""
-    frames = (yield from first.fetch(number)), (yield from second.fetch(number))
+    frames = [(yield from first.fetch(number)), (yield from second.fetch(number))]
+    if frames[0] and frames[1] and frames[0].is_from_python and frames[1].is_from_python:
+        frames[1] = frames[1]._replace(is_flipped=frames[0].is_flipped)  # which changes no value
     ours, theirs = (
         pictures_of(frame._replace(extent=NO_BOX), run.feed.coloring) if frame else []
         for frame, run in zip(frames, (first, second), strict=True)
@@ -78,19 +80,27 @@ def pair_at(first: Side, second: Side, number: int) -> Work[FramePair | None]:
 
 def _compared(first: Pictures, second: Pictures) -> FramePair:
     """Compare the values of each layer, or the printed text if the layers are of unlike kinds."""
-    if _kinds(first) != _kinds(second):
+    names = [picture.layer.name for picture in first]
+    if {picture.layer.name for picture in second} == set(names):
+        second = sorted(second, key=lambda picture: names.index(picture.layer.name))
+    if _cell_shapes(first) != _cell_shapes(second):
+        if _has_shades(first) and _has_shades(second):
+            raise InputError("the runs have different layers of numbers; give both the same ones")
         first, second = _printed(first), _printed(second)
     box = first[0].box.union(second[0].box)
     ours = [picture.within(box) for picture in first]
     theirs = [picture.within(box) for picture in second]
-    by_name = {picture.layer.name: picture for picture in theirs}
-    differs = [_differing(picture, by_name[picture.layer.name]) for picture in ours]
-    return FramePair(ours, theirs, np.logical_or.reduce(differs))
+    return FramePair(ours, theirs, np.logical_or.reduce(list(map(_differing, ours, theirs))))
 
 
-def _kinds(pictures: Pictures) -> dict[str, tuple[int, ...]]:
+def _cell_shapes(pictures: Pictures) -> list[tuple[int, ...]]:
     """Return the shape of a cell in each layer, which tells text, numbers and RGB apart."""
-    return {picture.layer.name: picture.values.shape[2:] for picture in pictures}
+    return [picture.values.shape[2:] for picture in pictures]
+
+
+def _has_shades(pictures: Pictures) -> bool:
+    """Return whether printing the layers may lose values."""
+    return any(picture.kind in (PictureKind.RAMP, PictureKind.RGB) for picture in pictures)
 
 
 def _printed(pictures: Pictures) -> Pictures:
@@ -113,9 +123,10 @@ def _differing(first: LayerPicture, second: LayerPicture) -> Array:
 
 def _has_value(picture: LayerPicture) -> Array:
     """Return the cells that the layer covers. A set of points covers the whole plane."""
-    if picture.layer.axes != ROWS or picture.values.dtype != bool or picture.columns is not None:
-        return picture.is_set
     own = picture.layer.box
+    is_points = picture.layer.axes != ROWS or not own.width
+    if is_points or picture.values.dtype != bool or picture.columns is not None:
+        return picture.is_set
     covered = np.zeros(picture.is_set.shape, bool)
     own = own._replace(top=1 - own.bottom) if picture.is_flipped else own
     covered[own.slices_in(picture.box)] = True

@@ -1,6 +1,6 @@
 """Converting one Python grid (text, rows, an array, or a set or dict of points) to a layer."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum
 from typing import Any
@@ -133,6 +133,8 @@ def _about_odd_cells(cells: list[Any]) -> str:
     """Return the error message for cells that cannot be shown, with a `key=` that may help."""
     wanted = "cells must be all characters, all numbers, all RGB or all of one Enum"
     odd = next((cell for cell in cells if not isinstance(cell, str | int | float)), None)
+    if isinstance(odd, Mapping):
+        return f"{wanted}; give a key such as key=lambda cell: max(cell.values())"
     names = [*getattr(odd, "__dict__", ()), *getattr(odd, "__slots__", ())][:_ATTRIBUTES_NAMED]
     if not names:
         return f"{wanted}; give key=, a function from a cell to one of those"
@@ -182,8 +184,8 @@ def _rgb(values: Array) -> Array:
     channels = values.shape[2]
     has_alpha = channels == 4 and (values.dtype == np.uint8 or (values[..., 3] == full).any())
     if values.dtype == bool or not (is_in_range and is_visible and (channels == 3 or has_alpha)):
-        found = f"this array is 3-D, with shape {values.shape}, and is not RGB"
-        raise InputError(f"{found}; give a slice such as a[0], or key=max for each cell's greatest")
+        found = f"this is 3-D, with shape {values.shape}, and is not RGB"
+        raise InputError(f"{found}; give a slice such as a[0], or key=max or key=len for each cell")
     if values.dtype == np.uint8:
         return values[..., :3].copy()
     return np.asarray((finite[..., :3] * (255 / full)).clip(0, 255).round(), np.uint8)

@@ -7,7 +7,7 @@ import numpy as np
 
 from termgrid.base import InputError
 from termgrid.frames.points import is_point
-from termgrid.frames.shapes import PlacedCells, is_cell
+from termgrid.frames.shapes import PlacedCells, is_cell, is_whole
 
 Key = Callable[[Any], object]
 
@@ -19,7 +19,7 @@ def checked_key(key: object) -> Key | None:
 
 
 def has_layers(picture: object) -> bool:
-    """Say whether a frame is a dict from names to layers."""
+    """Return whether a frame is a dict from names to layers."""
     return isinstance(picture, Mapping) and isinstance(next(iter(picture), 0), str)
 
 
@@ -69,6 +69,8 @@ def _mapped(grid: Any, key: Key) -> object:
     def shown(cell: object) -> object:
         return None if cell is None else key(cell)
 
+    if isinstance(grid, Mapping) and len(grid) > 1 and all(map(is_whole, grid)):
+        return grid  # a dict of rows, which the table of shapes refuses with advice
     if isinstance(grid, Mapping):
         return {point: shown(cell) for point, cell in grid.items()}
     if not isinstance(grid, Collection):

@@ -85,7 +85,8 @@ def _fit(points: Sequence[FrameLayer], layers: Sequence[FrameLayer]) -> _Fit:
 def _hint_for(order: Axes, notation: Notation) -> str:
     first, second = order.names
     form = f"{first} + {second} * 1j" if notation is Notation.COMPLEX else f"({first}, {second})"
-    return f"took points as {form}; if they are not, add {order.swapped.argument}"
+    upward = "" if order.is_down_first else ', or "x,-y" for y up'
+    return f"took points as {form}; if they are not, add {order.swapped.argument}{upward}"
 
 
 def _warning_for(layer: FrameLayer, order: Axes) -> str:

@@ -24,7 +24,7 @@ _LARGEST = 2**53  # floats beyond this are not exact
 
 
 class Notation(Enum):
-    """Says how a person's code writes the place of a cell."""
+    """Says how the user's code writes the place of a cell."""
 
     ROWS = auto()  # grid[1][2]
     PAIR = auto()  # (1, 2)
@@ -60,7 +60,7 @@ class Axes(NamedTuple):
 
     @property
     def is_bare(self) -> bool:
-        """Say whether the points have no field names, so that `axes=` decides their order."""
+        """Return whether the points have no field names, so that `axes=` decides their order."""
         return self.notation in (Notation.PAIR, Notation.COMPLEX)
 
     @property
@@ -103,7 +103,7 @@ class Axes(NamedTuple):
         return f"{self.names[0]}={{{first}}}, {self.names[1]}={{{second}}}"
 
     def name_of(self, cell: Cell) -> str:
-        """Return the place of a cell as the person would write it."""
+        """Return the place of a cell as the user would write it."""
         return self.template.format(across=cell[0], down=cell[1])
 
 
@@ -113,7 +113,7 @@ ROWS = ROW_COL._replace(notation=Notation.ROWS)
 
 
 def is_point(value: object) -> bool:
-    """Say whether a value is a complex number, a tuple of two numbers, or has fields for them."""
+    """Return whether a value is a complex number, a tuple of two numbers, or has fields for them."""
     if isinstance(value, tuple) and len(value) == 2 and all(map(_is_coordinate, value)):
         return True
     return isinstance(value, complex) or _fields_of(value) is not None
@@ -139,7 +139,7 @@ def places_of(points: Collection[Any], order: Axes) -> tuple[Array, Axes]:
 
 
 def is_complex_origin(points: Collection[Any]) -> bool:
-    """Say whether the only point is 0, which is how people write the complex origin."""
+    """Return whether the only point is 0, which is how people write the complex origin."""
     return len(points) == 1 and all(_is_coordinate(point) and not point for point in points)
 
 

@@ -45,7 +45,7 @@ def layer_of(value: Any, name: str, order: Axes) -> FrameLayer:
 
 
 def is_cell(value: object) -> bool:
-    """Say whether a value can only be one cell, and not a row or a point."""
+    """Return whether a value can only be one cell, and not a row or a point."""
     if isinstance(value, str):
         return len(value) == 1 and value != "\n"
     return isinstance(value, Number | Enum | np.bool_ | None) and not isinstance(value, complex)
@@ -56,7 +56,7 @@ def is_whole(number: object) -> bool:
 
 
 def is_row(value: Any) -> bool:
-    """Say whether a value is a one-dimensional row of cells."""
+    """Return whether a value is a one-dimensional row of cells."""
     if isinstance(value, np.ndarray):
         return value.ndim == 1 and all(map(is_cell, value))
     return _is_list(value) and all(map(is_cell, value)) and not is_complex_origin(value)
@@ -67,7 +67,7 @@ def _is_list(value: Any) -> bool:
 
 
 def _is_points(value: Any) -> bool:
-    """Say whether a value is a list of points, or of objects that can only be meant as points."""
+    """Return whether a value is a list of points, or of objects that can only be meant as points."""
     if not _is_list(value):
         return False
     last = value[-1]
@@ -75,7 +75,7 @@ def _is_points(value: Any) -> bool:
 
 
 def _is_records(value: Any) -> bool:
-    """Say whether a value is a list of tuples such as (x, y, "north")."""
+    """Return whether a value is a list of tuples such as (x, y, "north")."""
     return _is_list(value) and all(
         isinstance(item, tuple)
         and len(item) > 2

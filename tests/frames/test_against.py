@@ -79,3 +79,23 @@ def test_exit_code_after_the_player_is_1(terminal, file):
     app = terminal("play", file(BAD, "a"), "--against", file(GOOD, "b"))
     app.see("frame 1 .*paused").send("q")
     assert app.exit_code() == 1 and app.is_restored()
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [(set(), {(1, 1)}), ({"a": [[0.1, 0.5]]}, {"b": [[0.1, 5.0]]})],
+)
+def test_empty_set_and_renamed_layer_are_compared_by_value(first, second, capsys):
+    termgrid.play([first], against=[second])
+    assert capsys.readouterr().out.startswith("frame 0 differs: 1 cell\n")
+
+
+def test_unmatched_layers_of_floats_are_refused():
+    with pytest.raises(termgrid.InputError, match="different layers"):
+        termgrid.play([{"a": [[0.1]], "b": [[0.2]]}], against=[[[0.3]]])
+
+
+def test_flipping_one_run_changes_no_value(run, file):
+    source = "frames = [[[1, 2], [3, 4]]]"
+    flipped = file(f"{source}\naxes = 'x,-y'", "flipped.py")
+    assert difference(run, flipped, file(source, "plain.py")) is None

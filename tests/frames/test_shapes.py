@@ -68,6 +68,7 @@ def test_accepted_shapes_print_cell_by_cell(value, rows):
         (np.full((2, 2, 3), 900), "key=max"),
         ({"(1, 2)": "##"}, "(3, 0)"),
         ({"a1": "K", "e4": "p"}, "(3, 0)"),
+        ({(0, 0): {"up": 1.5}}, "max(cell.values())"),
         ([[Touchy()]], "one of alive"),
         ({"room": ROOM, "queue": [Touchy()]}, "a point is two whole numbers"),
     ],
@@ -144,3 +145,12 @@ def test_large_text_is_cropped_around_the_latest_change():
     assert "abababab" in shown(player)
     assert "abHERE" in shown(press(player, ".")) and "abHERE" in shown(press(player, "."))
     assert "shrunk" in screen(press(player, "f"))[-1]
+
+
+def test_note_on_guessed_axes_offers_y_up():
+    assert '"x,-y" for y up' in FrameConverter(Coloring()).frame({0j: "s", 1j: "N"}).note
+
+
+def test_dict_of_rows_gets_advice_even_with_key():
+    with pytest.raises(InputError, match="dict of rows"):
+        printed({0: {0: Touchy()}, 1: {0: Touchy()}}, key=lambda cell: cell.alive)

@@ -84,7 +84,7 @@ def _refuse_damaged_row(series: list[StringLiteral | Group], rows: list[Row]) ->
 
 
 def _is_written_out(group: Group) -> bool:
-    """Say whether a list has only literals: no variable, and no expression such as `[1] * 5`."""
+    """Return whether a list has only literals: no variable, and no expression such as `[1] * 5`."""
     if group.bracket != "[":
         return True
     has_more = any(re.search(r"\*|\w\s*+,", item.before) for item in group.items)
@@ -92,7 +92,7 @@ def _is_written_out(group: Group) -> bool:
 
 
 def _is_literal(series: list[StringLiteral | Group], following: str, bracket: str) -> bool:
-    """Say whether a series of rows has no operator, variable or computed row among or beside them.
+    """Return whether a series of rows has no operator, variable or computed row among or beside them.
 
     `following` is the code after the last row.
     """
@@ -148,7 +148,7 @@ def _series(group: Group) -> list[tuple[list[StringLiteral | Group], str]]:
 
 
 def _is_method_call(item: StringLiteral | Group) -> bool:
-    """Say whether `item` is the brackets of a call such as `.toCharArray()` or `.split("")`."""
+    """Return whether `item` is the brackets of a call such as `.toCharArray()` or `.split("")`."""
     if isinstance(item, StringLiteral) or any(isinstance(inner, Group) for inner in item.items):
         return False
     return bool(re.fullmatch(r"\s*+\.\w+", item.before))

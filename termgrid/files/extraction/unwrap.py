@@ -14,7 +14,7 @@ from termgrid.files.extraction.literals import NamedValues, read_literal
 from termgrid.files.extraction.tables import plain_table
 
 _LONGEST_UNWRAPPED = 16 * 2**20  # characters; a longer text is read as it stands
-_MOST_NAMED = 6
+_MAX_NAMED = 6
 
 # Whether a line that starts with # or ! is a row or a comment, it opens no block.
 _TAG = re.compile(r"(?im)^(?![ \t]*+[#!]).{0,2000}?(\[code(?:=[^\]\n]{0,40})?\])[ \t]*+\n?")
@@ -22,7 +22,7 @@ _CLOSING_TAG = re.compile(r"(?i)\[/code\]")
 _FENCE = re.compile(r"(?m)^[ \t]*+(```+|~~~+)[ \t]*+(?:[A-Za-z][\w+#-]*+)?[ \t]*+\n")
 _INLINE_FENCE = re.compile(r"\A\s*+(```)(?!`)")
 _SEARCHED = 1 << 20  # characters within which a block must open
-_MOST_BLOCKS = 20
+_MAX_BLOCKS = 20
 
 
 class _Block(NamedTuple):
@@ -47,8 +47,8 @@ class Unwrapped:
 
     def notes(self) -> list[str]:
         """Return messages for the user about the guesses, and the settings that went unused."""
-        names = [quoted(name) for name in list(self.settings)[:_MOST_NAMED]]
-        more = " and others" if len(self.settings) > _MOST_NAMED else ""
+        names = [quoted(name) for name in list(self.settings)[:_MAX_NAMED]]
+        more = " and others" if len(self.settings) > _MAX_NAMED else ""
         return self.guesses + ([f"left out {', '.join(names)}{more}"] if names else [])
 
     @contextmanager
@@ -114,7 +114,7 @@ def _code_block(text: str, is_row: IsRow) -> tuple[Excerpt, list[str]]:
     """Return the first Markdown fence or forum `[code]` tag that has rows, or the whole text."""
     blocks: list[_Block] = []
     searched_to = 0
-    while len(blocks) < _MOST_BLOCKS and (found := _find_block(text, searched_to)):
+    while len(blocks) < _MAX_BLOCKS and (found := _find_block(text, searched_to)):
         blocks.append(found)
         searched_to = found.closed
     if not blocks:
@@ -137,7 +137,7 @@ def _code_block(text: str, is_row: IsRow) -> tuple[Excerpt, list[str]]:
 
 
 def _has_rows(block: str, is_row: IsRow) -> bool:
-    """Say whether a code block is a grid, or code that holds one, and not some other code."""
+    """Return whether a code block is a grid, or code that holds one, and not some other code."""
     start = block[:_SEARCHED]
     try:
         if read_literal(start, is_row):

@@ -25,12 +25,12 @@ from termgrid.vt.bursts import Burst
 _LOOKS_WRAPPED = re.compile(r"[\[{\"']|(?i:true|false)|[^\x00-\u25ff]")  # most frames are not
 _SNIFFED = 100_000  # characters
 _FRAMES_COMPARED = 12
-_FEWEST_FRAMES = 3
+_MIN_FRAMES = 3
 _TALLEST_GROUP = 5  # people put a blank line after every five rows of one grid
 
 
 def looks_like_frames(text: str) -> bool:
-    """Say whether the text is several grids of one size.
+    """Return whether the text is several grids of one size.
 
     If only blank lines part them, they could be groups of rows in one grid. Then they count only
     if they are tall, or each is the next generation of the one before.
@@ -42,7 +42,7 @@ def looks_like_frames(text: str) -> bool:
         if len(frames) < 2:
             return False
         dead = _dead_marks(frames)
-        compared = frames[: max(len(frames) - 1, _FEWEST_FRAMES)]  # the last may be cut off
+        compared = frames[: max(len(frames) - 1, _MIN_FRAMES)]  # the last may be cut off
         boards = [_board_of(rows, dead) for rows in compared]
         if len({board.shape for board in boards}) > 1 or min(boards[0].shape) < 3:
             return False
@@ -50,7 +50,7 @@ def looks_like_frames(text: str) -> bool:
             return True
         is_tall = len(boards[0]) > _TALLEST_GROUP and len(frames) * len(boards[0]) > 25
         is_a_run = all((a != b).any() and _could_follow(a, b) for a, b in pairwise(boards))
-        return len(frames) >= _FEWEST_FRAMES and (is_tall or is_a_run)
+        return len(frames) >= _MIN_FRAMES and (is_tall or is_a_run)
     return False
 
 

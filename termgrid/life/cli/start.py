@@ -142,7 +142,7 @@ def _soup(launch: Launch, field: Field) -> Pattern:
 
 
 def _is_output(text: str) -> bool:
-    """Say whether the text is a program's frames, and not one pattern."""
+    """Return whether the text is a program's frames, and not one pattern."""
     if _PATTERN_FILE.match(text) or _is_bare_grid(text):
         return False
     from termgrid.life.cli.many_frames import looks_like_frames  # which is slow to import
@@ -151,7 +151,7 @@ def _is_output(text: str) -> bool:
 
 
 def _is_bare_grid(text: str) -> bool:
-    """Say whether the text is rows of two marks, with nothing that could separate frames."""
+    """Return whether the text is rows of two marks, with nothing that could separate frames."""
     rows = text.strip("\r\n").splitlines()
     is_rectangle = len(set(map(len, rows))) == 1 and not any(map(str.isspace, rows))
     return is_rectangle and len(set(text) - set("\r\n")) <= 2

@@ -100,7 +100,7 @@ def _read_plain(
 
 
 def _is_content(line: str) -> bool:
-    """Say whether a line could be part of a pattern, in any format."""
+    """Return whether a line could be part of a pattern, in any format."""
     start = line[:1000]
     has_format = _SIGN_OF_A_FORMAT.match(start) or _RUNS.fullmatch(start)
     return bool(has_format) or is_headerless_line(start)

@@ -19,7 +19,7 @@ _PLAIN_NUMBERS = re.compile(r"[ \t]*+(?:-?[0-9]{1,18}+[ \t,;]*+)++")
 
 
 def is_coordinates(text: str) -> bool:
-    """Say whether the text is a list of cells, as opposed to a grid."""
+    """Return whether the text is a list of cells, as opposed to a grid."""
     uncommented = (_COMMENT_IN_A_LIST.sub("", line) for line in text.split("\n"))
     lines = [line for line in uncommented if line.strip()]
     rows = [re.findall("[0-9]+", line) for line in lines if NUMBERS.fullmatch(line)]
@@ -37,7 +37,7 @@ def is_coordinates(text: str) -> bool:
 
 
 def _is_row_of_digits(numbers: list[str]) -> bool:
-    """Say whether a line's numbers are a grid's row of zeros and ones, with at most a rare typo."""
+    """Return whether a line's numbers are a grid's row of zeros and ones, with at most a rare typo."""
     digits = "".join(numbers)
     if len(numbers) == 1 and digits in ("0", "1", "00"):
         return True
@@ -125,7 +125,7 @@ def _all_within(numbers: Indices, first: int, count: int) -> bool:
 
 
 def _lie_within(xs: Indices, ys: Indices, first: int, second: int) -> bool:
-    """Say whether the cells fit in a grid of `first` by `second`, or of `second` by `first`."""
+    """Return whether the cells fit in a grid of `first` by `second`, or of `second` by `first`."""
     if not len(xs) or min(xs.min(), ys.min()) < 0:
         return False
     most_x, most_y = xs.max(), ys.max()

@@ -53,7 +53,7 @@ def read_headerless(
 
 
 def is_headerless_line(line: str) -> bool:
-    """Say whether the line is a row, a list of cells or the heads of their columns."""
+    """Return whether the line is a row, a list of cells or the heads of their columns."""
     return not _is_heading(line) or bool(_COLUMN_HEADS.fullmatch(line)) or is_emoji_row(line)
 
 
