@@ -177,7 +177,7 @@ def _check_fit(layers: Sequence[FrameLayer], named: Mapping[str, Any]) -> None:
 
 
 def _is_bare_text(layer: FrameLayer) -> bool:
-    """Return whether a layer is text with no coordinates, whose size may vary from frame to frame."""
+    """Return whether a layer is text with no coordinates, whose size may vary between frames."""
     return isinstance(layer.content, str) and layer.axes is ROWS
 
 
@@ -211,7 +211,7 @@ def _is_a_table(value: Any) -> bool:
 
 
 def _may_be_records(picture: object, layer: FrameLayer) -> bool:
-    """Return whether a list is so long and narrow that its rows may be records like (x, y, dx, dy)."""
+    """Return whether a list is narrow enough that its rows may be records like (x, y, dx, dy)."""
     values = layer.content
     if not (isinstance(picture, list) and isinstance(values, np.ndarray) and values.ndim == 2):
         return False

@@ -113,7 +113,7 @@ ROWS = ROW_COL._replace(notation=Notation.ROWS)
 
 
 def is_point(value: object) -> bool:
-    """Return whether a value is a complex number, a tuple of two numbers, or has fields for them."""
+    """Return whether a value is a complex number, a pair of numbers, or has coordinate fields."""
     if isinstance(value, tuple) and len(value) == 2 and all(map(_is_coordinate, value)):
         return True
     return isinstance(value, complex) or _fields_of(value) is not None

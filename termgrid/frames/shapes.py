@@ -67,7 +67,7 @@ def _is_list(value: Any) -> bool:
 
 
 def _is_points(value: Any) -> bool:
-    """Return whether a value is a list of points, or of objects that can only be meant as points."""
+    """Return whether a value is a list of points, or of objects that must be meant as points."""
     if not _is_list(value):
         return False
     last = value[-1]

@@ -1,7 +1,7 @@
 """Finding every candidate for the grid in a tree of brackets and strings, as plain rows."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -38,9 +38,12 @@ class Grid(NamedTuple):
     name: str = ""
     is_flat: bool = False  # one list or string, so that its line breaks may mean nothing
     is_computed: bool = False  # some of its rows are expressions, so `rows` is only a part
+    pairs: Sequence[tuple[int, int]] = ()  # the numbers themselves, if the rows are coordinates
 
 
 _END_OF_A_LITERAL = re.compile(r"[\s,]*+(?:NULL|nullptr)?[\s,]*+")
+
+_MAX_DIGITS = 18  # so that a coordinate fits in 64 bits
 
 POINTS = "cells with named coordinates"
 PAIRS = "pairs of numbers"
@@ -92,7 +95,7 @@ def _is_written_out(group: Group) -> bool:
 
 
 def _is_literal(series: list[StringLiteral | Group], following: str, bracket: str) -> bool:
-    """Return whether a series of rows has no operator, variable or computed row among or beside them.
+    """Return whether a series of rows is free of operators, variables and computed rows.
 
     `following` is the code after the last row.
     """
@@ -201,5 +204,14 @@ def _cell_grid(rows: list[Row], is_row: IsRow) -> Grid | None:
 
 
 def _pairs(rows: list[Row], kind: str) -> Grid | None:
-    pairs = ["({}, {})".format(*map(digits_of, row.values)) for row in rows]
-    return Grid(Rank.NUMBERS, pairs, [row.line for row in rows], kind) if rows else None
+    pairs = [_pair_of(row) for row in rows]
+    lines = [row.line for row in rows]
+    return Grid(Rank.NUMBERS, list(map(str, pairs)), lines, kind, pairs=pairs) if rows else None
+
+
+def _pair_of(row: Row) -> tuple[int, int]:
+    first, second = map(digits_of, row.values)
+    if not (first and second) or max(len(first.lstrip("-")), len(second.lstrip("-"))) > _MAX_DIGITS:
+        cause = "this is not a pair of coordinates; give two whole numbers for each cell"
+        raise InputError(cause, row.line)
+    return int(first), int(second)

@@ -42,6 +42,7 @@ class Unwrapped:
     is_wrapped: bool = False
     guesses: list[str] = field(default_factory=list)
     settings: NamedValues = field(default_factory=dict)  # a reader pops those that it uses
+    pairs: Sequence[tuple[int, int]] = ()  # if the rows are a literal list of coordinates
     names_axes: bool = False  # its pairs are known to be x and then y
     lines: Sequence[int] = ()  # the file's line for each row, if they were rewritten
 
@@ -93,6 +94,7 @@ def _take_literal(result: Unwrapped, is_row: IsRow) -> None:
         result.lines = [result.excerpt.first_line + line - 1 for line in grid.lines]
         result.excerpt = Excerpt("\n".join(grid.rows) + "\n", result.lines[0])
         result.is_wrapped = True
+        result.pairs = grid.pairs
         result.names_axes = grid.kind == POINTS
         called = quoted(grid.name) if grid.name else "the data"
         kind = grid.kind if len(grid.rows) > 1 else re.sub(r"s\b", "", grid.kind, count=1)

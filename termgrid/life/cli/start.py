@@ -11,7 +11,7 @@ from termgrid.files.source import STDIN, Source, errors_named, read_bytes
 from termgrid.life.field import DEFAULT_FIELD, Field
 from termgrid.life.field_choice import FieldOptions
 from termgrid.life.formats.pattern import Origin, Pattern
-from termgrid.life.formats.reader import read_pattern, read_zip
+from termgrid.life.formats.reader import parse_pattern, read_zip
 from termgrid.life.library import from_golly, names_near, object_called
 from termgrid.life.opening import Start, open_pattern, typed_rule
 from termgrid.life.rules.rule import Rule, rule_folders
@@ -94,7 +94,7 @@ def read_start_in(source: Source, launch: Launch) -> Pattern:
         if not field and _is_output(source.text):
             advice = "`termgrid play` shows them, and --field runs them as one tall pattern"
             raise InputError(f"looks like many frames of a program's output; {advice}")
-        pattern = read_pattern(source.text, drawn_for, launch.options.axes)
+        pattern = parse_pattern(source.text, drawn_for, launch.options.axes)
     pattern.name = pattern.name or source.title
     return pattern
 

@@ -9,7 +9,11 @@ from termgrid.files.extraction.unwrap import unwrap
 from termgrid.life.field import Field
 from termgrid.life.formats.comments import leading_rule
 from termgrid.life.formats.coordinates import Axes, starts_with_pair
-from termgrid.life.formats.headerless.reader import is_headerless_line, read_headerless
+from termgrid.life.formats.headerless.reader import (
+    is_headerless_line,
+    read_headerless,
+    read_literal_pairs,
+)
 from termgrid.life.formats.lif import read_life_105, read_life_106
 from termgrid.life.formats.macrocell import read_macrocell
 from termgrid.life.formats.mcell import is_mcell, read_mcell
@@ -43,14 +47,21 @@ def read_pattern(
     """
     if isinstance(content, bytes) and content.startswith(_ZIP_MARK):
         return read_zip(content)
-    decoded = decode(content)
+    return parse_pattern(decode(content), field, axes)
+
+
+def parse_pattern(decoded: str, field: Field | None = None, axes: Axes | None = None) -> Pattern:
+    """Do the work of `read_pattern` on text that has been decoded already."""
     text, rule_name, rule_text = split_off_rule(decoded)
     if rule_name and not text.strip():
         raise InputError("is a rule, and no pattern; give it with --rule, or the key R")
     unwrapped = unwrap(text, _is_content)
     excerpt, notes = first_pattern(unwrapped.excerpt)
     with unwrapped.in_file_lines():
-        pattern = _read_plain(excerpt, field, axes, unwrapped.names_axes)
+        if unwrapped.pairs:
+            pattern = read_literal_pairs(unwrapped, field, axes)
+        else:
+            pattern = _read_plain(excerpt, field, axes)
     if unwrapped.lines:  # the rows were rewritten, so places in them are not the file's
         pattern.state_places.clear()
     _take_settings(unwrapped.settings, pattern)
@@ -71,7 +82,7 @@ def read_zip(content: bytes, member: str = "") -> Pattern:
     archive = Archive(content)
     name, data, notes = archive.pattern(member)
     try:
-        pattern = read_pattern(decode(data))
+        pattern = parse_pattern(decode(data))
     except InputError as error:
         raise InputError(f"{quoted(name)}: {error}") from None
     pattern.name = pattern.name or name
@@ -81,9 +92,7 @@ def read_zip(content: bytes, member: str = "") -> Pattern:
     return pattern
 
 
-def _read_plain(
-    whole: Excerpt, field: Field | None, axes: Axes | None, names_axes: bool
-) -> Pattern:
+def _read_plain(whole: Excerpt, field: Field | None, axes: Axes | None) -> Pattern:
     """Read a pattern that has been taken out of any code, data or post around it."""
     text = whole.text
     if is_mcell(text):
@@ -96,7 +105,7 @@ def _read_plain(
             pattern = read(excerpt)
             pattern.notes += excerpt.notes()
             return pattern
-    return read_headerless(whole, field, axes, names_axes)
+    return read_headerless(whole, field, axes)
 
 
 def _is_content(line: str) -> bool:

@@ -37,7 +37,7 @@ def is_coordinates(text: str) -> bool:
 
 
 def _is_row_of_digits(numbers: list[str]) -> bool:
-    """Return whether a line's numbers are a grid's row of zeros and ones, with at most a rare typo."""
+    """Return whether a line's numbers are a row of zeros and ones, with at most a rare typo."""
     digits = "".join(numbers)
     if len(numbers) == 1 and digits in ("0", "1", "00"):
         return True
@@ -47,15 +47,31 @@ def _is_row_of_digits(numbers: list[str]) -> bool:
     return len(numbers) != 2 and len(digits) >= 3 and slips <= len(digits) / 20
 
 
-def read_coordinate_list(
-    excerpt: Excerpt, field: Field, axes: Axes | None, is_named: bool
-) -> Pattern:
-    """Read pairs of numbers as cells, noting each guess. `is_named` pairs are x and then y."""
+def read_coordinate_list(excerpt: Excerpt, field: Field, axes: Axes | None) -> Pattern:
+    """Parse pairs of numbers as cells, with a note for each guess."""
     excerpt = excerpt.trimmed(lambda line: bool(re.fullmatch(FRACTION, line)))
     excerpt = _without_lone_numbers(_without_preamble(excerpt))
     xs, ys = read_pairs(excerpt)
     _refuse_rows_with_columns(excerpt)
-    notes = excerpt.notes()
+    has_heading = any(_ROWS_FIRST_HEADING.fullmatch(line) for _, line in excerpt.skipped)
+    pattern = pattern_of_pairs(xs, ys, field, axes, is_named=False, has_rows_first=has_heading)
+    pattern.notes[:0] = excerpt.notes()
+    return pattern
+
+
+def pattern_of_pairs(
+    xs: Indices,
+    ys: Indices,
+    field: Field,
+    axes: Axes | None,
+    is_named: bool,
+    has_rows_first: bool = False,
+) -> Pattern:
+    """Place pairs of numbers on a field as cells, with a note for each guess.
+
+    `is_named` pairs are x and then y. `has_rows_first` says that a heading gave the other order.
+    """
+    notes = []
     if len(xs) > 1 and xs[-1] == ys[-1] == -1 and min(xs[:-1].min(), ys[:-1].min()) >= 0:
         xs, ys = xs[:-1], ys[:-1]
         notes.append("took the closing -1 -1 as the end of the list")
@@ -66,7 +82,11 @@ def read_coordinate_list(
     elif may_open_with_size and _lie_within(xs[1:], ys[1:], xs[0], ys[0]):
         notes.append(f"read the opening {xs[0]} {ys[0]} as a cell; remove it if it is a size")
     is_guessed = not (axes or is_named)
-    axes = "x,y" if is_named else axes or _guessed_axes(excerpt, xs, ys, field)
+    axes = (
+        "x,y"
+        if is_named
+        else axes or ("row,col" if has_rows_first else _guessed_axes(xs, ys, field))
+    )
     if axes == "row,col":
         xs, ys = ys, xs
     first = _first_number(xs, ys, field)
@@ -101,12 +121,11 @@ def _without_lone_numbers(excerpt: Excerpt) -> Excerpt:
     return excerpt._replace(text=" ".join(numbers))
 
 
-def _guessed_axes(excerpt: Excerpt, xs: Indices, ys: Indices, field: Field) -> Axes:
-    """Return `row,col` if a heading says so or the cells fit the field only that way."""
-    says_so = any(_ROWS_FIRST_HEADING.fullmatch(line) for _, line in excerpt.skipped)
+def _guessed_axes(xs: Indices, ys: Indices, field: Field) -> Axes:
+    """Return `row,col` if the cells fit the field only that way."""
     fits = _first_number(xs, ys, field) is not None
     fits_swapped = _first_number(ys, xs, field) is not None
-    return "row,col" if says_so or (fits_swapped and not fits) else "x,y"
+    return "row,col" if fits_swapped and not fits else "x,y"
 
 
 def _first_number(xs: Indices, ys: Indices, field: Field) -> int | None:

@@ -3,9 +3,12 @@
 import re
 from dataclasses import replace
 
+import numpy as np
+
 from termgrid.base import InputError, quoted
 from termgrid.files.excerpt import Excerpt, is_title
 from termgrid.files.extraction.cells import is_emoji_row
+from termgrid.files.extraction.unwrap import Unwrapped
 from termgrid.life.field import DEFAULT_FIELD, Field
 from termgrid.life.formats.comments import leading_rule
 from termgrid.life.formats.coordinates import Axes, starts_with_pair
@@ -27,9 +30,21 @@ _LOST_NUMBER = re.compile(rf"(?i){_LOST}[ \t,;]++-?[0-9]|-?[0-9]++[ \t,;]++{_LOS
 _ADVICE = "give RLE, .cells, Life 1.05 or 1.06, macrocell, or a grid such as .O."
 
 
-def read_headerless(
-    whole: Excerpt, field: Field | None, axes: Axes | None, is_named: bool
-) -> Pattern:
+def read_literal_pairs(literal: Unwrapped, field: Field | None, axes: Axes | None) -> Pattern:
+    """Return the pattern for a list of coordinates that was found in code or data."""
+    xs, ys = np.array(literal.pairs, np.int64).T
+    pattern = coordinate_list.pattern_of_pairs(xs, ys, _finite(field), axes, literal.names_axes)
+    pattern.origin = Origin.TYPED
+    return pattern
+
+
+def _finite(field: Field | None) -> Field:
+    """Return the field's size, with the default's in place of an infinite side."""
+    field = field or DEFAULT_FIELD
+    return Field(field.width or DEFAULT_FIELD.width, field.height or DEFAULT_FIELD.height)
+
+
+def read_headerless(whole: Excerpt, field: Field | None, axes: Axes | None) -> Pattern:
     """Read a grid or a list of cells. Without `axes`, the order within a pair is guessed."""
     notes: list[str] = []
     whole = cut_to_stated_size(whole, notes)
@@ -40,10 +55,9 @@ def read_headerless(
         raise InputError(f"{quoted(line)} is not a Life pattern; {_ADVICE}", number)
     excerpt.check_mostly_read(_ADVICE)
     pattern = _read_comments(text)
-    field = pattern.named_field() or field or DEFAULT_FIELD
-    field = Field(field.width or DEFAULT_FIELD.width, field.height or DEFAULT_FIELD.height)
+    field = _finite(pattern.named_field() or field)
     if coordinate_list.is_coordinates(excerpt.text[:_SNIFFED]):
-        cells = coordinate_list.read_coordinate_list(excerpt, field, axes, is_named)
+        cells = coordinate_list.read_coordinate_list(excerpt, field, axes)
     else:
         cells = read_grid(excerpt, field, text)
     if not (_COMMENT_LINE.search(text, 0, _SNIFFED) and _CELLS_ROW.match(excerpt.text)):
