@@ -1,4 +1,4 @@
-"""What every other part builds on: errors, rectangles, safe text, and long work."""
+"""Shared foundations: errors, rectangles, text sanitizing, and interruptible work."""
 
 from termgrid.base.box import NO_BOX, Box, Cell, ceil_div
 from termgrid.base.errors import InputError, only_for, quoted, suggestion

@@ -11,7 +11,7 @@ Array = NDArray[Any]
 
 
 def bounds_of(is_set: Array) -> Box | None:
-    """Return the smallest box around the entries of a 2-D array that are not zero."""
+    """Return the bounding box of a 2-D array's nonzero entries, or None if there are none."""
     return box_around(np.flatnonzero(is_set.any(axis=0)), np.flatnonzero(is_set.any(axis=1)))
 
 
@@ -32,7 +32,7 @@ def reframed(values: Array, box: Box, wanted: Box, blank: object = 0) -> Array:
 
 
 def run_starts(values: Array) -> Array:
-    """Return a mask of the values that differ from the one before. The first value counts."""
+    """Return a mask of the first element of each run of equal values."""
     is_start = np.ones(len(values), bool)
     is_start[1:] = values[1:] != values[:-1]
     return is_start

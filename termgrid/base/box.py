@@ -69,7 +69,7 @@ class Box(NamedTuple):
         return slice(top, top + height), slice(left, left + width)
 
     def holds(self, other: "Box") -> bool:
-        """Say whether `other` lies wholly inside this box."""
+        """Return whether `other` lies wholly inside this box."""
         return self.union(other) == self
 
     def has(self, x: int, y: int) -> bool:

@@ -25,29 +25,29 @@ class InputError(ValueError):
 
 
 class Interruption(BaseException):
-    """An outside request to exit, like KeyboardInterrupt. It is not an error."""
+    """An external request to exit, like KeyboardInterrupt. It is not an error."""
 
 
 def only_for(option: str, needed: str) -> InputError:
-    """Return the error for an option that means nothing without another."""
+    """Return the error for an `option` that was given without the option that it requires."""
     return InputError(f"{option} is for {needed}; add that, or leave it out")
 
 
 def quoted(text: str, limit: int = 30) -> str:
-    """Return a short, printable quotation of something that a person typed."""
+    """Return the `repr` of user input, truncated to `limit` characters, for a message."""
     return repr(text if len(text) <= limit else text[: limit - 3] + "...")
 
 
 def suggestion(typed: str, names: Iterable[str]) -> str:
-    """Return a clause that offers the nearest of `names`, or "" when none is near."""
-    import difflib  # only errors pay for the import
+    """Return a "did you mean" clause for the closest of `names`, or "" if none is close."""
+    import difflib  # imported lazily, since only errors need it
 
     nearest = difflib.get_close_matches(typed.lower()[:100], list(names), n=1)
     return f"; did you mean {nearest[0]!r}?" if nearest else ""
 
 
 def describe_crash(error: BaseException) -> str:
-    """Return one line that says what was raised, and where in the person's own code."""
+    """Return one line with the exception and its location, in the user's code if possible."""
     message = " ".join(str(error).split())[:200]
     description = f"{type(error).__name__}: {message}"
     locations = _user_locations(error) or _locations(error)
@@ -57,8 +57,8 @@ def describe_crash(error: BaseException) -> str:
     return f"{description} ({Path(filename).name}, line {line})"
 
 
-def is_in_own_code(error: BaseException) -> bool:
-    """Say whether the traceback passes through the user's script or plug-in."""
+def is_in_user_code(error: BaseException) -> bool:
+    """Return whether the traceback passes through the user's script or plug-in."""
     return bool(_user_locations(error))
 
 
@@ -74,7 +74,7 @@ def _locations(error: BaseException) -> list[tuple[str, int]]:
 
 
 def is_library(filename: str) -> bool:
-    """Say whether a file belongs to termgrid, its dependencies or Python, and not to a plug-in."""
+    """Return whether a file belongs to termgrid, a dependency or Python, and not to a plug-in."""
     path = Path(filename)
     is_standard = (
         path.is_relative_to(Path(os.__file__).parent) and "site-packages" not in path.parts

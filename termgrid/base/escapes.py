@@ -1,7 +1,7 @@
 """The tokenizer for terminal output: text, control characters and escape sequences.
 
-A token is a string. A plain one is printable text, and a `Code` is anything else. Joined, the
-tokens give back the output.
+A token is a string: a plain `str` is printable text, and a `Code` is anything else. Joining the
+tokens reproduces the output.
 """
 
 import re
@@ -27,7 +27,7 @@ _CODE = re.compile(rf"([\0-\x1f\x7f-\x9f](?:(?<=\x1b){_ESCAPE_SEQUENCE[4:]})?)")
 _UNFINISHED = re.compile(rf"\x1b(?:{_CSI_BODY}|{_STRING_BODY}\x1b?|[ -/]{{0,10}}+)")
 _CSI = re.compile(r"\x1b\[([<=>?]?)([0-9;:]*)([ -/]*[@-~])")
 
-# The standard mnemonics. Codes that act alike share one.
+# The standard mnemonics. Codes with the same effect share a mnemonic.
 _NAMES = {"\b": "BS", "\t": "HT", "\n": "LF", "\v": "LF", "\f": "FF", "\r": "CR"}
 _NAMES |= {"\x1bD": "IND", "\x1bE": "NEL", "\x1bM": "RI", "\x1bc": "RIS"}
 _NAMES |= {"\x1b7": "DECSC", "\x1b8": "DECRC", "\x1b[s": "DECSC", "\x1b[u": "DECRC"}
@@ -42,8 +42,9 @@ class Code(str):
     """A control character or an escape sequence.
 
     `name` is its mnemonic, such as "CUP", or else "OTHER". A CUP to the top left is "HOME", a CHA
-    to the first column is "CR", and an EL of the whole line is "EL2". A sequence that is cut short,
-    or that emulators disagree on, is "IGNORED". `first` and `second` begin its `numbers`, or are 0.
+    to the first column is "CR", and an EL of the whole line is "EL2". A sequence that is truncated,
+    or that emulators disagree on, is "IGNORED". `first` and `second` are the first two of its
+    `numbers`, and default to 0.
     """
 
     __match_args__ = ("name", "first", "second")
@@ -91,14 +92,14 @@ _codes = _CodeCache()
 
 
 def tokens_of(output: str) -> list[str]:
-    """Return the tokens of some output that is complete."""
+    """Tokenize output that does not end in the middle of an escape sequence."""
     parts = _CODE.split(output)
     parts[1::2] = map(_codes.__getitem__, parts[1::2])
     return list(filter(None, parts))
 
 
 def codes_in(output: str) -> list[Code]:
-    """Return only the escape sequences among the tokens, which is quicker."""
+    """Return only the escape sequences in `output`. This is faster than `tokens_of`."""
     return list(map(_codes.__getitem__, _ESCAPE.findall(output))) if "\x1b" in output else []
 
 
@@ -107,20 +108,20 @@ def without_escapes(output: str) -> str:
 
 
 class Tokenizer:
-    """Takes output in pieces, and holds back an unfinished sequence until the rest arrives."""
+    """An incremental tokenizer, which buffers an incomplete escape sequence between chunks."""
 
     def __init__(self) -> None:
         self.held = ""
 
     def complete(self, piece: str, is_last: bool = False) -> str:
-        """Return the output that is now complete, for `tokens_of`."""
+        """Add a chunk, and return the buffered output up to any incomplete escape sequence."""
         output = self.held + piece
         end = len(output) if is_last else _start_of_unfinished(output)
         self.held = output[end:]
         return output[:end]
 
     def batches(self, piece: str, is_last: bool = False) -> Iterator[list[str]]:
-        """Yield the tokens that are now complete, in lists of bounded length."""
+        """Add a chunk, and yield the complete tokens in lists of bounded length."""
         for start in range(0, len(piece), _BATCH):
             yield tokens_of(self.complete(piece[start : start + _BATCH]))
         if is_last and self.held:
@@ -128,7 +129,7 @@ class Tokenizer:
 
 
 def _start_of_unfinished(output: str) -> int:
-    """Return where a sequence starts that more output could change, or else the length."""
+    """Return the index of a trailing incomplete escape sequence, or else `len(output)`."""
     last = output.rfind("\x1b")
     # A final ESC may be the first half of the terminator of a string that began earlier.
     before = output.rfind("\x1b", 0, last) if output.endswith("\x1b") else -1

@@ -1,4 +1,4 @@
-"""Numbers as people type them, in options and at prompts."""
+"""Parsing the numbers that users type in options and prompts, and formatting numbers."""
 
 import re
 
@@ -6,7 +6,7 @@ from termgrid.base.errors import InputError, quoted
 
 
 def whole_number(text: str, low: int, high: int) -> int:
-    """Read `1500`, `1,500`, `1_500`, `1e6` or `2^30`."""
+    """Parse an integer from `low` to `high`: `1500`, `1,500`, `1_500`, `1e6` or `2^30`."""
     typed = text.strip()
     number = None
     if re.fullmatch(r"[-+]?([0-9]{1,40}|[0-9]{1,3}([,_][0-9]{3}){1,12})", typed):
@@ -21,7 +21,7 @@ def whole_number(text: str, low: int, high: int) -> int:
 
 
 def real_number(text: str, low: float, high: float) -> float:
-    """Read a float from `low` to `high`, or raise `InputError`."""
+    """Parse a float from `low` to `high`, or raise `InputError`."""
     try:
         number = float(text)
     except ValueError:
@@ -32,7 +32,7 @@ def real_number(text: str, low: float, high: float) -> float:
 
 
 def grouped(number: float) -> str:
-    """Return the number as text, in groups of three digits if it has five or more."""
+    """Format a number, with thousands separators if it has five or more digits."""
     if abs(number) < 10_000:
         return f"{number:.7g}"
     return f"{number:,}" if isinstance(number, int) else f"{number:,.15g}"

@@ -1,7 +1,7 @@
 """A budget for the work of opening a file, used where the user has not asked to wait.
 
-A few bytes can describe millions of cells. So code that builds something large first announces
-the cost, in rough microseconds.
+A few bytes can describe millions of cells. So code that builds something large first calls
+`charge_work` with the estimated cost, in microseconds.
 """
 
 import math
@@ -22,13 +22,13 @@ class OverOpeningLimit(BaseException):
 
 
 @contextmanager
-def allowing(work: float, refusal: str) -> Iterator[None]:
-    """Give the block a budget of `work`, and raise `InputError(refusal)` if it goes over."""
+def work_budget(work: float, message: str) -> Iterator[None]:
+    """Give the block a budget of `work`, and raise `InputError(message)` if it goes over."""
     token = _left.set(work)
     try:
         yield
     except OverOpeningLimit:
-        raise InputError(refusal) from None
+        raise InputError(message) from None
     finally:
         _left.reset(token)
 

@@ -42,7 +42,7 @@ def real_option(low: float, high: float) -> Callable[[str], float]:
 def add_seed_option(parser: argparse.ArgumentParser, for_option: str) -> None:
     """Declare `--seed`, which `Launch.seed` reads."""
     seed = whole_option(0, 2**64)
-    about = f"the random seed for {for_option}: the same N gives the same again"
+    about = f"the random seed for {for_option}: the same N gives the same result"
     parser.add_argument("--seed", type=seed, metavar="N", help=about)
 
 

@@ -1,4 +1,4 @@
-"""Blocking signals for the length of a block."""
+"""A context manager that blocks signals."""
 
 import os
 import signal
@@ -10,7 +10,7 @@ from contextlib import contextmanager
 def signals_blocked(*names: str) -> Iterator[None]:
     """Defer the named signals, or all, until the block ends.
 
-    A SIGPIPE from a write that failed in the block is dropped, since it ends some programs.
+    A SIGPIPE from a write that failed in the block is discarded, as it kills some programs.
     """
     if os.name != "posix":
         yield

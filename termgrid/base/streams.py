@@ -1,4 +1,4 @@
-"""Writing to stdout and stderr, which may be closed pipes, and redirecting stray prints."""
+"""Writing to stdout and stderr, which may be closed pipes, and redirecting `print` output."""
 
 import io
 import os
@@ -29,7 +29,7 @@ class OutputClosed(Exception):
 
 
 class _Sink(io.BytesIO):
-    """The binary buffer beneath a redirected stream. It passes each write to a function."""
+    """The binary buffer beneath a redirected stream. It passes each write to a callback."""
 
     def __init__(self, take: Callable[[bytes], object]) -> None:
         super().__init__()
@@ -51,12 +51,12 @@ class _Sink(io.BytesIO):
 
 
 def stdout() -> TextIO:
-    """Return the real stdout, even while prints are held or diverted."""
+    """Return the real stdout, even while prints are buffered or redirected."""
     return _real_stdouts[0] if _real_stdouts else sys.stdout
 
 
 def text_chunks(printed: IO[bytes]) -> Iterator[str]:
-    """Yield all of a file of output as plain text, in chunks of bounded size."""
+    """Yield a file of captured output as plain text, in chunks of bounded size."""
     printed.seek(0)
     tokenizer = Tokenizer()
     carriage_return = ""  # whose line feed may be in the next chunk
@@ -68,15 +68,15 @@ def text_chunks(printed: IO[bytes]) -> Iterator[str]:
 
 
 def _plain_text(printed: str) -> str:
-    """Remove escape sequences, and make control characters harmless."""
+    """Remove escape sequences, and escape the remaining control characters."""
     lines = re.split(r"\r*\n|\r", printed)
     return "\n".join(without_controls(without_escapes(line).expandtabs()) for line in lines)
 
 
 @contextmanager
 def holding_prints() -> Iterator[None]:
-    """Buffer what the block writes to stdout and stderr, and then put it on stderr as text."""
-    from tempfile import SpooledTemporaryFile  # printed results do without it
+    """Buffer the block's stdout and stderr, and write them to stderr as plain text on exit."""
+    from tempfile import SpooledTemporaryFile  # imported lazily, for faster start-up
 
     with SpooledTemporaryFile(_BYTES_IN_MEMORY) as held:
         # A logging handler may keep the stream, and write to it after the block.
@@ -93,14 +93,14 @@ def holding_prints() -> Iterator[None]:
 
 
 def diverting_prints() -> AbstractContextManager[None]:
-    """Return a context in which prints go to stderr as text, so that a result has stdout alone."""
+    """Return a context that sends prints to stderr as plain text, keeping stdout for results."""
     sink = _Sink(lambda data: write_stderr(_plain_text(data.decode(errors="replace"))))
     return _redirecting_stdout(sink.text_stream())
 
 
 @contextmanager
 def _redirecting_stdout(stream: TextIO) -> Iterator[None]:
-    """Redirect `sys.stdout`, and keep the real one within reach of `stdout()`."""
+    """Redirect `sys.stdout`, and save the real stream for `stdout()` to return."""
     _real_stdouts.append(sys.stdout)
     try:
         with redirect_stdout(stream):
@@ -114,7 +114,7 @@ def _redirecting_stdout(stream: TextIO) -> Iterator[None]:
 
 
 def print_lines(lines: Iterable[str]) -> None:
-    """Write lines to the real stdout, or raise `OutputClosed` if its reader has gone."""
+    """Write lines to the real stdout, or raise `OutputClosed` on a broken pipe."""
     try:
         stdout().writelines(f"{line}\n" for line in lines)
         stdout().flush()
@@ -123,12 +123,12 @@ def print_lines(lines: Iterable[str]) -> None:
 
 
 def print_message(message: str) -> None:
-    """Write a one-line message to stderr, under the program's name."""
+    """Write a one-line message to stderr, prefixed with the program's name."""
     write_stderr(f"termgrid: {without_controls(message)}\n")
 
 
 def write_stderr(text: str) -> None:
-    """Write to stderr. If nobody is reading it, the work still goes on."""
+    """Write to stderr, ignoring errors such as a broken pipe."""
     try:
         sys.stderr.write(text)
         sys.stderr.flush()

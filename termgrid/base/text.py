@@ -1,4 +1,4 @@
-"""Measuring, clipping and wrapping untrusted text, and making its control codes harmless."""
+"""Measuring, clipping and wrapping untrusted text, and escaping its control characters."""
 
 import textwrap
 import unicodedata
@@ -16,7 +16,7 @@ class Name(str):
 def printable(text: str) -> str:
     """Return `text` with each character one or two columns wide, and `?` if it cannot be shown.
 
-    A mark of no width joins its letter where Unicode has the pair, and is otherwise left out.
+    A zero-width mark is composed with its base letter (NFC) if possible, and otherwise dropped.
     """
     if text.isascii() and text.isprintable():
         return text
@@ -67,13 +67,13 @@ def one_column_each(text: str, stand_in: str = "?") -> str:
 
 
 def without_controls(text: str) -> str:
-    """Return `text` with its control characters spelled out, for a line of a message."""
+    """Return `text` with its control characters backslash-escaped, for a one-line message."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
 @lru_cache(maxsize=4096)
 def char_width(char: str) -> int:
-    import wcwidth  # slow to import, and ASCII does without it
+    import wcwidth  # slow to import, and not needed for ASCII
 
     return wcwidth.wcwidth(char)
 
@@ -85,7 +85,7 @@ def _shown_as(char: str) -> str:
         return " " * char_width(char)
     if char == _JOINER or (char.isprintable() and char_width(char) < 1):
         return ""
-    # Terminals disagree on letters that pair into flags, and some reorder a right-to-left line.
+    # Terminals disagree on regional indicators (flags), and some reorder right-to-left text.
     is_half_a_flag = "\U0001f1e6" <= char <= "\U0001f1ff"
     is_right_to_left = unicodedata.bidirectional(char) in ("R", "AL")
     return char if char.isprintable() and not (is_half_a_flag or is_right_to_left) else "?"

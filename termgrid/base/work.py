@@ -1,8 +1,8 @@
-"""Long work, and its progress on stderr.
+"""Long-running computations, and their progress display on stderr.
 
 All long work is a `Work`: a generator that yields the fraction done every few milliseconds, and
-returns its result. It never looks at a clock. Whoever runs it decides when to take a key, to show
-progress or to give up.
+returns its result. It never reads a clock. The caller decides when to handle a key, to show
+progress or to cancel.
 """
 
 import sys
@@ -24,7 +24,7 @@ _INTERVAL = 0.1
 
 
 class _Meter:
-    """Shows progress once work proves slow, on a line that it rewrites."""
+    """Shows a percentage on one line of stderr, once the work has run for `_QUIET_SECONDS`."""
 
     def __init__(self, label: str) -> None:
         self._label = without_controls(label)
@@ -44,7 +44,7 @@ class _Meter:
 
 
 def finish(work: Work[T], label: str = "") -> T:
-    """Run the work to its end and return its result. With a label, a terminal shows progress."""
+    """Run `work` to completion and return its result. With a label, show progress on a tty."""
     meter = _Meter(label) if label and sys.stderr.isatty() else None
     try:
         while True:
@@ -55,7 +55,7 @@ def finish(work: Work[T], label: str = "") -> T:
         result: T = end.value
         return result
     finally:
-        work.close()  # after Ctrl-C, so that it cleans up now
+        work.close()  # after Ctrl-C, so that the generator cleans up now
         if meter:
             meter.erase()
 
@@ -63,7 +63,7 @@ def finish(work: Work[T], label: str = "") -> T:
 def first_that(holds: Callable[[int], Work[bool]], low: int, high: int) -> Work[int]:
     """Binary search for the first number from `low` on for which `holds` is true.
 
-    It must be true for `high`.
+    The predicate must be true for `high`.
     """
     while low < high:
         middle = (low + high) // 2

@@ -34,7 +34,7 @@ def run_opener(
 ) -> int:
     """Open a scene, then play, record or print it as the options ask. Return the exit code."""
     plays = not (options.record or options.print or options.json) and can_animate()
-    _refuse_early(options, plays, scene_class)
+    _check_option_conflicts(options, plays, scene_class)
     options.glyphs = options.glyphs or (preferred_glyphs() if plays else Glyphs.ASCII).value
     launch = Launch(options, scene_class.samples(), animated=plays or bool(options.record))
     if options.record and options.record in launch.input_files:
@@ -45,7 +45,7 @@ def run_opener(
 
         browse(folder_menu(scene_class, folder, options), GLYPH_CHOICES[options.glyphs])
         return 0
-    with diverting_prints(), launch.cleanup, _reporting_if_cut_short(launch):
+    with diverting_prints(), launch.cleanup, _reporting_if_interrupted(launch):
         opened = open_scene(launch)
         if isinstance(opened, Scene):
             exit_code = _watch(opened, launch) if plays else _run_headless(opened, launch)
@@ -57,7 +57,7 @@ def run_opener(
 
 
 @contextmanager
-def _reporting_if_cut_short(launch: Launch) -> Iterator[None]:
+def _reporting_if_interrupted(launch: Launch) -> Iterator[None]:
     """Print the partial result, if there is one, when the block is interrupted."""
     try:
         yield
@@ -91,8 +91,8 @@ def _run_headless(scene: Scene, launch: Launch) -> int:
     return print_report(result_of(scene, launch), launch)
 
 
-def _refuse_early(options: Namespace, plays: bool, scene_class: type[Scene]) -> None:
-    """Refuse options that cannot work together, before any long work is done."""
+def _check_option_conflicts(options: Namespace, plays: bool, scene_class: type[Scene]) -> None:
+    """Raise `InputError` for incompatible options, before any slow work starts."""
     if options.record:
         from termgrid.recording.recorder import check_format
 
@@ -106,7 +106,7 @@ def _refuse_early(options: Namespace, plays: bool, scene_class: type[Scene]) -> 
 
 
 def _record(scene: Scene, launch: Launch) -> None:
-    from termgrid.recording.recorder import (  # most runs do without
+    from termgrid.recording.recorder import (  # imported lazily, for faster start-up
         RecordingSettings,
         recording,
         recording_pixels,
@@ -126,10 +126,10 @@ def _record(scene: Scene, launch: Launch) -> None:
 
 
 def _watch(scene: Scene, launch: Launch) -> int:
-    # Importing blessed takes longer than most results do, so only this path pays for it.
+    # Imported lazily, since importing blessed takes longer than computing most results.
     from termgrid.cli.menu.browse import watch
 
-    settings = settings_of(scene, launch)  # refuses a bad --at before the screen is touched
+    settings = settings_of(scene, launch)  # rejects an invalid --at before the screen changes
     for note in launch.notes:
         print_message(note)
     launch.notes.clear()

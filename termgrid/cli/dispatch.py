@@ -1,4 +1,4 @@
-"""From the first argument to the command that it names."""
+"""Dispatching on the first command-line argument."""
 
 from collections.abc import Sequence
 

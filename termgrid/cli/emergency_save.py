@@ -1,4 +1,4 @@
-"""Saving a person's work when a scene crashes, or a signal ends it."""
+"""Saving the user's unsaved work when a scene crashes or is terminated by a signal."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -21,7 +21,7 @@ def rescuing(scene: Scene) -> Iterator[None]:
         raise
     except (Terminated, KeyboardInterrupt) as ending:
         with ignoring_signals():
-            # Ctrl-C is a way to quit, so it keeps only what q would have asked about.
+            # Ctrl-C is a normal exit, so save only if q would have asked for confirmation.
             is_wanted = isinstance(ending, Terminated) or scene.has_unsaved_work()
             if is_wanted and (note := _rescue(scene)):
                 print_message(note)
@@ -29,8 +29,8 @@ def rescuing(scene: Scene) -> Iterator[None]:
 
 
 def _rescue(scene: Scene) -> str:
-    """Save unsaved work in the working folder or else a temporary one, and return a note of it."""
-    import tempfile  # most runs do without it
+    """Save unsaved work in the current or else a temporary folder, and return a message."""
+    import tempfile  # imported lazily, for faster start-up
 
     for find_folder in (Path.cwd, lambda: Path(tempfile.mkdtemp(prefix="termgrid-"))):
         with suppress(Exception):  # the first error is the one to report
@@ -40,6 +40,6 @@ def _rescue(scene: Scene) -> str:
 
 
 def _unused_stem(folder: Path) -> Path:
-    """Return a path in `folder`, without a suffix, that is free whatever suffix it gets."""
+    """Return a path in `folder`, without a suffix, whose stem no existing file has."""
     stems = (folder / f"termgrid-rescued-{number}" for number in count(1))
     return next(stem for stem in stems if not any(folder.glob(f"{stem.name}.*")))

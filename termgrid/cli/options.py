@@ -1,4 +1,4 @@
-"""The command line of a scene: the options that all share, and the scene's own."""
+"""Parsing a scene's command line: the shared options and the scene's own."""
 
 import argparse
 import os
@@ -33,7 +33,7 @@ class _ShortHelp(argparse.Action):
 
 
 class OptionParser(argparse.ArgumentParser):
-    """Reports a mistake in one line. `-h` fits one screen, and `--help` has every option."""
+    """A parser with one-line usage errors, a one-screen `-h`, and a complete `--help`."""
 
     def __init__(self, prog: str, description: str, examples: str, usage: str) -> None:
         super().__init__(
@@ -42,7 +42,7 @@ class OptionParser(argparse.ArgumentParser):
             description=description,
             epilog=f"examples:\n{examples}" if examples else None,  # last, so it stays on screen
             formatter_class=partial(argparse.RawDescriptionHelpFormatter, max_help_position=26),
-            allow_abbrev=False,  # an abbreviation that worked would be promised for good
+            allow_abbrev=False,  # an accepted abbreviation would have to be supported forever
             add_help=False,
         )
         self._positionals.title = "input"
@@ -76,7 +76,7 @@ def parse_options(name: str, scene: type[Scene], arguments: Sequence[str]) -> ar
         parser.add_argument("input", nargs="?", metavar="INPUT", help=about)
     scene.add_arguments(parser)
     _add_shared_options(parser)
-    with suppress(InputError):  # first unchanged, since some may belong to another program
+    with suppress(InputError):  # try them unmodified first: some may be another program's
         return parser.parse_args(arguments)
     options, unknown = parser.parse_known_args(_attach_negative_values(arguments))
     if unknown:
@@ -109,16 +109,20 @@ def _add_shared_options(parser: OptionParser) -> None:
     add = instead.add_argument
     add("--record", type=Path, metavar="FILE", help="write the animation as a .gif or a .cast")
     about = "the size of a recording (default: 80x24)"
-    _offer(instead, "--size", "picture_size", type=size_option, metavar="COLUMNSxROWS", help=about)
+    _add_unless_defined(
+        instead, "--size", "picture_size", type=size_option, metavar="COLUMNSxROWS", help=about
+    )
     about = "record the smooth motion between frames too"
-    _offer(instead, "--glide", "records_moments", action="store_true", help=about)
+    _add_unless_defined(instead, "--glide", "records_moments", action="store_true", help=about)
     about = "start again at the end, or after --frames"
-    _offer(playing, "--loop", "plays_in_a_loop", action="store_true", help=about)
+    _add_unless_defined(playing, "--loop", "plays_in_a_loop", action="store_true", help=about)
     about = "ignore the mouse, so that it selects text as usual"
-    _offer(playing, "--no-mouse", "leaves_mouse", action="store_true", help=about)
+    _add_unless_defined(playing, "--no-mouse", "leaves_mouse", action="store_true", help=about)
 
 
-def _offer(group: argparse._ArgumentGroup, flag: str, name: str, **settings: Any) -> None:
+def _add_unless_defined(
+    group: argparse._ArgumentGroup, flag: str, name: str, **settings: Any
+) -> None:
     """Add a shared option, unless a plug-in has already defined the same flag."""
     group.set_defaults(**{name: None})
     with suppress(argparse.ArgumentError):

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Sequence
 
 from termgrid.base import InputError
-from termgrid.base.errors import BAD_INPUT, describe_crash, is_in_own_code, with_notes
+from termgrid.base.errors import BAD_INPUT, describe_crash, is_in_user_code, with_notes
 from termgrid.base.escapes import without_escapes
 from termgrid.base.streams import OutputClosed, discard, print_lines, print_message
 from termgrid.terminal.signals import Terminated, unwinding_on_signals
@@ -22,7 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def guarded(command: Callable[[], int]) -> int:
-    """Run a command and return its exit code, with one line on stderr for whatever it raises."""
+    """Run a command and return its exit code, reporting any exception as one line on stderr."""
     _prepare_process()
     try:
         with unwinding_on_signals():
@@ -37,14 +37,14 @@ def guarded(command: Callable[[], int]) -> int:
         discard(sys.stdout)
         return 0
     except OSError as error:
-        if is_in_own_code(error):
+        if is_in_user_code(error):
             return _crash(error)
         discard(sys.stdout)
         return _fail(error, f"{error.filename or 'output'}: {error.strerror or error}", BAD_INPUT)
     except SystemExit as stop:
         if stop.code is None or isinstance(stop.code, int):
             raise
-        return _fail(stop, without_escapes(str(stop.code)), 1)  # as Python would, but as text
+        return _fail(stop, without_escapes(str(stop.code)), 1)  # as Python does, minus escapes
     except BaseException as error:
         return _crash(error)
 
@@ -68,7 +68,7 @@ def _prepare_process() -> None:
     # A scene may hold millions of objects, which are slow to collect, above all at exit.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
-    sys.set_int_max_str_digits(0)  # results are exact; readers bound their own digits
+    sys.set_int_max_str_digits(0)  # results are exact; parsers limit their input's digits
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
         if stream is None:  # closed by the shell, as in `2>&-`

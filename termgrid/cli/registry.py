@@ -1,4 +1,4 @@
-"""The installed scenes and their bundled files. None is imported until it is wanted."""
+"""The installed scenes and their bundled files. Scenes are imported on demand."""
 
 import inspect
 from collections.abc import Iterator, Sequence
@@ -31,7 +31,7 @@ BUILT_IN_SCENES = {
 
 @cache
 def _entry_points() -> dict[str, "EntryPoint"]:
-    from importlib.metadata import entry_points  # slow, so a built-in scene does without it
+    from importlib.metadata import entry_points  # slow, and not needed for built-in scenes
 
     found = {entry.name: entry for entry in reversed(list(entry_points(group=GROUP)))}
     found.pop(LIST_COMMAND, None)
@@ -64,7 +64,7 @@ def load_scene(name: str) -> type[Scene]:
 
 
 def broken_plugin(name: str, cause: str) -> InputError:
-    return InputError(f"the {name} plug-in is broken: {cause}; mend or uninstall it")
+    return InputError(f"the {name} plug-in is broken: {cause}; fix or uninstall it")
 
 
 def summary(scene: type[Scene]) -> str:
@@ -82,7 +82,7 @@ class Entry(NamedTuple):
 
 
 def look_up(name: str) -> Entry:
-    """Load a scene's entry. A broken scene gives an entry too, and does not raise."""
+    """Load a scene and return its `Entry`. For a broken scene, the entry holds the error."""
     try:
         scene = load_scene(name)
         return Entry(name, scene, summary(scene), [Sample(*sample) for sample in scene.samples()])

@@ -21,10 +21,10 @@ def result_of(scene: Scene, launch: Launch) -> Report:
 
 def print_report(report: Report, launch: Launch) -> int:
     """Print the report on stdout and the notes on stderr, and return the exit code."""
-    import json  # most runs do without it
+    import json  # imported lazily, for faster start-up
 
     print_lines([json.dumps(dict(report.data))] if launch.options.json else report.lines)
-    # Notes come last, so that a result that is refused leaves one line in all.
+    # Notes come last, so that if the result raises an error, the error is the only line printed.
     for note in launch.hints + launch.notes:
         print_message(note)
     if report.remark and not launch.options.json:

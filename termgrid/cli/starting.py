@@ -1,4 +1,4 @@
-"""From a scene and its options to a player."""
+"""Building a `Player` from a scene and its command-line options."""
 
 from collections.abc import Callable
 from functools import partial

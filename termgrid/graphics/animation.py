@@ -1,4 +1,4 @@
-"""An animation in pixels, which a scene may offer to a GIF in place of its characters."""
+"""A pixel animation, which a scene may supply for GIF recording instead of its characters."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from termgrid.graphics.color import RGB
 
-Pixels = NDArray[np.uint8]  # places in a palette, indexed [y, x]
+Pixels = NDArray[np.uint8]  # palette indices, indexed [y, x]
 
 
 class Animation(NamedTuple):

@@ -1,4 +1,4 @@
-"""Which part of a grid shows. Nothing here changes as frames pass or the window is resized."""
+"""The camera, which selects the visible part of a grid. Playback and resizing do not change it."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -21,22 +21,22 @@ from termgrid.graphics.viewport import (
     fitting_zoom,
 )
 
-_SHORTEST_WITH_RULES = 8  # rows; in fewer, the border and its labels are dropped to show more cells
+_MIN_ROWS_FOR_BORDER = 8  # rows; in fewer, the border and its labels are dropped to show more cells
 
 
 class CameraTarget(NamedTuple):
-    """What a camera needs to know of a grid. Most boxes are computed only when wanted."""
+    """A grid as the camera sees it: its bounds and options. Most boxes are computed lazily."""
 
-    overview: Box  # what shows until the person moves the camera
-    is_bounded: bool  # whether the overview is all that there is
+    overview: Box  # the default view, until the user moves the camera
+    is_bounded: bool  # whether the overview covers the whole grid
     to_fit: Callable[[], Box | None]
     to_follow: Callable[[], Box | None]
-    may_fold: bool = False  # whether a grid that is just too tall may have rows share a line
-    closest: int = CLOSEST_OVERVIEW  # of the levels that the overview may take
-    to_fit_first: Callable[[], Box | None] | None = None  # the main part; fitting again takes all
+    may_fold: bool = False  # whether a slightly too tall grid may merge rows to fit
+    closest: int = CLOSEST_OVERVIEW  # the maximum zoom level of the overview
+    to_fit_first: Callable[[], Box | None] | None = None  # the main part; a second fit shows all
     is_text: bool = False  # see `Zoom`
-    focus: Cell | None = None  # of a terminal's screen, which is cropped around it and never zoomed
-    is_always_close: bool = False  # whether `auto` keeps to ASCII at any size
+    focus: Cell | None = None  # for a terminal screen: crop around this cell, and never zoom
+    is_always_close: bool = False  # whether `auto` uses ASCII at every zoom
     is_hexagonal: bool = False
     crop_around: Callable[[], Cell] | None = None  # if set, the overview is cropped and not shrunk
 
@@ -46,7 +46,7 @@ class CameraTarget(NamedTuple):
         return Zoom(glyphs, level, self.is_text)
 
     def fitting(self, box: Box, size: Size, glyphs: GridGlyphs, closest: int) -> Zoom:
-        """Return the first zoom from the level `closest` out at which `box` fits in `size`."""
+        """Return the closest zoom, up to level `closest`, at which `box` fits in `size`."""
 
         def fitted(glyph_set: GlyphChoice) -> Zoom:
             is_pixels = glyph_set is PIXELS
@@ -58,7 +58,7 @@ class CameraTarget(NamedTuple):
         return close if close.has_whole_characters or self.is_always_close else fitted(glyphs.far)
 
     def adapted(self, zoom: Zoom, size: Size, glyphs: GridGlyphs) -> Zoom:
-        """Return `zoom` in the glyph set that suits it, at about the same scale."""
+        """Convert `zoom` to the close or far glyph set as needed, at about the same scale."""
         is_close = zoom.has_whole_characters and not zoom.is_hexagonal
         wanted = glyphs.close if is_close or self.is_always_close else glyphs.far
         if wanted is zoom.glyphs:
@@ -74,7 +74,7 @@ class Camera(NamedTuple):
     zoom: Zoom | None = None
     center: Cell | None = None
     follows: bool = False
-    keeps_cells_apart: bool = False  # whether to crop the overview, in place of merging cells
+    keeps_cells_apart: bool = False  # whether to crop the overview instead of merging cells
 
     def viewport(self, target: CameraTarget, size: Size, glyphs: GridGlyphs) -> Viewport:
         """Return the view of `target` that this camera gives in `size` characters."""
@@ -103,24 +103,26 @@ class PlacedGrid(NamedTuple):
 
     target: CameraTarget
     stage: Box
-    glyphs: GridGlyphs | None = None  # where it is not drawn in the chosen sets
+    glyphs: GridGlyphs | None = None  # overrides the user's glyph sets
 
 
 class CameraLink:
     """Passes the player's camera to `draw_grid`, and records the grids drawn for the player."""
 
-    def __init__(self, glyphs: GridGlyphs, camera: Camera | None = None, aimed_at: int = 0) -> None:
+    def __init__(
+        self, glyphs: GridGlyphs, camera: Camera | None = None, active_grid: int = 0
+    ) -> None:
         self.glyphs = glyphs
         self.grids: list[PlacedGrid] = []
         self.viewports: list[Viewport] = []
-        self.rows_covered = 0  # that a passing message or a prompt has taken from the scene
-        self.wants_pixels = False  # whether a grid was drawn in characters for lack of them
+        self.rows_covered = 0  # rows of the scene hidden by a temporary message or a prompt
+        self.wants_pixels = False  # whether a grid would use pixels if they were available
         self._camera = camera
-        self._aimed_at = aimed_at  # of several grids on one canvas, the one that the camera is on
+        self._active_grid = active_grid  # the index of the grid that the camera controls
 
     def look_at(self, grid: PlacedGrid) -> Viewport:
         """Record that `grid` is being drawn, and return the view to draw it in."""
-        camera = self._camera if len(self.grids) == self._aimed_at else None
+        camera = self._camera if len(self.grids) == self._active_grid else None
         self.grids.append(grid)
         self.viewports.append(self.view(camera or Camera(), grid))
         return self.viewports[-1]
@@ -141,7 +143,7 @@ def _drawn_box(box: Box, zoom: Zoom) -> Box:
 
 
 def _room_for(zoom: Zoom, size: Size) -> Size:
-    """Return the room for a whole grid. An image keeps its border, as it may overrun a row."""
+    """Return the size available to a whole grid. Images leave border rows, as they may overrun."""
     width, height = size
     return width, max(height - 2, 1) if zoom.glyphs is PIXELS else height
 
@@ -149,7 +151,7 @@ def _room_for(zoom: Zoom, size: Size) -> Size:
 def room_in(size: Size) -> Size:
     """Return `size` less two rows for the top and bottom borders, unless it is too short."""
     width, height = size
-    return width, height - 2 if height >= _SHORTEST_WITH_RULES else height
+    return width, height - 2 if height >= _MIN_ROWS_FOR_BORDER else height
 
 
 def with_margin(box: Box) -> Box:
@@ -168,7 +170,7 @@ def _cropped(whole: Box, focus: Cell, center: Cell | None, size: Size) -> Viewpo
         room = size[axis]
         if center:
             wanted = center[axis] - room // 2
-        else:  # by half a window at a time, so that it holds still while the focus wanders
+        else:  # scroll by half a window, so that small moves of the focus do not scroll
             stride = max(room // 2, 1)
             wanted = ceil_div(focus[axis] + 1 - room, stride) * stride
         return max(min(wanted, whole.size[axis] - room), 0)
@@ -182,8 +184,7 @@ def _cropped(whole: Box, focus: Cell, center: Cell | None, size: Size) -> Viewpo
 def _folded(whole: Box, size: Size, glyphs: GlyphChoice) -> Viewport | None:
     """Return an ASCII view that fits a slightly too tall grid by merging its outermost rows.
 
-    Return None if the glyphs are not ASCII, or the grid is too wide, far too tall, or fits as it
-    is.
+    Return None if the glyphs are not ASCII, or the grid is too wide, far too tall, or already fits.
     """
     width, height = size
     folds = whole.height - height
@@ -197,7 +198,7 @@ def _folded(whole: Box, size: Size, glyphs: GlyphChoice) -> Viewport | None:
 
 @lru_cache(maxsize=16)
 def _viewport(zoom: Zoom, center: Cell, overview: Box, is_bounded: bool, size: Size) -> Viewport:
-    """Return a view around `center`, moved if need be to stay within a bounded grid."""
+    """Return a view around `center`, clamped to stay within a bounded grid."""
     width, height = size
     columns, rows = room_in(size)
     if is_bounded:
@@ -223,7 +224,7 @@ def _viewport(zoom: Zoom, center: Cell, overview: Box, is_bounded: bool, size: S
 
 
 def _with_slant(blocks: Box, zoom: Zoom) -> Box:
-    """Return the blocks in view, with those that the slant of a hexagonal grid brings into it."""
+    """Widen the box of visible blocks to cover the slant of a hexagonal grid."""
     if not zoom.is_hexagonal:
         return blocks
     margin = ceil_div(blocks.height // 4 + OCTAVE, zoom.quarter_blocks) * zoom.quarter_blocks

@@ -26,12 +26,12 @@ Chars = NDArray[np.uint32]
 SPACE = ord(" ")
 # A wide character takes two cells: its code point plus WIDE, and then WIDE alone.
 WIDE = 1 << 24
-# Several code points that show as one, such as a flag, get a number past the end of Unicode.
+# A grapheme cluster, such as a flag, is stored as a number past the end of Unicode.
 FIRST_CLUSTER = 0x110000
-_MOST_CLUSTERS = 100_000
-_LONGEST_CLUSTER = 16  # code points
+_MAX_CLUSTERS = 100_000
+_MAX_CLUSTER_LENGTH = 16  # code points
 _clusters: list[str] = []
-# These would reorder a line, or break it.
+# Bidirectional controls and line separators, which would reorder or break a line.
 _LAYOUT_CONTROL = re.compile("[\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 
 
@@ -128,7 +128,7 @@ class Canvas:
             self.region(column, y, 1, height).fill(glyph_set.side, style)
 
     def whole_chars(self) -> Chars:
-        """Return a copy of `chars`, with a space wherever half of a wide character is left."""
+        """Return a copy of `chars`, with each orphaned half of a wide character made a space."""
         chars = self.chars.copy()
         if chars.max(initial=0) >= WIDE:
             is_pair = (chars[:, :-1] > WIDE) & (chars[:, 1:] == WIDE)
@@ -150,14 +150,14 @@ def cluster_cells(text: str) -> list[int]:
     """Return cells as `cells_of` does, but keep emoji sequences and accents whole."""
     if all(map(_stands_alone, set(text))):
         return [cell for char in text for cell in _cells_of_cluster(char)]
-    import wcwidth  # slow to import, and ASCII does without it
+    import wcwidth  # slow to import, and not needed for ASCII
 
     return [cell for cluster in wcwidth.iter_graphemes(text) for cell in _cells_of_cluster(cluster)]
 
 
 def terminal_cell(cluster: str, is_wide: bool) -> int:
-    """Return the cell for a character with its accents or joiners, as a terminal has placed it."""
-    kept = _LAYOUT_CONTROL.sub("", cluster[:_LONGEST_CLUSTER]) or " "
+    """Return the cell value for a grapheme cluster whose width a terminal has already decided."""
+    kept = _LAYOUT_CONTROL.sub("", cluster[:_MAX_CLUSTER_LENGTH]) or " "
     return _number_of(kept) + (WIDE if is_wide else 0)
 
 
@@ -178,11 +178,11 @@ def text_of(cells: Chars) -> str:
 
 @lru_cache(maxsize=4096)
 def _stands_alone(char: str) -> bool:
-    """Say whether a character is sure not to join its neighbours in a grapheme cluster."""
+    """Return whether a character is sure not to join its neighbours in a grapheme cluster."""
     return char < "\u0300" or (char_width(char) == 1 and "\u2500" <= char < "\u2600")
 
 
-@lru_cache(maxsize=_MOST_CLUSTERS)
+@lru_cache(maxsize=_MAX_CLUSTERS)
 def _cells_of_cluster(cluster: str) -> tuple[int, ...]:
     """Return the cells for a grapheme cluster, which is kept whole if it is safe to show."""
     import wcwidth
@@ -192,17 +192,17 @@ def _cells_of_cluster(cluster: str) -> tuple[int, ...]:
         return ()
     width = wcwidth.wcswidth(cluster)
     is_flag = "\U0001f1e6" <= cluster[0] <= "\U0001f1ff"
-    fits = 1 < len(cluster) <= _LONGEST_CLUSTER and width in (1, 2)
+    fits = 1 < len(cluster) <= _MAX_CLUSTER_LENGTH and width in (1, 2)
     if not (fits and (is_flag or printable(cluster[0]) == cluster[0])):
         return tuple(_cells(cluster).tolist())
     number = _number_of(cluster)
     return (number + WIDE, WIDE) if width == 2 else (number,)
 
 
-@lru_cache(maxsize=_MOST_CLUSTERS)
+@lru_cache(maxsize=_MAX_CLUSTERS)
 def _number_of(cluster: str) -> int:
     """Return the code point of one character, or else a number that stands for the cluster."""
-    if len(cluster) == 1 or len(_clusters) >= _MOST_CLUSTERS:
+    if len(cluster) == 1 or len(_clusters) >= _MAX_CLUSTERS:
         return ord(cluster[0])
     _clusters.append(cluster)
     return FIRST_CLUSTER + len(_clusters) - 1

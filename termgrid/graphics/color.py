@@ -1,4 +1,4 @@
-"""Colours, and bringing them down to what a terminal has.
+"""Colours, and quantizing them to a terminal's colour depth.
 
 A colour is stored as one number:
 
@@ -23,8 +23,8 @@ Codes = NDArray[np.int64]
 
 INDEXED = 1 << 24
 TRUE = 2 << 24
-LUMINANCE = (0.3, 0.59, 0.11)  # the share of red, green and blue in how bright a colour looks
-TRUE_COLORS = 1 << 24  # how many a terminal has when it takes RGB
+LUMINANCE = (0.3, 0.59, 0.11)  # the weights of red, green and blue in perceived brightness
+TRUE_COLORS = 1 << 24  # the number of colours on a true-colour terminal
 
 
 class Color(IntEnum):
@@ -40,7 +40,7 @@ class Color(IntEnum):
     GREY = 7
 
 
-# Each named colour's place in the palette, by how many colours that has.
+# Each named colour's palette index, keyed by the size of the palette.
 _NAMED = {
     256: np.array([0, 196, 34, 166, 33, 164, 37, 244]),
     16: np.array([0, 1, 2, 3, 4, 5, 6, 7]),
@@ -64,7 +64,7 @@ PALETTE = np.concatenate(
 )
 BLACK, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN, WHITE = range(8)
 BRIGHT = 8  # a bright colour is the plain one's number plus this
-_LEAST_CHROMA = 48  # below this, a colour is nearer to grey than to any hue
+_MIN_CHROMA = 48  # below this, a colour is nearer to grey than to any hue
 _DARKEST_HUE = 80  # a colour with no brighter channel is nearer to black
 
 
@@ -105,7 +105,7 @@ def rgb_of(codes: Codes) -> Codes:
 
 
 def reduced(codes: Codes, colors: int) -> Codes:
-    """Return the nearest of 8, 16, 256 or `TRUE_COLORS` colours. Only the default stays NAMED."""
+    """Quantize to 8, 16, 256 or `TRUE_COLORS` colours. Only the default colour stays NAMED."""
     is_named = codes < INDEXED
     named_entries = _NAMED[256 if colors >= 256 else 16]
     named = np.where(codes > 0, INDEXED | named_entries[codes & 7], 0)
@@ -120,7 +120,7 @@ def reduced(codes: Codes, colors: int) -> Codes:
 
 
 def _nearest_of_256(rgb: Codes) -> Codes:
-    """Return the nearest entries in the cube or the greys, as people redefine the first 16."""
+    """Return the nearest entries in the cube or the greys, as users redefine the first 16."""
     steps = np.searchsorted((_CUBE_STEPS[:-1] + _CUBE_STEPS[1:]) / 2, rgb)
     in_cube = _FIRST_OF_CUBE + steps @ np.array([36, 6, 1])
     grey = _FIRST_GREY + np.searchsorted(_GREYS[:-1] + 5, rgb.mean(axis=-1))
@@ -137,5 +137,5 @@ def _nearest_of_16(rgb: Codes) -> Codes:
     hue = is_lit @ np.array([1, 2, 4]) + np.where(most > 235, BRIGHT, 0)
     greys = np.array([BLACK, BLACK + BRIGHT, WHITE, WHITE + BRIGHT])
     grey = greys[np.searchsorted([_DARKEST_HUE, 160, 240], most)]
-    is_grey = (most - least < _LEAST_CHROMA) | (most < _DARKEST_HUE)
+    is_grey = (most - least < _MIN_CHROMA) | (most < _DARKEST_HUE)
     return np.asarray(np.where(is_grey, grey, hue))

@@ -1,4 +1,4 @@
-"""Arrays of cells as characters, in each glyph set."""
+"""Rendering arrays of cells as characters, in each glyph set."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -40,7 +40,7 @@ _BRIGHT_COLORS = (
 )
 _BRIGHT_CODES = np.array([0, *map(color_code, _BRIGHT_COLORS)], np.int64)
 # The cap on density in a close view, where every small object is dense and would be a white smear.
-_FULLEST_FROM_CLOSE = 0.25
+_MAX_CLOSE_DENSITY = 0.25
 _DIMMEST_DOTS = 2  # the lowest of `_BRIGHT_CODES` that braille uses, since its dots are thin
 _CLOSE_STYLES = np.array([0, *[Color.CYAN] * 3, *[Color.GREEN] * 2, Color.AMBER], np.int64)
 
@@ -70,7 +70,7 @@ def draw_cells(
         canvas.chars[:] = dot_glyphs(canvas.glyphs, dots > 0)
         canvas.styles[:] = _style_codes(tuple(inks))[dots.max(axis=(1, 3))]
         return
-    # This is most of a frame's work, so all but five array operations are done ahead.
+    # This is most of a frame's work, so all but five array operations are precomputed.
     chars, styles = _lookup_tables(tuple(inks), zoom, canvas.colorful)
     plan = _plan(canvas.box.size, kinds.shape, zoom, folds, len(inks) + 1)
     terms = kinds.take(plan.sources) * plan.weights
@@ -88,12 +88,12 @@ def dots_of(canvas: Canvas, kinds: Array, zoom: Zoom) -> Array:
 def draw_density(canvas: Canvas, density: Array, keeps_shapes: bool, is_dark: bool = False) -> None:
     """Fill the canvas with shades, from one value between 0 and 1 for each dot.
 
-    `keeps_shapes` is for views so close that blocks tell more as dots than as shades.
+    `keeps_shapes` draws dots instead of shades, for close views where shapes can be recognized.
     `is_dark` says that the background is dark, so that bright colours can show the density.
     """
     dots = by_character(canvas, density)
     if is_dark:
-        _draw_bright(canvas, np.minimum(dots, _FULLEST_FROM_CLOSE) if keeps_shapes else dots)
+        _draw_bright(canvas, np.minimum(dots, _MAX_CLOSE_DENSITY) if keeps_shapes else dots)
         return
     shade = np.searchsorted(_SHADE_LIMITS, dots.mean(axis=(1, 3)))
     canvas.styles[:] = (_CLOSE_STYLES if keeps_shapes else _SHADE_STYLES)[shade]
@@ -104,7 +104,7 @@ def draw_density(canvas: Canvas, density: Array, keeps_shapes: bool, is_dark: bo
 
 
 def _draw_bright(canvas: Canvas, dots: Array) -> None:
-    """Colour each dot that has any cells by how full it is."""
+    """Colour each nonempty dot by its density, in bright colours for a dark background."""
     if canvas.glyphs is Glyphs.BLOCKS:
         shades = np.searchsorted(_SHADE_LIMITS, dots)
         top = _BRIGHT_CODES[shades[:, 0, :, 0]]

@@ -33,7 +33,7 @@ class GridGlyphs(NamedTuple):
     """The glyph sets that grids are drawn in. They differ only under `AUTO`."""
 
     close: GlyphChoice  # where every cell has a character to itself
-    far: GlyphChoice  # where it does not
+    far: GlyphChoice  # where cells share characters
     char_size: tuple[int, int] = (0, 0)  # in pixels, if the terminal shows images
     wants_pixels: bool = False  # whether `far` would be pixels, if the terminal showed images
 
@@ -45,7 +45,7 @@ class GridGlyphs(NamedTuple):
     def chosen(
         cls, choice: GlyphChoice, finest: Glyphs, char_size: tuple[int, int] | None
     ) -> "GridGlyphs":
-        """Resolve the user's choice for a terminal, whose best characters are `finest`."""
+        """Resolve the user's choice for a terminal whose most detailed glyph set is `finest`."""
         if isinstance(choice, Glyphs):
             return cls.only(choice)
         if not char_size:
@@ -55,7 +55,7 @@ class GridGlyphs(NamedTuple):
 
 
 class GlyphSet(NamedTuple):
-    """A glyph set's dots to a character, and its characters for borders, charts and shading."""
+    """A glyph set's dots per character, and its characters for borders, charts and shading."""
 
     dots_across: int
     dots_down: int

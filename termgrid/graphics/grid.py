@@ -1,4 +1,4 @@
-"""Any array of cells, seen through the player's camera."""
+"""Drawing a 2-D array of cells through the player's camera."""
 
 from collections.abc import Sequence
 
@@ -22,11 +22,11 @@ from termgrid.graphics.style import Style
 from termgrid.graphics.viewport import Viewport, Zoom, averaged, pooled
 
 _SHADES = {Glyphs.ASCII: ".:=%#", Glyphs.BLOCKS: "░▒▓█"}  # sparse to full
-_PIXEL_SHADES = np.linspace(0.55, 1, 4)[:, None]  # shares of the ink, likewise
+_PIXEL_SHADES = np.linspace(0.55, 1, 4)[:, None]  # the ink's opacity, sparse to full
 
 
 def draw_grid(canvas: Canvas, cells: ArrayLike, inks: Sequence[Ink] = (Ink(),)) -> None:
-    """Draw a 2-D array whole: centred, framed and as large as fits. The person can zoom into it.
+    """Draw a whole 2-D array, centred, framed and scaled to fit. The user can zoom in.
 
     A cell of 0 is empty, and a cell of n is drawn in `inks[n - 1]`.
     """
@@ -38,14 +38,14 @@ def draw_grid(canvas: Canvas, cells: ArrayLike, inks: Sequence[Ink] = (Ink(),)) 
 
 
 def in_view(cells: Array, viewport: Viewport) -> Array:
-    """Return the part of an array that shows, where the array's first cell is (0, 0)."""
+    """Return the visible part of an array, where the array's first cell is (0, 0)."""
     left, top, width, height = viewport.blocks
     side = 1 << viewport.zoom.shrink
     return cells[top : top + height * side, left : left + width * side]
 
 
 def draw_kinds(canvas: Canvas, kinds: Array, inks: Sequence[Ink], viewport: Viewport) -> None:
-    """Fill the canvas from its top left. Where cells share a dot, the later ink wins."""
+    """Draw cell values as pixels or characters. Where cells share a dot, the later ink wins."""
     zoom = viewport.zoom
     if zoom.glyphs is PIXELS:
         draw_image(canvas, image_of_kinds(kinds, inks, zoom), viewport)
@@ -71,7 +71,7 @@ def image_of_inks(kinds: Array, inks: Sequence[Ink]) -> Image:
 
 
 def _color_of(ink: Ink) -> int:
-    """Return the colour code for an ink's pixels: its background if it is blank or has no other."""
+    """Return an ink's pixel colour: its background if it is blank or has no text colour."""
     color, background, _, _ = ink.style
     shows_background = not ink.large.strip() or color == Color.DEFAULT
     return color_code(background if shows_background and background != Color.DEFAULT else color)
@@ -92,7 +92,7 @@ def draw_kinds_as_text(canvas: Canvas, kinds: Array, inks: Sequence[Ink], zoom: 
 
 
 def _checked(canvas: object, cells: ArrayLike, inks: Sequence[object]) -> Array:
-    """Return the cells as an array of kinds, or raise an error that says what was wanted."""
+    """Validate `draw_grid`'s arguments, and return the cells as a uint8 array."""
     if not isinstance(canvas, Canvas):
         raise TypeError("draw_grid takes the canvas first: draw_grid(canvas, cells, inks)")
     styles = (getattr(ink, "style", None) for ink in inks)
@@ -119,7 +119,7 @@ def _checked(canvas: object, cells: ArrayLike, inks: Sequence[object]) -> Array:
 def _camera_target(kinds: Array) -> CameraTarget:
     """Return a `CameraTarget` for the grid, which follows the cells with the highest value.
 
-    A plug-in usually gives that value to its main figure, such as a player.
+    A plug-in usually gives that value to its main object, such as a player.
     """
     height, width = kinds.shape
     return CameraTarget(
@@ -131,10 +131,10 @@ def _camera_target(kinds: Array) -> CameraTarget:
 
 
 def _marks(inks: Sequence[Ink]) -> str:
-    """Return a string with a character that marks out each cell value, indexed by that value.
+    """Return a string with a character that identifies each cell value, indexed by that value.
 
     The character is NUL for empty cells, and for inks with the same `narrow` character as the first
-    ink, since ordinary dots will do for those.
+    ink, since ordinary dots are enough for those cells.
     """
     marks = "\0"
     for ink in inks:

@@ -11,7 +11,7 @@ from termgrid.graphics.color import RGB, rgb_of
 # An image cannot use the terminal's colours, which are unknown, so it has its own.
 PAPER: RGB = (16, 18, 28)
 DEFAULT_INK: RGB = (216, 216, 216)
-_BITS_KEPT = 6  # of each channel, in a picture that comes as RGB
+_BITS_KEPT = 6  # bits per channel, when quantizing an RGB picture
 
 
 class Image(NamedTuple):
@@ -36,22 +36,22 @@ class Image(NamedTuple):
         return cls(indices, palette)
 
     def covered_by(self, top: "Image") -> "Image":
-        """Return the image with another of the same size on top, apart from its background."""
+        """Composite `top`, of the same size, over this image. Its background is transparent."""
         palette = np.vstack([self.palette, top.palette[1:]])
         above = top.indices.astype(np.min_scalar_type(len(palette))) + (len(self.palette) - 1)
         return Image(np.where(top.indices > 0, above, self.indices), palette)
 
     def tinted(self, mask: Array, color: RGB, share: float) -> "Image":
-        """Return the image with a share of `color` mixed into the pixels of `mask`."""
+        """Return the image with `color` blended into the pixels of `mask`, at opacity `share`."""
         count = len(self.palette)
         mixed = self.palette * (1 - share) + np.multiply(color, share)
         offsets = mask * np.array(count, np.min_scalar_type(2 * count))
         return Image(self.indices + offsets, np.vstack([self.palette, mixed.astype(np.uint8)]))
 
     def with_at_most(self, colors: int) -> "Image":
-        """Return the image in at most that many colours, up to 256, with a byte for each index.
+        """Quantize the image to at most `colors` colours, up to 256, with one-byte indices.
 
-        Colours merge in ever larger cubes, each shown in the mean of its pixels.
+        Colours are grouped in ever larger RGB cubes, and each group gets its pixels' mean colour.
         """
         if len(self.palette) <= colors:
             return self._replace(indices=self.indices.astype(np.uint8, copy=False))
@@ -76,7 +76,7 @@ def palette_of(codes: tuple[int, ...]) -> Array:
 
 
 def _color_groups(colors: Array, most: int) -> Array:
-    """Number the colours by the smallest cubes in RGB space that give at most `most` groups."""
+    """Return each colour's group, using the smallest RGB cubes that give at most `most` groups."""
     side = 1
     while True:
         cubes = colors.astype(np.int32) // side @ [1 << 16, 1 << 8, 1]

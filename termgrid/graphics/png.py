@@ -9,7 +9,7 @@ import numpy as np
 from termgrid.base.arrays import Array
 from termgrid.graphics.image import Image
 
-_MOST_IN_A_PALETTE = 255  # which leaves an index for transparency
+_MAX_PALETTE_SIZE = 255  # which leaves an index for transparency
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 # Colour types.
 _PALETTED = 3
@@ -23,7 +23,7 @@ def png_of(image: Image, is_opaque: Array | None = None, level: int = 1) -> byte
     colors = np.vstack([np.insert(palette, 3, 255, axis=1), np.zeros(4, np.uint8)])
     if is_opaque is not None:
         indices = np.where(is_opaque, indices, np.array(len(palette), np.uint32))
-    is_paletted = len(palette) <= _MOST_IN_A_PALETTE
+    is_paletted = len(palette) <= _MAX_PALETTE_SIZE
     depth = 4 if len(palette) < 16 else 8
     data = indices.astype(np.uint8, copy=False) if is_paletted else colors.take(indices, axis=0)
     if depth == 4:

@@ -12,11 +12,11 @@ from termgrid.graphics.image import Image
 from termgrid.graphics.viewport import OCTAVE, Size, Viewport
 
 GRID: RGB = (36, 42, 50)
-SMALLEST_WITH_GRID = 6  # pixels
+MIN_SIDE_FOR_GRID_LINES = 6  # pixels
 
 
 def square_cells(cells: Array, side: int, grid: int | None) -> Array:
-    """Return cells as squares of pixels. Large ones have the value `grid` at their top and left."""
+    """Scale cells up to squares of pixels. Large squares get grid lines of the value `grid`."""
     if side == 1:
         return cells
     height, width = cells.shape
@@ -24,7 +24,7 @@ def square_cells(cells: Array, side: int, grid: int | None) -> Array:
     for column in range(side):  # many times faster than `repeat` on the last axis
         rows[..., column] = cells
     pixels = rows.reshape(height, -1).repeat(side, axis=0)
-    if grid is not None and side >= SMALLEST_WITH_GRID:
+    if grid is not None and side >= MIN_SIDE_FOR_GRID_LINES:
         pixels[::side] = grid
         pixels[:, ::side] = grid
     return pixels
@@ -38,7 +38,7 @@ def draw_image(area: Canvas, dots: Image, viewport: Viewport) -> None:
 
 
 def tint_cells(area: Canvas, viewport: Viewport, box: Box, color: RGB, share: float) -> None:
-    """Mix a colour into a box of cells, on the image that was last drawn."""
+    """Blend a colour into a box of cells, in the most recently drawn image."""
     zoom = viewport.zoom
     blocks = viewport.blocks
     seen = blocks._replace(width=blocks.width << zoom.shrink, height=blocks.height << zoom.shrink)
@@ -57,7 +57,7 @@ def tint_cells(area: Canvas, viewport: Viewport, box: Box, color: RGB, share: fl
 
 
 def sampled(values: Array, quarters: int, merge: np.ufunc) -> Array:
-    """Merge the four corners of each square of `quarters` / 4 values, which is from 1 to 2 a side.
+    """Downsample by a factor of `quarters` / 4, from 1 to 2, merging each square's four corners.
 
     Every value is in some corner, and this is far faster than `pooled`.
     """
@@ -70,7 +70,7 @@ def sampled(values: Array, quarters: int, merge: np.ufunc) -> Array:
 
 
 def _pixels(values: Array, viewport: Viewport, grid: int | None) -> Array:
-    """Return the pixels of the viewport's whole area. Those beyond the values are 0."""
+    """Return the pixels of the viewport's whole area. Pixels outside `values` are 0."""
     zoom = viewport.zoom
     char_width, char_height = zoom.char_size
     shape = viewport.area.height * char_height, viewport.area.width * char_width
@@ -90,10 +90,11 @@ def _pixels(values: Array, viewport: Viewport, grid: int | None) -> Array:
 def _hexagons(
     shape: Size, cells: tuple[int, ...], cell: Size, margin: int, middle: int, has_grid: bool
 ) -> Array:
-    """Return each pixel's index among the flattened cells. Past them come the grid and then 0.
+    """Return each pixel's index into the flattened cells of a hexagonal grid.
 
-    The row `middle` starts with the cell at column `margin`, and each lower row is half a cell
-    further left. A pixel belongs to the nearest centre, which makes hexagons.
+    The two indices after the last cell mean a grid line and the background. The row `middle` starts
+    with the cell at column `margin`, and each lower row is half a cell further left. A pixel
+    belongs to the nearest centre, which makes hexagons.
     """
     across, down = cell
     ys = (np.arange(shape[0])[:, None] + 0.5) / down
@@ -107,7 +108,7 @@ def _hexagons(
     count = cells[0] * cells[1]
     is_inside = (row >= 0) & (row < cells[0]) & (column >= 0) & (column < cells[1])
     sources = np.where(is_inside, row * cells[1] + column, count + 1)
-    if has_grid and down >= SMALLEST_WITH_GRID:
+    if has_grid and down >= MIN_SIDE_FOR_GRID_LINES:
         is_edge = (np.diff(sources, axis=0, prepend=0) != 0) | (np.diff(sources, prepend=0) != 0)
         sources[is_edge & is_inside] = count
     return sources

@@ -1,4 +1,4 @@
-"""The escape codes that set a style (SGR): reading them, and writing the shortest."""
+"""Parsing SGR (style) escape sequences, and generating the shortest ones."""
 
 from collections.abc import Iterator
 from functools import lru_cache, reduce
@@ -24,13 +24,13 @@ _TURNS_OFF = {20 + code: bit for bit, code in FLAG_CODES.items() if 2 < code < 1
 _TURNS_OFF |= {22: BOLD_BIT | FAINT_BIT, 55: OVERLINE_BIT}
 _FOREGROUND = 30  # the first code for the colour of text
 _BACKGROUND = 40
-# The tens of a colour's code say which layer it sets. An underline's colour, 58, is ignored.
+# A colour code's tens select foreground or background. Underline colour, 58, is ignored.
 _SHIFTS = {3: 0, 9: 0, 4: BACKGROUND_SHIFT, 10: BACKGROUND_SHIFT}
 _EXTENDED = (38, 48, 58)
 
 
 def style_after(style: int, text: str) -> int:
-    """Return the style that holds at the end of `text`, given the one at its start."""
+    """Return the style in effect at the end of `text`, given the one at its start."""
     if "\x1b" not in text:
         return style
     last_reset = max(text.rfind("\x1b[0m"), text.rfind("\x1b[m"), 0)
@@ -40,7 +40,7 @@ def style_after(style: int, text: str) -> int:
 
 @lru_cache(maxsize=4096)
 def restyled(style: int, parameters: str) -> int:
-    """Return the style after one code, such as `1;38;5;200` or `38:2::9:9:9`."""
+    """Return `style` after applying SGR parameters, such as `1;38;5;200` or `38:2::9:9:9`."""
     groups = [[int(n or 0) for n in group.split(":")] for group in parameters.split(";")]
     following = iter(groups)
     for number, *own in following:
@@ -73,10 +73,10 @@ def _extended_color(numbers: Iterator[int]) -> int:
 
 @lru_cache(maxsize=1024)
 def change_pen(old: int, new: int) -> str:
-    """Return the code that goes from one style to another. Neither may have a named colour."""
+    """Return the SGR sequence that changes style `old` to `new`. Neither may use named colours."""
     if not new:
         return RESET
-    # No code turns off bold without faint, and starting afresh is as short.
+    # No code turns off bold without faint, and a full reset is as short.
     restarts = bool(old & ~new & FLAG_BITS)
     changed = new if restarts else old ^ new
     codes = ["0"] if restarts else []
@@ -90,7 +90,7 @@ def change_pen(old: int, new: int) -> str:
 
 
 def _color_codes(code: int, layer: int) -> str:
-    """Return the SGR parameters that set a colour, where `layer` is 30 for text or 40 behind it."""
+    """Return the SGR parameters that set a colour, for `layer` 30 (text) or 40 (background)."""
     if code >= TRUE:
         return f"{layer + 8};2;{(code >> 16) & 255};{(code >> 8) & 255};{code & 255}"
     if not code:

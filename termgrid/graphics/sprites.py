@@ -1,4 +1,4 @@
-"""Small drawings that grow with the window, in every glyph set, with colour or without.
+"""Sprites that scale with the window, in every glyph set, with or without colour.
 
 A drawing is rows of letters, each the name of a `Paint`, with `.` for nothing. A row may have
 three parts, as in `.B|GGB|G..`: its middle is then repeated to make the drawing longer.
@@ -25,20 +25,20 @@ class Paint(NamedTuple):
     """How one letter of a drawing is shown."""
 
     color: RGB  # of a dot, or in ASCII of a whole character
-    plain: str = "#"  # what ASCII has for it without colour; a space is a hole in dots too
-    mark: tuple[str, Style] | None = None  # what ASCII has for it instead of solid colour
+    plain: str = "#"  # the character in monochrome ASCII; a space also leaves dots unset
+    mark: tuple[str, Style] | None = None  # in colour ASCII, drawn instead of a solid colour
 
 
 class Drawing(NamedTuple):
     """The source of a sprite at one size: rows of letters, separated by white space."""
 
-    unit: int  # letters across for one unit of length
+    unit: int  # width in letters of one unit of length
     text: str
     is_ascii_only: bool = False
 
 
 class Sprite(NamedTuple):
-    """A drawing as styled characters. A style with no background lets what is behind it show."""
+    """A drawing as styled characters. A style with no background is transparent."""
 
     chars: Chars
     styles: Codes
@@ -63,7 +63,7 @@ def make_sprite(
     )
     width, height = size[0] * across, size[1] * down
     usable = [each for each in drawings if glyphs is Glyphs.ASCII or not each.is_ascii_only]
-    # Braille has more dots than blocks have, but no more colours to a character.
+    # Braille has more dots than blocks have, but no more colours per character.
     detail = size[0], size[1] * min(down, 2)
     drawing = min(usable, key=lambda each: _stretch(each, *detail))
     numbers = {letter: number for number, letter in enumerate([".", *paints])}
@@ -92,8 +92,8 @@ def draw_sprite(canvas: Canvas, x: int, y: int, sprite: Sprite) -> None:
 
 
 def half_blocks(top: Codes, bottom: Codes) -> Sprite:
-    """Return a sprite from the colours of each character's two dots, where 0 is none."""
-    # Either half could be the ink. Always taking the greater code halves the number of styles.
+    """Return a sprite from the colours of each character's two dots, where 0 is transparent."""
+    # Either half could be the foreground. Taking the greater code halves the number of styles.
     ink = np.maximum(top, bottom)
     paper = np.minimum(top, bottom)
     chars = np.select([top == bottom, top == ink], [SPACE, ord("▀")], ord("▄"))
@@ -102,7 +102,7 @@ def half_blocks(top: Codes, bottom: Codes) -> Sprite:
 
 
 def _stretch(drawing: Drawing, width: int, height: int) -> float:
-    """Return how badly a drawing fits that size. A wrong height is worse than a wrong width."""
+    """Return the distortion of scaling a drawing to a size. Height has double weight."""
     rows = len(drawing.text.split())
     return abs(math.log(drawing.unit / width)) + 2 * abs(math.log(rows / height))
 
@@ -120,7 +120,7 @@ def _rows(drawing: Drawing, length: int) -> list[str]:
 
 
 def _as_letters(dots: Array, paints: list[Paint], colorful: bool, mirrored: bool) -> Sprite:
-    """Make an ASCII sprite from paint numbers, one to a character."""
+    """Make an ASCII sprite from paint numbers, one per character."""
     looks = [(" ", Style())]
     for paint in paints:
         solid = " ", Style(background=paint.color)
@@ -139,7 +139,7 @@ def _as_dots(dots: Array, paints: list[Paint], glyphs: Glyphs, colorful: bool) -
     if not colorful:
         chars = dot_glyphs(glyphs, is_lit[dots])
         return Sprite(chars.astype(np.uint32), np.zeros(chars.shape, np.int64))
-    # A character has two colours: its commonest paint is the paper, and the next is the dots.
+    # A character has two colours: the commonest paint is its background, and the next its dots.
     counts = (dots[..., None] == np.arange(len(colors))).sum(axis=(1, 3))
     counts[..., 0] -= 1  # a character that is half painted is solid
     paper = counts.argmax(axis=-1)

@@ -1,4 +1,4 @@
-"""How a character looks, and the one number that a canvas stores for it.
+"""Character styles, and the integer that a canvas stores for each.
 
 From its highest bit down:
 
@@ -16,7 +16,7 @@ COLOR_BITS = (1 << BACKGROUND_SHIFT) - 1
 BACKGROUND_BITS = COLOR_BITS << BACKGROUND_SHIFT
 BOLD_BIT = 1 << 52
 REVERSE_BIT = 1 << 53
-# Only other programs' output has the rest.
+# The remaining attributes occur only in other programs' output.
 FAINT_BIT = 1 << 54
 ITALIC_BIT = 1 << 55
 UNDERLINE_BIT = 1 << 56
@@ -25,7 +25,7 @@ CONCEAL_BIT = 1 << 58
 STRIKE_BIT = 1 << 59
 OVERLINE_BIT = 1 << 60
 IMAGE_BIT = 1 << 62  # an image shows in place of the character, until something is drawn over it
-# The escape code (SGR) that turns each on.
+# The escape code (SGR) that turns each attribute on.
 FLAG_CODES = {
     BOLD_BIT: 1,
     FAINT_BIT: 2,
@@ -76,7 +76,7 @@ class Style(_Fields):
 
 @lru_cache(maxsize=1024)
 def _code(style: Style) -> int:
-    style = Style(*style)  # `_replace` goes round the checks
+    style = Style(*style)  # `_replace` bypasses validation
     colors = color_code(style.color) | (color_code(style.background) << BACKGROUND_SHIFT)
     return colors | (BOLD_BIT if style.bold else 0) | (REVERSE_BIT if style.reverse else 0)
 

@@ -1,11 +1,11 @@
-"""Which cells of a grid fall on which characters.
+"""Zoom levels, and the mapping between a grid's cells and the screen's characters.
 
 A character is a block of dots: 1x2, 2x4 in braille, or its pixels. At zoom level 0 a cell is one
 dot, and higher levels give it several. Below 0 a dot stands for a square of cells, whose side
 doubles every four levels, so that some level always comes close to filling the window:
 
     level          0    -1    -2    -3   -4   -5   -6   -7   -8
-    cells a dot    1  1.25   1.5  1.75    2  2.5    3  3.5    4
+    cells/dot      1  1.25   1.5  1.75    2  2.5    3  3.5    4
 """
 
 import math
@@ -31,18 +31,18 @@ _MAGNIFICATIONS = {
     Glyphs.BLOCKS: [(n, n) for n in (1, 2, 3, 4, 5, 6, 8, 12, 16, 24)],
     Glyphs.BRAILLE: [(n, n) for n in (1, 2, 3, 4, 6, 8, 12, 16, 24, 48)],
 }
-_OF_TEXT = [(1, 1), *((n, 2 * n) for n in (1, 2, 3, 4, 5, 6, 8, 12, 16))]
+_TEXT_MAGNIFICATIONS = [(1, 1), *((n, 2 * n) for n in (1, 2, 3, 4, 5, 6, 8, 12, 16))]
 CLOSEST_LEVEL = 9
 CLOSEST_OVERVIEW = 6
 OCTAVE = 4  # levels over which a dot's side doubles
-# The farthest levels at which a cell has whole characters, so that a cursor or a click can name it.
+# The minimum levels at which a cell has whole characters, so a cursor or click can select it.
 _WHOLE_CHARACTER_LEVELS: dict[GlyphChoice, int] = {
     Glyphs.ASCII: 1,
     Glyphs.BLOCKS: 1,
     Glyphs.BRAILLE: 3,
     PIXELS: 7,
 }
-_HEXAGON_WIDTH = 2 / 3**0.5  # over the distance between rows
+_HEXAGON_WIDTH = 2 / 3**0.5  # relative to the distance between rows
 
 
 class Zoom(NamedTuple):
@@ -50,7 +50,7 @@ class Zoom(NamedTuple):
 
     glyphs: GlyphChoice
     level: int
-    is_text: bool = False  # whether a cell has the shape of a character, where others are square
+    is_text: bool = False  # whether a cell has a character's aspect ratio, or is square
     char_size: Size = (0, 0)  # only for pixels
     is_hexagonal: bool = False  # only for pixels; each row is then half a cell left of the last
 
@@ -63,7 +63,7 @@ class Zoom(NamedTuple):
 
     @property
     def has_whole_characters(self) -> bool:
-        """Say whether each cell has a character to itself, so that a click can name it."""
+        """Return whether each cell has a character to itself, so that a click can select it."""
         return self.level >= _WHOLE_CHARACTER_LEVELS[self.glyphs]
 
     def with_whole_characters(self) -> "Zoom":
@@ -91,12 +91,12 @@ class Zoom(NamedTuple):
             side = _cell_pixels(max(0, self.level), self.char_size[1])
             return round(side * _HEXAGON_WIDTH) if self.is_hexagonal else side, side
         is_tall = self.is_text and self.glyphs is Glyphs.ASCII
-        magnifications = _OF_TEXT if is_tall else _MAGNIFICATIONS[self.glyphs]
+        magnifications = _TEXT_MAGNIFICATIONS if is_tall else _MAGNIFICATIONS[self.glyphs]
         return magnifications[max(0, self.level)]
 
     @property
     def scale(self) -> str:
-        """Return how far out the zoom is, in words, or "" while every cell has a dot."""
+        """Return a description of the scale when zoomed out, or "" while every cell has a dot."""
         if self.level >= 0:
             return ""
         side = f"{self.quarter_cells / OCTAVE:,g}" if self.shrink < 17 else f"2^{self.shrink}"
@@ -151,7 +151,7 @@ def _cell_pixels(level: int, char_height: int) -> int:
 
 @lru_cache(maxsize=64)
 def fitting_zoom(closest: Zoom, cells: Size, chars: Size) -> Zoom:
-    """Return the first zoom from `closest` out at which a grid of `cells` fits in `chars`."""
+    """Return the closest zoom, up to `closest`, at which a grid of `cells` fits in `chars`."""
     zoom = closest
     while True:
         columns, rows = zoom.chars_for(*cells)
@@ -168,17 +168,17 @@ class Viewport(NamedTuple):
     left: int
     top: int
     blocks: Box  # the first cell, and how many blocks of the zoom show at least in part
-    center: Cell  # of the cells that show, leaving out any room beyond a grid's edge
-    folds: int = 0  # lines that hold two rows where the others hold one; see `rows_of_dots`
+    center: Cell  # of the visible cells, ignoring any space beyond the grid's edge
+    folds: int = 0  # how many lines hold two rows instead of one; see `rows_of_dots`
 
     @property
     def cells(self) -> Box:
-        """Return the box of the cells that show whole."""
+        """Return the box of the fully visible cells."""
         across, down = self.zoom.cells_in(self.area.width, self.area.height + self.folds)
         return Box(self.left, self.top, across, down)
 
     def shows(self, cell: Cell) -> bool:
-        """Say whether a cell is wholly in view."""
+        """Return whether a cell is wholly in view."""
         return self.cells.has(*self.upright(cell))
 
     def upright(self, cell: Cell) -> Cell:
@@ -217,7 +217,7 @@ class Viewport(NamedTuple):
 def rows_of_dots(lines: int, zoom: Zoom, folds: int) -> NDArray[np.int64]:
     """Return the row of cells that each row of dots shows, at two dots to a line.
 
-    A grid that is just too tall for a line a row has its outermost rows folded together:
+    If a grid is slightly too tall for one line per row, its outermost rows share lines (folds):
 
         line   0    1    2    3    4
         rows  0 1  2 2  3 3  4 4  5 6      with two folds
@@ -225,12 +225,12 @@ def rows_of_dots(lines: int, zoom: Zoom, folds: int) -> NDArray[np.int64]:
     if not folds:
         return np.arange(2 * lines) // zoom.dots[1]
     at_top = folds // 2
-    dots_a_row = np.repeat([1, 2, 1], [2 * at_top, lines - folds, 2 * (folds - at_top)])
-    return np.arange(lines + folds).repeat(dots_a_row)
+    dots_per_row = np.repeat([1, 2, 1], [2 * at_top, lines - folds, 2 * (folds - at_top)])
+    return np.arange(lines + folds).repeat(dots_per_row)
 
 
 def pooled(samples: NDArray[Any], quarters: int, merge: np.ufunc) -> NDArray[Any]:
-    """Merge each square of `quarters` / 4 samples a side, on the first two axes, into one."""
+    """Downsample the first two axes by a factor of `quarters` / 4, reducing with `merge`."""
     for axis in (0, 1):
         dots = ceil_div(samples.shape[axis] * OCTAVE, quarters)
         starts = np.arange(dots) * quarters // OCTAVE

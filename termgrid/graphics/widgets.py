@@ -1,4 +1,4 @@
-"""Small pictures that scenes share. Each fills the canvas that it is given."""
+"""Widgets that scenes share. Each fills the canvas that it is given."""
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
@@ -19,7 +19,7 @@ Line = Sequence[Span]
 
 
 def draw_backdrop(canvas: Canvas, draw: Callable[[Canvas, H], None], subject: H) -> None:
-    """Fill the canvas as `draw(canvas, subject)` would a blank one, from a cache if possible."""
+    """Overwrite the canvas with the output of `draw(canvas, subject)`, which is cached."""
     drawn = _backdrop(draw, subject, canvas.box.size, canvas.glyphs, canvas.colorful)
     canvas.chars[:] = drawn.chars
     canvas.styles[:] = drawn.styles
@@ -54,7 +54,7 @@ def draw_panel(canvas: Canvas, title: str = "", note: str = "", footer: str = ""
 
 
 def label(text: str, style: Style, width: int) -> Line:
-    """Return text to stand in a border, with a space at each end and at most `width` wide."""
+    """Return a label for a border, padded with a space at each end and clipped to `width`."""
     return [(f" {clipped(text, width - 2)} ", style)] if text and width > 2 else []
 
 
@@ -78,7 +78,7 @@ def sparkline(values: Sequence[int], width: int, glyphs: Glyphs) -> str:
 
 
 def short_number(number: int, digits: int = 7) -> str:
-    """Return the number in full up to that many digits, and like 1.23e45 beyond."""
+    """Format a number in full up to `digits` digits, and otherwise like 1.23e45."""
     text = str(number)
     return grouped(number) if len(text) <= digits else f"{text[0]}.{text[1:3]}e{len(text) - 1}"
 

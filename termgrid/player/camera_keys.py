@@ -1,4 +1,4 @@
-"""The keys and the mouse that move a camera, over any grid."""
+"""Key and mouse bindings that pan and zoom a camera over any grid."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -18,7 +18,7 @@ ARROWS = ("left", "down", "up", "right")
 PAN_KEYS = ("h", "j", "k", "l", *(f"shift-{arrow}" for arrow in ARROWS))
 
 _PAN_SHARE = 8  # a key moves the view by an eighth
-_FARTHEST_LEVEL = -210 * OCTAVE  # on an endless grid; no file describes one as wide as a dot then
+_FARTHEST_LEVEL = -210 * OCTAVE  # for an infinite grid; one dot is then wider than any file
 
 
 class _Drag(NamedTuple):
@@ -33,14 +33,14 @@ class CameraKeys:
     """A camera, and the actions that pan and zoom it for keys and the mouse."""
 
     def __init__(self, grid: Callable[[Controls], PlacedGrid]) -> None:
-        """Take `grid`, a function that returns the grid which the camera is now looking at."""
+        """`grid` is a callback that returns the grid which the camera currently shows."""
         self.camera = Camera()
         self._placed_grid = grid
         self._drag: _Drag | None = None
-        self._first_fit: Camera | None = None  # where `f` left the camera; from there it fits all
+        self._first_fit: Camera | None = None  # the camera after `f`; a second `f` fits everything
 
     def viewport(self, controls: Controls) -> Viewport:
-        """Return the viewport, with its area counted from the window's corner as the mouse is."""
+        """Return the viewport, with its area in window coordinates, which mouse events use."""
         target, stage, glyphs = self._grid_now(controls)
         viewport = self.camera.viewport(target, stage.size, glyphs)
         return viewport._replace(area=viewport.area.moved(stage.left, stage.top))
@@ -62,7 +62,7 @@ class CameraKeys:
         ]
 
     def on_mouse(self, controls: Controls, mouse: Mouse) -> bool:
-        """Pan on a drag or zoom on the wheel, and say whether a click with no drag has ended."""
+        """Pan on a drag or zoom on the wheel. Return whether the event completed a plain click."""
         if mouse.kind == "press":
             self._drag = _Drag(mouse, self.viewport(controls))
         elif mouse.kind in ("wheel-up", "wheel-down"):
@@ -101,7 +101,7 @@ class CameraKeys:
             controls.say(f"nothing more that way; {zooming}. and , step")
 
     def bring_close(self, controls: Controls, cell: Cell) -> None:
-        """Zoom and pan, if need be, until the cell shows as whole characters."""
+        """Zoom and pan, if necessary, until the cell shows as whole characters."""
         viewport = self.viewport(controls)
         if not viewport.zoom.has_whole_characters:
             self.camera = Camera(viewport.zoom.with_whole_characters(), cell)
@@ -118,14 +118,14 @@ class CameraKeys:
         self.camera = Camera(viewport.zoom, (x + right, y + down))
 
     def _slide(self, viewport: Viewport, right: int, down: int) -> None:
-        """Shift the camera along the window's axes, which a hexagonal grid's are not."""
+        """Shift the camera along the window's axes, correcting for a hexagonal grid's slant."""
         self._shift(viewport, right + (down // 2 if viewport.zoom.is_hexagonal else 0), down)
 
     def _zoom_by_key(self, controls: Controls, key: str) -> None:
         self._zoom(controls, 1 if key == "z" else -1, None)
 
     def _zoom(self, controls: Controls, direction: int, mouse: Mouse | None) -> None:
-        """Zoom one step in (1) or out (-1). With a mouse, the cell under it stays there."""
+        """Zoom one step in (1) or out (-1). With a mouse, the cell under the pointer stays put."""
         before = self.viewport(controls)
         target, stage, glyphs = self._grid_now(controls)
         if target.focus:
@@ -175,23 +175,23 @@ class GridCameraKeys(CameraKeys):
     """The player's own camera, over whatever a scene passes to `draw_grid`."""
 
     def __init__(self) -> None:
-        super().__init__(lambda _: self._grids[self._aimed_at])
+        super().__init__(lambda _: self._grids[self._active_grid])
         self._grids: list[PlacedGrid] = []
-        self._aimed_at = 0
+        self._active_grid = 0
 
     @property
     def has_moved(self) -> bool:
         return self.camera != Camera()
 
     def camera_link(self, glyphs: GridGlyphs) -> CameraLink:
-        return CameraLink(glyphs, self.camera, self._aimed_at)
+        return CameraLink(glyphs, self.camera, self._active_grid)
 
     def aim(self, drawn: Canvas) -> bool:
-        """Point the camera at the largest grid on a canvas, and say whether it has any."""
+        """Point the camera at the largest grid on a canvas, and return whether there is a grid."""
         if grids := drawn.camera_link.grids:
             cells = [grid.target.overview.width * grid.target.overview.height for grid in grids]
             self._grids = grids
-            self._aimed_at = cells.index(max(cells))
+            self._active_grid = cells.index(max(cells))
         return bool(grids)
 
 

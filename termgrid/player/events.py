@@ -1,4 +1,4 @@
-"""What a person does: a key, a paste, or something with the mouse."""
+"""Input events: keys, pastes and the mouse."""
 
 from typing import NamedTuple
 
@@ -14,8 +14,8 @@ class Key(NamedTuple):
     ctrl: bool = False
     alt: bool = False
     shift: bool = False
-    in_burst: bool = False  # it came with other text, faster than anyone types
-    is_repeat: bool = False  # it came so soon after the same key that the key must be held down
+    in_burst: bool = False  # arrived with other text, faster than anyone types
+    is_repeat: bool = False  # auto-repeat: arrived very soon after the same key
 
     def __str__(self) -> str:
         """Return the key as a `Binding` spells it, such as `ctrl-shift-left`."""
@@ -35,7 +35,7 @@ class Paste(NamedTuple):
     """Text that the terminal reported as pasted."""
 
     text: str
-    is_too_long: bool = False  # then none of it is kept
+    is_too_long: bool = False  # if true, `text` is empty
 
 
 Event = Key | Mouse | Paste

@@ -20,23 +20,23 @@ Column = Sequence[Line]
 
 _KEY_STYLE = Style(Color.BLUE, bold=True)
 _ABBREVIATIONS = {
-    "l shift-left shift-down shift-up shift-right": "l",  # they do as the plain arrows do
+    "l shift-left shift-down shift-up shift-right": "l",  # same as the plain arrows
     "shift-left shift-down shift-up shift-right": "shift-arrows",
     "left down up right": "arrows",
     "h j k l": "hjkl",
     "escape": "esc",
     " page-up page-down home end": "",
 }
-_MOST_KEYS_NAMED = 26
-_FIRST_FEW = 5  # keys on the first page, of a group that marks none as basic
+_MAX_KEYS_LISTED = 26
+_DEFAULT_BASIC_COUNT = 5  # bindings on the first page, for a group that marks none as basic
 _GAP = 3
-_LONGEST_LINE = 100
+_MAX_LINE_WIDTH = 100
 _BORDER = 2  # rows, or columns at each side
 _SCROLLS = {"up": -1, "down": 1, "page-up": -10, "page-down": 10, "wheel-up": -3, "wheel-down": 3}
 
 
 class TextPanel(Mode):
-    """Shows lines over the scene. A key that it has no use for closes it, and still acts."""
+    """A scrollable text panel over the scene. Any other key closes it and is passed on."""
 
     def __init__(
         self, lay_out: Callable[[int], Sequence[Column]], size: Callable[[], Size]
@@ -79,7 +79,7 @@ class _Page(Enum):
 
 
 class HelpPanel(TextPanel):
-    """Shows the few keys that matter most, and after another `?` all of them."""
+    """The help panel. It lists the basic keys first, and all keys after a second `?`."""
 
     def __init__(self, layers: Iterable[Layer], size: Callable[[], Size]) -> None:
         """`layers` is the keymap, in order of precedence."""
@@ -102,13 +102,13 @@ class HelpPanel(TextPanel):
 @lru_cache(maxsize=1)
 def text_column(title: str, text: str, width: int) -> Column:
     """Return a bold title and a text, wrapped for a panel in a window of that width."""
-    width = max(min(width - 2 * _BORDER, _LONGEST_LINE), 1)
+    width = max(min(width - 2 * _BORDER, _MAX_LINE_WIDTH), 1)
     heading = [[(line, BOLD)] for line in wrapped(title, width)]
     return [*heading, *([(line, PLAIN)] for line in wrapped(text, width))]
 
 
 def help_columns(layers: Sequence[Layer], width: int) -> Sequence[Column]:
-    """Lay the layers out in two columns, as even as will fit, or else in one."""
+    """Lay out the layers in two columns, as balanced as the width allows, or else in one."""
     sections = [_section(layer) for layer in layers]
     pairs = [[_joined(sections[:n]), _joined(sections[n:])] for n in range(1, len(sections))]
     fitting = [pair for pair in pairs if _width(pair) + 2 * _BORDER <= width]
@@ -136,7 +136,9 @@ def _first_page(layers: Sequence[Layer]) -> list[Layer]:
 
 def _basics(bindings: Sequence[Binding]) -> list[Binding]:
     """Return the keys that are marked as basic, or the first few if none is."""
-    return [binding for binding in bindings if binding.is_basic] or list(bindings[:_FIRST_FEW])
+    return [binding for binding in bindings if binding.is_basic] or list(
+        bindings[:_DEFAULT_BASIC_COUNT]
+    )
 
 
 def _section(layer: Layer) -> Column:
@@ -154,7 +156,7 @@ def _joined(sections: Sequence[Column]) -> Column:
 
 
 def _label(keys: Sequence[str]) -> str:
-    label = " ".join(keys) if len(keys) <= _MOST_KEYS_NAMED else "letters"
+    label = " ".join(keys) if len(keys) <= _MAX_KEYS_LISTED else "letters"
     for spelled, short in _ABBREVIATIONS.items():
         label = label.replace(spelled, short)
     return label

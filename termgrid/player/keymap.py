@@ -1,4 +1,4 @@
-"""Key bindings in layers, where the first layer with a key gets it, and the playback keys."""
+"""Layered key bindings, where the first matching layer wins, and the playback keys."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
@@ -12,7 +12,7 @@ SCENE_HEADING = "This scene"
 CAMERA_HEADING = "Looking"
 
 _MAX_HELD_FPS = 60
-_MAX_HELD_SPEEDUP = 6  # over the scene's own speed, so that a short scene does not flash past
+_MAX_HELD_SPEEDUP = 6  # times the scene's default speed, so that a short scene does not flash past
 HELD_KEY_NOTE = "a held key stops here; press it again to go on, or backspace to reset the speed"
 
 
@@ -59,7 +59,7 @@ def find_binding(key: str, layers: Iterable[Layer]) -> Binding | None:
 def reachable(layers: Iterable[Layer]) -> list[Layer]:
     """Return the key bindings to list in the help, regrouped under their headings.
 
-    A key that an earlier binding takes is left out, as is a binding whose `group` is None.
+    Keys shadowed by an earlier binding are omitted, as are bindings whose `group` is None.
     """
     taken: set[str] = set()
     by_heading: dict[str, list[Binding]] = {}

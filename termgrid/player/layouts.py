@@ -1,4 +1,4 @@
-"""Keyboard layouts other than Latin, whose keys work by their position."""
+"""Mapping keys of non-Latin keyboard layouts to the US keys in the same position."""
 
 from termgrid.player.events import Key
 

@@ -12,13 +12,13 @@ NOTICE = BOLD  # the terminal's own colour is the one that is legible on every b
 
 
 class Mode:
-    """Base class for whatever takes events ahead of the scene for a while."""
+    """Base class for a temporary state, such as a prompt, that gets events before the scene."""
 
-    is_over = False  # the player then drops it
-    takes_text = False  # whether it reads a key as a letter, and not by its position
+    is_over = False  # once true, the player removes the mode
+    takes_text = False  # whether keys are read as typed, without mapping to the US layout
 
     def handle(self, event: Event) -> bool:
-        """Act on the event if it is for this mode, and say whether it was."""
+        """Handle the event if it is for this mode, and return whether it was consumed."""
         return False
 
     def notice(self, width: int) -> Sequence[Line]:
@@ -30,7 +30,7 @@ class Mode:
 
 
 class Job(Mode):
-    """Does long work a slice at a time, between keys. Esc cancels it."""
+    """Runs a long task in time slices, between key events. Esc cancels it."""
 
     def __init__(self, label: str, steps: Iterator[float]) -> None:
         self.label = label

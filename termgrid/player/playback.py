@@ -14,18 +14,18 @@ from termgrid.scene import LONGEST_LEAP, Scene, glides, last_frame
 from termgrid.scene.seeking import Clock, Seek
 
 SPEEDS = (0.5, 1, 2, 3, 5, 10, 15, 20, 30, 60, 120, 250, 500, 1e3, 2500, 5e3, 1e4, 3e4, 1e5, 1e6)
-TOP_SPEED = 1e30  # out of any scene's reach; it stands for bursts that double the frame
+TOP_SPEED = 1e30  # a sentinel for `--fps max`, where each burst doubles the frame number
 PAINT_INTERVAL = 1 / 60
-MOMENTS_A_SECOND = 15  # the most that a scene draws between its frames; more would burden ssh
+MOMENTS_PER_SECOND = 15  # the maximum rate of interpolated pictures; more would burden ssh
 _CATCH_UP_SECONDS = 0.25
 _ROUNDING = 1e-6  # in steps; waking exactly at a deadline must count as reaching it
 
 
 class Moment(NamedTuple):
-    """How far playing has got within a frame."""
+    """The playback position within a frame: an interpolation fraction, or a hold's countdown."""
 
-    fraction: float = 0.0  # of the way to the next one, for a scene that glides
-    lingering: float = 0.0  # whole seconds left, as the scene counts them
+    fraction: float = 0.0  # of the way to the next frame, for a scene that interpolates
+    lingering: float = 0.0  # whole seconds left of a `linger` hold, at the scene's default speed
 
     def draw(self, scene: Scene, canvas: Canvas) -> None:
         if self.lingering:
@@ -36,25 +36,25 @@ class Moment(NamedTuple):
             scene.draw(canvas)
 
 
-def moments_a_frame(scene: Scene, fps: float) -> int:
-    """Return how many pictures to draw for each frame, which is 1 unless the scene glides."""
-    return max(int(MOMENTS_A_SECOND / fps), 1) if glides(scene) else 1
+def moments_per_frame(scene: Scene, fps: float) -> int:
+    """Return the number of pictures per frame, which is 1 unless the scene interpolates."""
+    return max(int(MOMENTS_PER_SECOND / fps), 1) if glides(scene) else 1
 
 
 def speedup(scene: Scene, fps: float) -> float:
-    """Return how many times faster than its own speed a scene plays, or 1 if it is no faster."""
+    """Return the ratio of `fps` to the scene's default speed, but at least 1."""
     return max(fps / scene.fps, 1)
 
 
 def seconds_between(scene: Scene, fps: float, first: int, last: int) -> float:
-    """Return how long it takes to play from one frame to another, without any lingering."""
+    """Return the playing time in seconds between two frames, excluding `linger` holds."""
     if scene.keeps_time:
         return (scene.seconds_at(last) - scene.seconds_at(first)) * scene.fps / fps
     return (last - first) / scene.frames_a_step / fps
 
 
 class RateMeter:
-    """Measures steps a second, about once a second."""
+    """Measures the actual steps per second, about once a second."""
 
     def __init__(self, now: float) -> None:
         self.shortfall: float | None = None  # the real rate, if it is well below the chosen one
@@ -84,7 +84,7 @@ class Playback:
         self.frame = 0
         self.fps = fps
         self.paused = paused
-        self.stop_at: int | None = None  # playing ends once this frame has had its time
+        self.stop_at: int | None = None  # playing ends after this frame has been shown
         self.has_stopped = False
         self.loops = False
         self.loop_from = 0
@@ -93,10 +93,10 @@ class Playback:
         self.meter = RateMeter(clock())
         self._scene = scene
         self._clock = clock
-        self._seek_under_way: _RunningSeek | None = None  # for a `go_to` or for a burst
-        self._played_until = clock()  # the time that the steps so far have used up
+        self._running_seek: _RunningSeek | None = None  # for a `go_to` or for a burst
+        self._played_until = clock()  # the clock time at which the last step was due
         self._scheduled_at = self._played_until
-        self._burst = 64  # the most steps to take between two pictures
+        self._burst = 64  # the maximum number of steps between two pictures
         self._steps_scheduled = 0
 
     @property
@@ -107,7 +107,7 @@ class Playback:
         self.paused = paused
         self._start_clock()
         if paused:
-            self._cut_burst_short()
+            self._cancel_burst()
 
     def change_speed(self, direction: int) -> None:
         """Go to the next faster (1) or slower (-1) speed."""
@@ -123,14 +123,14 @@ class Playback:
         if now > self._played_until:
             seconds_passed = min(now - self._played_until, self._seconds_for(1))
             self._played_until = now - seconds_passed * self.fps / fps
-        else:  # it is lingering, and as many of the scene's seconds must be left as before
+        else:  # during a `linger` hold, keep the remaining time in the scene's seconds
             seconds_left = (self._played_until - now) * speedup(self._scene, self.fps)
             self._played_until = now + seconds_left / speedup(self._scene, fps)
         leaves_top_speed = self.fps == TOP_SPEED and fps != TOP_SPEED
         self.fps = fps
         self.meter = RateMeter(now)
         if leaves_top_speed:
-            self._cut_burst_short()
+            self._cancel_burst()
 
     def go_to(self, frame: int) -> None:
         self.pending_seek = self._begin_seek(max(frame, 0))
@@ -141,30 +141,30 @@ class Playback:
         self._start_clock()
 
     def step(self, steps: int) -> None:
-        """Pause, and go that many steps on from the present frame or from a seek's goal."""
+        """Pause, and move by `steps` from the current frame, or from a pending seek's goal."""
         self.set_paused(True)
-        start = self._seek_under_way.seek.goal if self._seek_under_way else self.frame
+        start = self._running_seek.seek.goal if self._running_seek else self.frame
         self.go_to(start + steps * self._scene.frames_a_step)
 
     def stay(self) -> None:
-        """Pause at the frame that a long seek has reached."""
+        """Abandon any unfinished seek, and pause at the frame reached."""
         self.pending_seek = None
-        self._seek_under_way = None
+        self._running_seek = None
         self.set_paused(True)
 
     def update(self) -> bool:
-        """Take the due steps, for one slice of time, and say whether the picture may differ."""
+        """Run the due steps for one time slice, and return whether the picture may have changed."""
         before = self.frame, self.moment
-        if not self._seek_under_way and self._is_running:
+        if not self._running_seek and self._is_running:
             self._schedule()
-        was_seeking = self._seek_under_way is not None
+        was_seeking = self._running_seek is not None
         self._continue_seek()
         self.moment = self._moment_now()
         return was_seeking or (self.frame, self.moment) != before
 
     def wait_time(self) -> float | None:
-        """Return the seconds until `update` has work, or None if only an event can bring any."""
-        if self._seek_under_way:
+        """Return the seconds until `update` has work, or None to wait for an event."""
+        if self._running_seek:
             return 0
         if not self._is_running:
             return None
@@ -172,7 +172,7 @@ class Playback:
         if lingering:
             deadline = self._played_until - (lingering - 1) / speedup(self._scene, self.fps)
         else:
-            next_moment = fraction + 1 / moments_a_frame(self._scene, self.fps)
+            next_moment = fraction + 1 / moments_per_frame(self._scene, self.fps)
             deadline = self._played_until + next_moment * self._seconds_for(1)
         if self._seconds_for(1) < PAINT_INTERVAL:
             deadline = max(deadline, self._scheduled_at + PAINT_INTERVAL)
@@ -189,20 +189,20 @@ class Playback:
         return seconds_between(self._scene, self.fps, self.frame, last)
 
     def _steps_within(self, seconds: float) -> int:
-        """Return how many steps play in `seconds`, up to the most allowed between two pictures."""
+        """Return how many steps play in `seconds`, capped at the burst size."""
         if self._scene.keeps_time:
             counts = range(1, min(self._burst, last_frame(self._scene) + 1 - self.frame) + 1)
             return bisect(counts, seconds + _ROUNDING / self.fps, key=self._seconds_for)
         return min(max(int(seconds * self.fps + _ROUNDING), 0), self._burst)
 
     def _moment_now(self) -> Moment:
-        if self.paused or self.at_end or self._seek_under_way:
+        if self.paused or self.at_end or self._running_seek:
             return Moment()
         seconds = self._clock() - self._played_until
         if seconds < -_ROUNDING:
             seconds_left = -seconds * speedup(self._scene, self.fps)
             return Moment(lingering=math.ceil(seconds_left - _ROUNDING))
-        moments = moments_a_frame(self._scene, self.fps)
+        moments = moments_per_frame(self._scene, self.fps)
         moments_passed = int(seconds * self.fps * moments + _ROUNDING)
         return Moment(min(moments_passed, moments - 1) / moments)
 
@@ -213,7 +213,7 @@ class Playback:
         self.moment = self._moment_now()
 
     def _linger(self) -> None:
-        """Put off the next step for as long as the scene wants to rest on this frame."""
+        """Delay the next step by the scene's `linger` time for this frame."""
         if (self.loops or not self.at_end) and (seconds := self._scene.linger()):
             self._played_until += seconds / speedup(self._scene, self.fps)
             self.meter = RateMeter(self._played_until)
@@ -243,7 +243,7 @@ class Playback:
         """
         size = self._scene.frames_a_step
         taken = self.frame // size
-        if self.fps == TOP_SPEED:  # however long that takes, since a short leap may take as long
+        if self.fps == TOP_SPEED:  # no time limit, since a shorter leap may be just as slow
             steps = max(1 << taken.bit_length(), ROUND_LEAP // size) - taken
             if steps * size <= LONGEST_LEAP:
                 return steps
@@ -252,26 +252,25 @@ class Playback:
             return steps - (taken + steps) % (1 << (steps.bit_length() - 1))
         return steps
 
-    def _cut_burst_short(self) -> None:
-        """Cancel the steps that playing has under way, and stay at the frame reached.
+    def _cancel_burst(self) -> None:
+        """Cancel the burst in progress, and stay at the frame reached.
 
-        If that frame is less than `ROUND_LEAP` frames into a step, go back to the start of that
-        step.
+        If that frame is less than `ROUND_LEAP` frames into a step, go back to the step's start.
         """
-        if self._seek_under_way and not self.pending_seek:
-            past_a_step = (self.frame - self._seek_under_way.seek.goal) % self._scene.frames_a_step
+        if self._running_seek and not self.pending_seek:
+            past_a_step = (self.frame - self._running_seek.seek.goal) % self._scene.frames_a_step
             self.go_to(self.frame - (past_a_step if past_a_step < ROUND_LEAP else 0))
 
     def _begin_seek(self, goal: int) -> Job:
         seek = Seek(self._scene, self.frame, min(goal, last_frame(self._scene)), self._clock)
         job = Job(seek.label, seek.steps())
-        self._seek_under_way = _RunningSeek(seek, job)
+        self._running_seek = _RunningSeek(seek, job)
         return job
 
     def _continue_seek(self) -> None:
-        if not self._seek_under_way:
+        if not self._running_seek:
             return
-        seek, job = self._seek_under_way
+        seek, job = self._running_seek
         before = self.frame
         try:
             job.advance(self._clock)
@@ -284,8 +283,8 @@ class Playback:
             self.meter.count(steps, self._clock(), self.fps)
 
     def _arrive(self) -> None:
-        """End a seek. After a burst, size the next one by how long this one took."""
-        self._seek_under_way = None
+        """Finish a seek. After a burst, adapt the burst size to the time that it took."""
+        self._running_seek = None
         if self.pending_seek or self.at_end:
             self.pending_seek = None
             self._steps_scheduled = 0
@@ -293,7 +292,7 @@ class Playback:
             return
         self._linger()
         if self._clock() - self._scheduled_at > _CATCH_UP_SECONDS:
-            # A scene that cannot keep up gets smaller bursts, so that it still looks alive.
+            # A scene that cannot keep up gets smaller bursts, so the picture still updates.
             self._burst = max(1, self._steps_scheduled // 2)
         else:
             self._burst = max(self._burst, self._steps_scheduled * 2)

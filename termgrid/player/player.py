@@ -1,4 +1,4 @@
-"""Turns events and time into pictures of one scene."""
+"""The player, which handles events, advances playback and draws one scene."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -36,7 +36,7 @@ from termgrid.player.playback import Moment, Playback
 from termgrid.player.prompts import ChoicePrompt, Completer, LinePrompt, YesNoPrompt
 from termgrid.player.settings import Display, Pointer, Settings
 from termgrid.player.status import draw_status, playback_figures, view_figures
-from termgrid.player.timeline_bar import LEAST_ROWS_WITH_A_BAR, draw_timeline, frame_at
+from termgrid.player.timeline_bar import MIN_ROWS_FOR_BAR, draw_timeline, frame_at
 from termgrid.scene import MAX_FRAME, Binding, Mouse, Scene
 from termgrid.scene.seeking import END, Clock
 
@@ -45,7 +45,7 @@ _MESSAGE_ROWS = 3
 
 
 class _Message(NamedTuple):
-    """A passing message, and the time at which it expires."""
+    """A temporary message, and the time at which it expires."""
 
     text: str = ""
     ends: float = 0.0
@@ -70,9 +70,9 @@ class Player:
         self.chosen_glyphs = settings.glyphs
         self.finished = False
         self.is_key_held = False
-        self.resumption: Settings | None = None  # how to go on, if it was left only for a while
-        self.guest: tuple[Scene, Settings] | None = None  # to play in that while, or else browse
-        self.copied: str | None = None  # for the loop to hand to the terminal
+        self.resumption: Settings | None = None  # the settings to resume with, after a suspension
+        self.guest: tuple[Scene, Settings] | None = None  # to play meanwhile; None opens the menu
+        self.copied: str | None = None  # clipboard text, for the loop to send to the terminal
         self._settings = settings
         self._clock = clock
         self._complete_path = complete_path
@@ -85,11 +85,11 @@ class Player:
             self._playback.stop_at = settings.start + (settings.frames - 1) * scene.frames_a_step
             self._playback.loop_from = settings.start
         self._playback.loops = settings.loops
-        self._is_on_the_bar = False  # whether the mouse went down there
+        self._is_on_the_bar = False  # whether the last press was on the timeline bar
         self.go_to(settings.start)
         self.say(settings.note)
 
-    # What a scene may ask for: see `Controls`.
+    # The `Controls` protocol, which scenes call.
 
     @property
     def frame(self) -> int:
@@ -161,7 +161,7 @@ class Player:
     def visit(self, scene: Scene, note: str = "") -> None:
         settings = Settings(glyphs=self.chosen_glyphs, mouse=self._settings.mouse, note=note)
         self.guest = scene, settings
-        self._step_out()
+        self._suspend()
 
     def quit(self) -> None:
         if self.scene.has_unsaved_work():
@@ -169,11 +169,11 @@ class Player:
         else:
             self._finish()
 
-    # What the loop calls.
+    # Called by the render loop.
 
     @property
     def pointer(self) -> Pointer:
-        """Return which mouse events are wanted. Asking for any stops people selecting text."""
+        """Return which mouse events are wanted. Mouse reporting disables text selection."""
         player_uses_it = self._has_bar or self._camera_keys.has_moved
         is_wanted = self.scene.uses_mouse or (player_uses_it and not self.scene.takes_raw_keys)
         if not (self._settings.mouse and is_wanted):
@@ -187,7 +187,7 @@ class Player:
         if isinstance(event, Key):
             self.is_key_held = event.is_repeat
             event = self._translated(event)
-        with self._acting():
+        with self._user_action():
             if isinstance(event, Paste) and event.is_too_long:
                 raise InputError(f"that paste is over {MAX_PASTE >> 20} MiB; open it as a file")
             if not any(mode.handle(event) for mode in self._modes()):
@@ -195,18 +195,20 @@ class Player:
 
     def take_input(self) -> None:
         """Let the scene read its awaited descriptor, which has become readable."""
-        with self._acting():
+        with self._user_action():
             self.scene.on_readable(self)
 
     def update(self) -> bool:
-        """Do what is due, and say whether the picture may have changed."""
+        """Advance the current job or else playback; return whether the picture may have changed."""
         if self._jobs:
-            with self._acting():
+            with self._user_action():
                 self._jobs[0].advance(self._clock)
             return True
         try:
             has_moved = self._playback.update()
-        except InputError as error:  # the scene can go no further, but what it has is still there
+        except (
+            InputError
+        ) as error:  # the scene cannot advance, but its earlier frames remain usable
             self._playback.stay()
             self.say(str(error))
             return True
@@ -222,7 +224,7 @@ class Player:
         return has_moved
 
     def wait_time(self) -> float | None:
-        """Return the seconds until `update` has work, or None if only an event can bring any."""
+        """Return the seconds until `update` has work, or None to wait for an event."""
         return 0 if self._jobs else self._playback.wait_time()
 
     def draw(self) -> Canvas:
@@ -238,13 +240,13 @@ class Player:
             draw_timeline(bar, self.scene, self.frame)
         if self.scene.has_status_line:
             self._draw_status(canvas)
-        # After `v`, the terminal is asked in time for pixels to take their turn.
+        # After `v`, query image support early, so the reply is in before the cycle reaches pixels.
         has_switched = self.chosen_glyphs is not self._settings.glyphs
         canvas.camera_link.wants_pixels |= has_switched or self.chosen_glyphs is PIXELS
         return canvas
 
     def layers(self) -> Iterator[Layer]:
-        """Yield the keymap's layers lazily, since finding the scene's grid takes a drawing."""
+        """Yield the keymap's layers lazily, since finding the scene's grid needs a redraw."""
         yield Layer(SCENE_HEADING, self.scene.bindings())
         if self._camera_keys.has_moved and self._aim():
             yield Layer(CAMERA_HEADING, self._camera_keys.bindings((*ARROWS, *PAN_KEYS)))
@@ -261,7 +263,7 @@ class Player:
 
     @property
     def _has_bar(self) -> bool:
-        has_room = self.display.height >= LEAST_ROWS_WITH_A_BAR
+        has_room = self.display.height >= MIN_ROWS_FOR_BAR
         return has_room and self.scene.has_timeline and self.scene.length is not None
 
     @property
@@ -300,7 +302,7 @@ class Player:
         ]
 
     def _translated(self, key: Key) -> Key:
-        """Return the Latin key in a key's place, unless a prompt or the scene wants the letter."""
+        """Map a non-Latin key to the US layout, unless a prompt or a binding takes it as typed."""
         if key.name.isascii() or any(dialog.takes_text for dialog in self._dialogs):
             return key
         return key if find_binding(str(key), self.layers()) else by_position(key)
@@ -311,7 +313,7 @@ class Player:
         return [*reversed(self._dialogs), *self._jobs[:1], *seeks]
 
     @contextmanager
-    def _acting(self) -> Iterator[None]:
+    def _user_action(self) -> Iterator[None]:
         """Run the block as a user's action, showing any `InputError` as a message.
 
         Afterwards, deal with a cancelled job or seek, and drop the dialogs and jobs that are over.
@@ -344,7 +346,7 @@ class Player:
             self._camera_keys.on_mouse(self, event)
 
     def _is_for_the_bar(self, mouse: Mouse) -> bool:
-        """Say whether the bar gets the event. A drag that begins there stays with it throughout."""
+        """Return whether the event is for the timeline bar, which captures drags starting on it."""
         if mouse.kind == "press":
             self._is_on_the_bar = self._has_bar and mouse.y == self.display.height - 2
         return self._is_on_the_bar and mouse.kind in ("press", "drag", "release")
@@ -360,7 +362,7 @@ class Player:
         return canvas, stage
 
     def _aim(self) -> bool:
-        """Draw the scene to point the camera at its grid, and say whether it has one."""
+        """Draw the scene to point the camera at its grid, and return whether it has one."""
         return self._camera_keys.aim(self._draw_scene(Moment())[0])
 
     def _notice(self) -> Sequence[Line]:
@@ -383,7 +385,7 @@ class Player:
             self.say("this terminal's encoding has ASCII only; use a UTF-8 locale for more")
 
     def _following_glyphs(self) -> GlyphChoice:
-        """Return the next glyph set for `v`. It comes back to `auto` only if it began there."""
+        """Return the next glyph set for `v`. `auto` is included only if it was the first."""
         cycle: list[GlyphChoice] = [Glyphs.BLOCKS, Glyphs.BRAILLE, PIXELS, Glyphs.ASCII, AUTO]
         later = cycle[cycle.index(self.chosen_glyphs) + 1 :] + cycle
         is_skipped: dict[GlyphChoice, bool] = {
@@ -409,11 +411,11 @@ class Player:
 
     def _ask_to_browse(self) -> None:
         if self.scene.has_unsaved_work():
-            self.confirm("Opening another file drops the unsaved edits. Go on?", self._step_out)
+            self.confirm("Opening another file drops the unsaved edits. Go on?", self._suspend)
         else:
-            self._step_out()
+            self._suspend()
 
-    def _step_out(self) -> None:
+    def _suspend(self) -> None:
         """Stop the player, saving its speed, frame and pause in `resumption` for a restart."""
         self.resumption = self._settings._replace(
             fps=self._playback.fps, start=self.frame, frames=None, paused=self.paused, note=""

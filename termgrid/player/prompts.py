@@ -1,7 +1,7 @@
-"""Questions that take the keyboard until they are answered.
+"""Modal prompts, which capture the keyboard until they are answered.
 
-Only a key that arrives by itself answers one, so pasted text cannot, even where the terminal does
-not say that it was pasted.
+A key that is part of a burst cannot submit an answer. So pasted text cannot either, even on a
+terminal without bracketed paste.
 """
 
 import os
@@ -20,12 +20,12 @@ Completer = Callable[[str], Sequence[str]]
 _MAX_ANSWER = 1000
 _QUESTION_ROWS = 3
 _SYNONYMS = {"ctrl-a": "home", "ctrl-e": "end", "ctrl-b": "left", "ctrl-f": "right"}
-_TURNS = {"tab": 1, "down": 1, "shift-tab": -1, "up": -1}
+_CYCLE_KEYS = {"tab": 1, "down": 1, "shift-tab": -1, "up": -1}
 _LAST_WORD = re.compile(r"[^\s/]*[\s/]*\Z")
 
 
 class LinePrompt(Mode):
-    """Asks for a line. Typing replaces the proposed text; any other key keeps it for editing."""
+    """Prompts for a line. Typing replaces the default text; any other key keeps it for editing."""
 
     takes_text = True
 
@@ -37,7 +37,7 @@ class LinePrompt(Mode):
         complete: Completer = lambda _: (),
         is_harmless: bool = False,
     ) -> None:
-        """Set `is_harmless` if no answer can do harm, so a script may send it all at once."""
+        """Set `is_harmless` if no answer is destructive, to accept Enter within a burst of keys."""
         self._question = question
         self._on_answer = on_answer
         self._complete = complete
@@ -102,7 +102,7 @@ class LinePrompt(Mode):
 
 
 class ChoicePrompt(LinePrompt):
-    """Asks for one of many names. Tab, down and up go through those that match what is typed."""
+    """Asks for one of many names. Tab, down and up cycle through the matching names."""
 
     def __init__(self, question: str, on_answer: Callable[[str], None], match: Completer) -> None:
         super().__init__(question, on_answer, is_harmless=True)
@@ -121,8 +121,8 @@ class ChoicePrompt(LinePrompt):
         return [*names[first:], *names[:first]]
 
     def _press(self, key: Key) -> None:
-        if str(key) in _TURNS:
-            self._skipped += _TURNS[str(key)]
+        if str(key) in _CYCLE_KEYS:
+            self._skipped += _CYCLE_KEYS[str(key)]
             return
         if str(key) == "enter" and (names := self._matches()):
             self._before = names[0]

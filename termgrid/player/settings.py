@@ -1,4 +1,4 @@
-"""What a player starts from: the person's choices, and what the terminal can show."""
+"""A player's initial settings: the user's choices and the terminal's capabilities."""
 
 from collections.abc import Container
 from enum import Enum, auto
@@ -14,14 +14,14 @@ from termgrid.graphics.glyphs import (
 class Settings(NamedTuple):
     """How to play a scene, as chosen on the command line or by the scene that opened it."""
 
-    fps: float | None = None  # None is the scene's own
+    fps: float | None = None  # None means the scene's default
     start: int = 0
     frames: int | None = None  # how many to show; None is all
     paused: bool = False
     loops: bool = False
     glyphs: GlyphChoice = Glyphs.ASCII
     mouse: bool = True
-    can_browse: bool = False  # whether O leaves for the list of a folder
+    can_browse: bool = False  # whether O opens the folder menu
     input_files: Container[Path] = ()
     note: str = ""  # the first message
 
@@ -33,8 +33,8 @@ class Display(NamedTuple):
     height: int = 24
     colorful: bool = True
     unicode: bool = True
-    finest: Glyphs = Glyphs.BRAILLE  # of the glyph sets that its font has
-    char_size: tuple[int, int] | None = None  # in pixels, once it is known to show images
+    finest: Glyphs = Glyphs.BRAILLE  # the most detailed glyph set that the font supports
+    char_size: tuple[int, int] | None = None  # in pixels, once image support is detected
 
 
 class Pointer(Enum):

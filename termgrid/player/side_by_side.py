@@ -1,4 +1,4 @@
-"""A scene that shows two grids side by side through one camera, and goes to where they differ."""
+"""A scene that compares two grids side by side through one camera."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -20,15 +20,15 @@ from termgrid.player.camera_keys import CameraKeys
 from termgrid.scene import Binding, Controls, Launch, Mouse, Report, Scene
 
 _ROWS_ABOVE = 2  # including the border
-_ROWS_BELOW = 3  # likewise
+_ROWS_BELOW = 3  # including the border
 
 
 class SideBySide(Scene):
-    """A subclass seeks, and supplies the two grids, the cells that differ, and a legend."""
+    """Base class for diff views. A subclass supplies `seek`, the grids, their diff and a legend."""
 
     fps = 4
     uses_mouse = True
-    glyphs: ClassVar[GridGlyphs | None] = None  # if not the ones that the person chose
+    glyphs: ClassVar[GridGlyphs | None] = None  # overrides the user's glyph sets
     is_text = False  # whether a cell is one character at every size of window
 
     def __init__(self, titles: tuple[str, str], first_difference: int, report: Report) -> None:
@@ -43,7 +43,7 @@ class SideBySide(Scene):
 
     @abstractmethod
     def differing(self) -> Array:
-        """Return, for each cell of the present frame, whether the two grids differ there."""
+        """Return a mask of the cells at which the two grids differ in the current frame."""
 
     @abstractmethod
     def draw_side(self, canvas: Canvas, side: int, viewport: Viewport) -> None:
@@ -57,7 +57,7 @@ class SideBySide(Scene):
         return f"rows {box.top}-{box.bottom - 1}, columns {box.left}-{box.right - 1}"
 
     def opened(self, launch: Launch) -> Self:
-        """Return the scene. On a terminal it starts paused at the first difference."""
+        """Make playback on a terminal start paused at the first difference, and return `self`."""
         if launch.options.at is AT_THE_START and not launch.options.record:
             launch.start_at = self._first_difference
             launch.starts_paused = True
@@ -69,7 +69,7 @@ class SideBySide(Scene):
         stage = grid.stage
         viewport = canvas.camera_link.view(self._camera_keys.camera, grid)
         area = viewport.area.moved(stage.left, stage.top)
-        area = area.moved(stage.right - area.right, 0)  # the two stand together
+        area = area.moved(stage.right - area.right, 0)  # keep the two grids adjacent
         for side, box in enumerate((area, area.moved(area.width + 3, 0))):
             canvas.frame(*box)
             title = clipped(self._titles[side], stage.width)

@@ -12,8 +12,8 @@ from termgrid.player.playback import TOP_SPEED, Playback
 from termgrid.scene import Scene
 
 _SEPARATOR = " | "
-_ROOMY = 72  # columns; in fewer, the hints are shortened
-_SHORTEST_NAME = 8  # columns; a name that would get fewer is left out
+_MIN_WIDTH_FOR_FULL_HINTS = 72  # columns; in fewer, the hints are shortened
+_MIN_NAME_WIDTH = 8  # columns; a name that would get fewer is left out
 
 
 def position(scene: Scene, frame: int) -> str:
@@ -21,7 +21,7 @@ def position(scene: Scene, frame: int) -> str:
 
 
 def speed(scene: Scene, fps: float, real_fps: float | None = None) -> str:
-    """Return the speed in words. `real_fps` is given when it falls short of `fps`."""
+    """Format the playback speed. `real_fps` is given when it falls short of `fps`."""
     if scene.keeps_time and fps != TOP_SPEED:
         return f"{fps / scene.fps:.7g}x"
     real = grouped(float(f"{real_fps or 0:.2g}"))
@@ -46,7 +46,7 @@ def playback_figures(scene: Scene, playback: Playback) -> list[str]:
 
 
 def view_figures(camera_link: CameraLink, has_keys: bool = False) -> list[str]:
-    """Return a status figure for each grid that had to be cropped or shrunk."""
+    """Return a status-line field for each grid that had to be cropped or shrunk."""
     figures = []
     for grid, viewport in zip(camera_link.grids, camera_link.viewports, strict=True):
         whole = grid.target.overview
@@ -84,13 +84,13 @@ def _status_line(
     width: int, own: Sequence[str], figures: Sequence[str], hints: Sequence[str]
 ) -> str:
     keys_alone = [hint.split()[0] for hint in hints[-2:-1]]
-    hint = "  ".join(hints if width >= _ROOMY else [*keys_alone, *hints[-1:]])
+    hint = "  ".join(hints if width >= _MIN_WIDTH_FOR_FULL_HINTS else [*keys_alone, *hints[-1:]])
     line = " " + _SEPARATOR.join(own)
     room = width - len(hint) - 2
     if width_of(line) > room:
         return " ".join([*own, *hints[-1:]])
     for figure in figures:
         spare = room - width_of(line + _SEPARATOR)
-        if width_of(figure) <= spare or (isinstance(figure, Name) and spare >= _SHORTEST_NAME):
+        if width_of(figure) <= spare or (isinstance(figure, Name) and spare >= _MIN_NAME_WIDTH):
             line += _SEPARATOR + clipped(figure, spare)
     return f"{padded(line, room)} {hint} "

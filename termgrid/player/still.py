@@ -1,4 +1,4 @@
-"""A scene's present frame as a report, for printing."""
+"""Rendering a scene's current frame as a `Report`, for printing."""
 
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.glyphs import (
@@ -11,8 +11,8 @@ from termgrid.player.settings import Display
 from termgrid.player.status import view_figures
 from termgrid.scene import Launch, Report, Scene
 
-_MOST_CHARACTERS = 25_000_000
-_MOST_TRIES = 12  # a scene may pass on only part of each enlargement to its grid
+_MAX_CHARACTERS = 25_000_000
+_MAX_TRIES = 12  # a scene may pass on only part of each enlargement to its grid
 
 
 def report_at(scene: Scene, frame: int, launch: Launch) -> Report:
@@ -46,17 +46,17 @@ def _drawn_whole(scene: Scene, glyphs: Glyphs) -> Canvas:
     if not view_figures(first.camera_link):
         return first
     canvas = first
-    for _ in range(_MOST_TRIES):
-        columns, rows = _room_lacking(canvas)
+    for _ in range(_MAX_TRIES):
+        columns, rows = _extra_size_needed(canvas)
         if not (columns or rows):
             return canvas
-        if (canvas.width + columns) * (canvas.height + rows) > _MOST_CHARACTERS:
+        if (canvas.width + columns) * (canvas.height + rows) > _MAX_CHARACTERS:
             break
         canvas = _drawn(scene, (canvas.width + columns, canvas.height + rows), glyphs)
     return first if view_figures(canvas.camera_link) else canvas
 
 
-def _room_lacking(canvas: Canvas) -> Size:
+def _extra_size_needed(canvas: Canvas) -> Size:
     """Return the columns and rows to add so that every grid fits, with its border.
 
     In ASCII, each cell needs a whole character.

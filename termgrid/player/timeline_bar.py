@@ -1,4 +1,4 @@
-"""The bar above the status line, which shows where a frame lies between the first and the last."""
+"""The timeline bar above the status line, which shows the playback position."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -14,7 +14,7 @@ from termgrid.graphics.style import FAINT, REVERSE, Style
 from termgrid.scene import Scene
 from termgrid.scene.extras import FrameMarks
 
-LEAST_ROWS_WITH_A_BAR = 12
+MIN_ROWS_FOR_BAR = 12
 _PLAYED = Style(Color.BLUE)
 _HEAD = "|"
 
@@ -26,7 +26,7 @@ def frame_at(column: int, width: int, scene: Scene) -> int:
 
 
 def draw_timeline(canvas: Canvas, scene: Scene, frame: int) -> None:
-    """Draw the scene's graph or else a rule, with its marks and the present frame over that."""
+    """Draw the scene's graph or else a plain line, and then its marks and the playhead."""
     width = canvas.width
     glyph_set = GLYPH_SETS[canvas.glyphs]
     marks = scene.timeline_marks()
@@ -42,7 +42,7 @@ def draw_timeline(canvas: Canvas, scene: Scene, frame: int) -> None:
     canvas.styles[0, :head] = _PLAYED.code
     for mark in marks:
         counts = [mark.count_before(first) for first in firsts]
-        is_sparse = 2 * len(set(counts)) < width  # marks all along would hide how far it has got
+        is_sparse = 2 * len(set(counts)) < width  # dense marks would hide the progress
         for column, (before, after) in enumerate(pairwise(counts)):
             if after > before:
                 style = Style(mark.color) if column <= head or is_sparse else FAINT
@@ -78,7 +78,7 @@ def _first_frames(width: int, length: int) -> list[int]:
 def _heights(graph: Array, firsts: list[int], levels: int) -> Array:
     """Return each column's height, from its value that is farthest from the median.
 
-    That way one odd frame among many still shows.
+    This keeps a single outlier visible among many frames.
     """
     highs = np.maximum.reduceat(graph, firsts[:-1])
     lows = np.minimum.reduceat(graph, firsts[:-1])

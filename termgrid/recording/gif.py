@@ -18,7 +18,7 @@ _PAPER = (16, 20, 24)  # the default background colour
 _INK = (216, 216, 216)  # the default text colour
 _LEVELS = 8  # shades between a background and its text colour, for antialiasing
 _TRANSPARENT = 255  # the palette's last entry
-_SHORTEST_DELAY = 2  # hundredths of a second
+_MIN_DELAY = 2  # hundredths of a second
 _TRAILER = b";"
 
 
@@ -58,7 +58,7 @@ class GifWriter:
         return lacking and f"no font that termgrid knows has {quoted(lacking)}, {advice}"
 
     def _write_waiting(self, until: float) -> None:
-        """Write the frame that was held back until the next one gave its duration."""
+        """Write the buffered frame, whose duration is known only once the next frame arrives."""
         if self._waiting:
             image, offset, start = self._waiting
             settings = {"disposal": 1, "transparency": _TRANSPARENT, "include_color_table": True}
@@ -83,8 +83,8 @@ def write_pixels(file: BinaryIO, animation: Animation, fps: float, stride: int) 
 
 
 def _duration(start: float, end: float) -> int:
-    """Return the milliseconds between two times, rounding each so that no error adds up."""
-    return 10 * max(round(100 * end) - round(100 * start), _SHORTEST_DELAY)
+    """Return the milliseconds between two times, rounding each to avoid cumulative drift."""
+    return 10 * max(round(100 * end) - round(100 * start), _MIN_DELAY)
 
 
 def _cells(canvas: Canvas) -> Array:

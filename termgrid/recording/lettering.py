@@ -41,7 +41,7 @@ _ARM_BOXES = {"l": (0, 8, 4, 8), "r": (4, 8, 7, 8), "u": (4, 0, 4, 8), "d": (4, 
 
 
 def coverage(char: str, flags: int) -> NDArray[np.uint8]:
-    """Return how far a character covers each pixel, from 0 to 255, given a style's flags."""
+    """Return a character's alpha mask, from 0 to 255 per pixel, given a style's flags."""
     image = _glyph(" " if flags & style.CONCEAL_BIT else char, bool(flags & style.BOLD_BIT))
     if flags & style.ITALIC_BIT:
         shear = (1, _SLANT, -_SLANT * CELL_HEIGHT / 2, 0, 1, 0)
@@ -54,7 +54,7 @@ def coverage(char: str, flags: int) -> NDArray[np.uint8]:
 
 
 def _glyph(char: str, bold: bool) -> Image.Image:
-    """Draw a character. Blocks and lines are drawn here, to join up and need no font."""
+    """Rasterize a character. Blocks and lines are drawn without a font, so that they join up."""
     width = CELL_WIDTH * max(char_width(char), 1)
     image = Image.new("L", (width, CELL_HEIGHT), _SHADES.get(char, 0))
     draw = ImageDraw.Draw(image)

@@ -1,4 +1,4 @@
-"""Which frames go into a recording, and in which format."""
+"""Recording a scene: selecting and timing the frames, and choosing the file format."""
 
 import math
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.color import TRUE_COLORS
 from termgrid.graphics.sgr import RESET
 from termgrid.graphics.viewport import Size
-from termgrid.player.playback import TOP_SPEED, Moment, moments_a_frame, seconds_between, speedup
+from termgrid.player.playback import TOP_SPEED, Moment, moments_per_frame, seconds_between, speedup
 from termgrid.player.settings import Display, Settings
 from termgrid.player.status import draw_status, position, speed, view_figures
 from termgrid.scene import Scene, last_frame
@@ -23,14 +23,14 @@ from termgrid.vt.cast_file import CastFile
 
 ENDLESS_SECONDS = 20
 MAX_PICTURES = 200_000
-_MOST_PICTURES_A_SECOND = {".cast": 60, ".gif": 50}  # viewers slow a faster GIF right down
+_MAX_PICTURES_PER_SECOND = {".cast": 60, ".gif": 50}  # viewers play a faster GIF far too slowly
 _HIDE_CURSOR = "\x1b[?25l"
 _SHOW_CURSOR = "\x1b[?25h"
 
 
 def check_format(path: Path) -> None:
-    """Refuse a name whose format cannot be written."""
-    if path.suffix.lower() not in _MOST_PICTURES_A_SECOND:
+    """Raise `InputError` if the suffix is not a supported format, or a GIF lacks Pillow."""
+    if path.suffix.lower() not in _MAX_PICTURES_PER_SECOND:
         raise InputError(f"{path}: the name must end in .cast or .gif, which sets the format")
     try:
         if path.suffix.lower() == ".gif":
@@ -44,7 +44,7 @@ class RecordingSettings(NamedTuple):
     """Settings for the pictures of a recording."""
 
     display: Display
-    glides: bool = False  # whether it has the moments between frames
+    glides: bool = False  # whether to record interpolated pictures between frames
     is_a_screen: bool = False  # shows another terminal's screen: true colour, and no status line
 
 
@@ -56,7 +56,7 @@ class _Writer(Protocol):
     def close(self, time: float) -> None: ...
 
     def warning(self) -> str:
-        """Say what the file could not hold, if anything."""
+        """Return a warning about content that the format could not represent, or ""."""
 
 
 class _CastPainter:
@@ -100,8 +100,8 @@ def recording(scene: Scene, settings: Settings, film: RecordingSettings, path: P
         seconds = seconds_between(scene, fps, settings.start, settings.start + count)
         if seconds:
             stride = _stride(round(count / seconds) or 1, path)
-    pictures_a_frame = moments_a_frame(scene, fps) if film.glides else 1
-    if count * pictures_a_frame > MAX_PICTURES * stride:
+    pictures_per_frame = moments_per_frame(scene, fps) if film.glides else 1
+    if count * pictures_per_frame > MAX_PICTURES * stride:
         cause = f"{count:,} frames would be over the limit of {MAX_PICTURES:,} pictures"
         raise InputError(f"{cause}; lower --frames or raise --fps")
     with writing_whole(path) as file:
@@ -129,7 +129,7 @@ def _stride(fps: float, path: Path) -> int:
     """Return how many frames pass for each picture that is recorded."""
     if fps == TOP_SPEED:
         raise InputError("a recording keeps a steady pace; give --fps a number")
-    return math.ceil(fps / _MOST_PICTURES_A_SECOND[path.suffix.lower()])
+    return math.ceil(fps / _MAX_PICTURES_PER_SECOND[path.suffix.lower()])
 
 
 def _frame_count(scene: Scene, settings: Settings, fps: float) -> int:
@@ -140,7 +140,7 @@ def _frame_count(scene: Scene, settings: Settings, fps: float) -> int:
 
 
 class _Recording:
-    """Draws a scene's frames, and times them as playing would."""
+    """Draws a scene's frames, with the same timing as live playback."""
 
     def __init__(self, scene: Scene, settings: Settings, film: RecordingSettings) -> None:
         self._scene = scene
@@ -170,7 +170,7 @@ class _Recording:
         return frame, seconds
 
     def _lingering(self) -> float:
-        """Return the seconds for which the scene holds its present frame before moving on."""
+        """Return the seconds for which the scene holds its current frame before moving on."""
         return self._scene.linger() / speedup(self._scene, self._fps)
 
     def _moments(self, frame: int) -> list[tuple[float, Moment]]:
@@ -178,7 +178,7 @@ class _Recording:
 
         The first is the frame itself. The rest show the scene's motion toward the next frame.
         """
-        count = moments_a_frame(self._scene, self._fps) if frame < last_frame(self._scene) else 1
+        count = moments_per_frame(self._scene, self._fps) if frame < last_frame(self._scene) else 1
         later = [
             (self._lingering() + n / count / self._fps, Moment(n / count)) for n in range(1, count)
         ]
@@ -189,7 +189,7 @@ class _Recording:
         shown = frames.start - 1
         for frame in sorted({*frames, frames.stop - self._scene.frames_a_step}):
             self._scene.seek(frame)
-            if (end := last_frame(self._scene)) < frame:  # it has only now found its end
+            if (end := last_frame(self._scene)) < frame:  # this seek revealed the end
                 self._scene.seek(end)
                 if end > shown:
                     yield end

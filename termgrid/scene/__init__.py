@@ -1,4 +1,4 @@
-"""What a scene is, what it is given, and what it may ask for. It names no particular scene."""
+"""The scene interface: `Scene`, `Launch`, `Controls` and `Report`. It imports no specific scene."""
 
 from termgrid.scene.contract import LONGEST_LEAP, MAX_FRAME, Scene, glides, last_frame
 from termgrid.scene.controls import DIRECTIONS, Binding, Controls, Mouse

@@ -27,11 +27,11 @@ class _Lifecycle:
 
     @classmethod
     def open(cls, launch: Launch) -> "Scene | Report":
-        """Build the scene at frame 0, or answer outright when there is nothing to animate."""
+        """Build the scene at frame 0, or return a `Report` if there is nothing to animate."""
         return cast(Scene, cls())
 
     def seek_toward(self, start: int, goal: int, out_of_time: Callable[[], bool]) -> int:
-        """Do part of a seek and return the frame reached; it is called again until `goal`."""
+        """Seek until `out_of_time()` and return the frame reached. Callers repeat it to `goal`."""
         scene = cast(Scene, self)
         frame = min(start + 1, goal)
         stride = 1
@@ -53,13 +53,13 @@ class Scene(
     """An animation that can go to any frame and draw it. Only `seek` and `draw` are required.
 
     The first line of a subclass's docstring is its summary. Each base class is one group of
-    further members, which most scenes leave alone.
+    optional members, which most scenes do not override.
     """
 
     length: int | None = None  # frames run from 0 to this, both included; None is endless
     fps: float = 10
     has_status_line: bool = True
-    has_timeline: bool = True  # without, there are no keys or figures for frames and speed
+    has_timeline: bool = True  # if false, there are no keys or status fields for frames and speed
 
     @abstractmethod
     def seek(self, frame: int) -> None:
@@ -67,18 +67,18 @@ class Scene(
 
     @abstractmethod
     def draw(self, canvas: Canvas) -> None:
-        """Draw the present frame on a blank canvas of any size, changing nothing else."""
+        """Draw the current frame on a blank canvas of any size, changing nothing else."""
 
     def status(self) -> Sequence[str]:
-        """Return the scene's figures for the status line, the most important first."""
+        """Return the scene's fields for the status line, the most important first."""
         return ()
 
     def bindings(self) -> Sequence[Binding]:
-        """Return the scene's keys as of now. They take precedence over the shared ones."""
+        """Return the scene's current key bindings. They take precedence over the shared ones."""
         return ()
 
     def report(self) -> Report | None:
-        """Return the result at the present frame, or None to have the picture printed."""
+        """Return the result at the current frame, or None to have the picture printed."""
         return None
 
 
@@ -91,5 +91,5 @@ def last_frame(scene: Scene) -> int:
 
 
 def glides(scene: Scene) -> bool:
-    """Say whether the scene has moments to show between two frames."""
+    """Return whether the scene interpolates between frames, by overriding `draw_between`."""
     return type(scene).draw_between is not Scene.draw_between

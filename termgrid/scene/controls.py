@@ -1,4 +1,4 @@
-"""How a scene takes keys and the mouse, and what it may then ask of the player."""
+"""Key bindings, mouse events, and the `Controls` through which a scene drives the player."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -34,10 +34,10 @@ class GridCamera(Protocol):
     def viewport(self, controls: "Controls") -> Viewport: ...
 
     def on_mouse(self, controls: "Controls", mouse: "Mouse") -> bool:
-        """Pan or zoom, and say whether this was a click instead."""
+        """Pan on a drag or zoom on the wheel. Return whether the event completed a plain click."""
 
     def bring_close(self, controls: "Controls", cell: Cell) -> None:
-        """Zoom and pan, if need be, until the cell shows as whole characters."""
+        """Zoom and pan, if necessary, until the cell shows as whole characters."""
 
 
 class Controls(Protocol):
@@ -64,13 +64,13 @@ class Controls(Protocol):
     def fps(self) -> float: ...
 
     def go_to(self, frame: int) -> None:
-        """Seek, even if already there: call it after changing the timeline."""
+        """Seek to `frame`, even if it is the current one. Call this after changing the timeline."""
 
     def reset_speed(self) -> None:
         """Go back to the scene's own `fps`."""
 
     def say(self, message: str) -> None:
-        """Show a passing message above the status line."""
+        """Show a temporary message above the status line."""
 
     def ask(self, question: str, on_answer: Callable[[str], None], text: str = "") -> None:
         """Prompt for a line, starting from `text`. Tab completes a path, and Esc cancels."""
@@ -78,25 +78,25 @@ class Controls(Protocol):
     def choose(
         self, question: str, on_answer: Callable[[str], None], match: Callable[[str], Sequence[str]]
     ) -> None:
-        """Prompt for a name, showing those that `match` gives for the text. Enter takes the first.
+        """Prompt for a name, listing the completions from `match`. Enter accepts the first.
 
-        If there is none, the answer is the text itself.
+        If there is no completion, the answer is the text itself.
         """
 
     def confirm(self, question: str, on_yes: Callable[[], None]) -> None:
         """Ask for y or n."""
 
     def work(self, label: str, steps: Iterator[float]) -> None:
-        """Run `steps` between keys, after any earlier work, showing the fraction that it yields."""
+        """Queue `steps` as a job that runs between key events, and show the progress it yields."""
 
     def show(self, title: str, text: str) -> None:
         """Put a long text in a panel over the scene."""
 
     def is_input(self, path: Path) -> bool:
-        """Say whether the scene was opened from that file."""
+        """Return whether the scene was opened from the file `path`."""
 
     def copy(self, text: str) -> None:
-        """Ask the terminal to put text on the clipboard. It gives no answer, and some decline."""
+        """Ask the terminal to copy text to the clipboard. The terminal may silently ignore it."""
 
     def cell_at(self, x: int, y: int) -> Cell | None:
         """Return the (column, row) of the `draw_grid` cell at a mouse position, or None."""
@@ -105,7 +105,7 @@ class Controls(Protocol):
         """Return the camera, if the scene has drawn a grid."""
 
     def visit(self, scene: Any, note: str = "") -> None:
-        """Play another `Scene`, with a first message, and come back to this one when it is quit."""
+        """Play another `Scene`, showing `note`, and resume this scene when the user quits that."""
 
     def quit(self) -> None: ...
 
@@ -117,15 +117,15 @@ class _BindingFields(NamedTuple):
     keys: Sequence[str]
     help: str
     action: Action
-    group: str | None  # a heading of its own on the help screen; None leaves it off
-    is_basic: bool  # whether it is among the few that the help shows first
+    group: str | None  # its heading on the help screen; None hides the binding
+    is_basic: bool  # whether the binding is on the first page of the help
 
 
 class Binding(_BindingFields):
     """Binds keys to an action, and gives them a line on the help screen.
 
     A key is a character or a name such as `enter` or `page-up`, after any of `ctrl-alt-shift-`.
-    A string that is no such name stands for each of its characters. The action gets the key that
+    Any other string binds each of its characters as a separate key. The action gets the key that
     was pressed, and an `InputError` from it is shown as a message.
     """
 

@@ -19,11 +19,11 @@ class CommandLine:
 
     examples: ClassVar[str] = ""  # for --help
     input_help: ClassVar[str] = ""  # set it to take an INPUT argument
-    input_suffixes: ClassVar[tuple[str, ...]] = ()  # set them to browse a folder as INPUT, and by O
-    prints_frames: ClassVar[bool] = False  # whether --frames means something to its report
+    input_suffixes: ClassVar[tuple[str, ...]] = ()  # enables browsing: a folder as INPUT, or O
+    prints_frames: ClassVar[bool] = False  # whether --frames applies to the printed report
     takes_terminal_size: ClassVar[bool] = False  # whether --size may describe its input
     is_in_menu: ClassVar[bool] = True  # clear it if nothing can be shown without arguments
-    menu_order: ClassVar[int] = 0  # the lowest comes first, and equals go by name
+    menu_order: ClassVar[int] = 0  # the lowest comes first, and ties are sorted by name
     menu_extras: ClassVar[Sequence[tuple[str, str, str]]] = ()  # name, description, arguments
 
     @classmethod
@@ -47,15 +47,15 @@ class CommandLine:
 
     @classmethod
     def answers_outright(cls, options: Namespace) -> bool:
-        """Say whether the scene's own options ask for a printed result instead of an animation.
+        """Return whether the scene's own options ask for a printed result instead of an animation.
 
-        If so, a folder given as INPUT is refused instead of being opened for browsing.
+        If so, a folder given as INPUT is rejected instead of being opened for browsing.
         """
         return False
 
     @classmethod
     def version_note(cls) -> str:
-        """Return a line for `termgrid --version`, if it can be installed in more than one way."""
+        """Return a line for `termgrid --version` that says which variant is installed, or ""."""
         return ""
 
     def animation(self, launch: Launch) -> Animation | None:
@@ -68,29 +68,29 @@ class Motion:
 
     position_label: ClassVar[str] = "frame"
     first_number: int = 0  # what the status line calls frame 0
-    frames_a_step: int = 1  # how far each step of playing, or of `.` and `,`, goes
-    keeps_time: bool = False  # whether frames play at `seconds_at`, and not evenly
+    frames_a_step: int = 1  # frames per step of playback, or per press of `.` or `,`
+    keeps_time: bool = False  # whether frames are timed by `seconds_at` instead of a fixed rate
 
     def seconds_at(self, frame: int) -> float:
-        """Return when a frame shows at the scene's own speed. It may be asked about any frame."""
+        """Return a frame's timestamp at the default speed. Any frame number may be passed."""
         return 0
 
     def draw(self, canvas: Canvas) -> None:
-        """Draw the present frame, which is all that the two methods below do by default."""
+        """Draw the current frame. `draw_between` and `draw_lingering` call this by default."""
 
     def draw_between(self, canvas: Canvas, fraction: float) -> None:
-        """Draw the scene `fraction` (0 to 1) of the way from the present frame to the next.
+        """Draw the scene `fraction` (0 to 1) of the way from the current frame to the next.
 
         This is called only while playing.
         """
         self.draw(canvas)
 
     def linger(self) -> float:
-        """Return the seconds for which playing should rest on the present frame."""
+        """Return the extra seconds for which playback should hold the current frame."""
         return 0
 
     def draw_lingering(self, canvas: Canvas, seconds_left: float) -> None:
-        """Draw the present frame while playing rests on it, for a countdown or the like."""
+        """Draw the current frame during a `linger` hold, for example with a countdown."""
         self.draw(canvas)
 
 
@@ -134,15 +134,15 @@ class Streaming:
     takes_raw_keys: bool = False  # while it is set, every key goes to `on_raw_keys`, even Ctrl-C
 
     def on_raw_keys(self, controls: Controls, keys: bytes) -> bytes:
-        """Take the keyboard's bytes, and return any that are left for the player."""
+        """Handle raw keyboard bytes, and return any unconsumed ones for the player."""
         return keys
 
     def awaited_descriptor(self) -> int | None:
-        """Return a descriptor to wait on along with the keyboard, as of now."""
+        """Return the file descriptor to wait on along with the keyboard, if there is one now."""
         return None
 
     def on_readable(self, controls: Controls) -> None:
-        """Take in what has come. It is called when `awaited_descriptor` can be read."""
+        """Read the available input. Called when `awaited_descriptor` is readable."""
 
     def fetch_until(self, frame: int) -> Iterator[float]:
         """Wait for frames until `length` reaches `frame`, yielding the fraction done meanwhile."""
@@ -150,10 +150,10 @@ class Streaming:
 
 
 class UnsavedWork:
-    """Lets a scene that people edit keep their work safe."""
+    """Lets an editable scene protect the user's unsaved work."""
 
     def has_unsaved_work(self) -> bool:
-        """Say whether quitting should ask first."""
+        """Return whether quitting should ask for confirmation."""
         return False
 
     def rescue_work(self, stem: Path) -> Path | None:

@@ -1,4 +1,4 @@
-"""What a scene is given to open itself with."""
+"""The options and input that are passed to `Scene.open`."""
 
 import random
 from argparse import Namespace
@@ -20,18 +20,18 @@ from termgrid.scene.report import Report
 
 
 class Launch:
-    """The parsed `options` and the input of a command, and `notes` for the person who ran it."""
+    """The parsed `options` and the input of a command, and `notes` for the user who ran it."""
 
     def __init__(self, options: Namespace, samples: Sequence[Sample], animated: bool) -> None:
         self.options = options
         self.animated = animated  # frames will be drawn, on a terminal or into a recording
         self.is_preview = False  # for the menu, in a small window with no keys
-        # These three are `--at`, `--paused` and `--frames`, unless the scene knows better.
+        # These three are `--at`, `--paused` and `--frames`, which the scene may override.
         self.start_at: int | str = options.at
         self.starts_paused: bool = options.paused
         self.frames_to_play: int | None = options.frames
         self.notes: list[str] = []
-        self.hints: list[str] = []  # notes that skip stderr if the player shows them
+        self.hints: list[str] = []  # notes shown in the player if there is one, or else on stderr
         self.folder = Path()  # of the input, once that has been read
         self.screen_size: tuple[int, int] | None = None  # if the pictures are a terminal's screens
         self.result_so_far: Callable[[], Report] | None = None  # to print after Ctrl-C or a signal
@@ -41,7 +41,7 @@ class Launch:
 
     @contextmanager
     def input(self, stdin_is_taken: bool = False) -> Iterator[Source]:
-        """Read INPUT. Any `InputError` from the block is given the file's name."""
+        """Read INPUT, and add the file's name to any `InputError` raised in the block."""
         source = read_source(self.input_name(stdin_is_taken), self._samples)
         bundled = [s.path for s in self._samples if source.name in (s.name, s.path.name)]
         is_bundled = bundled and not Path(source.name).is_file()
@@ -53,7 +53,7 @@ class Launch:
             yield source
 
     def seed(self) -> int:
-        """Return `--seed`, or a new seed that is noted so that the run can be repeated."""
+        """Return `--seed`, or else a random seed, with a note so the user can repeat the run."""
         seed: int | None = self.options.seed
         if seed is None:
             seed = random.randrange(10**6)
@@ -61,7 +61,7 @@ class Launch:
         return seed
 
     def note_seed(self, seed: int | str) -> None:
-        """Tell the person the seed that was picked for them."""
+        """Add a note that tells the user which random seed was chosen."""
         self.notes.append(f"--seed {seed} gives this again")
 
     def hint(self, text: str) -> None:

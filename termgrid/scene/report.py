@@ -1,4 +1,4 @@
-"""What a scene answers, in place of an animation."""
+"""A scene's printable result."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple

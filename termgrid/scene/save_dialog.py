@@ -1,4 +1,4 @@
-"""The dialogue behind every scene's save key."""
+"""The "save as" prompt that every scene's save key uses."""
 
 import os
 from collections.abc import Callable
@@ -11,9 +11,9 @@ from termgrid.scene import Controls
 def ask_where_to_save(
     controls: Controls, proposal: str, save: Callable[[Path], None], holds_input: bool = False
 ) -> None:
-    """Pause and ask for a name, which may leave out the suffix. Ask again before overwriting.
+    """Pause and prompt for a file name, with an optional suffix. Confirm before overwriting.
 
-    The scene's input file is refused, unless `holds_input` says that none of it would be lost.
+    The scene's input file is rejected, unless `holds_input` says that the output contains it all.
     """
 
     def on_name(name: str) -> None:

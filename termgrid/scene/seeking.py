@@ -1,4 +1,4 @@
-"""Taking a scene to a frame, as long work."""
+"""Seeking a scene to a frame, as interruptible `Work`."""
 
 import time
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from termgrid.scene import MAX_FRAME, Scene, last_frame
 
 Clock = Callable[[], float]
 
-SLICE_SECONDS = 0.02  # the longest that work keeps a key waiting
+SLICE_SECONDS = 0.02  # the time slice: the longest that work may delay a key press
 END = "end"
 
 
@@ -17,7 +17,7 @@ class Seek:
     """Moves a scene to the frame `goal` in short time slices, and tracks the frame reached."""
 
     def __init__(self, scene: Scene, start: int, goal: int, clock: Clock) -> None:
-        self.frame = start  # where the scene has got to
+        self.frame = start  # the frame reached so far
         self.goal = goal
         self._scene = scene
         self._clock = clock
@@ -34,7 +34,7 @@ class Seek:
             self._deadline = self._clock() + SLICE_SECONDS
             self.frame = self._scene.seek_toward(self.frame, self.goal, self._is_out_of_time)
             self.goal = min(self.goal, last_frame(self._scene))
-            if self.frame > self.goal:  # it has only now found its end
+            if self.frame > self.goal:  # this seek revealed the scene's end
                 self._scene.seek(self.goal)
                 self.frame = self.goal
             if self.frame == self.goal:
@@ -46,7 +46,7 @@ class Seek:
 
 
 def start_frame(scene: Scene, at: int | str) -> int:
-    """Return the frame that `--at` names, after waiting for it if it is still to come."""
+    """Return the frame that `--at` names, waiting for it if the input is a stream."""
     goal = MAX_FRAME if isinstance(at, str) else at
     coming = scene.fetch_until(goal) if at else ()
     finish((step for step in coming), f"waiting for frame {at}")
@@ -60,7 +60,7 @@ def start_frame(scene: Scene, at: int | str) -> int:
 
 
 def seek_start(scene: Scene, at: int | str) -> int:
-    """Take a new scene to the frame that `--at` names, with progress on stderr, and return it."""
+    """Seek a new scene to the frame that `--at` names, with progress on stderr, and return it."""
     seek = Seek(scene, 0, start_frame(scene, at), time.monotonic)
     finish(seek.steps(), seek.label)
     return seek.frame

@@ -1,1 +1,1 @@
-"""The user's real terminal. Only this package imports blessed, and `painter` does without it."""
+"""The user's real terminal. Only this package imports blessed, and `painter` does not."""

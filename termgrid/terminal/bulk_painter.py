@@ -25,7 +25,7 @@ _COLUMNS = 10
 
 def bulk_output(places: Codes, chars: Array, pens: Codes, width: int) -> tuple[str, int]:
     """Return the output for narrow cells in reading order, and the pen that it leaves in use."""
-    pens = _with_inks_carried_on(pens)
+    pens = _with_inks_forward_filled(pens)
     texts = np.full((len(places), _COLUMNS), "", object)
     _add_moves(texts, places, width)
     flags = pens & FLAG_BITS
@@ -39,8 +39,8 @@ def bulk_output(places: Codes, chars: Array, pens: Codes, width: int) -> tuple[s
     return "".join(texts.ravel().tolist()), int(pens[-1])
 
 
-def _with_inks_carried_on(pens: Codes) -> Codes:
-    """Return the pens, giving each blank the text colour of the last character before it.
+def _with_inks_forward_filled(pens: Codes) -> Codes:
+    """Return the pens, giving each blank the text colour of the previous non-blank cell.
 
     A blank does not show its text colour, so this saves changes of colour.
     """

@@ -1,4 +1,4 @@
-"""What a terminal can show, going by its name and the locale, without querying it."""
+"""Detecting a terminal's capabilities from TERM and the locale, without querying it."""
 
 import os
 import re
@@ -8,7 +8,7 @@ from termgrid.base.streams import stdout
 from termgrid.graphics.color import TRUE_COLORS
 from termgrid.graphics.glyphs import Glyphs
 
-# Part of TERM, and the colours that it promises. blessed takes any name it lacks for a modern one.
+# Colour counts by TERM pattern. blessed assumes that any unknown terminal is a modern one.
 _COLORS_BY_NAME = {
     r"-(mono|m[0-9]?|nc)\b|^vt[0-9]{2,3}\b|^xterm-(r[56]|old)": 0,
     r"-(direct|truecolor|24bit)": TRUE_COLORS,
@@ -19,7 +19,7 @@ _BASIC_COLORS = 8
 
 
 def can_animate() -> bool:
-    """Say whether stdout can animate. blessed would take a dumb or unnamed terminal for xterm."""
+    """Return whether stdout is a tty that can animate. blessed treats a dumb terminal as xterm."""
     name = os.environ.get("TERM", "windows" if os.name == "nt" else "")
     return stdout().isatty() and name not in ("", "dumb", "unknown")
 
@@ -27,7 +27,7 @@ def can_animate() -> bool:
 def count_colors(known_name: str, known_colors: int) -> int:
     """Return how many colours the terminal shows: 0, 8, 16, 256 or `TRUE_COLORS`.
 
-    The environment decides first. The arguments are the terminal type that blessed detected and its
+    The environment has priority. The arguments are the terminal type that blessed detected and its
     count of colours, which is used only if that type matches TERM.
     """
     name = os.environ.get("TERM", known_name)
@@ -35,7 +35,7 @@ def count_colors(known_name: str, known_colors: int) -> int:
     if os.environ.get("NO_COLOR") or by_name == 0:
         return 0
     colors = by_name or (known_colors if known_name == name else _BASIC_COLORS)
-    # COLORTERM outlives a change of TERM, as inside screen, so it only adds to 256 colours.
+    # COLORTERM is inherited when TERM changes, as in screen, so it only upgrades 256 colours.
     if colors == 256 and os.environ.get("COLORTERM") in ("truecolor", "24bit"):
         return TRUE_COLORS
     return max(depth for depth in (0, 8, 16, 256, TRUE_COLORS) if depth <= colors)
@@ -49,7 +49,7 @@ def finest_characters(has_unicode: bool) -> Glyphs:
 
 
 def is_gnu_screen() -> bool:
-    """Say whether this is GNU screen. tmux may use its name, and over ssh only TERM is known."""
+    """Return whether this is GNU screen. tmux may use its name, and over ssh only TERM is known."""
     name = os.environ.get("TERM", "")
     if os.environ.get("STY"):
         return not name.startswith("tmux")
@@ -57,7 +57,7 @@ def is_gnu_screen() -> bool:
 
 
 def encoding() -> str:
-    """Return the encoding of the person's own locale, since Python swaps C for UTF-8."""
+    """Return the encoding of the user's own locale, since Python swaps C for UTF-8."""
     was_swapped = sys.flags.utf8_mode and os.environ.get("LC_CTYPE") == "C.UTF-8"
     variables = ("LC_ALL", "LANG") if was_swapped else ("LC_ALL", "LC_CTYPE", "LANG")
     locale = next(filter(None, map(os.environ.get, variables)), "")

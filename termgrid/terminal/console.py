@@ -17,7 +17,7 @@ READ_SIZE = 4096
 
 
 class ConsoleInput(NamedTuple):
-    """What ended a wait: keys, another descriptor that can be read, or a possible resize."""
+    """The result of `Console.wait`: keys, another readable descriptor, or a possible resize."""
 
     keys: bytes = b""
     is_other_ready: bool = False
@@ -25,7 +25,7 @@ class ConsoleInput(NamedTuple):
 
 
 class Console(ABC):
-    """Reads and writes a terminal, and raises `Terminated` if that has gone away."""
+    """Reads and writes a terminal, and raises `Terminated` if the terminal hangs up."""
 
     terminal: Terminal  # for its capabilities
 
@@ -34,19 +34,19 @@ class Console(ABC):
 
     @abstractmethod
     def size(self) -> tuple[int, int]:
-        """Return the columns and rows, which a pty may give as anything, or as 0."""
+        """Return the columns and rows, which a pty may report as any value, even 0."""
 
     def char_size(self) -> tuple[int, int]:
         """Return a character's size in pixels, or zeros if the system does not know it."""
         return 0, 0
 
     @abstractmethod
-    def taking_keys(self) -> AbstractContextManager[None]:
-        """Return a context within which keys arrive at once and are not echoed."""
+    def cbreak_mode(self) -> AbstractContextManager[None]:
+        """Return a context for cbreak mode, in which keys arrive unbuffered and are not echoed."""
 
     @abstractmethod
     def wait(self, timeout: float | None, other: int | None) -> ConsoleInput:
-        """Sleep until there are keys, `other` can be read, a signal comes or the time is up."""
+        """Block until a key, a signal or the timeout, or until descriptor `other` is readable."""
 
     def write(self, data: bytes) -> None:
         while data:
@@ -76,7 +76,7 @@ def open_keyboard() -> int:
 
 
 def blessed_terminal(**options: Any) -> Terminal:
-    """Build blessed's `Terminal` without the variables that would mislead it.
+    """Build blessed's `Terminal` without the environment variables that would mislead it.
 
     Under NO_COLOR it drops the alternate screen and the names of keys, and under COLORTERM it
     claims RGB for any terminal. It is told that this is Apple's terminal, the only one that it

@@ -1,8 +1,8 @@
-"""Sending a canvas's images to the terminal, no faster than it takes them.
+"""Sending a canvas's images to the terminal, with flow control.
 
-An image goes in pieces. Each is followed by a query, and the next waits for the reply, so a slow
-link never holds more than one piece ahead of the answer to a key. Images that are drawn meanwhile
-are dropped, except for the latest.
+An image is sent in pieces. Each piece is followed by a query, and the next waits for the reply, so
+on a slow link the response to a key queues behind at most one piece. Images that are drawn
+meanwhile are dropped, except for the latest.
 """
 
 import math
@@ -22,21 +22,21 @@ from termgrid.graphics.style import IMAGE_BIT
 from termgrid.terminal.probe import ImageProtocol, ImageSupport
 from termgrid.terminal.sixel import sixel_of
 
-_SECONDS_A_PIECE = 0.025
-_SMALLEST_PIECE = 1024  # bytes
+_SECONDS_PER_PIECE = 0.025
+_MIN_PIECE = 1024  # bytes
 _FIRST_PIECE = 8192
-_LARGEST_PIECE = 2**22
-_SHARE_OF_A_PANEL = 0.05  # of an image; labels that move cover less
+_MAX_PIECE = 2**22
+_MIN_PANEL_COVERAGE = 0.05  # the fraction of an image that a panel covers; labels cover less
 _KITTY_CHUNK = 4096  # the protocol's limit
-_KITTY_IDS = (7501, 7502)  # used in turn, so that one shows while the other loads
+_KITTY_IDS = (7501, 7502)  # double buffering: one shows while the other loads
 
 
 class Overlay(NamedTuple):
-    """A canvas's images as one, with the box of characters that it covers."""
+    """A canvas's images composited into one, with the box of characters that it covers."""
 
     box: Box
     image: Image
-    shows: Array  # which characters of the box; text was drawn over the others
+    shows: Array  # a mask of the box's characters that no text covers
 
     @classmethod
     def of(cls, canvas: Canvas) -> "Overlay | None":
@@ -86,7 +86,7 @@ class Piece(NamedTuple):
 
 
 class ImageSender:
-    """Holds the latest overlay, and hands out the pieces that bring the terminal up to date."""
+    """Holds the latest overlay, and splits it into pieces to send to the terminal."""
 
     def __init__(self, support: ImageSupport) -> None:
         self.latest: Overlay | None = None
@@ -96,15 +96,15 @@ class ImageSender:
         self._piece_size = _FIRST_PIECE
         self._last_size = 0  # of an image sent to kitty
         self._latency = math.inf
-        self._bytes_a_row = float(_FIRST_PIECE)  # of characters, in the last sixel piece
+        self._bytes_per_row = float(_FIRST_PIECE)  # per text row, in the last sixel piece
         self._kitty_ids = _KITTY_IDS
         self._is_mid_transfer = False
         # Freeing one large block makes glibc keep smaller ones for reuse. Otherwise each frame's
         # arrays are mapped afresh, and page faults take a quarter of the time.
-        np.empty(_LARGEST_PIECE * 4, np.uint8)
+        np.empty(_MAX_PIECE * 4, np.uint8)
 
     def show(self, overlay: Overlay | None) -> bytes:
-        """Make `overlay` the one to send. Return output that removes the last, if it has gone."""
+        """Set the overlay to send. Return output that removes the previous one, if necessary."""
         previous = self.latest
         self.latest = overlay
         if not previous:
@@ -114,11 +114,11 @@ class ImageSender:
         if previous.box != overlay.box:
             return self._abandon()
         # kitty's image lies over the text, so on a slow link it would hide a panel that has opened.
-        is_covered = (previous.shows & ~overlay.shows).mean() > _SHARE_OF_A_PANEL
+        is_covered = (previous.shows & ~overlay.shows).mean() > _MIN_PANEL_COVERAGE
         return self.removal() if is_covered and self._piece_size < self._last_size else b""
 
     def removal(self) -> bytes:
-        """Return output that deletes any image. Sixel has none, as text overwrites its pixels."""
+        """Return output that deletes any image. Sixel needs none, as text overwrites it."""
         has_images = self._support.protocol is ImageProtocol.KITTY
         return self._abandon() + b"".join(map(_kitty_deletion, _KITTY_IDS if has_images else ()))
 
@@ -134,10 +134,10 @@ class ImageSender:
     def record_round_trip(self, size: int, seconds: float) -> None:
         """Adjust the size of pieces, given how long the reply to one of `size` bytes took."""
         self._latency = min(self._latency, seconds)
-        transfer = max(seconds - self._latency, _SECONDS_A_PIECE / 2)
-        wanted = int(size * _SECONDS_A_PIECE / transfer)
-        if transfer > _SECONDS_A_PIECE or wanted > self._piece_size:
-            self._piece_size = min(max(wanted, _SMALLEST_PIECE), _LARGEST_PIECE)
+        transfer = max(seconds - self._latency, _SECONDS_PER_PIECE / 2)
+        wanted = int(size * _SECONDS_PER_PIECE / transfer)
+        if transfer > _SECONDS_PER_PIECE or wanted > self._piece_size:
+            self._piece_size = min(max(wanted, _MIN_PIECE), _MAX_PIECE)
 
     def _abandon(self) -> bytes:
         """Drop the image that is being sent, and return output that ends its transfer."""
@@ -171,25 +171,25 @@ class ImageSender:
             yield Piece(b"".join(commands))
 
     def _sixel_pieces(self, overlay: Overlay) -> Iterator[Piece]:
-        """Yield strips of whole rows, each cut into images of a size that the terminal takes."""
+        """Yield strips of whole rows, each tiled to fit the terminal's maximum image size."""
         indices, palette = overlay.image.with_at_most(self._support.colors)
         is_opaque = overlay.opaque_pixels()
         box = overlay.box
         limits = zip(self._support.largest, overlay.char_size, strict=True)
-        most_columns, most_rows = (max(limit // side, 1) for limit, side in limits)
+        max_columns, max_rows = (max(limit // side, 1) for limit, side in limits)
         top = 0
         while top < box.height:
-            rows = min(max(int(self._piece_size / self._bytes_a_row), 1), most_rows)
+            rows = min(max(int(self._piece_size / self._bytes_per_row), 1), max_rows)
             strip = Box(0, top, box.width, min(rows, box.height - top))
             data = b""
-            for left in range(0, box.width, most_columns):
-                tile = strip._replace(left=left, width=most_columns)
+            for left in range(0, box.width, max_columns):
+                tile = strip._replace(left=left, width=max_columns)
                 area = _in_pixels(tile, overlay.char_size).slices_in(NO_BOX)
                 mask = None if is_opaque is None else is_opaque[area]
                 data += _move_to(tile.moved(box.left, box.top))
                 data += sixel_of(Image(indices[area], palette), mask)
-            # A strip of empty rows says nothing about the next.
-            self._bytes_a_row = max(len(data) / strip.height, 0.9 * self._bytes_a_row)
+            # Lower the estimate slowly, since an empty strip does not predict the next one's size.
+            self._bytes_per_row = max(len(data) / strip.height, 0.9 * self._bytes_per_row)
             top = strip.bottom
             # The last band may reach into the row below.
             yield Piece(data, strip._replace(height=strip.height + 1).moved(box.left, box.top))

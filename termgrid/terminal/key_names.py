@@ -82,7 +82,7 @@ def _named(sequence: str, kind: str) -> Key | None:
     terminal = _terminal(kind)
     terminal.ungetch(sequence)
     name = ""
-    with suppress(ValueError, OverflowError):  # a number in it that is no character
+    with suppress(ValueError, OverflowError):  # the sequence has an invalid code point
         name = terminal.inkey(timeout=0, esc_delay=0).name or ""
     has_leftover = bool(terminal.flushinp())
     parts = _BLESSED_NAME.fullmatch(name.replace("BTAB", "SHIFT_TAB"))

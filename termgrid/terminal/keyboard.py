@@ -1,7 +1,8 @@
 """Turning the terminal's bytes, and their arrival times, into events.
 
-Not every terminal brackets a paste. So text is held until a moment of quiet, and what came together
-is a burst: a paste if it looks like text, or else keys that are marked as part of one.
+Not every terminal supports bracketed paste. So text is buffered until the input is briefly idle.
+Input that arrived together is a burst: it becomes a paste if it looks like text, or else keys with
+`in_burst` set.
 """
 
 import math
@@ -15,14 +16,14 @@ from termgrid.terminal.key_names import event_of, key_of
 from termgrid.terminal.parser import ESC, Escape, InputParser, State, Token, TypedText, paste_of
 from termgrid.terminal.probe import is_a_reply
 
-# Seconds of quiet after which each state of the parser times out.
+# Seconds without input after which each state of the parser times out.
 _TIMEOUTS = {State.GROUND: 0.005, State.ESCAPE: 0.025, State.PASTE: 1.0}
 _MID_SEQUENCE_TIMEOUT = 0.1
 _MID_REPLY_TIMEOUT = 1.0
 _MID_BURST_TIMEOUT = 0.05  # ssh delivers a long paste in pieces
 _REPEAT_INTERVAL = 0.1  # keyboards repeat faster than this, and fingers tap more slowly
-_SHORTEST_PASTE = 10
-_SNIFFED = 1000
+_MIN_PASTE_LENGTH = 10
+_SNIFF_LENGTH = 1000
 
 
 class Keyboard:
@@ -35,7 +36,7 @@ class Keyboard:
         self._terminal_kind = terminal_kind
         self._parser = InputParser(encoding)
         self._burst: list[Token] = []
-        self._burst_length = 0  # characters of text, kept or not
+        self._burst_length = 0  # characters of text, including any that were discarded
         self._burst_start = ""  # the start of that text
         self._last_arrival = 0.0
         self._last_key = "", 0.0  # its name, and when it arrived
@@ -56,19 +57,19 @@ class Keyboard:
     def feed(self, data: bytes, now: float) -> None:
         self._last_arrival = now
         self._hold(self._parser.feed(data))
-        # Only text has to wait, and a moving mouse may never be quiet.
+        # Only text needs buffering, and a moving mouse may never leave the input idle.
         if self._parser.state is State.GROUND and self._burst and not self._ends_in_text():
             self._release()
 
     def without_replies(self, data: bytes) -> bytes:
-        """Take the replies out of raw input, which is not otherwise parsed."""
+        """Move replies to terminal queries into `replies`, and return the other bytes unparsed."""
         tokens = tokens_of(data.decode("latin-1"))
         self.replies += filter(is_a_reply, tokens)
         return "".join(filterfalse(is_a_reply, tokens)).encode("latin-1")
 
     def settle(self) -> None:
         """Turn all pending input into events, once `deadline` has passed."""
-        self._hold(self._parser.give_up())
+        self._hold(self._parser.flush())
         self._release()
 
     def _hold(self, tokens: list[Token]) -> None:
@@ -79,7 +80,7 @@ class Keyboard:
                 continue
             if isinstance(token, TypedText):
                 self._burst_length += len(token.text)
-                self._burst_start = (self._burst_start + token.text)[:_SNIFFED]
+                self._burst_start = (self._burst_start + token.text)[:_SNIFF_LENGTH]
             if self._burst_length <= MAX_PASTE or not self._burst:
                 self._burst.append(token)
 
@@ -94,7 +95,7 @@ class Keyboard:
         self._burst_length = 0
         self._burst_start = ""
         text = "".join(token.text for token in tokens if isinstance(token, TypedText))
-        if length > _SNIFFED or _looks_pasted(text):
+        if length > _SNIFF_LENGTH or _looks_pasted(text):
             self.events.append(paste_of(text, length > MAX_PASTE))
             return
         for token in tokens:
@@ -131,13 +132,13 @@ class Keyboard:
 
 
 def _looks_pasted(text: str) -> bool:
-    """Say whether text that arrived at once looks pasted, going by its length and its words.
+    """Return whether text that arrived at once looks pasted, going by its length and its words.
 
     A run of one repeated character counts as one, since a held key also produces a long run.
     """
     changes = sum(1 for _ in groupby(text))
-    has_rows = len(text) >= _SHORTEST_PASTE and len(text.split()) > 2
-    return has_rows or changes >= _SHORTEST_PASTE
+    has_rows = len(text) >= _MIN_PASTE_LENGTH and len(text.split()) > 2
+    return has_rows or changes >= _MIN_PASTE_LENGTH
 
 
 def _is_hover(event: Event) -> bool:

@@ -15,9 +15,9 @@ from termgrid.scene.seeking import SLICE_SECONDS, Clock
 from termgrid.terminal.session import Session, Wakeup
 
 _LEAD_SECONDS = 0.055  # how early a picture may be drawn
-_CHEAP_SECONDS = 0.004  # once this is spent after waking, no more are drawn early
-_SWEEPS_TO_A_FULL_ONE = 200
-_MOST_BLOCKS_WALKED = 200_000
+_CHEAP_SECONDS = 0.004  # the time budget, after each wake-up, for drawing pictures early
+_SWEEPS_PER_FULL_GC = 200
+_MAX_BLOCKS_FOR_FULL_GC = 200_000
 
 
 class LeadingClock:
@@ -46,7 +46,7 @@ def run(session: Session, start_player: Callable[[Display, Clock], Player]) -> P
         next_paint = 0.0
         woke = 0.0
         while not player.finished:
-            # Before painting, or Ctrl-C could end termgrid while the screen says that it won't.
+            # Set raw mode first, or Ctrl-C could quit while the screen says it is forwarded.
             session.set_raw(player.scene.takes_raw_keys)
             if is_stale and (now := clock()) >= next_paint:
                 session.point(player.pointer)
@@ -72,7 +72,7 @@ def run(session: Session, start_player: Callable[[Display, Clock], Player]) -> P
 
 
 def _act(session: Session, player: Player, wakeup: Wakeup) -> bool:
-    """Hand events and input to the player, and say whether the picture may have changed."""
+    """Hand events and input to the player, and return whether the picture may have changed."""
     player.display = session.display
     if wakeup.raw_keys and (others := player.scene.on_raw_keys(player, wakeup.raw_keys)):
         session.keyboard.feed(others, time.monotonic())
@@ -95,15 +95,15 @@ def _act(session: Session, player: Player, wakeup: Wakeup) -> bool:
 def _manual_gc() -> Iterator[Callable[[], None]]:
     """Yield a function that collects garbage, to call after each slice of work.
 
-    Left to itself, Python's collector stops for hundreds of milliseconds to walk a large cache,
+    Python's automatic collection pauses for hundreds of milliseconds to walk a large cache,
     even in its young generations when objects die as fast as they are made.
     """
     sweeps = count(1)
     baseline = sys.getallocatedblocks()
 
     def sweep() -> None:
-        is_due = next(sweeps) % _SWEEPS_TO_A_FULL_ONE == 0
-        is_cheap = is_due and sys.getallocatedblocks() - baseline < _MOST_BLOCKS_WALKED
+        is_due = next(sweeps) % _SWEEPS_PER_FULL_GC == 0
+        is_cheap = is_due and sys.getallocatedblocks() - baseline < _MAX_BLOCKS_FOR_FULL_GC
         gc.collect(2 if is_cheap else 1)
 
     gc.disable()

@@ -18,11 +18,11 @@ from termgrid.terminal.pens import ANY_INK, pens_for
 
 CLEAR = "\x1b[H\x1b[2J"
 
-_LONGEST_REPRINT = 4  # a move to the right costs four bytes
-_LEAST_CHANGES_A_PEN = 2
+_MAX_REPRINT = 4  # a move to the right costs four bytes
+_MIN_CHANGES_PER_PEN = 2
 _MOST_ONE_BY_ONE = 2500  # changed cells; more than this are painted in bulk
-_MOST_IN_A_HURRY = 200  # the same limit under `is_in_a_hurry`
-_MOST_PENS_KEPT = 50_000
+_FAST_BULK_THRESHOLD = 200  # the same limit when `prefers_speed` is set
+_MAX_CACHED_PENS = 50_000
 _UNKNOWN_PLACE = -1  # the cursor's place when terminals would disagree on it
 _UNKNOWN_PEN = -1
 
@@ -30,14 +30,14 @@ CellChange = tuple[int, int, int]  # pen, place, character
 
 
 class Painter:
-    """Remembers what is on the screen and sends only what differs."""
+    """Tracks the screen's contents, and generates output only for the cells that changed."""
 
     _chars: Chars
     _styles: Codes
 
     def __init__(self, colors: int) -> None:
         """`colors` is how many the terminal has: 0, 8, 16, 256 or `TRUE_COLORS`."""
-        self.is_in_a_hurry = False  # then it spends bytes to save time
+        self.prefers_speed = False  # if true, send more bytes to save CPU time
         self._colors = colors
         self._pen_of: dict[int, int] = {}
         self.forget()
@@ -47,7 +47,7 @@ class Painter:
         self._start_blank(0, 0)
 
     def invalidate(self, cells: Array) -> None:
-        """Have the next paint rewrite the cells of a mask, since an image has changed them."""
+        """Mark the cells of a mask as dirty, because an image has overwritten them."""
         self._cursor = _UNKNOWN_PLACE
         if cells.shape == self._chars.shape:
             self._chars[cells] = 0
@@ -64,7 +64,7 @@ class Painter:
         (places,) = ((chars != self._chars) | (styles != self._styles)).ravel().nonzero()
         self._chars = chars
         self._styles = styles
-        is_many = len(places) > (_MOST_IN_A_HURRY if self.is_in_a_hurry else _MOST_ONE_BY_ONE)
+        is_many = len(places) > (_FAST_BULK_THRESHOLD if self.prefers_speed else _MOST_ONE_BY_ONE)
         if is_many and max(chars.max(), np.max(self._shown_chars)) < FIRST_CLUSTER:
             return "".join([*output, self._in_bulk(places)])
         pens = self._pens(styles.take(places).tolist())
@@ -102,7 +102,7 @@ class Painter:
     def _pens(self, styles: list[int]) -> list[int]:
         """Return the pen for each style, through a cache."""
         known = self._pen_of
-        if len(known) > _MOST_PENS_KEPT:
+        if len(known) > _MAX_CACHED_PENS:
             known.clear()
         if unknown := list(set(styles).difference(known)):
             pens = pens_for(np.array(unknown, np.int64), self._colors)
@@ -125,21 +125,21 @@ class Painter:
             if char != shown_chars[place] or pen != shown_pens[place]:
                 changes.append((pen, place, char))
                 may_reorder &= (char | shown_chars[place]) < WIDE
-        # A new pen costs more than a move, so a few pens are best used one after another.
-        is_few = len(set(pens)) * _LEAST_CHANGES_A_PEN <= len(changes)
-        # The first stays first: going home in the middle of a paint would look like a new frame.
+        # A pen change costs more than a cursor move, so with few pens, group the cells by pen.
+        is_few = len(set(pens)) * _MIN_CHANGES_PER_PEN <= len(changes)
+        # Keep the first cell first: a cursor-home in mid-paint would look like a new frame.
         return [*changes[:1], *sorted(changes[1:])] if is_few and may_reorder else changes
 
     def _write(self, output: list[str], pen: int, place: int, char: int) -> None:
         """Append the output for one cell: a move and a change of pen if needed, and its text."""
         self._shown_chars[place] = char
         self._shown_pens[place] = pen
-        if char == WIDE:  # the left half has written it
+        if char == WIDE:  # the right half of a wide character, already written
             return
         if place != self._cursor:
             output.append(self._move_to(place))
         if not self._can_write(pen):
-            # For a blank, the ink stays as it is, since the next character may well want it.
+            # For a blank, keep the current text colour, which the next character may need.
             wanted = pen & ~ANY_INK
             if pen & ANY_INK and not self._pen & INKS_A_SPACE:
                 wanted |= self._pen & ~SHOWS_ON_A_SPACE
@@ -151,7 +151,7 @@ class Painter:
         self._cursor = place + 1 if is_known else _UNKNOWN_PLACE
 
     def _can_write(self, pen: int) -> bool:
-        """Say whether a cell that needs `pen` can be written without changing the current pen."""
+        """Return whether a cell that needs `pen` can be written with the current pen."""
         return pen in (self._pen, (self._pen & SHOWS_ON_A_SPACE) | ANY_INK)
 
     def _move_to(self, place: int) -> str:
@@ -163,7 +163,7 @@ class Painter:
         from_y, from_x = divmod(self._cursor, self._width)
         if x > from_x:
             sideways = self._reprint(place - (x - from_x), place) or _move(x - from_x, "C")
-        elif from_x - x < _LONGEST_REPRINT:
+        elif from_x - x < _MAX_REPRINT:
             sideways = "\b" * (from_x - x)
         else:
             sideways = _move(from_x - x, "D")
@@ -172,7 +172,7 @@ class Painter:
 
     def _reprint(self, start: int, end: int) -> str:
         """Return the text from `start` to `end`, if printing it again is the shortest move."""
-        is_short = end - start <= _LONGEST_REPRINT
+        is_short = end - start <= _MAX_REPRINT
         if not (is_short and all(map(self._can_write, self._shown_pens[start:end]))):
             return ""
         chars = self._shown_chars[start:end]

@@ -21,7 +21,7 @@ from termgrid.player.events import MAX_PASTE, Paste
 ESC = b"\x1b"
 _PASTE_START = b"\x1b[200~"
 _PASTE_END = b"\x1b[201~"
-_LONGEST_SEQUENCE = 64
+_MAX_SEQUENCE_LENGTH = 64
 _OLD_MOUSE_LENGTH = len(b"\x1b[M...")
 
 
@@ -93,8 +93,8 @@ class InputParser:
             data = data[self._steps[self.state](data) :]
         return self._taken()
 
-    def give_up(self) -> list[Token]:
-        """Return the tokens after a timeout. A lone Esc is the key; half a sequence is dropped."""
+    def flush(self) -> list[Token]:
+        """Return the tokens after a timeout. A lone Esc is a key; a partial sequence is dropped."""
         if self.state is State.ESCAPE:
             self._tokens += [Escape(ESC)] * (2 if self._has_alt else 1)
         elif self.state is State.PASTE:
@@ -145,7 +145,7 @@ class InputParser:
         if not b" " <= byte <= b"~":
             self._enter(State.GROUND)
             return 0
-        if len(self._held) < _LONGEST_SEQUENCE:
+        if len(self._held) < _MAX_SEQUENCE_LENGTH:
             self._held += byte
         sequence = bytes(self._held)
         if sequence in _SECOND_OPENERS:
@@ -163,13 +163,13 @@ class InputParser:
         return 1
 
     def _in_string(self, data: bytes) -> int:
-        """Take one byte of a reply. Of a long one, only the start and the last byte are kept."""
+        """Take one byte of a reply. A long reply keeps only its start and its last byte."""
         byte = data[:1]
         was_escape = self._held.endswith(ESC)
         if was_escape and byte != b"\\":
             self._enter(State.ESCAPE, ESC)
             return 0
-        self._held[_LONGEST_SEQUENCE:] = byte
+        self._held[_MAX_SEQUENCE_LENGTH:] = byte
         if was_escape or byte == b"\a":
             self._tokens.append(Escape(bytes(self._held), self._has_alt))
             self._enter(State.GROUND)
@@ -195,7 +195,7 @@ class InputParser:
 
 
 def paste_of(text: str, is_too_long: bool) -> Paste:
-    """Return a `Paste` event, with the carriage returns that terminals send made line feeds.
+    """Return a `Paste` event, converting the carriage returns that terminals send to line feeds.
 
     If the paste `is_too_long`, its text is dropped.
     """

@@ -1,4 +1,4 @@
-"""Pens: styles as one terminal shows them.
+"""Pens: styles converted to the colours that one terminal supports.
 
 A pen has the bit layout of a style's code, with no named colours left, and the extra bit `ANY_INK`.
 Ink is the text colour, and paper the background.
@@ -40,7 +40,7 @@ def pens_for(styles: Codes, colors: int) -> Codes:
 
 
 def _turns_black(codes: Codes, shown: Codes) -> Codes:
-    """Say which colours are reduced to black, though they stand out against it."""
+    """Return a mask of the colours that quantize to black although they are visible on black."""
     is_visible = color.rgb_of(codes).max(axis=-1) >= _DARKEST_VISIBLE
     return np.asarray((shown == INDEXED | color.BLACK) & is_visible)
 
@@ -48,7 +48,7 @@ def _turns_black(codes: Codes, shown: Codes) -> Codes:
 def _legible(ink: Codes, flags: Codes, colors: int) -> Codes:
     """Return pens in the basic colours that can be read on black and on white.
 
-    Plain blue is lost on black and yellow on white, as are green and cyan when bold brightens them.
+    Blue is illegible on black, and yellow on white, as are green and cyan when bold brightens them.
     """
     pens = INDEXED | np.arange(color.BRIGHT, dtype=np.int64)
     pens[[color.BLACK, color.WHITE]] = FAINT_BIT

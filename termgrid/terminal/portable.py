@@ -1,4 +1,4 @@
-"""The console where there is no termios, on blessed's public API alone.
+"""The console for systems without termios, which uses only blessed's public API.
 
 blessed can wait for keys and for nothing else, so this polls for resizes and other input.
 """
@@ -20,8 +20,8 @@ from termgrid.terminal.console import (
 )
 from termgrid.terminal.signals import HANG_UP, Terminated
 
-_LONGEST_SLEEP = 0.1  # a resize is noticed within this
-_LONGEST_SLEEP_WITH_INPUT = 0.02
+_POLL_INTERVAL = 0.1  # a resize is noticed within this
+_POLL_INTERVAL_WITH_INPUT = 0.02
 _SIZES = 2**16  # blessed reads a side of 32768 or more as negative
 
 
@@ -37,18 +37,18 @@ class PortableConsole(Console):
         return self.terminal.width % _SIZES, self.terminal.height % _SIZES
 
     @contextmanager
-    def taking_keys(self) -> Iterator[None]:
+    def cbreak_mode(self) -> Iterator[None]:
         _wait_for_foreground()
         cbreak = ExitStack()
         try:
             cbreak.enter_context(self.terminal.cbreak())
             yield
         finally:
-            with suppress(Exception):  # after a hang-up, an error of the system's own kind
+            with suppress(Exception):  # after a hang-up, a platform-specific error
                 cbreak.close()
 
     def wait(self, timeout: float | None, other: int | None) -> ConsoleInput:
-        longest = _LONGEST_SLEEP if other is None else _LONGEST_SLEEP_WITH_INPUT
+        longest = _POLL_INTERVAL if other is None else _POLL_INTERVAL_WITH_INPUT
         sleep = longest if timeout is None else min(longest, timeout)
         if _is_ready(other):
             sleep = 0
@@ -69,16 +69,16 @@ def _wait_for_foreground() -> None:
     with suppress(AttributeError, OSError):
         while os.tcgetpgrp(STDIN) != os.getpgrp():
             os.kill(0, signal.SIGTTOU)
-            time.sleep(_LONGEST_SLEEP)
+            time.sleep(_POLL_INTERVAL)
 
 
 def _is_ready(descriptor: int | None) -> bool:
-    """Say whether the descriptor can be read now. On Windows it has to be a socket."""
+    """Return whether the descriptor can be read now. On Windows it has to be a socket."""
     return descriptor is not None and bool(select.select([descriptor], [], [], 0)[0])
 
 
 def _put_keyboard_on_stdin(resources: ExitStack) -> None:
-    """Make stdin the keyboard for now, because blessed takes keys from nowhere else."""
+    """Temporarily redirect stdin to the keyboard, because blessed reads keys only from stdin."""
     keys = open_keyboard()
     resources.callback(os.close, keys)
     if keys != STDIN:

@@ -1,4 +1,4 @@
-"""The console where there is termios: one `select` waits for keys, signals and input alike."""
+"""The termios console, where one `select` waits for keys, signals and other input."""
 
 import errno
 import fcntl
@@ -52,7 +52,7 @@ class PosixConsole(Console):
         return 0, 0
 
     @contextmanager
-    def taking_keys(self) -> Iterator[None]:
+    def cbreak_mode(self) -> Iterator[None]:
         try:
             self._wait_for_foreground()
             found = termios.tcgetattr(self._keys)
@@ -66,7 +66,7 @@ class PosixConsole(Console):
             with suppress(termios.error):
                 if not self._has_the_shell_taken_over():
                     termios.tcsetattr(self._keys, termios.TCSANOW, found)
-                # The shell would take unread mouse reports as typing.
+                # The shell would read pending mouse reports as typed input.
                 termios.tcflush(self._keys, termios.TCIFLUSH)
 
     def wait(self, timeout: float | None, other: int | None) -> ConsoleInput:
@@ -106,7 +106,7 @@ class PosixConsole(Console):
         self._cbreak_modes = termios.tcgetattr(self._keys)
 
     def _has_the_shell_taken_over(self) -> bool:
-        """Say whether the shell has set its own modes, as when the program we show dies."""
+        """Return whether the shell has set its own modes, as when the displayed program dies."""
         with suppress(OSError):
             is_in_background = os.tcgetpgrp(self._keys) != os.getpgrp()
             return is_in_background and termios.tcgetattr(self._keys) != self._cbreak_modes

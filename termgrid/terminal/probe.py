@@ -1,9 +1,9 @@
-"""Asking a terminal whether it shows images, and reading its replies whenever they come."""
+"""Querying a terminal for image support, and parsing its asynchronous replies."""
 
 import os
 from enum import Enum, auto
 
-IDENTITY_QUERY = "\x1b[c"  # every terminal that answers anything answers this, and in order
+IDENTITY_QUERY = "\x1b[c"  # DA1: any terminal that answers queries answers this, in order
 _KITTY_QUERY = "\x1b_Gi=1,a=q,s=1,v=1,f=24;AAAA\x1b\\"
 _KITTY_REPLY = "\x1b_Gi=1;OK"
 _CHAR_SIZE_QUERY = "\x1b[16t"
@@ -12,8 +12,8 @@ _SIXEL_ATTRIBUTE = 4
 _CHAR_SIZE_REPORT = 6
 _CHAR_WIDTHS = range(4, 65)
 _CHAR_HEIGHTS = range(8, 129)
-_MOST_COLORS = 255
-_WIDEST_SIXEL = 4096
+_MAX_COLORS = 255
+_MAX_SIXEL_SIDE = 4096
 
 
 class ImageProtocol(Enum):
@@ -22,12 +22,15 @@ class ImageProtocol(Enum):
 
 
 class ImageSupport:
-    """What the terminal's replies have said about images."""
+    """The terminal's image capabilities, parsed from its replies to `image_queries`."""
 
     def __init__(self) -> None:
         self.protocol: ImageProtocol | None = None
-        self.colors = _MOST_COLORS  # of a sixel image
-        self.largest = _WIDEST_SIXEL, _WIDEST_SIXEL  # likewise
+        self.colors = _MAX_COLORS  # of a sixel image
+        self.largest = (
+            _MAX_SIXEL_SIDE,
+            _MAX_SIXEL_SIDE,
+        )  # the maximum size of a sixel image, in pixels
         self._reported_char_size = 0, 0
         self._has_kitty = False
 
@@ -45,13 +48,13 @@ class ImageSupport:
             case "t", (report, height, width) if report == _CHAR_SIZE_REPORT:
                 self._reported_char_size = width, height
             case "S", (1, 0, colors):
-                self.colors = min(max(colors, 2), _MOST_COLORS)
+                self.colors = min(max(colors, 2), _MAX_COLORS)
             case "S", (2, 0, width, height) if width and height:
-                self.largest = min(width, _WIDEST_SIXEL), min(height, _WIDEST_SIXEL)
+                self.largest = min(width, _MAX_SIXEL_SIDE), min(height, _MAX_SIXEL_SIDE)
 
-    def char_size(self, by_the_system: tuple[int, int]) -> tuple[int, int] | None:
+    def char_size(self, system_size: tuple[int, int]) -> tuple[int, int] | None:
         """Return a character's size in pixels, if that is known and the terminal shows images."""
-        sizes = (by_the_system, self._reported_char_size) if self.protocol else ()
+        sizes = (system_size, self._reported_char_size) if self.protocol else ()
         plausible = (size for size in sizes if size[0] in _CHAR_WIDTHS and size[1] in _CHAR_HEIGHTS)
         return next(plausible, None)
 
@@ -59,7 +62,7 @@ class ImageSupport:
 def image_queries() -> str:
     """Return the queries about images, or nothing for a terminal that must not be asked.
 
-    tmux and screen take kitty's query for a new title. tmux also claims sixel whether or not the
+    tmux and screen parse kitty's query as a new title. tmux also claims sixel whether or not the
     terminal around it has any.
     """
     name = os.environ.get("TERM", "")
@@ -71,7 +74,7 @@ def image_queries() -> str:
 
 
 def is_a_reply(sequence: str) -> bool:
-    """Say whether an escape sequence answers one of these queries, and so is no key."""
+    """Return whether an escape sequence is a reply to an image query, and not a key."""
     is_private = sequence.startswith("\x1b[?") and sequence.endswith(("c", "S"))
     is_size = sequence.startswith("\x1b[6;") and sequence.endswith("t")
     return is_private or is_size or sequence.startswith("\x1b_G")

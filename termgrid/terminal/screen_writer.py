@@ -1,4 +1,4 @@
-"""Writing canvases to the terminal: their text when it is due, and their images when it can."""
+"""Writing canvases to the terminal: text at its scheduled time, and images with flow control."""
 
 import math
 import time
@@ -24,7 +24,7 @@ _REPLY_TIMEOUT = 2.0
 
 
 class ScreenWriter:
-    """All of a session's output. It also tracks the queries that the terminal has yet to answer."""
+    """Writes all of a session's output, and tracks the terminal queries that await a reply."""
 
     def __init__(self, write: Callable[[bytes], None], encoding: str, colors: int) -> None:
         self.painter = Painter(colors)
@@ -32,7 +32,7 @@ class ScreenWriter:
         self.reply_deadline = math.inf  # after which the awaited reply counts as lost
         self._write = write
         self._encoding = encoding
-        self._queries = image_queries() if colors else ""  # until they are sent
+        self._queries = image_queries() if colors else ""  # cleared once sent
         self._pictures: deque[tuple[float, str]] = deque()  # painted, and when each is due
         self._sender: ImageSender | None = None
         self._canvas = Canvas(0, 0)
@@ -91,7 +91,7 @@ class ScreenWriter:
             self._send_piece(b"")
 
     def _image_sender(self) -> "ImageSender":
-        from termgrid.terminal.images import ImageSender  # most runs do without it
+        from termgrid.terminal.images import ImageSender  # lazy, for faster start-up
 
         self._sender = self._sender or ImageSender(self.support)
         return self._sender

@@ -1,4 +1,4 @@
-"""Taking over the terminal, and always giving it back."""
+"""Setting up the terminal for full-screen use, and always restoring it."""
 
 import math
 import os
@@ -17,13 +17,18 @@ from termgrid.terminal.console import Console, ConsoleInput
 from termgrid.terminal.keyboard import Keyboard
 from termgrid.terminal.painter import CLEAR
 from termgrid.terminal.screen_writer import END_UPDATE, ScreenWriter
-from termgrid.terminal.signals import Terminated, noting_signals, stop_until_continued, undisturbed
+from termgrid.terminal.signals import (
+    Terminated,
+    deferring_signals,
+    recording_signals,
+    stop_until_continued,
+)
 
-_LARGEST_SIDE = 2000  # a pty can claim any size
+_MAX_SIDE = 2000  # a pty can claim any size
 _SCREEN_PIECE = 200  # characters; the oldest GNU screens take 256
 _SUSPEND = Key("z", ctrl=True)
 _REDRAW = Key("l", ctrl=True)
-# blessed would ask before it set any of these, and tmux does not answer.
+# Set directly, since blessed would query each mode first, and tmux does not reply.
 _BRACKETED_PASTE = (2004,)
 _MOUSE_MODES = {
     Pointer.OFF: (),
@@ -33,7 +38,7 @@ _MOUSE_MODES = {
 
 
 class Wakeup(NamedTuple):
-    """What a wait has brought, apart from the events in the keyboard's queue."""
+    """The result of `Session.wait`, apart from the events in the keyboard's queue."""
 
     needs_paint: bool
     is_other_ready: bool
@@ -61,23 +66,23 @@ class Session:
 
     @property
     def may_draw_early(self) -> bool:
-        """Say whether a picture can wait in the queue until it is due, as one of text can."""
+        """Return whether pictures can be queued ahead of time, which images do not allow."""
         return not self._screen.has_images
 
     def enter(self) -> None:
-        """Take the keyboard and switch to the alternate screen."""
+        """Enter cbreak mode and switch to the alternate screen."""
         terminal = self._console.terminal
         self._entered = ExitStack()
-        self._entered.enter_context(self._console.taking_keys())
+        self._entered.enter_context(self._console.cbreak_mode())
         self._entered.callback(self._restore_screen)
         self._is_raw = False
-        modes = _switched(_BRACKETED_PASTE + _MOUSE_MODES[self._pointer], "h")
+        modes = _mode_sequences(_BRACKETED_PASTE + _MOUSE_MODES[self._pointer], "h")
         self._write(terminal.enter_fullscreen + terminal.hide_cursor + modes)
         self._screen.forget()
 
     def leave(self) -> None:
-        """Restore the terminal, with signals put off until that is done."""
-        with undisturbed():
+        """Restore the terminal, with signals deferred until that is done."""
+        with deferring_signals():
             if self._entered:
                 self._entered.close()
             self._entered = None
@@ -85,9 +90,9 @@ class Session:
     def point(self, pointer: Pointer) -> None:
         """Choose which mouse events the terminal reports."""
         if pointer is not self._pointer:
-            switch_off = _switched(_MOUSE_MODES[self._pointer], "l")
+            switch_off = _mode_sequences(_MOUSE_MODES[self._pointer], "l")
             self._pointer = pointer
-            self._write(switch_off + _switched(_MOUSE_MODES[pointer], "h"))
+            self._write(switch_off + _mode_sequences(_MOUSE_MODES[pointer], "h"))
 
     def set_raw(self, is_raw: bool) -> None:
         """Choose whether `wait` returns the keyboard's bytes as they are, even Ctrl-C."""
@@ -95,19 +100,19 @@ class Session:
             self._is_raw = is_raw
             self._console.set_raw(is_raw)
         # Another program is then running, and needs the processor.
-        self._screen.painter.is_in_a_hurry = is_raw
+        self._screen.painter.prefers_speed = is_raw
 
     def copy(self, text: str) -> None:
-        """Send OSC 52, which reaches the person's own clipboard even over ssh."""
+        """Send OSC 52, which reaches the user's own clipboard even over ssh."""
         request = f"\x1b]52;c;{b64encode(text.encode()).decode()}\a"
         if capabilities.is_gnu_screen():
-            # It hands on only what is wrapped for it, and prints the rest of any long string.
+            # screen forwards only DCS-wrapped output, and prints the tail of any long string.
             starts = range(0, len(request), _SCREEN_PIECE)
             request = "".join(f"\x1bP{request[n : n + _SCREEN_PIECE]}\x1b\\" for n in starts)
         self._write(request)
 
     def paint(self, canvas: Canvas, due: float) -> None:
-        """Show the canvas at the time `due`, or sooner if anything happens first."""
+        """Show the canvas at the time `due`, or sooner if an event arrives first."""
         self._screen.paint(canvas, due)
 
     def show_all(self) -> None:
@@ -118,7 +123,7 @@ class Session:
         """Sleep until the time `until`, an event, a signal, or until `other` can be read."""
         keyboard = self.keyboard
         keyboard.expects_reply = self._screen.awaits_reply
-        # While events wait, a flood stays in the kernel's buffer, which keeps our own bounded.
+        # Do not read while events are queued, so a flood of input stays in the kernel's buffer.
         if keyboard.events:
             received = ConsoleInput()
         else:
@@ -144,7 +149,7 @@ class Session:
             self._screen.show_until(time.monotonic())
 
     def _take_replies(self) -> bool:
-        """Act on the terminal's replies, and say whether they have changed the display."""
+        """Process the terminal's replies, and return whether they changed `display`."""
         self._screen.take_replies(self.keyboard.replies)
         self.keyboard.replies.clear()
         if not self._screen.support.protocol:
@@ -155,7 +160,7 @@ class Session:
         return self.display != before
 
     def _await_reply(self) -> None:
-        """Wait for an outstanding reply, which the shell would otherwise take as typing."""
+        """Wait for an outstanding reply, which the shell would otherwise read as typed input."""
         screen = self._screen
         while screen.awaits_reply:
             keys = self._console.wait(max(screen.reply_deadline - time.monotonic(), 0), None).keys
@@ -163,7 +168,7 @@ class Session:
             self._take_replies()
 
     def _catch_up(self, may_have_resized: bool) -> bool:
-        """Obey Ctrl-Z, Ctrl-L, signals and a new size, and say whether to paint the screen anew."""
+        """Handle Ctrl-Z, Ctrl-L, signals and resizes; return whether a full repaint is needed."""
         events = self.keyboard.events
         display = self.display
         has_resized = may_have_resized and self._size() != (display.width, display.height)
@@ -193,12 +198,14 @@ class Session:
         terminal = self._console.terminal
         # Without an alternate screen (linux, vt100), the best we can leave is a clean one.
         screen = terminal.exit_fullscreen or CLEAR
-        modes = _switched(_BRACKETED_PASTE + _MOUSE_MODES[self._pointer], "l")
+        modes = _mode_sequences(_BRACKETED_PASTE + _MOUSE_MODES[self._pointer], "l")
         with suppress(Terminated):
             self._console.unblock_output()
             # The first reset may be swallowed by a sequence that a signal cut short.
             self._write(RESET + RESET + modes)
-            if self._screen.has_images:  # some terminals keep images from one screen to the other
+            if (
+                self._screen.has_images
+            ):  # some terminals keep images after leaving the alternate screen
                 self._screen.forget()
                 self._write(END_UPDATE.decode() + CLEAR)
             self._write(terminal.normal_cursor + screen)
@@ -207,14 +214,14 @@ class Session:
     def _size(self) -> tuple[int, int]:
         columns, rows = self._console.size()
         usual = Display()  # a pty may report 0x0
-        return min(columns or usual.width, _LARGEST_SIDE), min(rows or usual.height, _LARGEST_SIDE)
+        return min(columns or usual.width, _MAX_SIDE), min(rows or usual.height, _MAX_SIDE)
 
 
 @contextmanager
 def open_session() -> Iterator[Session]:
     """Take over the terminal for the block, and restore it however the block ends."""
     with ExitStack() as resources:
-        session = Session(_open_console(resources), resources.enter_context(noting_signals()))
+        session = Session(_open_console(resources), resources.enter_context(recording_signals()))
         resources.callback(session.leave)
         session.enter()
         yield session
@@ -231,6 +238,6 @@ def _open_console(resources: ExitStack) -> Console:
     return PortableConsole(resources)
 
 
-def _switched(modes: tuple[int, ...], switch: str) -> str:
+def _mode_sequences(modes: tuple[int, ...], switch: str) -> str:
     """Return the sequences that set (`h`) or reset (`l`) DEC private modes."""
     return "".join(f"\x1b[?{mode}{switch}" for mode in modes)

@@ -19,12 +19,12 @@ def _numbers(*names: str) -> list[int]:
 
 
 HANG_UP = 1  # SIGHUP's number, also where there is no such signal
-_ENDING = _numbers("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
-_NOTED = _numbers("SIGWINCH", "SIGTSTP", "SIGCONT")
+_FATAL_SIGNALS = _numbers("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
+_RECORDED_SIGNALS = _numbers("SIGWINCH", "SIGTSTP", "SIGCONT")
 
 
 class Terminated(Interruption):
-    """Unwinds like KeyboardInterrupt, for an ending signal or a terminal that has gone away."""
+    """Raised for a fatal signal or a terminal hang-up. It unwinds like KeyboardInterrupt."""
 
     def __init__(self, signal_number: int) -> None:
         super().__init__(signal_number)
@@ -38,7 +38,7 @@ def unwinding_on_signals() -> Iterator[None]:
 
     def terminate(number: int, _frame: FrameType | None) -> None:
         nonlocal has_begun
-        # A terminal that closes fails our read, and sends its signal a moment later.
+        # When a terminal closes, the read fails first and SIGHUP follows a moment later.
         has_begun |= isinstance(sys.exception(), Terminated)
         if number == signal.SIGINT and not has_begun:
             raise KeyboardInterrupt
@@ -48,7 +48,7 @@ def unwinding_on_signals() -> Iterator[None]:
 
     # Leave alone a signal that is ignored, as by nohup, or that the user's own program handles.
     is_main = threading.current_thread() is threading.main_thread()
-    handlers = {number: signal.getsignal(number) for number in _ENDING if is_main}
+    handlers = {number: signal.getsignal(number) for number in _FATAL_SIGNALS if is_main}
     usual = (signal.SIG_DFL, signal.default_int_handler)
     found = {number: handler for number, handler in handlers.items() if handler in usual}
 
@@ -69,36 +69,36 @@ def unwinding_on_signals() -> Iterator[None]:
 
 def ignoring_signals() -> AbstractContextManager[None]:
     """Return a context in which the signals that would end the program are ignored."""
-    return _handled(_ENDING, signal.SIG_IGN)
+    return _handled(_FATAL_SIGNALS, signal.SIG_IGN)
 
 
 @contextmanager
-def undisturbed() -> Iterator[None]:
-    """Put signals off until the block ends, unless they keep coming because it is stuck."""
+def deferring_signals() -> Iterator[None]:
+    """Defer fatal signals until the block ends. A second one, other than SIGINT, raises at once."""
     caught: list[int] = []
 
-    def put_off(number: int, _frame: FrameType | None) -> None:
+    def defer(number: int, _frame: FrameType | None) -> None:
         if number != signal.SIGINT and caught:
             raise Terminated(number)
         caught.append(number)
 
     # SIGTTOU would stop us for touching the terminal once the shell has taken it back.
-    with _handled(_ENDING, put_off), _handled(_numbers("SIGTTOU"), signal.SIG_IGN):
+    with _handled(_FATAL_SIGNALS, defer), _handled(_numbers("SIGTTOU"), signal.SIG_IGN):
         yield
     if caught:
         signal.raise_signal(caught[0])
 
 
 @contextmanager
-def noting_signals() -> Iterator[set[str]]:
-    """Yield a set that gains SIGWINCH, SIGTSTP and SIGCONT as they come."""
+def recording_signals() -> Iterator[set[str]]:
+    """Yield a set that collects the names of SIGWINCH, SIGTSTP and SIGCONT as they arrive."""
     names: set[str] = set()
-    with _handled(_NOTED, lambda number, _: names.add(signal.Signals(number).name)):
+    with _handled(_RECORDED_SIGNALS, lambda number, _: names.add(signal.Signals(number).name)):
         yield names
 
 
 def stop_until_continued(with_group: bool) -> None:
-    """Stop as Ctrl-Z does. The kernel ignores this where no shell could resume us."""
+    """Suspend as Ctrl-Z does. The kernel ignores this where no shell could resume us."""
     for number in _numbers("SIGTSTP"):
         with _handled([number], signal.SIG_DFL):
             os.kill(0 if with_group else os.getpid(), number)

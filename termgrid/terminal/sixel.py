@@ -12,8 +12,8 @@ from termgrid.graphics.image import Image
 
 _BAND = 6
 _EMPTY = ord("?")  # the character with no bits set
-_SELECTOR = len("$#000")  # which starts a line: a carriage return or a new band, and a colour
-_SHORTEST_RUN = 6  # which has room for its own replacement, such as `!1000~`
+_SELECTOR = len("$#000")  # the prefix of a line: a carriage return or a new band, and a colour
+_MIN_RUN = 6  # a run must have room for its replacement, such as `!1000~`
 # Four decimal digits by place and number, with a zero byte for each leading zero.
 _SHIFTED = np.arange(10_000) // np.array([[1000], [100], [10], [1]])
 _DIGITS_OF = ((_SHIFTED % 10 + ord("0")) * (_SHIFTED > 0)).astype(np.uint8)
@@ -64,14 +64,14 @@ def _run_length_encoded(lines: Array) -> bytes:
     is_repeat = np.zeros(len(data) + 1, bool)
     np.equal(data[1:], data[:-1], out=is_repeat[1:-1])
     # Only long runs are looked for, since a noisy picture has a short one at nearly every byte.
-    is_in_run = is_repeat[: -_SHORTEST_RUN + 1].copy()
-    for offset in range(1, _SHORTEST_RUN - 1):
-        is_in_run &= is_repeat[offset : offset - _SHORTEST_RUN + 1]
+    is_in_run = is_repeat[: -_MIN_RUN + 1].copy()
+    for offset in range(1, _MIN_RUN - 1):
+        is_in_run &= is_repeat[offset : offset - _MIN_RUN + 1]
     edges = np.flatnonzero(np.diff(is_in_run, append=False))
     starts = edges[0::2]
-    counts = edges[1::2] - starts + _SHORTEST_RUN - 1
-    data[1 : -_SHORTEST_RUN + 2] *= ~is_in_run[1:]  # zeros are dropped at the end
-    for offset in range(1, _SHORTEST_RUN - 1):
+    counts = edges[1::2] - starts + _MIN_RUN - 1
+    data[1 : -_MIN_RUN + 2] *= ~is_in_run[1:]  # zeros are dropped at the end
+    for offset in range(1, _MIN_RUN - 1):
         data[starts + counts - 1 - offset] = 0
     data[starts] = ord("!")
     for place, digits in enumerate(_DIGITS_OF.take(counts, axis=1), start=1):

@@ -1,4 +1,4 @@
-"""Going back and forth between lists and their scenes, on one terminal session."""
+"""Switching between menus and scenes within one terminal session."""
 
 import gc
 from argparse import Namespace
@@ -56,7 +56,7 @@ class _Browser:
             menu.wants_to_play = False
             with menu.choice.guarded():
                 menu = self._play_choice(menu) or menu
-            gc.collect()  # a player and its keys refer to each other, and hold the scene
+            gc.collect()  # a player and its bindings form a cycle that keeps the scene alive
 
     def play(
         self, scene: Scene, launch: Launch, settings: Settings, options: Namespace | None = None
@@ -89,7 +89,7 @@ class _Browser:
                     return menu
 
     def _choose(self, menu: Menu) -> bool:
-        """Show a menu until it is left, and say whether a line was chosen to play."""
+        """Show a menu until it closes, and return whether the user chose an item to play."""
         settings = Settings(glyphs=self._glyphs)
         self._glyphs = run(self._session, starter(menu, settings)).chosen_glyphs
         return menu.wants_to_play
@@ -108,7 +108,7 @@ class _Browser:
 def _options_for_others(scene: Scene, launch: Launch) -> Namespace:
     """Return default options for other files, keeping only the speed and the mouse setting.
 
-    The rule or the starting frame that was typed for this file would not suit them.
+    The rule or the starting frame that was typed for this file would not suit other files.
     """
     options = parse_options("", type(scene), [])
     options.fps = launch.options.fps

@@ -1,4 +1,4 @@
-"""One line of the menu: opening it, previewing it, and keeping its errors from ending the menu."""
+"""One menu item: opening it, previewing it, and catching its errors so the menu keeps running."""
 
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
@@ -14,11 +14,11 @@ from termgrid.player.modes import NOTICE
 from termgrid.player.playback import Moment
 from termgrid.scene import Launch, Scene, glides
 
-_SECONDS_HELD_AT_THE_END = 2
+_END_HOLD_SECONDS = 2
 
 
 class Item(NamedTuple):
-    """A line of the menu: a scene, and the arguments to open it with."""
+    """A menu item: a scene, and the arguments to open it with."""
 
     entry: Entry
     name: str
@@ -26,7 +26,7 @@ class Item(NamedTuple):
     arguments: Sequence[str] = ()
     heading: str = ""  # of the group that it is listed under
     options: Namespace | None = None  # if given, the only argument is the input
-    is_listed: bool = True  # or else it shows only when the filter finds it
+    is_listed: bool = True  # if false, the item shows only when it matches the filter
 
 
 def items_of(entry: Entry) -> list[Item]:
@@ -48,7 +48,7 @@ def items_of(entry: Entry) -> list[Item]:
 
 
 class Choice:
-    """The selected line, with its preview, or in `failure` the reason why it has none."""
+    """The selected menu item and its preview. If the preview failed, `failure` says why."""
 
     _opens_at_once = True  # otherwise `seek` must open the preview
 
@@ -63,7 +63,7 @@ class Choice:
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
-        """Catch any error that the scene raises in the block, and store its message in `failure`."""
+        """Catch any error that the scene raises in the block; store its message in `failure`."""
         try:
             yield
         except InputError as error:
@@ -99,7 +99,7 @@ class Choice:
             with self.guarded():
                 frames = seconds * preview.fps
                 if preview.length is not None:
-                    lap = preview.length + _SECONDS_HELD_AT_THE_END * preview.fps
+                    lap = preview.length + _END_HOLD_SECONDS * preview.fps
                     frames = min(frames % lap, preview.length)
                 frame, fraction = divmod(round(frames, 6), 1)
                 self._moment = Moment(fraction if glides(preview) else 0)

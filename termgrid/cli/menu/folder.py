@@ -1,4 +1,4 @@
-"""A folder's files as lines of the menu. A file is read only once it has stayed selected."""
+"""A menu of the files in a folder. A file is read only after it has been selected for a moment."""
 
 import os
 import time
@@ -11,17 +11,17 @@ from itertools import islice
 from pathlib import Path
 
 from termgrid.base import InputError
-from termgrid.base.opening_limit import allowing
+from termgrid.base.opening_limit import work_budget
 from termgrid.base.text import without_controls
 from termgrid.cli.menu.choice import Choice, Item
 from termgrid.cli.menu.scene import Menu
 from termgrid.cli.registry import Entry, summary
 from termgrid.scene import Scene, last_frame
 
-MOST_ENTRIES = 50_000  # looked at, so that a home folder opens at once too
-LARGEST_PREVIEW = 128 * 1024  # bytes, unpacked
-_WORK_FOR_A_PREVIEW = 100_000
-_RESTING_SECONDS = 0.1  # a held key passes over files without opening them
+MAX_ENTRIES = 50_000  # directory entries to scan, so that even a home folder opens quickly
+LARGEST_PREVIEW = 128 * 1024  # bytes, after decompression
+_PREVIEW_BUDGET = 100_000
+_DEBOUNCE_SECONDS = 0.1  # a held key passes over files without opening them
 _STEPPING_SECONDS = 0.01
 
 
@@ -32,12 +32,12 @@ class FileChoice(Choice):
     _opens_at_once = False
 
     def seek(self, seconds: float) -> None:
-        if self.failure or seconds < _RESTING_SECONDS:
+        if self.failure or seconds < _DEBOUNCE_SECONDS:
             return
         with self.guarded():
             if self._preview is None:
-                _refuse_large(Path(self.item.arguments[0]))
-                with allowing(_WORK_FOR_A_PREVIEW, "too large to preview; Enter plays it"):
+                _check_preview_size(Path(self.item.arguments[0]))
+                with work_budget(_PREVIEW_BUDGET, "too large to preview; Enter plays it"):
                     self._preview, _ = self.open(is_preview=True)
             preview = self._preview
             deadline = time.monotonic() + _STEPPING_SECONDS
@@ -48,11 +48,11 @@ class FileChoice(Choice):
                 )
 
 
-def _refuse_large(path: Path) -> None:
+def _check_preview_size(path: Path) -> None:
     size = 0
-    with suppress(OSError, EOFError, zlib.error):  # the scene's reader says what is wrong
+    with suppress(OSError, EOFError, zlib.error):  # the scene's parser reports the error
         size = path.stat().st_size
-        import gzip  # most runs do without it
+        import gzip  # imported lazily, for faster start-up
 
         with gzip.open(path) as file:
             size = len(file.read(LARGEST_PREVIEW + 1))
@@ -67,7 +67,7 @@ def folder_menu(scene: type[Scene], folder: Path, options: Namespace) -> Menu:
     samples = scene.samples()
     suffixes = scene.input_suffixes
     entry = Entry("the scene", scene, summary(scene), samples)
-    found = list(islice(_walk(folder), MOST_ENTRIES))
+    found = list(islice(_walk(folder), MAX_ENTRIES))
     files = [
         (within, name)
         for within, name in found
@@ -84,12 +84,12 @@ def folder_menu(scene: type[Scene], folder: Path, options: Namespace) -> Menu:
         heading = without_controls(within)
         items.append(Item(entry, shown, heading + shown, [root + within + name], heading, options))
     title = without_controls(folder.resolve().name or "/")
-    is_cut_short = len(found) == MOST_ENTRIES
+    is_cut_short = len(found) == MAX_ENTRIES
     return Menu(items, f"part of {title}" if is_cut_short else title, FileChoice)
 
 
 def _listing_order(file: tuple[str, str]) -> tuple[str, str, str]:
-    """Sort without regard to case, but keep apart subfolders that differ only in case."""
+    """Return a case-insensitive sort key that still separates subfolders differing only in case."""
     within, name = file
     return within.lower(), within, name.lower()
 
@@ -97,7 +97,7 @@ def _listing_order(file: tuple[str, str]) -> tuple[str, str, str]:
 def _walk(folder: Path) -> Iterator[tuple[str, str]]:
     """Yield the subfolder and the name of each entry, breadth first.
 
-    The name is empty for anything but a visible ordinary file.
+    The name is empty for anything but a regular file that is not hidden.
     """
     waiting = deque([""])
     while waiting:
@@ -107,5 +107,5 @@ def _walk(folder: Path) -> Iterator[tuple[str, str]]:
                 is_shown = not entry.name.startswith(".")
                 if is_shown and entry.is_dir(follow_symlinks=False):
                     waiting.append(f"{within}{entry.name}/")
-                with suppress(OSError):  # such as a link that leads to itself
+                with suppress(OSError):  # such as a symlink loop
                     yield within, entry.name if is_shown and entry.is_file() else ""

@@ -18,7 +18,7 @@ class MenuRow(NamedTuple):
 
 
 def menu_rows(items: Sequence[Item], chosen: Item, height: int) -> list[MenuRow]:
-    """Return the rows to show. The longest groups scroll by themselves, to fit `height`."""
+    """Return the rows to show. The longest groups scroll independently, to fit `height`."""
     groups = [list(group) for _, group in groupby(items, lambda item: item.heading)]
     limit = _rows_per_group(list(map(len, groups)), height - len(groups))
     rows = []
@@ -33,7 +33,7 @@ def menu_rows(items: Sequence[Item], chosen: Item, height: int) -> list[MenuRow]
 
 
 def _rows_per_group(sizes: list[int], height: int) -> int | None:
-    """Return the most rows that each group may have if all are to fit, or None for no limit."""
+    """Return the maximum rows per group at which all groups fit, or None for no limit."""
     if len(sizes) < 2:
         return None
     limits = range(height, _MIN_GROUP_ROWS - 1, -1)
@@ -41,7 +41,7 @@ def _rows_per_group(sizes: list[int], height: int) -> int | None:
 
 
 def _window(group: list[Item], chosen: Item, limit: int | None) -> list[Item]:
-    """Return the items of a group that show in `limit` rows, keeping one row for the count."""
+    """Return a group's visible items for `limit` rows, reserving one row for "and N more"."""
     if limit is None or len(group) <= limit:
         return group
     count = limit - 1

@@ -1,4 +1,4 @@
-"""A list that can be filtered, beside a preview of the chosen line."""
+"""The menu scene: a filterable list beside a preview of the selected item."""
 
 import string
 from collections.abc import Callable, Sequence
@@ -15,18 +15,18 @@ from termgrid.graphics.widgets import draw_list, draw_panel
 from termgrid.scene import Binding, Controls, Scene
 
 _CHOSEN = Style(Color.BLUE, bold=True, reverse=True)
-_NARROWEST_LIST = 20
-_WIDEST_LIST = 36
-_BESIDE_A_NAME = 5  # columns for the border and the selection mark
-_NARROWEST_PREVIEW = 24
-_LONGEST_FILTER = 40
+_MIN_LIST_WIDTH = 20
+_MAX_LIST_WIDTH = 36
+_NAME_PADDING = 5  # columns for the border and the selection mark
+_MIN_PREVIEW_WIDTH = 24
+_MAX_FILTER_LENGTH = 40
 _STEPS = {"up": -1, "down": 1, "page-up": -10, "page-down": 10, "home": -(10**9), "end": 10**9}
-_QUIT_SECONDS = 0.7  # a lone q quits after this, unless it turns out to begin a name
+_QUIT_SECONDS = 0.7  # a lone q quits after this delay, unless more is typed into the filter
 _FILTER_KEYS = string.ascii_letters + string.digits + "-_./"
 
 
 def scene_items() -> list[Item]:
-    """Return the lines of the main menu, for every installed scene."""
+    """Return the items of the main menu, for every installed scene."""
     entries = [look_up(name) for name in scene_names()]
     entries = [entry for entry in entries if not entry.scene or entry.scene.is_in_menu]
     entries.sort(key=lambda entry: entry.scene.menu_order if entry.scene else 0)
@@ -34,7 +34,7 @@ def scene_items() -> list[Item]:
 
 
 def _has_caption(picture: Canvas, description: str) -> bool:
-    """Say whether `picture` already contains `description`, ignoring spaces and line breaks."""
+    """Return whether `picture` already contains `description`, ignoring spaces and line breaks."""
     drawn = "".join(picture.lines())
     return "".join(description.split()) in "".join(drawn.split())
 
@@ -54,12 +54,12 @@ class Menu(Scene):
         self.wants_to_play = False
         self._items = items
         self._matches = [item for item in items if item.is_listed]
-        # Bundled names are short; other people's may need more room.
-        self._wanted_width = max(len(item.name) for item in self._matches) + _BESIDE_A_NAME
+        # Bundled names are short; the user's file names may need more room.
+        self._wanted_width = max(len(item.name) for item in self._matches) + _NAME_PADDING
         self._quit: Callable[[], None] | None = None  # set while the filter is a lone q
         self._index = 0
         self._filter = ""
-        self._is_filter_used = False  # once its find has played, typing starts a new one
+        self._is_filter_used = False  # after a match is played, typing starts a new filter
 
     def seek(self, frame: int) -> None:
         if self._quit and frame >= _QUIT_SECONDS * self.fps:
@@ -68,8 +68,8 @@ class Menu(Scene):
 
     def draw(self, canvas: Canvas) -> None:
         wanted = min(self._wanted_width, canvas.width * 3 // 8)
-        width = min(max(canvas.width // 5, _NARROWEST_LIST, wanted), _WIDEST_LIST)
-        has_preview = canvas.width >= width + _NARROWEST_PREVIEW
+        width = min(max(canvas.width // 5, _MIN_LIST_WIDTH, wanted), _MAX_LIST_WIDTH)
+        has_preview = canvas.width >= width + _MIN_PREVIEW_WIDTH
         listing, preview = columns(canvas, width if has_preview else canvas.width, REST, gap=1)
         self._draw_items(listing)
         item = self.choice.item
@@ -80,7 +80,7 @@ class Menu(Scene):
         self.choice.draw(picture)
         if _has_caption(picture, item.description):
             return
-        room = words.width * words.height - 8 * (words.height - 1)  # wrapping wastes some
+        room = words.width * words.height - 8 * (words.height - 1)  # allow for word wrapping
         words.paragraph(0, clipped(item.description, room))
 
     def status(self) -> Sequence[str]:
@@ -100,7 +100,7 @@ class Menu(Scene):
         ]
 
     def on_paste(self, controls: Controls, text: str) -> None:
-        self._set_filter(controls, self._filter + " ".join(text[:_LONGEST_FILTER].split()))
+        self._set_filter(controls, self._filter + " ".join(text[:_MAX_FILTER_LENGTH].split()))
 
     def _draw_items(self, canvas: Canvas) -> None:
         count = f"{self._index + 1} of {len(self._matches)}" if self._matches else ""
@@ -126,7 +126,7 @@ class Menu(Scene):
             controls.go_to(0)
 
     def _move(self, controls: Controls, key: str) -> None:
-        """Move the choice up or down the list. Only the arrows wrap round."""
+        """Move the selection up or down the list. Only the arrow keys wrap around."""
         index = self._index + _STEPS[key]
         count = len(self._matches) or 1
         wraps = key in ("up", "down")
@@ -154,9 +154,9 @@ class Menu(Scene):
     def _set_filter(self, controls: Controls, text: str) -> None:
         """List only the items that contain every word of `text`, and select one of them.
 
-        An item that matches by its heading and name is preferred to one that needs its description.
+        A match on the heading and name is preferred to a match on the description.
         """
-        self._filter = text.lstrip()[:_LONGEST_FILTER]
+        self._filter = text.lstrip()[:_MAX_FILTER_LENGTH]
         words = self._filter.lower().split()
 
         def has_words(*texts: str) -> bool:
