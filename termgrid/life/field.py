@@ -1,4 +1,4 @@
-"""Where cells live: a rectangle with joined or dead edges, a tube, or the infinite plane."""
+"""The grid: a rectangle with joined or dead edges, a tube, or the infinite plane."""
 
 import re
 from collections.abc import Iterable
@@ -22,7 +22,7 @@ class _FieldFields(NamedTuple):
 
 
 class Field(_FieldFields):
-    """The grid on which cells live. A side of 0 is endless: one makes a tube, and two the plane.
+    """The grid of cells. A side of 0 is infinite: one such side makes a tube, and two the plane.
 
     A field is centred on the origin. With `wrap`, its edges are joined as `surface` says.
     """
@@ -45,7 +45,7 @@ class Field(_FieldFields):
 
     @classmethod
     def parse(cls, text: str) -> "Field":
-        """Read `80x25` or `infinite`."""
+        """Parse a field such as `80x25` or `infinite`."""
         if text.strip().lower() == "infinite":
             return cls.infinite()
         size = re.fullmatch(f"{_SIDE}[xX\xd7]{_SIDE}", text)
@@ -57,7 +57,7 @@ class Field(_FieldFields):
 
     @classmethod
     def from_suffix(cls, suffix: str) -> "Field":
-        """Read what follows the colon in a rule such as `B3/S23:T80,25`."""
+        """Parse the topology suffix after the colon in a rule such as `B3/S23:T80,25`."""
         width, height, surface = parse_surface(suffix)
         _check_size(width, height, least=0)
         return cls(width, height, surface is not None, surface or TORUS)
@@ -72,12 +72,12 @@ class Field(_FieldFields):
 
     @property
     def is_twisted(self) -> bool:
-        """Say whether any edge meets another in some other way than straight across."""
+        """Return whether the edges are joined in any way other than as an unshifted torus."""
         return self.wrap and self.surface != TORUS
 
     @property
     def is_plain(self) -> bool:
-        """Say whether the field is an unshifted torus, or a rectangle with dead edges."""
+        """Return whether the field is an unshifted torus, or a rectangle with dead edges."""
         return self.is_finite and not self.is_twisted
 
     @property
@@ -112,7 +112,7 @@ class Field(_FieldFields):
         return Box(across.left, down.top, across.width, down.height)
 
     def wrapped(self, cell: Cell) -> Cell:
-        """Return where the cell falls across joined edges, or the cell itself if none are."""
+        """Wrap a cell's coordinates across the joined edges. With dead edges, return them as is."""
         if not self.wrap:
             return cell
         left, top, width, height = self.box

@@ -1,4 +1,4 @@
-"""Deciding which field a pattern opens on. Playing and every printed answer use this one choice."""
+"""Choosing the field that a pattern opens on, for both interactive play and printed output."""
 
 from enum import Enum, auto
 from typing import NamedTuple
@@ -18,11 +18,11 @@ _MAX_GENERATIONS = 500  # a pattern that has not repeated by then opens on the p
 
 
 class FieldReason(Enum):
-    """Why a world has the field that it has."""
+    """The reason why a world's field was chosen."""
 
     NAMED = auto()  # by an option, the file or a setting
     DEFAULT = auto()  # the pattern was typed or made for the 80x25 torus
-    AS_ON_THE_PLANE = auto()  # it is the plane, or a torus on which the pattern behaves the same
+    AS_ON_THE_PLANE = auto()  # the plane, or a torus on which the pattern behaves the same
 
 
 class FieldChoice(NamedTuple):
@@ -41,7 +41,7 @@ class FieldOptions(NamedTuple):
     preferred: Field | None = None
 
     def named_field(self, pattern: Pattern) -> Field | None:
-        """Return the field that the options or the file name, if any."""
+        """Return the field that is specified by the options or by the pattern file, if any."""
         field = self.chosen or pattern.named_field() or self.preferred
         return field if self.wrap else (field or DEFAULT_FIELD).with_dead_edges()
 
@@ -80,7 +80,9 @@ def _wide_enough(field: Field, rule: Rule) -> Field:
 
 def _note_if_widened(wanted: Field, field: Field) -> str:
     return (
-        "" if field == wanted else f"the field is {field}, since a side is twice the range or more"
+        ""
+        if field == wanted
+        else f"the field is {field}, since each side must be at least twice the rule's range"
     )
 
 
@@ -90,10 +92,10 @@ def _belongs_on_the_torus(pattern: Pattern, rule: Rule) -> bool:
 
 
 def _evolves_as_on_the_plane(shape: Shape, rule: Rule, generation: int) -> bool:
-    """Say whether the default torus is proved to give the plane's cells in every generation.
+    """Return whether the default torus is proved to give the plane's cells in every generation.
 
     The two are stepped side by side until the pattern on the plane repeats, in any position.
-    A torus is the same in every position, so from then on it repeats in the same way.
+    A torus is translation-invariant, so from then on it repeats in the same way.
     """
     if rule.fills_empty_space:  # only the plane emulates B0, so the torus shows other cells
         return False
@@ -115,7 +117,7 @@ def _evolves_as_on_the_plane(shape: Shape, rule: Rule, generation: int) -> bool:
 
 
 def _has_cells(torus: World, box: Box, cells: Cells) -> bool:
-    """Say whether the torus has `cells` in `box`, which may cross its seam but not overlap."""
+    """Return whether the torus has `cells` in `box`, which may wrap but not overlap itself."""
     whole = torus.field.box
     rolled = np.roll(torus.window(whole), (whole.top - box.top, whole.left - box.left), (0, 1))
     return np.array_equal(rolled[: box.height, : box.width], cells)

@@ -12,7 +12,8 @@ from termgrid.life.seeds import seed_samples
 if TYPE_CHECKING:
     from termgrid.life.golly.collection import GollyPattern
 
-# These come first, as RLE or a bundled file. The ships fly right, and the glider down as well.
+# Listed first. Each is RLE or a bundled file's name. The ships fly right, and the glider down as
+# well.
 _MOST_COMMON = {
     "glider": "bo$2bo$3o!",
     "lightweight spaceship": "o2bo$4bo$o3bo$b4o!",
@@ -36,7 +37,7 @@ _OTHER_NAMES = {
     "pi-heptomino": ("pi",),
 }
 OBJECT_NAMES = list(dict.fromkeys([*_MOST_COMMON, *PARTS, *_SOURCES]))
-_MOST_OFFERED = 3
+_MAX_SUGGESTIONS = 3
 
 
 def descriptions_by_name() -> dict[str, str]:
@@ -78,7 +79,10 @@ def object_called(text: str) -> Pattern | None:
 
 
 def from_golly(name: str, is_exact: bool) -> Pattern | None:
-    """Return a Lexicon entry or a file of an installed Golly. Inexactly, a file needs no suffix."""
+    """Return the Lexicon entry or pattern file called `name` from an installed Golly, or None.
+
+    Unless `is_exact`, the match ignores case, punctuation and a file's suffix.
+    """
     for each in _golly_patterns():
         if each.name == name if is_exact else _letters(each.stem) == _letters(name):
             return each.read()
@@ -86,21 +90,21 @@ def from_golly(name: str, is_exact: bool) -> Pattern | None:
 
 
 def _golly_patterns() -> "list[GollyPattern]":
-    from termgrid.life.golly.collection import golly_patterns  # most runs do without it
+    from termgrid.life.golly.collection import golly_patterns  # lazy import: rarely needed
 
     return golly_patterns()
 
 
 def names_near(text: str) -> str:
     """Return a "did you mean" clause that offers similar objects and bundled files, if any."""
-    import difflib  # only errors pay for the import
+    import difflib  # lazy import: only needed for errors
 
     names = {_letters(sample.name): sample.name for sample in seed_samples()}
     names |= {spelling: name for name in descriptions_by_name() for spelling in _spellings(name)}
     typed = _letters(text[:100])
     close = [names[each] for each in difflib.get_close_matches(typed, names, cutoff=0.7)]
     holding = [name for spelling, name in names.items() if len(typed) > 2 and typed in spelling]
-    offers = [repr(name) for name in dict.fromkeys(close + holding)][:_MOST_OFFERED]
+    offers = [repr(name) for name in dict.fromkeys(close + holding)][:_MAX_SUGGESTIONS]
     return f"; did you mean {' or '.join(offers)}?" if offers else ""
 
 

@@ -1,4 +1,4 @@
-"""From a pattern and a person's choices to the world at its first generation."""
+"""Building the initial world from a pattern and the user's options."""
 
 import os
 from collections.abc import Sequence
@@ -20,19 +20,19 @@ from termgrid.life.shapes.shape import Shape
 from termgrid.life.soups import DEFAULT_DENSITY, whole_soup
 
 # Golly's History and Super rules have extra states that mark cells. Their odd states are alive.
-# Beside a boundary, a dead cell in one of Super's states here is not born. In History it would be.
-_BARREN = (8, *range(14, 26, 2))
+# A dead cell in one of these Super states is not born beside a boundary. In History it would be.
+_NO_BIRTH_STATES = (8, *range(14, 26, 2))
 
 
 class Start(NamedTuple):
-    """A world at its first generation, and what was decided on the way to it."""
+    """The initial world, with the decisions and notes that came from opening its pattern."""
 
     world: World
-    pattern: Pattern  # which has its name and generation
+    pattern: Pattern  # has the name and generation number
     field_reason: FieldReason
     notes: list[str]  # the pattern's, and any on its rule and position
     field_note: str = ""
-    holds_whole_file: bool = False  # whether saving it writes back all that its file has
+    holds_whole_file: bool = False  # whether saving would preserve everything in the source file
     rule_folders: Sequence[Path] = ()
     density: float = DEFAULT_DENSITY  # of any further soups
 
@@ -48,9 +48,9 @@ def open_world(
 
     `rule` and `field` override the file's, and `wrap=False` gives any field dead edges. A rule that
     the file names may be a `.rule` file in one of `folders`. The default field is the 80x25 torus,
-    or the plane for a pattern file whose course the torus could change. A pattern that overhangs
-    the field is centred. One that is too large goes on the plane, or raises `InputError` if `field`
-    or `wrap=False` was given.
+    or the plane for a pattern file that could evolve differently on the torus. A pattern that
+    overhangs the field is centred. One that is too large goes on the plane, or raises `InputError`
+    if `field` or `wrap=False` was given.
     """
     return open_pattern(pattern, rule, FieldOptions(field, wrap), folders).world
 
@@ -108,20 +108,20 @@ def _as_history(shape: Shape, notes: list[str]) -> Shape:
     states = shape.states_used()
     if max(states, default=0) <= HISTORY_BOUNDARY:
         return shape
-    if HISTORY_BOUNDARY in states and states.intersection(_BARREN):
-        _refuse_barren_cells(shape)
+    if HISTORY_BOUNDARY in states and states.intersection(_NO_BIRTH_STATES):
+        _reject_no_birth_cells(shape)
     notes.append(f"dropped the marks of Super's states past {HISTORY_BOUNDARY}")
     return shape.with_states(lambda cells: np.where(cells > HISTORY_BOUNDARY, cells % 2, cells))
 
 
-def _refuse_barren_cells(shape: Shape) -> None:
-    """Raise an error if a cell in a `_BARREN` state touches a boundary cell."""
+def _reject_no_birth_cells(shape: Shape) -> None:
+    """Raise an error if a cell in one of `_NO_BIRTH_STATES` touches a boundary cell."""
     check_cell_count(shape.population)
     xs, ys, states = shape.band(0, 0)
     places = xs + 1j * ys  # one number for each cell, so that `np.isin` can compare them
     around = [right + 1j * down for right in (-1, 0, 1) for down in (-1, 0, 1)]
     beside_a_boundary = np.add.outer(places[states == HISTORY_BOUNDARY], around)
-    is_refused = np.isin(states, _BARREN) & np.isin(places, beside_a_boundary)
+    is_refused = np.isin(states, _NO_BIRTH_STATES) & np.isin(places, beside_a_boundary)
     if found := states[is_refused].tolist():
         cause = f"a cell of state {found[0]} lies beside a boundary, where only Super's own rule"
         raise InputError(f"{cause} says what it becomes; run one generation in Golly first")
@@ -130,7 +130,7 @@ def _refuse_barren_cells(shape: Shape) -> None:
 def _rule_of(pattern: Pattern, name: str, folders: Sequence[Path]) -> Rule:
     """Return the named rule, preferring a `@RULE` in the pattern's own file."""
     if pattern.rule_text:
-        from termgrid.life.rules.rule_file import RuleFile, find_rule  # plain rules skip this
+        from termgrid.life.rules.rule_file import RuleFile, find_rule  # lazy import
 
         if found := find_rule(name, folders, RuleFile(f"@RULE {name}", pattern.rule_text)):
             return Rule.defined_by(found)
@@ -143,12 +143,12 @@ def is_rule_path(text: str) -> bool:
 
 
 def typed_rule(text: str, folders: Sequence[Path]) -> Rule:
-    """Read a rule that a person typed. It may be a path, and History keeps all its states."""
+    """Parse a rule that the user typed, or a rule file's path. History rules keep all states."""
     if not is_rule_path(text):
         rule = Rule.parse(text, folders)
         asks_for_marks = states_of_marked(text) == HISTORY_BOUNDARY + 1 and rule.is_life_like
         return full_history(rule) if asks_for_marks else rule
-    from termgrid.life.rules.rule_file import read_rule_file  # plain rules skip this
+    from termgrid.life.rules.rule_file import read_rule_file  # lazy import
 
     path = os.path.expanduser(text.strip())  # noqa: PTH111
     if not os.path.isfile(path):  # noqa: PTH113
@@ -157,7 +157,7 @@ def typed_rule(text: str, folders: Sequence[Path]) -> Rule:
 
 
 def rule_notes(rule: Rule, field: Field = DEFAULT_FIELD) -> list[str]:
-    """Return what someone who compares the run with Golly's should know."""
+    """Return notes for the user on how B0 handling compares with Golly's, if the rule has B0."""
     if not rule.fills_empty_space:
         return []
     if field.is_plane:

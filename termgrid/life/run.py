@@ -8,11 +8,11 @@ from termgrid.base import Work
 from termgrid.life.field import Field
 
 _HISTORY_BYTES = 16 * 2**20
-_FEWEST_KEPT = 16
+_MIN_KEPT = 16
 _MOST_KEPT = 2048
 _FIRST_LEAP = 64
-# A small field steps in microseconds, so pausing after each generation would slow it down.
-_CELLS_A_PAUSE = 2**20
+# A small field steps in microseconds, so yielding after each generation would slow it down.
+_CELLS_PER_YIELD = 2**20
 _MOST_LEAPS_A_PAUSE = 256
 
 
@@ -34,14 +34,14 @@ W = TypeVar("W", bound=Leaping)
 def worlds_to_keep(world: Leaping) -> int:
     """Return how many checkpoints of this world's size fit the memory budget."""
     affordable = _HISTORY_BYTES // (world.footprint + 1)
-    return min(max(affordable, _FEWEST_KEPT), _MOST_KEPT)
+    return min(max(affordable, _MIN_KEPT), _MOST_KEPT)
 
 
-def _leaps_a_pause(field: Field) -> int:
+def _leaps_per_yield(field: Field) -> int:
     """Return how many leaps a run makes before it yields."""
     if not field.is_finite:
         return 1
-    affordable = _CELLS_A_PAUSE // (field.width * field.height)
+    affordable = _CELLS_PER_YIELD // (field.width * field.height)
     return min(max(affordable, 1), _MOST_LEAPS_A_PAUSE)
 
 
@@ -56,12 +56,12 @@ class Run(Generic[W]):
     """Seeks any generation of a world, starting from the nearest checkpoint.
 
     The checkpoints are evenly spaced, and every second one is dropped when there are too many. On a
-    finite field each new generation is looked up among them, which finds the cycle that it must end
-    in. From then on any generation is at most one gap of checkpoints away.
+    finite field each new generation is looked up among them, which detects the eventual cycle.
+    From then on, any generation is at most one checkpoint interval away.
     """
 
     def __init__(self, world: W, on_leap: Callable[[W, int], None] | None = None) -> None:
-        """`on_leap` is given each world that is reached, and its distance. It may raise."""
+        """Start at `world`. `on_leap` is called with each new world and distance, and may raise."""
         self.world = world
         self._on_leap = on_leap
         self.cycle: Cycle | None = None
@@ -69,7 +69,7 @@ class Run(Generic[W]):
         self._furthest = 0
         self._is_finite = world.field.is_finite
         self._capacity = worlds_to_keep(world)
-        self._leaps_a_pause = _leaps_a_pause(world.field)
+        self._leaps_per_yield = _leaps_per_yield(world.field)
         self._spacing = 1
         self._checkpoints = [(0, world)]
         self._generation_of = {world: 0}
@@ -77,7 +77,7 @@ class Run(Generic[W]):
     def go(self, goal: int) -> Work[W]:
         """Return the world after `goal` generations.
 
-        It yields only after some progress and short of the goal, and may be abandoned there.
+        It yields only after making progress and before the goal, and may be abandoned at any yield.
         """
         while not self._advance_toward(goal):
             yield self.reached(goal) / goal
@@ -91,12 +91,12 @@ class Run(Generic[W]):
         return self._generation
 
     def _advance_toward(self, goal: int) -> bool:
-        """Do a few milliseconds' work at most, and say whether `goal` is reached."""
+        """Step for at most a few milliseconds, and return whether `goal` was reached."""
         target = self._start_toward(goal)
-        for _ in range(self._leaps_a_pause):
+        for _ in range(self._leaps_per_yield):
             if self._generation == target:
                 break
-            # Leaps grow with age, so that a long seek has progress to show from its start.
+            # Leaps grow with the generation, so that a long seek shows progress from the start.
             most = min(target - self._generation, max(self._generation, _FIRST_LEAP))
             self.world, distance = self.world.leap(most)
             self._generation += distance

@@ -1,4 +1,4 @@
-"""Life as a scene."""
+"""The Life scene, which connects the timeline, editor, camera and commands to the player."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
@@ -106,17 +106,17 @@ class LifeScene(Scene):
     @classmethod
     def open(cls, launch: Launch) -> Scene | Report:
         options = launch.options
-        asks_for_an_answer = cls.answers_outright(options)  # which also refuses contradictions
+        asks_for_an_answer = cls.answers_outright(options)  # also rejects conflicting options
         if is_check(options):
-            from termgrid.life.cli.check import check  # most runs do without it
+            from termgrid.life.cli.check import check  # lazy import: rarely needed
 
             return check(launch)
         if options.search:
-            from termgrid.life.cli.search import search  # likewise
+            from termgrid.life.cli.search import search  # lazy import
 
             return search(launch, cls._showing_a_find)
         if options.screensaver:
-            from termgrid.life.cli.screensaver import open_screensaver  # likewise
+            from termgrid.life.cli.screensaver import open_screensaver  # lazy import
 
             return open_screensaver(launch)
         prints_several = options.frames and not launch.animated
@@ -137,7 +137,7 @@ class LifeScene(Scene):
     def _showing_a_find(
         cls, controls: Controls, start: Start, found: "AshObject | None", generation: int
     ) -> Scene:
-        """Return a soup's scene with `found` marked, at a speed that soon shows it forming."""
+        """Return a scene that replays a soup with `found` marked, fast enough to reach it soon."""
         scene = cls(start, animated=True)
         scene.fps = max(cls.fps, generation // _SECONDS_TO_A_FIND)
         if found:
@@ -153,7 +153,7 @@ class LifeScene(Scene):
             for _ in self._timeline.seek(goal):
                 if out_of_time():
                     break
-        except InputError:  # a limit: say first how far it got, and the next call meets it again
+        except InputError:  # a limit was hit: report the progress first; the next call raises again
             if self._timeline.frame == start:
                 raise
         return self._timeline.frame
@@ -185,7 +185,8 @@ class LifeScene(Scene):
             figures.append("frozen" if period == 1 else f"repeats every {grouped(period)}")
         if self._camera_keys.camera.follows:
             figures.append("following")
-        name = self._timeline.last_edit.about.name  # a full window has no other place for it
+        # shown here since a full window has no other room
+        name = self._timeline.last_edit.about.name
         return [*figures, Name(name)] if name else figures
 
     def bindings(self) -> Sequence[Binding]:
@@ -240,7 +241,7 @@ class LifeScene(Scene):
         """
         if not self.has_unsaved_work():
             return None
-        with suppress(Exception):  # seeking may be what crashed; the present is next best
+        with suppress(Exception):  # seeking may have caused the crash; fall back to this frame
             if edit := self._saver.bring_back_unsaved():
                 self.seek(edit.frame)
         path = stem.with_suffix(".rle")
@@ -264,7 +265,7 @@ class LifeScene(Scene):
         self._glows = not self._glows
 
     def _subject(self) -> Subject:
-        """Return what a GIF of just the cells is to show."""
+        """Return the world and frame to animate in a GIF of the cells alone."""
         timeline = self._timeline
         edit = timeline.last_edit
         return Subject(

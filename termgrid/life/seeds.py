@@ -18,7 +18,7 @@ def seed_samples() -> list[Sample]:
 
 
 def is_bundled(text: str) -> bool:
-    """Say whether the text is a bundled pattern's. It may have come unnamed, through stdin."""
+    """Return whether the text equals a bundled pattern file. Input from stdin has no filename."""
     same_size = (each.path for each in seed_samples() if each.path.stat().st_size == len(text))
     return any(path.read_text("utf-8") == text for path in same_size)
 

@@ -39,9 +39,9 @@ def _lower_mirrored(square: Square) -> Square:
 class _Symmetry(NamedTuple):
     """Size of a symmetric soup, and how to fill its four quarters from one random square.
 
-    The bottom right is `main`, and the top left is `main` turned half round. The top right is
-    `other` flipped, and the bottom left is `other` mirrored. Along an odd side, the quarters
-    overlap by a cell.
+    The bottom right is `main`, and the top left is `main` rotated by 180 degrees. The top right is
+    `other` flipped vertically, and the bottom left is `other` flipped horizontally. Along an odd
+    side, the quarters overlap by a cell.
     """
 
     width: int
@@ -85,7 +85,7 @@ def new_seed() -> str:
 
 def number_in(seed: str) -> int | None:
     """Return the seed as a whole number, or None if it is not one."""
-    if seed[:1].isalpha():  # as in every soup of a search, where an exception's cost would show
+    if seed[:1].isalpha():  # fast path for a search's seeds, where exceptions would be slow
         return None
     with suppress(InputError):
         return whole_number(seed, 0, LARGEST_SEED)
@@ -93,7 +93,7 @@ def number_in(seed: str) -> int | None:
 
 
 def whole_soup(density: float, seed: int | None, field: Field) -> Shape:
-    """Return random cells over the field, at the usual field's size along any infinite side."""
+    """Fill the field randomly. An infinite width counts as 80, and an infinite height as 25."""
     box = field.section(DEFAULT_FIELD.box)
     rng = np.random.default_rng(seed)
     cells = np.array([rng.random(box.width) < density for _ in range(box.height)])
@@ -129,7 +129,7 @@ class SmallSoup(NamedTuple):
     def shape(self, universe: Universe | None = None) -> Shape:
         width, height, main_of, other_of = _SYMMETRIES[self.symmetry]
         if self.symmetry == "C2_2" and self.seed.startswith("l_"):
-            main_of = _same  # Catagolue keeps the soups of its oldest searcher as they were
+            main_of = _same  # Catagolue keeps the legacy layout for its oldest search program
         square = self._square()
         cells = np.zeros((height, width), bool)
         cells[-_SIDE:, -_SIDE:] = main_of(square)
@@ -144,7 +144,7 @@ class SmallSoup(NamedTuple):
         return _SMALL_SOUP_DENSITY if self.density is None else self.density
 
     def _square(self) -> Square:
-        from hashlib import sha256  # most runs do without it
+        from hashlib import sha256  # lazy import: rarely needed
 
         digest = sha256(self.seed.encode(errors="surrogateescape")).digest()
         if self.is_catagolues:

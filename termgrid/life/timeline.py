@@ -1,4 +1,4 @@
-"""A world through time, with the edits that a person made along the way."""
+"""A world's history, with the user's edits, undo and redo."""
 
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
@@ -17,12 +17,12 @@ from termgrid.life.run import Run
 Change = Callable[[World], World]
 
 LONGEST_PAST = 16  # generations, in which a glider flies four cells
-_MOST_SAMPLES = 32
-_FEWER_SAMPLES = 8  # for a large pattern on the plane, where each costs a leap of its own
-_MOST_CELLS_OF_A_SMALL_PATTERN = 3_000
-_MOST_CELLS_OF_A_SMALL_FIELD = 1024**2
+_MAX_SAMPLES = 32
+_MAX_SAMPLES_IF_LARGE = 8  # for a large pattern on the plane, where each costs a leap of its own
+_MAX_SMALL_PATTERN_CELLS = 3_000
+_MAX_SMALL_FIELD_CELLS = 1024**2
 # Leaving out escaping ships is slow, so it is done only up to the second of these frames. If the
-# boxes at the two agree, the rest of the pattern is taken to stay put from then on.
+# boxes at the two agree, the rest of the pattern is assumed to be stationary from then on.
 _EARLY_FRAMES = (2048, 4096)
 _PHASE_TOLERANCE = 32  # cells by which the box of a gun may differ between its phases
 _BYTES_FOR_EDITED_WORLDS = 128 * 2**20
@@ -38,8 +38,8 @@ class Edit:
     earlier: "Edit | None" = None
     by_hand: bool = False
     fresh_start: int = 0  # the frame before which samples describe another world
-    first_generation: int = 0  # what frame 0 is called
-    replaces: "Edit | None" = None  # the newest edit of a timeline that this one set aside
+    first_generation: int = 0  # the generation number of frame 0
+    replaces: "Edit | None" = None  # the newest edit of the timeline that this edit replaced
 
     @property
     def generation(self) -> int:
@@ -64,13 +64,13 @@ class PopulationSample(NamedTuple):
     """Population and bounding box at one frame, for the sparkline and the overview."""
 
     population: int
-    bounds: Box | None  # only on the plane, and without the ships that are leaving
+    bounds: Box | None  # only on the plane, and excluding escaping ships
 
 
 class Timeline:
     """Seekable history of a world, with edits that can be undone.
 
-    `world` is the world at `frame`. The few before it are kept too, for the afterglow.
+    `world` is the world at `frame`. The few previous worlds are kept too, for the afterglow.
     """
 
     def __init__(
@@ -82,7 +82,7 @@ class Timeline:
         self.newest_edit = self._opening
         self._first_world = world
         self._looks_back = looks_back  # only pictures need `past` and `samples`
-        # Each has the frame that showed before an edit, and the newest edit to go back or on to.
+        # Each entry has the frame that was shown before an edit, and the `newest_edit` to restore.
         self._to_undo: list[tuple[int, Edit]] = []
         self._to_redo: list[tuple[int, Edit]] = []
         self._samples: dict[int, PopulationSample] = {}
@@ -93,7 +93,7 @@ class Timeline:
 
     @property
     def last_edit(self) -> Edit:
-        """Return the latest edit at or before the present frame."""
+        """Return the latest edit at or before the current frame."""
         return self._edit_at(self.frame)
 
     @property
@@ -120,31 +120,31 @@ class Timeline:
         return self._first_world if edit is self._opening else self._edited[edit]
 
     def samples(self) -> list[PopulationSample]:
-        """Return the population and bounding box at evenly spaced frames of the present pattern.
+        """Return the population and bounding box at evenly spaced frames of the current pattern.
 
         They run from the last edit that began a new pattern to now. Like `past`, they do not depend
-        on how the present frame was reached.
+        on how the current frame was reached.
         """
         frames = self._sample_frames(self.frame)
         return [self._samples[frame] for frame in frames if frame in self._samples]
 
     def past(self, most: int = LONGEST_PAST) -> list[World]:
-        """Return up to `most` of the worlds just before the present, the latest first."""
+        """Return up to `most` of the worlds just before the current one, the latest first."""
         latest_first = self._past_frames(self.frame)[::-1]
         frames = latest_first[:most]
         return [self._recent[frame] for frame in takewhile(self._recent.__contains__, frames)]
 
     def seek(self, goal: int) -> Work[None]:
-        """Go to `goal`.
+        """Seek to frame `goal`, yielding the fraction done.
 
-        It yields only after some progress, with the present at a frame before the goal. It may be
-        abandoned there, and a new seek loses none of the work.
+        It yields only after making progress, with `frame` before the goal. It may be abandoned at
+        any yield, and a new seek loses none of the work.
         """
         for _ in self._visit_frames_for(goal):
             yield self.frame / goal
 
     def edit(self, change: Change, by_hand: bool = True, anew: About | None = None) -> None:
-        """Replace the present world by `change(world)`, discarding any later edits.
+        """Replace the current world by `change(world)`, discarding any later edits.
 
         `change` may be called again, and must give the same result for the same world. With `anew`,
         the result counts as another pattern, whose samples start afresh.
@@ -162,7 +162,7 @@ class Timeline:
         self._add(edit, make_world())
 
     def undo(self) -> int | None:
-        """Take back the last edit and return its frame, to be sought; None if there is none."""
+        """Undo the last edit and return the frame to seek to, or None if there is no edit."""
         if not self._to_undo:
             return None
         frame, earlier = self._to_undo.pop()
@@ -171,7 +171,7 @@ class Timeline:
         return frame
 
     def redo(self) -> int | None:
-        """Make the last edit that was undone again, and return its frame, as `undo` does."""
+        """Redo the last undone edit and return its frame, or None if there is nothing to redo."""
         if not self._to_redo:
             return None
         frame, edit = self._to_redo.pop()
@@ -198,7 +198,7 @@ class Timeline:
                 yield from self._go(frame)
                 self._take_sample()
                 yield
-        # The list is made anew each time, since the present may have had another field or rule.
+        # Recomputed on each pass, since the previous world may have had another field or rule.
         while missing := sorted({*self._past_frames(goal), goal} - self._recent.keys()):
             yield from self._go(missing[0])
             if missing[0] < goal:
@@ -210,8 +210,8 @@ class Timeline:
     def _go(self, frame: int) -> Iterator[None]:
         """Go to `frame`, first replaying any edits on the way whose worlds have left the cache."""
         target = self._edit_at(frame)
-        forgotten = list(takewhile(self._is_forgotten, target.history()))
-        for edit in reversed(forgotten):
+        evicted = list(takewhile(self._is_evicted, target.history()))
+        for edit in reversed(evicted):
             yield from self._follow(edit.earlier or self._opening, edit.frame)
             self._remember(edit, edit.change(self.world))
             if edit.frame < frame and edit is self.last_edit:
@@ -229,7 +229,7 @@ class Timeline:
             yield
         self._move_to(frame, run.world)
 
-    def _is_forgotten(self, edit: Edit) -> bool:
+    def _is_evicted(self, edit: Edit) -> bool:
         return edit is not self._opening and edit not in self._edited
 
     def _remember(self, edit: Edit, world: World) -> None:
@@ -280,8 +280,8 @@ class Timeline:
     def _sample_frames(self, frame: int) -> range:
         start = self._edit_at(frame).fresh_start
         first = self._first_world
-        is_large = first.field.is_plane and first.population > _MOST_CELLS_OF_A_SMALL_PATTERN
-        most = _FEWER_SAMPLES if is_large else _MOST_SAMPLES
+        is_large = first.field.is_plane and first.population > _MAX_SMALL_PATTERN_CELLS
+        most = _MAX_SAMPLES_IF_LARGE if is_large else _MAX_SAMPLES
         # A power of two, so that a wider spacing needs only samples that are already taken.
         spacing = 2 ** ((frame - start) // most).bit_length()
         return range(start, frame + 1, spacing)
@@ -298,12 +298,12 @@ class Timeline:
         return range(max(frame - length, self._edit_at(frame).fresh_start), frame)
 
     def _was_large_before(self, frame: int) -> bool:
-        """Say whether a population sample taken shortly before `frame` was large."""
+        """Return whether a population sample taken shortly before `frame` was large."""
         frames = (at for at in self._sample_frames(frame)[-2:] if at < frame)
         samples = (self._samples[at] for at in frames if at in self._samples)
-        return any(each.population > _MOST_CELLS_OF_A_SMALL_PATTERN for each in samples)
+        return any(each.population > _MAX_SMALL_PATTERN_CELLS for each in samples)
 
 
 def _longest_past(world: World) -> int:
-    is_huge = world.field.width * world.field.height > _MOST_CELLS_OF_A_SMALL_FIELD
+    is_huge = world.field.width * world.field.height > _MAX_SMALL_FIELD_CELLS
     return 1 if is_huge or world.rule.states > 2 else LONGEST_PAST

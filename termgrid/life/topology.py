@@ -1,4 +1,4 @@
-"""The ways to join a rectangle's edges, as Golly defines and spells them."""
+"""Grid topologies: the ways to join a rectangle's edges, in Golly's definitions and syntax."""
 
 import re
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ class Surface(NamedTuple):
     shift: int = 0
 
     def seen_at(self, x: int, y: int, width: int, height: int) -> Cell:
-        """Return the cell that lies at (x, y), beyond the edges. Both count from the top left."""
+        """Map (x, y) beyond the edges to its cell in the field. Both count from the top left."""
         if self.on_width:  # the same join, mirrored in the diagonal
             y, x = self._replace(on_width=False).seen_at(y, x, height, width)
             return x, y
@@ -129,7 +129,7 @@ def _side(text: str) -> _Side:
     assert parts
     length = int(parts[1])
     shift = int(parts[3] or 0)
-    # A shift by whole turns is no shift. Golly keeps the sign of what is left.
+    # The shift is taken modulo the length. Golly keeps the sign of the remainder.
     remainder = abs(shift) % length if length else abs(shift)
     return _Side(length, bool(parts[2] or parts[4]), remainder if shift > 0 else -remainder)
 

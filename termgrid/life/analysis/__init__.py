@@ -1,1 +1,1 @@
-"""What a pattern is and becomes: its fate, its census, and the ships that leave it."""
+"""Pattern analysis: classification (fate), object census, and escaping spaceships."""

@@ -15,9 +15,9 @@ from termgrid.life.run import Run
 
 MAX_FRAMES = 2000
 DEFAULT_FRAMES = 120  # whole periods of the commonest guns
-_REACH = 24  # cells beyond a gun's or puffer's first box in which its engine is looked for
-_MARGIN = 8  # cells around an engine, which show some of what it makes
-_OLD_AGE = 2**12  # generations by which an engine has usually become periodic
+_REACH = 24  # cells beyond a gun's or puffer's initial bounding box to search for its engine
+_MARGIN = 8  # cells around an engine, to show some of its output
+_STEADY_STATE_AGE = 2**12  # generations by which an engine has usually become periodic
 _JUMPS = "so the GIF jumps as it loops"
 
 
@@ -29,7 +29,8 @@ class Subject(NamedTuple):
     first: World
     age: int = 0
     step: int = 1
-    has_options: bool = False  # whether it is from the command line, so advice may name options
+    # whether the request is from the command line, so notes may name options
+    has_options: bool = False
 
 
 class Selection(NamedTuple):
@@ -46,7 +47,7 @@ class Glide(NamedTuple):
     period: int = 1
 
     def after(self, generations: int, scale: int = 1) -> Cell:
-        """Return how far the view moves in `generations`, in whole pixels of `scale` to a cell."""
+        """Return the view's offset after `generations`, in whole pixels at `scale` per cell."""
         x, y = ((part * generations * scale + self.period // 2) for part in self.shift)
         return x // self.period, y // self.period
 
@@ -58,8 +59,8 @@ class Clip(NamedTuple):
     frame: int
     ages: range
     glide: Glide = Glide()
-    view: Box | None = None  # at first; None is around all the cells
-    note: str = ""  # on whether it loops
+    view: Box | None = None  # in the first frame; None fits the view to all the cells
+    note: str = ""  # tells the user whether the clip loops
     loops: bool = False
 
 
@@ -67,7 +68,7 @@ def clip_of(subject: Subject, count: int | None = None) -> Work[Clip]:
     """Return the frames to animate: `count` of them, or by default one seamless loop.
 
     If the subject is not found to repeat, the default is `DEFAULT_FRAMES`, and the clip's note says
-    why it jumps.
+    why the loop is not seamless.
     """
     world = subject.world
     frame = subject.frame
@@ -142,7 +143,7 @@ def _clip_of_engine(subject: Subject, fate: Fate) -> Work[Clip | None]:
     """Return a clip of a gun's or puffer's engine, or None if the subject is neither."""
     if not subject.world.field.is_plane:
         return None
-    if subject.age:  # a long trail would hide what it is
+    if subject.age:  # classify the first world, since a long trail would hide the pattern's kind
         fate = yield from search_fate(subject.first, subject.frame - subject.age)
     if fate.kind not in ("gun", "puffer"):
         return None
@@ -156,7 +157,7 @@ def _clip_once_steady(subject: Subject, glide: Glide) -> Work[Clip | None]:
     It is steady when the cells in view match those of a much later generation.
     """
     run = Run(subject.world)
-    old_age = glide.period << (_OLD_AGE // glide.period).bit_length()
+    old_age = glide.period << (_STEADY_STATE_AGE // glide.period).bit_length()
     old = yield from run.go(old_age)
     home = _box_of_machine(subject.first).moved(*glide.after(subject.age + old_age))
     old_view = _view_of_engine(old, home, glide.shift)
@@ -174,7 +175,7 @@ def _clip_once_steady(subject: Subject, glide: Glide) -> Work[Clip | None]:
 
 
 def _box_of_machine(world: World) -> Box:
-    """Return the bounding box, without any ships that have already got well away."""
+    """Return the bounding box, excluding escaping ships that are already far away."""
     near = (box_without_escaping_ships(world) or NO_BOX).grown(_REACH)
     return near.overlap(world.bounds() or NO_BOX) or NO_BOX
 
@@ -195,7 +196,7 @@ def _view_of_engine(old: World, home: Box, shift: Cell) -> Box:
 
 
 def _period_within(world: World, box: Box) -> Work[int | None]:
-    """Return the shortest period that the cells in `box` repeat twice or more from now."""
+    """Return the shortest period with which the cells in `box` repeat at least twice, or None."""
     run = Run(world)
     seen: list[bytes] = []
     last_alive = 0
@@ -204,7 +205,7 @@ def _period_within(world: World, box: Box) -> Work[int | None]:
         seen.append(digest(cells))
         if cells.any():
             last_alive = age
-        if age - last_alive > DEFAULT_FRAMES:  # a ship has left, if only to come round a torus
+        if age - last_alive > DEFAULT_FRAMES:  # a ship has left, though it may return on a torus
             break
         if age >= 2 * DEFAULT_FRAMES and age % DEFAULT_FRAMES == 0:
             periods = (n for n in range(1, age // 2 + 1) if seen[n] == seen[0])

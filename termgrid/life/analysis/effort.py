@@ -1,4 +1,4 @@
-"""Bounding a search by its work and not by the clock, so that its answer never varies.
+"""Work budgets that bound a search by work and not by time, so that results are deterministic.
 
 Effort is counted in rough microseconds. The costs below were measured on the machine that
 docs/performance.md describes.
@@ -9,17 +9,17 @@ from termgrid.life.engines.world import World
 from termgrid.life.run import Run
 
 SECOND = 1_000_000
-_LONGEST_LEAP = 7_000  # every engine stops a leap after about this
+_MAX_LEAP_COST = 7_000  # every engine ends a leap after about this much effort
 _CHEAP_CELLS = 4_000
-_FARTHEST = 2**62  # cells; numpy's integers cannot list a wider pattern
+_MAX_EXTENT = 2**62  # cells; numpy's integers cannot list a wider pattern
 
 
 class OutOfEffortError(Exception):
-    """The search has done all the work that it was allowed."""
+    """The search has used up its work budget."""
 
 
 class Effort:
-    """Budget of work for one or more searches. `limit` may be moved between them."""
+    """Work budget for one or more searches. `limit` may be changed between them."""
 
     def __init__(self, total: float) -> None:
         self.total = total
@@ -35,7 +35,7 @@ class Effort:
         return self.spent + cost <= self.limit
 
     def spend(self, cost: float) -> None:
-        """Count work that is about to be done, or raise `OutOfEffortError` instead."""
+        """Charge `cost` for upcoming work, or raise `OutOfEffortError` if it is over budget."""
         if not self.can_afford(cost):
             raise OutOfEffortError
         self.spent += cost
@@ -56,7 +56,7 @@ class Effort:
         return run.world
 
     def after(self, world: World, generations: int) -> Work[World]:
-        """Return a later world, by the longest leaps and keeping no history."""
+        """Advance the world by `generations`, charging this budget and keeping no checkpoints."""
         while generations:
             world, distance = world.leap(generations)
             generations -= distance
@@ -66,25 +66,25 @@ class Effort:
 
 
 def cost_of_leap(world: World, distance: int) -> float:
-    """Estimate a leap's cost from the world it reached. A distance of 0 means that it gave up."""
+    """Estimate a leap's cost from the world it reached. A distance of 0 is an unfinished leap."""
     if world.rule.long_range:
         box = (world.bounds() or NO_BOX).grown(world.rule.reach)
         guess = 15 + distance * (1 + box.width * box.height // 500)
-        return min(guess, _LONGEST_LEAP) if distance else _LONGEST_LEAP
+        return min(guess, _MAX_LEAP_COST) if distance else _MAX_LEAP_COST
     if world.field.is_plane:
         guess = 50 + world.population * distance.bit_length() ** 2 // 80
-        return min(guess, _LONGEST_LEAP) if distance else _LONGEST_LEAP
+        return min(guess, _MAX_LEAP_COST) if distance else _MAX_LEAP_COST
     if world.field.is_plain and world.rule.is_life_like:
         return 8 + world.footprint / 500
-    return min(80 + _area(world) / 80 + world.field.height / 10, _LONGEST_LEAP)
+    return min(80 + _area(world) / 80 + world.field.height / 10, _MAX_LEAP_COST)
 
 
 def cost_of_reading(world: World) -> float:
     """Estimate the cost of reading every cell once, to hash or compare them."""
     if not world.field.is_plane:
         return 150 + _area(world) / 350 + (world.field.width + world.field.height) / 10
-    is_listable = max((world.bounds() or NO_BOX).size) < _FARTHEST
-    return 130 + world.population // 2 if is_listable else _FARTHEST
+    is_listable = max((world.bounds() or NO_BOX).size) < _MAX_EXTENT
+    return 130 + world.population // 2 if is_listable else _MAX_EXTENT
 
 
 def _area(world: World) -> int:

@@ -1,10 +1,10 @@
-"""The box around a pattern on the plane, without the small ships that are leaving it.
+"""The bounding box of a pattern on the plane, excluding small escaping spaceships.
 
-A cell is part of a ship if all that is near it comes back shifted four generations later. Equal
-parts of the tree are looked at once, so a gun's endless stream costs little.
+A cell is part of a ship if its surroundings recur, shifted, four generations later. Identical parts
+of the quadtree are examined only once, so a gun's endless stream costs little.
 
-The tree is walked in blocks of sixteen nodes, numbered in rows. Only the middle four are sorted;
-the rim is there because ships come from it and go to it.
+The tree is walked in blocks of sixteen nodes, numbered in rows. Only the middle four are
+classified; the border nodes are needed because ships enter from them and leave into them.
 
      0  1  2  3
      4 [5  6] 7      The smallest block is a patch. As bits, its cell (x, y) is bit x + y * _ROW,
@@ -40,7 +40,7 @@ _MIDDLE_OF_A_ROW = ((1 << (2 * _NODE_SIDE)) - 1) << _NODE_SIDE
 _MIDDLE = sum(_MIDDLE_OF_A_ROW << (y * _ROW) for y in range(_NODE_SIDE, 3 * _NODE_SIDE))
 _CORNERS = ((0, 0), (1, 0), (0, 1), (1, 1))
 
-Boxes = dict[Cell, Box]  # around the cells of each shift, from the corner of a block's middle
+Boxes = dict[Cell, Box]  # a bounding box for each shift, relative to the corner of a block's middle
 
 
 class Block(NamedTuple):
@@ -51,9 +51,9 @@ class Block(NamedTuple):
 
 
 def box_without_escaping_ships(world: World) -> Box | None:
-    """Return the bounding box without the ships that are leaving.
+    """Return the bounding box, excluding escaping ships.
 
-    They are included if there is nothing else, or if finding them would be too much work.
+    Ships are included if the pattern has nothing else, or if finding them would be too much work.
     """
     if not world.field.is_plane or world.rule.fills_empty_space or world.rule.long_range:
         return world.bounds()
@@ -62,22 +62,22 @@ def box_without_escaping_ships(world: World) -> Box | None:
         shape = shape.grown()
     try:
         boxes = _boxes_by_shift(shape, world.rule)
-    except InputError:  # the pattern has outgrown the memory, but is still to be shown
+    except InputError:  # the pattern is over the memory limit, but must still be shown
         boxes = None
     if not boxes or _STAYS not in boxes:
         return world.bounds()
     core = boxes[_STAYS]
     kept = core
     for shift, ships in boxes.items():
-        if _is_coming(ships, shift, core):
+        if _is_approaching(ships, shift, core):
             kept = kept.union(ships)
     return kept.moved(shape.extent.left, shape.extent.top)
 
 
-def _is_coming(ships: Box, shift: Cell, core: Box) -> bool:
-    """Say whether ships that move by `shift` are still approaching `core`, the pattern's body.
+def _is_approaching(ships: Box, shift: Cell, core: Box) -> bool:
+    """Return whether ships that move by `shift` are still approaching `core`, the pattern's body.
 
-    They are if the hindmost have yet to reach it on one axis, and have passed it on neither.
+    They are if the rearmost ships have not reached `core` on one axis, nor passed it on either.
     """
     spans = (
         (shift[0], ships.left, ships.right, core.left, core.right),
@@ -93,12 +93,12 @@ def _is_coming(ships: Box, shift: Cell, core: Box) -> bool:
 
 
 def _boxes_by_shift(shape: Shape, rule: Rule) -> Boxes | None:
-    """Return a box around the cells of each velocity, or None if that is too much work.
+    """Return the bounding box of the cells of each velocity, or None if that is too much work.
 
     The work is counted on the way down the tree, and done on the way up.
     """
     universe = shape.universe
-    grown = shape.grown()  # which keeps the blocks' nodes from garbage collection
+    grown = shape.grown()  # this reference protects the blocks' nodes from garbage collection
     top = _split(universe, _split(universe, Block(grown.level, (grown.root,)), 1), 2)
     parts: dict[Block, list[tuple[Cell, Block]]] = {}
     blocks = {top}
@@ -107,7 +107,7 @@ def _boxes_by_shift(shape: Shape, rule: Rule) -> Boxes | None:
         blocks = {part for block in blocks for _, part in parts[block]}
         if len(parts) + len(blocks) * _PATCH_EFFORT > _EFFORT:
             return None
-    found = {block: _sort_patch(block, universe, rule) for block in blocks}
+    found = {block: _classify_patch(block, universe, rule) for block in blocks}
     for block, quarters in reversed(parts.items()):
         boxes: Boxes = {}
         for corner, part in quarters:
@@ -118,8 +118,8 @@ def _boxes_by_shift(shape: Shape, rule: Rule) -> Boxes | None:
     return found[top]
 
 
-def _sort_patch(block: Block, universe: Universe, rule: Rule) -> Boxes:
-    """Return a box around the cells of each velocity in the middle of one patch."""
+def _classify_patch(block: Block, universe: Universe, rule: Rule) -> Boxes:
+    """Classify the cells in a patch's middle by velocity, and return a bounding box for each."""
     join = universe.tree.join
     quarters = (_square(block, 4, 2 * x, 2 * y, 2) for x, y in _CORNERS)
     root = join(_NODE_LEVEL + 2, *(join(_NODE_LEVEL + 1, *each.nodes) for each in quarters))
@@ -148,7 +148,7 @@ def _split(universe: Universe, block: Block, side: int) -> Block:
 
 @lru_cache
 def _child_order(side: int) -> list[tuple[int, int]]:
-    """Return each child's parent and which quarter of that it is, in reading order."""
+    """Return (parent index, quadrant) for each child of a square of nodes, in reading order."""
     places = range(2 * side)
     return [((y // 2) * side + (x // 2), (y % 2) * 2 + (x % 2)) for y in places for x in places]
 

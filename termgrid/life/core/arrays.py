@@ -1,4 +1,4 @@
-"""Reading and making many quadtree nodes at once, as numpy arrays of their ids."""
+"""Reading and creating quadtree nodes in bulk, as numpy arrays of their ids."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -20,7 +20,7 @@ _Z_ORDER = _Z_ORDER.reshape(TILE_SIDE, TILE_SIDE)
 
 
 def children_of(tree: "Quadtree", level: int, nodes: NDArray[Any]) -> Nodes:
-    """Return the children of an array of branches, on two more axes: y and x."""
+    """Return the children of an array of branches, with two extra axes: y and x."""
     pairs = tree.table(level).words_of(nodes)
     children = np.empty((*pairs.shape, 2), np.uint32)
     children[..., 0] = pairs & ID_MASK
@@ -29,13 +29,13 @@ def children_of(tree: "Quadtree", level: int, nodes: NDArray[Any]) -> Nodes:
 
 
 def parents_of(tree: "Quadtree", level: int, children: Nodes) -> Nodes:
-    """Return the branches of `level` that have these children. It inverts `children_of`."""
+    """Return the branches of `level` that have these children: the inverse of `children_of`."""
     pairs: NDArray[Any] = children[..., 0] | children[..., 1].astype(np.uint64) << ID_BITS
     return tree.table(level).intern_all(pairs)
 
 
 def cells_of_tiles(tree: "Quadtree", tiles: Nodes) -> Cells:
-    """Return the states in an array of tiles, on two more axes: y and x."""
+    """Return the cell states of an array of tiles, with two extra axes: y and x."""
     if tree.has_states():
         nodes = tiles
         for level in range(TILE_LEVEL, 0, -1):
@@ -46,7 +46,7 @@ def cells_of_tiles(tree: "Quadtree", tiles: Nodes) -> Cells:
 
 
 def tiles_of_cells(tree: "Quadtree", cells: Cells) -> Nodes:
-    """Return the tiles that have these states. It inverts `cells_of_tiles`."""
+    """Return the tiles that have these states. This is the inverse of `cells_of_tiles`."""
     if tree.has_states():
         others = cells.shape[:-2]
         in_z_order = cells.reshape(*others, TILE_SIDE**2).take(_Z_ORDER.argsort(None), axis=-1)
@@ -59,7 +59,7 @@ def tiles_of_cells(tree: "Quadtree", cells: Cells) -> Nodes:
 
 
 def tiled(squares: NDArray[Any]) -> NDArray[Any]:
-    """Join a grid of squares, indexed [..., row, column, y, x], into one picture."""
+    """Join a grid of squares, indexed [..., row, column, y, x], into one 2D array."""
     *others, rows, columns, side, _ = squares.shape
     # Moving a square's row as one item is several times faster than moving its cells.
     lines = np.ascontiguousarray(squares).view(f"V{side * squares.itemsize}")
@@ -68,6 +68,6 @@ def tiled(squares: NDArray[Any]) -> NDArray[Any]:
 
 
 def split(picture: NDArray[Any], side: int) -> NDArray[Any]:
-    """Cut a picture into a grid of squares. It inverts `tiled`."""
+    """Split a 2D array into a grid of squares. This is the inverse of `tiled`."""
     *others, height, width = picture.shape
     return picture.reshape(*others, height // side, side, width // side, side).swapaxes(-3, -2)

@@ -1,4 +1,4 @@
-"""A cache whose memory levels off, and which never pauses to empty itself."""
+"""A bounded cache that evicts incrementally, so that it never causes a pause."""
 
 from typing import Generic, TypeVar
 
@@ -6,18 +6,20 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 
-class FadingCache(Generic[K, V]):
-    """A cache of at most twice `size` entries, which forgets any not used in `size` puts.
+class GenerationalCache(Generic[K, V]):
+    """A generational cache of at most twice `size` entries, which approximates LRU eviction.
 
-    Entries start young. When the young are full they become the old, and an old entry that is used
-    is young again. The rest of the old are then dying: out of reach, and freed one to a put.
+    An entry that is not used for `size` puts may be evicted. New entries go in the young
+    generation. When that is full it becomes the old generation, from which a hit moves an entry
+    back to the young. The previous old generation is evicted: `get` no longer sees its entries, and
+    each `put` frees one.
     """
 
     def __init__(self, size: int) -> None:
         self._size = size
         self._young: dict[K, V] = {}
         self._old: dict[K, V] = {}
-        self._dying: dict[K, V] = {}
+        self._evicted: dict[K, V] = {}
 
     def get(self, key: K) -> V | None:
         value = self._young.get(key)
@@ -29,11 +31,11 @@ class FadingCache(Generic[K, V]):
 
     def put(self, key: K, value: V) -> V:
         if len(self._young) >= self._size:
-            self._dying = self._old
+            self._evicted = self._old
             self._old = self._young
             self._young = {}
         self._young[key] = value
-        # Freeing a whole generation at once would freeze the keys for a noticeable time.
-        if self._dying:
-            self._dying.popitem()
+        # Freeing a whole generation at once would noticeably delay keyboard input.
+        if self._evicted:
+            self._evicted.popitem()
         return value

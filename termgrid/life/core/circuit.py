@@ -1,4 +1,4 @@
-"""A rule of two states as a circuit, which steps a whole word of cells at once.
+"""A two-state rule as a Boolean circuit, which steps a whole word of cells at once.
 
 A circuit is a list of gates, of three numbers each. A gate is a multiplexer: it names three
 registers, and gives the second where the first is set, and elsewhere the third. The last gate gives
@@ -9,7 +9,7 @@ the next state. Registers are numbered:
     11 to 14    the binary digits of the count of neighbours: its eights, fours, twos and ones
     15 onward   each gate's output
 
-Life itself has a shorter formula, for which the empty circuit stands.
+The empty circuit means Life itself, which has a shorter, hard-coded formula.
 """
 
 import math
@@ -26,7 +26,7 @@ _ALL_BLOCKS = (1 << len(truth.BLOCKS)) - 1
 
 
 def circuit_of(rule: Rule) -> Gates:
-    """Return the circuit of a rule's `birth_table`, with no substitute for B0."""
+    """Return the circuit of a rule's `birth_table`, without B0 emulation."""
     return () if rule == LIFE else _circuit_of_table(rule.birth_table())
 
 
@@ -48,8 +48,8 @@ def _circuit_of_table(table: bytes) -> Gates:
 class _Synthesis:
     """Builds a small circuit greedily, as a decision diagram with don't-care terms.
 
-    Each register is known by the set of blocks in which it is 1. A part of the rule needs only to
-    be right on the blocks that reach it, so an existing register will often do.
+    Each register is represented by the set of blocks in which it is 1. A part of the rule only
+    has to be correct on the blocks that reach it, so an existing register can often be reused.
     """
 
     def __init__(self) -> None:
@@ -74,7 +74,7 @@ class _Synthesis:
 
 
 def _cost_of_split(ones: Blocks, zeros: Blocks, selector: Blocks, views: list[Blocks]) -> float:
-    """Return the entropy that is left in the two halves, or none for one that needs no gate."""
+    """Return the total entropy of a split's two halves. A half that needs no gate costs 0."""
     cost = 0.0
     for half in selector, (ones | zeros) ^ selector:
         if ones & half not in map(half.__and__, views):
@@ -89,7 +89,7 @@ def _entropy(ones: int, zeros: int) -> float:
 def _inputs() -> list[Blocks]:
     """Return the blocks in which each of a circuit's first 15 registers is 1."""
     bits = [truth.block_of([cell]) for cell in range(9)]
-    # A cell is dead in as many blocks as its bit is worth, then alive in as many, and so on.
+    # In block order, a cell is dead for `bit` blocks, then alive for `bit` blocks, and so on.
     cells = [_ALL_BLOCKS // ((1 << bit) + 1) << bit for bit in bits]
     digits = [0, 0, 0, 0]  # of the count, from the ones up
     for neighbour in cells[:CENTRE] + cells[CENTRE + 1 :]:

@@ -8,7 +8,7 @@ along that direction undo it. So a square of any size becomes its four corners:
     1 1 1      0  0  0  0
               -1  0  0  1
 
-Diamonds, hexagons and crosses shrink likewise. A circle keeps its outline.
+Diamonds, hexagons and crosses also reduce to a few taps. A circle keeps its outline.
 """
 
 from collections.abc import Sequence
@@ -31,15 +31,15 @@ _DIRECTIONS_TRIED = (
     (_COLUMN,),
     (),
 )
-_MARGIN = 4  # by which differences can widen the weights
+_MARGIN = 4  # cells by which differencing can widen the weights
 _COST_OF_A_ROW_SUM = 3  # in taps, since it is not vectorized
 _CHEAP_ENOUGH = 12  # taps
 
-Taps = NDArray[np.int64]  # a row for each: how far up and how far left it reads, and its weight
+Taps = NDArray[np.int64]  # one row per tap: its offset up, its offset left, and its weight
 
 
 class Filter(NamedTuple):
-    """Adds up `taps` of the cells, takes `row_sums` running sums, and adds its own `feedback`."""
+    """Recursive filter: sums the `taps`, takes `row_sums` running sums, and adds `feedback`."""
 
     taps: Taps
     row_sums: int

@@ -30,7 +30,7 @@ class Universe:
     """
 
     def __init__(self, has_states: bool = False) -> None:
-        """Cells may have more than two states only with `has_states`."""
+        """Create an empty node store. `has_states` allows cells with more than two states."""
         self.core = load_core()
         self.tree = self.core.Quadtree(has_states)
         self.shapes = WeakSet[Rooted]()
@@ -42,7 +42,7 @@ class Universe:
     def advance(self, rule: Rule, leap: "Leap") -> tuple[int, int] | None:
         """Work on a leap for one time slice. Return its level and root, or None if unfinished.
 
-        The memos are for one rule at a time, so another `rule` empties them.
+        The memos are for one rule at a time, so a different `rule` clears them.
         """
         if not self._hashlife or (rule is not self._rule and rule != self._rule):
             logic = rule.tree() if self.tree.has_states() else circuits_on_the_plane(rule)
@@ -57,7 +57,7 @@ class Universe:
         return self.tree.bytes_in_use() + (self._hashlife.bytes_in_use() if self._hashlife else 0)
 
     def limit_memory(self, leap: "Leap | None" = None) -> None:
-        """Collect garbage if it is due, and refuse a pattern that is too large without any."""
+        """Collect garbage if it is due. Raise `InputError` if the live nodes exceed the limit."""
         if self.bytes_in_use() <= self._collect_at:
             return
         roots = [(shape.level, shape.root) for shape in self.shapes]

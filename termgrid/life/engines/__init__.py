@@ -9,7 +9,7 @@ from termgrid.life.field import Field
 from termgrid.life.rules.rule import Rule
 from termgrid.life.shapes.shape import Shape
 
-_CELLS_A_WORK = 50
+_CELLS_PER_WORK = 50
 
 
 def make_world(shape: Shape, rule: Rule, field: Field, generation: int = 0) -> World:
@@ -22,7 +22,7 @@ def make_world(shape: Shape, rule: Rule, field: Field, generation: int = 0) -> W
     if field.is_plane:
         return PlaneWorld(shape, rule, generation)
     held = field.box if field.is_finite else field.section(shape.bounds() or NO_BOX)
-    charge_work(held.width * held.height / _CELLS_A_WORK)
+    charge_work(held.width * held.height / _CELLS_PER_WORK)
     if field.is_plain and rule.states == 2:
         return WordWorld.from_cells(shape.window(field.box), rule, field)
     if rule.fills_empty_space and not field.is_finite:
@@ -32,7 +32,7 @@ def make_world(shape: Shape, rule: Rule, field: Field, generation: int = 0) -> W
 
 
 def _long_range_world(shape: Shape, rule: Rule, field: Field) -> World:
-    from termgrid.life.engines.ranges import RangeWorld  # most runs do without it
+    from termgrid.life.engines.ranges import RangeWorld  # lazy import: rarely needed
 
     if field.is_twisted:
         raise InputError(f"Larger than Life does not run on a {field.description}")

@@ -1,4 +1,4 @@
-"""Any rule on any field that has edges, at a byte a cell."""
+"""The engine for any rule on any field with edges, using one byte per cell."""
 
 from functools import lru_cache
 from typing import Protocol, Self
@@ -17,7 +17,7 @@ from termgrid.life.rules.rule import Rule
 from termgrid.life.shapes.shape import Indices
 
 _CELLS_A_BAND = 1 << 16  # small enough to stay in the cache
-_BANDS_A_LEAP = 8
+_BANDS_PER_LEAP = 8
 
 
 class ArrayWorld(DenseWorld):
@@ -26,7 +26,7 @@ class ArrayWorld(DenseWorld):
     __slots__ = ("_framed", "_step")
 
     def __init__(self, framed: Cells, box: Box, rule: Rule, field: Field) -> None:
-        """Take over `framed`: the cells of `box`, within a frame of ghost cells to be filled in."""
+        """Take ownership of `framed`: the cells of `box`, padded with unfilled ghost cells."""
         if not field.is_finite:
             bounds = bounds_of(framed[1:-1, 1:-1])
             occupied = field.section(bounds.moved(box.left, box.top) if bounds else NO_BOX)
@@ -46,7 +46,7 @@ class ArrayWorld(DenseWorld):
 
     @property
     def footprint(self) -> int:
-        # A tube's history is sized at its start, so leave room for it to grow.
+        # A run sets its checkpoint count from its first world, so allow for a tube's growth.
         return self._cells.size * (1 if self._field.is_finite else MAX_SIDE)
 
     def leap(self, most: int) -> tuple[World, int]:
@@ -70,7 +70,7 @@ class _Stepper(Protocol):
 
 
 class _Step:
-    """One generation being computed, a band of rows at a time, so that keys get their turn."""
+    """One generation in progress, computed in bands of rows so that input stays responsive."""
 
     def __init__(self, framed: Cells) -> None:
         self._before = framed
@@ -81,7 +81,7 @@ class _Step:
         """Step a few more bands of rows. Return the next generation if complete, or else None."""
         height, width = self._after.shape
         rows_per_band = max(1, _CELLS_A_BAND // width)
-        for _ in range(_BANDS_A_LEAP):
+        for _ in range(_BANDS_PER_LEAP):
             band = slice(self._row, self._row + rows_per_band + 2)
             stepper.step(self._before[band], self._after[band])
             self._row += rows_per_band
@@ -99,9 +99,9 @@ def _stepper_for(rule: Rule, core: Core) -> _Stepper:
 
 
 def _with_ghost_cells(framed: Cells, field: Field) -> Cells:
-    """Fill the outermost cells, in place, with what is seen one step outside the rest.
+    """Fill the outer ring of ghost cells in place, following the field's topology.
 
-    A tube's ends are joined too, which is harmless once they are blank.
+    A tube's two open ends are joined too, which is harmless once they are empty.
     """
     if field.is_twisted:
         xs, ys, seen_xs, seen_ys = _ghost_cells(field)
@@ -116,9 +116,10 @@ def _with_ghost_cells(framed: Cells, field: Field) -> Cells:
 
 @lru_cache(maxsize=4)
 def _ghost_cells(field: Field) -> Indices:
-    """Map each position just outside the field to the cell that the joined edges put there.
+    """Map each ghost cell to the field's cell that it copies across the joined edges.
 
-    The result has four rows of indices into a framed array: the positions' x and y, and the cells'.
+    The result has four rows of indices into the padded array: ghost x, ghost y, source x and source
+    y.
     """
     width, height = field.width, field.height
     places = [(x, y) for x in range(-1, width + 1) for y in (-1, height)]

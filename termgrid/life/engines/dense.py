@@ -1,4 +1,4 @@
-"""What the engines that hold a byte for each cell have in common."""
+"""The base class of the engines that store one byte per cell."""
 
 from abc import abstractmethod
 from typing import Any, Self
@@ -15,7 +15,7 @@ from termgrid.life.rules.rule import Rule
 from termgrid.life.shapes.builder import shape_from_array
 from termgrid.life.shapes.shape import Indices, Shape
 
-MAX_DENSE_CELLS = MAX_SIDE**2  # in a pattern's bounding box, on an endless field
+MAX_DENSE_CELLS = MAX_SIDE**2  # in a pattern's bounding box, on an infinite field
 
 
 class DenseWorld(World):
@@ -30,7 +30,7 @@ class DenseWorld(World):
     @classmethod
     @abstractmethod
     def from_cells(cls, cells: Cells, box: Box, rule: Rule, field: Field) -> Self:
-        """Copy `cells`, which fill `box`, a section of the field."""
+        """Return a world with a copy of `cells`, which fill `box`, a section of the field."""
 
     @classmethod
     def from_shape(cls, shape: Shape, rule: Rule, field: Field) -> Self:

@@ -1,4 +1,4 @@
-"""The infinite plane, by HashLife."""
+"""The HashLife engine, for the infinite plane."""
 
 from typing import Any
 
@@ -23,7 +23,7 @@ class PlaneWorld(World):
         self._shape = shape.in_layout(has_states=rule.states > 2)
         self._rule = rule
         self._field = _PLANE
-        # To stand in for B0, two rules may take turns.
+        # B0 emulation may alternate between two rules.
         self._phase = generation % max(len(rule.trees_on_the_plane()), 1)
         self._bounds: Box | None = None
 
@@ -33,7 +33,7 @@ class PlaneWorld(World):
 
     @property
     def footprint(self) -> int:
-        return 2 * 2**20  # trees share their nodes, and may grow: this only keeps history short
+        return 2 * 2**20  # nominal, to limit the checkpoints: trees share nodes and may grow
 
     def has_died(self) -> bool:
         return not self._shape.root

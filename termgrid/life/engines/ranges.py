@@ -20,16 +20,16 @@ from termgrid.life.rules.rule import Rule
 if TYPE_CHECKING:
     from termgrid.life.core.native.exports import Axis, RangeRule, RangeStepper
 
-# In taps of one cell. Either takes a few milliseconds.
+# The work per leap, in filter taps of one cell. Each budget takes a few milliseconds.
 _WORK_A_LEAP = 40_000_000
 _WORK_A_LEAP_UNCOMPILED = 100_000
-_COST_OF_A_CELL = 6  # besides its filters
-_ROWS_TO_A_HASHED_ONE = 16
-_ROOM_TO_GROW = 2**20  # bytes, since a run's history is sized at its start
+_COST_OF_A_CELL = 6  # in addition to the filters' cost
+_HASH_ROW_STRIDE = 16
+_ROOM_TO_GROW = 2**20  # bytes, since a run sets its checkpoint count from its first world
 
 
 class _Stepping(NamedTuple):
-    """A stepper, with the axes that it updates and the cell that they count from."""
+    """A stepper, the axes that it updates, and the origin of those axes."""
 
     stepper: "RangeStepper"
     axes: "list[Axis]"
@@ -37,7 +37,7 @@ class _Stepping(NamedTuple):
 
 
 class RangeWorld(DenseWorld):
-    """A generation as the states within its bounding box."""
+    """A generation of a Larger than Life rule, stored as the states in its bounding box."""
 
     __slots__ = ("_stepping",)
 
@@ -47,7 +47,7 @@ class RangeWorld(DenseWorld):
         self._rule = rule
         self._field = field
         self._hash = None
-        self._stepping: _Stepping | None = None  # handed on to the next world, to save setting up
+        self._stepping: _Stepping | None = None  # passed to the next world, to avoid setup costs
 
     @classmethod
     def from_cells(cls, cells: Cells, box: Box, rule: Rule, field: Field) -> Self:
@@ -98,7 +98,7 @@ class RangeWorld(DenseWorld):
 
     def __hash__(self) -> int:
         if self._hash is None:  # hashing every cell would take a tenth of a generation's time
-            self._hash = hash((self._cells[::_ROWS_TO_A_HASHED_ONE].tobytes(), self._box))
+            self._hash = hash((self._cells[::_HASH_ROW_STRIDE].tobytes(), self._box))
         return self._hash
 
 

@@ -1,4 +1,4 @@
-"""Two states on a finite field: 64 cells to a numpy word.
+"""The bit-packed engine for two states on a finite field: 64 cells per numpy word.
 
 With K words to a row, cell x is bit x // K of word x % K. Its neighbours are the same bit of the
 adjacent words, so nothing is shifted except at the seam. Ghost cells all round the field hold
@@ -42,7 +42,7 @@ from termgrid.life.shapes.shape import Indices, Shape
 Words = NDArray[np.uint64]
 
 _BITS = 64
-_ROWS_SAMPLED = 4  # of each zoomed-out square; unpacking every row of 8192 would stall the keys
+_ROWS_SAMPLED = 4  # of each zoomed-out square; unpacking every row of 8192 would delay input
 
 
 class _Setting:
@@ -73,7 +73,7 @@ class WordWorld(World):
     __slots__ = ("_hash", "_population", "_setting", "_words")
 
     def __init__(self, words: Words, setting: _Setting) -> None:
-        """Take over `words`, whose ghost cells need not be filled in."""
+        """Take ownership of `words`, whose ghost cells need not be filled in."""
         self._words = words
         self._setting = setting
         self._rule = setting.rule
@@ -167,9 +167,10 @@ class WordWorld(World):
         return cells
 
     def _shares(self, rows: NDArray[Any], left: int, right: int, side: int) -> NDArray[Any]:
-        """Return the share of live cells in each square of `side`, estimated from a few rows.
+        """Return the fraction of live cells in each square of `side`, estimated from a few rows.
 
-        The rows could miss every live cell, so a square's occupied columns give a lower bound.
+        The sampled rows could miss every live cell, so a square's occupied columns give a lower
+        bound.
         """
         if side == 1:
             return self._unpack(rows, left, right)

@@ -1,4 +1,4 @@
-"""What every engine offers: one immutable generation."""
+"""`World`, the interface of every engine: one immutable generation."""
 
 from abc import ABC, abstractmethod
 from typing import Any
@@ -36,7 +36,7 @@ class World(ABC):
     @property
     @abstractmethod
     def footprint(self) -> int:
-        """Return roughly how many bytes it takes to remember this generation."""
+        """Return the approximate memory use of this generation, in bytes."""
 
     @abstractmethod
     def leap(self, most: int) -> tuple["World", int]:
@@ -48,26 +48,26 @@ class World(ABC):
 
     @abstractmethod
     def window(self, box: Box) -> Cells:
-        """Return the states of the cells in `box`, indexed [y, x], in an array of their own."""
+        """Return the states of the cells in `box`, indexed [y, x], in a new array."""
 
     @abstractmethod
     def density(self, box: Box, shrink: int) -> NDArray[Any]:
-        """Return a zoomed-out view: the share of live cells in each square of 2**shrink a side.
+        """Return a zoomed-out view: the fraction of live cells in each square of side 2**shrink.
 
         There are `box.height` by `box.width` squares, and the first holds the box's top left cell.
-        A share may be an estimate, but is zero only for an empty square. `shrink` is at least 1.
+        A value may be an estimate, but is zero only for an empty square. `shrink` is at least 1.
         """
 
     @abstractmethod
     def bounds(self) -> Box | None:
-        """Return the smallest box around the live cells, or None if there are none."""
+        """Return the bounding box of the live cells, or None if there are none."""
 
     @abstractmethod
     def shape(self) -> Shape: ...
 
     @abstractmethod
     def painted(self, corner: Cell, xs: Indices, ys: Indices, states: Cells) -> "World":
-        """Return a world with the cells at `corner` plus each (x, y) set, all within the field."""
+        """Return a copy with each cell `corner` + (x, y), inside the field, set to its state."""
 
     def after(self, generations: int) -> "World":
         """Return the world that many generations later."""
@@ -76,10 +76,10 @@ class World(ABC):
         return finish(Run(self).go(generations))
 
     def __deepcopy__(self, _memo: object) -> "World":
-        return self  # it never changes
+        return self  # a world is immutable
 
     def has_died(self) -> bool:
-        """Say whether it is empty for good. Under a B0 rule an empty field comes back to life."""
+        """Return whether the world is permanently empty. Under B0, an empty field is not."""
         return not self.population and not self.rule.fills_empty_space
 
     def cells(self) -> set[Cell]:

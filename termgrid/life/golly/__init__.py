@@ -1,1 +1,1 @@
-"""Reading an installed Golly's rules, patterns and Life Lexicon, where they lie."""
+"""Reading the rules, patterns and Life Lexicon of an installed Golly, in place."""

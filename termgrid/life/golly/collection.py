@@ -28,7 +28,7 @@ class GollyPattern(NamedTuple):
 
 
 def golly_patterns() -> list[GollyPattern]:
-    """Return the Lexicon's entries that have a diagram, and then the files, by their names."""
+    """Return the Lexicon entries that have a diagram, and then the pattern files, by name."""
     return _patterns_in(tuple(golly_folders("Help/Lexicon")[:1]), tuple(golly_folders("Patterns")))
 
 

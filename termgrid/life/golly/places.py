@@ -25,5 +25,5 @@ def golly_folders(part: str) -> list[Path]:
     else:
         matches = (glob(os.path.expanduser(place)) for place in _USUAL_PLACES)  # noqa: PTH111, PTH207
         roots = [root for each in matches for root in sorted(each, reverse=True)]  # newest first
-    # Unlike Path.is_dir, this does not raise on a folder that may not be read.
+    # Unlike Path.is_dir, this does not raise on an unreadable folder.
     return [Path(root, part) for root in roots if os.path.isdir(Path(root, part))]  # noqa: PTH112

@@ -1,1 +1,1 @@
-"""The families of rules, each read from its text into a decision tree."""
+"""The rule families, and the parsers that turn their text into decision trees."""

@@ -1,4 +1,4 @@
-"""The rules of many states that need no file: WireWorld and LifeHistory."""
+"""The built-in multi-state rules: WireWorld and LifeHistory."""
 
 from collections.abc import Callable, Sequence, Set
 from functools import cache, partial
@@ -37,8 +37,8 @@ def wire_world() -> Definition:
 
 
 def with_history(name: str, born: Set[int], survive: Set[int]) -> Definition:
-    tree = _tree_of_sums(_HISTORY_WEIGHTS, partial(_next_in_history, born, survive))
     """Return the History form of a B/S rule, whose extra states mark cells."""
+    tree = _tree_of_sums(_HISTORY_WEIGHTS, partial(_next_in_history, born, survive))
     return Definition(name, 7, MOORE, tree, _HISTORY_COLORS)
 
 

@@ -31,7 +31,7 @@ HEXAGONAL_MAP_ORDER = (S, SE, W, CENTRE, E, NW, N)
 
 @dataclass(frozen=True)
 class Definition:
-    """A rule that is not Life-like, as a decision tree. Two are equal if they step alike."""
+    """A rule that is not Life-like, as a decision tree. Equality compares behaviour, not names."""
 
     name: str = field(compare=False)
     states: int

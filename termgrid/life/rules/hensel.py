@@ -1,4 +1,4 @@
-"""Hensel's letters, which tell apart the arrangements of a count of neighbours."""
+"""Hensel notation, whose letters distinguish the arrangements of each neighbour count."""
 
 import re
 from functools import cache
@@ -70,7 +70,7 @@ def blocks_of(chosen: Letters) -> set[int]:
 
 
 def write_letters(chosen: Letters) -> str:
-    """Spell each count by the letters that it has or by those it lacks, whichever is shorter."""
+    """Format each count with its included or its excluded letters, whichever is shorter."""
     parts = []
     for count, letters in sorted(chosen.items()):
         missing = set(_arrangements(count)) - letters

@@ -1,4 +1,4 @@
-"""The lines of one section of a rule file, and the numbers on them."""
+"""Helpers for parsing the lines, settings and numbers of a rule file's section."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,7 +18,7 @@ class Setting(NamedTuple):
 
 @contextmanager
 def on_line(number: int) -> Iterator[None]:
-    """Give this line number to any `InputError` that is raised without one."""
+    """Attach this line number to any `InputError` that the block raises without one."""
     try:
         yield
     except InputError as error:

@@ -15,8 +15,8 @@ from termgrid.life.rules.definition import HEXAGONAL, MOST_STATES, TRIANGULAR, S
 Weights = NDArray[Any]  # of a neighbourhood's cells, by row and column, with the cell in the middle
 Intervals = tuple[tuple[int, int], ...]  # of counts, both ends included
 
-_LONGEST_RANGES = {"L": 250, "G": 50}
-_LONGEST_RANGE = 500
+_MAX_RANGES = {"L": 250, "G": 50}
+_MAX_RANGE = 500
 _N = "[0-9]{1,9}"
 _HEAD = rf"R(?P<range>{_N}),C(?P<states>{_N}),"
 _TAIL = r"(?:,N(?P<shape>.)(?P<extra>.*))?"
@@ -48,7 +48,7 @@ _GRIDS = {"H": HEXAGONAL, "A": HEXAGONAL, "3": HEXAGONAL, "L": TRIANGULAR}
 
 @dataclass(frozen=True)
 class LongRange:
-    """A rule that goes by the weighted sum of the live cells around a cell, and of the cell itself.
+    """A rule based on the weighted sum of the live cells in a neighbourhood, centre included.
 
     On a triangular grid, the weights are flipped vertically where x + y is odd.
     """
@@ -71,7 +71,7 @@ class LongRange:
 
 @lru_cache(maxsize=8)
 def read_long_range(text: str) -> LongRange | None:
-    """Return the rule that a text without spaces spells, or None if it is of another family."""
+    """Parse a Larger than Life or HROT rule without spaces. Return None for any other family."""
     text = text.upper()
     if numbers := re.fullmatch(_FIVE_NUMBERS, text):
         text = "R{0},C0,M1,S{3}..{4},B{1}..{2},NM".format(*numbers.groups())
@@ -92,7 +92,7 @@ def read_long_range(text: str) -> LongRange | None:
         raise InputError(f"{quoted(parts['extra'])} does not belong after N{shape}")
     born, survive = (_intervals(parts[key]) for key in ("born", "survive"))
     name = _name(parts, states, born, survive)
-    # The weights keep their own middle, which makes them simpler, and the limits make up for it.
+    # The weights keep their centre cell, which simplifies them; the survival limits compensate.
     middle = int(weights[len(weights) // 2, len(weights) // 2])
     offset = 0 if shape == "W" else (0 if shape == "G" else middle) - (parts["middle"] == "1")
     survive = tuple((low + offset, high + offset) for low, high in survive)
@@ -101,7 +101,7 @@ def read_long_range(text: str) -> LongRange | None:
 
 
 def _name(parts: dict[str, str], states: int, born: Intervals, survive: Intervals) -> str:
-    """Return the canonical spelling, in the notation that the rule was given in."""
+    """Return the canonical rule string, in the notation that the rule was given in."""
     head = f"R{int(parts['range'])}"
     shape = f",N{parts['shape']}{parts['extra']}"
     if parts["middle"]:
@@ -111,7 +111,7 @@ def _name(parts: dict[str, str], states: int, born: Intervals, survive: Interval
 
 
 def _intervals(text: str) -> Intervals:
-    """Read counts such as `0,7-12` or `34..58`, sorted, with any that touch merged."""
+    """Parse counts such as `0,7-12` or `34..58` into sorted, merged intervals."""
     items = (re.findall("[0-9]+", item) for item in text.split(",") if item)
     merged: list[tuple[int, int]] = []
     for low, high in sorted((int(ends[0]), int(ends[-1])) for ends in items):
@@ -128,11 +128,11 @@ def _listed(intervals: Iterable[tuple[int, int]]) -> str:
 
 
 def _weights(shape: str, digits: str, reach: int) -> Weights:
-    longest = _LONGEST_RANGES.get(shape, _LONGEST_RANGE)
+    longest = _MAX_RANGES.get(shape, _MAX_RANGE)
     if not 1 <= reach <= longest:
         raise InputError(f"its range is not from 1 to {longest}")
     if shape in "@W":
-        return _spelled_weights(shape, digits, 2 * reach + 1)
+        return _custom_weights(shape, digits, 2 * reach + 1)
     if shape not in _SHAPES:
         raise InputError(f"the neighbourhood is not one of {' '.join(_SHAPES)} @ W")
     radius = 2 * reach if shape == "L" else reach
@@ -140,8 +140,8 @@ def _weights(shape: str, digits: str, reach: int) -> Weights:
     return np.asarray(_SHAPES[shape](offsets, offsets[:, None], reach), np.int16)
 
 
-def _spelled_weights(shape: str, digits: str, side: int) -> Weights:
-    """Read a bitmap that leaves out the middle, or weights whose top bit is their sign."""
+def _custom_weights(shape: str, digits: str, side: int) -> Weights:
+    """Parse hexadecimal weights: a bitmap without the centre (N@), or sign-magnitude (NW)."""
     cells = side * side
     lengths = [cells // 4] if shape == "@" else [cells, 2 * cells]
     if len(digits) not in lengths or not re.fullmatch("[0-9A-F]*", digits):
@@ -157,7 +157,7 @@ def _spelled_weights(shape: str, digits: str, side: int) -> Weights:
 
 
 def _by_state(digits: str, states: int) -> bytes:
-    """Return how much each state counts. By default, only state 1 does."""
+    """Return the weight of each state. By default, state 1 weighs 1 and the others 0."""
     if not digits:
         return bytes([0, 1]).ljust(states, b"\0")
     if len(digits) != states or not re.fullmatch("0[0-9A-F]*", digits):

@@ -1,4 +1,4 @@
-"""Which of a table's transitions still match as cells are read, kept as a bit for each."""
+"""Matching a rule table's transitions one cell at a time, with a bit mask of the candidates."""
 
 import numpy as np
 
@@ -10,9 +10,9 @@ _BITS_PER_STEP = 1500  # long masks cost more, in time and in memory
 
 
 class Matcher:
-    """Narrows a table's transitions down as the centre, and then each neighbour, is read.
+    """Narrows down a table's matching transitions as the centre and then each neighbour is read.
 
-    A set of transitions is a bit mask. The lowest bit that is left at the end wins.
+    A set of transitions is a bit mask. The lowest bit that remains at the end is the one applied.
     """
 
     def __init__(
@@ -30,13 +30,13 @@ class Matcher:
         self._examples: dict[tuple[int, int], tuple[int, ...]] = {(0, self.everything): ()}
 
     def branches(self, depth: int, matching: int) -> list[int]:
-        """Return what still matches after each state of the cell at `depth`, for `grow_tree`."""
+        """Return the matches left after each state of the cell at `depth`, for `grow_tree`."""
         accepting = self._accepting[depth]
         self._budget.spend(len(accepting) * (1 + matching.bit_length() // _BITS_PER_STEP))
         return [self._summary(depth, matching & mask) for mask in accepting]
 
     def branches_in_any_order(self, depth: int, matching: int) -> list[int]:
-        """Do the job of `branches` for a table with `permute` symmetry.
+        """Return the same as `branches`, for a table with `permute` symmetry.
 
         The neighbours read so far are sorted, so that every order of them matches the same
         transitions.
@@ -54,10 +54,10 @@ class Matcher:
         return summaries
 
     def _summary(self, depth: int, matching: int) -> int:
-        """Return the transitions that may yet win, or after the last cell, the next state."""
+        """Return the transitions that may still apply, or after the last cell, the next state."""
         if depth == len(self._accepting) - 1:
             return self._outputs[(matching & -matching).bit_length() - 1]
-        # Nothing can win that comes after a transition which is sure to match.
+        # The first match applies, so drop every transition after one that is certain to match.
         sure = matching & self._settled[depth]
         return matching & (sure ^ (sure - 1))
 
@@ -74,7 +74,7 @@ class Matcher:
         return accepting
 
     def _settled_after_each_cell(self) -> list[int]:
-        """Return, for each cell, the transitions that accept anything in all the later ones."""
+        """Return, for each cell, the transitions that accept any state in all later cells."""
         settled = [self.everything]
         for accepting in self._accepting[:0:-1]:
             settled.append(settled[-1])

@@ -1,4 +1,4 @@
-"""How rules are spelt, and what the well-known ones are called."""
+"""Rule string syntax, and the names of well-known rules."""
 
 import re
 
@@ -54,7 +54,7 @@ _SPELLING_OF = {name.lower(): spelling for name, spelling in WELL_KNOWN.items()}
 
 
 def birth_and_survival(text: str, counts: str) -> tuple[str, str] | None:
-    """Split a lower-case rule into its two halves, if each matches the pattern `counts`."""
+    """Split a lower-case rule into birth and survival parts that match the regex `counts`."""
     if "/" in text:
         text = _LETTER_LAST.sub(r"\2\1", text)
     for spelling in _SPELLINGS:
@@ -64,7 +64,7 @@ def birth_and_survival(text: str, counts: str) -> tuple[str, str] | None:
 
 
 def base_of_marked(name: str) -> str:
-    """Return `Life` for `LifeHistory` or `LifeSuper`, and nothing for a name of another kind.
+    """Return the base rule of a History or Super name (`Life` for `LifeHistory`), or "".
 
     Such a rule has extra states that mark cells, and its odd states are the live ones.
     """
@@ -73,5 +73,5 @@ def base_of_marked(name: str) -> str:
 
 
 def spelling_of(nickname: str) -> str | None:
-    """Look up a name such as `Brian's Brain` or `day & night`, in any case or punctuation."""
+    """Return the rule string for a name such as `Brian's Brain`, ignoring case and punctuation."""
     return _SPELLING_OF.get(re.sub(r"[\s'\u2019_-]", "", nickname.lower().replace("&", "and")))

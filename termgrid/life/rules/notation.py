@@ -1,4 +1,4 @@
-"""Rules that are spelt out: Hensel, hexagonal, von Neumann, MAP, their Generations, and W."""
+"""Parsing rule strings: Hensel, hexagonal, von Neumann, MAP, Generations, and Wolfram's W."""
 
 import base64
 import re
@@ -21,7 +21,7 @@ _WITH_STATES = (
 
 @lru_cache(maxsize=64)
 def read_notation(text: str) -> Definition | Counts | None:
-    """Return the rule that a text without spaces spells, or None if it is in no such notation."""
+    """Parse a rule string without spaces. Return None if it is in none of these notations."""
     if found := re.fullmatch(_MAP, text):
         return _read_map(found[1], found[2])
     if found := re.fullmatch("[Ww]([0-9]{1,9})", text):
@@ -31,7 +31,7 @@ def read_notation(text: str) -> Definition | Counts | None:
     suffix = counts[-1] if counts.endswith(("h", "v")) else ""
     counts = counts.removesuffix(suffix)
     if "/" not in counts and not re.fullmatch("[0-9]*_[0-9]*", counts):
-        counts = counts.replace("_", "/")  # which a file's name cannot hold
+        counts = counts.replace("_", "/")  # "_" stands for "/", which a filename cannot contain
     for spelling in _WITH_STATES:
         if found := re.fullmatch(spelling, counts):
             counts = found["counts"]
@@ -65,7 +65,7 @@ def _read_counts(
 
 
 def _read_half(text: str, neighbourhood: str) -> tuple[set[int], str]:
-    """Return the arrangements of neighbours that half a rule allows, and its canonical form."""
+    """Parse a rule's birth or survival part into its neighbour arrangements and canonical form."""
     neighbours = NEIGHBOURS[neighbourhood]
     counts = {int(digit) for digit in text if digit.isdigit()}
     if max(counts, default=0) > len(neighbours):
@@ -81,7 +81,7 @@ def _read_half(text: str, neighbourhood: str) -> tuple[set[int], str]:
 
 
 def _read_states(text: str | None, table: bytes) -> int:
-    """Return the number of states: 2, unless the rule gives a valid one as Generations does."""
+    """Parse and validate a Generations rule's number of states. The default is 2."""
     if text is None:
         return 2
     if not 2 <= int(text) <= definition.MOST_STATES:

@@ -1,4 +1,4 @@
-"""Which family a rule belongs to, when it is not plain counts."""
+"""Dispatching a rule that is not plain B/S counts to the parser for its family."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,19 +14,19 @@ from termgrid.life.rules.notation import read_notation
 from termgrid.life.rules.rule_file import find_rule, is_rule_name
 from termgrid.life.rules.truth import Counts
 
-_LONGEST = 250
-_LONGEST_WITH_WEIGHTS = 25_000
+_MAX_LENGTH = 250
+_MAX_LENGTH_WITH_WEIGHTS = 25_000
 _MACHINES = ("jvn29", "nobili32", "hutton32")
 
 
 def read_rule(text: str, folders: Sequence[Path]) -> Definition | LongRange | Counts:
-    """Read a rule that is spelt out, built in, in a file in `folders`, well known, or Golly's."""
+    """Resolve a rule string, a built-in or well-known name, or a file in `folders` or in Golly."""
     packed = "".join(text.split())
     spelling = spelling_of(text)
     if spelling == "WireWorld":
         return wire_world()
     try:
-        found = _spelled_out(packed)
+        found = _parse_rule_string(packed)
     except InputError as error:
         raise InputError(f"the rule {quoted(text)} cannot be run: {error.cause}") from None
     if found:
@@ -46,10 +46,10 @@ def read_rule(text: str, folders: Sequence[Path]) -> Definition | LongRange | Co
     raise InputError(f"the rule {quoted(text)} {_why_not(text.strip(), packed.lower())}")
 
 
-def _spelled_out(text: str) -> Definition | LongRange | Counts | None:
-    if len(text) <= _LONGEST and (found := read_notation(text)):
+def _parse_rule_string(text: str) -> Definition | LongRange | Counts | None:
+    if len(text) <= _MAX_LENGTH and (found := read_notation(text)):
         return found
-    return read_long_range(text) if len(text) <= _LONGEST_WITH_WEIGHTS else None
+    return read_long_range(text) if len(text) <= _MAX_LENGTH_WITH_WEIGHTS else None
 
 
 def _why_not(text: str, name: str) -> str:

@@ -1,4 +1,4 @@
-"""A rule: what a cell becomes, given the cells around it."""
+"""The `Rule` type, which gives a cell's next state from its neighbourhood."""
 
 import os
 import re
@@ -38,7 +38,7 @@ class Rule(NamedTuple):
         if halves := names.birth_and_survival(name, "[0-8]*"):
             born, survive = halves
             return cls(frozenset(map(int, born)), frozenset(map(int, survive)))
-        from termgrid.life.rules.reader import read_rule  # plain rules skip this import
+        from termgrid.life.rules.reader import read_rule  # lazy import: B/S rules skip it
 
         found = read_rule(text, folders)
         return cls(*found) if isinstance(found, tuple) else cls.defined_by(found)
@@ -60,7 +60,7 @@ class Rule(NamedTuple):
 
     @property
     def title(self) -> str:
-        """Return the rule as it is shown: with its nickname, unless that says nothing new."""
+        """Return the rule for display, with its nickname unless that is redundant."""
         is_plain = self == LIFE or self.nickname in ("", str(self))
         return str(self) if is_plain else f"{self.nickname} {self}"
 
@@ -85,7 +85,7 @@ class Rule(NamedTuple):
 
     @property
     def is_life_like(self) -> bool:
-        """Say whether `born` and `survive` are the whole rule."""
+        """Return whether `born` and `survive` fully define the rule."""
         return self.definition is None
 
     @property
@@ -100,7 +100,7 @@ class Rule(NamedTuple):
 
     @property
     def fills_empty_space(self) -> bool:
-        """Say whether a cell comes alive with nothing around it, as under B0."""
+        """Return whether a cell with no live neighbours is born, as under B0."""
         if isinstance(self.definition, Definition):
             return self.definition.tree.next_state([0] * 9) != 0
         if self.definition:
@@ -109,11 +109,11 @@ class Rule(NamedTuple):
 
     @property
     def needs_edges(self) -> bool:
-        """Say whether the rule cannot run on the plane, which emulates B0 for two states only."""
+        """Return whether the rule has B0 in a form that the plane cannot emulate."""
         return (self.states > 2 or bool(self.long_range)) and self.fills_empty_space
 
     def tree(self) -> Tree:
-        """Return the decision tree of the rule as written, with no substitute for B0."""
+        """Return the decision tree of the rule as written, without B0 emulation."""
         if isinstance(self.definition, Definition):
             return self.definition.tree
         if self.definition:
@@ -121,9 +121,9 @@ class Rule(NamedTuple):
         return _tree_of_counts(self.born, self.survive)
 
     def birth_table(self) -> bytes:
-        """Return the truth table of births and survivals, or nothing if the rule has none.
+        """Return the truth table of births and survivals, or empty bytes if the rule has none.
 
-        Rules of two states have one, and so have Generations rules.
+        Two-state rules and Generations rules have one.
         """
         if not self.definition:
             return truth.from_counts(self.born, self.survive)
@@ -142,7 +142,7 @@ class Rule(NamedTuple):
             return () if self.is_life_like or self.long_range else (self.tree(),)
         if self.needs_edges:
             raise InputError(f"the rule {self} fills empty space, so it needs a bounded grid")
-        return truth.against_the_background(self.tree())
+        return truth.b0_emulation_trees(self.tree())
 
 
 LIFE = Rule()

@@ -19,8 +19,8 @@ from termgrid.life.rules.table_section import read_table
 from termgrid.life.rules.tree import Tree
 from termgrid.life.rules.tree_section import read_tree
 
-MOST_BYTES = 4_000_000
-_TOO_LARGE = f"the rule is too large to expand (over {MOST_BYTES:,} bytes)"
+MAX_BYTES = 4_000_000
+_TOO_LARGE = f"the rule is too large to expand (over {MAX_BYTES:,} bytes)"
 _READERS = {"@TABLE": read_table, "@TREE": read_tree}
 
 
@@ -32,13 +32,13 @@ class RuleFile(NamedTuple):
 
     @classmethod
     def at(cls, path: Path) -> "RuleFile":
-        with _blaming(path.name):
+        with _errors_labelled(path.name):
             try:
                 with path.open("rb") as file:
-                    content = file.read(MOST_BYTES + 1)
+                    content = file.read(MAX_BYTES + 1)
             except OSError as error:
                 raise InputError(f"cannot be read ({error.strerror})") from None
-            if len(content) > MOST_BYTES:
+            if len(content) > MAX_BYTES:
                 raise InputError(_TOO_LARGE)
             return cls(path.name, decode(content))
 
@@ -49,20 +49,20 @@ class _Section(NamedTuple):
 
 
 def is_rule_name(text: str) -> bool:
-    """Say whether it is a safe name. It comes from a pattern, so must not lead out of a folder."""
+    """Return whether the text is a safe rule name. Patterns supply it, so it must not be a path."""
     return bool(re.fullmatch(r"\w[\w.+-]{0,199}", text))
 
 
 def find_rule(name: str, folders: Sequence[Path], own: RuleFile | None = None) -> Definition | None:
     """Read the first file that defines the rule: `own`, or else `Name.rule` in one of `folders`.
 
-    As in Golly, an earlier file may give only colours, and `Prefix-Name` that has none takes
-    those of `Prefix-shared.rule`.
+    As in Golly, an earlier file may give only colours, and a rule `Prefix-Name` without colours
+    takes them from `Prefix-shared.rule`.
     """
     seen = []
     for file in chain([own] if own else [], _files_named(name, folders)):
         seen.append(file)
-        with _blaming(file.label):
+        with _errors_labelled(file.label):
             if title := next((each for each in _sections(file.text) if each in _READERS), None):
                 states, neighbourhood, tree = _read_definition(file.text, title)
                 break
@@ -76,7 +76,7 @@ def find_rule(name: str, folders: Sequence[Path], own: RuleFile | None = None) -
     colors = {}
     with_colors = (each for each in chain(seen, shared) if "@COLORS" in _sections(each.text))
     if colored := next(with_colors, None):
-        with _blaming(colored.label):
+        with _errors_labelled(colored.label):
             colors = _read_colors(_sections(colored.text)["@COLORS"].lines, states)
         source += _section_text(colored, "@COLORS")
     return Definition(name, states, neighbourhood, tree, colors, source)
@@ -94,12 +94,12 @@ def read_rule_file(path: Path) -> Definition:
 
 def _files_named(name: str, folders: Sequence[Path]) -> Iterator[RuleFile]:
     paths = (folder / f"{name}.rule" for folder in folders if is_rule_name(name))
-    # Unlike Path.is_file, this does not raise on a folder that may not be read.
+    # Unlike Path.is_file, this does not raise on an unreadable folder.
     return map(RuleFile.at, filter(os.path.isfile, paths))
 
 
 @contextmanager
-def _blaming(label: str) -> Iterator[None]:
+def _errors_labelled(label: str) -> Iterator[None]:
     """Prefix an `InputError` from the block with the rule file's `label` and the line number.
 
     They go in the message itself, because the pattern's reader adds its own file and line later.
@@ -122,7 +122,7 @@ def _read_definition(text: str, title: str) -> tuple[int, str, Tree]:
 @lru_cache(maxsize=8)
 def _sections(text: str) -> dict[str, _Section]:
     """Return the first section of each title, with the line that it starts on."""
-    if len(text.lstrip("\n")) > MOST_BYTES:
+    if len(text.lstrip("\n")) > MAX_BYTES:
         raise InputError(_TOO_LARGE)
     sections: dict[str, _Section] = {}
     lines: Lines = []
@@ -144,7 +144,7 @@ def _section_text(file: RuleFile, title: str) -> str:
 
 
 def _read_colors(lines: Lines, states: int) -> dict[int, StateColor]:
-    """Read @COLORS, passing over unknown lines and states that the rule lacks, as Golly does."""
+    """Parse @COLORS, ignoring unknown lines and states that the rule lacks, as Golly does."""
     colors: dict[int, StateColor] = {}
     blend: list[int] = []
     for number, line in lines:

@@ -19,7 +19,7 @@ from termgrid.life.rules.matching import Inputs, Matcher
 from termgrid.life.rules.tree import Budget, Tree, grow_tree
 
 _SETTINGS = ("n_states", "neighborhood", "symmetries")
-_TRANSITION_COST = 16  # in the budget's steps, for each one that a line expands to
+_TRANSITION_COST = 16  # in budget steps, for each transition that a line expands to
 _NEIGHBOURHOODS = {
     "moore": MOORE,
     "vonneumann": VON_NEUMANN,
@@ -78,7 +78,7 @@ class _Table:
             return
         if "," not in line and self._states <= 10 and re.fullmatch("[0-9]{3,}", words[0]):
             words = list(words[0])
-        entries = words[: self._cells + 1]  # Golly passes over whatever follows them
+        entries = words[: self._cells + 1]  # Golly ignores any further entries
         if any("{" in entry for entry in entries):
             raise InputError("a transition cannot hold a set such as {1,2}; give it a var")
         if len(entries) <= self._cells:
@@ -111,7 +111,7 @@ class _Table:
         *inputs, output = words
         if len(self._values[output]) > 1 and output not in inputs:
             raise InputError(f"the new state {quoted(output)} is not among the inputs")
-        # Golly changes the first in the alphabet fastest, which decides between two that match.
+        # Golly varies the alphabetically first variable fastest, which decides which match wins.
         repeated = sorted({word for word in words if words.count(word) > 1}, reverse=True)
         for values in product(*(self._values[word] for word in repeated)):
             bound = dict(zip(repeated, values, strict=True))

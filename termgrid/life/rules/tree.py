@@ -1,4 +1,4 @@
-"""Decision trees: how one is grown, with equal branches shared, and put in reading order."""
+"""Building a rule's decision tree, with equal subtrees shared and cells in reading order."""
 
 import struct
 from collections.abc import Callable, Hashable, Sequence
@@ -6,17 +6,18 @@ from typing import Any, NamedTuple
 
 from termgrid.base import InputError, charge_work
 
-MOST_WORK = 4_000_000  # branches followed for one rule
+MAX_WORK = 4_000_000  # branches followed for one rule
 
-# Given how many cells are known and a summary of them, the summary after each state of the next
-# cell. After the last cell, the summary is the next state.
+# A callback that takes the number of cells read and a summary of them, and returns the new summary
+# for each state of the next cell. After the last cell, the summary is the next state.
 Branches = Callable[[int, Any], Sequence[Hashable]]
 
 
 class Tree(NamedTuple):
     """Any rule, as a decision tree over the nine cells of a block in reading order.
 
-    Start at `root`, and nine times go to `entries[place + state]`. That ends on the next state.
+    Start with `place = root`, and set `place = entries[place + state]` for each of the nine cells.
+    The final value is the next state.
     """
 
     entries: bytes  # of 32-bit integers
@@ -31,16 +32,16 @@ class Tree(NamedTuple):
 
 
 class Budget:
-    """A limit on expanding a rule. It counts work, not time, so all machines refuse alike."""
+    """A limit on expanding a rule. It counts work, not time, so it is the same on all machines."""
 
     def __init__(self) -> None:
-        self._left = MOST_WORK
+        self._left = MAX_WORK
 
     def spend(self, work: int) -> None:
         charge_work(work / 4)
         self._left -= work
         if self._left < 0:
-            raise InputError(f"the rule is too large to expand (over {MOST_WORK:,} steps)")
+            raise InputError(f"the rule is too large to expand (over {MAX_WORK:,} steps)")
 
 
 class _Nodes:

@@ -65,8 +65,8 @@ def tree_of(table: bytes, states: int = 2) -> Tree:
 
 
 @lru_cache(maxsize=16)
-def against_the_background(tree: Tree) -> tuple[Tree, ...]:
-    """Return Golly's substitutes for a two-state B0 rule, which keep empty space empty."""
+def b0_emulation_trees(tree: Tree) -> tuple[Tree, ...]:
+    """Return the one or two trees with which Golly emulates a B0 rule on an empty background."""
     table = table_of(tree)
     opposite = bytes(1 - state for state in table)
     # Reversing a table flips all nine cells of every block.

@@ -1,1 +1,1 @@
-"""Searching soups: each one's census, in worker processes, and the tally of them all."""
+"""Soup search: worker processes take each soup's census, and the results are tallied."""

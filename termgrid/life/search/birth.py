@@ -8,7 +8,7 @@ from termgrid.life.run import Run
 
 
 def birth_of(apgcode: str, soup: World) -> Work[tuple[int, AshObject]]:
-    """Return when the object forms, to within a period, and the object as it is then."""
+    """Return the generation at which the object forms, to within a period, and the object then."""
     ash = yield from take_census(soup)
     settled = next((each for each in ash.objects if each.apgcode == apgcode), None)
     if not settled:

@@ -15,7 +15,8 @@ from termgrid.base import Work, ceil_div
 from termgrid.life.search.tally import Tally
 from termgrid.life.search.worker import SOUPS_PER_BATCH, Outcome, Plan
 
-# A worker stays in our process group, so that Ctrl-Z stops it too. Ctrl-C is for us to act on.
+# A worker stays in the parent's process group, so that Ctrl-Z stops it too. Only the parent handles
+# Ctrl-C.
 _PROGRAM = """
 import signal, sys
 signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -74,7 +75,7 @@ class SoupSearch:
 
     @contextmanager
     def tally(self) -> Iterator[Tally]:
-        """Yield the tally, which does not change until the block ends."""
+        """Yield the tally, holding its lock until the block ends."""
         with self._lock:
             yield self._tally
 

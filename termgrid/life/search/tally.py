@@ -1,4 +1,4 @@
-"""What a search has found so far. The order in which its soups finish makes no difference."""
+"""The running totals of a soup search, independent of the order in which soups finish."""
 
 from bisect import insort
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from typing import Any
 from termgrid.life.analysis.census.names import common_name
 from termgrid.life.search.worker import Outcome, Plan
 
-_MOST_SEEDS = 10
+_MAX_SEEDS = 10
 
 
 @dataclass
@@ -41,15 +41,15 @@ class Tally:
                 self.kinds.append(self._by_apgcode[apgcode])
             kind = self._by_apgcode[apgcode]
             kind.count += count
-            if len(kind.numbers) < _MOST_SEEDS or outcome.number < kind.numbers[-1]:
+            if len(kind.numbers) < _MAX_SEEDS or outcome.number < kind.numbers[-1]:
                 insort(kind.numbers, outcome.number)
-                del kind.numbers[_MOST_SEEDS:]
+                del kind.numbers[_MAX_SEEDS:]
 
     def commonest_first(self) -> list[Kind]:
         return sorted(self.kinds, key=lambda kind: (-kind.count, kind.apgcode))
 
     def rarest_last(self) -> list[Kind]:
-        """Rank the kinds, taking one that moves or is larger as the rarer of two that tie."""
+        """Sort the kinds by falling count. In a tie, still lifes and smaller objects come first."""
 
         def rarity(kind: Kind) -> tuple[int, bool, int, str]:
             return -kind.count, not kind.apgcode.startswith("xs"), len(kind.apgcode), kind.apgcode

@@ -17,7 +17,7 @@ from termgrid.life.engines.plane import PlaneWorld
 from termgrid.life.rules.rule import Rule
 from termgrid.life.soups import SmallSoup
 
-# Stepping ash is cheap and checking it is costly, so the first check is when most have settled.
+# Stepping is cheap and checking is costly, so the first check comes after most soups have settled.
 _FIRST_CHECK = 2**12
 _CHECKS = tuple(2**power - _FIRST_CHECK for power in range(12, 18))  # counted from the first
 _EFFORT_OF_STEPPING = SECOND
@@ -50,8 +50,8 @@ class Outcome(NamedTuple):
 def outcomes_of(plan: Plan, batch: int) -> list[Outcome]:
     """Take the census of one batch of soups.
 
-    They share a universe, which saves setting up tables. The memos then affect a soup's cost, so
-    the batches must not depend on the number of jobs.
+    The soups share a universe, which saves setting up tables. The memos then affect a soup's
+    cost, so the batches must not depend on the number of jobs.
     """
     universe = Universe()
     numbers = range(batch * SOUPS_PER_BATCH, min((batch + 1) * SOUPS_PER_BATCH, plan.soups))
@@ -70,7 +70,7 @@ def _survey_of(soup: PlaneWorld) -> Survey | None:
 
 
 def _outcome_of(number: int, survey: Survey | None) -> Outcome:
-    with suppress(InputError):  # if it outgrows the memory
+    with suppress(InputError):  # raised if the soup exceeds the memory limit
         if survey and (orbits := finish(survey.settle(_CHECKS, quick_checks=1))) is not None:
             rule = survey.world.rule
             counts = Counter([apgcode_of_orbit(orbit, rule) for orbit in orbits])
@@ -81,7 +81,7 @@ def _outcome_of(number: int, survey: Survey | None) -> Outcome:
 
 
 def work() -> None:
-    """Read a plan and a range of batches from stdin, and write outcomes until nobody reads them."""
+    """Run a worker: read a plan and batches from stdin, and write their outcomes to stdout."""
     with suppress(BrokenPipeError, EOFError):
         plan, batches = pickle.load(sys.stdin.buffer)
         for batch in batches:

@@ -20,7 +20,7 @@ _WORK_PER_BRANCH = 2
 
 
 def check_cell_count(cells: float) -> None:
-    """Refuse a pattern that lists more live cells than can be held."""
+    """Raise `InputError` if a pattern lists more than `MAX_CELLS` live cells."""
     if cells > MAX_CELLS:
         raise InputError(f"spells out over {MAX_CELLS:,} live cells, the limit; use macrocell")
 
@@ -81,7 +81,7 @@ def shape_from_array(
 
 
 def _in_squares(picture: NDArray[Any], side: int) -> NDArray[Any]:
-    """Cut a picture into at least one square, padding its right and bottom with zeros."""
+    """Split a 2D array into at least one square, padding its right and bottom with zeros."""
     height, width = picture.shape
     size = [side * (ceil_div(length, side) or 1) for length in picture.shape]
     padded = np.zeros(size, picture.dtype)

@@ -39,7 +39,7 @@ def paint(universe: Universe, level: int, root: int, start: Cell, band: Band) ->
 
 
 def _paths(xs: Indices, ys: Indices, start: Cell, level: int) -> list[Places]:
-    """Return the places of the cells in their tiles, of those in their parents, and so on up."""
+    """Return each changed cell's or node's position in its parent, by level from the tiles up."""
     left, top = start  # these may be too large for numpy, so only their remainders are added
     paths = []
     for side in [TILE_SIDE, *[2] * (level - TILE_LEVEL)]:

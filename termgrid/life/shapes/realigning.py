@@ -1,4 +1,4 @@
-"""Cutting a quadtree out of another at any offset, which splits every node."""
+"""Extracting a square from a quadtree at any offset, which rebuilds every node."""
 
 import numpy as np
 

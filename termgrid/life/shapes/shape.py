@@ -20,7 +20,7 @@ from termgrid.life.shapes.painting import paint
 from termgrid.life.shapes.sampling import samples
 
 _TILES_PER_BATCH = 2048
-_FARTHEST = 2**63 - TILE_SIDE
+_MAX_COORDINATE = 2**63 - TILE_SIDE
 _WEST, _EAST, _NORTH, _SOUTH = (itemgetter(*half) for half in ((0, 2), (1, 3), (0, 1), (2, 3)))
 
 
@@ -80,7 +80,7 @@ class Shape:
         return self.with_root(self.level + 1, self.universe.tree.padded(self.level, self.root))
 
     def bounds(self) -> Box | None:
-        """Return the smallest box around the live cells, or None if there are none."""
+        """Return the bounding box of the live cells, or None if there are none."""
         if not self.root:
             return None
         left, right = (self._outermost(across=True, far=far) for far in (False, True))
@@ -93,7 +93,7 @@ class Shape:
         return self.density(box, shrink=0)
 
     def density(self, box: Box, shrink: int) -> NDArray[Any]:
-        """Return the share of live cells in each square of 2**shrink a side: see `World.density`.
+        """Return the live fraction of each square of side 2**shrink, as `World.density` does.
 
         With a `shrink` of 0, return the cells' states instead.
         """
@@ -116,7 +116,7 @@ class Shape:
         return self.painted_and_counted(corner, (xs, ys, states))[0]
 
     def painted_and_counted(self, corner: Cell, band: Band) -> tuple["Shape", int]:
-        """Return what `painted` does, and how many empty branches it had to fill."""
+        """Return the same shape as `painted`, and the number of empty branches that it filled."""
         xs, ys, states = band
         if not (touched := box_around(xs, ys)):
             return self, 0
@@ -154,17 +154,17 @@ class Shape:
         return {cell for xs, ys, _ in bands for cell in zip(xs.tolist(), ys.tolist(), strict=True)}
 
     def band(self, left: int, top: int) -> Band:
-        """Return the x, y and state of every live cell in reading order, from (`left`, `top`)."""
+        """Return every live cell's x, y and state in reading order, relative to (`left`, `top`)."""
         nothing = np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0, np.uint8)
         xs, ys, states = map(np.concatenate, zip(nothing, *self.bands(left, top), strict=True))
         return xs, ys, states
 
     def bands(self, left: int, top: int) -> Iterator[Band]:
-        """Yield the cells of `band` some rows at a time, which takes less memory."""
+        """Yield the same cells as `band` in chunks of rows, which takes less memory."""
         extent = self.extent
         corner = extent.left - left, extent.top - top
         listed = self.universe.tree.list_tiles(self.level, self.root, *corner)
-        fits_numpy = max(map(abs, listed), default=0) < _FARTHEST
+        fits_numpy = max(map(abs, listed), default=0) < _MAX_COORDINATE
         tiles = np.array(listed, np.int64 if fits_numpy else object).reshape(-1, 3)
         tiles = tiles[tiles[:, 1].argsort(kind="stable")]  # each row is already in order
         (row_starts,) = run_starts(tiles[:, 1]).nonzero()

@@ -1,1 +1,1 @@
-"""What a pattern leaves when it has settled: its objects, told apart and named."""
+"""The census: separating a settled pattern into objects, and naming them."""

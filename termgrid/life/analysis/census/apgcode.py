@@ -9,10 +9,10 @@ from termgrid.life.analysis.census.points import (
     REACH,
     Points,
     box_of,
-    gathered_phases,
     is_shifted_copy,
     points_of,
     shape_of_points,
+    unwrapped_phases,
 )
 from termgrid.life.analysis.census.symmetries import symmetries_of
 from termgrid.life.core.arrays import Cells
@@ -23,19 +23,19 @@ from termgrid.life.shapes.shape import Shape
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _STRIP = 5
-_LONGEST_GAP = 39
-_MOST_AREA = 2_000_000  # of all phases together
-_AREA_OF_A_PHASE = 2_000  # what any phase costs, however small
+_MAX_GAP = 39
+_MAX_AREA = 2_000_000  # of all phases together
+_AREA_OF_A_PHASE = 2_000  # the fixed cost of each phase, counted as area
 _CODE = re.compile(r"x[spq][0-9]+_\w*|ov_[spq][0-9]+|yl[0-9]+_\w+|zz_[A-Z0-9]+", re.ASCII)
 
 
 def is_apgcode(text: str) -> bool:
-    """Say whether the text is meant as an apgcode. It may still be misspelt, or hold no cells."""
+    """Return whether the text looks like an apgcode. It may still be invalid or encode no cells."""
     return bool(_CODE.fullmatch(text))
 
 
 def shape_of_apgcode(text: str) -> Shape:
-    """Return the cells that an apgcode spells, centred on the origin."""
+    """Decode an apgcode into its cells, centred on the origin."""
     if not is_apgcode(text):
         raise InputError(f"{quoted(text)} is not an apgcode, such as xq4_153")
     if not text.startswith("x"):
@@ -64,23 +64,23 @@ def apgcode_of(world: World, period: int, moves: bool) -> str | None:
     for _ in range(period):
         area += world.population
         bounds = world.bounds()
-        if area > _MOST_AREA or (bounds and not REACH.holds(bounds)):
+        if area > _MAX_AREA or (bounds and not REACH.holds(bounds)):
             return oversized
         if bounds:
             phases.append(points_of(world))
         world = world.after(1)
-    phases = gathered_phases(phases, field, moves)
+    phases = unwrapped_phases(phases, field, moves)
     if not (field.is_plane or repeats_on_the_plane(phases, world.rule, moves)):
         return None
     return apgcode_of_phases(phases, world.rule, period, moves)
 
 
 def repeats_on_the_plane(phases: list[Points], rule: Rule, moves: bool) -> bool:
-    """Say whether an object from a bounded field has the same phases and motion on the plane.
+    """Return whether an object from a bounded field has the same phases and motion on the plane.
 
-    An apgcode describes an object on the plane, so it would be false for any other.
+    An apgcode describes an object on the plane, so it is wrong for one that needs the edges.
     """
-    if rule.fills_empty_space:  # which the plane only emulates
+    if rule.fills_empty_space:  # the plane only emulates B0
         return False
     world: World = PlaneWorld(shape_of_points(phases[0]), rule)
     for expected in [*phases[1:], phases[0]]:
@@ -91,9 +91,9 @@ def repeats_on_the_plane(phases: list[Points], rule: Rule, moves: bool) -> bool:
 
 
 def apgcode_of_phases(phases: list[Points], rule: Rule, period: int, moves: bool) -> str:
-    """Return an object's code: the shortest spelling of any phase in any orientation."""
+    """Return an object's apgcode: the shortest encoding of any phase in any orientation."""
     prefix = _prefix(len(phases[0]), period, moves)
-    if sum(box.width * box.height for box in map(box_of, phases)) > _MOST_AREA:
+    if sum(box.width * box.height for box in map(box_of, phases)) > _MAX_AREA:
         return f"ov_{prefix}"
     turned = (phase @ matrix for phase in phases for matrix in symmetries_of(rule))
     spellings = (_encoded(_array_of(points)) for points in turned)
@@ -107,7 +107,7 @@ def _prefix(population: int, period: int, moves: bool) -> str:
 
 
 def _decoded(code: str) -> list[tuple[int, int]]:
-    """Return the live cells that a code spells in extended Wechsler format."""
+    """Decode an apgcode's extended Wechsler format into live cells."""
     cells = []
     x = 0
     top = 0
@@ -137,13 +137,13 @@ def _array_of(points: Points) -> Cells:
 
 
 def _encoded(cells: Cells) -> str:
-    """Spell cells in extended Wechsler format: strips of five rows, a digit for each column."""
+    """Encode cells in extended Wechsler format: strips of five rows, a digit for each column."""
     columns = np.zeros((ceil_div(len(cells), _STRIP), cells.shape[1]), np.uint8)
     for row in range(_STRIP):
         rows = cells[row::_STRIP]
         columns[: len(rows)] |= rows << row
     strips = ("".join(_DIGITS[n] for n in strip).rstrip("0") for strip in columns.tolist())
-    return re.sub(f"0{{2,{_LONGEST_GAP}}}", _gap, "z".join(strips))
+    return re.sub(f"0{{2,{_MAX_GAP}}}", _gap, "z".join(strips))
 
 
 def _gap(zeros: re.Match[str]) -> str:

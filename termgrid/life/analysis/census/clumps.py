@@ -1,7 +1,7 @@
 """A fast census from a cache, since nearly all ash is small clumps that have been seen before.
 
-A clump is the cells that come near each other in this generation or the next. So two clumps of
-period 1 or 2 can never affect each other, and nor can ships whose boxes never meet.
+A clump is a cluster of cells that are near each other in this generation or the next. So two clumps
+of period 1 or 2 can never interact, and nor can ships whose bounding boxes never meet.
 """
 
 import math
@@ -13,14 +13,14 @@ from termgrid.base import Work
 from termgrid.life.analysis.census.orbits import ObjectCycle, Orbit, orbits_of_points, ships_miss
 from termgrid.life.analysis.census.points import REACH, points_of_keys, sorted_keys
 from termgrid.life.analysis.effort import Effort
-from termgrid.life.core.cache import FadingCache
+from termgrid.life.core.cache import GenerationalCache
 from termgrid.life.core.choice import load_core
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
 from termgrid.life.rules.rule import Rule
 
-_MOST_CELLS = 5000  # with more, watching them all at once is quicker than learning their clumps
-_MAX_PERIOD = 8  # generations to watch a clump for, enough for the usual ships
+_MAX_CELLS = 5000  # with more, stepping all the cells together is faster than caching their clumps
+_MAX_PERIOD = 8  # generations to run a new clump for, enough for the common ships
 _CLUMPS_CACHED = 20_000
 _PLANE = Field.infinite()
 
@@ -31,7 +31,7 @@ def orbits_of_clumps(world: World, generation: int, effort: Effort) -> Work[list
     New clumps are run alone and cached. Every object must be a ship or have period 1 or 2, and no
     two clumps may ever meet.
     """
-    is_small = world.field.is_plane and 0 < world.population <= _MOST_CELLS
+    is_small = world.field.is_plane and 0 < world.population <= _MAX_CELLS
     if not (is_small and REACH.holds(world.shape().extent)):
         return None
     following = yield from effort.after(world, 1)
@@ -52,12 +52,12 @@ def orbits_of_clumps(world: World, generation: int, effort: Effort) -> Work[list
 
 
 @lru_cache(maxsize=2)
-def _cache_for(_rule: Rule) -> FadingCache[bytes, list[ObjectCycle]]:
-    return FadingCache(_CLUMPS_CACHED)
+def _cache_for(_rule: Rule) -> GenerationalCache[bytes, list[ObjectCycle]]:
+    return GenerationalCache(_CLUMPS_CACHED)
 
 
 def _cycles_in(keys: bytes, rule: Rule) -> Work[list[ObjectCycle]]:
-    """Run a clump alone. Return its objects, or none unless all are ships or of period 1 or 2."""
+    """Run a clump alone and return its objects, or [] unless all are ships or of period 1 or 2."""
     points = points_of_keys(np.frombuffer(keys, np.int64))
     # This work is not counted, or the answer would depend on what is already in the cache.
     orbits = yield from orbits_of_points(points, rule, _PLANE, _MAX_PERIOD, Effort(math.inf))

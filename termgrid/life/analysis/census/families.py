@@ -16,7 +16,7 @@ from termgrid.life.rules.truth import ALIVE, block_of, table_of
 
 Numbers = NDArray[np.int64]
 
-# The offsets from a live cell to the nine whose neighbourhoods hold it, and its bit in each.
+# The offsets from a live cell to the nine cells whose 3x3 blocks contain it, and its bit in each.
 NEIGHBOURHOOD = np.array([(1 - x, 1 - y) for y in range(3) for x in range(3)])
 _BITS = np.array([block_of([cell]) for cell in range(9)])
 
@@ -45,7 +45,7 @@ class Families(NamedTuple):
             together = np.add.reduceat(views, firsts)  # each cell's whole neighbourhood
             apart = table[views]  # its next state, if each family were alone
             counts = np.append(firsts[1:], len(views)) - firsts
-            # Touching comes first, since loose cells of one object would seem to affect others.
+            # Merge touching families first: fragments of one object would seem to affect others.
             touching = np.add.reduceat(np.sign(views & adjacent), firsts)
             clashes = (touching > 1) & (together & ALIVE > 0)
             if not clashes.any():
@@ -60,7 +60,7 @@ class Families(NamedTuple):
 
 
 def _views(families: Families, field: Field) -> tuple[Points, Numbers, Numbers, Numbers]:
-    """Return what each cell sees of each family next to it, as four arrays.
+    """Return each family's contribution to each nearby cell's neighbourhood, as four arrays.
 
     The first three have an entry for each such pair: the cell, the family, and the bits of the
     cell's neighbourhood that the family fills. The last has the index of each cell's first entry.

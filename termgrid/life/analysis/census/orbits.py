@@ -1,4 +1,4 @@
-"""Splitting a world into objects that each repeat, and will never meet."""
+"""Splitting a world into periodic objects that will never collide."""
 
 from array import array
 from math import gcd, lcm
@@ -14,12 +14,12 @@ from termgrid.life.analysis.census.points import (
     Points,
     are_same,
     box_of,
-    gathered,
-    gathered_phases,
     is_shifted_copy,
     keys_of,
     on_the_torus,
     points_of,
+    unwrapped,
+    unwrapped_phases,
 )
 from termgrid.life.analysis.effort import Effort
 from termgrid.life.core.choice import load_core
@@ -27,25 +27,25 @@ from termgrid.life.engines.world import World
 from termgrid.life.field import Field
 from termgrid.life.rules.rule import Rule
 
-_MOST_CELLS = 100_000
-_MOST_CELLS_WATCHED = 2_000_000  # in all the generations of one stretch
-_COST_OF_A_STEP = 100  # in effort
+_MAX_CELLS = 100_000
+_MAX_CELLS_STEPPED = 2_000_000  # summed over the generations of one observation window
+_COST_OF_A_STEP = 100  # in units of `Effort`
 _COST_OF_A_CELL = 1
 
 
 class ObjectCycle:
-    """One object's phases, and how far it moves in them. Many orbits may share a cycle."""
+    """One object's phases, and its displacement per period. Many orbits may share a cycle."""
 
     __slots__ = ("apgcode", "path", "phases", "shift")
 
     def __init__(self, phases: list[Points], shift: Cell) -> None:
         self.phases = phases
         self.shift = shift
-        self.apgcode = ""  # until it is needed
+        self.apgcode = ""  # computed lazily
         across, down = shift[0] / len(phases), shift[1] / len(phases)
         xs = [x - age * across for age, phase in enumerate(phases) for x in phase[:, 0].tolist()]
         ys = [y - age * down for age, phase in enumerate(phases) for y in phase[:, 1].tolist()]
-        # A box that holds every phase as it glides along with the object, and its velocity.
+        # The bounding box of all phases in the object's moving frame, and then its velocity.
         self.path = min(xs), min(ys), max(xs), max(ys), across, down
 
 
@@ -73,7 +73,7 @@ class Orbit(NamedTuple):
         return on_the_torus(self._unwrapped_at(generation), field)
 
     def box_at(self, generation: int, field: Field) -> Box:
-        """Return the object's box at a generation, with its top left corner in the field."""
+        """Return the bounding box at a generation, with its top left corner in the field."""
         left, top, width, height = box_of(self._unwrapped_at(generation))
         return Box(*field.wrapped((left, top)), width, height)
 
@@ -89,8 +89,8 @@ class Orbit(NamedTuple):
         return self.cycle.phases[phase] + np.array(offset, np.int64)
 
 
-def make_up(orbits: list[Orbit], world: World, generation: int) -> bool:
-    """Say whether the world consists of exactly these objects, as they are at `generation`."""
+def matches_world(orbits: list[Orbit], world: World, generation: int) -> bool:
+    """Return whether the world consists of exactly these objects, as they are at `generation`."""
     points = _cells_of(orbits, generation, world.field)
     return len(points) == world.population and are_same(points, points_of(world))
 
@@ -104,7 +104,7 @@ def find_orbits(
 ) -> Work[list[Orbit] | None]:
     """Return the objects of a world at `generation`, as `orbits_of_points` does."""
     bounds = world.bounds()
-    if world.population > _MOST_CELLS or (bounds and not REACH.holds(bounds)):
+    if world.population > _MAX_CELLS or (bounds and not REACH.holds(bounds)):
         return None
     points = points_of(world)
     orbits = yield from orbits_of_points(points, world.rule, world.field, max_period, effort)
@@ -114,23 +114,23 @@ def find_orbits(
 def orbits_of_points(
     points: Points, rule: Rule, field: Field, max_period: int, effort: Effort
 ) -> Work[list[Orbit] | None]:
-    """Return the objects that the points make up, or None unless they are shown to have settled.
+    """Split the points into periodic objects, or return None unless they are proved settled.
 
-    The cells are watched for stretches that double, up to `max_period` generations. Ships that circle
-    a torus may yet hit something: see `generations_to_circle`.
+    The cells are stepped in observation windows that double in length, up to `max_period`
+    generations. Ships that circle a torus may still collide: see `generations_to_circle`.
     """
     families = Families.of_single_cells(points)
-    max_period = min(max_period, _MOST_CELLS_WATCHED // (len(points) + 1))
+    max_period = min(max_period, _MAX_CELLS_STEPPED // (len(points) + 1))
     start = 0
     stretch = 1
     while stretch <= max_period:
         history = [families]
-        is_calm = True
+        has_no_merges = True
         for _ in range(stretch):
             families, merged = yield from _stepped(families, rule, field, effort)
             history.append(families)
-            is_calm &= not merged
-        orbits = (yield from _orbits_in(history, start, field, effort)) if is_calm else None
+            has_no_merges &= not merged
+        orbits = (yield from _orbits_in(history, start, field, effort)) if has_no_merges else None
         start += stretch
         if orbits is not None and (yield from _stay_apart(orbits, field, effort)):
             # Neighbours may first interact in a late combination of their phases. They are then
@@ -157,7 +157,7 @@ def _stepped(
 def _longest_joint_period(orbits: list[Orbit], field: Field) -> int:
     """Return how many generations neighbours take to go through every combination of phases.
 
-    Oscillators are neighbours if some cell is next to both, and ships if they have one velocity.
+    Oscillators are neighbours if some cell is next to both, and ships if they share a velocity.
     """
     longest = max((orbit.period for orbit in orbits), default=1)
     if not any(longest % orbit.period for orbit in orbits):
@@ -197,7 +197,7 @@ def _orbits_in(
     orbits = []
     for number in dict.fromkeys(history[0].numbers.tolist()):
         if not len(history[-1].members(number)):
-            return None  # a spark, which the next stretch will be rid of
+            return None  # a spark, which will have died before the next window
         orbit = _orbit_of(history, number, start, field)
         if orbit is None:
             return None
@@ -209,19 +209,19 @@ def _orbits_in(
 def _orbit_of(history: list[Families], number: int, start: int, field: Field) -> Orbit | None:
     """Return one family's orbit, or None if it does not repeat within `history`."""
     phases = [history[0].members(number)]
-    first = gathered(phases[0], field)
+    first = unwrapped(phases[0], field)
     for families in history[1:]:
-        points = gathered(families.members(number), field)
+        points = unwrapped(families.members(number), field)
         if is_shifted_copy(points, first):
             shift = points.min(axis=0) - first.min(axis=0)
             move = field.wrapped(tuple(shift.tolist()))
-            return Orbit(ObjectCycle(gathered_phases(phases, field, any(move)), move), 0, 0, start)
+            return Orbit(ObjectCycle(unwrapped_phases(phases, field, any(move)), move), 0, 0, start)
         phases.append(families.members(number))
     return None
 
 
 def _stay_apart(orbits: list[Orbit], field: Field, effort: Effort) -> Work[bool]:
-    """Say whether no ship will come near an edge, or near anything of another velocity."""
+    """Return whether no ship will come near an edge, or near anything of another velocity."""
     if not field.is_plane:
         return field.wrap or not any(any(orbit.shift) for orbit in orbits)
     velocities = [orbit.velocity for orbit in orbits]
@@ -230,7 +230,7 @@ def _stay_apart(orbits: list[Orbit], field: Field, effort: Effort) -> Work[bool]
 
 
 def ships_miss(orbits: list[Orbit], groups: list[int], effort: Effort) -> Work[bool]:
-    """Say whether no ship on the plane will come near an object of another group."""
+    """Return whether no ship on the plane will come near an object of another group."""
     ships = [index for index, orbit in enumerate(orbits) if orbit.cycle.shift != (0, 0)]
     if not ships:
         return True

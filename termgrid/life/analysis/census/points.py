@@ -16,7 +16,7 @@ from termgrid.life.topology import first_after_widest_gap
 Points = NDArray[np.int64]
 
 NO_POINTS: Points = np.zeros((0, 2), np.int64)
-REACH = Box.centered(2**31, 2**31)  # within this, each cell has a key of its own
+REACH = Box.centered(2**31, 2**31)  # within this box, each cell's key is unique
 
 
 def points_of(world: World) -> Points:
@@ -45,7 +45,7 @@ def shape_of_points(points: Points) -> Shape:
 
 
 def keys_of(points: Points) -> Keys:
-    """Return a number for each point, to sort and compare them by."""
+    """Return an integer key for each point, for sorting and comparing."""
     return (points[:, 1] << KEY_BITS) + points[:, 0]
 
 
@@ -54,7 +54,7 @@ def are_same(some: Points, others: Points) -> bool:
 
 
 def is_shifted_copy(some: Points, others: Points) -> bool:
-    """Say whether two sets of points are equal but for their position. `others` is not empty."""
+    """Return whether two sets of points are equal up to translation. `others` is not empty."""
     if len(some) != len(others):
         return False
     differences = np.sort(keys_of(some)) - np.sort(keys_of(others))
@@ -62,7 +62,7 @@ def is_shifted_copy(some: Points, others: Points) -> bool:
 
 
 def on_the_torus(points: Points, field: Field) -> Points:
-    """Return where the points fall on a plain torus. Any other field leaves them alone."""
+    """Wrap the points onto a plain torus. On a field that does not wrap, return them unchanged."""
     if not field.wrap:
         return points
     box = field.box
@@ -70,7 +70,7 @@ def on_the_torus(points: Points, field: Field) -> Points:
     return np.asarray((points - corner) % box.size + corner)
 
 
-def gathered(points: Points, field: Field) -> Points:
+def unwrapped(points: Points, field: Field) -> Points:
     """Return points on a torus unwrapped into one piece, by cutting at the widest gap.
 
     The piece may reach past the right or bottom edge.
@@ -84,15 +84,15 @@ def gathered(points: Points, field: Field) -> Points:
     return points
 
 
-def gathered_phases(phases: list[Points], field: Field, moves: bool) -> list[Points]:
-    """Apply `gathered` to each phase of an object.
+def unwrapped_phases(phases: list[Points], field: Field, moves: bool) -> list[Points]:
+    """Unwrap each phase of an object on a torus into one piece, as `unwrapped` does.
 
     A stationary object is cut where no phase reaches, as a single phase may have a gap in it.
     """
     if moves or not field.wrap or field.is_twisted:
-        return [gathered(phase, field) for phase in phases]
+        return [unwrapped(phase, field) for phase in phases]
     ends = np.cumsum([len(phase) for phase in phases])
-    return np.split(gathered(np.concatenate(phases), field), ends[:-1])
+    return np.split(unwrapped(np.concatenate(phases), field), ends[:-1])
 
 
 def box_of(points: Points) -> Box:

@@ -11,25 +11,32 @@ from termgrid.base.work import first_that
 from termgrid.life.analysis.census.apgcode import apgcode_of_phases, repeats_on_the_plane
 from termgrid.life.analysis.census.clumps import orbits_of_clumps
 from termgrid.life.analysis.census.names import common_name, plural
-from termgrid.life.analysis.census.orbits import Orbit, find_orbits, generations_to_circle, make_up
+from termgrid.life.analysis.census.orbits import (
+    Orbit,
+    find_orbits,
+    generations_to_circle,
+    matches_world,
+)
 from termgrid.life.analysis.census.switch_engines import switch_engines_in
 from termgrid.life.analysis.effort import SECOND, Effort, OutOfEffortError
-from termgrid.life.core.cache import FadingCache
+from termgrid.life.core.cache import GenerationalCache
 from termgrid.life.engines.world import World
 from termgrid.life.field import Field
 from termgrid.life.rules.rule import LIFE, Rule
 
 _EFFORT = 7 * SECOND
 _CHECKS = (0, *(2**power for power in range(8, 21)))  # generations
-# Patience is the longest period that a check looks for.
+# The longest period that a check looks for. It doubles from the initial value to the final one.
 _INITIAL_MAX_PERIOD = 32
 _FINAL_MAX_PERIOD = 512
 _CHECKS_AT_INITIAL_MAX_PERIOD = 3
-_LEAST_POPULATION_PERIOD = 4  # a shorter one is found by a multiple, which seldom arises by chance
+# a shorter period is found through a multiple, which seldom arises by chance
+_MIN_POPULATION_PERIOD = 4
 _APGCODES_CACHED = 5000
-_NEEDS_EDGES = "zz_EDGES"  # in place of an apgcode, for an object that would not last on the plane
+# in place of an apgcode, for an object that would not survive on the plane
+_NEEDS_EDGES = "zz_EDGES"
 
-_apgcodes: FadingCache[object, str] = FadingCache(_APGCODES_CACHED)
+_apgcodes: GenerationalCache[object, str] = GenerationalCache(_APGCODES_CACHED)
 
 
 class AshObject(NamedTuple):
@@ -97,7 +104,7 @@ def take_census(world: World, first_generation: int = 0, effort: Effort | None =
     if orbits is None:
         engines = tuple((yield from switch_engines_in(survey.world)).elements())
         return Ash(None, first_generation + survey.generation, survey.world.population, (), engines)
-    effort.limit = math.inf  # what is left is less than has been done, and worth finishing
+    effort.limit = math.inf  # the remaining work is less than that already done, so finish it
     generation = yield from survey.first_made_of(orbits)
     objects = yield from survey.objects(orbits, generation)
     effort.limit = effort.total
@@ -110,7 +117,7 @@ def apgcode_of_orbit(orbit: Orbit, rule: Rule) -> str:
     cycle = orbit.cycle
     if not cycle.apgcode:
         origin = cycle.phases[0][0]
-        # Every phase counts, since beside an edge the same cells may go on differently.
+        # The key has every phase, since beside an edge the same cells may evolve differently.
         key = rule, tuple((phase - origin).tobytes() for phase in cycle.phases), cycle.shift
         cycle.apgcode = _apgcodes.get(key) or _apgcodes.put(
             key, apgcode_of_phases(cycle.phases, rule, orbit.period, any(cycle.shift))
@@ -137,7 +144,7 @@ class Survey:
     def __init__(self, world: World, stepping: Effort, watching: Effort) -> None:
         """Set the work budgets: `stepping` to reach generations, and `watching` to examine them."""
         check_countable(world.rule, world.field)
-        self.world = world  # the last that it has looked at
+        self.world = world  # the world at the latest check
         self.generation = 0
         self._run = stepping.run_of(world)
         self._stepping = stepping
@@ -166,7 +173,7 @@ class Survey:
         """Return the first generation that consists of exactly these objects."""
 
         def is_made_of_them(generation: int) -> Work[bool]:
-            return make_up(orbits, (yield from self._world_at(generation)), generation)
+            return matches_world(orbits, (yield from self._world_at(generation)), generation)
 
         return first_that(is_made_of_them, 0, self.generation)
 
@@ -190,8 +197,8 @@ class Survey:
         return self._stepping.world_at(self._run, generation)
 
     def _watch(self, max_period: int) -> Work[list[Orbit] | None]:
-        """Return the objects of the present world, looking for periods of up to `max_period`."""
-        # Objects of several periods may have a long joint one, so late checks skip this shortcut.
+        """Return the objects of the current world, looking for periods of up to `max_period`."""
+        # Several objects may have a long combined period, so late checks skip this shortcut.
         is_early = max_period < _FINAL_MAX_PERIOD
         if is_early and not (yield from self._population_repeats(max_period)):
             return None
@@ -200,21 +207,21 @@ class Survey:
             return orbits
         circle = generations_to_circle(orbits, self.world.field)
         ahead = 0
-        while ahead < circle:  # by stages, since a crash usually comes long before the whole way
+        while ahead < circle:  # in stages, since a collision usually comes long before a full lap
             ahead = min(2 * ahead + max_period, circle)
             later = yield from self._world_at(self.generation + ahead)
-            if not make_up(orbits, later, self.generation + ahead):
+            if not matches_world(orbits, later, self.generation + ahead):
                 return None
         return orbits
 
     def _population_repeats(self, max_period: int) -> Work[bool]:
-        """Say whether the population repeats, which is a cheap sign of having settled."""
+        """Return whether the population repeats, which is a cheap sign of having settled."""
         world = self.world
         counts = [world.population]
         while len(counts) < 2 * max_period:
             world = yield from self._watching.after(world, 1)
             counts.append(world.population)
             period = len(counts) // 2
-            if period >= _LEAST_POPULATION_PERIOD and counts[period:] == counts[:-period]:
+            if period >= _MIN_POPULATION_PERIOD and counts[period:] == counts[:-period]:
                 return True
         return False

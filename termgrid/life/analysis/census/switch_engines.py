@@ -1,7 +1,8 @@
-"""Recognizing the two switch engines, which are why nearly all Life soups that never settle grow.
+"""Detecting the two switch engines, which cause the growth of nearly all unsettled Life soups.
 
-Seen from an engine, its trail repeats. So the cells that come back `_PERIOD` generations later,
-`_SHIFT` cells along a diagonal, grow in number at a rate that tells which engines lie on it.
+An engine's trail is periodic in the engine's moving frame. So count the cells that recur `_PERIOD`
+generations later, `_SHIFT` cells along a diagonal: the rate at which that count grows identifies
+the engines on the diagonal.
 """
 
 from collections import Counter
@@ -16,16 +17,16 @@ from termgrid.life.analysis.effort import Effort
 from termgrid.life.engines.world import World
 from termgrid.life.rules.rule import LIFE
 
-_CELLS_A_PERIOD = {BLOCK_LAYING: 640, GLIDER_PRODUCING: 885}
+_CELLS_PER_PERIOD = {BLOCK_LAYING: 640, GLIDER_PRODUCING: 885}
 _PERIOD = 5760  # a multiple of both engines' periods, and of those of common ash
 _SHIFT = _PERIOD // 12
-_MOST_OF_A_KIND = 4  # on one diagonal
-_MOST_CELLS = 200_000
+_MAX_ENGINES_PER_KIND = 4  # on one diagonal
+_MAX_CELLS = 200_000
 
 
 def switch_engines_in(world: World) -> Work[Counter[str]]:
-    """Count the engines by their codes, if they account for all of the world's growth."""
-    is_small = world.population < _MOST_CELLS and REACH.holds(world.shape().extent)
+    """Count the switch engines by apgcode. Return none unless they explain all of the growth."""
+    is_small = world.population < _MAX_CELLS and REACH.holds(world.shape().extent)
     if not (world.rule == LIFE and world.field.is_plane and is_small):
         return Counter()
     effort = Effort(float("inf"))
@@ -46,10 +47,10 @@ def _recurring(earlier: World, later: World, shift: Cell) -> int:
 
 
 def _engines_adding(cells: int) -> Counter[str]:
-    choices = product(range(_MOST_OF_A_KIND + 1), repeat=len(_CELLS_A_PERIOD))
-    mixes = (Counter(dict(zip(_CELLS_A_PERIOD, counts, strict=True))) for counts in choices)
+    choices = product(range(_MAX_ENGINES_PER_KIND + 1), repeat=len(_CELLS_PER_PERIOD))
+    mixes = (Counter(dict(zip(_CELLS_PER_PERIOD, counts, strict=True))) for counts in choices)
     return next((mix for mix in mixes if _growth_of(mix) == cells), Counter())
 
 
 def _growth_of(engines: Counter[str]) -> int:
-    return sum(_CELLS_A_PERIOD[code] * count for code, count in engines.items())
+    return sum(_CELLS_PER_PERIOD[code] * count for code, count in engines.items())

@@ -14,7 +14,7 @@ Matrix = NDArray[np.int64]  # multiplies rows of (x, y)
 _OFFSETS = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])  # of the nine cells
 _TRANSPOSE = np.array([(0, 1), (1, 0)])
 _QUARTER_TURN = np.array([(0, 1), (-1, 0)])
-# A hexagonal grid is sheared onto the square one. This takes E to SE, SE to S, and so on.
+# A hexagonal grid is sheared onto the square one. This rotation maps E to SE, SE to S, etc.
 _SIXTH_TURN = np.array([(1, 1), (-1, 0)])
 
 
@@ -29,7 +29,7 @@ def symmetries_of(rule: Rule) -> list[Matrix]:
 
 @lru_cache(maxsize=16)
 def is_hexagonal(rule: Rule) -> bool:
-    """Say whether the rule reads the NW or SE neighbour, but neither the NE nor the SW one."""
+    """Return whether the rule reads the NW or SE neighbour, but neither the NE nor the SW one."""
     return _ignores(rule, [NE, SW]) and not _ignores(rule, [NW, SE])
 
 
@@ -40,7 +40,7 @@ def _ignores(rule: Rule, cells: list[int]) -> bool:
 
 
 def _is_unchanged_by(rule: Rule, matrix: Matrix) -> bool:
-    """Compare the rule's table with itself on transformed blocks.
+    """Return whether the rule's truth table is invariant under the transformation `matrix`.
 
     Cells that leave the 3x3 block are dropped: they are the two that a hexagonal rule ignores.
     """

@@ -1,4 +1,4 @@
-"""What becomes of a pattern. The searches are tried in turn, the cheapest first."""
+"""Classifying a pattern's long-term behaviour, its fate. The cheapest search is tried first."""
 
 from contextlib import suppress
 from math import lcm
@@ -11,14 +11,14 @@ from termgrid.life.engines.world import World
 
 _EFFORT = 4 * SECOND
 # The share of the effort at which each search stops, to leave some for the searches after it.
-_FOR_A_REPEAT = 0.4
-_FOR_A_REPEAT_ON_THE_PLANE = 0.15
-_FOR_GROWTH = 0.8
+_REPEAT_SHARE = 0.4
+_REPEAT_SHARE_ON_THE_PLANE = 0.15
+_GROWTH_SHARE = 0.8
 _COST_OF_A_CELL_OF_ASH = 0.1  # a census takes single steps, which are slow on a large pattern
 
 
 def identify(world: World, generation: int = 0) -> Fate:
-    """Return the fate of a world that stands at `generation`."""
+    """Classify a world's long-term behaviour. `generation` is the world's generation number."""
     return finish(search_fate(world, generation))
 
 
@@ -36,18 +36,18 @@ def search_fate(world: World, first_generation: int, share: float = 1) -> Work[F
 
 def _search(world: World, repeats: RepeatSearch, effort: Effort) -> Work[Fate | None]:
     is_plane = world.field.is_plane
-    effort.limit = effort.total * (_FOR_A_REPEAT_ON_THE_PLANE if is_plane else _FOR_A_REPEAT)
+    effort.limit = effort.total * (_REPEAT_SHARE_ON_THE_PLANE if is_plane else _REPEAT_SHARE)
     if found := (yield from repeats.find()):
         effort.limit = effort.total
         return (yield from repeats.fate(found.generation, found.period))
     if not is_plane or world.rule.fills_empty_space or world.rule.long_range:
         return None
-    from termgrid.life.analysis.fate.growth import GrowthSearch  # most runs do without it
+    from termgrid.life.analysis.fate.growth import GrowthSearch  # lazy import: rarely needed
 
-    effort.limit = effort.total * _FOR_GROWTH
+    effort.limit = effort.total * _GROWTH_SHARE
     growth = GrowthSearch(world, effort)
     grower = yield from growth.run()
-    if grower or growth.has_exploded or world.rule.states > 2:  # which have no census
+    if grower or growth.has_exploded or world.rule.states > 2:  # the last two have no census
         return grower
     effort.limit = effort.total
     effort.cost_of_a_cell = _COST_OF_A_CELL_OF_ASH
@@ -57,9 +57,9 @@ def _search(world: World, repeats: RepeatSearch, effort: Effort) -> Work[Fate | 
 def _search_ash(world: World, repeats: RepeatSearch, effort: Effort) -> Work[Fate | None]:
     """Take the census. If all the objects have one velocity, describe their common cycle.
 
-    That finds a repeat whose period was too long, or whose start too late, for the first search.
+    This finds a cycle that was too long, or started too late, for `RepeatSearch.find`.
     """
-    from termgrid.life.analysis.census.survey import take_census  # most runs do without it
+    from termgrid.life.analysis.census.survey import take_census  # lazy import: rarely needed
 
     ash = yield from take_census(world, effort=effort)
     if ash.settled is None:
@@ -69,6 +69,6 @@ def _search_ash(world: World, repeats: RepeatSearch, effort: Effort) -> Work[Fat
     if len(velocities) <= 1:
         with suppress(OutOfEffortError):
             multiple = lcm(*(each.period for each in ash.objects))
-            effort.spend(multiple**0.5)  # so that the search for a vast period is never begun
+            effort.spend(multiple**0.5)  # raises before a search for a huge period can start
             fate = yield from repeats.fate(ash.settled, multiple)
     return fate

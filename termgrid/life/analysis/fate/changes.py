@@ -1,4 +1,4 @@
-"""Whether two generations differ, and by how much."""
+"""Comparing and hashing the cells of generations."""
 
 import hashlib
 from typing import Any
@@ -12,7 +12,7 @@ from termgrid.life.shapes.shape import Band
 
 
 def differences(earlier: World, later: World, shift: Cell = (0, 0)) -> int:
-    """Count the cells that are in another state, once `later` is moved back by `shift`."""
+    """Count the cells whose states differ, after moving `later` back by `shift`."""
     box = (earlier.bounds() or NO_BOX).union(later.bounds() or earlier.bounds() or NO_BOX)
     if not earlier.field.is_plane:
         box = earlier.field.section(box)
@@ -48,7 +48,7 @@ def digest(*arrays: NDArray[Any]) -> bytes:
 
 
 def digest_and_corner(world: World) -> tuple[bytes, Cell]:
-    """Return a hash of a pattern on the plane, whatever its position, and its top left corner."""
+    """Return a position-independent hash of a pattern on the plane, and its top left corner."""
     box = world.bounds() or NO_BOX
     corner = box.left, box.top
     return digest(*world.shape().band(*corner)), corner

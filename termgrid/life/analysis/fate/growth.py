@@ -1,13 +1,14 @@
-"""Guns and puffers: patterns on the plane that grow from an engine that repeats.
+"""Detecting guns and puffers: patterns on the plane that grow from a periodic engine.
 
-The engine is looked for long after the start: where the pattern began, and at each of its edges.
-It must pass four tests.
+The search runs the pattern for a long time, and then looks for the engine at the pattern's starting
+position and at each edge of its bounding box. A candidate must pass four tests.
 
-1. Cut out, it makes the same trail again. The far end of the trail repeats too, but makes nothing.
-2. It comes back, cell for cell, after some period and shift.
-3. So does the whole pattern, but for a part that gets no larger: the far end of the trail.
-4. That end lasts. A gun's is ships that fly away; a puffer's may also be debris that stays. This
-   rules out oscillators, which have no such end, and trails that are burnt up or reeled back in.
+1. Run alone, the engine produces the same trail. The trail's far end is periodic too, but produces
+   nothing.
+2. The engine recurs exactly, with some period and shift.
+3. The whole pattern recurs too, except for a part of bounded size: the far end of the trail.
+4. The far end survives, as escaping ships or, for a puffer, also as stationary debris. This rules
+   out oscillators, which have no such end, and trails that are later destroyed or retracted.
 """
 
 from collections.abc import Iterator
@@ -27,34 +28,34 @@ from termgrid.life.engines.plane import PlaneWorld
 from termgrid.life.engines.world import World
 from termgrid.life.shapes.shape import Band, Shape
 
-_AREA_AN_EFFORT = 200  # cells of a window
-_COST_OF_AN_EDGE = 10_000  # finding it behind escaping ships
-_YOUNGEST = 2**13
-_EARLY_CHECK = 2**10  # by when a pattern that fills space has shown it
-_WIDEST = 2_500
+_CELLS_PER_EFFORT = 200  # cells of a window read per unit of effort
+_COST_OF_AN_EDGE = 10_000  # of finding the pattern's edge while excluding escaping ships
+_MIN_AGE = 2**13
+_EARLY_CHECK = 2**10  # the generation by which explosive growth is evident
+_MAX_PATTERN_SIDE = 2_500
 _EXPLOSION = 20_000  # cells; long-lived methuselahs stay well below it
 _MARGINS = (48, 59, 85)  # a cut through a ship may leave debris that wrecks the engine
 _HEADINGS = ((1, 0), (-1, 0), (0, 1), (0, -1))
 _STRIDE = 64
-_LONGEST_PERIOD = 12_000
+_MAX_PERIOD = 12_000
 _COMMON_PERIODS = 12  # most debris is in the same phase after this many generations
 _NEARLY_ALL_PERIODS = 10_080
-_CLEARING = 2048  # generations in which any ship gets clear of its own place
+_CLEARANCE_GENERATIONS = 2048  # generations in which any ship moves clear of its starting cells
 _LONG_FLIGHT = 2**18  # generations in which a faster ship catches up with a slower one
 
 
 class _Place(NamedTuple):
-    """Where an engine may be: at the edge that faces `heading`, or at `start` if that is 0,0."""
+    """Candidate engine position: the edge that faces `heading`, or `start` if `heading` is 0,0."""
 
     heading: Cell
     start: Cell
-    is_outrun: bool = False  # whether gliders fly ahead of it, which the edge must leave out
+    ignores_ships: bool = False  # whether to ignore gliders that fly ahead of the engine
 
     def cell_in(self, world: World) -> Cell:
-        """Return the cell that marks the place: `start`, or the first live one on the edge."""
+        """Return the position's anchor cell: `start`, or the first live cell on the edge."""
         if not any(self.heading):
             return self.start
-        bounds = box_without_escaping_ships(world) if self.is_outrun else world.bounds()
+        bounds = box_without_escaping_ships(world) if self.ignores_ships else world.bounds()
         box = bounds or NO_BOX
         right, down = self.heading
         if right:
@@ -73,29 +74,29 @@ class GrowthSearch:
         self._first = world
         self._effort = effort
         self._home = world.bounds() or NO_BOX
-        self._age = max(_YOUNGEST, 1 << (8 * max(self._home.size)).bit_length())
-        self._most_cells = 0
+        self._age = max(_MIN_AGE, 1 << (8 * max(self._home.size)).bit_length())
+        self._max_population = 0
 
     @property
     def has_exploded(self) -> bool:
-        """Say whether `run` saw the pattern grow so far that no other search is worth trying."""
-        return self._most_cells > 2 * self._first.population + _EXPLOSION
+        """Return whether `run` saw explosive growth, which makes further searches pointless."""
+        return self._max_population > 2 * self._first.population + _EXPLOSION
 
     def run(self) -> Work[Fate | None]:
         with suppress(OutOfEffortError):
-            if max(self._home.size) <= _WIDEST:
+            if max(self._home.size) <= _MAX_PATTERN_SIDE:
                 return (yield from self._search())
         return None
 
     def _search(self) -> Work[Fate | None]:
         early = yield from self._effort.after(self._first, _EARLY_CHECK)
-        self._most_cells = early.population
+        self._max_population = early.population
         if early.population > 2 * self._first.population + 5 * _EXPLOSION:
             return None
         ages = [self._first]
         for _ in range(3):
             ages.append((yield from self._effort.after(ages[-1], self._age)))
-            self._most_cells = max(self._most_cells, ages[-1].population)
+            self._max_population = max(self._max_population, ages[-1].population)
         young, world, older = ages[1:]
         if not young.population < world.population < older.population:
             return None
@@ -105,11 +106,11 @@ class GrowthSearch:
                 continue
             # A box that holds the engine may still recur with the period of a passing ship.
             found = yield from self._find_period(world, place, around)
-            if found and (fate := (yield from self._judge(world, found.period, found.shift))):
+            if found and (fate := (yield from self._classify(world, found.period, found.shift))):
                 return fate
         return None
 
-    def _judge(self, world: World, period: int, shift: Cell) -> Work[Fate | None]:
+    def _classify(self, world: World, period: int, shift: Cell) -> Work[Fate | None]:
         """Return a gun's or puffer's fate, or None if the world fails this module's test 3 or 4."""
         if not (yield from self._all_repeats(world, period, shift)):
             return None
@@ -118,10 +119,11 @@ class GrowthSearch:
         return Fate("puffer" if any(shift) else "gun", period, shift, searched_to=3 * self._age)
 
     def _regrows(self, engine: World, older: World, growth: int) -> Work[bool]:
-        """Say whether the engine, cut out and run alone, makes the same trail as the whole pattern.
+        """Return whether the engine, run alone, produces the same trail as the whole pattern.
 
-        Many of the very same cells must appear. To grow is not enough: a ship that the cut broke
-        may turn into a puffer. `older` is the whole pattern, `_age` generations after `engine`.
+        Many identical cells must appear. Growth alone is not enough: a ship that was damaged by
+        cropping may turn into a puffer. `older` is the whole pattern, `_age` generations after
+        `engine`.
         """
         engine = yield from self._effort.after(engine, self._age)
         grown = yield from self._effort.after(engine, self._age)
@@ -139,13 +141,13 @@ class GrowthSearch:
         for margin in _MARGINS:
             yield _Place((0, 0), start), Box.centered(width + 2 * margin, height + 2 * margin)
             around = Box.centered(2 * (width + margin), 2 * (height + margin))
-            for is_outrun, heading in product((False, True), _HEADINGS):
-                yield _Place(heading, start, is_outrun), around
+            for ignores_ships, heading in product((False, True), _HEADINGS):
+                yield _Place(heading, start, ignores_ships), around
 
     def _cell_of(self, place: _Place, around: Box, world: World) -> Cell:
         area = around.width * around.height
-        cost_of_edge = _COST_OF_AN_EDGE if place.is_outrun else 0
-        self._effort.spend(area / _AREA_AN_EFFORT + cost_of_edge)
+        cost_of_edge = _COST_OF_AN_EDGE if place.ignores_ships else 0
+        self._effort.spend(area / _CELLS_PER_EFFORT + cost_of_edge)
         return place.cell_in(world)
 
     def _find_period(self, world: World, place: _Place, around: Box) -> Work[Recurrence | None]:
@@ -162,11 +164,11 @@ class GrowthSearch:
             return later_x - x, later_y - y
 
         world_at = partial(self._effort.world_at, self._effort.run_of(world))
-        generations = range(0, _LONGEST_PERIOD + _STRIDE, _STRIDE)
+        generations = range(0, _MAX_PERIOD + _STRIDE, _STRIDE)
         return find_recurrence(world_at, generations, engine_in, shift_between)
 
     def _all_repeats(self, world: World, period: int, shift: Cell) -> Work[bool]:
-        """Say whether the number of cells that fail to repeat after `period` has stopped growing.
+        """Return whether the count of cells that do not recur after `period` has stopped growing.
 
         This is test 3 in the module's docstring.
         """
@@ -180,13 +182,13 @@ class GrowthSearch:
         return changes[1] <= changes[0] + changes[0] // 16
 
     def _far_end_lasts(self, world: World, period: int, shift: Cell) -> Work[bool]:
-        """Say whether the far end of a gun's or puffer's trail survives.
+        """Return whether the far end of a gun's or puffer's trail survives.
 
         The far end is the cells that a whole number of periods adds, in a view that moves with the
         engine. This is test 4 in the module's docstring.
         """
         turn = lcm(period, _COMMON_PERIODS)
-        turn *= ceil_div(_CLEARING, turn)
+        turn *= ceil_div(_CLEARANCE_GENERATIONS, turn)
         grown = yield from self._effort.after(world, turn)
         if grown.population <= world.population:
             return False
@@ -198,14 +200,14 @@ class GrowthSearch:
         return (yield from self._fly_off(far_end, later, turn))
 
     def _fly_off(self, cells: World, later: World, turn: int) -> Work[bool]:
-        """Say whether `cells` are escaping ships: run alone, they fly away intact.
+        """Return whether `cells` are escaping ships: run alone, they fly away intact.
 
         Most of them must also be found in `later`, the whole pattern `_NEARLY_ALL_PERIODS`
         generations on.
         """
         alone = yield from self._effort.after(cells, _NEARLY_ALL_PERIODS)
         ships = self._without(alone, self._without(alone, later))
-        # The first ship may be out of step with the rest, and then only part of one was taken.
+        # The first ship may be out of phase with the rest, and then `cells` has only part of one.
         if 4 * ships.population < 3 * cells.population:
             return False
         flight = lcm(turn, _NEARLY_ALL_PERIODS)

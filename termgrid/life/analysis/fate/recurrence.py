@@ -1,4 +1,4 @@
-"""Finding that something comes back, without comparing every generation with every other.
+"""Cycle detection by baby-step giant-step, which avoids comparing all pairs of generations.
 
 The first few generations are all kept, and after them one in each stride. If the first is in a
 cycle, then one stride ends a whole period after one of those few:
@@ -15,7 +15,7 @@ from termgrid.life.engines.world import World
 
 
 class Recurrence(NamedTuple):
-    """A repetition: the cells at `generation` are back `period` later, moved by `shift`."""
+    """A repetition: the cells at `generation` recur `period` later, moved by `shift`."""
 
     generation: int
     period: int
@@ -28,9 +28,10 @@ def find_recurrence(
     key_of: Callable[[World], Hashable],
     shift_between: Callable[[World, World, int], Cell | None],
 ) -> Work[Recurrence | None]:
-    """Search `generations`, whose step is the stride. Only worlds with equal keys are compared.
+    """Return the first repetition found in `generations`, whose step is the stride, or None.
 
-    The period is the shortest if the first generation is in the cycle, and else may be a multiple.
+    Only worlds with equal keys are compared. The period is the shortest if the first generation is
+    in the cycle, and otherwise may be a multiple of it.
     """
     kept: dict[Hashable, list[tuple[int, World]]] = {}
     first_stride = range(generations.start, generations.start + generations.step)

@@ -1,4 +1,4 @@
-"""Still lifes, oscillators and spaceships: worlds that come back whole, cell for cell."""
+"""Detecting still lifes, oscillators and spaceships: worlds that recur exactly."""
 
 from contextlib import suppress
 from functools import cache, reduce
@@ -20,9 +20,9 @@ from termgrid.life.engines import on_the_plane
 from termgrid.life.engines.world import World
 from termgrid.life.rules.definition import TRIANGULAR
 
-_LONGEST_STRIDE_ON_THE_PLANE = 128  # a pattern there may grow for ever, which GrowthSearch tests
-_MOST_TIES = 8
-_SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)  # any odd number with well-mixed bits
+_MAX_STRIDE_ON_THE_PLANE = 128  # a pattern there may grow for ever, which GrowthSearch tests
+_MAX_TIES = 8
+_HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # any odd number with well-mixed bits
 _HALF_A_WORD = np.uint64(32)
 
 
@@ -36,7 +36,7 @@ class RepeatSearch:
         self._run = effort.run_of(world)
         self._signature = cache(self._counted_signature)
         self._asked_for = 0  # the generation that was last requested
-        self._compared_to = 0  # the one requested before it, whose comparisons are complete
+        self._compared_to = 0  # the previous request, whose comparisons are complete
 
     def find(self) -> Work[Recurrence | None]:
         """Return a repetition of the whole world, or None if the search ends without one.
@@ -46,7 +46,7 @@ class RepeatSearch:
         start = 0
         stride = 2
         with suppress(OutOfEffortError):
-            while stride <= _LONGEST_STRIDE_ON_THE_PLANE or not self._first.field.is_plane:
+            while stride <= _MAX_STRIDE_ON_THE_PLANE or not self._first.field.is_plane:
                 try:
                     if found := (yield from self._search(start, stride)):
                         return found
@@ -58,7 +58,7 @@ class RepeatSearch:
         return None
 
     def fate(self, generation: int, multiple: int) -> Work[Fate]:
-        """Describe a cycle, given a generation in it and a multiple of its period."""
+        """Return the `Fate` of a cycle, given a generation in it and a multiple of its period."""
         found = yield from self._search(generation, 1 << isqrt(multiple).bit_length())
         if found is None:
             return Fate("unknown", searched_to=self.searched_to)
@@ -78,7 +78,7 @@ class RepeatSearch:
     def _as_a_ship(self, world: World, period: int) -> Work[Fate | None]:
         """Return the fate of a spaceship that circles a twisted surface, or None if it is no ship.
 
-        Such a surface is not the same in every position, so the ship repeats only after whole laps.
+        Such a surface is not translation-invariant, so the ship repeats only after whole laps.
         Its most compact phase lies across no edge. That phase must be a spaceship on the plane,
         with the same population as on the surface throughout the cycle.
         """
@@ -131,9 +131,9 @@ class RepeatSearch:
         cells, (x, y) = self._signature(earlier)
         later_cells, (later_x, later_y) = self._signature(later)
         shift = later.field.wrapped((later_x - x, later_y - y))
-        # On a torus, a look-alike further off than light travels is another part of it.
+        # On a torus, a match that would exceed the speed of light is another part of the pattern.
         is_in_reach = max(map(abs, shift)) <= period * later.rule.reach
-        # On triangles, the same cells an odd distance away point the other way.
+        # On a triangular grid, a shift by an odd distance flips the cells' orientation.
         is_flipped = later.rule.neighbourhood == TRIANGULAR and sum(shift) % 2
         return shift if cells == later_cells and is_in_reach and not is_flipped else None
 
@@ -143,7 +143,7 @@ class RepeatSearch:
 
 
 def _measured(fate: Fate, world: World, effort: Effort) -> Work[Fate]:
-    """Add the heat, box and apgcode, from one period of a world that is in its cycle."""
+    """Return the fate with its heat, bounding box and apgcode, measured over one period."""
     period = fate.period or 1
     moves = fate.kind == "spaceship"
     if not effort.can_afford(period * (cost_of_leap(world, 1) + cost_of_reading(world))):
@@ -180,10 +180,10 @@ def _signature(world: World) -> tuple[bytes, Cell]:
     bounds = field.box if field.is_finite else (world.bounds() or NO_BOX)
     box = field.section(bounds)
     cells = world.window(box)
-    # Near a dead or twisted edge, the same shape elsewhere has another future.
+    # With a dead or twisted edge, the same shape evolves differently in another position.
     may_roll = field.wrap and not field.is_twisted and cells.size > 0
-    xs = _seams(cells.sum(axis=0)) if may_roll and field.width else [0]
-    ys = _seams(cells.sum(axis=1)) if may_roll and field.height else [0]
+    xs = _canonical_offsets(cells.sum(axis=0)) if may_roll and field.width else [0]
+    ys = _canonical_offsets(cells.sum(axis=1)) if may_roll and field.height else [0]
     states = world.rule.states
     least, x, y = min((_digest_from((x, y), cells, states), x, y) for x in xs for y in ys)
     return least, (box.left + x, box.top + y)
@@ -196,20 +196,20 @@ def _digest_from(corner: Cell, cells: NDArray[Any], states: int) -> bytes:
     return digest(np.array(cells.shape), np.packbits(rolled) if states == 2 else rolled)
 
 
-def _seams(counts: NDArray[Any]) -> list[int]:
-    """Return where to cut a ring of counts so that the cut moves along with the pattern.
+def _canonical_offsets(counts: NDArray[Any]) -> list[int]:
+    """Return the offsets that rotate a circular array of counts into a canonical position.
 
-    Each place gets a hash of the counts from there on, over a stretch that doubles until one place
-    has the highest. Places that still tie after a whole turn are alike.
+    Each index gets a hash of the counts that follow it, over a window that doubles until one index
+    has the highest hash. Indices that still tie when the window covers the array are equivalent.
     """
     hashes = counts.astype(np.uint64)
     stretch = 1
     while True:
         (highest,) = (hashes == hashes.max()).nonzero()
         if len(highest) == 1 or stretch >= len(counts):
-            return [int(place) for place in highest[:_MOST_TIES]]
+            return [int(place) for place in highest[:_MAX_TIES]]
         following = np.concatenate((hashes[stretch:], hashes[:stretch]))
-        hashes *= _SCRAMBLER
+        hashes *= _HASH_MULTIPLIER
         hashes ^= hashes >> _HALF_A_WORD
         hashes += following
         stretch *= 2

@@ -1,4 +1,4 @@
-"""What becomes of a pattern, in figures and in words."""
+"""The `Fate` record, which classifies a pattern, and its text and JSON forms."""
 
 from math import gcd
 from typing import Any, Literal, NamedTuple
@@ -12,7 +12,7 @@ FateKind = Literal[
 
 
 class Fate(NamedTuple):
-    """What a pattern becomes, with whichever measurements apply to its kind."""
+    """A pattern's long-term behaviour, with the measurements that apply to its kind."""
 
     kind: FateKind
     period: int | None = None
@@ -37,14 +37,14 @@ class Fate(NamedTuple):
 
     @property
     def name(self) -> str | None:
-        """Return what the pattern is called, if it is a well-known one."""
+        """Return the pattern's common name, or None if it has none."""
         return NAMES.get(self.apgcode or "")
 
     def data(self) -> dict[str, Any]:
         return self._asdict() | {"name": self.name}
 
     def figures(self) -> str:
-        """Return the heat, box and apgcode, which `str` leaves out since scripts read it."""
+        """Return the heat, box and apgcode as text. `str` omits them, since scripts parse it."""
         heat = self.heat and f"heat {self.heat:g}"
         box = self.box and "box {}x{}".format(*self.box)
         return ", ".join(part for part in (heat, box, self.apgcode) if part)  # the longest last

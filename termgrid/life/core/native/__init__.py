@@ -1,4 +1,4 @@
-"""Life's inner loops: typed Python, which Cython compiles at install and which also runs as it is.
+"""Life's inner loops: typed Python, which Cython compiles at install and which also runs as is.
 
 `hatch_build.py` joins these modules into one extension, with `prelude.pxi` in place of
 `prelude.py`. So they import only each other and code outside Life, and their top-level names

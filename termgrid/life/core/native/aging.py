@@ -32,7 +32,7 @@ _SEGMENTS: Final[Index] = 8
 @final
 @cclass
 class AgingStepper:
-    """Steps arrays under one rule, as `CellStepper` does. With two states, nothing ages."""
+    """Steps byte arrays under a Generations or two-state rule, with `CellStepper`'s interface."""
 
     circuit: Circuit
     last_state: Byte

@@ -42,7 +42,7 @@ def live_keys(tree: Quadtree, level: Index, root: Id, left: int, top: int) -> ND
 def _list_keys(
     tree: Quadtree, level: Index, node: Id, corner: Word, keys: Words, at: Index
 ) -> Index:
-    """Write a node's keys from `at` on, and return their end. The sums are modulo 2**64."""
+    """Write a node's cell keys from index `at`, and return the end index. Sums wrap at 2**64."""
     if not node:
         return at
     table: NodeTable = tree.table(level)
@@ -79,7 +79,7 @@ def _list_tile_keys(leaves: NodeTable, tile: Id, corner: Word, keys: Words, at: 
 def clumps_of(now: NDArray[np.int64], later: NDArray[np.int64]) -> list[tuple[int, int, bytes]]:
     """Group the cells that come within `INFLUENCE` of each other, now or in the next generation.
 
-    Return each clump's first x and y, and the bytes of its present keys less the first.
+    Return each clump's first x and y, and its keys in `now`, relative to the first, as bytes.
     """
     numbers = _clump_numbers(now.data, later.data)
     order = numbers.argsort(kind="stable")
@@ -101,7 +101,7 @@ def clumps_of(now: NDArray[np.int64], later: NDArray[np.int64]) -> list[tuple[in
 
 
 def _clump_numbers(now: Indices, later: Indices) -> NDArray[np.int64]:
-    """Return a number for each present cell, which is the same within a clump."""
+    """Return the clump number of each cell in `now`."""
     keys: Indices = np.empty(now.shape[0] + later.shape[0], np.int64).data
     numbers = np.empty(now.shape[0], np.int64)
     places: Indices = numbers.data
@@ -127,7 +127,7 @@ def _clump_numbers(now: Indices, later: Indices) -> NDArray[np.int64]:
 @cfunc
 @inline
 def _merge_keys(some: Indices, others: Indices, merged: Indices, places: Indices) -> Index:
-    """Write the sorted union, and the places in it of `some`. Return its length."""
+    """Merge two sorted key arrays, and return the union's length. `places` maps `some` into it."""
     count: Index = 0
     taken: Index = 0
     other: Index = 0

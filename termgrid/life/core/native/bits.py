@@ -1,4 +1,4 @@
-"""A rule of two states, on many cells at once: each bit of a vector is one cell.
+"""Bit-parallel evaluation of a two-state rule: each bit of a vector is one cell.
 
 A count is held as its binary digits, a vector for each, and counts are added as in a hardware
 adder. `core/circuit.py` describes circuits and their registers.
@@ -44,7 +44,7 @@ class Circuit:
     gates: IntPointer
     gate_count: Index
     registers: VectorPointer
-    gate_buffer: Any  # these own what the pointers point into
+    gate_buffer: Any  # these buffers own the memory behind the pointers
     register_buffer: Any
 
     def __init__(self, gates: tuple[int, ...]) -> None:
@@ -139,8 +139,8 @@ def _set_row(
 def run_gates(circuit: Circuit, output: VectorPointer) -> Void:
     """Evaluate the gates in turn, leaving the last one's value in `output`.
 
-    Most gates read the one before. Its value is still in `output`, which the compiler keeps in the
-    processor's registers, so taking it from there saves a wait for memory.
+    Most gates read the previous gate's value. That is still in `output`, which the compiler keeps
+    in CPU registers, so reading it from there avoids a memory load.
     """
     gates: IntPointer = circuit.gates
     registers: VectorPointer = circuit.registers

@@ -1,6 +1,6 @@
-"""HashLife's base case for two states: a board of four 16x16 leaves, stepped bit by bit.
+"""HashLife's base case for two states: a board of four 16x16 leaves, stepped bit-parallel.
 
-A board is 32 lanes of 32 bits, a lane for each row. The rows are dealt out to its vectors in turn,
+A board is 32 lanes of 32 bits, a lane for each row. The rows are interleaved across its vectors,
 so that the rows above and below are in the same lanes of the adjacent vectors:
 
     vector 0:   rows 0  4  8 12 | 16 20 24 28
@@ -8,7 +8,7 @@ so that the rows above and below are in the same lanes of the adjacent vectors:
     vector 2:        2  6 10 14 | 18 22 26 30        in the same order, a word for each vector.
     vector 3:        3  7 11 15 | 19 23 27 31
 
-Each step makes one more ring at the board's edge invalid, so its centre is valid for eight.
+Each step makes one more ring at the board's edge invalid, so the centre stays valid for 8 steps.
 """
 
 from typing import Final
@@ -46,10 +46,10 @@ _GATES_PER_WORK: Final[Index] = 64
 @final
 @cclass
 class BoardMemo(Memo):
-    """Steps a board by up to eight generations, under two circuits in turn."""
+    """Steps a 32x32 board by up to eight generations, alternating between two circuits."""
 
     first: Circuit
-    second: Circuit  # it differs only under B0
+    second: Circuit  # differs from `first` only under B0
     generations: Index
 
     def __init__(

@@ -33,7 +33,7 @@ class BranchMemo(Memo):
     """
 
     below: Memo
-    steps_twice: Flag  # whether the nine take a step too, or are only cut to their centres
+    steps_twice: Flag  # whether the nine squares are stepped too, or only cropped to their centres
 
     def __init__(self, time: TimeSlice, nodes: NodeTable, below: Memo, steps_twice: Flag) -> None:
         super().__init__(time, nodes, cost=1)

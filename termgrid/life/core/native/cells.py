@@ -1,6 +1,6 @@
 """Stepping any rule on an array with a byte for each cell, by walking the rule's tree.
 
-Each three cells in a row are first packed into one number, a triple, which three cells then share.
+Each three cells in a row are first packed into one number, a triple, which three rows then reuse.
 """
 
 from typing import Any, Final
@@ -31,7 +31,7 @@ from termgrid.life.core.native.prelude import (
 )
 
 _MAX_COMPOSED_ENTRIES: Final[Index] = 1 << 18  # so that the table stays in the processor's cache
-_RUN_LENGTH: Final[Index] = 32  # cells that are skipped together if all around them is blank
+_RUN_LENGTH: Final[Index] = 32  # cells that are skipped together if their neighbourhood is empty
 
 
 @cfunc
@@ -43,7 +43,7 @@ def pack_triple(west: Int, middle: Int, east: Int, radix: Int) -> Int:
 @cfunc
 @inline
 def walk_triple(tree: IntPointer, place: Index, triple: Index) -> Index:
-    """Go down three levels of a tree, by a triple of radix 256."""
+    """Descend three levels of a decision tree, by the three states packed in `triple`'s bytes."""
     place = tree[place + (triple & 0xFF)]
     place = tree[place + (triple >> 8 & 0xFF)]
     reached: Index = tree[place + (triple >> 16 & 0xFF)]
@@ -53,9 +53,9 @@ def walk_triple(tree: IntPointer, place: Index, triple: Index) -> Index:
 @final
 @cclass
 class CellStepper:
-    """Steps arrays under one rule. If the tree is small, it is composed to take whole triples."""
+    """Steps byte arrays under one rule. A small decision tree is precomposed to take triples."""
 
-    entries: Any  # owns what `tree` points into
+    entries: Any  # owns the memory behind `tree`
     tree: IntPointer
     root: Index
     radix: Index

@@ -1,4 +1,4 @@
-"""The uncompiled core, under the names that the extension module has."""
+"""The pure Python core, exporting the same names as the extension module."""
 
 from termgrid.life.core.native.aging import AgingStepper
 from termgrid.life.core.native.ash import clumps_of, live_keys

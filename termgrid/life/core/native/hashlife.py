@@ -39,9 +39,9 @@ class HashLife:
         self.time = TimeSlice()
 
     def advance(self, leap: Leap) -> tuple[int, int] | None:
-        """Return the level and root that a leap ends in, about the same centre.
+        """Return the level and root of the pattern after `leap`, about the same centre.
 
-        Return None if that takes more than one time slice; the next call gets further.
+        Return None if the leap needs more than one time slice; the next call resumes it.
         """
         return self._advance(leap, WORK_PER_SLICE)
 
@@ -49,10 +49,10 @@ class HashLife:
         return sum([memo.bytes_in_use() for memo in self.memos.values()])
 
     def forget_all_but(self, leap: Leap | None) -> list[tuple[int, int]]:
-        """Empty the memos, but for the entries that lead a leap back to where it had got.
+        """Clear the memos, except for the entries that are needed to resume `leap`.
 
-        So a leap that needs more than the memory still ends. Return the level and id of each node
-        that those entries name.
+        This lets a leap finish even if it needs more than the memory limit. Return the level and id
+        of each node that the kept entries refer to.
         """
         entries = self._entries_used_by(leap) if leap else []
         for memo in self.memos.values():
@@ -91,7 +91,7 @@ class HashLife:
         return [entry for entry in dict.fromkeys(self.time.log) if entry[1] or entry[2]]
 
     def _memo(self, level: Index, power: Index, phase: Index) -> Memo:
-        """Return the memo that steps squares of `level` by 2**power generations, or all it can."""
+        """Return the memo that steps squares of `level` by 2**min(power, level - 2) generations."""
         power = min(power, level - 2)
         key = level, power, phase
         if key in self.memos:

@@ -33,18 +33,18 @@ _PAIR_BITS: Final[Index] = 48
 _PAIR_MASK: Final[Word] = 0xFFFFFFFFFFFF
 _FIRST_SLOT_BITS: Final[Index] = 8
 _FAST_GROWTH_BITS: Final[Index] = 14  # a smaller table grows fourfold, and a larger one twofold
-_MAX_SLOT_BITS: Final[Index] = 21  # growing a larger table would keep the keys waiting
+_MAX_SLOT_BITS: Final[Index] = 21  # rehashing a larger table would delay keyboard input
 _MOVES_PER_WORK: Final[Index] = 8
 
 
 class OutOfWorkError(Exception):
-    """Ends a time slice. What it finished is in the memos, so the next slice gets further."""
+    """Ends a time slice. Finished results stay in the memos, so the next slice makes progress."""
 
 
 @final
 @cclass
 class TimeSlice:
-    """The work that is left in the present time slice, which all the memos share."""
+    """The work budget that remains in the current time slice, shared by all the memos."""
 
     work_left: Index
     is_logging: Flag
@@ -58,7 +58,7 @@ class TimeSlice:
 
 @cclass
 class Memo:
-    """Memoizes `compute`, which a subclass gives, for squares of one size and one time step.
+    """Memoizes `compute`, which a subclass defines, for squares of one size and one time step.
 
     It is a hash table with linear probing, at most half full. A free slot is all zeros, which is
     also the true entry for the empty square. At its largest size, a full table is cleared.
@@ -88,7 +88,7 @@ class Memo:
     @cfunc
     @exceptval(-1, check=False)
     def centre(self, north: Word, south: Word) -> Id:
-        """Return the square's centre as it is now."""
+        """Return the square's centre without stepping it."""
         return self.nodes.centre_of(north, south)
 
     @cfunc
@@ -101,7 +101,7 @@ class Memo:
     @inline
     @exceptval(-1, check=False)
     def future(self, north: Word, south: Word) -> Id:
-        """Return what `compute` gives, from the table if it is there."""
+        """Return the square's centre after the time step, calling `compute` on a cache miss."""
         slot: Index = hash_pairs(north, south) >> self.shift
         while True:
             first: Word = self.entries[slot, _NORTH]
@@ -129,11 +129,14 @@ class Memo:
     @cfunc
     @exceptval(-1, check=False)
     def _compute_and_store(self, slot: Index, north: Word, south: Word) -> Id:
-        """Fill a free slot. It stays free meanwhile, since `compute` uses only smaller squares."""
+        """Compute a square's result and store it in the free `slot`.
+
+        The slot stays free meanwhile, since `compute` uses only smaller squares.
+        """
         if self.time.work_left <= 0:
             raise OutOfWorkError
         result: Id = self.compute(north, south)
-        # Only finished work counts, so that every slice gets further, however deep the tree is.
+        # Only finished work counts, so that every slice makes progress at any tree depth.
         self.time.work_left -= self.cost
         return self._store(slot, north, south, result)
 

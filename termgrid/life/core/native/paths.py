@@ -1,4 +1,4 @@
-"""Whether boxes that move at constant velocities ever come near each other."""
+"""Collision detection for bounding boxes that move at constant velocities."""
 
 from typing import Final
 
@@ -9,14 +9,14 @@ from termgrid.life.core.native.prelude import Flag, Index, Real, RealRows
 _LOW: Final[Index] = 0
 _HIGH: Final[Index] = 2
 _VELOCITY: Final[Index] = 4
-_ORIGIN: Final[Index] = 6  # which the box's low and high corners count from
+_ORIGIN: Final[Index] = 6  # the box's low and high corners are relative to this
 _GROUP: Final[Index] = 8
 _ROUNDING: Final[Real] = 0.01  # added to the reach, so that rounding cannot hide a touch
 _NEVER: Final[Real] = 1e300
 
 
 def meets_another(paths: RealRows, ship: Index) -> Flag:
-    """Say whether one box will ever come within `INFLUENCE` of a box of another group."""
+    """Return whether one box will ever come within `INFLUENCE` of a box of another group."""
     reach: Real = INFLUENCE + _ROUNDING
     other: Index
     axis: Index
@@ -27,7 +27,7 @@ def meets_another(paths: RealRows, ship: Index) -> Flag:
         leaves: Real = _NEVER
         for axis in range(2):
             apart: Real = paths[other, _ORIGIN + axis] - paths[ship, _ORIGIN + axis]
-            # They are near on this axis while the ship has gained between these two distances.
+            # The boxes are near on this axis while the ship's relative travel is in this range.
             least: Real = apart + paths[other, _LOW + axis] - paths[ship, _HIGH + axis] - reach
             most: Real = apart + paths[other, _HIGH + axis] - paths[ship, _LOW + axis] + reach
             speed: Real = paths[ship, _VELOCITY + axis] - paths[other, _VELOCITY + axis]

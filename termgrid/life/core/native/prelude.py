@@ -47,7 +47,7 @@ def cfunc(function: T) -> T:
     return function
 
 
-ccall = cfunc  # one that Python calls too
+ccall = cfunc  # marks a C function that Python also calls
 cclass = cfunc
 final = cfunc
 inline = cfunc
@@ -57,7 +57,7 @@ byte_pointer = cfunc
 
 
 def exceptval(_value: int, check: bool) -> Callable[[T], T]:
-    """Declare the value by which a C function reports an exception. Others cannot raise one."""
+    """Declare the return value that signals an exception. A C function without one cannot raise."""
     return cfunc
 
 
@@ -66,7 +66,7 @@ def prefetch(_rows: WordRows, _row: Index) -> None:
 
 
 def populate(_address: int, _size: int) -> None:
-    """Have the system map these bytes now, which is twice as fast as a page fault for each page."""
+    """Prefault a memory range, which is twice as fast as taking a page fault for each page."""
 
 
 def bit_count(word: Word) -> Index:
@@ -111,12 +111,12 @@ store_vector = store
 
 
 def indices(start: Index, count: Index) -> Any:
-    """Return the indices of what `load` would give."""
+    """Return the indices of the items that `load` would return."""
     return np.arange(start, start + count, dtype=np.uint64)
 
 
 def total(values: Any) -> Word:
-    """Return the sum of what `load` gave."""
+    """Return the sum of the items that `load` returned."""
     return int(values.sum())
 
 

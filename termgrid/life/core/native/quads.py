@@ -21,7 +21,7 @@ from termgrid.life.core.native.prelude import (
 )
 from termgrid.life.core.native.tables import NodeTable, east_of, pair, west_of
 
-_MAX_QUAD_SLOT_BITS: Final[Index] = 17  # walking the tree is quicker than a miss in the cache
+_MAX_QUAD_SLOT_BITS: Final[Index] = 17  # walking the tree is faster than a CPU cache miss
 
 
 @final
@@ -29,7 +29,7 @@ _MAX_QUAD_SLOT_BITS: Final[Index] = 17  # walking the tree is quicker than a mis
 class QuadMemo(Memo):
     """Steps a square of four quads by one generation."""
 
-    buffer: Any  # owns what `tree` points into
+    buffer: Any  # owns the memory behind `tree`
     tree: IntPointer
     root: Index
 

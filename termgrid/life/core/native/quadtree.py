@@ -40,7 +40,7 @@ class Quadtree:
     """Holds a `NodeTable` for each level.
 
     A tile is a node of 16x16 cells. Without `has_states` it is a leaf of bits, as in `boards.py`.
-    With it, the branches go on down to single cells, whose ids are their states.
+    With `has_states`, the branches continue down to single cells, whose ids are their states.
     """
 
     lowest_level: Index
@@ -60,7 +60,7 @@ class Quadtree:
         return range(self.lowest_level, len(self.tables))
 
     def row_order(self) -> NDArray[np.int64]:
-        """Return where a leaf of bits keeps each of its rows, which is also the inverse order."""
+        """Return where each row of a bit leaf is stored. The permutation is its own inverse."""
         return _ROW_ORDER
 
     @ccall
@@ -137,7 +137,7 @@ class Quadtree:
         return count
 
     def list_tiles(self, level: Index, node: Id, left: int, top: int) -> list[int]:
-        """Return the x, y and id of each occupied tile in turn, given the node's top left cell."""
+        """Return each occupied tile's x, y and id in a flat list, given the node's top left."""
         found: list[int] = []
         self._list_tiles(found, level, node, left, top)
         return found

@@ -33,8 +33,8 @@ from termgrid.life.core.native.prelude import (
 )
 from termgrid.life.core.native.sums import HISTORY_ROWS, RunningSums
 
-_BAND_CELLS: Final[Index] = 4096  # which stay in the fastest cache
-_WORK_A_GENERATION: Final[Index] = 4000  # besides its cells, in taps of one cell
+_BAND_CELLS: Final[Index] = 4096  # so that a band stays in the L1 cache
+_WORK_A_GENERATION: Final[Index] = 4000  # fixed overhead, in filter taps of one cell
 
 
 @final
@@ -44,7 +44,7 @@ class Axis:
 
     start: Index
     length: Index
-    field: Index  # its size, or 0 if it is endless
+    field: Index  # the field's size, or 0 if it is infinite
     wraps: Flag
     first: Index  # the coordinate of the layout's first cell
     span: Index  # the layout's size
@@ -63,7 +63,7 @@ class Axis:
 
     @cfunc
     def plan(self, reach: Index, fills: Flag) -> Void:
-        """Choose the layout. If the rule `fills` empty space, it must cover the field."""
+        """Choose the axis's layout, which covers the field if the rule `fills` empty space."""
         is_inside: Flag = self.start >= reach and self.start + self.length + reach <= self.field
         is_whole: Flag = self.field > 0 and (fills or (self.wraps and not is_inside))
         self.has_ghosts = is_whole and self.wraps
@@ -77,7 +77,7 @@ class Axis:
 
     @cfunc
     def first_copy(self) -> Index:
-        """Return where in the layout the cells start, in their first copy that may show there."""
+        """Return the layout offset of the first wrapped copy of the cells that may be visible."""
         offset: Index = self.start - self.first
         while self.has_ghosts and offset + self.length > self.field:
             offset -= self.field
@@ -91,7 +91,7 @@ class Axis:
 @final
 @cclass
 class Buffer:
-    """Bytes that grow as needed, without keeping their contents."""
+    """A growable byte buffer. Growing it discards its contents."""
 
     array: Any
     data: BytePointer
@@ -142,14 +142,14 @@ class RangeStepper:
     across: Axis
     down: Axis
     parity: Index  # of x + y at the origin of the axes
-    cells: Buffer  # the present generation, or the part of the next that is done
+    cells: Buffer  # the current generation, or the part of the next that is done
     corner: Index  # where in `cells` the bounding box starts
     stride: Index
     layout: Buffer
     counted: Buffer  # the layout's weights, if it has more than two states
     scratch: Buffer
     lead: Index  # the blank bytes before the layout
-    row: Index  # the next to compute, or 0 between generations
+    row: Index  # the next row to compute, or 0 between generations
 
     def __init__(
         self, rule: RangeRule, sums: list[RunningSums], axes: list[Axis], parity: Index
@@ -177,10 +177,10 @@ class RangeStepper:
         return np.ndarray(shape, np.uint8, self.cells.array, self.corner, (self.stride, 1)).copy()
 
     def advance(self, most: Index, work: Index, most_cells: Index) -> Index:
-        """Return how many generations were completed, up to `most`.
+        """Advance by up to `most` generations, and return how many were completed.
 
-        It stops between generations if it can. A first one that takes more than `work` is left
-        unfinished, for the next call. It also stops before a box of over `most_cells`.
+        It stops between generations where possible. If the first generation needs more than `work`,
+        the next call resumes it. It also stops once the bounding box has over `most_cells` cells.
         """
         done: Index = 0
         while done < most and work > 0:
@@ -351,7 +351,7 @@ def _advance_simd(stepper: RangeStepper, own: Index, start: Index, count: Index)
 
 @cfunc
 def _merge_row_simd(cells: BytePointer, start: Index, columns: BytePointer, count: Index) -> Flag:
-    """Add a row's cells to those seen in each column, and say whether it has any."""
+    """OR a row's cells into `columns`, and return whether the row has any live cell."""
     live: Int = 0
     at: Index
     for at in range(loads_for(count)):

@@ -24,7 +24,7 @@ def unite_sets(parents: Indices, one: Index, other: Index) -> Void:
 
 
 def united(count: Index, some: Indices, others: Indices) -> NDArray[np.int64]:
-    """Return the set of each of `count` members, once each of `some` is united with its partner."""
+    """Union each pair of `some` and `others`, and return the set of each of `count` members."""
     sets = np.arange(count)
     parents: Indices = sets.data
     index: Index

@@ -26,13 +26,13 @@ from termgrid.life.core.native.prelude import (
     store_int,
 )
 
-HISTORY_ROWS: Final[Index] = 4  # more than any feedback reaches back
+HISTORY_ROWS: Final[Index] = 4  # more rows than any feedback tap reaches back
 
 
 @final
 @cclass
 class RunningSums:
-    """The sums for one band are in `values`, after `history` items from the bands before it."""
+    """Runs a filter by bands. `values` has `history` earlier sums, and then the band's sums."""
 
     taps: Indices
     feedback: Indices
@@ -113,7 +113,7 @@ def _add_bytes_simd(
 
 @cfunc
 def _feed_back_simd(sums: RunningSums, end: Index) -> Void:
-    """Add earlier sums to each, in runs too short for any sum to depend on one in its own run."""
+    """Add the feedback taps to the sums, in runs short enough to have no internal dependency."""
     values: IntPointer = sums.values
     start: Index = sums.history
     tap: Index

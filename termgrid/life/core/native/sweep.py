@@ -26,7 +26,7 @@ _BYTES_PER_PASS: Final[Index] = 65536  # uncompiled, so that one pass's arrays s
 def sweep_simd(
     rule: Circuit, old: BytePointer, new: BytePointer, end: Index, east: Index, south: Index
 ) -> Void:
-    """Step the bytes that have all their neighbours, up to `end`.
+    """Step the cells in `old` into `new`, for the bytes before `end` that have all neighbours.
 
     A cell's neighbours are the same bit of other bytes: `east` bytes away across, and `south` down.
     """

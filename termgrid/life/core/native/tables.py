@@ -38,7 +38,8 @@ _OTHER_ODD_FACTOR: Final[Word] = 0xD6E8FEB86659FD93
 _FIRST_CAPACITY: Final[Index] = 128
 _FAST_GROWTH_SIZE: Final[Index] = 8192  # a smaller table grows fourfold, and a larger one twofold
 _MIN_POPULATED_BYTES: Final[Index] = 32768
-_HUGE_PAGE_BYTES: Final[Index] = 0x400000  # from here numpy asks for huge pages, with few faults
+# from here numpy asks for huge pages, so page faults are few
+_HUGE_PAGE_BYTES: Final[Index] = 0x400000
 MAX_NODES = 1 << ID_BITS  # on one level
 
 
@@ -163,7 +164,7 @@ class NodeTable:
         return result
 
     def words_of(self, nodes: NDArray[np.uint32]) -> NDArray[np.uint64]:
-        """Return the words of an array of nodes, on one more axis."""
+        """Return the words of an array of nodes, with one extra axis."""
         words: NDArray[np.uint64] = self.array.take(nodes, axis=0)
         return words
 
@@ -172,7 +173,7 @@ class NodeTable:
         return (self.size - self.free_count) * 8 * (self.width + 2)
 
     def new_marks(self) -> NDArray[np.bool_]:
-        """Return a flag for each id, for `keep_only`. Only the empty node's is set."""
+        """Return a garbage collection mark for each id, with only the empty node marked."""
         marks = np.zeros(self.size, bool)
         marks[0] = True
         return marks
@@ -222,7 +223,7 @@ class NodeTable:
         return node
 
     def _grow(self) -> None:
-        """Raise the capacity. No id is free, so all of them are entered again."""
+        """Increase the capacity and rehash every node. No id is free at this point."""
         if self.size >= MAX_NODES:
             raise InputError(f"the pattern has over {self.size:,} different squares of one size")
         old = self.array
@@ -246,7 +247,7 @@ class NodeTable:
     @cfunc
     @inline
     def _enter(self, node: Id) -> Void:
-        """Give a slot to a node that has none."""
+        """Insert a node's id into the hash table, which must not contain it yet."""
         is_leaf: Flag = self.width > 2
         c: Word = self.words[node, 2] if is_leaf else 0
         d: Word = self.words[node, 3] if is_leaf else 0
@@ -260,12 +261,12 @@ class NodeTable:
 @cfunc
 @inline
 def _tag_of(code: Word) -> Word:
-    """Return the bits of a hash that a slot keeps above its id. They are not used for its index."""
+    """Return the hash bits that a slot stores above the id. The slot's index uses other bits."""
     return code & _TAG_MASK
 
 
 def new_zeros(shape: tuple[int, ...], dtype: type[Any]) -> NDArray[Any]:
-    """Return an array of zeros, most of which will soon be written."""
+    """Return an array of zeros, prefaulting its pages since most will soon be written."""
     zeros: NDArray[Any] = np.zeros(shape, dtype)
     if _MIN_POPULATED_BYTES <= zeros.nbytes < _HUGE_PAGE_BYTES:
         populate(zeros.ctypes.data, zeros.nbytes)

@@ -112,7 +112,7 @@ def _fill_ghost_columns(
 @cfunc
 @inline
 def _hash_of_field(words: WordPointer, column: Index, across: Index) -> Word:
-    """Hash every third word of each row, which is enough: whatever moves is three cells wide."""
+    """Hash every third word of each row. That suffices, as any moving object is 3 cells wide."""
     code: Word = 0
     word: Index
     y: Index
