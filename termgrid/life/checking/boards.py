@@ -12,12 +12,12 @@ from termgrid.base.arrays import Array, bounds_of, reframed
 Board = NDArray[np.bool_]  # live cells, by row and column
 Step = Callable[[Board], Board]  # computes one generation
 
-SMALLEST_SIDE = 3  # of a field; on less, a cell would count one neighbour twice
-LONGEST_SKIP = 1024  # generations from one board to the next
-LONGEST_LIKELY_SKIP = 12
+MIN_SIDE = 3  # on a smaller field, a cell would count one neighbour twice
+MAX_SKIP = 1024  # generations from one board to the next
+MAX_LIKELY_SKIP = 12
 _CELLS_LOOKED_AHEAD = 20_000_000
-_LARGEST_SHARE_TRUSTED = 0.25  # of the cells seen, that may follow from unknown ones after a skip
-SHOWINGS_OF_A_FINISHED_BOARD = 3  # a board that is shown this often was not caught half drawn
+_MAX_UNVERIFIED_SHARE = 0.25  # of visible cells that may depend on unknown ones after a skip
+MIN_SHOWINGS_IF_COMPLETE = 3  # a board that is shown this many times is fully drawn
 
 
 class Boards(NamedTuple):
@@ -25,10 +25,10 @@ class Boards(NamedTuple):
 
     alive: Array
     unseen: Array  # under text, or not drawn yet
-    view: Box  # where a live cell would have shown; beyond the arrays, that is blank
+    view: Box  # where a live cell would be visible; any part outside the arrays is blank
     is_drawn: bool  # whether the program wrote every cell of the view, so that its size is known
     is_dead_blank: bool
-    screens_passed_over: int = 0  # screens without a board, between the first board and the last
+    screens_skipped: int = 0  # screens without a board, between the first board and the last
     may_be_half_drawn: bool = False
 
     @classmethod
@@ -41,8 +41,8 @@ class Boards(NamedTuple):
         if has_life.any():
             is_a_board &= (has_life & is_a_board).cumsum() > 0
         kept = np.flatnonzero(is_a_board)
-        passed_over = int((np.diff(kept) - 1).sum())
-        return cls(alive[kept] & ~unseen[kept], unseen[kept], view, is_drawn, is_blank, passed_over)
+        skipped = int((np.diff(kept) - 1).sum())
+        return cls(alive[kept] & ~unseen[kept], unseen[kept], view, is_drawn, is_blank, skipped)
 
     @property
     def box(self) -> Box:
@@ -54,7 +54,7 @@ class Boards(NamedTuple):
         return self._replace(alive=self.alive[numbers], unseen=self.unseen[numbers])
 
     def differs(self) -> Array:
-        """Say of each board but the first whether it is seen to differ from the one before."""
+        """Return, for each board after the first, whether it visibly differs from the previous."""
         is_seen = ~(self.unseen[1:] | self.unseen[:-1])
         return np.asarray(((self.alive[1:] != self.alive[:-1]) & is_seen).any(axis=(1, 2)))
 
@@ -64,12 +64,12 @@ class Boards(NamedTuple):
         return self.alive[:-1][differs], self.alive[1:][differs]
 
     def has_cycled(self) -> bool:
-        """Say whether the last board has been shown before, and not just before."""
+        """Return whether the last board recurs after a different board has been shown."""
         is_same = (self.alive == self.alive[-1]).all(axis=(1, 2))
         return bool((is_same[:-1] & ~is_same[1:]).any())
 
     def live_bounds(self) -> Box:
-        """Return the box around every cell that was ever alive."""
+        """Return the bounding box of every cell that was ever alive."""
         return bounds_of(np.asarray(self.alive.any(axis=0))) or NO_BOX
 
     def between_rulers(self) -> Box:
@@ -90,7 +90,7 @@ class CandidateField(NamedTuple):
 
     box: Box
     shown: Box  # the part that can be seen
-    hidden_start: Board | None = None  # the whole box at first, if hidden cells are known
+    hidden_start: Board | None = None  # initial state of the whole box, if hidden cells are known
 
     @property
     def is_all_shown(self) -> bool:
@@ -98,7 +98,7 @@ class CandidateField(NamedTuple):
 
 
 class Transition(NamedTuple):
-    """The change from one board to the next that was shown, beside what a step expects."""
+    """Two consecutive boards from the output, and the board that a step predicts."""
 
     number: int  # of the later board
     generations: int
@@ -112,47 +112,47 @@ class Transition(NamedTuple):
 
 
 class Comparison(NamedTuple):
-    """The transitions of a run under one step. If one disagrees, it is the last."""
+    """The transitions of a run under one step. The list ends at the first mismatch."""
 
     transitions: list[Transition]
     has_failed: bool = False
-    is_stuck: bool = False  # the last board is shown again and again, though it should change
+    is_stuck: bool = False  # the last board keeps repeating, though it should change
 
 
 def compare_boards(boards: Boards, field: CandidateField, step: Step, skip: int) -> Comparison:
     """Step each board `skip` generations, and compare the result with the next board.
 
-    A repeat is passed over, and so is a half-drawn board if the expected one follows. A board
-    may also lie a few generations on, since a program or its screen may drop some.
+    Repeated boards are ignored, as is a half-drawn board if the expected one follows. A board
+    may also be a few generations ahead, since a program or its terminal may drop frames.
     """
     simulation = _Simulation(boards, field, step)
     transitions: list[Transition] = []
-    doubtful: list[Transition] = []  # to boards that disagree, but may only be half drawn
+    tentative: list[Transition] = []  # to boards that disagree, but may only be half drawn
     repeats = 0
-    most_repeats = 0
+    max_repeats = 0
     for number in range(1, len(boards.alive)):
         transition = simulation.transition_to(number, skip)
         is_a_repeat = simulation.is_a_repeat(number)
-        if not (doubtful or is_a_repeat or transition.agrees):
-            transition = simulation.any_transition_to(number, LONGEST_LIKELY_SKIP) or transition
+        if not (tentative or is_a_repeat or transition.agrees):
+            transition = simulation.any_transition_to(number, MAX_LIKELY_SKIP) or transition
         if transition.agrees:
             transitions.append(transition)
             simulation.accept(transition)
-            doubtful = []
-            most_repeats = max(most_repeats, repeats)
+            tentative = []
+            max_repeats = max(max_repeats, repeats)
             repeats = 0
-        elif is_a_repeat and not doubtful:
+        elif is_a_repeat and not tentative:
             repeats += 1
         elif (transition.after & ~transition.before & ~transition.expected).any():
-            # Half drawing cannot show a cell that is alive in neither generation.
-            first_wrong = doubtful[0] if doubtful else transition
+            # A half-drawn board cannot show a cell that is alive in neither generation.
+            first_wrong = tentative[0] if tentative else transition
             return Comparison([*transitions, first_wrong], has_failed=True)
         else:
-            doubtful.append(transition)
-    is_cut_off = boards.may_be_half_drawn and len(doubtful) < SHOWINGS_OF_A_FINISHED_BOARD
-    if doubtful and not (is_cut_off and all(map(_is_drawn_in_part, doubtful))):
-        return Comparison([*transitions, doubtful[0]], has_failed=True)
-    return Comparison(transitions, is_stuck=repeats >= most_repeats + SHOWINGS_OF_A_FINISHED_BOARD)
+            tentative.append(transition)
+    is_cut_off = boards.may_be_half_drawn and len(tentative) < MIN_SHOWINGS_IF_COMPLETE
+    if tentative and not (is_cut_off and all(map(_is_drawn_in_part, tentative))):
+        return Comparison([*transitions, tentative[0]], has_failed=True)
+    return Comparison(transitions, is_stuck=repeats >= max_repeats + MIN_SHOWINGS_IF_COMPLETE)
 
 
 def first_skip(boards: Boards, field: CandidateField, step: Step, longest: int) -> int | None:
@@ -179,20 +179,20 @@ def recomputed(step: Step, transition: Transition) -> Transition:
     return transition._replace(expected=cells)
 
 
-def gives_the_same(step: Step, transitions: Iterable[Transition]) -> bool:
-    """Say whether `step` reproduces the expected cells of every transition."""
+def reproduces(step: Step, transitions: Iterable[Transition]) -> bool:
+    """Return whether `step` reproduces the expected cells of every transition."""
     return all((recomputed(step, each).expected == each.expected).all() for each in transitions)
 
 
 def _is_drawn_in_part(transition: Transition) -> bool:
-    """Say whether the board is as expected up to some cell, and then blank or unchanged."""
+    """Return whether the board is as expected up to some cell, and then blank or unchanged."""
     rest = np.s_[int((transition.after != transition.expected).argmax()) :]
     after = transition.after.ravel()[rest]
     return not after.any() or np.array_equal(after, transition.before.ravel()[rest])
 
 
 class _Simulation:
-    """Runs a step on from the last accepted board, and tracks which cells are not known."""
+    """Simulates forward from the last accepted board, and tracks which cells are unknown."""
 
     def __init__(self, boards: Boards, field: CandidateField, step: Step) -> None:
         self._boards = boards
@@ -209,15 +209,15 @@ class _Simulation:
         self._latest: dict[int, tuple[Board, Board]] = {}  # caches the last result of `_seen`
 
     def transition_to(self, number: int, generations: int) -> Transition:
-        """Return the transition to board `number`, if that lies `generations` ahead."""
+        """Return the transition to board `number`, assuming it is `generations` ahead."""
         while len(self._future) <= generations:
             self._future.append(self._step(self._future[-1]))
         expected = self._future[generations]
         after, is_seen = self._seen(number)
-        if generations <= LONGEST_LIKELY_SKIP and self._unknown.any():
-            # What follows from unknown cells can only be taken on trust.
+        if generations <= MAX_LIKELY_SKIP and self._unknown.any():
+            # Cells that depend on unknown cells cannot be verified, so they are assumed correct.
             is_trusted = is_seen & spread(self._unknown, generations)
-            if generations == 1 or is_trusted.sum() < _LARGEST_SHARE_TRUSTED * is_seen.sum():
+            if generations == 1 or is_trusted.sum() < _MAX_UNVERIFIED_SHARE * is_seen.sum():
                 expected = np.where(is_trusted, after, expected)
         after = np.where(is_seen, after, expected)
         return Transition(number, generations, self._cells, after, expected)
@@ -256,7 +256,7 @@ class _Simulation:
 
 
 def spread(cells: Board, distance: int) -> Board:
-    """Return a mask of all within `distance` of any cell that is set, across the edges too."""
+    """Dilate the mask `cells` by `distance`, wrapping around the edges."""
     for _ in range(min(distance, max(cells.shape) // 2)):
         for axis in 0, 1:
             cells = cells | np.roll(cells, 1, axis) | np.roll(cells, -1, axis)

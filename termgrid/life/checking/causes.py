@@ -1,4 +1,4 @@
-"""The causes that the check can blame: usual mistakes in a Life, each as a faulty step.
+"""The causes that the check can diagnose: common bugs in Life programs, each as a step function.
 
 `prove.py` chooses among them.
 """
@@ -16,13 +16,13 @@ from termgrid.life.checking.boards import Board, Step
 from termgrid.life.rules.rule import Rule
 
 Table = NDArray[np.bool_]  # the next state, indexed [state, live neighbours]
-# Given rows and columns that reach one past each edge, and the height and width, this returns the
-# number of the cell that a program finds at each, and whether it finds one at all.
+# A neighbour lookup. It takes row and column indices that include the ghost cells, and the height
+# and width. It returns the flat index that a program reads at each, and a mask of the valid ones.
 Edges = Callable[[Array, Array, int, int], tuple[Array, Array | bool]]
 
 _COUNTS = 10  # columns of a table: from no neighbours to nine, if a cell counts itself
-_CASES_FOR_A_CHANGE = 3  # on average, for each count at which another rule differs
-_MOST_CHANGES_OF_RULE = 4  # counts at which another rule differs
+_MIN_CASES_PER_DIFFERENCE = 3  # mean observations needed for each table entry that differs
+_MAX_RULE_DIFFERENCES = 4  # table entries in which an inferred rule may differ
 _IN_PLACE = "it updates in place, so later cells see neighbours from the new generation"
 _COUNTS_ITSELF = "it counts each cell among its own neighbours"
 _DEAD_BORDER = "it never computes the outermost cells, and leaves them dead"
@@ -67,7 +67,7 @@ def _flat(wraps: bool) -> Edges:
 def _rows_only_at_corners(y: Array, x: Array, height: int, width: int) -> tuple[Array, Array]:
     """Look up neighbours as a program does that wraps only the row when both indices overflow.
 
-    An else-if chain has this fault. In C, the unwrapped column then reads from an adjacent row.
+    An else-if chain has this bug. In C, the unwrapped column then reads from an adjacent row.
     """
     numbers = y % height * width + np.where(y // height == 0, x % width, x)
     return numbers % (height * width), numbers // (height * width) == 0
@@ -101,13 +101,13 @@ _MISTAKEN_EDGES = [
 
 
 class Mistake(NamedTuple):
-    """A usual mistake, with a step that makes it."""
+    """A common bug, with a step function that reproduces it."""
 
     cause: str  # its short name
     words: str
     step: Step
     edges: EdgeKind | None  # None if the start alone is wrong
-    rule: Rule | None  # that it runs, if it runs one
+    rule: Rule | None  # the B/S rule that the step implements, if any
 
 
 TRANSPOSED = Mistake("transposed", "it swaps rows and columns", np.transpose, None, None)
@@ -131,14 +131,14 @@ class Task(NamedTuple):
         """Return the next generation of each board, taking all cells beyond the edges as dead."""
         other_axes = [(0, 0)] * (boards.ndim - 2)
         padded = np.pad(boards.view(np.uint8), [*other_axes, (1, 1), (1, 1)])
-        counts = _sums_of_nine(padded) - boards
+        counts = _sums_3x3(padded) - boards
         return np.asarray(_table_of(self.rule).take(boards * np.uint8(_COUNTS) + counts))
 
     def neighbours(self, board: Board) -> Array:
         return _neighbours(board, self._edges)
 
-    def usual_mistakes(self, changes: Sequence[tuple[Board, Board]] = ()) -> Iterator[Mistake]:
-        """Yield the mistakes, the plainest first. Another rule is inferred from the changes."""
+    def common_mistakes(self, changes: Sequence[tuple[Board, Board]] = ()) -> Iterator[Mistake]:
+        """Yield the common mistakes, simplest first. A wrong rule is inferred from `changes`."""
         rule = self.rule
         table = _table_of(rule)
         for cause, words, edges in _MISTAKEN_EDGES:
@@ -195,11 +195,11 @@ def _cells_found(edges: Edges, height: int, width: int) -> tuple[Array, Array | 
 def _neighbours(board: Board, edges: Edges) -> Array:
     numbers, is_found = _cells_found(edges, *board.shape)
     padded = (board.take(numbers) & is_found).view(np.uint8)
-    return np.asarray(_sums_of_nine(padded) - board)
+    return np.asarray(_sums_3x3(padded) - board)
 
 
-def _sums_of_nine(padded: Array) -> Array:
-    """Return the sum of each 3x3 block, given boards with a margin of one cell."""
+def _sums_3x3(padded: Array) -> Array:
+    """Return the sum of each 3x3 block, given boards padded with one ring of ghost cells."""
     columns = padded[..., :-2, :] + padded[..., 1:-1, :] + padded[..., 2:, :]
     return np.asarray(columns[..., :-2] + columns[..., 1:-1] + columns[..., 2:])
 
@@ -212,7 +212,7 @@ def _step_in_place(board: Board, table: Table, wraps: bool) -> Board:
     """Step as a program does that overwrites each cell in turn, row by row."""
     height, width = board.shape
     outcomes = table.tolist()
-    # Beyond edges that do not wrap is one more row and column, which stay dead.
+    # Without wrapping, one extra row and column of dead ghost cells serve all four edges.
     cells = np.pad(board, (0, 0 if wraps else 1)).tolist()
     for y in range(height):
         above = cells[y - 1]
@@ -235,14 +235,17 @@ def _inferred_rule(
     """Return the slightly wrong rule that the boards follow, or None if none is convincing."""
     seen = np.zeros(2 * _COUNTS * 2, int)  # by state, count of neighbours and next state
     for before, after in changes:
-        if after.any() and not after.all():  # a board all of one kind shows no rule
+        if after.any() and not after.all():  # a uniform board is no evidence of a rule
             cases = (before * _COUNTS + _neighbours(before, edges)) * 2 + after
             seen += np.bincount(cases.ravel(), minlength=len(seen))
     died, lived = np.moveaxis(seen.reshape(2, _COUNTS, 2), -1, 0)
     table = np.where(died + lived > 0, lived > died, true_table)
     changed = table != true_table
-    if not changed.any() or (died + lived)[changed].sum() < _CASES_FOR_A_CHANGE * changed.sum():
+    if (
+        not changed.any()
+        or (died + lived)[changed].sum() < _MIN_CASES_PER_DIFFERENCE * changed.sum()
+    ):
         return None
-    if changed.sum() > _MOST_CHANGES_OF_RULE:
-        return None  # some rule will give any few boards
+    if changed.sum() > _MAX_RULE_DIFFERENCES:
+        return None  # overfitting: some rule matches any small set of boards
     return None if table[0, 0] else _rule_of(table)  # with B0, dead and alive were mixed up

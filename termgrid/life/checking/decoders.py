@@ -19,17 +19,17 @@ from termgrid.life.checking.read import Screens
 
 BLANK = SPACE  # the symbol of an empty position, under every decoder
 
-_CHAR_BITS = 25  # a symbol has a character in these, and above them a colour if that matters
+_CHAR_BITS = 25  # a symbol's low bits hold the character, and the higher bits any colour
 _UPPER_HALF, _LOWER_HALF, _FULL_BLOCK = map(ord, "▀▄█")
 _FIRST_BRAILLE = 0x2800
-_OWN_INK = 1  # stands for the terminal's own text colour, which is not its background
+_DEFAULT_FOREGROUND = 1  # the default foreground colour, as distinct from the default background
 
 
 class Decoder(NamedTuple):
     """One way of turning screens into symbols."""
 
     symbols_of: Callable[[Screens], Array]
-    words: str = ""  # describes its cells, unless they are two whole characters
+    words: str = ""  # describes how cells are drawn; empty if they are plain characters
     dots: tuple[int, int] = (1, 1)  # positions across and down in each character
 
 
@@ -55,7 +55,7 @@ def characters(screens: Screens) -> Array:
 
 
 def as_painted(screens: Screens) -> Array:
-    """Decode by character and colour. A space or a full block is only its colour."""
+    """Decode by character and colour. A space or a full block decodes to just a colour."""
     chars = characters(screens)
     if screens.styles is None:
         return chars
@@ -67,7 +67,7 @@ def as_painted(screens: Screens) -> Array:
 
 
 def in_words(symbol: int) -> str:
-    """Return what to call a symbol, such as "`O`"."""
+    """Return a symbol's description for messages, such as "`O`"."""
     char = char_of(symbol % (1 << _CHAR_BITS))
     if char == " ":
         return "a space" if symbol == BLANK else "a colour"
@@ -78,7 +78,7 @@ def _colors(screens: Screens) -> tuple[Array, Array]:
     """Return the foreground and background colours. Black counts as none: curses fills with it."""
     styles = np.zeros(screens.chars.shape, np.int64) if screens.styles is None else screens.styles
     ink = styles & COLOR_BITS
-    ink[ink == 0] = _OWN_INK
+    ink[ink == 0] = _DEFAULT_FOREGROUND
     ink[ink == INDEXED] = 0
     paper = styles >> BACKGROUND_SHIFT & COLOR_BITS
     paper[paper == INDEXED] = 0
@@ -87,9 +87,9 @@ def _colors(screens: Screens) -> tuple[Array, Array]:
 
 
 def _lit(symbols: Array) -> Array:
-    """Give all solid colours one symbol, so that cells coloured by age or position read alike."""
+    """Map all solid colours to one symbol, since cells may be coloured by age or position."""
     is_a_color = (symbols % (1 << _CHAR_BITS) == SPACE) & (symbols != BLANK)
-    return np.where(is_a_color, _OWN_INK << _CHAR_BITS | SPACE, symbols)
+    return np.where(is_a_color, _DEFAULT_FOREGROUND << _CHAR_BITS | SPACE, symbols)
 
 
 def _halves(screens: Screens) -> Array:

@@ -9,8 +9,8 @@ from termgrid.base.arrays import Array
 from termgrid.life.checking.boards import Board, Transition
 from termgrid.life.checking.causes import Task
 
-MOST_NAMED = 8  # cells, or kinds of transition
-_REACH = 2  # of the small picture, around the first wrong cell
+MAX_NAMED = 8  # wrong cells, or kinds of wrong outcome, in one report
+_REACH = 2  # cells shown on each side of the first wrong cell
 _OUTCOMES = ("stay dead", "are born"), ("die", "survive")  # by the state before and after
 
 
@@ -40,7 +40,7 @@ def wrong_transitions(transition: Transition, task: Task) -> list[str]:
     lines = []
     for (was_alive, count, is_alive), wrong in Counter(
         map(tuple, cases[is_wrong].tolist())
-    ).most_common(MOST_NAMED):
+    ).most_common(MAX_NAMED):
         total = np.count_nonzero((cases[..., :2] == (was_alive, count)).all(axis=-1))
         state = "live" if was_alive else "dead"
         cells = f"{state} cells with {count} neighbour{'s' * (count != 1)}"

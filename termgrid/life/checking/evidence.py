@@ -7,9 +7,10 @@ import numpy as np
 
 from termgrid.life.checking.boards import Transition
 
-# Of each kind. Two steps of a glider give the first, and its whole period gives the second.
-LEAST_FROM_A_START = 4
-LEAST_EVIDENCE = 8
+# Minimum counts of births, of deaths and of survivals. A glider reaches the first minimum in two
+# steps, and the second in one period.
+MIN_EVIDENCE_FROM_START = 4
+MIN_EVIDENCE = 8
 
 
 class Evidence(NamedTuple):

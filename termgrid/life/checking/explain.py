@@ -1,15 +1,15 @@
-"""Step 4: a verdict in a student's words, and as JSON."""
+"""Step 4: formatting a verdict as text for a student, and as JSON."""
 
 from collections.abc import Iterator
 from enum import StrEnum
 
 import numpy as np
 
-from termgrid.life.checking.boards import Transition, gives_the_same, recomputed
+from termgrid.life.checking.boards import Transition, recomputed, reproduces
 from termgrid.life.checking.causes import EdgeKind, Task
 from termgrid.life.checking.decoders import in_words
 from termgrid.life.checking.difference import (
-    MOST_NAMED,
+    MAX_NAMED,
     exact_place,
     listed,
     pictures,
@@ -43,7 +43,7 @@ _EDGES = {
 
 
 class VerdictText:
-    """Puts a verdict into words and JSON. `offset` is the generation of the start's file."""
+    """Formats a verdict as text and JSON. `offset` is the starting pattern's generation."""
 
     def __init__(self, verdict: Verdict, reading: Reading, task: Task, offset: int = 0) -> None:
         self.verdict = verdict
@@ -82,7 +82,7 @@ class VerdictText:
             yield "if you meant its edges to be dead, add --no-wrap"
 
     def notes(self) -> Iterator[str]:
-        """Yield remarks on the run that are no part of the verdict."""
+        """Yield remarks on the run that are not part of the verdict."""
         skips = {transition.generations for transition in self._transitions}
         if len(skips) == 1 and (skip := skips.pop()) > 1:
             yield f"it takes {skip} steps for each frame that it shows; is that what you meant?"
@@ -140,11 +140,11 @@ class VerdictText:
         transition = self._transitions[-1]
         cells = np.argwhere(transition.after != transition.expected).tolist()
         yield f"generation {self.generations[-1]}: {wrong_cells(transition)}"
-        for row, column in cells[:MOST_NAMED]:
+        for row, column in cells[:MAX_NAMED]:
             state = "alive" if transition.expected[row, column] else "dead"
             yield f"  row {row}, column {column} should be {state}"
-        if len(cells) > MOST_NAMED:
-            yield f"  and {len(cells) - MOST_NAMED} more; rows and columns count from 0"
+        if len(cells) > MAX_NAMED:
+            yield f"  and {len(cells) - MAX_NAMED} more; rows and columns count from 0"
         yield from ["", *pictures(transition, self._task), "", *self.cause_lines()]
         if self.verdict.causes:
             yield f"where: {_PLACES[self._where()]}"
@@ -183,7 +183,7 @@ class VerdictText:
         if verdict.is_right:
             other = self._task._replace(wraps=not self._task.wraps)
             is_known = verdict.field.is_all_shown or verdict.size is not None
-            is_shown = is_known and not gives_the_same(other.step, self._transitions)
+            is_shown = is_known and not reproduces(other.step, self._transitions)
             return self._task.edge_kind if is_shown else None
         if not verdict.causes:
             return None if self._where() is _Where.ANYWHERE else EdgeKind.OTHER
@@ -207,10 +207,10 @@ class VerdictText:
         return f"{size} at row {row}, column {column}, {cells}{apart}"
 
     def _untested(self) -> list[str]:
-        """Return the usual mistakes that would have given the same frames as this correct run."""
+        """Return the common mistakes that would have given the same frames as this correct run."""
         distinct = {each.before.tobytes(): each for each in self._transitions}.values()
-        mistakes = self._task.usual_mistakes()
-        causes = (mistake.cause for mistake in mistakes if gives_the_same(mistake.step, distinct))
+        mistakes = self._task.common_mistakes()
+        causes = (mistake.cause for mistake in mistakes if reproduces(mistake.step, distinct))
         return list(dict.fromkeys(causes))
 
     def _not_tested(self) -> Iterator[str]:

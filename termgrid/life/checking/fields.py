@@ -1,4 +1,4 @@
-"""The fields that a program may be running, and whether its boards showed which it is."""
+"""Candidate fields that a program may be computing, and whether its boards determine the size."""
 
 from collections.abc import Iterable, Iterator
 from itertools import product
@@ -6,26 +6,26 @@ from itertools import product
 from termgrid.base import Box
 from termgrid.life.checking.boards import Boards, CandidateField, Comparison, Step, compare_boards
 
-_ROOM_AROUND = 2  # dead cells, across which nothing can reach
-_PLANE_AROUND = 16  # cells beyond the picture, that stand for an endless field
-_MOST_HIDDEN = 2  # last rows or columns that a program may leave undrawn
+_DEAD_MARGIN = 2  # dead cells; enough that nothing interacts across the margin
+_PLANE_PADDING = 16  # cells of padding that approximate an infinite field
+_MAX_HIDDEN = 2  # last rows or columns that a program may leave undrawn
 
 
 def shown_fields(boards: Boards) -> Iterator[CandidateField]:
-    """Yield the fully visible grids that the program may be computing, the likeliest first.
+    """Yield the fully visible grids that the program may be computing, most likely first.
 
     Each contains every cell that was ever alive.
     """
     life = boards.live_bounds()
-    roomy = life.grown(_ROOM_AROUND).overlap(boards.view) or life
-    outer = boards.view if boards.is_drawn else roomy
+    padded = life.grown(_DEAD_MARGIN).overlap(boards.view) or life
+    outer = boards.view if boards.is_drawn else padded
     lefts = (outer.left, life.left)
     tops = (outer.top, life.top)
     rights = (outer.right, life.right)
     bottoms = (outer.bottom, life.bottom)
     for left, right, top, bottom in product(lefts, rights, tops, bottoms):
         box = Box(left, top, right - left, bottom - top)
-        # A ruler in the dead mark may lie above or below the cells.
+        # A separator line drawn with the dead symbol may lie above or below the cells.
         lacks_only_rulers = box.width == outer.width and outer.height - box.height <= 2
         if boards.is_dead_blank or lacks_only_rulers:
             yield CandidateField(box, box)
@@ -34,14 +34,14 @@ def shown_fields(boards: Boards) -> Iterator[CandidateField]:
 def larger_fields(boards: Boards) -> Iterator[CandidateField]:
     """Yield the fields whose last rows or columns are not drawn."""
     seen = _seen(boards)
-    for right, down in product(range(_MOST_HIDDEN + 1), repeat=2):
+    for right, down in product(range(_MAX_HIDDEN + 1), repeat=2):
         if right or down:
             box = Box(seen.left, seen.top, seen.width + right, seen.height + down)
             yield CandidateField(box, seen)
 
 
 def with_undrawn_edges(boards: Boards, fields: Iterable[CandidateField]) -> list[CandidateField]:
-    """Return the fields again, with any last row or column that never shows life hidden."""
+    """Return variants of the fields that hide a last row or column in which no cell lives."""
     life = boards.live_bounds()
     hidden = []
     for box, _, _ in fields:
@@ -54,8 +54,8 @@ def with_undrawn_edges(boards: Boards, fields: Iterable[CandidateField]) -> list
 
 
 def plane_around(boards: Boards) -> CandidateField:
-    """Return a field with enough room around the picture to stand for an endless one."""
-    return CandidateField(_seen(boards).grown(_PLANE_AROUND), _seen(boards))
+    """Return a field with enough padding around the visible cells to approximate the plane."""
+    return CandidateField(_seen(boards).grown(_PLANE_PADDING), _seen(boards))
 
 
 def _seen(boards: Boards) -> Box:
@@ -65,7 +65,7 @@ def _seen(boards: Boards) -> Box:
 def size_shown(
     boards: Boards, step: Step, field: CandidateField, comparison: Comparison
 ) -> tuple[int, int] | None:
-    """Return the width and height of the program's grid, or None if the output leaves them open.
+    """Return the width and height of the program's grid, or None if they are undetermined.
 
     They are certain if every cell was drawn, or if one more row or column on any side would fail to
     reproduce the boards.

@@ -1,4 +1,4 @@
-"""Step 2: guessing how cells are drawn. They are two symbols that swap by a rule like Life's."""
+"""Step 2: guessing how cells are drawn, as two symbols that alternate by a Life-like rule."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -11,25 +11,26 @@ from termgrid.base.arrays import Array
 from termgrid.life.checking.audit import accounts_for_the_picture, is_aligned
 from termgrid.life.checking.boards import Boards
 from termgrid.life.checking.decoders import BLANK, Decoder, decoders_for
-from termgrid.life.checking.evidence import LEAST_EVIDENCE
+from termgrid.life.checking.evidence import MIN_EVIDENCE
 from termgrid.life.checking.locate import Layout, Reading, locate_boards
-from termgrid.life.checking.looks import other_looks, with_looks_sorted
+from termgrid.life.checking.looks import other_looks, with_looks_classified
 from termgrid.life.checking.read import SCREENS_SAMPLED, Screens
-from termgrid.life.checking.scoring import NEARLY_ALL, follows_a_local_rule, likeliest_skip
+from termgrid.life.checking.scoring import NEARLY_ALL, best_fit_skip, follows_a_local_rule
 from termgrid.life.checking.start import Given
 
-_MOST_GUESSES = 200
+_MAX_GUESSES = 200
 _PAIRS_TRIED = 3  # of symbols
-_WIDEST_CELL = 8  # columns
-_TALLEST_CELL = 2  # rows
+_MAX_CELL_WIDTH = 8  # columns
+_MAX_CELL_HEIGHT = 2  # rows
 
 
 def readings(
     alignments: Iterable[Screens], given: Given, check_deadline: Callable[[], None]
 ) -> Iterator[Reading]:
-    """Yield the distinct interpretations of the screens that pass the audit, the likeliest first.
+    """Yield the distinct interpretations of the screens that pass the audit, most likely first.
 
-    One that shows the start has the board's place and marks settled, so it is audited less.
+    A reading that shows the starting pattern only needs the alignment check, since the match
+    confirms the board's position and symbols.
     """
 
     def passes(reading: Reading) -> bool:
@@ -38,7 +39,7 @@ def readings(
         return is_aligned(reading) and (is_settled or accounts_for_the_picture(reading))
 
     seen = set()
-    for screens, guess in islice(_guesses(alignments, given, check_deadline), _MOST_GUESSES):
+    for screens, guess in islice(_guesses(alignments, given, check_deadline), _MAX_GUESSES):
         if not passes(guess):
             continue
         reading = locate_boards(screens, guess.layout, guess.layout.decoder.symbols_of(screens))
@@ -52,22 +53,23 @@ def readings(
 def _guesses(
     alignments: Iterable[Screens], given: Given, check_deadline: Callable[[], None]
 ) -> Iterator[tuple[Screens, Reading]]:
-    """Yield each alignment with readings of its first few screens, the likeliest first.
+    """Yield each alignment with readings of its first few screens, most likely first.
 
     A reading whose changes the rule predicts exactly is yielded at once, before others are scored.
-    Then come those that show the start, first at its own size, and those that follow another rule.
+    Next come readings that show the starting pattern, preferably at its exact size, and then
+    readings that follow another rule.
     """
     others: list[tuple[tuple[int, bool, float], Screens, Reading]] = []
     for screens in alignments:
         for guess in filter(None, _sample_readings(_sample_of(screens), given)):
             check_deadline()
             before, after = guess.boards.changes()
-            _, share = likeliest_skip(before, after, given.task)
+            _, share = best_fit_skip(before, after, given.task)
             changes = int(np.count_nonzero(before != after))
-            if share == 1 and changes >= LEAST_EVIDENCE:
+            if share == 1 and changes >= MIN_EVIDENCE:
                 yield screens, guess
             else:
-                score = share * changes / (changes + LEAST_EVIDENCE)  # few may agree by chance
+                score = share * changes / (changes + MIN_EVIDENCE)  # few may agree by chance
                 is_sparse = 2 * guess.boards.alive[0].mean() < 1  # or else it may be inverted
                 has_a_rule = is_sparse and follows_a_local_rule(before, after)
                 shows_the_start = given.is_shown_on(guess.boards)
@@ -96,12 +98,12 @@ def _sample_readings(sample: Screens, given: Given) -> Iterator[Reading | None]:
                 merged = np.where(np.isin(symbols, looks), looks[0], symbols)
                 for layout in _layouts(decoder, merged, dead, looks[0]):
                     if layout.dead == dead:
-                        found = with_looks_sorted(layout, symbols, looks, given.task)
+                        found = with_looks_classified(layout, symbols, looks, given.task)
                         yield locate_boards(sample, found, found.decoder.symbols_of(sample))
 
 
 def _fingerprint(boards: Boards) -> bytes:
-    """Return the cells within the bounding box of all life, by which readings are told apart."""
+    """Return the cells within the bounding box of all life, as a key to deduplicate readings."""
     rows, columns = boards.live_bounds().slices_in(NO_BOX)
     return boards.alive[:, rows, columns].tobytes()
 
@@ -123,8 +125,8 @@ def _layouts(decoder: Decoder, symbols: Array, one: int, other: int) -> Iterator
     for dead, alive in (one, other), (other, one):
         is_alive = is_one if alive == one else is_other
         weights = flips if flips.any() else is_alive[0]
-        across = _spacings(weights.sum(axis=0), _WIDEST_CELL, is_alive)
-        down = _spacings(weights.sum(axis=1), _TALLEST_CELL, is_alive.swapaxes(1, 2))
+        across = _spacings(weights.sum(axis=0), _MAX_CELL_WIDTH, is_alive)
+        down = _spacings(weights.sum(axis=1), _MAX_CELL_HEIGHT, is_alive.swapaxes(1, 2))
         yield from (Layout(decoder, dead, alive, *each) for each in product(across, down))
 
 
@@ -144,7 +146,7 @@ def _likely_pairs(symbols: Array) -> list[tuple[int, int]]:
     turns = {divmod(code, len(marks)): count for code, count in zip(codes, counts, strict=True)}
 
     def rank(pair: tuple[int, int]) -> tuple[float, bool]:
-        """Rank by changes both ways: digits only go up and text only comes, but cells also die."""
+        """Rank by changes in both directions: cells toggle, but counters and text do not."""
         fewer, more = sorted((turns.get(pair, 0), turns.get(pair[::-1], 0)))
         return -(fewer + more / 10), BLANK in marks[list(pair)]
 

@@ -10,9 +10,9 @@ from termgrid.life.checking.boards import Boards
 from termgrid.life.checking.decoders import BLANK, Decoder
 from termgrid.life.checking.read import Screens
 
-_USUALLY = 0.7  # of the screens
-_REACH_OF_TEXT = 2  # cells beside a foreign mark, which may be a space or an o within its words
-_FAR = 10**6  # stands for no edge at all
+_MIN_SCREEN_SHARE = 0.7  # fraction of the screens
+_REACH_OF_TEXT = 2  # cells beside a non-cell symbol that count as text, such as a space or an o
+_FAR = 10**6  # sentinel for an unbounded side
 
 
 class Layout(NamedTuple):
@@ -36,12 +36,12 @@ class Reading(NamedTuple):
 
     screens: Screens
     layout: Layout
-    place: Box  # of the boards' arrays, among all the cells that the layout could have on a screen
+    place: Box  # position of the boards' arrays within the layout's screen-wide grid of cells
     boards: Boards
 
 
 def locate_boards(screens: Screens, layout: Layout, symbols: Array) -> Reading | None:
-    """Return the boards in the rectangle of cells around those that change, if there is one."""
+    """Return a reading of the rectangle around the changing cells, or None if there is none."""
     cells = symbols[:, layout.rows, layout.columns]
     is_alive = cells == layout.alive
     is_cell = is_alive | (cells == layout.dead)
@@ -53,11 +53,11 @@ def locate_boards(screens: Screens, layout: Layout, symbols: Array) -> Reading |
     if not core:
         return None
     is_written = _written_cells(screens, layout)
-    is_mostly_written = is_written.mean(axis=0) >= _USUALLY
+    is_mostly_written = is_written.mean(axis=0) >= _MIN_SCREEN_SHARE
     is_dead_blank = layout.dead == BLANK
     has_written_blanks = screens.is_printed and is_mostly_written[core.slices_in(NO_BOX)].all()
     is_drawn = not is_dead_blank or has_written_blanks
-    is_free = is_cell.mean(axis=0) >= _USUALLY
+    is_free = is_cell.mean(axis=0) >= _MIN_SCREEN_SHARE
     place = _grown(core, is_free & is_mostly_written if is_drawn else is_free)
     place = _inside_live_border(place, core, is_alive.all(axis=0))
     place = _rows_with_side_bar(place, core, symbols[len(symbols) // 2], layout)
@@ -73,7 +73,7 @@ def locate_boards(screens: Screens, layout: Layout, symbols: Array) -> Reading |
 
 
 def _text_among(is_alive: Array, is_cell: Array) -> Array:
-    """Return the cells that words cover, leaving out whole columns of bars or labels."""
+    """Return a mask of the cells covered by text, excluding whole columns of bars or labels."""
     rows = is_alive.any(axis=(0, 2))
     is_foreign = ~is_cell & (is_cell[:, rows].mean(axis=(0, 1)) > 0.5)
     is_text = is_foreign.copy()
@@ -85,13 +85,13 @@ def _text_among(is_alive: Array, is_cell: Array) -> Array:
 
 def _active_box(is_alive: Array, is_cell: Array) -> Box | None:
     """Return the bounding box of the cells that change, or if none do, of the first live ones."""
-    is_usual = is_cell.mean(axis=0) >= _USUALLY
-    changes = is_usual & is_alive.any(axis=0) & (is_cell & ~is_alive).any(axis=0)
-    return bounds_of(changes if changes.any() else is_usual & is_alive[0])
+    is_mostly_cell = is_cell.mean(axis=0) >= _MIN_SCREEN_SHARE
+    changes = is_mostly_cell & is_alive.any(axis=0) & (is_cell & ~is_alive).any(axis=0)
+    return bounds_of(changes if changes.any() else is_mostly_cell & is_alive[0])
 
 
 def _written_cells(screens: Screens, layout: Layout) -> Array:
-    """Return the cells at which the program wrote anything, even a space."""
+    """Return a mask of the cells at which the program wrote anything, even a space."""
     across, down = layout.decoder.dots
     is_written = (screens.chars > 0).repeat(down, 1).repeat(across, 2)
     return is_written[:, layout.rows, layout.columns]
@@ -151,13 +151,13 @@ def _open_view(place: Box, shape: tuple[int, ...], screens: Screens, layout: Lay
     on that side, or very far if the screen has none.
     """
     _, rows_written, columns_written = shape
-    most_columns, most_rows = screens.limit
+    max_columns, max_rows = screens.limit
     across, down = layout.decoder.dots
     width, height = place.size
     if place.right == columns_written:
-        right = most_columns * across // layout.columns.step if most_columns else _FAR
+        right = max_columns * across // layout.columns.step if max_columns else _FAR
         width = max(right - place.left, width)
     if place.bottom == rows_written:
-        bottom = most_rows * down // layout.rows.step if most_rows else _FAR
+        bottom = max_rows * down // layout.rows.step if max_rows else _FAR
         height = max(bottom - place.top, height)
     return Box(0, 0, width, height)

@@ -1,4 +1,4 @@
-"""Cells with more than two looks, such as one mark for the newborn and another for the dying."""
+"""Boards drawn with more than two symbols ("looks"), such as extra ones for births and deaths."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -6,33 +6,33 @@ from itertools import combinations
 import numpy as np
 
 from termgrid.base.arrays import Array
-from termgrid.life.checking.boards import SMALLEST_SIDE
+from termgrid.life.checking.boards import MIN_SIDE
 from termgrid.life.checking.causes import Task
 from termgrid.life.checking.decoders import BLANK, Decoder, in_words
 from termgrid.life.checking.locate import Layout
 from termgrid.life.checking.read import Screens
-from termgrid.life.checking.scoring import NEARLY_ALL, likeliest_skip
+from termgrid.life.checking.scoring import NEARLY_ALL, best_fit_skip
 
-_MOST_LOOKS = 16  # more symbols than this are text
+_MAX_LOOKS = 16  # more symbols than this are text
 
 
 def other_looks(symbols: Array, background: int) -> list[int]:
-    """Return the symbols that take turns with the background, in more rows than a heading has."""
+    """Return the symbols that alternate with the background, in more rows than a heading has."""
     is_background = symbols == background
     is_other = ~is_background & is_background.any(axis=0) & (symbols != BLANK)
     _, rows, _ = is_other.nonzero()
     height = symbols.shape[1]
     looks, numbers = np.unique(symbols[is_other], return_inverse=True)
     row_counts = np.bincount(np.unique(numbers * height + rows) // height)
-    found: list[int] = looks[row_counts >= SMALLEST_SIDE].tolist()
-    return found if len(found) <= _MOST_LOOKS else []
+    found: list[int] = looks[row_counts >= MIN_SIDE].tolist()
+    return found if len(found) <= _MAX_LOOKS else []
 
 
-def with_looks_sorted(layout: Layout, symbols: Array, looks: list[int], task: Task) -> Layout:
+def with_looks_classified(layout: Layout, symbols: Array, looks: list[int], task: Task) -> Layout:
     """Return the layout with each look decoded as alive or dead.
 
-    The choice that the rule fits wins. For a wrong program none does, and then a look that follows
-    a dead cell is a birth, and the commonest look on the first screen is alive.
+    An assignment that fits the rule is preferred. For a buggy program none fits, so the live
+    symbols are those that follow a dead cell, and the commonest one on the first screen.
     """
     cells = symbols[:, layout.rows, layout.columns]
     newborn = cells[1:][cells[:-1] == layout.dead]
@@ -42,7 +42,7 @@ def with_looks_sorted(layout: Layout, symbols: Array, looks: list[int], task: Ta
     def rank(living: tuple[int, ...]) -> tuple[bool, bool, float]:
         alive = np.isin(cells, living)
         differs = (alive[1:] != alive[:-1]).any(axis=(1, 2))
-        _, score = likeliest_skip(alive[:-1][differs], alive[1:][differs], task)
+        _, score = best_fit_skip(alive[:-1][differs], alive[1:][differs], task)
         return score >= NEARLY_ALL, likely.issubset(living), score
 
     living = max(_subsets(looks), key=rank)

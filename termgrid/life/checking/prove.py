@@ -1,4 +1,4 @@
-"""Step 3: a verdict on some boards. A field and a step count only if they give every board."""
+"""Step 3: judging boards. A field and a step are accepted only if they reproduce every board."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -9,9 +9,9 @@ import numpy as np
 
 from termgrid.base.arrays import reframed
 from termgrid.life.checking.boards import (
-    LONGEST_LIKELY_SKIP,
-    LONGEST_SKIP,
-    SMALLEST_SIDE,
+    MAX_LIKELY_SKIP,
+    MAX_SKIP,
+    MIN_SIDE,
     Board,
     Boards,
     CandidateField,
@@ -19,11 +19,11 @@ from termgrid.life.checking.boards import (
     Step,
     compare_boards,
     first_skip,
-    gives_the_same,
     recomputed,
+    reproduces,
 )
 from termgrid.life.checking.causes import Mistake, Task
-from termgrid.life.checking.evidence import LEAST_EVIDENCE, LEAST_FROM_A_START, Evidence
+from termgrid.life.checking.evidence import MIN_EVIDENCE, MIN_EVIDENCE_FROM_START, Evidence
 from termgrid.life.checking.fields import (
     larger_fields,
     plane_around,
@@ -35,7 +35,7 @@ from termgrid.life.checking.scoring import steady_skip
 from termgrid.life.checking.verdict import NAME_THE_FIELD, NoVerdict, TooLittleEvidence, Verdict
 from termgrid.life.checking.witness import wrong_by_a_witness
 
-_LIVELIER_START = "a livelier start gives more, such as the bundled `checkup`"
+_ACTIVE_START_ADVICE = "a livelier start gives more, such as the bundled `checkup`"
 
 
 class _Fit(NamedTuple):
@@ -53,27 +53,27 @@ class _Fit(NamedTuple):
         return Evidence.of(self.comparison.transitions)
 
     @property
-    def has_a_doubtful_skip(self) -> bool:
-        """Say whether an irregular skip predicts so few births that it may fit by chance."""
+    def has_ambiguous_skip(self) -> bool:
+        """Return whether an irregular skip predicts so few births that it may fit by chance."""
         skipping = (each for each in self.comparison.transitions if each.generations > 1)
-        is_weak = any(Evidence.of([each]).births < LEAST_EVIDENCE for each in skipping)
+        is_weak = any(Evidence.of([each]).births < MIN_EVIDENCE for each in skipping)
         return len(self.skips) > 1 and is_weak
 
     @property
-    def is_lively(self) -> bool:
-        """Say whether a mistaken step predicts enough to show that the program is a Life."""
+    def has_enough_changes(self) -> bool:
+        """Return whether a mistaken step predicts enough changes to identify a Life program."""
         evidence = self.evidence
-        has_births = evidence.births >= LEAST_EVIDENCE
+        has_births = evidence.births >= MIN_EVIDENCE
         is_repeated = evidence.births and len(self.comparison.transitions) > 1
-        return bool(has_births or (is_repeated and evidence.changes >= LEAST_EVIDENCE))
+        return bool(has_births or (is_repeated and evidence.changes >= MIN_EVIDENCE))
 
 
 class Known(NamedTuple):
     """What the options and the starting pattern establish about a program's output."""
 
-    field: CandidateField | None = None  # as named by the person, or by their start
-    is_sure: bool = False  # whether the program surely runs no smaller field
-    shows_the_start: bool = False  # if so, the program is surely meant to be a Life
+    field: CandidateField | None = None  # from an option or the starting pattern
+    is_sure: bool = False  # whether a smaller field is ruled out
+    shows_the_start: bool = False  # if so, the program is certainly meant to implement Life
 
     @property
     def says_life(self) -> bool:
@@ -88,15 +88,15 @@ def judge(boards: Boards, task: Task, known: Known) -> Verdict:
     """Return the verdict of the simplest explanation that fits, or raise `NoVerdict`."""
     explanations = _Explanations(boards, task, known)
     return (
-        explanations.plainly_right()
-        or explanations.usual_mistake()
+        explanations.right_and_fully_shown()
+        or explanations.common_mistake()
         or explanations.right_but_not_all_shown()
         or wrong_by_a_witness(boards, task, known.sure_field, known.shows_the_start)
     )
 
 
 class _Explanations:
-    """The ways to account for every board. Each gives a verdict if it fits, and otherwise None."""
+    """Hypotheses about the boards. Each method returns a verdict if its own fits, or else None."""
 
     def __init__(self, boards: Boards, task: Task, known: Known) -> None:
         self._boards = boards
@@ -106,38 +106,40 @@ class _Explanations:
         fits = _fits(boards, task.step, self._fields)
         self._visible_fit = min(fits, key=lambda fit: fit.skips != {1}, default=None)
 
-    def plainly_right(self) -> Verdict | None:
-        """The true step, on a field that is all in view, with no dropped frames."""
+    def right_and_fully_shown(self) -> Verdict | None:
+        """Try the correct step on a fully visible field, with no dropped frames."""
         fit = self._visible_fit
         if fit and fit.field != self._fields[0] and self._may_hide_a_mistake(fit):
             warning = "its cells would be right on a field of another size than it seems to have"
             raise NoVerdict(warning, is_life=True, advice=NAME_THE_FIELD)
         return self._right(fit) if fit and len(fit.skips) <= 1 else None
 
-    def usual_mistake(self) -> Verdict | None:
-        """A step that makes one of the usual mistakes."""
+    def common_mistake(self) -> Verdict | None:
+        """Try the step function of each common mistake."""
         known = self._known
         fields = self._fields[:1] if known.is_sure else self._fields
         found = _mistakes(self._boards, self._task, fields)
         if found and self._hidden_fit:
             warning = "either its edges are wrong, or it runs a larger field than it shows"
             raise NoVerdict(warning, is_life=True, advice=NAME_THE_FIELD)
-        found = [(mistake, fit) for mistake, fit in found if known.says_life or fit.is_lively]
-        if self._visible_fit:  # which drops frames, so only a mistake that drops none is likelier
+        found = [
+            (mistake, fit) for mistake, fit in found if known.says_life or fit.has_enough_changes
+        ]
+        if self._visible_fit:  # that fit drops frames; only a mistake that drops none beats it
             found = [(mistake, fit) for mistake, fit in found if fit.skips == {1}]
         if not found:
             return None
         return _wrong_with_causes(self._boards, self._task, found, known.sure_field)
 
     def right_but_not_all_shown(self) -> Verdict | None:
-        """The true step, with dropped frames, hidden cells, or many generations to a frame."""
-        with_long_skips = _fits(self._boards, self._task.step, self._fields[:1], LONGEST_SKIP)
+        """Try the correct step with dropped frames, hidden cells or many generations per frame."""
+        with_long_skips = _fits(self._boards, self._task.step, self._fields[:1], MAX_SKIP)
         fit = self._visible_fit or self._hidden_fit or next(with_long_skips, None)
         return fit and self._right(fit)
 
     @cached_property
     def _hidden_fit(self) -> _Fit | None:
-        """Return a fit of the true step on a field that is not all in view."""
+        """Return a fit of the correct step on a partly hidden field."""
         if self._visible_fit:
             return None
         boards = self._boards
@@ -156,15 +158,15 @@ class _Explanations:
         return fit
 
     def _may_hide_a_mistake(self, fit: _Fit) -> bool:
-        """Say whether the fit may succeed only because its field omits some cells that were drawn.
+        """Return whether the fit may succeed only because its field omits some drawn cells.
 
-        The smaller field is trusted only if the run visibly wraps at its edges, and no usual
+        The smaller field is trusted only if the run visibly wraps at its edges, and no common
         mistake reproduces the boards on the field that was drawn.
         """
         if self._boards.is_dead_blank or fit.field.box == self._boards.view:
             return False
         with_dead_edges = self._task._replace(wraps=False)
-        if not self._task.wraps or gives_the_same(with_dead_edges.step, fit.comparison.transitions):
+        if not self._task.wraps or reproduces(with_dead_edges.step, fit.comparison.transitions):
             return True
         return bool(_mistakes(self._boards, self._task, self._fields[:1]))
 
@@ -181,10 +183,10 @@ class _Explanations:
 
 
 def _lack_of_evidence(fit: _Fit, known: Known) -> NoVerdict | None:
-    """Return a refusal if a fit of the true step is not enough for a verdict of right."""
+    """Return a refusal if a fit of the correct step is not enough for a verdict of right."""
     transitions = fit.comparison.transitions
     evidence = fit.evidence
-    least = LEAST_FROM_A_START if known.says_life and fit.skips == {1} else LEAST_EVIDENCE
+    minimum = MIN_EVIDENCE_FROM_START if known.says_life and fit.skips == {1} else MIN_EVIDENCE
     if not transitions:
         first = "the start" if known.shows_the_start else "its first board"
         return NoVerdict(f"shows nothing new after {first}")
@@ -192,14 +194,14 @@ def _lack_of_evidence(fit: _Fit, known: Known) -> NoVerdict | None:
         last = sum(transition.generations for transition in transitions)
         warning = f"agrees as far as generation {last}, and then only repeats itself"
         return NoVerdict(warning, is_life=True, advice="is the new board copied to the old one?")
-    if fit.has_a_doubtful_skip:
+    if fit.has_ambiguous_skip:
         warning = "either skips a generation or makes a mistake that looks the same"
-        return NoVerdict(warning, is_life=True, advice=_LIVELIER_START)
+        return NoVerdict(warning, is_life=True, advice=_ACTIVE_START_ADVICE)
     # Over a skip, survivals happen between the boards, where they cannot be counted.
-    if min(evidence if 1 in fit.skips else (evidence.births, evidence.deaths)) < least:
-        warning = f"shows only {evidence}, where a verdict of right needs {least} of each"
+    if min(evidence if 1 in fit.skips else (evidence.births, evidence.deaths)) < minimum:
+        warning = f"shows only {evidence}, where a verdict of right needs {minimum} of each"
         is_life = bool(evidence.births or known.says_life)
-        return TooLittleEvidence(warning, is_life, _LIVELIER_START if is_life else "")
+        return TooLittleEvidence(warning, is_life, _ACTIVE_START_ADVICE if is_life else "")
     return None
 
 
@@ -209,16 +211,16 @@ def _visible_candidates(boards: Boards, known: Known) -> list[CandidateField]:
     sure = known.sure_field
     fields = [CandidateField(given.box, given.shown)] if given and given.is_all_shown else []
     fields += [each for each in shown_fields(boards) if not sure or each.box.holds(sure.box)]
-    return [each for each in dict.fromkeys(fields) if min(each.box.size) >= SMALLEST_SIDE]
+    return [each for each in dict.fromkeys(fields) if min(each.box.size) >= MIN_SIDE]
 
 
 def _fits(
     boards: Boards,
     step: Step,
     fields: Iterable[CandidateField],
-    longest_skip: int = LONGEST_LIKELY_SKIP,
+    longest_skip: int = MAX_LIKELY_SKIP,
 ) -> Iterator[_Fit]:
-    """Yield a fit for each of the fields on which the step gives every board."""
+    """Yield a fit for each of the fields on which the step reproduces every board."""
     for field in fields:
         if skip := first_skip(boards, field, step, longest_skip):
             comparison = compare_boards(boards, field, step, skip)
@@ -227,7 +229,7 @@ def _fits(
 
 
 def _has_hidden_life(boards: Boards, step: Step, fit: _Fit) -> bool:
-    """Say whether cells that were not drawn had an effect on those that were."""
+    """Return whether cells that were not drawn had an effect on those that were."""
     box, shown, _ = fit.field
     is_shown = reframed(np.ones(shown.size[::-1], bool), shown, box)
 
@@ -240,22 +242,22 @@ def _has_hidden_life(boards: Boards, step: Step, fit: _Fit) -> bool:
 def _mistakes(
     boards: Boards, task: Task, fields: Sequence[CandidateField]
 ) -> list[tuple[Mistake, _Fit]]:
-    """Return the usual mistakes that give every board, the plainest first."""
-    if not boards.is_dead_blank:  # a size is never shrunk to fit a cause, but for a border
+    """Return the common mistakes that reproduce every board, simplest first."""
+    if not boards.is_dead_blank:  # never shrink the field to fit a cause, except to drop separators
         inside = boards.between_rulers()
         fields = [*fields[:1], *(field for field in fields[1:] if field.box == inside)]
-    befores, afters = boards.changes()
-    skip = steady_skip(befores, afters, task)
+    before_boards, after_boards = boards.changes()
+    skip = steady_skip(before_boards, after_boards, task)
     found = []
     for field in fields:
         changes = [
             (boards.within(field.box, before), boards.within(field.box, after))
-            for before, after in zip(befores, afters, strict=True)
+            for before, after in zip(before_boards, after_boards, strict=True)
         ]
-        for mistake in task.usual_mistakes(changes):
+        for mistake in task.common_mistakes(changes):
             for fit in _fits(boards, mistake.step, [field], skip):
-                is_a_mistake = not gives_the_same(task.step, fit.comparison.transitions)
-                may_be_chance = fit.skips != {1} and min(fit.evidence) < LEAST_EVIDENCE
+                is_a_mistake = not reproduces(task.step, fit.comparison.transitions)
+                may_be_chance = fit.skips != {1} and min(fit.evidence) < MIN_EVIDENCE
                 if is_a_mistake and not (fit.comparison.is_stuck or may_be_chance):
                     found.append((mistake, fit))
     # Another rule is the last resort, since one can be inferred to fit many runs.
@@ -266,21 +268,21 @@ def _wrong_with_causes(
     boards: Boards, task: Task, found: Sequence[tuple[Mistake, _Fit]], sure: CandidateField | None
 ) -> Verdict | None:
     """Return a wrong verdict that names the mistakes found, unless they may fit by chance."""
-    plainest, (field, comparison) = found[0]
+    simplest, (field, comparison) = found[0]
     transitions = [recomputed(task.step, transition) for transition in comparison.transitions]
     skip = min(transition.generations for transition in transitions)
     # A transition that drops frames may fit by chance, so it is not counted.
     steady = [each for each in transitions if each.generations == skip]
     wrong_cells = sum(np.count_nonzero(each.after != each.expected) for each in steady)
-    # Of one cell, all that can be said is that it missed its neighbours across the edge.
-    if not wrong_cells or (wrong_cells == 1 and plainest.cause != "no-wrap"):
+    # A single wrong cell is enough evidence only for the "no-wrap" cause.
+    if not wrong_cells or (wrong_cells == 1 and simplest.cause != "no-wrap"):
         return None
     causes = list({mistake.words: mistake for mistake, _ in found}.values())
     has_room = not boards.is_drawn or boards.view.holds(boards.live_bounds().grown(1))
-    if boards.is_dead_blank and has_room and not sure and plainest.cause == "no-wrap":
-        # A rim that is never computed shows nothing, and is a dead edge to the cells inside it.
-        causes += [each for each in task.usual_mistakes() if each.cause == "dead-rim"]
-    size = sure.box.size if sure else size_shown(boards, plainest.step, field, comparison)
+    if boards.is_dead_blank and has_room and not sure and simplest.cause == "no-wrap":
+        # An outer ring that is never computed is invisible, and acts as a dead edge.
+        causes += [each for each in task.common_mistakes() if each.cause == "dead-rim"]
+    size = sure.box.size if sure else size_shown(boards, simplest.step, field, comparison)
     first = next(number for number, transition in enumerate(transitions) if not transition.agrees)
     failed = Comparison(transitions[: first + 1], has_failed=True)
     return Verdict(boards, field, failed, size, causes)

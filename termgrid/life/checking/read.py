@@ -15,29 +15,29 @@ from termgrid.frames.printed.page import Page, styled
 from termgrid.frames.printed.split_by_period import likely_periods
 from termgrid.frames.printed.splitter import Splitter
 from termgrid.graphics.sgr import style_after
-from termgrid.life.checking.boards import SMALLEST_SIDE
+from termgrid.life.checking.boards import MIN_SIDE
 from termgrid.life.checking.scoring import NEARLY_ALL
 from termgrid.vt.bursts import Burst
 from termgrid.vt.cutter import ScreenCutter
 from termgrid.vt.emulator import Emulator
 from termgrid.vt.screen import Screen, check_size
 
-SCREENS_SAMPLED = 14  # to guess how cells are drawn
-_MOST_CELLS = 25_000_000  # of all the screens together
-# True and False differ in length, so they are cut to their initials to stand in columns.
+SCREENS_SAMPLED = 14  # screens used to guess how cells are drawn
+_MAX_CELLS = 25_000_000  # of all the screens together
+# True and False differ in length, so they are shortened to initials to keep columns aligned.
 _TRUTH = re.compile(r"\b(?:([Tt])rue|([Ff])alse)\b")
 _LINES_AT_ONCE = 1000
-_MOST_LETTERS_AS_MARKS = 2  # a line with more different letters has words
+_MAX_LETTERS_AS_MARKS = 2  # a line with more different letters has words
 
 
 class Screens(NamedTuple):
     """Characters and styles by screen, row and column, with 0 where nothing was written."""
 
     chars: Array
-    styles: Array | None  # unless all are plain
-    is_printed: bool  # whether each was written out whole, and not patched or caught halfway
-    limit: tuple[int | None, int | None] = (None, None)  # the columns and rows that could show
-    is_overdrawn: bool = False  # whether each was drawn over the one before, which may show through
+    styles: Array | None  # None if no character has a style
+    is_printed: bool  # whether each screen was printed in full, not patched or captured midway
+    limit: tuple[int | None, int | None] = (None, None)  # the maximum columns and rows
+    is_overdrawn: bool = False  # whether screens overwrite each other, so old cells may remain
 
     def first(self, count: int) -> "Screens":
         styles = None if self.styles is None else self.styles[:count]
@@ -48,17 +48,17 @@ class CapturedOutput:
     """A program's output so far, which may be split into screens in several ways."""
 
     def __init__(
-        self, bursts: Sequence[Burst], most_screens: int, rows: int | None, is_cut_off: bool
+        self, bursts: Sequence[Burst], max_screens: int, rows: int | None, is_cut_off: bool
     ) -> None:
-        """Prepare the output to be split into at most `most_screens` screens.
+        """Prepare the output to be split into at most `max_screens` screens.
 
         `rows` is their height, if that is known. `is_cut_off` means that reading stopped early, so
         the last screen may be unfinished.
         """
         self._rows = rows
-        self._most = most_screens
+        self._max_screens = max_screens
         self._is_cut_off = is_cut_off
-        self._lines_between_pauses = _usual_lines_between_pauses(bursts)
+        self._lines_between_pauses = _typical_lines_between_pauses(bursts)
         moves = {code for burst in bursts for code in codes_in(burst.text)}
         self._is_patched = any(code.name in ("CUP", "VPA") and code.first > 1 for code in moves)
         self._is_overdrawn = any(code.name in ("HOME", "CUP", "CUU", "CPL") for code in moves)
@@ -72,7 +72,7 @@ class CapturedOutput:
             self._pages = list(Splitter(only_at_clears=True).pages(initials))
 
     def last_lines(self) -> list[str]:
-        """Return the last lines that showed, to quote when no board is found."""
+        """Return the last lines of output, to quote when no board is found."""
         match self._pages[-1:]:
             case [Page(str(text))]:
                 return laid_out("\n".join(text.split("\n")[-50:])).lines()
@@ -93,14 +93,14 @@ class CapturedOutput:
             pages = pages[1:]  # a greeting, or a board that a prompt has pushed down
         if len(pages) > 1 or self._limit[0]:
             for first in dict.fromkeys([_end_of_prelude(pages), 0]):
-                screens = map(Page.screen, pages[first : first + self._most])
+                screens = map(Page.screen, pages[first : first + self._max_screens])
                 yield _stacked(screens, not self._is_patched, self._limit)
         texts = [page.content for page in self._pages if isinstance(page.content, str)]
         if len(texts) > 3 and len({text.count("\n") for text in texts[1:-1]}) == 1:
             return  # each clear starts a screen, so any other cut would be wrong
         longest = max(texts, key=len, default="")
         lines = _within_limits(longest.split("\n"))
-        # Debug output can come between boards at any length, so it is also tried without.
+        # Debug output can come between boards at any length, so also try with it filtered out.
         wordless = [line for line in "\n".join(texts).split("\n") if not _has_words(line)]
         filtered = [_within_limits(wordless), _within_limits(_likely_rows(wordless))]
         if all(map(_has_words, lines[:SCREENS_SAMPLED])):
@@ -109,7 +109,9 @@ class CapturedOutput:
             yield from self._cut_evenly(lines, heights)
             parts = list(Splitter(self._rows).pages([Burst("\n".join(lines))]))
             if len(parts) > 1:
-                yield _stacked((part.screen() for part in parts[: self._most]), is_printed=True)
+                yield _stacked(
+                    (part.screen() for part in parts[: self._max_screens]), is_printed=True
+                )
         for rows, _ in groupby(each for each in filtered if each != lines):
             yield from self._cut_evenly(rows, heights)
 
@@ -119,24 +121,24 @@ class CapturedOutput:
             return
         page = _laid_out_in_parts(lines)
         periods = likely_periods(list(map(without_escapes, lines[:_LINES_AT_ONCE])))
-        usual_pitches = [height + gap for height in heights for gap in range(3)]
-        pitches = [*self._lines_between_pauses, *periods, *usual_pitches, len(page.chars)]
+        default_pitches = [height + gap for height in heights for gap in range(3)]
+        pitches = [*self._lines_between_pauses, *periods, *default_pitches, len(page.chars)]
         has_words = np.array([_has_words(line) for line in lines])
         for pitch in dict.fromkeys(each for each in pitches if each <= len(lines)):
             for top in _tops(has_words, pitch):
-                yield _cut(page, top, pitch, self._most)
+                yield _cut(page, top, pitch, self._max_screens)
 
 
-def _usual_lines_between_pauses(bursts: Sequence[Burst]) -> list[int]:
-    """Return how many lines the program most often prints at once, if a board could have them."""
+def _typical_lines_between_pauses(bursts: Sequence[Burst]) -> list[int]:
+    """Return the commonest line count between pauses that could fit a board, if any, in a list."""
     totals = accumulate(burst.text.count("\n") for burst in bursts)
     ends = [total for total, burst in zip(totals, bursts, strict=True) if burst.ends_in_pause]
-    counts = Counter(end - start for start, end in pairwise(ends) if end - start >= SMALLEST_SIDE)
+    counts = Counter(end - start for start, end in pairwise(ends) if end - start >= MIN_SIDE)
     return [lines for lines, _ in counts.most_common(1)]
 
 
 def _end_of_prelude(pages: list[Page]) -> int:
-    """Return the first page that has the characters of the late ones, past menus and debug text."""
+    """Return the index of the first page after menus and debug text, judged by its characters."""
 
     def characters(page: Page) -> Counter[str]:
         content = page.content
@@ -152,7 +154,7 @@ def _end_of_prelude(pages: list[Page]) -> int:
 
 
 def _likely_rows(lines: list[str]) -> list[str]:
-    """Return the lines of the one width that has the most text in the fewest characters."""
+    """Group lines by width; return the group with most text and fewest distinct characters."""
     by_width: dict[int, list[str]] = defaultdict(list)
     for line in lines:
         by_width[len(without_escapes(line))].append(line)
@@ -165,11 +167,11 @@ def _likely_rows(lines: list[str]) -> list[str]:
 
 
 def _within_limits(lines: list[str]) -> list[str]:
-    """Leave out lines that are too long to be rows, and any that would exceed `_MOST_CELLS`."""
+    """Leave out lines that are too long to be rows, and any that would exceed `_MAX_CELLS`."""
     measured = ((line, len(without_escapes(line))) for line in lines)
-    kept = [(line, width) for line, width in measured if width**2 <= _MOST_CELLS]
+    kept = [(line, width) for line, width in measured if width**2 <= _MAX_CELLS]
     widest = max((width for _, width in kept), default=0)
-    return [line for line, _ in kept[: _MOST_CELLS // (widest + 1)]]
+    return [line for line, _ in kept[: _MAX_CELLS // (widest + 1)]]
 
 
 def _stacked(
@@ -177,12 +179,12 @@ def _stacked(
     is_printed: bool,
     limit: tuple[int | None, int | None] = (None, None),
 ) -> Screens:
-    """Put screens into one array, padded to the largest, for as long as `_MOST_CELLS` allows."""
+    """Put screens into one array, padded to the largest, for as long as `_MAX_CELLS` allows."""
     kept: list[Screen] = []
     height = width = 1
     for screen in screens:
         shape = max(height, screen.chars.shape[0]), max(width, screen.chars.shape[1])
-        if kept and (len(kept) + 1) * shape[0] * shape[1] > _MOST_CELLS:
+        if kept and (len(kept) + 1) * shape[0] * shape[1] > _MAX_CELLS:
             break
         height, width = shape
         kept.append(screen)
@@ -199,7 +201,7 @@ def _stacked(
 
 
 def _laid_out_in_parts(lines: list[str]) -> Screen:
-    """Lay out more lines than one frame may have."""
+    """Lay out the lines in chunks, since they may exceed the height limit of one frame."""
     parts = []
     style = 0
     for start in range(0, len(lines), _LINES_AT_ONCE):
@@ -214,7 +216,7 @@ def _laid_out_in_parts(lines: list[str]) -> Screen:
 
 
 def _has_words(line: str) -> bool:
-    return sum(map(str.isalpha, set(without_escapes(line)))) > _MOST_LETTERS_AS_MARKS
+    return sum(map(str.isalpha, set(without_escapes(line)))) > _MAX_LETTERS_AS_MARKS
 
 
 def _tops(has_words: Array, pitch: int) -> Iterator[int]:
@@ -232,11 +234,11 @@ def _tops(has_words: Array, pitch: int) -> Iterator[int]:
             yield top
 
 
-def _cut(page: Screen, top: int, pitch: int, most: int) -> Screens:
-    """Cut a page into at most `most` screens of `pitch` lines, starting at line `top`."""
+def _cut(page: Screen, top: int, pitch: int, max_screens: int) -> Screens:
+    """Cut a page into at most `max_screens` screens of `pitch` lines, starting at line `top`."""
 
     def screens(cells: Array) -> Array:
-        lines = cells[top : top + most * pitch]
+        lines = cells[top : top + max_screens * pitch]
         return np.pad(lines, ((0, -len(lines) % pitch), (0, 0))).reshape(-1, pitch, cells.shape[1])
 
     styles = screens(page.styles) if page.styles.size else None

@@ -5,11 +5,11 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from termgrid.base import Cell
 from termgrid.base.arrays import Array
-from termgrid.life.checking.boards import SMALLEST_SIDE, Board
+from termgrid.life.checking.boards import MIN_SIDE, Board
 from termgrid.life.checking.causes import Task
 
 # Thresholds on the Jaccard index of two sets of cells.
-UNRELATED = 0.4  # the most that unrelated soups reach
+UNRELATED = 0.4  # the maximum for unrelated soups
 NEARLY_ALL = 0.9
 
 _NEIGHBOURHOODS_FOR_A_RULE = 32  # each seen twice; a wipe or a progress bar has fewer
@@ -17,15 +17,15 @@ _SKIPS_TRIED = 7
 _SKIP_DISCOUNT = 0.9  # on a skip's score, for each generation that it leaves out
 
 
-def likeliest_skip(before: Array, after: Array, task: Task) -> tuple[int, float]:
-    """Return over how many generations the rule best predicts the changes, and a score up to 1."""
+def best_fit_skip(before: Array, after: Array, task: Task) -> tuple[int, float]:
+    """Return the generations per transition that best predict the changes, and a 0 to 1 score."""
     best_skip = 1
     best_score = 0.0
     predicted = before
     inner = np.s_[..., 1:-1, 1:-1]
     for skip in range(1, _SKIPS_TRIED + 1):
         predicted = task.inner_step(predicted)
-        agreement = share_alike(predicted[inner] != before[inner], after[inner] != before[inner])
+        agreement = jaccard_index(predicted[inner] != before[inner], after[inner] != before[inner])
         score = agreement * _SKIP_DISCOUNT ** (skip - 1)
         if score > best_score:
             best_skip = skip
@@ -37,18 +37,18 @@ def likeliest_skip(before: Array, after: Array, task: Task) -> tuple[int, float]
 
 def steady_skip(before: Array, after: Array, task: Task) -> int:
     """Return the generations between boards: 1, unless another count predicts most changes."""
-    skip, score = likeliest_skip(before, after, task)
+    skip, score = best_fit_skip(before, after, task)
     return skip if 2 * score > 1 else 1
 
 
 def follows_a_local_rule(before: Array, after: Array) -> bool:
-    """Say whether equal 3x3 neighbourhoods always give equal cells, as misread boards would not.
+    """Return whether equal 3x3 neighbourhoods always give equal cells, as misread boards would not.
 
     As in Life, empty space must stay empty. Copying one neighbour does not count, since a still
     picture that is cut at the wrong lines does that.
     """
     has_life = after.any(axis=(1, 2))
-    if not has_life.any() or min(before.shape[1:]) < SMALLEST_SIDE:
+    if not has_life.any() or min(before.shape[1:]) < MIN_SIDE:
         return False
     windows = sliding_window_view(before[has_life], (3, 3), axis=(1, 2))
     if (windows == after[has_life, 1:-1, 1:-1, None, None]).all(axis=(0, 1, 2)).any():
@@ -60,13 +60,13 @@ def follows_a_local_rule(before: Array, after: Array) -> bool:
     return is_consistent and bool(np.count_nonzero(outcomes > 1) >= _NEIGHBOURHOODS_FOR_A_RULE)
 
 
-def share_alike(some: Array, others: Array) -> float:
+def jaccard_index(some: Array, others: Array) -> float:
     """Return the Jaccard index of two masks: the cells set in both, over those set in either."""
     return int(np.count_nonzero(some & others)) / max(int(np.count_nonzero(some | others)), 1)
 
 
 def best_overlap(pattern: Board, board: Board) -> tuple[float, Cell]:
-    """Return the best Jaccard index over all places of a pattern on a board, and its top left."""
+    """Return the best Jaccard index of a pattern at any offset on a board, and that offset."""
     shape = [ours + theirs for ours, theirs in zip(pattern.shape, board.shape, strict=True)]
     spectrum = np.fft.rfft2(board, shape) * np.fft.rfft2(pattern[::-1, ::-1], shape)
     overlaps = np.fft.irfft2(spectrum, shape).round()

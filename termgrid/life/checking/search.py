@@ -1,4 +1,4 @@
-"""The four steps together: trying readings until one has a verdict."""
+"""The driver for the check's four steps: it tries readings until one has a verdict."""
 
 from collections.abc import Callable, Sequence
 from itertools import islice
@@ -28,9 +28,9 @@ class CheckOutcome(NamedTuple):
 
 
 def outcome_of(
-    shown: CapturedOutput, given: Given, most: int, check_deadline: Callable[[], None]
+    shown: CapturedOutput, given: Given, max_boards: int, check_deadline: Callable[[], None]
 ) -> CheckOutcome:
-    """Return the outcome of the likeliest reading that has a verdict, on its first `most` boards.
+    """Return the outcome of the best reading with a verdict, on its first `max_boards` boards.
 
     `check_deadline` is called often, and may raise an error to end the search.
     """
@@ -39,17 +39,17 @@ def outcome_of(
     from_the_start: list[CheckOutcome] = []
     for reading in islice(readings(alignments, given, check_deadline), _READINGS_TRIED):
         shows_the_start = given.is_shown_on(reading.boards)
-        result = _result_of(reading, given, most)
+        result = _result_of(reading, given, max_boards)
         is_right = isinstance(result, VerdictText) and result.verdict.is_right
         if from_the_start and not (shows_the_start or is_right):
             continue
-        likelier = [each.result for each in outcomes]
+        earlier = [each.result for each in outcomes]
         outcomes.append(CheckOutcome(result, reading.boards))
         if shows_the_start:
             from_the_start.append(outcomes[-1])
-        if isinstance(result, VerdictText) and _settles_it(result.verdict, likelier):
+        if isinstance(result, VerdictText) and _settles_it(result.verdict, earlier):
             return outcomes[-1]
-    # A wrong cell with no known cause counts only on the likeliest reading that has any change.
+    # A wrong cell with no known cause counts only on the best reading that has any change.
     changing = [each for each in outcomes if each.boards and each.boards.differs().any()]
     # If the output can be read as a right run from the start, no other reading can prove it wrong.
     agreeing = [each for each in from_the_start if isinstance(each.result, TooLittleEvidence)]
@@ -57,33 +57,33 @@ def outcome_of(
     return (agreeing or changing or outcomes or [nothing])[0]
 
 
-def _settles_it(verdict: Verdict, likelier: Sequence[VerdictText | NoVerdict]) -> bool:
-    """Say whether a verdict is final, so that no further reading of the output need be tried.
+def _settles_it(verdict: Verdict, earlier: Sequence[VerdictText | NoVerdict]) -> bool:
+    """Return whether a verdict is final, so that no further reading of the output need be tried.
 
-    `likelier` has the outcomes of the readings that were tried before this one.
+    `earlier` has the outcomes of the readings that were tried before this one.
     """
     if not verdict.explains_every_board:
         return False
-    if not likelier:
+    if not earlier:
         return True
     if verdict.causes and verdict.causes[0].cause == "other-rule":
-        return False  # some rule fits many a reading that is nonsense
-    first = likelier[0]
+        return False  # an inferred rule can fit even a nonsensical reading
+    first = earlier[0]
     if isinstance(first, NoVerdict):
         return True
     if verdict.causes and verdict.boards.unseen.mean() > first.verdict.boards.unseen.mean():
-        return False  # cells that are not seen are taken on trust, and so fit any cause
-    # The likeliest reading has a wrong cell, which this one may not avoid by leaving boards out.
+        return False  # unseen cells are assumed correct, so they fit any cause
+    # The best reading has a wrong cell. This reading must not avoid it just by omitting boards.
     skips = any(transition.generations > 1 for transition in verdict.comparison.transitions)
     leaves_out = skips and 2 * verdict.boards_read <= first.verdict.boards_read + 1
     return not leaves_out and verdict.boards_read > len(first.verdict.comparison.transitions)
 
 
-def _result_of(reading: Reading, given: Given, most: int) -> VerdictText | NoVerdict:
-    """Return the verdict on a reading's first `most` boards, or the reason why there is none."""
+def _result_of(reading: Reading, given: Given, max_boards: int) -> VerdictText | NoVerdict:
+    """Return the verdict on a reading's first `max_boards` boards, or why there is none."""
     task = given.task
     try:
-        verdict = judge_from_the_start(reading.boards.part(slice(most)), given)
+        verdict = judge_from_the_start(reading.boards.part(slice(max_boards)), given)
     except OtherStart as refusal:
         steps = VerdictText(refusal.verdict, reading, task)
         words = "right" if steps.verdict.is_right else f"wrong ({next(steps.cause_lines())})"

@@ -1,4 +1,4 @@
-"""Comparing a program's first board with the start that it was given."""
+"""Comparing a program's first board with the starting pattern that it was given."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -14,21 +14,21 @@ from termgrid.life.checking.prove import Known, judge
 from termgrid.life.checking.scoring import UNRELATED, best_overlap
 from termgrid.life.checking.verdict import NoVerdict, Verdict
 
-LATEST_FIRST = 10  # the last generation that a program may begin with
+LATEST_FIRST = 10  # the latest generation that a program may show first
 
 
 class Given(NamedTuple):
     """What the user has specified about the run, through options and a starting pattern."""
 
     task: Task
-    starts: list[Board]  # the start as it was read, and then what else a program may make of it
+    starts: list[Board]  # the starting pattern, then other ways a program may parse its file
     has_size: bool = False  # whether the start's rows and columns may be the field's
     field_size: tuple[int, int] | None = None  # if an option or the file names it
-    is_offered: bool = False  # the start is only on offer, and the program need not take it
-    generation: int = 0  # of the start's file
+    is_offered: bool = False  # the start is optional, so the program may ignore it
+    generation: int = 0  # as recorded in the starting pattern's file
 
     def is_shown_on(self, boards: Boards) -> bool:
-        """Say whether the first board has exactly the start's live cells, in any place."""
+        """Return whether the first board has exactly the start's live cells, at any offset."""
         first = _cropped(boards.alive[0])
         return any(np.array_equal(_cropped(start), first) for start in self.starts)
 
@@ -38,7 +38,7 @@ def _cropped(cells: Board) -> Board:
 
 
 class _PlacedStart(NamedTuple):
-    """A start, and where it lies in the boards' coordinates."""
+    """A starting pattern, and its position in the boards' coordinates."""
 
     cells: Board
     box: Box
@@ -99,7 +99,7 @@ def _box_at(corner: Cell, cells: Board) -> Box:
 
 
 def _preceded_by(start: Board, place: Box, boards: Boards) -> Boards:
-    """Return the boards with the start put before the first, for a program that leaves it out."""
+    """Return the boards with the starting pattern prepended, for a program that omits it."""
     whole = boards.box.union(place.overlap(boards.view) or boards.box)
     alive = [reframed(start, place, whole), *(boards.within(whole, each) for each in boards.alive)]
     never_seen = np.asarray(boards.unseen.all(axis=0))
@@ -134,7 +134,7 @@ def _corner_if_same_size(start: Board, boards: Boards, given: Given) -> Iterator
 
 
 def _corners_by_overlap(start: Board, boards: Boards, given: Given) -> Iterator[Cell]:
-    """Yield the places at which the starting pattern, or a successor, best fits the first board."""
+    """Yield offsets at which the start, or a later generation, best matches the first board."""
     cells = np.pad(start, LATEST_FIRST)
     fits = []
     for generation in range(LATEST_FIRST + 1):
@@ -177,7 +177,7 @@ def _differences(start: Board, place: Box, boards: Boards) -> Array:
 
 
 def _how_it_differs(start: Board, boards: Boards) -> str:
-    """Say in words how the first board differs from the start."""
+    """Describe how the first board differs from the starting pattern."""
     is_same_size = start.shape == boards.view.size[::-1]
     corner = (0, 0) if is_same_size else best_overlap(start, boards.alive[0])[1]
     cells = np.argwhere(_differences(start, _box_at(corner, start), boards))

@@ -13,7 +13,7 @@ NAME_THE_FIELD = "--field WIDTHxHEIGHT says which it runs"
 class NoVerdict(InputError):
     """Raised when output cannot be judged, with the reason and any advice.
 
-    `is_life` means that the boards come from a Life, so more of them may give a verdict.
+    `is_life` means that the boards come from a Life program, so more of them may give a verdict.
     """
 
     def __init__(self, reason: str, is_life: bool = False, advice: str = "") -> None:
@@ -24,7 +24,7 @@ class NoVerdict(InputError):
 
 
 class TooLittleEvidence(NoVerdict):
-    """Raised when the true step gives every board, but too few cells change to prove it."""
+    """Raised when the correct step reproduces every board, but too few cells change as proof."""
 
 
 class Verdict(NamedTuple):
@@ -33,11 +33,11 @@ class Verdict(NamedTuple):
     boards: Boards
     field: CandidateField
     comparison: Comparison
-    size: tuple[int, int] | None  # if the boards showed it
+    size: tuple[int, int] | None  # None unless the boards determine it
     causes: Sequence[Mistake] = ()
     knows_the_edges: bool = True
     is_from_the_start: bool = False
-    shows_first: bool = True  # or else the first board is the start, which it did not show
+    shows_first: bool = True  # False if the program omitted the start, which was prepended
     notes: Sequence[str] = ()
 
     @property

@@ -1,4 +1,4 @@
-"""Proving boards wrong when no known mistake gives them.
+"""Proving boards wrong when no known mistake reproduces them.
 
 The proof is a *witness*: a cell that breaks the rule, and whose neighbours were all seen.
 """
@@ -11,7 +11,7 @@ import numpy as np
 from termgrid.base import Box
 from termgrid.base.arrays import Array
 from termgrid.life.checking.boards import (
-    SHOWINGS_OF_A_FINISHED_BOARD,
+    MIN_SHOWINGS_IF_COMPLETE,
     Boards,
     CandidateField,
     Comparison,
@@ -19,29 +19,29 @@ from termgrid.life.checking.boards import (
     spread,
 )
 from termgrid.life.checking.causes import Task
-from termgrid.life.checking.evidence import LEAST_EVIDENCE, Evidence
+from termgrid.life.checking.evidence import MIN_EVIDENCE, Evidence
 from termgrid.life.checking.scoring import (
     NEARLY_ALL,
     UNRELATED,
     best_overlap,
     follows_a_local_rule,
-    share_alike,
+    jaccard_index,
     steady_skip,
 )
 from termgrid.life.checking.verdict import NAME_THE_FIELD, NoVerdict, Verdict
 
-_SHARE_FOR_LIFE = 0.7  # of the changes that were predicted or happened, which must be both
+_SHARE_FOR_LIFE = 0.7  # minimum Jaccard index of the predicted and actual changes
 _STEPS_OF_A_RUN = 3
 _EDGES = np.s_[0, 1:-1], np.s_[-1, 1:-1], np.s_[1:-1, 0], np.s_[1:-1, -1]
-_VOTES_FOR_WRAPPING = 6  # for each cell that speaks against it, and one more
+_VOTES_FOR_WRAPPING = 6  # required votes in favour are this times (votes against + 1)
 
 
 def wrong_by_a_witness(
     boards: Boards, task: Task, sure: CandidateField | None, shows_the_start: bool
 ) -> Verdict:
-    """Return a wrong verdict if the boards are Life's, and some cell is a witness against them.
+    """Return a wrong verdict if the boards resemble Life and some cell provably breaks the rule.
 
-    Unless the field is `sure`, or is seen to wrap, no cell at the edge of the picture can be one.
+    Edge cells count as witnesses only if the field is known (`sure`) or visibly wraps.
     """
     seen = boards.view if boards.is_drawn and not boards.is_dead_blank else boards.live_bounds()
     field = sure or CandidateField(seen, seen)
@@ -67,22 +67,24 @@ def wrong_by_a_witness(
     return Verdict(boards, field, comparison, size, knows_the_edges=knows_the_edges)
 
 
-def _likeness(transitions: Sequence[Transition]) -> float:
+def _change_similarity(transitions: Sequence[Transition]) -> float:
     """Return the Jaccard index of the predicted changes and the real ones, away from the edges."""
     predicted = np.array([each.expected != each.before for each in transitions])
     happened = np.array([each.after != each.before for each in transitions])
-    return share_alike(predicted[:, 1:-1, 1:-1], happened[:, 1:-1, 1:-1])
+    return jaccard_index(predicted[:, 1:-1, 1:-1], happened[:, 1:-1, 1:-1])
 
 
 def _is_like_life(transitions: list[Transition], first_wrong: int) -> bool:
-    """Say whether the boards begin as a Life, or mostly follow its rule."""
-    begins_rightly = Evidence.of(transitions[:first_wrong]).changes >= 2 * LEAST_EVIDENCE
-    is_lively = Evidence.of(transitions).changes >= LEAST_EVIDENCE
-    return begins_rightly or (is_lively and _likeness(transitions) >= _SHARE_FOR_LIFE)
+    """Return whether the boards start out correct, or mostly follow the rule."""
+    begins_rightly = Evidence.of(transitions[:first_wrong]).changes >= 2 * MIN_EVIDENCE
+    has_enough_changes = Evidence.of(transitions).changes >= MIN_EVIDENCE
+    return begins_rightly or (
+        has_enough_changes and _change_similarity(transitions) >= _SHARE_FOR_LIFE
+    )
 
 
 def _skip_or_shift(witness: Transition, task: Task, is_anchored: bool) -> str:
-    """Say how the wrong board could be a later generation, or the right one in another place."""
+    """Return a warning if the wrong board may be a later generation or merely shifted, or ""."""
     if witness.after.any() and steady_skip(witness.before, witness.after, task) > 1:
         return "seems to skip generations, though not exactly; show every generation"
     if not is_anchored:
@@ -93,9 +95,9 @@ def _skip_or_shift(witness: Transition, task: Task, is_anchored: bool) -> str:
 
 
 def _other_picture(transitions: list[Transition], first: int, shows_the_start: bool) -> str:
-    """Say how the wrong board could be no generation at all, but a new pattern or an ending."""
+    """Return a warning if the wrong board may be a new pattern or a closing screen, or ""."""
     witness, *later = transitions[first:]
-    if not witness.after.any() or _likeness([witness]) >= UNRELATED:
+    if not witness.after.any() or _change_similarity([witness]) >= UNRELATED:
         return ""
     resumed = later[:_STEPS_OF_A_RUN]
     if all(each.agrees for each in resumed) and Evidence.of(resumed).births:
@@ -106,9 +108,9 @@ def _other_picture(transitions: list[Transition], first: int, shows_the_start: b
 
 
 def _wraps_at(box: Box, boards: Boards, task: Task) -> bool:
-    """Say whether cells wrap across both pairs of a box's edges, which makes it the field.
+    """Return whether cells wrap across both pairs of a box's edges, which makes it the field.
 
-    One edge that sees the opposite one is enough to show that nothing lies between them.
+    Wrapping at one edge of a pair is enough to show that no hidden cells lie between the two.
     """
     torus = task._replace(wraps=True).step
     dead = task._replace(wraps=False).step
@@ -156,12 +158,12 @@ def _single_transitions(
 
 
 def _are_whole(boards: Boards, numbers: Array, task: Task, shows_the_start: bool) -> list[bool]:
-    """Say of each board whether it is surely complete, and not a partly drawn generation."""
+    """Return, for each board, whether it is certainly complete rather than partly drawn."""
     if not boards.may_be_half_drawn:
         return [True] * len(numbers)
     alive = boards.alive[numbers]
     times_shown = np.diff(numbers, append=len(boards.alive))
-    are_whole = (times_shown >= SHOWINGS_OF_A_FINISHED_BOARD).tolist()
+    are_whole = (times_shown >= MIN_SHOWINGS_IF_COMPLETE).tolist()
     are_whole[0] |= shows_the_start
     previous = np.zeros_like(alive[0])
     possible = ~previous  # the live cells of the last whole board, and of its next generation

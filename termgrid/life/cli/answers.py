@@ -20,7 +20,7 @@ from termgrid.scene import MAX_FRAME, Launch, Report
 
 
 def present(timeline: Timeline) -> Report:
-    """Return a picture and the figures of the timeline's current generation."""
+    """Return a picture and the statistics of the timeline's current generation."""
     world = timeline.world
     data = {
         "generation": timeline.generation,
@@ -35,7 +35,7 @@ def present(timeline: Timeline) -> Report:
 
 
 def answer(launch: Launch, start: Start, timeline: Timeline, analysis: Analysis) -> Report:
-    """Return what the options ask for. The timeline stands at the frame of `--at`."""
+    """Return the report that the options request. The timeline must be at the `--at` frame."""
     options = launch.options
     generation = timeline.generation
     report = present(timeline)
@@ -68,7 +68,7 @@ def answer(launch: Launch, start: Start, timeline: Timeline, analysis: Analysis)
 
 
 def _is_as_on_the_plane(start: Start, timeline: Timeline) -> bool:
-    """Say whether no field was named, and the present cells are those that the plane gives."""
+    """Return whether no field was named, and the cells match a run on the infinite plane."""
     world = timeline.world
     if start.field_reason is not FieldReason.AS_ON_THE_PLANE:
         return False
@@ -110,7 +110,7 @@ def _census(timeline: Timeline, report: Report) -> Report:
     The census runs from the last edit, to find when the pattern settled. If it gives up before
     reaching the current generation, it is taken again from there.
     """
-    from termgrid.life.analysis.census.survey import take_census  # most runs do without it
+    from termgrid.life.analysis.census.survey import take_census  # lazy: rarely needed
 
     label = "taking the census"
     generation = timeline.generation

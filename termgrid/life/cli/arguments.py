@@ -1,4 +1,4 @@
-"""Life's options."""
+"""Life's command-line options and their validation."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -17,11 +17,11 @@ from termgrid.life.soups import symmetry_named
 from termgrid.life.topology import split_rule
 from termgrid.scene import MAX_FRAME
 
-_LARGEST_CELL = 100  # pixels
-_MOST_SOUPS = 10**12
+_MAX_CELL_SIZE = 100  # pixels
+_MAX_SOUPS = 10**12
 CHECK_TIMEOUT = 30  # seconds
-_MOST_JOBS = 256
-_LONGEST_SEED = 200
+_MAX_JOBS = 256
+_MAX_SEED_LENGTH = 200
 # These apply to one pattern, so neither the search nor the screensaver takes them.
 _PATTERN_OPTIONS = (
     "field",
@@ -62,19 +62,19 @@ def _add_other_options(parser: ArgumentParser) -> None:
     about = "write generation --at as .rle, .cells or .mc (- for RLE on stdout), and exit"
     add("--save", type=option_type(_file_to_save), metavar="FILE", help=about)
     about = "with --record OUT.gif: just the cells, as a loop"
-    add("--cell-size", type=whole_option(1, _LARGEST_CELL), metavar="PIXELS", help=about)
+    add("--cell-size", type=whole_option(1, _MAX_CELL_SIZE), metavar="PIXELS", help=about)
 
 
 def _add_soup_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("soups").add_argument
     about = "run N soups, and tally the objects that they leave"
-    add("--search", type=whole_option(1, _MOST_SOUPS), metavar="N", help=about)
+    add("--search", type=whole_option(1, _MAX_SOUPS), metavar="N", help=about)
     about = "start from a soup of Catagolue's: C1, C2, C4, D2, D4, D8, or in full, as D4_+1"
     add("--symmetry", type=option_type(symmetry_named), metavar="S", help=about)
     about = "gives the same soup again; for --search, the start of each soup's seed"
     add("--seed", type=option_type(_seed), metavar="TEXT", help=about)
     about = "processes for --search (default: one for each core)"
-    add("--jobs", type=whole_option(1, _MOST_JOBS), metavar="J", help=about)
+    add("--jobs", type=whole_option(1, _MAX_JOBS), metavar="J", help=about)
 
 
 def _add_check_options(parser: ArgumentParser) -> None:
@@ -157,7 +157,7 @@ def _refuse_bad_screensaver(options: Namespace) -> None:
 
 
 def _first_given(options: Namespace, *more_names: str) -> str | None:
-    """Return the first option that was given of those for one pattern, or of `more_names`."""
+    """Return the first option given among the single-pattern options and `more_names`."""
     values = {
         "INPUT": options.input,
         "the field in --rule": options.rule and options.rule[1],
@@ -170,8 +170,8 @@ def _first_given(options: Namespace, *more_names: str) -> str | None:
 
 
 def _seed(text: str) -> str:
-    if len(text) > _LONGEST_SEED or not text.isprintable():
-        raise InputError(f"a seed is up to {_LONGEST_SEED} printable characters")
+    if len(text) > _MAX_SEED_LENGTH or not text.isprintable():
+        raise InputError(f"a seed is up to {_MAX_SEED_LENGTH} printable characters")
     return text
 
 

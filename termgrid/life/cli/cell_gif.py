@@ -18,9 +18,9 @@ from termgrid.scene import Launch
 MAX_PIXELS_A_SIDE = 4096
 MAX_PIXELS = 500_000_000  # in all the frames together
 _MARGIN = 2  # cells
-_USUAL_SIDE = 640  # pixels, where nobody gives a size
-_LARGEST_USUAL_CELL = 16  # likewise
-_FASTEST = 50  # frames a second; a faster GIF would skip some, and no longer loop
+_DEFAULT_SIDE = 640  # pixels
+_MAX_DEFAULT_CELL_SIZE = 16  # pixels; the limit when no cell size is given
+_MAX_FPS = 50  # frames a second; a faster GIF would skip some, and no longer loop
 _PAPER = (16, 20, 24)
 
 
@@ -41,15 +41,15 @@ def saving_gif(subject: Subject, selection: Selection | None, path: Path, fps: f
 
     Return a message for the user about how the animation loops.
     """
-    from termgrid.recording.recorder import check_format, recording_pixels  # most runs do without
+    from termgrid.recording.recorder import check_format, recording_pixels  # lazy import
 
-    check_format(path)  # which says so if Pillow is missing
+    check_format(path)  # raises an error if Pillow is missing
     if selection:
         _check_size(*selection.box.size, count=1)
     clip = yield from (clip_of_selection(subject, selection) if selection else clip_of(subject))
     view = yield from _framing(clip, 1)
-    scale = min(max(_USUAL_SIDE // max(view.size), 1), _LARGEST_USUAL_CELL)
-    yield from recording_pixels(_animation(clip, view, scale), min(fps, _FASTEST), path)
+    scale = min(max(_DEFAULT_SIDE // max(view.size), 1), _MAX_DEFAULT_CELL_SIZE)
+    yield from recording_pixels(_animation(clip, view, scale), min(fps, _MAX_FPS), path)
     return clip.note
 
 
@@ -159,7 +159,7 @@ def _span(places: set[int], circumference: int) -> tuple[int, int]:
 
 
 def _window(world: World, box: Box) -> NDArray[np.uint8]:
-    """Return the cells in `box`, going on round a torus. Beyond any other edge they are dead."""
+    """Return the cells in `box`, wrapping on a torus. Cells beyond any other edge are dead."""
     across, down = _circumferences(world)
     if not (across or down):
         return world.window(box)

@@ -23,7 +23,7 @@ _QUOTED_ERROR = 76, 3  # if the program failed, its error message is at the end
 
 
 def check(launch: Launch) -> Scene | Report:
-    """Return the report on a program's output, or if it is wrong, a scene that shows where."""
+    """Return the report on a program's output, or a scene that shows the wrong cells."""
     starts = read_check_starts(launch)
     if launch.options.check_run is None:
         return _check_file(launch, next(starts))
@@ -74,7 +74,7 @@ def _refusal(launch: Launch, attempt: Attempt, refusal: NoVerdict, advice: list[
 
 
 def _notes_on(run: ProgramRun, timeout: float) -> Iterator[str]:
-    """Yield what the program needed for its verdict, and how it ended."""
+    """Yield notes on the input that the program needed, and on any failure or timeout."""
     enter = "Enter whenever it waited" if run.output.enters_read else ""
     if given := " and ".join(filter(None, [run.how, enter])):
         yield f"it worked when it was given {given}"
@@ -85,7 +85,7 @@ def _notes_on(run: ProgramRun, timeout: float) -> Iterator[str]:
 
 
 def _advice(launch: Launch, runner: Runner, run: ProgramRun, refusal: NoVerdict) -> Iterator[str]:
-    """Yield what else the runs showed about a refusal, and what to try for this program."""
+    """Yield diagnostics and suggestions for a run that gave no verdict."""
     attempt = run.attempt
     failure = run.output.failure()
     has_read = any(each.output.has_read_stdin for each in runner.runs)

@@ -16,10 +16,10 @@ from termgrid.life.cli.check_output import FileOutput, ProgramOutput
 from termgrid.vt.bursts import HEAVIEST_BURST, Burst
 
 DEFAULT_FRAMES = 1000
-_MOST_WITH_NO_BOARD = 1 << 21  # characters
-_MOST_READ = 1 << 25  # characters
+_MAX_READ_WITHOUT_BOARD = 1 << 21  # characters
+_MAX_READ = 1 << 25  # characters
 _BOARDS_TO_CONFIRM = 16  # so that a late mistake or a crash can show
-_BOARDS_TO_CHOOSE = 200  # while the boards leave a doubt that later ones could settle
+_BOARDS_TO_CHOOSE = 200  # while later boards could still resolve an ambiguity
 
 
 class StopReason(Enum):
@@ -31,9 +31,9 @@ class StopReason(Enum):
 
 
 class Attempt:
-    """Judges an output again each time that its length or its count of pauses has grown enough.
+    """Reads output incrementally, and judges it again when its length or pause count has grown.
 
-    No analysis goes on past `deadline`, which is a time by `time.monotonic`.
+    Analysis stops at `deadline`, a `time.monotonic` value.
     """
 
     def __init__(
@@ -50,7 +50,7 @@ class Attempt:
         self.shown = CapturedOutput([], 0, None, is_cut_off=False)
         self._options = options
         self._deadline = deadline
-        self._most = options.frames or DEFAULT_FRAMES
+        self._max_boards = options.frames or DEFAULT_FRAMES
         self._bursts: list[Burst] = []
         self._length = 0
         self._pauses = 0
@@ -68,7 +68,7 @@ class Attempt:
 
     @property
     def has_settled(self) -> bool:
-        """Say whether the boards repeat, or have reached one that never changes."""
+        """Return whether the boards repeat, or have reached one that never changes."""
         boards = self.outcome.boards
         if not boards:
             return False
@@ -76,7 +76,7 @@ class Attempt:
         return boards.has_cycled() or bool((self.given.task.step(last) == last).all())
 
     def read(self, until: float) -> Work[None]:
-        """Read and judge up to a time, or until more output could tell nothing new."""
+        """Read and judge output until the time `until`, or until there is enough evidence."""
         next_length = max(2 * self._length, HEAVIEST_BURST)
         next_pauses = self._pauses + 1
         for burst in self.output.bursts(until):
@@ -95,12 +95,15 @@ class Attempt:
         self._judge(is_cut_off=not self.output.has_ended)
 
     def _judge(self, is_cut_off: bool) -> None:
-        """Update the outcome. If the deadline passes first, the previous one stands."""
-        most_screens = 2 * self._most + _BOARDS_TO_CONFIRM  # some are repeats, or have no board
+        """Update the outcome. If the deadline passes first, keep the previous outcome."""
+        # Some screens are repeats, or have no board.
+        max_screens = 2 * self._max_boards + _BOARDS_TO_CONFIRM
         with suppress(TimeoutError):
             self._check_deadline()
-            self.shown = CapturedOutput(self._bursts, most_screens, self._options.rows, is_cut_off)
-            self.outcome = outcome_of(self.shown, self.given, self._most, self._check_deadline)
+            self.shown = CapturedOutput(self._bursts, max_screens, self._options.rows, is_cut_off)
+            self.outcome = outcome_of(
+                self.shown, self.given, self._max_boards, self._check_deadline
+            )
             return
         self.stop_reason = StopReason.TIMEOUT
 
@@ -109,14 +112,16 @@ class Attempt:
             raise TimeoutError
 
     def _is_enough(self) -> bool:
-        """Say whether to stop reading, because of the evidence or a limit on size."""
+        """Return whether to stop reading, because of the evidence or a limit on size."""
         result = self.outcome.result
         if not self.outcome.is_life:
             enters = self.output.enters_read if isinstance(self.output, ProgramOutput) else 0
             is_asking = enters >= _BOARDS_TO_CONFIRM and self.boards_read < enters // 2
-            is_long = self._length >= _MOST_WITH_NO_BOARD or self.boards_read >= _BOARDS_TO_CHOOSE
+            is_long = (
+                self._length >= _MAX_READ_WITHOUT_BOARD or self.boards_read >= _BOARDS_TO_CHOOSE
+            )
             return is_asking or is_long
-        if self.boards_read >= self._most or self._length >= _MOST_READ:
+        if self.boards_read >= self._max_boards or self._length >= _MAX_READ:
             return True
         wanted = _BOARDS_TO_CONFIRM if self.has_settled else _BOARDS_TO_CHOOSE
         if isinstance(result, VerdictText) and not result.verdict.is_right:

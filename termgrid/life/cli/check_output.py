@@ -18,8 +18,8 @@ from termgrid.scene import Launch
 from termgrid.vt.bursts import Burst
 from termgrid.vt.emulator import Emulator
 
-# The silence before the first Enter. It is longer than the usual pause of a second between boards,
-# because a program may take any key as an order to quit.
+# Seconds of silence before the first Enter is sent. This exceeds the typical one-second pause
+# between boards, because a program may quit on any key.
 _QUIET_BEFORE_ENTER = 1.3
 _SHELL_FAILURES = {126: "the shell could not run it", 127: "the shell did not find it"}
 
@@ -44,7 +44,7 @@ class FileOutput:
 class ProgramOutput:
     """Output from running the program, with `text` on its stdin, or else a terminal.
 
-    Unless `--keys` types at it, Enter is pressed whenever it seems to wait.
+    Unless `--keys` is given, Enter is sent whenever the program seems to wait for input.
     """
 
     name = "the program"
@@ -63,7 +63,7 @@ class ProgramOutput:
         self.enters_read = 0
         self._presses_enter = keys is None
         self._is_enter_unread = False
-        self._has_answered = False  # the present silence
+        self._has_answered = False  # whether Enter was sent during the current silence
         self._stdin: int | None = None
         if text is not None:
             file = resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
@@ -79,10 +79,10 @@ class ProgramOutput:
         resources.callback(self._program.stop)
         self._emulator.on_reply(self._program.send)
         if text is not None:
-            self._program.child.turn_off_echo()  # so that an Enter leaves the boards in line
+            self._program.child.turn_off_echo()  # an echoed Enter would misalign the boards
 
     def bursts(self, deadline: float) -> Iterator[Burst]:
-        """Yield the output up to a time. The emulator answers the program's terminal queries."""
+        """Yield output until `deadline`. The emulator answers the program's terminal queries."""
         with suppress(TimeoutError):
             while not self.has_ended and (left := deadline - time.monotonic()) > 0:
                 burst = self._program.next_burst(min(left, threading.TIMEOUT_MAX))
@@ -95,7 +95,7 @@ class ProgramOutput:
         self._note_reads()
 
     def failure(self) -> str:
-        """Say how the program failed, if it did."""
+        """Return a description of the program's failure, or "" if it has not failed."""
         status = self._program.exit_status
         if not status:
             return ""
@@ -105,7 +105,7 @@ class ProgramOutput:
         return _SHELL_FAILURES.get(status, f"it exited with status {status}")
 
     def _note_reads(self) -> None:
-        """Record what the program has read. It shares the file's offset with us."""
+        """Record whether the program has read its stdin, by checking the shared file offset."""
         if self._stdin is not None and os.lseek(self._stdin, 0, os.SEEK_CUR):
             self.has_read_stdin = True
 

@@ -17,24 +17,24 @@ from termgrid.life.cli.check_output import ProgramOutput
 from termgrid.life.cli.check_start import CheckStart
 from termgrid.scene import Launch
 
-# Shares of the timeout.
+# Fractions of the timeout.
 _FIRST_RUN = 1 / 5
 _OTHER_FORM = 1 / 12
 _LAST_ANALYSIS = 1 / 10
 
 
-class _Merit(IntEnum):
-    """How much one run showed, from least to most."""
+class _RunRank(IntEnum):
+    """How informative a run was, in ascending order."""
 
     NOTHING = auto()
-    LIFE = auto()  # but no verdict
-    THE_START = auto()  # likewise
+    LIFE = auto()  # the output looks like Life, but there is no verdict
+    THE_START = auto()  # the output shows the starting pattern, but there is no verdict
     PROVISIONAL_VERDICT = auto()  # on boards that were not traced to the start
     FULL_VERDICT = auto()
 
 
 class ProgramRun(NamedTuple):
-    """A finished run of the program. `how` says what it was given, unless that was the default."""
+    """A finished run of the program. `how` describes its input, or is empty for the default."""
 
     attempt: Attempt
     output: ProgramOutput
@@ -42,22 +42,22 @@ class ProgramRun(NamedTuple):
 
     @property
     def result(self) -> VerdictText | NoVerdict:
-        """Return the verdict on the boards, unless the way that the run went leaves a doubt."""
+        """Return the verdict on the boards, or a `NoVerdict` if the run makes it unreliable."""
         result = self.attempt.outcome.result
         warning = self._warning_for(result) if isinstance(result, VerdictText) else None
         return warning or result
 
     @property
-    def merit(self) -> _Merit:
+    def rank(self) -> _RunRank:
         result = self.result
         if isinstance(result, VerdictText):
             is_cut_short = self.may_be_misread and self.attempt.stop_reason is StopReason.TIMEOUT
             is_final = result.verdict.explains_every_board and not is_cut_short
             is_full = is_final or result.verdict.is_from_the_start
-            return _Merit.FULL_VERDICT if is_full else _Merit.PROVISIONAL_VERDICT
+            return _RunRank.FULL_VERDICT if is_full else _RunRank.PROVISIONAL_VERDICT
         if self.attempt.shows_the_start:
-            return _Merit.THE_START
-        return _Merit.LIFE if result.is_life else _Merit.NOTHING
+            return _RunRank.THE_START
+        return _RunRank.LIFE if result.is_life else _RunRank.NOTHING
 
     @property
     def may_be_misread(self) -> bool:
@@ -88,16 +88,16 @@ class Runner:
         self.timeout: float = options.timeout or CHECK_TIMEOUT
         self.runs: list[ProgramRun] = []
         self._launch = launch
-        is_endless = options.frames and not options.timeout  # it waits for those frames
+        is_endless = options.frames and not options.timeout  # --frames alone has no timeout
         self._deadline = math.inf if is_endless else time.monotonic() + self.timeout
 
     def best_run(self, starts: Iterator[CheckStart]) -> ProgramRun:
-        """Return the first run with a full verdict, or else the one that showed most."""
+        """Return the first run with a full verdict, or else the most informative run."""
         for run in self._experiments(starts):
             self.runs.append(run)
-            if run.merit is _Merit.FULL_VERDICT or time.monotonic() >= self._last_read:
+            if run.rank is _RunRank.FULL_VERDICT or time.monotonic() >= self._last_read:
                 break
-        return max(self.runs, key=lambda each: (each.merit, each.attempt.boards_read))
+        return max(self.runs, key=lambda each: (each.rank, each.attempt.boards_read))
 
     @property
     def _last_read(self) -> float:
@@ -126,7 +126,7 @@ class Runner:
         yield self._run(first, None, math.inf, "a terminal on its stdin")
 
     def _run(self, start: CheckStart, text: str | None, share: float, how: str) -> ProgramRun:
-        """Run the program for a share of the timeout, or on if other input would do no better."""
+        """Run the program for a fraction of the timeout; longer if other input would not help."""
         with ExitStack() as resources:
             output = ProgramOutput(self._launch, resources, start, text)
             attempt = Attempt(self._launch.options, start.given, output, self._deadline)

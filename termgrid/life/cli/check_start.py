@@ -18,7 +18,7 @@ from termgrid.life.seeds import CHECK_START, seed_samples
 from termgrid.life.shapes.shape import Shape
 from termgrid.scene import Launch
 
-_LARGEST_SIDE = 2000
+_MAX_SIDE = 2000
 _MARK_NAMES = {".": "dots", "-": "dashes"}
 
 
@@ -27,7 +27,7 @@ class CheckStart(NamedTuple):
 
     given: Given
     text: str  # for the program's stdin
-    form: str = ""  # how the text is written, if that is not what the user asked for
+    form: str = ""  # name of the text's format, if the user did not choose it
 
 
 def read_check_starts(launch: Launch) -> Iterator[CheckStart]:
@@ -61,8 +61,8 @@ def _forms_of(
     field = named or Field(
         max(box.width, DEFAULT_FIELD.width), max(box.height, DEFAULT_FIELD.height)
     )
-    if max(*box.size, *field.box.size) > _LARGEST_SIDE:
-        raise InputError(f"{name}: a check takes up to {_LARGEST_SIDE:,} rows and columns")
+    if max(*box.size, *field.box.size) > _MAX_SIDE:
+        raise InputError(f"{name}: a check takes up to {_MAX_SIDE:,} rows and columns")
     start = open_start(launch, pattern, name, field)
     world = start.world
     box = box if name else field.box
@@ -89,7 +89,7 @@ def _forms_of(
 
 
 def _texts_by_form(world: World) -> dict[str, str]:
-    """Return the field in each form that programs usually read, by the name of that form."""
+    """Return the field as text in each common input format, keyed by format name."""
     texts = {f"{gap} digits": "\n".join([*digit_lines(world, gap), ""]) for gap in DIGIT_GAPS}
     for (dead, name), alive in product(_MARK_NAMES.items(), "*#O"):
         marks = str.maketrans("01", dead + alive)
@@ -121,7 +121,7 @@ def _own_box(pattern: Pattern, named: Field | None) -> Box:
 def _variants(pattern: Pattern, cells: Board) -> Iterator[Board]:
     """Yield the starting board, and any other board that a program could read from its file."""
     yield cells
-    if pattern.axes:  # coordinates, which may be either way round
+    if pattern.axes:  # coordinates, which may be x,y or row,col
         yield cells.T
         return
     even, odd = cells[:, 0::2], cells[:, 1::2]

@@ -1,4 +1,4 @@
-"""From the options of `--screensaver` to its scene."""
+"""Building the `--screensaver` scene from the command-line options."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""`--search`: from its options to a running search, and from that to its result."""
+"""`--search`: starting a soup search from the options, and reporting its result."""
 
 from functools import partial
 from pathlib import Path

@@ -1,1 +1,1 @@
-"""The files that hold Life patterns."""
+"""Readers and writers for Life pattern file formats."""

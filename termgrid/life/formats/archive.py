@@ -12,17 +12,17 @@ from termgrid.files.decoding import MAX_BYTES, TOO_LARGE, decode
 
 _PATTERNS = (".rle", ".mc", ".lif", ".life", ".mcl", ".cells", ".gz")
 _SCRIPTS = (".lua", ".py", ".pl")
-_MOST_LISTED = 3
+_MAX_LISTED = 3
 
 
 class Archive:
-    """Reads the members of a zip file, up to the limit on size for all of them together."""
+    """Reads the members of a zip file, with a limit on their total uncompressed size."""
 
     def __init__(self, data: bytes) -> None:
         with _unpacking():
             self._zip = zipfile.ZipFile(io.BytesIO(data))
-        self._room = MAX_BYTES
-        # macOS adds a hidden twin of each file, with its metadata.
+        self._bytes_left = MAX_BYTES
+        # macOS adds a hidden metadata file for each member.
         paths = {PurePosixPath(name): name for name in self._zip.namelist()}
         self._members = {path: name for path, name in paths.items() if path.name[:1] != "."}
 
@@ -34,8 +34,8 @@ class Archive:
             scripts = ", only a script, which termgrid never runs" if has_scripts else ""
             raise InputError(f"is a zip archive or an office document with no pattern{scripts}")
         chosen = next((path for path in patterns if wanted in ("", path.name, str(path))), None)
-        names = ", ".join(quoted(path.name) for path in patterns[:_MOST_LISTED])
-        names += f" and {len(patterns) - _MOST_LISTED} more" * (len(patterns) > _MOST_LISTED)
+        names = ", ".join(quoted(path.name) for path in patterns[:_MAX_LISTED])
+        names += f" and {len(patterns) - _MAX_LISTED} more" * (len(patterns) > _MAX_LISTED)
         if not chosen:
             raise InputError(f"has no pattern {quoted(wanted)}; it has {names}")
         notes = ["its script was not run"] * has_scripts
@@ -44,15 +44,15 @@ class Archive:
         return chosen.name, self._read(chosen), notes
 
     def rule_text(self, name: str) -> str:
-        """Return the text of `name`.rule, or nothing if there is no such member."""
+        """Return the text of `name`.rule, or "" if there is no such member."""
         paths = [path for path in self._members if path.name == f"{name}.rule"]
         return decode(self._read(paths[0])) if paths else ""
 
     def _read(self, path: PurePosixPath) -> bytes:
         with _unpacking(), self._zip.open(self._members[path]) as file:
-            data = file.read(self._room + 1)
-        self._room -= len(data)
-        if self._room < 0:
+            data = file.read(self._bytes_left + 1)
+        self._bytes_left -= len(data)
+        if self._bytes_left < 0:
             raise InputError(f"unpacked, it {TOO_LARGE}")
         return data
 

@@ -6,8 +6,8 @@ from termgrid.base import Cell, quoted
 from termgrid.life.formats.pattern import Pattern
 
 _NUMBER = "[0-9]{1,100}"
-_LONGEST_RULE_LINE = 300
-# Rules that termgrid does not run are among these, so that they are refused and not passed over.
+_MAX_RULE_LINE_LENGTH = 300
+# This also matches unsupported rules, so that they are rejected rather than ignored.
 _NOTATION = re.compile(
     r"(?i:[bs][0-9]\S*[/bs]|[bs]/|g[0-9]+b[0-9s]"
     r"|(?:[0-9][-aceijknqrtwyz]*+)*+[bs]?/(?:[bs]?[0-9]|[bs]?$|[/:]|[hv](?:$|:)))\S*"
@@ -45,8 +45,8 @@ def read_hash_comments(text: str, pattern: Pattern) -> Cell | None:
 
 
 def leading_rule(text: str) -> str:
-    """Return the rule in `B36/S23`, `23/36 HighLife` or `WireWorld`, and nothing for prose."""
-    words = " ".join(text[:_LONGEST_RULE_LINE].split())
+    """Return the rule in `B36/S23`, `23/36 HighLife` or `WireWorld`, or "" for prose."""
+    words = " ".join(text[:_MAX_RULE_LINE_LENGTH].split())
     if _NAME.fullmatch(words):
         return words
     closed_up = re.sub(r" ?([/:]) ?|(?<=[0-9],) (?=[0-9])", r"\1", words)  # as in B3 / S23:T8, 8
@@ -66,5 +66,5 @@ def _read_rule_line(rest: str, pattern: Pattern) -> None:
         return
     if rule := leading_rule(text):
         pattern.set_rule(rule)
-    elif not pattern.notes:  # one is enough to tell of any number of such lines
+    elif not pattern.notes:  # one note covers all such lines
         pattern.notes.append(f"took {quoted('#R' + rest)} as a comment, not a rule")

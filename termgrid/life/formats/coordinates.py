@@ -21,7 +21,7 @@ _REMARK = re.compile("(?:[#!]|//).*")
 
 
 def starts_with_pair(line: str) -> bool:
-    """Say whether the line opens with two numbers. If so it is no title, whatever follows."""
+    """Return whether the line starts with two numbers, which rules it out as a title."""
     return bool(re.match(f"{GAP}*+{_NUMBER}{GAP}++{_NUMBER}", line))
 
 

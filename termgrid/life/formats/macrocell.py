@@ -1,4 +1,4 @@
-"""Reading and writing Golly's macrocell format, which is a quadtree already and stays one."""
+"""Reading and writing Golly's macrocell format, a quadtree that is never expanded to cells."""
 
 import re
 from collections import defaultdict
@@ -19,7 +19,7 @@ from termgrid.life.shapes.realigning import inner_square
 from termgrid.life.shapes.shape import Shape
 
 _MAX_LEVEL = 200
-_MIN_SAVED_LEVEL = 6  # any would do, but every release has saved the same file
+_MIN_SAVED_LEVEL = 6  # arbitrary, but fixed so that saved files are identical across releases
 _MAX_STATE = 255
 _DRAWN_LEVEL = 3  # with two states, squares of 8x8 are written as pictures
 _DRAWN_SIDE = 1 << _DRAWN_LEVEL
@@ -46,7 +46,7 @@ def read_macrocell(excerpt: Excerpt) -> Pattern:
 
 
 class _NodeParser:
-    """Sorts a file's nodes by level. On each, index 0 is the empty square, and then the file's."""
+    """Parses node lines into one table per level. Index 0 of each table is the empty node."""
 
     def __init__(self) -> None:
         self._quarters = defaultdict[int, list[int]](lambda: list(_EMPTY))  # four for each node

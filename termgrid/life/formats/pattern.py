@@ -19,12 +19,12 @@ BATCH = 1 << 19  # characters handed to numpy at once
 ALIVE = "O"
 
 _DERIVED = "Derived from "
-_MOST_COMMENTS = 5000
-_LONGEST_COMMENT = 2000
+_MAX_COMMENTS = 5000
+_MAX_COMMENT_LENGTH = 2000
 
 
 class About(NamedTuple):
-    """A pattern's name, and what its file says of it."""
+    """A pattern's metadata: its name, description, author and comments."""
 
     name: str = ""
     description: str = ""
@@ -32,7 +32,7 @@ class About(NamedTuple):
     comments: tuple[str, ...] = ()
 
     def derived(self) -> "About":
-        """Return what is still true once the cells are edited: only where they came from."""
+        """Return the metadata for an edited copy, which is only a "Derived from" name."""
         is_named_already = not self.name or self.name.startswith(_DERIVED)
         return About(self.name if is_named_already else _DERIVED + self.name)
 
@@ -53,7 +53,7 @@ class Pattern:
     shape: Shape
     rule: str = ""  # as the file spells it
     surface: str | None = None  # what follows the rule's colon; it is read only if it is used
-    rule_text: str = ""  # the file's own @RULE, below blank lines that keep its line numbers
+    rule_text: str = ""  # the file's own @RULE, padded with blank lines to keep its line numbers
     generation: int = 0
     name: str = ""
     description: str = ""
@@ -64,7 +64,7 @@ class Pattern:
     axes: str = ""  # how the pairs were read, if it is a list of cells with no header
     author: str = ""
     comments: list[str] = field(default_factory=list)
-    # The line and column at which each state above 1 first stands, in case the rule lacks it.
+    # The line and column where each state above 1 first occurs, for errors if the rule lacks it.
     state_places: dict[int, tuple[int | None, int | None]] = field(default_factory=dict)
 
     def set_rule(self, spelling: str) -> None:
@@ -79,10 +79,10 @@ class Pattern:
 
     def add_comment(self, line: str) -> None:
         """Keep a comment. The first with more than one word also serves as the description."""
-        has_room = len(self.comments) < _MOST_COMMENTS
-        self.has_unread_text |= not has_room or len(line) > _LONGEST_COMMENT
+        has_room = len(self.comments) < _MAX_COMMENTS
+        self.has_unread_text |= not has_room or len(line) > _MAX_COMMENT_LENGTH
         if has_room:
-            self.comments.append(line[:_LONGEST_COMMENT])
+            self.comments.append(line[:_MAX_COMMENT_LENGTH])
         if " " in line:
             self.description = self.description or line
 
@@ -109,7 +109,7 @@ def shape_from_rows(rows: Sequence[str], lefts: Sequence[int], tops: Sequence[in
     """
     check_cell_count(sum(row.count(ALIVE) for row in rows))
     builder = ShapeBuilder()
-    # The rows are joined into one text. A cell's x is its place in that, plus its row's origin.
+    # The rows are joined into one text. A cell's x is its offset there, plus its row's origin.
     starts = np.cumsum([0, *map(len, rows)])
     origins_x = np.array(lefts, np.int64) - starts[:-1]
     origins_y = np.array(tops, np.int64)

@@ -18,7 +18,7 @@ _STATE_MARKS = np.frombuffer(f".{LETTERS}".ljust(MOST_STATES, "*").encode(), np.
 
 
 def picture_lines(world: World) -> Iterator[str]:
-    """Yield the rows from edge to edge of the field, or where it has none, of the live cells."""
+    """Yield the field as text rows, cropped to the live cells along any infinite axis."""
     bounds = world.field.box if world.field.is_finite else world.bounds()
     if bounds is None:
         return

@@ -1,4 +1,4 @@
-"""What a forum post may hold beside its pattern: the rule, and further patterns."""
+"""Separating a forum post's first pattern from an embedded `@RULE` and any later patterns."""
 
 import re
 
@@ -64,5 +64,5 @@ def _second_pattern(text: str) -> int | None:
 
 
 def _line_ends(text: str) -> str:
-    """Return the text's line ends alone, which keep the numbers of later lines."""
+    """Return only the text's newlines, to preserve the line numbers of later text."""
     return "\n" * text.count("\n")

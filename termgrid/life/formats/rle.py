@@ -112,14 +112,14 @@ def _declared(size: str) -> int:
 
 
 def _read_cells(excerpt: Excerpt, pattern: Pattern) -> Shape:
-    """Read runs of any state, and record in `pattern` where each state above 1 first stands."""
+    """Read runs of any state, and record in `pattern` where each state above 1 first occurs."""
     text = excerpt.text
     if "O" in text and not re.search("[a-zAC-NP-Z]", text) and states_of(pattern.rule) == 2:
         text = text.lower()  # typed in capitals
     if invalid := _INVALID_CHAR.search(text):
         place = invalid.start()
         if invalid[0].islower() and text[place - 1 : place].isupper():
-            place -= 1  # the capital starts a word, and is no state
+            place -= 1  # the capital starts a word, and is not a state
         cause = f"{quoted(text[place])} does not belong in RLE; cells are b and o, and ! ends them"
         raise excerpt.error_at(place, cause)
     if high := _PAST_THE_LAST_STATE.search(text):

@@ -15,7 +15,7 @@ from termgrid.life.shapes.shape import Indices, Shape
 
 _RUNS_A_BATCH = 1 << 16  # small enough to stay in the cache
 _LONG_FILE = 1 << 22  # bytes
-_LONGEST_COUNT = 18  # digits
+_MAX_COUNT_DIGITS = 18
 _TAG = re.compile(f"[{PREFIXES}][{LETTERS}]|[^0-9]".encode())
 _END_OF_ROW = -1
 _STATE_OF_TAG = np.zeros(256, np.int16)
@@ -27,7 +27,7 @@ _STATE_OF_TAG[ord("$")] = _END_OF_ROW
 def shape_from_runs(runs: bytes, known_states: int = MOST_STATES) -> Shape:
     """Build a shape, from (0, 0), out of `runs` that have no white space and end in a tag.
 
-    A state past the known ones becomes 1.
+    Any state of `known_states` or above becomes 1.
     """
     if len(runs) > _LONG_FILE:  # counting is much quicker than building, so refuse first
         live_counts = (counts[states > 0] for states, counts in _batches(runs))
@@ -43,7 +43,7 @@ def shape_from_runs(runs: bytes, known_states: int = MOST_STATES) -> Shape:
         if span > MAX_SPAN:
             raise InputError("the runs reach further than 2^61 cells, the limit; use macrocell")
         ys = y + np.where(ends_row, counts, 0).cumsum()
-        # A run's x is the distance along all the runs, less that at the last end of a row.
+        # A run's x is the distance along all the runs, minus the distance at the last row end.
         travelled = x + np.where(ends_row, 0, counts).cumsum()
         travelled_before_row = np.maximum.accumulate(np.where(ends_row, travelled, 0))
         ends = travelled - travelled_before_row
@@ -63,8 +63,10 @@ def _batches(runs: bytes) -> Iterator[tuple[NDArray[np.int16], Indices]]:
         is_tag = (chars < ord("0")) | (chars > ord("9"))
         (places,) = is_tag.nonzero()
         lengths = np.diff(places, prepend=-1) - 1  # of the count before each tag
-        if lengths.max() > _LONGEST_COUNT:
-            raise InputError(f"a count has over {_LONGEST_COUNT} digits; the file must be damaged")
+        if lengths.max() > _MAX_COUNT_DIGITS:
+            raise InputError(
+                f"a count has over {_MAX_COUNT_DIGITS} digits; the file must be damaged"
+            )
         counts = np.zeros(len(places), np.int64)
         for power in range(int(lengths.max())):
             (longer,) = (lengths > power).nonzero()

@@ -1,4 +1,4 @@
-"""Cell states as Golly spells them, and what a file's rule says of them."""
+"""Golly's letter encoding of cell states, and the state count of a file's rule."""
 
 from contextlib import suppress
 
@@ -9,7 +9,7 @@ from termgrid.life.rules.rule import Rule
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"  # states 1 to 24
 PREFIXES = "pqrstuvwxy"  # before a letter, each adds 24 more than the last; alone, state 1
-HISTORY_BOUNDARY = 6  # LifeHistory's last state, and the only one that changes what lives
+HISTORY_BOUNDARY = 6  # LifeHistory's last state, and the only marker that affects evolution
 _SUPER_STATES = 26
 
 

@@ -22,8 +22,8 @@ from termgrid.life.shapes.builder import MAX_CELLS
 from termgrid.life.shapes.shape import Indices, Shape
 
 _LINE = re.compile(r".{0,69}[bo$!.A-X]")
-_LONGEST_NAME = 200
-_MOST_COPIED = 400_000  # characters; in base64, xterm takes 600,000
+_MAX_NAME_LENGTH = 200
+_MAX_COPIED = 400_000  # characters; in base64, xterm takes 600,000
 _WITHIN_32_BITS = Box.centered(2**32, 2**32)
 
 Pieces = Iterator[tuple[str, int]]  # text, and the live cells in it
@@ -37,7 +37,7 @@ def check_suffix(path: Path) -> Path:
 
 
 def save_world(world: World, path: Path | str, generation: int = 0, name: str = "") -> None:
-    """Write RLE, `.cells` or macrocell, by the suffix, whole or not at all."""
+    """Atomically write RLE, `.cells` or macrocell, depending on the path's suffix."""
     finish(saving_steps(world, Path(path), generation, About(name)))
 
 
@@ -69,7 +69,7 @@ def _rule_to_keep(rule: Rule, path: Path) -> tuple[str, str]:
     Either may be empty. Only RLE can embed a rule, so in another format it is an error if the
     rule's name would find a different rule.
     """
-    named = _rule_named_so(rule, path.parent) if rule.source else rule
+    named = _rule_resolved_by_name(rule, path.parent) if rule.source else rule
     if named == rule or (named and not named.long_range and named.tree() == rule.tree()):
         return "", ""
     if path.suffix.lower() == ".rle":
@@ -80,8 +80,8 @@ def _rule_to_keep(rule: Rule, path: Path) -> tuple[str, str]:
     return "", f"it needs {rule}.rule beside it or in TERMGRID_RULES; {advice}"
 
 
-def _rule_named_so(rule: Rule, beside: Path) -> Rule | None:
-    """Return the rule that a pattern in the folder `beside` gets by naming `rule`, or None."""
+def _rule_resolved_by_name(rule: Rule, beside: Path) -> Rule | None:
+    """Return the rule that a pattern in the folder `beside` resolves `rule`'s name to, or None."""
     try:
         return Rule.parse(str(rule), rule_folders(beside))
     except InputError:
@@ -97,10 +97,10 @@ def rle_lines(world: World, generation: int, about: About, names_field: bool) ->
 
 def rle_text(shape: Shape, rule: Rule) -> str:
     """Return RLE for a forum post: the header, the cells, and any rule that came from a file."""
-    if shape.population <= _MOST_COPIED:
+    if shape.population <= _MAX_COPIED:
         box = _box_for_rle(shape.bounds(), shape.population)
         text = "".join(text for text, _ in _header_and_cells(shape, box, rule, suffix=""))
-        if len(text + rule.source) <= _MOST_COPIED:
+        if len(text + rule.source) <= _MAX_COPIED:
             return text + rule.source
     raise InputError("that is more than a terminal's clipboard takes; s saves it to a file")
 
@@ -110,8 +110,8 @@ def _one_line(text: str) -> str:
 
 
 def _credits(about: About, name_mark: str, author_mark: str, comment_mark: str) -> str:
-    """Return the name, author and comments as lines, each after the format's mark for it."""
-    given = [(name_mark, about.name[:_LONGEST_NAME]), (author_mark, about.author)]
+    """Return the name, author and comments as lines, each with the format's prefix for it."""
+    given = [(name_mark, about.name[:_MAX_NAME_LENGTH]), (author_mark, about.author)]
     lines = [mark + _one_line(text) for mark, text in given if text.strip()]
     lines += [comment_mark + without_controls(line.expandtabs()) for line in about.comments]
     return "".join(f"{line.rstrip()}\n" for line in lines)
@@ -130,7 +130,7 @@ def _cells(world: World, generation: int, about: About) -> Pieces:
     if world.rule.states > 2:
         cause = f"a .cells file has two states, and {world.rule} has {world.rule.states}"
         raise InputError(f"{cause}; save as .rle or .mc")
-    yield f"!Name: {_one_line(about.name)[:_LONGEST_NAME]}\n", 0
+    yield f"!Name: {_one_line(about.name)[:_MAX_NAME_LENGTH]}\n", 0
     yield f"!Rule: {world.rule}{world.field.suffix}\n!Generation: {generation}\n", 0
     yield _credits(about._replace(name=""), "", "!Author: ", "!"), 0
     for line in picture_lines(world):
@@ -149,8 +149,8 @@ def _box_for_rle(bounds: Box | None, population: int) -> Box:
     """Return the box for an RLE's header, or raise an error if RLE cannot hold the cells."""
     box = bounds or NO_BOX
     width, height = box.size
-    most_occupied_rows = min(height, population)
-    if population > MAX_CELLS or width * most_occupied_rows + height > MAX_SPAN:
+    max_occupied_rows = min(height, population)
+    if population > MAX_CELLS or width * max_occupied_rows + height > MAX_SPAN:
         limits = f"RLE is limited to {MAX_CELLS:,} cells, in runs that add up to 2^61; save as .mc"
         raise InputError(f"{population:,} cells over {width}x{height} are too many: {limits}")
     return box
@@ -171,7 +171,7 @@ def _header_and_cells(shape: Shape, box: Box, rule: Rule, suffix: str) -> Pieces
 def _runs(
     xs: Indices, ys: Indices, states: NDArray[np.uint8], last_row: int, tags: list[str]
 ) -> str:
-    """Encode whole rows of cells, which follow those of `last_row`. `tags` spell the states."""
+    """Encode whole rows of cells, which follow those of `last_row`. `tags` is indexed by state."""
     breaks_run = (np.diff(xs) != 1) | (np.diff(ys) != 0) | (np.diff(states) != 0)
     (firsts,) = np.append(True, breaks_run).nonzero()
     starts = xs[firsts]
@@ -191,7 +191,7 @@ def _runs(
 
 
 def _tokens(counts: Indices, tag: str) -> NDArray[np.object_]:
-    """Return the token for each count, spelling each distinct one only once."""
+    """Return the token for each count, formatting each distinct count only once."""
     values, places = np.unique(counts, return_inverse=True)
     return np.array([_token(count, tag) for count in values.tolist()], object)[places]
 

@@ -1,4 +1,4 @@
-"""The part of a Life world that the camera shows when it is left to itself."""
+"""The part of a Life world that the camera shows by default."""
 
 from functools import reduce
 
@@ -11,13 +11,13 @@ from termgrid.life.timeline import Timeline
 
 # A small pattern's first view. At 80x24 it has a line for each row, and need not move at once.
 _FIRST_VIEW = Box.centered(76, 18)
-_LEAST_PREVIEW = Box.centered(56, 18)  # which fills the menu's preview at 80x24
+_MIN_PREVIEW = Box.centered(56, 18)  # which fills the menu's preview at 80x24
 
 
 def camera_target_of(timeline: Timeline) -> CameraTarget:
     """Return a target whose overview is the whole field.
 
-    On an infinite field, the overview holds all that has lived so far, except escaping ships.
+    On an infinite field, the overview covers every cell that has lived, except escaping ships.
     """
     world = timeline.world
     is_finite = world.field.is_finite
@@ -37,9 +37,9 @@ def camera_target_of(timeline: Timeline) -> CameraTarget:
 def preview_target_of(timeline: Timeline) -> CameraTarget:
     """Return a target that leaves out the empty part of a field, for a small window."""
     target = camera_target_of(timeline)
-    seen = _all_that_lived(timeline)
-    width = max(seen.width, _LEAST_PREVIEW.width)
-    height = max(seen.height, _LEAST_PREVIEW.height)
+    seen = _historical_bounds(timeline)
+    width = max(seen.width, _MIN_PREVIEW.width)
+    height = max(seen.height, _MIN_PREVIEW.height)
     left = seen.left - (width - seen.width) // 2
     top = seen.top - (height - seen.height) // 2
     overview = Box(left, top, width, height)
@@ -49,10 +49,10 @@ def preview_target_of(timeline: Timeline) -> CameraTarget:
 
 
 def _infinite_overview(timeline: Timeline) -> Box:
-    seen = _all_that_lived(timeline)
+    seen = _historical_bounds(timeline)
     return _FIRST_VIEW if _FIRST_VIEW.holds(seen) else with_margin(seen)
 
 
-def _all_that_lived(timeline: Timeline) -> Box:
+def _historical_bounds(timeline: Timeline) -> Box:
     boxes = [sample.bounds for sample in timeline.samples() if sample.bounds]
     return reduce(Box.union, boxes) if boxes else (timeline.world.bounds() or _FIRST_VIEW)

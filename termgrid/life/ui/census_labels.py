@@ -1,4 +1,4 @@
-"""The census on screen: a key that settles the pattern, and a name beside each object."""
+"""The census on screen: a key that runs the pattern until it settles, and labels each object."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -19,18 +19,18 @@ from termgrid.scene import Binding, Controls
 if TYPE_CHECKING:
     from termgrid.life.analysis.census.survey import Ash, AshObject
 
-_MOST_LABELS = 300  # tried in one picture
-_LONGEST_LABEL = 24
-_LEAST_VIEW = Box.centered(24, 8)  # leaves room for labels around a small object
+_MAX_LABELS = 300  # tried in one picture
+_MAX_LABEL_LENGTH = 24
+_MIN_VIEW = Box.centered(24, 8)  # leaves room for labels around a small object
 _VIEW_OF_A_FIND = Box.centered(60, 18)  # which at 80x24 has a line for each row
 
 
 class _Census(NamedTuple):
     """Objects to label, and the part of the timeline in which they exist."""
 
-    edit: Edit  # that the census started from
+    edit: Edit  # the edit that the census started from
     frame: int  # at which the objects are in their boxes
-    objects: Sequence["AshObject"]  # the rarest first, so that those get a label if room is short
+    objects: Sequence["AshObject"]  # the rarest first, so that those get a label if space is short
     is_marked_ahead: bool = False  # whether their places are marked before `frame` too
 
 
@@ -61,7 +61,7 @@ class CensusLabels:
         if not (census := self._valid_census()):
             return
         area = canvas.region(*viewport.area)
-        spots = list(islice(self._spots(census, viewport), _MOST_LABELS))
+        spots = list(islice(self._spots(census, viewport), _MAX_LABELS))
         if census.is_marked_ahead:
             when = f" forms at {census.frame}" if self._timeline.frame < census.frame else ""
             for name, spot in spots:
@@ -79,7 +79,7 @@ class CensusLabels:
             if viewport.shows((left, top)):
                 last = left + ash_object.box.width - 1, top + ash_object.box.height - 1
                 spot = viewport.chars_of((left, top)).union(viewport.chars_of(last))
-                yield (ash_object.name or ash_object.apgcode)[:_LONGEST_LABEL], spot
+                yield (ash_object.name or ash_object.apgcode)[:_MAX_LABEL_LENGTH], spot
 
     def _valid_census(self) -> _Census | None:
         """Return the last census, if it describes the present frame."""
@@ -104,7 +104,7 @@ class CensusLabels:
 
     def _count(self, controls: Controls) -> Iterator[float]:
         """Take a census of the pattern as last edited, and show the result."""
-        from termgrid.life.analysis.census.survey import take_census  # most runs do without it
+        from termgrid.life.analysis.census.survey import take_census  # lazy: rarely needed
 
         edit = self._timeline.last_edit
         ash = yield from take_census(self._timeline.world_of(edit), edit.generation)
@@ -118,7 +118,7 @@ class CensusLabels:
 
         The objects are labelled only if the selection has already settled.
         """
-        from termgrid.life.analysis.census.survey import take_census  # most runs do without it
+        from termgrid.life.analysis.census.survey import take_census  # lazy: rarely needed
 
         timeline = self._timeline
         ash = yield from take_census(selected, timeline.generation)
@@ -137,7 +137,7 @@ class CensusLabels:
         staying = [ash_object for ash_object in objects if not any(ash_object.shift)] or objects
         if not self._timeline.world.field.is_finite:
             box = reduce(Box.union, (ash_object.box for ash_object in staying))
-            view = box.union(_LEAST_VIEW.moved(*box.center))
+            view = box.union(_MIN_VIEW.moved(*box.center))
             self._camera_keys.fit(controls, with_margin(view))
         controls.say(str(ash))
 

@@ -1,4 +1,4 @@
-"""A checked program's boards beside the true ones, with the wrong cells marked."""
+"""A checked program's boards beside the correct ones, with the wrong cells marked."""
 
 from collections.abc import Sequence
 
@@ -19,7 +19,7 @@ from termgrid.scene import Report
 
 _MISSING = Style(Color.GREEN, bold=True, reverse=True)
 _EXTRA = Style(Color.RED, bold=True, reverse=True)
-# For cells of kinds 1 to 3: rightly alive, missing and extra.
+# For cells of kinds 1 to 3: correctly alive, missing and extra.
 _INKS = (Ink(Style(Color.CYAN)), Ink(_MISSING, "?", "??", "?"), Ink(_EXTRA, "X", "XX", "X"))
 
 

@@ -24,8 +24,8 @@ from termgrid.life.timeline import LONGEST_PAST
 
 # Greys, since the darkest blue of 256 colours is strong enough to swamp the cells.
 GLOWS = tuple(Ink(Style((grey, grey, grey))) for grey in (28, 38, 48))
-# Every change of shade costs bytes on its way to the terminal, so there are few.
-# A cell's ink, counted from 1, goes by the generations since it last changed:
+# Every change of shade costs an escape sequence, so there are few shades.
+# A cell's ink, counted from 1, depends on the generations since it last changed:
 #
 #     generations   1        2        3-8      9-16     never
 #     if it died    bright   bright   dim      faint    none
@@ -46,7 +46,7 @@ def shades_and_glows(worlds: Sequence[World], box: Box) -> tuple[Array, Array]:
         changed_within.append(changed_within[-1] | (lived ^ lives))
 
     def count(cells: Array, limits: Sequence[int]) -> Array:
-        """Count, for each of the cells, the limits within which it has changed."""
+        """Count, for each cell in the mask, the age limits within which it last changed."""
         masks = (cells & changed_within[min(limit, len(earlier))] for limit in limits)
         return reduce(np.add, map(unpacked, masks))
 
@@ -57,14 +57,14 @@ def shades_and_glows(worlds: Sequence[World], box: Box) -> tuple[Array, Array]:
 
 
 def draw_glow(area: Canvas, glows: Array, viewport: Viewport) -> None:
-    """Put the glow behind whatever has been drawn."""
+    """Draw dead cells' afterglow as the background colour of characters that have none."""
     layer = Canvas(area.width, area.height, area.glyphs)
     draw_cells(layer, glows, GLOWS, viewport.zoom, viewport.folds)
     _put_behind(area, layer.styles & COLOR_BITS)
 
 
 def draw_field(area: Canvas) -> None:
-    """Put a dark colour behind whatever has been drawn, for the glow to fade into."""
+    """Give a dark background to characters that have none, for the afterglow to fade into."""
     _put_behind(area, color_code(PAPER))
 
 
@@ -75,5 +75,5 @@ def _put_behind(area: Canvas, colors: Array | int) -> None:
 
 @lru_cache(maxsize=LONGEST_PAST + 8)
 def _alive_in(world: World, box: Box) -> Array:
-    """Return the live cells with a bit for each, since a view in pixels can have a million."""
+    """Return the live cells bit-packed, since a pixel view can have a million cells."""
     return np.packbits(world.window(box), axis=1)

@@ -1,4 +1,4 @@
-"""How the cells of each rule look."""
+"""The colours and characters ("inks") that draw each cell state."""
 
 import colorsys
 from enum import Enum, auto
@@ -52,7 +52,7 @@ def _inks(
     inks = list(_BY_AGE) if glows else [_SURVIVOR, _NEWBORN]
     if states > 2:
         given = dict(colors)
-        own = [given.get(n) or _usual_color(n, states) for n in range(1, states)]
+        own = [given.get(n) or _default_color(n, states) for n in range(1, states)]
         lightest = 0.99 if glows else _LIGHTEST
         inks = [_ink(n, _legible(color, lightest)) for n, color in enumerate(own, start=1)]
     inks.append(_GHOST)
@@ -78,7 +78,7 @@ def _paled(color: Color | RGB) -> Color | RGB:
     return red, green, blue
 
 
-def _usual_color(state: int, states: int) -> RGB:
+def _default_color(state: int, states: int) -> RGB:
     """Return the default colour of a state, with the states spread over a range of hues."""
     share = (state - 1) / max(states - 2, 2)
     hue = (_FIRST_HUE + share * (_LAST_HUE - _FIRST_HUE)) % 1

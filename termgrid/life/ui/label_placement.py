@@ -27,7 +27,7 @@ def put_labels(canvas: Canvas, spots: Sequence[tuple[str, Box]]) -> None:
 
 
 def _put_beside(canvas: Canvas, spot: Box, text: str) -> bool:
-    """Write the text at the first blank place around `spot`, and say whether there was one."""
+    """Write the text at the first blank place around `spot`, and return whether there was one."""
     centered = spot.left + (spot.width - len(text)) // 2
     places = (
         (spot.right + 1, spot.top),
@@ -77,7 +77,7 @@ def _draw_leader(leader: Canvas, target: Canvas) -> None:
 
 
 def _has_room(canvas: Canvas, x: int, y: int, text: str) -> bool:
-    """Say whether the text fits there on blanks, with a space to spare at each end."""
+    """Return whether the text fits there on blanks, with a space to spare at each end."""
     needed = Box(x - 1, y, len(text) + 2, 1)
     is_inside = Box(0, 0, canvas.width, canvas.height).holds(needed)
     return is_inside and bool((canvas.region(*needed).chars == SPACE).all())

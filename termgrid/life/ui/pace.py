@@ -6,7 +6,7 @@ from termgrid.base.numbers import grouped, whole_number
 from termgrid.player.keymap import HELD_KEY_NOTE
 from termgrid.scene import LONGEST_LEAP, MAX_FRAME, Binding, Controls
 
-_SHORTEST_AS_A_POWER = 2**17
+_MIN_STEP_SHOWN_AS_POWER = 2**17
 _MAX_HELD_STEP = 16
 
 
@@ -25,7 +25,7 @@ class Pace:
 
     def figures(self) -> list[str]:
         """Return the step for the status line, unless it is one generation."""
-        if self.step >= _SHORTEST_AS_A_POWER and self.step.bit_count() == 1:
+        if self.step >= _MIN_STEP_SHOWN_AS_POWER and self.step.bit_count() == 1:
             return [f"step 2^{self.step.bit_length() - 1}"]
         return [f"step {grouped(self.step)}"] if self.step > 1 else []
 

@@ -1,4 +1,4 @@
-"""Saving the present generation, and knowing which edits are not saved yet."""
+"""Saving the present generation, and tracking which edits are not saved yet."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -35,11 +35,11 @@ class Saver:
         return self._saves_under_way > 0 or any(map(self._is_unsaved, edits))
 
     def unsaved_edits(self) -> list[Edit]:
-        """Return the present timeline's edits by hand that are not saved, the latest first."""
+        """Return the present timeline's unsaved manual edits, the latest first."""
         return list(filter(self._is_unsaved, self._timeline.newest_edit.history()))
 
     def bring_back_unsaved(self) -> Edit | None:
-        """Return the last unsaved edit, after undoing any new soups that have set it aside."""
+        """Return the last unsaved edit, after undoing any new soups that replaced it."""
         last = next(filter(self._is_unsaved, self._timeline.newest_edit.undoable()), None)
         while last and last not in self._timeline.newest_edit.history():
             self._timeline.undo()
@@ -75,7 +75,7 @@ class Saver:
 
         def steps(path: Path, saving: Work[str]) -> Iterator[float]:
             warning = yield from saving
-            if path.suffix.lower() != ".gif":  # which keeps no edits
+            if path.suffix.lower() != ".gif":  # a GIF does not count as saving the edits
                 self._file_name = str(path)
             controls.say(f"saved {path}; {warning}" if warning else f"saved {path}")
 
@@ -87,7 +87,7 @@ class Saver:
         ask_where_to_save(controls, self._file_name, save, self._holds_input())
 
     def _holds_input(self) -> bool:
-        """Say whether the present world comes from the input, and keeps all of its text."""
+        """Return whether the present world comes from the input, and keeps all of its text."""
         edit = self._timeline.last_edit
         opened = self._start.pattern
         is_replaced = any(each.replaces for each in edit.history())

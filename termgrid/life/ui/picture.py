@@ -28,9 +28,9 @@ from termgrid.life.ui.editing.stamps import Patch
 from termgrid.life.ui.glow import GLOWS, draw_glow, shades_and_glows
 from termgrid.life.ui.inks import Finish, inks_of
 
-_WIDEST_SHIFT = 62  # a block any wider holds a whole stamp
+_MAX_SHIFT = 62  # a block any wider holds a whole stamp
 _EDGE = Style((88, 88, 108))
-_MOST_CELLS_IN_COLOR = 2**24  # in view; reading more would slow each frame
+_MAX_CELLS_IN_COLOR = 2**24  # in view; reading more would slow each frame
 # Zoomed out, a pixel's density is the sum of four samples, each from 0 to `_FULL`.
 _FULL = 63
 _SHADE_OF_SUM = np.searchsorted([0, 12, _FULL, 2 * _FULL], np.arange(256)).astype(np.uint8)
@@ -42,7 +42,7 @@ _DENSITY_COLORS = np.array(
 class Look(NamedTuple):
     """Options for drawing the cells."""
 
-    glows: bool  # or else it is the plain picture, on the terminal's own background
+    glows: bool  # if false, draw plainly on the terminal's default background
     is_editing: bool
 
 
@@ -65,7 +65,7 @@ def draw_world(
         inks = inks_of(world.rule, _finish(zoom, look), look.glows)
         kinds, glows = _kinds_and_glows(timeline, viewport, ghosts, look, len(inks))
         draw_cells(area, kinds, inks, zoom, viewport.folds)
-        if glows is not None and zoom.glyphs is not Glyphs.BRAILLE:  # whose dots it would outshine
+        if glows is not None and zoom.glyphs is not Glyphs.BRAILLE:  # a glow would hide the dots
             draw_glow(area, glows, viewport)
 
 
@@ -104,7 +104,7 @@ def _image(timeline: Timeline, viewport: Viewport, ghosts: list[Patch], look: Lo
         image = image_of_inks(kinds, (*inks, *GLOWS))
         return _with_outside_marked(image, world.field, viewport) if zoom.is_hexagonal else image
     cells_in_view = viewport.blocks.width * viewport.blocks.height << 2 * zoom.shrink
-    if world.rule.states > 2 and cells_in_view <= _MOST_CELLS_IN_COLOR:
+    if world.rule.states > 2 and cells_in_view <= _MAX_CELLS_IN_COLOR:
         image = image_of_inks(_lowest_states(world, viewport), inks)
     else:
         image = _density_image(world, viewport)
@@ -202,7 +202,7 @@ def _in_view(ghost: Patch, viewport: Viewport) -> tuple[Indices, Indices, Cells]
         if not len(places):
             return places
         whole, rest = divmod(offset, 1 << shrink)
-        if shrink >= _WIDEST_SHIFT:
+        if shrink >= _MAX_SHIFT:
             return whole + np.zeros_like(places)
         return whole + ((places + rest) >> shrink)
 

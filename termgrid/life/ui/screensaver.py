@@ -19,8 +19,8 @@ from termgrid.life.ui.glow import draw_field
 from termgrid.life.ui.picture import Look, draw_world
 from termgrid.scene import Controls, Scene
 
-# A soup has settled when its population has had one period for this long, and for four periods.
-# Gliders that circle the torus keep the population steady, so they do not put that off.
+# A soup has settled when its population has been periodic for this long, and for four periods.
+# Gliders that circle the torus keep the population steady, so they do not delay settling.
 _MIN_STEADY_GENERATIONS = 48
 _STEADY_PERIODS = 4
 _MAX_PERIOD = 120
@@ -28,7 +28,7 @@ _GENERATIONS_BETWEEN_CHECKS = 16
 _LEVELS: dict[GlyphChoice, int] = {
     Glyphs.ASCII: 1,
     PIXELS: 3,
-}  # of zoom; in other glyph sets a cell is a dot
+}  # zoom levels; in other glyph sets a cell is a dot
 
 
 class _Soups:
@@ -80,7 +80,7 @@ class Screensaver(Scene):
         self._density = density
         self._seed = seed
         self._frame = 0
-        self._soups: _Soups | None = None  # made by the first drawing, which gives the size
+        self._soups: _Soups | None = None  # created on the first draw, once the size is known
 
     def seek(self, frame: int) -> None:
         self._frame = frame

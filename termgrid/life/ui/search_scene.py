@@ -26,12 +26,12 @@ from termgrid.life.search.worker import Plan
 from termgrid.life.shapes.shape import Shape
 from termgrid.scene import DIRECTIONS, Binding, Controls, Report, Scene
 
-_WIDEST_TALLY = 44
+_MAX_TALLY_WIDTH = 44
 _COMMONEST_SHOWN = 6
-_LEAST_PICTURE = 12  # cells a side, so that a small object is not drawn huge
-_MOST_UNSETTLED = 50
+_MIN_PICTURE = 12  # cells a side, so that a small object is not drawn huge
+_MAX_UNSETTLED = 50
 _UNSETTLED = "not settled"
-_WAY_BACK = "q goes back to the search, which runs meanwhile"
+_RETURN_HINT = "q goes back to the search, which runs meanwhile"
 _SOUP_INK = Ink(Style(Color.MAGENTA, Color.MAGENTA))
 _INKS = {
     "xs": Ink(Style(Color.CYAN, Color.CYAN)),
@@ -67,7 +67,7 @@ class SearchScene(Scene):
 
     def draw(self, canvas: Canvas) -> None:
         heading, body = rows(canvas, 1, REST)
-        listing, picture = columns(body, min(canvas.width * 2 // 5, _WIDEST_TALLY), REST)
+        listing, picture = columns(body, min(canvas.width * 2 // 5, _MAX_TALLY_WIDTH), REST)
         with self._search.tally() as tally:
             self._draw_heading(inset(heading), tally)
             if kind := self._kind_shown(tally):
@@ -126,7 +126,7 @@ class SearchScene(Scene):
         with self._search.tally() as tally:
             if kind := self._kind_shown(tally):
                 controls.copy(rle_text(_shape_of(kind, tally.plan), tally.plan.rule))
-                controls.say(f"copied {'it' if _spells_cells(kind) else 'its soup'} as RLE")
+                controls.say(f"copied {'it' if _encodes_cells(kind) else 'its soup'} as RLE")
 
     def _play_soup(self, controls: Controls, _key: str) -> None:
         with self._search.tally() as tally:
@@ -139,29 +139,29 @@ class SearchScene(Scene):
         if has_settled:
             controls.work("finding it in the soup", self._visiting(controls, start, kind.apgcode))
         else:
-            controls.visit(self._open_soup(controls, start, None, 0), _WAY_BACK)
+            controls.visit(self._open_soup(controls, start, None, 0), _RETURN_HINT)
 
     def _visiting(self, controls: Controls, start: Start, apgcode: str) -> Iterator[float]:
         """Find when the object forms in its soup, and then open the soup's scene."""
         generation, found = yield from birth_of(apgcode, start.world)
         scene = self._open_soup(controls, start, found, generation)
-        controls.visit(scene, f"0 shows the whole soup; {_WAY_BACK}")
+        controls.visit(scene, f"0 shows the whole soup; {_RETURN_HINT}")
 
 
 def _rows_of(tally: Tally) -> list[Kind]:
     """Return the kinds, the commonest first, and then the first soups that did not settle."""
-    seeds = {tally.plan.seed(number): number for number in tally.unsettled[:_MOST_UNSETTLED]}
+    seeds = {tally.plan.seed(number): number for number in tally.unsettled[:_MAX_UNSETTLED]}
     soups = [Kind(f"soup {seed}", _UNSETTLED, 1, [number]) for seed, number in seeds.items()]
     return [*tally.rarest_last(), *soups]
 
 
-def _spells_cells(kind: Kind) -> bool:
+def _encodes_cells(kind: Kind) -> bool:
     return kind.apgcode[:2] in _INKS
 
 
 def _shape_of(kind: Kind, plan: Plan) -> Shape:
-    """Return the object's cells, or its soup's if its code does not spell them."""
-    if _spells_cells(kind):
+    """Return the object's cells, or its soup's if its apgcode does not encode them."""
+    if _encodes_cells(kind):
         return shape_of_apgcode(kind.apgcode)
     return plan.soup(kind.numbers[0]).shape()
 
@@ -196,7 +196,7 @@ def _draw_find(canvas: Canvas, tally: Tally, kind: Kind) -> None:
 
 
 def _title_of(kind: Kind) -> str:
-    """Return the object's name, if it has one, and what its apgcode says that it is."""
+    """Return the object's name, if it has one, and the type that its apgcode indicates."""
     if not kind.apgcode.startswith(("x", "ov_")):
         return f"{kind.name}: its soup"
     prefix = kind.apgcode.removeprefix("ov_").removeprefix("x").partition("_")[0]
@@ -212,5 +212,5 @@ def _title_of(kind: Kind) -> str:
 
 def _cells_of(shape: Shape) -> Array:
     box = shape.bounds() or NO_BOX
-    margin = max((_LEAST_PICTURE - max(box.size)) // 2, 1)
+    margin = max((_MIN_PICTURE - max(box.size)) // 2, 1)
     return shape.window(box.grown(margin))

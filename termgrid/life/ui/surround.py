@@ -15,8 +15,8 @@ from termgrid.life.timeline import Timeline
 
 _SPARKLINE_WIDTH = 32
 _CAPTION_ROWS = 3
-_NARROWEST_LABELS = 72
-_LONGEST_RULE = 32
+_MIN_LABELS_WIDTH = 72
+_MAX_RULE_LENGTH = 32
 
 
 class _Surround(NamedTuple):
@@ -40,7 +40,7 @@ def draw_surround(
     world = timeline.world
     populations = (*(sample.population for sample in timeline.samples()), world.population)
     history = populations if len(set(populations)) > 1 else ()
-    setting = f"{clipped(world.rule.title, _LONGEST_RULE)}, {world.field.description}"
+    setting = f"{clipped(world.rule.title, _MAX_RULE_LENGTH)}, {world.field.description}"
     surround = _Surround(viewport.area, title, setting, history, viewport.zoom.scale, caption)
     draw_backdrop(canvas, _draw_surround, surround)
 
@@ -48,9 +48,9 @@ def draw_surround(
 def _draw_surround(canvas: Canvas, surround: _Surround) -> None:
     area = surround.area
     canvas.frame(*area)
-    labels = inset(middle(canvas, width=max(area.width, _NARROWEST_LABELS)), 2)
+    labels = inset(middle(canvas, width=max(area.width, _MIN_LABELS_WIDTH)), 2)
     # Labels that are wider than the frame stand clear of it, if there is room.
-    clearance = 1 if area.width < _NARROWEST_LABELS and area.top > 1 else 0
+    clearance = 1 if area.width < _MIN_LABELS_WIDTH and area.top > 1 else 0
     title_rows = min(area.top, 1)
     between = area.height + 2 * clearance
     margin = area.top - clearance - title_rows

@@ -1,1 +1,1 @@
-"""Guessing what a person meant by a grid or a list of cells that has no header."""
+"""Heuristic parsers for grids and coordinate lists that have no header."""

@@ -1,9 +1,9 @@
-"""Taking a drawing out of its frame."""
+"""Detecting and removing the border around a text grid."""
 
 from termgrid.life.formats.headerless.symbols import BARS, CORNERS, DEAD, RULES
 from termgrid.life.formats.pattern import ALIVE, dedented
 
-_SMALLEST_FRAMED = 8  # rows
+_MIN_FRAMED_ROWS = 8
 
 
 def without_border(rows: list[str]) -> tuple[list[str], bool]:
@@ -25,8 +25,8 @@ def without_border(rows: list[str]) -> tuple[list[str], bool]:
 
 
 def has_live_ring(rows: list[str]) -> bool:
-    """Say whether a large grid that is not full has a solid outline, which may be a frame."""
-    if len(rows) < _SMALLEST_FRAMED or set(rows[0].rstrip() + rows[-1].rstrip()) != {ALIVE}:
+    """Return whether a large grid that is not full has a solid outline, which may be a frame."""
+    if len(rows) < _MIN_FRAMED_ROWS or set(rows[0].rstrip() + rows[-1].rstrip()) != {ALIVE}:
         return False
     sides_are_alive = all(row[:1] == row.rstrip()[-1:] == ALIVE for row in rows)
     return sides_are_alive and any(row.rstrip().strip(ALIVE) for row in rows)
@@ -52,7 +52,7 @@ def _side(middle: list[str]) -> str:
 
 
 def _is_top_or_bottom(row: str, side: str, inner: set[str]) -> bool:
-    """Say whether `row` is the top or bottom of a frame. `inner` has the marks inside it."""
+    """Return whether `row` is the top or bottom of a frame. `inner` has the marks inside it."""
     marks = set(row) - {" "}
     if side and side in BARS and len(marks) == 1 and side not in marks:
         return True  # between bars, a line of any one mark

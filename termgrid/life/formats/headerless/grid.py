@@ -1,4 +1,4 @@
-"""Grids, read as they are drawn."""
+"""Parsing a pattern that is drawn as a grid of characters."""
 
 import re
 
@@ -19,8 +19,8 @@ def read_grid(excerpt: Excerpt, field: Field, whole_text: str) -> Pattern:
     """Read a drawing of cells, noting each guess. `whole_text` still has its blank margins."""
     excerpt = without_surrounding_numbers(excerpt)
     notes = excerpt.notes()
-    most_expanded = len(excerpt.text) + 7 * excerpt.text.count("\t")
-    if most_expanded > 2 * MAX_BYTES:
+    max_expanded = len(excerpt.text) + 7 * excerpt.text.count("\t")
+    if max_expanded > 2 * MAX_BYTES:
         raise InputError(f"with its tabs expanded, it {TOO_LARGE}")
     lines = split_lines(excerpt.text.expandtabs())
     lines = [line for line in lines if not line.lstrip().startswith("!")]
@@ -60,7 +60,7 @@ def cell_rows(rows: list[str], dead: set[str], excerpt: Excerpt, notes: list[str
 
 
 def _is_drawn_double(rows: list[str]) -> bool:
-    """Say whether cells look two characters wide: all runs even, and not a lone 2x2 block."""
+    """Return whether cells look two characters wide: all runs even, and not a lone 2x2 block."""
     live_rows = [row for row in rows if ALIVE in row]
     is_block = len(live_rows) == 2 and all(row.count(ALIVE) == 2 for row in live_rows)
     has_odd_run = any(ALIVE in row.replace(2 * ALIVE, "") for row in live_rows)
@@ -110,7 +110,7 @@ def _is_spaced(rows: list[str]) -> bool:
 def _rewrapped(
     rows: list[str], field: Field, live: set[str], dead: set[str], notes: list[str]
 ) -> list[str]:
-    """Mend rows that were run together, or parted by blank lines. Dead cells must have a mark."""
+    """Repair rows that were concatenated or separated by blank lines. Needs a dead symbol."""
     filled = [row for row in rows if row]
     has_digits = live | dead <= set("01")
     if _is_one_stream(filled, field, live):
@@ -123,15 +123,15 @@ def _rewrapped(
     if is_whole_field or (has_digits and _is_in_groups(rows)):
         notes.append("left out the blank lines between the rows")
         return filled
-    if has_digits:  # `.cells` defines a blank line so, and needs no note
+    if has_digits:  # `.cells` defines a blank line as a dead row, so it needs no note
         notes.append("read each blank line as a row of dead cells")
     return rows
 
 
 def _is_one_stream(rows: list[str], field: Field, live: set[str]) -> bool:
-    """Say whether the text lists all the field's cells on a single line, or one to a line.
+    """Return whether the text lists all the field's cells on a single line, or one to a line.
 
-    The number of cells may be out by up to one row.
+    The number of cells may be off by up to one row.
     """
     if min(field.width, field.height) < 3 or (len(rows) > 1 and max(map(len, rows)) > 1):
         return False
@@ -141,7 +141,7 @@ def _is_one_stream(rows: list[str], field: Field, live: set[str]) -> bool:
 
 
 def _is_in_groups(rows: list[str]) -> bool:
-    """Say whether blank lines split the rows into groups of one size."""
+    """Return whether blank lines split the rows into groups of one size."""
     outline = "".join("x" if row else " " for row in rows)
     *groups, last = map(len, re.split(" +", outline))
     return len(groups) > 1 and len(set(groups)) == 1 and last <= groups[0] + 1

@@ -1,4 +1,4 @@
-"""A board whose file gives its size first, as programs read it. What follows is not cells."""
+"""Files that state the board's size before its rows. Any text below the board is skipped."""
 
 import re
 from itertools import pairwise, takewhile
@@ -30,14 +30,14 @@ def cut_to_stated_size(whole: Excerpt, notes: list[str]) -> Excerpt:
 
 
 def _is_header_line(line: str) -> bool:
-    """Say whether a line is blank, a title or a few numbers. A `.cells` comment gives no size."""
+    """Return whether a line is blank, a title or a few numbers. `.cells` comments do not count."""
     if len(line) > _MAX_HEADER_WIDTH or line.lstrip().startswith("!"):
         return False
     return _width(line) < _MIN_WIDTH or _is_size(line) or is_title(line, DRAWING_SYMBOLS)
 
 
 def _is_size(line: str) -> bool:
-    """Say whether a line is a size whose digits could be cells, such as `10 10`."""
+    """Return whether a line is a size whose digits could be cells, such as `10 10`."""
     return bool(re.fullmatch(r"\s*1[01]{1,2}[ \t,;x]+1[01]{1,2}\s*", line))
 
 

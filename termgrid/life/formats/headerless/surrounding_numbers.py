@@ -9,26 +9,26 @@ from termgrid.files.excerpt import FRACTION, Excerpt
 # A row of cells may start with a zero, but a whole number does not.
 _NUMBER = rf"(?:{FRACTION}|[-+]?(?:0|[1-9][0-9]{{0,8}}))"
 _FEW_NUMBERS = re.compile(f"{_NUMBER}(?:[ \t,;x]+{_NUMBER}){{0,2}}")
-_SHORTEST_PLAIN_ROW = 5  # beside narrower rows, a lone 1 may be a ragged row
+_MIN_PLAIN_ROW = 5  # beside narrower rows, a lone 1 may be a ragged row
 _SNIFFED = 20_000
 
 
 class _Layout(NamedTuple):
-    """How a line is set out. The rows of a grid mostly share one layout."""
+    """A line's spacing and width. The rows of a grid mostly share one layout."""
 
-    is_spaced: bool  # its marks stand apart
-    width: int  # in marks
+    is_spaced: bool  # whether whitespace separates the symbols
+    width: int  # in symbols
 
 
 def without_surrounding_numbers(excerpt: Excerpt) -> Excerpt:
-    """Trim the lines of a few numbers, above or below a grid, that are unlike its rows."""
+    """Strip short numeric lines above or below a grid, if they do not look like its rows."""
     ends = {excerpt.text[:_SNIFFED], excerpt.text[-_SNIFFED:]}
     lines = [line.strip() for end in ends for line in end.split("\n") if line.strip()]
-    usual, usual_count = _usual_layout(lines)
+    dominant, dominant_count = _dominant_layout(lines)
     counts = Counter(mark for line in lines for mark in set(line))
-    rows = [line for line in lines if _is_surely_a_row(line, usual, counts)]
+    rows = [line for line in lines if _is_surely_a_row(line, dominant, counts)]
     marks = set().union(*rows)
-    is_regular = 2 * usual_count >= len(rows) and not marks.isdisjoint("0.")
+    is_regular = 2 * dominant_count >= len(rows) and not marks.isdisjoint("0.")
 
     def is_extraneous(line: str) -> bool:
         if not _FEW_NUMBERS.fullmatch(line):
@@ -37,38 +37,38 @@ def without_surrounding_numbers(excerpt: Excerpt) -> Excerpt:
             return True
         is_foreign = not marks.issuperset(line.replace(" ", ""))
         layout = _layout(line)
-        if layout == usual:
+        if layout == dominant:
             return is_foreign
-        is_short = usual.width >= _SHORTEST_PLAIN_ROW and 2 * layout.width <= usual.width
+        is_short = dominant.width >= _MIN_PLAIN_ROW and 2 * layout.width <= dominant.width
         is_grouped = " " in line and not layout.is_spaced
         is_in_another_style = layout.width > 1 and (
-            layout.is_spaced != usual.is_spaced or is_grouped
+            layout.is_spaced != dominant.is_spaced or is_grouped
         )
         return is_foreign or (is_regular and (is_short or is_in_another_style))
 
     return excerpt.trimmed(is_extraneous, comment="!")
 
 
-def _is_surely_a_row(line: str, usual: _Layout, counts: Counter[str]) -> bool:
-    """Say whether a line is cells and not a number. `counts` has the lines that use each mark."""
+def _is_surely_a_row(line: str, dominant: _Layout, counts: Counter[str]) -> bool:
+    """Return whether a line is cells, not a number. `counts` counts the lines per symbol."""
     if not _FEW_NUMBERS.fullmatch(line):
         return True
     digits = "01" if counts["0"] > 1 or counts["1"] > 1 else ""  # a grid has both, or neither
     has_own_mark = any(counts[mark] == 1 for mark in line if mark not in digits)
-    return _layout(line) == usual and not has_own_mark
+    return _layout(line) == dominant and not has_own_mark
 
 
-def _usual_layout(lines: list[str]) -> tuple[_Layout, int]:
+def _dominant_layout(lines: list[str]) -> tuple[_Layout, int]:
     """Return the line layout that covers the most characters, and how many lines have it.
 
     Lines of a single digit are counted only if there are no others.
     """
     layouts = Counter(_layout(line) for line in lines if not re.fullmatch("[0-9]", line))
     layouts = layouts or Counter(map(_layout, lines))
-    usual = max(
+    dominant = max(
         layouts, key=lambda layout: layouts[layout] * layout.width, default=_Layout(False, 0)
     )
-    return usual, layouts[usual]
+    return dominant, layouts[dominant]
 
 
 def _layout(line: str) -> _Layout:

@@ -1,4 +1,4 @@
-"""Which marks of a drawing are live cells."""
+"""Classifying the characters of a text grid as live or dead cells."""
 
 from termgrid.base import InputError
 from termgrid.files.excerpt import Excerpt
@@ -30,7 +30,7 @@ def live_and_dead(rows: list[str], excerpt: Excerpt, notes: list[str]) -> tuple[
         raise _unclear_error(excerpt, unclear, (live | dead) - {unclear})
     if unusual := live - set(LIVE) - {"0"}:
         mark = unusual.pop()
-        # Amid more text than drawing, a letter on its own is likelier to be a word or a command.
+        # Amid more text than drawing, a letter on its own is probably a word or a command.
         length_skipped = sum(len(line) for _, line in excerpt.skipped)
         if mark.isalpha() and not dead and length_skipped > len(excerpt.text):
             raise _unclear_error(excerpt, mark, set())
@@ -41,12 +41,12 @@ def live_and_dead(rows: list[str], excerpt: Excerpt, notes: list[str]) -> tuple[
 
 
 def _is_evenly_spaced(row: str) -> bool:
-    """Say whether a row's zeros look like dead cells of a full grid, not live ones among spaces."""
+    """Return whether a row's zeros are a full grid's dead cells, not live ones among spaces."""
     return row.count("0") > 8 or "  " not in row.strip()
 
 
 def _unclear_mark(text: str, live: set[str], dead: set[str]) -> str | None:
-    """Return the mark that leaves the drawing unclear, if there is one."""
+    """Return a symbol that is ambiguous between live and dead, or None."""
     unknown = live - set(LIVE) - {"0"}
     are_synonyms = bool(dead) and any(live <= group for group in _INTERCHANGEABLE)
     if len(live) > 1 and not are_synonyms:
@@ -62,7 +62,7 @@ def _unclear_mark(text: str, live: set[str], dead: set[str]) -> str | None:
 
 
 def _unclear_error(excerpt: Excerpt, unclear: str, others: set[str]) -> InputError:
-    """Return the error for a mark that may be alive or dead, placed at its first use."""
+    """Return the error for an ambiguous symbol, positioned at its first occurrence."""
     offset = 0
     for line in excerpt.text.split("\n"):
         if unclear in line and not line.lstrip().startswith("!"):

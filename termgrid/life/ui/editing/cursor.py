@@ -62,13 +62,13 @@ class Cursor:
         self.keep_in_view(controls)
 
     def point(self, controls: Controls, mouse: Mouse) -> bool:
-        """Move to the visible cell nearest the mouse; say whether the mouse is over the field."""
+        """Move to the visible cell nearest the mouse; return whether it is over the field."""
         viewport = self._camera_keys.viewport(controls)
         self.cell = pointed = viewport.cell_at(*_nearest_in(viewport.area, (mouse.x, mouse.y)))
         return viewport.area.has(mouse.x, mouse.y) and self.cell == pointed
 
     def is_exact(self, controls: Controls) -> bool:
-        """Say whether the mouse can point at a single cell."""
+        """Return whether the mouse can point at a single cell."""
         viewport = self._camera_keys.viewport(controls)
         return viewport.zoom.has_whole_characters and not viewport.folds
 

@@ -11,7 +11,7 @@ from termgrid.life.ui.editing.cursor import Cursor
 from termgrid.life.ui.editing.stamps import Patch
 from termgrid.scene import Binding, Controls, Mouse
 
-_LONGEST_STEP = 1000  # cells; anything longer is a jump of the view, not a move of the mouse
+_MAX_STEP = 1000  # cells; anything longer is a jump of the view, not a move of the mouse
 
 
 def paint_patches(controls: Controls, timeline: Timeline, *patches: Patch) -> None:
@@ -58,7 +58,7 @@ class Brush:
         return keys
 
     def on_mouse(self, controls: Controls, mouse: Mouse) -> bool:
-        """Start, extend or finish a stroke, and say whether the event was used."""
+        """Start, extend or finish a stroke, and return whether the event was used."""
         if mouse.kind == "press" and self._cursor.is_exact(controls):
             controls.paused = True
             is_in_view = self._cursor.point(controls, mouse)
@@ -80,7 +80,7 @@ class Brush:
         self._stroke = None
 
     def _toggle(self, controls: Controls, _key: str) -> None:
-        self._cursor.keep_in_view(controls)  # never change a cell unseen
+        self._cursor.keep_in_view(controls)  # never change an off-screen cell
         paint_patches(controls, self._timeline, self._new_stroke().patch())
 
     def _next_state(self, _controls: Controls, key: str) -> None:
@@ -103,17 +103,17 @@ class _Stroke:
         self._path = np.zeros((1, 2), np.int64)  # offsets from the start
 
     def extend(self, cell: Cell) -> None:
-        """Draw a line on to `cell`, as a terminal reports only some positions of the mouse."""
+        """Extend the path in a line to `cell`, since terminals skip some mouse positions."""
         x = cell[0] - self._start[0]
         y = cell[1] - self._start[1]
         last_x, last_y = self._path[-1].tolist()
         steps = max(abs(x - last_x), abs(y - last_y))
-        if steps <= _LONGEST_STEP:
+        if steps <= _MAX_STEP:
             line = np.linspace((last_x, last_y), (x, y), steps + 1)[1:]
             self._path = np.concatenate([self._path, line.round().astype(np.int64)])
 
     def suits(self, world: World) -> bool:
-        """Say whether the rule and field are unchanged, as a key may change them mid-stroke."""
+        """Return whether the rule and field are unchanged, as a key may change them mid-stroke."""
         return self._rule_and_field == (world.rule, world.field)
 
     def patch(self) -> Patch:

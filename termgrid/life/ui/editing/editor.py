@@ -41,7 +41,7 @@ _HELP_GROUPS = {
 
 
 class Editor:
-    """Gives keys and mouse events to the brush, the selection or the floating stamp, by mode."""
+    """Dispatches keys and mouse events to the brush, selection or floating stamp, by mode."""
 
     def __init__(self, timeline: Timeline, camera_keys: CameraKeys) -> None:
         self._timeline = timeline
@@ -118,7 +118,7 @@ class Editor:
         return [*keys, Binding(("o", "m"), "", self._explain_orienting, group=None)]
 
     def on_mouse(self, controls: Controls, mouse: Mouse) -> None:
-        """Give the event to the mode's tool, or to the camera if the tool has no use for it."""
+        """Dispatch the event to the mode's tool, or to the camera if the tool ignores it."""
         if mouse.kind == "hover":
             self._cursor.point(controls, mouse)
         elif self._tool_takes(controls, mouse):
@@ -195,7 +195,7 @@ class Editor:
             self._selected.stretch_to_cursor()
 
     def _tool_takes(self, controls: Controls, mouse: Mouse) -> bool:
-        """Offer the event to the brush or the selection, and say whether it was used."""
+        """Offer the event to the brush or the selection, and return whether it was used."""
         if self.mode not in (EditorMode.DRAWING, EditorMode.SELECTING):
             return False
         tool = self._selected or self._brush

@@ -1,4 +1,4 @@
-"""What editing draws over the cells: the grid, the selection and the cursor."""
+"""The editor's overlays: the grid, the selection and the cursor."""
 
 import numpy as np
 

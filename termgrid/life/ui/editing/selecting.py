@@ -41,7 +41,7 @@ class SelectedArea:
         self._moving_corner = self._cursor.cell
 
     def on_mouse(self, controls: Controls, mouse: Mouse) -> bool:
-        """Drag out a new rectangle, and say whether the event was used."""
+        """Drag out a new rectangle, and return whether the event was used."""
         if mouse.kind not in ("press", "drag", "release"):
             return False
         self._cursor.point(controls, mouse)

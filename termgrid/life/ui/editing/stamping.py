@@ -16,8 +16,8 @@ from termgrid.life.ui.editing.stamps import Patch, Stamp
 from termgrid.scene import Controls
 
 # Limits on the search for a stamp's period, which stepping back from phase 0 needs.
-_LONGEST_PERIOD = 256
-_MOST_CELLS_SEARCHED = 2000
+_MAX_PERIOD = 256
+_MAX_CELLS_SEARCHED = 2000
 
 Orientation = Callable[[Stamp], Stamp]
 
@@ -138,8 +138,8 @@ class _Phase(NamedTuple):
 
     def _period_and_shift(self, start: World) -> tuple[int, Cell]:
         world = start
-        for period in range(1, _LONGEST_PERIOD + 1):
-            if world.population > _MOST_CELLS_SEARCHED:
+        for period in range(1, _MAX_PERIOD + 1):
+            if world.population > _MAX_CELLS_SEARCHED:
                 break
             world = world.after(1)
             if shift := _shift(start, world):

@@ -23,9 +23,9 @@ from termgrid.life.rules.rule import Rule
 from termgrid.life.shapes.builder import ShapeBuilder, shape_from_array
 from termgrid.life.shapes.shape import Indices, Shape
 
-_LONGEST_NAME = 40  # so that a message about it has room for the rest
-_MOST_CELLS = 1_000_000
-_LARGEST_WINDOW = 2**26  # cells, dead ones included
+_MAX_NAME_LENGTH = 40  # so that a message about it has room for the rest
+_MAX_CELLS = 1_000_000
+_MAX_WINDOW = 2**26  # cells, dead ones included
 
 
 class Patch(NamedTuple):
@@ -51,7 +51,7 @@ class Patch(NamedTuple):
         return self._replace(states=np.full_like(self.states, state))
 
     def wrapped(self, field: Field) -> "Patch":
-        """Return the patch wrapped across any joined edges, however often it goes round."""
+        """Return the patch wrapped across any joined edges, as many times as needed."""
         if not field.wrap:
             return self
         left, top, width, height = field.box
@@ -84,7 +84,7 @@ class Stamp(NamedTuple):
     @classmethod
     def lifted(cls, name: str, world: World, frame: Box) -> "Stamp":
         """Return a stamp of the world's cells within `frame`."""
-        if frame.width * frame.height > _LARGEST_WINDOW:
+        if frame.width * frame.height > _MAX_WINDOW:
             return cls.of(name, world.shape(), frame)
         return cls.of(name, shape_from_array(world.window(frame), frame.left, frame.top), frame)
 
@@ -169,8 +169,8 @@ class Stamp(NamedTuple):
 
 def _cells_of(shape: Shape, frame: Box) -> Patch:
     """Return every live cell, as an offset from the middle of `frame`."""
-    if shape.population > _MOST_CELLS:
-        raise InputError(f"over {_MOST_CELLS:,} cells are too many to pick up; use a file")
+    if shape.population > _MAX_CELLS:
+        raise InputError(f"over {_MAX_CELLS:,} cells are too many to pick up; use a file")
     if max(frame.union(shape.bounds() or frame).size) > MAX_SPAN:
         raise InputError("the cells are too far apart to pick up; use a file")
     return Patch(frame.center, *shape.band(*frame.center))
@@ -192,15 +192,15 @@ def read_paste(text: str, rule_folders: Sequence[Path]) -> tuple[Stamp, Rule | N
     if pattern.rule:
         try:
             shape, rule = cells_and_rule(pattern, None, rule_folders, notes)
-        except InputError as error:  # the cells are of use without it
+        except InputError as error:  # the cells are usable without the rule
             notes.append(str(error))
     if not shape.population:
         raise InputError("the pasted pattern has no live cells")
-    return Stamp.of(clipped(pattern.name, _LONGEST_NAME) or "pattern", shape), rule, notes
+    return Stamp.of(clipped(pattern.name, _MAX_NAME_LENGTH) or "pattern", shape), rule, notes
 
 
 def stamp_named(name: str) -> Stamp:
-    """Return the stamp of a well-known object, or the one that an apgcode spells."""
+    """Return the stamp of a well-known object, or the one that an apgcode encodes."""
     if not (pattern := object_called(name)):
         advice = names_near(name) or "; any pattern can be pasted"
         raise InputError(f"no stamp is called {quoted(name)}{advice}")
