@@ -1,4 +1,4 @@
-"""Cutting titles and blank lines from around a drawing, without losing a row of it."""
+"""Trimming titles and blank lines from both ends of a text grid, without losing a grid row."""
 
 import re
 from collections.abc import Callable
@@ -8,15 +8,15 @@ from termgrid.base import InputError, quoted
 
 FRACTION = r"[-+]?(?:[0-9]{0,9}\.[0-9]{1,20}|[0-9.]{1,20}[eE][-+]?[0-9]{1,3})"  # such as a delay
 
-_MOST_LINES_CUT = 20_000
-_MOST_LINES_NAMED = 2
+_MAX_LINES_CUT = 20_000
+_MAX_LINES_NAMED = 2
 _CHUNK = 4096
 
 
 def is_title(line: str, cell_symbols: str) -> bool:
-    """Say whether `line` is mostly made of other things than cells.
+    """Return whether `line` consists mostly of characters that are not cell symbols.
 
-    One foreign symbol, however often it occurs, is not enough: that is a typo or an unusual way
+    One unknown symbol, however often it occurs, is not enough: that is a typo or an unusual way
     to draw a cell, and skipping the row would lose cells.
     """
     words = line[:1000].split()
@@ -24,7 +24,7 @@ def is_title(line: str, cell_symbols: str) -> bool:
     if words and len(words[0]) >= 3 and set(words[0]) <= set(cell_symbols):
         is_ornament = re.fullmatch(r"([-#=*_])\1*|[0-9]+x[0-9]+", words[0])
         if not is_ornament:
-            return False  # a row with a remark after it
+            return False  # a row with a trailing comment
     foreign = [mark for mark in marks if mark not in cell_symbols]
     is_code_fence = marks.startswith("```")
     return is_code_fence or (len(set(foreign)) >= 2 and len(foreign) >= 0.4 * len(marks))
@@ -38,14 +38,14 @@ class Excerpt(NamedTuple):
     skipped: tuple[tuple[int, str], ...] = ()
 
     def trimmed(self, is_extraneous: Callable[[str], bool], comment: str = "") -> "Excerpt":
-        """Return the excerpt without blank, stray and `comment` lines at either end."""
+        """Return the excerpt without blank, extraneous and `comment` lines at either end."""
         text = self.text
         skipped = list(self.skipped)
         start, end = 0, len(text)
         for from_top in (True, False):
             number = self.first_line
             counted_to = 0
-            for _ in range(_MOST_LINES_CUT):
+            for _ in range(_MAX_LINES_CUT):
                 start, end = _without_blank_lines(text, start, end)
                 left, right = _edge_line(text, start, end, from_top)
                 line = text[left:right].strip()
@@ -66,7 +66,7 @@ class Excerpt(NamedTuple):
 
     def notes(self) -> list[str]:
         """Return messages for the user about the skipped lines."""
-        if len(self.skipped) > _MOST_LINES_NAMED:
+        if len(self.skipped) > _MAX_LINES_NAMED:
             number, line = self.skipped[0]
             count = len(self.skipped)
             return [f"skipped {count} lines of text, from line {number}, {quoted(line)}"]
@@ -75,7 +75,7 @@ class Excerpt(NamedTuple):
     def check_mostly_read(self, advice: str) -> None:
         """Raise an `InputError` if the skipped text exceeds the rest in both lines and characters.
 
-        `advice` is the advice with which the message ends.
+        `advice` is appended to the error message.
         """
         lines_left = self.text.count("\n") + 1
         length_skipped = sum(len(line) for _, line in self.skipped)

@@ -13,12 +13,12 @@ from termgrid.base import InputError
 
 @contextmanager
 def writing_whole(path: Path) -> Iterator[BinaryIO]:
-    """Yield a temporary file beside `path`, which replaces it only if the block succeeds."""
+    """Write atomically: yield a temporary file that replaces `path` only if the block succeeds."""
     try:
-        target = Path(os.path.realpath(path))  # through a link, not over it
+        target = Path(os.path.realpath(path))  # replace a symlink's target, not the link
         mode = _mode_to_keep(target, path)
         draft = target.with_name(f".termgrid-{os.urandom(6).hex()}.part")
-        # The file that it replaces may be private.
+        # Start with owner-only permissions, since the file being replaced may be private.
         opener = partial(os.open, mode=0o666 if mode is None else 0o600)
         file = open(draft, "xb", opener=opener)  # noqa: SIM115
         try:
@@ -39,7 +39,7 @@ def writing_whole(path: Path) -> Iterator[BinaryIO]:
 def _mode_to_keep(target: Path, name: Path) -> int | None:
     """Return the mode of the file to be replaced, or None if there is none.
 
-    Raise an error if it must not be replaced. A symlink loop raises `OSError`.
+    Raise `InputError` if it is read-only or not a regular file. A symlink loop raises `OSError`.
     """
     try:
         mode = target.stat().st_mode

@@ -42,10 +42,10 @@ def play(
     key: Callable[[Any], object] | None = None,
     against: Iterable[object] | Callable[[], Iterable[object]] | None = None,
 ) -> None:
-    """Play frames until the person quits. Without a terminal, print the last.
+    """Play frames until the user quits. Without a terminal, print the last frame.
 
     The options are those of the command and of `show`. `against` is another run, to compare with.
-    An exception from `frames` is raised again at the end.
+    An exception from `frames` is re-raised after the player exits.
     """
     conversion = Conversion.of(axes, key)
     other = None if against is None else iterator_of(against)
@@ -93,7 +93,7 @@ def show(
     record: str | PathLike[str] | None = None,
     key: Callable[[Any], object] | None = None,
 ) -> None:
-    """Add a frame to the player, and return when it wants the next. Quitting ends the program.
+    """Show a frame, and block until the player is ready for the next. Quitting ends the program.
 
     `colors` gives a value or a layer its colour, `limits` fixes a ramp's ends, `axes` says how to
     read points, and `key` maps a cell's object to what is shown. The player pauses where `paused`
@@ -124,7 +124,7 @@ def _new_showing(options: Namespace, coloring: Coloring) -> Showing:
 
 
 def _options(**given: object) -> Namespace:
-    """Return the options of `termgrid play`, as if the given ones were on its command line."""
+    """Parse keyword arguments as if they were command-line options of `termgrid play`."""
     flags = [f"--{name}" for name, value in given.items() if value is True]
     valued = [
         f"--{name}={value}" for name, value in given.items() if not isinstance(value, bool | None)
@@ -133,11 +133,11 @@ def _options(**given: object) -> Namespace:
 
 
 def _is_a_worker() -> bool:
-    """Say whether this process is a child of the one that has the terminal."""
+    """Return whether this process is a forked or spawned child of the user's main process."""
     if Showing.current:
         return os.getpid() != Showing.current.pid
     if not (multiprocessing := sys.modules.get("multiprocessing")):
         return False
-    # A spawned worker runs the script's top level again, before it is told of its parent.
+    # A spawned worker re-runs the script's top level before `parent_process()` is set.
     is_starting = getattr(multiprocessing.current_process(), "_inheriting", False)
     return bool(is_starting or multiprocessing.parent_process())

@@ -40,7 +40,7 @@ _EXAMPLES = {
     "heat": "A heat map, from an array of floats.",
 }
 FRAMES_RECORDED = 2000  # unless --frames says otherwise; the input may be endless
-_SECONDS_FOR_A_FIRST_FRAME = 0.5
+_FIRST_FRAME_TIMEOUT = 0.5
 
 
 class PlayScene(FramesScene):
@@ -68,7 +68,7 @@ class PlayScene(FramesScene):
     def delegate(
         cls, name: str, arguments: Sequence[str]
     ) -> tuple[type[Scene], str, Sequence[str]]:
-        """Hand the command line to the scene that a script defines, if INPUT is such a script."""
+        """If INPUT is a script that defines a `Scene`, pass the command line to that scene."""
         script = next((word for word in arguments if word.lower().endswith(".py")), "")
         compares = any(word.partition("=")[0] == "--against" for word in arguments)
         if script and not compares and defines_a_scene(Path(script)):
@@ -108,7 +108,7 @@ class PlayScene(FramesScene):
 
     @classmethod
     def _opened_input(cls, given: str) -> tuple[str, Path, int | None]:
-        """Return an input's name and path, and a descriptor to read unless it is a script."""
+        """Return an input's name and path, and a file descriptor (None for a Python script)."""
         name, file = open_source(given, cls.samples())
         with file:
             path = Path(file.name) if isinstance(file.name, str) else Path()
@@ -169,7 +169,7 @@ def _open_output(descriptor: int, name: str, launch: Launch) -> Scene:
     feed, output = _output_feed(descriptor, launch)
     fill(feed, launch, is_finite=is_finite)
     launch.screen_size = output.screen_size
-    if launch.options.picture_size == output.screen_size:  # as after it has sized a ttyrec
+    if launch.options.picture_size == output.screen_size:  # --size was used, as for a ttyrec
         launch.options.picture_size = None
     _refuse_unused_size(launch)
     return PlayScene(feed, name).opened(launch)
@@ -192,7 +192,7 @@ def open_python_frames(
         other = playlist._replace(frames=playlist.against).feed()
         return open_comparison(Side(playlist.name, playlist.feed()), Side("against", other), launch)
     if launch.animated and not (options.record or is_bundled):
-        from termgrid.frames.viewer.playing import view  # nothing else starts a process
+        from termgrid.frames.viewer.playing import view  # only this path starts a process
 
         setup = Setup(options, playlist.name, playlist.coloring, playlist.fps, tuple(launch.notes))
         converter = FrameConverter(playlist.coloring, playlist.conversion)
@@ -208,20 +208,20 @@ def open_python_frames(
 
 
 def fill(feed: Feed, launch: Launch, is_all_wanted: bool = False, is_finite: bool = False) -> None:
-    """Get the feed ready for a scene to open on.
+    """Prefetch the frames that a scene needs before it opens.
 
     For live playing, start its thread and wait briefly for a first frame. For printing or
     recording, read the frames that are needed now. For a preview, do nothing.
     """
     if launch.animated and not (launch.options.record or launch.is_preview):
         feed.start()
-        # An input that is empty or no good is refused before the screen is taken.
-        deadline = time.monotonic() + _SECONDS_FOR_A_FIRST_FRAME
+        # Wait, so that empty or invalid input is reported before entering full-screen mode.
+        deadline = time.monotonic() + _FIRST_FRAME_TIMEOUT
         for _ in feed.fetch(0):
             if time.monotonic() > deadline:
                 break
     elif not launch.is_preview:
-        # --frames cuts short the search for the end only of an input that may have none.
+        # With --at end, --frames limits reading only if the input may be infinite.
         finds_end = launch.start_at == "end" and (is_finite or launch.options.frames == 1)
         _read_ahead(feed, launch, is_all_wanted, None if finds_end else launch.options.frames)
 

@@ -1,4 +1,4 @@
-"""A person's choice of colours and of a ramp's limits."""
+"""The user's `colors` and `limits` options: custom colours, and the range of a colour ramp."""
 
 import math
 import re
@@ -34,7 +34,7 @@ class Coloring(NamedTuple):
 
     @classmethod
     def of(cls, colors: object, limits: object) -> "Coloring":
-        """Check and convert the `colors` and `limits` that a person gave."""
+        """Validate and convert the user's `colors` and `limits` arguments."""
         if not isinstance(colors, Mapping | None):
             raise InputError("colors is a dict from a value or a layer's name to a colour")
         chosen = {label_of(key): _color(color) for key, color in (colors or {}).items()}
@@ -47,7 +47,7 @@ class Coloring(NamedTuple):
 
 
 def label_of(value: object) -> object:
-    """Return a plain stand-in for a value, which unpickles without the person's own classes."""
+    """Convert an Enum or numpy scalar to a built-in that unpickles without the user's classes."""
     if isinstance(value, Enum):
         return f"{type(value).__name__}.{value.name}"
     return value.item() if hasattr(value, "item") else value

@@ -1,4 +1,4 @@
-"""Taking frames from their producer: on demand, or in a thread while they play."""
+"""Reading frames from a producer, either on demand or in a background thread."""
 
 import socket
 import sys
@@ -17,14 +17,14 @@ from termgrid.frames.frame import Drafts, Frame, Marker
 from termgrid.frames.search import orderliness_of
 from termgrid.frames.store import FrameStore
 
-FRAMES_AHEAD = 500  # a producer is held back when it is this far ahead
+FRAMES_AHEAD = 500  # backpressure: reading stops this far ahead of the requested frame
 
 _WAIT_SECONDS = 0.02
 _PLAIN = Coloring()
 
 
 class Feed:
-    """Takes frames from a producer and stores them. `failure` is what ended them early, if any."""
+    """Reads frames from a producer and stores them. `failure` is any exception that it raised."""
 
     def __init__(
         self,
@@ -34,10 +34,10 @@ class Feed:
         conversion: Conversion = DEFAULT_CONVERSION,
         is_held: Callable[[], bool] = lambda: False,
     ) -> None:
-        """Prepare to take frames from the producer `given`.
+        """Create a feed that reads from the iterator `given`.
 
-        `warning` returns a warning if the producer may have cut its frames in the wrong places.
-        `is_held` says whether the producer is suspended, so that waiting for it is useless.
+        `warning` returns a warning if the producer may have split its frames incorrectly.
+        `is_held` returns whether the producer is suspended, so that waiting for it is useless.
         """
         self.coloring = coloring
         self.on_wanted: Callable[[], None] = lambda: None  # called when `wanted` grows
@@ -56,7 +56,7 @@ class Feed:
         self._drafts: list[Frame] = []
         self.wanted = 0  # the highest frame number that has been asked for
         self._is_stopping = False
-        self._is_watched = False  # whether a player has begun to listen
+        self._is_watched = False  # whether a player has called `drain` yet
         self._changed = threading.Condition()  # guards the store and the drafts
         self._thread: threading.Thread | None = None
         self._wakeup_pair: tuple[socket.socket, socket.socket] | None = None
@@ -77,7 +77,7 @@ class Feed:
 
     @property
     def wakeup_fd(self) -> int | None:
-        """Return a descriptor that becomes readable when frames come or end."""
+        """Return a descriptor that becomes readable when a frame arrives or the feed ends."""
         return self._wakeup_pair[0].fileno() if self._wakeup_pair else None
 
     @property
@@ -89,12 +89,12 @@ class Feed:
         return self._warning() or self._note
 
     def start(self) -> None:
-        """Take frames in a thread from now on, since a producer may sleep."""
+        """Start reading frames in a background thread, since the producer may block."""
         self._wakeup_pair = socket.socketpair()
         for end in self._wakeup_pair:
             end.setblocking(False)
         self._thread = threading.Thread(target=self._run, daemon=True)
-        sys.setswitchinterval(0.0005)  # Python's usual 5 ms, after every system call, add up
+        sys.setswitchinterval(0.0005)  # the default 5 ms delay after each system call adds up
         self._thread.start()
 
     def drain(self) -> None:
@@ -139,16 +139,16 @@ class Feed:
 
     @property
     def is_held(self) -> bool:
-        """Say whether the producer is suspended for now."""
+        """Return whether the producer is suspended for now."""
         return self._is_held()
 
     @property
     def is_flowing(self) -> bool:
-        """Say whether waiting may bring more frames."""
+        """Return whether more frames may arrive: the producer is neither finished nor suspended."""
         return not (self.has_ended or self.is_held)
 
     def fetch(self, number: int) -> Work[None]:
-        """Wait until frame `number` has come, or no more are coming."""
+        """Wait until frame `number` arrives or the producer stops, yielding progress."""
         try:
             while self.is_flowing and (self.count if self._thread else self._store.count) <= number:
                 if self._thread:
@@ -159,11 +159,11 @@ class Feed:
                     self._take_one()
                 yield min(self.count / (number + 1), 1)
         finally:
-            with self._changed:  # the wait may have been given up
+            with self._changed:  # the wait may have been cancelled
                 self.wanted = min(self.wanted, self.count)
 
     def stop_reading(self) -> None:
-        """End the feed at the frames that it has. It must have no thread."""
+        """End the feed and close the producer. Only for a feed with no background thread."""
         self._end(self.failure)
         close_producer(self._given)
 
@@ -185,7 +185,7 @@ class Feed:
 
     def _run(self) -> None:
         def may_go_on() -> bool:
-            # Until the first picture is up, a flood must not take the processor from it.
+            # Do not read ahead before the first draw, or a fast producer would starve it of CPU.
             is_wanted = self._is_watched or self.count <= self.wanted
             has_room = self._store.count < self.wanted + FRAMES_AHEAD
             return self._is_stopping or (is_wanted and has_room)
@@ -196,7 +196,7 @@ class Feed:
             if self._is_stopping:
                 return
             self._take_one()
-            with suppress(OSError):  # the socket is full of wake-ups already, or has been closed
+            with suppress(OSError):  # the socket's buffer is full, or the socket is closed
                 if self._wakeup_pair:
                     self._wakeup_pair[1].send(b"!")
 
@@ -229,7 +229,7 @@ class Feed:
 
     def _end(self, failure: BaseException | None) -> None:
         with self._changed:
-            # What a person is looking at stays, to make sense of the fault's message.
+            # After an error, keep provisional frames on screen as context for the message.
             if not (failure and self._thread):
                 self._drafts = []
             self.failure = failure
@@ -237,13 +237,13 @@ class Feed:
 
 
 def failure_in(error: BaseException) -> BaseException | None:
-    """Return what a producer raised, unless it only exited. An interruption is raised again."""
+    """Return a producer's exception, or None for a clean exit. Re-raise an interruption."""
     if isinstance(error, KeyboardInterrupt | Interruption):
         raise error
     return None if isinstance(error, SystemExit) and not error.code else error
 
 
 def close_producer(producer: object) -> None:
-    """Let a generator that was left halfway tidy up now, and not whenever it is collected."""
+    """Close an unfinished generator, so its cleanup runs now and not at garbage collection."""
     if isinstance(producer, Generator):
         producer.close()

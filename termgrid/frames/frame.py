@@ -1,4 +1,4 @@
-"""A frame as it is stored, and the two other things that a producer may yield.
+"""The items that a producer yields: `Frame`, `Drafts` and `Marker`.
 
 A `Frame` is a caption and one or more `FrameLayer`s. A layer's content is text, an array, or a
 terminal's `Screen`. To be drawn, a layer is laid out as a `LayerPicture` (see `picture.py`).
@@ -23,13 +23,13 @@ class FrameLayer(NamedTuple):
     axes: Axes = ROWS
     is_set: Array | None = None  # which cells have a value; None if all do
     labels: Mapping[object, object] = {}  # for a value that stands for an Enum member, its name
-    span: tuple[float, float] = (0, 0)  # the least and the greatest number of all frames so far
+    span: tuple[float, float] = (0, 0)  # the minimum and maximum over all frames so far
     inliers: tuple[float, float] | None = None  # `span` without its far outliers, if it has any
     wide_cells: Array | None = None  # the text of each cell, if some are not one column wide
 
     @property
     def box(self) -> Box:
-        """Return the cells that the layer covers."""
+        """Return the layer's bounding box."""
         if self.wide_cells is not None:
             return Box(*self.corner, *self.wide_cells.shape[::-1])
         if isinstance(self.content, Screen):
@@ -45,9 +45,9 @@ class Frame(NamedTuple):
 
     layers: tuple[FrameLayer, ...]  # the last is on top; with none, `note` says why
     caption: str = ""
-    extent: Box = NO_BOX  # bounding box of this frame and earlier ones, so the view holds still
-    seconds: float | None = None  # when it shows, if it was recorded with a time
-    note: str = ""  # why a person's values may have been misread
+    extent: Box = NO_BOX  # bounding box of this frame and earlier ones, for a stable view
+    seconds: float | None = None  # playback timestamp, if the source has one
+    note: str = ""  # a warning that the user's values may have been misread
     is_from_python: bool = False  # and not printed by a program
     is_swapped: bool = False  # whether it is drawn with its axes swapped
     is_flipped: bool = False  # whether it is drawn with its first row at the bottom
@@ -66,6 +66,6 @@ class Drafts(NamedTuple):
 
 
 class Marker(NamedTuple):
-    """Labels the newest frame, as a recording's marker does."""
+    """A label for the newest frame, such as an asciicast marker."""
 
     label: str

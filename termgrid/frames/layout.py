@@ -1,4 +1,4 @@
-"""Laying out a frame's layers as pictures on one box: swapped, flipped and widened as needed."""
+"""Laying out a frame's layers on a common bounding box, transposed, flipped and widened."""
 
 from functools import reduce
 
@@ -8,7 +8,7 @@ from termgrid.base import NO_BOX, Box
 from termgrid.base.arrays import Array, reframed
 from termgrid.frames.coloring import Coloring
 from termgrid.frames.frame import Frame, FrameLayer
-from termgrid.frames.picture import MOST_KINDS, LayerPicture, PictureKind
+from termgrid.frames.picture import MAX_KINDS, LayerPicture, PictureKind
 from termgrid.frames.printed.layout import laid_out
 from termgrid.frames.tables import column_widths, table_text
 from termgrid.graphics.canvas import WIDE
@@ -72,7 +72,7 @@ def _kind_of_numbers(values: Array, span: tuple[float, float], coloring: Colorin
     if values.ndim == 3:
         return PictureKind.RGB
     low, high = span
-    is_few = values.dtype.kind in "iu" and low >= 0 and high <= MOST_KINDS
+    is_few = values.dtype.kind in "iu" and low >= 0 and high <= MAX_KINDS
     is_cells = values.dtype == bool or (is_few and not coloring.limits)
     return PictureKind.CELLS if is_cells else PictureKind.RAMP
 

@@ -1,4 +1,4 @@
-"""Making frames of a program's output: `vt/` cuts a terminal's, and `printed/` cuts bare text."""
+"""Splitting program output into frames: `vt/` for terminal output, `printed/` for plain text."""
 
 import math
 from collections import Counter
@@ -19,20 +19,20 @@ from termgrid.vt.screen import Screen
 
 LONGEST_PAUSE = 2.0  # seconds
 _BETWEEN_FRAMES_OF_A_BURST = 1 / 60
-_LONGEST_UNSEEN = 0.1  # seconds for which a live program may draw without a frame
+_MAX_LIVE_SCREEN_AGE = 0.1  # seconds for which a live program may draw without a frame
 _BURSTS_SAMPLED = 20
-_FEWEST_BOARDS = 3  # in one burst, to suggest --split
+_MIN_BOARDS = 3  # in one burst, to suggest --split
 
 
 class _Pace:
-    """Turns the times at which frames were recorded into the times at which they play.
+    """Converts recorded timestamps to playback timestamps.
 
     Long pauses are shortened, and frames that arrived at the same instant are spaced apart.
     """
 
     def __init__(self) -> None:
         self.longest_pause = LONGEST_PAUSE
-        self._recorded: float | None = None  # when the newest frame came
+        self._recorded: float | None = None  # the newest frame's recorded timestamp
         self._played = 0.0  # the same time, with long pauses shortened
         self._newest = 0.0  # when the newest frame plays, after a burst's frames are spread out
 
@@ -55,7 +55,7 @@ class Output:
     def __init__(
         self, splits: bool = False, rows: int | None = None, emulator: Emulator | None = None
     ) -> None:
-        """A running program has an `emulator` already, whose screen is then kept up to date."""
+        """Pass a running program's `emulator` to have `live_screen` kept up to date."""
         self.live_screen: Screen | None = None
         self.screen_size: Size | None = None  # the largest so far, if the frames are screens
         self._splits = splits or rows is not None
@@ -116,7 +116,7 @@ class Output:
             self.live_screen = screen
             yield screen
         shown_at = self.live_screen.seconds if self.live_screen else -math.inf
-        is_stale = burst.seconds > shown_at + _LONGEST_UNSEEN
+        is_stale = burst.seconds > shown_at + _MAX_LIVE_SCREEN_AGE
         is_at_rest = burst.ends_in_pause and not cutter.is_drawing
         if burst.text and not has_frame and (is_at_rest or is_stale):
             self.live_screen = cutter.emulator.screen()
@@ -163,7 +163,7 @@ class Output:
 
     def _look_for_boards(self, text: str) -> None:
         """Set a hint to use `--split`, if `text` seems to hold several frames of one height."""
-        if not self._bursts_to_sample or text.count("\n") < 2 * _FEWEST_BOARDS:
+        if not self._bursts_to_sample or text.count("\n") < 2 * _MIN_BOARDS:
             return
         self._bursts_to_sample -= 1
         if any(map(moves_between_lines, codes_in(text))):
@@ -171,6 +171,6 @@ class Output:
         pages = list(Splitter().pages([Burst(text)]))
         heights = Counter(page.height for page in pages)
         height, count = max(heights.items(), key=lambda item: item[1], default=(0, 0))
-        if height > 1 and count >= max(_FEWEST_BOARDS, len(pages) - 2):
+        if height > 1 and count >= max(_MIN_BOARDS, len(pages) - 2):
             self._hint = "it prints boards with no pause between them; --split makes each a frame"
             self._bursts_to_sample = 0

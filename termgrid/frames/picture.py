@@ -1,4 +1,4 @@
-"""Layers made ready to draw or print: a number for each cell, and what the numbers mean."""
+"""`LayerPicture`: a frame's layer as an array of cell values, ready to draw or print."""
 
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
@@ -16,11 +16,11 @@ from termgrid.graphics.style import BACKGROUND_BITS, BACKGROUND_SHIFT
 from termgrid.vt.screen import Screen
 
 SHADES = ".:-=+*#%@"  # from the least value to the greatest; a space is no value
-MOST_KINDS = 12  # whole numbers from 0 to this have a colour each; others are on a ramp
-BACKGROUND_CHARS = " .0_·░⬜"  # what people draw an empty cell with
+MAX_KINDS = 12  # whole numbers from 0 to this have a colour each; others are on a ramp
+BACKGROUND_CHARS = " .0_·░⬜"  # characters commonly used for an empty cell
 
 _BLANKS = [0, *map(ord, BACKGROUND_CHARS), *(WIDE + ord(char) for char in BACKGROUND_CHARS)]
-_LAYER_MARKS = "#o*@x+%&$"  # for booleans, by the layer's place
+_LAYER_MARKS = "#o*@x+%&$"  # the character for True, by layer index
 
 
 class PictureKind(Enum):
@@ -45,7 +45,7 @@ class LayerPicture(NamedTuple):
     box: Box
     layer: FrameLayer
     coloring: Coloring
-    place: int = 0  # among the layers, from the bottom
+    place: int = 0  # layer index, from the bottom
     is_flipped: bool = False  # then a row's number in `box` is minus its coordinate
     columns: Array | None = None  # with wide cells, the x of the cell in each column of `values`
 
@@ -55,14 +55,14 @@ class LayerPicture(NamedTuple):
         return self.coloring.limits or self.layer.inliers or self.layer.span
 
     def outliers(self) -> Array | None:
-        """Return the cells that the ramp leaves out as far outliers, or None if it leaves none."""
+        """Return a mask of the outliers excluded from the colour ramp, or None if it has none."""
         if self.kind is not PictureKind.RAMP or self.coloring.limits or not self.layer.inliers:
             return None
         low, high = self.layer.inliers
         return np.asarray(((self.values < low) | (self.values > high)) & self.filled())
 
     def coordinates_of(self, cell: Cell) -> Cell:
-        """Return the person's own (across, down) coordinates for a cell of `box`."""
+        """Convert a cell of `box` to the user's (x, y) coordinates, undoing flips and widening."""
         x, y = cell
         if self.columns is not None:
             x = int(self.columns.take(x - self.box.left, mode="clip"))
@@ -74,7 +74,7 @@ class LayerPicture(NamedTuple):
         return _LAYER_MARKS[self.place]
 
     def chosen_cells(self) -> Iterator[tuple[Array, Color | RGB | None]]:
-        """Yield the cells of each value whose colour the person chose, with that colour."""
+        """Yield (mask, colour) for each value that the user gave a custom colour."""
         by_label = {label: value for value, label in self.layer.labels.items()}
         for key, color in self.coloring.colors.items():
             value = by_label.get(key, key)
@@ -86,7 +86,7 @@ class LayerPicture(NamedTuple):
                 yield (self.values == value) & self.is_set, color
 
     def filled(self) -> Array:
-        """Return which cells have anything other than background."""
+        """Return a mask of the cells that are not background."""
         if self.kind is PictureKind.TEXT:
             cells = ~np.isin(self.values[..., 0], _BLANKS) | has_background_color(
                 self.values[..., 1]
@@ -100,7 +100,7 @@ class LayerPicture(NamedTuple):
         return np.asarray(cells)
 
     def shares(self) -> Array:
-        """Return each cell's place on the ramp or its brightness: 0 to 1, or NaN for no value."""
+        """Return each cell's value normalized to 0-1 (brightness for RGB), or NaN if unset."""
         if self.kind is PictureKind.RGB:
             return np.asarray(self.values @ np.divide(LUMINANCE, 255))
         low, high = self.span
@@ -134,7 +134,7 @@ class LayerPicture(NamedTuple):
         return np.array(list(map(ord, marks)), np.uint32).take(self.values, mode="clip")
 
     def value_at(self, cell: Cell) -> str:
-        """Return a cell's value as Python would write it, or nothing if it has none."""
+        """Return a cell's value formatted as in Python, or an empty string if it has none."""
         x = cell[0] - self.box.left
         y = cell[1] - self.box.top
         if not (self.box.has(*cell) and self.is_set[y, x]):
@@ -153,7 +153,7 @@ class LayerPicture(NamedTuple):
         return str(self.layer.labels.get(value.item(), value))
 
     def within(self, box: Box) -> "LayerPicture":
-        """Return the picture on a grid that covers `box`, cut or padded as need be."""
+        """Return the picture cropped or padded to `box`."""
         if box == self.box:
             return self
         blank = {"f": np.nan, "U": " "}.get(self.values.dtype.kind, 0)
@@ -178,7 +178,7 @@ def numbers_of_layers(pictures: Sequence[LayerPicture]) -> list[str]:
 
 
 def rows_of_layers(pictures: Sequence[LayerPicture]) -> list[str]:
-    """Return the frame as text. Of several layers, each cell shows the top one that has it."""
+    """Return the frame as text. Each cell shows the topmost layer in which it is filled."""
     if len(pictures) == 1:
         return pictures[0].rows()
     chars = pictures[0].chars()
@@ -188,12 +188,12 @@ def rows_of_layers(pictures: Sequence[LayerPicture]) -> list[str]:
 
 
 def has_background_color(styles: Array) -> Array:
-    """Return which styles have a background. Black is none, since curses paints everything so."""
+    """Return a mask of styles with a background other than black, which curses uses everywhere."""
     return np.isin((styles & BACKGROUND_BITS) >> BACKGROUND_SHIFT, (0, INDEXED), invert=True)
 
 
 def shaded(shares: Array) -> Array:
-    """Return the code of a character of `SHADES` for each share, or of a space for NaN."""
+    """Map values from 0 to 1 to the code points of `SHADES`, and NaN to a space."""
     steps = np.nan_to_num(shares * len(SHADES) + 1).astype(int).clip(0, len(SHADES))
     return np.asarray(np.frombuffer(f" {SHADES}".encode(), np.uint8)[steps])
 

@@ -51,7 +51,7 @@ class PictureCache:
 
     @cached_property
     def latest_change(self) -> Cell:
-        """Return the middle one of the cells that changed last, counted from the top left."""
+        """Return the median cell of the most recent change, as (x, y) from the top left."""
         oldest = max(self._number - _FRAMES_SEARCHED_FOR_A_CHANGE, 0)
         for number in range(self._number, oldest, -1):
             frame = self if number == self._number else PictureCache(self._feed, number)

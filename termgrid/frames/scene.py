@@ -28,7 +28,7 @@ from termgrid.scene import MAX_FRAME, Binding, Controls, Launch, Mouse, Report, 
 from termgrid.scene.extras import FrameMarks
 
 _FAILURE_ROWS = 3
-_MOST_DRAFTS = 8  # the last few frames may yet be replaced
+_MAX_DRAFTS = 8  # the last few frames may be provisional
 
 
 class FramesScene(Scene):
@@ -53,12 +53,12 @@ class FramesScene(Scene):
         self.saver = FrameSaver(feed, self._copy_for_saving)
         self._text_to_find = ""
         self._frame = 0
-        self._catch_up()
+        self._sync_with_feed()
 
     def opened(self, launch: Launch) -> Self:
         """Apply the launch's options and return the scene. Raise if it will never have a frame."""
         self._has_a_set_speed = bool(launch.options.fps)
-        self._catch_up()
+        self._sync_with_feed()
         if self._has_ended and not self._count:
             self.wind_up()
         if self._feed.runs_by_itself:
@@ -72,8 +72,8 @@ class FramesScene(Scene):
 
     def seek(self, frame: int) -> None:
         if not self._feed.runs_by_itself:  # as in the menu
-            finish(self._feed.fetch(frame + _MOST_DRAFTS))
-        self._catch_up(may_have_changed=False)
+            finish(self._feed.fetch(frame + _MAX_DRAFTS))
+        self._sync_with_feed(may_have_changed=False)
         self._shown = PictureCache(self._feed, frame)
         self._frame = frame
 
@@ -85,19 +85,19 @@ class FramesScene(Scene):
         try:
             yield from self._feed.fetch(frame)
         finally:
-            self._catch_up()
+            self._sync_with_feed()
         if self.length < frame < MAX_FRAME and not self._has_listened and self._feed.failure:
-            self.wind_up()  # which says why that frame never came
+            self.wind_up()  # raises the error that ended the feed
 
     def awaited_descriptor(self) -> int | None:
-        # An end that came before the first picture may still have a warning to show.
+        # A feed that ended before the first draw may still have a warning to show.
         return None if self._has_ended and self._has_listened else self._feed.wakeup_fd
 
     def on_readable(self, controls: Controls) -> None:
         self._feed.drain()
         self._has_listened = True
-        was_at_the_edge = self._frame >= self._count - _MOST_DRAFTS
-        self._catch_up(may_have_changed=was_at_the_edge)
+        was_at_the_edge = self._frame >= self._count - _MAX_DRAFTS
+        self._sync_with_feed(may_have_changed=was_at_the_edge)
         warning = self._feed.warning()
         if warning and warning != self._warning_shown and not self.takes_raw_keys:
             self._warning_shown = warning
@@ -132,7 +132,7 @@ class FramesScene(Scene):
         shown = self._shown
         pictures = shown.pictures
         box = pictures[0].box
-        # A caption that would cost the picture its scale goes to the status line instead.
+        # If a caption row would force the picture to shrink, only the status line shows it.
         caption = "" if box.height == canvas.height else shown.caption
         legend = legend_of(pictures, self._hidden, canvas)
         _, stage, below = rows(canvas, 1 if caption else 0, REST, len(legend))
@@ -153,7 +153,7 @@ class FramesScene(Scene):
         gone = self._feed.oldest
         if not (len(orderliness) and self._feed.runs_by_itself):
             return None
-        return np.pad(orderliness, (gone, _MOST_DRAFTS), "edge")[: self.length + 1]
+        return np.pad(orderliness, (gone, _MAX_DRAFTS), "edge")[: self.length + 1]
 
     def status(self) -> Sequence[str]:
         oldest = self._feed.oldest
@@ -201,12 +201,12 @@ class FramesScene(Scene):
         copy._has_a_set_speed = self._has_a_set_speed
         copy._hidden = self._hidden
         copy._shows_changes = self._shows_changes
-        copy._catch_up()
+        copy._sync_with_feed()
         return copy
 
     def _go_to(self, controls: Controls, frame: int) -> None:
         """Go to a frame that a search found, first updating the length in case the frame is new."""
-        self._catch_up(may_have_changed=False)
+        self._sync_with_feed(may_have_changed=False)
         controls.go_to(frame)
 
     def _marked(self) -> Array | None:
@@ -218,11 +218,11 @@ class FramesScene(Scene):
 
     def _reorient(self) -> None:
         self._inspector.cell = None
-        self._catch_up()
+        self._sync_with_feed()
 
-    def _catch_up(self, may_have_changed: bool = True) -> None:
+    def _sync_with_feed(self, may_have_changed: bool = True) -> None:
         """Update the length from the feed, and reload the shown frame if it may have changed."""
-        self._has_ended = self._feed.has_ended  # first, or frames could come in between
+        self._has_ended = self._feed.has_ended  # read before the count, to avoid a race
         self._count = self._feed.count
         self.length = max(self._count - 1, 0)
         self.keeps_time = self._feed.has_times and not self._has_a_set_speed
@@ -240,7 +240,7 @@ class FramesScene(Scene):
         return InputError("has no frames; give something that prints or yields some")
 
     def _failure(self) -> BaseException | None:
-        """Return the error that ended the frames, if any. Ending with no frames is one."""
+        """Return the error that ended the feed, if any. An empty feed counts as an error."""
         failure = self._feed.failure if self._has_ended else None
         if self._has_ended and not self._count and not failure:
             failure = self._no_frames()

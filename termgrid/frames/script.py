@@ -1,4 +1,4 @@
-"""Running a person's Python file, for its `frames()` or its `Scene`."""
+"""Loading the user's Python script, to get its `frames()` or its `Scene` subclass."""
 
 import ast
 import inspect
@@ -23,7 +23,7 @@ from termgrid.frames.shapes import is_row
 from termgrid.scene import Scene
 
 _loading: list[ModuleType] = []
-_FASTEST = 10**6  # frames a second
+_MAX_FPS = 10**6  # frames a second
 _ONE_GRID = "termgrid.show takes a single grid"
 
 
@@ -36,7 +36,7 @@ class PlayCalled(BaseException):
 
 
 class Playlist(NamedTuple):
-    """Holds a person's frames, and how they asked for them to be shown."""
+    """The user's frame iterator, with its display options."""
 
     frames: Iterator[object]
     name: str
@@ -51,7 +51,7 @@ class Playlist(NamedTuple):
 
 
 def is_loading() -> bool:
-    """Say whether `load_script` is running a script's top level."""
+    """Return whether `load_script` is running a script's top level."""
     return bool(_loading)
 
 
@@ -82,7 +82,7 @@ def load_script(source: Source, path: Path) -> ModuleType:
 
 
 def defines_a_scene(path: Path) -> bool:
-    """Say, without running it, whether a script has a subclass of a scene and no `frames`."""
+    """Return whether a script defines a `Scene` subclass and no `frames`, without running it."""
     with suppress(OSError, SyntaxError, ValueError):
         body = ast.parse(path.read_bytes()).body
         bases = (base for node in body if isinstance(node, ast.ClassDef) for base in node.bases)
@@ -121,13 +121,13 @@ def playlist_in(module: ModuleType, notes: list[str]) -> Playlist:
     given = getattr(module, "fps", None)
     if isinstance(given, float) and given == math.inf:
         raise InputError("fps must be a finite number; --fps max is the fastest")
-    fps = min(given, _FASTEST) if isinstance(given, int | float) and given > 0 else None
+    fps = min(given, _MAX_FPS) if isinstance(given, int | float) and given > 0 else None
     coloring = Coloring()
     try:
         coloring = Coloring.of(getattr(module, "colors", None), getattr(module, "limits", None))
-    except InputError as error:  # it may have its own use for those names
+    except InputError as error:  # the script may use these names for something else
         notes.append(f"left out its colors and limits: {error}")
-    text = getattr(module, "axes", None)  # which may be matplotlib's
+    text = getattr(module, "axes", None)  # may be a matplotlib Axes
     axes = Axes.named(text) if isinstance(text, str) and "," in text else None
     notes += one_grid_notes(module.frames)
     key, against = getattr(module, "_termgrid_arguments", (None, None))
@@ -158,7 +158,7 @@ def iterator_of(frames: object) -> Iterator[object]:
 
 
 def _module_name(path: Path) -> str:
-    """Return the file's own name if that is free, so that a worker process can import it."""
+    """Return the file's stem unless a module has that name, so worker processes can import it."""
     is_free = path.stem.isidentifier() and path.stem not in sys.modules and not find_spec(path.stem)
     return path.stem if is_free else "__termgrid_script__"
 

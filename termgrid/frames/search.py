@@ -1,4 +1,4 @@
-"""Searching a frame for text or a shape, and measuring how orderly it is."""
+"""Searching a frame for text or a shape, and measuring how uniform its cells are."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,20 +14,20 @@ from termgrid.frames.picture import LayerPicture, PictureKind
 from termgrid.frames.printed.layout import laid_out
 from termgrid.graphics.canvas import SPACE, cluster_cells
 
-_LONGEST_QUERY = 1000
-_CELLS_BETWEEN_LOOKS = 8  # checks of whether any candidate position is left
-_CLOSE_STEPS = 16  # floats count as alike within this part of their span
+_MAX_QUERY_LENGTH = 1000
+_EARLY_EXIT_INTERVAL = 8  # how often to check whether any candidate is left
+_CLOSE_STEPS = 16  # floats are quantized to this many levels before comparison
 
 
 class Query:
     """Text to find in a caption, or as a shape in a picture. A typed `\\n` starts a new row.
 
-    Among numbers, `#` is any but 0, `.` is 0, and a whole query that is a number is that value.
+    In a numeric grid, `#` matches nonzero, `.` matches 0, and a numeric query matches that value.
     """
 
     def __init__(self, text: str) -> None:
-        if not text or len(text) > _LONGEST_QUERY:
-            raise InputError(f"give 1 to {_LONGEST_QUERY:,} characters to find")
+        if not text or len(text) > _MAX_QUERY_LENGTH:
+            raise InputError(f"give 1 to {_MAX_QUERY_LENGTH:,} characters to find")
         self.text = text
         self._folded = text.casefold()
         rows = text.replace("\\n", "\n").strip("\n").split("\n")
@@ -43,7 +43,7 @@ class Query:
     def is_in(self, frame: Frame) -> bool:
         if self.is_in_words(frame.caption):
             return True
-        if frame.is_swapped or frame.is_flipped:  # a shape is typed as it is seen
+        if frame.is_swapped or frame.is_flipped:  # match the displayed orientation
             return self.cells_of(pictures_of(frame, Coloring())) is not None
         corners = (self._corners(*raw_cells(layer), layer.is_set) for layer in frame.layers)
         return any(each is not None for each in corners)
@@ -91,7 +91,7 @@ class Query:
             if code not in masks:
                 masks[code] = _cells_like(code, values.ravel(), is_text)
             found &= masks[code][y * columns + x :][: len(found)]
-            if count % _CELLS_BETWEEN_LOOKS == 0 and not found.any():
+            if count % _EARLY_EXIT_INTERVAL == 0 and not found.any():
                 return None
         corners = corners[:, : columns - self._width + 1]
         return np.asarray(corners) if corners.any() else None
@@ -117,12 +117,12 @@ def raw_cells(layer: FrameLayer) -> tuple[Array, bool]:
         return content.chars, True
     try:
         return laid_out(content, has_styles=False).chars, True
-    except InputError:  # too large, as is said when it is looked at
+    except InputError:  # too large; the error is reported when the frame is drawn
         return np.zeros((0, 0), np.uint32), True
 
 
 def orderliness_of(frame: Frame) -> float:
-    """Return the share of cells that are like the next one across or down, over all layers."""
+    """Return the fraction of adjacent cell pairs that are equal, over all layers."""
     alike = 0
     pairs = 0
     for layer in frame.layers:

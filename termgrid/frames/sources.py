@@ -1,4 +1,4 @@
-"""Reading a file or a pipe, and telling bare text from a terminal's recording."""
+"""Reading a file or a pipe, and detecting its format: plain text, asciicast or ttyrec."""
 
 import os
 import select
@@ -18,7 +18,7 @@ _READ_SIZE = 1 << 18
 def file_bursts(descriptor: int, notes: list[str], size: Size | None = None) -> Iterator[Burst]:
     """Yield the output that a file or a pipe holds. The descriptor is closed at the end.
 
-    `size` is the terminal's, for a recording that does not give one.
+    `size` is the terminal size, for a recording that does not specify one.
     """
     with os.fdopen(descriptor, "rb") as file:
         silence = 0.0
@@ -49,7 +49,7 @@ def file_bursts(descriptor: int, notes: list[str], size: Size | None = None) -> 
 
 
 def _read_until_a_pause(descriptor: int) -> tuple[bytes, float]:
-    """Return the next bytes, which are empty at the end, and the silence that followed them."""
+    """Return the next bytes (empty at EOF), and the idle time in seconds that followed them."""
     data = bytearray(piece := os.read(descriptor, _READ_SIZE))
     deadline = time.monotonic() + LONGEST_BURST
     while piece and len(data) < _READ_SIZE and time.monotonic() < deadline:

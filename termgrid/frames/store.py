@@ -1,7 +1,7 @@
-"""Where frames are kept: compressed in blocks, and on disk once there are many.
+"""Frame storage: compressed in blocks, and spilled to disk when large.
 
-zlib takes as long as all the rest of reading a frame, so it works on other threads. A block is
-large enough to be worth handing over, and small enough to open in a few milliseconds.
+zlib takes as long as all the rest of reading a frame, so it runs in a thread pool. A block is
+large enough to amortize the hand-off, and small enough to decompress in a few milliseconds.
 """
 
 import io
@@ -19,10 +19,10 @@ from termgrid.frames.frame import Frame
 
 MAX_BYTES = 2**30
 MAX_FRAMES = 1_000_000
-_SEGMENTS = 16  # the oldest frames go a segment at a time
+_SEGMENTS = 16  # the oldest frames are evicted one segment at a time
 _BYTES_IN_MEMORY = 8 * 2**20
 _BYTES_IN_A_BLOCK = 2**19
-_BLOCKS_UNDER_WAY = 2  # being compressed, or decompressed in advance
+_MAX_PENDING_BLOCKS = 2  # being compressed, or decompressed in advance
 
 Block = list[bytes]  # a pickle for each frame
 
@@ -33,19 +33,19 @@ class _Segment:
     def __init__(self, first: int) -> None:
         self.firsts = array("Q", [first])  # the number of each block's first frame, and the next
         self.ends = array("Q", [0])  # the offsets of the blocks' boundaries in the file
-        # With no buffer, a failed write spoils no earlier frame.
+        # Unbuffered, so that a failed write cannot corrupt earlier frames.
         self.file: BinaryIO = tempfile.TemporaryFile(buffering=0) if first else io.BytesIO()  # noqa: SIM115
 
     @property
     def is_full(self) -> bool:
-        most_bytes = MAX_BYTES // _SEGMENTS if self.firsts[0] else _BYTES_IN_MEMORY
+        max_bytes = MAX_BYTES // _SEGMENTS if self.firsts[0] else _BYTES_IN_MEMORY
         frames = self.firsts[-1] - self.firsts[0]
-        return self.ends[-1] >= most_bytes or frames >= MAX_FRAMES // _SEGMENTS
+        return self.ends[-1] >= max_bytes or frames >= MAX_FRAMES // _SEGMENTS
 
     def append(self, compressed: bytes, frames: int) -> None:
         self.file.seek(self.ends[-1])
         written = 0
-        while written < len(compressed):  # a disk that is nearly full takes a part before it fails
+        while written < len(compressed):  # a nearly full disk does a partial write before failing
             written += self.file.write(compressed[written:])
         self.ends.append(self.ends[-1] + written)
         self.firsts.append(self.firsts[-1] + frames)
@@ -59,18 +59,18 @@ class _Segment:
 
 
 class FrameStore:
-    """Keeps the latest frames, whose numbers stay the same when older ones have gone."""
+    """Stores the latest frames. Frame numbers stay the same when older frames are evicted."""
 
     def __init__(self) -> None:
         self.count = 0
         self._segments = deque([_Segment(0)])
         self._times = array("d")  # of each frame, from the oldest on
-        self.orderliness = array("f")  # likewise
-        self._unwritten: Block = []  # the frames of the blocks under way, and then the newest
-        self._under_way: deque[tuple[Future[bytes], int]] = deque()  # each with its count of frames
+        self.orderliness = array("f")  # of each frame, from the oldest on
+        self._unwritten: Block = []  # frames being compressed, followed by the newest ones
+        self._pending: deque[tuple[Future[bytes], int]] = deque()  # (job, frame count)
         self._newest_bytes = 0
         self._opened: dict[range, Future[Block]] = {}  # the last block read, and any after it
-        self._workers = ThreadPoolExecutor(_BLOCKS_UNDER_WAY)
+        self._workers = ThreadPoolExecutor(_MAX_PENDING_BLOCKS)
 
     @property
     def oldest(self) -> int:
@@ -81,11 +81,11 @@ class FrameStore:
 
         Other threads may read frames meanwhile.
         """
-        if len(self._under_way) > _BLOCKS_UNDER_WAY:
-            self._under_way[0][0].result()
+        if len(self._pending) > _MAX_PENDING_BLOCKS:
+            self._pending[0][0].result()
 
     def append(self, frame: Frame, orderliness: float) -> None:
-        if len(self._under_way) > _BLOCKS_UNDER_WAY:
+        if len(self._pending) > _MAX_PENDING_BLOCKS:
             self._write_block()
         self._unwritten.append(pickle.dumps(frame, pickle.HIGHEST_PROTOCOL))
         self._times.append(frame.seconds or 0)
@@ -93,8 +93,8 @@ class FrameStore:
         self._newest_bytes += len(self._unwritten[-1])
         self.count += 1
         if self._newest_bytes >= _BYTES_IN_A_BLOCK:
-            block = self._unwritten[sum(frames for _, frames in self._under_way) :]
-            self._under_way.append((self._workers.submit(_compressed, block), len(block)))
+            block = self._unwritten[sum(frames for _, frames in self._pending) :]
+            self._pending.append((self._workers.submit(_compressed, block), len(block)))
             self._newest_bytes = 0
 
     def seconds_at(self, number: int) -> float:
@@ -107,7 +107,7 @@ class FrameStore:
             numbers = self._open(number, written=first)
             block = self._opened[numbers].result()
             first = numbers.start
-        # A pickle can run anything, but these were made by `append` in this process.
+        # Unpickling can run arbitrary code, but `append` made these pickles in this process.
         frame: Frame = pickle.loads(block[number - first])
         return frame
 
@@ -125,7 +125,7 @@ class FrameStore:
         is_in_order = any(number in range(each.start, each.stop + 1) for each in self._opened)
         opened = {each: self._opened[each] for each in known if is_in_order}
         end = max((each.stop for each in opened), default=number)
-        blocks_ahead = _BLOCKS_UNDER_WAY if is_in_order else 0
+        blocks_ahead = _MAX_PENDING_BLOCKS if is_in_order else 0
         while end < written and len(opened) <= blocks_ahead:
             segment = next(each for each in reversed(self._segments) if each.firsts[0] <= end)
             numbers, compressed = segment.block_with(end)
@@ -139,7 +139,7 @@ class FrameStore:
 
         If the store then has too many bytes or frames, drop the oldest segment.
         """
-        compressed, frames = self._under_way[0]
+        compressed, frames = self._pending[0]
         try:
             if self._segments[-1].is_full:
                 self._segments.append(_Segment(self._segments[-1].firsts[-1]))
@@ -147,7 +147,7 @@ class FrameStore:
         except OSError as error:
             cause = f"frames from {self.count} on cannot be kept: {str(error.strerror).lower()}"
             raise InputError(f"{cause}; set TMPDIR to a folder with more room") from None
-        self._under_way.popleft()
+        self._pending.popleft()
         del self._unwritten[:frames]
         size = sum(segment.ends[-1] for segment in self._segments)
         if len(self._segments) > 1 and (size > MAX_BYTES or self.count - self.oldest > MAX_FRAMES):
@@ -158,7 +158,7 @@ class FrameStore:
 
 
 def _compressed(block: Block) -> bytes:
-    """Compress by run lengths alone, which on grids is quicker than zlib's default and as small."""
+    """Compress with run-length encoding: on grids, faster than zlib's default and as small."""
     packer = zlib.compressobj(level=1, strategy=zlib.Z_RLE)
     return packer.compress(pickle.dumps(block, pickle.HIGHEST_PROTOCOL)) + packer.flush()
 

@@ -15,12 +15,12 @@ from termgrid.frogger.rules import MOVES
 _LABEL = re.compile(r"(?i)[ \t]*(?:traffic\s*)?lane\s*#?([0-9]{1,9})(?:\s*:|(?=\s|$))\t*")
 _NUMBER = re.compile(r"[ \t]*([0-9])[:.)](?=\s|$)\t*")
 _FILLED_LINE = re.compile(r"(?m)^[ \t]*+[^\n]+")
-# Markup, or quotes at both ends of a lane. A faulty road without them keeps its own error.
+# Markup, or quotes at both ends of a lane. An invalid road with neither keeps its original error.
 _LOOKS_WRAPPED = re.compile(
     r"""(?im)\[/code\]|```|^~~~|"{3}|'{3}|["'`][ \t,;+\])}]*+$|^[ \t]*+\{?"\w+":"""
 )
-_LONGEST_WRAPPED = 20 * MAX_FRAMES  # characters; no road is near that long
-_MOST_LINES = 100
+_MAX_WRAPPED_LENGTH = 20 * MAX_FRAMES  # characters; no road is near that long
+_MAX_LINES = 100
 _WANTED = f"a road has {len(LANES)} lanes, a line each"
 
 
@@ -29,7 +29,7 @@ class _Line(NamedTuple):
 
     number: int
     text: str
-    margin: int = 0  # columns before `text`, where a label was taken off
+    margin: int = 0  # columns before `text`, where a label was removed
 
 
 def read_traffic(content: str | bytes, notes: list[str] | None = None) -> Road:
@@ -61,7 +61,7 @@ def _read_plain_or_wrapped(text: str) -> tuple[Road, list[str]]:
 
 def _read_wrapped(text: str) -> tuple[Road, list[str]] | None:
     """Read a road from inside markup or source code, or return None if there is no wrapping."""
-    if len(text) > _LONGEST_WRAPPED or not _LOOKS_WRAPPED.search(text):
+    if len(text) > _MAX_WRAPPED_LENGTH or not _LOOKS_WRAPPED.search(text):
         return None
     unwrapped = unwrap(text, _may_be_lane, redraws=False)
     if not unwrapped.is_wrapped:
@@ -101,7 +101,7 @@ def _read_lanes(excerpt: Excerpt) -> tuple[Road, list[str]]:
 
 
 def read_moves(content: str | bytes) -> str:
-    """Return a move string without its white space. Any other stray character is an error."""
+    """Return a move string without whitespace. Any other non-move character is an error."""
     text = decode(content)
     if invalid := re.search(f"[^\\s{re.escape(''.join(MOVES))}]", text):
         cause = f"{invalid[0]!r} is not a move; the moves are < > ^ v and ."
@@ -120,7 +120,7 @@ def _filled_lines(excerpt: Excerpt) -> list[_Line]:
         number += text.count("\n", counted_to, match.start())
         counted_to = match.start()
         lines.append(_Line(number, match[0]))
-        if len(lines) > _MOST_LINES:
+        if len(lines) > _MAX_LINES:
             break
     return lines
 
@@ -149,7 +149,7 @@ def _bare_lanes(lines: list[_Line], span: range, notes: list[str]) -> list[_Line
         raise InputError(
             f"this would be lane 6, but {_WANTED}; remove any title or extra line", number, 1
         )
-    # Five lines in a row must lie within the file, and take in all that have traffic.
+    # Five lines in a row must lie within the file, and include every line with traffic.
     earliest_start = max(span[0], last - len(LANES) + 1)
     latest_start = min(first, span[-1] - len(LANES) + 1)
     if earliest_start < latest_start:
@@ -166,7 +166,7 @@ def _bare_lanes(lines: list[_Line], span: range, notes: list[str]) -> list[_Line
 
 
 def _labelled_lanes(lines: list[_Line], pattern: re.Pattern[str], notes: list[str]) -> list[_Line]:
-    """Return the lanes in the order of their labels, with the labels taken off."""
+    """Return the lanes in the order of their labels, with the labels removed."""
     labels = {line.number: pattern.match(line.text) for line in lines}
     numbers = [number for number, label in labels.items() if label]
     lanes: dict[int, _Line] = {}

@@ -6,18 +6,18 @@ from termgrid.frogger.road import COLUMNS, EAST, LANES, Road
 
 MIN_FRAMES = LANES[1].frames_to_clear(1)
 
-# As they look going east. Those one cell wide are motorbikes.
+# Drawn facing east. One-cell vehicles are motorbikes.
 _VEHICLES = ("o", "8", "o>", "[=>", "(o)", "[o=>", "(oo>", "[o-o>", "[##|>", "[oooo)", "[###]=>")
 _MIRROR = str.maketrans("[]()<>", "][)(><")
 _GAPS = {"express": (3, 12), "free-flowing": (2, 8), "gridlock": (1, 4)}
-_MOST_CROWDING = 0.8
+_MAX_CROWDING = 0.8
 
 
 def generate_traffic(frames: int, seed: int) -> Road:
     """Return a random road that lasts exactly `frames`, which is at least `MIN_FRAMES`."""
     rng = random.Random(seed)
     lines = []
-    crowding = _MOST_CROWDING * rng.random()  # some seeds are a quiet day, some a jam
+    crowding = _MAX_CROWDING * rng.random()  # traffic density varies with the seed
     for lane in LANES.values():
         length = frames * lane.pace // 2 - COLUMNS  # its tail must cross the whole road in time
         line = _queue(length, _GAPS[lane.name], crowding, rng)

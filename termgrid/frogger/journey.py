@@ -1,4 +1,4 @@
-"""A move string played out on a road: the validator, and the replay's timeline."""
+"""Simulating a move string on a road, for validation and replay."""
 
 from termgrid.frogger.road import LANES, Road
 from termgrid.frogger.rules import WAIT, Frog, Squash, play_frame
@@ -12,7 +12,7 @@ class Journey:
 
     def __init__(self, road: Road, moves: str = "") -> None:
         self.road = road
-        self.given = moves  # with any past the last frame
+        self.given = moves  # including any moves past the last frame
         self.moves = ""
         self.squash: Squash | None = None
         self._frogs = [Frog()]
@@ -30,7 +30,7 @@ class Journey:
 
     @property
     def has_run_out(self) -> bool:
-        """Say whether the frog was squashed while waiting, for want of more moves."""
+        """Return whether the frog was squashed while waiting after its moves ran out."""
         return self.squash is not None and self.squash.frame >= len(self.moves)
 
     def frog_at(self, frame: int) -> Frog:

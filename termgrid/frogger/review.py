@@ -1,4 +1,4 @@
-"""Where a move string gave points away."""
+"""Finding the moves that lowered the best achievable score."""
 
 from typing import NamedTuple
 
@@ -25,11 +25,11 @@ class Review(NamedTuple):
 
     best_score: int
     losses: list[Loss]
-    doomed_at: int | None = None  # the frame whose move left no way to live to the end
+    doomed_at: int | None = None  # the frame whose move made survival impossible
 
 
 def review(journey: Journey, solver: Solver) -> Work[Review]:
-    """Find the costly moves. If the frog lives, their costs add up to its gap to the best score."""
+    """Find the costly moves. If the frog survives, the costs sum to best score minus score."""
     losses = []
     best_score = solver.best_score()
     for first in range(0, journey.length, _FRAMES_A_BATCH):
@@ -51,7 +51,7 @@ def review(journey: Journey, solver: Solver) -> Work[Review]:
 
 
 def costs_of_moves(road: Road, solver: Solver, frame: int, frog: Frog) -> dict[str, int | None]:
-    """Return what each move takes from the best score still possible; None if it is fatal."""
+    """Return how much each move lowers the best achievable score, or None for a fatal move."""
     best = solver.best_score(frame, frog)
     costs: dict[str, int | None] = dict.fromkeys(MOVES)
     for move in MOVES:

@@ -54,7 +54,7 @@ class Road:
         self.frames = max(self.lanes[row].frames_to_clear(len(self.lines[row])) for row in LANES)
 
     def index(self, row: int, column: int, frame: int) -> int:
-        """Return the index in the lane's line of what is at a cell. It may lie past either end."""
+        """Map a cell at `frame` to an index in its lane's string. It may be out of range."""
         lane = self.lanes[row]
         cells_moved = lane.cells_moved(frame)
         if lane.direction == WEST:
@@ -62,7 +62,7 @@ class Road:
         return column + len(self.lines[row]) - cells_moved
 
     def stretch(self, row: int, start: int, end: int) -> str:
-        """Return the lane's line from `start` up to `end`, with spaces past its ends."""
+        """Return the slice `start:end` of a lane's string, padded with spaces if out of range."""
         inside = self.lines[row][max(start, 0) : max(end, 0)]
         width = end - start
         spaces_before = min(max(-start, 0), width)

@@ -1,4 +1,4 @@
-"""One frame of the game: what squashes the frog, and what it scores."""
+"""The rules for one frame of the game: movement, collisions and scoring."""
 
 from typing import NamedTuple
 

@@ -25,7 +25,7 @@ _ROADS = {
     "corners": "A road where touching the corners beats staying confined.",
     "motorway": "Full length: 3,000 frames.",
 }
-_MOVE_STRING = re.compile(r"[v.\s]+|[^/]*[<>^][^/]*")  # a typo in it is still no file name
+_MOVE_STRING = re.compile(r"[v.\s]+|[^/]*[<>^][^/]*")  # tolerates typos, but never matches a path
 _GOALS = {"score": "the best route", "crossings": "the most crossings"}
 
 
@@ -129,7 +129,7 @@ def _refuse_contradictions(options: Namespace, animated: bool) -> None:
 
 
 def _read_journey(road: Road, name: str, notes: list[str]) -> Journey:
-    """Play the moves that `name` gives: it is a move string itself, a file, or - for stdin."""
+    """Read and simulate moves. `name` is a move string, a filename, or - for stdin."""
     is_the_string = not os.path.isfile(name) and _MOVE_STRING.fullmatch(name)  # noqa: PTH113
     source = Source("the move string", name) if is_the_string else read_source(name)
     with errors_named(source.name):

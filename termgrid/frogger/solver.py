@@ -16,16 +16,16 @@ _MOVES_A_PAUSE = 1024
 
 
 class _Rank(NamedTuple):
-    """How well a plan ends. Fields are compared in order, and more is better."""
+    """The sort key for a plan's outcome. Fields are compared in order, and higher is better."""
 
     crossings_if_goal: int
     score: int
-    hops_spared: int  # the road's frames, less the hops to come
+    hops_spared: int  # the road's frame count minus the remaining hops
     crossings: int
 
 
 def solve(road: Road, goal: Goal = "score") -> str:
-    """Return the moves that do best at `goal`; of those, the ones with the fewest hops."""
+    """Return an optimal move string for `goal`, breaking ties by the fewest hops."""
     solver = finish(Solver.prepare(road, goal))
     return finish(solver.moves())
 
@@ -33,7 +33,7 @@ def solve(road: Road, goal: Goal = "score") -> str:
 class Solver:
     """Finds optimal moves on one road.
 
-    Make one with `prepare`. While `moves` is under way, call no other method.
+    Create one with `prepare`. Do not call another method while `moves` is in progress.
     """
 
     def __init__(self, road: Road, goal: Goal, values: ValueTable) -> None:
@@ -51,7 +51,7 @@ class Solver:
         return cls(road, goal, values)
 
     def best_score(self, frame: int = 0, frog: Frog = Frog()) -> int:  # noqa: B008
-        """Return the highest score still possible, whatever the goal; -1 for a doomed frog."""
+        """Return the best achievable score, ignoring the goal, or -1 if the frog cannot survive."""
         return finish(self.best_scores(frame, [frog]))[0] if self._road.frames else 0
 
     def best_scores(self, first: int, frogs: Sequence[Frog]) -> Work[list[int]]:
@@ -83,7 +83,7 @@ class Solver:
         for frame in range(frames):
             if frame % _MOVES_A_PAUSE == 0:
                 yield frame / frames
-                for _ in self._values.load(frame):  # else `best_move` would, with no pause
+                for _ in self._values.load(frame):  # or `best_move` would load without yielding
                     yield frame / frames
             _, move, state = self._values.best_move(frame, state)
             moves.append(move)
@@ -98,7 +98,7 @@ class Solver:
         return move
 
     def _best_plan(self, frame: int, frog: Frog, goal: Goal) -> int | None:
-        """Return the frog's state under the feasible plan that ends best, if there is one."""
+        """Return the frog's state index under the best feasible plan, or None if there is none."""
         touched = _touched(frog)
         plans = [plan for plan in range(CONFINED_PLAN) if not plan & touched]
         if frog.confined:

@@ -12,7 +12,7 @@ cells, in reading order, for each plan and heading:
 So a hop adds the same offset to any state: 1 to go east, 23 to go south. Plans 0 to 15 have a bit
 for each of `CORNERS`, which is cleared on landing there.
 
-A state's value is the most crossings still to be had while carrying out the plan, and the fewest
+A state's value is the maximum number of remaining crossings under the plan, and the fewest
 hops that get them. They are the two digits of a number in base `crossing_value`, so that one
 comparison prefers more crossings, and then fewer hops:
 
@@ -36,17 +36,17 @@ CONFINED_PLAN = 1 << len(CORNERS)  # plans below it are sets of corners, a bit e
 _PLANS = CONFINED_PLAN + 1
 _CELLS = ROWS * COLUMNS
 _LAYERS = (2 * _PLANS, _CELLS)
-_MARGIN = COLUMNS  # dead values at both ends, so that a hop is a plain offset
+_MARGIN = COLUMNS  # `_DEAD` padding at both ends, so that a hop needs no bounds check
 _SIZE = 2 * _PLANS * _CELLS + 2 * _MARGIN
 # Within MAX_FRAMES, crossings add under 1.7e9 to this and hops take at most 1e5 from it.
 _DEAD = -2_000_000_000
 _OPEN = np.iinfo(np.int32).max
-_BLOCK = 4096  # frames held at once, at 25 kB each; the others are worked out again on demand
+_BLOCK = 4096  # frames in memory at once, at 25 kB each; other blocks are recomputed on demand
 _FRAMES_A_PAUSE = 128
 _OFFSETS = [down * COLUMNS + right for down, right in MOVES.values()]
 _NAMES = list(MOVES)
 _HOPS = [0 if move == WAIT else 1 for move in MOVES]
-_DOOMED = 0  # a state in the margin
+_DEAD_STATE = 0  # a state in the margin
 
 
 def state_of(plan: int, heading: int, row: int, column: int) -> int:
@@ -56,7 +56,7 @@ def state_of(plan: int, heading: int, row: int, column: int) -> int:
 
 
 def corner_bit(row: int, column: int) -> int:
-    """Return the cell's bit in a plan, or 0 if it is no corner."""
+    """Return the cell's bit in a plan, or 0 if the cell is not a corner."""
     return 1 << CORNERS.index((row, column)) if (row, column) in CORNERS else 0
 
 
@@ -74,7 +74,7 @@ def _arrivals() -> dict[int, tuple[int, bool]]:
                 changes[state_of(plan, heading, row, column)] = after, crosses
         for row in range(ROWS):
             for just_outside in (CONFINES[0] - 1, CONFINES[-1] + 1):
-                changes[state_of(CONFINED_PLAN, heading, row, just_outside)] = _DOOMED, False
+                changes[state_of(CONFINED_PLAN, heading, row, just_outside)] = _DEAD_STATE, False
     return changes
 
 
@@ -96,7 +96,7 @@ class ValueTable:
         self._checkpoints = {road.frames: self._final_values()}
 
     def fill(self) -> Work[None]:
-        """Work back through the whole road. This must end before any frame is asked for."""
+        """Compute all checkpoints, last frame first. This must finish before any query."""
         frames = self._road.frames
         for first in reversed(range(0, frames, _BLOCK)):
             count = min(_BLOCK, frames - first)
@@ -105,7 +105,7 @@ class ValueTable:
                 yield (frames_done + fraction * count) / frames
 
     def load(self, frame: int) -> Work[None]:
-        """Work out the block that has `frame`, unless it is the one held."""
+        """Compute the block that contains `frame`, unless that block is already loaded."""
         if frame in self._frames_held:
             return
         first = frame - frame % _BLOCK
@@ -141,7 +141,7 @@ class ValueTable:
         return best, _NAMES[choice], onward
 
     def values_at(self, frames: Values, states: Values) -> Work[Values]:
-        """Return, for each of the rising `frames`, the values of its row of `states`."""
+        """Return, for each of the ascending `frames`, the values of its row of `states`."""
         values = np.empty(states.shape, np.int32)
         for first in range(frames[0] - frames[0] % _BLOCK, frames[-1] + 1, _BLOCK):
             # The table has one more row than frames, for the start of the next block.
@@ -177,18 +177,18 @@ class ValueTable:
         hops = np.empty(_LAYERS, np.int32)
         other = np.empty(_LAYERS, np.int32)
         # Local names, since the loop runs once for every frame.
-        least = np.minimum
-        most = np.maximum
+        minimum = np.minimum
+        maximum = np.maximum
         one = np.int32(1)
         for row in reversed(range(start, end)):
             may_wait, may_north, may_south, may_west, may_east = limits[row]
             # The best of the safe hops, less one for hopping; or waiting, if that is better.
-            least(north[row + 1], may_north, out=hops)
-            most(hops, least(south[row + 1], may_south, out=other), out=hops)
-            most(hops, least(west[row + 1], may_west, out=other), out=hops)
-            most(hops, least(east[row + 1], may_east, out=other), out=hops)
+            minimum(north[row + 1], may_north, out=hops)
+            maximum(hops, minimum(south[row + 1], may_south, out=other), out=hops)
+            maximum(hops, minimum(west[row + 1], may_west, out=other), out=hops)
+            maximum(hops, minimum(east[row + 1], may_east, out=other), out=hops)
             hops -= one
-            most(hops, least(wait[row + 1], may_wait, out=other), out=wait[row])
+            maximum(hops, minimum(wait[row + 1], may_wait, out=other), out=wait[row])
             values = table[row]
             values[self._landings] = values.take(self._onward) + self._gains
 

@@ -75,8 +75,8 @@ def review_lines(journey: Journey, review: Review) -> Iterator[str]:
         yield f"it is legal with --gridlock {name}, where gridlock {_GRIDLOCK_WORDS[name]}"
     yield f"best score {review.best_score}"
     for loss in review.losses:
-        doom = " and leaves no way to live" if loss.frame == review.doomed_at else ""
-        yield f"frame {loss.frame}: {loss.move} costs {loss.cost}{doom}; {loss.better} is better"
+        fatal = " and leaves no way to live" if loss.frame == review.doomed_at else ""
+        yield f"frame {loss.frame}: {loss.move} costs {loss.cost}{fatal}; {loss.better} is better"
 
 
 def _picture(road: Road, frame: int, mark: str, row: int, column: int) -> list[str]:

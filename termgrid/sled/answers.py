@@ -72,7 +72,7 @@ def _columns_reached(forest: Forest, slope: Slope) -> range:
 
 
 def _trees(forest: Forest, counts: TreeCounts, slopes: Sequence[Slope]) -> list[int]:
-    """Return the trees on each slope, riding only those that are not in `counts`."""
+    """Return each slope's tree count, computing only the ones missing from `counts`."""
     known = dict(counts)
     return [known[slope] if slope in known else forest.trees_on(slope) for slope in slopes]
 

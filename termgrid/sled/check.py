@@ -1,4 +1,4 @@
-"""`--check`: the verdict on a number, or on those that a program printed."""
+"""`--check`: verifying an answer, given as a number or found in a program's output."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -17,11 +17,11 @@ _NUMBER = re.compile(
 )
 _LABEL = re.compile(r"(?i)\bpart[ _#]?(?:(1|one)|2|two)\b")
 # Beyond these limits, only the end of the output counts.
-_MOST_CHARACTERS = 100_000
-_MOST_LINES = 50
-_MOST_CLAIMS = 5
-_NEARBY = 20  # numbers on each side, among which chance is measured
-_WORTH_A_WARNING = 0.1  # the least `chance` at which an explanation may be a coincidence
+_MAX_CHARACTERS = 100_000
+_MAX_LINES = 50
+_MAX_CLAIMS = 5
+_NEARBY = 20  # numbers on each side of a claim, used to estimate `chance`
+_COINCIDENCE_THRESHOLD = 0.1  # the minimum `chance` at which an explanation may be a coincidence
 
 
 class Claim(NamedTuple):
@@ -35,10 +35,10 @@ class NumberVerdict(NamedTuple):
     """Whether a claim is right and, if it is not, which mistakes would give its number."""
 
     claim: Claim
-    part: int | None  # of which it is the answer
-    slope: Slope | None  # of which it is the count, if it is no answer
+    part: int | None  # the part that the number answers correctly, if any
+    slope: Slope | None  # for a wrong answer, a slope that has this tree count
     explanations: Sequence[Explanation]
-    chance: float  # the share of nearby numbers that some mistake gives too
+    chance: float  # the fraction of nearby numbers that some mistake gives too
 
     @property
     def number(self) -> int:
@@ -46,7 +46,7 @@ class NumberVerdict(NamedTuple):
 
     @property
     def _may_be_chance(self) -> bool:
-        return bool(self.explanations) and self.chance >= _WORTH_A_WARNING
+        return bool(self.explanations) and self.chance >= _COINCIDENCE_THRESHOLD
 
     def lines(self) -> Iterator[str]:
         if self.part:
@@ -77,13 +77,13 @@ class NumberVerdict(NamedTuple):
 
 
 def claims_in(output: str, forest: Forest) -> list[Claim]:
-    """Return the numbers that a program gives as answers, as opposed to its working.
+    """Extract the answers from a program's output, ignoring intermediate results.
 
     Numbers labelled with a part come first. If there are none, a number is taken if it is right,
     alone on its line, or too large to be a count of trees.
     """
     answers = _answers(forest)
-    lines = output[-_MOST_CHARACTERS:].splitlines()[-_MOST_LINES:]
+    lines = output[-_MAX_CHARACTERS:].splitlines()[-_MAX_LINES:]
     if labelled := dict(pair for line in lines for pair in _labelled(line, answers)):
         return [Claim(number, part) for part, number in labelled.items()]
     counts = {forest.trees_on(slope) for slope in PART_2_SLOPES}
@@ -144,4 +144,4 @@ def judge_claims(forest: Forest, claims: Sequence[Claim]) -> list[NumberVerdict]
         found = list(mistaken.get(number, {}).values())
         return NumberVerdict(claim, None, counts.get(number), found, chance)
 
-    return sorted(map(verdict, claims[-_MOST_CLAIMS:]), key=lambda each: not each.part)
+    return sorted(map(verdict, claims[-_MAX_CLAIMS:]), key=lambda each: not each.part)

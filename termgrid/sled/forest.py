@@ -43,7 +43,7 @@ class Route(NamedTuple):
 
     slope: Slope
     steps: range
-    width: int  # after which the column wraps; past the map's own there is open ground
+    width: int  # the column wraps at this; columns beyond the map's width are open ground
     height: int
     start: int = 0  # the column at step 0
 
@@ -61,7 +61,7 @@ class Forest:
         self.width: int = trees.shape[1]
 
     def landings(self, slope: Slope) -> int:
-        """Return how often the sled lands, the first square included."""
+        """Return the number of squares that the sled lands on, including the first."""
         if slope.down < 1:
             raise ValueError("a slope must go down")
         return len(range(0, self.height, slope.down))

@@ -25,7 +25,7 @@ _IS_TREE = bytes(byte in b"#X" for byte in range(256))
 
 
 def read_forest(content: str | bytes, notes: list[str] | None = None) -> Forest:
-    """Read a map, adding any guess to `notes`. An earlier ride's `O` is open and its `X` a tree."""
+    """Read a map, adding any guess to `notes`. `O` is read as open ground and `X` as a tree."""
     if notes is None:
         notes = []
     unwrapped = unwrap(decode(content), lambda line: is_emoji_row(line) or not _is_heading(line))
@@ -65,7 +65,7 @@ def _read_rows(whole: Excerpt, notes: list[str]) -> Forest:
 
 
 def _without_remarks(excerpt: Excerpt, notes: list[str]) -> Excerpt:
-    """Drop the puzzle's arrows, which show that a map goes on, and any remark after a row."""
+    """Drop the puzzle's arrows, which show that a map repeats, and any comment after a row."""
     text = re.sub(r"(?m)--->(?=[ \t]*$)", "", excerpt.text)
     if not _INVALID_CHAR.search(text):
         return excerpt._replace(text=text)

@@ -1,4 +1,4 @@
-"""The usual mistakes in a solution, and which of them give a certain number."""
+"""Common bugs in solutions to the puzzle, and the wrong answer that each produces."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
@@ -8,16 +8,16 @@ from typing import NamedTuple
 from termgrid.base import ceil_div
 from termgrid.sled.forest import PART_1_SLOPE, PART_2_SLOPES, Forest, Route, Slope
 
-_MOST_COPIES = 1000
+_MAX_COPIES = 1000
 
 
 class Explanation(NamedTuple):
-    """A mistake that can be made in one part of the puzzle: its short name, and it in words."""
+    """A possible mistake in one part of the puzzle, with its short name and its description."""
 
     part: int
     mistake: str
     words: str
-    routes: Sequence[Route] = ()  # for each of the part's slopes, if the mistake is in the riding
+    routes: Sequence[Route] = ()  # for each of the part's slopes, if the mistake alters the route
 
 
 def _stopped_at_the_edge(route: Route, copies: int = 1) -> Route:
@@ -119,7 +119,7 @@ _MISTAKES_IN_RIDING: list[tuple[str, str, Callable[[Route], Route]]] = [
 
 
 def outcomes(forest: Forest) -> Iterator[tuple[int, Explanation]]:
-    """Yield the number that each usual mistake gives on this map."""
+    """Yield (answer, explanation) for each common mistake on this map."""
     for part, slopes in (1, [PART_1_SLOPE]), (2, PART_2_SLOPES):
         true_routes = [forest.route(slope) for slope in slopes]
         for name, words, mistaken in _MISTAKES_IN_RIDING:
@@ -129,7 +129,7 @@ def outcomes(forest: Forest) -> Iterator[tuple[int, Explanation]]:
         yield prod(misses), Explanation(part, "counts-open", "open ground is counted, not trees")
         yield from _with_few_copies(forest, part, true_routes)
     counts = [forest.trees_on(slope) for slope in PART_2_SLOPES]
-    for outcome, name, words in _slips_in_arithmetic(counts):
+    for outcome, name, words in _arithmetic_mistakes(counts):
         yield outcome, Explanation(2, name, words)
 
 
@@ -138,7 +138,7 @@ def _with_few_copies(
 ) -> Iterator[tuple[int, Explanation]]:
     """Yield the results of repeating the map a fixed number of times that is too small."""
     totals = [forest.hits(route.slope).cumsum() for route in true_routes]
-    for copies in range(2, _MOST_COPIES + 1):
+    for copies in range(2, _MAX_COPIES + 1):
         routes = [_stopped_at_the_edge(route, copies) for route in true_routes]
         if routes == true_routes:
             return
@@ -147,7 +147,7 @@ def _with_few_copies(
         yield prod(counts), Explanation(part, "few-copies", words, routes)
 
 
-def _slips_in_arithmetic(counts: Sequence[int]) -> Iterator[tuple[int, str, str]]:
+def _arithmetic_mistakes(counts: Sequence[int]) -> Iterator[tuple[int, str, str]]:
     """Yield the result, name and description of each wrong way to combine the right counts."""
     product = prod(counts)
     overflows = "the product overflows 32 bits; use a 64-bit integer"

@@ -1,4 +1,4 @@
-"""Every distinct slope, by fewest trees."""
+"""Ranking every distinct slope by its tree count."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,7 +32,7 @@ def rank_slopes(forest: Forest, max_down: int = DEFAULT_MAX_DOWN) -> list[tuple[
 
 
 def _trees_by_right(rows: NDArray[np.bool_]) -> NDArray[np.int64]:
-    """Count each RIGHT's trees in one pass: landings a width apart fall in the same column."""
+    """Count the trees for every RIGHT at once: landings `width` steps apart share a column."""
     width = rows.shape[1]
     rights = np.arange(width)
     totals = np.zeros(width, np.int64)

@@ -1,4 +1,4 @@
-"""The sled as a scene."""
+"""The `termgrid sled` scene: its options, key bindings and screen layout."""
 
 from argparse import ArgumentParser
 from bisect import bisect_left
@@ -39,8 +39,8 @@ _FORESTS = {
     "mountain": "A full-size map, 31x323.",
 }
 _SMALL_MAP_ROWS = 40
-_MOST_TREES_MARKED = 30
-_NARROWEST_WITH_PANEL = 60
+_MAX_TREES_MARKED = 30
+_MIN_WIDTH_FOR_PANEL = 60
 _SECONDS_AT_THE_BOTTOM = 1.2
 
 
@@ -186,7 +186,7 @@ class SledScene(Scene):
 
     @property
     def _has_few_trees(self) -> bool:
-        return sum(ride.trees for ride in self._tour.rides) <= _MOST_TREES_MARKED
+        return sum(ride.trees for ride in self._tour.rides) <= _MAX_TREES_MARKED
 
     def wind_up(self) -> Report | None:
         return self._verdict
@@ -199,10 +199,10 @@ class SledScene(Scene):
         return Report(lines, answers.count_data(self._forest, self._counts))
 
     def _paths(self, fraction: float) -> list[Path]:
-        """Return the paths to draw, with the present ride's last.
+        """Return the paths to draw, ending with the current ride's path.
 
-        A mistaken path comes before it, if one is being shown. Otherwise, once the tour is over,
-        the other rides' paths do.
+        The list also has the mistaken path, if one is being shown. Otherwise, once the tour is
+        over, it also has the other rides' paths.
         """
         landing = self._landing
         steps = {ride: ride.landings - 1.0 for ride in landing.counts} if self._is_over else {}
@@ -253,15 +253,15 @@ class SledScene(Scene):
     def _panel_and_gap(self, width: int) -> tuple[int, int]:
         """Return the widths of the panel and of the gap before it.
 
-        The panel is slim if only that leaves the map two columns for each square.
+        The slim panel is used when the full one would leave under two columns per square.
         """
-        if width < _NARROWEST_WITH_PANEL:
+        if width < _MIN_WIDTH_FOR_PANEL:
             return 0, 0
-        usual = panel.WIDTH, 2
+        full = panel.WIDTH, 2
         slim = panel.SLIM_WIDTH, 1
-        usual_fits = has_wide_squares(self._forest, width - sum(usual))
+        full_fits = has_wide_squares(self._forest, width - sum(full))
         slim_fits = has_wide_squares(self._forest, width - sum(slim))
-        return slim if slim_fits and not usual_fits and not self._mistaken_paths else usual
+        return slim if slim_fits and not full_fits and not self._mistaken_paths else full
 
     def _closing_lines(self) -> list[Span]:
         """Return the foot of the panel: the answers, the mistake being shown, or keys to press."""

@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 from termgrid.sled.forest import Forest, Slope
 
 _TALLY_EVERY = 1024  # landings
-_WIDEST_TIMELINE = 2048  # columns, each of which asks for a count in every picture
+_WIDEST_TIMELINE = 2048  # columns; each one queries a tree count on every redraw
 _BYTES_A_TALLY = _TALLY_EVERY // 8
 
 
 class Ride:
     """One slope ridden down a forest, which counts the trees up to any landing in constant time.
 
-    It keeps a bit for each landing, and a tally of the trees before each block of landings.
+    It keeps a bit for each landing, and a prefix sum of the trees before each block of landings.
     """
 
     def __init__(self, forest: Forest, slope: Slope) -> None:
@@ -85,7 +85,7 @@ class Tour:
 
     @cached_property
     def running_counts(self) -> NDArray[np.int64]:
-        """Return the present ride's trees so far, at frames spaced evenly over the tour."""
+        """Return the current ride's tree count, at frames spaced evenly over the tour."""
         frames = np.linspace(0, self.length, min(self.length + 1, _WIDEST_TIMELINE)).astype(int)
         landings = map(self.at, frames.tolist())
         return np.array([landing.counts[landing.ride] for landing in landings])

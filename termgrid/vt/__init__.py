@@ -5,4 +5,4 @@ a program (`program.py`) -------.
 a recording (`recordings.py`) --'
 """
 
-TERM = "xterm-256color"  # what a program is told, unless the real terminal has fewer colours
+TERM = "xterm-256color"  # the child's $TERM, unless the real terminal has fewer colours

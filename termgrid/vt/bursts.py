@@ -1,4 +1,4 @@
-"""Output as it arrives: in bursts, between which the program is silent."""
+"""Grouping a program's output into bursts: runs of writes separated by idle time."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -9,13 +9,13 @@ from termgrid.graphics.viewport import Size
 from termgrid.vt.theme import Theme
 
 PAUSE_SECONDS = 0.008  # half the time between frames at 60 a second
-LONGEST_BURST = 0.04  # seconds; a program that never pauses is looked at this often
-HEAVIEST_BURST = 1 << 16  # characters, so that a flood shows and stops without delay
+LONGEST_BURST = 0.04  # seconds; output with no pauses is split at this interval
+HEAVIEST_BURST = 1 << 16  # characters; limits latency when a program floods its output
 _WEIGHT_OF_A_LINE = 64  # in characters; short lines make many frames
 
 
 class CastSettings(NamedTuple):
-    """What a recording's header says about showing it."""
+    """The playback settings from an asciicast's header."""
 
     theme: Theme | None = None
     idle_limit: float | None = None  # the longest pause, in seconds
@@ -25,8 +25,8 @@ class Burst(NamedTuple):
     """Output that arrived together. It has a time and a size only if it is from a terminal."""
 
     text: str
-    silence: float = 0  # the seconds for which nothing has followed, as far as is known
-    seconds: float = 0  # when it came
+    silence: float = 0  # idle seconds observed after the text so far
+    seconds: float = 0  # arrival time
     size: Size | None = None
     marker: str | None = None  # the label of a recording's marker that comes after the text
     settings: CastSettings = CastSettings()
@@ -37,14 +37,14 @@ class Burst(NamedTuple):
 
     @property
     def weight(self) -> int:
-        """Return about how much work it is to show, in characters."""
+        """Return the estimated cost of processing the burst, in characters."""
         return 1 + len(self.text) + _WEIGHT_OF_A_LINE * self.text.count("\n")
 
 
 def joined(pieces: Iterable[Burst]) -> Iterator[Burst]:
-    """Join a terminal's single writes into bursts. A piece with no text only tells the time.
+    """Merge individual terminal writes into bursts. A piece with no text is only a clock tick.
 
-    While a silence lasts, bursts with no text tell how long it is. The last burst has an infinite
+    While the program is idle, empty bursts report the idle time. The last burst has an infinite
     silence, and is yielded even if the pieces end in an error.
     """
     texts: list[str] = []

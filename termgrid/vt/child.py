@@ -1,4 +1,4 @@
-"""A child process on a pseudo-terminal, which does not outlive termgrid however that ends."""
+"""A child process on a pseudo-terminal, which is killed when termgrid exits for any reason."""
 
 import fcntl
 import os
@@ -18,22 +18,22 @@ import psutil
 from termgrid.base import InputError, quoted
 from termgrid.vt import jobs
 
-_SECONDS_TO_HANG_UP = 0.3
-# This waits for its input to close, which even our own death by SIGKILL brings about, and only
-# then starts a Python to kill the session.
+_HANGUP_TIMEOUT = 0.3
+# The watchdog waits for EOF on its stdin, which comes even if termgrid gets SIGKILL, and only
+# then starts Python to kill the child's session.
 _WATCHDOG = ("/bin/sh", "-c", 'read -r _; exec "$@"', "sh", sys.executable, "-P", jobs.__file__)
 _IUTF8 = 0x4000  # so that Backspace erases a whole character; termios names it from Python 3.13 on
 
 
 class _State(Enum):
-    """Whether the child's process id and descriptors are still ours to use."""
+    """Whether the child's process id and descriptors are still valid."""
 
     OPEN = auto()
-    CLOSED = auto()  # by `stop`; the system may since have given the numbers to others
+    CLOSED = auto()  # by `stop`; the OS may have reused the pid and descriptors
 
 
 class Child:
-    """Runs a command, which reads `stdin` or else its terminal. Its output is `descriptor`."""
+    """Runs a command on a pty, with optional `stdin`. Read its output from `descriptor`."""
 
     def __init__(
         self, command: Sequence[str], size: tuple[int, int], stdin: int | None, term: str
@@ -74,7 +74,7 @@ class Child:
                 self._unsent = self._unsent[written:]
 
     def has_unread_keys(self) -> bool:
-        """Say whether keys that were sent are still in the terminal's input queue."""
+        """Return whether keys that were sent are still in the terminal's input queue."""
         with self._sending:
             is_open = self._state is _State.OPEN
             return is_open and any(fcntl.ioctl(self._child_end, termios.FIONREAD, bytes(4)))
@@ -99,12 +99,12 @@ class Child:
             self._held_jobs = []
 
     def stop(self) -> None:
-        """End the program and all that it started, with a moment for it to tidy up."""
+        """Send SIGHUP, wait briefly, then kill the program's whole session and close the pty."""
         with suppress(OSError):
             os.killpg(self._process.pid, signal.SIGHUP)
         self.set_held(False)
         with suppress(subprocess.TimeoutExpired):
-            self._process.wait(_SECONDS_TO_HANG_UP)
+            self._process.wait(_HANGUP_TIMEOUT)
         jobs.kill_session(self._process.pid)
         self._watchdog.kill()
         self._watchdog.communicate()
@@ -113,7 +113,7 @@ class Child:
             os.close(self._child_end)
             self._state = _State.CLOSED
         with suppress(subprocess.TimeoutExpired):
-            self._process.wait(_SECONDS_TO_HANG_UP)
+            self._process.wait(_HANGUP_TIMEOUT)
 
 
 def _start(
@@ -135,11 +135,11 @@ def _start(
         )
     except OSError as error:
         raise InputError(
-            f"cannot run {quoted(command[0])}: {_why_not(command[0], error)}"
+            f"cannot run {quoted(command[0])}: {_explain_start_error(command[0], error)}"
         ) from None
 
 
-def _why_not(name: str, error: OSError) -> str:
+def _explain_start_error(name: str, error: OSError) -> str:
     """Explain why a command could not be started, with advice where there is any."""
     if not isinstance(error, FileNotFoundError):
         is_file = os.path.isfile(name)  # noqa: PTH113

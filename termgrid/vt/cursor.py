@@ -1,7 +1,7 @@
-"""Writing tokens to an emulator, while knowing its cursor and the rows that hold new text.
+"""Buffering tokens for an emulator, while tracking the cursor and the rows that have new text.
 
-Asking the emulator after every token would be slow. So tokens are buffered while their effect on
-the cursor is plain, and after any other the emulator is asked. A set of rows is a bit for each.
+Querying the emulator after every token would be slow, so tokens are buffered while their effect on
+the cursor is predictable. After any other token the emulator is queried. `Rows` is a bitmask.
 """
 
 from collections.abc import Callable, Container, Iterable, Iterator
@@ -13,7 +13,7 @@ from termgrid.vt.emulator import Emulator
 Place = tuple[int, int]  # a row and a column
 Rows = int
 
-IN_PLACE_CODES = frozenset(["SGR", "ECH", "DCH", "ICH", "EL", "EL2", "ED"])  # which do not move
+IN_PLACE_CODES = frozenset(["SGR", "ECH", "DCH", "ICH", "EL", "EL2", "ED"])  # cursor stays put
 _MAY_CHANGE_THE_REGION = frozenset(["DECSTBM", "RIS", "DECSET", "DECRST", "OTHER"])
 _SCROLLING = frozenset(["LF", "FF", "IND", "NEL", "RI", "SU", "SD", "IL", "DL"])
 _NEXT_LINE = Code("\x1bE")
@@ -26,7 +26,7 @@ def _rows_in(span: range) -> Rows:
 
 
 class CursorTracker:
-    """Buffers output for an emulator. `written` is the rows with text that is in no frame yet."""
+    """Buffers output for an emulator. `written` is a bitmask of rows with uncaptured text."""
 
     def __init__(self, emulator: Emulator, before_losing_text: Callable[[], None]) -> None:
         """`before_losing_text` is called before a written row scrolls out of the screen."""
@@ -36,13 +36,13 @@ class CursorTracker:
         self.last_text = ""  # the latest text token
         self._was_after_text = False  # at the last flush
         self.row = 0
-        self.room = _UNKNOWN  # at most the columns left in the row; `row` is valid unless unknown
+        self.room = _UNKNOWN  # lower bound on the columns left; if unknown, so is `row`
         self._buffer: list[str] = []
         self._region: range | None = None
-        self._addressable_rows = 0  # none if origin mode could make rows count from a region
+        self._addressable_rows = 0  # 0 if origin mode could make rows relative to a scroll region
 
     def flush(self) -> Emulator:
-        """Bring the emulator up to date, and return it."""
+        """Write the buffered tokens to the emulator, and return the emulator."""
         if self._buffer:
             self.emulator.write("".join(self._buffer))
             self._was_after_text = self.is_after_text()
@@ -50,7 +50,7 @@ class CursorTracker:
         return self.emulator
 
     def place(self) -> Place:
-        """Ask where the cursor is. If the next character will wrap, it is past the last column."""
+        """Query the cursor's (row, column). With a wrap pending, the column is past the last."""
         self.region()
         column, self.row, will_wrap = self.flush().cursor()
         self.room = self.emulator.size[0] - column - will_wrap
@@ -60,7 +60,7 @@ class CursorTracker:
         return self.place()[0] if self.room == _UNKNOWN else self.row
 
     def region(self) -> range:
-        """Return the rows that scroll."""
+        """Return the scroll region's rows, querying the emulator unless they are cached."""
         if self._region is None:
             self._region = self.flush().scroll_region()
             rows = self.emulator.size[1]
@@ -68,15 +68,15 @@ class CursorTracker:
         return self._region
 
     def forget(self) -> None:
-        """Ask the emulator again, when next it matters."""
+        """Invalidate the cached cursor position and scroll region."""
         self.room = _UNKNOWN
         self._region = None
         self._addressable_rows = 0
 
     def follow(self, tokens: Iterable[str], passed: Container[str]) -> str | None:
-        """Add tokens up to one that the caller must look at, and return that one, or None.
+        """Buffer tokens until one needs the caller's attention. Return that token, or None.
 
-        That is text which may wrap, or a code whose name is not among those `passed`.
+        Such a token is text that may wrap, or a control code whose name is not in `passed`.
         """
         # This loop sees every token, so it keeps its state in locals.
         append = self._buffer.append
@@ -107,7 +107,7 @@ class CursorTracker:
         return token
 
     def is_after_text(self) -> bool:
-        """Say whether the cursor has stayed at the end of some text."""
+        """Return whether the cursor has not moved since text was last written."""
         for token in reversed(self._buffer):
             if not (isinstance(token, Code) and token.name in IN_PLACE_CODES):
                 return not isinstance(token, Code)
@@ -119,7 +119,7 @@ class CursorTracker:
         self.follow([code], [code.name])
 
     def parts_of(self, text: str) -> Iterator[str]:
-        """Yield text for `add_text`: as much as surely fits the row, or else one character."""
+        """Split text for `add_text` into chunks sure to fit the row, or else single characters."""
         widest = 1 if text.isascii() else 2
         start = 0
         while start < len(text):
@@ -138,12 +138,12 @@ class CursorTracker:
             self.last_text = part
 
     def add_unseen(self, tokens: Iterable[str]) -> None:
-        """Add tokens that leave no text to be seen."""
+        """Buffer tokens that leave no visible text, and invalidate the cached cursor position."""
         self._buffer += tokens
         self.forget()
 
     def _moved(self, code: Code, row: int, room: int) -> tuple[int, int]:
-        """Return `row` and `room` after a code, if they are plain."""
+        """Predict `row` and `room` after a control code. `room` is `_UNKNOWN` if unpredictable."""
         columns = self.emulator.size[0]
         count = code.first or 1
         match code.name:
@@ -172,7 +172,7 @@ class CursorTracker:
         self.written = (self.written & ~inside) | (moved & inside)
 
     def _scroll_by(self, code: Code) -> tuple[range, int]:
-        """Return the rows that a code is about to scroll, and how far up. It may be 0."""
+        """Return the rows that a code is about to scroll, and the distance up (0 if none)."""
         row = self.known_row()
         region = self.region()
         count = code.first or 1

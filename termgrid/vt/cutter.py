@@ -1,10 +1,10 @@
 """Cutting a terminal's output into frames. Each is a screen that the emulator really showed.
 
-The screen is taken:
+The screen is captured:
 
 - when the program pauses, or ends synchronized output;
 - before it redraws: when it clears, or goes back and writes over what it has just written;
-- before a line that is in no frame yet scrolls away.
+- before a line that has not been captured scrolls off the screen.
 """
 
 import math
@@ -24,15 +24,15 @@ from termgrid.vt.film import ScreenFilm
 from termgrid.vt.redraws import Jumps, clear_after_home, has_one_home, is_text_next, reaches
 from termgrid.vt.screen import Screen
 
-# While a picture is known to be unfinished, a silence must last this many seconds to be a pause.
-_WITHIN_A_REDRAW = 0.1
-_WITHIN_SYNCHRONIZED_OUTPUT = 1.0
+# Idle timeouts, in seconds, that end a frame while the picture is known to be incomplete.
+_REDRAW_TIMEOUT = 0.1
+_SYNCHRONIZED_OUTPUT_TIMEOUT = 1.0
 # DEC private modes.
 _ALTERNATE_SCREENS = frozenset([47, 1047, 1049])
 _SYNCHRONIZED_OUTPUT = 2026
 WHOLE_SCREEN_MODES = _ALTERNATE_SCREENS | {_SYNCHRONIZED_OUTPUT}
 _TOP_LEFT = (0, 0)
-# Codes that cannot end a picture. For a program that jumps about between pauses, there are more.
+# Codes that cannot end a frame. Absolute cursor moves (jumps) cannot either, if pauses end frames.
 _HARMLESS = frozenset(["SGR", "ECH", "DCH", "ICH", "EL", "CUF", "CHA"])
 _HARMLESS_AMONG_JUMPS = _HARMLESS | {"CUP", "VPA"}
 
@@ -43,11 +43,11 @@ class _State(Enum):
     NOTHING = auto()
     ONLY_CODES = auto()  # or the terminal was resized
     TEXT = auto()
-    RETURNED = auto()  # text, and then back, so that it may be about to redraw
+    RETURNED = auto()  # wrote text and then moved the cursor back, so a redraw may follow
 
 
 class _Overlap(IntEnum):
-    """Where writing must begin to count as a redraw, from the strictest up."""
+    """Where writing must begin to count as a redraw, strictest first."""
 
     START_OF_WRITTEN_ROW = auto()
     WRITTEN_ROW = auto()
@@ -55,7 +55,7 @@ class _Overlap(IntEnum):
 
 
 class _Return(NamedTuple):
-    """How the cursor went back: from where, and what writing would then end the picture."""
+    """A backward cursor move: its origin, and where a later write would count as a redraw."""
 
     origin: Place
     overlap: _Overlap
@@ -74,10 +74,10 @@ class ScreenCutter:
         self._state = _State.NOTHING
         self._return = _Return(_TOP_LEFT, _Overlap.ANYWHERE, 0)
         self._picture_end = _TOP_LEFT  # of the previous picture, while it is being redrawn
-        self._bursts = (Burst("", math.inf),) * 2  # the previous one and the present
-        self._watches_jumps = False  # or else pauses end the pictures of a program that jumps
+        self._bursts = (Burst("", math.inf),) * 2  # the previous and the current burst
+        self._watches_jumps = False  # whether absolute cursor moves, not only pauses, end frames
         self._tokens: list[str] = []
-        self._ahead = iter(self._tokens)  # those that are yet to be written
+        self._ahead = iter(self._tokens)  # the tokens not yet written
 
     def cut(self, burst: Burst) -> Iterator[Screen]:
         """Write a burst to the emulator, and yield the frames that it completes."""
@@ -93,13 +93,13 @@ class ScreenCutter:
         pause = self._shortest_pause()
         if burst.silence >= pause or burst.marker is not None:
             self._take()
-            if pause == _WITHIN_SYNCHRONIZED_OUTPUT:
+            if pause == _SYNCHRONIZED_OUTPUT_TIMEOUT:
                 self.emulator.write(f"\x1b[?{_SYNCHRONIZED_OUTPUT}l")
         yield from self._film.drain()
 
     @property
     def is_drawing(self) -> bool:
-        """Say whether the program is known to be halfway through a picture."""
+        """Return whether the program is known to be partway through drawing a frame."""
         return self._state is not _State.NOTHING and self._shortest_pause() > PAUSE_SECONDS
 
     @property
@@ -108,7 +108,7 @@ class ScreenCutter:
 
     @property
     def _is_flooding(self) -> bool:
-        """Say whether output is coming with no pauses to cut at."""
+        """Return whether output is arriving continuously, with no pauses to split frames at."""
         previous, present = self._bursts
         return not (previous.ends_in_pause and present.ends_in_pause)
 
@@ -122,14 +122,14 @@ class ScreenCutter:
     def _shortest_pause(self) -> float:
         """Return the seconds of silence that would end a frame at this point."""
         if self._is_synchronizing():
-            return _WITHIN_SYNCHRONIZED_OUTPUT
+            return _SYNCHRONIZED_OUTPUT_TIMEOUT
         if self._picture_end == _TOP_LEFT:
             return PAUSE_SECONDS
         # On a terminal, a pause within a row is someone typing. A pipe's buffer may end anywhere.
         row, column = place = self._cursor.place()
         is_between_rows = column == 0 and row < self._picture_end[0]
         if is_between_rows or (self._is_a_pipe and place < self._picture_end):
-            return _WITHIN_A_REDRAW
+            return _REDRAW_TIMEOUT
         return PAUSE_SECONDS
 
     def _write(self, tokens: list[str]) -> Iterator[Screen]:
@@ -145,7 +145,7 @@ class ScreenCutter:
                 yield from self._film.drain()
 
     def _next_to_examine(self) -> str | None:
-        """Pass on the tokens that change nothing here, and return the next that may."""
+        """Forward the tokens that cannot affect frame boundaries, and return the next that can."""
         if self._state is not _State.TEXT:
             return next(self._ahead, None)
         skips_jumps = self._jumps.are_used and not self._watches_jumps
@@ -215,7 +215,7 @@ class ScreenCutter:
         if self._state is _State.RETURNED:
             self._end_picture_if_overwritten(is_whole_line)
 
-    # Going back, which ends a picture only once something is written over it.
+    # Backward cursor moves, which end a frame only once its text is overwritten.
 
     def _jump(self, code: Code) -> None:
         is_home = code.name == "HOME"
@@ -236,7 +236,7 @@ class ScreenCutter:
             self._jumps.places.append(place)
 
     def _go_back(self, overlap: _Overlap) -> None:
-        """Note that the cursor is about to leave the end of the picture."""
+        """Record that the cursor is about to move back from the end of the picture."""
         self._note_return(overlap)
         if self._has_text:
             self._picture_end = self._return.origin
@@ -252,14 +252,14 @@ class ScreenCutter:
                 cursor.written &= ~(1 << row)  # spaces have wiped it
 
     def _may_rewrite_line(self) -> bool:
-        """Say whether a program that jumps is leaving text, and not on its way to another row."""
+        """Return whether a carriage return follows text and is not followed by an absolute move."""
         following = self._peek()
         is_a_jump = isinstance(following, Code) and following.name in ("CUP", "VPA")
         return self._cursor.is_after_text() and not is_a_jump
 
     def _note_return(self, overlap: _Overlap) -> None:
         if self._state is _State.TEXT:
-            # The picture is from the previous burst, if this code is the first of the present one.
+            # The picture is from the previous burst, if this code is the first of the current one.
             is_first = length_hint(self._ahead) == len(self._tokens) - 1
             seconds = self._bursts[0 if is_first else 1].seconds
             self._return = _Return(self._cursor.place(), overlap, seconds)
@@ -286,7 +286,7 @@ class ScreenCutter:
     # Frames.
 
     def _end_picture(self) -> None:
-        """Take the screen as it was before the cursor went back."""
+        """Capture the screen as a frame, with the cursor where it was before it moved back."""
         if self._is_synchronizing():
             self._state = _State.TEXT
             return
@@ -298,7 +298,7 @@ class ScreenCutter:
         self._start_frame(self._jumps.restarted_at(self._cursor.place()))
 
     def _take(self) -> None:
-        """Take the present screen, unless there is nothing new on it."""
+        """Capture the current screen as a frame, unless nothing has changed."""
         if self._state is _State.NOTHING:
             return
         screen = self._cursor.flush().screen()
@@ -322,7 +322,7 @@ class ScreenCutter:
 
 
 def _clears(code: Code) -> bool:
-    """Say whether a code replaces the whole screen."""
+    """Return whether a code replaces the whole screen."""
     if code.name == "ED":
         return code.first == 2
     return code.name == "RIS" or not _ALTERNATE_SCREENS.isdisjoint(code.numbers)

@@ -1,4 +1,4 @@
-"""A terminal emulator: Ghostty's, through pyghostty. No other package knows which it is."""
+"""A wrapper around Ghostty's terminal emulator (pyghostty), which it hides from other packages."""
 
 import threading
 from collections.abc import Callable
@@ -26,14 +26,14 @@ _BUTTONS_10_AND_11 = 0b10000010  # which Ghostty cannot encode
 
 
 class Colors(NamedTuple):
-    """Holds a terminal's own colours, which a program may ask for."""
+    """A terminal's default foreground and background colours, which a program may query."""
 
     text: RGB = (229, 229, 229)
     background: RGB = (0, 0, 0)
 
 
 class Emulator:
-    """Takes a program's output and gives its screen. One thread writes; any may query modes."""
+    """Renders a program's output to a screen. One thread writes; any thread may query modes."""
 
     def __init__(self, size: Size, colors: Colors = Colors()) -> None:  # noqa: B008
         ghostty = library()
@@ -52,7 +52,7 @@ class Emulator:
         self._palette_bytes = self._ffi.buffer(self._palette)
         self._stock_palette = self._palette_bytes[:]
         self._set("COLOR_PALETTE", self._palette)
-        self._size_callback = self._ffi.callback("GhosttyTerminalSizeFn", _tell_size)
+        self._size_callback = self._ffi.callback("GhosttyTerminalSizeFn", _report_size)
         self._set("SIZE", self._size_callback)
         self._on_reply: Callable[[bytes], None] = lambda _reply: None
         self._terminal.on_reply(lambda reply: self._on_reply(reply))
@@ -62,7 +62,7 @@ class Emulator:
         """Call `send` with the emulator's reply to each of the program's queries."""
 
         def answer(reply: bytes) -> None:
-            if not _is_a_false_offer(reply):
+            if not _advertises_kitty_protocol(reply):
                 send(reply)
 
         self._on_reply = answer
@@ -74,7 +74,7 @@ class Emulator:
             self._lib.ghostty_terminal_vt_write(self._handle, data, len(data))
 
     def scroll_region(self) -> range:
-        """Return the rows that scroll. No sequence may be half written."""
+        """Return the scroll region's rows. Do not call this in the middle of an escape sequence."""
         replies: list[bytes] = []
         to_the_program = self._on_reply
         self._on_reply = replies.append
@@ -97,7 +97,7 @@ class Emulator:
         return bool(self._get(self._lib.GHOSTTY_TERMINAL_DATA_ACTIVE_SCREEN, self._enum_result))
 
     def has_mode(self, number: int) -> bool:
-        """Say whether a DEC private mode is set, such as 2004 for bracketed paste."""
+        """Return whether a DEC private mode is set, such as 2004 for bracketed paste."""
         with self._lock:
             self._mode.mode = number
             self._lib.ghostty_terminal_get(
@@ -120,7 +120,7 @@ class Emulator:
         return screen
 
     def mouse_report(self, code: int, column: int, row: int, is_release: bool) -> bytes:
-        """Return a mouse event as the program has asked for it, or nothing if it has not.
+        """Encode a mouse event in the program's chosen protocol, or b"" if reporting is off.
 
         `code` has the button and the modifiers, as in xterm's reports.
         """
@@ -167,12 +167,12 @@ class Emulator:
         self._lib.ghostty_terminal_set(self._handle, option, value)
 
 
-def _is_a_false_offer(reply: bytes) -> bool:
-    """Say whether a reply offers kitty's pictures or keyboard, which cannot be passed on."""
+def _advertises_kitty_protocol(reply: bytes) -> bool:
+    """Return whether a reply advertises kitty's graphics or keyboard protocol (unsupported)."""
     return reply.startswith(b"\x1b_G") or (reply.startswith(b"\x1b[?") and reply.endswith(b"u"))
 
 
-def _tell_size(terminal: Any, _user_data: object, size: Any) -> bool:
+def _report_size(terminal: Any, _user_data: object, size: Any) -> bool:
     size.columns, size.rows = size_of(terminal)
     size.cell_width, size.cell_height = _CELL_PIXELS
     return True

@@ -1,4 +1,4 @@
-"""The screens that became frames: leaving out those that show nothing, and finding their focus."""
+"""The queue of captured screens, which drops leading blank ones and sets each one's focus."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ from termgrid.vt.screen import Screen
 
 
 class ScreenFilm:
-    """Queues frames. `last` is the newest one, or at first the screen that there was."""
+    """Queues captured screens. `last` is the newest one, or initially the starting screen."""
 
     def __init__(self, screen: Screen) -> None:
         self.last = screen
@@ -20,7 +20,7 @@ class ScreenFilm:
         self._used_screens: set[bool] = set()  # False for the main one, True for the alternate
 
     def add(self, screen: Screen, is_alternate: bool) -> None:
-        """Queue a screen, unless it is blank and nothing was ever drawn on it."""
+        """Queue a screen, unless it is blank and its buffer (main or alternate) is still unused."""
         if is_alternate not in self._used_screens and _is_blank(screen):
             return
         self._used_screens.add(is_alternate)
@@ -38,7 +38,7 @@ class ScreenFilm:
         self.queue.clear()
 
     def changes_in(self, screen: Screen) -> Array:
-        """Return, for each cell that either has written, whether it differs from the last frame."""
+        """Return a mask of the cells that differ between `screen` and the last frame."""
         last = self.last
         if screen.chars.shape == last.chars.shape:
             return np.asarray((screen.chars != last.chars) | (screen.styles != last.styles))

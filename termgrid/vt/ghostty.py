@@ -64,7 +64,7 @@ def library() -> Any:
 
 
 def new(kind: str, *arguments: object) -> Any:
-    """Make one of Ghostty's objects, which is freed when it is no longer used."""
+    """Allocate a Ghostty object, which is freed on garbage collection."""
     ffi = library().ffi
     lib = library().lib
     make = getattr(lib, f"ghostty_{kind}_new")
@@ -128,7 +128,7 @@ class ScreenReader:
         self._row_query = len(keys), ffi.new("GhosttyRenderStateRowData[]", keys), values, ffi.NULL
         self._blank = b""  # a row with nothing in it
         self._raw_rows: list[bytes] = []
-        self._pages: list[int] = []  # of each row; a style's id holds within a page
+        self._pages: list[int] = []  # of each row; style ids are local to a page
         self.size = (0, 0)
 
     def read(self) -> tuple[Chars, Codes]:
@@ -165,7 +165,7 @@ class ScreenReader:
         if bits & _PALETTE_BACKGROUND:
             is_erased = holds >= _PALETTE_BACKGROUND
             colors = chars[is_erased].astype(np.int64)
-            if bits & _CLUSTER:  # a bit that it shares with an RGB background
+            if bits & _CLUSTER:  # this bit is also set in `_RGB_BACKGROUND`
                 rgb = (colors & 0xFF) << 16 | colors & 0xFF00 | colors >> 16
                 colors = np.where(holds[is_erased] == _RGB_BACKGROUND, rgb + TRUE - INDEXED, colors)
             styles[is_erased] = (colors + INDEXED) << style.BACKGROUND_SHIFT

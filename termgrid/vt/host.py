@@ -16,8 +16,8 @@ from termgrid.graphics.color import PALETTE
 from termgrid.vt import TERM
 from termgrid.vt.emulator import Colors, Emulator
 
-# The last question is one that every terminal answers, so only a mute one costs the whole wait.
-_QUESTIONS = b"\x1b]10;?\x1b\\\x1b]11;?\x1b\\\x1b[c"
+# The last query is DA, which nearly every terminal answers, so the timeout is rarely reached.
+_QUERIES = b"\x1b]10;?\x1b\\\x1b]11;?\x1b\\\x1b[c"
 _SECONDS_TO_ANSWER = 0.15
 _COLOR_REPLIES = {"\x1b]10;": "text", "\x1b]11;": "background"}
 _RGB = re.compile("rgba?:((?:[0-9a-fA-F]{1,4}/?){3,4})")
@@ -34,15 +34,15 @@ MOUSE_MODES = (9, 1000, 1002, HOVER_MODE)
 
 
 def ask_for_colors() -> tuple[Colors, bytes]:
-    """Return the real terminal's colours, or else usual ones, and any keys typed meanwhile."""
+    """Return the real terminal's colours, or the defaults, and any keys typed meanwhile."""
     received = b""
     with suppress(OSError, termios.error), open("/dev/tty", "r+b", buffering=0) as terminal:  # noqa: PTH123
         found = termios.tcgetattr(terminal)
         try:
             tty.setcbreak(terminal.fileno(), termios.TCSANOW)
-            terminal.write(_QUESTIONS)
+            terminal.write(_QUERIES)
             deadline = time.monotonic() + _SECONDS_TO_ANSWER
-            while not _has_identity(received) and (left := deadline - time.monotonic()) > 0:
+            while not _has_da_reply(received) and (left := deadline - time.monotonic()) > 0:
                 if select.select([terminal], [], [], left)[0]:
                     received += os.read(terminal.fileno(), 1024)
         finally:
@@ -55,7 +55,7 @@ def ask_for_colors() -> tuple[Colors, bytes]:
     return Colors(**given), received
 
 
-def _has_identity(received: bytes) -> bool:
+def _has_da_reply(received: bytes) -> bool:
     return any(code.name == "DA" for code in codes_in(received.decode("latin-1")))
 
 
@@ -67,7 +67,7 @@ def _rgb(digits: str) -> tuple[int, int, int]:
 
 
 def as_typed(keys: bytes, emulator: Emulator, corner: Callable[[], Cell]) -> bytes:
-    """Return what the program's terminal sends, given what the real one sent.
+    """Translate key and mouse input from the real terminal to the program's terminal modes.
 
     `corner` gives the cell of the program's screen that is at the window's top left.
     """
@@ -80,7 +80,7 @@ def as_typed(keys: bytes, emulator: Emulator, corner: Callable[[], Cell]) -> byt
 def _as_typed(token: str, emulator: Emulator, corner: Callable[[], Cell]) -> str:
     match token:
         case Code("DA") | Code("OSC") if token.endswith("c") or token[:5] in _COLOR_REPLIES:
-            return ""  # an answer to our own question
+            return ""  # a reply to termgrid's own query
         case Code("MOUSE", numbers=(code, column, row)):
             left, top = corner()
             report = emulator.mouse_report(code, left + column - 1, top + row - 1, token[-1] == "m")

@@ -1,6 +1,6 @@
-"""Stopping, continuing and killing all the jobs of a program, whatever groups they are in.
+"""Stopping, continuing and killing all the jobs of a program, across process groups.
 
-Run by itself with the number of a session, it kills that session. It imports nothing of termgrid's.
+Run as a script with a session id, this module kills that session. It does not import termgrid.
 """
 
 import os
@@ -10,8 +10,8 @@ from contextlib import suppress
 
 import psutil
 
-_MOST_SWEEPS = 20  # a job may start another between being listed and being stopped
-_SECONDS_TO_STOP = 0.5  # a process that is waiting for a disk cannot stop at once
+_MAX_SWEEPS = 20  # a job may fork between being listed and being stopped
+_STOP_TIMEOUT = 0.5  # a process that is waiting for a disk cannot stop at once
 
 
 def stop_jobs(leader: int) -> list[psutil.Process]:
@@ -21,7 +21,7 @@ def stop_jobs(leader: int) -> list[psutil.Process]:
     """
     stopped: list[psutil.Process] = []
     seen: set[psutil.Process] = set()
-    for _ in range(_MOST_SWEEPS):
+    for _ in range(_MAX_SWEEPS):
         new = [process for process in _family(leader) if process not in seen]
         if not new:
             break
@@ -37,7 +37,7 @@ def stop_jobs(leader: int) -> list[psutil.Process]:
 
 def _wait_until_stopped(process: psutil.Process) -> None:
     """Wait for SIGSTOP to take effect, which happens only when the process next runs."""
-    deadline = time.monotonic() + _SECONDS_TO_STOP
+    deadline = time.monotonic() + _STOP_TIMEOUT
     still = (psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE)
     while process.status() not in still and time.monotonic() < deadline:
         time.sleep(0.001)
@@ -50,9 +50,9 @@ def continue_jobs(stopped: list[psutil.Process]) -> None:
 
 
 def kill_session(leader: int) -> None:
-    """Kill every process in the session. One that has left it, like a tmux server, lives on."""
+    """Kill every process in the session. Daemons that left it, such as tmux, survive."""
     killed: set[psutil.Process] = set()
-    for _ in range(_MOST_SWEEPS):
+    for _ in range(_MAX_SWEEPS):
         left = set(_session(leader)) - killed
         if not left:
             break

@@ -1,4 +1,4 @@
-"""A running program as a source of bursts. A thread reads it, so that no pause goes unnoticed."""
+"""Reading a running program's output as bursts, in a thread so that pauses are timed accurately."""
 
 import codecs
 import math
@@ -27,20 +27,20 @@ _POLL_SECONDS = 0.05
 _NEARLY_A_PAUSE = 0.95 * PAUSE_SECONDS
 _GATHERING_SECONDS = 0.001  # curses writes a frame in many small pieces, and each read has a cost
 QUIET_BEFORE_KEYS = 0.15  # seconds of silence after output, which is then taken for a prompt
-_LONGEST_WAIT_FOR_KEYS = 1.0  # seconds, after which the next line is typed anyway
-_LONGEST_SILENCE_TOLD = 1.5  # seconds; after that, more silence changes no frame
-_READS_AFTER_THE_END = 1000  # its last output takes a few, but a job that it left may never stop
+_PROMPT_TIMEOUT = 1.0  # seconds, after which the next line is typed anyway
+_MAX_REPORTED_SILENCE = 1.5  # seconds; after that, more silence changes no frame
+_READS_AFTER_THE_END = 1000  # final output needs a few reads, but a leftover job may write forever
 
 
 class Timeouts(NamedTuple):
-    """Timeouts in seconds, for one silence and for the whole run, that stop a program."""
+    """The idle timeout and the total timeout, in seconds, after which a program is stopped."""
 
     silence: float = math.inf
     total: float = math.inf
 
 
 class _State(Enum):
-    """Whether the reader thread should go on. Being held is separate: it applies in any state."""
+    """The reader thread's state. Suspension (`is_held`) is independent of this state."""
 
     READING = auto()
     TIMED_OUT = auto()  # it reads no more, but still waits for room to queue its last bursts
@@ -88,7 +88,7 @@ class Program:
             self._cast = CastFile(file, self._size, term) if file else None
             self.child = Child(command, self._size, stdin, term)
             self._draft = draft.pop_all()
-        sys.setswitchinterval(0.0005)  # Python's usual 5 ms could pass for a pause
+        sys.setswitchinterval(0.0005)  # the default 5 ms could be mistaken for a pause
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
 
@@ -120,7 +120,7 @@ class Program:
         self.child.set_held(is_held)
 
     def stop(self, keeps_cast: bool = True) -> None:
-        """End the program. Raise any fault, or else save its recording if wanted and not empty."""
+        """End the program. Raise any write error, or else save the cast if wanted and not empty."""
         with self._changed:
             self._state = _State.STOPPING
             self._changed.notify_all()
@@ -144,7 +144,7 @@ class Program:
         """Queue the program's bursts, and then None. This is the reader thread."""
         try:
             for burst in joined(self._pieces()):
-                if burst.text or not _LONGEST_SILENCE_TOLD < burst.silence < math.inf:
+                if burst.text or not _MAX_REPORTED_SILENCE < burst.silence < math.inf:
                     self._enqueue(burst)
         except OSError as error:  # from writing the cast
             self._failure = error
@@ -166,14 +166,14 @@ class Program:
             self._changed.notify_all()
 
     def _pieces(self) -> Iterator[Burst]:
-        """Yield each read, and an empty piece now and then to tell the time.
+        """Yield each read from the pty, and periodic empty pieces as clock ticks.
 
-        A delay of ours may fall within a frame, so the time lags rather than show a pause.
+        This thread may be delayed mid-frame, so timestamps lag rather than show a false pause.
         """
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
         descriptor = self.child.descriptor
         is_quiet = True
-        ran = 0.0  # the time for which the program was not held
+        ran = 0.0  # the time for which the program was not suspended
         seconds = 0.0
         before = time.monotonic()
         reads_left = _READS_AFTER_THE_END
@@ -225,7 +225,7 @@ class Program:
             self._size = size
             self.child.resize(size)
         has_prompted = self._typed_at < self._printed_at <= now - QUIET_BEFORE_KEYS
-        if self._lines_to_type and (has_prompted or now >= self._typed_at + _LONGEST_WAIT_FOR_KEYS):
+        if self._lines_to_type and (has_prompted or now >= self._typed_at + _PROMPT_TIMEOUT):
             self._typed_at = now
             self.child.send(self._lines_to_type.popleft())
         self.child.send()

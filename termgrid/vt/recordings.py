@@ -18,9 +18,9 @@ from termgrid.vt.bursts import Burst, CastSettings
 from termgrid.vt.theme import Theme
 
 DEFAULT_SIZE = (80, 24)
-_LONGEST_PAUSE = 3600  # seconds; a longer one is no different
-_SHORTEST_IDLE_LIMIT = 0.1  # so that a pause stays a pause
-_SNIFFED = 20_000
+_MAX_PAUSE = 3600  # seconds; longer pauses are clamped
+_MIN_IDLE_LIMIT = 0.1  # so that a pause stays a pause
+_SNIFF_LENGTH = 20_000
 _SIGNS_OF_A_CAST = re.compile(
     r'"version"\s*:\s*[0-9](?s:.*)"(?:width|term)"\s*:|"width"\s*:(?s:.*)"version"\s*:\s*[0-9]'
     r'|"stdout"\s*:\s*\[|(?m:^)\s*\[\s*[0-9.e+-]+\s*,\s*"[oirm]"\s*,\s*"|\A\s*\{"version":\s*[123]\}'
@@ -29,8 +29,8 @@ _FENCE = re.compile(r"\s*(?:```|\[/code\])")
 _JSON = json.JSONDecoder(strict=False, parse_int=float)
 
 _RECORD = struct.Struct("<III")  # seconds, microseconds, and the length of the bytes that follow
-_LONGEST_RECORD = 1 << 20
-_BEYOND_ANY_EDGE = 500  # programs go to such a row or column to find the terminal's size
+_MAX_RECORD_LENGTH = 1 << 20
+_BEYOND_ANY_EDGE = 500  # programs move this far only to probe the terminal's size
 
 
 class _Header(NamedTuple):
@@ -42,8 +42,8 @@ class _Header(NamedTuple):
 
 
 def is_cast(start: str) -> bool:
-    """Say whether `start` is the beginning of an asciicast, even a wrapped or damaged one."""
-    return bool(_SIGNS_OF_A_CAST.search(start, 0, _SNIFFED))
+    """Return whether `start` is the beginning of an asciicast, even a wrapped or damaged one."""
+    return bool(_SIGNS_OF_A_CAST.search(start, 0, _SNIFF_LENGTH))
 
 
 def cast_pieces(texts: Iterable[str], notes: list[str]) -> Iterator[Burst]:
@@ -51,7 +51,7 @@ def cast_pieces(texts: Iterable[str], notes: list[str]) -> Iterator[Burst]:
     lines = _numbered_lines(texts)
     fields = _first_object(lines, notes)
     version, size, settings = _header_of(fields)
-    longest_pause = settings.idle_limit or _LONGEST_PAUSE
+    longest_pause = settings.idle_limit or _MAX_PAUSE
     events = _events_of_version_1(fields) if version == 1 else _events(lines, notes)
     seconds = 0.0
     previous = 0.0
@@ -117,7 +117,7 @@ def _header_of(fields: dict[str, Any]) -> _Header:
     else:
         size = _checked_size(fields.get("width"), fields.get("height"))
     limit = fields.get("idle_time_limit")
-    idle_limit = max(limit, _SHORTEST_IDLE_LIMIT) if limit and _is_time(limit) else None
+    idle_limit = max(limit, _MIN_IDLE_LIMIT) if limit and _is_time(limit) else None
     theme = _theme_of((term if isinstance(term, dict) else fields).get("theme"))
     return _Header(fields["version"], size, CastSettings(theme, idle_limit))
 
@@ -129,7 +129,7 @@ def _theme_of(value: object) -> Theme | None:
             names = [text, background, *palette.split(":")[:16]]
             if all(re.fullmatch("#[0-9a-fA-F]{6}", name) for name in names):
                 colors = [bytes.fromhex(name[1:]) for name in names]
-                return Theme(colors[0], colors[1], (colors[2:] * 2)[:16])  # eight are bright too
+                return Theme(colors[0], colors[1], (colors[2:] * 2)[:16])  # repeat 8 as bright
     return None
 
 
@@ -184,13 +184,12 @@ def _checked_size(*sides: Any) -> Size:
         raise InputError("the asciicast does not give its terminal's size in numbers") from None
     if not 0 <= min(columns, rows) <= max(columns, rows) <= LARGEST_TERMINAL_SIDE:
         raise InputError(f"a terminal may have at most {LARGEST_TERMINAL_SIDE:,} columns and rows")
-    return columns or DEFAULT_SIZE[0], rows or DEFAULT_SIZE[
-        1
-    ]  # a recorder with no terminal writes 0
+    # A recorder with no terminal writes 0.
+    return columns or DEFAULT_SIZE[0], rows or DEFAULT_SIZE[1]
 
 
 def is_ttyrec(start: bytes) -> bool:
-    """Say whether data starts with a ttyrec's record, and goes on with another or not at all."""
+    """Return whether the data starts with a ttyrec record, followed by another or by nothing."""
     if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return False
     if (length := _length_of_record(start, 0)) is None or not 0 < length <= len(start):
@@ -225,7 +224,7 @@ def ttyrec_pieces(
                 break
             whole, microseconds, _ = _RECORD.unpack_from(data, start)
             time = whole + microseconds / 1e6
-            seconds += min(max(time - previous, 0), _LONGEST_PAUSE)
+            seconds += min(max(time - previous, 0), _MAX_PAUSE)
             previous = time
             yield Burst(decoder.decode(data[end - length : end]), 0, seconds, size)
             start = end
@@ -235,11 +234,11 @@ def ttyrec_pieces(
 
 
 def _length_of_record(data: bytes, start: int) -> int | None:
-    """Return the data length in the ttyrec header at `start`, or None if it is no header."""
+    """Return the data length in the ttyrec header at `start`, or None if it is invalid."""
     if len(data) < start + _RECORD.size:
         return None
     _, microseconds, length = _RECORD.unpack_from(data, start)
-    return length if microseconds <= 10**6 and length <= _LONGEST_RECORD else None
+    return length if microseconds <= 10**6 and length <= _MAX_RECORD_LENGTH else None
 
 
 def _size_addressed(data: bytes) -> Size:

@@ -1,7 +1,7 @@
-"""Telling when a program starts to draw over the picture that it has just drawn.
+"""Detecting when a program starts to redraw the screen.
 
-Most programs go home or up, and then write over a row of the same picture. One that jumps to
-numbered rows may do that within one picture, so its jumps are watched instead.
+Most programs move the cursor home or up, and then overwrite a row. A program that uses absolute
+cursor moves (jumps) may overwrite rows within one frame, so its jumps are tracked instead.
 """
 
 from collections.abc import Iterable, Sequence
@@ -15,7 +15,7 @@ _MAX_FILLER = 8  # characters
 
 
 class Jumps:
-    """The places that a program jumped to and then wrote at, within one picture."""
+    """The targets of the absolute cursor moves that were followed by text, within one frame."""
 
     def __init__(self, began_with_a_clear: bool = False) -> None:
         self.are_used = False  # whether it sent the cursor to any numbered row
@@ -30,9 +30,9 @@ class Jumps:
         return jumps
 
     def start_again_at(self, place: Place, are_all_noted: bool) -> bool:
-        """Say whether a jump goes back to the top to start a new picture.
+        """Return whether a jump goes back to the top to start a new picture.
 
-        Unless all jumps are noted, only a return to where the picture began is trusted. A jump
+        Unless all jumps were recorded, only a return to where the picture began is trusted. A jump
         that continues a picture drawn by columns, or in no fixed order, never counts.
         """
         places = self.places
@@ -50,7 +50,7 @@ class Jumps:
 
 
 def reaches(rows: Rows, row: int, ahead: Iterable[str]) -> bool:
-    """Say whether the lines that come next, from `row` down, put text on any of the `rows`."""
+    """Return whether the lines that come next, from `row` down, put text on any of the `rows`."""
     for token in ahead:
         match token:
             case _ if not rows >> row:
@@ -67,14 +67,14 @@ def reaches(rows: Rows, row: int, ahead: Iterable[str]) -> bool:
 
 
 def has_one_home(tokens: Iterable[str]) -> bool:
-    """Say whether all the jumps go to one place, which then serves as the program's home."""
+    """Return whether all absolute cursor moves have one target, which then acts as home."""
     jumps = (each for each in tokens if isinstance(each, Code) and each.name in ("CUP", "VPA"))
     first = next(jumps, None)
     return first is not None and all(jump == first for jump in jumps)
 
 
 def is_text_next(ahead: Iterable[str]) -> bool:
-    """Say whether text comes before the cursor moves again."""
+    """Return whether text comes before the cursor moves again."""
     for token in ahead:
         if not isinstance(token, Code) or token.name not in IN_PLACE_CODES:
             return not isinstance(token, Code)
@@ -82,9 +82,9 @@ def is_text_next(ahead: Iterable[str]) -> bool:
 
 
 def clear_after_home(ahead: Iterable[str]) -> Sequence[str]:
-    """Return the tokens after a HOME that make it a clear, or none.
+    """Return the tokens after a cursor-home code that complete a screen clear, if any.
 
-    A stray mark may come between the two, as in the widely copied "\\e[H \\e[2J".
+    A little text may come between the two codes, as in the widely copied "\\e[H \\e[2J".
     """
     match list(islice(ahead, 2)):
         case [Code("ED", 0 | 2) as clear, *_]:

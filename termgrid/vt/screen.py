@@ -25,7 +25,7 @@ class Screen:
 
     chars: Chars
     styles: Codes
-    size: Size = (0, 0)  # of the terminal, in columns and rows; bare text has none
+    size: Size = (0, 0)  # of the terminal, in columns and rows; (0, 0) for piped text
     cursor: Cell | None = None  # unless it is hidden
     focus: Cell = (0, 0)  # the cursor, or else the middle of what changed last
     seconds: float = 0  # when it was drawn
@@ -40,7 +40,7 @@ class Screen:
         return text.split("\n") if text else []
 
     def styled_lines(self) -> list[str]:
-        """Return what `lines` does, with the codes for its styles."""
+        """Return the same text as `lines`, with escape sequences for its styles."""
         lines = []
         for chars, styles in zip(self.chars, self.styles, strict=True):
             shown = np.flatnonzero((chars > SPACE) | (styles & SHOWS_ON_A_SPACE > 0))
@@ -55,7 +55,7 @@ class Screen:
         return "\n".join(lines).rstrip("\n").split("\n") if any(lines) else []
 
     def cropped_to(self, rows: slice) -> "Screen":
-        """Return some rows, as wide as the widest of them was written."""
+        """Return a screen of only `rows`, without trailing unwritten columns."""
         chars, styles = self.chars[rows], self.styles[rows]
         width = max(np.flatnonzero(chars.any(axis=0) | styles.any(axis=0)).tolist(), default=-1) + 1
         return Screen(chars[:, :width], styles[:, :width])
@@ -92,7 +92,7 @@ def _unpickled(
 
 
 class FrameTooLarge(InputError):
-    """Reports one frame that cannot be drawn, though the next may be."""
+    """Raised for one frame that exceeds the cell limit. Later frames may still be drawn."""
 
 
 def check_size(height: int, width: int) -> None:

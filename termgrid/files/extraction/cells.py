@@ -22,14 +22,14 @@ _EMOJI_ROW = re.compile(rf"(?m)^[ \t]*+[{_EMOJI}][{_EMOJI} \t,]*+$")
 _WHITE = "⬜⚪◻◽▫🤍☐"
 _BLACK = "⬛⚫◼◾▪🖤🌑"
 _LIFELESS = "💀☠❌\u2796"
-_FEWEST_FOR_A_BACKGROUND = 16  # in a smaller drawing, live cells are often the majority
+_MIN_CELLS_FOR_BACKGROUND = 16  # in a smaller drawing, live cells are often the majority
 
 
 def digits_of(value: str) -> str | None:
-    """Return the whole number that `1`, `1.`, `1.0f` or `1u8` spells, in digits, or None."""
+    """Normalize an integer-valued literal such as `1.`, `1.0f` or `1u8` to digits, or None."""
     if not (spelling := _NUMBER.fullmatch(value.lower())):
         return None
-    from decimal import Decimal  # most runs do without it
+    from decimal import Decimal  # imported lazily, for a fast start
 
     number = Decimal(spelling[1])
     return str(int(number)) if number == int(number) else None
@@ -48,7 +48,7 @@ def is_emoji_row(line: str) -> bool:
 
 
 def without_emoji(text: str, notes: list[str]) -> str:
-    """Redraw a drawing in two emoji with `EMPTY` and `FULL`. Other text stays as it is."""
+    """Convert a grid drawn with two emoji to `EMPTY` and `FULL`. Other text is unchanged."""
     if text.isascii():
         return text
     rows = _EMOJI_ROW.findall(text)
@@ -69,7 +69,7 @@ def without_emoji(text: str, notes: list[str]) -> str:
 def _empty_and_full(counts: Counter[str]) -> tuple[str, str]:
     """Decide which of two emoji is the background, by colour or else by frequency."""
     (common, most), (rare, fewest) = counts.most_common()
-    is_background = most > 2 * fewest and most + fewest >= _FEWEST_FOR_A_BACKGROUND
+    is_background = most > 2 * fewest and most + fewest >= _MIN_CELLS_FOR_BACKGROUND
     if is_background and common in _BLACK and rare in _WHITE:
         return common, rare  # drawn for a dark screen
     for plain in (_WHITE, _BLACK, _LIFELESS):

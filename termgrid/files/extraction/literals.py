@@ -1,4 +1,4 @@
-"""Choosing the one grid in a program's source or data, and reading the settings beside it."""
+"""Finding the grid literal in source code or a data file, and the settings assigned near it."""
 
 import re
 from collections.abc import Iterator
@@ -16,20 +16,20 @@ _CELL_ASSIGNMENT = re.compile(  # as in grid[1][2] = 1, but not the declaration 
     r"(?m)^[ \t]*+\w++\[[0-9:]++(?:\]\[|, ?)[0-9:]++\][ \t]*+=[ \t]*+[^\s={]"
 )
 _STRAIGHT_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019", "\"\"''")  # word processors curl them
-_LONGEST_SETTING = 200
+_MAX_SETTING_LENGTH = 200
 
 NamedValues = dict[str, str]
 
 
 def read_literal(text: str, is_row: IsRow) -> tuple[Grid, NamedValues] | None:
-    """Return the grid and the settings beside it, or None if the text is best read as it is."""
+    """Return the grid literal and its settings, or None if the text should be read as plain."""
     if not text.isascii():
         text = text.translate(_STRAIGHT_QUOTES)
     parsed = parse(text) if re.search(r"""[\[({"'`]""", text) else None
     if not parsed:
         return None
     root, loose_lines = parsed
-    # A row outside all brackets and quotes shows that those are only in a title or a remark.
+    # A row outside all brackets and quotes means they belong to a title or a comment.
     has_loose_rows = False
     for line in map(str.strip, loose_lines):
         if line and not _CODE.match(line) and is_row(line):
@@ -40,9 +40,9 @@ def read_literal(text: str, is_row: IsRow) -> tuple[Grid, NamedValues] | None:
     grids = [grid for grid in grids if not _is_kernel(grid)]
     if not grids or (has_loose_rows and all(grid.rank < Rank.DRAWING for grid in grids)):
         return None
-    grid = _likeliest(grids, is_row)
+    grid = _best_candidate(grids, is_row)
     if grid is None or (grid.kind == PAIRS and len(grid.rows) == len(root.items) and not grid.name):
-        return None  # bare pairs may have a count or a heading, which the reader knows about
+        return None  # bare pairs may have a count or a heading, which the caller parses
     if not grid.kind:
         cause = "these rows are neither cells of 0 and 1 nor pairs of coordinates; give either"
         raise InputError(cause, grid.lines[0])
@@ -54,7 +54,7 @@ def read_literal(text: str, is_row: IsRow) -> tuple[Grid, NamedValues] | None:
 
 
 def _is_quoted_table(root: Group) -> bool:
-    """Say whether the text is a spreadsheet's export, where each string is a cell, not a row."""
+    """Return whether the text is a spreadsheet's export, where each string is a cell, not a row."""
     lines = [
         item.line
         for item in root.items
@@ -64,7 +64,7 @@ def _is_quoted_table(root: Group) -> bool:
 
 
 def _refuse_computed_cells(grid: Grid, text: str) -> None:
-    """Raise an error if code adds to the cells that the literal has."""
+    """Raise `InputError` if some cells are set by code rather than listed in the literal."""
     advice = "write every cell out, since code is not run"
     if grid.is_computed:
         raise InputError(f"some rows of this grid are computed; {advice}", grid.lines[0])
@@ -73,15 +73,15 @@ def _refuse_computed_cells(grid: Grid, text: str) -> None:
         raise InputError(f"this statement sets a cell; {advice}", line)
 
 
-def _likeliest(grids: list[Grid], is_row: IsRow) -> Grid | None:
-    """Return the best candidate, or None if it is too weak. Refuse if there is no clear best."""
+def _best_candidate(grids: list[Grid], is_row: IsRow) -> Grid | None:
+    """Return the best candidate, or None if it is too weak. Raise `InputError` if ambiguous."""
     best, *others = sorted(grids, key=lambda grid: (grid.rank, _size(grid)), reverse=True)
     if best.rank == Rank.ONE_ROW:
         if not best.kind or _size(best) < 3:
             return None
         is_clear = _size(best) > 2 * sum(map(_size, others))
     else:
-        others = [grid for grid in others if _is_rival(grid, best, is_row)]
+        others = [grid for grid in others if _is_also_candidate(grid, best, is_row)]
         is_clear = not others
     if not is_clear:
         first, second = sorted((best, others[0]), key=lambda grid: grid.lines[0])
@@ -90,8 +90,8 @@ def _likeliest(grids: list[Grid], is_row: IsRow) -> Grid | None:
     return best
 
 
-def _is_rival(other: Grid, best: Grid, is_row: IsRow) -> bool:
-    """Say whether `other` could be the grid too, though it may rank below `best`."""
+def _is_also_candidate(other: Grid, best: Grid, is_row: IsRow) -> bool:
+    """Return whether `other` could be the grid too, though it may rank below `best`."""
     is_pairs = other.kind in (PAIRS, POINTS)
     is_cell_list = is_pairs and is_row(other.rows[0]) and not _is_offsets(other)
     return other.rank == best.rank or is_cell_list or _is_lost_row(other, best)
@@ -102,12 +102,12 @@ def _is_kernel(grid: Grid) -> bool:
 
 
 def _is_offsets(grid: Grid) -> bool:
-    """Say whether a list of pairs is a program's offsets from a cell to its neighbours."""
+    """Return whether a list of pairs is a program's offsets from a cell to its neighbours."""
     return all(map(_OFFSET.fullmatch, grid.rows))
 
 
 def _is_lost_row(row: Grid, grid: Grid) -> bool:
-    """Say whether `row` looks like a row of `grid` that a typo has separated from the rest."""
+    """Return whether `row` looks like a row of `grid` that a typo has separated from the rest."""
     is_alike = row.kind == grid.kind and _size(row) == len(grid.rows[0])
     return is_alike and row.name in ("", grid.name)
 
@@ -121,22 +121,22 @@ def _called(grid: Grid) -> str:
 
 
 def _settings(group: Group, grid_name: str) -> Iterator[tuple[str, str]]:
-    """Yield each named value but the grid. A list is given as the code between its brackets."""
+    """Yield (name, value) for each assignment except the grid. A list's value is its source."""
     for item in group.items:
-        yield from SETTING.findall(item.before[-10 * _LONGEST_SETTING :])
+        yield from SETTING.findall(item.before[-10 * _MAX_SETTING_LENGTH :])
         name = name_before(item)
         if isinstance(item, StringLiteral):
             if name and name != grid_name:
-                yield name, item.value[:_LONGEST_SETTING]
+                yield name, item.value[:_MAX_SETTING_LENGTH]
             continue
         if name and name != grid_name:
-            is_list = not item.items and not SETTING.search(item.tail[:_LONGEST_SETTING])
-            yield name, item.tail[:_LONGEST_SETTING] if is_list else ""
+            is_list = not item.items and not SETTING.search(item.tail[:_MAX_SETTING_LENGTH])
+            yield name, item.tail[:_MAX_SETTING_LENGTH] if is_list else ""
         is_member_of_list = name is None and group.bracket and len(group.items) > 1
         is_the_grid = name and name == grid_name and item.bracket == "["
         if not is_member_of_list and not is_the_grid:
             yield from _settings(item, grid_name)
-    yield from SETTING.findall(group.tail[: 10 * _LONGEST_SETTING])
+    yield from SETTING.findall(group.tail[: 10 * _MAX_SETTING_LENGTH])
 
 
 def _cut_to_width(grid: Grid, settings: NamedValues) -> Grid:

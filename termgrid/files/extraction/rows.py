@@ -1,4 +1,4 @@
-"""Reading one string or one pair of brackets as a row of a grid."""
+"""Parsing a string literal or a bracketed list as one row of a grid."""
 
 import re
 from enum import Enum, auto
@@ -87,7 +87,7 @@ def elision_error(line: int) -> InputError:
 
 
 def _is_elided(values: set[str]) -> bool:
-    """Say whether the values are cells and an ellipsis, as numpy prints a large array."""
+    """Return whether the values are cells and an ellipsis, as numpy prints a large array."""
     dots = values & {"...", "…"}
     return bool(dots) and all(map(mark_of, values - dots))
 

@@ -1,6 +1,6 @@
-"""The brackets and strings of JSON, numpy's printout and source code, as a tree.
+"""Parsing JSON, printed numpy arrays and source code into a tree of brackets and strings.
 
-No one parser reads all of those, but they nest and quote alike. Nothing is evaluated.
+No standard parser reads all these formats, but they nest and quote alike. Nothing is evaluated.
 """
 
 import ast
@@ -8,8 +8,8 @@ import re
 import warnings
 from dataclasses import dataclass, field
 
-_MOST_TOKENS = 600_000
-_DEEPEST = 50
+_MAX_TOKENS = 600_000
+_MAX_DEPTH = 50
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 _TOKEN = re.compile(
     r"""
@@ -29,7 +29,7 @@ _TOKEN = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
-_LITERAL = "\0"  # stands for a string or a bracket among the loose lines
+_LITERAL = "\0"  # placeholder for a string or a bracket in top-level text
 
 
 @dataclass(slots=True)
@@ -54,9 +54,9 @@ class Group:
 
 
 def parse(text: str) -> tuple[Group, list[str]] | None:
-    """Return the tree, and the lines that no bracket or string touches.
+    """Return the syntax tree, and the top-level lines that contain no bracket or string.
 
-    Return None if brackets or quotes do not pair up, or if there are too many for any real file.
+    Return None if brackets or quotes are unbalanced, or the token or depth limit is exceeded.
     """
     stack = [Group(1, "", "")]
     line = 1
@@ -65,7 +65,7 @@ def parse(text: str) -> tuple[Group, list[str]] | None:
     for count, token in enumerate(_TOKEN.finditer(text)):
         kind = token.lastgroup
         source = token[0]
-        if kind == "unclosed" or count > _MOST_TOKENS or len(stack) > _DEEPEST:
+        if kind == "unclosed" or count > _MAX_TOKENS or len(stack) > _MAX_DEPTH:
             return None
         if len(stack) == 1:
             loose.append(source if kind in ("code", "remark") else _LITERAL)
@@ -105,9 +105,9 @@ def _as_code(kind: str | None, source: str) -> str:
 
 def _untouched_lines(loose: str) -> list[str]:
     """Return the lines of top-level text that have no string or bracket on them."""
-    # A quote or a bracket among dots is a cell, so such a line counts as it stands.
+    # A quote or a bracket among dots is a cell, so such a line counts as plain text.
     drawn = re.findall(rf"(?m)^[ \t]*+([._-]++){_LITERAL}", loose)
-    return drawn + re.findall(rf"(?m)^[ \t]*+([^\n{_LITERAL}]++)$", loose)[:_MOST_TOKENS]
+    return drawn + re.findall(rf"(?m)^[ \t]*+([^\n{_LITERAL}]++)$", loose)[:_MAX_TOKENS]
 
 
 def _unquoted(source: str) -> str:
@@ -118,13 +118,13 @@ def _unquoted(source: str) -> str:
     if "\\" not in inside:
         return inside
     try:
-        import json  # most runs do without it
+        import json  # imported lazily, for a fast start
 
         return str(json.loads(source)).encode(errors="replace").decode()
     except ValueError:
         pass
     try:
-        with warnings.catch_warnings(action="ignore"):  # about escapes that Python lacks
+        with warnings.catch_warnings(action="ignore"):  # invalid escape sequence warnings
             value = ast.literal_eval(f'"""{inside} """')
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return inside

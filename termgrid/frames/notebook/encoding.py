@@ -19,7 +19,7 @@ from termgrid.graphics.image import Image
 from termgrid.graphics.viewport import Zoom
 
 CELL_A_PIXEL = Zoom(PIXELS, 0)
-_MOST_EXACT = 2000  # distinct values in a layer; more are rounded to `_LEVELS`
+_MAX_EXACT_VALUES = 2000  # distinct values in a layer; more are rounded to `_LEVELS`
 _LEVELS = 255
 
 
@@ -51,23 +51,23 @@ def encoded_frame(pictures: list[LayerPicture], caption: str, number: int) -> by
 
 
 def _keys_of(picture: LayerPicture, image: Image) -> tuple[Array, bool]:
-    """Return a number for each cell's class, and whether a class has one exact value."""
+    """Return a class key for each cell, and whether the keys are lossless (not quantized)."""
     values = picture.values
     if picture.kind is PictureKind.TEXT:
         return values[..., 0] << 16 | image.indices, True
     if picture.kind is PictureKind.RGB:
         packed = values.astype(np.int64) @ [1 << 16, 1 << 8, 1]
-        is_exact = len(np.unique(packed)) <= _MOST_EXACT
+        is_exact = len(np.unique(packed)) <= _MAX_EXACT_VALUES
         keys = packed + 1 if is_exact else image.with_at_most(_LEVELS).indices
         return keys * picture.is_set, is_exact
     distinct, ranks = np.unique(values, return_inverse=True)
     keys = ranks.reshape(values.shape) + 1
-    if len(distinct) > _MOST_EXACT:
+    if len(distinct) > _MAX_EXACT_VALUES:
         shares = np.nan_to_num(picture.shares(), nan=-1 / (_LEVELS - 1))
         keys = np.round(shares * (_LEVELS - 1)).astype(int) + 1
         if (outliers := picture.outliers()) is not None:
             keys[outliers] = _LEVELS + 1 + (values[outliers] > picture.span[1])
-    return keys * picture.is_set, len(distinct) <= _MOST_EXACT
+    return keys * picture.is_set, len(distinct) <= _MAX_EXACT_VALUES
 
 
 def _legend(picture: LayerPicture) -> str:
@@ -78,7 +78,10 @@ def _legend(picture: LayerPicture) -> str:
 
 
 def _classes(picture: LayerPicture, image: Image, firsts: Array, is_exact: bool) -> object:
-    """Describe a layer's classes, given the flat index of one cell in each."""
+    """Return a layer's JSON header: each class's value, colour and character.
+
+    `firsts` has the flat index of one cell in each class.
+    """
     box = picture.box
     ys, xs = np.divmod(firsts, max(box.width, 1))
     indices = image.indices[ys, xs]

@@ -14,14 +14,14 @@ from termgrid.frames.picture import PictureKind, rows_of_layers
 from termgrid.frames.ui.stage import image_of_layers
 from termgrid.graphics.png import png_of
 
-_MOST_BYTES = 3_400_000  # which with base64 and the last frame's picture stays under 5 MB
-_MOST_FRAMES = 1000
+_MAX_BYTES = 3_400_000  # keeps the page under 5 MB, with base64 and the fallback image
+_MAX_FRAMES = 1000
 _DEFAULT_FPS = 10
-_LONGEST_PLAY = 20  # seconds, unless a speed is given
+_MAX_PLAY_SECONDS = 20  # seconds, unless a speed is given
 
 
 class NotebookFrames:
-    """Keeps every frame while they fit, and then every second one, every fourth, and so on."""
+    """Stores encoded frames, halving the sampling rate whenever a size limit is exceeded."""
 
     def __init__(self, coloring: Coloring, fps: float | None) -> None:
         self._coloring = coloring
@@ -38,19 +38,19 @@ class NotebookFrames:
             self._kept.append(self._encoded(frame, self._count))
             self._size += len(self._kept[-1])
         self._count += 1
-        while len(self._kept) > _MOST_FRAMES or (self._size > _MOST_BYTES and self._kept[1:]):
+        while len(self._kept) > _MAX_FRAMES or (self._size > _MAX_BYTES and self._kept[1:]):
             self._kept = self._kept[::2]
             self._size = sum(map(len, self._kept))
             self._stride *= 2
 
     def html(self) -> str:
-        """Return the player. Where scripts do not run, as on GitHub, it shows the last frame."""
+        """Return the player's HTML. Without JavaScript, as on GitHub, it shows the last frame."""
         frames = list(self._kept)
         if (self._count - 1) % self._stride:
             frames.append(self._encoded(self._last, self._count - 1))
         settings = {
             "frames": [b64encode(frame).decode() for frame in frames],
-            "fps": self._fps or max(_DEFAULT_FPS, len(frames) / _LONGEST_PLAY),
+            "fps": self._fps or max(_DEFAULT_FPS, len(frames) / _MAX_PLAY_SECONDS),
             "stride": self._stride,
         }
         name = f"termgrid-{uuid.uuid4().hex}"

@@ -1,8 +1,8 @@
 // The notebook's player. Everything from a frame is set as text, and never parsed as HTML.
 async function (root, { frames, fps, stride }) {
-  const LARGEST_CELL = 24; // pixels
-  const TALLEST_PICTURE = 600;
-  const FEWEST_TO_AUTOPLAY = 5;
+  const MAX_CELL_SIZE = 24; // pixels
+  const MAX_PICTURE_HEIGHT = 600;
+  const MIN_FRAMES_TO_AUTOPLAY = 5;
 
   function element(tag, style, parent, properties = {}) {
     const made = Object.assign(document.createElement(tag), properties);
@@ -39,7 +39,7 @@ async function (root, { frames, fps, stride }) {
 
   function drawPixels(frame) {
     const { width, height } = frame;
-    const side = Math.max(Math.min(LARGEST_CELL, Math.floor(TALLEST_PICTURE / height)), 1);
+    const side = Math.max(Math.min(MAX_CELL_SIZE, Math.floor(MAX_PICTURE_HEIGHT / height)), 1);
     const style = `display:block;width:${width * side}px;max-width:100%;image-rendering:pixelated`;
     const canvas = element("canvas", `${style};background:#10121c`, stage, { width, height });
     const image = new ImageData(width, height);
@@ -140,5 +140,5 @@ async function (root, { frames, fps, stride }) {
   stage.onpointermove = (event) => (value.textContent = describe((pointed = cellUnder(event))));
   stage.onpointerleave = () => (value.textContent = describe((pointed = undefined)));
   await goTo(0);
-  if (frames.length >= FEWEST_TO_AUTOPLAY) play();
+  if (frames.length >= MIN_FRAMES_TO_AUTOPLAY) play();
 }

@@ -1,8 +1,8 @@
 """Finding the frames and captions in text that a program printed.
 
-`splitter.py` is the way in. If printed output was misread, the fault is in one of its steps:
+`splitter.py` is the entry point. If printed output was misread, check these steps:
 
-    `clears.py`               finds the clears, and any cursor move that needs the emulator
+    `clears.py`               finds screen clears, and any cursor move that needs the emulator
     `lines.py`                where there are no clears, chooses one of the next two
     `split_by_appearance.py`  ends a frame at blank lines, headings and rulers
     `split_by_row_count.py`   ends a frame after `--rows N` rows

@@ -1,4 +1,4 @@
-"""Finding the clears in bare text, up to the first other move of the cursor between lines."""
+"""Splitting piped text at clear-screen sequences, until another vertical cursor move occurs."""
 
 from collections.abc import Iterator
 from copy import copy
@@ -21,18 +21,18 @@ def moves_between_lines(code: Code) -> bool:
 
 
 class ClearFinder:
-    """Takes bare text in pieces. Without `keeps_moves`, clears and moves are only left out."""
+    """Splits streamed text at screen clears. Without `keeps_moves`, strips clears and moves."""
 
     def __init__(self, keeps_moves: bool) -> None:
         self.recent = ""  # the end of the text since the last clear
         self._keeps_moves = keeps_moves
         self._tokenizer = Tokenizer()
-        self._held = ""  # whole tokens, whose meaning depends on the next
+        self._held = ""  # buffered tokens whose meaning depends on the next token
 
     def read(self, piece: str, is_last: bool) -> tuple[list[str], str]:
-        """Return the text between clears, and then any raw output from the first other move on.
+        """Return the texts between clears, and the raw output from the first vertical move on.
 
-        The text has line feeds for line ends, and no sequences but colours and moves in a line.
+        The texts use LF line endings, and keep only colour and horizontal-move escape sequences.
         """
         output = self._held + self._tokenizer.complete(piece, is_last)
         self._held = "" if is_last else _ambiguous_end(output)
@@ -67,19 +67,19 @@ class ClearFinder:
         return texts if self._keeps_moves else ["".join(texts)], ""
 
     def _is_a_clear(self, code: Code, ahead: Iterator[str], pages: list[list[str]]) -> bool:
-        """Say whether a move starts a clear, and if so take the rest of that from `ahead`."""
+        """Return whether `code` starts a screen clear; if so, consume the rest from `ahead`."""
         if code.name != "HOME":
             return code.name == "RIS" or (code.name == "ED" and code.first >= 2)
         page = "".join([self.recent if len(pages) == 1 else "", *pages[-1]])
         rest = clear_after_home(copy(ahead))
         is_blank = not without_escapes(page).strip("\n")
-        if rest and not (is_blank and len(pages) > 1):  # just after a clear, a mark is no stray
+        if rest and not (is_blank and len(pages) > 1):  # right after a clear, text is content
             list(islice(ahead, len(rest)))
         return bool(rest) or is_blank
 
 
 def _ambiguous_end(output: str) -> str:
-    """Return any end of the output that may be half of a line end or of a clear."""
+    """Return any suffix of `output` that may be an incomplete line ending or clear sequence."""
     match tokens_of(output[-len("\x1b[1;1H") :])[-1:]:
         case [Code("HOME") as home]:
             return home

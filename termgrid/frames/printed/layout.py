@@ -1,4 +1,4 @@
-"""Laying printed text out in cells. Drawing, searching and printing all go by this one layout."""
+"""Converting printed text to a grid of cells, shared by drawing, searching and printing."""
 
 import re
 
@@ -56,7 +56,7 @@ def _with_codes(lines: list[str]) -> Screen:
 
 
 class _Row:
-    """Follows the colours, and the moves to the left and right, within one line."""
+    """A one-line terminal emulator: applies colours, erasing and horizontal cursor moves."""
 
     def __init__(self, height: int, style: int) -> None:
         self.chars: list[int] = []
@@ -95,7 +95,7 @@ class _Row:
         self.chars[start:end] = cells
         self.styles[start:end] = [self.style] * len(cells)
         self._column = end
-        # Half of a wide character that is written over takes the other half with it.
+        # Overwriting one half of a wide character erases the other half.
         if start and cells and self.chars[start - 1] > WIDE:
             self.chars[start - 1] = 0
         if self.chars[end : end + 1] == [WIDE] and self.chars[end - 1] <= WIDE:

@@ -14,7 +14,7 @@ _RULER = re.compile(r"([-=*~_+\u2500\u2550])\1*")
 _ROW_NUMBER = re.compile(r"\s*([0-9]{1,4})(?![0-9])")
 _COLUMN_NUMBERS = re.compile(r"[0-9\s]*(?:0\s*1\s*2|1\s*2\s*3)\s*[34][0-9\s]*")
 _SIDES = frozenset("|│║")
-_LONGEST_CAPTION = 200
+_MAX_CAPTION_LENGTH = 200
 
 
 class LineKind(Enum):
@@ -24,19 +24,19 @@ class LineKind(Enum):
     BLANK = "b"
     CAPTION = "c"
     RULER = "-"
-    ODD = "o"  # unlike the rows, but no caption by its own look
+    ODD = "o"  # differs from the rows, but does not look like a caption
 
 
 class RowProfile(NamedTuple):
-    """What the rows of some output have in common. All lines here are without escape codes."""
+    """The typical characters and width of a picture's rows. Lines have no escape sequences."""
 
     marks: frozenset[str]  # the characters that a row shares with the row next to it
-    width: int  # that of most rows, or 0 if they are ragged
-    has_words: bool = False  # whether there is nothing but words, which are then the picture
+    width: int  # the most common row width, or 0 if they are ragged
+    has_words: bool = False  # whether every line is prose, which then counts as the picture
 
     @classmethod
     def of(cls, lines: Sequence[str]) -> "RowProfile":
-        """Learn from a sample of lines what its rows look like."""
+        """Infer the profile from a sample of lines."""
         rows = [line if not is_blank(line) and not is_phrase(line) else "" for line in lines]
         if not any(rows):
             return cls(frozenset("".join(lines)), 0, has_words=True)
@@ -52,7 +52,7 @@ class RowProfile(NamedTuple):
         marks = frozenset().union(*shared, digits if _are_numbered(rows) else "")
         found = cls(marks, widths.most_common(1)[0][0] if is_even else 0)
         if 2 * sum(len(row) for row in rows if found.kind_of(row) is not LineKind.ROW) >= size:
-            return found._replace(marks=frozenset("".join(rows)))  # too few rows to go by
+            return found._replace(marks=frozenset("".join(rows)))  # too few rows to infer from
         return found
 
     def kind_of(self, line: str) -> LineKind:
@@ -65,19 +65,19 @@ class RowProfile(NamedTuple):
         return LineKind.RULER if is_ruler(line) and len(line) != self.width else LineKind.ODD
 
     def _is_text(self, line: str) -> bool:
-        """Say whether a line has letters or digits, and differs from a row in marks or width."""
-        if self.has_words or len(line) > _LONGEST_CAPTION:
+        """Return whether a line has letters or digits, and unusual characters or width."""
+        if self.has_words or len(line) > _MAX_CAPTION_LENGTH:
             return False
         visible = "".join(line.split())
         if not visible:
             return False
         if len(line) == self.width and line[0] == line[-1] and line[0] in self.marks & _SIDES:
-            return False  # whatever it says, it is inside the picture's border
+            return False  # any text inside the picture's border is a row
         first = line.split()[0]
         if re.fullmatch(r"\W?[0-9]+\W?", line) and 2 * len(line) < self.width:
             return True
         if len(first) > 3 and len(set(first)) > 1 and not self._is_foreign(first):
-            return is_phrase(line)  # else it is a row, perhaps with a remark beside it
+            return is_phrase(line)  # else it is a row, perhaps with a trailing comment
         strange = {char for char in visible if char.isalnum() and char not in self.marks}
         has_digit = any(map(str.isdigit, strange))
         if not self.width or len(line) == self.width:
@@ -93,7 +93,7 @@ class RowProfile(NamedTuple):
         return is_phrase(line) or is_count or is_decorated or is_text
 
     def _is_ornament(self, line: str) -> bool:
-        """Say whether a line has other marks than the rows, or is a ruler longer than they are."""
+        """Return whether a line is decoration: unusual symbols, or a ruler wider than the rows."""
         is_drawn_line = len(line) > 2 and is_ruler(line)
         if not self.width or len(line) == self.width:
             return is_drawn_line and line[0] not in self.marks
@@ -105,12 +105,12 @@ class RowProfile(NamedTuple):
         return is_plain and self._is_foreign(line.replace(" ", ""))
 
     def _is_foreign(self, text: str) -> bool:
-        """Say whether most of the text is characters that the rows do not share."""
+        """Return whether most of the text is characters that the rows do not share."""
         return 2 * sum(map(text.count, set(text) - self.marks)) > len(text)
 
 
 def _are_numbered(rows: list[str]) -> bool:
-    """Say whether three rows together start with numbers that count up or down."""
+    """Return whether three consecutive rows start with numbers that count up or down."""
     numbers = [int(found[1]) if (found := _ROW_NUMBER.match(row)) else None for row in rows]
     steps = [None if a is None or b is None else b - a for a, b in pairwise(numbers)]
     return any(a == b and a in (1, -1) for a, b in pairwise(steps))
@@ -126,13 +126,13 @@ def is_ruler(line: str) -> bool:
 
 
 def is_blank(line: str) -> bool:
-    """Say whether a line is empty. Two or more spaces are a row of empty cells."""
+    """Return whether a line is empty. Two or more spaces are a row of empty cells."""
     return line in ("", " ")
 
 
 def is_phrase(line: str) -> bool:
-    """Say whether a line is words, whatever the rows around it look like."""
-    if len(line) > _LONGEST_CAPTION:
+    """Return whether a line looks like prose, regardless of the lines around it."""
+    if len(line) > _MAX_CAPTION_LENGTH:
         return False
     if not (" " in line.strip() or line.endswith((":", "!", "..."))):
         return False

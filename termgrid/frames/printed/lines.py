@@ -1,4 +1,4 @@
-"""Splitting text that has no clears: choosing a cutter, and noticing when its result is suspect."""
+"""Splitting text with no screen clears: choosing a cutter, and warning of a suspect result."""
 
 from termgrid.base import InputError
 from termgrid.base.escapes import without_escapes
@@ -8,19 +8,19 @@ from termgrid.frames.printed.split_by_period import likely_periods
 from termgrid.frames.printed.split_by_row_count import RowCountCutter
 
 _SAMPLE_LINES = 3000
-_LONGEST_SAMPLE = 2**20  # characters
+_MAX_SAMPLE_LENGTH = 2**20  # characters
 _TALLEST_LIKELY = 100  # rows; more with no break, and more than twice the width, may be many frames
 _ROWS_IN_A_DRAFT = 1000
 
 
 class LineSplitter:
-    """Splits plain lines into frames, with a cutter that it settles on after the first few.
+    """Splits plain lines into frames, choosing a cutter from the first few frames.
 
     `rows` is the frames' height, if that is known.
     """
 
     def __init__(self, rows: int | None, style: int) -> None:
-        self.text = ""  # all of it until the cutter is settled, then only an unfinished line
+        self.text = ""  # all input until a cutter is chosen, then only the incomplete last line
         self.warning = ""
         self.has_headings = False
         self._first_style = style
@@ -37,15 +37,15 @@ class LineSplitter:
         """Return the style at the start of `text`."""
         return self._settled.style if self._settled else self._first_style
 
-    def take(self, frames_to_be_sure: int, is_paused: bool) -> tuple[list[Page], list[Page]]:
-        """Return the frames that have ended since the last call, and drafts of any that follow."""
-        is_long = len(self.text) > _LONGEST_SAMPLE or self.text.count("\n") > _SAMPLE_LINES
+    def take(self, min_frames: int, is_paused: bool) -> tuple[list[Page], list[Page]]:
+        """Return the frames completed since the last call, and any provisional ones after them."""
+        is_long = len(self.text) > _MAX_SAMPLE_LENGTH or self.text.count("\n") > _SAMPLE_LINES
         if not (self._settled or is_paused or is_long):
             return [], []
         whole, newline, unfinished = self.text.rpartition("\n")
         cutter = self._settled or self._learn(whole, is_cut=is_long)
         pages = list(cutter.cut(whole + newline))
-        if not (self._settled or len(pages) >= frames_to_be_sure or is_long):
+        if not (self._settled or len(pages) >= min_frames or is_long):
             return [], self._without_half_a_frame(pages + cutter.current())
         if len(unfinished) > MAX_FRAME_TEXT:
             raise InputError(f"no line ends within {MAX_FRAME_TEXT >> 20} MiB")
@@ -56,10 +56,10 @@ class LineSplitter:
         return pages, self._without_half_a_frame(list(map(_shortened, cutter.current())))
 
     def finish(self) -> list[Page]:
-        """Return the remaining frames, as nothing more will come."""
+        """Return the remaining frames at the end of input."""
         if not self.text.endswith("\n") and without_escapes(self.text):
             self.text += "\n"
-        pages, _ = self.take(frames_to_be_sure=0, is_paused=True)
+        pages, _ = self.take(min_frames=0, is_paused=True)
         return pages + (self._settled.current(is_last=True) if self._settled else [])
 
     def _without_half_a_frame(self, drafts: list[Page]) -> list[Page]:
@@ -68,7 +68,7 @@ class LineSplitter:
         return drafts[:-1] if drafts and heights[-1] < heights[-2] else drafts
 
     def _learn(self, text: str, is_cut: bool) -> AppearanceCutter | RowCountCutter:
-        """Choose a cutter from a sample. `is_cut` says that the text may stop within a frame."""
+        """Choose a cutter from a sample. `is_cut` means the sample may end mid-frame."""
         sample = text.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
         if self._rows:
             return RowCountCutter(self._rows, sample, self.style)

@@ -17,7 +17,7 @@ _LINES_COMPARED = 20  # at the top of a page, and at its bottom
 class Page(NamedTuple):
     """The picture and caption of a printed frame.
 
-    The picture is text, which starts with the code for any style that was left on before it. If the
+    The picture is text, prefixed with the escape sequence for any style already active. If the
     program moved its cursor, it is a screen with no size.
     """
 

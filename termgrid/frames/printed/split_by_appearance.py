@@ -18,13 +18,13 @@ from termgrid.frames.printed.page import (
 )
 from termgrid.graphics.sgr import style_after
 
-_LONGEST_CAPTION = 50  # lines; more between two frames are a frame of their own
+_MAX_CAPTION_LINES = 50  # lines; more between two frames are a frame of their own
 
 
 class _Line(NamedTuple):
     text: str
     kind: LineKind
-    style: int  # at its start
+    style: int  # the style active at the start of the line
 
 
 class AppearanceCutter:
@@ -35,7 +35,7 @@ class AppearanceCutter:
     """
 
     def __init__(self, sample: list[str], style: int, is_whole: bool) -> None:
-        """`is_whole` says that the sample ends where the program paused or ended."""
+        """`is_whole` means that the sample ends where the program paused or exited."""
         lines = list(map(without_escapes, sample))
         profile = RowProfile.of(lines)
         self.profile = profile
@@ -44,7 +44,7 @@ class AppearanceCutter:
         rows = [line for line, letter in zip(lines, outline, strict=True) if letter == "r"]
         even = all(len(a) == len(b) for a, b in pairwise(rows))
         self.is_ragged = not even and (not profile.width or any(row[0] == " " for row in rows))
-        # An odd line belongs to the picture, unless nothing else sets the frames apart.
+        # An ODD line belongs to the picture, unless nothing else separates the frames.
         gaps = re.findall("(?<=r)[^r]+(?=r)", outline)
         odd_gaps = sum(set(gap) == {"o"} for gap in gaps)
         self._keeps_odd_lines = odd_gaps <= 2 * (len(gaps) - odd_gaps)
@@ -62,12 +62,12 @@ class AppearanceCutter:
         self._length = 0
 
     def cut(self, text: str) -> Iterator[Page]:
-        """Take whole lines, and yield each frame once the next one has begun."""
+        """Consume complete lines, and yield each frame once the next one has begun."""
         plain = without_escapes(text)
         lines = text.split("\n")[:-1]
         plain_lines = lines if plain is text else plain.split("\n")[:-1]
         start = 0
-        for number in self._doubtful(plain, plain_lines):
+        for number in self._possible_non_rows(plain, plain_lines):
             kind = self.profile.kind_of(plain_lines[number])
             if kind is not LineKind.ROW:
                 yield from self._add_rows(lines[start:number])
@@ -89,15 +89,15 @@ class AppearanceCutter:
         text = styled(self._first_style, "\n".join([*self._rows, *(line.text for line in own)]))
         return [Page(text, caption_of([*self._caption, *(line.text for line in below)]))]
 
-    def _doubtful(self, plain: str, lines: list[str]) -> list[int]:
+    def _possible_non_rows(self, plain: str, lines: list[str]) -> list[int]:
         """Return the indexes of lines that differ from a row in their characters or width."""
         widths = np.fromiter(map(len, lines), np.int64, len(lines))
-        is_doubtful = widths != self.profile.width if self.profile.width else widths < 2
-        # For so few bytes "sort" only compares with each, which is far quicker than a table.
+        may_be_non_row = widths != self.profile.width if self.profile.width else widths < 2
+        # With so few known bytes, kind="sort" compares directly, which is much faster than "table".
         are_foreign = np.isin(_as_bytes(plain), self._known_bytes, invert=True, kind="sort")
         places = np.flatnonzero(are_foreign)
-        is_doubtful[np.searchsorted((widths + 1).cumsum(), places, side="right")] = True
-        return list(np.flatnonzero(is_doubtful).tolist())
+        may_be_non_row[np.searchsorted((widths + 1).cumsum(), places, side="right")] = True
+        return list(np.flatnonzero(may_be_non_row).tolist())
 
     def _odd_lines(self, lines: list[_Line]) -> list[_Line]:
         """Return the `LineKind.ODD` lines at the start of `lines`, to join the adjacent picture.
@@ -114,12 +114,12 @@ class AppearanceCutter:
         return next((n for n, line in enumerate(gap) if line.kind is LineKind.BLANK), len(gap))
 
     def _add_to_gap(self, line: _Line) -> Iterator[Page]:
-        """Take a line that is no row. A gap too long for a caption becomes a frame itself."""
+        """Add a non-row line to the gap. A gap too long for a caption becomes a frame itself."""
         self.style = style_after(self.style, line.text)
-        recent = self._gap[-_LONGEST_CAPTION:]
-        if len(recent) < _LONGEST_CAPTION or any(each.text for each in [*recent, line]):
+        recent = self._gap[-_MAX_CAPTION_LINES:]
+        if len(recent) < _MAX_CAPTION_LINES or any(each.text for each in [*recent, line]):
             self._gap.append(line)
-        if sum(each.kind is not LineKind.BLANK for each in self._gap) > _LONGEST_CAPTION:
+        if sum(each.kind is not LineKind.BLANK for each in self._gap) > _MAX_CAPTION_LINES:
             gap = self._gap
             self._gap = []
             yield from self.current()
@@ -127,7 +127,7 @@ class AppearanceCutter:
             self._rows = []
 
     def _add_rows(self, rows: list[str]) -> Iterator[Page]:
-        """Take some rows, and yield the frame before them if the gap has ended it."""
+        """Add picture rows, first yielding the current frame if the gap before them ends it."""
         if not rows:
             return
         gap = self._gap
@@ -171,7 +171,7 @@ def _as_a_page(lines: list[_Line]) -> list[Page]:
 
 
 def _has_captions_below(lines: list[str], outline: str, is_whole: bool) -> bool:
-    """Say whether each caption belongs to the picture above it, and not the one below.
+    """Return whether each caption belongs to the picture above it, and not the one below.
 
     A first picture with no caption above it is not proof, since it may simply have none.
     """

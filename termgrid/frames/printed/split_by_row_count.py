@@ -8,7 +8,7 @@ from termgrid.frames.printed.line_kinds import LineKind, RowProfile
 from termgrid.frames.printed.page import Page, caption_of, check_frame_length, styled
 from termgrid.graphics.sgr import style_after
 
-_MOST_BLANKS = 3  # above and below each frame
+_MAX_BLANKS = 3  # above and below each frame
 
 
 class RowCountCutter:
@@ -25,8 +25,8 @@ class RowCountCutter:
             wanted = cycle([True] * blanks_above + [False] * rows + [True] * blanks_below)
             return all(compress(are_gaps, wanted))
 
-        # Take the most blank lines around each frame that the sample bears out.
-        all_margins = sorted(product(range(_MOST_BLANKS + 1), repeat=2), key=sum, reverse=True)
+        # Choose the largest margins of blank lines that are consistent with the sample.
+        all_margins = sorted(product(range(_MAX_BLANKS + 1), repeat=2), key=sum, reverse=True)
         above, below = next(filter(fits, all_margins))
         self._picture = range(above, above + rows)
         self._total = above + rows + below
@@ -36,7 +36,7 @@ class RowCountCutter:
         self._ended: list[Page] = []  # the last whole frame, held back in case a caption follows
 
     def cut(self, text: str) -> Iterator[Page]:
-        """Take whole lines, and yield each frame when the one after it is complete."""
+        """Consume complete lines, and yield each frame when the one after it is complete."""
         for line in text.split("\n")[:-1]:
             is_inside = len(self._lines) in self._picture[1:]
             if not is_inside and self._profile.kind_of(without_escapes(line)) is LineKind.CAPTION:
@@ -62,7 +62,7 @@ class RowCountCutter:
         return pages
 
     def _begun(self) -> list[Page]:
-        """Return the frame that is being read, if any of its rows have come."""
+        """Return the frame that is being read, if any of its rows have arrived."""
         start = self._picture.start
         stop = self._picture.stop
         rows = self._lines[start:stop]

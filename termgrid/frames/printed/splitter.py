@@ -1,7 +1,7 @@
-"""Splitting bare text into frames: at each clear, or with `lines.py` if there are none.
+"""Splitting piped text into frames: at each screen clear, or with `lines.py` if there are none.
 
 Once the text moves the cursor between lines in any other way, only an emulator can follow it.
-Bare text has no size, so it then gets the largest terminal.
+Piped text has no terminal size, so the emulator then uses the maximum size.
 """
 
 import math
@@ -21,16 +21,16 @@ from termgrid.vt.cutter import ScreenCutter
 from termgrid.vt.emulator import Emulator
 from termgrid.vt.screen import Screen
 
-_FRAMES_TO_BE_SURE = 5
+_MIN_SAMPLE_FRAMES = 5
 _FRAMES_IN_A_LONG_PAGE = 3  # with fewer, it is one tall frame
 _NO_MARGIN_YET = 2**31
-_MOST_LINES_REDRAWN = LARGEST_TERMINAL_SIDE // 2
+_MAX_LINES_REDRAWN = LARGEST_TERMINAL_SIDE // 2
 _CLEAR = "\x1b[H\x1b[2J"
 _THE_END = Burst("", math.inf)
 
 
 class Splitter:
-    """Splits bare text into pages. `rows` is their height, if that is known.
+    """Splits piped text into frames (`Page`s). `rows` is the frame height, if known.
 
     With `only_at_clears`, all that lies between two clears or redraws is one page, uncaptioned.
     """
@@ -44,7 +44,7 @@ class Splitter:
         self._drafts: list[Page] = []
         self._page_height = 0  # of the last page between clears
         self._margin = _NO_MARGIN_YET  # the fewest empty lines above any page's picture
-        self._greeting = ""  # words printed just before a clear; they join the first caption
+        self._preamble = ""  # words printed just before a clear; they join the first caption
         self._has_paused = False
 
     @property
@@ -55,34 +55,34 @@ class Splitter:
 
     @property
     def has_only_blank_lines(self) -> bool:
-        """Say whether no clear, redraw or heading has separated two frames."""
+        """Return whether blank lines are the only separators yet: no clear, redraw or heading."""
         return not (self._page_height or self._cutter or self._lines.has_headings)
 
     def pages(self, bursts: Iterable[Burst]) -> Iterator[Page]:
-        """Yield each page when it has ended, without drafts."""
+        """Yield each completed page, skipping provisional ones."""
         for burst in bursts:
             ended, _drafts = self.take(burst)
             yield from ended
         yield from self.finish()
 
     def take(self, burst: Burst) -> tuple[list[Page], list[Page]]:
-        """Return the pages that a burst has ended, and drafts of any that follow."""
+        """Consume a burst. Return the pages it completes, and any provisional ones after them."""
         ended = self._take_screens(self._cutter, burst) if self._cutter else self._take_text(burst)
-        pages = self._greeted(ended + self._drafts)
+        pages = self._with_preamble(ended + self._drafts)
         if ended:
-            self._greeting = ""
+            self._preamble = ""
         return pages[: len(ended)], pages[len(ended) :]
 
     def finish(self) -> list[Page]:
-        """Return the remaining pages, as nothing more will come."""
+        """Return the remaining pages at the end of input."""
         pages = [] if self._cutter else self._add_text(_THE_END)
         if self._cutter:
             pages += self._take_screens(self._cutter, _THE_END)
         else:
             pages += self._end_page() if self._is_one_page() else self._lines.finish()
-        if self._greeting and not pages:
-            return [Page(self._greeting)]
-        return self._greeted(pages)
+        if self._preamble and not pages:
+            return [Page(self._preamble)]
+        return self._with_preamble(pages)
 
     def _take_text(self, burst: Burst) -> list[Page]:
         ended = self._add_text(burst)
@@ -94,11 +94,11 @@ class Splitter:
             is_whole = has_drafts and self._lines.text.count("\n") >= self._page_height
             self._drafts = self._whole_page() if is_whole else []
             return ended
-        more, self._drafts = self._lines.take(_FRAMES_TO_BE_SURE, burst.ends_in_pause)
+        more, self._drafts = self._lines.take(_MIN_SAMPLE_FRAMES, burst.ends_in_pause)
         return ended + more
 
     def _add_text(self, burst: Burst) -> list[Page]:
-        """Return the pages that a burst's clears or redraws have ended."""
+        """Buffer a burst's text, and return the pages completed by its clears or redraws."""
         (*cleared, last), moving = self._clears.read(burst.text, is_last=burst is _THE_END)
         ended: list[Page] = []
         for text in cleared:
@@ -108,7 +108,7 @@ class Splitter:
         return ended + self._start_emulating(burst._replace(text=moving)) if moving else ended
 
     def _start_emulating(self, burst: Burst) -> list[Page]:
-        """Hand the present page to an emulator. Any frames that were cut from it stay."""
+        """Switch to an emulator, replaying the current page. Frames already split off are kept."""
         lines = self._lines
         self._lines = LineSplitter(self._rows, style=0)
         try:
@@ -116,11 +116,11 @@ class Splitter:
         except InputError as error:
             raise InputError(f"moves the cursor, so it {error.cause}; or give --rows N") from None
         ended = []
-        if lines.is_settled or lines.text.count("\n") > _MOST_LINES_REDRAWN:
+        if lines.is_settled or lines.text.count("\n") > _MAX_LINES_REDRAWN:
             ended = (
                 [self._page(lines.text, lines.style)] if self._only_at_clears else lines.finish()
             )
-            emulator.write("\r\n".join(self._clears.recent.split("\n")[-_MOST_LINES_REDRAWN:]))
+            emulator.write("\r\n".join(self._clears.recent.split("\n")[-_MAX_LINES_REDRAWN:]))
         else:
             burst = burst._replace(text=_CLEAR + styled(lines.style, lines.text) + burst.text)
         self._drafts = [] if ended else self._drafts
@@ -142,15 +142,15 @@ class Splitter:
         self._margin = min(self._margin, margin)
         return page
 
-    def _greeted(self, pages: list[Page]) -> list[Page]:
+    def _with_preamble(self, pages: list[Page]) -> list[Page]:
         """Return the pages, adding any words printed before a clear to the first page's caption."""
-        if not (pages and self._greeting):
+        if not (pages and self._preamble):
             return pages
-        caption = caption_of([*self._greeting.split("\n"), pages[0].caption])
+        caption = caption_of([*self._preamble.split("\n"), pages[0].caption])
         return [pages[0]._replace(caption=caption), *pages[1:]]
 
     def _is_one_page(self) -> bool:
-        """Say whether to take all the text since the last clear as a single frame.
+        """Return whether to take all the text since the last clear as a single frame.
 
         That needs an earlier page of comparable height, and no decision yet to split by lines. Text
         that is too long for a frame raises an error.
@@ -173,7 +173,7 @@ class Splitter:
         return []
 
     def _end_page(self) -> list[Page]:
-        """Return the frames in the text that a clear has ended, and start afresh."""
+        """Return the frames in the text buffered before a screen clear, and reset the buffer."""
         lines = self._lines
         is_overlong = self._page_height and not lines.is_settled and not self._is_one_page()
         pages: list[Page] = []
@@ -182,7 +182,7 @@ class Splitter:
         if lines.is_settled:
             pages += lines.finish()
         elif not self._page_height and not self._has_paused and _is_words(lines.text):
-            self._greeting += without_escapes(lines.text)
+            self._preamble += without_escapes(lines.text)
         elif pages := self._whole_page():
             self._page_height = max(lines.text.count("\n"), 1)
         style = lines.style if lines.is_settled else style_after(lines.style, lines.text)

@@ -22,8 +22,8 @@ from termgrid.vt.emulator import Colors, Emulator
 if TYPE_CHECKING:
     from termgrid.vt.program import Program
 
-UNSEEN_SIZE = (120, 40)  # with no window to go by; there is room for 80x25 and a border
-# A program that nobody watches is stopped after so long a silence, or so long in all.
+UNSEEN_SIZE = (120, 40)  # the default without a window; fits 80x25 plus a border
+# Idle and total timeouts for a program that is not shown live.
 _SILENCE_SECONDS = 10
 _TOTAL_SECONDS = 30
 
@@ -77,7 +77,7 @@ def _open_program(command: list[str], launch: Launch) -> Scene:
     options = launch.options
     is_watched = launch.animated and not options.record
     program, emulator = _start(command, options, is_watched)
-    launch.cleanup.callback(program.stop)  # which saves the cast after Ctrl-C or a signal too
+    launch.cleanup.callback(program.stop)  # also saves the cast after Ctrl-C or a signal
     output = Output(options.split, options.rows, emulator)
     feed = Feed(frames_of(program, output), output.warning, is_held=lambda: program.is_held)
     fill(feed, launch, is_all_wanted=bool(options.save))

@@ -1,4 +1,4 @@
-"""The scene of a running program, which is live, held, or browsed like a recording."""
+"""The scene for a running program, which is live, suspended, or browsed like a recording."""
 
 import signal
 from collections.abc import Iterator, Sequence
@@ -23,11 +23,11 @@ from termgrid.vt.program import Program
 
 _HOLD_KEY = b"\x1d"  # Ctrl-], as in telnet
 _MAX_LAST_OUTPUT = 30  # lines
-_MOST_LETTERS_IN_A_PICTURE = 2  # distinct letters in one row; with more, the row is words
+_MAX_LETTERS_IN_A_PICTURE = 2  # distinct letters in one row; with more, the row is words
 
 
 class _State(Enum):
-    """What the person sees of the program, and who gets the keys."""
+    """Which screen is shown, and whether keys go to the program or the player."""
 
     LIVE = auto()  # the newest screen shows, and keys go to the program
     HELD = auto()  # the program is suspended, and keys go to the player
@@ -45,12 +45,12 @@ def frames_of(program: Program, output: Output) -> Iterator[object]:
         if isinstance(each, Frame):
             count += 1
         yield each
-    fewest_worth_keeping = 2 if program.exit_status and program.replaces_a_cast else 1
-    program.stop(keeps_cast=count >= fewest_worth_keeping)
+    min_frames = 2 if program.exit_status and program.replaces_a_cast else 1
+    program.stop(keeps_cast=count >= min_frames)
 
 
 def _has_words(line: str) -> bool:
-    return len(set(filter(str.isalpha, line))) > _MOST_LETTERS_IN_A_PICTURE
+    return len(set(filter(str.isalpha, line))) > _MAX_LETTERS_IN_A_PICTURE
 
 
 def _end_of_last_picture(lines: Sequence[str]) -> int:
@@ -63,20 +63,20 @@ def _end_of_last_picture(lines: Sequence[str]) -> int:
 
 
 class ProgramScene(FramesScene):
-    """Shows a running program and passes keys to it, until it is held or ends."""
+    """Shows a running program and forwards keys to it, until it is suspended or exits."""
 
     def __init__(
         self, feed: Feed, name: str, program: Program, emulator: Emulator, output: Output
     ) -> None:
         self._state = _State.BROWSING
-        self._hold_at: int | None = None  # the frame at which a live program is held
+        self._hold_at: int | None = None  # the frame at which to suspend a live program
         self._program = program
         self._emulator = emulator
         self._output = output
         super().__init__(feed, name)
 
     def start_live(self, hold_at: int | None) -> None:
-        """Begin in the live state. The program is held when it reaches frame `hold_at`, if any."""
+        """Enter the live state. The program is suspended at frame `hold_at`, if given."""
         self._state = _State.LIVE
         self._hold_at = hold_at
 
@@ -155,7 +155,7 @@ class ProgramScene(FramesScene):
         super().wind_up()
         if words := self.last_output():
             return Report((), {}, "\n".join(words))
-        # What a program leaves on the main screen would stay there without termgrid too.
+        # Print the program's final main screen, which would stay visible without termgrid too.
         is_left = self._has_ended and not self._emulator.is_on_alternate_screen
         return Report(self._emulator.screen().styled_lines(), {}) if is_left else None
 
@@ -194,7 +194,7 @@ class ProgramScene(FramesScene):
         return lines[-max(height // 2, 1) :] or super()._failure_lines(width, height)
 
     def _watch_for_text(self) -> None:
-        """Have the program held at the first frame with the text of `--find`."""
+        """Arrange to suspend the program at the first frame that matches `--find`."""
         if self._text_to_find:
             matches = self._finder.matches or Matches(self._feed, Query(self._text_to_find))
             self._finder.matches = matches

@@ -1,1 +1,1 @@
-"""Another program's frames on screen. The model imports none of this."""
+"""The terminal UI for another program's frames. The model does not import this package."""

@@ -1,4 +1,4 @@
-"""The colours that frames get where they have none of their own."""
+"""Default colours for characters, values and layers."""
 
 import unicodedata
 
@@ -18,8 +18,8 @@ CHANGED: RGB = (255, 95, 0)
 OUTLIER: RGB = (128, 128, 128)
 
 # The index in `DEFAULT_COLORS` for characters that boards often use.
-_USUAL = {"#": 0, "O": 1, "o": 2, "*": 1, "@": 3, "X": 4, "x": 4, "~": 5, "|": 8, "-": 8, "+": 8}
-# An emoji has the colour of the first of these lines with a word of its Unicode name.
+_COMMON = {"#": 0, "O": 1, "o": 2, "*": 1, "@": 3, "X": 4, "x": 4, "~": 5, "|": 8, "-": 8, "+": 8}
+# An emoji gets the colour of the first entry that has a word from its Unicode name.
 _EMOJI_COLORS = {
     (68, 68, 68): "BLACK",
     (208, 208, 208): "WHITE SNOWFLAKE CLOUD SKULL",
@@ -53,19 +53,19 @@ def char_color(point: int) -> Color | RGB:
     for color, names in _EMOJI_COLORS.items():
         if words & set(names.split()):
             return color
-    return DEFAULT_COLORS[_USUAL.get(char, (point - ord("1")) % len(DEFAULT_COLORS))]
+    return DEFAULT_COLORS[_COMMON.get(char, (point - ord("1")) % len(DEFAULT_COLORS))]
 
 
 def ramp(shares: Array) -> Array:
-    """Return red, green and blue along a new last axis, from dark and cold to bright and hot."""
+    """Map values from 0 to 1 to RGB (a new last axis), from dark blue to bright yellow."""
     stops = np.linspace(0, 1, len(_RAMP_STOPS))
     return np.stack([np.interp(shares, stops, channel) for channel in _RAMP_STOPS.T], axis=-1)
 
 
 def chosen_color(picture: LayerPicture) -> Color | RGB | None:
-    """Return the colour that the person chose for the whole layer, or None if they chose none.
+    """Return the user's custom colour for the whole layer, or None if there is none.
 
-    A layer that they chose to draw as background gets grey.
+    A layer whose custom colour is None (background) gets grey.
     """
     colors = picture.coloring.colors
     name = picture.layer.name
@@ -78,7 +78,7 @@ def layer_color(picture: LayerPicture) -> Color | RGB:
 
 
 def layer_ramp(picture: LayerPicture, shares: Array) -> Array:
-    """Return the usual ramp's colours, or shades of the one that the layer was given."""
+    """Map values from 0 to 1 to the default ramp, or to shades of the layer's custom colour."""
     if color := chosen_color(picture):
         return np.asarray(rgb_of_color(color) * (0.3 + 0.7 * shares[..., None]))
     return ramp(shares)

@@ -1,4 +1,4 @@
-"""Drawing one layer's picture, as much of it as is in view."""
+"""Drawing the visible part of one layer."""
 
 import numpy as np
 
@@ -31,7 +31,7 @@ from termgrid.graphics.style import (
 )
 from termgrid.graphics.viewport import Size, Zoom, averaged
 
-_MOST_INKS = 60
+_MAX_INKS = 60
 _LETTERS = [code for code in range(0x530) if chr(code).isalnum()]  # Latin, Greek and Cyrillic
 _CHANGED_INK = Ink(Style(CHANGED), "!", "!!", "!")
 
@@ -67,7 +67,7 @@ def _magnified(values: Array, canvas: Canvas, zoom: Zoom) -> Array:
 
 
 def _styles_of_text(picture: LayerPicture) -> Array:
-    """Return each character's style, with any colour that the person chose in place of its own."""
+    """Return each character's style, overridden by the user's custom colours."""
     styles = picture.values[..., 1]
     chosen = [(picture.filled(), color)] if (color := chosen_color(picture)) else []
     for cells, each in (*chosen, *picture.chosen_cells()):
@@ -155,7 +155,7 @@ def _kinds_of_text(picture: LayerPicture, is_solid: bool) -> tuple[Array, list[I
     colors = np.where(own > 0, own, char_color_codes(chars))
     looks = (colors << 32 | np.where(chars < FIRST_CLUSTER, chars, WIDE)) * filled
     distinct, places, counts = np.unique(looks, return_inverse=True, return_counts=True)
-    order = [n for n in np.argsort(-counts, kind="stable").tolist() if distinct[n]][:_MOST_INKS]
+    order = [n for n in np.argsort(-counts, kind="stable").tolist() if distinct[n]][:_MAX_INKS]
     kinds = (distinct > 0).astype(np.uint8)
     kinds[order] = np.arange(1, len(order) + 1)
     inks = [_ink(look, is_solid) for look in distinct[order].tolist()]
@@ -182,7 +182,7 @@ def _highlighted(kinds: Array, inks: list[Ink], changed: Array | None) -> tuple[
 
 
 def _by_dot(values: Array, changed: Array | None, zoom: Zoom) -> Array:
-    """Dim the colours that are not `changed`, and zoomed out, average those that share a dot."""
+    """Dim the cells not in `changed`. When zoomed out, average the cells that share a dot."""
     if changed is not None:
         values = values * np.where(changed, 1, 0.25)[..., None]
     if zoom.level >= 0:

@@ -1,4 +1,4 @@
-"""The keys that go to a frame: one that has some text or shape, or one that stands out."""
+"""Key bindings that search the frames for text or a shape, or jump to an outlier frame."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
@@ -13,8 +13,8 @@ from termgrid.graphics.color import Color
 from termgrid.scene import MAX_FRAME, Binding, Controls
 from termgrid.scene.extras import FrameMarks
 
-_FRAMES_SURVEYED = 20_000  # more at each press, since there may be no end to them
-_MOST_OUTLIERS = 20
+_FRAMES_SURVEYED = 20_000  # read ahead per key press, since the feed may be infinite
+_MAX_OUTLIERS = 20
 _SAME_OUTLIER = 3  # frames within this distance of a stronger outlier count as part of it
 
 
@@ -29,7 +29,7 @@ class Matches:
         self._is_scanned = bytearray()  # for each frame
 
     def scan(self, start: int = 0, stops_at_a_match: bool = False) -> Work[None]:
-        """Search the markers, and unsearched frames from `start` on, noting those that match."""
+        """Search the markers and the unscanned frames from `start` on, and record the matches."""
         feed = self._feed
         for number, label in feed.markers[self._markers_scanned :]:
             if self.query.is_in_words(label):
@@ -72,7 +72,7 @@ class Matches:
 
 
 class Finder:
-    """The keys that search, and the state of the current search."""
+    """The search key bindings, and the state of the current search."""
 
     def __init__(self, feed: Feed, go_to: Callable[[Controls, int], None]) -> None:
         self._go_to = go_to
@@ -144,14 +144,14 @@ class Finder:
         if not len(orderliness) or not np.ptp(orderliness):
             controls.say("no frame is more or less ordered than the rest")
             return
-        if len(seen) == _MOST_OUTLIERS or len(seen) * 2 * _SAME_OUTLIER >= len(orderliness):
+        if len(seen) == _MAX_OUTLIERS or len(seen) * 2 * _SAME_OUTLIER >= len(orderliness):
             seen.clear()
-        usual = np.median(orderliness)
-        distances = np.abs(orderliness - usual)
+        median = np.median(orderliness)
+        distances = np.abs(orderliness - median)
         for number in (each - oldest for each in seen):
             distances[max(number - _SAME_OUTLIER, 0) : max(number + _SAME_OUTLIER + 1, 0)] = -1
         farthest = int(distances.argmax())
         seen.append(oldest + farthest)
         self._go_to(controls, oldest + farthest)
-        figures = f"{orderliness[farthest]:.1%} of neighbours are alike, against {usual:.1%}"
+        figures = f"{orderliness[farthest]:.1%} of neighbours are alike, against {median:.1%}"
         controls.say(f"outlier {len(seen)}: {figures}")

@@ -1,4 +1,4 @@
-"""A cursor that tells a cell's coordinates and value, and finds when that changes."""
+"""A cursor that shows a cell's coordinates and value, and finds frames where the value changes."""
 
 from collections.abc import Callable, Iterator, Sequence, Set
 from itertools import count

@@ -1,4 +1,4 @@
-"""The line that says what a frame's layers and ramps mean, and which way its axes run."""
+"""The legend: a frame's layer names, colour ramps and axis directions."""
 
 from collections.abc import Sequence
 

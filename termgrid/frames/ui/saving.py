@@ -19,8 +19,8 @@ from termgrid.recording.recorder import RecordingSettings, check_format, recordi
 from termgrid.scene import Binding, Controls, Scene
 from termgrid.scene.save_dialog import ask_where_to_save
 
-_MOST_COLUMNS = 400  # a grid that needs more columns or rows is shrunk
-_MOST_ROWS = 200
+_MAX_COLUMNS = 400  # a grid that needs more columns or rows is shrunk
+_MAX_ROWS = 200
 _BORDER = 2
 _ROWS_BESIDE = 3  # the caption, the legend and the status line
 _FRAMES_SAMPLED = 50
@@ -37,7 +37,7 @@ class FrameSaver:
         return [Binding(("s",), "save as a GIF or a cast", self._ask_for_range, is_basic=True)]
 
     def saving(self, path: Path, frames: range, fps: float) -> Work[str]:
-        """Write the file, and return a line about it."""
+        """Write the frames to `path`, yielding progress, and return a summary message."""
         check_format(path)
         scene = self._second_scene()
         speed = None if fps == TOP_SPEED else fps
@@ -77,7 +77,7 @@ class FrameSaver:
         controls.work(f"saving {path.name}", steps())
 
     def _film(self, frames: range) -> RecordingSettings:
-        """Return recording settings whose terminal size fits the frames, judged by some of them."""
+        """Return recording settings whose terminal size fits a sample of the frames."""
         whole = Box(0, 0, 1, 1)
         is_a_screen = False
         for number in (*frames[:: len(frames) // _FRAMES_SAMPLED + 1], frames[-1]):
@@ -86,7 +86,7 @@ class FrameSaver:
                 is_a_screen = True
                 whole = whole.union(frame.extent)
             elif frame and frame.layers:
-                with suppress(InputError):  # too large, as its picture will say
+                with suppress(InputError):  # too large; drawing the frame shows the error
                     whole = whole.union(_room_for(pictures_of(frame, self._feed.coloring)))
         display = Display(*whole.size, colorful=not os.environ.get("NO_COLOR"))
         return RecordingSettings(display, is_a_screen=is_a_screen)
@@ -101,6 +101,6 @@ def _room_for(pictures: list[LayerPicture]) -> Box:
     has_text = any(picture.kind is PictureKind.TEXT for picture in pictures)
     columns = width + _BORDER
     rows = (height if has_text else ceil_div(height, 2)) + _BORDER + _ROWS_BESIDE
-    usual = Display()
-    needed = Box(0, 0, min(columns, _MOST_COLUMNS), min(rows, _MOST_ROWS))
-    return needed.union(Box(0, 0, usual.width, usual.height))
+    default = Display()
+    needed = Box(0, 0, min(columns, _MAX_COLUMNS), min(rows, _MAX_ROWS))
+    return needed.union(Box(0, 0, default.width, default.height))

@@ -36,9 +36,9 @@ from termgrid.vt.screen import Screen
 
 _CURSOR = Style((255, 255, 255), Color.MAGENTA, bold=True)
 _CURSOR_COLOR = (255, 0, 255)
-_NARROWEST_WITH_A_NUMBER = 3  # columns of a cell
-_NARROWEST_WITH_A_FLOAT = 5
-_NARROWEST_TO_GROW_TEXT = 100  # columns; in a usual window, text shows as it was printed
+_MIN_WIDTH_FOR_INTEGER = 3  # columns of a cell
+_MIN_WIDTH_FOR_FLOAT = 5
+_MIN_WIDTH_TO_MAGNIFY = 100  # columns; in a narrower window, text is not magnified
 _FULL_BLOCK = ord("█")
 _ON_DARK = color_code((255, 255, 255))
 _ON_LIGHT = color_code((0, 0, 0))
@@ -105,7 +105,7 @@ def _draw_as_text(area: Canvas, layers: _MarkedLayers, viewport: Viewport) -> No
         _lay_over(area, layer, is_opaque=not picture.place)
         if not area.colorful:
             _write_numbers(area, picture, viewport)
-    if area.colorful:  # where booleans are plain colours, the numbers below show through them
+    if area.colorful:  # boolean layers are solid colours, so lower layers' numbers show through
         not_boolean = [each for each, _ in layers if each.values.dtype != bool]
         if not_boolean:
             _write_numbers(area, not_boolean[-1], viewport)
@@ -138,8 +138,8 @@ def _write_numbers(canvas: Canvas, picture: LayerPicture, viewport: Viewport) ->
     width, height = viewport.zoom.chars_for(1, 1)
     kind = picture.values.dtype.kind
     needed = max(len(f"{end:.0f}") for end in picture.layer.inliers or picture.layer.span) + 1
-    least = _NARROWEST_WITH_A_FLOAT if kind == "f" else _NARROWEST_WITH_A_NUMBER
-    if kind == "b" or picture.values.ndim != 2 or width < max(needed, least):
+    min_width = _MIN_WIDTH_FOR_FLOAT if kind == "f" else _MIN_WIDTH_FOR_INTEGER
+    if kind == "b" or picture.values.ndim != 2 or width < max(needed, min_width):
         return
     for y, x in np.argwhere(picture.filled()).tolist():
         cell = canvas.region(*viewport.chars_of((viewport.left + x, viewport.top + y)))
@@ -177,7 +177,7 @@ def draw_screen(
 ) -> Viewport:
     """Draw a terminal's screen as it is, and return the viewport.
 
-    It is placed as if the rows below the canvas that prompts and notes have taken were still there.
+    Its position ignores the rows that prompts and notes cover, so they do not make it scroll.
     """
     written = Box(0, 0, *screen.chars.shape[::-1])
     shown = bounds_of((screen.chars > SPACE) | (screen.styles & SHOWS_ON_A_SPACE > 0)) or NO_BOX
@@ -221,7 +221,7 @@ def _glyphs_for(canvas: Canvas, pictures: Sequence[LayerPicture]) -> GridGlyphs:
 def _camera_target(
     canvas: Canvas, pictures: Sequence[LayerPicture], changed: Callable[[], Array | None]
 ) -> CameraTarget:
-    """Tell the camera how large the frame is, which cells to follow, and how far to zoom in."""
+    """Return the camera's target: the frame's size, the cells to follow and the maximum zoom."""
 
     def filled() -> Box | None:
         return bounds_of(np.logical_or.reduce([picture.filled() for picture in pictures]))
@@ -233,15 +233,15 @@ def _camera_target(
         return bounds_of(cells) or filled()
 
     is_text = all(picture.kind is PictureKind.TEXT for picture in pictures)
-    is_narrow = canvas.width < _NARROWEST_TO_GROW_TEXT
-    is_as_printed = is_text and (is_narrow or _is_spoiled_by_enlarging(pictures[0]))
+    is_narrow = canvas.width < _MIN_WIDTH_TO_MAGNIFY
+    is_as_printed = is_text and (is_narrow or _is_unreadable_enlarged(pictures[0]))
     whole = Box(0, 0, *pictures[0].box.size)
     closest = 1 if is_as_printed else CLOSEST_OVERVIEW
     return CameraTarget(whole, True, filled, moving, closest=closest, is_text=is_text)
 
 
-def _is_spoiled_by_enlarging(picture: LayerPicture) -> bool:
-    """Say whether text is prose, or line art with slashes, whose characters must not repeat."""
+def _is_unreadable_enlarged(picture: LayerPicture) -> bool:
+    """Return whether text is prose or line art with slashes, which magnifying would garble."""
     chars = picture.values[..., 0]
     is_small = (chars >= ord("a")) & (chars <= ord("z"))
     are_three = is_small[:, :-2] & is_small[:, 1:-1] & is_small[:, 2:]

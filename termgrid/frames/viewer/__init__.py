@@ -1,10 +1,10 @@
-"""Showing or recording a person's Python frames from a second process.
+"""Showing or recording the user's Python frames from a second process.
 
-Their code keeps its own process and main thread, so it runs as it would without termgrid, and the
-player's keys answer whatever it is doing.
+User code keeps its own process and main thread, so it runs as it would without termgrid, and the
+player stays responsive whatever that code is doing.
 
-    their process (`link.py`)  -- setup, frames, a request, the end -->  `process.py`
-                               <-- how many frames may come; the terminal is yours; goodbye --
+    user process (`link.py`)   -- setup, frames, a request, the end -->  `process.py`
+                               <-- frame allowance, terminal released, exit reason --
 
 `playing.py` uses the link for `termgrid.play`, and `showing.py` for `termgrid.show`.
 """

@@ -1,4 +1,4 @@
-"""The connection from a person's own process to the viewer: sends frames and reads replies."""
+"""The connection from the user's process to the viewer: sends frames and reads replies."""
 
 import os
 import select
@@ -32,10 +32,10 @@ _viewers: "WeakSet[Viewer]" = WeakSet()
 
 
 class Viewer:
-    """Runs the second process, which records frames, or plays them and has the terminal meanwhile.
+    """Manages the viewer subprocess, which records frames, or owns the terminal and plays them.
 
-    If the person quits, `quitting` is raised in the program. However else the viewer goes, the
-    program carries on. Any method may be cut short by an exception, and be called again.
+    If the user quits, `quitting` is raised in the program. If the viewer exits any other way, the
+    program continues. Any method may be interrupted by an exception, and then called again.
     """
 
     def __init__(self, setup: Setup, quitting: type[BaseException]) -> None:
@@ -47,7 +47,7 @@ class Viewer:
         self._allowed = 0
         self._unread = b""
         self._is_reading = False  # the signal's handler must not start a second read
-        self._last_output = ""  # the viewer's last line that was no reply, such as an error
+        self._last_output = ""  # the viewer's last non-protocol line, such as an error
         self._resources = ExitStack()
         self._share = None if setup.recording_path else TerminalShare(self._ask_for_terminal)
         self._process = start_viewer_process(self._share.descriptor if self._share else None)
@@ -70,7 +70,7 @@ class Viewer:
             self._setup = None
 
     def show(self, frame: Frame, pauses: bool = False) -> None:
-        """Send a frame, and wait until the viewer wants another."""
+        """Send a frame, and block until the viewer is ready for another."""
         self.begin()
         if pauses:
             self._send(Request.PAUSE)
@@ -81,7 +81,7 @@ class Viewer:
         self.raise_if_quit()
 
     def finish(self, failure: BaseException | None) -> None:
-        """Wait until the person has left the player, or the recording has been written."""
+        """Wait until the user has left the player, or the recording has been written."""
         self._quitting = None
         if isinstance(failure, InputError):
             message = str(failure)
@@ -91,7 +91,7 @@ class Viewer:
         self._read_to_the_end()
 
     def close(self) -> int:
-        """End the second process if it is still there, and return its exit code."""
+        """Terminate the viewer process if it is still running, and return its exit code."""
         self._quitting = None
         self.is_open = False
         with self._resources:
@@ -102,7 +102,7 @@ class Viewer:
         return 128 - code if code < 0 else code
 
     def disown(self) -> None:
-        """Close a forked worker's copies of the pipes, so the viewer sees the program die."""
+        """Close a forked worker's copies of the pipes, or the viewer would never get EOF."""
         self._resources.close()
         self._quitting = None
         self.is_open = False
@@ -172,7 +172,7 @@ class Viewer:
             print_message(self._last_output)
 
     def raise_if_quit(self) -> None:
-        """Raise the `quitting` exception, if there is one and the person has quit the player."""
+        """Raise the `quitting` exception, if there is one and the user has quit the player."""
         if self._exit_reason is ExitReason.QUIT and self._quitting:
             raise self._quitting
 
@@ -207,7 +207,7 @@ class Viewer:
                 with suppress(ValueError):
                     signal.signal(EXIT_SIGNAL, found or signal.SIG_DFL)
 
-        with suppress(ValueError):  # only the main thread may
+        with suppress(ValueError):  # only the main thread can set a handler
             signal.signal(EXIT_SIGNAL, on_signal)
             self._resources.callback(restore)
 

@@ -1,4 +1,4 @@
-"""What the two processes send each other: a line for each message."""
+"""The protocol between the user's process and the viewer: one line per message."""
 
 import pickle
 import signal
@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from termgrid.frames.coloring import Coloring
 
-# This cuts a slow step short when the person quits. It is seldom used, and ignored by default.
+# Interrupts slow user code when the user quits. SIGURG is rarely used, and ignored by default.
 EXIT_SIGNAL = getattr(signal, "SIGURG", None)
-TERMINAL_IS_FREE = "free"  # a reply; a number is how many frames may have been sent
+TERMINAL_IS_FREE = "free"  # a reply; a numeric reply is the total number of frames allowed
 _END = b";\n"
 
 
@@ -35,7 +35,7 @@ class Setup(NamedTuple):
 
 
 class Request(Enum):
-    """What the program may ask of the player between frames."""
+    """A request that the user's program can send to the player between frames."""
 
     TERMINAL = auto()  # leave the screen until the next message
     PAUSE = auto()  # at the next frame
@@ -55,11 +55,11 @@ class ExitReason(Enum):
 
 
 def encoded(message: object) -> bytes:
-    """Return a message as a line of its own, even if the one before it was cut short."""
+    """Encode a message as one line, with a leading newline in case the last one was truncated."""
     return b"\n" + b64encode(pickle.dumps(message, pickle.HIGHEST_PROTOCOL)) + _END
 
 
 def messages_in(lines: Iterable[bytes]) -> Iterator[object]:
-    """Yield the messages, without any that Ctrl-C or another exception cut short."""
-    # A pickle can run anything, but these come from the process that started this one.
+    """Decode the messages, skipping any that Ctrl-C or another exception truncated."""
+    # Unpickling can run arbitrary code, but these pickles come from the parent process.
     return (pickle.loads(b64decode(line)) for line in lines if line.endswith(_END))

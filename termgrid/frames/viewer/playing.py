@@ -12,11 +12,11 @@ from termgrid.frames.viewer.messages import (
 
 
 class _Quit(SystemExit):
-    """Unwinds a person's generator when the player has been quit."""
+    """Raised to unwind the user's generator when the user quits the player."""
 
 
 def view(frames: Iterator[object], setup: Setup, converter: FrameConverter) -> int:
-    """Show the frames, and return the exit code. An error from them is raised after the exit."""
+    """Play the frames and return the exit code. Re-raise their exception once the viewer exits."""
     viewer = Viewer(setup, _Quit)
     failure = None
     try:
@@ -35,7 +35,7 @@ def view(frames: Iterator[object], setup: Setup, converter: FrameConverter) -> i
 def _send_all(
     frames: Iterator[object], viewer: Viewer, converter: FrameConverter
 ) -> BaseException | None:
-    """Send the frames until they end or the viewer fails, and return what they raised."""
+    """Send the frames until they end or the viewer fails, and return any exception they raised."""
     try:
         for number, given in enumerate(frames):
             if viewer.is_open:

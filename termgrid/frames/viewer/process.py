@@ -1,4 +1,4 @@
-"""The viewer's own process, which plays or records the frames that come on its stdin."""
+"""The viewer subprocess, which plays or records the frames that arrive on its stdin."""
 
 import os
 import signal
@@ -32,20 +32,20 @@ from termgrid.scene.seeking import Clock
 from termgrid.terminal.signals import Terminated, ignoring_signals
 
 _SECONDS_AHEAD = 0.05  # of frames, when a loop keeps in step with the player
-# Well within what the feed takes, so that it never stops reading, and sees the program die.
-_MOST_AHEAD = FRAMES_AHEAD // 2
+# Well below the feed's read-ahead limit, so reading continues and gets EOF if the program dies.
+_MAX_FRAMES_AHEAD = FRAMES_AHEAD // 2
 
 
 class _Producer:
-    """Reads what the other process sends, and tells it how far it may go."""
+    """Reads messages from the user's process, and replies with how many frames it may send."""
 
     def __init__(self, messages: Iterator[object], replies: int, setup: Setup) -> None:
         self.ending: Ending | None = None
         self.exit_reason = ExitReason.GO_ON if setup.recording_path else ExitReason.QUIT
-        self.frames_ahead = 1 if setup.keeps_in_step else _MOST_AHEAD
+        self.frames_ahead = 1 if setup.keeps_in_step else _MAX_FRAMES_AHEAD
         self.pause_at: int | None = None
         self.wants_terminal = False
-        self.terminal = threading.Lock()  # held by whichever side has it
+        self.terminal = threading.Lock()  # held by whichever process owns the terminal
         self.has_taken_terminal = threading.Event()
         self.feed = Feed(self._frames(), coloring=setup.coloring)
         self.feed.on_wanted = self._allow
@@ -97,7 +97,7 @@ class _Producer:
         The allowance is limited, so that the program does not race on after a wait is cancelled.
         """
         wanted = MAX_FRAME if self._is_recording else self.feed.wanted
-        self.reply(min(wanted + 1 + self.frames_ahead, self._received + _MOST_AHEAD))
+        self.reply(min(wanted + 1 + self.frames_ahead, self._received + _MAX_FRAMES_AHEAD))
 
 
 class _ViewerScene(FramesScene):
@@ -118,7 +118,7 @@ class _ViewerScene(FramesScene):
             producer.pause_at = None
         if self._keeps_in_step:
             rate = 0 if controls.paused else controls.fps
-            producer.frames_ahead = int(min(1 + rate * _SECONDS_AHEAD, _MOST_AHEAD))
+            producer.frames_ahead = int(min(1 + rate * _SECONDS_AHEAD, _MAX_FRAMES_AHEAD))
         if producer.wants_terminal:
             controls.quit()
 
@@ -157,7 +157,7 @@ def _play(producer: _Producer, setup: Setup) -> None:
             player.display = display
             return player
 
-        while _take_a_turn(producer, resumed):
+        while _play_until_interrupted(producer, resumed):
             pass
         scene.wind_up()
     except InputError:
@@ -165,9 +165,11 @@ def _play(producer: _Producer, setup: Setup) -> None:
             raise
 
 
-def _take_a_turn(producer: _Producer, start_player: Callable[[Display, Clock], Player]) -> bool:
-    """Play until the person quits (return False) or their code wants the terminal (True)."""
-    from termgrid.terminal.loop import run  # a recording does without blessed
+def _play_until_interrupted(
+    producer: _Producer, start_player: Callable[[Display, Clock], Player]
+) -> bool:
+    """Play until the user quits (return False) or user code requests the terminal (True)."""
+    from termgrid.terminal.loop import run  # lazy: recording does not need blessed
     from termgrid.terminal.session import open_session
 
     producer.terminal.acquire()
@@ -192,7 +194,7 @@ def _record(producer: _Producer, setup: Setup, path: Path) -> None:
 
 
 def _write_out_prints() -> None:
-    """Show what the program printed, since it may have died too."""
+    """Print the program's captured output, since the program may have been killed too."""
     with ignoring_signals():
         for descriptor in sys.argv[1:]:
             write_out(os.fdopen(int(descriptor), "r+b", buffering=0))
@@ -226,4 +228,4 @@ def serve() -> None:
     os.close(2)
     if EXIT_SIGNAL and os.getppid() == parent:
         os.kill(parent, EXIT_SIGNAL)
-    os._exit(code)  # a thread may be blocked on reading, and must not hold the exit up
+    os._exit(code)  # a thread may be blocked on reading, and must not delay the exit

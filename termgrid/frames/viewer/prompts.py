@@ -1,4 +1,4 @@
-"""Knowing when a statement at an interactive prompt, or a notebook's cell, has ended."""
+"""Detecting the end of a REPL statement or a notebook cell."""
 
 import sys
 import threading
@@ -19,7 +19,7 @@ def is_in_a_notebook() -> bool:
 
 
 def after_statement(callback: Callable[[], None]) -> bool:
-    """If a prompt will come back, have `callback` called before it does, and return True."""
+    """In a REPL or notebook, schedule `callback` for the end of this statement and return True."""
     if shell := ipython():
         _after_cell(shell, callback)
         return True
@@ -52,7 +52,7 @@ def _after_cell(shell: Any, callback: Callable[[], None]) -> None:
 def _after_return(thread: int, statement: FrameType, callback: Callable[[], None]) -> None:
     """Call back at the first flush of output in `thread` after `statement` has returned.
 
-    Python's own prompts have no event for that, but each flushes the output before it asks.
+    Python's built-in REPLs have no hook for that, but each flushes output before it prompts.
     """
     streams = [stream for stream in (sys.stdout, sys.stderr) if hasattr(stream, "__dict__")]
 

@@ -1,4 +1,4 @@
-"""Sharing the terminal between the player and a person's code, which may print or ask."""
+"""Sharing the terminal between the player and user code, which may print or read input."""
 
 import os
 import sys
@@ -12,8 +12,8 @@ from termgrid.base.streams import text_chunks
 
 _STDOUT = 1
 _STDERR = 2
-# Plain text, no mouse, no bracketed paste, a cursor, and the main screen.
-_AS_FOUND = b"\x1b[m\x1b[m\x1b[?1000;1002;1003;1006;2004l\x1b[?25h\x1b[?1049l"
+# Reset styles, disable the mouse and bracketed paste, show the cursor, leave the alternate screen.
+_RESET_MODES = b"\x1b[m\x1b[m\x1b[?1000;1002;1003;1006;2004l\x1b[?25h\x1b[?1049l"
 
 
 class _WatchedStdin:
@@ -28,7 +28,7 @@ class _WatchedStdin:
             self._before_use()
         return getattr(self._real, name)
 
-    # Python looks for these on the class, and so does not come to `__getattr__`.
+    # Python looks up special methods on the class, bypassing `__getattr__`.
 
     def __iter__(self) -> "_WatchedStdin":
         return self
@@ -55,7 +55,7 @@ class TerminalShare:
         self._pid = os.getpid()
         self._held = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         self._holding: ExitStack | None = None
-        self._modes: list[Any] = []  # the terminal's, as the program last had them
+        self._modes: list[Any] = []  # the termios attributes that the program last had
         # `input` goes on using these with no reference of its own, so they must stay alive.
         self._watched: Any = _WatchedStdin(sys.stdin, self._take_back)
         self._text = open(self.descriptor, "w", 1, "utf-8", closefd=False)  # noqa: SIM115
@@ -63,11 +63,11 @@ class TerminalShare:
 
     @property
     def descriptor(self) -> int:
-        """Return the descriptor of the file that holds the output."""
+        """Return the descriptor of the file that captures the output."""
         return self._held.fileno()
 
     def yield_to_player(self) -> None:
-        """Start holding the program's output, and watching for its use of stdin."""
+        """Start capturing the program's output, and watching for its use of stdin."""
         if self._holding:
             return
         _flush()
@@ -85,7 +85,7 @@ class TerminalShare:
             sys.stdin = self._watched
 
     def release(self, was_killed: bool = False) -> None:
-        """Give the terminal back to the program, and write out what was held.
+        """Give the terminal back to the program, and print its captured output.
 
         If the player `was_killed`, it has not restored the terminal's modes, so that is done here.
         """
@@ -99,7 +99,7 @@ class TerminalShare:
 
             with suppress(termios.error, OSError):
                 termios.tcsetattr(_STDOUT, termios.TCSAFLUSH, self._modes)
-                os.write(_STDOUT, _AS_FOUND)
+                os.write(_STDOUT, _RESET_MODES)
         write_out(self._held)
 
     def close(self, was_killed: bool) -> None:
@@ -158,6 +158,6 @@ def _terminal_open_listeners() -> list[Callable[[], None]]:
 
 def _flush() -> None:
     for stream in (sys.stdout, sys.stderr):
-        # A signal handler that comes in the midst of a print gets a RuntimeError.
+        # A signal handler that interrupts a print gets a RuntimeError.
         with suppress(AttributeError, OSError, ValueError, RuntimeError):
             stream.flush()

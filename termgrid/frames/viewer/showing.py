@@ -1,4 +1,4 @@
-"""One run of calls to `termgrid.show`: a program's, a statement's, a cell's or a test's."""
+"""A session of `termgrid.show` calls, lasting one program, REPL statement, cell or test."""
 
 import atexit
 import os
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 class _QuitAtPrompt(KeyboardInterrupt):
-    """Ends the statement when the player has been quit, and not the session."""
+    """Raised when the user quits the player, to abort the statement without exiting the REPL."""
 
     def _render_traceback_(self) -> list[str]:
         return []  # for IPython
@@ -48,7 +48,7 @@ def _destination_for(setup: Setup, has_terminal: bool) -> _Destination:
 
 
 class Showing:
-    """Hands frames to a viewer or, where nobody watches, keeps only the last."""
+    """Sends frames to the viewer or a notebook. Without a terminal, keeps only the last frame."""
 
     current: ClassVar["Showing | None"] = None
     _lock: ClassVar[threading.RLock] = threading.RLock()
@@ -80,7 +80,7 @@ class Showing:
         self.converter = FrameConverter(setup.coloring)
         self._setup = setup
         self._last: Callable[[], Frame] | None = None
-        self._problem = ""  # the first problem with any frame, told at the end
+        self._problem = ""  # the first problem with any frame, reported at the end
         self._was_paused = False
         self._old_failure = getattr(sys, "last_value", None)
         self._notebook_frames: NotebookFrames | None = None
@@ -88,7 +88,7 @@ class Showing:
         self._is_in_a_notebook = is_in_a_notebook()
         self._destination = _destination_for(setup, has_terminal)
         if self._destination is _Destination.NOTEBOOK:
-            from termgrid.frames.notebook import page  # a script does without it
+            from termgrid.frames.notebook import page  # lazy: only notebooks need it
 
             self._notebook_frames = page.NotebookFrames(setup.coloring, setup.options.fps)
         is_at_a_prompt = after_statement(self.end_and_print)
@@ -111,9 +111,9 @@ class Showing:
             self._problem = self._problem or "nothing was recorded: give record= in the first call"
 
     def end(self, has_numbers: bool = False) -> list[str]:
-        """Let the viewer finish, and return the last frame as text if nobody has seen it.
+        """Wait for any viewer to finish. If no viewer was used, return the last frame as text.
 
-        With `has_numbers`, numbers that the text shows as shades follow it.
+        With `has_numbers`, append the numeric values of layers that the text shows as shades.
         """
         if self is not Showing.current or os.getpid() != self.pid:
             return []

@@ -1,4 +1,4 @@
-"""Quick copies of a person's values, for frames that may never have to be drawn."""
+"""Fast copies of the user's values, for frames that may never have to be drawn."""
 
 from collections import deque
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ import numpy as np
 def snapshot(value: Any) -> Any:
     """Return a copy that later changes do not affect, or raise TypeError if that would be slow.
 
-    The items of a row, a set or a grid's dict are taken to be alike, and only one is looked at.
+    The items of a row, a set or a grid's dict are assumed homogeneous, so only one is checked.
     """
     if _is_constant(value):
         return value

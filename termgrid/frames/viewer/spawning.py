@@ -1,4 +1,4 @@
-"""Starting the viewer's process, with the same termgrid that the person's program imported."""
+"""Starting the viewer's process, with the same termgrid that the user's program imported."""
 
 import os
 import subprocess
@@ -7,8 +7,8 @@ from pathlib import Path
 
 from termgrid.base.signal_mask import signals_blocked
 
-# Ctrl-C is for the person's own code, which ends the player if it does not catch that. Their
-# folders come last, so that nothing in them stands in for the standard library.
+# The viewer ignores Ctrl-C: user code gets it, and ends the player unless it catches it. The user's
+# directories come last in `sys.path`, so that they cannot shadow the standard library.
 _PROGRAM = """
 import importlib.util, signal, sys
 signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -22,7 +22,7 @@ serve()
 
 
 def start_viewer_process(held_output: int | None) -> "subprocess.Popen[bytes]":
-    """Start `process.serve`. `held_output` is the descriptor of the program's held prints."""
+    """Start `process.serve`. `held_output` is the descriptor of the captured output file."""
     package = str(Path(__file__).parents[2] / "__init__.py")
     program = _PROGRAM.format(path=list(map(str, sys.path)), package=package)
     passed = [held_output] if held_output and os.name == "posix" else []

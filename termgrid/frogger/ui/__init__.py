@@ -1,1 +1,1 @@
-"""Frogger on screen. The model imports none of this."""
+"""Frogger's terminal UI. The model does not import this package."""

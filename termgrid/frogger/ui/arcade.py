@@ -1,4 +1,4 @@
-"""The road as the arcade game shows it: grass, asphalt, and sprites that glide."""
+"""The arcade view of the road: grass, asphalt, and sprites interpolated between frames."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -22,7 +22,7 @@ from termgrid.graphics.widgets import draw_backdrop
 
 _ASPHALT = (58, 58, 58)
 _GRASS = (0, 95, 0)
-_MOWN = (0, 135, 0)
+_LIGHT_GRASS = (0, 135, 0)
 _BLADES = (95, 175, 0)
 _MARKING = Style((208, 208, 208), _ASPHALT)
 _KERB = Style((255, 215, 0), _ASPHALT)
@@ -64,7 +64,7 @@ class Geometry(NamedTuple):
 
 
 class _Scenery(NamedTuple):
-    """All that the backdrop depends on, which is the key that it is cached by."""
+    """The backdrop's cache key: everything that its drawing depends on."""
 
     geometry: Geometry
     touched: frozenset[tuple[int, int]]
@@ -81,7 +81,7 @@ def draw_arcade(
 ) -> None:
     """Draw the road `fraction` of the way from `frame` to the next.
 
-    `ghost` is a frog that plays better, at those two frames.
+    `ghost` has the states of an optimally playing frog at those two frames, or is empty.
     """
     frog = journey.frog_at(frame)
     draw_backdrop(canvas, _draw_scenery, _Scenery(geometry, frog.corners, frog.confined))
@@ -115,7 +115,7 @@ def _draw_scenery(canvas: Canvas, scenery: _Scenery) -> None:
 def _draw_grass(canvas: Canvas, scenery: _Scenery, row: int) -> None:
     """Draw a safe zone's grass and corners.
 
-    The `CONFINES` columns look mown until the frog first leaves them, which loses it a bonus.
+    The `CONFINES` columns are lighter until the frog first leaves them and loses that bonus.
     """
     geometry = scenery.geometry
     width, height = geometry.cell
@@ -124,8 +124,8 @@ def _draw_grass(canvas: Canvas, scenery: _Scenery, row: int) -> None:
     scatter = (xs * xs * 7 + xs * 3 + (ys + row) * (xs * 5 + 11)) % 23
     canvas.chars[:] = cells_of("\"',".ljust(23))[scatter]
     if scenery.is_confined:
-        mown = canvas.region(geometry.x(CONFINES[0]), 0, len(CONFINES) * width, height)
-        mown.styles[:] = Style(_BLADES, _MOWN).code
+        confined_zone = canvas.region(geometry.x(CONFINES[0]), 0, len(CONFINES) * width, height)
+        confined_zone.styles[:] = Style(_BLADES, _LIGHT_GRASS).code
         for x in (geometry.x(CONFINES[0]) - 1, geometry.x(CONFINES[-1] + 1)):
             canvas.region(x, 0, 1, height).fill(":", Style((255, 255, 255), _GRASS))
     for x in (geometry.x(0) - 1, geometry.x(COLUMNS)):
@@ -135,8 +135,8 @@ def _draw_grass(canvas: Canvas, scenery: _Scenery, row: int) -> None:
         if corner in scenery.touched:
             bed.fill("*", _BANNER)
         else:
-            bed.fill(" ", Style(background=_MOWN))
-            bed.centered((height - 1) // 2, "+", Style((255, 215, 0), _MOWN))
+            bed.fill(" ", Style(background=_LIGHT_GRASS))
+            bed.centered((height - 1) // 2, "+", Style((255, 215, 0), _LIGHT_GRASS))
 
 
 def _draw_traffic(
@@ -210,7 +210,7 @@ def _draw_cheer(
     for spark in range(2 * height):
         reach = round(width * (1.5 + age * (1 + spark * 7 % 5 / 2)))
         side = 1 if spark % 2 else -1
-        style = Style((255, 255, 135), _MOWN)
+        style = Style((255, 255, 135), _LIGHT_GRASS)
         canvas.text(x + width // 2 + side * reach, y + spark // 2, "*", style)
     _draw_banner(canvas, geometry, (x, y), "+1", _BANNER)
 

@@ -1,4 +1,4 @@
-"""What the vehicles and the frog look like. Vehicles face east, and the frog the viewer."""
+"""Sprites for the vehicles, which face east, and the frog, which faces the viewer."""
 
 from collections.abc import Sequence
 from enum import Enum, auto
@@ -186,7 +186,7 @@ _FROG_PAINTS = {
     "*": Paint(_RED, "*", ("*", Style(_GREEN, _RED))),
     **{line: Paint(_GREEN, line, (line, Style(_BLACK, _GREEN))) for line in "/\\_<>"},
 }
-# A ghost has question marks for eyes, and without colour for all the rest too.
+# A ghost has question marks for eyes, and for its whole body when there is no colour.
 _GHOST_PAINTS = {
     letter: Paint(
         _MIST, "?", paint.mark and (paint.mark[0].replace("o", "?"), Style(_BLACK, _MIST))
@@ -196,7 +196,7 @@ _GHOST_PAINTS = {
 
 
 class Pose(Enum):
-    """The ways in which a frog is drawn."""
+    """Which frog sprite to draw."""
 
     SITTING = auto()
     LEAPING = auto()

@@ -1,4 +1,4 @@
-"""The road as the challenge shows it: a character a cell."""
+"""The diagram view of the road: one character per cell, as in the challenge's statement."""
 
 from collections.abc import Sequence
 
@@ -13,10 +13,10 @@ from termgrid.graphics.layout import REST, columns, middle, rows
 from termgrid.graphics.style import FAINT, Style
 from termgrid.graphics.widgets import draw_line
 
-HEIGHT = ROWS + 2  # with its frame
+HEIGHT = ROWS + 2  # including the border
 
 _LABEL_WIDTH = 14
-_MOST_CELLS_BEYOND = 14
+_MAX_CELLS_BEYOND = 14
 _FROG = Style(bold=True, reverse=True)
 _GHOST = Style(Color.CYAN, reverse=True)
 _SPLAT = Style(Color.RED, bold=True, reverse=True)
@@ -29,7 +29,7 @@ def draw_diagram(canvas: Canvas, journey: Journey, frame: int, ghost: Sequence[F
     """Draw the road in a border, with the traffic beyond it and, if there is room, lane labels."""
     frog = journey.frog_at(frame)
     labels = _LABEL_WIDTH if canvas.width >= COLUMNS + 2 + 2 * _LABEL_WIDTH else 0
-    page = middle(canvas, width=COLUMNS + 2 * (_MOST_CELLS_BEYOND + labels))
+    page = middle(canvas, width=COLUMNS + 2 * (_MAX_CELLS_BEYOND + labels))
     names, road, paces = columns(page, labels, REST, labels)
     x = (road.width - COLUMNS) // 2
     y = 1 if canvas.height >= HEIGHT else 0  # below the border, if there is room for one

@@ -1,4 +1,4 @@
-"""Playing by hand: a replay of moves that the keys keep rewriting."""
+"""Interactive play, implemented as a replay whose move string is edited by key presses."""
 
 import math
 from collections.abc import Sequence
@@ -36,17 +36,17 @@ _COUNTDOWN_WIDTH = 52
 class _Phase(Enum):
     WATCHING = auto()  # moves that came from the solver or from --moves
     PLAYING = auto()  # the keys make the moves
-    REVIEWING = auto()  # a replay of the person's own finished game
+    REVIEWING = auto()  # a replay of the user's own finished game
 
 
 class Game(Replay):
-    """A replay that the person can take over, to make the moves with the keys."""
+    """A replay that the user can take over, to make the moves with the keys."""
 
     _phase = _Phase.WATCHING
     _cached_losses: Sequence[Loss] | None = None  # of the game being played, until a move changes
 
     def hand_over(self) -> None:
-        """Let the keys make the moves from the present frame on."""
+        """Give the user control of the frog from the current frame on."""
         self._phase = _Phase.PLAYING
         self._subtitle = "you play"
         self._reviewed = ()
@@ -96,7 +96,7 @@ class Game(Replay):
 
     @property
     def _losses(self) -> Sequence[Loss]:
-        """Return the costly moves, which in a game of your own are hidden until it is over."""
+        """Return the costly moves, which are hidden during interactive play until the game ends."""
         if self._phase is not _Phase.PLAYING:
             return super()._losses
         if self._frame < self.length or not self._solver:
@@ -131,7 +131,7 @@ class Game(Replay):
         self._cached_losses = None
 
     def _review(self, controls: Controls, key: str) -> None:
-        """Turn a finished game into its replay, in which no stray arrow can discard moves."""
+        """Switch a finished game to replay mode, where an accidental key cannot discard moves."""
         if self._frame < self.length:
             controls.say("the review comes when the game is over")
         elif not self._losses:
@@ -158,7 +158,7 @@ class Game(Replay):
 
     def _pause_or_resume(self, controls: Controls, _key: str) -> None:
         controls.paused = not controls.paused
-        # Otherwise the frog would repeat by itself the hops that were stepped back over.
+        # Discard later moves, or the frog would replay the hops that the user rewound.
         if not controls.paused and self._frame < self.length:
             self._rewrite(self._frame, "")
 

@@ -1,4 +1,4 @@
-"""The whole picture: the title, the road, and the panel below it."""
+"""Frogger's screen layout: the title, the road, and the panel below the road."""
 
 from collections.abc import Sequence
 from enum import Enum, auto
@@ -17,13 +17,13 @@ from termgrid.graphics.widgets import draw_line, line_width
 
 _PANEL_ROWS = 2
 _NOTE_ROWS = 1  # left empty, so that a note from the player does not cover the key hints
-_NARROWEST_PANEL = 80
+_MIN_PANEL_WIDTH = 80
 _SCORE = Style(Color.GREEN, bold=True)
 _COSTLY = Style(Color.RED, bold=True, reverse=True)
 
 
 class View(Enum):
-    """How the road is drawn: with sprites as in the arcade, or as a character a cell."""
+    """How the road is drawn: with sprites as in the arcade, or with one character per cell."""
 
     ARCADE = auto()  # where it fits, and else the diagram
     CROPPED = auto()  # the arcade, even if only its middle fits
@@ -40,7 +40,7 @@ class Captions(NamedTuple):
 
 
 class Annotations(NamedTuple):
-    """What is drawn besides the journey itself."""
+    """Extra drawing state: the interpolation fraction, the costly moves and the ghost frog."""
 
     fraction: float  # of the way to the next frame
     losses: Sequence[int]  # the frames of costly moves
@@ -67,7 +67,7 @@ def draw_game(
         draw_arcade(road, geometry, journey, frame, marks.fraction, marks.ghost)
     else:
         diagram.draw_diagram(road, journey, frame, marks.ghost)
-    width = max(COLUMNS * geometry.cell[0] + 2 if is_arcade else 0, _NARROWEST_PANEL)
+    width = max(COLUMNS * geometry.cell[0] + 2 if is_arcade else 0, _MIN_PANEL_WIDTH)
     _draw_title(inset(middle(title, width)), journey.frog_at(frame), captions)
     _draw_panel(inset(middle(panel, width)), journey, frame, marks.losses, captions)
 

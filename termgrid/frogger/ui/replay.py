@@ -1,4 +1,4 @@
-"""Watching a move string, and the moments at which it could have done better."""
+"""Replaying a move string, with its costly moves highlighted."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -62,8 +62,8 @@ class Replay(Scene):
 
     def status(self) -> Sequence[str]:
         figures = ["squashed" if self._shows_splat else self._subtitle]
-        is_in_a_lesson = self._recent_loss() and self._frame < self.length
-        return [*figures, "m next", "t retry"] if is_in_a_lesson else figures
+        shows_loss = self._recent_loss() and self._frame < self.length
+        return [*figures, "m next", "t retry"] if shows_loss else figures
 
     def timeline_marks(self) -> Sequence[FrameMarks]:
         journey = self._journey
@@ -75,7 +75,7 @@ class Replay(Scene):
             reach=journey.road.frames,
         )
         marks = [crossings, FrameMarks(partial(bisect_left, costly), "!", Color.AMBER)]
-        if journey.squash and self._losses:  # a game in play has none, so its end is not given away
+        if journey.squash and self._losses:  # no losses show during play, so this is no spoiler
             marks.append(FrameMarks(lambda at: at > journey.length, "X", Color.RED))
         return marks
 
@@ -94,7 +94,7 @@ class Replay(Scene):
 
     @property
     def _losses(self) -> Sequence[Loss]:
-        """Return the costly moves that are on show."""
+        """Return the costly moves to display."""
         return self._reviewed
 
     @property
@@ -110,7 +110,7 @@ class Replay(Scene):
         loss = self._recent_loss()
         is_at_the_end = self._frame >= self.length
         if loss and not is_at_the_end:
-            return self._lesson(loss)
+            return self._describe_loss(loss)
         keys = self._key_hints(is_at_the_end)
         count = counted(len(self._losses), "costly move")
         return f"m: {count}, {keys}" if self._losses else keys
@@ -120,7 +120,7 @@ class Replay(Scene):
             return "r: watch it again, t: take over"
         return "n: next crossing, t: take over, c: a character a cell"
 
-    def _lesson(self, loss: Loss) -> str:
+    def _describe_loss(self, loss: Loss) -> str:
         """Describe a costly move. It has no frame number, since the status line shows the next."""
         cost = f"{MOVE_NAMES[loss.move].capitalize()} cost {counted(loss.cost, 'point')}"
         return f"{cost}; the pale ghost frog shows the best move, {MOVE_NAMES[loss.better]}"

@@ -1,1 +1,1 @@
-"""The sled on screen. The model imports none of this."""
+"""The sled's terminal UI. The model does not import this package."""

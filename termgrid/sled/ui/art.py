@@ -1,4 +1,4 @@
-"""What the trees and the sled look like. A square is twice as many columns wide as rows high."""
+"""Sprites for the trees and the sled. A square is twice as many columns wide as rows high."""
 
 from functools import lru_cache
 
@@ -18,7 +18,7 @@ _WOOD = (135, 95, 0)
 _RED = (215, 0, 0)
 _COAT = (0, 95, 215)
 _TALLEST_LINE_SLED = 4  # rows
-_LEAST_SOLID_SLED = {Glyphs.ASCII: 7, Glyphs.BLOCKS: 4, Glyphs.BRAILLE: 4}  # rows
+_MIN_SOLID_SLED_ROWS = {Glyphs.ASCII: 7, Glyphs.BLOCKS: 4, Glyphs.BRAILLE: 4}  # rows
 
 _TREE = (
     Drawing(4, ".(). (GG)", is_ascii_only=True),
@@ -86,7 +86,7 @@ def tree_sprite(color: RGB, square: Size, glyphs: Glyphs, colorful: bool) -> Spr
 @lru_cache(maxsize=16)
 def sled_sprite(goes_left: bool, square: Size, glyphs: Glyphs, colorful: bool) -> Sprite:
     """Return the sled's sprite. It is unstretched ASCII if `square` is too small for solid art."""
-    if square[1] < _LEAST_SOLID_SLED[glyphs]:
+    if square[1] < _MIN_SOLID_SLED_ROWS[glyphs]:
         rows = min(max(square[1], 2), _TALLEST_LINE_SLED)
         square = 2 * rows, rows
         glyphs = Glyphs.ASCII

@@ -1,6 +1,6 @@
 """Drawing the part of the forest that is around the sled.
 
-Places here are in characters from the map's top left corner, as if it were all drawn.
+Coordinates are in characters from the map's top left corner, as if the whole map were drawn.
 """
 
 from collections.abc import Sequence
@@ -26,8 +26,8 @@ _HIT = Style((0, 0, 0), (255, 175, 0))
 _BURST = Style((215, 95, 0), art.SNOW)
 _TALLEST_SQUARE = 10  # rows
 _TALLEST_SCROLLING = 2  # rows
-_NARROWEST_WITH_NUMBERS = 20
-_LEAST_SHARE = 0.7  # of the rows; a map that would use less is made larger, and scrolls
+_MIN_WIDTH_FOR_NUMBERS = 20
+_MIN_HEIGHT_FRACTION = 0.7  # of the canvas height; a shorter map is enlarged, and scrolls
 _SMALL_TREES = {Glyphs.BLOCKS: "▲", Glyphs.BRAILLE: "⣶"}
 _TRACKS = {Glyphs.ASCII: ".", Glyphs.BLOCKS: "·", Glyphs.BRAILLE: "⠒"}
 
@@ -46,7 +46,7 @@ class Path(NamedTuple):
 
 
 class _View(NamedTuple):
-    """The part of the forest that is on the canvas, and the characters that a square takes."""
+    """The part of the forest that is on the canvas, and a square's size in characters."""
 
     forest: Forest
     square: Size
@@ -70,7 +70,7 @@ def size_wanted(forest: Forest, room: Size) -> Size:
 
 
 def has_wide_squares(forest: Forest, width: int) -> bool:
-    """Say whether each square gets two columns or more in that width."""
+    """Return whether each square gets two columns or more in that width."""
     return 2 * forest.width + _gutter(forest, width) <= width
 
 
@@ -129,7 +129,7 @@ def _gutter(forest: Forest, width: int) -> int:
     """
     wanted = len(str(forest.height - 1)) + 1
     is_tight = 0 <= width - 2 * forest.width < wanted
-    return 0 if is_tight or width < _NARROWEST_WITH_NUMBERS else wanted
+    return 0 if is_tight or width < _MIN_WIDTH_FOR_NUMBERS else wanted
 
 
 def _square(forest: Forest, room: Size) -> Size:
@@ -138,7 +138,7 @@ def _square(forest: Forest, room: Size) -> Size:
     if not widest:
         return 1, 1
     whole = room[1] // forest.height
-    if whole * forest.height < _LEAST_SHARE * room[1]:
+    if whole * forest.height < _MIN_HEIGHT_FRACTION * room[1]:
         whole = max(whole + 1, _TALLEST_SCROLLING if room[1] >= 16 else 1)
     rows = max(min(widest, whole, _TALLEST_SQUARE), 1)
     return 2 * rows, rows
@@ -226,7 +226,7 @@ def _draw_track(canvas: Canvas, view: _View, path: Path) -> None:
     ys = np.round(times * down * height).astype(int) + y - view.top
     is_inside = (xs >= 0) & (xs < canvas.width) & (ys >= 0) & (ys < canvas.height)
     xs, ys = xs[is_inside], ys[is_inside]
-    if not view.is_summary:  # there it passes over the trees, so as to be one unbroken line
+    if not view.is_summary:  # the summary draws tracks over the trees, as unbroken lines
         is_on_snow = canvas.styles[ys, xs] & BACKGROUND_BITS == _GROUND.code
         is_clear = is_on_snow & (canvas.chars[ys, xs] == SPACE)
         xs, ys = xs[is_clear], ys[is_clear]

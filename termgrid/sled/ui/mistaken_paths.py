@@ -1,4 +1,4 @@
-"""The mistaken paths that `--check` found, to ride beside the true one."""
+"""The mistaken paths that `--check` found, drawn beside the correct path."""
 
 from collections.abc import Sequence
 
@@ -22,7 +22,7 @@ class MistakenPaths:
         self._explanations = list(explanations)
 
     def take_next(self) -> None:
-        """Show the next mistake, or after the last one the first."""
+        """Select the next mistake, wrapping around after the last."""
         self._explanations.append(self._explanations.pop(0))
 
     def revealing_slope(self) -> Slope:

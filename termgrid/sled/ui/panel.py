@@ -1,4 +1,4 @@
-"""The figures beside the map."""
+"""The side panel: each slope's tree count, the current landing and the answers."""
 
 from collections.abc import Sequence
 from math import prod
@@ -17,8 +17,8 @@ WIDTH = 28
 SLIM_WIDTH = 17
 ANSWER = Style(Color.GREEN, bold=True)
 
-_MOST_LISTED = 9
-# In eight colours these stay apart from each other, the green trees and the red sled.
+_MAX_LISTED = 9
+# In eight colours these are distinct from each other, the green trees and the red sled.
 _PATH_COLORS = ((175, 0, 215), (0, 95, 215), (0, 215, 215), (68, 68, 68), (255, 215, 0))
 _TYPED_COLOR = (135, 0, 0)
 
@@ -34,7 +34,7 @@ def key_for_ride(ride: Ride, rides: Sequence[Ride]) -> str:
     if ride not in rides:
         return "s"  # its slope was typed
     number = rides.index(ride) + 1
-    return str(number) if number <= _MOST_LISTED else " "
+    return str(number) if number <= _MAX_LISTED else " "
 
 
 def draw_figures(
@@ -83,7 +83,7 @@ def _landing_lines(forest: Forest, landing: Landing, width: int) -> list[Span]:
     ground = "a tree" if is_tree else "open ground"
     style = Style(Color.RED if is_tree else Color.BLUE, bold=True)
     row = f"row {landing.row}:"
-    if width < WIDTH:  # always three lines, so that nothing jumps
+    if width < WIDTH:  # always three lines, so that the layout is stable
         tight = arithmetic.replace(f" {sign} ", sign)
         start = tight if landing.step else "at column 0"
         return [(clipped(start, width), PLAIN), (row, style), (ground, style)]
@@ -95,12 +95,12 @@ def _landing_lines(forest: Forest, landing: Landing, width: int) -> list[Span]:
 
 def _table(rides: Sequence[Ride], landing: Landing, width: int) -> list[PanelRow]:
     """Return a row for each slope with its trees so far, and then their product."""
-    first = max(0, rides.index(landing.ride) + 1 - _MOST_LISTED) if landing.ride in rides else 0
+    first = max(0, rides.index(landing.ride) + 1 - _MAX_LISTED) if landing.ride in rides else 0
     typed = [ride for ride in landing.counts if ride not in rides]
     pad = " " if width >= WIDTH else ""
     indent = " " * 6 if pad else ""
     table: list[PanelRow] = [([(f"{indent}slope", FAINT)], [(f"trees{pad}", FAINT)])]
-    for ride in [*typed, *rides[first : first + _MOST_LISTED]]:
+    for ride in [*typed, *rides[first : first + _MAX_LISTED]]:
         if ride is landing.ride:
             pointer = ">"
             style = BOLD
