@@ -13,7 +13,7 @@ from termgrid.life.core.choice import load_core
 from tests.fork_server import ForkedTermgrid
 from tests.pty_app import TERMGRID, PtyApp
 
-# No test may depend on the person's own settings, or on what else they have installed.
+# No test may depend on the user's settings or on other installed software.
 for name in [name for name in os.environ if name.startswith("TERMGRID_")]:
     del os.environ[name]
 os.environ["TERMGRID_GOLLY"] = os.devnull
@@ -31,7 +31,7 @@ class Result(NamedTuple):
 
     @property
     def refusal(self):
-        """The message, having checked that it is all there is."""
+        """Return the error message, after asserting exit code 2 and no other output."""
         assert (self.code, self.out, self.err.count("\n")) == (2, "", 1), self
         assert self.err.startswith("termgrid: ") and self.err[:-1].isprintable()
         return self.err.strip()
@@ -39,7 +39,7 @@ class Result(NamedTuple):
 
 @pytest.fixture
 def run(capsys):
-    """The command in this process, which is quick. It must not read stdin."""
+    """Run the termgrid command in this process, for speed. It must not read stdin."""
 
     def run(*arguments):
         try:
@@ -61,7 +61,7 @@ def _run_forked(words):
 
 @pytest.fixture
 def spawn():
-    """The command as a process of its own."""
+    """Run the termgrid command in a subprocess."""
 
     def spawn(*arguments, stdin=subprocess.DEVNULL, env=None, **options):
         words = list(map(str, arguments))
@@ -102,7 +102,7 @@ def terminal():
 
 @pytest.fixture
 def plugin(tmp_path, monkeypatch):
-    """Make a module look installed to processes started from here on."""
+    """Register a module as an installed scene plugin for subprocesses started later."""
 
     def plugin(name, source, attribute="Plugin"):
         (tmp_path / f"{name}_plugin.py").write_text(source)
@@ -120,7 +120,7 @@ def plugin(tmp_path, monkeypatch):
 
 @pytest.fixture(params=["compiled", "pure"])
 def core(request, monkeypatch):
-    """Universes made from here on have this core."""
+    """Select the compiled or pure-Python core for universes created later."""
     if request.param == "compiled":
         pytest.importorskip("termgrid.life.core._native", reason="built without a compiler")
     monkeypatch.setenv("TERMGRID_PURE", "1" if request.param == "pure" else "0")

@@ -19,7 +19,7 @@ from importlib import import_module
 
 
 class ForkedTermgrid:
-    """Offers the little of `subprocess.Popen` that the tests use."""
+    """A forked termgrid process, with the subset of `subprocess.Popen` that the tests use."""
 
     def __init__(self, arguments, descriptors, env, controlling=False):
         self.returncode = None
@@ -58,7 +58,7 @@ def take_the_terminal(controlling):
 @cache
 def _server():
     ours, theirs = socket.socketpair(type=socket.SOCK_DGRAM)
-    # The server ends when its stdin does, which is when this process has gone.
+    # The server exits at EOF on its stdin, which comes when this process exits.
     command = [sys.executable, __file__, str(theirs.fileno())]
     _server.process = subprocess.Popen(
         command,
@@ -72,11 +72,11 @@ def _server():
 
 
 def _serve(connection):
-    """Return only in a process that is to be a run, with its request."""
+    """Fork for each request. Return only in the forked child, with its request."""
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     while connection in select.select([connection, sys.stdin], [], [])[0]:
         request, (*descriptors, news), _, _ = socket.recv_fds(connection, 1 << 20, 4)
-        if os.fork() == 0:  # this one waits for the run, and tells how it ended
+        if os.fork() == 0:  # this process waits for the run and reports its exit code
             signal.signal(signal.SIGCHLD, signal.SIG_DFL)
             if (pid := os.fork()) == 0:
                 os.close(news)

@@ -88,7 +88,7 @@ class PtyApp:
         termios.tcsetwinsize(self.master, (height, width))
 
     def read(self, seconds):
-        """Take in what comes within that time, and say whether anything did."""
+        """Read output, waiting up to `seconds`, and return whether any arrived."""
         if not select.select([self.master], [], [], seconds)[0]:
             return False
         data = os.read(self.master, 65536)
@@ -107,7 +107,7 @@ class PtyApp:
         return self
 
     def goes_quiet(self):
-        """Wait for a silence, which a program that keeps painting never gives."""
+        """Wait for 0.3 s without output. Time out if the program keeps repainting."""
         self.until(lambda: not self.read(0.3))
         return True
 

@@ -37,7 +37,7 @@ class Clock:
 
 
 class Counter(Scene):
-    """Shows its frame number. With a clock, each step takes `cost` seconds."""
+    """A scene that shows its frame number. With a clock, each step takes `cost` seconds."""
 
     def __init__(self, length=None, clock=None, cost=0):
         self.frame, self.length, self._clock, self._cost = 0, length, clock, cost
@@ -79,7 +79,7 @@ def player_of(scene, size=(50, 14), clock=None, **settings):
 
 
 def key(spelling):
-    """The event for a key as a `Binding` spells it."""
+    """Return the `Key` event for a key name in `Binding` syntax."""
     *held, name = re.split("(?:(?<=ctrl)|(?<=alt)|(?<=shift))-", spelling)
     return Key("space" if name == " " else name, **dict.fromkeys(held, True))
 
@@ -97,7 +97,7 @@ def press(player: Player, *events):
 
 
 def play(playback, clock, seconds):
-    """Sleep as the loop would, and count the pictures."""
+    """Advance the fake clock as the event loop would, and return the number of redraws."""
     end, pictures = clock.now + seconds, 0
     while (wait := playback.wait_time()) is not None and clock.now + wait <= end + 1e-6:
         clock.now += wait

@@ -12,12 +12,12 @@ SCENES = ["life", "frogger", "sled"]
 each_scene = pytest.mark.parametrize("scene", SCENES)
 
 
-def test_version_and_help(run):
+def test_version_and_help_are_printed(run):
     assert run("--version").out.splitlines()[0] == f"termgrid {__version__}"
     assert "termgrid life glider" in run("--help").out
 
 
-def test_a_pattern_from_stdin_as_json(spawn):
+def test_pattern_from_stdin_gives_json_report(spawn):
     assert spawn("life", "--json", "--at", "1e12", stdin=".O.\n..O\nOOO\n").json == {
         "generation": 10**12,
         "population": 5,
@@ -28,25 +28,25 @@ def test_a_pattern_from_stdin_as_json(spawn):
 
 
 @each_scene
-def test_without_input_the_showpiece_is_named(spawn, run, scene):
+def test_missing_input_uses_and_reports_first_sample(spawn, run, scene):
     showpiece = load_scene(scene).samples()[0].name
     result = spawn(scene)
     assert repr(showpiece) in result.err and result.out == run(scene, showpiece).out
 
 
 @each_scene
-def test_an_empty_pipe_is_an_error(spawn, scene):
+def test_empty_stdin_is_rejected(spawn, scene):
     assert "stdin: is empty" in spawn(scene, stdin="").refusal
 
 
 @each_scene
-def test_an_endless_pipe_is_refused(spawn, scene):
+def test_infinite_stdin_is_rejected_at_size_limit(spawn, scene):
     with subprocess.Popen(["yes"], stdout=subprocess.PIPE) as endless:
         assert "64 MiB" in spawn(scene, stdin=endless.stdout).refusal
 
 
 @each_scene
-def test_what_is_no_input_gets_one_line(run, file, tmp_path, scene):
+def test_unusable_input_path_gives_one_line_error(run, file, tmp_path, scene):
     oversized = file("", "big.txt")
     with oversized.open("wb") as handle:
         handle.truncate(MAX_BYTES + 1)
@@ -75,7 +75,7 @@ def test_what_is_no_input_gets_one_line(run, file, tmp_path, scene):
         "--glyphs x",
     ],
 )
-def test_absurd_options_get_one_line(run, scene, option):
+def test_invalid_option_value_gives_one_line_error(run, scene, option):
     assert option.split()[0] in run(scene, *option.split()).refusal
 
 
@@ -89,12 +89,12 @@ def test_absurd_options_get_one_line(run, scene, option):
         ("life glider --print --json", "not allowed with"),
     ],
 )
-def test_slips_are_put_right(run, command, hint):
+def test_usage_errors_give_hints(run, command, hint):
     assert hint in run(*command.split()).refusal
 
 
 @pytest.mark.parametrize("arguments", [["life", "glider"], ["list"], ["--help"]])
-def test_a_closed_pipe_ends_quietly(arguments):
+def test_closed_stdout_pipe_exits_quietly(arguments):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([*TERMGRID, *arguments], **pipes) as process:
         process.stdout.close()
@@ -102,7 +102,7 @@ def test_a_closed_pipe_ends_quietly(arguments):
 
 
 @each_scene
-def test_a_result_loads_neither_blessed_nor_another_scene(scene):
+def test_headless_run_imports_neither_blessed_nor_other_scenes(scene):
     script = f"import sys, termgrid.cli as c; c.main([{scene!r}]); print(*sys.modules)"
     done = subprocess.run(
         [sys.executable, "-c", script], stdin=subprocess.DEVNULL, capture_output=True, text=True
@@ -113,7 +113,7 @@ def test_a_result_loads_neither_blessed_nor_another_scene(scene):
     }
 
 
-def test_a_system_without_termios_or_posix_signals(tmp_path):
+def test_cli_works_without_termios_or_posix_signals(tmp_path):
     script = """if True:
         import signal, sys
         sys.modules["termios"] = sys.modules["fcntl"] = None

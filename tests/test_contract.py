@@ -1,4 +1,4 @@
-"""What the player counts on, checked on every scene."""
+"""The `Scene` contract that the player relies on, checked on every scene."""
 
 import json
 import random
@@ -27,7 +27,7 @@ each_scene = pytest.mark.parametrize("command", SCENES, ids=" ".join)
 
 
 @each_scene
-def test_any_order_of_seeks_gives_the_same_frame(command):
+def test_frame_is_independent_of_seek_order(command):
     wanderer = open_scene(*command)
     last = 300 if wanderer.length is None else wanderer.length
     for frame in [*random.Random(1).choices(range(last), k=6), last, last - 1, 1, 0, 0, 1]:
@@ -39,7 +39,7 @@ def test_any_order_of_seeks_gives_the_same_frame(command):
 
 
 @each_scene
-def test_drawing_fits_any_window_and_changes_nothing(command):
+def test_drawing_works_at_any_size_without_changing_state(command):
     scene = open_scene(*command)
     scene.seek(9)
     before = drawn(scene)
@@ -50,7 +50,7 @@ def test_drawing_fits_any_window_and_changes_nothing(command):
 
 
 @each_scene
-def test_graphics_are_ascii_until_another_set_is_asked_for(command):
+def test_output_is_ascii_only_in_ascii_glyph_set(command):
     scene = open_scene(*command)
     scene.seek(9)
     assert ["".join(drawn(scene, glyphs=g)[0]).isascii() for g in Glyphs] == [True, False, False]
@@ -58,13 +58,13 @@ def test_graphics_are_ascii_until_another_set_is_asked_for(command):
 
 
 @each_scene
-def test_the_report_is_json(command):
+def test_report_data_is_json_serializable(command):
     data = open_scene(*command).report().data
     assert json.loads(json.dumps(data)) == data
 
 
 @each_scene
-def test_all_the_help_shows_at_80x24(command):
+def test_full_help_fits_80x24(command):
     player = watch(*command)
     lines = screen(press(player, "??"))
     for layer in reachable(player.layers()):
@@ -75,16 +75,16 @@ each_command = pytest.mark.parametrize("name", ["", "life", "frogger", "sled", "
 
 
 @each_command
-def test_short_help_fits_one_screen_and_both_end_with_the_examples(spawn, name):
+def test_short_help_fits_one_screen_and_shares_examples_with_full_help(spawn, name):
     short, full = (spawn(*name.split(), flag).out for flag in ("-h", "--help"))
     assert short.count("\n") < 24 and max(map(len, (short + full).splitlines())) <= 80
     assert "--help" in short and short.split("examples:")[1] == full.split("examples:")[1]
 
 
 @each_command
-def test_every_example_works_in_an_empty_folder(spawn, name, tmp_path):
+def test_every_help_example_runs_in_empty_folder(spawn, name, tmp_path):
     for line in spawn(*name.split(), "-h").out.split("examples:\n")[1].splitlines():
         command = line.strip().split("  ")[0].replace("--search 1000", "--search 2")
-        if command != "termgrid run sh":  # which waits for a person
+        if command != "termgrid run sh":  # which waits for user input
             done = subprocess.run(command, shell=True, cwd=tmp_path, stdin=subprocess.DEVNULL)
             assert done.returncode == 0, command

@@ -15,7 +15,7 @@ SLOPES = [(1, 1), (3, 1), (5, 1), (7, 1), (1, 2)]
 
 
 def careless_moves(road, rng):
-    """The best moves, but now and then any move that leaves a way to live."""
+    """Return the optimal moves, with occasional random moves that are still survivable."""
 
     solver, journey = finish(Solver.prepare(road, "score")), Journey(road)
     for frame in range(road.frames):
@@ -30,7 +30,7 @@ def careless_moves(road, rng):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_the_costs_of_a_legal_string_add_up_to_its_shortfall(run, file, seed, monkeypatch):
+def test_frogger_move_costs_sum_to_score_shortfall(run, file, seed, monkeypatch):
     monkeypatch.setattr("termgrid.frogger.value_table._BLOCK", 64)
     monkeypatch.setattr("termgrid.frogger.review._FRAMES_A_BATCH", 50)
     gridlock = ["late", "early", "full"][seed % 3]
@@ -53,24 +53,24 @@ def test_the_costs_of_a_legal_string_add_up_to_its_shortfall(run, file, seed, mo
 @pytest.mark.parametrize(
     ("gridlock", "gone"), [("late", [0, 0, 1, 1]), ("early", [0, 1, 1, 2]), ("full", [0, 1, 2, 3])]
 )
-def test_the_readings_of_gridlock(gridlock, gone):
+def test_gridlock_modes_move_traffic_on_expected_frames(gridlock, gone):
     road = Road(["", "abcd", "", "", ""], gridlock)
     assert [len(road.view(2, frame).strip()) for frame in range(4)] == gone
     assert road.view(2, road.frames - 1).strip() == "a" and not road.view(2, road.frames).strip()
 
 
-def test_a_string_solved_under_another_reading_is_recognised(run):
+def test_moves_legal_under_other_gridlock_mode_are_recognised(run):
     moves = run("frogger", "rush-hour", "--gridlock", "early").out.strip()
     result = run("frogger", "rush-hour", "--check", moves)
     assert result.code == 1 and "it is legal with --gridlock early" in result.out
 
 
-def test_a_string_that_ran_out_or_has_a_typo(run):
+def test_short_or_invalid_move_string_is_reported(run):
     assert "ran out after 2 moves" in run("frogger", "five-lanes", "--check", "<^").out
     assert "'x' is not a move" in run("frogger", "five-lanes", "--moves", "<^x").refusal
 
 
-def test_a_replay_shows_the_losses_and_can_be_taken_over(run):
+def test_replay_shows_costly_moves_and_allows_takeover(run):
     losses = run("frogger", "five-lanes", "--check", "...", "--json").json["losses"]
     player = watch("frogger", "five-lanes", "--moves", "...")
     assert "Score 0  Best 10" in screen(player)[0]
@@ -128,7 +128,7 @@ SLED_MISTAKES = {
 
 
 @pytest.mark.parametrize("mistake", SLED_MISTAKES)
-def test_each_mistake_of_a_sled_is_named(run, file, mistake):
+def test_each_known_sled_bug_is_diagnosed(run, file, mistake):
     rng, wrong = random.Random(mistake), 0
     for _ in range(8):
         rows = ["".join(rng.choices(".#", k=31)) for _ in range(rng.randrange(300, 330))]
@@ -141,12 +141,12 @@ def test_each_mistake_of_a_sled_is_named(run, file, mistake):
     assert wrong
 
 
-def test_right_and_unexplained_numbers(run):
+def test_sled_check_reports_correct_answer_or_unknown_cause(run):
     assert run("sled", "example", "--check", 336).out == "right: 336 is the answer to part 2\n"
     assert "cause: unknown" in run("sled", "example", "--check", 12345).out
 
 
-def test_one_slope_s_count_is_known_and_a_cause_that_may_be_chance_says_so(run):
+def test_sled_check_recognises_single_slope_count_and_flags_coincidence(run):
     result = run("sled", "example", "--check", 4)
     assert result.code == 1 and "it is the right count for slope 7,1 alone" in result.out
     assert "that may be chance" in result.out
@@ -167,25 +167,25 @@ def test_one_slope_s_count_is_known_and_a_cause_that_may_be_chance_says_so(run):
         ("Trees: 7\nProduct: 337\n", 1, [7, 337]),
     ],
 )
-def test_the_sled_checks_what_a_program_prints(spawn, printed, code, numbers):
+def test_sled_check_extracts_answers_from_program_output(spawn, printed, code, numbers):
     result = spawn("sled", "example", "--check", "-", stdin=printed)
     assert result.code == code
     assert re.findall(r"(?m)^(?:right|wrong): (\d+)", result.out) == list(map(str, numbers))
 
 
-def test_output_with_no_number_is_refused(spawn):
+def test_sled_check_rejects_output_without_answer(spawn):
     for printed in "Part 1:\n", "8 trees on slope (3, 1)\n":
         assert "has no number" in spawn("sled", "example", "--check", "-", stdin=printed).refusal
 
 
-def test_a_mistaken_path_rides_beside_the_true_one(run, terminal):
+def test_sled_check_draws_wrong_path_beside_correct_one(run, terminal):
     app = terminal("sled", "example", "--check", 0, "--at", 10, "--paused").see("(?s)o x: .*help")
     assert {"o", "X"} <= set("".join(line[:48] for line in app.lines[:-1]))
     app.send("q")
     assert app.exit_code() == 1 and b"wrong: 0 is the answer to neither" in app.output
 
 
-def test_the_marked_map(run):
+def test_map_option_marks_path_and_enforces_size_limit(run):
     lines = run("sled", "example", "--slope", "3,1", "--slope", "-1,2", "--map").out.splitlines()
     assert lines[:4] == [
         "slope 3,1: 7 trees",

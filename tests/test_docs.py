@@ -22,7 +22,7 @@ def blocks(page, language):
 
 
 def commands(page):
-    """Those that run termgrid, and those that write a file for it."""
+    """Return a page's shell commands that run termgrid or write an input file for it."""
     pattern = r"(?ms)^cat > .*?^END$|^(?:termgrid|printf)[^\n]*"
     return re.findall(pattern, "".join(blocks(page, "sh")))
 
@@ -39,7 +39,7 @@ def ant_installed(tmp_path_factory):
 
 
 @pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
-def test_commands(page, ant_installed, run, tmp_path, monkeypatch):
+def test_documented_commands_succeed(page, ant_installed, run, tmp_path, monkeypatch):
     (tmp_path / "seeds").symlink_to(ROOT / "seeds")
     monkeypatch.chdir(tmp_path)
     for command in commands(page):
@@ -59,7 +59,7 @@ def test_python_examples_need_no_terminal(page, tmp_path):
     assert done.returncode == 0, done.stderr.decode()
 
 
-def test_the_ant_gets_everything_for_nothing(ant_installed, spawn, terminal):
+def test_plugin_inherits_list_help_json_and_keys(ant_installed, spawn, terminal):
     assert "ant: Langton's ant, on a torus." in spawn("list", env=ant_installed).out
     assert "--record" in spawn("ant", "--help", env=ant_installed).out
     result = json.loads(spawn("ant", "--at", 5, "--json", env=ant_installed).out)
@@ -70,7 +70,7 @@ def test_the_ant_gets_everything_for_nothing(ant_installed, spawn, terminal):
     app.see("skip 1000 steps")
 
 
-def test_the_tour_quotes_what_is_printed(run):
+def test_tour_output_matches_actual_census(run):
     assert blocks(ROOT / "docs" / "tour.md", "text") == [run("life", "acorn", "--census").out]
 
 
@@ -79,7 +79,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-def test_links_lead_somewhere():
+def test_doc_links_and_anchors_exist():
     for page in PAGES:
         for name, anchor in re.findall(
             r'(?:\]\(|src=")([^)"#]*)#?([\w-]*)', page.read_text("utf-8")
@@ -88,7 +88,7 @@ def test_links_lead_somewhere():
             assert target.exists() and (not anchor or anchor in anchors(target)), (page.name, name)
 
 
-def test_every_public_name_exists_and_is_in_the_manual():
+def test_every_public_name_exists_and_is_documented():
     manual = SCENE_PAGE.read_text("utf-8")
     for name in termgrid.__all__:
         assert getattr(termgrid, name).__name__ == name and re.search(rf"\b{name}\b", manual)

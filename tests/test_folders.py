@@ -28,7 +28,7 @@ def rested(player):
     return shown(press(player))
 
 
-def test_the_list_has_patterns_only_under_their_subfolders(folder):
+def test_folder_menu_lists_only_pattern_files_grouped_by_subfolder(folder):
     for name in ("notes.pdf", ".hidden.rle", "a\x1b[2J.rle"):
         (folder / name).touch()
     os.mkfifo(folder / "pipe.rle")
@@ -43,7 +43,7 @@ def test_the_list_has_patterns_only_under_their_subfolders(folder):
     ]
 
 
-def test_a_file_is_read_only_when_the_choice_rests_on_it(folder):
+def test_preview_loads_only_after_selection_delay(folder):
     player = press(listed(folder), "ships/")
     assert "1 of 1" in shown(player) and "Flyer" not in shown(player)
     assert "Flyer" in rested(player)
@@ -59,23 +59,23 @@ def test_a_file_is_read_only_when_the_choice_rests_on_it(folder):
     ],
     ids=["empty", "cut short", "large", "large unpacked"],
 )
-def test_a_file_without_a_preview_shows_why(folder, content, cause):
+def test_failed_preview_shows_reason(folder, content, cause):
     (folder / "a.rle").write_bytes(content)
     player = listed(folder)
     assert cause in rested(player)
     assert "Winker" in rested(press(player, "down"))
 
 
-def test_without_a_terminal_a_folder_is_refused(run, folder):
+def test_folder_is_rejected_without_terminal(run, folder):
     assert "is a folder" in run("life", folder).refusal
 
 
-def test_a_folder_is_not_saved_by_its_previews(terminal, folder, tmp_path):
+def test_save_option_with_folder_fails_and_writes_nothing(terminal, folder, tmp_path):
     app = terminal("life", folder, "--save", tmp_path / "out.rle")
     assert app.exit_code() == 2 and not (tmp_path / "out.rle").exists()
 
 
-def test_enter_plays_with_the_options_given_and_quitting_comes_back(terminal, folder):
+def test_enter_plays_with_given_options_and_quit_returns_to_menu(terminal, folder):
     app = terminal("life", folder, "--at", 7, "--paused")
     for keys, text in [("", "1 of 2"), ("\r", "gen 7 .*Winker"), ("q", "1 of 2")]:
         app.send(keys)
@@ -84,7 +84,7 @@ def test_enter_plays_with_the_options_given_and_quitting_comes_back(terminal, fo
     assert app.exit_code() == 0 and app.is_restored()
 
 
-def test_the_open_key_asks_about_edits_and_comes_back_to_them(terminal, folder):
+def test_open_key_confirms_unsaved_edits_and_cancel_keeps_them(terminal, folder):
     app = terminal("life", folder / "ships" / "glider.rle", "--at", 7, "--paused")
     steps = [("", "pop 5"), ("c", "pop 0"), ("O", "unsaved"), ("y", "1 of 1")]
     steps += [("q", "gen 7 .*paused.*pop 0"), ("O", "unsaved"), ("y", "1 of 1")]
@@ -104,6 +104,6 @@ def test_the_open_key_asks_about_edits_and_comes_back_to_them(terminal, folder):
     ],
     ids=["a long run", "scattered", "a vast field", "a long tube", "cursor moves"],
 )
-def test_a_small_file_that_is_much_work_has_no_preview(folder, text):
+def test_small_but_expensive_file_is_not_previewed(folder, text):
     (folder / "a.rle").write_text(text)
     assert "too large to preview; Enter plays it" in rested(listed(folder))

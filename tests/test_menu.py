@@ -15,14 +15,14 @@ def menu(size=(80, 24)):
     return player_of(Menu(scene_items()), size)
 
 
-def test_list_names_every_scene_and_file_and_is_what_a_pipe_gets(run):
+def test_list_shows_scenes_and_samples_and_is_default_when_piped(run):
     listed = run("list").out
     assert "\nsled: A toboggan" in listed and "\n  mountain  A full-size map, 31x323.\n" in listed
     assert run().out == listed
     assert "comes first" in run("--fps", 3, "life").refusal
 
 
-def test_the_menu_is_a_framed_list_with_life_first_and_hints_that_work():
+def test_menu_lists_life_first_with_working_key_hints():
     lines = screen(menu())
     assert [line[:20] for line in [*lines[:4], lines[22]]] == [
         "+- termgrid -------+",
@@ -35,7 +35,7 @@ def test_the_menu_is_a_framed_list_with_life_first_and_hints_that_work():
     assert "faster" not in shown(press(menu(), "?")) and "> sand" in shown(press(menu(), "left"))
 
 
-def test_going_down_visits_every_file_with_a_live_preview(run):
+def test_down_key_visits_every_sample_with_animated_preview(run):
     player, seen = menu(), set()
     for item in (item for item in scene_items() if item.is_listed):
         assert f"> {item.name} " in shown(player) and item.description[:40] in shown(player)
@@ -51,7 +51,7 @@ def test_going_down_visits_every_file_with_a_live_preview(run):
 
 @pytest.mark.parametrize("frame", [0, 220, 260])
 @pytest.mark.parametrize("name", ["five", "sled"])
-def test_a_preview_offers_none_of_its_scenes_keys(name, frame):
+def test_preview_hides_scene_key_hints(name, frame):
     player = press(menu((120, 36)), name)
     player.go_to(frame)
     hints = ("next crossing", "watches it again", "pick a slope", "changes the view")
@@ -59,7 +59,7 @@ def test_a_preview_offers_none_of_its_scenes_keys(name, frame):
 
 
 @pytest.mark.parametrize("size", [(80, 24), (200, 55)], ids=str)
-def test_a_description_shows_once(size):
+def test_description_is_shown_once(size):
     assert shown(menu(size)).count("A glider every 30 generations") == 1
 
 
@@ -70,7 +70,7 @@ def test_typing_filters_and_esc_clears():
     assert "> glider" in shown(press(player, "escape")) and "Frogger" in shown(player)
 
 
-def test_every_scene_is_in_view_wherever_the_selection_is():
+def test_every_scene_stays_visible_at_any_selection():
     player = menu()
     for _ in range(25):
         names = ("Life", "more", "play yourself", "Sled", "mountain", "heat")
@@ -79,18 +79,18 @@ def test_every_scene_is_in_view_wherever_the_selection_is():
 
 
 @pytest.mark.parametrize(("typed", "name"), [("pulsar", "pulsar"), ("queen", "cis-queen")])
-def test_the_filter_finds_named_objects(typed, name):
+def test_filter_finds_named_objects(typed, name):
     player = press(menu(), typed)
     player.go_to(100)
     assert f"> {name}" in shown(player) and not (player.finished or player.scene.choice.failure)
 
 
-def test_after_playing_what_the_filter_found_typing_starts_a_new_filter():
+def test_typing_after_playing_filtered_item_starts_new_filter():
     scene = press(menu(), "acorn", "enter").scene
     assert press(player_of(scene), "qq").finished
 
 
-def test_q_quits_once_no_letter_has_followed_or_if_it_is_repeated():
+def test_q_quits_after_timeout_or_when_repeated():
     player = press(menu(), "q")
     player.go_to(5)
     assert not player.finished
@@ -98,20 +98,20 @@ def test_q_quits_once_no_letter_has_followed_or_if_it_is_repeated():
     assert player.finished and press(menu(), "qq").finished
 
 
-def test_no_input_is_told_once(terminal, spawn):
+def test_no_input_notice_is_shown_once(terminal, spawn):
     app = terminal("sled", "--paused").see("no input given").send("q")
     assert app.exit_code() == 0 and "no input given" not in app.text
     assert spawn("sled").err.count("no input given") == 1
 
 
 @pytest.mark.parametrize("size", [(1, 1), (12, 3), (40, 9), (200, 60)], ids=str)
-def test_any_window_will_do(size):
+def test_menu_works_at_any_window_size(size):
     player = menu(size)
     for key in ("right", "up", "up", "x", "?"):
         assert len(screen(press(player, key))) == size[1] and not player.scene.choice.failure
 
 
-def test_enter_plays_and_leaving_comes_back(terminal):
+def test_enter_plays_and_quit_returns_to_menu(terminal):
     app = terminal().see("enter plays")
     app.send("\r")
     app.see(r"gen \d+ .*pop").send("q")
@@ -123,7 +123,7 @@ def test_enter_plays_and_leaving_comes_back(terminal):
 
 
 @pytest.mark.parametrize("failure", BROKEN)
-def test_a_broken_plugin_gets_one_line_and_harms_no_other(plugin, spawn, failure):
+def test_broken_plugin_gives_one_line_error_and_other_scenes_work(plugin, spawn, failure):
     plugin("bad", BROKEN[failure])
     listed = spawn("list")
     assert listed.code == 0 and listed.out.startswith("bad: the bad plug-in is broken: ")
@@ -132,7 +132,7 @@ def test_a_broken_plugin_gets_one_line_and_harms_no_other(plugin, spawn, failure
     assert spawn("sled", "example", "--json").err == ""
 
 
-def test_a_plugin_that_crashes_while_drawing_leaves_the_menu_standing(plugin, terminal):
+def test_plugin_crash_in_preview_does_not_crash_menu(plugin, terminal):
     plugin("bad", "from tests.support import Counter\nclass Plugin(Counter): draw = None")
     app = terminal().see("enter plays")
     app.send("\x1b[C")
@@ -141,11 +141,11 @@ def test_a_plugin_that_crashes_while_drawing_leaves_the_menu_standing(plugin, te
     assert "crashed" not in app.text
 
 
-def test_a_plugin_cannot_take_a_built_in_name(plugin, spawn):
+def test_plugin_cannot_override_builtin_scene(plugin, spawn):
     plugin("sled", BROKEN["raises"])
     assert spawn("sled", "example", "--json").json["product"] == 336
 
 
 @pytest.mark.parametrize("name", ["wireworld", "gosper-gun", "glider", "sand"])
-def test_a_preview_that_can_fit_is_not_shrunk(name):
+def test_preview_that_fits_is_not_downscaled(name):
     assert "cells wide" not in shown(press(menu(), name))

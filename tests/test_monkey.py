@@ -1,4 +1,4 @@
-"""A seeded monkey: keys, pastes, the mouse and resizes, as bytes from a terminal."""
+"""Seeded monkey testing: keys, pastes, the mouse and resizes, as bytes from a terminal."""
 
 import random
 
@@ -54,14 +54,16 @@ def contents(folder):
 
 
 def settle(player, clock):
-    """Let time pass, with a bound on the work that is done in it."""
+    """Advance the clock through three player updates, which bounds the work done."""
     for _ in range(3):
         clock.now += 0.04
         player.update()
 
 
 @pytest.mark.parametrize(("seed", "name"), list(enumerate(OPENERS)))
-def test_nothing_crashes_and_no_file_is_written_unasked(name, seed, file, monkeypatch):
+def test_random_input_never_crashes_or_writes_files_without_confirmation(
+    name, seed, file, monkeypatch
+):
     folder = file("precious", "pattern.rle").parent
     file("precious", "moves.txt")
     monkeypatch.chdir(folder)
@@ -94,7 +96,7 @@ def test_nothing_crashes_and_no_file_is_written_unasked(name, seed, file, monkey
 
 
 class TickingClock(Clock):
-    """Each look at it takes time, so that long work is still under way at the next key."""
+    """A clock that advances on every read, so long jobs are still running at the next key."""
 
     def __call__(self):
         self.now += 0.005
@@ -102,7 +104,7 @@ class TickingClock(Clock):
 
 
 def mode_of(player):
-    """Two states are one mode if the same keys are bound, and the same dialog or wait is on."""
+    """Return a value identifying the player's mode: its bound keys, dialog and pending waits."""
     if player._dialogs:
         return type(player._dialogs[-1]).__name__, bool(player.scene.linger())
     keys = frozenset(name for each in player.scene.bindings() for name in each.keys)
@@ -118,7 +120,7 @@ def keys_of(player):
 
 
 @pytest.mark.parametrize("name", MODAL)
-def test_every_key_in_every_mode_from_its_first_moment(name, tmp_path, monkeypatch):
+def test_no_key_crashes_in_any_reachable_mode(name, tmp_path, monkeypatch):
     """Each key is pressed in a new player. Whatever mode it leads to is then explored too."""
     monkeypatch.chdir(tmp_path)
 

@@ -37,7 +37,7 @@ class Plugin(Scene):
 """
 
 
-def test_a_crash_first_saves_unsaved_work_and_says_where(terminal, plugin, file, monkeypatch):
+def test_crash_saves_unsaved_work_and_prints_path(terminal, plugin, file, monkeypatch):
     plugin("fragile", CRASHING_LIFE)
     earlier = file("precious", "termgrid-rescued-1.rle")
     monkeypatch.chdir(earlier.parent)
@@ -53,7 +53,7 @@ def test_a_crash_first_saves_unsaved_work_and_says_where(terminal, plugin, file,
 
 @pytest.mark.parametrize("console", ["posix", "portable"])
 @pytest.mark.parametrize("ending", ["close", "SIGHUP", "SIGTERM", "SIGQUIT", "SIGINT"])
-def test_edits_are_rescued_however_it_is_ended(terminal, tmp_path, monkeypatch, ending, console):
+def test_edits_are_rescued_on_hangup_or_signal(terminal, tmp_path, monkeypatch, ending, console):
     monkeypatch.chdir(tmp_path)
     app = terminal("life", "glider", "--paused", env={"TERMGRID_CONSOLE": console}).see("gen 0")
     app.send("e\r")
@@ -68,14 +68,14 @@ def test_edits_are_rescued_however_it_is_ended(terminal, tmp_path, monkeypatch, 
     assert read_pattern((tmp_path / "termgrid-rescued-1.rle").read_text()).shape.population == 6
 
 
-def test_a_crash_with_nothing_unsaved_writes_nothing(terminal, plugin, tmp_path, monkeypatch):
+def test_crash_without_unsaved_work_writes_no_file(terminal, plugin, tmp_path, monkeypatch):
     plugin("fragile", CRASHING_LIFE)
     monkeypatch.chdir(tmp_path)
     assert terminal("fragile", "glider").exit_code() == 70 and not list(tmp_path.glob("termgrid*"))
 
 
 @pytest.mark.parametrize("option", ["--save out.rle", "--record out.cast --frames 3"])
-def test_a_closed_stderr_stops_no_work(tmp_path, option):
+def test_closed_stderr_does_not_abort_save_or_record(tmp_path, option):
     script = (
         "import sys, termgrid.base.work as p; p._QUIET_SECONDS = p._LOG_INTERVAL = 0\n"
         "from termgrid.cli import main; sys.exit(main())"
@@ -88,14 +88,14 @@ def test_a_closed_stderr_stops_no_work(tmp_path, option):
     assert (tmp_path / option.split()[1]).exists()
 
 
-def test_another_broken_pipe_is_not_success(plugin, spawn):
+def test_broken_pipe_raised_by_scene_exits_70(plugin, spawn):
     source = "class Plugin(Counter):\n    def seek(self, frame): raise BrokenPipeError(32, 'gone')"
     plugin("pipe", f"from tests.support import Counter\n{source}")
     result = spawn("pipe", "--print")
     assert result.code == 70 and "gone (pipe_plugin.py, line 3)" in result.err
 
 
-def test_a_second_save_waits_and_each_has_its_own_moment(tmp_path, monkeypatch):
+def test_queued_saves_each_write_generation_at_request_time(tmp_path, monkeypatch):
     monkeypatch.setattr("termgrid.player.modes.SLICE_SECONDS", 0)
     monkeypatch.chdir(tmp_path)
     player = watch("life", "glider")
@@ -105,7 +105,7 @@ def test_a_second_save_waits_and_each_has_its_own_moment(tmp_path, monkeypatch):
     assert [read_pattern((tmp_path / f"{n}.rle").read_text()).generation for n in "ab"] == [0, 1]
 
 
-def test_an_edit_costs_about_its_size(monkeypatch):
+def test_edit_history_memory_is_bounded(monkeypatch):
     monkeypatch.setattr("termgrid.life.timeline._BYTES_FOR_EDITED_WORLDS", 2**19)
     timeline = Timeline(soup(0.3, 1, Field(1024, 1024)), About())
     tracemalloc.start()
@@ -117,7 +117,7 @@ def test_an_edit_costs_about_its_size(monkeypatch):
     assert held < (LONGEST_PAST + 40) * timeline.world.footprint
 
 
-def test_forgotten_edits_are_made_again_whatever_interrupts(monkeypatch):
+def test_evicted_edits_are_replayed_across_interrupted_seeks(monkeypatch):
     monkeypatch.setattr("termgrid.life.timeline._BYTES_FOR_EDITED_WORLDS", 0)
     rng, field = random.Random(1), Field(12, 9)
     start = random_cells(rng, field)
@@ -142,7 +142,7 @@ def test_forgotten_edits_are_made_again_whatever_interrupts(monkeypatch):
         assert timeline.world.cells() == expected
 
 
-def test_the_draft_of_a_private_file_is_private(file):
+def test_temporary_file_for_private_file_is_private(file):
     path = file("secret")
     path.chmod(0o640)
     with writing_whole(path):
@@ -150,7 +150,7 @@ def test_the_draft_of_a_private_file_is_private(file):
     assert path.stat().st_mode & 0o777 == 0o640
 
 
-def test_a_far_position_gets_a_note_and_macrocell_keeps_it(run, tmp_path):
+def test_distant_position_warns_for_rle_and_is_kept_by_macrocell(run, tmp_path):
     far = "life", "glider", "--field", "infinite", "--at", "1e10", "--save"
     assert ".mc file" in run(*far, tmp_path / "g.rle").err
     assert "Golly" not in run(*far, tmp_path / "g.mc").err
@@ -160,7 +160,7 @@ def test_a_far_position_gets_a_note_and_macrocell_keeps_it(run, tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_macrocell_gives_back_every_cell(tmp_path, seed):
+def test_macrocell_round_trips_every_cell(tmp_path, seed):
     rng = random.Random(seed)
     x, y = (rng.randrange(-(10**seed), 10**seed) for _ in "xy")
     cells = {(x + rng.randrange(90), y + rng.randrange(70)) for _ in range(50 * seed)}
@@ -169,19 +169,19 @@ def test_macrocell_gives_back_every_cell(tmp_path, seed):
 
 
 @pytest.mark.parametrize("suffix", [".rle", ".cells", ".mc"])
-def test_an_escape_in_a_title_is_saved_as_text(run, file, tmp_path, suffix):
+def test_escape_sequence_in_title_is_escaped_when_saved(run, file, tmp_path, suffix):
     run("life", file("#N a\x1b[31m\x9bb\n3o!"), "--save", tmp_path / f"out{suffix}")
     assert "a\\x1b[31m\\x9bb\n" in (tmp_path / f"out{suffix}").read_text()
 
 
-def test_an_escape_in_a_file_name_is_text_on_stderr(run, tmp_path, monkeypatch):
+def test_escape_sequence_in_filename_is_escaped_on_stderr(run, tmp_path, monkeypatch):
     monkeypatch.setattr("termgrid.base.work._QUIET_SECONDS", 0)
     monkeypatch.setattr("sys.stderr.isatty", lambda: True)
     err = run("life", "glider", "--frames", 2, "--record", tmp_path / "a\x1b[31m.cast").err
     assert "\x1b" not in err and err.count("a\\x1b[31m.cast") == 2
 
 
-def test_a_scene_that_finds_its_end_stops_there(plugin, spawn, terminal, tmp_path):
+def test_scene_setting_length_during_seek_stops_there(plugin, spawn, terminal, tmp_path):
     plugin("short", RUNS_OUT)
     result = spawn("short", "--at", 500, "--json")
     assert (result.json["frame"], result.json["picture"]) == (6, ["at 6"])
@@ -194,8 +194,8 @@ def test_a_scene_that_finds_its_end_stops_there(plugin, spawn, terminal, tmp_pat
 
 
 @pytest.mark.parametrize("ends_well", [True, False])
-def test_a_draft_is_closed_before_it_is_renamed_or_deleted(tmp_path, monkeypatch, ends_well):
-    """Windows does neither to an open file."""
+def test_temporary_file_is_closed_before_rename_or_delete(tmp_path, monkeypatch, ends_well):
+    """Windows cannot rename or delete an open file."""
     were_closed = []
 
     def spy_on(real):
@@ -212,7 +212,9 @@ def test_a_draft_is_closed_before_it_is_renamed_or_deleted(tmp_path, monkeypatch
 @pytest.mark.parametrize(
     ("second_name", "asks"), [("first.rle", True), ("second.rle", False), (None, True)]
 )
-def test_quit_asks_unless_a_saved_file_holds_the_drawing(tmp_path, monkeypatch, second_name, asks):
+def test_quit_confirms_unless_edits_are_still_in_saved_file(
+    tmp_path, monkeypatch, second_name, asks
+):
     monkeypatch.chdir(tmp_path)
     player = press(watch("life", "glider"), "e", "enter", "e")
     if second_name:
@@ -222,7 +224,7 @@ def test_quit_asks_unless_a_saved_file_holds_the_drawing(tmp_path, monkeypatch, 
     assert ("Quit with unsaved edits?" in shown(press(player, "q"))) == asks
 
 
-def test_an_edited_pattern_is_saved_with_its_source_but_not_its_description(tmp_path, monkeypatch):
+def test_edited_pattern_is_saved_as_derived_without_original_description(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     press(watch("life", "gosper-gun"), "e", "enter", "l", "enter", "s", "enter")
     assert read_pattern(Path("pattern.rle").read_text()).about == About("Derived from Gosper gun")
@@ -239,7 +241,7 @@ def test_an_edited_pattern_is_saved_with_its_source_but_not_its_description(tmp_
         f"#C {'long ' * 500}\nx = 3, y = 1\n3o!",
     ],
 )
-def test_saving_never_replaces_a_pattern_that_was_read_in_part(run, spawn, file, text):
+def test_save_never_overwrites_partly_parsed_input(run, spawn, file, text):
     path = file(text, "in.rle")
     assert "is the input" in run("life", path, "--save", path).refusal
     with path.open() as stdin:
@@ -248,7 +250,7 @@ def test_saving_never_replaces_a_pattern_that_was_read_in_part(run, spawn, file,
     assert path.read_text() == text
 
 
-def test_saving_may_replace_a_pattern_that_was_read_whole(run, file):
+def test_save_may_overwrite_fully_parsed_input(run, file):
     path = file("#N Blinker\n#C It blinks.\nx = 3, y = 1\n3o!", "in.rle")
     assert run("life", path, "--at", 1, "--save", path).code == 0
     assert "#C It blinks." in path.read_text() and "o$o$o!" in path.read_text()
@@ -258,13 +260,13 @@ def test_saving_may_replace_a_pattern_that_was_read_whole(run, file):
     ("text", "keys", "is_refused"),
     [("3o!", ["e", "enter"], False), ("#C Mine.\n3o!", ["e", "enter"], True), ("3o!", "n", True)],
 )
-def test_the_player_replaces_its_input_only_if_nothing_is_lost(file, text, keys, is_refused):
+def test_player_overwrites_input_only_if_nothing_is_lost(file, text, keys, is_refused):
     path = file(text, "in.rle")
     press(watch("life", path), *keys, "s", "ctrl-u", *str(path), "enter", "y")
     assert (path.read_text() == text) == is_refused
 
 
-def test_a_recording_never_replaces_its_input(run, tmp_path):
+def test_recording_never_overwrites_its_input(run, tmp_path):
     cast, link = tmp_path / "in.cast", tmp_path / "link.cast"
     run("life", "glider", "--frames", 9, "--record", cast)
     link.symlink_to(cast)
@@ -277,14 +279,14 @@ def test_a_recording_never_replaces_its_input(run, tmp_path):
 
 
 @pytest.mark.parametrize("more", [[], ["--record", "other.cast"]])
-def test_a_symlink_loop_is_refused_as_output(spawn, tmp_path, monkeypatch, more):
+def test_symlink_loop_is_rejected_as_output(spawn, tmp_path, monkeypatch, more):
     monkeypatch.chdir(tmp_path)
     Path("loop.cast").symlink_to("loop.cast")
     assert "cannot be written" in spawn("run", "--save", "loop.cast", *more, "echo", "hi").refusal
     assert Path("loop.cast").is_symlink()
 
 
-def test_a_cast_that_cannot_be_saved_after_a_signal_is_reported(terminal, tmp_path):
+def test_cast_write_failure_after_signal_is_reported(terminal, tmp_path):
     """The size limit stands for a full disk. It is hit only when the buffer is flushed."""
     cast = tmp_path / "out.cast"
     script = 'ulimit -f 0; exec "$0" -m termgrid run --save "$1" sh -c "echo ready; sleep 60"'

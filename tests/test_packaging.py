@@ -29,5 +29,5 @@ def glibc(newest, machine="x86_64"):
         (["win_amd64"], []),
     ],
 )
-def test_only_packages_with_a_wheel_for_the_platform_are_required(platforms, added):
+def test_only_packages_with_wheel_for_platform_are_required(platforms, added):
     assert dependencies_for(set(platforms), TABLE) == [*TABLE["everywhere"], *added]

@@ -28,7 +28,7 @@ LAYERS = [
     "cli",
     "__main__",
 ]
-# Within a scene's package, likewise. Whatever is not named here is its model.
+# The same order rule applies within a scene's package. Unlisted modules belong to its model.
 ROOMS = ["model", "ui", "cli"]
 MODELS_MAY_USE = ("base", "files")
 SCREENS_MAY_USE = (*MODELS_MAY_USE, "graphics", "scene", "player")
@@ -44,7 +44,7 @@ INPUT_AND_OUTPUT = ("sys", "time", "select", "termgrid.files", "termgrid.base.st
 
 
 def imports_of(path):
-    """Wherever they stand: in a function, or for the type checker alone."""
+    """Yield every module that a file imports, even inside functions or for type checking."""
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
@@ -60,7 +60,7 @@ def module_of(path):
 
 
 def room_of(parts):
-    """A scene's `scene.py` joins its screen to its command line, and may use both."""
+    """Return a module's index in `ROOMS`. `scene.py` counts as cli, so it may use ui and cli."""
     rooms = {"scene": "cli", "run": "cli" if parts[0] == "frames" else "model", "script": "ui"}
     rooms |= {"notebook": "ui", "viewer": "ui"}
     name = rooms.get(parts[1], parts[1]) if parts[1:] else "model"
@@ -86,7 +86,7 @@ def may_import(importer, name):
     return wanted in LAYERS[: LAYERS.index(part) + 1]
 
 
-def test_imports_point_one_way():
+def test_imports_respect_layer_order():
     wrong = [
         f"{path.relative_to(ROOT)} imports {name}"
         for path in PACKAGE.rglob("*.py")
@@ -96,17 +96,17 @@ def test_imports_point_one_way():
     assert wrong == []
 
 
-def test_no_imports_form_a_cycle():
+def test_imports_have_no_cycles():
     graph = {module_of(path): set(imports_of(path)) for path in PACKAGE.rglob("*.py")}
     order = list(graphlib.TopologicalSorter(graph).static_order())  # raises on a cycle
     assert order.index("termgrid.scene") < order.index("termgrid.player.player")
 
 
-def test_no_module_is_loose():
+def test_package_root_has_only_init_and_main_modules():
     assert {path.stem for path in PACKAGE.glob("*.py")} == {"__init__", "__main__"}
 
 
-def test_no_two_modules_give_one_public_name_to_different_things():
+def test_public_names_are_unique_across_modules():
     names = Counter(
         node.name
         for path in PACKAGE.rglob("*.py")
@@ -116,7 +116,7 @@ def test_no_two_modules_give_one_public_name_to_different_things():
     assert names and [name for name, count in names.items() if count > 1] == []
 
 
-def test_the_built_in_scenes_are_the_entry_points():
+def test_builtin_scenes_match_entry_points():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     assert project["entry-points"]["termgrid.scenes"] == BUILT_IN_SCENES
 
@@ -137,7 +137,7 @@ def test_the_built_in_scenes_are_the_entry_points():
         ("graphics.canvas", "blessed"),
     ],
 )
-def test_the_import_rule_refuses(importer, name):
+def test_layer_check_rejects_forbidden_imports(importer, name):
     assert not may_import(importer.split("."), name)
 
 

@@ -1,4 +1,4 @@
-"""Grids as people keep them in posts, programs and data."""
+"""Extracting grids embedded in forum posts, source code and data files."""
 
 import json
 import random
@@ -78,7 +78,7 @@ def life_cells(text):
 
 
 @pytest.mark.parametrize("kind", GRIDS)
-def test_a_wrapped_grid_reads_like_a_plain_one(kind):
+def test_grid_embedded_in_code_or_markup_parses_like_plain_grid(kind):
     assert life_cells(GRIDS[kind]) == life_cells(DRAWN)
     assert read_forest(GRIDS[kind]).trees.tolist() == np.array(BITS, bool).tolist()
     assert read_pattern(GRIDS[kind]).notes or kind == "tildes"
@@ -98,7 +98,7 @@ def test_a_wrapped_grid_reads_like_a_plain_one(kind):
         str(np.array(sorted(CELLS))),
     ],
 )
-def test_wrapped_coordinates(text):
+def test_coordinates_embedded_in_code_or_json_are_parsed(text):
     assert life_cells(text) == {(x - 40, y - 12) for x, y in CELLS}
 
 
@@ -106,7 +106,7 @@ def test_wrapped_coordinates(text):
     "values",
     [("0.000e+00", "1.000e+00"), ("FALSE", "TRUE"), ("0E+00", "1E+00"), ("\uff10", "\uff11")],
 )
-def test_a_table_of_values_needs_no_brackets(values):
+def test_delimited_table_parses_without_brackets(values):
     assert life_cells(listed("%s", values, ";")) == life_cells(DRAWN)
 
 
@@ -124,7 +124,7 @@ def test_named_axes_are_never_swapped():
         f"name = 'Ship'\nrule = '23/36'\ngrid = {BITS}",
     ],
 )
-def test_the_name_and_rule_beside_a_grid_count(text):
+def test_name_and_rule_next_to_grid_are_read(text):
     pattern = read_pattern(text)
     world = open_world(pattern)
     assert (pattern.name, str(world.rule), world.population) == ("Ship", "B36/S23", 5)
@@ -141,7 +141,7 @@ def test_the_name_and_rule_beside_a_grid_count(text):
         "[., #, .]\n[., ., #]\n[#, #, #]",
     ],
 )
-def test_brackets_and_quotes_are_not_always_a_wrapping(text):
+def test_brackets_and_quotes_in_plain_pattern_are_not_parsed_as_code(text):
     assert len(life_cells(text)) == 5
 
 
@@ -175,7 +175,7 @@ def test_brackets_and_quotes_are_not_always_a_wrapping(text):
         ("cell 3 4\ncell 4 5\nq", "line 1: 2 lines such as 'cell 3 4' would be skipped"),
     ],
 )
-def test_doubt_is_refused_with_the_files_own_line(text, message):
+def test_ambiguous_grid_error_reports_original_line_number(text, message):
     with pytest.raises(InputError) as refusal:
         read_pattern(text)
     assert str(refusal.value).startswith(message)
@@ -191,12 +191,12 @@ def test_doubt_is_refused_with_the_files_own_line(text, message):
         json.dumps(LANES),
     ],
 )
-def test_wrapped_traffic(template):
+def test_traffic_embedded_in_code_or_markup_is_parsed(template):
     text = template.replace("%s", "\n".join(LANES))
     assert list(read_traffic(text).lines.values()) == LANES
 
 
-def test_five_lines_of_traffic_are_never_a_wrapping():
+def test_five_line_traffic_file_is_never_parsed_as_code():
     rng = random.Random(1)
     for _ in range(300):
         lanes = ["".join(rng.choices("[]()\"'`,o=", k=rng.randint(1, 6))) for _ in range(5)]
@@ -207,14 +207,14 @@ def test_five_lines_of_traffic_are_never_a_wrapping():
 
 
 @pytest.mark.parametrize("piece", ["[", "[]", '"a', '\\"', "'''a", "/*", "[code]", "a=", "```\n"])
-def test_hostile_text_is_no_pattern_and_no_forest(piece):
-    """How soon it is refused is measured in benchmarks/limits.py."""
+def test_pathological_nesting_raises_one_line_input_error(piece):
+    """The time taken to reject the input is measured in benchmarks/limits.py."""
     for read in (read_pattern, read_forest):
         with pytest.raises(InputError, match=r"\A.*\Z"):
             read("[" * 40 + piece * 2_000 + "]" * 40)
 
 
-def test_damaged_wrappings_give_a_result_or_an_error():
+def test_fuzzed_embedded_grid_parses_or_raises_input_error():
     rng = random.Random(0)
     for _ in range(1500):
         text = rng.choice(list(GRIDS.values()))
@@ -229,7 +229,7 @@ def test_damaged_wrappings_give_a_result_or_an_error():
 
 
 @pytest.mark.parametrize("block", ["```\n%s\n```", "[code]%s[/code]"])
-def test_of_several_code_blocks_the_first_with_a_grid_is_read(block):
+def test_first_code_block_containing_grid_is_used(block):
     parts = ["Run this:", block % "python solve.py input", block % DRAWN, "Then", block % "##\n##"]
     pattern = read_pattern("\n".join(parts))
     assert pattern.shape.cells() == read_pattern(DRAWN).shape.cells()
@@ -244,12 +244,12 @@ def table(separator, marks, header=None, index=False):
 
 @pytest.mark.parametrize("separator", ",;\t")
 @pytest.mark.parametrize("alive", ["1", "x", "TRUE", "1.0", '"1"'])
-def test_an_empty_cell_of_a_table_is_dead(separator, alive):
+def test_empty_table_cell_is_dead(separator, alive):
     cells = read_pattern(table(separator, ["", alive])).shape.cells()
     assert cells == read_pattern(DRAWN).shape.cells()
 
 
-def test_tabs_that_only_indent_or_stand_for_spaces_part_no_cells():
+def test_indentation_and_alignment_tabs_are_not_cell_separators():
     assert read_pattern(each("\t%s")).shape.cells() == read_pattern(DRAWN).shape.cells()
     assert read_pattern("@@\t@\n@@\t@").shape.bounds().width == 9
 
@@ -266,24 +266,24 @@ def test_tabs_that_only_indent_or_stand_for_spaces_part_no_cells():
         (None, True, "index"),
     ],
 )
-def test_a_data_frame_is_read_without_its_labels(marks, separator, header, index, note):
+def test_dataframe_header_and_index_are_ignored(marks, separator, header, index, note):
     pattern = read_pattern(table(separator, marks, header, index))
     assert pattern.shape.cells() == read_pattern(DRAWN).shape.cells()
     assert f"left out the table's {note}" in pattern.notes
 
 
-def test_a_printed_data_frame_and_one_of_coordinates():
+def test_printed_dataframe_and_coordinate_dataframe_are_parsed():
     printed = "   0  1  2  3  4\n" + table("  ", "01", index=True)
     assert read_pattern(printed).shape.cells() == read_pattern(DRAWN).shape.cells()
     pairs = read_pattern("y,x\n4,7\n5,9\n6,9\n").shape.cells()
     assert read_pattern(",y,x\n0,4,7\n1,5,9\n2,6,9\n").shape.cells() == pairs
 
 
-def test_pairs_that_happen_to_count_up_are_no_index():
+def test_ascending_first_coordinate_is_not_mistaken_for_index():
     assert read_pattern("0,1\n1,0\n2,1\n3,0\n").shape.population == 4
 
 
-def test_a_table_may_have_a_title_and_a_data_frame_empty_rows():
+def test_table_allows_title_and_empty_rows_but_rejects_nan():
     frame = table(",", "01", ["", *"01234"], index=True).replace("\n", ",\n,,,\n")
     for text in "My glider\t\t\n" + table("\t", ["", "1"]), "My glider\n\n" + frame:
         assert read_pattern(text).shape.cells() == read_pattern(DRAWN).shape.cells()
@@ -291,15 +291,15 @@ def test_a_table_may_have_a_title_and_a_data_frame_empty_rows():
         read_pattern("1\t\t1\n\tnan\t1\n1\t1\t1\n")
 
 
-def test_a_kernel_is_not_the_grid():
+def test_convolution_kernel_is_not_mistaken_for_grid():
     text = "start = [(4, 2), (5, 2)]\nKERNEL = [[1, 1, 1], [1, 0, 1], [1, 1, 1]]"
     assert read_pattern(text).shape.population == 2
 
 
-def test_the_sleds_slopes_are_not_a_second_map():
+def test_slopes_list_is_not_mistaken_for_second_map():
     assert read_forest(f"slopes = [(1, 1), (3, 1)]\nrows = {ROWS}").trees.sum() == len(CELLS)
 
 
-def test_single_letters_do_not_give_the_rule():
+def test_variables_named_b_and_s_do_not_set_rule():
     pattern = read_pattern(f"b = 1\ns = 4\ngrid = {BITS}")
     assert pattern.rule == "" and "left out 'b', 's'" in pattern.notes

@@ -26,7 +26,7 @@ TEXT = "! Törmä\n.O O\nO..\n"
         gzip.compress(TEXT.encode("utf-16"), mtime=0),
     ],
 )
-def test_text_reads_the_same_however_it_was_saved(saved):
+def test_decode_normalizes_encodings_newlines_and_gzip(saved):
     assert decode(saved) == TEXT
 
 
@@ -46,34 +46,34 @@ def test_text_reads_the_same_however_it_was_saved(saved):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_what_is_not_text_is_named(data, cause):
+def test_decode_error_identifies_non_text_file_type(data, cause):
     with pytest.raises(InputError, match=cause):
         decode(data)
 
 
-def test_the_marks_of_windows_1252_are_read_as_it_means_them():
+def test_windows_1252_bullets_are_decoded():
     assert decode("•·\n·•\n".encode("cp1252")) == "•·\n·•\n"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_a_stream_reads_the_same_wherever_it_is_cut(encoding):
+def test_stream_decoding_is_independent_of_chunk_boundary(encoding):
     text = "Törmä\n•·•\n·•·\n"
     data = text.encode(encoding)
     for cut in range(len("Törmä\n".encode(encoding)), len(data)):
         assert "".join(decode_pieces(data[:cut], [data[cut:]])) == text
 
 
-def test_a_row_printed_with_its_terminator_is_not_binary(run, file):
+def test_nul_terminated_rows_are_not_detected_as_binary(run, file):
     assert run("play", file(".#.\0\n#.#\0\n")).out == ".#.\n#.#\n"
 
 
-def test_ascii_does_without_the_library_that_guesses():
+def test_ascii_input_does_not_import_ftfy():
     script = "import sys, termgrid.cli as c; c.main(['life', 'glider']); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "termgrid.files.decoding" in modules and "ftfy" not in modules
 
 
-def test_the_limit_counts_after_unpacking():
+def test_size_limit_applies_after_decompression():
     with pytest.raises(InputError, match="64 MiB"):
         decode(gzip.compress(b"." * 2**20) * (MAX_BYTES // 2**20 + 1))
 
@@ -85,11 +85,11 @@ def test_trimming_keeps_indentation_and_line_numbers():
 
 
 @pytest.mark.parametrize("typed", ["1000", " 1,000 ", "1_000", "1e3", "10^3", "+1000"])
-def test_numbers_as_people_type_them(typed):
+def test_whole_number_accepts_separators_and_exponents(typed):
     assert whole_number(typed, 0, 1000) == 1000
 
 
 @pytest.mark.parametrize("typed", ["", "1,5", "1.0", "-1", "1001", "9" * 5000, "²", "9^99"])
-def test_numbers_that_are_refused(typed):
+def test_whole_number_rejects_invalid_or_out_of_range_text(typed):
     with pytest.raises(InputError, match="from 0 to 1,000"):
         whole_number(typed, 0, 1000)

@@ -43,7 +43,7 @@ def scene_of(text):
     return FramesScene(feed, "demo.cast")
 
 
-def test_both_versions_give_the_same_frames_and_times_with_long_pauses_shortened():
+def test_cast_v2_and_v3_give_same_frames_and_shortened_pauses():
     second = scene_of(counting(V2, TIMES))
     third = scene_of(counting(V3, [0.5, 0.1, 1, 58.4, 0.25]) + '# a comment\n[0, "x", "0"]\n')
     for scene in second, third:
@@ -52,13 +52,13 @@ def test_both_versions_give_the_same_frames_and_times_with_long_pauses_shortened
         assert list(map(scene.seconds_at, range(5))) == pytest.approx([0.5, 0.6, 1.6, 3.6, 3.85])
 
 
-def test_the_casts_own_limit_on_pauses_holds():
+def test_cast_idle_time_limit_shortens_timestamps():
     scene = scene_of(counting(V2 | {"idle_time_limit": 0.5}, TIMES))
     assert scene.seconds_at(4) == pytest.approx(1.85)
 
 
 @pytest.mark.parametrize(("keys", "speed"), [("", 1), ("++", 2), ("-", 0.5)])
-def test_it_plays_at_its_own_pace_times_the_speed(keys, speed):
+def test_cast_plays_at_recorded_timing_scaled_by_speed(keys, speed):
     now, arrivals = [0.0], {}
     player = Player(scene_of(counting(V2, TIMES)), Settings(), Display(), lambda: now[0])
     press(player, *keys)
@@ -70,7 +70,7 @@ def test_it_plays_at_its_own_pace_times_the_speed(keys, speed):
     assert screen(player)[:2] == ["", "01234"] and f"| {speed}x |" in screen(player)[-1]
 
 
-def test_a_recording_of_it_keeps_the_pace_unless_fps_is_given(run, file, tmp_path):
+def test_rerecorded_cast_keeps_timing_unless_fps_is_given(run, file, tmp_path):
     path, copy = file(counting(V2, TIMES), "in.cast"), tmp_path / "out.cast"
     for options, times in ((), [0, 0.1, 1.1, 3.1, 3.35]), (("--fps", 2), [0, 0.5, 1, 1.5, 2]):
         run("play", path, "--record", copy, *options)
@@ -78,7 +78,7 @@ def test_a_recording_of_it_keeps_the_pace_unless_fps_is_given(run, file, tmp_pat
         assert [event[0] for event in events] == pytest.approx(times)
 
 
-def test_a_frame_written_in_pieces_is_one_and_a_resize_is_obeyed():
+def test_cast_merges_rapid_writes_and_applies_resize_events():
     events = [0, "o", "\x1b[2;1Ha"], [0.001, "o", "b"], [1, "r", "3x3"], [1, "o", "\x1b[Hwxyz"]
     scene = scene_of(cast(V2, *events))
     assert scene.length == 1 and scene.report().data["rows"] == ["", "ab"]
@@ -86,7 +86,7 @@ def test_a_frame_written_in_pieces_is_one_and_a_resize_is_obeyed():
     assert scene.report().data["rows"] == ["wxy", "zb"]
 
 
-def test_our_own_recording_plays(run, tmp_path):
+def test_cast_recorded_by_termgrid_plays_back(run, tmp_path):
     run("life", "glider", "--frames", 9, "--record", path := tmp_path / "glider.cast")
     data = run("play", path, "--at", "end", "--json").json
     assert data["frames"] == 9 and data["rows"][-1].startswith(" gen 8 |")
@@ -100,11 +100,11 @@ def test_our_own_recording_plays(run, tmp_path):
         lambda t: t.rstrip().encode("utf-8-sig"),
     ],
 )
-def test_however_it_was_saved_and_whatever_its_name(run, file, save):
+def test_cast_is_detected_regardless_of_encoding_or_filename(run, file, save):
     assert run("play", file(save(counting(V2, TIMES))), "--json").json["frames"] == 5
 
 
-def test_a_cast_that_was_cut_short_plays_with_a_note(run, file):
+def test_truncated_cast_plays_with_warning(run, file):
     result = run("play", file(counting(V2, TIMES)[:-6]), "--json")
     assert result.json["frames"] == 4 and "left out line 6" in result.err
 
@@ -125,11 +125,11 @@ def test_a_cast_that_was_cut_short_plays_with_a_note(run, file):
         (cast(V2), "has no frames"),
     ],
 )
-def test_refusals(run, file, text, cause):
+def test_invalid_cast_is_rejected_with_reason(run, file, text, cause):
     assert cause in run("play", file(text), "--json").refusal
 
 
-def test_half_a_surrogate_pair_is_no_crash(run, file):
+def test_lone_surrogate_in_cast_does_not_crash(run, file):
     for text in "a\ud83db\r\n", "\x1b[2;1Ha\ud83db":
         assert run("play", file(cast(V2, [0, "o", text])), "--json").json["rows"][-1][::2] == "ab"
 
@@ -147,7 +147,7 @@ def full(columns, rows, then=""):
     return lines, cast(header, [0, "o", first], [1, "o", then])
 
 
-def test_a_screen_that_does_not_fit_is_cropped_around_its_cursor_and_pans(file):
+def test_oversized_screen_is_cropped_around_cursor_and_pans(file):
     lines, text = full(80, 24, then="\x1b[24;5H")
     player = watch("play", file(text))
     assert screen(player)[:22] == lines[:22]
@@ -159,14 +159,14 @@ def test_a_screen_that_does_not_fit_is_cropped_around_its_cursor_and_pans(file):
         assert screen(press(player, keys, "escape"))[:22] == lines[2:]
 
 
-def test_with_its_cursor_hidden_it_is_cropped_around_the_change_or_the_match(file):
+def test_crop_follows_change_or_search_match_when_cursor_is_hidden(file):
     _, text = full(200, 60, then="\x1b[?25l\x1b[50;150Hnews")
     player = watch("play", file(text), "--at", 1)
     assert "news" in "".join(screen(player))
     assert "07 xx" in "".join(screen(press(player, "/07 x", "enter")))
 
 
-def test_a_large_screen_with_little_on_it_is_not_cropped():
+def test_large_mostly_empty_screen_is_not_cropped():
     text = "Title\x1b[40;120H \x1b[2;1H"
     scene = scene_of(cast(V2 | {"width": 120, "height": 40}, [0, "o", text]))
     lines = screen(Player(scene, Settings(), Display(), lambda: 0))
@@ -175,14 +175,14 @@ def test_a_large_screen_with_little_on_it_is_not_cropped():
 
 @pytest.mark.parametrize("size", [(80, 22), (80, 24)])
 @pytest.mark.parametrize("key", "/gi")
-def test_a_prompt_covers_a_screen_and_moves_nothing(file, size, key):
+def test_prompt_overlays_screen_without_shifting_it(file, size, key):
     player = watch("play", file(full(*size, then="\x1b[99;1H")[1]), "--at", 1)
     before = screen(player)
     assert screen(press(player, key))[:21] == before[:21]
     assert screen(press(player, "escape"))[:22] == before[:22]
 
 
-def test_a_screen_keeps_its_own_styles_and_gets_no_others(file):
+def test_cast_screen_is_drawn_with_only_its_original_styles(file):
     text = "\x1b[?25lStep 1\r\n#\x1b[2;3;4;8;9;31m@\x1b[m."
     player = watch("play", file(cast(V2, [0, "o", text])), size=(200, 55))
     flags = style.FAINT_BIT | style.ITALIC_BIT | style.UNDERLINE_BIT | style.CONCEAL_BIT
@@ -191,7 +191,7 @@ def test_a_screen_keeps_its_own_styles_and_gets_no_others(file):
     assert styles[1, 1] == flags | style.STRIKE_BIT | INDEXED | 1 and np.count_nonzero(styles) == 1
 
 
-def test_a_recording_of_a_screen_has_its_size_and_nothing_else(run, file, tmp_path):
+def test_rerecorded_screen_keeps_size_and_omits_player_ui(run, file, tmp_path):
     lines, text = full(100, 30, then="\x1b[38;2;1;2;3m0")
     run("play", file(text), "--record", copy := tmp_path / "copy.cast")
     assert run("play", copy, "--at", 1, "--json").json["rows"] == lines
@@ -203,7 +203,7 @@ def test_a_recording_of_a_screen_has_its_size_and_nothing_else(run, file, tmp_pa
     assert "cropped from 100x30" in run("play", copy, "--json").json["rows"][-1]
 
 
-def test_a_gif_shows_each_style(run, file, tmp_path):
+def test_gif_renders_each_text_attribute_distinctly(run, file, tmp_path):
     text = "\x1b[?25l" + "".join(f"\x1b[{code}mH\x1b[m" for code in (0, 2, 3, 4, 9, 8)) + " "
     run("play", file(cast(V2, [0, "o", text])), "--record", tmp_path / "a.gif")
     with Image.open(tmp_path / "a.gif") as gif:
@@ -211,7 +211,7 @@ def test_a_gif_shows_each_style(run, file, tmp_path):
     assert len(set(cells[:6])) == 6 and cells[5] == cells[6]
 
 
-def test_markers_show_on_the_timeline_and_can_be_found(run, file):
+def test_cast_markers_appear_on_timeline_and_are_searchable(run, file):
     events = [[n, "o", str(n)] for n in range(5)]
     events[2:2] = [[1.5, "m", "The harvest"], [1.6, "m", ""]]
     path = file(cast(V2, *events, [9, "m", "Last words"]))
@@ -237,30 +237,30 @@ def ttyrec(*records):
     ],
     ids=["version 1", "in a post", "ttyrec", "gzipped ttyrec"],
 )
-def test_other_recordings(run, file, saved):
+def test_cast_v1_fenced_cast_and_ttyrec_are_played(run, file, saved):
     data = run("play", file(saved), "--at", "end", "--json").json
     assert (data["frames"], data["rows"]) == (2, ["aé"])
 
 
-def test_a_ttyrec_gets_a_terminal_that_holds_it_and_says_which(run, file):
+def test_ttyrec_terminal_size_is_inferred_and_reported(run, file):
     data = ttyrec((0, b"\x1b[999;999H\x1b[30;100H@"), (1, b"abc"))
     result = run("play", file(data[:-1]), "--json")
     assert result.json["rows"] == [""] * 29 + [" " * 99 + "@"]
     assert "this is 100x30" in result.err and "cut short" in result.err
 
 
-def test_a_ttyrecs_scroll_region_tells_its_rows_and_not_its_columns(run, file):
+def test_ttyrec_scroll_region_sets_height_but_not_width(run, file):
     assert "this is 80x90" in run("play", file(ttyrec((0, b"\x1b[2;90r@"))), "--json").err
 
 
 @pytest.mark.parametrize("options", [[], ["--split"]])
-def test_the_frames_before_a_damaged_line_are_all_kept(run, file, options):
+def test_frames_before_corrupt_cast_line_are_kept(run, file, options):
     text = cast(V2, *([n, "o", f"Step {n}\r\n#.\r\n"] for n in range(4))) + "[5, 'o'\n[6]\n"
     result = run("play", file(text), "--json", *options)
     assert (result.code, result.json["frames"]) == (2, 4) and "line 6 is not" in result.err
 
 
-def test_boards_with_no_pause_are_split_on_request_and_that_is_suggested(run, file):
+def test_split_option_separates_unpaused_boards_and_is_suggested(run, file):
     boards = "".join(f"Step {n}\r\n#..\r\n.#.\r\n\r\n" for n in range(5))
     path = file(cast(V2 | {"height": 40}, [0, "o", boards]))
     whole, split = run("play", path, "--json"), run("play", path, "--split", "--at", 3, "--json")
@@ -269,13 +269,13 @@ def test_boards_with_no_pause_are_split_on_request_and_that_is_suggested(run, fi
     assert split.err == run("play", file(cast(V2, [0, "o", "log\r\n" * 50]))).err == ""
 
 
-def test_what_is_typed_well_after_a_clear_makes_frames_of_its_own():
+def test_slow_typing_after_clear_gives_separate_frames():
     texts = ["\x1b[?2004h\x1b[H\x1b[2J$ ", "l", "s", "\r\nfile"]
     scene = scene_of(cast(V2, *([n / 2, "o", text] for n, text in enumerate(texts))))
     assert scene.length == 3
 
 
-def test_a_recording_that_comes_in_parts_is_still_a_recording():
+def test_cast_is_detected_when_header_arrives_in_chunks():
     text = cast(V2, [0, "o", "a"]).encode()
     reader, writer = os.pipe()
     os.write(writer, text[:10])
@@ -284,12 +284,12 @@ def test_a_recording_that_comes_in_parts_is_still_a_recording():
     assert "".join(burst.text for burst in file_bursts(reader, [])) == "a"
 
 
-def test_utf_32_is_not_taken_for_a_ttyrec():
+def test_utf_32_is_not_detected_as_ttyrec():
     assert not is_ttyrec(".#.\n..#\n###\n".encode("utf-32"))
 
 
 @pytest.mark.parametrize("region", ["25;30", "24;30", "99;100"])
-def test_a_scroll_region_below_the_screen_is_ignored(run, file, region):
+def test_scroll_region_below_screen_is_ignored(run, file, region):
     header = {"version": 2, "width": 80, "height": 24}
     lines = [header, [0.1, "o", f"\x1b[{region}rhello"]]
     cast = file("".join(json.dumps(line) + "\n" for line in lines), "a.cast")
@@ -297,7 +297,7 @@ def test_a_scroll_region_below_the_screen_is_ignored(run, file, region):
 
 
 @pytest.mark.parametrize(("limit", "pause"), [(None, 2), (5, 5), (0.5, 0.5)])
-def test_a_cast_s_idle_time_limit_is_the_longest_pause(limit, pause):
+def test_cast_idle_time_limit_caps_pauses(limit, pause):
     scene = scene_of(counting(V2 | {"idle_time_limit": limit}, [0, 60]))
     assert scene.seconds_at(1) - scene.seconds_at(0) == pytest.approx(pause)
 
@@ -308,7 +308,7 @@ THEME = {"fg": "#102030", "bg": "#fffff0", "palette": ":".join(["#000000", *["#a
 @pytest.mark.parametrize(
     "header", [V2 | {"theme": THEME}, V3 | {"term": V3["term"] | {"theme": THEME}}]
 )
-def test_a_cast_is_recorded_in_its_own_theme(header, run, file, tmp_path):
+def test_gif_of_cast_uses_cast_theme(header, run, file, tmp_path):
     path = file(cast(header, [0, "o", "\x1b[?25l██\x1b[30m██\x1b[91m██"]), "a.cast")
     assert run("play", path, "--record", tmp_path / "a.gif").code == 0
     picture = np.asarray(Image.open(tmp_path / "a.gif").convert("RGB")).astype(int)
@@ -319,12 +319,12 @@ def test_a_cast_is_recorded_in_its_own_theme(header, run, file, tmp_path):
 
 
 @pytest.mark.parametrize("count", [1, 2])
-def test_the_end_of_a_file_is_its_last_frame_however_few_are_wanted(run, file, count):
+def test_at_end_selects_last_frame_regardless_of_frames_option(run, file, count):
     path = file(counting(V2, TIMES), "a.cast")
     assert run("play", path, "--at", "end", "--frames", count, "--json").json["frame"] == 4
 
 
-def test_size_is_the_terminal_of_a_ttyrec(run, file, terminal):
+def test_size_option_sets_ttyrec_terminal_size(run, file, terminal):
     path = file(struct.pack("<III", 1, 0, 100) + b"x" * 100, "a.ttyrec")
     result = run("play", path, "--size", "120x5", "--print")
     assert (result.out, result.err) == ("x" * 100 + "\n", "")

@@ -1,4 +1,4 @@
-"""Layers, colours, inspecting, searching and the timeline, on a person's own frames."""
+"""Layers, colours, the inspector, search and the timeline, on user-supplied frames."""
 
 import enum
 import random
@@ -41,7 +41,7 @@ def click(player, x, y):
     return press(player, Mouse("press", x, y), Mouse("release", x, y))
 
 
-def test_layers_show_together_with_a_legend_and_a_key_each():
+def test_layers_are_composited_with_legend_and_toggle_keys():
     player = watching([LAYERS], (50, 13))
     assert screen(player)[:-2] == [
         "              |####################|",
@@ -59,7 +59,7 @@ def test_layers_show_together_with_a_legend_and_a_key_each():
     assert "**" not in "".join(screen(press(player, "3"))) and "3 path (hidden)" in shown(player)
 
 
-def test_layers_print_with_the_last_on_top(capsys):
+def test_layers_print_with_last_on_top(capsys):
     termgrid.play([{**LAYERS, "me": (3, 2), "none": [], "not yet": None}])
     assert capsys.readouterr().out.split() == ["#####", "#*+@#", "#*#@#", "#####"]
 
@@ -82,13 +82,13 @@ def colors_in(player):
     ],
     ids=repr,
 )
-def test_a_value_or_a_layer_takes_the_colour_that_it_is_given(frame, key):
+def test_colors_argument_sets_colour_of_value_or_layer(frame, key):
     wanted = color_code((1, 2, 3))
     assert wanted not in colors_in(watching([frame], colorful=True))
     assert wanted in colors_in(watching([frame], colors={key: "#010203"}, colorful=True))
 
 
-def test_background_is_left_out_of_a_ramp_and_limits_fix_it():
+def test_colour_ramp_excludes_background_and_respects_limits():
     frames = [[[-1, 20, 30]]]
     assert "20 .:-=+*#%@ 30" in shown(watching(frames, colors={-1: None}))
     assert "0 .:-=+*#%@ 100" in shown(watching(frames, limits=(0, 100)))
@@ -97,14 +97,14 @@ def test_background_is_left_out_of_a_ramp_and_limits_fix_it():
             termgrid.play(frames, **settings)
 
 
-def test_a_script_sets_colours_and_limits_or_has_its_own_use_for_the_names(run, file):
+def test_script_colors_and_limits_are_applied_or_ignored_if_invalid(run, file):
     script = "frames = [[[0.0, 1.0, 9.0]]]\nlimits = (0, 2)\ncolors = {9.0: None}\n"
     assert run("play", file(script, "sim.py")).out == ".+ \n"
     result = run("play", file(script + "colors = [3]", "sim.py"))
     assert (result.code, result.out) == (0, ".:@\n") and "left out its colors" in result.err
 
 
-def test_numbers_are_written_where_there_is_room():
+def test_numeric_values_are_drawn_when_they_fit():
     assert "1234" in shown(watching([[[1234, -7]]])).split("\n\n")[1]
     assert "0.25 " in shown(watching([[[0.25, 1.5]]]))
     assert "1234" not in "".join(screen(watching([[[1234, -7] * 10]]))[:-3])
@@ -127,11 +127,11 @@ def test_numbers_are_written_where_there_is_room():
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_the_cursor_gives_a_cell_s_own_coordinates_and_exact_value(frame, words):
+def test_inspector_shows_original_coordinates_and_exact_value(frame, words):
     assert screen(press(watching([frame]), "i"))[-3] == words
 
 
-def test_a_click_or_the_arrows_move_the_cursor_and_it_stays_in_view():
+def test_inspector_cursor_moves_by_click_or_arrows_and_stays_in_view():
     grid = np.zeros((200, 300), int)
     player = watching([["abc", "def"]])
     (y, row), *_ = ((y, row) for y, row in enumerate(screen(player)) if "def" in row)
@@ -145,14 +145,14 @@ def test_a_click_or_the_arrows_move_the_cursor_and_it_stays_in_view():
     )
 
 
-def test_brackets_go_to_where_that_cell_changes():
+def test_bracket_keys_jump_to_frame_where_inspected_cell_changes():
     player = press(watching([[[value]] for value in (1, 1, 2, 2, 2, 3, 3)]), "i")
     assert [press(player, key).frame for key in "]]].[[["] == [2, 5, 5, 6, 5, 2, 2]
     assert "does not change before" in shown(player)
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_a_shape_is_found_just_where_a_plain_search_finds_it(seed):
+def test_shape_query_matches_brute_force_search(seed):
     rng = random.Random(seed)
     rows = ["".join(rng.choices(".#", k=9)) for _ in range(7)]
     shape = ["".join(rng.choices(".#", k=rng.randint(1, 3))) for _ in range(rng.randint(1, 3))]
@@ -169,13 +169,13 @@ def test_a_shape_is_found_just_where_a_plain_search_finds_it(seed):
         assert is_ragged_at_the_edge or Query("\\n".join(shape)).is_in(converted) == is_there
 
 
-def test_brackets_pass_over_changes_in_a_hidden_layer(file):
+def test_bracket_keys_skip_changes_in_hidden_layer(file):
     frames = [{"cost": [[n // 6]], "path": [[n % 2 == 0]]} for n in range(9)]
     player = press(watching(frames), "i")
     assert press(player, "]").frame == 1 and press(player, "2]").frame == 6
 
 
-def test_slash_finds_captions_and_marks_them_on_the_timeline():
+def test_slash_searches_captions_and_marks_matches_on_timeline():
     frames = [(["..."], "Bump" if n % 4 == 3 else "step") for n in range(10)]
     player = press(watching(frames, (28, 12)), "/bump", "enter")
     assert screen(player)[-2] == "=========|-----------*------"
@@ -183,7 +183,7 @@ def test_slash_finds_captions_and_marks_them_on_the_timeline():
     assert "no frame has 'x'" in shown(press(player, "/x", "enter"))
 
 
-def test_find_starts_at_the_first_frame_that_has_it(run, file):
+def test_find_option_starts_at_first_matching_frame(run, file):
     script = file("def frames():\n  for n in range(10**9): yield [[n, 0], [0, 3]]", "sim.py")
     assert run("play", script, "--find", "700").out.split() == ["700", "0", "0", "3"]
     printed = file("..\n..\n\n#.\n.#\n\n##\n..\n")
@@ -194,7 +194,7 @@ def test_find_starts_at_the_first_frame_that_has_it(run, file):
     assert "none of the 3 frames has 'x'" in run("play", printed, "--find", "x").refusal
 
 
-def test_the_one_picture_among_noise_shows_on_the_timeline_and_o_goes_to_it():
+def test_ordered_frame_among_noise_is_marked_and_o_key_jumps_to_it():
     frames = list(np.random.default_rng(1).random((600, 20, 20)) < 0.2)
     frames[432] = np.indices((20, 20))[0] < 4
     player = watching(frames)
@@ -202,14 +202,14 @@ def test_the_one_picture_among_noise_shows_on_the_timeline_and_o_goes_to_it():
     assert press(player, "o").frame == 432 and press(player, "o").frame != 432
 
 
-def test_f_follows_what_changes():
+def test_follow_key_keeps_changing_cell_in_view():
     frames = [{"walls": np.ones((90, 200), bool), "me": (n * 10, 80)} for n in range(19)]
     player = press(watching(frames), "zzzzzzF", "g15", "enter")
     assert "o" in "".join(screen(player)[:-3])
 
 
 @pytest.mark.parametrize("glyphs", [Glyphs.ASCII, Glyphs.BLOCKS])
-def test_a_path_shows_over_cells_with_numbers_in_them(glyphs):
+def test_path_layer_colours_background_of_numeric_cells(glyphs):
     frame = {"cost": [[10, 50, 99]], "path": [(1, 0)]}
     player = watching([frame], colors={"path": "#010203"}, colorful=True)
     player.chosen_glyphs = glyphs
@@ -219,7 +219,7 @@ def test_a_path_shows_over_cells_with_numbers_in_them(glyphs):
     assert style >> BACKGROUND_SHIFT & COLOR_BITS == color_code((1, 2, 3))
 
 
-def test_a_search_shows_its_first_match_before_it_looks_at_the_rest():
+def test_search_returns_first_match_before_scanning_remaining_frames():
     feed = Feed(iter([("a", "hit" if n in (1, 6, 8) else "") for n in range(10)]))
     finish(feed.fetch(10))
     matches = Matches(feed, Query("hit"))
@@ -232,7 +232,7 @@ def test_a_search_shows_its_first_match_before_it_looks_at_the_rest():
     ("typed", "words"),
     [("", "0 to 5"), ("2-", "2 to 5"), ("3", "3 to 3"), ("1..99", "1 to 5"), ("4-2", "within 0-5")],
 )
-def test_s_takes_a_range_as_people_type_it(tmp_path, monkeypatch, typed, words):
+def test_save_prompt_parses_frame_range_formats(tmp_path, monkeypatch, typed, words):
     monkeypatch.chdir(tmp_path)
     player = press(watching(list("abcdef")), "s", *(["ctrl-u", typed] if typed else []), "enter")
     assert f" {words}" in shown(player if "within" in words else press(player, "enter"))

@@ -45,34 +45,34 @@ def frames_in(html):
         (set(), []),
     ],
 )
-def test_each_cell_keeps_its_value(frame, values):
+def test_notebook_html_preserves_cell_values(frame, values):
     (decoded,) = frames_in(html_of([frame]))
     assert decoded["layers"][0]["shown"] == values
 
 
-def test_many_distinct_values_are_rounded_and_marked_so():
+def test_many_distinct_values_are_quantized_and_flagged_inexact():
     values = np.arange(10_000.0).reshape(100, 100)
     (layer,) = frames_in(html_of([values]))[0]["layers"]
     assert not layer["isExact"] and abs(np.array(layer["shown"], float) - values).max() < 50
 
 
-def test_text_from_a_frame_is_never_markup():
+def test_frame_text_is_html_escaped():
     html = html_of([(["</script><b>", "<!-- &amp; x"], "<img src=x>")])
     assert html.count("</script>") == 1 and "<b>" not in html and "<img" not in html
     assert "&lt;img src=x&gt;" in html and frames_in(html)[0]["caption"] == "<img src=x>"
 
 
-def test_the_last_frame_shows_without_scripts():
+def test_last_frame_is_embedded_as_png_fallback():
     html = html_of([np.zeros((3, 3), bool), np.eye(3, dtype=bool)])
     pixels = rgb_of_png(base64.b64decode(re.search(r'base64,(.*?)"', html)[1]))
     assert ((pixels.max(axis=2) > 200) == np.eye(3)).all()
 
 
-def test_a_long_run_is_thinned_evenly_and_keeps_its_last_frame():
+def test_long_run_is_downsampled_evenly_and_keeps_last_frame():
     numbers = [frame["number"] for frame in frames_in(html_of([[n, 0, 0]] for n in range(1010)))]
     assert numbers == [*range(0, 1010, 2), 1009]
 
 
-def test_frames_that_do_not_compress_are_thinned_to_under_5_mb():
+def test_incompressible_frames_are_downsampled_below_5_mb():
     rng = np.random.default_rng(0)
     assert 2e6 < len(html_of(rng.random((200, 300)) for _ in range(70))) < 5e6

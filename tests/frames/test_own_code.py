@@ -1,4 +1,4 @@
-"""A person's own code runs as it would without termgrid, on a real terminal."""
+"""User code behaves as it would without termgrid, on a real terminal."""
 
 import os
 import re
@@ -27,7 +27,7 @@ def python(terminal, file):
     return lambda source: terminal(file(source, "mine.py"), command=[sys.executable])
 
 
-def test_pausing_holds_the_loop_and_quitting_ends_it(python, tmp_path):
+def test_pausing_blocks_show_loop_and_quitting_ends_it(python, tmp_path):
     app = python(SHOWS.format(numbers="itertools.count()", then="")).see("step 2").send(" ")
     app.see("paused").send("g30\r")
     assert app.see(r"(?s)step 30.*frame 30 ").goes_quiet()
@@ -36,7 +36,7 @@ def test_pausing_holds_the_loop_and_quitting_ends_it(python, tmp_path):
     assert app.exit_code() == 0 and app.is_restored() and b"printed 30" in app.output
 
 
-def test_the_frames_stay_after_a_crash_and_its_traceback_follows(python):
+def test_frames_stay_viewable_after_exception_and_traceback_prints_on_exit(python):
     app = python(SHOWS.format(numbers="range(3)", then="1 / 0"))
     app.see(r"(?s)ZeroDivisionError.*mine.py, line 7.*frame 2 .*program ended").send(",,")
     app.see("step 0").send("q")
@@ -44,7 +44,7 @@ def test_the_frames_stay_after_a_crash_and_its_traceback_follows(python):
     assert b"Traceback" in app.output.rpartition(b"\x1b[?1049l")[2]
 
 
-def test_without_a_terminal_show_prints_the_last_frame(file):
+def test_show_prints_last_frame_without_terminal(file):
     command = [sys.executable, file(SHOWS.format(numbers="range(2)", then=""), "mine.py")]
     assert subprocess.check_output(command, text=True) == "printed 0\nprinted 1\nstep 1\n11\n"
 
@@ -63,7 +63,7 @@ def frames():
 """
 
 
-def test_input_and_breakpoints_use_the_plain_terminal_and_play_goes_on(terminal, file):
+def test_input_and_breakpoint_get_normal_terminal_then_playback_resumes(terminal, file):
     app = terminal("play", file(ASKS, "sim.py")).see(r"Name\?").send("Al\r")
     app.see(r"(?s)Think hard.*Then\?").send("more\r")
     app.see(r"\(Pdb\)").send("p name * 2\r")
@@ -88,7 +88,7 @@ print("after")
 
 
 @pytest.mark.parametrize(("key", "code"), [("q", 0), ("\x03", -signal.SIGINT)])
-def test_keys_answer_during_a_slow_step_and_nothing_runs_on(python, key, code):
+def test_keys_respond_during_blocked_generator_and_quit_closes_it(python, key, code):
     app = python(SLOW).see("frame 1 ").send(",")
     app.see("frame 0 .*paused").send(key)
     assert app.exit_code() == code and app.is_restored()
@@ -105,27 +105,27 @@ except KeyboardInterrupt:
 """
 
 
-def test_ctrl_c_is_the_program_s_own_to_catch(python):
+def test_program_can_catch_ctrl_c_as_keyboard_interrupt(python):
     app = python(CATCHES).see("frame 2 ").send("\x03").see("(?s)caught.*program ended").send("q")
     assert app.exit_code() == 0 and app.is_restored()
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
-def test_the_player_goes_when_the_program_is_killed(python, number):
+def test_player_exits_when_program_is_killed(python, number):
     app = python(CATCHES).see("frame 2 ").send(" ").see("paused")
     app.process.send_signal(number)
     app.exit_code()
     assert b"before" in app.see("before").output.rpartition(b"\x1b[?1049l")[2]
 
 
-def test_a_worker_s_frames_are_left_out(python):
+def test_show_in_forked_worker_is_ignored(python):
     source = "import multiprocessing as m, termgrid\n"
     source += "with m.get_context('fork').Pool(1) as pool: print(pool.map(termgrid.show, 'ab'))"
     app = python(source)
     assert app.exit_code() == 0 and app.output == b"[None, None]\r\n"
 
 
-def test_a_spawned_worker_does_not_show_the_top_level_again(file):
+def test_spawned_worker_does_not_repeat_top_level_show(file):
     source = "import multiprocessing as m, termgrid\ntermgrid.show('a')\n"
     source += "if __name__ == '__main__': m.get_context('spawn').Process().start()"
     assert subprocess.check_output([sys.executable, file(source, "mine.py")]) == b"a\n"
@@ -141,7 +141,7 @@ def frames():
 """
 
 
-def test_a_pool_of_workers_leaves_no_traceback(spawn, terminal, file):
+def test_multiprocessing_pool_in_script_exits_without_traceback(spawn, terminal, file):
     spawning = file(POOL.format("spawn"), "spawning.py")
     assert spawn("play", spawning, "--print", "--frames", 1) == (0, "09\n", "")
     script = file(POOL.format("fork"), "pool.py")
@@ -158,19 +158,19 @@ def test_a_pool_of_workers_leaves_no_traceback(spawn, terminal, file):
         ("raise SystemExit('\\x1b]0;X\\x07gone')", 1, "termgrid: gone"),
     ],
 )
-def test_what_ended_the_frames_is_told_even_if_at_lies_beyond(run, file, body, code, words):
+def test_generator_exception_is_reported_even_if_at_is_past_end(run, file, body, code, words):
     script = file(f"def frames():\n    yield 'a'\n    {body}", "sim.py")
     for options in ["--at", 5], ["--find", "b"], []:
         result = run("play", script, *options)
         assert result.code == code and words in result.err and "\x1b" not in result.err
 
 
-def test_an_infinite_speed_is_refused_and_an_infinite_cell_is_empty(run, file):
+def test_infinite_fps_is_rejected_and_infinite_cell_is_blank(run, file):
     assert "--fps max" in run("play", file("frames = ['a']\nfps = 1e999", "a.py")).refusal
     assert run("play", file("frames = [[[0, 1e999, 2.0]]]", "b.py")) == (0, ". @\n", "")
 
 
-def test_one_grid_given_to_play_points_to_show(capsys):
+def test_play_with_single_grid_suggests_show(capsys):
     termgrid.play(["#..", ".#."])
     assert "termgrid.show" in capsys.readouterr().err
     termgrid.play([[0, 1], [1, 0]])
@@ -187,24 +187,24 @@ print("answer", n)
 """
 
 
-def test_it_starts_paused_at_its_speed_and_c_lets_it_finish(python):
+def test_show_honours_paused_and_fps_and_c_key_runs_to_completion(python):
     app = python(ANSWERS).see(r"frame 0 \| 2 fps \| paused \| c finishes").send("c")
     assert app.exit_code() == 0 and app.is_restored()
     assert app.output.endswith(b"answer 19999\r\n")
 
 
-def test_it_pauses_where_paused_turns_true(python):
+def test_show_pauses_at_frame_where_paused_becomes_true(python):
     app = python(ANSWERS).see("frame 0 .*paused").send("+" * 9).see("60 fps").send(" ")
     assert app.see("(?s)move 40.*frame 40 .*paused").goes_quiet()
 
 
-def test_a_search_runs_the_program_on_to_the_first_match(python):
+def test_search_runs_program_until_first_match(python):
     app = python(ANSWERS.replace(" or n == 40", "")).see("paused").send("/").see("find")
     app.send("ve 3000").see("ve 3000").send("\r")
     assert app.see("frame 3000 .*paused").goes_quiet() and "ended" not in app.text
 
 
-def test_s_saves_a_range_of_the_frames(python, tmp_path, run):
+def test_s_key_saves_frame_range(python, tmp_path, run):
     app = python(SHOWS.format(numbers="range(4)", then="")).see("program ended").send("s")
     app.see("save frames: 0-3").send("\x15").see("save frames: *\n").send("1-2")
     app.see("1-2").send("\r").see("save as: frames.gif").send("\x15").see("save as: *\n")
@@ -224,7 +224,7 @@ for n in range(3): termgrid.show("a")
 
 
 @pytest.mark.parametrize("end", ["os.kill(os.getpid(), signal.SIGKILL)", "os._exit(3)"])
-def test_the_terminal_comes_back_after_a_crash_while_a_worker_lives(terminal, file, end):
+def test_terminal_is_restored_after_crash_with_surviving_worker(terminal, file, end):
     script = file(CRASHES.format(end), "mine.py")
     app = terminal("-c", f"{sys.executable} {script}; sleep 60", command=["sh"])
     app.until(lambda: re.search(rb"\?1049l.*worker \d+\r", app.output, re.S))
@@ -233,7 +233,7 @@ def test_the_terminal_comes_back_after_a_crash_while_a_worker_lives(terminal, fi
 
 
 @pytest.mark.parametrize("end", ["os._exit(3)", "os.execlp('true', 'true')", "os.abort()"])
-def test_a_shell_works_as_before_after_a_sudden_end(terminal, file, end):
+def test_shell_terminal_modes_are_restored_after_abrupt_exit(terminal, file, end):
     script = file(f"import os, termgrid\nfor n in range(3): termgrid.show('a')\n{end}", "mine.py")
     app = terminal("--norc", command=["bash"], env={"PS1": "ready> "}).see("ready>")
     modes = termios.tcgetattr(app.master)
@@ -263,7 +263,7 @@ termgrid.show("b", "survived")
 """
 
 
-def test_a_loop_that_catches_interrupts_goes_on(python):
+def test_show_survives_repeated_keyboard_interrupts(python):
     app = python(INTERRUPTED).see("(?s)survived.* end ").send("q")
     assert app.exit_code() == 0 and app.is_restored()
 
@@ -281,12 +281,12 @@ def test_a_loop_that_catches_interrupts_goes_on(python):
         "signal.signal(signal.SIGCHLD, signal.SIG_IGN); termgrid.show('a', 'well')",
     ],
 )
-def test_threads_and_signals_are_the_program_s_own(python, source):
+def test_show_and_play_coexist_with_threads_and_signal_handlers(python, source):
     app = python(f"import signal, termgrid, threading\n{source}").see("(?s)well.*ended").send("q")
     assert app.exit_code() == 0 and app.is_restored() and b"Traceback" not in app.output
 
 
-def test_next_on_stdin_gets_the_plain_terminal(python):
+def test_next_on_stdin_restores_normal_terminal(python):
     app = python("import sys, termgrid; termgrid.show('a'); termgrid.show('b', next(sys.stdin))")
     app.until(lambda: b"\x1b[?1049l" in app.output)
     app.until(app.is_restored)
@@ -306,20 +306,20 @@ print("answer")
 
 
 @pytest.mark.parametrize("name", ["SIGKILL", "SIGTERM"])
-def test_the_program_outlives_its_player(python, name):
+def test_program_continues_after_player_is_killed(python, name):
     app = python(KILLS.format(name))
     assert app.exit_code() == 0 and app.is_restored()
     assert "the player failed" in app.text and "answer" in app.text
 
 
-def test_nothing_of_the_program_s_stands_in_for_the_standard_library(terminal, tmp_path, file):
+def test_user_modules_do_not_shadow_stdlib_in_player_process(terminal, tmp_path, file):
     (tmp_path / "termgrid").symlink_to(Path(termgrid.__file__).parent)
     file("raise ImportError('the wrong one')", "tty.py")
     app = terminal(file("import termgrid; termgrid.show('a')", "a.py"), command=[sys.executable])
     app.see("program ended")
 
 
-def test_a_player_that_cannot_start_says_why(terminal, tmp_path, file):
+def test_player_startup_failure_is_reported(terminal, tmp_path, file):
     source = f"import os; from termgrid import show; os.environ['PYTHONPATH'] = {str(tmp_path)!r}\n"
     file("raise ImportError('a broken blessed')", "blessed.py")
     app = terminal("-c", source + "show('a'); show('b'); print(42)", command=[sys.executable])

@@ -1,4 +1,4 @@
-"""`show` at prompts, in notebooks, under pytest and with nobody watching."""
+"""`show` in REPLs, in notebooks, under pytest and without a terminal."""
 
 import json
 import subprocess
@@ -31,7 +31,7 @@ def prompt(request, terminal, tmp_path):
     return app
 
 
-def test_a_prompt_waits_for_the_player_and_works_afterwards(prompt):
+def test_repl_waits_for_player_and_works_afterwards(prompt):
     prompt.send(LOOP.replace("COUNT", "3") + "\r").see("frame 2 .*program ended").send(",")
     prompt.see(r"(?s)step 1.*frame 1 ").send("q")
     prompt.is_back().send(LOOP.replace("COUNT", "10**9") + "\r").see("step 2").send("q")
@@ -40,7 +40,7 @@ def test_a_prompt_waits_for_the_player_and_works_afterwards(prompt):
     assert prompt.exit_code() == 5
 
 
-def test_a_script_that_leaves_a_prompt_behind_is_watched_first(terminal, file):
+def test_python_dash_i_shows_player_before_prompt(terminal, file):
     app = terminal("-i", file(LOOP.replace("COUNT", "2"), "a.py"), command=[sys.executable])
     app.see("program ended").send("q").see(">>>")
     assert not app.has_mode(1049)
@@ -61,7 +61,7 @@ def cell(tmp_path, monkeypatch):
     manager.shutdown_kernel(now=True)
 
 
-def test_each_cell_of_a_notebook_shows_its_own_run(cell):
+def test_each_notebook_cell_displays_only_its_own_frames(cell):
     (output,) = cell(LOOP.replace("COUNT", "3"))
     assert len(frames_in(output["text/html"])) == 3 and output["text/plain"] == "step 2\n011"
     assert cell("1 + 1") == []
@@ -84,7 +84,7 @@ def test_three():
 
 
 @pytest.mark.parametrize("options", [[], ["-s"]])
-def test_a_failing_test_s_report_has_its_own_last_frame(file, tmp_path, options):
+def test_pytest_failure_report_includes_last_shown_frame(file, tmp_path, options):
     command = [sys.executable, "-m", "pytest", "--tb=short", *options]
     command.append(file(TESTS, "test_a.py"))
     report = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
@@ -97,7 +97,7 @@ def unwatched(file, source):
     return subprocess.run(command, capture_output=True, text=True)
 
 
-def test_only_the_first_frame_and_the_last_are_converted(file):
+def test_headless_show_converts_only_first_and_last_frames(file):
     source = """
 from termgrid.frames.converter import FrameConverter
 real = FrameConverter.frame
@@ -117,7 +117,7 @@ class Moving:
     y: int
 
 
-def test_a_snapshot_is_out_of_reach_of_later_changes():
+def test_snapshot_is_unaffected_by_later_mutation():
     given = {"rows": [[1], [2]], "array": np.zeros(1), "set": {(1, 2)}, "pair": ([1], [2])}
     copy = snapshot(given)
     given["rows"][1][0] = given["array"][0] = given["pair"][0][0] = 9
@@ -128,14 +128,14 @@ def test_a_snapshot_is_out_of_reach_of_later_changes():
             snapshot(changing)
 
 
-def test_a_bad_first_frame_is_refused_and_a_later_one_does_not_end_the_program(file):
+def test_invalid_first_frame_raises_but_later_one_only_warns(file):
     assert "InputError" in unwatched(file, "termgrid.show(5)").stderr
     done = unwatched(file, "termgrid.show('a'); termgrid.show(5); print('answer')")
     assert (done.returncode, done.stdout) == (0, "answer\n") and "was not drawn" in done.stderr
 
 
 @pytest.mark.parametrize("then", ["pass", "1 / 0", "raise KeyboardInterrupt"])
-def test_record_writes_every_frame_however_the_program_ends(file, tmp_path, run, then):
+def test_record_writes_all_frames_on_exit_exception_or_interrupt(file, tmp_path, run, then):
     cast = tmp_path / "run.cast"
     source = f"for n in range(3): termgrid.show(['#' * 99] * 40, n, fps=2, record={str(cast)!r})"
     assert "recorded frames 0 to 2, 1.5 s" in unwatched(file, f"{source}\n{then}").stderr
@@ -143,12 +143,12 @@ def test_record_writes_every_frame_however_the_program_ends(file, tmp_path, run,
     assert "".join(run("play", cast, "--at", "end", "--json").json["rows"]).count("#") == 99 * 40
 
 
-def test_a_recording_that_cannot_be_made_says_why(file):
+def test_invalid_record_path_is_reported(file):
     assert ".cast or .gif" in unwatched(file, "termgrid.show('a', record='a.png')").stderr
     done = unwatched(file, "termgrid.show('a', record='/no/such/a.gif'); print(42)")
     assert done.stdout == "42\n" and "cannot be written" in done.stderr
 
 
-def test_record_in_a_later_call_says_that_it_came_too_late(file):
+def test_record_after_first_show_call_warns(file):
     done = unwatched(file, "termgrid.show('a'); termgrid.show('b', record='late.gif')")
     assert "give record= in the first call" in done.stderr

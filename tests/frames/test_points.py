@@ -1,4 +1,4 @@
-"""Points are drawn where their owner means them, or termgrid says what it took them for."""
+"""Points are drawn with the intended axis order, or termgrid reports the order it assumed."""
 
 import random
 from collections import deque, namedtuple
@@ -38,7 +38,7 @@ def drawn(capsys):
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_named_fields_are_obeyed_in_any_order_and_whatever_axes_says(drawn, seed):
+def test_named_point_fields_override_field_order_and_axes(drawn, seed):
     rng = random.Random(seed)
     across, down = rng.choice([("x", "y"), ("col", "row"), ("c", "r"), ("j", "i")])
     names = rng.sample([across, down, "more"], 3)
@@ -55,49 +55,49 @@ def test_named_fields_are_obeyed_in_any_order_and_whatever_axes_says(drawn, seed
     [(0, 3), [0, 3], [(0, 3)], [[0, 3]], {(0, 3)}, deque([(0, 3)]), 3j, {3j}, np.array([0, 3])],
     ids=repr,
 )
-def test_axes_covers_pairs_and_complex_numbers(drawn, me):
+def test_axes_applies_to_pairs_and_complex_numbers(drawn, me):
     assert drawn({"grid": GRID, "me": me}, axes="row,col") == (["...o", "...."], "")
 
 
 @pytest.mark.parametrize("me", [RowCol(0, 3), Robot(7, 0, 3), [RowCol(0, 3), (0, 3)], (3, 0)])
-def test_points_that_fit_as_they_are_named_need_no_word(drawn, me):
+def test_unambiguous_points_give_no_warning(drawn, me):
     assert drawn({"grid": GRID, "me": me}) == (["...o", "...."], "")
 
 
 @pytest.mark.parametrize("way", [1, -1])
-def test_points_of_two_classes_in_one_list_each_keep_their_own_order(drawn, way):
+def test_mixed_point_classes_each_keep_their_axis_order(drawn, way):
     points = [RowCol(row=0, col=3), namedtuple("Point", "x y")(x=2, y=1)][::way]
     assert drawn({"grid": GRID, "points": points}) == (["...o", "..o."], "")
 
 
-def test_pairs_that_fit_only_as_row_and_column_are_drawn_so_with_a_word(drawn):
+def test_pairs_fitting_only_as_row_col_are_swapped_with_note(drawn):
     rows, note = drawn({"grid": GRID, "path": [(0, 3), (1, 3)], "me": (0, 1)})
     assert rows == [".*.o", "...o"] and "took points as (row, col)" in note
 
 
-def test_pairs_that_fit_either_way_come_with_a_hint(drawn):
+def test_ambiguous_pairs_default_to_x_y_with_hint(drawn):
     hint = 'termgrid: took points as (x, y); if they are not, add axes="row,col"\n'
     assert drawn({"grid": GRID, "me": (0, 1)}) == (["....", "o..."], hint)
     assert drawn([(0, 0), (1, 0), (2, 1)]) == (["##.", "..#"], hint)
 
 
-def test_points_that_turn_out_to_fit_only_the_other_way_get_a_warning(drawn):
+def test_later_point_fitting_only_transposed_gives_warning(drawn):
     _, note = drawn(*({"grid": GRID, "me": (0, n)} for n in range(4)))
     assert "'me' fits the grid only the other way round; add axes=\"row,col\"" in note
     assert "if x is the row" in drawn({"grid": GRID, "me": Robot(0, y=3, x=0)})[1]
 
 
-def test_a_point_that_has_fitted_may_leave_the_grid(drawn):
+def test_point_leaving_grid_after_fitting_gives_no_warning(drawn):
     assert drawn(*({"grid": GRID, "me": me} for me in [(3, 0), (1, 1), (1, 2)]))[1] == ""
 
 
 @pytest.mark.parametrize("find", [np.argwhere, np.nonzero])
-def test_what_numpy_finds_is_points_by_row_and_column(drawn, find):
+def test_argwhere_and_nonzero_results_are_row_col_points(drawn, find):
     grid = np.array([[0, 1, 1], [0, 0, 1], [0, 0, 0]])
     assert drawn({"grid": grid * 0, "found": find(grid)})[0] == ["0oo", "00o", "000"]
 
 
-def test_a_table_with_no_wider_grid_is_a_grid_and_says_so(drawn):
+def test_two_column_array_alone_is_drawn_as_grid_with_note(drawn):
     rows, note = drawn(np.argwhere(np.eye(3)))
     assert rows == ["00", "11", "22"] and "two cells wide" in note
     assert drawn({"a": [[1, 2], [3, 4]], "b": [[0, 0], [0, 5]]}) == (["12", "35"], "")
@@ -115,16 +115,16 @@ def test_a_table_with_no_wider_grid_is_a_grid_and_says_so(drawn):
         ([namedtuple("P", "x y z")(0, 0, z) for z in (1, 2)], "differ in z"),
     ],
 )
-def test_a_refusal_names_the_cause(drawn, frame, cause):
+def test_invalid_frame_error_states_cause(drawn, frame, cause):
     with pytest.raises(termgrid.InputError, match=cause):
         drawn(frame)
 
 
-def test_a_picture_may_fade_in_from_black(drawn):
+def test_rgb_frames_may_start_with_only_zeros_and_ones(drawn):
     assert drawn(*(np.full((1, 1, 3), n) for n in (0, 1, 255))) == (["@"], "")
 
 
-def test_an_object_that_prints_itself_is_drawn_as_it_prints(drawn):
+def test_object_with_custom_str_is_drawn_as_its_text(drawn):
     def printing(text):
         return type("Mine", (), {"__str__": lambda _: text})()
 
@@ -132,7 +132,7 @@ def test_an_object_that_prints_itself_is_drawn_as_it_prints(drawn):
     assert drawn([[printing("a"), printing("b")]])[0] == ["ab"]
 
 
-def test_points_may_travel_without_end_and_one_frame_may_be_too_large(drawn):
+def test_moving_points_and_one_oversized_frame_do_not_stop_playback(drawn):
     travelling = [{(n, n), (n + 1, n)} for n in range(0, 9000, 1500)]
     assert drawn({(0, 0), (10**6, 10**6)}, *travelling, axes="x,y") == (["##"], "")
     assert "over the limit" in shown(watching([{(0, 0), (10**6, 10**6)}]))
@@ -148,24 +148,24 @@ def test_points_may_travel_without_end_and_one_frame_may_be_too_large(drawn):
         (Robot(0, 1, 2), None, "y down, x across", "y=1, x=2"),
     ],
 )
-def test_the_picture_and_the_cursor_speak_in_the_points_own_axes(point, axes, directions, place):
+def test_axis_label_and_inspector_use_point_field_names(point, axes, directions, place):
     lines = screen(press(watching([[point]], axes=axes), "i"))
     assert lines[-4].strip() == directions and lines[-3] == f"{place}: True"
 
 
-def test_yellow_is_a_colour_and_a_wrong_axes_is_refused(drawn):
+def test_yellow_is_accepted_and_invalid_axes_is_rejected(drawn):
     assert drawn(["a"], colors={"a": "yellow"}) == (["a"], "")
     with pytest.raises(termgrid.InputError, match='"x,-y" or "row,col"'):
         drawn(["a"], axes="up")
 
 
-def test_axes_on_a_bare_grid_says_how_to_turn_it(drawn):
+def test_axes_x_y_on_plain_grid_suggests_transpose(drawn):
     grid = np.array([[1, 0, 0], [1, 0, 0]])
     assert "transpose" in drawn(grid, axes="x,y")[1]
     assert drawn(grid, axes="row,col") == (["100", "100"], "")
 
 
-def test_a_long_list_of_records_says_how_to_get_its_points(drawn):
+def test_long_list_of_records_suggests_slicing_to_points(drawn):
     robots = [[n, 1, 3, -3] for n in range(9)]
     assert "p[:2]" in drawn(robots)[1]
     assert drawn(robots[:8])[1] == drawn([[*row, 0] for row in robots * 2])[1] == ""
@@ -179,12 +179,12 @@ def test_a_long_list_of_records_says_how_to_get_its_points(drawn):
         {(x, y): "10" if (x, y) == (1, 0) else "#.#"[x] for x in range(3) for y in range(2)},
     ],
 )
-def test_a_wide_cell_does_not_shift_its_row(drawn, grid):
+def test_multi_character_cell_keeps_columns_aligned(drawn, grid):
     assert drawn(grid)[0] == ["#10#", "#", ".#"]
 
 
 @pytest.mark.parametrize("rows", [[list("#.\n"), list(".#")], [bytearray(b"#."), bytearray(b".#")]])
-def test_rows_as_they_come_from_a_file(capsys, rows):
+def test_rows_may_have_trailing_newline_or_be_bytearrays(capsys, rows):
     termgrid.play([rows])
     assert capsys.readouterr().out == "#.\n.#\n"
 
@@ -197,6 +197,6 @@ def test_rows_as_they_come_from_a_file(capsys, rows):
         ({0: {0: "#"}, 1: {0: "."}}, "dict of rows"),
     ],
 )
-def test_a_refusal_says_what_to_give(drawn, frame, advice):
+def test_unsupported_frame_error_suggests_conversion(drawn, frame, advice):
     with pytest.raises(termgrid.InputError, match=advice):
         drawn(frame)

@@ -1,4 +1,4 @@
-"""Frames as programs print them."""
+"""Splitting a program's printed output into frames."""
 
 import gzip
 import random
@@ -67,7 +67,7 @@ def drafts_after(text):
 
 @pytest.mark.parametrize("name", LAYOUTS)
 @pytest.mark.parametrize("count", [2, 8])
-def test_frames_are_split_as_people_print_them(name, count):
+def test_common_print_layouts_are_split_into_frames(name, count):
     layout, caption = LAYOUTS[name]
     found = pages([printed(layout, GRIDS[:count])])
     assert [page.rows() for page in found] == GRIDS[:count]
@@ -75,7 +75,7 @@ def test_frames_are_split_as_people_print_them(name, count):
 
 
 @pytest.mark.parametrize("name", LAYOUTS)
-def test_how_the_text_arrives_changes_nothing(name):
+def test_frame_splitting_is_independent_of_chunking(name):
     rng, text = random.Random(name), printed(LAYOUTS[name][0], GRIDS * 3)
     for _ in range(10):
         cuts = [0, *sorted(rng.sample(range(1, len(text)), 40)), len(text)]
@@ -84,13 +84,13 @@ def test_how_the_text_arrives_changes_nothing(name):
 
 
 @pytest.mark.parametrize("name", ["clear", "blank", "heading"])
-def test_a_frame_shows_when_its_producer_pauses_but_half_a_frame_does_not(name):
+def test_pause_shows_complete_frame_but_not_partial_frame(name):
     layout = LAYOUTS[name][0]
     assert drafts_after(printed(layout, GRIDS[:1])) == GRIDS[:1]
     assert drafts_after(printed(layout, [*GRIDS, ["###"]])) == []
 
 
-def test_the_first_frame_may_have_another_heading_and_a_greeting_is_none():
+def test_greeting_and_different_first_heading_do_not_break_splitting():
     text = "Welcome to my program\nInitial state:\n#.\n.#\n\n"
     text += "After 1 minute:\n..\n.#\n\nAfter 2 minutes:\n##\n##\n"
     assert [(page.caption[-15:], page.rows()) for page in pages([text])] == [
@@ -103,25 +103,25 @@ def test_the_first_frame_may_have_another_heading_and_a_greeting_is_none():
 @pytest.mark.parametrize(
     "grid", [["XMAS", "SAMX"], ["a1 b2", "c3 d4"], ["10 200", "30 400"], ["#G.#  G(200)", "#..#"]]
 )
-def test_rows_of_letters_and_numbers_are_no_headings(grid):
+def test_alphanumeric_rows_are_not_parsed_as_headings(grid):
     assert [page.rows() for page in pages([printed("{grid}\n\n", [grid] * 3)])] == [grid] * 3
 
 
 @pytest.mark.parametrize(
     "layout", ["{grid}\n", "{grid}\n\n", "Step {n}\n\n{grid}\n", "\x1b[2J{grid}\n"]
 )
-def test_rows_settles_frames_that_have_empty_rows(layout):
+def test_rows_option_splits_frames_containing_empty_rows(layout):
     grids = [["#", "", " #"], ["", "#", ""], ["#", "#", "#"], ["", "", "#"]]
     assert [page.rows() for page in pages([printed(layout, grids)], rows=3)] == grids
 
 
-def test_frames_of_spaces_are_frames():
+def test_all_space_frames_are_kept():
     grids = [[" # ", "   "], ["   ", "   "], ["   ", "#  "]]
     for layout in ("{grid}\n\n", "\x1b[H{grid}\n"):
         assert [page.rows() for page in pages([printed(layout, grids)])] == grids
 
 
-def test_colours_are_kept_and_carried_and_other_escapes_dropped():
+def test_colours_carry_across_frames_and_other_escapes_are_dropped():
     text = (
         "\x1b]0;title\a\x1b[1;31ma\x1b[0;38;2;1;2;3;48;5;200mb\a\x1b[>4;2m\x1b[m\tc\x1b[92m\n\nd\n"
     )
@@ -131,7 +131,7 @@ def test_colours_are_kept_and_carried_and_other_escapes_dropped():
     assert first.styles[0, 1] == Style((1, 2, 3)).code | ((INDEXED | 200) << BACKGROUND_SHIFT)
 
 
-def test_cells_may_be_placed_by_cursor_moves():
+def test_cells_can_be_positioned_by_cursor_moves():
     text = "\x1b[2J\x1b[2;3H@\x1b[2J\x1b[Ha\x1b[2;1Hb\x1b[2J\x1b[3;2H漢"
     assert pages([text])[1].rows() == ["a", "b"]
 
@@ -146,21 +146,21 @@ def test_cells_may_be_placed_by_cursor_moves():
         lambda t: t.replace("\n", "\r").encode(),
     ],
 )
-def test_json_and_print_however_the_file_was_saved(run, file, save):
+def test_json_and_print_output_is_independent_of_file_encoding(run, file, save):
     path = file(save(printed(LAYOUTS["heading"][0])))
     expected = {"frame": 3, "frames": 8, "caption": "Generation 3", "rows": GRIDS[3]}
     assert run("play", path, "--at", 3, "--json").json == expected
     assert run("play", path, "--at", "end", "--print").out.splitlines() == GRIDS[-1]
 
 
-def test_refusals(run, file):
+def test_invalid_input_or_frame_number_is_rejected_with_reason(run, file):
     assert "the last frame is 7" in run("play", file(printed("{grid}\n\n")), "--at", 8).refusal
     assert "input.txt: has no frames" in run("play", file("\n\x1b[2J\n")).refusal
     assert "is a picture" in run("play", file(b"\x89PNG\r\n\x1a\n")).refusal
     assert "--rows" in run("play", file(("#" * 99 + "\n") * 200_000)).refusal
 
 
-def test_the_cursor_goes_left_and_bold_ends():
+def test_cursor_left_and_bold_off_sequences_are_applied():
     (page,) = pages(["abc\x1b[2DX\n\x1b[1m#\x1b[22m#\n"])
     assert page.rows() == ["aXc", "##"] and page.styles[1, :2].tolist() == [BOLD_BIT, 0]
 
@@ -168,30 +168,30 @@ def test_the_cursor_goes_left_and_bold_ends():
 @pytest.mark.parametrize(
     "heading", ["Round", "{n}", "=== Life ===", "[{n}]", "Zeit {n}", "第{n}代", "+++++++"]
 )
-def test_whatever_is_unlike_the_rows_parts_the_frames(heading):
+def test_line_unlike_grid_rows_separates_frames(heading):
     assert [page.rows() for page in pages([printed(heading + "\n{grid}\n")])] == GRIDS
 
 
 @pytest.mark.parametrize("aside", ["1729", "    ~^~", "Part one is done"])
-def test_a_stray_line_between_frames_is_no_frame(aside):
+def test_unrelated_line_between_frames_is_not_counted_as_frame(aside):
     grids = [[f"{n}123456789", "9876543210"] for n in range(8)]
     text = printed("Step {n}\n{grid}\n\n", grids).replace("Step 6", f"{aside}\n\nStep 6")
     assert [page.rows() for page in pages([text])] == grids
 
 
-def test_a_doubtful_split_is_told_of_and_a_sure_one_is_not(run, file):
+def test_only_uncertain_split_suggests_rows_option(run, file):
     assert "--rows N" in run("play", file(printed("{grid}\n", GRIDS * 9)), "--json").err
     assert run("play", file(printed("{grid}\n\n", GRIDS * 9)), "--json").err == ""
 
 
-def test_a_board_with_rulers_between_its_rows_is_one_frame():
+def test_board_with_horizontal_rules_between_rows_is_one_frame():
     moves = [f"{'XOXOXO'[:n]:9}" for n in range(1, 7)]
     rows = [[" {} | {} | {} ".format(*cells[n : n + 3]) for n in (0, 3, 6)] for cells in moves]
     grids = [[a, "---+---+---", b, "---+---+---", c] for a, b, c in rows]
     assert [page.rows() for page in pages([printed("{grid}\n\n", grids)])] == grids
 
 
-def test_words_inside_a_border_are_part_of_the_picture(run, file):
+def test_words_inside_border_are_not_parsed_as_caption(run, file):
     boxes = [
         f"+-------+\n| {word} |\n|  -o-  |\n|  | |  |\n+-------+\n" for word in ("Hello", "World")
     ]
@@ -223,14 +223,14 @@ def numbered_boards(first, cells):
         ("\x1b[2J{grid}\n", [[*grid, "ABC"] for grid in GRIDS]),
     ],
 )
-def test_a_board_keeps_all_its_rows(layout, grids):
+def test_board_keeps_labelled_and_irregular_rows(layout, grids):
     assert [page.rows() for page in pages([printed(layout, grids)])] == grids
 
 
 @pytest.mark.parametrize("ending", ["", "The answer is 42\n"])
 @pytest.mark.parametrize("gap", ["", "\n"])
 @pytest.mark.parametrize("count", [3, 1100])
-def test_a_first_board_with_no_heading_leaves_each_caption_its_own(ending, gap, count):
+def test_first_board_without_heading_does_not_shift_captions(ending, gap, count):
     boards = ["\n".join(GRIDS[n % 8]) + "\n" for n in range(count)]
     text = boards[0] + "".join(f"{gap}After step: {n}\n{boards[n]}" for n in range(1, count))
     captions = [page.caption for page in pages([text + ending])]
@@ -239,7 +239,7 @@ def test_a_first_board_with_no_heading_leaves_each_caption_its_own(ending, gap, 
 
 @pytest.mark.parametrize("rows", [None, 3])
 @pytest.mark.parametrize("seed", range(40))
-def test_no_line_is_dropped(seed, rows):
+def test_splitting_drops_no_input_line(seed, rows):
     rng = random.Random(seed)
     asides = ["Part one is done", "42", "  ~^~", "WARNING", "x = [1, 2]", "", "(3, 4) -> (5, 6)"]
     layout = LAYOUTS[rng.choice(["clear", "blank", "ruler", "heading", "below"])][0]
@@ -255,16 +255,16 @@ def test_no_line_is_dropped(seed, rows):
 
 
 @pytest.mark.parametrize("row", ["....\r##", "#\t\b\b\b\b\b\b\b#..", "##..xx\x1b[2D\x1b[K"])
-def test_a_search_finds_what_is_shown(run, file, row):
+def test_search_matches_row_after_control_codes_are_applied(run, file, row):
     path = file(f"....\n....\n\n{row}\n....\n")
     assert run("play", path, "--find", "##..", "--print").out == "##..\n....\n"
 
 
-def test_a_search_sees_a_tab_as_the_spaces_that_show(run, file):
+def test_search_matches_tab_as_expanded_spaces(run, file):
     assert run("play", file("a\tb\nc\td\n"), "--find", "a       b").code == 0
 
 
-def test_a_row_is_laid_out_as_a_terminal_would_show_it():
+def test_row_layout_matches_terminal_emulator():
     rng = random.Random(1)
     parts = ["ab", "c", "漢", "\t", "\r", "\b", "\x1b[2C", "\x1b[3D", "\x1b[4G", "\x1b[2K"]
     parts += ["\x1b[K", "\x1b[1;31m", "\x1b[3;4;9m", "\x1b[2;8m", "\x1b[22;24m", "\x1b[4:0m"]
@@ -277,26 +277,26 @@ def test_a_row_is_laid_out_as_a_terminal_would_show_it():
         assert ours.styles[ours.chars > 32].tolist() == theirs.styles[theirs.chars > 32].tolist()
 
 
-def test_patches_add_up(run, file):
+def test_partial_redraws_accumulate(run, file):
     path = file("\x1b[2J\x1b[H#..\n...\n\x1b[H.#\x1b[H..#")
     assert run("play", path, "--at", "end", "--print").out == "..#\n...\n"
 
 
-def test_with_no_pause_going_back_to_the_top_of_the_picture_ends_a_frame():
+def test_cursor_return_to_top_ends_frame_without_pause():
     found = pages(["\x1b[2;2Ha\x1b[3;2Hb\x1b[2;2Hc\x1b[3;3Hd"])
     assert [page.rows() for page in found] == [[" a", " b"], [" c", " bd"]]
 
 
-def test_a_vast_frame_of_cursor_moves_is_refused(run, file):
+def test_oversized_frame_from_cursor_moves_is_rejected(run, file):
     assert "over the limit" in run("play", file("\x1b[4000C#.\n" * 80_000)).refusal
 
 
-def test_a_first_frame_of_colour_alone_is_kept(run, file):
+def test_first_frame_of_only_styled_spaces_is_kept(run, file):
     frames = (f"\x1b[H{' ' * n}\x1b[7m \x1b[m  \n   \n" for n in range(3))
     assert run("play", file("".join(frames)), "--json").json["frames"] == 3
 
 
-def test_progress_is_shown_only_on_a_terminal(run, file, monkeypatch):
+def test_progress_is_shown_only_on_terminal(run, file, monkeypatch):
     monkeypatch.setattr("termgrid.base.work._QUIET_SECONDS", 0)
     path = file(printed("{grid}\n\n"))
     assert run("play", path, "--json").err == ""
@@ -308,29 +308,29 @@ def test_progress_is_shown_only_on_a_terminal(run, file, monkeypatch):
 @pytest.mark.parametrize(
     ("clear", "cells"), [("\x1b[2J", "21 12 11 22"), ("", "11 21 31 12 22 32")], ids=str
 )
-def test_the_first_picture_is_whole_when_it_is_drawn_cell_by_cell(clear, cells, pauses):
+def test_first_frame_drawn_cell_by_cell_is_complete(clear, cells, pauses):
     places = [f"\x1b[{row};{column}H" for row, column in cells.split()]
     text = "".join(clear + "".join(place + mark for place in places) for mark in "#o*")
     seen = ["".join(page.rows()) for page in pages([text], pauses=pauses)]
     assert seen == [mark * len(places) for mark in "#o*"]
 
 
-def test_a_mark_between_going_home_and_clearing_is_no_frame():
+def test_character_between_home_and_clear_is_not_counted_as_frame():
     text = "".join(f"\x1b[H+\x1b[2J{mark * 3}\n{mark * 3}\n" for mark in "#o")
     assert [page.rows() for page in pages([text])] == [["###", "###"], ["ooo", "ooo"]]
 
 
-def test_a_last_carriage_return_loses_nothing():
+def test_trailing_carriage_return_keeps_text():
     assert [page.rows() for page in pages(["\x1b[Habc\r"])] == [["abc"]]
 
 
 @pytest.mark.parametrize("cut", [1, 2, 4, 5])
-def test_a_first_write_may_end_within_a_character(cut):
+def test_first_chunk_may_end_inside_multibyte_character(cut):
     data = "██\n".encode()
     assert "".join(decode_pieces(data[:cut], [data[cut:]])) == "██\n"
 
 
-def test_a_pipe_that_moves_the_cursor_is_stored_as_screens_and_drawn_as_boards():
+def test_piped_output_with_cursor_moves_is_split_into_captioned_boards():
     events = Output().frames([Burst("Step 1\n\x1b[31m#.\n.#\n\x1b[3AStep 2\n..\n##\n")])
     frames = [each for each in events if isinstance(each, Frame)]
     assert [frame.layers[0].content.rows() for frame in frames] == [["#.", ".#"], ["..", "##"]]
@@ -340,10 +340,10 @@ def test_a_pipe_that_moves_the_cursor_is_stored_as_screens_and_drawn_as_boards()
     ]
 
 
-def test_frames_with_no_separator_get_a_guess_at_their_height(run, file):
+def test_frame_height_is_suggested_when_there_is_no_separator(run, file):
     text = printed("{grid}\n", GRIDS[:2] * 30)
     assert "lines 3 apart look alike" in run("play", file(text)).err
 
 
-def test_a_move_down_by_several_lines_does_not_join_them():
+def test_multi_line_cursor_down_keeps_blank_rows():
     assert [page.rows() for page in pages(["#.\x1b[2E.#"])] == [["#.", "", ".#"]]

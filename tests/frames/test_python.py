@@ -1,4 +1,4 @@
-"""Frames from Python, and what happens to a mistake."""
+"""Frames supplied by Python code, and the reporting of errors in that code."""
 
 import subprocess
 import sys
@@ -46,12 +46,12 @@ def frames():
     ],
     ids=repr,
 )
-def test_without_a_terminal_the_last_frame_is_printed(capsys, frame, rows):
+def test_play_prints_last_frame_without_terminal(capsys, frame, rows):
     termgrid.play([frame, frame])
     assert capsys.readouterr().out.splitlines() == rows
 
 
-def test_each_frame_is_copied_and_coordinates_keep_their_place(capsys):
+def test_frames_are_copied_and_coordinates_keep_their_position(capsys):
     def frames():
         grid = np.zeros((1, 3), int)
         for step in range(3):
@@ -63,7 +63,7 @@ def test_each_frame_is_copied_and_coordinates_keep_their_place(capsys):
     assert capsys.readouterr().out == "110\n..#\n"
 
 
-def test_play_records_and_raises_what_the_generator_raised(tmp_path):
+def test_play_records_and_propagates_generator_exception(tmp_path):
     termgrid.play(["a", "b", "c"], record=tmp_path / "a.cast", fps=2)
     assert (tmp_path / "a.cast").read_text().count("\n") == 5
     with pytest.raises(ZeroDivisionError):
@@ -79,27 +79,27 @@ def test_play_records_and_raises_what_the_generator_raised(tmp_path):
         "frames = ['x', ([[1]], 'two')]",
     ],
 )
-def test_a_script(run, file, script):
+def test_script_supplies_frames_by_generator_play_call_or_list(run, file, script):
     path = file(script, "sim.py")
     expected = {"frame": 1, "frames": 2, "caption": "two", "rows": ["1"]}
     assert run("play", path, "--at", 1, "--json").json == expected
     assert (run("play", path).out, run("play", path, "--print").out) == ("1\n", "x\n")
 
 
-def test_a_script_may_be_a_scene_and_its_prints_stay_out_of_the_json(run, file):
+def test_script_can_define_scene_and_its_prints_go_to_stderr(run, file):
     source = "from tests.support import Counter\nprint('loaded')\nclass Mine(Counter):\n"
     source += "    def status(self): return [print('asked') or 'fine']"
     result = run("play", file(source, "mine.py"), "--at", 4, "--json")
     assert result.json["picture"] == ["at 4"] and result.err == "loaded\nasked\n"
 
 
-def test_an_exception_names_its_line_and_the_frames_so_far_count(run, file):
+def test_script_exception_reports_line_and_keeps_earlier_frames(run, file):
     result = run("play", file(BROKEN, "sim.py"), "--at", "end", "--json")
     assert (result.code, result.json["rows"]) == (70, ["b"])
     assert "ZeroDivisionError" in result.err and "(sim.py, line 6)" in result.err
 
 
-def test_on_a_terminal_they_stay_watchable_and_prints_come_afterwards(terminal, file):
+def test_frames_stay_viewable_after_script_error_and_prints_are_deferred(terminal, file):
     app = terminal("play", file(BROKEN, "sim.py")).see(r"(?s)sim.py, line 6.*frame 1 .*end")
     app.send(",")
     app.see("frame 0 ")
@@ -122,11 +122,11 @@ def test_on_a_terminal_they_stay_watchable_and_prints_come_afterwards(terminal, 
         ("from termgrid import Scene\nclass A(Scene):\n    seek = None", "it needs draw"),
     ],
 )
-def test_mistakes_in_a_script(run, file, script, cause):
+def test_invalid_script_is_rejected_with_reason(run, file, script, cause):
     assert cause in run("play", file(script, "sim.py")).refusal
 
 
-def test_an_error_inside_a_library_names_the_line_that_called_it(run, file):
+def test_library_error_reports_calling_script_line(run, file):
     script = "from termgrid import Style\ndef frames():\n    yield Style('red')"
     assert (
         "from 0 to 255; 'red' is neither (sim.py, line 3)"
@@ -147,7 +147,7 @@ def test_an_error_inside_a_library_names_the_line_that_called_it(run, file):
         ([[1]], [Ink("red")], "a list such as"),
     ],
 )
-def test_draw_grid_says_what_it_wanted(cells, inks, wanted):
+def test_draw_grid_error_describes_expected_argument(cells, inks, wanted):
     with pytest.raises((TypeError, ValueError), match=wanted):
         draw_grid(Canvas(9, 9), cells, inks)
 
@@ -156,19 +156,19 @@ def test_draw_grid_says_what_it_wanted(cells, inks, wanted):
     ("name", "caption"),
     [("maze", "The shortest way is"), ("sand", "grains"), ("heat", "Degrees after 19.9 s")],
 )
-def test_the_examples_run_to_their_end(run, name, caption):
+def test_bundled_examples_run_to_completion(run, name, caption):
     result = run("play", name, "--at", "end", "--json").json
     assert caption in result["caption"] and result["frames"] > 100
 
 
-def test_play_from_a_program_on_a_terminal(terminal):
+def test_play_in_terminal_returns_to_program_after_quit(terminal):
     program = "import termgrid; termgrid.play(([[n]] for n in range(3)), fps=50); print('after')"
     app = terminal("-c", program, command=[sys.executable]).see("3 frames, input ended")
     app.send("q")
     assert app.exit_code() == 0 and app.is_restored() and b"after" in app.output
 
 
-def test_an_endless_producer_is_read_only_as_far_as_is_needed(spawn):
+def test_infinite_stdin_is_read_only_up_to_requested_frame(spawn):
     for options in (["--print"], ["--json", "--frames", 1]):
         with subprocess.Popen(["yes", "ab\n"], stdout=subprocess.PIPE) as endless:
             assert "ab" in spawn("play", "--at", 70, *options, stdin=endless.stdout).out

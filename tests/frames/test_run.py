@@ -49,7 +49,7 @@ def watch(terminal):
     return lambda *arguments, **settings: terminal("run", *arguments, **settings)
 
 
-def test_keys_go_to_the_program_until_it_is_held_and_rewound(watch):
+def test_keys_are_forwarded_to_program_until_held_for_rewind(watch):
     app = watch(*python(CURSES)).see(r"on \(22, 80\)").see(r"live \| Ctrl-\] holds it")
     for key, name in ("\x1b[A", "KEY_UP"), ("\x03", r"\^C"), (",", ", on"):
         app.send(key)
@@ -66,25 +66,25 @@ def test_keys_go_to_the_program_until_it_is_held_and_rewound(watch):
     assert app.exit_code() == 0 and app.is_restored()
 
 
-def test_a_search_does_not_wait_for_a_program_that_is_held(watch):
+def test_search_does_not_block_on_held_program(watch):
     app = watch(*python(CURSES)).see(r"\^@ on").send("x").see("x on").send("y").see("y on")
-    # Enter answers only if it arrives by itself, so the whole query must have been shown first.
+    # Enter is ignored within a burst of keys, so wait until the whole query is shown.
     app.send("\x1d").see("held").send("/x on").see("find.*x on").send("\r")
     app.see("went back to the first").see("frame 1 ").send("/zebra").see("find.*zebra").send("\r")
     app.see("no frame so far has")
 
 
-def test_at_lets_keys_through_until_it_holds_that_frame(watch):
+def test_at_option_forwards_keys_until_target_frame_then_holds(watch):
     app = watch("--at", 1, *python(CURSES)).see(r"\^@ on").see("live")
     app.send("a")
     app.see("frame 1 .*held").see("a on")
 
 
-def test_a_recording_tells_of_a_crash(spawn, tmp_path):
+def test_record_reports_program_crash(spawn, tmp_path):
     assert "ZeroDivisionError" in spawn("run", "--record", tmp_path / "a.cast", *python(CRASH)).err
 
 
-def test_holding_stops_the_process_and_going_on_continues_it(watch):
+def test_hold_stops_process_and_resume_continues_it(watch):
     app = watch("sh", "-c", 'echo "pid $$"; exec sleep 600').see(r"pid \d+")
     pid = re.search(r"pid (\d+)", app.text)[1]
     app.send("\x1d")
@@ -93,7 +93,7 @@ def test_holding_stops_the_process_and_going_on_continues_it(watch):
     app.see("live").until(lambda: state_of(pid) == "S")
 
 
-def test_its_terminal_follows_the_window_unless_a_size_is_given(watch, spawn):
+def test_child_terminal_follows_window_size_unless_size_is_given(watch, spawn):
     app = watch(*python(CURSES)).see(r"on \(22, 80\)")
     app.resize(60, 20)
     app.see(r"KEY_RESIZE on \(18, 60\)")
@@ -101,7 +101,7 @@ def test_its_terminal_follows_the_window_unless_a_size_is_given(watch, spawn):
     assert "on (60, 200)" in result.out
 
 
-def test_a_crash_can_be_read_on_the_screen_and_after_the_exit(watch):
+def test_child_traceback_is_shown_on_screen_and_after_exit(watch):
     app = (
         watch(*python(CRASH)).see("ZeroDivisionError: division by zero").see("exited with status 1")
     )
@@ -116,7 +116,7 @@ def test_a_crash_can_be_read_on_the_screen_and_after_the_exit(watch):
 
 
 @pytest.mark.parametrize("ending", ["q", "hang-up", signal.SIGTERM, signal.SIGINT, signal.SIGKILL])
-def test_however_termgrid_ends_no_child_is_left(watch, ending, tmp_path):
+def test_no_child_process_survives_quit_hangup_or_signal(watch, ending, tmp_path):
     cast = tmp_path / "kept.cast"
     app = watch("--save", str(cast), "sh", "-c", STUBBORN).see(r"pids \d+ \d+").see("live")
     pids = re.search(r"pids (\d+) (\d+)", app.text).groups()
@@ -137,7 +137,7 @@ def test_however_termgrid_ends_no_child_is_left(watch, ending, tmp_path):
     assert ending == signal.SIGKILL or "pids" in cast.read_text()
 
 
-def test_keys_answer_a_menu_with_nobody_there_and_the_cast_plays_the_same(spawn, tmp_path):
+def test_keys_option_answers_prompts_headless_and_saved_cast_matches(spawn, tmp_path):
     script = (
         'printf "Which? "; read a; printf "How many? "; read n; printf "\\033[2J\\033[3;2H$a$n"'
     )
@@ -149,19 +149,19 @@ def test_keys_answer_a_menu_with_nobody_there_and_the_cast_plays_the_same(spawn,
     assert json.loads(cast.read_text().splitlines()[0])["version"] == 2
 
 
-def test_stdin_is_passed_on_and_the_terminal_can_still_be_opened(watch, file):
+def test_redirected_stdin_is_forwarded_and_dev_tty_still_works(watch, file):
     with file("from the file\n").open() as start:
         app = watch("sh", "-c", 'cat; read key < /dev/tty; echo "got $key"; sleep 600', stdin=start)
     app.see("from the file").see("live").send("this\r")
     app.see("got this")
 
 
-def test_the_programs_arguments_are_its_own(spawn):
+def test_options_after_command_are_passed_to_child(spawn):
     result = spawn("run", "--json", "echo", "--print", "--slope", "-3,1", "--")
     assert result.json["rows"] == ["--print --slope -3,1 --"]
 
 
-def test_exit_status(spawn):
+def test_json_reports_child_exit_status(spawn):
     def status(*arguments):
         return spawn("run", "--json", *arguments).json["exit_status"]
 
@@ -170,21 +170,21 @@ def test_exit_status(spawn):
     assert status("--frames", 3, "sh", "-c", "while :; do echo '#.'; echo; done") is None
 
 
-def test_a_program_that_asks_where_the_cursor_is_gets_an_answer(spawn):
+def test_cursor_position_query_is_answered(spawn):
     script = r'stty raw -echo; printf "\033[3;4H\033[6n"; a=$(head -c 6 | tail -c 4); printf "$a"'
     assert spawn("run", "--at", "end", "--json", "sh", "-c", script).json["rows"][2] == "   3;4R"
 
 
-def test_a_program_that_waits_for_nobody_is_stopped_with_a_note(run, monkeypatch):
+def test_silent_headless_program_times_out_with_hint(run, monkeypatch):
     monkeypatch.setattr("termgrid.frames.run.cli._SILENCE_SECONDS", 1)
     monkeypatch.setattr("termgrid.frames.run.cli.stdin_is_redirected", lambda: False)
-    # However slowly it starts, it is stopped for its silence: after its question, or before.
+    # The silence timeout stops the child, either before or after it prints its question.
     result = run("run", "--json", "sh", "-c", "echo 'Which one?'; read a")
     assert "silent for 1 s; --keys answers" in result.err
     assert result.code == 2 or result.json["exit_status"] is None
 
 
-def test_refusals(spawn, file, tmp_path):
+def test_invalid_command_or_save_path_is_rejected_with_reason(spawn, file, tmp_path):
     assert "give a command" in spawn("run").refusal
     assert "cannot run 'no-such': there is no such command" in spawn("run", "no-such").refusal
     assert "chmod +x" in spawn("run", file("echo")).refusal
@@ -196,13 +196,13 @@ def test_refusals(spawn, file, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["input.txt"]
 
 
-def test_a_system_without_pseudo_terminals_says_so(run, monkeypatch):
+def test_missing_pty_support_is_reported(run, monkeypatch):
     monkeypatch.delattr("os.openpty")
     assert "no pseudo-terminals" in run("run", "true").refusal
 
 
 @pytest.mark.parametrize("command", [["false"], ["true"], ["no-such"], ["printf", r"\033[2J"]])
-def test_a_run_that_is_refused_leaves_the_file_that_it_would_have_saved(spawn, file, command):
+def test_rejected_run_leaves_existing_save_file_intact(spawn, file, command):
     kept = file("precious", "keep.cast")
     assert spawn("run", "--save", kept, *command).code == 2
     assert [path.read_text() for path in kept.parent.iterdir()] == ["precious"]
@@ -211,37 +211,37 @@ def test_a_run_that_is_refused_leaves_the_file_that_it_would_have_saved(spawn, f
 @pytest.mark.parametrize(
     ("script", "is_replaced"), [("echo oops; exit 2", False), (r"printf '1\r2'; exit 2", True)]
 )
-def test_an_error_message_alone_replaces_no_recording(spawn, file, script, is_replaced):
+def test_error_only_output_does_not_overwrite_recording(spawn, file, script, is_replaced):
     kept = file("precious", "keep.cast")
     spawn("run", "--json", "--save", kept, "sh", "-c", script)
     assert (kept.read_text() != "precious") == is_replaced
 
 
-def test_errors_of_one_length_are_last_words_and_no_picture(spawn):
+def test_equal_length_error_lines_are_reported_not_parsed_as_board(spawn):
     result = spawn("run", "--at", "end", "sh", "-c", "printf 'ERROR: %s\\n' a b c; exit 1")
     assert result.err == "ERROR: a\nERROR: b\nERROR: c\nsh exited with status 1\n"
 
 
-def test_a_script_shows_all_its_lines_and_every_line_of_a_flood_can_be_found(spawn):
+def test_all_output_lines_are_shown_and_scrolled_lines_are_searchable(spawn):
     script = 'echo building; echo "step one ok"; echo "ERROR: it failed"'
     result = spawn("run", "--print", "--at", "end", "sh", "-c", script)
     assert result.out == "building\nstep one ok\nERROR: it failed\n"
     assert "42" in spawn("run", "--find", "42", "--json", "seq", 1, 200).json["rows"]
 
 
-def test_split_cuts_boards_and_still_shows_a_crash_under_the_last(watch):
+def test_split_option_shows_traceback_below_last_board(watch):
     app = watch("--split", *python(CRASH)).see("6 frames, exited").see("ZeroDivisionError")
     assert ".....#..." in app.text and "....#...." not in app.text
 
 
 @pytest.mark.parametrize("options", [[], ["--rows", 1]])
-def test_a_program_with_nobody_there_is_told_of_a_dark_background(spawn, options):
+def test_headless_background_query_returns_black(spawn, options):
     script = r'stty raw -echo; printf "\033]11;?\007"; echo "got $(head -c 24 | tr -d "\033\007")"'
     result = spawn("run", "--at", "end", "--json", *options, "sh", "-c", script)
     assert "got ]11;rgb:0000/0000/0000" in result.out
 
 
-def test_a_program_is_told_the_real_terminals_background_and_loses_no_key(terminal):
+def test_background_query_returns_host_colour_without_losing_keys(terminal):
     script = r'read k; stty raw -echo; printf "\033]11;?\007"; echo $k $(head -c 23 | tail -c 14)'
     patient = "import termgrid.cli as c, termgrid.vt.host as h; h._SECONDS_TO_ANSWER = 60; c.main()"
     app = terminal("run", "sh", "-c", script, command=python(patient))
@@ -251,7 +251,7 @@ def test_a_program_is_told_the_real_terminals_background_and_loses_no_key(termin
     assert app.exit_code() == 0 and app.is_restored()
 
 
-def test_the_mouse_goes_to_a_program_that_asks_for_it(watch):
+def test_mouse_events_are_forwarded_once_program_enables_them(watch):
     script = r'read a; stty raw -echo; printf "\033[?1000;1006h"; head -c 9 | tr "\033" E'
     app = watch("sh", "-c", f"echo ready; {script}; sleep 600").see("ready").see("live")
     assert not app.has_mode(MOUSE)
@@ -264,7 +264,7 @@ sleep 600 & kill -STOP $!; echo pids $a $b $!; sleep 600"""
 
 
 @pytest.mark.parametrize("ending", ["q", signal.SIGKILL])
-def test_holding_stops_every_job_and_none_outlives_termgrid(watch, tmp_path, ending):
+def test_hold_stops_all_jobs_and_none_outlives_termgrid(watch, tmp_path, ending):
     for name in "bash", "sleep", "timeout":  # and no pkill
         (tmp_path / name).symlink_to(shutil.which(name))
     app = watch("bash", "-c", JOBS, env={"PATH": str(tmp_path)}).see(r"pids \d+ \d+ \d+")
@@ -279,7 +279,7 @@ def test_holding_stops_every_job_and_none_outlives_termgrid(watch, tmp_path, end
     app.until(lambda: not any(map(state_of, pids)))
 
 
-def test_a_shell_keeps_its_foreground_job_across_a_hold(watch):
+def test_shell_keeps_foreground_job_across_hold(watch):
     app = watch("bash", "--norc", env={"PS1": "ready> "}).see("ready>").see("live")
     app.send("cat -n\r").see("cat -n\n").send("one\r").see("1 +one")
     app.send("\x1d").see("held").send("\x1d").see("live").send("two\r").see("2 +two")
@@ -287,22 +287,22 @@ def test_a_shell_keeps_its_foreground_job_across_a_hold(watch):
 
 
 @pytest.mark.parametrize("code", [7, 130])
-def test_a_shell_that_exits_leaves_plain_words_and_its_code(spawn, code):
+def test_shell_exit_reports_plain_text_output_and_status(spawn, code):
     result = spawn("run", "--keys", f"exit {code}\n", "--at", "end", "bash", "--norc")
     assert result.err.endswith(f"\nexit\nbash exited with status {code}\n")
 
 
-def test_backspace_erases_a_whole_character(spawn):
+def test_backspace_erases_whole_multibyte_character(spawn):
     result = spawn("run", "--keys", "aé\x7fb\n", "--at", "end", "sh", "-c", 'read a; echo "<$a>"')
     assert result.out.endswith("<ab>\n")
 
 
-def test_a_flood_can_be_held_and_interrupted(watch):
+def test_output_flood_can_be_held_and_interrupted(watch):
     app = watch("yes").see("y\ny\n").see("live").send("\x1d").see("held").send("\x1d")
     app.see("live").send("\x03").see("ended by SIGINT")
 
 
-def test_s_saves_a_held_program_s_screens_at_their_own_size(watch, tmp_path, run):
+def test_s_key_saves_held_program_at_its_terminal_size(watch, tmp_path, run):
     app = watch("--size", "30x5", "sh", "-c", "echo one; sleep 99").see("one").send("\x1d")
     app.see("held").send("s").see("save frames").send("\r").see("save as").send("\x15")
     app.see("save as: *\n").send(f"\x1b[200~{tmp_path}/a.cast\x1b[201~\r").see("recorded")
@@ -310,22 +310,22 @@ def test_s_saves_a_held_program_s_screens_at_their_own_size(watch, tmp_path, run
     assert run("play", tmp_path / "a.cast", "--at", "end", "--json").json["rows"] == ["one"]
 
 
-def test_a_saved_cast_lasts_as_long_as_a_program_that_never_pauses(spawn, tmp_path):
+def test_saved_cast_duration_matches_continuously_printing_program(spawn, tmp_path):
     source = "from time import *\nfor _ in range(60): print(monotonic(), flush=True); sleep(0.006)"
     spawn("run", "--save", tmp_path / "a.cast", "--json", *python(source))
     _, *events = map(json.loads, (tmp_path / "a.cast").read_text().splitlines())
     clock = "".join(text for _, _, text in events).split()
     stamps = [seconds for seconds, _, _ in events]
-    # Its own clock is the reference, so a slow machine changes both alike.
+    # The child's clock is the reference, so a slow machine affects both durations equally.
     assert stamps[-1] > 0.9 * (float(clock[-1]) - float(clock[0]))
 
 
-def test_a_program_s_last_screen_stays_after_quitting(terminal):
+def test_last_screen_remains_after_quit(terminal):
     app = terminal("run", "printf", r"the \033[31manswer\033[m is 42\n").see("ended").send("q")
     assert app.exit_code() == 0 and app.lines[0].rstrip() == "the answer is 42"
     assert app.is_restored()
 
 
 @pytest.mark.parametrize("term", ["xterm", "xterm-256color"])
-def test_a_program_is_told_of_no_more_colors_than_the_terminal_has(terminal, term):
+def test_child_term_variable_matches_host_colour_depth(terminal, term):
     terminal("run", "sh", "-c", "echo [$TERM]", env={"TERM": term}).see(rf"\[{term}\]")

@@ -30,13 +30,13 @@ def watching(frames, size=(40, 8), **settings):
     return player_of(FramesScene(feed, "test"), size, **settings)
 
 
-def test_text_with_its_caption():
+def test_text_frame_is_drawn_with_border_and_caption():
     assert screen(watching([("#.\n.@", "Round 1")], (12, 7)))[:6] == [
         *("  Round 1", "    +--+", "    |#.|", "    |.@|", "    +--+", ""),
     ]
 
 
-def test_each_character_keeps_a_colour_of_its_own():
+def test_character_colours_are_distinct_and_stable_across_frames():
     def colors(player):
         canvas = player.draw()
         return {char: canvas.styles[:-1][canvas.chars[:-1] == ord(char)].tolist() for char in "#@"}
@@ -47,30 +47,30 @@ def test_each_character_keeps_a_colour_of_its_own():
     )
 
 
-def test_a_key_highlights_what_changed():
+def test_d_key_highlights_changed_cells():
     canvas = press(watching(["abc", "aXc"]), ".d").draw()
     assert canvas.chars[:-1][(canvas.styles[:-1] & REVERSE_BIT) > 0].tolist() == [ord("X")]
     assert "!" in shown(press(watching([[[1, 0]], [[1, 1]]]), ".d"))
 
 
-def test_floats_get_a_ramp_and_a_legend_that_covers_all_frames_so_far():
+def test_float_legend_covers_range_of_all_frames_so_far():
     player = press(watching([[[-2.5, 0.0]], [[0.25, 7.0]]]), ".")
     assert screen(player)[-2].split() == ["-2.5", "7"]
     player.display = player.display._replace(colorful=False)
     assert "-2.5 .:-=+*#%@ 7" in shown(player) and "0.25     7" in shown(player)
 
 
-def test_a_legend_keeps_its_greatest_number_when_later_frames_fade():
+def test_legend_keeps_maximum_when_later_values_are_smaller():
     player = press(watching([[[-2.5, 7.0]], [[0.25, 1.0]]]), ".")
     assert screen(player)[-2].split() == ["-2.5", "7"]
 
 
-def test_rgb_is_exact():
+def test_rgb_frame_colours_are_drawn_exactly():
     canvas = watching([np.array([[[1, 2, 3], [250, 9, 0]]], np.uint8)], (2, 2)).draw()
     assert canvas.styles[0].tolist() == [Style(background=c).code for c in ((1, 2, 3), (250, 9, 0))]
 
 
-def test_large_printed_text_is_shrunk_keeps_rare_characters_and_can_be_zoomed():
+def test_large_text_is_downscaled_keeping_rare_characters_and_zooms():
     rows = ["#." * 70 + "#"] * 140 + ["#" * 140 + "@"]
     player = watching([Frame((FrameLayer("\n".join(rows)),))], (80, 24))
     assert "@" in shown(player) and "shrunk; z zooms in" in screen(player)[-1]
@@ -79,7 +79,7 @@ def test_large_printed_text_is_shrunk_keeps_rare_characters_and_can_be_zoomed():
 
 @pytest.mark.parametrize("glyphs", Glyphs)
 @pytest.mark.parametrize("colorful", [True, False])
-def test_every_kind_of_frame_in_any_window(glyphs, colorful):
+def test_every_frame_type_draws_at_any_window_size(glyphs, colorful):
     rng = np.random.default_rng(1)
     values = rng.random((37, 51))
     frames = [
@@ -100,7 +100,7 @@ def test_every_kind_of_frame_in_any_window(glyphs, colorful):
                 assert len(screen(press(player, key))) == size[1]
 
 
-def test_past_the_limit_the_oldest_frames_go_with_a_note(monkeypatch):
+def test_oldest_frames_are_evicted_past_limit_with_note(monkeypatch):
     monkeypatch.setattr("termgrid.frames.store.MAX_FRAMES", 160)
     monkeypatch.setattr("termgrid.frames.store._BYTES_IN_MEMORY", 300)
     monkeypatch.setattr("termgrid.frames.store._BYTES_IN_A_BLOCK", 500)
@@ -109,7 +109,7 @@ def test_past_the_limit_the_oldest_frames_go_with_a_note(monkeypatch):
     assert all(f"<{n}>" in shown(press(player, f"g{n}", "enter")) for n in (499, 340, 400))
 
 
-def test_a_producer_is_held_back_until_a_later_frame_is_wanted(monkeypatch):
+def test_producer_blocks_until_later_frame_is_requested(monkeypatch):
     made, is_held = [], threading.Event()
 
     class Watched(threading.Condition):
@@ -134,19 +134,19 @@ def test_a_producer_is_held_back_until_a_later_frame_is_wanted(monkeypatch):
     assert len(made) <= 2002 + FRAMES_AHEAD
 
 
-def test_a_draft_gives_way_to_the_frame_that_it_stood_for():
+def test_draft_frames_are_replaced_by_final_frames():
     first, second = Frame((FrameLayer("#."),)), Frame((FrameLayer(".#"),))
     feed = Feed(iter([Drafts([first, second]), first, second, ["end"]]))
     finish(feed.fetch(1))
     assert feed.count == 2 and not feed.has_ended
 
 
-def test_a_cell_that_stays_without_a_value_has_not_changed():
+def test_cell_that_stays_nan_is_not_marked_changed():
     player = watching([[[np.nan, 1.0, np.nan]], [[np.nan, 1.0, 2.0]]])
     assert press(player, ".").scene._shown.changed.tolist() == [[False, False, True]]
 
 
-def test_frames_stay_watchable_when_the_disk_is_full(terminal, file):
+def test_frames_stay_viewable_when_disk_is_full(terminal, file):
     script = file(FILLS_THE_DISK, "floats.py")
     app = terminal("play", script, "--fps", "max").see("frames from [0-9]+ on cannot be kept: file")
     last = int(re.search("from ([0-9]+) on", app.text)[1]) - 1
@@ -159,7 +159,7 @@ def test_frames_stay_watchable_when_the_disk_is_full(terminal, file):
 
 
 @pytest.mark.parametrize("console", ["posix", "portable"])
-def test_a_pipe_plays_as_it_arrives_and_says_when_it_ends(terminal, console):
+def test_pipe_plays_incrementally_and_reports_end_of_input(terminal, console):
     reader, writer = os.pipe()
     app = terminal("play", stdin=reader, env={"TERMGRID_CONSOLE": console})
     os.close(reader)
@@ -173,20 +173,20 @@ def test_a_pipe_plays_as_it_arrives_and_says_when_it_ends(terminal, console):
     assert app.exit_code() == 0 and app.is_restored()
 
 
-def test_a_flood_with_no_frames_gets_a_screen_a_hint_and_keys(terminal):
+def test_unsplittable_flood_shows_frame_and_hint_and_accepts_keys(terminal):
     app = terminal("play", command=("sh", "-c", 'yes | "$0" "$@"', *TERMGRID)).see("--rows N")
     app.see("frame 0").send("q")
     assert app.exit_code() in (0, 2) and app.is_restored()
 
 
-def test_ctrl_l_paints_over_what_another_program_wrote(terminal, file):
+def test_ctrl_l_repaints_over_foreign_output(terminal, file):
     app = terminal("play", file("#.\n.#\n")).see("input ended")
     os.write(app.slave, b"\x1b[Hstray words")
     app.see("stray words").send("\x0c")
     app.until(lambda: "stray" not in app.text and "input ended" in app.text)
 
 
-def test_a_frame_keeps_its_time_when_older_ones_have_gone(monkeypatch):
+def test_frame_timestamps_survive_eviction_of_older_frames(monkeypatch):
     monkeypatch.setattr("termgrid.frames.store.MAX_FRAMES", 160)
     monkeypatch.setattr("termgrid.frames.store._BYTES_IN_MEMORY", 300)
     monkeypatch.setattr("termgrid.frames.store._BYTES_IN_A_BLOCK", 500)

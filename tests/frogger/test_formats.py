@@ -24,7 +24,7 @@ LABELLED = "\n".join(f"Traffic Lane {n}:    {lane}" for n, lane in enumerate(LAN
         "\n".join(reversed(LABELLED.split("\n"))),
     ],
 )
-def test_a_file_as_people_save_it_reads_like_a_clean_one(saved):
+def test_traffic_parser_tolerates_labels_whitespace_and_bom(saved):
     assert list(read_traffic(saved.encode()).lines.values()) == LANES
 
 
@@ -38,7 +38,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(saved):
         ("Lane 1:\nLane 2: b\nLane 3:\nLane 4:\nLane 5:", ",b,,,"),
     ],
 )
-def test_an_empty_line_is_an_empty_lane(text, lanes):
+def test_empty_line_is_empty_lane(text, lanes):
     assert ",".join(read_traffic(text).lines.values()) == lanes
 
 
@@ -57,13 +57,13 @@ def test_an_empty_line_is_an_empty_lane(text, lanes):
     ],
     ids=lambda value: value[:25],
 )
-def test_mistakes_get_their_place_and_cause(text, message):
+def test_traffic_errors_report_position_and_cause(text, message):
     with pytest.raises(InputError) as refusal:
         read_traffic(text)
     assert str(refusal.value).startswith(message)
 
 
-def test_white_space_in_moves_is_ignored_and_anything_else_is_named():
+def test_moves_parser_ignores_whitespace_and_reports_invalid_character():
     assert read_moves("\ufeff^^ <\r\n\t>v\xa0.".encode()) == "^^<>v."
     with pytest.raises(InputError, match="line 2, column 3: 'V' is not a move"):
         read_moves("^^\n..V")

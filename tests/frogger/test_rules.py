@@ -11,7 +11,7 @@ EVEN, ODD = 100, 101  # gridlock stands still in even frames
 
 
 def road_showing(row, cells, frame, left):
-    """A road with `cells` from column `left` of one lane, between two far-off marker vehicles."""
+    """Return a road with `cells` at column `left` of one lane, between two distant vehicles."""
     gone = frame * LANES[row].pace // 2
     if LANES[row].direction == WEST:
         line = "#".ljust(left - 23 + gone) + cells.ljust(50) + "#"
@@ -21,7 +21,7 @@ def road_showing(row, cells, frame, left):
 
 
 def outcome(row, before, move, frame=ODD, left=8, from_row=None):
-    """The stretch after the frame, or the cause of the squash."""
+    """Return the lane segment after the frame, or the cause of the collision."""
     road = road_showing(row, before.replace("@", " "), frame, left)
     assert road.view(row, frame, left, left + len(before)) == before.replace("@", " ")
     frog = Frog(from_row or row, left + before.index("@"))
@@ -62,7 +62,7 @@ WITHIN_A_LANE = [
 
 
 @pytest.mark.parametrize(("row", "before", "move", "after"), WITHIN_A_LANE)
-def test_within_a_lane(row, before, move, after):
+def test_move_within_lane_gives_expected_position_or_collision(row, before, move, after):
     assert outcome(row, before, move) == after
 
 
@@ -71,18 +71,18 @@ def test_gridlock_stands_still_in_even_frames():
     assert outcome(GRIDLOCK_EAST, " [>@[>  ", ">", frame=EVEN) == "hit"
 
 
-def test_entering_a_lane_needs_only_the_landing_cell():
+def test_entering_lane_checks_only_landing_cell():
     entering = {"move": "^", "from_row": SOUTH}
     assert outcome(EXPRESS_EAST, "  o@    ", **entering) == "   @o   "
     assert outcome(EXPRESS_EAST, " o @    ", **entering) == "hit"
 
 
-def test_vehicles_just_off_the_grid_count():
+def test_vehicles_just_off_grid_can_hit_frog():
     assert outcome(EXPRESS_WEST, "  @o ", ".", left=20) == "run-over"
     assert outcome(EXPRESS_EAST, " o@  ", ".", left=-2) == "run-over"
 
 
-def test_off_grid_comes_before_any_other_cause():
+def test_off_grid_takes_precedence_over_other_causes():
     assert outcome(EXPRESS_WEST, "  @ooo", ">", left=20) == "off-grid"
 
 
@@ -90,11 +90,11 @@ QUIET = Road(["", "#" + " " * 40 + "#", "", "", ""])  # two bikes, far apart, fo
 
 
 @pytest.mark.parametrize(("moves", "frame"), [("v", 0), ("<" * 12, 11), ("^" * 7, 6)])
-def test_nothing_wraps(moves, frame):
+def test_frog_does_not_wrap_at_edges(moves, frame):
     assert Journey(QUIET, moves).squash[:2] == (frame, "off-grid")
 
 
-def test_traffic_starts_just_off_the_grid_and_spaces_at_the_ends_do_not_count():
+def test_traffic_starts_just_off_grid_ignoring_outer_spaces():
     road = Road(["  ab ", " cd  ", "ef", "gh", "ij"])
     assert [road.view(row, 0, -2, 25) for row in (1, 2)] == [" " * 25 + "ab", "cd" + " " * 25]
     assert [road.view(row, 2).replace(" ", ".") for row in LANES] == [
@@ -107,7 +107,7 @@ def test_traffic_starts_just_off_the_grid_and_spaces_at_the_ends_do_not_count():
 
 
 @pytest.mark.parametrize(("row", "frames"), [(1, 13), (2, 50), (3, 25), (4, 50), (5, 13)])
-def test_the_game_lasts_until_the_last_vehicle_has_left(row, frames):
+def test_game_lasts_until_last_vehicle_leaves(row, frames):
     assert Road(["ab" * (lane == row) for lane in LANES]).frames == frames
 
 
@@ -123,16 +123,16 @@ def test_the_game_lasts_until_the_last_vehicle_has_left(row, frames):
         (">" * 11 + "<>^^^^^^", 1, 2, False),
     ],
 )
-def test_what_scores(moves, crossings, corners, confined):
+def test_journey_tracks_crossings_corners_and_confinement(moves, crossings, corners, confined):
     journey = Journey(QUIET, moves)
     frog = journey.frog
     assert journey.squash is None
     assert (frog.crossings, len(frog.corners), frog.confined) == (crossings, corners, confined)
 
 
-def test_the_score_is_rounded_down():
+def test_score_is_rounded_down():
     assert [score(39, 1, False), score(40, 1, False), score(9, 0, True)] == [39, 41, 11]
 
 
-def test_a_short_string_waits_on_even_into_a_squash():
+def test_short_move_string_is_padded_with_waits_even_if_fatal():
     assert Journey(QUIET, "^^^^").squash == Squash(23, "hit", 2, 11)

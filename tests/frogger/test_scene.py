@@ -12,7 +12,7 @@ from tests.support import Clock, open_scene, picture, play, player_of, press, sc
 BIKE = "<=]  <oo)\n\n\n\n[=>   o\n"
 
 
-def test_the_solution_goes_to_stdout_and_passes_the_check(run, file):
+def test_solution_goes_to_stdout_and_passes_check(run, file):
     solved = run("frogger", "five-lanes")
     assert solved.err == "crossings 8, corners 0, confined yes, score 10\n"
     checked = run("frogger", "five-lanes", "--check", file(solved.out))
@@ -23,7 +23,7 @@ def test_the_solution_goes_to_stdout_and_passes_the_check(run, file):
     )
 
 
-def test_a_squash_is_shown_and_exits_1(run, file):
+def test_check_prints_collision_diagram_and_exits_1(run, file):
     result = run("frogger", file(BIKE), "--check", file("^", "moves"))
     assert result.code == 1
     assert result.out.splitlines()[:12] == picture("""
@@ -42,7 +42,7 @@ def test_a_squash_is_shown_and_exits_1(run, file):
     """)
 
 
-def test_moves_from_stdin_as_json(spawn, file):
+def test_check_reads_moves_from_stdin_and_reports_json(spawn, file):
     result = spawn("frogger", file(BIKE), "--check", "-", "--json", stdin="<v" + "." * 20)
     assert result.code == 1 and "ignored (6)" in result.err
     assert result.json == {
@@ -73,16 +73,16 @@ def test_moves_from_stdin_as_json(spawn, file):
         ("corners --moves absent", "absent: no such file"),
     ],
 )
-def test_contradictions(run, arguments, cause):
+def test_invalid_or_conflicting_options_are_rejected(run, arguments, cause):
     assert cause in run("frogger", *arguments.split()).refusal
 
 
-def test_generate_names_the_seed_that_repeats_it(run):
+def test_generate_prints_reproducible_seed(run):
     first = run("frogger", "--generate", 80)
     assert run("frogger", "--generate", 80, *first.err.split()[1:3]).out == first.out
 
 
-def test_a_small_window_keeps_a_character_a_cell(file):
+def test_small_window_draws_one_character_per_cell(file):
     player = watch("frogger", file(BIKE, "bike"), "--at", 3, size=(64, 13))
     assert [line[1:] for line in screen(player)] == picture("""
         Frogger: bike                     0 crossings  Score 0  Best 2
@@ -101,7 +101,7 @@ def test_a_small_window_keeps_a_character_a_cell(file):
     """)
 
 
-def test_the_arcade_at_80x24_without_colour(file):
+def test_arcade_view_matches_snapshot_at_80x24_without_colour(file):
     player = watch("frogger", file(BIKE, "bike"), "--at", 4)
     player.display = player.display._replace(colorful=False)
     assert screen(player) == picture(
@@ -138,7 +138,7 @@ def test_the_arcade_at_80x24_without_colour(file):
 
 @pytest.mark.parametrize("glyphs", Glyphs)
 @pytest.mark.parametrize("size", [(80, 23), (120, 39), (200, 54)], ids=str)
-def test_sprites_stand_on_exactly_the_cells_that_the_rules_give(glyphs, size):
+def test_sprites_cover_exactly_occupied_cells(glyphs, size):
     road, geometry = generate_traffic(200, seed=4), Geometry.fitting(size[0], size[1] - 4)
     canvas, (width, height) = Canvas(size[0], geometry.height, glyphs), geometry.cell
     for frame in (30, 77, 120):
@@ -153,12 +153,12 @@ def test_sprites_stand_on_exactly_the_cells_that_the_rules_give(glyphs, size):
 
 @pytest.mark.parametrize("glyphs", Glyphs)
 @pytest.mark.parametrize("colorful", [True, False])
-def test_a_frog_of_two_rows_has_a_face_in_every_glyph_set(glyphs, colorful):
+def test_two_row_frog_has_face_in_every_glyph_set(glyphs, colorful):
     open_scene("frogger", "five-lanes").draw(canvas := Canvas(80, 22, glyphs, colorful))
     assert canvas.lines()[17][38:41] == "o_o"
 
 
-def test_vehicles_of_three_rows_have_wheels_and_noses(file):
+def test_three_row_vehicles_have_wheels_and_noses(file):
     scene = open_scene("frogger", file(BIKE))
     scene.seek(4)
     scene.draw(canvas := Canvas(120, 35, colorful=False))
@@ -169,7 +169,7 @@ def test_vehicles_of_three_rows_have_wheels_and_noses(file):
     ]
 
 
-def test_traffic_glides_and_the_frog_hops_between_frames(file):
+def test_traffic_and_frog_are_interpolated_between_frames(file):
     scene = open_scene("frogger", file(BIKE), "--moves", file("....<", "moves"))
     scene.seek(4)
     places = []
@@ -180,19 +180,19 @@ def test_traffic_glides_and_the_frog_hops_between_frames(file):
     assert places == [(26, 38), (28, 37), (30, 36)]
 
 
-def test_a_large_window_is_used():
+def test_scene_fills_most_of_large_window():
     canvas = watch("frogger", "rush-hour", size=(200, 55)).draw()
     assert (canvas.styles & BACKGROUND_BITS).any(axis=1).sum() >= 0.7 * 55
 
 
-def test_wide_and_control_characters_do_not_bend_the_road(file):
+def test_wide_and_control_characters_do_not_misalign_lanes(file):
     def road(vehicle):
         return screen(watch("frogger", file(f"{vehicle} é\no\no\no\no"), "--at", 5))
 
     assert road("🚗\x1b漢\x07\u0301\x0c\x85") == road("#######")
 
 
-def test_n_jumps_from_crossing_to_crossing_and_the_end_is_a_summary():
+def test_n_key_jumps_to_next_crossing_and_last_frame_shows_summary():
     player = watch("frogger", "five-lanes")
     titles = [screen(press(player, "n"))[0] for _ in range(8)]
     assert [re.search(r"(\d) crossing", title)[1] for title in titles] == [*"12345678"]
@@ -205,33 +205,33 @@ def test_n_jumps_from_crossing_to_crossing_and_the_end_is_a_summary():
     ]
 
 
-def test_the_score_names_the_corners():
+def test_title_shows_corner_bonus():
     title = screen(watch("frogger", "corners", "--at", "end"))[0]
     assert title.endswith("36 crossings, +3 for 4 corners  Score 39  Best 39")
 
 
-def test_a_failing_string_is_replayed_up_to_its_splat(file):
+def test_fatal_move_string_replays_up_to_collision(file):
     player = watch("frogger", file(BIKE), "--moves", file("^", "moves"), "--at", "end")
     assert player.frame == 6
     assert "SPLAT! A vehicle hit the frog" in shown(player)
     assert "o_o" not in shown(player) and "o_o" in shown(press(player, ","))
 
 
-def test_play_takes_a_frame_a_key_and_stepping_back_undoes_a_squash(file):
+def test_play_advances_one_frame_per_key_and_step_back_undoes_collision(file):
     player = press(watch("frogger", file(BIKE), "--play"), "wwww.", "up")
     assert "squashed" in screen(player)[-1] and "Score 0  Best 2" in shown(player)
     assert press(player, "k").frame == 6
     assert "SPLAT" not in shown(press(player, ",."))
 
 
-def test_a_hop_or_playing_on_discards_the_future(file):
+def test_hopping_or_resuming_after_rewind_discards_later_moves(file):
     player = press(watch("frogger", file(BIKE), "--play"), "kkkh,,,")
     assert player.scene.report().data["moves"].startswith("^^^<")
     assert press(player, ".l").scene.report().data["moves"].startswith("^^>..")
     assert press(player, ",", "space").scene.report().data["moves"].startswith("^^...")
 
 
-def test_following_the_hints_scores_the_optimum_and_the_moves_can_be_checked(run, tmp_path):
+def test_following_hints_scores_optimum_and_saved_moves_pass_check(run, tmp_path):
     player, path = watch("frogger", "five-lanes", "--play"), tmp_path / "mine.txt"
     for _ in range(60):
         hint = re.search(r"hint: (?:hop )?(\w+)", shown(press(player, "i")))[1]
@@ -241,7 +241,7 @@ def test_following_the_hints_scores_the_optimum_and_the_moves_can_be_checked(run
     assert run("frogger", "five-lanes", "--check", path, "--json").json["score"] == 10
 
 
-def test_a_countdown_comes_first_and_then_the_traffic_keeps_its_pace(file):
+def test_play_starts_with_countdown_then_runs_in_real_time(file):
     clock = Clock()
     scene = open_scene("frogger", file("\no" + " " * 400 + "o\n\n\n\n"), "--play")
     player, digits = player_of(scene, (80, 24), clock, paused=False), []
@@ -254,7 +254,7 @@ def test_a_countdown_comes_first_and_then_the_traffic_keeps_its_pace(file):
     assert player.frame == 4
 
 
-def test_every_tap_is_a_hop_at_once_and_the_traffic_comes_along(file):
+def test_each_arrow_press_hops_immediately_and_advances_frame(file):
     clock = Clock()
     scene = open_scene("frogger", file("\no" + " " * 400 + "o\n\n\n\n"), "--play")
     player = player_of(scene, (80, 24), clock, paused=False)
@@ -265,7 +265,7 @@ def test_every_tap_is_a_hop_at_once_and_the_traffic_comes_along(file):
     assert scene.report().data["moves"].startswith("^^^^^^.")
 
 
-def test_a_game_ends_in_its_review_which_is_hidden_until_then():
+def test_review_appears_only_after_game_ends():
     player = press(watch("frogger", "five-lanes", "--play"), "w" * 30)
     assert "!" not in screen(player)[-2] and "costly" not in shown(player)
     press(player, "w" * 30)
@@ -280,27 +280,27 @@ def test_a_game_ends_in_its_review_which_is_hidden_until_then():
     assert "!" not in screen(player)[-2]
 
 
-def test_the_review_waits_for_the_end_and_its_game_can_still_be_saved(tmp_path):
+def test_review_key_waits_for_game_over_and_moves_stay_saveable(tmp_path):
     player = press(watch("frogger", "five-lanes", "--play"), "hm")
     assert "when the game is over" in shown(player)
     press(player, "j", "m", f"s{tmp_path / 'mine.txt'}", "enter")
     assert (tmp_path / "mine.txt").read_text() == "<v\n"
 
 
-def test_a_game_under_review_is_rescued_and_the_solvers_is_not(tmp_path):
+def test_rescue_saves_reviewed_game_but_not_solver_route(tmp_path):
     player = press(watch("frogger", "five-lanes", "--play"), "hjm")
     assert "your game" in shown(player)
     assert player.scene.rescue_work(tmp_path / "mine").read_text() == "<v\n"
     assert watch("frogger", "five-lanes").scene.rescue_work(tmp_path / "other") is None
 
 
-def test_a_second_game_gets_a_review_of_its_own():
+def test_restarted_game_gets_new_review():
     player = press(watch("frogger", "five-lanes", "--play"), "j")
     assert "m: 1 costly move" in shown(player)
     assert "m: 8 costly moves" in shown(press(player, "r", "w" * 60))
 
 
-def test_a_fatal_hop_is_reviewed_at_the_splat(file):
+def test_fatal_hop_is_reviewed_on_collision_frame(file):
     player = press(watch("frogger", file(BIKE), "--play"), "wwwww", "up")
     assert "SPLAT! A vehicle hit the frog; " in shown(player)
     assert "ghost frog chose" in shown(player) and "?_?" in shown(player)
@@ -308,19 +308,19 @@ def test_a_fatal_hop_is_reviewed_at_the_splat(file):
 
 @pytest.mark.parametrize("size", [(80, 24), (80, 25), (120, 36), (200, 55)], ids=str)
 @pytest.mark.parametrize("keys", ["t", "ti", "tr"])
-def test_a_note_leaves_the_key_hints_in_view(size, keys):
+def test_notice_does_not_hide_key_hints(size, keys):
     text = shown(press(watch("frogger", "five-lanes", size=size), keys))
     assert "arrows: hop" in text and re.search("yours now|hint: |new game", text)
 
 
-def test_arrows_hop_in_real_time_on_a_terminal(terminal):
+def test_arrows_hop_in_real_time_on_terminal(terminal):
     app = terminal("frogger", "motorway", "--play", "--fps", 10).see(r"frame [1-9]")
     app.send("\x1b[D\x1b[C")
     app.see(r"moves made +\.+<\.?>")
     assert "paused" not in app.text
 
 
-def test_play_names_the_best_score_even_when_hints_aim_for_crossings(run, file):
+def test_play_shows_best_score_even_with_crossings_goal(run, file):
     road = file(run("frogger", "--generate", 200, "--seed", 3).out)
     assert run("frogger", road, "--goal", "crossings", "--json").json["score"] == 23
     assert run("frogger", road, "--json").json["score"] == 25
@@ -328,7 +328,7 @@ def test_play_names_the_best_score_even_when_hints_aim_for_crossings(run, file):
 
 
 @pytest.mark.parametrize("keys", ["+", "-", "+++++-", "+" * 12])
-def test_changing_speed_in_the_countdown_keeps_its_digit(keys):
+def test_speed_change_does_not_alter_countdown_digit(keys):
     clock = Clock()
     player = player_of(open_scene("frogger", "five-lanes", "--play"), (80, 24), clock, paused=False)
     player.update()
@@ -337,7 +337,7 @@ def test_changing_speed_in_the_countdown_keeps_its_digit(keys):
     assert "get ready" in "".join(before) and screen(player)[:-1] == before
 
 
-def test_a_game_says_which_way_to_cross(file):
+def test_play_prompts_crossing_direction(file):
     player = watch("frogger", file(f"{' ' * 60}o\no\no\no\n{'o' + ' ' * 60}o"), "--play")
     assert "Cross to the top. Traffic and edges kill" in shown(player)
     assert "Now cross back" in shown(press(player, *["up"] * 6))

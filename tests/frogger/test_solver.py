@@ -12,7 +12,7 @@ from termgrid.frogger.value_table import _DEAD
 
 
 def exhaustive(road, first_frame=0, start=None):
-    """Every frog that can finish, with the fewest hops that make it."""
+    """Return every reachable final frog state, mapped to its minimum number of hops."""
     frogs = {start or Frog(): 0}
     for frame in range(first_frame, road.frames):
         later = {}
@@ -42,7 +42,7 @@ def played(road, moves):
 
 
 @pytest.mark.parametrize("seed", range(7))
-def test_the_solver_matches_exhaustive_search_in_score_crossings_and_calm(seed):
+def test_solver_matches_exhaustive_search_in_score_crossings_and_hops(seed):
     road = small_road(seed)
     endings = exhaustive(road).items()
     frog, hops = played(road, solve(road))
@@ -53,7 +53,7 @@ def test_the_solver_matches_exhaustive_search_in_score_crossings_and_calm(seed):
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_hints_weigh_the_bonuses_as_exhaustive_search_does(seed):
+def test_hints_reach_exhaustive_search_score_including_bonuses(seed):
     """Starting with many crossings makes every corner count, even in a short search."""
     rng, road = random.Random(seed), generate_traffic(90, seed)
     touched = frozenset({(0, 0)} if seed % 2 else ())
@@ -65,20 +65,20 @@ def test_hints_weigh_the_bonuses_as_exhaustive_search_does(seed):
     assert frog.score == max(end.score for end in exhaustive(road, 66, start))
 
 
-def test_a_doomed_frog_gets_no_hint():
+def test_hint_is_none_when_no_move_survives():
     wall = Road(["#" * 80, "", "", "#" * 40, "#" * 80])
     assert solver_for(wall).hint(40, Frog(row=5)) == "v"
     assert solver_for(Road(["", "", "#" * 80, "#" * 60, "#" * 200])).hint(60, Frog(row=4)) is None
 
 
-def test_blocks_of_frames_do_not_change_the_moves(monkeypatch):
+def test_solution_is_independent_of_block_size(monkeypatch):
     road = generate_traffic(400, 12)
     whole = solve(road)
     monkeypatch.setattr("termgrid.frogger.value_table._BLOCK", 50)
     assert solve(road) == whole
 
 
-def test_solving_reports_steady_progress():
+def test_solver_reports_monotonic_progress():
     road = generate_traffic(5000, 1)
     stages = Solver.prepare(road, "score"), solver_for(road).moves()
     fractions = [(done + fraction) / 2 for done, work in enumerate(stages) for fraction in work]
@@ -86,7 +86,7 @@ def test_solving_reports_steady_progress():
     assert fractions[0] == 0 and 0.9 < fractions[-1] < 1
 
 
-def test_abandoned_moves_leave_the_solver_sound(monkeypatch):
+def test_abandoned_move_generation_does_not_corrupt_solver(monkeypatch):
     monkeypatch.setattr("termgrid.frogger.value_table._BLOCK", 50)
     monkeypatch.setattr("termgrid.frogger.value_table._FRAMES_A_PAUSE", 20)
     monkeypatch.setattr("termgrid.frogger.solver._MOVES_A_PAUSE", 50)
@@ -99,12 +99,12 @@ def test_abandoned_moves_leave_the_solver_sound(monkeypatch):
         assert finish(solver.moves()) == expected
 
 
-def test_the_longest_road_fits_the_value_table():
+def test_longest_road_does_not_overflow_value_table():
     most_gain = (MAX_FRAMES // 6 + 2) * (MAX_FRAMES + 1)
     assert _DEAD + most_gain < 0 and most_gain < 2**31 and _DEAD - MAX_FRAMES > -(2**31)
 
 
-def test_a_frog_with_nothing_to_gain_sits_still():
+def test_solver_makes_no_unnecessary_hops():
     assert solve(Road([""] * 5)) == ""
     assert solve(Road(["#" * 300, "", "", "", "#" * 300])) == "^" * 6 + "." * 150 + "v" * 6
 
@@ -118,13 +118,13 @@ def test_a_frog_with_nothing_to_gain_sits_still():
         ("motorway", 3000, 8, 0, True),
     ],
 )
-def test_bundled_roads_are_generated_and_won_as_described(name, frames, seed, corners, confined):
+def test_bundled_roads_match_generator_and_expected_bonuses(name, frames, seed, corners, confined):
     road = read_traffic((bundled_folder("traffic") / f"{name}.txt").read_bytes())
     assert road.lines == generate_traffic(frames, seed).lines
     frog, _ = played(road, solve(road))
     assert (len(frog.corners), frog.confined) == (corners, confined)
 
 
-def test_generated_traffic_lasts_exactly_as_long_as_asked():
+def test_generated_traffic_has_requested_frame_count():
     for frames in range(12, 90):
         assert read_traffic(f"{generate_traffic(frames, frames)}\n").frames == frames

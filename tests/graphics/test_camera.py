@@ -1,4 +1,4 @@
-"""What a scene gets by drawing with `draw_grid`."""
+"""The pan and zoom camera that a scene gets by drawing with `draw_grid`."""
 
 import random
 
@@ -32,7 +32,7 @@ def rows_of(walls):
     return ["".join(" #"[cell] for cell in row) for row in walls.tolist()]
 
 
-def test_a_large_grid_is_seen_whole_and_says_so():
+def test_large_grid_is_scaled_to_fit_and_status_shows_scale():
     player = maze()
     first, last = screen(player), screen(press(player, "g140", "enter"))
     assert first[1].strip().startswith("|@") and last[21].endswith("@|")
@@ -40,13 +40,13 @@ def test_a_large_grid_is_seen_whole_and_says_so():
     assert len(set("".join(first[2:21])) - set(" |")) >= 3  # shades, not a solid block
 
 
-def test_zooming_in_shows_the_cells_themselves_and_where_they_are():
+def test_zooming_in_shows_individual_cells_and_viewport_position():
     lines = screen(press(maze(), "zzz", "h", "k", "shift-up"))
     assert "80x21 of 141x141 from 20,54" in lines[-1]
     assert lines[1:22] == [row.rstrip() for row in rows_of(Maze.walls[54:75, 20:100])]
 
 
-def test_the_arrows_step_until_the_view_has_moved():
+def test_arrows_step_frames_until_camera_moves_then_pan():
     player = maze()
     assert press(player, "right").frame == 1
     before = shown(press(player, "zz"))
@@ -54,23 +54,23 @@ def test_the_arrows_step_until_the_view_has_moved():
     assert press(player, "0", "right").frame == 2
 
 
-def test_follow_keeps_the_last_ink_in_view():
+def test_follow_keeps_last_ink_in_view():
     player = press(maze(), "zzzz", "F")
     assert all("@@" in shown(press(player, f"g{frame}", "enter")) for frame in (0, 70, 140))
 
 
-def test_the_mouse_drags_once_the_view_has_moved():
+def test_mouse_drag_pans_zoomed_view():
     player = press(maze(), "zzz", Mouse("press", 9, 9), Mouse("drag", 4, 7))
     assert "from 35,62" in screen(player)[-1]
     assert press(maze(mouse=False), "z").pointer is Pointer.OFF
 
 
-def test_help_offers_the_camera_only_where_there_is_a_grid():
+def test_help_lists_camera_keys_only_for_scenes_with_grid():
     assert "zoom" in shown(press(maze(), "?"))
     assert "zoom" not in shown(press(player_of(Counter()), "z?"))
 
 
-def test_of_two_grids_the_larger_gets_the_camera():
+def test_camera_controls_larger_of_two_grids():
     class WithLegend(Maze):
         def draw(self, canvas):
             legend, rest = columns(canvas, 10, REST)
@@ -84,7 +84,7 @@ def test_of_two_grids_the_larger_gets_the_camera():
 
 
 @pytest.mark.parametrize("glyphs", Glyphs)
-def test_no_lone_cell_is_lost_at_any_size_and_its_kind_shows_without_colour(glyphs):
+def test_single_cell_and_its_ink_stay_distinguishable_at_any_scale(glyphs):
     rng = random.Random(1)
     for _ in range(60):
         cells = np.zeros((rng.randrange(1, 300), rng.randrange(1, 300)), int)
@@ -97,7 +97,7 @@ def test_no_lone_cell_is_lost_at_any_size_and_its_kind_shows_without_colour(glyp
         assert len(pictures) == 3
 
 
-def test_print_gives_all_of_it_unless_a_size_is_chosen(plugin, spawn):
+def test_print_outputs_full_grid_unless_size_is_given(plugin, spawn):
     plugin("maze", "from tests.graphics.test_camera import Maze as Plugin")
     lines = spawn("maze", "--print").out.splitlines()
     assert [line[1:-1].replace("@", "#") for line in lines[2:-1]] == rows_of(Maze.walls[1:])
@@ -106,12 +106,12 @@ def test_print_gives_all_of_it_unless_a_size_is_chosen(plugin, spawn):
     assert len(small.out.splitlines()) == 20 and "a dot is 4 cells wide" in small.err
 
 
-def test_a_window_smaller_than_a_cell():
+def test_camera_handles_window_smaller_than_one_cell():
     player = press(maze(), "z" * 14, "j" * 200, "l" * 200)
     for size in (80, 4), (3, 24), (1, 2):
         player.display = Display(*size)
         assert len(screen(press(player, "jl"))) == size[1]
 
 
-def test_zooming_back_out_gives_the_arrows_back():
+def test_arrows_step_frames_again_after_zooming_back_out():
     assert press(maze(), "zx", "right").frame == 1

@@ -7,7 +7,7 @@ from termgrid.graphics.widgets import draw_line, draw_list, draw_panel
 from tests.support import picture
 
 
-def test_shares_take_what_fixed_parts_leave():
+def test_flexible_columns_share_space_left_by_fixed_ones():
     canvas = Canvas(13, 3)
     parts = columns(rows(canvas, 1, REST)[1], REST, 2, REST, gap=1)
     for part, char in zip(parts, "abc", strict=True):
@@ -16,7 +16,7 @@ def test_shares_take_what_fixed_parts_leave():
     assert parts[2].box == (8, 1, 5, 2)
 
 
-def test_parts_cover_any_canvas_once():
+def test_rows_partition_canvas_without_gaps_or_overlap():
     rng = random.Random(1)
     for _ in range(200):
         sizes = [rng.choice([0, 1, 5, REST]) for _ in range(rng.randrange(4))] + [REST]
@@ -26,7 +26,7 @@ def test_parts_cover_any_canvas_once():
         assert (canvas.styles == 1).all()
 
 
-def test_a_panel_with_a_list_and_a_bar():
+def test_panel_with_list_and_status_line_matches_snapshot():
     canvas = Canvas(26, 7)
     inside = draw_panel(middle(canvas, width=24), "漢字", "a note", "the foot")
     listing, last = rows(inset(inside), REST, 1)

@@ -1,4 +1,4 @@
-"""Life as plainly as it can be written, and ways to draw its fixtures."""
+"""A naive reference implementation of Life, and helpers that build test patterns."""
 
 from collections import Counter
 

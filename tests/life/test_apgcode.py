@@ -20,7 +20,7 @@ def on_plane(rle, rule="B3/S23"):
 
 
 @pytest.mark.parametrize("code", NAMES)
-def test_a_named_object_runs_as_its_code_says(code):
+def test_named_apgcode_round_trips_after_stepping(code):
     world = make_world(shape_of_apgcode(code), Rule(), PLANE)
     fate = identify(world)
     assert fate.from_generation == 0
@@ -36,11 +36,11 @@ def test_a_named_object_runs_as_its_code_says(code):
         ("bo2bo$o$o3bo$4o!", 4, True, "lightweight spaceship"),
     ],
 )
-def test_names(rle, period, moves, name):
+def test_common_name_is_found_from_apgcode(rle, period, moves, name):
     assert common_name(apgcode_of(on_plane(rle), period, moves), Rule()) == name
 
 
-def test_plurals():
+def test_object_names_are_pluralized():
     names = ["loaf", "half-bakery", "tub with tail", "block"]
     assert list(map(plural, names)) == ["loaves", "half-bakeries", "tubs with tail", "blocks"]
 
@@ -48,24 +48,24 @@ def test_plurals():
 @pytest.mark.parametrize(
     ("gap", "spelt"), [(2, "w"), (3, "x"), (4, "y0"), (39, "yz"), (40, "yz0"), (45, "yzy2")]
 )
-def test_gaps(gap, spelt):
+def test_apgcode_encodes_and_decodes_blank_runs(gap, spelt):
     cells = shape_of_apgcode(f"xs8_33{spelt}33")
     assert cells.bounds() == Box.centered(gap + 4, 2)
     bars = f"xs10_v{spelt}v"  # upright, they would take more letters
     assert apgcode_of(make_world(shape_of_apgcode(bars), Rule(), PLANE), 1, False) == bars
 
 
-def test_across_the_seam():
+def test_apgcode_is_stable_across_torus_edge():
     world = make_world(shape_of_apgcode("xq4_153"), Rule(), Field(12, 10))
     assert {apgcode_of(world.after(n), 4, True) for n in range(0, 48, 3)} == {"xq4_153"}
 
 
-def test_only_the_rules_own_symmetries_are_used():
+def test_canonical_apgcode_uses_only_symmetries_of_rule():
     codes = [apgcode_of(on_plane(rle, "B/S01H"), 1, False) for rle in ("o$bo!", "2o!", "bo$o!")]
     assert codes == ["xs2_3", "xs2_3", "xs2_14"]
 
 
-def test_no_code_and_oversized():
+def test_multistate_pattern_has_no_apgcode_and_oversized_gets_ov_prefix():
     assert apgcode_of(on_plane("2o$2o!", "345/2/4"), 1, False) is None
     assert apgcode_of(on_plane("2o$2o5000$5000b2o$5000b2o!"), 1, False) == "ov_s8"
 
@@ -82,18 +82,18 @@ def test_no_code_and_oversized():
         ("xp2_7E", "cannot hold E"),
     ],
 )
-def test_refusals(code, cause):
+def test_undecodable_apgcode_is_rejected_with_reason(code, cause):
     assert is_apgcode(code)
     with pytest.raises(InputError, match=cause):
         shape_of_apgcode(code)
 
 
-def test_a_file_name_is_no_code():
+def test_filename_is_not_parsed_as_apgcode():
     assert not any(map(is_apgcode, ["glider", "xq4_153.rle", "xs_33", "zz_top", ""]))
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_hexagonal_census_is_the_same_after_a_turn_by_60_degrees(seed):
+def test_hexagonal_census_is_invariant_under_60_degree_rotation(seed):
     cells = random_cells(random.Random(seed), Field(16, 16))
     tallies = []
     for _ in range(3):
@@ -102,7 +102,7 @@ def test_hexagonal_census_is_the_same_after_a_turn_by_60_degrees(seed):
     assert tallies[0].startswith("settles") and len(set(tallies)) == 1
 
 
-def test_cells_at_the_ignored_corners_of_a_hexagonal_rule_do_not_touch():
+def test_hexagonal_census_separates_non_adjacent_diagonal_cells():
     assert str(finish(take_census(on_plane("bo$o!", "B/S01H")))) == "settles at 0: 2 xs1_1"
 
 
@@ -114,24 +114,24 @@ def test_cells_at_the_ignored_corners_of_a_hexagonal_rule_do_not_touch():
         ("x = 2, y = 2, rule = B2/S:P2,2\n2o!", "oscillator"),
     ],
 )
-def test_a_pattern_that_repeats_only_because_of_edges_has_no_apgcode(rle, kind):
+def test_pattern_periodic_only_due_to_edges_has_no_apgcode(rle, kind):
     fate = identify(open_world(read_pattern(rle)))
     assert (fate.kind, fate.apgcode) == (kind, None)
 
 
-def test_census_gives_no_apgcode_to_an_object_that_needs_edges():
+def test_census_labels_edge_dependent_object_zz_edges():
     world = open_world(read_pattern("x = 4, y = 1, rule = B3/S23:T4,2\n4o!"))
     assert str(finish(take_census(world))) == "settles at 0: 1 zz_EDGES"
 
 
 @pytest.mark.parametrize("surface", ["K20*,10", "K20,10*", "T20+3,10", "K20*+1,10"])
 @pytest.mark.parametrize("age", [0, 17])  # by 17 it lies across an edge
-def test_a_glider_on_a_twisted_surface_is_a_spaceship(surface, age):
+def test_glider_on_twisted_surface_is_identified_as_spaceship(surface, age):
     world = open_world(read_pattern("bo$2bo$3o!"), field=Field.from_suffix(surface))
     fate = identify(world.after(age))
     assert (fate.kind, fate.period, fate.apgcode) == ("spaceship", 4, "xq4_153")
 
 
-def test_a_blinker_on_a_twisted_surface_is_an_oscillator():
+def test_blinker_on_twisted_surface_is_identified_as_oscillator():
     fate = identify(open_world(read_pattern("3o!"), field=Field.from_suffix("K20*,10")))
     assert (fate.kind, fate.apgcode) == ("oscillator", "xp2_7")

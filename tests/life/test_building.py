@@ -1,4 +1,4 @@
-"""Building things by keys: stamps by name and phase, redo, and asking about a selection."""
+"""Keyboard editing: stamps by name and phase, redo, and analysing a selection."""
 
 import numpy as np
 import pytest
@@ -32,12 +32,12 @@ def status(player):
         ("xq4_6frc", "lightweight spaceship"),
     ],
 )
-def test_a_stamp_is_chosen_by_name(typed, name):
+def test_stamp_is_chosen_by_name(typed, name):
     player = press(watch("life", "acorn", size=(120, 30)), "/", *typed.replace(" ", ""), "enter")
     assert f"phase 0 | {name} |" in status(player)
 
 
-def test_the_prompt_lists_what_matches_and_tab_goes_through_it():
+def test_stamp_prompt_lists_matches_and_tab_cycles_them():
     player = press(blank(), "/", *"weights")
     assert screen(player)[-3].startswith("lightweight spaceship, middleweight spaceship, heavy")
     assert "heavyweight" in status(press(player, "tab", "tab", "enter"))
@@ -45,14 +45,14 @@ def test_the_prompt_lists_what_matches_and_tab_goes_through_it():
     assert "no stamp is called 'zzz'" in shown(press(player, "enter"))
 
 
-def test_every_stamp_can_be_typed_and_the_three_ships_fly_right():
+def test_every_stamp_name_matches_itself_and_spaceships_move_right():
     assert all(names_matching(name)[0] == name for name in OBJECT_NAMES)
     for name in OBJECT_NAMES[1:4]:
         fate = identify(stamp_named(name).alone(Rule()))
         assert (fate.name, fate.shift) == (name, (2, 0))
 
 
-def test_phases_go_round_in_both_directions():
+def test_stamp_phase_cycles_forward_and_backward():
     player = press(blank(), "p")
     start = marks(player, "*")
     assert "at 0,0, phase 3" in status(press(player, "aaa"))
@@ -66,7 +66,7 @@ def test_phases_go_round_in_both_directions():
     )
 
 
-def test_what_never_repeats_goes_back_only_as_far_as_it_came():
+def test_aperiodic_stamp_cannot_rewind_before_phase_0():
     player = press(blank(), "/", *"acorn", "enter", "o")
     start = marks(player, "*")
     assert marks(press(player, "aaAA"), "*") == start
@@ -74,12 +74,12 @@ def test_what_never_repeats_goes_back_only_as_far_as_it_came():
 
 
 @pytest.mark.parametrize("keys", ["L" * 12, "J" * 5, "K" * 5 + "o", "H" * 9 + "a" * 40])
-def test_a_stamp_stays_wholly_in_view(keys):
+def test_stamp_stays_fully_in_view(keys):
     player = press(watch("life", "acorn"), "c", "/", *"hwss", "enter", keys)
     assert len(marks(player, "*")) in (13, 26)  # one character to a cell, or two
 
 
-def test_redo_follows_undo_until_something_else_is_done():
+def test_redo_reverses_undo_until_next_edit():
     player = press(blank(), "p", "enter", "LL", "....", "enter", "escape")
     both = cells(player)
     assert not cells(press(player, "uu")) and at_origin(cells(press(player, "U"))) == GLIDER
@@ -88,13 +88,13 @@ def test_redo_follows_undo_until_something_else_is_done():
     assert "nothing more" in shown(press(player, "u", "enter", "U"))
 
 
-def test_a_new_soup_is_redone_too():
+def test_redo_restores_new_soup():
     player = press(watch("life", "glider", "--at", 9), "n")
     soup = cells(player)
     assert len(cells(press(player, "u"))) == 5 and cells(press(player, "U")) == soup
 
 
-def test_identify_and_census_take_the_selection():
+def test_identify_and_census_apply_to_selection():
     player = press(blank(), Paste("xq7_3nw17862z6952"), "enter", "LLL", "/", *"toad", "enter")
     press(player, "enter", "escape", "hhhkkk", "S", "LJlj")
     assert "the selection alone: toad; oscillator, period 2" in shown(press(player, "i"))
@@ -102,14 +102,14 @@ def test_identify_and_census_take_the_selection():
     assert shown(player).count("toad") == 2 and "pop 27" in status(player)
 
 
-def test_an_eater_is_lined_up_with_a_gun():
+def test_eater_stamped_in_gun_stream_gives_period_30_oscillator():
     player = press(
         watch("life", "gosper-gun", "--at", 50), "/", *"eater", "enter", "JJJJLLLL", "enter", "i"
     )
     assert "oscillator, period 30" in shown(player)
 
 
-def test_two_gliders_make_a_blinker():
+def test_two_stamped_gliders_collide_into_blinker():
     player = press(blank(), "p", "enter", "LLmAA", "enter", "C")
     assert "settles at 18: 1 blinker" in shown(player)
 
@@ -120,27 +120,27 @@ def saved_gif(player, path):
         return [np.array(frame.convert("RGB")) for frame in ImageSequence.Iterator(gif)]
 
 
-def test_a_selection_that_repeats_where_it_is_is_saved_as_it_shows(tmp_path):
+def test_periodic_selection_is_saved_as_looping_gif(tmp_path):
     player = press(watch("life", "gosper-gun", "--at", 300), "e", "JJLL", "S", "JJLL")
     frames = saved_gif(player, tmp_path / "stream.gif")
     assert len(frames) == 30 and frames[0].shape == (11 * 16, 11 * 16, 3)
     assert "period 30, so the GIF loops" in shown(player)
 
 
-def test_a_vast_selection_is_refused_at_once(tmp_path):
+def test_oversized_selection_gif_is_rejected(tmp_path):
     player = press(watch("life", "acorn", "--at", 10**7), "e", "A", "s")
     assert "over the limit" in shown(press(player, Paste(str(tmp_path / "all.gif")), "enter"))
     assert not list(tmp_path.iterdir())
 
 
-def test_a_selected_ship_is_followed_and_its_gif_saves_no_edit(tmp_path):
+def test_selected_ship_gif_loops_and_edits_remain_unsaved(tmp_path):
     player = press(blank(), "p", "enter", "escape", "A")
     assert len(saved_gif(player, tmp_path / "ship.gif")) == 4
     assert "the selection alone has period 4" in shown(player)
     assert "unsaved" in shown(press(player, "q"))
 
 
-def test_every_object_that_can_be_named_opens_by_its_name(run):
+def test_every_named_object_opens_by_name(run):
     for name in NAMES.values():
         assert identify(stamp_named(name).alone(Rule())).name == name
         assert object_called(name.upper().replace(" ", "-")).name == name
@@ -150,11 +150,11 @@ def test_every_object_that_can_be_named_opens_by_its_name(run):
 @pytest.mark.parametrize(
     ("typed", "offer"), [("coperhead", "'copperhead'"), ("penta", "'pentadecathlon'")]
 )
-def test_a_near_miss_suggests_names(run, typed, offer):
+def test_misspelled_pattern_name_gets_suggestion(run, typed, offer):
     assert offer in run("life", typed, "--print").refusal
 
 
-def test_a_file_comes_before_an_object_of_its_name(run, tmp_path, monkeypatch):
+def test_file_takes_precedence_over_named_object(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "copperhead").write_text("XXX\n")
     assert run("life", "copperhead", "--json").json["population"] == 3

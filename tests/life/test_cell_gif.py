@@ -33,7 +33,7 @@ def record(run, file, tmp_path):
 
 
 @pytest.mark.parametrize("name", LOOPS)
-def test_the_frame_after_the_last_is_the_first(record, name):
+def test_gif_of_periodic_pattern_loops_seamlessly(record, name):
     cells, period, options = LOOPS[name]
     loop, _, note = record(cells, *options)
     longer, _, _ = record(cells, *options, "--frames", period + 1)
@@ -51,7 +51,7 @@ GROWERS = {
 
 
 @pytest.mark.parametrize("name", GROWERS)
-def test_a_grower_loops_around_its_engine(record, name):
+def test_gif_of_gun_or_puffer_loops_cropped_to_engine(record, name):
     cells, count, options = GROWERS[name]
     loop, _, note = record(cells, *options)
     longer, _, _ = record(cells, *options, "--frames", count + 1)
@@ -60,24 +60,24 @@ def test_a_grower_loops_around_its_engine(record, name):
     assert min((pixels[..., 2] > 200).sum() for pixels in loop) >= 36 * 6 * 6
 
 
-def test_a_step_of_a_whole_period_is_said_to_give_a_still(record):
+def test_step_equal_to_period_gives_still_gif_with_note(record):
     pictures, _, note = record("3o!", "--step", 2)
     assert len(pictures) == 1 and "is still, at a step of 2" in note
 
 
-def test_no_cell_of_a_glider_is_cut_off_at_the_seam(record):
+def test_gif_keeps_all_glider_cells_across_torus_edge(record):
     for at in range(30, 46, 3):
         pictures, _, _ = record(GLIDER, "--field", "20x20", "--at", at)
         assert [(pixels[..., 2] > 200).sum() for pixels in pictures] == [5 * 6 * 6] * 4
 
 
 @pytest.mark.parametrize(("fps", "count", "milliseconds"), [(5, 4, 800), (100, 2, 40)])
-def test_the_speed_is_true(record, fps, count, milliseconds):
+def test_gif_duration_matches_fps(record, fps, count, milliseconds):
     pictures, time, _ = record(GLIDER, "--fps", fps)
     assert (len(pictures), time) == (count, milliseconds)
 
 
-def test_what_does_not_loop_yet_says_where_it_does(record):
+def test_gif_of_not_yet_periodic_pattern_suggests_at_option(record):
     pictures, _, note = record("2o$o!")
     assert len(pictures) == 120 and "only from --at 1," in note
 
@@ -92,7 +92,7 @@ def test_what_does_not_loop_yet_says_where_it_does(record):
         (["--record", "a.gif", "--cell-size", 100], "4096 pixels a side"),
     ],
 )
-def test_refusals_leave_no_file(run, tmp_path, monkeypatch, options, cause):
+def test_invalid_cell_size_options_write_no_file(run, tmp_path, monkeypatch, options, cause):
     monkeypatch.chdir(tmp_path)
     assert cause in run("life", "oscillators", "--cell-size", 4, *options).refusal
     assert not list(tmp_path.iterdir())

@@ -43,16 +43,16 @@ def census(world, first_generation=0):
         ("6bo$2o$bo3b3o!", "dies at generation 130"),
     ],
 )
-def test_words(rle, words):
+def test_census_summary_lists_settling_time_and_objects(rle, words):
     assert str(census(on_plane(rle))) == words
 
 
-def test_the_acorn():
+def test_acorn_settles_at_5206_with_633_cells():
     assert census(on_plane("bo$3bo$2o2b3o!"))[:3] == (5206, 5206, 633)
 
 
 @pytest.mark.parametrize("field", [PLANE, Field(30, 24)], ids=str)
-def test_each_named_object_is_one_in_any_phase(field):
+def test_each_named_object_is_counted_once_in_any_phase(field):
     for age, (code, name) in enumerate(NAMES.items()):
         shape = shape_of_apgcode(code)
         # These two eaters are each two still lifes, which a census rightly tells apart.
@@ -63,7 +63,7 @@ def test_each_named_object_is_one_in_any_phase(field):
         assert (ash_object.name, ash_object.cells) == (name, world.after(age).cells())
 
 
-def test_data_and_an_object_without_a_name():
+def test_census_data_includes_unnamed_object():
     cells = shape_of_apgcode("xs9_312453").cells() | moved(BLOCK, 9, 0) | moved(BLOCK, 15, 0)
     ash = census(world_of(cells, field=PLANE), first_generation=7)
     assert str(ash) == "settles at 7: 2 blocks, 1 xs9_312453"
@@ -80,13 +80,13 @@ def test_data_and_an_object_without_a_name():
 @pytest.mark.parametrize(
     ("field", "far"), [(PLANE, 5000), (Field(127, 128), -30), (Field(90, 90, wrap=False), 30)]
 )
-def test_a_glider_that_will_hit_something_has_not_settled(field, far):
+def test_glider_on_collision_course_is_not_settled(field, far):
     world = world_of(GLIDER | moved(BLOCK, far, far), field=field)
     assert things_in(world) is None
     assert census(world).settled > 100
 
 
-def test_a_glider_circles_past_a_block_on_the_seam():
+def test_census_finds_glider_and_block_straddling_torus_edge():
     block = {(-10, 0), (9, 0), (-10, 1), (9, 1)}
     objects = things_in(world_of(GLIDER | block, field=Field(20, 20)))
     assert {(ash_object.name, ash_object.shift, ash_object.box) for ash_object in objects} == {
@@ -95,13 +95,13 @@ def test_a_glider_circles_past_a_block_on_the_seam():
     }
 
 
-def test_a_gun_never_settles(monkeypatch):
+def test_gun_never_settles(monkeypatch):
     monkeypatch.setattr(survey, "_CHECKS", (0, 256, 512, 1024))
     ash = census(on_plane(GUN))
     assert (str(ash), ash.data()["settled"]) == ("not settled by generation 1024", None)
 
 
-def test_a_gun_and_its_eater_are_one_object():
+def test_gun_with_eater_is_one_object():
     eater = moved({(0, 0), (1, 0), (0, 1), (2, 1), (2, 2), (2, 3), (3, 3)}, 54, 40)
     gun = on_plane(GUN)
     ash = census(
@@ -110,7 +110,7 @@ def test_a_gun_and_its_eater_are_one_object():
     assert [ash_object.period for ash_object in ash.objects] == [30]
 
 
-def test_chaos_uses_up_the_effort(monkeypatch):
+def test_chaotic_pattern_exhausts_effort_budget(monkeypatch):
     monkeypatch.setattr(survey, "_EFFORT", 50)
     field = Field(40, 40)
     world = world_of(random_cells(random.Random(1), field), Rule.parse("B2/S"), field)
@@ -122,7 +122,7 @@ def test_chaos_uses_up_the_effort(monkeypatch):
 @pytest.mark.parametrize("rule", ["B3/S23", "B36/S23", "B36/S125"])
 @pytest.mark.parametrize("field", [PLANE, Field(24, 20), Field(20, 20, wrap=False)], ids=repr)
 @pytest.mark.parametrize("seed", range(3))
-def test_the_objects_run_apart_give_the_whole(seed, field, rule):
+def test_objects_stepped_separately_match_whole_pattern(seed, field, rule):
     rule = Rule.parse(rule)
     start = world_of(random_cells(random.Random(seed), Field(16, 16)), rule, field)
     ash = census(start)
@@ -146,19 +146,19 @@ def test_the_objects_run_apart_give_the_whole(seed, field, rule):
         ("B3/S23", Field.from_suffix("T20,0"), "endless tube"),
     ],
 )
-def test_refusals(rule, field, cause):
+def test_census_rejects_unsupported_rules_and_surfaces(rule, field, cause):
     with pytest.raises(InputError, match=cause):
         census(world_of(BLOCK, Rule.parse(rule), field))
 
 
 def things_in(world):
-    """The objects as they stand, or None if it has not settled yet."""
+    """Return the world's objects, or None if the world has not settled yet."""
     ash = finish(take_census(world))
     return ash.objects if ash.settled == 0 else None
 
 
 @pytest.mark.parametrize("lane", range(-9, 10))
-def test_a_glider_that_will_only_graze_a_block_has_not_settled(lane):
+def test_glider_that_will_graze_block_is_not_settled(lane):
     cells = GLIDER | moved(BLOCK, 60 + lane, 60)
     apart = world_of(GLIDER, field=PLANE).after(400).cells() | moved(BLOCK, 60 + lane, 60)
     world = world_of(cells, field=PLANE)
@@ -169,7 +169,7 @@ def named(name):
     return shape_of_apgcode(next(code for code in NAMES if NAMES[code] == name)).cells()
 
 
-def test_each_object_is_held_to_the_longest_period_by_itself():
+def test_max_period_applies_per_object():
     periods = {"pentadecathlon": 15, "figure eight": 8, "tumbler": 14}  # 840 in common
     cells = [moved(named(name), 60 * place, 0) for place, name in enumerate(periods)]
     ash = census(world_of(set().union(*cells), field=PLANE))
@@ -177,14 +177,14 @@ def test_each_object_is_held_to_the_longest_period_by_itself():
 
 
 @pytest.mark.parametrize(("offset", "clashes"), [((-9, -5), True), ((-30, -5), False)])
-def test_neighbours_are_watched_until_they_have_met_in_every_pair_of_phases(offset, clashes):
+def test_adjacent_oscillators_are_checked_in_every_phase_combination(offset, clashes):
     """Side by side, these two repeat for over 100 generations before their sparks meet."""
     world = world_of(named("pentadecathlon") | moved(named("tumbler"), *offset), field=PLANE)
     assert (world.after(210) != world) == clashes
     assert (finish(find_orbits(world, 0, 32, Effort(10**7))) is None) == clashes
 
 
-def test_oscillators_that_first_interact_in_a_late_phase_are_one_object():
+def test_oscillators_interacting_in_late_phase_are_one_object():
     """A pentadecathlon (period 15) and a mold (period 4), whose sparks meet once in 60."""
     pentadecathlon = on_plane("2bo4bo$2ob4ob2o$2bo4bo!").cells()
     mold = on_plane("2bobo$5bo$bo2bo$obobo$o2bo$b2o!").cells()

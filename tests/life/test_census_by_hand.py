@@ -7,7 +7,7 @@ R_PENTOMINO = "b2o$2o$bo!"
 ITS_ASH = "settles at 1103: 8 blocks, 6 gliders, 4 beehives, 4 blinkers, 1 boat, 1 loaf, 1 ship"
 
 
-def test_census_runs_on_the_field_that_the_pattern_opens_on(run, file):
+def test_census_uses_default_or_requested_field(run, file):
     assert run("life", file(R_PENTOMINO), "--census")[:2] == (0, f"{ITS_ASH}\n")
     data = run("life", file(R_PENTOMINO), "--census", "--json").json
     assert (data["field"], data["census"]["settled"]) == ("infinite", 1103)
@@ -16,7 +16,7 @@ def test_census_runs_on_the_field_that_the_pattern_opens_on(run, file):
     assert on_torus["field"] == "20x20" and on_torus["census"]["settled"] != 1103
 
 
-def test_the_key_settles_it_on_the_plane_and_labels_the_objects(file):
+def test_census_key_jumps_to_settled_generation_and_labels_objects(file):
     player = press(watch("life", file(R_PENTOMINO), size=(160, 60)), "C")
     assert player.frame == 1103 and ITS_ASH in shown(player)
     picture = "\n".join(screen(player)[:-2])
@@ -25,7 +25,7 @@ def test_the_key_settles_it_on_the_plane_and_labels_the_objects(file):
     assert "loaf" not in shown(press(player, "C"))
 
 
-def test_a_label_goes_along_with_its_ship_and_ends_with_an_edit(file):
+def test_census_label_follows_ship_and_is_cleared_by_edit(file):
     player = press(watch("life", file("bo$2bo$3o!"), "--field", "infinite"), "C", ".")
 
     def label_rows():
@@ -38,12 +38,12 @@ def test_a_label_goes_along_with_its_ship_and_ends_with_an_edit(file):
     assert label_rows() == []
 
 
-def test_it_counts_from_the_start_and_not_past_an_edit(run, file):
+def test_census_counts_from_start_and_refuses_to_pass_edit(run, file):
     assert run("life", file(R_PENTOMINO), "--census", "--at", 2000).out == f"{ITS_ASH}\n"
     assert "an edit lies ahead" in shown(press(watch("life", "acorn", "--at", 50), "c", "r", "C"))
 
 
-def test_in_a_crowd_the_rarest_gets_a_label_that_leads_to_it():
+def test_crowded_census_labels_and_highlights_rarest_objects():
     player = press(watch("life", "acorn"), "C")
     picture = screen(player)[:-3]
     assert all(name in "".join(picture) for name in ("mango", "pond", "barge", "ship", "loaf"))

@@ -1,4 +1,4 @@
-"""What Life takes in and sends on."""
+"""Life's import and export: apgcodes, stdout, metadata and the clipboard."""
 
 import base64
 
@@ -9,12 +9,12 @@ from tests.life.reference import GLIDER, at_origin
 from tests.support import press, watch
 
 
-def test_an_apgcode_is_input(run):
+def test_apgcode_is_accepted_as_input(run):
     assert run("life", "xq4_153", "--identify").out.startswith("spaceship, period 4")
     assert run("life", "xs4_33", "--field", "infinite").out == "OO\nOO\n"
 
 
-def test_a_dash_saves_rle_to_stdout(run):
+def test_save_dash_writes_rle_to_stdout(run):
     result = run("life", "glider", "--at", 4, "--save", "-")
     pattern = read_pattern(result.out)
     assert (at_origin(pattern.shape.cells()), pattern.generation, result.err) == (GLIDER, 4, "")
@@ -22,7 +22,7 @@ def test_a_dash_saves_rle_to_stdout(run):
 
 
 @pytest.mark.parametrize("suffix", [".rle", ".cells", ".mc"])
-def test_the_author_and_comments_are_kept_and_stay_comments(run, file, tmp_path, suffix):
+def test_saved_author_and_comments_are_not_reparsed_as_headers(run, file, tmp_path, suffix):
     comments = ["Found in a soup.", "", "Rule: B36/S23 is close", "Generation: 7"]
     text = "#N Dot\n#O A. N. Other\n" + "".join(f"#C {line}\n" for line in comments) + "3o!"
     run("life", file(text), "--save", tmp_path / f"a{suffix}")
@@ -31,7 +31,7 @@ def test_the_author_and_comments_are_kept_and_stay_comments(run, file, tmp_path,
     assert (saved.rule, saved.surface, saved.generation) == ("B3/S23", "T80,25", 0)
 
 
-def test_the_clipboard_gets_plain_rle_through_osc_52(terminal):
+def test_copy_sends_plain_rle_via_osc_52(terminal):
     app = terminal("life", "glider", "--paused")
     app.see("paused")
     app.send("y")
@@ -41,7 +41,7 @@ def test_the_clipboard_gets_plain_rle_through_osc_52(terminal):
     )
 
 
-def test_a_small_soup_is_on_the_plane_and_its_name_gives_it_again(run):
+def test_small_soup_is_on_plane_and_reproducible_from_its_seed(run):
     player = press(watch("life", "glider"), "N", "ctrl-u", *"d4", "enter", "N", "enter")
     name = player.scene._timeline.last_edit.about.name
     again = run("life", "--symmetry", "D4", "--seed", name.split()[-1], "--save", "-").out
@@ -49,7 +49,7 @@ def test_a_small_soup_is_on_the_plane_and_its_name_gives_it_again(run):
     assert read_pattern(again).shape.cells() == player.scene._timeline.world.cells()
 
 
-def test_a_selection_carried_to_another_generation_erases_nothing():
+def test_selection_placed_in_another_generation_erases_nothing():
     player = press(watch("life", "acorn"), "e", "A", "enter", "g", *"30", "enter")
     before = player.scene._timeline.world.cells()
     assert press(player, *["up"] * 8, "enter").scene._timeline.world.cells() > before

@@ -19,7 +19,7 @@ GLIDER_RLE = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!"
 
 
 def blank(*arguments):
-    """The whole torus at a character a cell, with cell (0, 0) at column 40 of row 13."""
+    """Return a player on an empty torus, one character per cell, (0, 0) at column 40, row 13."""
     return press(watch("life", "glider", *arguments, size=(80, 28)), "c", "escape")
 
 
@@ -38,31 +38,31 @@ def copied(monkeypatch):
 @pytest.mark.parametrize(
     "text", [GLIDER_RLE, ".O.\n..O\nOOO", f"Look at this:\n[code]\n{GLIDER_RLE}\n[/code]"]
 )
-def test_a_paste_floats_until_it_is_placed_once(text):
+def test_pasted_pattern_floats_until_placed_once(text):
     player = press(blank(), Paste(text))
     assert not cells(player) and at_origin(marks(player, "*")) == GLIDER
     assert cells(press(player, "l", "enter")) == moved(GLIDER_AT_HOME, 1, 0)
     assert not marks(press(player, "jjjj"), "*") and not cells(press(player, "u"))
 
 
-def test_a_pasted_apgcode():
+def test_pasted_apgcode_can_be_placed():
     assert "spaceship" in shown(press(blank(), Paste(" xq4_153\n"), "enter", "i"))
 
 
 @pytest.mark.parametrize("text", ["quit now", "", "x = 0, y = 0\n!", "xq4_!"])
-def test_a_paste_that_is_no_pattern_changes_nothing(text):
+def test_invalid_paste_shows_error_and_creates_no_stamp(text):
     player = press(blank(), Paste(text))
     assert "the pasted" in shown(player) and "phase" not in shown(player)
 
 
-def test_the_stamp_follows_the_mouse_and_a_click_places_it():
+def test_stamp_follows_mouse_and_click_places_it():
     player = press(blank(), Paste(GLIDER_RLE), Mouse("hover", 10, 5))
     assert player.pointer is Pointer.HOVER and marks(player, "*") == moved(GLIDER, 9, 4)
     assert marks(press(player, *click(10, 5)), "Oo#") == moved(GLIDER, 9, 4)
     assert player.pointer is Pointer.BUTTONS
 
 
-def test_a_pasted_rule_is_offered_and_states_are_kept():
+def test_paste_offers_rule_switch_and_keeps_states():
     wire = Paste("x = 3, y = 1, rule = WireWorld\nABC!")
     player = press(blank(), wire)
     assert "Switch to its rule, WireWorld" in shown(player)
@@ -72,12 +72,12 @@ def test_a_pasted_rule_is_offered_and_states_are_kept():
     assert "Switch" not in shown(press(blank("--rule", "B36/S23"), Paste("3o!")))
 
 
-def test_a_paste_of_an_unknown_rule_still_floats():
+def test_paste_with_unknown_rule_can_still_be_placed():
     player = press(blank(), Paste("x = 3, y = 1, rule = Nonesuch\n3o!"))
     assert "Nonesuch" in shown(player) and len(cells(press(player, "enter"))) == 3
 
 
-def test_a_paste_too_large_for_the_field_is_seen_whole_on_the_plane():
+def test_paste_too_large_for_field_fits_on_plane():
     player = press(blank(), Paste("300o!"), "enter")
     assert "needs 300x1; t switches to the plane" in shown(player) and not cells(player)
     assert len(cells(press(player, "t", "enter"))) == 300
@@ -86,7 +86,7 @@ def test_a_paste_too_large_for_the_field_is_seen_whole_on_the_plane():
 
 
 @pytest.mark.parametrize("surface", ["T9,7", "T9+2,7", "K9*,7", "C9,7", "S7", "T0,7"])
-def test_a_stamp_wraps_as_the_field_does(surface):
+def test_stamp_wraps_with_field_topology(surface):
     field, stamp = Field.from_suffix(surface), Stamp.of("", read_pattern(GLIDER_RLE).shape)
     for x, y in [(-4, 0), (3, 3), (0, -3)]:
         empty = toggled(open_world(read_pattern("o!"), field=field), [(0, 0)])
@@ -94,12 +94,12 @@ def test_a_stamp_wraps_as_the_field_does(surface):
         assert empty.painted(*stamp.placed((x, y), empty)).cells() == wanted
 
 
-def test_a_stamp_can_be_advanced():
+def test_stamp_can_be_advanced_by_generations():
     assert cells(press(blank(), "paaaa", "enter")) == moved(GLIDER_AT_HOME, 1, 1)
     assert "would die out" in shown(press(blank(), Paste("2o!"), "a"))
 
 
-def test_a_stroke_has_no_gaps_and_is_one_undo():
+def test_mouse_stroke_has_no_gaps_and_is_one_undo_step():
     player = press(blank(), "e", *drag((40, 13), (50, 13), (53, 16)))
     line = {(x, 0) for x in range(11)} | {(11, 1), (12, 2), (13, 3)}
     assert cells(player) == line
@@ -107,19 +107,19 @@ def test_a_stroke_has_no_gaps_and_is_one_undo():
     assert cells(press(player, "u")) == line and not cells(press(player, "u"))
 
 
-def test_a_stroke_shows_as_it_is_drawn_and_stops_at_the_edge():
+def test_mouse_stroke_is_previewed_and_clipped_at_edge():
     *moves, release = drag((77, 13), (200, 13))
     player = press(blank(), "e", *moves)
     assert marks(player, "*") == {(77, 13), (78, 13), (79, 13)}
     assert cells(press(player, release)) == {(37, 0), (38, 0), (39, 0)}
 
 
-def test_a_stroke_is_dropped_if_the_field_changes_under_it():
+def test_mouse_stroke_is_discarded_if_field_changes():
     *moves, release = drag((40, 13), (45, 13))
     assert not cells(press(blank(), "e", *moves, "t", release))
 
 
-def test_a_selection_by_keys_moves_as_one_edit():
+def test_keyboard_selection_moves_as_one_edit():
     player = press(blank(), "p", "enter", "escape", "hkSlljj")
     assert "3x3 selected" in shown(player)
     assert (player.draw().styles[:-1] & REVERSE_BIT > 0).sum() == 5  # dead cells, and the cursor
@@ -130,7 +130,7 @@ def test_a_selection_by_keys_moves_as_one_edit():
 
 
 @pytest.mark.parametrize("field", ["80x25", "infinite"])
-def test_selections_turn_flip_and_clear_as_plain_sets_do(field):
+def test_selection_rotate_flip_and_clear_match_reference(field):
     rng = random.Random(1)
     for _ in range(12):
         key, width, height = rng.choice("omMc"), rng.randint(2, 7), rng.randint(2, 7)
@@ -149,7 +149,7 @@ def test_selections_turn_flip_and_clear_as_plain_sets_do(field):
         assert cells(player if key == "c" else press(player, "enter")) == wanted
 
 
-def test_copying_and_cutting(copied):
+def test_cut_and_copy_send_rle_to_clipboard(copied):
     player = press(blank(), "p", "enter", "escape", "S", *drag((42, 14), (38, 14)), "X")
     assert cells(player) == {(0, -1), (1, 0)} and copied[0].split()[-1] == "3o!"
     assert cells(press(player, "Vjj", "enter")) >= {(-3, 3), (-2, 3), (-1, 3)}
@@ -158,12 +158,12 @@ def test_copying_and_cutting(copied):
     assert copied[1].strip() == GLIDER_RLE
 
 
-def test_the_grid_marks_every_fifth_row_and_column():
+def test_grid_overlay_marks_every_fifth_row_and_column():
     lines = screen(press(blank(), "e#"))
     assert [line[:11] for line in lines[2:5]] == [".    .    .", "+....+....+", ".    .    ."]
 
 
-def test_editing_far_out_on_the_plane():
+def test_selection_move_works_at_huge_coordinates():
     player = watch("life", "glider", "--field", "infinite", "--at", 10**18)
     before = cells(press(player, "feA", "enter", "x" * 90))
     assert shown(player) and cells(press(player, "f", "enter")) == before
@@ -172,7 +172,7 @@ def test_editing_far_out_on_the_plane():
 @pytest.mark.parametrize(
     ("keys", "heading"), [("", "Pattern"), ("e", "Editing"), ("eS", "Selecting"), ("p", "Stamping")]
 )
-def test_the_help_for_each_mode_fits_80x24(keys, heading):
+def test_help_for_each_mode_fits_80x24(keys, heading):
     player = press(watch("life", "glider", "--rule", "BriansBrain"), keys, "??")
     text = shown(player)
     assert all(key.help in text for layer in reachable(player.layers()) for key in layer.bindings)

@@ -39,7 +39,7 @@ def finite_worlds(cells, rule, field):
 @pytest.mark.usefixtures("core")
 @pytest.mark.parametrize("wrap", [True, False])
 @pytest.mark.parametrize("size", SIZES, ids=str)
-def test_finite_engines_follow_the_reference(size, wrap, monkeypatch):
+def test_finite_engines_match_reference(size, wrap, monkeypatch):
     monkeypatch.setattr("termgrid.life.core.native.sweep._BYTES_PER_PASS", 160)  # several passes
     rng, field = random.Random(str(size)), Field(*size, wrap)
     for rule in (LIFE, *(random_rule(rng) for _ in range(4))):
@@ -53,7 +53,7 @@ def test_finite_engines_follow_the_reference(size, wrap, monkeypatch):
 
 
 def walked(cells, rule, field):
-    """One step through the rule's tree, a cell at a time, on an array of the whole field."""
+    """Step a whole-field array one generation by walking the rule's tree for each cell."""
     framed, tree = np.pad(cells, 1, "wrap" if field.wrap else "constant"), rule.tree()
     blocks = (framed[y : y + 3, x : x + 3].ravel().tolist() for y, x in np.ndindex(cells.shape))
     return np.array([tree.next_state(block) for block in blocks], np.uint8).reshape(cells.shape)
@@ -65,7 +65,7 @@ def map_rule(table):
 
 @pytest.mark.usefixtures("core")
 @pytest.mark.parametrize("size", [(1, 1), (7, 2), (17, 9), (130, 5), (66, 70)], ids=str)
-def test_any_rule_on_a_finite_field_follows_its_tree(size):
+def test_finite_engines_match_rule_tree_for_any_rule(size):
     rng = np.random.default_rng(size)
     names = ["B2-a/S12", "B2/S34H", "B/S", "B012345678/S012345678", "345/2/4", "WireWorld"]
     for rule in (*map(Rule.parse, names), map_rule(rng.random(512) < 0.5)):
@@ -81,7 +81,7 @@ def test_any_rule_on_a_finite_field_follows_its_tree(size):
 
 
 @pytest.mark.usefixtures("core")
-def test_a_rule_that_needs_over_a_hundred_gates_runs():
+def test_rule_with_over_100_gates_steps_correctly():
     rule = map_rule(np.random.default_rng(2).random(512) < 0.5)
     assert len(circuit_of(rule)) > 3 * 100
     field = Field(140, 9)
@@ -91,7 +91,7 @@ def test_a_rule_that_needs_over_a_hundred_gates_runs():
 
 
 @pytest.mark.usefixtures("core")
-def test_a_large_field_has_one_hash_however_it_was_made():
+def test_equal_large_worlds_have_equal_hashes():
     field = Field(150, 140)
     stepped = world_of(GLIDER, field=field).after(4 * 80)
     drawn = world_of({field.wrapped(cell) for cell in moved(GLIDER, 80, 80)}, field=field)
@@ -100,7 +100,7 @@ def test_a_large_field_has_one_hash_however_it_was_made():
 
 @pytest.mark.usefixtures("core")
 @pytest.mark.parametrize("seed", range(8))
-def test_the_plane_follows_the_reference(seed):
+def test_plane_engine_matches_reference(seed):
     rng = random.Random(seed)
     rule = random_rule(rng, lowest_birth=1) if seed else LIFE
     cells = moved(random_cells(rng, Field(9, 9)), rng.randint(-40, 40), rng.randint(-(10**12), 0))
@@ -112,7 +112,7 @@ def test_the_plane_follows_the_reference(seed):
 
 @pytest.mark.usefixtures("core")
 @pytest.mark.parametrize("seed", range(6))
-def test_long_leaps_match_a_field_too_large_to_notice(seed):
+def test_long_leaps_on_plane_match_large_torus(seed):
     rng = random.Random(seed)
     rule = random_rule(rng, lowest_birth=1) if seed % 2 else LIFE
     cells, generations = random_cells(rng, Field(64, 64)), rng.choice([64, 128, 151])
@@ -121,13 +121,13 @@ def test_long_leaps_match_a_field_too_large_to_notice(seed):
 
 
 @pytest.mark.usefixtures("core")
-def test_a_glider_crosses_the_plane():
+def test_glider_position_is_exact_after_huge_leap():
     assert world_of(GLIDER, field=PLANE).after(2**50).cells() == moved(GLIDER, 2**48, 2**48)
 
 
 @pytest.mark.usefixtures("core")
 @pytest.mark.parametrize("shrink", range(8))
-def test_windows_show_the_same_in_every_engine(shrink):
+def test_density_window_agrees_across_engines(shrink):
     rng, field, side = random.Random(shrink), Field(256, 256), 1 << shrink
     cells = moved(random_cells(rng, Field(150, 90), 0.02), 30, -20)
     box = Box(rng.randint(-200, 0), rng.randint(-140, -40), 300 // side + 2, 200 // side + 2)
@@ -145,7 +145,7 @@ def test_windows_show_the_same_in_every_engine(shrink):
 
 
 @pytest.mark.usefixtures("core")
-def test_toggling_in_every_engine():
+def test_toggling_cells_works_in_every_engine():
     field, flips = Field(70, 9), {(-35, -4), (34, 4), (1, 0)}
     for world in (*finite_worlds(GLIDER, LIFE, field), world_of(GLIDER, field=PLANE)):
         edited = toggled(world, flips)
@@ -153,7 +153,7 @@ def test_toggling_in_every_engine():
         assert edited.after(1).cells() == step(GLIDER ^ flips, LIFE, world.field)
 
 
-def test_a_compiled_core_that_cannot_be_loaded_is_reported(monkeypatch, capsys):
+def test_compiled_core_import_failure_is_reported(monkeypatch, capsys):
     def load(name):
         raise ImportError("undefined symbol: step_words")
 

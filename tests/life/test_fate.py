@@ -26,11 +26,11 @@ SHUTTLE = "2bo4bo$2ob4ob2o$2bo4bo$16bo$17b2o8bo4bo$16b2o7b2ob4ob2o$27bo4bo!"
         ("6bo$2o$bo3b3o!", "dies at generation 130"),
     ],
 )
-def test_fates(rle, words, field):
+def test_identify_classifies_basic_patterns(rle, words, field):
     assert str(identify(open_world(read_pattern(rle), field=field))) == words
 
 
-def test_gliders_across_the_seam_of_a_torus():
+def test_gliders_across_torus_edge_are_identified_as_spaceship():
     fleet = {((x + 40) % 80 - 40, (y + 12) % 25 - 12) for x, y in moved(GLIDER, 38, 11)}
     assert identify(world_of(fleet | moved(GLIDER, -2, 11 - 25 + 5)))[:3] == (
         "spaceship",
@@ -39,16 +39,16 @@ def test_gliders_across_the_seam_of_a_torus():
     )
 
 
-def test_blinkers_in_opposite_phases_are_no_spaceship():
+def test_blinkers_in_opposite_phases_are_not_identified_as_spaceship():
     cells = {(x, 0) for x in (-21, -20, -19)} | {(20, y) for y in (-1, 0, 1)}
     assert identify(world_of(cells))[:3] == ("oscillator", 2, (0, 0))
 
 
-def test_at_a_dead_edge_a_glider_ends_as_a_block():
+def test_glider_hitting_dead_edge_becomes_still_life():
     assert identify(world_of(GLIDER, field=Field(20, 20, wrap=False))).kind == "still life"
 
 
-def test_the_search_is_bounded(run, monkeypatch):
+def test_identify_reports_unknown_when_effort_is_exhausted(run, monkeypatch):
     monkeypatch.setattr("termgrid.life.analysis.fate._EFFORT", 3000)
     fate = run("life", "methuselahs", "--identify", "--json").json["fate"]
     assert fate["kind"] == "unknown" and fate["period"] is fate["from_generation"] is None
@@ -56,7 +56,7 @@ def test_the_search_is_bounded(run, monkeypatch):
     assert late == "oscillator, period 2, from generation 3000\n"
 
 
-def test_json_counts_from_the_files_generation(run, file):
+def test_identify_json_counts_from_generation_in_file(run, file):
     path = file("#CXRLE Gen=100\nbo$2bo$3o!")
     assert run("life", path, "--field", "80x25", "--identify", "--json", "--at", 50).json[
         "fate"
@@ -74,7 +74,7 @@ def test_json_counts_from_the_files_generation(run, file):
 
 
 @pytest.mark.parametrize("field", [Field(8192, 1), Field(1, 8192)], ids=str)
-def test_a_thin_torus_is_cut_in_few_places_to_be_compared(field, monkeypatch):
+def test_thin_torus_signature_hashes_only_one_offset(field, monkeypatch):
     cuts = []
     monkeypatch.setattr(repeats, "_digest_from", lambda corner, *_: cuts.append(corner) or b"")
     repeats._signature(soup(0.3, 1, field))
@@ -82,7 +82,7 @@ def test_a_thin_torus_is_cut_in_few_places_to_be_compared(field, monkeypatch):
 
 
 def plain_fate(cells, field):
-    """Return the period and the first generation of the cycle, going by cells in the same place."""
+    """Return the cycle's period and first generation by brute force, ignoring translation."""
     seen = {}
     while (key := frozenset(cells)) not in seen:
         seen[key], cells = len(seen), step(cells, field=field)
@@ -90,7 +90,7 @@ def plain_fate(cells, field):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_the_period_and_its_start_agree_with_a_plain_search(seed):
+def test_period_and_cycle_start_match_brute_force(seed):
     rng = random.Random(seed)
     field = Field(rng.randint(3, 12), rng.randint(3, 12), wrap=False)
     cells = random_cells(rng, field)
@@ -99,7 +99,7 @@ def test_the_period_and_its_start_agree_with_a_plain_search(seed):
 
 
 @pytest.mark.parametrize("gap", [0, 1, 7, 20])
-def test_gliders_bouncing_for_ever_are_an_oscillator_however_long_they_take(gap):
+def test_long_period_glider_shuttle_is_identified_as_oscillator(gap):
     """Two pentadecathlons pass a glider back and forth; each 15 cells apart add 120 generations."""
     cells = on_the_plane(SHUTTLE).cells()
     far = {(x, y) for x, y in cells if x > 4}
@@ -107,7 +107,7 @@ def test_gliders_bouncing_for_ever_are_an_oscillator_however_long_they_take(gap)
     assert fate[:4] == ("oscillator", 60 + 120 * gap, (0, 0), 0)
 
 
-def test_an_oscillator_whose_population_seems_to_rise_is_no_gun():
+def test_oscillator_with_rising_population_samples_is_not_classified_as_gun():
     """In this phase, the queen bee has more cells at each of the three ages that are compared."""
     queen_bee = on_the_plane("9bo$7bobo$6bobo$2o3bo2bo11b2o$2o4bobo11b2o$7bobo$9bo!").after(13)
     populations = [queen_bee.after(8192 * age).population for age in (1, 2, 3)]
@@ -118,7 +118,7 @@ def growth_of(world):
     return finish(GrowthSearch(world, Effort(4 * SECOND)).run())
 
 
-def test_a_gun_is_one_whose_ships_fly_off(monkeypatch):
+def test_gun_detection_requires_ships_to_escape(monkeypatch):
     search = GrowthSearch(on_the_plane("o!"), Effort(4 * SECOND))
 
     def fly_off(cells):
@@ -145,13 +145,13 @@ def on_the_plane(rle):
         ("o!", "dies at generation 1"),
     ],
 )
-def test_heat_box_and_apgcode(rle, ending, field):
+def test_identify_reports_heat_bounding_box_and_apgcode(rle, ending, field):
     fate = identify(open_world(read_pattern(rle), field=field))
     assert f"{fate}, {fate.figures()}".removesuffix(", ").endswith(ending)
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_differences_agree_with_sets(seed):
+def test_difference_count_matches_set_symmetric_difference(seed):
     rng = random.Random(seed)
     cells = {(rng.randrange(-40, 0), rng.randrange(20)) for _ in range(300)}
     later, shift = step(cells, field=PLANE), (rng.randrange(3), rng.randrange(3))
@@ -167,28 +167,28 @@ def test_differences_agree_with_sets(seed):
         ("acorn", "settles at generation 5206"),
     ],
 )
-def test_what_never_repeats_as_a_whole(run, seed, words):
+def test_identify_classifies_guns_puffers_and_methuselahs(run, seed, words):
     assert run("life", seed, "--field", "infinite", "--identify").out == words + "\n"
 
 
-def test_the_r_pentomino_settles_counted_from_its_generation():
+def test_settling_generation_includes_start_offset():
     fate = identify(on_the_plane("b2o$2o$bo!"), 100)
     assert (fate.kind, fate.from_generation, fate.apgcode) == ("settles", 1203, None)
 
 
-def test_a_switch_engine_is_found_behind_its_gliders():
+def test_switch_engine_is_identified_despite_emitted_gliders():
     fate = identify(on_the_plane("6bo$4bob2o$4bobo$4bo$2bo$obo!"))
     assert (fate.kind, fate.period, *map(abs, fate.shift)) == ("puffer", 288, 24, 24)
 
 
-def test_puffers_that_fly_apart_are_not_one_puffer():
+def test_diverging_puffers_are_not_classified_as_one_puffer():
     cells = on_the_plane("6bo$4bob2o$4bobo$4bo$2bo$obo!").cells()
     pair = cells | {(300 - x, y) for x, y in cells}
     assert growth_of(world_of(pair, field=PLANE)) is None
 
 
 @pytest.mark.parametrize("age", [0, 1, 2])
-def test_a_gun_is_found_though_an_earlier_place_shows_only_its_ships(age):
+def test_gun_is_identified_when_earlier_candidate_has_only_ships(age):
     half = {(0, 0), (1, 0), (2, 0), (4, -2), (4, 2)}
     cells = half | {(9 - x, y) for x, y in half}
     gun = world_of(cells, Rule.parse("B2-ak3ain/S1"), PLANE)

@@ -39,19 +39,19 @@ R_ON_THE_FIELD = "\n".join(row.ljust(80, ".") for row in [*R_ROWS.split(), *[""]
         (SEEDS["brians-brain"].replace("\n", "\r\n"), "80x25"),
     ],
 )
-def test_every_answer_uses_the_default_field(run, file, text, field):
+def test_library_and_cli_choose_same_default_field(run, file, text, field):
     assert str(open_world(read_pattern(text)).field) == field
     assert run("life", file(text), "--at", 3, "--json").json["field"] == field
 
 
 @pytest.mark.parametrize("answer", ["--at=1103", "--identify", "--census"])
-def test_answers_agree_on_the_field(run, file, answer):
+def test_at_identify_and_census_use_same_field(run, file, answer):
     sources = ["r-pentomino", file(R_ROWS), "--random=0.01", "lwss"]
     fields = [run("life", each, answer, "--json").json["field"] for each in sources]
     assert fields == ["infinite", "80x25", "80x25", "80x25"]
 
 
-def test_field_option_restores_the_torus(run):
+def test_field_option_overrides_automatic_plane(run):
     on_plane = run("life", "r-pentomino", "--at", 1103, "--json")
     on_torus = run("life", "r-pentomino", "--at", 1103, "--json", "--field", "80x25")
     assert (on_plane.json["population"], on_torus.json["population"]) == (116, 95)
@@ -59,7 +59,7 @@ def test_field_option_restores_the_torus(run):
 
 
 @pytest.mark.parametrize(("width", "field"), [(3, "80x25"), (80, "infinite")])
-def test_a_pattern_that_repeats_only_after_the_limit_opens_on_the_plane(width, field):
+def test_pattern_repeating_after_search_limit_opens_on_plane(width, field):
     """An electron circles a loop of wire, which winds to and fro if it is wide."""
     rows = [["."] * width for _ in range(25)]
     for y in range(0, 25, 2):
@@ -71,7 +71,7 @@ def test_a_pattern_that_repeats_only_after_the_limit_opens_on_the_plane(width, f
     assert str(open_world(read_pattern(text)).field) == field
 
 
-def test_a_pattern_left_on_the_torus_has_the_population_that_it_has_on_the_plane():
+def test_pattern_defaulting_to_torus_has_same_population_on_plane():
     rng = random.Random(1)
     fields = set()
     for _ in range(40):
@@ -86,7 +86,7 @@ def test_a_pattern_left_on_the_torus_has_the_population_that_it_has_on_the_plane
     assert fields == {Field(), PLANE}
 
 
-def test_termgrid_field_yields_to_the_file_and_the_option(run, monkeypatch):
+def test_termgrid_field_variable_is_overridden_by_file_and_option(run, monkeypatch):
     monkeypatch.setenv("TERMGRID_FIELD", "30x20")
     asked = [["r-pentomino"], ["--random", 0.3], ["acorn"], ["glider", "--field", "9x9"]]
     fields = [run("life", *each, "--json").json["field"] for each in asked]
@@ -95,7 +95,7 @@ def test_termgrid_field_yields_to_the_file_and_the_option(run, monkeypatch):
     assert "TERMGRID_FIELD: 'wide' is not a field" in run("life", "glider").refusal
 
 
-def test_identify_adds_the_fate_on_the_plane_unless_a_field_was_named(run, file):
+def test_identify_adds_plane_result_unless_field_is_given(run, file):
     fate = run("life", file(R_ROWS), "--identify", "--json").json["fate"]
     assert (fate["kind"], fate["on_plane"]["kind"]) == ("oscillator", "settles")
     assert run("life", file(GUN), "--identify", "--json").json["fate"]["on_plane"]["kind"] == "gun"
@@ -103,14 +103,14 @@ def test_identify_adds_the_fate_on_the_plane_unless_a_field_was_named(run, file)
     assert "on_plane" not in named.json["fate"]
 
 
-def test_rle_on_stdout_names_the_default_torus_only_once_the_pattern_has_wrapped(run, tmp_path):
+def test_stdout_rle_includes_default_torus_only_after_wrapping(run, tmp_path):
     assert "rule = B3/S23\n" in run("life", "lwss", "--at", 4, "--save", "-").out
     assert "rule = B3/S23\n" in run("life", "r-pentomino", "--at", 900, "--save", "-").out
     assert ":T80,25" in run("life", "lwss", "--at", 80, "--save", "-").out
     assert "names the 80x25 torus" in run("life", "lwss", "--save", tmp_path / "a.rle").err
 
 
-def test_one_key_reruns_a_pasted_pattern_on_the_plane():
+def test_shift_t_restarts_pasted_pattern_on_plane():
     player = press(watch("life", "glider"), "c", Paste(GUN), "enter", "e", "g", *"1000", "enter")
     assert press(player, "T").frame == 0
     assert "pop 536" in shown(press(player, "g", *"3000", "enter"))

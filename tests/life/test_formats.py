@@ -48,13 +48,13 @@ def opened(content, **choices):
 
 
 @pytest.mark.parametrize("text", GLIDERS, ids=range(len(GLIDERS)))
-def test_every_format_however_it_is_saved(text):
+def test_every_format_parses_as_text_utf16_or_gzip(text):
     for saved in (text, text.replace("\n", "\r").encode("utf-16"), gzip.compress(text.encode())):
         world = opened(saved)
         assert (at_origin(world.cells()), world.rule, world.field) == (GLIDER, LIFE, USUAL)
 
 
-def test_counts_end_rows_and_may_be_split_over_lines():
+def test_rle_run_count_applies_to_row_ends_and_may_span_lines():
     assert at_origin(opened("o3$1\n2bo!").cells()) == {(0, 0), (12, 3)}
 
 
@@ -71,7 +71,7 @@ def test_counts_end_rows_and_may_be_split_over_lines():
         ("LIFE", "B3/S23"),
     ],
 )
-def test_rules(spelling, rule):
+def test_rule_spellings_are_normalized_in_every_header_form(spelling, rule):
     assert str(opened(f"x = 1, y = 1, rule = {spelling}\no!").rule) == rule
     assert str(opened(f"x = 1, y = 1\n#r {spelling}\no!").rule) == rule
     assert str(opened(f"#r {spelling}\n2o!").rule) == rule
@@ -88,7 +88,7 @@ def test_rules(spelling, rule):
         *((suffix, Field(20, 20)) for suffix in (":T20+0,20", ":T20,20-40", ":T20,")),
     ],
 )
-def test_a_file_that_names_its_field_gets_it(suffix, field):
+def test_rule_suffix_sets_field(suffix, field):
     assert opened(f"x = 1, y = 1, rule = B3/S23{suffix}\no!").field == field
 
 
@@ -114,18 +114,18 @@ def test_a_file_that_names_its_field_gets_it(suffix, field):
         ("[M2]\n201 0 0 0 0", "1 to 200"),
     ],
 )
-def test_what_cannot_be_run_is_refused_by_name(text, cause):
+def test_unsupported_or_malformed_file_is_rejected_with_reason(text, cause):
     with pytest.raises(InputError) as refusal:
         opened(text)
     assert cause in str(refusal.value)
 
 
-def test_position_and_generation():
+def test_cxrle_header_sets_position_and_generation():
     pattern = read_pattern("#CXRLE Pos=-40,-12 Gen=77\nx = 3, y = 3\nbo$2bo$3o!")
     assert (open_world(pattern).cells(), pattern.generation) == (moved(GLIDER, -40, -12), 77)
 
 
-def test_no_cell_is_clipped(run, file):
+def test_oversized_pattern_opens_on_plane_or_is_rejected(run, file):
     wide = file("81o!")
     result = run("life", wide, "--json")
     assert (result.json["field"], result.json["population"]) == ("infinite", 81)
@@ -135,7 +135,7 @@ def test_no_cell_is_clipped(run, file):
     assert run("life", file("#Life 1.06\n500 500"), "--json").json["population"] == 1
 
 
-def test_a_macrocell_of_countless_cells_stays_a_tree(run, file):
+def test_huge_macrocell_runs_without_expansion(run, file):
     levels = (f"{level} " + f"{level - 3} " * 4 for level in range(4, 41))
     path = file("\n".join(["[M2]", "**$**$", *levels]))
     assert run("life", path, "--json", "--at", 1000).json["population"] == 4**38
@@ -145,7 +145,7 @@ def test_a_macrocell_of_countless_cells_stays_a_tree(run, file):
 
 @pytest.mark.parametrize("suffix", ["rle", "cells"])
 @pytest.mark.parametrize("seed", range(12))
-def test_round_trips(seed, suffix, tmp_path, monkeypatch):
+def test_rle_and_cells_files_round_trip(seed, suffix, tmp_path, monkeypatch):
     monkeypatch.setattr("termgrid.life.formats.runs._RUNS_A_BATCH", 50)
     monkeypatch.setattr("termgrid.life.shapes.shape._TILES_PER_BATCH", 3)
     rng, path = random.Random(seed), tmp_path / f"saved.{suffix}"
@@ -163,7 +163,7 @@ def test_round_trips(seed, suffix, tmp_path, monkeypatch):
     assert suffix == "cells" or max(map(len, path.read_text().split("\n"))) <= 70
 
 
-def test_save_writes_the_frame_and_at_counts_on_from_it(run, tmp_path):
+def test_save_writes_generation_and_at_continues_from_it(run, tmp_path):
     path = tmp_path / "glider.rle"
     assert run("life", "glider", "--at", 4, "--save", path)[:2] == (0, "")
     assert path.read_text() == (
@@ -175,7 +175,7 @@ def test_save_writes_the_frame_and_at_counts_on_from_it(run, tmp_path):
     assert run("life", path, "--at", 6).out == run("life", "glider", "--at", 10).out
 
 
-def test_a_failed_save_keeps_the_old_file(run, file, tmp_path, monkeypatch):
+def test_failed_save_keeps_existing_file(run, file, tmp_path, monkeypatch):
     old = file("precious", "old.rle")
     monkeypatch.setattr("termgrid.life.formats.writer.MAX_BYTES", 200)
     assert "too large" in run("life", "--random", 0.5, "--save", old).refusal
@@ -184,12 +184,12 @@ def test_a_failed_save_keeps_the_old_file(run, file, tmp_path, monkeypatch):
     assert (old.read_text(), list(tmp_path.iterdir())) == ("precious", [old])
 
 
-def test_rule_overrides_even_a_rule_that_would_be_refused():
+def test_rule_argument_overrides_unsupported_rule_in_file():
     assert opened("x=1,y=1,rule=tlife:T9\no!", rule=Rule()).field == Field(9, 9)
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_damaged_files_give_a_pattern_or_an_error(seed):
+def test_fuzzed_file_parses_or_raises_input_error(seed):
     rng, outcomes = random.Random(seed), set()
     typed = ["!c\n.O.\n..O\nOOO", "0 1 0\n1 1 0", "1, 2\n3, 4", "+--+\n|@ |\n+--+", "[[0,1],[1,1]]"]
     for _ in range(500):
@@ -208,13 +208,13 @@ def test_damaged_files_give_a_pattern_or_an_error(seed):
     assert outcomes == {"pattern", "error"}
 
 
-def test_cells_that_are_too_scattered_are_refused(monkeypatch):
+def test_overly_scattered_cells_are_rejected(monkeypatch):
     monkeypatch.setattr("termgrid.life.shapes.builder.MAX_BRANCHES", 100)
     with pytest.raises(InputError, match="too scattered"):
         opened("9999bo9999$" * 50)
 
 
-def test_a_download_that_was_cut_off_is_noted():
+def test_truncated_rle_gives_note():
     assert "2 of 3 rows" in read_pattern("x = 3, y = 3\nbo$2bo").notes[0]
 
 
@@ -234,19 +234,19 @@ def test_a_download_that_was_cut_off_is_noted():
         ("#Rule: B36/S23", "B36/S23", False),
     ],
 )
-def test_only_a_real_rule_line_gives_a_rule(line, rule, is_noted):
+def test_hash_r_comment_is_not_mistaken_for_rule(line, rule, is_noted):
     for text in (f"{line}\nx = 2, y = 1\n2o!", f"#Life 1.05\n{line}\n**"):
         pattern = read_pattern(text)
         assert (str(open_world(pattern).rule), bool(pattern.notes)) == (rule, is_noted)
 
 
 @pytest.mark.parametrize("rule", ["WireWorld", "B2-a/S12 Just Friends", "345/2/4 Star Wars"])
-def test_a_rule_line_of_any_family_is_no_comment(rule):
+def test_hash_r_line_accepts_any_rule_family(rule):
     assert str(opened(f"#Life 1.05\n#R {rule}\n**").rule) == rule.split()[0]
 
 
 @pytest.mark.parametrize("rule", ["NoSuchRule", "R5,C0,M1,S34..58,B34..45,NM"])
-def test_a_rule_line_that_cannot_be_run_is_no_comment(rule):
+def test_hash_r_line_with_unsupported_rule_is_rejected(rule):
     with pytest.raises(InputError, match=rule):
         opened(f"#Life 1.05\n#R {rule}\n**")
 
@@ -263,18 +263,18 @@ def test_a_rule_line_that_cannot_be_run_is_no_comment(rule):
         ("#N Late\n#CXRLE Pos=2,3\nx = 3, y = 3", (-1, -1)),
     ],
 )
-def test_a_bounded_rle_lies_where_golly_puts_it(header, corner):
+def test_bounded_rle_placement_matches_golly(header, corner):
     assert opened(f"{header}, rule = B3/S23:P21,14\nbo$2bo$3o!").cells() == moved(GLIDER, *corner)
 
 
-def test_cells_that_golly_would_drop_are_kept():
+def test_cells_outside_bounded_grid_are_moved_inside():
     pattern = read_pattern("x = 1, y = 1, rule = B3/S23:P6,6\n5o!")
     start = open_pattern(pattern, None, FieldOptions())
     assert start.world.population == 5 and "moved" in start.notes[0]
     assert open_world(pattern) == start.world and pattern.notes == []
 
 
-def test_b0_is_noted(run, file):
+def test_b0_rule_prints_emulation_note(run, file):
     assert "emulated as Golly does" in run("life", file("x = 1, y = 1, rule = B03/S23\no!")).err
     assert "Golly emulates B0" in run("life", "--random", 0.3, "--rule", "B03/S23").err
     assert "B0" not in run("life", "--random", 0.3).err
@@ -286,12 +286,12 @@ SECONDS = ["#N Block\nx = 2, y = 2\n2o$2o!", "!Name: Block\nOO\nOO", "#Life 1.05
 
 @pytest.mark.parametrize("second", SECONDS)
 @pytest.mark.parametrize("first", FIRSTS)
-def test_of_two_patterns_in_a_post_the_first_is_taken_with_a_note(first, second):
+def test_first_of_two_patterns_is_used_with_note(first, second):
     pattern = read_pattern(f"{first}\n\nAnd here is another one:\n{second}\n")
     assert pattern.shape.population == 3 and "took the first pattern" in pattern.notes[0]
 
 
-def test_a_second_rle_needs_no_header_to_be_noticed_but_prose_is_no_pattern():
+def test_headerless_second_pattern_is_noted_but_trailing_prose_is_not():
     assert "at line 3" in read_pattern("x = 3, y = 1\n3o!\n2o$2o!").notes[0]
     assert "at line 2" in read_pattern("3o!\n!Name: Block\nOO\nOO").notes[0]
     assert read_pattern("x = 3, y = 1\n3o!\nSo pretty! It has 3 cells.\nBob").notes == []

@@ -35,29 +35,29 @@ def golly(tmp_path, monkeypatch):
     return root
 
 
-def test_golly_is_found_in_a_usual_place(run, golly, monkeypatch):
+def test_golly_is_found_in_default_location(run, golly, monkeypatch):
     monkeypatch.delenv("TERMGRID_GOLLY")
     monkeypatch.setattr(places, "_USUAL_PLACES", [str(golly.with_name("[Gg]olly*"))])
     assert run("life", "zigzag", "--json").json["population"] == 3
 
 
-def test_its_rules_are_used_after_the_built_in_ones(run, file, golly):
+def test_builtin_rules_take_precedence_over_golly_rules(run, file, golly):
     assert run("life", file(FADING), "--json").json["rule"] == "Fade"
     assert run("life", "glider", "--rule", "BriansBrain", "--json").json["rule"] == "/2/3"
 
 
-def test_without_golly_a_missing_rule_says_where_to_get_it(run, file):
+def test_missing_rule_error_links_to_golly_download(run, file):
     assert "golly.sourceforge.io" in run("life", file(FADING)).refusal
     assert "rule file" in run("life", "glider", "--rule", "Nobili32").refusal
 
 
 @pytest.mark.parametrize("name", ["wisp", "wisp.rle"])
-def test_its_patterns_open_by_name(run, golly, name):
+def test_golly_patterns_open_by_name(run, golly, name):
     assert run("life", name, "--json").json["rule"] == "Fade"
 
 
 @pytest.mark.parametrize("name", ["Zigzag", "zz"])
-def test_a_lexicon_entry_opens_with_its_text_and_credit(golly, name):
+def test_lexicon_entry_opens_with_description_and_credit(golly, name):
     player = watch("life", name)
     assert "first of the entry's 2 diagrams" in shown(player)
     text = shown(press(player, "d"))
@@ -65,7 +65,7 @@ def test_a_lexicon_entry_opens_with_its_text_and_credit(golly, name):
     assert "Stephen A. Silver" in text and "Links" not in text
 
 
-def test_the_menu_the_stamps_and_suggestions_search_it(run, golly):
+def test_menu_stamps_and_suggestions_include_golly_patterns(run, golly):
     assert "wisp.rle" in shown(press(player_of(Menu(scene_items()), (80, 24)), "wis"))
     assert "zigzag: enter places" in shown(press(watch("life", "glider"), "e/zigz", "enter"))
     assert "did you mean 'zigzag'" in run("life", "zigzog").refusal
@@ -83,7 +83,7 @@ def zipped(tmp_path):
     return zipped
 
 
-def test_a_zip_opens_with_its_rule_and_its_script_is_not_run(run, zipped, tmp_path):
+def test_zip_opens_with_bundled_rule_without_running_script(run, zipped, tmp_path):
     script = f"open({str(tmp_path / 'ran')!r}, 'w')"
     path = zipped({"__MACOSX/._a.rle": "\0", "a.rle": FADING, "R/Fade.rule": RULE, "a.py": script})
     result = run("life", path, "--at", 1, "--save", "-")
@@ -91,14 +91,14 @@ def test_a_zip_opens_with_its_rule_and_its_script_is_not_run(run, zipped, tmp_pa
     assert sorted(each.name for each in tmp_path.iterdir()) == ["a.zip"]
 
 
-def test_one_of_a_zip_s_patterns_can_be_named(run, zipped):
+def test_zip_member_can_be_selected_by_path(run, zipped):
     path = zipped({"a.rle": "o!", "more/b.rle": "3o!"})
     assert "opened the first of 'a.rle', 'b.rle'" in run("life", path).err
     assert run("life", f"{path}/b.rle", "--json").json["population"] == 3
     assert "has no pattern 'c.rle'" in run("life", f"{path}/c.rle").refusal
 
 
-def test_a_bad_zip_is_refused_with_its_cause(run, zipped, monkeypatch):
+def test_invalid_zip_is_rejected_with_reason(run, zipped, monkeypatch):
     assert "only a script" in run("life", zipped({"a.lua": ""})).refusal
     path = zipped({"a.rle": FADING, "Fade.rule": RULE})
     monkeypatch.setattr(archive, "MAX_BYTES", len(RULE))

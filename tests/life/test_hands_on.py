@@ -20,7 +20,7 @@ def cells(player):
 
 
 def marks(player, wanted="Oo*"):
-    """Where live cells are on a screen that gives each a character."""
+    """Return the screen positions of live cells, when drawn at one character per cell."""
     rows = enumerate(screen(player)[1:-2], start=1)
     return {(x, y) for y, row in rows for x, char in enumerate(row) if char in wanted}
 
@@ -31,32 +31,32 @@ def click(x, y):
 
 @pytest.fixture
 def plane(file):
-    """A glider on the plane, a character a cell."""
+    """A player showing a glider on the plane, at one character per cell."""
     player = watch("life", file("bo$2bo$3o!"), "--field", "infinite", size=(80, 30))
     assert at_origin(marks(player)) == GLIDER
     return player
 
 
-def test_panning_by_key_and_by_dragging(plane):
+def test_keys_and_mouse_drag_pan_view(plane):
     start = marks(plane)
     assert marks(press(plane, "l", "down")) == moved(start, -10, -4)
     drag = Mouse("press", 5, 5), Mouse("drag", 9, 6), Mouse("drag", 15, 9), Mouse("release", 15, 9)
     assert marks(press(plane, *drag)) == start
 
 
-def test_the_wheel_zooms_around_the_pointer(plane):
+def test_wheel_zooms_around_pointer(plane):
     x, y = min(marks(press(plane, "hh")))
     assert screen(press(plane, Mouse("wheel-up", x, y)))[y][x : x + 2] in ("[]", "][")
 
 
-def test_follow_keeps_a_ship_in_view_and_fit_finds_it_again(plane):
+def test_follow_keeps_ship_in_view_and_fit_recentres_it(plane):
     start = marks(plane)
     assert marks(press(plane, "Fg4000", "enter")) == start and "following" in screen(plane)[-1]
     assert not marks(press(plane, "Fg8000", "enter"))
     assert "####" in shown(press(plane, "f"))
 
 
-def test_far_out_the_view_is_shaded_by_density():
+def test_zoomed_out_view_is_shaded_by_density():
     player = press(watch("life", "gosper-gun", "--at", 10**7), "ff")
     assert "a dot is 65,536 cells wide" in shown(player)
     assert set("".join(screen(player)[1:-2])) == {" ", "."}
@@ -64,12 +64,12 @@ def test_far_out_the_view_is_shaded_by_density():
     assert screen(dense)[10].count("#") > 50
 
 
-def test_the_sparkline_shows_growth():
+def test_sparkline_shows_population_growth():
     line = screen(watch("life", "gosper-gun", "--at", 3100, "--field", "infinite"))[-2]
     assert re.match(r"-- population _+\.+-+~+\^+ 36 to 564 --", line)
 
 
-def test_toggling_by_cursor_and_mouse_and_undoing():
+def test_cells_toggle_by_cursor_or_mouse_and_undo_reverts():
     player = press(watch("life", "glider", size=(80, 26)), *click(0, 0))
     assert cells(player) == GLIDER_AT_HOME
     press(player, "e", "enter", "l", "enter", *click(0, 0))
@@ -79,7 +79,7 @@ def test_toggling_by_cursor_and_mouse_and_undoing():
     assert "nothing more" in shown(press(player, "u"))
 
 
-def test_an_edit_keeps_the_past_and_discards_the_future():
+def test_edit_keeps_earlier_history_and_discards_later_edits():
     player = press(watch("life", "glider", "--at", 8), "c", ",,,,")
     assert cells(player) == moved(GLIDER_AT_HOME, 1, 1)
     assert not cells(press(player, "g9", "enter"))
@@ -90,23 +90,23 @@ def test_an_edit_keeps_the_past_and_discards_the_future():
 @pytest.mark.parametrize(
     ("keys", "shift"), [("", "1,1"), ("o", "-1,1"), ("oo", "-1,-1"), ("om", "1,1")]
 )
-def test_a_stamp_can_be_turned_and_mirrored(keys, shift):
+def test_stamp_can_be_rotated_and_mirrored(keys, shift):
     player = press(watch("life", "still-lifes"), "cp", keys)
     assert not cells(player) and len(marks(player, "*")) == 5
     assert f"period 4, shift {shift}," in shown(press(player, "enter", "i"))
 
 
-def test_a_stamp_is_never_clipped():
+def test_stamp_that_would_be_clipped_is_rejected():
     player = press(watch("life", "glider", "--field", "5x5", "--no-wrap"), "cplll", "enter")
     assert "would cross the edge" in shown(player)
     assert "needs 7x3" in shown(press(player, "/acorn", "enter", "enter")) and not cells(player)
 
 
-def test_randomise():
+def test_n_key_fills_field_randomly():
     assert 550 < len(cells(press(watch("life", "glider"), "n"))) < 850
 
 
-def test_switching_between_torus_and_plane():
+def test_t_key_switches_between_torus_and_plane():
     player = press(watch("life", "glider"), "tg1600", "enter")
     assert cells(player) == moved(GLIDER_AT_HOME, 400, 400) and "infinite plane" in shown(player)
     assert cells(press(player, "t")) == GLIDER_AT_HOME and press(player, "q").finished
@@ -114,7 +114,7 @@ def test_switching_between_torus_and_plane():
     assert "B0" in shown(press(watch("life", "glider", "--rule", "B03/S23"), "t"))
 
 
-def test_quitting_with_unsaved_edits_asks_first(tmp_path):
+def test_quit_with_unsaved_edits_asks_for_confirmation(tmp_path):
     player = press(watch("life", "glider"), "e", "enter", "q")
     assert "unsaved edits" in shown(player) and not press(player, "n").finished
     assert press(player, f"s{tmp_path}/soup.cells", "enter", "q").finished
@@ -122,7 +122,7 @@ def test_quitting_with_unsaved_edits_asks_first(tmp_path):
     assert press(watch("life", "glider"), "e", "enter", "uq").finished
 
 
-def test_a_soup_is_not_work_but_the_edits_that_it_set_aside_are(tmp_path):
+def test_new_soup_is_not_unsaved_work_but_replaced_edits_are(tmp_path):
     for keys in ["n"], ["N", "enter"]:
         player = press(watch("life", "glider"), *keys)
         assert player.scene.rescue_work(tmp_path / "soup") is None and press(player, "q").finished
@@ -131,7 +131,7 @@ def test_a_soup_is_not_work_but_the_edits_that_it_set_aside_are(tmp_path):
     assert player.scene.rescue_work(tmp_path / "drawn").exists() and len(cells(player)) == 6
 
 
-def test_the_save_key_never_overwrites_unasked(file, monkeypatch):
+def test_save_key_asks_before_overwriting(file, monkeypatch):
     old = file("precious", "pattern.rle")
     monkeypatch.chdir(old.parent)
     player = press(watch("life", "glider"), "s", "enter")
@@ -140,12 +140,12 @@ def test_the_save_key_never_overwrites_unasked(file, monkeypatch):
     assert "saved" in shown(press(player, "s", "enter", "y")) and "3o!" in old.read_text()
 
 
-def test_a_saved_generation_is_what_the_status_line_and_go_to_count(file):
+def test_status_and_go_to_count_from_generation_in_file(file):
     player = press(watch("life", file("#CXRLE Gen=100\n3o!")), "g150", "enter")
     assert player.frame == 50 and "gen 150 " in screen(player)[-1]
 
 
-def test_the_mouse_on_a_real_terminal(terminal):
+def test_mouse_click_edits_cell_on_real_terminal(terminal):
     app = terminal("life", "glider", "--paused").see("help")
     assert app.has_mode(1000) and app.has_mode(1006)
     app.send("e\x1b[<0;5;5M\x1b[<0;5;5m")
@@ -154,7 +154,7 @@ def test_the_mouse_on_a_real_terminal(terminal):
     assert app.exit_code() == 0 and app.is_restored()
 
 
-def test_a_seek_that_would_take_for_ever_can_be_cancelled(terminal):
+def test_very_long_seek_can_be_cancelled(terminal):
     app = terminal(
         "life", "--random", 0.4, "--rule", "B34/S34", "--field", "infinite", "--at", "1e9"
     )
@@ -163,13 +163,13 @@ def test_a_seek_that_would_take_for_ever_can_be_cancelled(terminal):
     assert app.exit_code() == 0
 
 
-def test_switching_field_asks_before_it_discards_later_edits():
+def test_switching_field_asks_before_discarding_later_edits():
     player = press(watch("life", "glider"), "...c,t")
     assert "Discard" in shown(player) and "plane" not in shown(press(player, "n"))
     assert "infinite plane" in shown(press(player, "ty"))
 
 
-def test_a_save_under_way_is_not_dropped_in_silence(tmp_path, monkeypatch):
+def test_quit_during_save_asks_and_save_completes(tmp_path, monkeypatch):
     monkeypatch.setattr("termgrid.player.modes.SLICE_SECONDS", 0)
     player = press(watch("life", "glider"), f"s{tmp_path}/slow")
     for name in ("enter", "q", "n"):
@@ -178,14 +178,14 @@ def test_a_save_under_way_is_not_dropped_in_silence(tmp_path, monkeypatch):
     assert "saved" in shown(press(player)) and (tmp_path / "slow.rle").exists()
 
 
-def test_no_cell_is_changed_unseen():
+def test_cell_is_toggled_only_when_individually_visible():
     player = press(watch("life", "glider"), "e", *["left"] * 30, "f", "enter")
     assert (-30, 0) in cells(player) and "########" in shown(player)
     packed = press(watch("life", "glider"), "ce0", *click(5, 8))
     assert not cells(packed) and len(cells(press(packed, *click(5, 8)))) == 1
 
 
-def test_a_pattern_begun_late_on_the_plane_is_seen_as_if_begun_at_the_start():
+def test_view_of_new_pattern_is_independent_of_start_generation():
     def picture_after_starting_anew(generation):
         player = watch("life", "glider", "--field", "infinite", "--at", generation)
         press(player, "cp", "enter", "e0", f"g{generation + 300}", "enter")
@@ -196,7 +196,7 @@ def test_a_pattern_begun_late_on_the_plane_is_seen_as_if_begun_at_the_start():
     assert picture_after_starting_anew(1_000_001) == early
 
 
-def test_undoing_a_new_soup_brings_the_old_overview_back():
+def test_undoing_new_soup_restores_previous_view():
     player = watch("life", "guns", "--field", "infinite", "--at", 5000)
     before = screen(player)
     assert screen(press(player, "nu")) == before
@@ -206,7 +206,7 @@ def test_undoing_a_new_soup_brings_the_old_overview_back():
     ("keys", "options"),
     [(["N", "enter"], ["--symmetry", "C1"]), (["n"], ["--random", "0.35", "--field", "infinite"])],
 )
-def test_a_new_soup_starts_at_0_and_has_the_census_of_its_seed(run, file, keys, options):
+def test_new_soup_starts_at_generation_0_and_matches_seed_census(run, file, keys, options):
     random.seed(3)
     start = file("#CXRLE Gen=70\nx = 3, y = 3, rule = B3/S23:P0,0\nb2o$2o$bo!")
     player = press(watch("life", start, size=(250, 40)), "C", *keys)
@@ -217,12 +217,12 @@ def test_a_new_soup_starts_at_0_and_has_the_census_of_its_seed(run, file, keys, 
     assert screen(press(player, "u"))[-1].startswith(" gen 1173 ")
 
 
-def test_the_cursor_is_drawn_where_it_is():
+def test_edit_cursor_is_drawn_at_its_cell():
     canvas = press(watch("life", "glider", size=(80, 26)), "elll").draw()
     assert np.argwhere(canvas.styles[:-1] & REVERSE_BIT).tolist() == [[12, 43]]
 
 
-def test_population_samples_from_the_old_future_go_with_it():
+def test_edit_discards_later_population_samples():
     def sparkline_after(*keys):
         player = press(watch("life", "glider", size=(80, 30)), *keys, "e", "enter", "e")
         return screen(press(player, "g40", "enter"))
@@ -230,7 +230,7 @@ def test_population_samples_from_the_old_future_go_with_it():
     assert sparkline_after("g40", "enter", "r") == sparkline_after()
 
 
-def test_a_new_soup_keeps_the_density_and_the_title_stays_true(run, tmp_path):
+def test_new_soup_keeps_density_and_updates_title(run, tmp_path):
     player = press(watch("life", "--random", 0.1, "--seed", 7, size=(80, 30)), "n")
     seed = re.search(r"Soup of density 0.1, seed (\w+)", shown(player))[1]
     assert cells(player) == soup(0.1, int(seed)).cells() and seed != "7"
@@ -240,11 +240,11 @@ def test_a_new_soup_keeps_the_density_and_the_title_stays_true(run, tmp_path):
     assert "seed 7 " in shown(press(player, "uu"))
 
 
-def test_undoing_a_switch_from_far_out():
+def test_undoing_field_switch_while_zoomed_far_out_shows_pattern():
     assert "O" in shown(press(watch("life", "glider"), "t", "x" * 64, "u", "z"))
 
 
-def test_at_80x24_a_glider_looks_like_one_and_the_whole_torus_shows(file):
+def test_default_torus_fits_80x24_with_undistorted_glider(file):
     assert [line[39:42] for line in screen(watch("life", "glider"))[10:13]] == [" O ", "  O", "OOO"]
     diagonal = "".join(("." * y + "O").ljust(80, ".") + "\n" for y in range(25))
     lines = [line.replace(".", " ").rstrip() for line in screen(watch("life", file(diagonal)))[:23]]
@@ -252,7 +252,7 @@ def test_at_80x24_a_glider_looks_like_one_and_the_whole_torus_shows(file):
     assert lines[1:22] == [" " * y + "O" for y in range(2, 23)]
 
 
-def test_the_cursor_and_a_click_know_of_the_folded_rows():
+def test_cursor_and_click_account_for_packed_edge_rows():
     player = press(watch("life", "glider"), "e", *["up"] * 5, "0")
     assert np.argwhere(player.draw().styles[:-1] & REVERSE_BIT).tolist() == [[6, 40]]
     assert "Cell -35,12:" not in shown(player) and "Cell -35,11:" in shown(
@@ -264,13 +264,13 @@ def test_the_cursor_and_a_click_know_of_the_folded_rows():
 @pytest.mark.parametrize(
     "arguments", ["glider", "gosper-gun", "acorn --at 3000", "breeder --at 900"]
 )
-def test_fit_uses_most_of_the_width_or_the_height(arguments, size):
+def test_fit_uses_most_of_width_or_height(arguments, size):
     lines = screen(press(watch("life", *arguments.split(), "--field", "infinite", size=size), "f"))
     ys, xs = np.nonzero([[char != " " for char in line.ljust(size[0])] for line in lines[1:-2]])
     assert max((np.ptp(xs) + 1) / size[0], (np.ptp(ys) + 1) / (size[1] - 3)) > 0.68
 
 
-def test_d_shows_all_that_the_file_says(file):
+def test_d_key_shows_all_file_metadata(file):
     comments = "".join(f"#C line {number} \x1b[31m\n" for number in range(60))
     player = press(watch("life", file(f"#N Long\n#O An Author\n{comments}3o!")), "d")
     assert all(text in shown(player) for text in ("Long", "By An Author", "torus", "line 0 ?[31m"))

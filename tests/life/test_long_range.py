@@ -63,7 +63,7 @@ def states_in(world):
 
 
 @pytest.mark.parametrize("shape", PICTURES)
-def test_each_neighbourhood_steps_as_the_reference_does(shape, core, monkeypatch):
+def test_each_neighbourhood_matches_reference(shape, core, monkeypatch):
     rng = random.Random(shape)
     monkeypatch.setattr(ranges, "_WORK_A_LEAP", rng.choice([1, 10**6]))
     for field in FIELDS[: 4 if shape.endswith("L") else 5]:
@@ -83,7 +83,7 @@ def test_each_neighbourhood_steps_as_the_reference_does(shape, core, monkeypatch
         assert states_in(world.after(4)) == cells, field
 
 
-def test_a_generation_in_many_slices_equals_one_in_a_single_slice(core, monkeypatch):
+def test_sliced_generation_matches_unsliced(core, monkeypatch):
     soup = np.random.default_rng(1).integers(2, size=(90, 150), dtype=np.uint8)
     world = make_world(shape_from_array(soup, 0, 0), Rule.parse(BOSCO), Field.infinite())
     whole = world.after(2)
@@ -93,7 +93,7 @@ def test_a_generation_in_many_slices_equals_one_in_a_single_slice(core, monkeypa
     assert pickle.loads(pickle.dumps(whole)) == whole
 
 
-def test_range_one_is_life():
+def test_range_1_spellings_match_life():
     glider = read_pattern("bo$2bo$3o!")
     for spelling in "1,3,3,3,4", "R1,C0,M0,S2..3,B3..3,NM", "r1,c2,s2-3,b3":
         assert (
@@ -108,7 +108,7 @@ def test_weights_may_be_negative_and_differ_by_state():
 
 
 @pytest.mark.parametrize("shape", "MNH+X*#A3")
-def test_the_cost_of_a_generation_does_not_grow_with_the_range(shape):
+def test_generation_cost_is_independent_of_range(shape):
     costs = [
         filter_for(Rule.parse(f"R{r},C2,S,B1,N{shape}").long_range.weights).cost for r in (50, 200)
     ]
@@ -125,7 +125,7 @@ def test_the_cost_of_a_generation_does_not_grow_with_the_range(shape):
         ("w22", "W22"),
     ],
 )
-def test_a_rule_has_one_name(spelling, name):
+def test_rule_spellings_have_one_canonical_name(spelling, name):
     assert str(Rule.parse(spelling)) == name
 
 
@@ -143,22 +143,22 @@ def test_a_rule_has_one_name(spelling, name):
         ("W23", "even"),
     ],
 )
-def test_a_bad_rule_is_refused_with_its_cause(spelling, words):
+def test_invalid_rule_is_rejected_with_reason(spelling, words):
     with pytest.raises(InputError, match=words):
         Rule.parse(spelling)
 
 
-def test_an_elementary_rule_draws_its_history_downward(run, file):
+def test_elementary_rule_draws_history_downward(run, file):
     out = run("life", file("x = 1, y = 1, rule = W30\no!"), "--at", 3).out
     assert out.split() == ["...O...", "..OOO..", ".OO..O.", "OO.OOOO"]
 
 
-def test_a_ship_may_be_faster_than_one_cell_a_generation():
+def test_identify_handles_ship_faster_than_one_cell_per_generation():
     world = open_world(read_pattern("x = 1, y = 1, rule = R2,C2,S,B1,N@002000\no!"))
     assert identify(world)[:3] == ("spaceship", 1, (2, 0))
 
 
-def test_a_triangular_pattern_keeps_golly_s_parity_through_saving(run, file):
+def test_triangular_pattern_keeps_golly_parity_when_saved(run, file):
     path = file("x = 3, y = 1, rule = R1,C2,S1,B1,NL\nobo!", "a.rle")
     cells = open_world(read_pattern(path.read_text())).cells()
     assert all((x + y) % 2 == 0 for x, y in cells)
@@ -166,13 +166,13 @@ def test_a_triangular_pattern_keeps_golly_s_parity_through_saving(run, file):
 
 
 @pytest.mark.parametrize("suffix", ["rle", "mc"])
-def test_it_is_saved_and_opens_again(run, tmp_path, suffix):
+def test_long_range_pattern_round_trips(run, tmp_path, suffix):
     soup = "life", "--random", 0.5, "--seed", 1, "--rule", f"{BOSCO}:T40,30"
     run(*soup, "--at", 3, "--save", tmp_path / f"a.{suffix}")
     assert run("life", tmp_path / f"a.{suffix}", "--at", 4).out == run(*soup, "--at", 7).out != ""
 
 
-def test_a_small_side_is_raised_and_other_surfaces_and_the_census_are_refused(run):
+def test_long_range_rule_enlarges_small_field_and_rejects_unsupported_uses(run):
     soup = "life", "--random", 0.5, "--rule"
     assert run(*soup, f"{BOSCO}:T4,30", "--json").json["field"] == "10x30"
     assert "does not run on" in run(*soup, f"{BOSCO}:K30*,30").refusal
@@ -180,12 +180,12 @@ def test_a_small_side_is_raised_and_other_surfaces_and_the_census_are_refused(ru
     assert "bounded" in run(*soup, "R2,C2,S,B0", "--field", "infinite").refusal
 
 
-def test_birth_on_zero_fills_a_finite_field(core):
+def test_birth_on_zero_fills_finite_field(core):
     for field in Field(9, 8), Field(9, 8, wrap=False):
         world = open_world(read_pattern("o!"), Rule.parse("R2,C2,S,B0"), field)
         assert world.after(1).population == 72 - 25
 
 
-def test_it_is_edited_in_the_player():
+def test_long_range_pattern_is_editable_in_player():
     player = watch("life", "--random", 0, "--rule", "R2,C2,S,B1", "--field", "infinite")
     assert "pop 24" in shown(press(player, "e", "enter", "escape", "."))

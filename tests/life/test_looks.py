@@ -26,7 +26,7 @@ def is_solid(player):
 
 
 def cells_seen(player):
-    """Read the cells off an 80x24 window as an eye does: a solid character is all alive."""
+    """Return the live cells visible in an 80x24 window. A solid character counts as all alive."""
     cells, y = set(), 0
     for line, (text, solid) in enumerate(zip(screen(player), is_solid(player), strict=False)):
         is_shared = line in (0, 22)
@@ -38,7 +38,7 @@ def cells_seen(player):
 
 
 @pytest.mark.parametrize("top", range(25))
-def test_a_boat_and_a_tub_show_as_they_are_in_every_row(file, top):
+def test_boat_and_tub_render_correctly_in_every_row(file, top):
     tub = [(1, 0), (0, 1), (2, 1), (1, 2)]
     boat = [(0, 0), *tub]
     cells = {(left + x, (top + y) % 25) for left, shape in ((9, boat), (20, tub)) for x, y in shape}
@@ -47,7 +47,7 @@ def test_a_boat_and_a_tub_show_as_they_are_in_every_row(file, top):
 
 
 @pytest.mark.parametrize("options", [[], ["--field", "80x46"], ["--field", "30x10"]], ids=str)
-def test_cells_are_solid_at_every_size_until_the_plain_key(options):
+def test_cells_are_solid_at_every_scale_until_a_key_toggles_plain_style(options):
     player = watch("life", "--random", 0.3, "--seed", 1, "--at", 9, *options)
     inside = papers(player) > 0
     assert len(set(player.draw().styles[:-1][is_alive(player) & inside] & COLOR_BITS)) == 3
@@ -57,7 +57,7 @@ def test_cells_are_solid_at_every_size_until_the_plain_key(options):
     assert screen(press(player, "a")) == lines and (papers(player) > 0).sum() < inside.sum() / 2
 
 
-def test_a_glider_leaves_a_path_that_fades_behind_it():
+def test_glider_leaves_fading_trail():
     player = watch("life", "glider", "--at", 60, "--field", "60x50", size=(60, 52))
     head = np.argwhere(is_alive(player) & (papers(player) > 0))[0]
     path = [int(papers(player)[tuple(head - back)]) for back in range(2, 8)]
@@ -66,7 +66,7 @@ def test_a_glider_leaves_a_path_that_fades_behind_it():
     assert path[0] in glows and path[-1] == color_code(PAPER)
 
 
-def test_the_glow_is_grey_and_far_dimmer_than_any_live_cell():
+def test_afterglow_is_much_dimmer_than_live_cells():
     player = watch("life", "--random", 0.35, "--seed", 1, "--at", 30)
     channels = [papers(player) >> shift & 255 for shift in (0, 8, 16)]
     brightest = np.max(channels, axis=0)
@@ -74,13 +74,13 @@ def test_the_glow_is_grey_and_far_dimmer_than_any_live_cell():
     assert brightest[is_solid(player) & is_alive(player)].min() >= 175
 
 
-def test_braille_has_no_glow_behind_its_thin_dots():
+def test_braille_has_no_afterglow():
     player = watch("life", "--random", 0.35, "--field", "150x80", "--at", 30, "--glyphs", "braille")
     assert set(papers(player).flat) <= {0, color_code(PAPER)}
 
 
 @pytest.mark.parametrize("glyphs", ["ascii", "blocks", "braille"])
-def test_a_zoomed_out_picture_is_bright(glyphs):
+def test_zoomed_out_cells_have_full_brightness(glyphs):
     canvas = watch("life", "breeder", "--at", 3000, "--glyphs", glyphs).draw()
     inks = canvas.styles[1:-2][canvas.chars[1:-2] != ord(" ")] & COLOR_BITS
     assert len(inks) > 100
@@ -90,7 +90,7 @@ def test_a_zoomed_out_picture_is_bright(glyphs):
 @pytest.mark.parametrize(
     "options", [[], ["--field", "infinite"], ["--rule", "B3/S23:K60*,20"]], ids=str
 )
-def test_a_frame_looks_the_same_however_it_was_reached(options):
+def test_frame_colours_are_independent_of_seek_history(options):
     rng, soup = random.Random(1), ["life", "--random", 0.3, "--seed", 2, *options]
     wanderer = watch(*soup)
     for goal in (3, 70, 69, 1024, 1025, 990, 41):
@@ -101,20 +101,20 @@ def test_a_frame_looks_the_same_however_it_was_reached(options):
 
 
 @pytest.mark.parametrize(("rule", "other"), [("B3/S23", "BriansBrain"), ("BriansBrain", "B3/S23")])
-def test_it_looks_the_same_after_a_change_of_rule_is_undone(rule, other):
+def test_undoing_rule_change_restores_colours(rule, other):
     player = watch("life", "--random", 0.3, "--seed", 2, "--rule", rule, "--at", 50)
     before = player.draw().styles[:-1]
     assert np.array_equal(press(player, "R", *other, "enter", "u").draw().styles[:-1], before)
 
 
-def test_in_eight_colours_the_glow_is_never_a_live_cell_s_colour():
+def test_afterglow_differs_from_live_cells_in_8_colours():
     player = watch("life", "--random", 0.3, "--seed", 1, "--at", 50)
     shown = pens_for(player.draw().styles[:-1], 8) >> BACKGROUND_SHIFT & 7
     assert set(shown[~is_alive(player)]) == {BLACK}
     assert BLACK not in set(shown[is_solid(player)])
 
 
-def test_an_edge_is_dotted_where_no_frame_fits():
+def test_field_edge_is_dotted_when_border_does_not_fit():
     player = watch("life", "glider")
     player.display = player.display._replace(colorful=False)
     lines = screen(player)
@@ -122,13 +122,13 @@ def test_an_edge_is_dotted_where_no_frame_fits():
     assert "." not in "".join(screen(watch("life", "glider", size=(100, 28)))[1:26])
 
 
-def test_a_soup_sends_under_60_kb_a_second():
+def test_soup_painting_sends_under_60_kb_per_second():
     player, painter = watch("life", "--random", 0.35, "--seed", 1), Painter(2**24)
     painter.paint(player.draw())
     assert sum(len(painter.paint(press(player, ".").draw())) for _ in range(10)) < 60_000
 
 
-def test_small_objects_seen_from_a_little_way_off_are_not_white():
+def test_slightly_zoomed_out_objects_are_not_white():
     canvas = watch("life", "still-lifes", size=(60, 22)).draw()
     assert "cells wide" in "".join(canvas.lines())
     assert color_code((255, 255, 255)) not in canvas.styles & COLOR_BITS

@@ -1,4 +1,4 @@
-"""The generations from one frame to the next."""
+"""The step size (generations per frame) and top speed."""
 
 import json
 
@@ -14,7 +14,7 @@ def status(player):
     return screen(player)[-1]
 
 
-def test_the_keys_choose_a_power_of_two_or_a_typed_number():
+def test_step_keys_choose_power_of_two_or_typed_number():
     player = watch("life", "gosper-gun")
     assert status(press(player, "]]].")).startswith(" gen 8 | 10 fps | paused | step 8 | pop")
     assert "gen 38 | 10 fps | paused | step 30 |" in status(press(player, "G30", "enter", "."))
@@ -25,7 +25,7 @@ def test_the_keys_choose_a_power_of_two_or_a_typed_number():
     assert "step 2^40" in status(press(player, "G", "ctrl-u", "2^40", "enter", "]"))
 
 
-def test_printed_and_recorded_frames_are_a_step_apart(run, tmp_path):
+def test_step_option_applies_to_printed_and_recorded_frames(run, tmp_path):
     pictures = run("life", "glider", "--step", 7, "--at", 2, "--frames", 3).out.split("\n\n")
     assert pictures[2] == run("life", "glider", "--at", 16).out
     path = tmp_path / "gun.cast"
@@ -35,12 +35,12 @@ def test_printed_and_recorded_frames_are_a_step_apart(run, tmp_path):
 
 
 @pytest.mark.parametrize("option", ["--identify", "--census", "--save=-", "--check=-"])
-def test_a_step_is_refused_where_it_would_do_nothing(run, option):
+def test_step_option_is_rejected_where_it_has_no_effect(run, option):
     assert "--step" in run("life", "glider", "--step", 2, option).refusal
 
 
 @pytest.mark.parametrize("fps", [10, 500, 30_000])
-def test_playing_keeps_to_whole_steps_and_to_its_speed(fps):
+def test_playback_advances_in_whole_steps_at_requested_fps(fps):
     clock, scene = Clock(), Counter()
     scene.frames_a_step = 30
     playback = Playback(scene, clock, fps, paused=False)
@@ -54,14 +54,14 @@ def test_playing_keeps_to_whole_steps_and_to_its_speed(fps):
 
 
 class SlowLeaper(Counter):
-    """Any leap takes a second, as in a large pattern whose small leaps are as dear as large."""
+    """A scene in which every leap takes one second regardless of length, as in a large pattern."""
 
     def seek_toward(self, start, goal, out_of_time):
         self._clock.now += 1
         return goal
 
 
-def test_top_speed_doubles_however_long_each_leap_takes():
+def test_top_speed_doubles_leap_even_when_leaps_are_slow():
     clock = Clock()
     playback = Playback(SlowLeaper(clock=clock), clock, TOP_SPEED, paused=False)
     for _ in range(12):
@@ -70,7 +70,7 @@ def test_top_speed_doubles_however_long_each_leap_takes():
     assert playback.frame == 2**21
 
 
-def test_slowing_down_gives_up_a_long_leap():
+def test_slowing_down_abandons_long_leap():
     clock = Clock()
     playback = Playback(Counter(clock=clock, cost=0.01), clock, TOP_SPEED, paused=False)
     clock.now += 1
@@ -79,7 +79,7 @@ def test_slowing_down_gives_up_a_long_leap():
     assert 0 < playback.frame < 10 and playback.wait_time() > 0
 
 
-def test_a_name_is_cut_only_when_the_line_is_full(file):
+def test_pattern_name_is_truncated_only_when_status_line_is_full(file):
     name = "A spaceship with a long and wandering name"
     path = file(f"#N {name}\nx = 3, y = 3, rule = B3/S23{Field.infinite().suffix}\nbo$2bo$3o!")
     assert name in status(watch("life", path, size=(120, 24)))
@@ -89,7 +89,7 @@ def test_a_name_is_cut_only_when_the_line_is_full(file):
 
 
 @pytest.mark.parametrize("step", [1, 30, 2**20, 2**30])
-def test_a_day_at_top_speed_is_far_from_the_last_frame(step):
+def test_top_speed_takes_over_100_days_to_reach_max_frame(step):
     clock, scene = Clock(), Counter()
     scene.frames_a_step = step
     playback = Playback(scene, clock, TOP_SPEED, paused=False)
@@ -99,7 +99,7 @@ def test_a_day_at_top_speed_is_far_from_the_last_frame(step):
     assert 2**35 < playback.frame - before < MAX_FRAME / (100 * 24 * 3600)
 
 
-def test_after_plus_is_held_minus_brings_back_a_glider_that_flies():
+def test_minus_restores_normal_playback_after_top_speed():
     clock = Clock()
     player = player_of(open_scene("life", "glider"), (80, 24), clock, paused=False)
 

@@ -89,7 +89,7 @@ CHECKS = {
 
 
 @pytest.mark.parametrize("name", PARTS)
-def test_a_part_does_what_its_description_says(name):
+def test_bundled_part_behaves_as_described(name):
     pattern = object_called(name.lower())
     matches = ((re.match(form, pattern.description), check) for form, check in CHECKS.items())
     match, check = next(each for each in matches if each[0])
@@ -97,12 +97,12 @@ def test_a_part_does_what_its_description_says(name):
     assert names_matching(name)[0] == name
 
 
-def test_the_switch_engine_copies_itself():
+def test_switch_engine_reappears_shifted_after_96_generations():
     cells = object_called("switch engine").shape.cells()
     later = world_of(cells).after(96).cells()
     shifts = [(a, b) for a in (8, -8) for b in (8, -8)]
     assert any({(x + a, y + b) for x, y in cells} <= later for a, b in shifts)
 
 
-def test_a_saved_part_credits_its_discoverer(run):
+def test_saved_part_credits_discoverer(run):
     assert "#O Mike Playle, 2013" in run("life", "snark", "--save", "-").out

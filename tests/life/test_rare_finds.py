@@ -33,11 +33,11 @@ def test_switch_engines_are_counted_by_kind():
 
 
 @pytest.mark.parametrize("name", ["gosper gun", "blinker puffer", "acorn"])
-def test_other_growth_is_not_called_a_switch_engine(name):
+def test_other_patterns_are_not_classified_as_switch_engines(name):
     assert not engines_in(object_called(name))
 
 
-def test_the_census_and_the_search_name_a_switch_engine(run, monkeypatch):
+def test_census_and_search_report_switch_engine(run, monkeypatch):
     name = "block-laying switch engine"
     assert run("life", name, "--census").out.endswith(f": it grows by 1 {name}\n")
     shape = object_called(name).shape
@@ -62,7 +62,7 @@ def player(tally):
     return player_of(SearchScene(search, LifeScene._showing_a_find, None), (80, 24))
 
 
-def test_the_rarest_find_is_in_view_and_y_copies_it(player, tally):
+def test_search_selects_rarest_object_and_y_copies_it(player, tally):
     assert "toad: oscillator of period 2" in shown(player) and "| toad " in shown(player)
     assert len(read_pattern(press(player, "y").copied).shape.cells()) == 6
     tally.add(Outcome(1, {"xq4_6frc": 1}))
@@ -71,12 +71,12 @@ def test_the_rarest_find_is_in_view_and_y_copies_it(player, tally):
     assert "lightweight spaceship: spaceship" in shown(press(player, "0"))
 
 
-def test_the_search_has_no_speed_or_timeline(player):
+def test_search_screen_has_no_speed_controls(player):
     assert "fps" not in shown(player) and "faster" not in shown(press(player, "??"))
     assert screen(player)[-1].startswith(" enter plays its soup")
 
 
-def test_a_soup_that_did_not_settle_can_be_opened(player, tally):
+def test_unsettled_soup_can_be_opened(player, tally):
     tally.add(Outcome(3, {BLOCK_LAYING: 1}, has_settled=False))
     tally.add(Outcome(4, {}, has_settled=False))
     assert "block-laying switch engine: its soup" in shown(player)

@@ -50,7 +50,7 @@ def contents(world, keeps_place):
 
 @pytest.mark.parametrize("suffix", [".rle", ".cells", ".mc"])
 @pytest.mark.parametrize("seed", range(4))
-def test_saving_and_opening_gives_the_same_world(suffix, seed, tmp_path, monkeypatch):
+def test_random_world_round_trips_through_each_format(suffix, seed, tmp_path, monkeypatch):
     rng, path = random.Random(seed), tmp_path / f"saved{suffix}"
     for _ in range(25):
         world = random_world(rng, most_states=2 if suffix == ".cells" else 256)
@@ -67,12 +67,12 @@ def test_saving_and_opening_gives_the_same_world(suffix, seed, tmp_path, monkeyp
 
 @pytest.mark.parametrize("field", [Field.infinite(), Field(), Field(200, 99), Field(0, 9)], ids=str)
 @pytest.mark.parametrize("rule", ["B3/S23", "345/2/4"])
-def test_a_world_can_be_pickled_and_copied(core, field, rule):
+def test_world_can_be_pickled_and_copied(core, field, rule):
     world = soup(0.3, 1, field, Rule.parse(rule)).after(5)
     for again in (pickle.loads(pickle.dumps(world)), copy.deepcopy(world)):
         assert contents(again.after(9), True) == contents(world.after(9), True)
 
 
-def test_a_vast_world_is_pickled_as_a_tree(core):
+def test_huge_world_pickles_without_expansion(core):
     vast = open_scene("life", "gosper-gun", "--field", "infinite")._timeline.world.after(2**30)
     assert pickle.loads(pickle.dumps(vast)).population == vast.population > 10**8

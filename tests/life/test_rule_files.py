@@ -23,19 +23,19 @@ POSTS = {
 @pytest.mark.parametrize("post", POSTS)
 @pytest.mark.parametrize("name", ["Own", "Seeds", "WireWorld", "Life"])
 @pytest.mark.parametrize("indent", ["", "    "])
-def test_a_pattern_runs_under_its_own_rule(run, file, post, name, indent):
+def test_embedded_rule_table_is_used(run, file, post, name, indent):
     text = POSTS[post].format(pattern=ROW.format(name), rule=f"@RULE {name}\n{TABLE}")
     path = file("".join(indent + line for line in text.splitlines(keepends=True)))
     result = run("life", path, "--at", 1, "--json").json
     assert (result["rule"], result["population"]) == (name, 11)
 
 
-def test_a_pasted_pattern_brings_its_rule():
+def test_pasted_pattern_uses_embedded_rule():
     pasted = Paste(ROW.format("Seeds") + f"@RULE Seeds\n{TABLE}")
     assert "pop 11" in shown(press(watch("life", "glider"), "c", pasted, "y", "enter", "."))
 
 
-def test_a_rule_that_the_pattern_does_not_name_or_that_is_damaged(run, file):
+def test_unused_or_malformed_embedded_rule_is_reported(run, file):
     unused = run("life", file(ROW.format("B3/S23") + f"@RULE Own\n{TABLE}"), "--at", 1, "--json")
     assert unused.json["population"] == 3 and "left out the @RULE 'Own'" in unused.err
     damaged = file(ROW.format("Own") + f"@RULE Own\n{TABLE}0,1\n")
@@ -55,7 +55,7 @@ NAMES = [
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_a_path_means_that_file_and_a_saved_rle_keeps_its_rule(run, file, tmp_path, name):
+def test_rule_path_loads_that_file_and_saved_rle_embeds_it(run, file, tmp_path, name):
     rule, row = file(f"@RULE Mine\n{TABLE}", name), file("3o!")
     (tmp_path / "elsewhere").mkdir()
     saved = tmp_path / "elsewhere" / "saved.rle"
@@ -66,14 +66,14 @@ def test_a_path_means_that_file_and_a_saved_rle_keeps_its_rule(run, file, tmp_pa
     assert "pop 11" in shown(press(watch("life", row), "R", Paste(str(rule)), "enter", "."))
 
 
-def test_a_format_that_cannot_hold_the_rule_says_so(run, file, tmp_path):
+def test_saving_macrocell_reports_that_rule_cannot_be_embedded(run, file, tmp_path):
     (tmp_path / "elsewhere").mkdir()
     saving = "life", file("3o!"), "--save", tmp_path / "elsewhere" / "saved.mc", "--rule"
     assert "it needs Own.rule beside it" in run(*saving, file(TABLE, "Own.rule")).err
     assert "under another rule called Seeds" in run(*saving, file(TABLE, "Seeds.rule")).refusal
 
 
-def test_a_rule_file_of_two_states_is_saved_without_pictures_as_golly_wants(run, file, tmp_path):
+def test_two_state_rule_file_saves_macrocell_without_bitmap_leaves(run, file, tmp_path):
     file(TABLE, "Own.rule")
     assert run("life", file(ROW.format("Own")), "--save", tmp_path / "own.mc").code == 0
     nodes = [line for line in (tmp_path / "own.mc").read_text().split("\n")[1:-1] if line[0] != "#"]
@@ -81,7 +81,7 @@ def test_a_rule_file_of_two_states_is_saved_without_pictures_as_golly_wants(run,
     assert run("life", tmp_path / "own.mc", "--at", 1, "--json").json["population"] == 11
 
 
-def test_a_file_with_only_colours_lends_them_to_the_next_folders_rule(file, tmp_path):
+def test_colours_only_rule_file_applies_to_rule_found_later(file, tmp_path):
     (tmp_path / "next").mkdir()
     file("@RULE Own\n@COLORS\n1 9 8 7\n", "Own.rule")
     file(f"{THREE_STATES}@COLORS\n1 1 1 1\n", "next/Own.rule")
@@ -91,7 +91,7 @@ def test_a_file_with_only_colours_lends_them_to_the_next_folders_rule(file, tmp_
     assert str(Rule.parse("Maze", [tmp_path])) == "B3/S12345"
 
 
-def test_a_family_of_rules_shares_its_colours(file, tmp_path):
+def test_shared_rule_file_supplies_default_colours(file, tmp_path):
     file("@COLORS\n2 9 8 7\n", "Ant-a-shared.rule")
     file(THREE_STATES, "Ant-a-1.rule")
     file(f"{THREE_STATES}@COLORS\n1 1 1 1\n", "Ant-a-2.rule")
@@ -100,21 +100,21 @@ def test_a_family_of_rules_shares_its_colours(file, tmp_path):
 
 
 @pytest.mark.parametrize("line", ["0,1,0,0,0,1 birth", "0,1,0,0,0,1,7", "010001 birth"])
-def test_what_follows_a_transition_is_passed_over(file, tmp_path, line):
+def test_trailing_text_after_transition_is_ignored(file, tmp_path, line):
     file(TABLE, "Plain.rule")
     file(TABLE.replace("0,1,0,0,0,1", line), "Wordy.rule")
     assert Rule.parse("Wordy", [tmp_path]) == Rule.parse("Plain", [tmp_path])
 
 
 @pytest.mark.parametrize("line", ["0,{1,2},0,0,1", "0,{1,2},0,0,0,1", "0,1,0,0,0,{1}"])
-def test_a_set_in_a_transition_is_refused(file, tmp_path, line):
+def test_inline_set_in_transition_is_rejected(file, tmp_path, line):
     file(THREE_STATES + line, "Own.rule")
     with pytest.raises(InputError, match="line 6: a transition cannot hold a set"):
         Rule.parse("Own", [tmp_path])
 
 
-def test_of_two_bindings_that_match_the_one_that_golly_tries_first_wins(file, tmp_path):
-    """Golly changes a fastest, so it meets a=2, b=1 before a=1, b=2."""
+def test_variable_binding_order_matches_golly(file, tmp_path):
+    """Golly varies `a` fastest, so it tries a=2, b=1 before a=1, b=2."""
     file(THREE_STATES + "var a={1,2}\nvar b={1,2}\n0,a,b,a,b,a\n", "Own.rule")
     assert Rule.parse("Own", [tmp_path]).tree().next_state([0, 1, 0, 2, 0, 2, 0, 1, 0]) == 2
 
@@ -127,7 +127,7 @@ def test_of_two_bindings_that_match_the_one_that_golly_tries_first_wins(file, tm
         *(("3B/23S", "B3/S23"), ("23/3B", "B3/S23"), ("3B/23", "B3/S23"), ("23S/3B/4", "23/3/4")),
     ],
 )
-def test_spellings_mean_what_they_do_in_golly(spelling, meaning):
+def test_unusual_rule_spellings_match_golly(spelling, meaning):
     assert str(Rule.parse(spelling)) == meaning
     assert str(open_world(read_pattern(f"#R {spelling}\n3o!")).rule) == meaning
 
@@ -141,7 +141,7 @@ def test_spellings_mean_what_they_do_in_golly(spelling, meaning):
         ("B2-a/S12History", "B2-a/S12", "ACEBDA"),
     ],
 )
-def test_odd_states_are_alive_under_any_history_or_super_rule(name, base, cells):
+def test_odd_states_are_alive_under_history_and_super_rules(name, base, cells):
     text = f"x = 6, y = 1, rule = {name}\n{cells}!"
     world = open_world(read_pattern(text), field=Field.infinite())
     assert (str(world.rule), world.cells()) == (base, {(-3, 0), (-2, 0), (-1, 0), (2, 0)})
@@ -149,12 +149,12 @@ def test_odd_states_are_alive_under_any_history_or_super_rule(name, base, cells)
     assert "pop 4" in shown(press(watch("life", "glider"), "c", Paste(text), *answer, "enter"))
 
 
-def test_a_boundary_cell_kills_its_neighbours_under_any_base_rule():
+def test_boundary_cell_kills_neighbours_under_any_base_rule():
     world = open_world(read_pattern("x = 3, y = 2, rule = B36/S23Super\nFAI$.AA!"))
     assert str(world.rule) == "B36/S23History"
     assert world.after(1).shape().odd_states().population == 2
 
 
-def test_a_paste_with_states_that_no_known_rule_has_is_not_called_placeable():
+def test_multistate_paste_with_unknown_rule_is_not_offered_for_placing():
     player = press(watch("life", "glider", size=(250, 30)), Paste("x=2,y=1,rule=Unheard\nAC!"))
     assert "has state 3" in shown(player) and "places" not in shown(player)

@@ -72,7 +72,7 @@ def map_of(bits):
         ("1/2/256V", "vonNeumann", "2", "1", 256),
     ],
 )
-def test_counts(text, neighbourhood, born, survive, states):
+def test_totalistic_rules_match_reference(text, neighbourhood, born, survive, states):
     def next_state(block):
         count = str(around(block, neighbourhood).count(1))
         return aged(block["c"], count in (survive if block["c"] else born), states)
@@ -89,14 +89,14 @@ def births(text):
     ("count", "picture"),
     [("1e", "010 000 000"), ("2n", "100 000 001"), ("3y", "101 000 010"), ("6i", "101 101 101")],
 )
-def test_a_letter_is_an_arrangement_turned_and_mirrored(count, picture):
+def test_hensel_letter_covers_all_rotations_and_reflections(count, picture):
     block = np.array([list(map(int, row)) for row in picture.split()])
     turned = (np.rot90(side, turns) for side in (block, block.T) for turns in range(4))
     assert births(f"B{count}/S") == {tuple(each.ravel().tolist()) for each in turned}
 
 
 @pytest.mark.parametrize("count", range(1, 8))
-def test_the_letters_of_a_count_share_it_out(count):
+def test_hensel_letters_partition_each_neighbour_count(count):
     letters = "ceaiknjqrytwz"[: (2, 6, 10, 13)[min(count, 8 - count) - 1]]
     shares = [cells for letter in letters for cells in births(f"B{count}{letter}/S")]
     assert sorted(shares) == sorted(births(f"B{count}/S"))
@@ -112,7 +112,7 @@ def test_the_letters_of_a_count_share_it_out(count):
         ("nw n w c e s se", 4),
     ],
 )
-def test_maps(order, states):
+def test_map_rules_match_reference(order, states):
     rng, cells = random.Random(1), order.split()
     bits = [0] + [rng.randrange(2) for _ in range(2 ** len(cells) - 1)]
     text = map_of(bits) + (f"/{states}" if states > 2 else "")
@@ -125,7 +125,7 @@ def test_maps(order, states):
     assert str(Rule.parse(text)) == text.replace("==", "")
 
 
-def test_a_rule_that_is_really_life_like_comes_out_so():
+def test_equivalent_notations_normalize_to_life():
     bits = [LIFE.tree().next_state(cells) for cells in product((0, 1), repeat=9)]
     for text in (map_of(bits), "B3/S2aceikn3", "23/3/2", "LifeHistory"):
         assert Rule.parse(text) == LIFE and Rule.parse(text).is_life_like
@@ -149,26 +149,26 @@ def test_a_rule_that_is_really_life_like_comes_out_so():
         ("wire world", "WireWorld"),
     ],
 )
-def test_canonical_forms(text, canonical):
+def test_rule_spellings_have_canonical_form(text, canonical):
     rule = Rule.parse(text)
     assert str(rule) == canonical
     assert {rule} == {Rule.parse(canonical)}
 
 
-def test_well_known_names():
+def test_well_known_rules_have_nicknames():
     assert [Rule.parse(name.upper()).nickname for name in WELL_KNOWN] == list(WELL_KNOWN)
     assert Rule.parse("B1/S5").nickname == ""
     assert Rule.parse("/2/3") != Rule.parse("/2/4")
 
 
-def test_wire_world():
+def test_wireworld_matches_reference():
     def next_state(block):
         return (0, 2, 3, 1 if around(block).count(1) in (1, 2) else 3)[block["c"]]
 
     assert_steps_as(Rule.parse("WireWorld"), next_state)
 
 
-def test_full_history():
+def test_life_history_matches_reference():
     def next_state(block):
         state, alive = block["c"], sum(cell % 2 for cell in around(block))
         if state % 2:
@@ -180,7 +180,7 @@ def test_full_history():
 
 
 @pytest.mark.parametrize(("text", "count"), [("B013/S238", 1), ("B02a/S1", 2), ("B01/S4V", 1)])
-def test_b0_steps_what_differs_from_the_background(text, count):
+def test_b0_plane_trees_step_difference_from_background(text, count):
     rule, stored = Rule.parse(text), random_grid(2)
     trees = rule.trees_on_the_plane()
     assert rule.fills_empty_space and len(trees) == count
@@ -192,7 +192,7 @@ def test_b0_steps_what_differs_from_the_background(text, count):
         assert (stored == true ^ (count == 1 or generation % 2 == 0)).all()
 
 
-def test_other_rules_need_no_substitute(tmp_path):
+def test_plane_trees_without_b0_need_no_emulation_and_b0_table_is_rejected(tmp_path):
     assert LIFE.trees_on_the_plane() == ()
     assert Rule.parse("/2/3").trees_on_the_plane() == (Rule.parse("/2/3").tree(),)
     with pytest.raises(InputError, match="fills empty space"):
@@ -227,7 +227,7 @@ def mirrored_orders(neighbourhood, symmetry):
         *product(["oneDimensional"], ["none", "reflect", "permute"]),
     ],
 )
-def test_tables(tmp_path, neighbourhood, symmetry):
+def test_rule_tables_match_reference_for_each_symmetry(tmp_path, neighbourhood, symmetry):
     rng, orders = random.Random(symmetry), mirrored_orders(neighbourhood, symmetry)
     size = len(RINGS[neighbourhood].split()) + 1
     lines = [
@@ -250,7 +250,7 @@ def test_tables(tmp_path, neighbourhood, symmetry):
     assert_steps_as(from_file(tmp_path, text + "\n".join(map(",".join, lines))), next_state, 14)
 
 
-def test_life_as_a_permuted_table(tmp_path):
+def test_permute_table_of_life_equals_builtin_life(tmp_path):
     text = "@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:permute\n"
     text += "".join(f"var {name}={{0,1}}\n" for name in "abcdefgh")
     text += "a,1,1,1,0,0,0,0,0,1\n1110000001\n1,a,b,c,d,e,f,g,h,0"
@@ -258,7 +258,7 @@ def test_life_as_a_permuted_table(tmp_path):
 
 
 @pytest.mark.parametrize("order", ["n w e s c", "nw ne sw se n w e s c"])
-def test_trees(tmp_path, order):
+def test_rule_trees_match_reference(tmp_path, order):
     rng, cells = random.Random(2), order.split()
     nodes = [
         [depth, *(rng.randrange(3) + 3 * max(depth - 2, 0) for _ in range(3))]
@@ -277,13 +277,13 @@ def test_trees(tmp_path, order):
     assert_steps_as(rule, next_state)
 
 
-def test_a_file_gives_its_name_and_colours(tmp_path):
+def test_rule_file_supplies_name_and_colours(tmp_path):
     rule = from_file(tmp_path, TABLE + "@COLORS\n0 0 0 9 8 7\n0 1 2 3 dark\n9 1 1 1\n@ICONS\n?")
     assert (str(rule), rule.neighbourhood) == ("Mine", "von Neumann")
     assert rule.colors == {0: (1, 2, 3), 1: (0, 0, 0), 2: (9, 8, 7)}
 
 
-def test_a_file_comes_before_a_nickname_and_a_name_is_no_path(tmp_path):
+def test_rule_file_overrides_nickname_and_name_cannot_be_path(tmp_path):
     (tmp_path / "Maze.rule").write_text(TABLE)
     assert Rule.parse("Maze", [tmp_path]).states == 3
     for name in (f"../{tmp_path.name}/Maze", str(tmp_path / "Maze")):
@@ -307,7 +307,7 @@ def test_a_file_comes_before_a_nickname_and_a_name_is_no_path(tmp_path):
         ("", "not understood"),
     ],
 )
-def test_refusals(text, cause):
+def test_invalid_rule_string_is_rejected_with_reason(text, cause):
     with pytest.raises(InputError, match=cause):
         Rule.parse(text)
 
@@ -328,12 +328,12 @@ def test_refusals(text, cause):
         (TREE + "4 2 2", ", line 10: the last node"),
     ],
 )
-def test_a_damaged_file_is_refused_with_its_line(tmp_path, text, cause):
+def test_malformed_rule_file_error_reports_line(tmp_path, text, cause):
     with pytest.raises(InputError, match=f"^Mine.rule{cause}"):
         from_file(tmp_path, text)
 
 
-def test_a_table_too_large_to_expand_is_refused(tmp_path):
+def test_table_too_large_to_expand_is_rejected(tmp_path):
     text = "@TABLE\nn_states:99\nneighborhood:Moore\nsymmetries:permute\n"
     text += "\n".join(f"{state},1,2,3,4,5,6,7,8,9" for state in range(99))
     with pytest.raises(InputError, match="too large to expand"):

@@ -7,7 +7,7 @@ from termgrid.life.run import Run
 from tests.life.reference import GLIDER, world_of
 
 
-def test_a_large_torus_finds_its_cycle():
+def test_cycle_is_detected_on_large_torus():
     world = world_of(GLIDER, field=Field(130, 130))
     assert isinstance(world, WordWorld)
     run = Run(world)
@@ -15,7 +15,7 @@ def test_a_large_torus_finds_its_cycle():
     assert run.cycle == (0, 4 * 130)
 
 
-def test_a_seek_interrupted_inside_a_cycle_tells_where_it_stands(monkeypatch):
+def test_interrupted_seek_within_cycle_reports_reached_generation(monkeypatch):
     monkeypatch.setattr("termgrid.life.run._MOST_LEAPS_A_PAUSE", 1)
     monkeypatch.setattr("termgrid.life.run._MOST_KEPT", 4)
     world, period = world_of(GLIDER, field=Field(20, 20)), 4 * 20

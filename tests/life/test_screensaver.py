@@ -21,19 +21,19 @@ def cells_shown(player, frame):
 
 
 @pytest.mark.parametrize("glyphs", ["ascii", "blocks", "braille"])
-def test_a_soup_fills_the_window_with_no_status_line(glyphs):
+def test_screensaver_fills_window_without_status_line(glyphs):
     lines = screen(saver("--glyphs", glyphs, "--random", 1))
     assert len(lines) == 10 and len(set(lines)) == 1 and len(set(lines[0])) == 1
     assert len(lines[0]) == 24 and lines[0].isascii() == (glyphs == "ascii")
 
 
-def test_a_new_soup_starts_once_the_old_one_has_settled():
+def test_new_soup_starts_after_previous_one_settles():
     player = saver("--rule", "B/S8")  # under which all cells die
     counts = [cells_shown(player, frame) for frame in range(60)]
     assert [frame for frame, count in enumerate(counts) if count > 20] == [0, 49]
 
 
-def test_a_soup_that_keeps_changing_goes_on():
+def test_active_soup_is_not_replaced():
     player = saver("--rule", "Seeds", size=(40, 20))
     cells_shown(player, 600)
     assert player.scene._soups.timeline.frame == 600
@@ -51,7 +51,7 @@ def test_old_soups_are_freed():
     assert timelines() == before
 
 
-def test_it_follows_a_resize_and_any_key_quits(terminal):
+def test_screensaver_follows_resize_and_quits_on_any_key(terminal):
     options = "--rule", "B/S012345678", "--random", 1
     app = terminal("life", "--screensaver", *options, env={"NO_COLOR": "1"})
     app.until(lambda: len(app.lines[23]) == 80)
@@ -61,5 +61,5 @@ def test_it_follows_a_resize_and_any_key_quits(terminal):
 
 
 @pytest.mark.parametrize("options", [["glider"], ["--field", "9x9"], ["--census"], ["--print"]])
-def test_options_for_one_pattern_are_refused(run, options):
+def test_screensaver_rejects_single_pattern_options(run, options):
     assert "--screensaver" in run("life", "--screensaver", *options).refusal

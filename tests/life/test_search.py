@@ -62,13 +62,13 @@ def hashed(seed):
 
 
 @pytest.mark.parametrize("symmetry", SYMMETRIES)
-def test_a_soup_has_just_its_symmetry_and_size(symmetry):
+def test_soup_has_exact_symmetry_and_size(symmetry):
     cells = picture_of(SmallSoup(symmetry, "k_test"))
     kept = "".join(name for name, move in MOVES.items() if np.array_equal(move(cells), cells))
     assert (*cells.shape[::-1], kept) == SYMMETRIES[symmetry]
 
 
-def test_a_soup_is_the_hash_of_its_seed_in_the_place_that_catagolue_gives_it():
+def test_soup_layout_of_seed_hash_matches_catagolue():
     square = hashed("k_test")
     assert np.array_equal(picture_of(SmallSoup("C1", "k_test")), square)
     assert np.array_equal(picture_of(SmallSoup("C2_4", "k_test"))[16:, 16:], square)
@@ -79,7 +79,7 @@ def test_a_soup_is_the_hash_of_its_seed_in_the_place_that_catagolue_gives_it():
     assert np.array_equal(np.tril(np.flipud(crossed[:16, 16:])), np.tril(square))
 
 
-def test_short_names_any_case_and_numbers_as_seeds(run):
+def test_symmetry_accepts_short_names_any_case_and_numeric_seeds(run):
     def cells(*options):
         return run("life", "--print", "--symmetry", *options).out
 
@@ -106,14 +106,14 @@ def test_short_names_any_case_and_numbers_as_seeds(run):
         ("--symmetry C1 --seed \x1b[2J", "printable"),
     ],
 )
-def test_refusals(run, arguments, cause):
+def test_invalid_search_options_are_rejected(run, arguments, cause):
     assert cause in run("life", *arguments.split()).refusal
 
 
 @pytest.mark.parametrize(
     ("rule", "symmetry"), [("B3/S23", "C1"), ("B3/S23", "D8_1"), ("B2-a/S12", "C2_4")]
 )
-def test_a_search_tallies_the_census_of_each_soup_however_many_jobs(run, rule, symmetry):
+def test_search_tally_equals_sum_of_censuses_for_any_job_count(run, rule, symmetry):
     options = ["--rule", rule, "--symmetry", symmetry, "--json"]
     counts, seeds = Counter(), {}
     for seed in (f"t{number}" for number in range(13)):
@@ -130,12 +130,12 @@ def test_a_search_tallies_the_census_of_each_soup_however_many_jobs(run, rule, s
     assert found == [(apgcode, counts[apgcode], seeds[apgcode][:10]) for apgcode in ranked]
 
 
-def test_a_soup_that_does_not_settle_is_given_up(monkeypatch):
+def test_soup_exceeding_effort_is_reported_unsettled(monkeypatch):
     monkeypatch.setattr(worker, "_EFFORT_OF_STEPPING", 30_000)
     assert outcomes_of(Plan(1, "C1", "k_", Rule.parse("B2/S")), 0) == [(0, {}, False)]
 
 
-def test_the_tally_is_the_same_in_any_order():
+def test_tally_is_independent_of_outcome_order():
     counts = [{"xs4_33": n, f"xs{n % 2}_1": 1} if n % 9 else {} for n in range(20)]
     outcomes = [Outcome(n, each, has_settled=bool(each)) for n, each in enumerate(counts)]
     tallies = [Tally(Plan(30, "C1", "k", LIFE)) for _ in range(2)]
@@ -154,13 +154,13 @@ def test_the_tally_is_the_same_in_any_order():
     ]
 
 
-def test_a_numbered_c1_search_says_that_it_is_not_catagolues(run):
+def test_c1_search_with_numeric_seed_warns_it_differs_from_catagolue(run):
     assert "not Catagolue's" in run("life", "--search", 1, "--seed", 5).err
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_ash_known_at_a_glance_is_what_watching_finds(seed, core):
-    """Objects are strewn so close that many touch, collide or only just miss."""
+def test_clump_fast_path_matches_full_orbit_search(seed, core):
+    """Objects are placed so close together that many touch, collide or narrowly miss."""
     rng = random.Random(seed)
     block, blinker = {(0, 0), (0, 1), (1, 0), (1, 1)}, {(0, 0), (1, 0), (2, 0)}
     objects = [block, blinker, {(y, x) for x, y in blinker}, GLIDER, {(-x, y) for x, y in GLIDER}]
@@ -179,7 +179,7 @@ def test_ash_known_at_a_glance_is_what_watching_finds(seed, core):
     assert 5 < known < 50
 
 
-def test_a_pulsar_that_reaches_a_block_only_in_its_third_phase_is_not_known_at_a_glance():
+def test_clump_fast_path_rejects_pulsar_touching_block_in_third_phase():
     bars = {(x, y) for x in (-4, -3, -2, 2, 3, 4) for y in (-6, -1, 1, 6)}
     pulsar = world_of(bars | {(y, x) for x, y in bars}, field=PLANE).after(2).cells()
     world = world_of(pulsar | {(3, 9), (4, 9), (3, 10), (4, 10)}, field=PLANE)
@@ -187,13 +187,13 @@ def test_a_pulsar_that_reaches_a_block_only_in_its_third_phase_is_not_known_at_a
     assert finish(clumps.orbits_of_clumps(world, 0, Effort(1e9))) is None
 
 
-def test_ships_in_formation_are_known_at_a_glance():
+def test_clump_fast_path_handles_parallel_ships():
     world = world_of(GLIDER | moved(GLIDER, 20, 20), field=PLANE)
     assert len(finish(clumps.orbits_of_clumps(world, 0, Effort(1e9)))) == 2
 
 
 @pytest.mark.parametrize("apgcode", ["xq4_153", "xs8_6996", "xp2_7"])
-def test_an_object_is_there_from_its_birth_and_not_a_period_before(apgcode):
+def test_birth_of_returns_first_appearance_of_object(apgcode):
     soup = PlaneWorld(SmallSoup("C1", "k_1").shape(), LIFE)
     born, found = finish(birth_of(apgcode, soup))
     assert 0 < born <= finish(take_census(soup)).settled
@@ -204,20 +204,20 @@ def test_an_object_is_there_from_its_birth_and_not_a_period_before(apgcode):
     assert found.cells <= cells
 
 
-def test_on_a_terminal_a_find_leads_to_its_soup_and_back_and_the_tally_is_printed(terminal):
+def test_search_ui_opens_soup_returns_and_prints_tally_on_exit(terminal):
     app = terminal("life", "--search", 3, "--seed", "k_", "--jobs", 1, "--paused")
     app.see("3 of 3 C1 soups, done").send("k" * 12).see(r"xp2_7|xs4_33")
     app.send("\r").see("C1 soup, seed k_0").see(r"\[ +\]").see("forms at")
     app.send("q").see("3 of 3 C1 soups").send("q").see(r"3 C1 soups in B3/S23 left \d+ objects")
 
 
-def test_ctrl_c_on_a_terminal_keeps_the_tally(terminal):
+def test_ctrl_c_in_terminal_prints_tally(terminal):
     app = terminal("life", "--search", "1e9", "--jobs", 1).see("blinker").send("\x03")
     app.see(r"\d+ of 1000000000 C1 soups in B3/S23 left")
 
 
 def started_search():
-    """A search with no terminal, once a worker has reported on some soups."""
+    """Start a headless search. Return its process and worker once some soups are reported."""
     command = [sys.executable, "-m", "termgrid", "life", "--search", "1e9", "--jobs", "1", "--json"]
     pipe = subprocess.PIPE
     process = subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True, process_group=0)
@@ -228,7 +228,7 @@ def started_search():
     return process, parent.children()[0]
 
 
-def test_a_signal_keeps_the_tally_and_leaves_no_worker():
+def test_sigterm_prints_tally_and_leaves_no_worker():
     process, child = started_search()
     process.terminate()
     out, _ = process.communicate()
@@ -236,7 +236,7 @@ def test_a_signal_keeps_the_tally_and_leaves_no_worker():
     assert not child.is_running()
 
 
-def test_the_keyboard_s_signals_to_the_whole_job_stop_a_worker_but_do_not_break_it():
+def test_process_group_signals_stop_worker_without_losing_soups():
     process, child = started_search()
     os.killpg(process.pid, signal.SIGSTOP)
     deadline = time.monotonic() + TIMEOUT
@@ -249,11 +249,11 @@ def test_the_keyboard_s_signals_to_the_whole_job_stop_a_worker_but_do_not_break_
     assert (status, process.returncode) == (psutil.STATUS_STOPPED, 130) and "missing" not in err
 
 
-def test_a_search_that_finds_nothing_says_so(terminal):
+def test_empty_search_result_is_reported(terminal):
     terminal("life", "--search", 1, "--rule", "B8/S").see("done").see("no soup has left an object")
 
 
-def test_a_worker_that_dies_is_reported():
+def test_killed_worker_is_reported():
     process, child = started_search()
     os.kill(child.pid, signal.SIGKILL)
     out, err = process.communicate()
@@ -261,13 +261,13 @@ def test_a_worker_that_dies_is_reported():
     assert json.loads(out)["search"]["objects"]
 
 
-def test_a_worker_that_crashes_shows_its_traceback(run, monkeypatch):
+def test_worker_crash_shows_traceback(run, monkeypatch):
     monkeypatch.setattr(pool, "_PROGRAM", "raise KeyError('a bug in the worker')")
     result = run("life", "--search", 1)
     assert result.code == 70 and "KeyError: 'a bug in the worker'" in result.err
 
 
-def test_objects_that_share_only_their_first_phase_get_their_own_apgcodes():
+def test_objects_sharing_only_first_phase_get_different_apgcodes():
     row = np.array([(0, 0), (1, 0), (2, 0)])
     blinker = Orbit(ObjectCycle([row, np.array([(1, -1), (1, 0), (1, 1)])], (0, 0)), 0, 0, 0)
     cut_by_an_edge = Orbit(ObjectCycle([row, np.array([(1, 0), (1, 1)])], (0, 0)), 0, 0, 0)

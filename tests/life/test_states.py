@@ -20,7 +20,7 @@ def opened(text, **choices):
 
 
 @pytest.mark.parametrize("batch", [1, 2, 3, 1000])
-def test_every_spelling_of_a_state(batch, monkeypatch):
+def test_multistate_rle_parses_every_state_spelling(batch, monkeypatch):
     monkeypatch.setattr(runs, "_RUNS_A_BATCH", batch)
     world = opened("x = 6, y = 2, rule = /2/256\nAbX2pAyO$o.xp2B!")
     assert rows(world) == [[1, 0, 24, 25, 25, 255], [1, 0, 1, 1, 2, 2]]
@@ -29,7 +29,7 @@ def test_every_spelling_of_a_state(batch, monkeypatch):
 
 @pytest.mark.parametrize("suffix", ["T40,30", "K40*+1,30", "S40", "P0,30", "T40,0", "P0,0"])
 @pytest.mark.parametrize("spelling", ["B2-a/S12", "B2/S34H", "2-a3/3/4", "/2/256", "WireWorld"])
-def test_round_trips(spelling, suffix, tmp_path):
+def test_multistate_world_round_trips_through_rle_and_macrocell(spelling, suffix, tmp_path):
     rule, field = Rule.parse(spelling), Field.from_suffix(suffix)
     cells = np.random.default_rng(1).integers(0, rule.states, (20, 15), np.uint8).repeat(2, axis=1)
     world = make_world(shape_from_array(cells, -17, -12), rule, field)
@@ -41,13 +41,13 @@ def test_round_trips(spelling, suffix, tmp_path):
     assert max(map(len, (tmp_path / "saved.rle").read_text().splitlines())) <= 70
 
 
-def test_cells_files_have_two_states(tmp_path):
+def test_cells_format_rejects_multistate_world(tmp_path):
     with pytest.raises(InputError, match="two states"):
         save_world(opened("x = 2, y = 1, rule = /2/3\nAB!"), tmp_path / "brain.cells")
     assert not list(tmp_path.iterdir())
 
 
-def test_the_chosen_rule_decides_which_states_there_are():
+def test_states_are_validated_against_chosen_rule():
     assert rows(opened("x = 2, y = 1\nAB!", rule=Rule.parse("/2/3"))) == [[1, 2]]
     with pytest.raises(InputError, match="line 2, column 2: state 2"):
         opened("x = 2, y = 1, rule = /2/3\nAB!", rule=Rule())
@@ -57,21 +57,21 @@ def test_the_chosen_rule_decides_which_states_there_are():
         opened("x = 2, y = 1, rule = /2/256\nyP!")
 
 
-def test_history_is_life_until_it_has_a_boundary():
+def test_life_history_runs_as_life_unless_it_has_boundary_cells():
     marked = opened("x = 5, y = 1, rule = LifeHistory\nABCDE!")
     assert marked.rule == Rule() and rows(marked) == [[1, 0, 1, 0, 1]]
     bounded = opened("x = 6, y = 1, rule = LifeHistory\nABCDEF!")
     assert bounded.rule.states == 7 and rows(bounded) == [[1, 2, 3, 4, 5, 6]]
 
 
-def test_b0_on_the_plane_follows_the_files_generation(run, file):
+def test_b0_on_plane_uses_generation_parity_from_file(run, file):
     text = "#CXRLE Pos=0,0 Gen={}\nx = 3, y = 1, rule = B017/S01:P0,0\n3o!"
     even, odd = (read_pattern(text.format(generation)) for generation in (0, 1))
     assert open_world(even).after(1).cells() != open_world(odd).after(1).cells()
     assert "emulated as Golly does" in run("life", file(text.format(0)), "--json").err
 
 
-def test_mcell():
+def test_mcell_format_is_parsed():
     text = "#MCell 4.20\n#GAME Generations\n#RULE /2/30\n#D A test\n#L A.2\n#L B$aAbA\n"
     world = opened(text)
     assert rows(world) == [[1, 0, 2, 2], [25, 1, 0, 0]]  # the rule lacks state 49
@@ -87,7 +87,7 @@ MARKED = "x = 5, y = 1, rule = %s\nABCDE!"
 
 
 @pytest.mark.parametrize("rule", ["LifeHistory", "B36/S23History"])
-def test_marks_are_kept_if_their_rule_is_asked_for_and_otherwise_there_is_a_note(run, file, rule):
+def test_history_states_are_kept_with_rule_option_else_dropped_with_note(run, file, rule):
     kept = run("life", file(MARKED % rule), "--rule", rule, "--save", "-")
     assert f"rule = {rule}\nABCDE!" in kept.out and kept.err == ""
     dropped = run("life", file(MARKED % rule), "--save", "-")
@@ -95,7 +95,7 @@ def test_marks_are_kept_if_their_rule_is_asked_for_and_otherwise_there_is_a_note
     assert run("life", file(f"x = 3, y = 1, rule = {rule}\n3A!")).err == ""
 
 
-def test_a_super_pattern_that_history_would_run_otherwise_is_refused(run, file):
+def test_super_pattern_that_history_cannot_emulate_is_rejected(run, file):
     path = file("x = 3, y = 3, rule = LifeSuper\nAAA$.H$.F!")
     assert "state 8 lies beside a boundary" in run("life", path).refusal
     apart = run("life", file("x = 3, y = 4, rule = LifeSuper\nAAA$.H2$.F!"), "--at", 1)

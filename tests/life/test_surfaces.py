@@ -1,4 +1,4 @@
-"""Every surface, against its definition written out plainly."""
+"""Every surface topology, against a naive implementation of its definition."""
 
 import random
 
@@ -47,7 +47,7 @@ SEEN_OUTSIDE = {
 
 
 def plain_step(cells, counts, states, seen_outside):
-    """A Generations rule, of which two states are the Life-like case."""
+    """Step `cells` under a Generations rule. With two states, the rule is Life-like."""
     h, w = cells.shape
 
     def is_alive(x, y):
@@ -67,7 +67,7 @@ def plain_step(cells, counts, states, seen_outside):
 
 @pytest.mark.parametrize("states", [2, 4])
 @pytest.mark.parametrize("suffix", SEEN_OUTSIDE)
-def test_each_surface_steps_as_defined(suffix, states):
+def test_each_surface_matches_reference(suffix, states):
     field, rng = Field.from_suffix(suffix), random.Random(suffix)
     box = field.section(Box.centered(20, 20))  # further than a tube's cells get
     for _ in range(3):
@@ -83,7 +83,7 @@ def test_each_surface_steps_as_defined(suffix, states):
 
 
 @pytest.mark.parametrize("suffix", [name for name in SEEN_OUTSIDE if "0" not in name])
-def test_a_step_off_the_edge_lands_where_the_surface_says(suffix):
+def test_wrapped_coordinates_match_surface_definition(suffix):
     field = Field.from_suffix(suffix)
     left, top, w, h = field.box
     for x, y in np.ndindex(w + 2, h + 2):
@@ -104,7 +104,7 @@ def test_a_step_off_the_edge_lands_where_the_surface_says(suffix):
         ("c6", "C6,6"),
     ],
 )
-def test_suffixes_are_written_as_golly_writes_them(typed, canonical):
+def test_surface_suffix_is_normalized_like_golly(typed, canonical):
     assert Field.from_suffix(typed).suffix == ":" + canonical
 
 
@@ -128,12 +128,12 @@ def test_suffixes_are_written_as_golly_writes_them(typed, canonical):
         "T0,9000",
     ],
 )
-def test_impossible_surfaces_are_refused(suffix):
+def test_invalid_surface_suffix_is_rejected(suffix):
     with pytest.raises(InputError, match="field"):
         Field.from_suffix(suffix)
 
 
-def test_surfaces_are_described_in_words():
+def test_surfaces_have_readable_descriptions():
     assert [Field.from_suffix(name).description for name in ("K8*,6", "T8,6+2", "S5", "T0,6")] == [
         "8x6 Klein bottle, top and bottom twisted",
         "8x6 torus, sides shifted by 2",
@@ -148,7 +148,7 @@ def test_no_wrap_gives_any_surface_dead_edges(suffix, dead):
     assert open_world(pattern, wrap=False).field == Field.from_suffix(dead)
 
 
-def test_a_tube_holds_only_its_live_section():
+def test_tube_stores_only_live_section():
     world = world_of(GLIDER, field=Field.from_suffix("T0,8"))
     later = world.after(320)
     assert later.cells() == moved(GLIDER, 80, 0) and later.footprint == world.footprint
@@ -157,7 +157,7 @@ def test_a_tube_holds_only_its_live_section():
     assert dying.after(10**12).bounds() is None and identify(dying).kind == "dies"
 
 
-def test_a_tube_has_limits(monkeypatch):
+def test_tube_rejects_b0_and_oversized_patterns(monkeypatch):
     tube = Field.from_suffix("T0,8")
     with pytest.raises(InputError, match="B0"):
         world_of(GLIDER, Rule.parse("B03/S23"), tube)
@@ -168,7 +168,7 @@ def test_a_tube_has_limits(monkeypatch):
         world_of(GLIDER, Rule.parse("B1/S"), tube).after(100)
 
 
-def test_a_large_step_is_taken_in_parts(monkeypatch):
+def test_large_step_is_split_across_time_slices(monkeypatch):
     world = soup(0.4, 1, Field.from_suffix("K40*,30"))
     whole = world.after(1)
     monkeypatch.setattr(array, "_CELLS_A_BAND", 84)
@@ -176,7 +176,7 @@ def test_a_large_step_is_taken_in_parts(monkeypatch):
 
 
 @pytest.mark.parametrize("suffix", ["K16*,8", "T0,8"])
-def test_painting_and_density(suffix):
+def test_painting_and_density_work_on_klein_bottle_and_tube(suffix):
     empty = world_of(set(), Rule.parse("/2/3"), Field.from_suffix(suffix))
     xs, ys = np.array([0, 1, 9]), np.array([0, 1, 5])
     world = empty.painted((-4, -4), xs, ys, np.array([1, 2, 2], np.uint8))
@@ -185,13 +185,13 @@ def test_painting_and_density(suffix):
     assert world != empty == world.painted((-4, -4), xs, ys, np.zeros(3, np.uint8))
 
 
-def test_fate_tells_states_apart():
+def test_identify_distinguishes_dying_states():
     fading = open_world(read_pattern("x = 1, y = 1, rule = /2/5\nA!"))
     assert str(identify(fading)) == "dies at generation 4"
     on_the_plane = open_world(read_pattern("x = 1, y = 1, rule = /2/5\nA!"), field=Field.infinite())
     assert str(identify(on_the_plane)) == "dies at generation 4"
 
 
-def test_the_plane_is_one_field_however_it_is_made():
+def test_all_constructions_of_infinite_field_are_equal():
     planes = Field(0, 0), Field(0, 0, wrap=False), Field(0, 9)._replace(height=0)
     assert set(planes) == {Field.infinite()} and soup(0.3, 1, Field(0, 0)).after(9).population

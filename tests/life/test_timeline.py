@@ -1,4 +1,4 @@
-"""Seeks that are cut short at any pause."""
+"""Timeline seeks that are interrupted at any yield."""
 
 import random
 
@@ -14,7 +14,7 @@ from tests.life.reference import PLANE, USUAL, random_cells, world_of
 @pytest.mark.parametrize("looks_back", [True, False])
 @pytest.mark.parametrize("field", [USUAL, PLANE], ids=str)
 @pytest.mark.parametrize("core", ["pure"], indirect=True)
-def test_a_seek_abandoned_at_every_pause_still_arrives(field, looks_back, monkeypatch, core):
+def test_seek_restarted_at_every_yield_reaches_goal(field, looks_back, monkeypatch, core):
     monkeypatch.setattr("termgrid.life.run._MOST_LEAPS_A_PAUSE", 7)
     monkeypatch.setattr("termgrid.life.core.native.hashlife.WORK_PER_SLICE", 3)
     world = world_of(random_cells(random.Random(2), Field(12, 12)), field=field)

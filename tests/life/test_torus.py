@@ -9,7 +9,7 @@ from tests.support import press, screen, watch
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_random_boards_follow_the_reference(seed):
+def test_random_boards_match_reference(seed):
     cells = random_cells(random.Random(seed), USUAL)
     world = world_of(cells)
     for _ in range(8):
@@ -17,23 +17,23 @@ def test_random_boards_follow_the_reference(seed):
         assert world.cells() == cells
 
 
-def test_a_block_split_over_the_four_corners_is_still():
+def test_block_split_over_four_corners_is_stable():
     corners = {(-40, -12), (39, -12), (-40, 12), (39, 12)}
     assert world_of(corners).after(1).cells() == corners
 
 
-def test_blinkers_turn_across_the_edges():
+def test_blinkers_oscillate_across_edges():
     assert world_of({(39, 0), (-40, 0), (-39, 0)}).after(1).cells() == {
         (-40, y) for y in (-1, 0, 1)
     }
     assert world_of({(x, 12) for x in (0, 1, 2)}).after(1).cells() == {(1, 11), (1, 12), (1, -12)}
 
 
-def test_a_trillion_generations_use_the_cycle():
+def test_trillion_generation_seek_uses_cycle():
     assert world_of(GLIDER).after(10**12 + 4).cells() == moved(GLIDER, 1, 1)
 
 
-def test_any_generation_can_be_sought_from_a_bounded_history(monkeypatch):
+def test_seek_to_any_generation_works_with_bounded_checkpoints(monkeypatch):
     monkeypatch.setattr("termgrid.life.run._MOST_KEPT", 16)
     rng = random.Random(3)
     worlds = [world_of(random_cells(rng, USUAL))]
@@ -59,12 +59,12 @@ def test_any_generation_can_be_sought_from_a_bounded_history(monkeypatch):
         (".O.\n..O\nOOO", 1600, "pop 5 | repeats every 1600"),
     ],
 )
-def test_the_status_line_tells_the_fate_when_it_comes(file, drawing, frames, figures):
+def test_status_line_reports_death_or_repetition_once_reached(file, drawing, frames, figures):
     player = press(watch("life", file(drawing), "--at", 5000), f"g{frames}", "enter")
     status = screen(player)[-1].partition("+/- speed")[0].removesuffix("v glyphs  ").strip()
     assert status.partition(" | input.")[0] == f"gen {frames} | 10 fps | paused | {figures}"
 
 
-def test_newborn_cells_differ_in_shape_as_well_as_colour():
+def test_newborn_cells_use_different_character():
     lines = screen(watch("life", "glider", "--at", 1, size=(80, 26)))
     assert [line[39:42] for line in lines[12:15]] == ["o O", " OO", " o "]

@@ -65,7 +65,7 @@ WHOLE_FIELDS = {
 
 
 @pytest.mark.parametrize("layout", WHOLE_FIELDS)
-def test_a_whole_field_keeps_its_positions(layout):
+def test_full_field_grid_keeps_cell_positions_in_any_layout(layout):
     assert read("\n".join(WHOLE_FIELDS[layout]) + "\n")[0] == SCATTER
 
 
@@ -95,11 +95,11 @@ def test_a_whole_field_keeps_its_positions(layout):
         "!Rule: Conway's Life (B3/S23)\n.O.\n..O\nOOO",
     ],
 )
-def test_a_smaller_grid_is_centred(text):
+def test_smaller_grid_is_centred(text):
     assert read(text)[0] == moved(GLIDER, -1, -1)
 
 
-def test_a_blank_row_is_a_row_and_a_ring_can_be_the_pattern():
+def test_blank_rows_and_ring_shaped_patterns_are_preserved():
     assert at_origin(read("OO\n\nOO")[0]) == {(0, 0), (1, 0), (0, 2), (1, 2)}
     assert len(read("***\n*.*\n***")[0]) == len(read("###\n# #\n###")[0]) == 8
     assert read("0 0 0\n0 0 0") == (set(), "the grid has no live cells")
@@ -131,12 +131,12 @@ def test_a_blank_row_is_a_row_and_a_ring_can_be_the_pattern():
         ("10 11\n11 11", {(10, 11), (11, 11)}, "x y"),
     ],
 )
-def test_bare_coordinates_say_how_they_were_read(text, cells, said):
+def test_bare_coordinates_are_parsed_with_interpretation_note(text, cells, said):
     found, notes = read(text)
     assert moved(found, 40, 12) == cells and said in notes
 
 
-def test_skipped_lines_are_told():
+def test_skipped_lines_are_reported():
     assert (
         read("Gen 0\n.O.\nOOO\nthe end")[1] == "skipped line 1, 'Gen 0' / skipped line 4, 'the end'"
     )
@@ -157,14 +157,14 @@ def test_skipped_lines_are_told():
         ("Dear diary,\nnothing happened.", "line 1: 'Dear diary,' is not a Life pattern"),
     ],
 )
-def test_what_is_unclear_is_refused_with_its_place(text, message):
+def test_ambiguous_input_error_reports_position(text, message):
     with pytest.raises(InputError) as refusal:
         read(text)
     assert str(refusal.value).startswith(message)
 
 
 @pytest.mark.parametrize("density", [0, 0.001, 0.4, 1])
-def test_what_print_writes_reads_back_unchanged(run, file, density):
+def test_printed_grid_round_trips(run, file, density):
     printed = run("life", "--random", density, "--seed", 5).out
     assert [len(line) for line in printed.splitlines()] == [80] * 25
     assert run("life", file(printed)).out == printed
@@ -184,39 +184,39 @@ def test_what_print_writes_reads_back_unchanged(run, file, density):
         (["".join(PACKED)[:-80]], sum(y < 12 for _, y in SCATTER), "rows of 80"),
     ],
 )
-def test_no_cell_is_dropped_or_made_up_in_silence(rows, population, said):
+def test_irregular_grid_keeps_population_and_notes_assumptions(rows, population, said):
     cells, notes = read("\n".join(rows))
     assert len(cells) == population and said in notes and bool(notes) == bool(said)
 
 
 @pytest.mark.parametrize("number", ["0.5", "0.1", "1.0", ".25", "0,1", "1e-3", "+2", "0.1 100"])
 @pytest.mark.parametrize("grid", ["010\n001\n111", "0 1 0\n0 0 1\n1 1 1", ".O.\n..O\nOOO"])
-def test_any_number_above_a_grid_is_skipped_with_a_note(number, grid):
+def test_number_above_grid_is_skipped_with_note(number, grid):
     cells, notes = read(f"{number}\n{grid}\n")
     assert at_origin(cells) == GLIDER and "skipped line 1" in notes
 
 
-def test_a_fraction_above_coordinates_is_skipped():
+def test_decimal_above_coordinates_is_skipped():
     assert at_origin(read("0.5\n1 0\n2 1\n0 2\n1 2\n2 2\n")[0]) == GLIDER
 
 
-def test_a_row_of_dots_and_ones_is_not_a_fraction():
+def test_row_of_dots_and_ones_is_not_parsed_as_decimal():
     assert len(read("1.1\n..1\n1..\n")[0]) == 4
 
 
 @pytest.mark.parametrize("size", ["3\n4", "4 3", "4x3", "rows: 3\ncolumns: 4", "50\n3 4"])
 @pytest.mark.parametrize("below", ["XX-X\nXXXX", "\n# 2\n# --X\n# an older one", "12\n7 7"])
-def test_a_stated_size_ends_the_board(size, below):
+def test_lines_beyond_declared_size_are_ignored(size, below):
     cells, notes = read(f"{size}\n-X--\n--X-\nXXX-\n{below}\n")
     assert at_origin(cells) == GLIDER and "the stated size ends the board" in notes
 
 
-def test_a_count_of_generations_above_the_size_is_not_the_height():
+def test_generation_count_above_size_is_not_parsed_as_height():
     cells, notes = read("2\n4 4\n----\n-X--\n--X-\nXXX-\n")
     assert at_origin(cells) == GLIDER and "stated size" not in notes
 
 
-def test_a_stated_size_may_look_like_cells():
+def test_declared_size_of_zeros_and_ones_is_not_parsed_as_cells():
     assert len(read("10 10\n" + "0110000000\n" * 12)[0]) == 20
 
 
@@ -229,11 +229,11 @@ def test_a_stated_size_may_look_like_cells():
         ("!3 by 2\nOOO\nOOO\nOOO\n", 9),
     ],
 )
-def test_a_size_counts_only_if_it_clearly_matches(text, population):
+def test_declared_size_applies_only_if_it_clearly_matches(text, population):
     assert len(read(text)[0]) == population
 
 
-def test_axes_option_gives_the_order_of_coordinates(run, file):
+def test_axes_option_sets_coordinate_order(run, file):
     pairs = file("0 1\n0 2\n1 3\n")
     guessed = run("life", pairs, "--field", "4x4")
     assert guessed.out == "....\nO...\nO...\n.O..\n" and "--axes row,col" in guessed.err

@@ -1,4 +1,4 @@
-"""HashLife, compiled and uncompiled, against a plain reference and under pressure."""
+"""HashLife, compiled and uncompiled, against a naive reference and under memory limits."""
 
 import pickle
 import random
@@ -34,7 +34,7 @@ RULES = ["B2-a/S12", "B2/S34H", "B2/S013V", "BriansBrain", "345/2/4", "2/13/21",
 
 
 def plain_step(cells, rule):
-    """On a dict from places to states."""
+    """Step a dict from coordinates to states by one generation."""
     around = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
     places = {(x + dx, y + dy) for x, y in cells for dx, dy in around}
     nine = {(x, y): [cells.get((x + dx, y + dy), 0) for dx, dy in around] for x, y in places}
@@ -51,7 +51,7 @@ def large_soup():
 
 
 @pytest.mark.parametrize("name", RULES)
-def test_every_kind_of_rule_follows_the_reference(name):
+def test_every_rule_family_matches_reference(name):
     rule, box = Rule.parse(name), Box(-20, -20, 52, 52)
     states = random_states(rule, 12)
     start = make_world(shape_from_array(states, 0, 0), rule, PLANE)
@@ -64,7 +64,7 @@ def test_every_kind_of_rule_follows_the_reference(name):
 
 
 @pytest.mark.parametrize("name", [*RULES, "23/3/256"])
-def test_long_leaps_in_any_rule_match_a_field_too_large_to_notice(name):
+def test_long_leaps_in_any_rule_match_large_torus(name):
     rule, field = Rule.parse(name), Field(200, 200)
     shape = shape_from_array(random_states(rule, 40), -20, -20)
     on_plane, on_field = (make_world(shape, rule, each).after(70) for each in (PLANE, field))
@@ -72,7 +72,7 @@ def test_long_leaps_in_any_rule_match_a_field_too_large_to_notice(name):
 
 
 @pytest.mark.parametrize("name", ["B03/S23", "B0123478/S01234678"])
-def test_b0_on_the_plane_shows_what_differs_from_the_background(name):
+def test_b0_on_plane_stores_difference_from_background(name):
     rule, field = Rule.parse(name), Field(60, 60)
     cells = random_cells(random.Random(1), Field(8, 8))
     start, true = world_of(cells, rule, PLANE), world_of(cells, rule, field)
@@ -85,7 +85,7 @@ def test_b0_on_the_plane_shows_what_differs_from_the_background(name):
 
 
 @pytest.mark.parametrize("name", ["B03/S23", "B0124/S013", "B02a3/S1e"])
-def test_b0_is_right_after_leaps_of_any_length_from_odd_and_even_generations(name):
+def test_b0_leaps_are_correct_from_odd_and_even_generations(name):
     rng, rule = random.Random(name), Rule.parse(name)
     cells = random_cells(rng, Field(8, 8))
     world, box, tree = world_of(cells, rule, PLANE), Box.centered(80, 80), rule.tree()
@@ -98,7 +98,7 @@ def test_b0_is_right_after_leaps_of_any_length_from_odd_and_even_generations(nam
         assert np.array_equal(world.window(box), true ^ true[0, 0])
 
 
-def test_one_universe_serves_two_rules_in_turn():
+def test_universe_can_alternate_between_two_rules():
     cells, high_life = random_cells(random.Random(3), Field(16, 16), 0.5), Rule.parse("HighLife")
     shape = world_of(cells, field=PLANE).shape()
     for rule in (LIFE, high_life, LIFE):
@@ -106,7 +106,7 @@ def test_one_universe_serves_two_rules_in_turn():
     assert step(cells, LIFE, PLANE) != step(cells, high_life, PLANE)
 
 
-def test_one_universe_serves_two_rules_of_many_states_in_turn():
+def test_universe_can_switch_between_multistate_rules():
     """The leap is long enough to step the pattern's own leaves, which outlast the first rule."""
     rules, field = [Rule.parse("WireWorld"), Rule.parse("345/2/4")], Field(100, 100)
     shape = shape_from_array(random_states(rules[0], 12), -6, -6)
@@ -115,7 +115,7 @@ def test_one_universe_serves_two_rules_of_many_states_in_turn():
         assert np.array_equal(plane.window(field.box), true.window(field.box))
 
 
-def test_worlds_differ_when_their_rules_do():
+def test_world_equality_depends_on_rule():
     for field in (PLANE, Field(9, 9), Field(200, 200)):
         shape = world_of(GLIDER, field=PLANE).shape()
         life, again, seeds = (
@@ -124,13 +124,13 @@ def test_worlds_differ_when_their_rules_do():
         assert life == again != seeds
 
 
-def test_a_population_is_exact_past_64_bits():
+def test_population_is_exact_beyond_64_bits():
     (gun,) = (sample for sample in seed_samples() if sample.name == "gosper-gun")
     world = open_world(read_pattern(gun.path.read_bytes()), field=PLANE)
     assert world.after(30 * 2**70).population == 36 + 5 * 2**70
 
 
-def test_a_long_leap_takes_several_time_slices():
+def test_long_leap_takes_several_time_slices():
     world = large_soup()
     assert world.leap(1024) == (world, 0)
 
@@ -146,7 +146,7 @@ def test_garbage_collection_changes_no_result(monkeypatch, core):
     assert sizes != sorted(sizes)
 
 
-def test_a_pattern_that_is_itself_too_large_is_refused_each_time(monkeypatch):
+def test_pattern_over_memory_limit_raises_on_every_attempt(monkeypatch):
     monkeypatch.setattr(universe, "MEMO_BYTES", 1000)
     monkeypatch.setattr(universe, "PATTERN_BYTES", 1000)
     world = large_soup()
@@ -156,7 +156,7 @@ def test_a_pattern_that_is_itself_too_large_is_refused_each_time(monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["B3/S23", "345/2/4"])
-def test_garbage_collection_spares_every_world_that_is_still_held(name, monkeypatch):
+def test_garbage_collection_preserves_referenced_worlds(name, monkeypatch):
     monkeypatch.setattr(universe, "MEMO_BYTES", 1000)
     monkeypatch.setattr(universe, "_SLICES_PER_MEMORY_CHECK", 1)
     rule, field = Rule.parse(name), Field(180, 180)
@@ -171,7 +171,7 @@ def test_garbage_collection_spares_every_world_that_is_still_held(name, monkeypa
 
 
 @pytest.mark.parametrize("core", ["pure"], indirect=True)
-def test_a_leap_ends_even_if_garbage_is_collected_after_every_slice(monkeypatch):
+def test_leap_finishes_with_garbage_collection_after_every_slice(monkeypatch):
     monkeypatch.setattr("termgrid.life.core.native.hashlife.WORK_PER_SLICE", 20)
     world = world_of(random_cells(random.Random(1), Field(20, 20)), field=PLANE)
     shape = world.shape()
@@ -185,7 +185,7 @@ def test_a_leap_ends_even_if_garbage_is_collected_after_every_slice(monkeypatch)
     assert (distance, later.cells()) == (64, expected)
 
 
-def test_ids_that_run_out_give_an_error_and_spoil_nothing(monkeypatch, core):
+def test_node_id_exhaustion_raises_without_corrupting_universe(monkeypatch, core):
     world = large_soup()
     cells = world.cells()
     module = load_core() if core == "compiled" else tables
@@ -198,7 +198,7 @@ def test_ids_that_run_out_give_an_error_and_spoil_nothing(monkeypatch, core):
 
 
 @pytest.mark.parametrize("name", ["B3/S23", "WireWorld"])
-def test_a_pickled_world_goes_on_as_the_original_does(name):
+def test_pickled_world_evolves_like_original(name):
     rule = Rule.parse(name)
     world = make_world(shape_from_array(random_states(rule, 40), 2**70, -5), rule, PLANE)
     copy = pickle.loads(pickle.dumps(world))
@@ -206,17 +206,17 @@ def test_a_pickled_world_goes_on_as_the_original_does(name):
     assert np.array_equal(copy.after(9).window(box), world.after(9).window(box))
 
 
-def test_cells_are_listed_however_far_apart_they_are():
+def test_cells_are_listed_at_coordinates_beyond_64_bits():
     world = world_of(GLIDER | {(9, -9), (10, -9), (9, -8), (10, -8)}, field=PLANE)
     assert moved(GLIDER, 2**68, 2**68) < world.after(2**70).cells()
 
 
-def test_the_version_says_which_core_runs(run, core):
+def test_version_reports_active_core(run, core):
     assert run("--version").out.splitlines()[1].startswith(f"life: {core} ")
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_leaps_of_every_length_in_turn_share_the_caches_of_a_slow_rule(seed):
+def test_mixed_leap_lengths_sharing_caches_match_large_torus(seed):
     rng = random.Random(seed)
     rule = Rule.parse(
         rng.choice(["B2-a/S12", "B34568/S15678", "B3/S23-a4ei6", "WireWorld", "/2/9"])
@@ -230,7 +230,7 @@ def test_leaps_of_every_length_in_turn_share_the_caches_of_a_slow_rule(seed):
 
 
 @pytest.mark.parametrize("core", ["compiled"], indirect=True)
-def test_a_chaos_that_overflows_the_smallest_memo_gives_the_right_cells():
+def test_memo_overflow_in_chaotic_rule_gives_correct_cells():
     rule, box = Rule.parse("1234/23/6"), Box.centered(640, 640)
     cells = shape_from_array(random_states(rule, 500), -250, -250)
     plane, field = make_world(cells, rule, PLANE), make_world(cells, rule, Field(640, 640))

@@ -46,7 +46,7 @@ class Grid(Scene):
 
 
 @pytest.mark.parametrize("size", [(80, 24), (40, 12), (200, 60)])
-def test_the_80x25_field_is_ascii_at_any_size_and_needs_no_query(size):
+def test_default_field_is_ascii_at_any_size_and_requests_no_pixels(size):
     for char_size in None, (8, 16):
         canvas = press(life("glider", size=size, char_size=char_size), "x").draw()
         assert "".join(canvas.lines()).isascii()
@@ -61,7 +61,7 @@ def test_auto_uses_pixels_or_braille_only_where_ascii_would_merge_cells():
 
 
 @pytest.mark.parametrize("char_size", [None, (8, 16), (9, 19), (6, 13), (20, 42)])
-def test_zooming_in_auto_always_moves_the_right_way(char_size):
+def test_zoom_keys_are_monotonic_in_auto_mode(char_size):
     player = with_pixels(player_of(Grid(np.ones((900, 900))), (80, 24), glyphs=AUTO), char_size)
 
     def widths(key):
@@ -73,7 +73,7 @@ def test_zooming_in_auto_always_moves_the_right_way(char_size):
     assert farther == sorted(farther) and farther[-1] > 10_000
 
 
-def test_every_cell_is_a_square_of_its_ink_with_a_grid_when_large():
+def test_large_cells_are_ink_coloured_squares_with_grid_lines():
     cells = np.array([[1, 0, 2], [0, 3, 0]])
     colors = rgb(with_pixels(player_of(Grid(cells), glyphs=PIXELS)))
     assert colors.shape == (96, 144, 3)
@@ -84,7 +84,7 @@ def test_every_cell_is_a_square_of_its_ink_with_a_grid_when_large():
     assert (colors[::48] == GRID).all() and (colors[:, ::48] == GRID).all()
 
 
-def test_zoomed_out_density_is_shaded_and_a_later_ink_still_shows():
+def test_zoomed_out_image_shades_density_and_keeps_later_ink_visible():
     cells = np.zeros((2000, 2000), np.uint8)
     cells[:500], cells[500:1000:4, ::4], cells[1700, 900] = 1, 1, 2
     colors = rgb(with_pixels(player_of(Grid(cells), glyphs=AUTO)))
@@ -93,21 +93,21 @@ def test_zoomed_out_density_is_shaded_and_a_later_ink_still_shows():
     assert (colors == (255, 0, 0)).all(axis=2).sum() == 1
 
 
-def test_two_grids_make_one_image_with_text_between_them():
+def test_two_grids_share_one_image_with_text_between():
     player = with_pixels(player_of(Grid(np.ones((60, 60)), np.full((60, 60), 2)), glyphs=AUTO))
     overlay = Overlay.of(player.draw())
     assert not overlay.shows.all()
     assert {(216, 216, 216), (255, 0, 0)} <= set(map(tuple, rgb(player).reshape(-1, 3).tolist()))
 
 
-def test_life_keeps_its_ages_and_afterglow():
+def test_pixel_mode_keeps_age_colours_and_afterglow():
     colors = np.unique(rgb(life(*BIG, "--at", 30)).reshape(-1, 3), axis=0)
     assert (len(colors), is_bright(colors).sum()) == (7, 3)
 
 
 @pytest.mark.parametrize("rule", ["B3/S23", "B2/S34H"])
 @pytest.mark.parametrize("char_size", [(8, 16), (9, 19)])
-def test_a_click_toggles_the_cell_under_the_pointer(rule, char_size):
+def test_click_toggles_cell_under_pointer(rule, char_size):
     options = "--random", "0", "--field", "200x100", "--rule", rule
     player = press(life(*options, glyphs="pixels", char_size=char_size), "e")
     for x, y in (3, 2), (41, 7), (61, 18), (22, 13):
@@ -118,7 +118,7 @@ def test_a_click_toggles_the_cell_under_the_pointer(rule, char_size):
     assert "pop 4" in shown(player)
 
 
-def test_a_hexagon_touches_exactly_the_six_neighbours_of_its_rule():
+def test_hexagonal_layout_places_rule_neighbours_equidistant():
     player = life("--random", "0", "--field", "40x40", "--rule", "B2/S34H", glyphs="pixels")
     press(player, "e")
     centres = {}
@@ -128,14 +128,14 @@ def test_a_hexagon_touches_exactly_the_six_neighbours_of_its_rule():
     assert distances == {"": 0, "e": 18, "se": 18, "s": 18, "sw": 31, "w": 18}
 
 
-def test_a_selection_tints_its_cells():
+def test_selection_tints_its_cells():
     player = press(life("--random", "0", "--field", "200x100", glyphs="pixels"), "e")
     before = rgb(player)
     changed = (rgb(press(player, "S", "llj")) != before).any(axis=2)
     assert changed.sum() == 3 * 2 * 16 * 16
 
 
-def test_help_and_census_labels_are_text_over_the_image():
+def test_help_and_census_labels_are_drawn_as_text_over_image():
     player = life("--random", "0.3", "--seed", "1", "--field", "120x60")
     assert Overlay.of(player.draw()).shows.all()
     for key, words in ("C", "block"), ("?", "faster"):
@@ -146,7 +146,7 @@ def test_help_and_census_labels_are_text_over_the_image():
         assert not overlay.shows[row, lines[row].index(words)] and overlay.shows.any()
 
 
-def test_v_includes_pixels_only_where_they_show():
+def test_v_key_offers_pixels_only_when_supported():
     def cycle(player):
         return [press(player, "v").chosen_glyphs for _ in range(5)]
 
@@ -156,17 +156,17 @@ def test_v_includes_pixels_only_where_they_show():
 
 
 @pytest.mark.parametrize("scene", [["frogger"], ["sled", "example"]], ids=str)
-def test_frogger_and_the_sled_keep_their_characters(scene):
+def test_frogger_and_sled_stay_text_in_pixel_mode(scene):
     pixels, text = (with_pixels(watch(*scene, "--glyphs", each)) for each in ("pixels", "ascii"))
     assert shown(pixels) == shown(text) and not pixels.draw().images
 
 
-def test_printed_output_is_ascii_under_pixels(run):
+def test_printed_output_is_ascii_in_pixel_mode(run):
     command = "play", "maze", "--print", "--size", "30x12"
     assert run(*command, "--glyphs", "pixels").out == run(*command).out != ""
 
 
-def test_a_click_beyond_a_hexagonal_field_s_slanted_edge_does_nothing():
+def test_click_outside_slanted_hexagonal_field_is_ignored():
     player = press(
         life("--random", "0", "--field", "20x12", "--rule", "B2/S34H", glyphs="pixels"), "e"
     )
@@ -175,7 +175,7 @@ def test_a_click_beyond_a_hexagonal_field_s_slanted_edge_does_nothing():
     assert "pop 0" in shown(press(player, Mouse("press", x, y), Mouse("release", x, y)))
 
 
-def test_a_rule_s_colours_are_kept_with_several_cells_to_a_pixel():
+def test_rule_colours_are_kept_with_several_cells_per_pixel():
     def colors(field):
         player = life("--random", "0.2", "--seed", 1, "--rule", "/2/3", "--field", field, "--at", 9)
         return set(map(tuple, np.unique(rgb(player).reshape(-1, 3), axis=0).tolist()))

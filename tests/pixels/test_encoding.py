@@ -1,4 +1,4 @@
-"""Sixel and PNG, decoded by other people's decoders, and reducing an image's colours."""
+"""Sixel and PNG encoding, checked with third-party decoders, and colour quantization."""
 
 import numpy as np
 import pytest
@@ -22,7 +22,7 @@ def random_image(seed):
 
 
 @pytest.mark.parametrize("seed", range(30))
-def test_sixel_and_png_decode_to_the_image(seed):
+def test_sixel_and_png_decode_to_original_image(seed):
     image = random_image(seed)
     rgb = image.palette[image.indices]
     assert (rgb_of_png(png_of(image)) == rgb).all()
@@ -36,7 +36,7 @@ def test_masked_pixels_are_left_unpainted():
     assert ((rgb_of_sixel(sixel_of(image, is_opaque))[..., 0] > 250) == is_opaque).all()
 
 
-def test_png_keeps_more_colours_than_a_palette_holds():
+def test_png_supports_over_256_colours():
     palette = np.random.default_rng(0).integers(256, size=(600, 3)).astype(np.uint8)
     image = Image(np.arange(600).reshape(20, 30), palette)
     assert (rgb_of_png(png_of(image)) == palette[image.indices]).all()
@@ -48,7 +48,7 @@ def test_long_runs_are_compressed():
 
 
 @pytest.mark.parametrize(("colors", "error"), [(255, 6), (16, 40)])
-def test_a_ramp_keeps_its_colours_roughly_in_a_small_palette(colors, error):
+def test_quantized_gradient_has_bounded_colour_error(colors, error):
     ramp = np.linspace([0, 40, 255], [255, 200, 0], 2000).reshape(20, 100, 3)
     ramp[0, 0] = np.nan
     indices, palette = Image.of_rgb(ramp).with_at_most(colors)
@@ -57,6 +57,6 @@ def test_a_ramp_keeps_its_colours_roughly_in_a_small_palette(colors, error):
 
 
 @pytest.mark.parametrize("quarters", [4, 5, 6, 7])
-def test_sampling_misses_no_cell(quarters):
+def test_sampling_matches_max_pooling(quarters):
     cells = np.random.default_rng(quarters).integers(200, size=(37, 50))
     assert (sampled(cells, quarters, np.maximum) == pooled(cells, quarters, np.maximum)).all()

@@ -34,7 +34,7 @@ def start(file, monkeypatch):
 
 
 @PROTOCOLS
-def test_the_decoded_images_show_every_cell_and_a_pause_sends_nothing(start, kind):
+def test_decoded_image_shows_every_cell_and_pause_sends_nothing(start, kind):
     app = start(kind, "--paused").see_image()
     pixels = live_pixels(app.output, (80, 24))
     box = bounds_of(pixels)
@@ -42,7 +42,7 @@ def test_the_decoded_images_show_every_cell_and_a_pause_sends_nothing(start, kin
     assert "gen 0 | 10 fps | paused" in app.text and not app.read(0.3)
 
 
-def test_python_frames_get_pixels(start, file):
+def test_python_frames_are_drawn_as_pixels(start, file):
     source = "import numpy, termgrid\ntermgrid.play([numpy.eye(300) > 0])"
     app = start("kitty", arguments=("play", file(source, "frames.py"))).see_image()
     assert live_pixels(app.output, (80, 24)).sum() == 300
@@ -50,7 +50,7 @@ def test_python_frames_get_pixels(start, file):
 
 @PROTOCOLS
 @pytest.mark.parametrize("ending", ["q", signal.SIGTERM])
-def test_no_image_is_left_behind(start, kind, ending):
+def test_images_are_removed_on_exit(start, kind, ending):
     app = start(kind, "--fps", "60")
     app.until(lambda: images_shown(app.output))
     app.send(ending) if ending == "q" else app.process.send_signal(ending)
@@ -59,27 +59,27 @@ def test_no_image_is_left_behind(start, kind, ending):
 
 
 @PROTOCOLS
-def test_a_resize_removes_the_image(start, kind):
+def test_resize_removes_image(start, kind):
     app = start(kind, "--paused").see_image()
     app.resize(300, 160)
     app.until(lambda: not images_shown(app.output))
     assert app.see("gen 0").goes_quiet() and not images_shown(app.output)
 
 
-def test_text_is_written_again_over_each_sixel_image(start):
+def test_text_is_redrawn_over_each_sixel_image(start):
     app = start("sixel", "--paused").see_image().send("?").see("faster")
     app.goes_quiet()
     assert b"quit" in app.output.rpartition(b"faster")[2] and app.output.count(b"faster") > 1
 
 
 @pytest.mark.parametrize("kind", ["text", "sixel"])
-def test_a_silent_or_text_terminal_gets_braille_and_keys_work(start, kind):
+def test_silent_or_text_only_terminal_falls_back_to_braille(start, kind):
     app = start(kind, "--paused", answers=kind == "text").see("[\u2801-\u28ff]")
     app.send(".").see("gen 1 ").send("q")
     assert app.exit_code() == 0 and app.output.count(QUERY) == 1 and b"\x1bP" not in app.output
 
 
-def test_a_late_reply_brings_pixels_and_is_not_taken_for_keys(start):
+def test_late_query_reply_enables_pixels_and_is_not_parsed_as_keys(start):
     app = start("kitty", "--paused", answers=False).see("gen 0")
     app.goes_quiet()
     app.send(b"." + REPLIES["kitty"] + b".").see("gen 2 ")
@@ -88,22 +88,22 @@ def test_a_late_reply_brings_pixels_and_is_not_taken_for_keys(start):
 
 
 @pytest.mark.parametrize("env", [{"TMUX": "1"}, {"TERM": "screen-256color"}, {"NO_COLOR": "1"}])
-def test_a_multiplexer_or_no_colour_means_no_query(start, env):
+def test_multiplexer_or_no_color_suppresses_graphics_query(start, env):
     assert QUERY not in start("sixel", "--paused", env=env).see("[\u2801-\u28ff]").output
 
 
-def test_a_pattern_that_ascii_can_show_sends_no_query(start):
+def test_pattern_that_fits_in_ascii_sends_no_graphics_query(start):
     assert QUERY not in start("kitty", arguments=("life", "glider")).see("gen [3-9]").output
 
 
-def test_replies_do_not_quit_the_screensaver(start):
+def test_query_replies_do_not_quit_screensaver(start):
     app = start("sixel", arguments=("life", "--screensaver", "--glyphs", "pixels"))
     app.until(lambda: app.output.count(QUERY) > 10)
     assert app.send("x").exit_code() == 0
 
 
 @PROTOCOLS
-def test_frames_are_dropped_but_keys_answered_while_a_reply_is_outstanding(start, kind):
+def test_frames_are_dropped_but_keys_work_while_reply_is_pending(start, kind):
     app = start(kind, "--paused").see_image()
     app.answers = False
     queries = app.output.count(QUERY)
@@ -113,7 +113,7 @@ def test_frames_are_dropped_but_keys_answered_while_a_reply_is_outstanding(start
 
 
 @pytest.mark.parametrize("kind", REPLIES)
-def test_a_reply_in_pieces_gives_no_keys_and_loses_no_escape(kind):
+def test_fragmented_reply_gives_no_keys_and_keeps_preceding_escape(kind):
     keyboard = Keyboard("xterm", "utf-8")
     for byte in b"\x1b" + REPLIES[kind] + b"q":
         keyboard.feed(bytes([byte]), 0)
@@ -144,13 +144,13 @@ def sender_on_a_link(kind, rate):
 
 
 @PROTOCOLS
-def test_pieces_are_small_on_a_slow_link_and_whole_on_a_fast_one(kind):
+def test_image_is_chunked_on_slow_link_and_sent_whole_on_fast_link(kind):
     assert max(sender_on_a_link(kind, 100_000)[2]) < 5000
     assert len(sender_on_a_link(kind, 10**8)[2]) == 1
 
 
 @pytest.mark.parametrize(("rate", "rows", "deletes"), [(10**5, 5, 1), (10**5, 1, 0), (10**8, 5, 0)])
-def test_a_panel_deletes_the_image_only_if_it_would_wait_for_a_slow_link(rate, rows, deletes):
+def test_large_panel_deletes_image_only_on_slow_link(rate, rows, deletes):
     sender, overlay, _ = sender_on_a_link("kitty", rate)
     shows = overlay.shows.copy()
     shows[:rows, :20] = False

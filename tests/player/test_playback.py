@@ -5,14 +5,14 @@ from tests.support import Clock, Counter, play
 
 
 @pytest.mark.parametrize("fps", [0.5, 10, 60, 120, 10_000])
-def test_fps_is_steps_a_second_and_pictures_stop_at_60(fps):
+def test_fps_sets_steps_per_second_and_redraws_cap_at_60(fps):
     clock = Clock()
     playback = Playback(Counter(), clock, fps, paused=False)
     assert play(playback, clock, 4) == 4 * min(fps, 60)
     assert playback.frame == 4 * fps
 
 
-def test_catching_up_after_a_stall_is_bounded():
+def test_catch_up_after_stall_is_bounded():
     clock = Clock()
     playback = Playback(Counter(), clock, 10, paused=False)
     clock.now += 3600
@@ -20,7 +20,7 @@ def test_catching_up_after_a_stall_is_bounded():
     assert playback.frame == 3
 
 
-def test_time_spent_paused_is_not_played():
+def test_paused_time_does_not_advance_playback():
     clock = Clock()
     playback = Playback(Counter(), clock, 10, paused=True)
     assert playback.wait_time() is None
@@ -30,14 +30,14 @@ def test_time_spent_paused_is_not_played():
     assert playback.frame == 10
 
 
-def test_a_finite_scene_stops_at_its_end_and_sleeps():
+def test_finite_scene_stops_at_end_and_sleeps():
     clock = Clock()
     playback = Playback(Counter(length=7), clock, 1000, paused=False)
     play(playback, clock, 5)
     assert (playback.frame, playback.at_end, playback.wait_time()) == (7, True, None)
 
 
-def test_a_scene_that_cannot_keep_up_gets_small_bursts():
+def test_slow_scene_advances_in_short_updates():
     clock = Clock()
     playback = Playback(Counter(clock=clock, cost=0.05), clock, 10_000, paused=False)
     longest = 0
@@ -48,7 +48,7 @@ def test_a_scene_that_cannot_keep_up_gets_small_bursts():
     assert playback.frame == 300 and longest < 0.06
 
 
-def test_speed_steps_from_an_odd_value_and_stops_at_the_ends():
+def test_speed_change_snaps_to_presets_and_clamps_at_limits():
     playback = Playback(Counter(), Clock(), 7, paused=True)
     playback.change_speed(+1)
     assert playback.fps == 10
@@ -58,7 +58,7 @@ def test_speed_steps_from_an_odd_value_and_stops_at_the_ends():
         assert playback.fps == limit
 
 
-def test_a_change_of_speed_keeps_the_part_of_a_step_that_has_passed():
+def test_speed_change_preserves_elapsed_fraction_of_step():
     clock = Clock()
     playback = Playback(Counter(), clock, 1, paused=False)
     clock.now += 0.75
@@ -67,7 +67,7 @@ def test_a_change_of_speed_keeps_the_part_of_a_step_that_has_passed():
 
 
 @pytest.mark.parametrize(("cost", "rate"), [(0.02, 50), (0.001, None)])
-def test_the_real_rate_is_known_when_it_falls_short(cost, rate):
+def test_meter_reports_actual_rate_when_below_target(cost, rate):
     clock = Clock()
     playback = Playback(Counter(clock=clock, cost=cost), clock, 500, paused=False)
     play(playback, clock, 3)
@@ -76,7 +76,7 @@ def test_the_real_rate_is_known_when_it_falls_short(cost, rate):
     assert playback.meter.shortfall is None
 
 
-def test_a_loop_shows_its_first_frame_each_time_round():
+def test_loop_shows_first_frame_on_every_pass():
     clock, shown = Clock(), []
     playback = Playback(Counter(length=2), clock, 10, paused=False)
     playback.loops = True
@@ -86,7 +86,7 @@ def test_a_loop_shows_its_first_frame_each_time_round():
     assert shown == [1, 2, 0, 1, 2, 0]
 
 
-def test_top_speed_goes_by_growing_powers_of_two():
+def test_top_speed_advances_by_growing_powers_of_two():
     clock = Clock()
     playback = Playback(Counter(), clock, TOP_SPEED, paused=False)
     playback.go_to(5)

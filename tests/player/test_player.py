@@ -28,11 +28,11 @@ def player_of(scene=None, **options):
         (["...r"], "frame 0 | 10 fps | paused"),
     ],
 )
-def test_shared_keys(keys, status):
+def test_shared_keys_update_frame_speed_and_pause_state(keys, status):
     assert screen(press(player_of(), *keys))[-1] == f" {status:<37}+/-  ? help"
 
 
-def test_v_cycles_and_q_quits():
+def test_v_cycles_glyph_sets_and_q_quits():
     player = player_of()
     assert [press(player, "v").glyphs for _ in Glyphs] == [
         Glyphs.BLOCKS,
@@ -43,7 +43,7 @@ def test_v_cycles_and_q_quits():
     assert press(player, "q").finished
 
 
-def test_a_bad_frame_number_is_explained():
+def test_invalid_frame_number_shows_error():
     assert "'soon' is not a whole number" in shown(press(player_of(), "gsoon", "enter"))
 
 
@@ -55,7 +55,7 @@ class WithKeys(Counter):
         return [Binding(("left", "x"), "refuse", refuse)]
 
 
-def test_help_opens_with_the_few_keys_that_matter():
+def test_help_initially_shows_only_basic_keys():
     assert screen(press(player_of(WithKeys(), size=(47, 14)), "?"))[2:11] == picture("""
         +---------------------------------------------+
         | Every scene                  This scene     |
@@ -69,7 +69,7 @@ def test_help_opens_with_the_few_keys_that_matter():
     """)
 
 
-def test_help_is_made_from_the_keys_that_can_be_reached():
+def test_full_help_lists_only_unshadowed_bindings():
     assert screen(press(player_of(WithKeys(), size=(50, 15)), "??"))[:14] == picture("""
         +-----------------------------------------------+
         | Every scene                    This scene     |
@@ -88,18 +88,18 @@ def test_help_is_made_from_the_keys_that_can_be_reached():
     """)
 
 
-def test_the_scenes_layer_gets_a_key_first_and_its_errors_are_messages():
+def test_scene_binding_takes_precedence_and_input_error_is_displayed():
     player = press(player_of(WithKeys()), "..", "left")
     assert player.frame == 2 and screen(player)[-2] == "no left today"
 
 
-def test_help_scrolls_in_a_small_window():
+def test_help_scrolls_in_small_window():
     player = press(player_of(size=(40, 7)), "?")
     assert "quit" not in shown(player)
     assert "quit" in shown(press(player, *["down"] * 20))
 
 
-def test_a_long_seek_shows_progress_and_can_be_cancelled():
+def test_long_seek_shows_progress_and_can_be_cancelled():
     clock = Clock()
     player = player_of(Counter(clock=clock, cost=0.001), clock=clock)
     for name in ["g", *"1000", "enter"]:
@@ -111,11 +111,11 @@ def test_a_long_seek_shows_progress_and_can_be_cancelled():
     assert (player.frame, player.wait_time()) == (310, None)
 
 
-def test_a_narrow_status_line_keeps_what_matters():
+def test_narrow_status_line_keeps_essential_fields():
     assert screen(player_of(size=(30, 2))) == ["at 0", "frame 0 10 fps paused ? help"]
 
 
-def test_the_status_line_gives_the_real_rate():
+def test_status_line_shows_actual_fps():
     clock = Clock()
     player = player_of(Counter(clock=clock, cost=0.02), clock=clock, fps=500, paused=False)
     play(player, clock, 3)
@@ -127,7 +127,7 @@ class Glider(Counter):
         canvas.text(0, 0, f"at {self.frame + fraction:.2f}")
 
 
-def test_moments_between_frames_are_drawn_only_while_playing():
+def test_interpolated_frames_are_drawn_only_while_playing():
     clock, seen = Clock(), []
     player = player_of(Glider(length=2), clock=clock, fps=5, paused=False)
     while (wait := player.wait_time()) is not None:
@@ -139,7 +139,7 @@ def test_moments_between_frames_are_drawn_only_while_playing():
     assert screen(player)[0] == "at 0.33" and screen(press(player, "space"))[0] == "at 0"
 
 
-def test_frames_counts_from_the_start_and_the_last_has_its_time():
+def test_frame_limit_counts_from_start_and_last_frame_gets_full_duration():
     clock = Clock()
     player = player_of(clock=clock, start=10, frames=3, paused=False)
     play(player, clock, 0.29)
@@ -148,7 +148,7 @@ def test_frames_counts_from_the_start_and_the_last_has_its_time():
     assert (player.frame, player.finished) == (12, True)
 
 
-def test_later_work_waits_for_earlier_work_and_esc_cancels_only_that():
+def test_jobs_run_in_order_and_esc_cancels_only_current_job():
     clock, log = Clock(), []
 
     def steps(name):
@@ -171,7 +171,7 @@ def test_later_work_waits_for_earlier_work_and_esc_cancels_only_that():
 
 
 @pytest.mark.parametrize("uses_hover", [False, True])
-def test_hover_reaches_only_a_scene_that_asks_for_it(uses_hover):
+def test_hover_events_reach_only_scene_with_uses_hover(uses_hover):
     scene, kinds = Counter(), []
     scene.uses_mouse, scene.uses_hover = True, uses_hover
     scene.on_mouse = lambda _, mouse: kinds.append(mouse.kind)
@@ -180,14 +180,14 @@ def test_hover_reaches_only_a_scene_that_asks_for_it(uses_hover):
     assert (player.pointer is Pointer.HOVER) == uses_hover
 
 
-def test_a_binding_may_have_modifiers_and_they_are_never_dropped():
+def test_bindings_match_modifiers_exactly():
     scene, pressed = Counter(), []
     scene.bindings = lambda: [Binding(["ctrl-shift-up"], "", lambda _, name: pressed.append(name))]
     player = press(player_of(scene), "up", "ctrl-shift-up", "alt-q")
     assert pressed == ["ctrl-shift-up"] and not player.finished
 
 
-def test_a_notice_takes_its_rows_from_the_picture():
+def test_notice_shrinks_scene_canvas():
     scene = Counter()
     scene.draw = lambda canvas: canvas.text(0, canvas.height - 1, "bottom")
     player = player_of(scene, size=(20, 6))
@@ -200,25 +200,25 @@ def test_a_notice_takes_its_rows_from_the_picture():
     ("keys", "bound"),
     [("enter", ["enter"]), ("ctrl-a", ["ctrl-a"]), ("f1", ["f1"]), ("et", ["e", "t"])],
 )
-def test_a_string_binds_the_key_that_it_names_or_else_each_character(keys, bound):
+def test_binding_string_is_key_name_or_else_individual_characters(keys, bound):
     scene, heard = Counter(), []
     scene.bindings = lambda: [Binding(keys, "", lambda _, name: heard.append(name))]
     press(player_of(scene), *map(key, ["e", "t", "a", "f", "enter", "ctrl-a", "f1"]))
     assert heard == bound
 
 
-def test_a_held_plus_stops_at_a_watchable_speed_and_a_fresh_press_goes_on():
+def test_held_plus_stops_at_60_fps_until_pressed_again():
     player = press(player_of(Counter()), *[Key("+", is_repeat=True)] * 40)
     assert player.fps == 60 and "press it again" in shown(player)
     assert press(player, "+").fps == 120
     assert press(player, "backspace").fps == 10
 
 
-def test_a_held_plus_stops_sooner_in_a_slow_scene():
+def test_held_plus_stops_at_lower_fps_in_slow_scene():
     assert press(watch("frogger"), *[Key("+", is_repeat=True)] * 40).fps == 30
 
 
-def test_a_held_bracket_stops_at_a_small_step_and_backspace_resets_it_with_the_speed():
+def test_held_bracket_stops_at_step_16_and_backspace_resets_step_and_speed():
     player = press(watch("life", "glider"), "+", *[Key("]", is_repeat=True)] * 40)
     assert player.scene.frames_a_step == 16 and press(player, "]").scene.frames_a_step == 32
     assert (press(player, "backspace").scene.frames_a_step, player.fps) == (1, 10)

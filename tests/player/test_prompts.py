@@ -34,12 +34,12 @@ def asked(answers):
         ([Paste("\n my \x1bfile\nsecond\n")], "my file"),
     ],
 )
-def test_editing(asked, answers, keys, answer):
+def test_prompt_supports_line_editing_keys(asked, answers, keys, answer):
     press(asked, *keys, "enter")
     assert answers == [answer]
 
 
-def test_the_cursor_is_shown_and_stays_in_sight(asked):
+def test_prompt_cursor_is_drawn_and_stays_visible(asked):
     def cursor():
         canvas = asked.draw()
         return "".join(map(chr, canvas.chars[-2][(canvas.styles[-2] & REVERSE_BIT) > 0]))
@@ -48,7 +48,7 @@ def test_the_cursor_is_shown_and_stays_in_sight(asked):
     assert screen(press(asked, "long" * 20))[-2].endswith("longx" + "t") and cursor() == "x"
 
 
-def test_tab_completes_as_far_as_it_can_and_lists_the_rest(asked, answers, tmp_path, monkeypatch):
+def test_tab_completes_common_prefix_and_lists_candidates(asked, answers, tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     (tmp_path / "ships").mkdir()
     for name in ("glider.rle", "glass.rle", ".hidden", "bad\x1b"):
@@ -59,7 +59,7 @@ def test_tab_completes_as_far_as_it_can_and_lists_the_rest(asked, answers, tmp_p
     assert answers == ["~/ships/glider.rle/x"]
 
 
-def test_no_key_of_a_burst_answers_but_a_frame_number_may_come_at_once(asked, answers):
+def test_key_burst_cannot_submit_prompts_except_frame_number(asked, answers):
     press(asked, Key("enter", in_burst=True))
     asked.confirm("sure?", lambda: answers.append("yes"))
     press(asked, Key("y", in_burst=True), Paste("y"), "alt-y")

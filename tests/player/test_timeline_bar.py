@@ -1,4 +1,4 @@
-"""The bar that every scene with an end has, and looping."""
+"""The timeline bar of finite scenes, and looping."""
 
 import re
 
@@ -17,13 +17,13 @@ def counting(length, size=(20, 12), clock=None, **settings):
     return press(player)
 
 
-def test_only_a_scene_with_an_end_has_a_bar_and_only_where_there_is_room():
+def test_timeline_bar_needs_finite_scene_and_enough_rows():
     assert screen(press(counting(99), "g50", "enter"))[-2] == "==========|---------"
     assert screen(counting(None))[-2] == screen(counting(99, (20, 8)))[-2] == ""
 
 
 @pytest.mark.parametrize("length", [0, 1, 7, 19, 20, 21, 1000, 10**18])
-def test_a_click_puts_the_head_there_or_at_the_next_frame(length):
+def test_timeline_click_seeks_to_frame_at_column(length):
     player = counting(length)
     for column in range(20):
         head = screen(press(player, Mouse("press", column, 10)))[-2].index("|")
@@ -32,13 +32,13 @@ def test_a_click_puts_the_head_there_or_at_the_next_frame(length):
     assert player.frame == length
 
 
-def test_a_drag_stays_with_the_bar_and_pauses():
+def test_timeline_drag_captures_mouse_and_pauses():
     player = press(counting(99, paused=False), Mouse("press", 2, 10), Mouse("drag", 8, 3))
     assert (player.frame, player.paused) == (40, True)
     assert press(player, Mouse("press", 2, 3), Mouse("drag", 15, 10)).frame == 40
 
 
-def test_crossings_hits_and_a_squash_are_marked():
+def test_timeline_marks_crossings_tree_hits_and_collision():
     assert screen(watch("sled", "example", "--slope", "3,1", size=(31, 12)))[-2].count("x") == 7
     player = watch("frogger", "rush-hour")
     assert screen(player)[-2].count("o") == player.scene.report().data["crossings"]
@@ -46,7 +46,7 @@ def test_crossings_hits_and_a_squash_are_marked():
     assert screen(squashed)[-2] == "|------o-X".ljust(80, "-")  # it spans the whole road
 
 
-def test_a_full_size_forest_has_a_graph_for_each_slope_and_no_row_of_crosses():
+def test_large_forest_timeline_shows_graph_per_slope_instead_of_marks():
     bar = screen(watch("sled", "mountain", "--at", 400))[-2]
     assert "x" not in bar
     assert re.fullmatch(r"1_.*~2_.*3_.*4_.*5_.*", bar)
@@ -56,7 +56,7 @@ def test_a_full_size_forest_has_a_graph_for_each_slope_and_no_row_of_crosses():
     ("settings", "frames"),
     [({}, [1, 2, 3, 0, 1, 2, 3]), ({"start": 1, "frames": 2}, [2, 1, 2, 1, 2, 1, 2])],
 )
-def test_looping_goes_back_to_the_start(settings, frames):
+def test_looping_returns_to_start_frame(settings, frames):
     clock, seen = Clock(), []
     player = counting(3, clock=clock, paused=False, loops=True, **settings)
     for _ in frames:
@@ -66,7 +66,7 @@ def test_looping_goes_back_to_the_start(settings, frames):
     assert seen == frames and not player.finished
 
 
-def test_a_key_switches_looping():
+def test_shift_l_toggles_looping():
     player = counting(0, (60, 12), paused=False)
     assert player.wait_time() is None and "loop" in screen(press(player, "L"))[-1]
     assert player.wait_time() and press(player, "L").wait_time() is None

@@ -31,19 +31,19 @@ def cast(run, tmp_path, *arguments):
     return header, events[:-1]
 
 
-def test_the_last_frame_has_its_time_and_then_the_cursor_comes_back(run, tmp_path):
+def test_cast_gives_last_frame_full_duration_then_shows_cursor(run, tmp_path):
     path = tmp_path / "a.cast"
     assert "6.0 s" in run("life", "glider", "--record", path, "--frames", 3, "--fps", 0.5).err
     events = list(map(json.loads, path.read_text().splitlines()[1:]))
     assert [time for time, _, _ in events] == [0, 2, 4, 6] and events[-1][2].endswith("\x1b[?25h")
 
 
-def test_size(run, tmp_path):
+def test_size_option_sets_cast_dimensions(run, tmp_path):
     header, _ = cast(run, tmp_path, "life", "glider", "--frames", 1, "--size", "120x7")
     assert (header["width"], header["height"]) == (120, 7)
 
 
-def test_a_gif_has_rgb_colours_and_wide_characters(plugin, spawn, tmp_path):
+def test_gif_renders_rgb_colours_and_wide_characters(plugin, spawn, tmp_path):
     plugin("paint", PAINTER)
     assert (
         spawn("paint", "--frames", 2, "--size", "40x12", "--record", tmp_path / "a.gif").code == 0
@@ -58,7 +58,7 @@ def test_a_gif_has_rgb_colours_and_wide_characters(plugin, spawn, tmp_path):
 @pytest.mark.parametrize(
     "command", [("life", "guns"), ("frogger", "corners"), ("sled", "mountain")]
 )
-def test_a_cast_plays_back_the_scenes_frames(run, tmp_path, command):
+def test_cast_reproduces_scene_frames(run, tmp_path, command):
     header, events = cast(run, tmp_path, *command, "--at", 30, "--frames", 8, "--fps", 4)
     assert (header["version"], header["width"], header["height"]) == (2, 80, 24)
     assert [event[:2] for event in events] == [[n / 4, "o"] for n in range(8)]
@@ -70,20 +70,20 @@ def test_a_cast_plays_back_the_scenes_frames(run, tmp_path, command):
         assert f" {frame} | 4 fps" in lines_of(screen)[-1]
 
 
-def test_default_lengths(run, tmp_path):
+def test_recording_length_defaults_to_200_frames_or_scene_end(run, tmp_path):
     assert len(cast(run, tmp_path, "life", "glider")[1]) == 200
     assert len(cast(run, tmp_path, "sled", "example", "--at", 10)[1]) == 40
     assert len(cast(run, tmp_path, "sled", "example", "--frames", 999)[1]) == 50
 
 
-def test_a_fast_recording_skips_frames_but_keeps_time_and_the_last_one(run, tmp_path):
+def test_high_fps_recording_skips_frames_but_keeps_timing_and_last_frame(run, tmp_path):
     _, events = cast(run, tmp_path, "sled", "example", "--fps", 1200)
     assert [round(event[0] * 1200) for event in events] == [0, 20, 40, 49]
     assert "336" in events[-1][2]
 
 
 @pytest.mark.parametrize("glyphs", ["ascii", "blocks", "braille"])
-def test_a_gifs_changes_add_up_to_the_whole_picture(run, tmp_path, glyphs):
+def test_gif_delta_frames_compose_to_full_frame(run, tmp_path, glyphs):
     def frames(*arguments):
         path = tmp_path / "out.gif"
         assert (
@@ -103,7 +103,7 @@ def test_a_gifs_changes_add_up_to_the_whole_picture(run, tmp_path, glyphs):
     assert (still == newborn).all(axis=2).any()
 
 
-def test_without_pillow_the_message_says_how_to_get_it(run, tmp_path, monkeypatch):
+def test_missing_pillow_error_gives_install_command(run, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "PIL", None)
     monkeypatch.delitem(sys.modules, "termgrid.recording.gif", raising=False)
     assert "pip install pillow" in run("life", "glider", "--record", tmp_path / "a.gif").refusal
@@ -123,32 +123,32 @@ def test_without_pillow_the_message_says_how_to_get_it(run, tmp_path, monkeypatc
         ("--record a.cast --size 0x5", "from 1 to 1,000"),
     ],
 )
-def test_refusals_leave_no_file(run, tmp_path, monkeypatch, arguments, cause):
+def test_invalid_record_options_write_no_file(run, tmp_path, monkeypatch, arguments, cause):
     monkeypatch.chdir(tmp_path)
     assert cause in run("life", "glider", *arguments.split()).refusal
     assert not list(tmp_path.iterdir())
 
 
-def test_a_write_that_fails_half_way_keeps_the_old_file(spawn, file):
+def test_failed_write_keeps_existing_file(spawn, file):
     old = file("precious", "old.cast")
     limit = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))}
     assert "too large" in spawn("life", "guns", "--record", old, **limit).refusal
     assert (old.read_text(), list(old.parent.iterdir())) == ("precious", [old])
 
 
-def test_progress_is_shown_and_ctrl_c_leaves_no_half_file(terminal, tmp_path):
+def test_recording_shows_progress_and_ctrl_c_leaves_no_partial_file(terminal, tmp_path):
     app = terminal("life", "guns", "--frames", 200_000, "--record", tmp_path / "long.gif")
     app.see(r"recording long.gif: \d+%").send("\x03")
     assert app.exit_code() == 130 and not list(tmp_path.iterdir())
 
 
-def test_glide_records_the_moments_between_frames_and_the_rests(run, tmp_path):
+def test_glide_records_interpolated_frames_and_pauses(run, tmp_path):
     _, events = cast(run, tmp_path, "sled", "example", "--at", 9, "--frames", 3, "--glide")
     fifteenths = [0, 1, 2, 3, 22, 23, 24, 25, 26]
     assert [round(event[0] * 15) for event in events] == fifteenths
 
 
-def test_a_letter_that_no_font_has_is_told_and_drawn_as_a_question_mark(run, file, tmp_path):
+def test_missing_glyph_is_reported_and_drawn_as_question_mark(run, file, tmp_path):
     recording, cuneiform = ("--record", tmp_path / "a.gif"), "\U00012000"
     told = run("play", file(f"#{cuneiform}\n"), *recording).err
     assert f"no font that termgrid knows has '{cuneiform}'" in told

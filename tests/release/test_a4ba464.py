@@ -19,19 +19,19 @@ NAMES = {
 
 
 @pytest.mark.parametrize("module", NAMES)
-def test_names(module):
+def test_released_names_are_exported(module):
     for name in NAMES[module].split():
         assert name in import_module(module).__all__
         assert getattr(import_module(module), name).__name__ == name
 
 
-def test_the_command_that_installed_scripts_call(capsys):
+def test_console_script_entry_point_works(capsys):
     from termgrid.cli import main
 
     assert main(["sled", "example"]) == 0 and "part 2: 336" in capsys.readouterr().out
 
 
-def test_records_keep_their_fields_in_order():
+def test_record_types_keep_field_names_and_order():
     kind, x, y = Mouse(kind="press", x=1, y=2)
     assert (kind, x, y) == ("press", 1, 2)
     style = Style(color=Color.RED, background=Color.BLUE, bold=True, reverse=False)
@@ -45,7 +45,7 @@ def test_records_keep_their_fields_in_order():
     assert [glyphs.name for glyphs in Glyphs] == ["ASCII", "BLOCKS", "BRAILLE"]
 
 
-def test_canvas():
+def test_canvas_api_works_as_released():
     canvas = Canvas(11, 6)
     canvas.frame(x=1, y=1, width=9, height=4)
     canvas.region(x=1, y=1, width=2, height=1).fill(char="~", style=Style(Color.CYAN))
@@ -71,13 +71,13 @@ def test_canvas():
         ((8, 5), ["+------+", "|  []  |", "|    []|", "|[][][]|", "+------+"]),
     ],
 )
-def test_draw_grid(size, lines):
+def test_draw_grid_output_matches_release(size, lines):
     canvas = Canvas(*size)
     draw_grid(canvas=canvas, cells=[[0, 1, 0], [0, 0, 1], [1, 1, 1]], inks=[Ink()])
     assert canvas.lines() == lines
 
 
-def test_life_as_a_library(tmp_path):
+def test_life_api_works_as_released(tmp_path):
     from termgrid.life import Field, Rule, identify, open_world, read_pattern, save_world, soup
 
     pattern = read_pattern("#N Glider\nbo$2bo$3o!")
@@ -93,7 +93,7 @@ def test_life_as_a_library(tmp_path):
     assert saved.generation == 50 and open_world(saved).cells() == high.after(50).cells()
 
 
-def test_frogger_as_a_library():
+def test_frogger_api_works_as_released():
     from termgrid.frogger import Journey, generate_traffic, read_moves, read_traffic, solve
 
     road = read_traffic("<=]  o\n[=>\n<oo)\no  o\n[##|>")
@@ -105,7 +105,7 @@ def test_frogger_as_a_library():
     assert generate_traffic(500, seed=1).frames == 500
 
 
-def test_the_sled_as_a_library():
+def test_sled_api_works_as_released():
     from termgrid.sled import Slope, rank_slopes, read_forest
 
     forest = read_forest("..#\n#..\n.##")
@@ -113,7 +113,7 @@ def test_the_sled_as_a_library():
     assert rank_slopes(forest, max_down=1)[0] == (Slope(0, 1), 1)
 
 
-def test_the_manuals_plugin(plugin, spawn, terminal):
+def test_released_example_plugin_still_works(plugin, spawn, terminal):
     plugin("ant", (HERE / "ant.py").read_text(), "Ant")
     result = spawn("ant", "--at", 500, "--json").json
     released = json.loads((HERE / "ant.json").read_text())
@@ -127,7 +127,7 @@ def test_the_manuals_plugin(plugin, spawn, terminal):
     assert app.exit_code() == 0
 
 
-def test_a_plugin_that_uses_every_member(plugin, spawn, terminal, file):
+def test_plugin_using_every_released_member_still_works(plugin, spawn, terminal, file):
     plugin("every", (HERE / "every_member.py").read_text(), "EveryMember")
     path = file("hello")
     result = spawn("every", path, "--size", 3, "--no-mouse", "--at", 4, "--json")

@@ -33,13 +33,13 @@ def examples(release, language):
 
 
 def spelling(parameter):
-    """Spell it as `promised.json` does: * for keyword-only, and ? for one with a default."""
+    """Format a parameter as in `promised.json`: * if keyword-only, ? if it has a default."""
     star = "*" if parameter.kind is parameter.KEYWORD_ONLY else ""
     return star + parameter.name + ("" if parameter.default is parameter.empty else "?")
 
 
 @each_release
-def test_names_take_the_arguments_that_they_took(release):
+def test_released_signatures_stay_compatible(release):
     for name, released in promised(release, "names").items():
         module, _, path = name.partition(":")
         assert path.split(".")[0] in import_module(module).__all__
@@ -52,14 +52,14 @@ def test_names_take_the_arguments_that_they_took(release):
 
 
 @each_release
-def test_flags(run, release):
+def test_released_flags_still_exist(run, release):
     for scene, flags in promised(release, "flags").items():
         offered = re.findall(r"--[a-z-]+", run(scene, "--help").out)
         assert set(flags.split()) <= set(offered), scene
 
 
 @each_release
-def test_keys(release, monkeypatch):
+def test_released_keys_are_still_bound(release, monkeypatch):
     monkeypatch.chdir(HERE / release)
     for mode, keys in promised(release, "keys").items():
         command, _, typed = mode.partition(" | ")
@@ -69,7 +69,7 @@ def test_keys(release, monkeypatch):
 
 
 @pytest.mark.parametrize(("release", "printed"), [("0ef19ca", "@"), ("e00823a", "#")])
-def test_the_manuals_python(release, printed, tmp_path):
+def test_released_python_examples_still_run(release, printed, tmp_path):
     """Each prints the last frame of an example, since there is no terminal."""
     command = [sys.executable, "-c", "\n".join(examples(release, "python"))]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
@@ -77,7 +77,7 @@ def test_the_manuals_python(release, printed, tmp_path):
 
 
 @pytest.mark.parametrize("block", [text for each in RELEASES for text in examples(each, "sh")])
-def test_the_manuals_commands(run, block, tmp_path, monkeypatch):
+def test_released_shell_examples_still_run(run, block, tmp_path, monkeypatch):
     """Pipes and the plug-in need other processes, and are left to the tests of today's manual."""
     monkeypatch.chdir(tmp_path)
     for name, text in re.findall(HERE_DOCUMENT, block):
@@ -94,7 +94,7 @@ def test_the_manuals_commands(run, block, tmp_path, monkeypatch):
         Path(target).write_text(result.out)
 
 
-def test_version_is_newer_than_the_last_release_and_heads_the_changelog():
+def test_version_is_newer_than_last_release_and_heads_changelog():
     def numbers(version):
         return [int(part) for part in version.split(".")]
 
@@ -104,7 +104,9 @@ def test_version_is_newer_than_the_last_release_and_heads_the_changelog():
     assert numbers(newest) > numbers(previous)
 
 
-def test_a_plugin_that_uses_member_added_at_0ef19ca(plugin, spawn, terminal, tmp_path, monkeypatch):
+def test_plugin_using_members_added_at_0ef19ca_still_works(
+    plugin, spawn, terminal, tmp_path, monkeypatch
+):
     plugin("every", (HERE / "0ef19ca" / "every_member.py").read_text(), "EveryMember")
     monkeypatch.chdir(tmp_path)
     assert "every: a note" in spawn("--version").out
@@ -126,7 +128,7 @@ def test_a_plugin_that_uses_member_added_at_0ef19ca(plugin, spawn, terminal, tmp
     assert crashing.exit_code() == 70 and Path("termgrid-rescued-1.txt").read_text() == "rescued"
 
 
-def test_a_plugin_that_uses_every_member_added_at_e00823a(plugin, spawn, terminal, tmp_path):
+def test_plugin_using_members_added_at_e00823a_still_works(plugin, spawn, terminal, tmp_path):
     plugin("every", (HERE / "e00823a" / "every_member.py").read_text(), "EveryMember")
     assert "40, 5.5 s" in spawn("every", "--record", tmp_path / "timed.cast").err
     spawn("every", "--record", tmp_path / "pixels.gif")
@@ -142,7 +144,7 @@ def test_a_plugin_that_uses_every_member_added_at_e00823a(plugin, spawn, termina
     assert app.exit_code() == 0
 
 
-def test_a_plugin_that_uses_every_member_added_at_f8f1f83(plugin, terminal):
+def test_plugin_using_members_added_at_f8f1f83_still_works(plugin, terminal):
     plugin("every", (HERE / "f8f1f83" / "every_member.py").read_text(), "EveryMember")
     app = terminal("every", "--paused").see("the host").send("?")
     assert "an advanced key" not in app.see("a basic key").text

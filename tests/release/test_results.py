@@ -38,7 +38,7 @@ def without_credits(path):
 
 
 @pytest.mark.parametrize(("release", "command", "out", "code"), TRANSCRIPTS)
-def test_results(run, monkeypatch, release, command, out, code):
+def test_command_output_matches_release(run, monkeypatch, release, command, out, code):
     monkeypatch.chdir(HERE / release)
     result = run(*command.split())
     assert result.code == int(code)
@@ -51,7 +51,7 @@ def test_results(run, monkeypatch, release, command, out, code):
 
 
 @each_saved_file
-def test_saving_gives_the_same_file(run, tmp_path, monkeypatch, path, arguments, world):
+def test_saved_file_matches_release(run, tmp_path, monkeypatch, path, arguments, world):
     monkeypatch.chdir(path.parents[1])
     assert run("life", *arguments.split(), "--save", tmp_path / path.name).code == 0
     if "a4ba464" in path.parts:  # which kept no credits
@@ -61,7 +61,7 @@ def test_saving_gives_the_same_file(run, tmp_path, monkeypatch, path, arguments,
 
 
 @each_saved_file
-def test_a_saved_file_opens_as_the_world_that_was_saved(run, tmp_path, path, arguments, world):
+def test_file_saved_by_release_opens_as_same_world(run, tmp_path, path, arguments, world):
     assert run("life", path, "--save", tmp_path / "opened.rle").code == 0
     opened = without_credits(tmp_path / "opened.rle")
     if path.name in ("plane.cells", "tube.cells"):  # which keep no place along an endless side
@@ -70,7 +70,7 @@ def test_a_saved_file_opens_as_the_world_that_was_saved(run, tmp_path, path, arg
 
 
 @pytest.mark.parametrize("suffix", ["rle", "cells", "mc"])
-def test_credits_come_back(run, suffix):
+def test_name_author_and_comments_saved_by_release_are_read(run, suffix):
     out = run("life", HERE / "0ef19ca" / "saved" / f"credits.{suffix}", "--save", "-").out
     assert out.splitlines()[1:5] == [
         "#N Two blocks and a blinker",
@@ -88,7 +88,7 @@ def test_credits_come_back(run, suffix):
         for name, screens in json.loads(index.read_text("utf-8")).items()
     ],
 )
-def test_a_saved_cast_has_every_screen_that_it_had(run, path, released):
+def test_cast_saved_by_release_keeps_every_screen(run, path, released):
     count = run("play", path, "--json").json["frames"]
     screens = [run("play", path, "--at", number, "--json").json["rows"] for number in range(count)]
     assert [rows for rows in screens if rows in released] == released

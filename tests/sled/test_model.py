@@ -19,7 +19,7 @@ def random_rows(rng, height):
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_counts_and_ranking_follow_the_reference(seed):
+def test_tree_counts_and_ranking_match_reference(seed):
     rng = random.Random(seed)
     rows = random_rows(rng, rng.randint(4, 40))
     forest = read_forest("\n".join(rows))
@@ -31,12 +31,12 @@ def test_counts_and_ranking_follow_the_reference(seed):
     assert rank_slopes(forest, 3) == sorted(counts, key=lambda count: count[1])
 
 
-def test_slopes_that_land_only_on_the_start_are_not_ranked():
+def test_slopes_landing_only_on_start_are_not_ranked():
     assert [str(slope) for slope, _ in rank_slopes(read_forest("..\n#."), 9)] == ["1,1", "0,1"]
     assert rank_slopes(read_forest("#..")) == [((0, 1), 1)]
 
 
-def test_counts_so_far_on_a_long_map():
+def test_cumulative_tree_count_is_correct_on_long_map():
     rows = random_rows(random.Random(1), 3000)
     ride, landed = Ride(read_forest("\n".join(rows)), Slope(3, 1)), hits(rows, 3, 1)
     for step in (0, 7, 8, 1023, 1024, 1025, 2999):
@@ -59,7 +59,7 @@ def test_counts_so_far_on_a_long_map():
         f"3\n{CLEAN}",
     ],
 )
-def test_a_map_as_people_save_it_reads_like_a_clean_one(saved):
+def test_map_parser_tolerates_titles_remarks_and_whitespace(saved):
     assert read_forest(saved).trees.tolist() == read_forest(CLEAN).trees.tolist()
 
 
@@ -76,13 +76,13 @@ def test_a_map_as_people_save_it_reads_like_a_clean_one(saved):
         ("\nonly words", "line 2, column 1: 'only words' is not a row"),
     ],
 )
-def test_mistakes_get_their_line_and_column(text, message):
+def test_map_errors_report_line_and_column(text, message):
     with pytest.raises(InputError) as refusal:
         read_forest(text)
     assert str(refusal.value).startswith(message)
 
 
-def test_a_skipped_remark_is_noted():
+def test_skipped_remark_is_noted():
     notes = []
     read_forest("..#\n#.. ---> repeats\n.#.", notes)
     assert notes == ["skipped remarks after rows, from line 2, '---> repeats'"]

@@ -15,7 +15,7 @@ def marks(player):
     return "".join(char for char in stage if char in "OX")
 
 
-def test_the_example(run):
+def test_example_map_prints_expected_answers(run):
     assert run("sled", "example").out.splitlines() == picture("""
         slope 1,1: 2 trees
         slope 3,1: 7 trees
@@ -40,7 +40,7 @@ def test_products_are_exact_beyond_64_bits(run, file):
     assert run("sled", file("#\n" * 10_000), "--json").json["product"] == 10_000**5 // 2
 
 
-def test_best_states_its_limit(run):
+def test_best_option_reports_search_limit(run):
     result = run("sled", "example", "--best", "--max-down", 1)
     assert result.out.splitlines()[::10] == ["slope 2,1: 1 tree", "slope 3,1: 7 trees"]
     assert "11 distinct slopes with DOWN up to 1" in result.err
@@ -57,7 +57,7 @@ def test_best_states_its_limit(run):
         ("--max-down 3", "for --best"),
     ],
 )
-def test_bad_slopes(run, arguments, cause):
+def test_invalid_slope_options_are_rejected(run, arguments, cause):
     assert cause in run("sled", "example", *arguments.split()).refusal
 
 
@@ -66,7 +66,7 @@ def plain(player):
     return player
 
 
-def test_the_cylinder_and_its_panel_without_colour():
+def test_cylinder_view_matches_snapshot_without_colour():
     assert screen(press(plain(watch("sled", "example", size=(80, 25))), "2....")) == picture(
         """
                      /\\  /\\
@@ -99,7 +99,7 @@ def test_the_cylinder_and_its_panel_without_colour():
     )
 
 
-def test_the_repeated_forest_shows_the_path_unwrapped():
+def test_tiled_view_shows_unwrapped_path():
     assert screen(press(watch("sled", "example", size=(21, 8)), "2c...."))[:-1] == picture(
         """
          0 O.^^         ^^
@@ -114,7 +114,7 @@ def test_the_repeated_forest_shows_the_path_unwrapped():
     )
 
 
-def test_the_sled_slides_between_landings():
+def test_sled_is_interpolated_between_landings():
     scene, places = open_scene("sled", "example", "--slope", "3,1"), []
     for fraction in (0, 0.25, 0.5):
         scene.draw_between(canvas := Canvas(80, 23), fraction)
@@ -122,7 +122,7 @@ def test_the_sled_slides_between_landings():
     assert places == [[1, 7], [1, 10], [2, 13]]
 
 
-def test_a_finished_path_stays_a_moment_but_only_while_playing():
+def test_finished_path_delays_next_frame_only_while_playing():
     clock = Clock()
     player = player_of(open_scene("sled", "example"), (80, 24), clock, start=9, paused=False)
     play(player, clock, 1.5)
@@ -131,7 +131,7 @@ def test_a_finished_path_stays_a_moment_but_only_while_playing():
     assert player.frame == 11 and press(player, ",.").frame == 11
 
 
-def test_the_last_frame_fans_the_five_paths_out_with_their_slopes():
+def test_last_frame_shows_five_labelled_paths():
     lines = screen(plain(watch("sled", "example", "--at", "end")))
     assert [line[:50].rstrip() for line in lines[5:16]] == picture(
         """
@@ -151,12 +151,12 @@ def test_the_last_frame_fans_the_five_paths_out_with_their_slopes():
     )
 
 
-def test_the_last_frame_has_room_for_a_slope_that_goes_left():
+def test_last_frame_fits_leftward_slope():
     text = shown(plain(watch("sled", "mountain", "--slope=-2,1", "--slope=3,1", "--at", "end")))
     assert re.search(r"[OX] -2,1 ", text) and re.search(r"[OX] 3,1\b", text)
 
 
-def test_a_cylinder_map_has_the_maps_own_width_and_marks_the_start(run, file):
+def test_cylinder_map_has_original_width_and_marks_start(run, file):
     result = run("sled", file("...\n#..\n.#.\n..."), "--slope", "2,1", "--map", "--cylinder")
     assert result.out == "slope 2,1: 1 tree\nO..\n#.O\n.X.\nO..\n"
 
@@ -177,12 +177,12 @@ def hillside(size, frame, slope="3,1", glyphs=Glyphs.ASCII, fraction=0):
         ((200, 54), "3,1", "O  o", "_|___|_)"),
     ],
 )
-def test_the_mark_is_behind_the_rider_and_never_on_the_sled(size, slope, rider, runners):
+def test_landing_mark_is_drawn_behind_rider_without_covering_sled(size, slope, rider, runners):
     assert rider in hillside(size, 1, slope)
     assert all(runners in hillside(size, 1, slope, fraction=n / 10) for n in range(10))
 
 
-def test_a_real_map_has_two_columns_a_square_at_80x24_and_only_the_ride_has_colour_behind_it():
+def test_full_size_map_fits_80x24_and_highlights_only_sled_and_marks():
     player = watch("sled", "mountain", "--slope", "3,1", "--at", 40)
     lines, canvas = screen(player), player.draw()
     assert lines[14][:62].split() == ["/\\", "/\\", "...O===)"]
@@ -195,13 +195,13 @@ def test_a_real_map_has_two_columns_a_square_at_80x24_and_only_the_ride_has_colo
 
 
 @pytest.mark.parametrize("glyphs", Glyphs)
-def test_trees_of_two_rows_are_letters_in_every_glyph_set(glyphs):
+def test_two_row_trees_are_ascii_in_every_glyph_set(glyphs):
     assert hillside((80, 23), 0, glyphs=glyphs).split("\n")[3].startswith("    /^^\\ .")
 
 
 @pytest.mark.parametrize("name", ["example", "mountain"])
 @pytest.mark.parametrize("frame", [15, "end"])
-def test_eight_colours_have_black_on_the_light_ones_and_red_for_the_sled(name, frame):
+def test_eight_colour_mode_uses_black_on_light_backgrounds_and_red_sled(name, frame):
     canvas = watch("sled", name, "--at", frame).draw()
     pens = pens_for(canvas.styles[canvas.chars != ord(" ")], 8)
     ink, paper = pens & COLOR_BITS & 7, (pens >> BACKGROUND_SHIFT) & 7
@@ -211,12 +211,12 @@ def test_eight_colours_have_black_on_the_light_ones_and_red_for_the_sled(name, f
 
 
 @pytest.mark.parametrize("name", ["example", "mountain"])
-def test_a_large_window_is_used(name):
+def test_scene_fills_most_of_large_window(name):
     canvas = watch("sled", name, size=(200, 55)).draw()
     assert (canvas.styles & BACKGROUND_BITS).any(axis=1).sum() >= 0.7 * 55
 
 
-def test_each_step_is_one_mark_and_stepping_back_takes_it_away():
+def test_each_step_adds_one_mark_and_step_back_removes_it():
     player = press(watch("sled", "example"), "2")
     keys = ["", ".", "right", "down", ",", "left", "up"]
     assert [marks(press(player, key)) for key in keys] == [
@@ -230,12 +230,12 @@ def test_each_step_is_one_mark_and_stepping_back_takes_it_away():
     ]
 
 
-def test_picking_a_slope_clears_the_forest():
+def test_selecting_slope_restarts_and_clears_marks():
     player = press(watch("sled", "example", "--at", 8), "5")
     assert (player.frame, marks(player)) == (0, "O") and "slope 1,2" in screen(player)[-1]
 
 
-def test_a_typed_slope_rides_first_and_stays_out_of_the_product():
+def test_typed_slope_runs_first_and_is_excluded_from_product():
     player = press(watch("sled", "example"), "s-1,1", "enter", ".")
     assert "(0 - 1) % 11 = 10" in shown(player) and ">  s  -1,1" in shown(player)
     assert "part 2: 336" in shown(press(player, "gend", "enter"))
@@ -245,7 +245,7 @@ def test_a_typed_slope_rides_first_and_stays_out_of_the_product():
 @pytest.mark.parametrize("view", ["", "c"])
 @pytest.mark.parametrize("slope", ["7,1", "-5,3", "1000,40"])
 @pytest.mark.parametrize("size", [(80, 24), (24, 6), (150, 50)], ids=str)
-def test_the_sled_stays_in_sight(view, slope, size):
+def test_sled_stays_in_view(view, slope, size):
     player = press(plain(watch("sled", "mountain", "--slope", slope, size=size)), view)
     for frame in (0, 1, player.scene.length // 2, player.scene.length):
         player.go_to(frame)
@@ -256,13 +256,13 @@ def test_the_sled_stays_in_sight(view, slope, size):
         assert set(canvas.chars[:rows][canvas.styles[:rows] & REVERSE_BIT > 0]) & set(b"OX")
 
 
-def test_left_alone_it_ends_on_both_answers(terminal):
+def test_playback_ends_showing_both_answers(terminal):
     app = terminal("sled", "example", "--fps", 120).see(r"frame 49 .*end")
     app.see(r"(?s)part 1: 7\n.*part 2: 336\n")
     assert app.process.poll() is None
 
 
-def test_only_finished_slopes_count_in_the_product():
+def test_product_includes_only_finished_slopes():
     player = press(watch("sled", "example"), "2", "." * 9)
     shapes = r"product of (\d) finished\n.*  (\S+)\n"
     products = [re.search(shapes, shown(press(player, key))).groups() for key in ("", ".", ".")]
@@ -271,12 +271,12 @@ def test_only_finished_slopes_count_in_the_product():
 
 
 @pytest.mark.parametrize(("number", "chance"), [(6, 0.31), (5, None)])
-def test_json_carries_the_warning_about_chance(run, number, chance):
+def test_json_includes_coincidence_warning(run, number, chance):
     words = run("sled", "example", "--check", number, "--print").out
     data = run("sled", "example", "--check", number, "--json").json
     assert (data["chance"], data["may_be_chance"]) == (chance, "may be chance" in words)
 
 
-def test_the_trail_leaves_trees_their_own_colour():
+def test_trail_does_not_recolour_trees():
     canvas = watch("sled", "mountain", "--at", 1000, "--glyphs", "blocks").draw()
     assert len(set(canvas.styles[canvas.chars == ord("▲")])) == 1

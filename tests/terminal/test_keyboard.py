@@ -68,20 +68,20 @@ def spelt(events):
 
 @pytest.mark.parametrize("kind", ["xterm-256color", "linux", "screen", "vt100"])
 @pytest.mark.parametrize("chunk", [1, 2, 5, 1000])
-def test_each_is_one_event_however_its_bytes_arrive(kind, chunk):
+def test_each_sequence_is_one_event_regardless_of_chunking(kind, chunk):
     assert spelt(events_of(*MEANINGS, kind=kind, chunk=chunk)) == list(MEANINGS.values())
 
 
-def test_a_terminals_own_sequences_are_named_too():
+def test_terminal_specific_key_sequence_is_recognized():
     assert spelt(events_of(b"\x1b[[A", kind="linux")) == ["f1"]
 
 
 @pytest.mark.parametrize("junk", JUNK, ids=range(len(JUNK)))
-def test_junk_is_no_event_and_swallows_nothing_later(junk):
+def test_invalid_sequence_is_ignored_without_swallowing_next_key(junk):
     assert events_of(junk, b"q") == [Key("q")]
 
 
-def test_sequences_in_any_order_do_not_run_together():
+def test_concatenated_sequences_are_parsed_separately():
     rng = random.Random(1)
     sequences = [data for data in MEANINGS if data.startswith((b"\x1b[", b"\x1bO"))]
     sequences.remove(b"\x1b[<35;6;7M")
@@ -91,7 +91,7 @@ def test_sequences_in_any_order_do_not_run_together():
         assert spelt(events) == [MEANINGS[data] for data in chosen]
 
 
-def test_random_bytes_never_raise_or_give_a_control_character():
+def test_random_bytes_never_raise_or_yield_control_character():
     rng = random.Random(2)
     for _ in range(300):
         data = bytes(rng.choices(b"\x1b\x1b\x1b[[O<M;012~P\\\a\xc3\xa9\x9bmAu", k=9))
@@ -100,37 +100,37 @@ def test_random_bytes_never_raise_or_give_a_control_character():
 
 @pytest.mark.parametrize("line_end", ["\n", "\r", "\r\n"])
 @pytest.mark.parametrize("chunk", [1, 7, 1000])
-def test_text_that_comes_at_once_is_a_paste_even_without_brackets(line_end, chunk):
+def test_text_burst_is_treated_as_paste_without_bracketed_paste(line_end, chunk):
     assert events_of(BLOCKS.replace("\n", line_end).encode(), chunk=chunk) == [Paste(BLOCKS)]
 
 
-def test_a_few_keys_at_once_or_a_held_key_are_still_keys_but_marked():
+def test_short_burst_or_held_key_gives_keys_flagged_in_burst():
     assert events_of(b"qy", b"n") == [Key("q", in_burst=True), Key("y", in_burst=True), Key("n")]
     assert spelt(events_of(b"." * 40 + b",+")) == [*"." * 40, ",", "+"]
     assert spelt(events_of(b"g1,000,000\r")) == [*"g1,000,000", "enter"]
 
 
-def test_a_held_key_is_not_kept_waiting_after_a_stall():
+def test_buffered_key_repeats_are_delivered_without_paste_delay():
     keyboard = Keyboard("xterm", "utf-8")
     keyboard.feed(b"." * 40, now=0)
     assert keyboard.deadline < 0.01
 
 
 @pytest.mark.parametrize("brackets", [(b"\x1b[200~", b"\x1b[201~"), (b"", b"")])
-def test_a_paste_over_the_limit_is_marked_and_none_of_it_is_keys(brackets):
+def test_oversized_paste_is_flagged_and_gives_no_keys(brackets):
     data = brackets[0] + b"quay" * (MAX_PASTE // 4 + 5000) + brackets[1]
     assert events_of(data, b"q") == [Paste("", is_too_long=True), Key("q")]
 
 
-def test_a_paste_that_never_ends_is_still_a_paste():
+def test_unterminated_bracketed_paste_is_delivered():
     assert events_of(b"\x1b[200~qy") == [Paste("qy")]
 
 
-def test_only_the_latest_hover_is_kept():
+def test_only_latest_hover_is_kept():
     assert events_of(b"\x1b[<35;1;1M\x1b[<35;2;1M\x1b[<35;3;1M") == [Mouse("hover", 2, 0)]
 
 
-def test_a_key_is_a_repeat_if_it_follows_itself_faster_than_a_finger_taps():
+def test_same_key_in_quick_succession_is_flagged_as_repeat():
     keyboard = Keyboard("xterm", "utf-8")
     for key, now in [(b"+", 1), (b"+", 1.5), (b"+", 1.53), (b"-", 1.56), (b"-", 1.72)]:
         keyboard.feed(key, now)

@@ -1,4 +1,4 @@
-"""The loop, on a pretend session in pretend time."""
+"""The event loop, with a fake session and a fake clock."""
 
 import gc
 import weakref
@@ -47,20 +47,20 @@ def clock(monkeypatch):
     return clock
 
 
-def test_a_flood_of_keys_gets_60_pictures_a_second(clock):
+def test_key_flood_redraws_60_times_per_second(clock):
     session = Typist(clock, ".", gap=0.001)
     assert run(session, starter(Counter(), Settings(paused=True))).frame > 900
     assert 59 <= len(session.pictures) <= 62
 
 
-def test_pictures_drawn_early_are_each_due_at_their_own_time(clock):
+def test_frames_drawn_ahead_keep_their_due_times(clock):
     session = Typist(clock, "", gap=9)
     run(session, starter(Counter(), Settings(fps=50)))
     assert session.pictures[:50] == [(pytest.approx(n / 50), f"at {n}") for n in range(50)]
     assert session.wakings < 25
 
 
-def test_garbage_is_collected_between_frames_and_never_during_one(clock):
+def test_garbage_is_collected_only_between_frames(clock):
     alive, counts = weakref.WeakSet(), []
 
     class Litterer(Counter):
@@ -75,7 +75,7 @@ def test_garbage_is_collected_between_frames_and_never_during_one(clock):
     assert len(counts) > 50 and max(counts) < 10 and gc.isenabled()
 
 
-def test_the_keyboard_is_raw_before_a_picture_can_say_that_it_is(clock):
+def test_raw_mode_is_set_before_first_paint(clock):
     scene = Counter()
     scene.takes_raw_keys = True
     session = Typist(clock, "", gap=9)

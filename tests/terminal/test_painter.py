@@ -23,7 +23,7 @@ def scribble(canvas, rng):
 
 
 def looks(emulator):
-    """The style that can be seen of each cell: a blank has no visible foreground."""
+    """Return each cell's visible style. A blank cell has no visible foreground."""
     screen = emulator.screen()
     is_blank = (screen.chars <= ord(" ")) & (screen.styles & INKS_A_SPACE == 0)
     seen = np.where(is_blank, screen.styles & BACKGROUND_BITS, screen.styles)
@@ -33,7 +33,7 @@ def looks(emulator):
 @pytest.mark.parametrize("colors", [0, 8, 16, 256, TRUE_COLORS])
 @pytest.mark.parametrize("size", [(1, 1), (7, 3), (24, 12)])
 @pytest.mark.parametrize("bulk_from", [4, 10**6])
-def test_differences_add_up_to_a_fresh_paint(colors, size, bulk_from, monkeypatch):
+def test_incremental_paints_match_full_repaint(colors, size, bulk_from, monkeypatch):
     rng, canvas, painter = random.Random(1), Canvas(*size), Painter(colors)
     screen = Emulator(size)
     for _ in range(60):
@@ -55,22 +55,22 @@ def changes(*writes, colors=256):
     return painter.paint(canvas)
 
 
-def test_nothing_changed_is_nothing_sent():
+def test_unchanged_canvas_sends_nothing():
     assert changes() == changes((3, 3, "  ", Style(Color.RED))) == ""
 
 
-def test_short_gaps_are_reprinted_and_long_ones_jumped():
+def test_short_gaps_are_reprinted_and_long_gaps_use_cursor_moves():
     assert changes((0, 0, "a"), (3, 0, "b"), (20, 0, "c"), (20, 1, "d")) == "a  b\x1b[16Cc\x1b[B\bd"
 
 
-def test_the_move_after_the_last_column_is_absolute():
+def test_cursor_move_after_last_column_is_absolute():
     assert changes((39, 0, "a"), (39, 1, "b")) == "\x1b[39Ca\x1b[2;40Hb"
 
 
 @pytest.mark.parametrize(
     ("colors", "sent"), [(256, "\x1b[1;38;5;196ma"), (8, "\x1b[1;31ma"), (0, "\x1b[1ma")]
 )
-def test_colour_follows_the_terminal(colors, sent):
+def test_colour_codes_match_terminal_colour_depth(colors, sent):
     assert changes((0, 0, "a", Style(Color.RED, bold=True)), colors=colors) == sent
 
 
@@ -83,17 +83,17 @@ def test_colour_follows_the_terminal(colors, sent):
         (8, "31;44"),
     ],
 )
-def test_rgb_is_brought_down(colors, codes):
+def test_rgb_is_quantized_to_terminal_palette(colors, codes):
     assert changes((0, 0, "a", Style(ORANGE, (20, 20, 90))), colors=colors) == f"\x1b[{codes}ma"
     assert changes((0, 0, "a ", Style(ORANGE, ORANGE)), colors=0) == "a"
 
 
-def test_text_stays_visible_when_its_colours_become_one():
+def test_text_stays_visible_when_quantized_to_background_colour():
     assert changes((0, 0, "a", Style((255, 0, 0), (90, 0, 0))), colors=8) == "\x1b[30;41ma"
     assert changes((0, 0, "a", Style((10, 10, 10))), colors=8) == "\x1b[2ma"
 
 
-def test_a_wide_character_is_sent_once_and_leaves_nothing_behind():
+def test_wide_character_is_sent_once_and_fully_erased_when_overwritten():
     canvas, painter = Canvas(6, 1), Painter(256)
     canvas.text(0, 0, "漢字!")
     assert painter.paint(canvas).endswith("漢\x1b[1;3H字\x1b[1;5H!")
@@ -109,5 +109,5 @@ def test_a_wide_character_is_sent_once_and_leaves_nothing_behind():
         (Style(Color.GREEN, bold=True), "32"),
     ],
 )
-def test_of_eight_colours_only_those_legible_on_black_and_white_are_used(style, codes):
+def test_eight_colour_mode_uses_colours_legible_on_black_and_white(style, codes):
     assert changes((0, 0, "a", style), colors=8) == f"\x1b[{codes}ma"

@@ -51,7 +51,7 @@ def console(request, monkeypatch):
 
 
 @pytest.mark.parametrize("controlling", [True, False])
-def test_keys_work_while_stdin_is_the_file(terminal, controlling):
+def test_keys_work_when_stdin_is_redirected(terminal, controlling):
     with GLIDER.open() as pattern:
         app = terminal("life", stdin=pattern, controlling=controlling)
     app.see(r"gen [1-9].* 10 fps").send("+")
@@ -61,7 +61,7 @@ def test_keys_work_while_stdin_is_the_file(terminal, controlling):
     assert app.is_restored()
 
 
-def test_the_usual_terminal_shows_the_whole_field_in_ascii(terminal, file):
+def test_default_terminal_shows_whole_field_in_ascii(terminal, file):
     edge = "O" + "." * 78 + "O\n"
     app = terminal("life", file(edge + "\n" * 23 + edge), "--paused").see("help")
     corners = '"' + " ." * 38 + '  "'
@@ -73,20 +73,20 @@ def test_the_usual_terminal_shows_the_whole_field_in_ascii(terminal, file):
     assert app.output.isascii()
 
 
-def test_nothing_is_asked_of_the_terminal_and_keys_typed_ahead_count(terminal):
+def test_startup_sends_no_queries_and_keeps_typeahead(terminal):
     app = terminal(*PAUSED_GLIDER)
     app.send("...")
     app.see("gen 3 ")
     assert not re.search(rb"\x1bP|\x1b\[[>?]?[0-9;]*(c|n|\$p|q)", app.output)
 
 
-def test_a_paused_scene_is_silent(terminal):
+def test_paused_scene_writes_nothing(terminal):
     app = terminal(*PAUSED_GLIDER).see("help")
     assert app.goes_quiet()
 
 
 @pytest.mark.parametrize("arrow", ["\x1b[C", "\x1bOC"])
-def test_arrows_arrive_in_either_mode(terminal, plugin, arrow):
+def test_arrows_work_in_normal_and_application_cursor_mode(terminal, plugin, arrow):
     plugin("count", "from tests.support import Counter as Plugin")
     app = terminal("count", "--paused").see("at 0")
     app.send(arrow * 2)
@@ -94,7 +94,7 @@ def test_arrows_arrive_in_either_mode(terminal, plugin, arrow):
     assert "frame 2 " in app.lines[-1]
 
 
-def test_resizing_while_paused_repaints_without_debris(terminal):
+def test_resize_while_paused_repaints_without_artifacts(terminal):
     app = terminal(*PAUSED_GLIDER).see("help")
     before = app.lines
     app.resize(170, 40)
@@ -105,7 +105,7 @@ def test_resizing_while_paused_repaints_without_debris(terminal):
     app.until(lambda: app.lines == before)
 
 
-def test_a_pty_of_no_size_is_taken_as_80x24(terminal):
+def test_zero_size_pty_defaults_to_80x24(terminal):
     app = terminal(*PAUSED_GLIDER, size=(0, 0)).see("help")
     assert app.lines[23].endswith("? help")
 
@@ -118,7 +118,7 @@ def test_ctrl_c_exits_130(terminal):
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT])
-def test_signals_leave_the_terminal_as_it_was(terminal, number):
+def test_signals_restore_terminal(terminal, number):
     app = terminal("life", "glider").see("gen")
     assert not app.is_restored()
     app.process.send_signal(number)
@@ -127,14 +127,14 @@ def test_signals_leave_the_terminal_as_it_was(terminal, number):
 
 
 @pytest.mark.parametrize("controlling", [True, False])
-def test_a_hang_up_ends_the_program(terminal, controlling):
+def test_hangup_exits_with_sighup_status(terminal, controlling):
     app = terminal(*PAUSED_GLIDER, controlling=controlling).see("help")
     app.hang_up()
     assert app.process.wait(TIMEOUT) == 128 + signal.SIGHUP
 
 
 @pytest.mark.parametrize("resume", ["fg", "bg; sleep 0.3; fg"])
-def test_ctrl_z_gives_the_shell_back_and_fg_takes_keys_again(terminal, resume):
+def test_ctrl_z_restores_shell_and_fg_resumes_input(terminal, resume):
     app = terminal("-i", command=["sh"], env={"PS1": "ready> ", "ENV": ""}).see("ready>")
     app.send(f"'{sys.executable}' -m termgrid life glider --paused\n")
     app.see("gen 0").send("\x1a")
@@ -147,7 +147,7 @@ def test_ctrl_z_gives_the_shell_back_and_fg_takes_keys_again(terminal, resume):
     assert not termios.tcgetattr(app.master)[3] & termios.ECHO
 
 
-def test_junk_and_a_long_paste_do_no_harm(terminal):
+def test_invalid_bytes_and_long_paste_do_not_disrupt_player(terminal):
     app = terminal(*PAUSED_GLIDER).see("help")
     app.send(b"\xff\xfe\x80\x1b[99;99q\x1bP>|q\x1b\\\x1b[<999;1;1M\x1b[M q \x00" + "é€".encode())
     app.send("w" * 4000 + ".")
@@ -156,7 +156,7 @@ def test_junk_and_a_long_paste_do_no_harm(terminal):
     assert app.process.poll() is None and "paused" in app.text
 
 
-def test_a_lone_escape_closes_help(terminal):
+def test_lone_escape_closes_help(terminal):
     app = terminal(*PAUSED_GLIDER).see("help")
     app.send("?")
     app.see("shows all keys").send("\x1b")
@@ -164,14 +164,14 @@ def test_a_lone_escape_closes_help(terminal):
     assert "Glider" in app.text
 
 
-def test_no_color_drops_colour_and_nothing_else(terminal):
+def test_no_color_removes_only_colour(terminal):
     colored = terminal(*PAUSED_GLIDER).see("help")
     plain = terminal(*PAUSED_GLIDER, env={"NO_COLOR": "1"}).see("help")
     assert re.search(COLOR, colored.output) and not re.search(COLOR, plain.output)
     assert plain.lines == colored.lines and plain.has_mode(ALTERNATE_SCREEN)
 
 
-def test_the_plain_picture_has_the_terminals_own_background(terminal):
+def test_plain_style_uses_default_terminal_background(terminal):
     def backgrounds():
         return set((app.emulator.screen().styles & BACKGROUND_BITS).flat)
 
@@ -182,7 +182,7 @@ def test_the_plain_picture_has_the_terminals_own_background(terminal):
     assert "OOO" in app.text
 
 
-def test_an_ascii_terminal_gets_ascii_whatever_was_asked_for(terminal):
+def test_ascii_terminal_overrides_glyphs_option(terminal):
     app = terminal(*PAUSED_GLIDER, "--glyphs", "blocks", env={"PYTHONIOENCODING": "ascii"})
     app.see("help").send("v")
     app.see("ASCII only")
@@ -190,21 +190,21 @@ def test_an_ascii_terminal_gets_ascii_whatever_was_asked_for(terminal):
 
 
 @pytest.mark.parametrize("name", ["dumb", ""])
-def test_a_dumb_terminal_gets_the_printed_result(terminal, name):
+def test_dumb_terminal_gets_printed_output(terminal, name):
     app = terminal("life", "glider", env={"TERM": name})
     assert app.exit_code() == 0
     assert b"\x1b" not in app.output and b".OOO." in app.output and b"TERM" in app.output
 
 
 @pytest.mark.parametrize("name", ["linux", "vt100"])
-def test_without_an_alternate_screen_nothing_is_left_behind(terminal, name):
+def test_screen_is_cleared_on_exit_without_alternate_screen(terminal, name):
     app = terminal(*PAUSED_GLIDER, env={"TERM": name}).see("help")
     app.send("q")
     assert app.exit_code() == 0
     assert app.text.strip() == "" and app.is_restored() and b"38;5" not in app.output
 
 
-def test_a_crash_in_a_scene_restores_the_terminal_and_says_one_line(terminal, plugin):
+def test_scene_crash_restores_terminal_and_prints_one_line(terminal, plugin):
     source = "class Plugin(Counter):\n    def status(self): return [str(1 // (2 - self.frame))]"
     plugin("bomb", f"from tests.support import Counter\n{source}")
     app = terminal("bomb", "--paused").see("at 0")
@@ -216,7 +216,7 @@ def test_a_crash_in_a_scene_restores_the_terminal_and_says_one_line(terminal, pl
 
 
 @pytest.mark.parametrize("paste", [f"\x1b[200~{BLOCKS}\x1b[201~", BLOCKS])
-def test_a_paste_is_never_keys(terminal, file, monkeypatch, paste):
+def test_paste_is_never_interpreted_as_keys(terminal, file, monkeypatch, paste):
     old = file("precious", "pattern.rle")
     monkeypatch.chdir(old.parent)
     app = terminal("sled", "example", "--paused").see("help")
@@ -230,7 +230,7 @@ def test_a_paste_is_never_keys(terminal, file, monkeypatch, paste):
     assert "pop 5" in life.lines[-1] and old.read_text() == "precious"
 
 
-def test_a_short_burst_answers_nothing(terminal, file, monkeypatch):
+def test_short_key_burst_does_not_confirm_prompts(terminal, file, monkeypatch):
     old = file("precious", "pattern.rle")
     monkeypatch.chdir(old.parent)
     app = terminal(*PAUSED_GLIDER).see("help")
@@ -243,14 +243,14 @@ def test_a_short_burst_answers_nothing(terminal, file, monkeypatch):
     assert old.read_text() == "precious" and list(old.parent.iterdir()) == [old]
 
 
-def test_tab_completes_a_path(terminal, file, monkeypatch):
+def test_tab_completes_path(terminal, file, monkeypatch):
     monkeypatch.chdir(file("", "favourite.rle").parent)
     app = terminal(*PAUSED_GLIDER).see("help")
     app.send("sfa\t")
     app.see("save as: favourite.rle")
 
 
-def test_the_pieces_of_a_sequence_are_not_keys(terminal):
+def test_escape_sequence_bytes_are_not_interpreted_as_keys(terminal):
     app = terminal(*PAUSED_GLIDER).see("help")
     before = app.lines[:-1]
     app.send(b"\x1bc\x1bq\x1bO2P\x1b[M \x84+")
@@ -260,7 +260,7 @@ def test_the_pieces_of_a_sequence_are_not_keys(terminal):
 
 
 @pytest.mark.parametrize("variables", [{"LC_ALL": "C"}, {"LC_ALL": "", "LANG": "POSIX"}], ids=str)
-def test_the_c_locale_gets_ascii(terminal, variables):
+def test_c_locale_forces_ascii(terminal, variables):
     variables = {"PYTHONIOENCODING": "", "LC_CTYPE": "", **variables}
     assert (
         terminal(*PAUSED_GLIDER, "--glyphs", "blocks", env=variables).see("help").output.isascii()
@@ -268,19 +268,19 @@ def test_the_c_locale_gets_ascii(terminal, variables):
 
 
 @pytest.mark.parametrize("name", ["xterm-mono", "xterm-color", "screen", "xterm", "linux"])
-def test_no_more_colour_than_the_terminal_has(terminal, name):
+def test_output_does_not_exceed_terminal_colour_depth(terminal, name):
     app = terminal(*PAUSED_GLIDER, env={"TERM": name, "COLORTERM": "truecolor"}).see("help")
     assert not re.search(b"8;[25];", app.output)
     assert bool(re.search(COLOR, app.output)) == ("mono" not in name)
 
 
 @pytest.mark.parametrize(("name", "promise"), [("xterm-256color", "24bit"), ("xterm-direct", "")])
-def test_rgb_where_it_is_promised(terminal, name, promise):
+def test_truecolor_is_used_when_advertised(terminal, name, promise):
     app = terminal(*PAUSED_GLIDER, env={"TERM": name, "COLORTERM": promise}).see("help")
     assert b"38;2;185;95;255" in app.output
 
 
-def test_no_color_leaves_the_keys_their_names(terminal, plugin):
+def test_key_sequences_are_recognized_under_no_color(terminal, plugin):
     plugin("keys", NAMES_KEYS)
     app = terminal("keys", env={"NO_COLOR": "1"}).see("frame")
     for sequence, name in {"\x1bOA": "up", "\x1b[Z": "shift-tab"}.items():
@@ -288,7 +288,7 @@ def test_no_color_leaves_the_keys_their_names(terminal, plugin):
         app.see(f"got {name}")
 
 
-def test_a_letter_of_two_bytes_is_one_key_as_windows_gives_it(terminal):
+def test_two_byte_character_is_one_key_on_windows(terminal):
     as_on_windows = (
         "import os, sys, termgrid.terminal.console, termgrid.cli; os.name = 'nt';"
         "import termgrid.terminal.portable; os.name = 'posix'; sys.exit(termgrid.cli.main())"
@@ -299,7 +299,7 @@ def test_a_letter_of_two_bytes_is_one_key_as_windows_gives_it(terminal):
 
 
 @pytest.mark.parametrize("variables", [{"TERM": "screen", "TMUX": ""}, {"STY": "1.a"}], ids=str)
-def test_a_copy_is_wrapped_in_short_pieces_for_gnu_screen(terminal, variables):
+def test_clipboard_sequence_is_chunked_for_gnu_screen(terminal, variables):
     app = terminal("life", "--random", 0.35, "--seed", 1, "--paused", env=variables).see("help")
     app.send("y")
     pieces = re.findall(rb"(?s)\x1bP(.*?)\x1b\\", app.see("sent").output)
@@ -308,13 +308,13 @@ def test_a_copy_is_wrapped_in_short_pieces_for_gnu_screen(terminal, variables):
     assert base64.b64decode(request[1]).startswith(b"x = 80, y = 25, rule = B3/S23\n")
 
 
-def test_a_wide_title_shows(terminal, file):
+def test_wide_character_title_is_aligned(terminal, file):
     app = terminal("life", file("#N グライダー\nbo$2bo$3o!"), "--paused", size=(80, 30)).see("help")
     (title,) = (line for line in app.lines[:-1] if "グライダー" in line)
     assert len(title) == 75 and title.endswith("torus --")
 
 
-def test_ctrl_z_and_fg_when_a_script_started_it(terminal, file):
+def test_ctrl_z_and_fg_work_when_started_from_script(terminal, file):
     script = file(f"'{sys.executable}' -m termgrid life glider --paused\necho done\n", "run.sh")
     app = terminal("-i", command=["sh"], env={"PS1": "ready> ", "ENV": ""}).see("ready>")
     app.send(f"sh {script}\n")
@@ -322,7 +322,7 @@ def test_ctrl_z_and_fg_when_a_script_started_it(terminal, file):
         app.see(f"gen {generation} ").send("\x1a")
         app.until(lambda n=generation: app.output.count(b"Stopped") > n)
         app.until(lambda: not app.has_mode(ALTERNATE_SCREEN))
-        # The shell speaks as soon as the script stops, and no person could type `fg` that soon.
+        # The shell prompts as soon as the script stops, sooner than a user could type `fg`.
         jobs = psutil.Process(app.process.pid).children(recursive=True)
         app.until(lambda jobs=jobs: all(job.status() == psutil.STATUS_STOPPED for job in jobs))
         app.send("fg\n")
@@ -331,7 +331,7 @@ def test_ctrl_z_and_fg_when_a_script_started_it(terminal, file):
     app.see("gen 5 ")
 
 
-def test_two_interrupts_on_a_terminal_that_is_not_draining(terminal):
+def test_double_sigint_restores_terminal_when_output_is_blocked(terminal):
     soup = "--random", 0.4, "--rule", "B34/S34", "--field", "200x60", "--fps", 60
     app = terminal("life", *soup, size=(200, 62)).see("gen")
     while select.select([], [app.slave], [], 0)[1]:
@@ -343,7 +343,7 @@ def test_two_interrupts_on_a_terminal_that_is_not_draining(terminal):
     assert app.exit_code() in (130, -signal.SIGINT) and app.is_restored()
 
 
-def test_an_absurd_window_is_clamped(terminal):
+def test_huge_window_size_is_clamped(terminal):
     app = terminal(*PAUSED_GLIDER).see("help")
     termios.tcsetwinsize(app.master, (3, 32768))
     app.until(lambda: app.output.count(b"help") == 2)
@@ -351,7 +351,7 @@ def test_an_absurd_window_is_clamped(terminal):
     assert app.exit_code() == 0
 
 
-def test_no_mouse(terminal):
+def test_no_mouse_option_disables_mouse_reporting(terminal):
     assert terminal(*PAUSED_GLIDER).see("help").has_mode(MOUSE)
     assert not terminal(*PAUSED_GLIDER, "--no-mouse").see("help").has_mode(MOUSE)
 
@@ -359,7 +359,7 @@ def test_no_mouse(terminal):
 @pytest.mark.parametrize(
     ("arguments", "last"), [("life glider --at 10", 14), ("sled example --at 48", 49)]
 )
-def test_frames_ends_the_playing(terminal, arguments, last):
+def test_frames_option_exits_after_last_frame(terminal, arguments, last):
     app = terminal(*arguments.split(), "--frames", 5)
     assert app.exit_code() == 0 and app.is_restored()
     emulator = Emulator((80, 24))
@@ -367,7 +367,7 @@ def test_frames_ends_the_playing(terminal, arguments, last):
     assert f" {last} |" in emulator.screen().lines()[-1]
 
 
-def test_a_second_descriptor_wakes_the_scene_and_is_not_polled_by_it(terminal, plugin, tmp_path):
+def test_readable_awaited_descriptor_wakes_scene_without_polling(terminal, plugin, tmp_path):
     os.mkfifo(fifo := tmp_path / "fifo")
     plugin("tail", TAIL.format(fifo=str(fifo)))
     app = terminal("tail").see("waiting")
@@ -376,7 +376,7 @@ def test_a_second_descriptor_wakes_the_scene_and_is_not_polled_by_it(terminal, p
     app.see(r"\['news'\]")
 
 
-def test_the_glyph_set_can_be_kept_for_the_terminal_alone(terminal):
+def test_termgrid_glyphs_variable_sets_default_glyph_set(terminal):
     kept = {"TERMGRID_GLYPHS": "blocks"}
     assert "▄" in terminal(*PAUSED_GLIDER, env=kept).see("help").text
     assert terminal(*PAUSED_GLIDER, "--glyphs", "ascii", env=kept).see("help").output.isascii()

@@ -1,4 +1,4 @@
-"""Where the frames of a terminal's output end."""
+"""Splitting terminal output into frames."""
 
 import random
 from itertools import pairwise
@@ -13,7 +13,7 @@ ALTERNATE = "\x1b[?1049h"
 
 
 def screens(*texts, gap=0.3, size=(10, 4)):
-    """Each text is one write, with that many seconds between them."""
+    """Return the screens cut from `texts`, each one write, `gap` seconds apart."""
     cutter = ScreenCutter(Emulator(size))
     pieces = (Burst(text, 0, number * gap, size) for number, text in enumerate(texts))
     return [screen for burst in joined(pieces) for screen in cutter.cut(burst)]
@@ -23,12 +23,12 @@ def frames(*texts, **settings):
     return ["/".join(screen.lines()) for screen in screens(*texts, **settings)]
 
 
-def test_each_pause_is_a_frame_from_the_first_byte():
+def test_each_pause_in_output_ends_frame():
     assert frames("$ ", "l", "s\r\n", "a\r\nb\r\n$") == ["$", "$ l", "$ ls", "$ ls/a/b/$"]
     assert frames("a", "b", "c", gap=0.002) == ["abc"]
 
 
-def test_patches_add_up():
+def test_partial_redraws_accumulate():
     patches = [f"{ALTERNATE}\x1b[H\x1b[2J#..\x1b[2;1H...", "\x1b[1;1H.#", "\x1b[2;2H#\x1b[1;2H."]
     assert frames(*patches) == ["#../...", ".#./...", ".../.#."]
 
@@ -40,69 +40,69 @@ def test_patches_add_up():
         *("\r\x1b[A", "\x1b[A\r", "\x1b[F", "\x1b[2K\x1b[1A\x1b[2K\x1b[G"),
     ],
 )
-def test_each_redraw_is_a_frame_even_with_no_pause_or_no_change(redraw):
+def test_each_redraw_is_frame_even_without_pause_or_change(redraw):
     text = "\x1b7" + redraw.join(f"{n}\r\n{n}" for n in "1223")
     assert frames(text) == ["1/1", "2/2", "2/2", "3/3"]
 
 
 @pytest.mark.parametrize("gap", [0, 0.001, 0.3])
 @pytest.mark.parametrize("update", ["\r%3d%%", "%3d%%\r", "\r\x1b[K\x1b[1m%3d%%"])
-def test_each_update_of_a_line_is_a_frame(gap, update):
+def test_each_progress_line_update_is_frame(gap, update):
     assert frames(*(update % n for n in range(101)), gap=gap) == [f"{n:3}%" for n in range(101)]
 
 
 @pytest.mark.parametrize("text", ["a\r\r\nb", "a\n\rb", "a\x1b[2d\rb", "%   \r \ra\r\nb"])
-def test_a_carriage_return_that_only_moves_or_tidies_is_no_frame(text):
+def test_carriage_return_without_redraw_does_not_end_frame(text):
     assert frames(text) == ["a/b"]
 
 
-def test_parking_the_cursor_at_home_is_no_second_frame():
+def test_parking_cursor_at_home_adds_no_frame():
     assert frames("\x1b[2;1Ha\x1b[H", "\x1b[2;1Hb\x1b[H") == ["/a", "/b"]
 
 
-def test_a_move_of_the_cursor_is_a_frame_only_if_it_shows():
+def test_cursor_move_adds_frame_only_if_cursor_is_visible():
     assert [screen.cursor for screen in screens("ab", "\b")] == [(2, 0), (1, 0)]
     assert frames("\x1b[?25lab", "\b", "\x1b]0;title\a", "\x1b[?25h") == ["ab"]
 
 
-def test_a_blank_screen_is_a_frame_unless_nothing_was_ever_on_it():
+def test_blank_screen_is_frame_only_after_content():
     assert frames("\x1b[2J", "a", "\x1b[2J", "b") == ["a", "", " b"]
     assert frames(ALTERNATE, "a", "\x1b[?1049l") == ["a"]
     assert frames("$", ALTERNATE, "\x1b[Ha", "\x1b[?1049l") == ["$", "a", "$"]
 
 
-def test_a_short_wait_within_a_redraw_is_no_frame():
+def test_short_pause_within_redraw_does_not_end_frame():
     writes = ["a\r\na\r\n", "\x1b[H\x1b[2J", "b\r\n", "b\r\n", "$", " l"]
     assert frames(*writes, gap=0.03) == ["a/a", "b/b", "b/b/$", "b/b/$ l"]
     assert frames(*writes[:4]) == ["a/a", "", "b", "b/b"]
 
 
-def test_nothing_within_synchronized_output_is_a_frame_unless_it_never_ends():
+def test_synchronized_output_defers_frames_until_end_or_timeout():
     begin, end = "\x1b[?2026h", "\x1b[?2026l"
     texts = [f"{begin}\x1b[2;1Ha", f"\x1b[Hb{end}{begin}\x1b[2J", f"\x1b[Hc{end}"]
     assert frames(*texts) == ["b/a", "c"]
     assert frames(f"{begin}a", "b", gap=2) == ["a", "ab"]
 
 
-def test_going_back_up_ends_a_frame_only_where_there_are_no_pauses_to_go_by():
+def test_upward_cursor_move_ends_frame_only_without_pauses():
     updates = [f"\x1b[2;1H{n % 10}\x1b[3;1H{n % 10}" for n in range(30)]
     assert frames(*updates, gap=0.004) == [f"/{n % 10}/{n % 10}" for n in range(30)]
     assert frames("\x1b[3;1Ha\x1b[2;1Ha", "\x1b[3;1Hb\x1b[2;1Hb") == ["/a/a", "/b/b"]
 
 
-def test_lines_that_scroll_are_kept_a_screen_at_a_time():
+def test_scrolled_lines_are_captured_one_screen_per_frame():
     text = "".join(f"{n}\r\n" for n in range(1, 11))
     assert frames(text) == ["1/2/3/4", "5/6/7/8", "8/9/10"]
     assert frames("1\r\n2\r\n3\r\n", "4\r\n5\r\n", "6\r\n") == ["1/2/3", "3/4/5", "4/5/6"]
 
 
-def test_lines_that_scroll_below_a_heading_are_kept_a_region_at_a_time():
+def test_scroll_region_lines_are_captured_one_region_per_frame():
     text = "top\x1b[2;4r\x1b[2;1H" + "\r\n".join("123456789")
     assert frames(text) == ["top/1/2/3", "top/4/5/6", "top/7/8/9"]
 
 
 @pytest.mark.parametrize("rows_before", [2, 9])
-def test_lines_that_scroll_after_a_resize_are_kept_a_new_screen_at_a_time(rows_before):
+def test_scrolled_lines_are_captured_at_new_height_after_resize(rows_before):
     cutter = ScreenCutter(Emulator((10, rows_before)))
     found = cutter.cut(Burst("\r\n".join("12345678"), 9, 0, (10, 4)))
     assert ["".join(screen.lines()) for screen in found] == ["1234", "5678"]
@@ -110,7 +110,7 @@ def test_lines_that_scroll_after_a_resize_are_kept_a_new_screen_at_a_time(rows_b
 
 @pytest.mark.parametrize("opening", ["", ALTERNATE, "\x1b[2;4r\x1b[2;1H"])
 @pytest.mark.parametrize("seed", range(12))
-def test_every_row_is_in_some_frame_however_it_arrives(opening, seed):
+def test_every_row_appears_in_some_frame_regardless_of_chunking(opening, seed):
     rng = random.Random(seed)
     lines = []
     for n in range(60):
@@ -123,16 +123,16 @@ def test_every_row_is_in_some_frame_however_it_arrives(opening, seed):
     assert {word for words in lines for word in words} <= {r for s in found for r in s.lines()}
 
 
-def test_a_full_screen_that_writes_its_last_cell_does_not_scroll():
+def test_writing_bottom_right_cell_is_not_treated_as_scroll():
     text = "".join(f"\x1b[{y};1H{'ab'[y % 2] * 10}" for y in range(1, 5)) + "\x1b[4;1Hc"
     assert len(frames(text)) == 1
 
 
-def test_a_title_of_gnu_screens_is_not_printed():
+def test_gnu_screen_title_sequence_is_not_printed():
     assert frames("a\x1bkti", "tle\x1b\\b") == ["a", "ab"]
 
 
-def test_any_codes_at_all_give_frames_and_no_control_characters():
+def test_random_escape_sequences_give_printable_frames():
     rng = random.Random(1)
     parts = [*"\x1b\x1b\x1b[[[?;;0129 \n\r\t\b\x0e\x7f\x9b漢#()]", *"@ABGHJKLMPSTXZbcdghlmnrsu78"]
     for _ in range(400):
@@ -141,12 +141,12 @@ def test_any_codes_at_all_give_frames_and_no_control_characters():
         assert found and all(frame.isprintable() for frame in found)
 
 
-def test_a_question_in_origin_mode_is_no_crash():
+def test_cursor_query_in_origin_mode_does_not_crash():
     assert frames("\x1b[H#.\x1b[?6h\x1b[6n") == ["#."]
 
 
 @pytest.mark.parametrize("back", ["\x1b[H", "\r\x1b[3A", "\x1b8"])
-def test_a_program_that_addresses_its_cursor_may_go_back_within_a_frame(back):
+def test_cursor_addressing_program_may_return_home_within_frame(back):
     assert frames(f"\x1b7\x1b[4;1Hmap{back}news") == ["news///map"]
     assert frames("\x1b[Ha\x1b[2;1Ha\x1b[Hb\x1b[2;1Hb") == ["a/a", "b/b"]
 
@@ -174,48 +174,48 @@ ANY_ORDER = [(3, 1), (1, 2), (2, 2), (1, 1), (3, 2), (2, 1)]
         ),
     ],
 )
-def test_a_picture_is_one_frame_in_whatever_order_it_is_drawn(draw, gap):
+def test_picture_is_one_frame_in_any_drawing_order(draw, gap):
     cutter = ScreenCutter(Emulator((10, 4)))
     bursts = [Burst(draw(n), gap if n < 4 else 9, n * gap, (10, 4)) for n in range(5)]
     seen = ["".join(screen.lines()) for burst in bursts for screen in cutter.cut(burst)]
     assert seen == [str(n) * 6 for n in range(5)]
 
 
-def test_any_place_may_be_a_programs_home():
+def test_redraw_may_start_at_any_position():
     assert frames("".join(f"\x1b[2;1H{n}\r\n{n}" for n in "123")) == ["/1/1", "/2/2", "/3/3"]
 
 
 @pytest.mark.parametrize("back", ["\r    \r", "\x1b[2K\x1b[1G", "\x1b[1000D", "\x1b[2K\r"])
-def test_every_way_back_to_the_start_of_a_line_ends_a_frame(back):
+def test_every_form_of_return_to_line_start_ends_frame(back):
     assert frames("".join(f"{back}n {n}" for n in "123")) == ["n 1", "n 2", "n 3"]
 
 
-def test_no_line_is_lost_to_a_scrolling_code_or_an_endless_title():
+def test_scroll_up_or_unterminated_title_loses_no_line():
     assert frames("a\r\nb\r\n\x1b[3Sc") == ["a/b", "//c"]
     assert frames("a\r\n\x1bkb\r\nc\r\n") == ["a/b/c"]
 
 
-def test_a_wide_character_that_wraps_on_the_last_row_loses_no_line():
+def test_wide_character_wrapping_on_last_row_loses_no_line():
     assert frames("1\r\n2\r\n3\r\n123456789漢") == ["1/2/3/123456789", "2/3/123456789/漢"]
 
 
-def test_a_short_picture_between_going_home_and_the_next_clear_is_a_frame():
+def test_short_picture_between_home_and_next_clear_is_frame():
     assert frames("".join(f"\x1b[2J\x1b[H{n}" for n in "123")) == ["1", "2", "3"]
     assert frames("a\r\na", "\x1b[H+\x1b[2J\x1b[Hb") == ["a/a", "b"]
 
 
-def test_a_heading_on_a_new_row_belongs_to_the_next_picture():
+def test_heading_on_unused_row_belongs_to_next_frame():
     assert frames("\r\na\x1b[Hnew\r\nb") == ["/a", "new/b"]
 
 
 @pytest.mark.parametrize("string", ["P$qm\a", "_Gi=1,a=q;\a", "]0;title\x18", "Pdata\x1a"])
-def test_text_goes_on_after_a_string_that_is_cancelled_or_ends_in_a_bell(string):
+def test_text_resumes_after_cancelled_or_bel_terminated_control_string(string):
     assert frames(f"a\x1b{string}b\r\nc") == ["ab/c"]
 
 
-def test_an_alternate_screen_may_be_set_together_with_other_modes():
+def test_alternate_screen_may_be_set_together_with_other_modes():
     assert frames("a\x1b[?25;1049hb\x1b[?25;1049l") == ["a", " b", "a"]
 
 
-def test_repeating_with_no_character_before_writes_nothing():
+def test_rep_without_preceding_character_writes_nothing():
     assert frames("\x1b[3ba") == ["a"]

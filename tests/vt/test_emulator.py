@@ -43,17 +43,17 @@ def shown(text, size=(10, 4)):
         ("123456789漢", "123456789\n漢"),
     ],
 )
-def test_codes(text, screen):
+def test_escape_sequences_produce_expected_screen(text, screen):
     assert shown(text) == screen
 
 
-def test_our_account_of_a_cell_is_ghosttys_own():
+def test_cell_bit_layout_matches_ghostty():
     bits = json.loads(ffi.string(lib.ghostty_type_json()))["types"]["GhosttyCell"]["bits"]
     places = [bits[name]["lsb"] for name in ("content_tag", "content", "style_id", "wide")]
     assert places == [0, ours.CONTENT_SHIFT, ours.STYLE_SHIFT, ours.WIDTH_SHIFT]
 
 
-def test_styles_keep_their_cells_as_a_screen_of_several_pages_scrolls():
+def test_styles_stay_with_cells_when_multi_page_screen_scrolls():
     emulator = Emulator((300, 400))
     for start in range(0, 1200, 100):
         emulator.write("".join(f"\r\n\x1b[38;5;{n % 251}m{n}" for n in range(start, start + 100)))
@@ -86,7 +86,7 @@ def test_every_style_is_kept():
         ("\x1b_Gi=1,a=q,t=d,f=24,s=1,v=1;AAAA\x1b\\", b""),
     ],
 )
-def test_it_answers_questions_and_offers_nothing_that_cannot_be_passed_on(question, answer):
+def test_emulator_answers_queries_except_for_unsupported_features(question, answer):
     emulator, replies = Emulator((10, 4), Colors((1, 2, 3), (255, 255, 255))), []
     emulator.on_reply(replies.append)
     emulator.write(question)
@@ -109,14 +109,14 @@ def test_it_answers_questions_and_offers_nothing_that_cannot_be_passed_on(questi
         ("1003;1006", b"\x1b[<35;4;2M\x1b[<65;1;1M", b"\x1b[<35;5;3M\x1b[<65;2;2M"),
     ],
 )
-def test_keys_and_the_mouse_arrive_as_the_program_asked(modes, sent, received):
+def test_keys_and_mouse_are_encoded_for_enabled_modes(modes, sent, received):
     assert as_typed(sent, after(f"\x1b[?{modes}h"), corner=lambda: (1, 1)) == received
 
 
 @pytest.mark.parametrize(
     ("command", "code"), [("run true", 2), ("play a.cast", 2), ("play up", 2), ("play clear", 0)]
 )
-def test_without_it_what_needs_it_says_why_and_the_rest_works(file, tmp_path, command, code):
+def test_missing_pyghostty_fails_only_commands_that_need_emulator(file, tmp_path, command, code):
     file('{"version": 2, "width": 9, "height": 3}\n[0, "o", "a"]\n', "a.cast")
     file("#.\n.#\n\x1b[2A.#\n#.\n", "up")
     file("\x1b[2J\x1b[H\x1b[31m#\t.\n" * 3, "clear")
@@ -128,11 +128,11 @@ def test_without_it_what_needs_it_says_why_and_the_rest_works(file, tmp_path, co
 
 
 @pytest.mark.parametrize("cluster", ["🇫🇷", "👍🏽", "👩\u200d👩\u200d👧"])
-def test_a_joined_emoji_is_two_columns_wide_even_after_a_reset(cluster):
+def test_emoji_cluster_is_two_columns_wide_after_reset(cluster):
     assert after(f"\x1bc{cluster}").cursor()[0] == 2
 
 
-def test_a_color_that_the_program_redefines_is_its_own_until_it_is_reset():
+def test_redefined_palette_color_applies_until_reset():
     emulator = after("\x1b]4;1;rgb:01/02/03\a\x1b[31;42ma")
     green_paper = (INDEXED | 2) << BACKGROUND_SHIFT
     assert emulator.screen().styles[0, 0] == TRUE | 0x010203 | green_paper
@@ -152,7 +152,7 @@ def random_output(rng):
 
 @pytest.mark.skipif(not shutil.which("tmux"), reason="tmux is the reference")
 @pytest.mark.parametrize("seed", range(8))
-def test_the_screen_is_what_tmux_shows(seed, tmp_path):
+def test_screen_matches_tmux(seed, tmp_path):
     text = random_output(random.Random(seed))
     # tmux answers the last code only when it has taken in all that came before.
     (tmp_path / "output").write_text(text + "\x1b[5n", newline="")

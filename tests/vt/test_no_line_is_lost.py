@@ -27,7 +27,7 @@ def random_line(rng, number):
 
 
 def random_move(rng):
-    """Return a way to a row that is blank to the region's end, so no label is overwritten."""
+    """Return codes that move to a row blank to the region's end, so no label is overwritten."""
     top = rng.randint(1, 4)
     bottom = rng.randint(top + 1, 6)
     region = f"\x1b[{top};{bottom}r"
@@ -52,7 +52,7 @@ def labels_in(screen):
 
 @pytest.mark.parametrize("opening", ["", ALTERNATE])
 @pytest.mark.parametrize("seed", range(60))
-def test_every_label_is_in_some_frame(opening, seed):
+def test_every_written_label_appears_in_some_frame(opening, seed):
     rng = random.Random(seed)
     writes = [opening]
     for number in range(50):

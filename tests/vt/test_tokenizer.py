@@ -14,7 +14,7 @@ PARTS = [*"\x1b\x1b\x1b\x1b[[[]]Pk_\\\\\a?>;;:019 $\n\r\t\x18\x7f\x9b漢ab", *"H
 
 
 def described(tokens):
-    """Text may be split where the pieces were, so it is joined again."""
+    """Return tokens in comparable form, rejoining text that was split at chunk boundaries."""
     runs = groupby(tokens, key=lambda token: isinstance(token, Code))
     return [[(t.name, t) for t in run] if is_code else "".join(run) for is_code, run in runs]
 
@@ -36,18 +36,18 @@ def described(tokens):
         ("\x7f", "IGNORED", (0,)),
     ],
 )
-def test_a_sequence_is_one_parsed_token(text, name, numbers):
+def test_escape_sequence_is_one_parsed_token(text, name, numbers):
     before, code, after = tokens_of(f"a{text}b")
     assert (before, code, code.name, code.numbers, after) == ("a", text, name, numbers, "b")
 
 
-def test_a_sequence_that_is_cut_short_hides_no_later_line():
+def test_truncated_sequence_does_not_swallow_later_lines():
     assert without_escapes("a\x1b]0;title\nb\x1b[3\nc\x1b") == "a\nb\nc"
     assert {code.name for code in codes_in("\x1b]0;title\n\x1b[3\n\x1b")} == {"IGNORED"}
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_the_tokens_are_the_same_however_the_output_is_cut(seed):
+def test_tokens_are_independent_of_chunking(seed):
     rng = random.Random(seed)
     for _ in range(300):
         text = "".join(rng.choices(PARTS, k=40))
@@ -60,7 +60,7 @@ def test_the_tokens_are_the_same_however_the_output_is_cut(seed):
         assert codes_in(text) == [token for token in tokens if token[0] == "\x1b"]
 
 
-def test_no_other_file_has_a_regex_for_escape_sequences():
+def test_only_escapes_module_has_escape_sequence_regexes():
     package = Path(termgrid.__file__).parent
     has_one = {
         path.relative_to(package).as_posix()

@@ -1,4 +1,4 @@
-"""Seeded programs, right and wrong, each with what a true verdict on it may say."""
+"""Seeded correct and buggy Life programs, and an oracle for the verdicts on them."""
 
 import io
 import json
@@ -27,7 +27,7 @@ from tests.life.checking.programs import (
 
 STEPS = MISTAKES | GROSS
 OBJECTS = [".O./..O/OOO", ".OO/OO./.O.", "OOO", "OO../OO../..OO/..OO", ".O..O/O..../O...O/OOOO."]
-# These draw a dead cell as nothing, so an edge shows only by what happens at it.
+# These layouts draw dead cells as blanks, so the edges can be inferred only from behaviour.
 BLANK = {name for name, draw in LAYOUTS.items() if draw(0, [[0] * 9] * 3).count(" " * 9) >= 2}
 BLANK |= {"braille", "ruled", "trimmed"}
 
@@ -36,11 +36,11 @@ class Program(NamedTuple):
     layout: str
     noise: str | None
     mistake: str | None
-    wraps: bool  # whether it should
+    wraps: bool  # whether the program is meant to wrap
     start: list
     is_start_given: bool
     skip: int
-    grids: list  # those that it shows, each once
+    grids: list  # the grids that the program prints, without repeats
     text: str
 
 
@@ -65,7 +65,7 @@ def start_of(rng, width, height):
 
 
 def run_of(rng, mistake, wraps, skip):
-    """Return a start, and the grids that a program shows of it."""
+    """Return a start grid, and the grids that a program prints when run from it."""
     width, height = rng.choice([(9, 8), (12, 9), (16, 12), (20, 20), (31, 14), (80, 25)])
     step = STEPS[mistake] if mistake else partial(life_step, find=torus if wraps else inside)
     run = [start_of(rng, width, height)]
@@ -75,7 +75,7 @@ def run_of(rng, mistake, wraps, skip):
 
 
 def is_lively(grids):
-    """Say whether the grids change three times, with enough of each event for any verdict."""
+    """Return whether the grids change 3+ times, with 8+ births, deaths and survivals each."""
     pairs = {str(a): (a, b) for a, b in pairwise(grids) if any(map(any, b))}.values()
     events = Counter(cell for a, b in pairs for cell in zip(chain(*a), chain(*b), strict=True))
     return sum(a != b for a, b in pairs) >= 3 and min(events[0, 1], events[1, 0], events[1, 1]) >= 8
@@ -97,7 +97,7 @@ def text_of(rng, grids, layout, skip, noise):
 
 
 def program(seed):
-    """Return a program whose boards are lively, unless its mistake is a gross one."""
+    """Return a random program. Its grids satisfy `is_lively`, unless its bug is in `GROSS`."""
     rng = random.Random(seed)
     wraps = rng.random() < 0.75
     mistake = rng.choice(list(STEPS)) if rng.random() < 0.5 else None
@@ -114,7 +114,7 @@ def program(seed):
 
 
 def verdict_on(each, folder):
-    """Return the JSON of its check."""
+    """Run `life --check` on a program's output and return the JSON verdict."""
     (folder / "out").write_text(each.text, "utf-8")
     (folder / "start").write_text(drawing(each.start))
     start = [str(folder / "start")] * each.is_start_given
@@ -144,10 +144,10 @@ def population(grids):
 
 
 def could_be_right(each, grids):
-    """Say whether blank dead cells make it look like a right Life of another size."""
+    """Return whether blank dead cells make the output match a correct Life of another size."""
     step = partial(life_step, find=torus if each.wraps else inside)
     sizes = [[padded(grid, 2) for grid in grids]]
-    for top, bottom, left, right in product((0, 1), repeat=4):  # less an edge that never lives
+    for top, bottom, left, right in product((0, 1), repeat=4):  # crop edges that stay dead
         cropped = [
             [row[left : len(row) - right] for row in grid[top : len(grid) - bottom]]
             for grid in grids
@@ -161,7 +161,7 @@ def could_be_right(each, grids):
 
 
 def failure_in(each, data):
-    """Return what is false in a verdict, or "refused", or nothing."""
+    """Return the kind of error in a verdict, "refused" if it is inconclusive, or None."""
     if data["agrees"] is None:
         return "refused"
     grids = [each.start] * (each.is_start_given and each.grids[0] != each.start) + each.grids
@@ -184,7 +184,7 @@ def failure_in(each, data):
 
 
 def is_the_same_as(cause, each, grids):
-    """Say whether that cause, made by the reference, gives the very same boards."""
+    """Return whether the reference implementation of `cause` produces the same grids."""
     steps = [step for name, step in STEPS.items() if name.split()[0] == cause]
     steps += [life_step] * (cause == "wraps")
     return any(gives(step, grids, each.skip) for step in steps)

@@ -1,4 +1,4 @@
-"""Small Lifes that make each mistake, and the ways in which programs draw their boards."""
+"""Small Life implementations with each known bug, and common board output layouts."""
 
 import random
 import re
@@ -109,7 +109,7 @@ def boxed(grid, marks, rule, side):
 
 
 def placed(text, row=1, column=1):
-    """As curses would: each line goes to its own place, and none ends."""
+    """Position each line with a cursor move and no newline, as curses does."""
     return "".join(f"\x1b[{row + y};{column}H{line}" for y, line in enumerate(text.splitlines()))
 
 

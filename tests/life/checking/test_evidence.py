@@ -1,4 +1,4 @@
-"""What a verdict needs as evidence, and what it says about a mistake with no known cause."""
+"""The evidence that `--check` needs for a verdict, and its report on bugs of unknown cause."""
 
 from functools import partial
 
@@ -30,14 +30,14 @@ BLINKER = {(2, 2), (3, 2), (4, 2)}
 
 @pytest.mark.parametrize("marks", [".O", ("  ", "██")], ids="".join)
 @pytest.mark.parametrize("cells", [BLOCK, BLINKER], ids=["block", "blinker"])
-def test_a_still_life_or_a_blinker_is_too_little_evidence(check, cells, marks):
+def test_still_life_or_blinker_is_insufficient_evidence(check, cells, marks):
     grids = run_from(grid_of(cells), 6)
     text = "".join(f"Step {n}\n{drawing(grid, marks)}" for n, grid in enumerate(grids))
     result = check(grids[0], text)
     assert result.code == 2 and "needs 4 of each" in result.err and "`checkup`" in result.err
 
 
-def test_more_evidence_is_needed_without_a_start(run, file, check):
+def test_check_needs_more_evidence_without_start_pattern(run, file, check):
     grids = run_from(grid_of(GLIDER), 5)
     assert check(grids[0], output(grids[:2])).code == 2
     assert check(grids[0], output(grids[:3])).code == 0
@@ -45,12 +45,12 @@ def test_more_evidence_is_needed_without_a_start(run, file, check):
     assert run("life", "--check", file(output(grids))).code == 0
 
 
-def test_a_moving_cursor_on_an_empty_screen_is_not_a_life(run, file):
+def test_moving_cursor_on_empty_screen_gets_no_verdict(run, file):
     pages = (CLEAR + drawing(grid_of({(x, 1)}, 10, 3), " _") for x in range(9))
     assert run("life", "--check", file("".join(pages))).code == 2
 
 
-def test_a_dropped_frame_is_accepted_only_if_many_cells_confirm_it(check):
+def test_dropped_frame_is_accepted_only_if_many_cells_confirm_it(check):
     for first, code in (soup(1), 0), (grid_of(GLIDER), 2):
         grids = run_from(first)
         del grids[5]
@@ -59,7 +59,7 @@ def test_a_dropped_frame_is_accepted_only_if_many_cells_confirm_it(check):
 
 @pytest.mark.parametrize("layout", ["blank lines", "spaces", "curses"])
 @pytest.mark.parametrize("mistake", GROSS)
-def test_a_gross_mistake_is_proved_once_the_start_is_shown(check, mistake, layout):
+def test_grossly_wrong_step_is_detected_when_start_is_shown(check, mistake, layout):
     grids = run_from(soup(2), 8, GROSS[mistake])
     data = check(grids[0], output(grids, layout), "--json").json
     assert (data["agrees"], data["difference"]["generation"]) == (False, 1)
@@ -67,7 +67,7 @@ def test_a_gross_mistake_is_proved_once_the_start_is_shown(check, mistake, layou
 
 @pytest.mark.parametrize("marks", [".o.O", ".o,O", "-*x#"])
 @pytest.mark.parametrize("mistake", [None, "no-wrap", "in-place", "unknown diagonals"])
-def test_cells_may_have_more_than_two_looks(check, marks, mistake):
+def test_check_handles_boards_with_age_dependent_cell_characters(check, marks, mistake):
     grids = run_from(soup(3), 12, (MISTAKES | GROSS).get(mistake, life_step))
     difference = check(grids[0], aged(grids, marks), "--json").json["difference"]
     assert (difference and difference["cause"]) == (mistake and mistake.split()[0])
@@ -75,13 +75,13 @@ def test_cells_may_have_more_than_two_looks(check, marks, mistake):
 
 @pytest.mark.parametrize("layout", ["digits", "spaces", "framed in the dead mark"])
 @pytest.mark.parametrize("prelude", [*MENUS, "debug lines"])
-def test_a_menu_or_debug_output_before_the_boards_is_ignored(run, file, prelude, layout):
+def test_menu_or_debug_output_before_boards_is_ignored(run, file, prelude, layout):
     text = MENUS.get(prelude, debug_lines(soup(4))) + output(run_from(soup(4)), layout)
     data = run("life", "--check", file(text), "--json").json
     assert (data["agrees"], data["field"]) == (True, "16x11")
 
 
-def test_an_unknown_cause_names_the_row_of_the_wrong_cells(check):
+def test_unknown_cause_reports_row_of_wrong_cells(check):
     def without_top_row(grid):
         return [grid[0], *life_step(grid)[1:]]
 
@@ -89,7 +89,7 @@ def test_an_unknown_cause_names_the_row_of_the_wrong_cells(check):
     assert "where: all in row 0" in lines
 
 
-def test_an_unknown_cause_names_the_wrong_transitions(check):
+def test_unknown_cause_reports_wrong_transitions(check):
     def step(grid):
         return life_step(grid, survive=(2,))[:5] + life_step(grid)[5:]
 
@@ -97,27 +97,27 @@ def test_an_unknown_cause_names_the_wrong_transitions(check):
     assert out.count("wrong: ") == 1 and "wrong: live cells with 3 neighbours die (" in out
 
 
-def test_an_undrawn_last_column_is_not_blamed_on_wrapping(run, file):
+def test_undrawn_last_column_is_not_diagnosed_as_wrapping_bug(run, file):
     cells = {(20, 15), (20, 0), (20, 1)} | {(1, y) for y in range(4, 11)}
     grids = [[[*row[:-1], 0] for row in grid] for grid in run_from(grid_of(cells, 40, 16), 3)]
     result = run("life", "--check", file(output(grids, "spaces")), "--field", "40x16")
     assert "wraps-one-way" not in result.out and result.code in (1, 2)
 
 
-def test_a_refusal_is_json_with_a_reason(check):
+def test_inconclusive_check_gives_json_with_reason(check):
     result = check("glider", "Hello\n", "--json")
     assert (result.code, result.json["agrees"]) == (2, None)
     assert "shows no board" in result.json["reason"]
 
 
-def test_a_picture_that_only_shifts_follows_no_rule():
+def test_shifting_picture_does_not_follow_local_rule():
     boards = np.array([np.roll(soup(1, 40, 30), n, axis=0) for n in range(6)], bool)
     assert not follows_a_local_rule(boards[:-1], boards[1:])
     boards = np.array(run_from(soup(1, 40, 30), 6, GROSS["unknown diagonals"]), bool)
     assert follows_a_local_rule(boards[:-1], boards[1:])
 
 
-def test_another_rule_is_accepted_only_on_the_likeliest_reading(check, monkeypatch):
+def test_other_rule_verdict_is_final_only_for_most_likely_parse(check, monkeypatch):
     verdicts = []
     target = "termgrid.life.checking.search._settles_it"
     monkeypatch.setattr(target, lambda verdict, _: verdicts.append(verdict) or True)
@@ -129,20 +129,20 @@ def test_another_rule_is_accepted_only_on_the_likeliest_reading(check, monkeypat
 
 
 @pytest.mark.parametrize("layout", ["trimmed", "framed in the dead mark", "blank lines"])
-def test_debug_output_of_varying_length_between_boards_is_not_blamed(check, layout):
+def test_variable_length_debug_output_between_boards_passes_check(check, layout):
     grids = run_from(grid_of(GLIDER, 16, 12), 13)
     pages = [output([grid], layout) for grid in grids]
     text = "".join(page + "debug: counting\n" * (n * n % 3) for n, page in enumerate(pages))
     assert check(grids[0], text).code == 0
 
 
-def test_a_wrong_cut_that_happens_to_show_the_start_does_not_hide_a_right_run(check):
+def test_wrong_frame_split_matching_start_does_not_fail_correct_run(check):
     first = grid_of({(x + 5, y + 3) for x, y in GLIDER}, 16, 12)
     text = MENUS["Greek"] + output(run_from(first, 25)[2::2], "coloured")
     assert check(first, text).code == 0
 
 
-def test_a_small_growing_pattern_with_more_looks_is_right(check):
+def test_small_growing_pattern_with_age_characters_passes_check(check):
     cells = {(11, 7), (12, 7), (10, 8), (11, 8), (11, 9)}
     grids = run_from(grid_of(cells, 24, 16), 7)
     assert check(grids[0], aged(grids, ".o,O")).code == 0

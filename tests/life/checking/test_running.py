@@ -40,7 +40,7 @@ def program(file):
     return program
 
 
-def test_a_curses_program_reads_the_start_and_is_stopped(spawn, program):
+def test_check_run_feeds_start_to_curses_program_and_stops_it(spawn, program):
     path, command = program(RIGHT)
     result = spawn("life", "checkup", "--check-run", f"exec {command}", "--json")
     assert (result.code, result.json["untested"]) == (0, [])
@@ -49,14 +49,14 @@ def test_a_curses_program_reads_the_start_and_is_stopped(spawn, program):
         os.kill(int(path.with_suffix(".py.pid").read_text()), 0)
 
 
-def test_keys_answer_its_question_and_a_mistake_opens_the_player(run, file, terminal, program):
+def test_keys_option_answers_prompt_and_mismatch_opens_player(run, file, terminal, program):
     start = file(run("life", "checkup", "--digits", "spaced").out)
     app = terminal("life", start, "--check-run", program(UNWRAPPED)[1], "--keys", f"{start}\\n")
     app.see(r"(?s)yours.*true.*cause: no-wrap.*generation 1 \| 85 cells are wrong").send("q")
     assert app.exit_code() == 1 and b"where: all are at the edges" in app.output
 
 
-def test_a_program_that_fails_is_quoted(spawn):
+def test_failing_program_output_and_status_are_reported(spawn):
     result = spawn(
         "life", "glider", "--check-run", "[ -t 0 ] || head -c 7; echo; echo oops >&2; exit 3"
     )
@@ -65,11 +65,11 @@ def test_a_program_that_fails_is_quoted(spawn):
 
 
 @pytest.mark.parametrize("options", ["--keys 1", "--check - --check-run x", "--check-run x --at 3"])
-def test_options_that_do_not_go_together(run, options):
+def test_conflicting_check_options_are_rejected(run, options):
     assert "--check" in run("life", "glider", *options.split()).refusal
 
 
-def test_the_manual_s_curses_program_gets_the_verdict_that_it_prints(tmp_path):
+def test_documented_curses_example_gets_documented_verdict(tmp_path):
     page = (Path(__file__).parents[3] / "docs" / "checking.md").read_text()
     script, ending = re.findall(r"(?s)```\w+\n(.*?)```", page)[:2]
     path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
@@ -89,14 +89,14 @@ for _ in range(40):
 
 
 @pytest.mark.parametrize("first", ["", "os.tcgetpgrp(0)"], ids=["any stdin", "a terminal"])
-def test_a_program_with_a_start_of_its_own_needs_none(spawn, file, first):
+def test_program_with_builtin_start_is_checked_without_input_pattern(spawn, file, first):
     command = shlex.join([sys.executable, str(file(OWN_START.format(first=first), "own.py"))])
     result = spawn("life", "--check-run", command, "--json")
     assert (result.code, result.json["field"], result.json["edges"]) == (0, "9x7", "wrap")
     assert ("given a terminal on its stdin" in result.err) == bool(first)
 
 
-def test_a_start_that_is_not_shown_is_refused_with_what_the_steps_showed(spawn, file):
+def test_program_ignoring_start_is_inconclusive_but_steps_are_reported(spawn, file):
     command = shlex.join([sys.executable, str(file(OWN_START.format(first=""), "own.py"))])
     result = spawn("life", "checkup", "--check-run", command)
     assert result.code == 2
@@ -128,7 +128,7 @@ def check_reader(spawn, file):
 @pytest.mark.parametrize(
     ("alive", "form"), [("1", "packed digits"), ("*", "`*` among dots"), ("O", "`O` among dots")]
 )
-def test_other_forms_of_the_start_are_tried_and_named(check_reader, alive, form):
+def test_alternative_start_formats_are_tried_and_reported(check_reader, alive, form):
     result = check_reader("checkup", "--digits", "spaced", alive=alive)
     assert result.code == 0 and f"it worked when it was given the start as {form}" in result.err
 
@@ -140,13 +140,13 @@ def test_other_forms_of_the_start_are_tried_and_named(check_reader, alive, form)
         ("t < 9 or __import__('os').abort()", "it crashed (Abort"),
     ],
 )
-def test_a_crash_after_right_boards_is_never_exit_0(check_reader, crash, words):
+def test_crash_after_correct_boards_exits_2(check_reader, crash, words):
     result = check_reader("--digits", "packed", "--json", then=f"sys.stdout.flush(); {crash}")
     assert (result.code, result.json["agrees"]) == (2, None)
     assert "agrees as far as generation 9" in result.err and words in result.json["reason"]
 
 
-def test_slow_steps_get_the_same_verdict(check_reader):
+def test_slow_program_gets_same_verdict_as_fast_one(check_reader):
     fast, slow = (
         check_reader("--digits", "packed", "--json", then=f"time.sleep({pause} * (t < 2))").json
         for pause in (0, 1)
@@ -154,12 +154,12 @@ def test_slow_steps_get_the_same_verdict(check_reader):
     assert fast["agrees"] and {**slow, "checked": 0} == {**fast, "checked": 0}
 
 
-def test_the_timeout_stops_a_silent_program_and_is_named_in_the_advice(spawn):
+def test_timeout_stops_silent_program_and_error_suggests_raising_it(spawn):
     result = spawn("life", "--check-run", "sleep 600", "--timeout", "0.5")
     assert "a --timeout over 0.5 s lets it run longer" in result.refusal
 
 
-def test_enter_is_pressed_for_a_program_that_waits(spawn, file):
+def test_enter_is_sent_to_program_waiting_for_input(spawn, file):
     script = OWN_START.format(first="open('/dev/tty').readline()")
     result = spawn("life", "--check-run", shlex.join([sys.executable, str(file(script, "own.py"))]))
     assert result.code == 0 and "Enter whenever it waited" in result.err

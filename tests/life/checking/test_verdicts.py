@@ -34,7 +34,7 @@ def wrong_cells(theirs, true):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_a_right_life_agrees_in_any_layout(check, layout):
+def test_correct_life_passes_in_every_layout(check, layout):
     first = len(layout) % 2 or layout == "a prompt at first"
     data = check(soup(1), output(run_from(soup(1)), layout, first), "--json").json
     assert (data["agrees"], data["difference"], data["field"]) == (True, None, "16x11")
@@ -42,7 +42,7 @@ def test_a_right_life_agrees_in_any_layout(check, layout):
 
 
 @pytest.mark.parametrize("seed", range(25))
-def test_a_right_life_is_never_blamed(check, seed):
+def test_correct_life_passes_with_skipped_or_repeated_frames(check, seed):
     rng = random.Random(seed)
     size, skip, repeats = (
         rng.choice([(9, 7), (20, 12)]),
@@ -56,7 +56,7 @@ def test_a_right_life_is_never_blamed(check, seed):
 
 
 @pytest.mark.parametrize("mistake", MISTAKES)
-def test_each_mistake_is_named(check, mistake):
+def test_each_known_bug_is_diagnosed(check, mistake):
     number = list(MISTAKES).index(mistake)
     runs = ((run_from(soup(n), 10, MISTAKES[mistake]), run_from(soup(n), 10)) for n in range(99))
     theirs, true = next(pair for pair in runs if pair[0][1] != pair[1][1])
@@ -74,7 +74,7 @@ def test_each_mistake_is_named(check, mistake):
 
 
 @pytest.mark.parametrize("mistake", MISTAKES)
-def test_the_checkup_shows_each_mistake_at_once_and_apart_from_the_rest(check, mistake):
+def test_checkup_pattern_identifies_each_bug_uniquely_at_generation_1(check, mistake):
     rows = (bundled_folder("seeds") / "checkup.txt").read_text().splitlines()[3:]
     grids = run_from([[int(c == "O") for c in row] for row in rows], 4, MISTAKES[mistake])
     difference = check("checkup", output(grids), "--json").json["difference"]
@@ -82,7 +82,7 @@ def test_the_checkup_shows_each_mistake_at_once_and_apart_from_the_rest(check, m
     assert (difference["generation"], difference["causes"]) == (1, causes)
 
 
-def test_a_right_verdict_says_what_was_found_and_what_was_not_tested(run, check):
+def test_passing_verdict_lists_evidence_and_untested_cases(run, check):
     grids = run_from(grid_of(GLIDER), 5)
     text = "".join(CLEAR + f"Life\n\n{boxed(g, ['  ', 'O '], '-', '|')}" for g in grids)
     assert check(grids[0], text).out.splitlines() == [
@@ -100,14 +100,14 @@ def test_a_right_verdict_says_what_was_found_and_what_was_not_tested(run, check)
     assert check("checkup", true).out.splitlines()[4:] == []
 
 
-def test_the_start_can_be_written_as_digits(run):
+def test_digits_option_prints_start_as_zeros_and_ones(run):
     for layout, rows in ("spaced", "0 1 0\n0 0 1\n1 1 1\n"), ("packed", "010\n001\n111\n"):
         assert run("life", "glider", "--field", "3x3", "--digits", layout).out == rows
     assert "two states" in run("life", "brians-brain", "--digits", "packed").refusal
     assert "--digits" in run("life", "glider", "--digits", "packed", "--identify").refusal
 
 
-def test_a_wrong_verdict_has_a_picture_and_every_cause_that_fits(check):
+def test_failing_verdict_shows_diagram_and_all_matching_causes(check):
     grids = run_from(grid_of({(0, 0), (1, 0), (2, 0)}, 7, 5), 2)
     grids[1][4][1] = 0
     grids.append(life_step(grids[1]))
@@ -137,21 +137,21 @@ def test_a_wrong_verdict_has_a_picture_and_every_cause_that_fits(check):
     ]
 
 
-def test_one_stray_cell_is_no_rule(check):
+def test_single_wrong_cell_is_not_diagnosed_as_other_rule(check):
     grids = run_from(soup(2))
     grids[5][5][5] ^= 1
     difference = check(grids[0], output(grids, "digits"), "--json").json["difference"]
     assert (difference["cells"], difference["cause"]) == ([[5, 5]], "unknown")
 
 
-def test_swapped_rows_and_columns_are_named(check):
+def test_transposed_board_is_diagnosed(check):
     text = output(run_from(transposed(soup(4))))
     difference = check(soup(4), text, "--json").json["difference"]
     assert (difference["generation"], difference["cause"]) == (0, "transposed")
 
 
 @pytest.mark.parametrize("marks", [".O", ("..", "##"), ("  ", "██"), ("00", "11")], ids="".join)
-def test_the_start_too_may_have_two_characters_a_cell(file, check, marks):
+def test_start_file_may_use_two_characters_per_cell(file, check, marks):
     grids = run_from(grid_of(GLIDER), 6)
     text = "".join(f"Step {n}\n{drawing(g, marks)}" for n, g in enumerate(grids))
     data = check(str(file(drawing(grids[0], marks))), text, "--json").json
@@ -159,7 +159,7 @@ def test_the_start_too_may_have_two_characters_a_cell(file, check, marks):
 
 
 @pytest.mark.parametrize("order", ["{0} {1}", "{1} {0}"])
-def test_a_list_of_cells_starts_at_the_corner_and_is_read_once(file, check, order, monkeypatch):
+def test_coordinate_start_is_anchored_at_corner_and_parsed_once(file, check, order, monkeypatch):
     cells, reads = {(11, 8), (4, 4), *((x + 8, y) for x, y in GLIDER)}, []
     read = start.read_pattern
     monkeypatch.setattr(start, "read_pattern", lambda *given: reads.append(1) or read(*given))
@@ -168,7 +168,7 @@ def test_a_list_of_cells_starts_at_the_corner_and_is_read_once(file, check, orde
     assert len(reads) == 1
 
 
-def test_a_smaller_field_or_another_place_is_told_and_not_blamed(check):
+def test_smaller_field_or_offset_start_passes_with_note(check):
     lines = check("glider", output(run_from(grid_of(GLIDER), 41))).out.splitlines()
     assert lines[0] == "right: generations 0 to 40 all agree"
     assert "field: it puts the start's top left at row 1, column 1" in lines
@@ -180,14 +180,14 @@ def test_a_smaller_field_or_another_place_is_told_and_not_blamed(check):
 
 
 @pytest.mark.parametrize("marks", [" o", ".o"])
-def test_rows_that_a_small_terminal_cuts_off_are_not_blamed(check, marks):
+def test_rows_cropped_by_small_terminal_pass_check(check, marks):
     text = "".join(placed(drawing(grid[:-3], marks)) for grid in run_from(soup(6, 20, 14)))
     result = check(soup(6, 20, 14), text)
     assert result.code == 0 and "field: only 20x11 of its 20x14 cells were seen" in result.out
 
 
 @pytest.mark.parametrize("marks", [" o", ".o"])
-def test_half_drawn_frames_and_other_screens_are_no_mistakes(check, marks):
+def test_partial_frames_and_non_board_screens_pass_check(check, marks):
     pages = [CLEAR + drawing(grid, marks) for grid in run_from(soup(7))]
     pages.insert(3, pages[3][:100])
     text = CLEAR + "Hello. Go on? ooo\n" + "".join(pages) + CLEAR + "Good job, so long\n"
@@ -198,7 +198,7 @@ def test_half_drawn_frames_and_other_screens_are_no_mistakes(check, marks):
 @pytest.mark.parametrize(
     "first", [soup(7, 30, 20), grid_of(GLIDER, 30, 20)], ids=["soup", "glider"]
 )
-def test_text_across_a_board_is_no_mistake(check, first):
+def test_text_overlaid_on_board_passes_check(check, first):
     pages = [CLEAR + drawing(grid, " *") for grid in run_from(first)]
     with_status = "".join(f"{page}\x1b[HGeneration {n}" for n, page in enumerate(pages))
     game_over = "".join(pages) + pages[-1] + "\x1b[2;5HGAME OVER"
@@ -210,20 +210,20 @@ def test_text_across_a_board_is_no_mistake(check, first):
 @pytest.mark.parametrize(
     "first", [soup(7, 30, 20), grid_of(GLIDER, 30, 20)], ids=["soup", "glider"]
 )
-def test_a_board_that_goes_empty_is_wrong(check, first, marks):
+def test_board_wrongly_going_empty_fails_check(check, first, marks):
     grids = run_from(first, 2) + [grid_of((), 30, 20)] * 9
     result = check(first, "".join(CLEAR + drawing(grid, marks) for grid in grids), "--json")
     assert (result.json["difference"]["generation"], result.json["field"]) == (2, "30x20")
 
 
-def test_no_field_is_invented_to_explain_a_mistake_and_a_steady_skip_is_told(check):
+def test_wrong_rule_keeps_field_size_and_constant_skip_is_reported(check):
     grids = run_from(grid_of(GLIDER, 30, 20), 9, lambda grid: life_step(grid, born=()))
     data = check("glider", output(grids), "--json").json
     assert data["field"] == "30x20" and data["difference"]["cause"] in ("other-rule", "unknown")
     assert "takes 2 steps for each frame" in check(soup(1), output(run_from(soup(1))[::2])).err
 
 
-def test_what_is_not_proven_is_refused(check):
+def test_inconclusive_output_exits_2_with_reason(check):
     grids, misread = run_from(soup(8)), soup(8)
     misread[5][5] ^= 1
     moved = [[row[1:] + row[:1] for row in grid] for grid in grids]
@@ -240,7 +240,7 @@ def test_what_is_not_proven_is_refused(check):
         assert result.code == 2 and words in result.err.splitlines()[-1]
 
 
-def test_with_no_board_it_shows_what_was_seen_and_what_to_try(check):
+def test_output_without_board_is_quoted_with_advice(check):
     result = check("glider", "\x1b]0;x\x07Menu\n\n1. \x1b[1mgun\x1b[m\nChoose: ")
     *seen, message = result.err.splitlines()
     assert (result.code, result.out, seen) == (2, "", ["  | Menu", "  | 1. gun", "  | Choose:"])
@@ -248,7 +248,7 @@ def test_with_no_board_it_shows_what_was_seen_and_what_to_try(check):
     assert "shows nothing" in check("glider", "").refusal
 
 
-def test_a_cast_is_checked(check):
+def test_check_accepts_cast_file(check):
     pages = [placed(drawing(grid, " o"), 2) for grid in run_from(soup(9), 9, MISTAKES["no-wrap"])]
     events = [[n / 10, "o", page] for n, page in enumerate(pages)]
     cast = "".join(
@@ -257,7 +257,7 @@ def test_a_cast_is_checked(check):
     assert check(soup(9), cast, "--json").json["difference"]["cause"] == "no-wrap"
 
 
-def test_the_true_frames_can_be_printed_and_an_endless_producer_is_stopped(run, spawn, file):
+def test_print_gives_reference_frames_and_check_stops_infinite_input(run, spawn, file):
     first = file(drawing(soup(3)))
     printed = run("life", first, "--field", "16x11", "--print", "--frames", 12).out
     assert printed == "\n".join(map(drawing, run_from(soup(3))))
@@ -270,7 +270,7 @@ def test_the_true_frames_can_be_printed_and_an_endless_producer_is_stopped(run, 
         assert (result.code, result.json["checked"]) == (0, count)
 
 
-def test_their_board_stands_beside_the_true_one(file):
+def test_player_shows_checked_board_beside_correct_board(file):
     grids = run_from(grid_of(GLIDER, 6, 5), 4)
     grids[2][0][4], grids[2][2][3] = 1, 0
     player = watch(
@@ -295,7 +295,7 @@ def test_their_board_stands_beside_the_true_one(file):
 
 
 @pytest.mark.parametrize("skip", [50, 1000])
-def test_a_long_steady_skip_is_no_mistake(check, skip):
+def test_large_constant_generation_skip_passes_check(check, skip):
     """Five gliders abreast keep changing for as long as is needed."""
     first = [[0] * 31 for _ in range(23)]
     for left in range(0, 30, 6):
@@ -309,13 +309,13 @@ def test_a_long_steady_skip_is_no_mistake(check, skip):
 
 @pytest.mark.parametrize("ending", ["^C", ""])
 @pytest.mark.parametrize("length", [30, 85, 150])
-def test_a_last_board_that_is_half_drawn_over_the_one_before_is_no_mistake(check, length, ending):
+def test_partly_overdrawn_last_board_does_not_fail_check(check, length, ending):
     *pages, last = ("\x1b[H" + drawing(grid) for grid in run_from(soup(7), 6))
     assert check(soup(7), "".join(pages) + last[:length] + ending).code == 0
     assert check(soup(7), "".join(pages) + last[:length] + "\nStopped.\n").code != 1
 
 
-def test_a_named_field_lies_between_rulers_in_the_dead_mark(run, file):
+def test_field_option_disambiguates_rules_drawn_in_dead_character(run, file):
     grids = run_from(soup(3), 8, MISTAKES["no-wrap"])
     out = file("".join(f"{'-' * 16}\n{drawing(grid, '-#')}{'-' * 16}\n\n" for grid in grids))
     assert "--field" in run("life", "--check", out, "--no-wrap").err
@@ -323,12 +323,12 @@ def test_a_named_field_lies_between_rulers_in_the_dead_mark(run, file):
 
 
 @pytest.mark.parametrize("turned", [list, transposed], ids=["rows", "columns"])
-def test_a_strip_of_a_torus_wraps_one_way_and_is_not_blamed_for_its_cut_edges(run, file, turned):
+def test_partial_view_of_torus_is_inconclusive(run, file, turned):
     strips = [turned(grid[:12]) for grid in run_from(soup(3, 16, 24), 8)]
     assert "either wrong or not all shown" in run("life", "--check", file(output(strips))).err
 
 
-def test_edges_that_wrap_from_one_side_show_the_field_and_are_wrong(run, file):
+def test_one_sided_wrapping_fails_check_with_correct_field_size(run, file):
     step = finding(lambda y, x, h, w: (y % h, x % w) if y >= 0 and x >= 0 else None)
     out = file(output(run_from(soup(3, 30, 20), 8, step)))
     data = run("life", "--check", out, "--json").json
