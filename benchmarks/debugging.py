@@ -1,4 +1,4 @@
-"""What searching a person's frames costs, and what `termgrid.show` adds to their loop."""
+"""What searching the user's frames costs, and what `termgrid.show` adds to their loop."""
 
 import sys
 import tempfile

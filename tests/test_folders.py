@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from termgrid.cli.menu.folder import LARGEST_PREVIEW, folder_menu
+from termgrid.cli.menu.folder import MAX_PREVIEW_BYTES, folder_menu
 from tests.support import launch_of, player_of, press, screen, shown
 
 GLIDER = "#N Flyer\nx = 3, y = 3\nbo$2bo$3o!\n"
@@ -54,8 +54,8 @@ def test_preview_loads_only_after_selection_delay(folder):
     [
         (b"", "empty"),
         (gzip.compress(GLIDER.encode())[:-9], "gzip"),
-        (b"o" * (LARGEST_PREVIEW + 1), "too large to preview"),
-        (gzip.compress(b"o" * (LARGEST_PREVIEW + 1)), "too large to preview"),
+        (b"o" * (MAX_PREVIEW_BYTES + 1), "too large to preview"),
+        (gzip.compress(b"o" * (MAX_PREVIEW_BYTES + 1)), "too large to preview"),
     ],
     ids=["empty", "cut short", "large", "large unpacked"],
 )

@@ -12,10 +12,10 @@ from pathlib import Path
 import pytest
 
 from termgrid.base import finish
-from termgrid.files.writing import writing_whole
+from termgrid.files.writing import atomic_write
 from termgrid.life import Field, open_world, read_pattern, save_world, soup
 from termgrid.life.formats.pattern import About
-from termgrid.life.timeline import LONGEST_PAST, Timeline
+from termgrid.life.timeline import MAX_PAST_FRAMES, Timeline
 from tests.life.reference import random_cells, step, toggled, world_of
 from tests.support import key, press, shown, watch
 
@@ -114,7 +114,7 @@ def test_edit_history_memory_is_bounded(monkeypatch):
         finish(timeline.seek(frame))
     held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert held < (LONGEST_PAST + 40) * timeline.world.footprint
+    assert held < (MAX_PAST_FRAMES + 40) * timeline.world.footprint
 
 
 def test_evicted_edits_are_replayed_across_interrupted_seeks(monkeypatch):
@@ -145,7 +145,7 @@ def test_evicted_edits_are_replayed_across_interrupted_seeks(monkeypatch):
 def test_temporary_file_for_private_file_is_private(file):
     path = file("secret")
     path.chmod(0o640)
-    with writing_whole(path):
+    with atomic_write(path):
         assert {entry.stat().st_mode & 0o007 for entry in path.parent.iterdir()} == {0}
     assert path.stat().st_mode & 0o777 == 0o640
 
@@ -203,7 +203,7 @@ def test_temporary_file_is_closed_before_rename_or_delete(tmp_path, monkeypatch,
 
     monkeypatch.setattr(Path, "replace", spy_on(Path.replace))
     monkeypatch.setattr(Path, "unlink", spy_on(Path.unlink))
-    with suppress(ZeroDivisionError), writing_whole(tmp_path / "saved") as draft:
+    with suppress(ZeroDivisionError), atomic_write(tmp_path / "saved") as draft:
         draft.write(b"%d" % (1 // ends_well))
     assert were_closed and all(were_closed)
     assert [path.name for path in tmp_path.iterdir()] == ["saved"] * ends_well

@@ -9,7 +9,7 @@ from termgrid.base.errors import InputError, quoted
 from termgrid.base.numbers import real_number, whole_number
 
 T = TypeVar("T")
-LARGEST_TERMINAL_SIDE = 1000
+MAX_TERMINAL_SIDE = 1000
 
 
 class _Default(int):
@@ -50,7 +50,7 @@ def _size(text: str) -> tuple[int, int]:
     sides = re.split("[xX\xd7]", text)
     if len(sides) != 2:
         raise InputError(f"{quoted(text)} is not a size; give COLUMNSxROWS, such as 120x40")
-    columns, rows = (whole_number(side, 1, LARGEST_TERMINAL_SIDE) for side in sides)
+    columns, rows = (whole_number(side, 1, MAX_TERMINAL_SIDE) for side in sides)
     return columns, rows
 
 

@@ -74,7 +74,7 @@ def _plain_text(printed: str) -> str:
 
 
 @contextmanager
-def holding_prints() -> Iterator[None]:
+def buffering_prints() -> Iterator[None]:
     """Buffer the block's stdout and stderr, and write them to stderr as plain text on exit."""
     from tempfile import SpooledTemporaryFile  # imported lazily, for faster start-up
 

@@ -17,7 +17,7 @@ T = TypeVar("T")
 Work = Generator[float, None, T]
 
 # Playback jumps of this many frames or more are aligned powers of two, which HashLife does fastest.
-ROUND_LEAP = 1024
+MIN_ALIGNED_LEAP = 1024
 
 _QUIET_SECONDS = 1.0
 _INTERVAL = 0.1
@@ -60,7 +60,7 @@ def finish(work: Work[T], label: str = "") -> T:
             meter.erase()
 
 
-def first_that(holds: Callable[[int], Work[bool]], low: int, high: int) -> Work[int]:
+def binary_search(holds: Callable[[int], Work[bool]], low: int, high: int) -> Work[int]:
     """Binary search for the first number from `low` on for which `holds` is true.
 
     The predicate must be true for `high`.

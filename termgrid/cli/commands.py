@@ -99,7 +99,7 @@ def _check_option_conflicts(options: Namespace, plays: bool, scene_class: type[S
         check_format(options.record)
     elif options.frames and not (plays or scene_class.prints_frames):
         raise only_for("--frames", "--record or a terminal")
-    if options.records_moments and not options.record:
+    if options.records_interpolation and not options.record:
         raise only_for("--glide", "--record")
     if options.picture_size and plays and not scene_class.takes_terminal_size:
         raise only_for("--size", "--record or --print")
@@ -119,7 +119,7 @@ def _record(scene: Scene, launch: Launch) -> None:
         return
     size = launch.options.picture_size or launch.screen_size or ()
     display = Display(*size)._replace(colorful=not os.environ.get("NO_COLOR"))
-    glides = bool(launch.options.records_moments)
+    glides = bool(launch.options.records_interpolation)
     film = RecordingSettings(display, glides, is_a_screen=size == launch.screen_size)
     steps = recording(scene, settings_of(scene, launch), film, path)
     launch.notes.append(finish(steps, f"recording {path.name}"))

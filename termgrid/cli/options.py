@@ -113,7 +113,9 @@ def _add_shared_options(parser: OptionParser) -> None:
         instead, "--size", "picture_size", type=size_option, metavar="COLUMNSxROWS", help=about
     )
     about = "record the smooth motion between frames too"
-    _add_unless_defined(instead, "--glide", "records_moments", action="store_true", help=about)
+    _add_unless_defined(
+        instead, "--glide", "records_interpolation", action="store_true", help=about
+    )
     about = "start again at the end, or after --frames"
     _add_unless_defined(playing, "--loop", "plays_in_a_loop", action="store_true", help=about)
     about = "ignore the mouse, so that it selects text as usual"

@@ -12,7 +12,7 @@ from termgrid.base import InputError
 
 
 @contextmanager
-def writing_whole(path: Path) -> Iterator[BinaryIO]:
+def atomic_write(path: Path) -> Iterator[BinaryIO]:
     """Write atomically: yield a temporary file that replaces `path` only if the block succeeds."""
     try:
         target = Path(os.path.realpath(path))  # replace a symlink's target, not the link

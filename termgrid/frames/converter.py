@@ -24,7 +24,7 @@ from termgrid.frames.shapes import RECORDS_ADVICE, is_cell, is_row, is_whole, la
 from termgrid.frames.spans import Spans
 from termgrid.vt.screen import FrameTooLarge, check_size
 
-MOST_LAYERS = 9  # each has a digit for its key
+MAX_LAYERS = 9  # each has a digit for its key
 _MAX_CAPTION_LENGTH = 1000
 _MAX_EXTENT = 10**6  # cells; beyond that, the view moves on with the points
 _TWO_COLUMNS = "took this as a grid two cells wide; for points, give set(map(tuple, pairs))"
@@ -150,8 +150,8 @@ def _check_names(named: Mapping[Any, object]) -> None:
     has_only_cells = all(is_cell(each) and each is not None for each in named.values())
     if has_coordinates or (has_only_cells and len(named) > 1):
         raise InputError(_TEXT_KEYS)
-    if len(named) > MOST_LAYERS:
-        count = f"a frame has up to {MOST_LAYERS} layers; this has {len(named)}"
+    if len(named) > MAX_LAYERS:
+        count = f"a frame has up to {MAX_LAYERS} layers; this has {len(named)}"
         raise InputError(f"{count}, since {_TEXT_KEYS}")
 
 

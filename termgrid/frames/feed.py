@@ -14,7 +14,7 @@ from termgrid.base.errors import Interruption
 from termgrid.frames.coloring import Coloring
 from termgrid.frames.converter import DEFAULT_CONVERSION, Conversion, FrameConverter
 from termgrid.frames.frame import Drafts, Frame, Marker
-from termgrid.frames.search import orderliness_of
+from termgrid.frames.search import uniformity_of
 from termgrid.frames.store import FrameStore
 
 FRAMES_AHEAD = 500  # backpressure: reading stops this far ahead of the requested frame
@@ -129,13 +129,13 @@ class Feed:
                 return self._drafts[number - self._store.count].seconds or 0
             return self._store.seconds_at(number) if number >= 0 else 0
 
-    def orderliness(self) -> Array:
-        """Return each kept frame's `orderliness_of` score, oldest first.
+    def uniformity(self) -> Array:
+        """Return each kept frame's `uniformity_of` score, oldest first.
 
         The scores are all 0 unless the feed reads in a thread.
         """
         with self._changed:
-            return np.array(self._store.orderliness)
+            return np.array(self._store.uniformity)
 
     @property
     def is_held(self) -> bool:
@@ -220,11 +220,11 @@ class Feed:
         frame = self._converter.yielded(given, self._store.count, self._given)
         self._note = frame.note if frame.layers else self._note
         self.has_times |= frame.seconds is not None
-        orderliness = orderliness_of(frame) if self._thread else 0
+        uniformity = uniformity_of(frame) if self._thread else 0
         self._store.wait_for_room()
         with self._changed:
             if not self._is_stopping:
-                self._store.append(frame, orderliness)
+                self._store.append(frame, uniformity)
                 del self._drafts[:1]
 
     def _end(self, failure: BaseException | None) -> None:

@@ -17,7 +17,7 @@ from termgrid.vt.cutter import ScreenCutter
 from termgrid.vt.emulator import Emulator
 from termgrid.vt.screen import Screen
 
-LONGEST_PAUSE = 2.0  # seconds
+MAX_PAUSE_SECONDS = 2.0  # seconds
 _BETWEEN_FRAMES_OF_A_BURST = 1 / 60
 _MAX_LIVE_SCREEN_AGE = 0.1  # seconds for which a live program may draw without a frame
 _BURSTS_SAMPLED = 20
@@ -31,7 +31,7 @@ class _Pace:
     """
 
     def __init__(self) -> None:
-        self.longest_pause = LONGEST_PAUSE
+        self.longest_pause = MAX_PAUSE_SECONDS
         self._recorded: float | None = None  # the newest frame's recorded timestamp
         self._played = 0.0  # the same time, with long pauses shortened
         self._newest = 0.0  # when the newest frame plays, after a burst's frames are spread out
@@ -73,7 +73,7 @@ class Output:
         bursts = iter(bursts)
         first = next(bursts, Burst(""))
         bursts = chain([first], bursts)
-        self._pace.longest_pause = first.settings.idle_limit or LONGEST_PAUSE
+        self._pace.longest_pause = first.settings.idle_limit or MAX_PAUSE_SECONDS
         if not first.size:
             yield from self._boards(bursts, is_timed=False)
         elif not self._splits:

@@ -149,11 +149,11 @@ class FramesScene(Scene):
         return [*([markers] if numbers else []), *self._finder.marks()]
 
     def timeline_graph(self) -> Array | None:
-        orderliness = self._feed.orderliness()
+        uniformity = self._feed.uniformity()
         gone = self._feed.oldest
-        if not (len(orderliness) and self._feed.runs_by_itself):
+        if not (len(uniformity) and self._feed.runs_by_itself):
             return None
-        return np.pad(orderliness, (gone, _MAX_DRAFTS), "edge")[: self.length + 1]
+        return np.pad(uniformity, (gone, _MAX_DRAFTS), "edge")[: self.length + 1]
 
     def status(self) -> Sequence[str]:
         oldest = self._feed.oldest

@@ -121,7 +121,7 @@ def raw_cells(layer: FrameLayer) -> tuple[Array, bool]:
         return np.zeros((0, 0), np.uint32), True
 
 
-def orderliness_of(frame: Frame) -> float:
+def uniformity_of(frame: Frame) -> float:
     """Return the fraction of adjacent cell pairs that are equal, over all layers."""
     alike = 0
     pairs = 0

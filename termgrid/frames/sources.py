@@ -9,7 +9,7 @@ from itertools import chain
 
 from termgrid.files.decoding import GZIP_MARK, MAX_BYTES, decode_pieces, gunzip
 from termgrid.graphics.viewport import Size
-from termgrid.vt.bursts import LONGEST_BURST, PAUSE_SECONDS, Burst, joined
+from termgrid.vt.bursts import MAX_BURST_SECONDS, PAUSE_SECONDS, Burst, joined
 from termgrid.vt.recordings import cast_pieces, is_cast, is_ttyrec, ttyrec_pieces
 
 _READ_SIZE = 1 << 18
@@ -51,7 +51,7 @@ def file_bursts(descriptor: int, notes: list[str], size: Size | None = None) -> 
 def _read_until_a_pause(descriptor: int) -> tuple[bytes, float]:
     """Return the next bytes (empty at EOF), and the idle time in seconds that followed them."""
     data = bytearray(piece := os.read(descriptor, _READ_SIZE))
-    deadline = time.monotonic() + LONGEST_BURST
+    deadline = time.monotonic() + MAX_BURST_SECONDS
     while piece and len(data) < _READ_SIZE and time.monotonic() < deadline:
         with suppress(OSError):  # Windows cannot wait on a pipe
             if not select.select([descriptor], [], [], PAUSE_SECONDS)[0]:

@@ -65,7 +65,7 @@ class FrameStore:
         self.count = 0
         self._segments = deque([_Segment(0)])
         self._times = array("d")  # of each frame, from the oldest on
-        self.orderliness = array("f")  # of each frame, from the oldest on
+        self.uniformity = array("f")  # of each frame, from the oldest on
         self._unwritten: Block = []  # frames being compressed, followed by the newest ones
         self._pending: deque[tuple[Future[bytes], int]] = deque()  # (job, frame count)
         self._newest_bytes = 0
@@ -84,12 +84,12 @@ class FrameStore:
         if len(self._pending) > _MAX_PENDING_BLOCKS:
             self._pending[0][0].result()
 
-    def append(self, frame: Frame, orderliness: float) -> None:
+    def append(self, frame: Frame, uniformity: float) -> None:
         if len(self._pending) > _MAX_PENDING_BLOCKS:
             self._write_block()
         self._unwritten.append(pickle.dumps(frame, pickle.HIGHEST_PROTOCOL))
         self._times.append(frame.seconds or 0)
-        self.orderliness.append(orderliness)
+        self.uniformity.append(uniformity)
         self._newest_bytes += len(self._unwritten[-1])
         self.count += 1
         if self._newest_bytes >= _BYTES_IN_A_BLOCK:
@@ -153,7 +153,7 @@ class FrameStore:
         if len(self._segments) > 1 and (size > MAX_BYTES or self.count - self.oldest > MAX_FRAMES):
             gone = self._segments.popleft()
             gone.file.close()
-            for figures in self._times, self.orderliness:
+            for figures in self._times, self.uniformity:
                 del figures[: self.oldest - gone.firsts[0]]
 
 

@@ -34,7 +34,12 @@ class _Line(NamedTuple):
 
 def read_traffic(content: str | bytes, notes: list[str] | None = None) -> Road:
     """Return the road in a traffic file, and add any guess that is made to `notes`."""
-    road, guesses = _read_plain_or_wrapped(decode(content))
+    return parse_traffic(decode(content), notes)
+
+
+def parse_traffic(text: str, notes: list[str] | None = None) -> Road:
+    """Do the work of `read_traffic` on text that has been decoded already."""
+    road, guesses = _read_plain_or_wrapped(text)
     if notes is not None:
         notes += guesses
     return road

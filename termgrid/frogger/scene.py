@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from termgrid.base import InputError, finish, only_for
 from termgrid.base.option_types import add_seed_option, whole_option
 from termgrid.files.source import STDIN, Sample, Source, bundled_folder, errors_named, read_source
-from termgrid.frogger.formats import read_moves, read_traffic
+from termgrid.frogger.formats import parse_traffic, read_moves
 from termgrid.frogger.generator import MIN_FRAMES, generate_traffic
 from termgrid.frogger.journey import Journey
 from termgrid.frogger.review import review
@@ -85,7 +85,7 @@ class FroggerScene(Game):
             return Report(lanes, {"frames": road.frames, "lanes": lanes})
         moves_name = options.moves if options.check is None else options.check
         with launch.input(stdin_is_taken=moves_name == STDIN) as source:
-            lines = list(read_traffic(source.text, launch.notes).lines.values())
+            lines = list(parse_traffic(source.text, launch.notes).lines.values())
         road = Road(lines, options.gridlock)
         title = f"Frogger: {source.title}"
         if moves_name is not None:

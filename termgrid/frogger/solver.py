@@ -12,7 +12,7 @@ from termgrid.frogger.value_table import CONFINED_PLAN, ValueTable, corner_bit, 
 
 Goal = Literal["score", "crossings"]
 
-_MOVES_A_PAUSE = 1024
+_MOVES_PER_YIELD = 1024
 
 
 class _Rank(NamedTuple):
@@ -81,7 +81,7 @@ class Solver:
             return ""
         moves = []
         for frame in range(frames):
-            if frame % _MOVES_A_PAUSE == 0:
+            if frame % _MOVES_PER_YIELD == 0:
                 yield frame / frames
                 for _ in self._values.load(frame):  # or `best_move` would load without yielding
                     yield frame / frames

@@ -42,7 +42,7 @@ _SIZE = 2 * _PLANS * _CELLS + 2 * _MARGIN
 _DEAD = -2_000_000_000
 _OPEN = np.iinfo(np.int32).max
 _BLOCK = 4096  # frames in memory at once, at 25 kB each; other blocks are recomputed on demand
-_FRAMES_A_PAUSE = 128
+_FRAMES_PER_YIELD = 128
 _OFFSETS = [down * COLUMNS + right for down, right in MOVES.values()]
 _NAMES = list(MOVES)
 _HOPS = [0 if move == WAIT else 1 for move in MOVES]
@@ -113,9 +113,9 @@ class ValueTable:
         self._frames_held = range(0)  # in case this is abandoned with the table half overwritten
         self._limits = _move_limits(self._road, first, count)
         self._table[count] = self._checkpoints[first + count]
-        for end in range(count, 0, -_FRAMES_A_PAUSE):
+        for end in range(count, 0, -_FRAMES_PER_YIELD):
             yield 1 - end / count
-            self._fill_rows(max(end - _FRAMES_A_PAUSE, 0), end)
+            self._fill_rows(max(end - _FRAMES_PER_YIELD, 0), end)
         self._checkpoints[first] = self._table[0].copy()
         self._frames_held = range(first, first + count)
 

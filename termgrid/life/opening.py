@@ -13,7 +13,7 @@ from termgrid.life.engines.world import World
 from termgrid.life.field import DEFAULT_FIELD, Field
 from termgrid.life.field_choice import FieldOptions, FieldReason, decide_field, fitted
 from termgrid.life.formats.pattern import Pattern
-from termgrid.life.formats.states import HISTORY_BOUNDARY, states_of_marked
+from termgrid.life.formats.states import HISTORY_BOUNDARY, marked_rule_state_count
 from termgrid.life.rules.rule import LIFE, Rule, full_history
 from termgrid.life.shapes.builder import check_cell_count
 from termgrid.life.shapes.shape import Shape
@@ -77,13 +77,13 @@ def cells_and_rule(
     """Return the pattern's cells and the rule to run, which must have all their states."""
     shape = pattern.shape
     rule = chosen or _rule_of(pattern, pattern.rule, folders)
-    is_marked = max(shape.states_used(), default=0) < states_of_marked(pattern.rule)
+    is_marked = max(shape.states_used(), default=0) < marked_rule_state_count(pattern.rule)
     if is_marked and not rule.source:
         if rule.states == 2 and HISTORY_BOUNDARY not in shape.states_used():
             # The other states only mark cells, and the base rule's engines are faster.
             return _without_marks(shape, rule, notes), rule
         rule = chosen or full_history(rule)
-        if states_of_marked(str(rule)):
+        if marked_rule_state_count(str(rule)):
             shape = _as_history(shape, notes)
     if lacking := [state for state in shape.states_used() if state >= rule.states]:
         state = min(lacking)
@@ -146,7 +146,7 @@ def typed_rule(text: str, folders: Sequence[Path]) -> Rule:
     """Parse a rule that the user typed, or a rule file's path. History rules keep all states."""
     if not is_rule_path(text):
         rule = Rule.parse(text, folders)
-        asks_for_marks = states_of_marked(text) == HISTORY_BOUNDARY + 1 and rule.is_life_like
+        asks_for_marks = marked_rule_state_count(text) == HISTORY_BOUNDARY + 1 and rule.is_life_like
         return full_history(rule) if asks_for_marks else rule
     from termgrid.life.rules.rule_file import read_rule_file  # lazy import
 

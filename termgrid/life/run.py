@@ -9,11 +9,11 @@ from termgrid.life.field import Field
 
 _HISTORY_BYTES = 16 * 2**20
 _MIN_KEPT = 16
-_MOST_KEPT = 2048
+_MAX_CHECKPOINTS = 2048
 _FIRST_LEAP = 64
 # A small field steps in microseconds, so yielding after each generation would slow it down.
 _CELLS_PER_YIELD = 2**20
-_MOST_LEAPS_A_PAUSE = 256
+_MAX_LEAPS_PER_YIELD = 256
 
 
 class Leaping(Protocol):
@@ -34,7 +34,7 @@ W = TypeVar("W", bound=Leaping)
 def worlds_to_keep(world: Leaping) -> int:
     """Return how many checkpoints of this world's size fit the memory budget."""
     affordable = _HISTORY_BYTES // (world.footprint + 1)
-    return min(max(affordable, _MIN_KEPT), _MOST_KEPT)
+    return min(max(affordable, _MIN_KEPT), _MAX_CHECKPOINTS)
 
 
 def _leaps_per_yield(field: Field) -> int:
@@ -42,7 +42,7 @@ def _leaps_per_yield(field: Field) -> int:
     if not field.is_finite:
         return 1
     affordable = _CELLS_PER_YIELD // (field.width * field.height)
-    return min(max(affordable, 1), _MOST_LEAPS_A_PAUSE)
+    return min(max(affordable, 1), _MAX_LEAPS_PER_YIELD)
 
 
 class Cycle(NamedTuple):

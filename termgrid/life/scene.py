@@ -19,7 +19,7 @@ from termgrid.graphics.glyphs import (
 from termgrid.graphics.widgets import short_number
 from termgrid.life.analysis.clips import Selection, Subject
 from termgrid.life.cli.answers import answer, present
-from termgrid.life.cli.arguments import add_life_arguments, is_check, refuse_contradictions
+from termgrid.life.cli.arguments import add_life_arguments, is_check, validate_options
 from termgrid.life.cli.cell_gif import cell_gif, saving_gif
 from termgrid.life.cli.start import chosen_field, open_start, read_start
 from termgrid.life.core.choice import is_compiled
@@ -98,7 +98,7 @@ class LifeScene(Scene):
 
     @classmethod
     def answers_outright(cls, options: Namespace) -> bool:
-        refuse_contradictions(options)
+        validate_options(options)
         return is_check(options) or any(
             (options.search, options.identify, options.census, options.save, options.digits)
         )
@@ -114,7 +114,7 @@ class LifeScene(Scene):
         if options.search:
             from termgrid.life.cli.search import search  # lazy import
 
-            return search(launch, cls._showing_a_find)
+            return search(launch, cls._scene_for_found_object)
         if options.screensaver:
             from termgrid.life.cli.screensaver import open_screensaver  # lazy import
 
@@ -134,7 +134,7 @@ class LifeScene(Scene):
         return answer(launch, start, scene._timeline, scene._analysis)
 
     @classmethod
-    def _showing_a_find(
+    def _scene_for_found_object(
         cls, controls: Controls, start: Start, found: "AshObject | None", generation: int
     ) -> Scene:
         """Return a scene that replays a soup with `found` marked, fast enough to reach it soon."""

@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from termgrid.base import Box, Work
-from termgrid.base.work import ROUND_LEAP
+from termgrid.base.work import MIN_ALIGNED_LEAP
 from termgrid.life.analysis.escaping_ships import box_without_escaping_ships
 from termgrid.life.engines.world import World
 from termgrid.life.formats.pattern import About
@@ -16,7 +16,7 @@ from termgrid.life.run import Run
 
 Change = Callable[[World], World]
 
-LONGEST_PAST = 16  # generations, in which a glider flies four cells
+MAX_PAST_FRAMES = 16  # generations, in which a glider flies four cells
 _MAX_SAMPLES = 32
 _MAX_SAMPLES_IF_LARGE = 8  # for a large pattern on the plane, where each costs a leap of its own
 _MAX_SMALL_PATTERN_CELLS = 3_000
@@ -74,14 +74,14 @@ class Timeline:
     """
 
     def __init__(
-        self, world: World, about: About, looks_back: bool = True, first_generation: int = 0
+        self, world: World, about: About, keeps_history: bool = True, first_generation: int = 0
     ) -> None:
         self.frame = 0
         self.world = world
         self._opening = Edit(0, lambda _: world, about, first_generation=first_generation)
         self.newest_edit = self._opening
         self._first_world = world
-        self._looks_back = looks_back  # only pictures need `past` and `samples`
+        self._looks_back = keeps_history  # only pictures need `past` and `samples`
         # Each entry has the frame that was shown before an edit, and the `newest_edit` to restore.
         self._to_undo: list[tuple[int, Edit]] = []
         self._to_redo: list[tuple[int, Edit]] = []
@@ -128,7 +128,7 @@ class Timeline:
         frames = self._sample_frames(self.frame)
         return [self._samples[frame] for frame in frames if frame in self._samples]
 
-    def past(self, most: int = LONGEST_PAST) -> list[World]:
+    def past(self, most: int = MAX_PAST_FRAMES) -> list[World]:
         """Return up to `most` of the worlds just before the current one, the latest first."""
         latest_first = self._past_frames(self.frame)[::-1]
         frames = latest_first[:most]
@@ -293,8 +293,8 @@ class Timeline:
         """
         length = _longest_past(self.world)
         if self.world.field.is_plane and self._was_large_before(frame):
-            # A multiple of ROUND_LEAP costs one leap, but the frame before it costs many.
-            length = 1 if frame % ROUND_LEAP else 0
+            # A multiple of MIN_ALIGNED_LEAP costs one leap, but the frame before it costs many.
+            length = 1 if frame % MIN_ALIGNED_LEAP else 0
         return range(max(frame - length, self._edit_at(frame).fresh_start), frame)
 
     def _was_large_before(self, frame: int) -> bool:
@@ -306,4 +306,4 @@ class Timeline:
 
 def _longest_past(world: World) -> int:
     is_huge = world.field.width * world.field.height > _MAX_SMALL_FIELD_CELLS
-    return 1 if is_huge or world.rule.states > 2 else LONGEST_PAST
+    return 1 if is_huge or world.rule.states > 2 else MAX_PAST_FRAMES

@@ -100,7 +100,7 @@ class CameraKeys:
             zooming = "" if self._placed_grid(controls).target.focus else "z zooms in, and "
             controls.say(f"nothing more that way; {zooming}. and , step")
 
-    def bring_close(self, controls: Controls, cell: Cell) -> None:
+    def zoom_to_cell(self, controls: Controls, cell: Cell) -> None:
         """Zoom and pan, if necessary, until the cell shows as whole characters."""
         viewport = self.viewport(controls)
         if not viewport.zoom.has_whole_characters:

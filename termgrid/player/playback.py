@@ -7,10 +7,10 @@ import math
 from bisect import bisect
 from typing import NamedTuple
 
-from termgrid.base.work import ROUND_LEAP
+from termgrid.base.work import MIN_ALIGNED_LEAP
 from termgrid.graphics.canvas import Canvas
 from termgrid.player.modes import Job
-from termgrid.scene import LONGEST_LEAP, Scene, glides, last_frame
+from termgrid.scene import MAX_LEAP, Scene, glides, last_frame
 from termgrid.scene.seeking import Clock, Seek
 
 SPEEDS = (0.5, 1, 2, 3, 5, 10, 15, 20, 30, 60, 120, 250, 500, 1e3, 2500, 5e3, 1e4, 3e4, 1e5, 1e6)
@@ -244,22 +244,22 @@ class Playback:
         size = self._scene.frames_a_step
         taken = self.frame // size
         if self.fps == TOP_SPEED:  # no time limit, since a shorter leap may be just as slow
-            steps = max(1 << taken.bit_length(), ROUND_LEAP // size) - taken
-            if steps * size <= LONGEST_LEAP:
+            steps = max(1 << taken.bit_length(), MIN_ALIGNED_LEAP // size) - taken
+            if steps * size <= MAX_LEAP:
                 return steps
-        steps = min(steps, max(LONGEST_LEAP // size, 1))
-        if steps * size >= ROUND_LEAP:
+        steps = min(steps, max(MAX_LEAP // size, 1))
+        if steps * size >= MIN_ALIGNED_LEAP:
             return steps - (taken + steps) % (1 << (steps.bit_length() - 1))
         return steps
 
     def _cancel_burst(self) -> None:
         """Cancel the burst in progress, and stay at the frame reached.
 
-        If that frame is less than `ROUND_LEAP` frames into a step, go back to the step's start.
+        If that frame is less than `MIN_ALIGNED_LEAP` frames into a step, go back to the step's start.
         """
         if self._running_seek and not self.pending_seek:
             past_a_step = (self.frame - self._running_seek.seek.goal) % self._scene.frames_a_step
-            self.go_to(self.frame - (past_a_step if past_a_step < ROUND_LEAP else 0))
+            self.go_to(self.frame - (past_a_step if past_a_step < MIN_ALIGNED_LEAP else 0))
 
     def _begin_seek(self, goal: int) -> Job:
         seek = Seek(self._scene, self.frame, min(goal, last_frame(self._scene)), self._clock)

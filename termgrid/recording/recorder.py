@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple, Protocol
 
 from termgrid.base import InputError, Work
-from termgrid.files.writing import writing_whole
+from termgrid.files.writing import atomic_write
 from termgrid.graphics.animation import Animation
 from termgrid.graphics.canvas import Canvas
 from termgrid.graphics.color import TRUE_COLORS
@@ -104,7 +104,7 @@ def recording(scene: Scene, settings: Settings, film: RecordingSettings, path: P
     if count * pictures_per_frame > MAX_PICTURES * stride:
         cause = f"{count:,} frames would be over the limit of {MAX_PICTURES:,} pictures"
         raise InputError(f"{cause}; lower --frames or raise --fps")
-    with writing_whole(path) as file:
+    with atomic_write(path) as file:
         first = seek_start(scene, settings.start)
         writer = _writer(file, path, film)
         size = scene.frames_a_step
@@ -120,7 +120,7 @@ def recording_pixels(animation: Animation, fps: float, path: Path) -> Work[str]:
 
     frames = animation.frames
     stride = _stride(fps, path)
-    with writing_whole(path) as file:
+    with atomic_write(path) as file:
         yield from write_pixels(file, animation, fps, stride)
     return f"recorded frames {frames[0]} to {frames[-1]}, {len(frames) / fps:.1f} s, in {path}"
 

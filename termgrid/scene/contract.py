@@ -19,7 +19,7 @@ from termgrid.scene.report import Report
 
 MAX_FRAME = 10**18
 # An endless scene must not run out of frames. At 60 such leaps a second, that takes half a year.
-LONGEST_LEAP = 2**30
+MAX_LEAP = 2**30
 
 
 class _Lifecycle:

@@ -36,7 +36,7 @@ class GridCamera(Protocol):
     def on_mouse(self, controls: "Controls", mouse: "Mouse") -> bool:
         """Pan on a drag or zoom on the wheel. Return whether the event completed a plain click."""
 
-    def bring_close(self, controls: "Controls", cell: Cell) -> None:
+    def zoom_to_cell(self, controls: "Controls", cell: Cell) -> None:
         """Zoom and pan, if necessary, until the cell shows as whole characters."""
 
 

@@ -26,9 +26,12 @@ _IS_TREE = bytes(byte in b"#X" for byte in range(256))
 
 def read_forest(content: str | bytes, notes: list[str] | None = None) -> Forest:
     """Read a map, adding any guess to `notes`. `O` is read as open ground and `X` as a tree."""
-    if notes is None:
-        notes = []
-    unwrapped = unwrap(decode(content), lambda line: is_emoji_row(line) or not _is_heading(line))
+    return parse_forest(decode(content), [] if notes is None else notes)
+
+
+def parse_forest(text: str, notes: list[str]) -> Forest:
+    """Do the work of `read_forest` on text that has been decoded already."""
+    unwrapped = unwrap(text, lambda line: is_emoji_row(line) or not _is_heading(line))
     notes += unwrapped.notes()
     with unwrapped.in_file_lines():
         return _read_rows(_without_bullets(unwrapped.excerpt, notes), notes)

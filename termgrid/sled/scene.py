@@ -21,7 +21,7 @@ from termgrid.scene.extras import FrameMarks
 from termgrid.sled import answers
 from termgrid.sled.check import Claim, claims_in, judge_claims
 from termgrid.sled.forest import PART_2_SLOPES, Forest, Slope
-from termgrid.sled.formats import read_forest
+from termgrid.sled.formats import parse_forest
 from termgrid.sled.ranking import DEFAULT_MAX_DOWN, MAX_RANKED, rank_slopes
 from termgrid.sled.tour import Ride, Tour
 from termgrid.sled.ui import panel
@@ -108,7 +108,7 @@ class SledScene(Scene):
         if options.map and (options.best or options.check is not None):
             raise InputError("--map goes with the puzzle's slopes or --slope; leave out the rest")
         with launch.input(stdin_is_taken=options.check == STDIN) as source:
-            forest = read_forest(source.text, launch.notes)
+            forest = parse_forest(source.text, launch.notes)
         if not options.best:
             scene = cls(forest, options.slope or PART_2_SLOPES, f"Sled: {source.title}")
             scene._shows_hints = not launch.is_preview

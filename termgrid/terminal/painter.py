@@ -20,7 +20,7 @@ CLEAR = "\x1b[H\x1b[2J"
 
 _MAX_REPRINT = 4  # a move to the right costs four bytes
 _MIN_CHANGES_PER_PEN = 2
-_MOST_ONE_BY_ONE = 2500  # changed cells; more than this are painted in bulk
+_BULK_THRESHOLD = 2500  # changed cells; more than this are painted in bulk
 _FAST_BULK_THRESHOLD = 200  # the same limit when `prefers_speed` is set
 _MAX_CACHED_PENS = 50_000
 _UNKNOWN_PLACE = -1  # the cursor's place when terminals would disagree on it
@@ -64,7 +64,7 @@ class Painter:
         (places,) = ((chars != self._chars) | (styles != self._styles)).ravel().nonzero()
         self._chars = chars
         self._styles = styles
-        is_many = len(places) > (_FAST_BULK_THRESHOLD if self.prefers_speed else _MOST_ONE_BY_ONE)
+        is_many = len(places) > (_FAST_BULK_THRESHOLD if self.prefers_speed else _BULK_THRESHOLD)
         if is_many and max(chars.max(), np.max(self._shown_chars)) < FIRST_CLUSTER:
             return "".join([*output, self._in_bulk(places)])
         pens = self._pens(styles.take(places).tolist())

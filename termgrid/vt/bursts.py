@@ -9,8 +9,8 @@ from termgrid.graphics.viewport import Size
 from termgrid.vt.theme import Theme
 
 PAUSE_SECONDS = 0.008  # half the time between frames at 60 a second
-LONGEST_BURST = 0.04  # seconds; output with no pauses is split at this interval
-HEAVIEST_BURST = 1 << 16  # characters; limits latency when a program floods its output
+MAX_BURST_SECONDS = 0.04  # seconds; output with no pauses is split at this interval
+MAX_BURST_WEIGHT = 1 << 16  # characters; limits latency when a program floods its output
 _WEIGHT_OF_A_LINE = 64  # in characters; short lines make many frames
 
 
@@ -54,7 +54,7 @@ def joined(pieces: Iterable[Burst]) -> Iterator[Burst]:
     try:
         for piece in pieces:
             silence = piece.seconds - last.seconds
-            is_full = piece.seconds - began >= LONGEST_BURST or length >= HEAVIEST_BURST
+            is_full = piece.seconds - began >= MAX_BURST_SECONDS or length >= MAX_BURST_WEIGHT
             is_other = piece.size != last.size or piece.marker is not None
             if last.size and (silence >= PAUSE_SECONDS or is_other or (piece.text and is_full)):
                 yield Burst(

@@ -18,7 +18,7 @@ from termgrid.vt.emulator import Colors, Emulator
 
 # The last query is DA, which nearly every terminal answers, so the timeout is rarely reached.
 _QUERIES = b"\x1b]10;?\x1b\\\x1b]11;?\x1b\\\x1b[c"
-_SECONDS_TO_ANSWER = 0.15
+_REPLY_TIMEOUT = 0.15
 _COLOR_REPLIES = {"\x1b]10;": "text", "\x1b]11;": "background"}
 _RGB = re.compile("rgba?:((?:[0-9a-fA-F]{1,4}/?){3,4})")
 _PASTE_MARKS = ("\x1b[200~", "\x1b[201~")
@@ -41,7 +41,7 @@ def ask_for_colors() -> tuple[Colors, bytes]:
         try:
             tty.setcbreak(terminal.fileno(), termios.TCSANOW)
             terminal.write(_QUERIES)
-            deadline = time.monotonic() + _SECONDS_TO_ANSWER
+            deadline = time.monotonic() + _REPLY_TIMEOUT
             while not _has_da_reply(received) and (left := deadline - time.monotonic()) > 0:
                 if select.select([terminal], [], [], left)[0]:
                     received += os.read(terminal.fileno(), 1024)

@@ -16,10 +16,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from termgrid.base import InputError
-from termgrid.files.writing import writing_whole
+from termgrid.files.writing import atomic_write
 from termgrid.graphics.viewport import Size
 from termgrid.vt import TERM
-from termgrid.vt.bursts import HEAVIEST_BURST, PAUSE_SECONDS, Burst, joined
+from termgrid.vt.bursts import MAX_BURST_WEIGHT, PAUSE_SECONDS, Burst, joined
 from termgrid.vt.cast_file import CastFile
 from termgrid.vt.child import Child
 
@@ -84,7 +84,7 @@ class Program:
         self._typed_at = self._began
         self._printed_at = self._began
         with ExitStack() as draft:
-            file = draft.enter_context(writing_whole(cast)) if cast else None
+            file = draft.enter_context(atomic_write(cast)) if cast else None
             self._cast = CastFile(file, self._size, term) if file else None
             self.child = Child(command, self._size, stdin, term)
             self._draft = draft.pop_all()
@@ -159,7 +159,7 @@ class Program:
         """
         with self._changed:
             self._changed.wait_for(
-                lambda: self._state is _State.STOPPING or self._weight_waiting < HEAVIEST_BURST
+                lambda: self._state is _State.STOPPING or self._weight_waiting < MAX_BURST_WEIGHT
             )
             self._waiting.append(burst)
             self._weight_waiting += burst.weight if burst else 0

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from termgrid.base import InputError
 from termgrid.base.escapes import codes_in
-from termgrid.base.option_types import LARGEST_TERMINAL_SIDE
+from termgrid.base.option_types import MAX_TERMINAL_SIDE
 from termgrid.files.decoding import MAX_BYTES, TOO_LARGE
 from termgrid.graphics.viewport import Size
 from termgrid.vt.bursts import Burst, CastSettings
@@ -182,8 +182,8 @@ def _checked_size(*sides: Any) -> Size:
         columns, rows = (int(float(side)) for side in sides)
     except (TypeError, ValueError, OverflowError):
         raise InputError("the asciicast does not give its terminal's size in numbers") from None
-    if not 0 <= min(columns, rows) <= max(columns, rows) <= LARGEST_TERMINAL_SIDE:
-        raise InputError(f"a terminal may have at most {LARGEST_TERMINAL_SIDE:,} columns and rows")
+    if not 0 <= min(columns, rows) <= max(columns, rows) <= MAX_TERMINAL_SIDE:
+        raise InputError(f"a terminal may have at most {MAX_TERMINAL_SIDE:,} columns and rows")
     # A recorder with no terminal writes 0.
     return columns or DEFAULT_SIZE[0], rows or DEFAULT_SIZE[1]
 

@@ -13,7 +13,7 @@ from termgrid.graphics.sgr import RESET, change_pen
 from termgrid.graphics.style import SHOWS_ON_A_SPACE
 from termgrid.graphics.viewport import Size
 
-MOST_CELLS = 4000**2
+MAX_CELLS = 4000**2
 
 
 @dataclass(eq=False, slots=True)
@@ -96,8 +96,6 @@ class FrameTooLarge(InputError):
 
 
 def check_size(height: int, width: int) -> None:
-    """Raise `FrameTooLarge` for a frame of more than `MOST_CELLS` cells."""
-    if height * width > MOST_CELLS:
-        raise FrameTooLarge(
-            f"a frame of {width}x{height} is over the limit of {MOST_CELLS:,} cells"
-        )
+    """Raise `FrameTooLarge` for a frame of more than `MAX_CELLS` cells."""
+    if height * width > MAX_CELLS:
+        raise FrameTooLarge(f"a frame of {width}x{height} is over the limit of {MAX_CELLS:,} cells")

@@ -76,7 +76,9 @@ def test_pairs_fitting_only_as_row_col_are_swapped_with_note(drawn):
 
 
 def test_ambiguous_pairs_default_to_x_y_with_hint(drawn):
-    hint = 'termgrid: took points as (x, y); if they are not, add axes="row,col"\n'
+    hint = (
+        'termgrid: took points as (x, y); if they are not, add axes="row,col", or "x,-y" for y up\n'
+    )
     assert drawn({"grid": GRID, "me": (0, 1)}) == (["....", "o..."], hint)
     assert drawn([(0, 0), (1, 0), (2, 1)]) == (["##.", "..#"], hint)
 

@@ -243,7 +243,7 @@ def test_headless_background_query_returns_black(spawn, options):
 
 def test_background_query_returns_host_colour_without_losing_keys(terminal):
     script = r'read k; stty raw -echo; printf "\033]11;?\007"; echo $k $(head -c 23 | tail -c 14)'
-    patient = "import termgrid.cli as c, termgrid.vt.host as h; h._SECONDS_TO_ANSWER = 60; c.main()"
+    patient = "import termgrid.cli as c, termgrid.vt.host as h; h._REPLY_TIMEOUT = 60; c.main()"
     app = terminal("run", "sh", "-c", script, command=python(patient))
     app.until(lambda: b"\x1b]11;?" in app.output)
     app.send("x\r\x1b]11;rgb:ffff/ffff/dddd\x1b\\\x1b[?62c")

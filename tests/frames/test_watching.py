@@ -192,7 +192,7 @@ def test_frame_timestamps_survive_eviction_of_older_frames(monkeypatch):
     monkeypatch.setattr("termgrid.frames.store._BYTES_IN_A_BLOCK", 500)
     store = FrameStore()
     for number in range(500):
-        store.append(Frame((), seconds=number / 4), orderliness=0)
+        store.append(Frame((), seconds=number / 4), uniformity=0)
     kept = range(store.oldest, 500)
     assert store.oldest > 300 and [store.seconds_at(n) for n in kept] == [n / 4 for n in kept]
     store.close()

@@ -88,8 +88,8 @@ def test_solver_reports_monotonic_progress():
 
 def test_abandoned_move_generation_does_not_corrupt_solver(monkeypatch):
     monkeypatch.setattr("termgrid.frogger.value_table._BLOCK", 50)
-    monkeypatch.setattr("termgrid.frogger.value_table._FRAMES_A_PAUSE", 20)
-    monkeypatch.setattr("termgrid.frogger.solver._MOVES_A_PAUSE", 50)
+    monkeypatch.setattr("termgrid.frogger.value_table._FRAMES_PER_YIELD", 20)
+    monkeypatch.setattr("termgrid.frogger.solver._MOVES_PER_YIELD", 50)
     road = generate_traffic(150, 3)
     solver, expected = solver_for(road), solve(road)
     for pauses in range(1, 10):

@@ -10,7 +10,7 @@ from termgrid.life.engines import make_world
 from termgrid.life.formats.coordinates import shape_from_cells
 from tests.support import picture
 
-LIFE, USUAL, PLANE = Rule(), Field(), Field.infinite()
+LIFE, DEFAULT_TORUS, PLANE = Rule(), Field(), Field.infinite()
 GLIDER = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
 
 
@@ -19,7 +19,7 @@ def every_cell(field):
     return [(x, y) for y in range(box.top, box.bottom) for x in range(box.left, box.right)]
 
 
-def step(cells, rule=LIFE, field=USUAL):
+def step(cells, rule=LIFE, field=DEFAULT_TORUS):
     counts = Counter()
     box = field.box
     for x, y in cells:
@@ -39,7 +39,7 @@ def shape_of(cells):
     return shape_from_cells(pairs[:, 0], pairs[:, 1])
 
 
-def world_of(cells, rule=LIFE, field=USUAL):
+def world_of(cells, rule=LIFE, field=DEFAULT_TORUS):
     return make_world(shape_of(cells), rule, field)
 
 

@@ -8,12 +8,12 @@ from termgrid.life.analysis.effort import SECOND, Effort
 from termgrid.life.analysis.fate import repeats
 from termgrid.life.analysis.fate.changes import differences
 from termgrid.life.analysis.fate.growth import GrowthSearch
-from tests.life.reference import GLIDER, PLANE, USUAL, moved, random_cells, step, world_of
+from tests.life.reference import DEFAULT_TORUS, GLIDER, PLANE, moved, random_cells, step, world_of
 
 SHUTTLE = "2bo4bo$2ob4ob2o$2bo4bo$16bo$17b2o8bo4bo$16b2o7b2ob4ob2o$27bo4bo!"
 
 
-@pytest.mark.parametrize("field", [USUAL, Field(150, 120), PLANE], ids=str)
+@pytest.mark.parametrize("field", [DEFAULT_TORUS, Field(150, 120), PLANE], ids=str)
 @pytest.mark.parametrize(
     ("rle", "words"),
     [
@@ -123,7 +123,7 @@ def test_gun_detection_requires_ships_to_escape(monkeypatch):
 
     def fly_off(cells):
         world = world_of(cells, field=PLANE)
-        return finish(search._fly_off(world, world.after(10_080), 4))
+        return finish(search._are_escaping_ships(world, world.after(10_080), 4))
 
     block_far_ahead = {(5000 + x, 5000 + y) for x in (0, 1) for y in (0, 1)}
     assert fly_off(GLIDER | moved(GLIDER, 30, 0))
@@ -134,7 +134,7 @@ def on_the_plane(rle):
     return open_world(read_pattern(rle), field=PLANE)
 
 
-@pytest.mark.parametrize("field", [USUAL, PLANE], ids=str)
+@pytest.mark.parametrize("field", [DEFAULT_TORUS, PLANE], ids=str)
 @pytest.mark.parametrize(
     ("rle", "ending"),
     [
@@ -193,3 +193,13 @@ def test_gun_is_identified_when_earlier_candidate_has_only_ships(age):
     cells = half | {(9 - x, y) for x, y in half}
     gun = world_of(cells, Rule.parse("B2-ak3ain/S1"), PLANE)
     assert str(identify(gun.after(age))) == "gun, period 58"
+
+
+def test_puffer_flying_away_from_a_gun_is_not_one_puffer():
+    gun = on_the_plane(
+        "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$"
+        "10bo5bo7bo$11bo3bo$12b2o!"
+    )
+    puffer = on_the_plane("6bo$4bob2o$4bobo$4bo$2bo$obo!")
+    cells = gun.cells() | {(x - 200, y - 100) for x, y in puffer.cells()}
+    assert growth_of(world_of(cells, field=PLANE)) is None

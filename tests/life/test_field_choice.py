@@ -7,7 +7,7 @@ import pytest
 from termgrid.life import Field, open_world, read_pattern
 from termgrid.life.seeds import seed_samples
 from termgrid.player.events import Paste
-from tests.life.reference import PLANE, USUAL, step
+from tests.life.reference import DEFAULT_TORUS, PLANE, step
 from tests.support import press, shown, watch
 
 SEEDS = {sample.name: sample.path.read_text() for sample in seed_samples()}
@@ -78,7 +78,7 @@ def test_pattern_defaulting_to_torus_has_same_population_on_plane():
         rows = ("".join(rng.choices("bo", k=4)) for _ in range(4))
         world = open_world(read_pattern("x = 4, y = 4\n" + "$".join(rows) + "!"))
         fields.add(world.field)
-        if world.field == USUAL:
+        if world.field == DEFAULT_TORUS:
             cells = world.cells()
             for _ in range(200):
                 cells = step(cells, field=PLANE)

@@ -8,10 +8,10 @@ from termgrid.life import Field, Rule, open_world, read_pattern, save_world
 from termgrid.life.field_choice import FieldOptions
 from termgrid.life.opening import open_pattern
 from tests.life.reference import (
+    DEFAULT_TORUS,
     GLIDER,
     LIFE,
     PLANE,
-    USUAL,
     at_origin,
     moved,
     random_cells,
@@ -51,7 +51,7 @@ def opened(content, **choices):
 def test_every_format_parses_as_text_utf16_or_gzip(text):
     for saved in (text, text.replace("\n", "\r").encode("utf-16"), gzip.compress(text.encode())):
         world = opened(saved)
-        assert (at_origin(world.cells()), world.rule, world.field) == (GLIDER, LIFE, USUAL)
+        assert (at_origin(world.cells()), world.rule, world.field) == (GLIDER, LIFE, DEFAULT_TORUS)
 
 
 def test_rle_run_count_applies_to_row_ends_and_may_span_lines():
@@ -146,7 +146,7 @@ def test_huge_macrocell_runs_without_expansion(run, file):
 @pytest.mark.parametrize("suffix", ["rle", "cells"])
 @pytest.mark.parametrize("seed", range(12))
 def test_rle_and_cells_files_round_trip(seed, suffix, tmp_path, monkeypatch):
-    monkeypatch.setattr("termgrid.life.formats.runs._RUNS_A_BATCH", 50)
+    monkeypatch.setattr("termgrid.life.formats.runs._RUNS_PER_BATCH", 50)
     monkeypatch.setattr("termgrid.life.shapes.shape._TILES_PER_BATCH", 3)
     rng, path = random.Random(seed), tmp_path / f"saved.{suffix}"
     field = Field(rng.randint(1, 200), rng.randint(1, 90), wrap=seed % 3 == 1)

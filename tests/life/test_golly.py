@@ -37,7 +37,7 @@ def golly(tmp_path, monkeypatch):
 
 def test_golly_is_found_in_default_location(run, golly, monkeypatch):
     monkeypatch.delenv("TERMGRID_GOLLY")
-    monkeypatch.setattr(places, "_USUAL_PLACES", [str(golly.with_name("[Gg]olly*"))])
+    monkeypatch.setattr(places, "_DEFAULT_INSTALL_DIRS", [str(golly.with_name("[Gg]olly*"))])
     assert run("life", "zigzag", "--json").json["population"] == 3
 
 

@@ -65,7 +65,7 @@ def states_in(world):
 @pytest.mark.parametrize("shape", PICTURES)
 def test_each_neighbourhood_matches_reference(shape, core, monkeypatch):
     rng = random.Random(shape)
-    monkeypatch.setattr(ranges, "_WORK_A_LEAP", rng.choice([1, 10**6]))
+    monkeypatch.setattr(ranges, "_WORK_PER_LEAP", rng.choice([1, 10**6]))
     for field in FIELDS[: 4 if shape.endswith("L") else 5]:
         states, low = rng.choice([2, 2, 4]), rng.randint(2, 4)
         rule = Rule.parse(f"R2,C{states},S0,{low}-7,B{low}-{low + 1},9,N{shape}")
@@ -87,8 +87,8 @@ def test_sliced_generation_matches_unsliced(core, monkeypatch):
     soup = np.random.default_rng(1).integers(2, size=(90, 150), dtype=np.uint8)
     world = make_world(shape_from_array(soup, 0, 0), Rule.parse(BOSCO), Field.infinite())
     whole = world.after(2)
-    monkeypatch.setattr(ranges, "_WORK_A_LEAP", 1)
-    monkeypatch.setattr(ranges, "_WORK_A_LEAP_UNCOMPILED", 1)
+    monkeypatch.setattr(ranges, "_WORK_PER_LEAP", 1)
+    monkeypatch.setattr(ranges, "_WORK_PER_LEAP_UNCOMPILED", 1)
     assert world.leap(2) == (world, 0) and world.after(2) == whole
     assert pickle.loads(pickle.dumps(whole)) == whole
 

@@ -59,7 +59,7 @@ def player(tally):
     search = SimpleNamespace(
         tally=lambda: nullcontext(tally), soups_a_second=1, update_descriptor=0
     )
-    return player_of(SearchScene(search, LifeScene._showing_a_find, None), (80, 24))
+    return player_of(SearchScene(search, LifeScene._scene_for_found_object, None), (80, 24))
 
 
 def test_search_selects_rarest_object_and_y_copies_it(player, tally):

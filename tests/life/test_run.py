@@ -16,8 +16,8 @@ def test_cycle_is_detected_on_large_torus():
 
 
 def test_interrupted_seek_within_cycle_reports_reached_generation(monkeypatch):
-    monkeypatch.setattr("termgrid.life.run._MOST_LEAPS_A_PAUSE", 1)
-    monkeypatch.setattr("termgrid.life.run._MOST_KEPT", 4)
+    monkeypatch.setattr("termgrid.life.run._MAX_LEAPS_PER_YIELD", 1)
+    monkeypatch.setattr("termgrid.life.run._MAX_CHECKPOINTS", 4)
     world, period = world_of(GLIDER, field=Field(20, 20)), 4 * 20
     run = Run(world)
     finish(run.go(10 * period))

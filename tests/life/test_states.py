@@ -21,7 +21,7 @@ def opened(text, **choices):
 
 @pytest.mark.parametrize("batch", [1, 2, 3, 1000])
 def test_multistate_rle_parses_every_state_spelling(batch, monkeypatch):
-    monkeypatch.setattr(runs, "_RUNS_A_BATCH", batch)
+    monkeypatch.setattr(runs, "_RUNS_PER_BATCH", batch)
     world = opened("x = 6, y = 2, rule = /2/256\nAbX2pAyO$o.xp2B!")
     assert rows(world) == [[1, 0, 24, 25, 25, 255], [1, 0, 1, 1, 2, 2]]
     assert "A.X***" in "".join(picture_lines(world))

@@ -171,7 +171,7 @@ def test_tube_rejects_b0_and_oversized_patterns(monkeypatch):
 def test_large_step_is_split_across_time_slices(monkeypatch):
     world = soup(0.4, 1, Field.from_suffix("K40*,30"))
     whole = world.after(1)
-    monkeypatch.setattr(array, "_CELLS_A_BAND", 84)
+    monkeypatch.setattr(array, "_CELLS_PER_BAND", 84)
     assert world.leap(1) == (world, 0) and world.leap(1) == (whole, 1)
 
 

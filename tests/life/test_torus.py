@@ -4,13 +4,13 @@ import pytest
 
 from termgrid.base import finish
 from termgrid.life.run import Run, worlds_to_keep
-from tests.life.reference import GLIDER, USUAL, moved, random_cells, step, world_of
+from tests.life.reference import DEFAULT_TORUS, GLIDER, moved, random_cells, step, world_of
 from tests.support import press, screen, watch
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_random_boards_match_reference(seed):
-    cells = random_cells(random.Random(seed), USUAL)
+    cells = random_cells(random.Random(seed), DEFAULT_TORUS)
     world = world_of(cells)
     for _ in range(8):
         cells, world = step(cells), world.after(1)
@@ -34,9 +34,9 @@ def test_trillion_generation_seek_uses_cycle():
 
 
 def test_seek_to_any_generation_works_with_bounded_checkpoints(monkeypatch):
-    monkeypatch.setattr("termgrid.life.run._MOST_KEPT", 16)
+    monkeypatch.setattr("termgrid.life.run._MAX_CHECKPOINTS", 16)
     rng = random.Random(3)
-    worlds = [world_of(random_cells(rng, USUAL))]
+    worlds = [world_of(random_cells(rng, DEFAULT_TORUS))]
     for _ in range(4000):
         worlds.append(worlds[-1].leap(1)[0])
     run = Run(worlds[0])

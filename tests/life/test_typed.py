@@ -6,9 +6,9 @@ from termgrid import InputError
 from termgrid.life import read_pattern
 from termgrid.life.field_choice import FieldOptions
 from termgrid.life.opening import open_pattern
-from tests.life.reference import GLIDER, USUAL, at_origin, every_cell, moved, random_cells
+from tests.life.reference import DEFAULT_TORUS, GLIDER, at_origin, every_cell, moved, random_cells
 
-SCATTER = random_cells(random.Random(1), USUAL, 0.1)
+SCATTER = random_cells(random.Random(1), DEFAULT_TORUS, 0.1)
 
 
 def read(text):
@@ -18,7 +18,7 @@ def read(text):
 
 
 def field_rows(dead, alive, between=""):
-    marks = [alive if cell in SCATTER else dead for cell in every_cell(USUAL)]
+    marks = [alive if cell in SCATTER else dead for cell in every_cell(DEFAULT_TORUS)]
     return [between.join(marks[y * 80 : y * 80 + 80]) for y in range(25)]
 
 

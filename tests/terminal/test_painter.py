@@ -38,7 +38,7 @@ def test_incremental_paints_match_full_repaint(colors, size, bulk_from, monkeypa
     screen = Emulator(size)
     for _ in range(60):
         scribble(canvas, rng)
-        monkeypatch.setattr("termgrid.terminal.painter._MOST_ONE_BY_ONE", bulk_from)
+        monkeypatch.setattr("termgrid.terminal.painter._BULK_THRESHOLD", bulk_from)
         screen.write(painter.paint(canvas))
         monkeypatch.undo()
         fresh = Emulator(size)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from termgrid.base import InputError
-from termgrid.base.streams import holding_prints
+from termgrid.base.streams import buffering_prints
 from termgrid.cli.emergency_save import rescuing
 from termgrid.cli.menu.folder import folder_menu
 from termgrid.cli.menu.scene import Menu, scene_items
@@ -40,7 +40,7 @@ def watch(scene: Scene, launch: Launch, settings: Settings) -> None:
 
 @contextmanager
 def _browsing(glyphs: GlyphChoice) -> Iterator["_Browser"]:
-    with holding_prints(), open_session() as session:
+    with buffering_prints(), open_session() as session:
         yield _Browser(session, glyphs)
 
 

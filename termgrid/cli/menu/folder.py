@@ -19,7 +19,7 @@ from termgrid.cli.registry import Entry, summary
 from termgrid.scene import Scene, last_frame
 
 MAX_ENTRIES = 50_000  # directory entries to scan, so that even a home folder opens quickly
-LARGEST_PREVIEW = 128 * 1024  # bytes, after decompression
+MAX_PREVIEW_BYTES = 128 * 1024  # bytes, after decompression
 _PREVIEW_BUDGET = 100_000
 _DEBOUNCE_SECONDS = 0.1  # a held key passes over files without opening them
 _STEPPING_SECONDS = 0.01
@@ -55,10 +55,10 @@ def _check_preview_size(path: Path) -> None:
         import gzip  # imported lazily, for faster start-up
 
         with gzip.open(path) as file:
-            size = len(file.read(LARGEST_PREVIEW + 1))
-    if size > LARGEST_PREVIEW:
+            size = len(file.read(MAX_PREVIEW_BYTES + 1))
+    if size > MAX_PREVIEW_BYTES:
         raise InputError(
-            f"too large to preview, at over {LARGEST_PREVIEW >> 10} KiB; Enter plays it"
+            f"too large to preview, at over {MAX_PREVIEW_BYTES >> 10} KiB; Enter plays it"
         )
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 from termgrid.base import InputError
 from termgrid.base.escapes import without_escapes
-from termgrid.base.option_types import LARGEST_TERMINAL_SIDE
+from termgrid.base.option_types import MAX_TERMINAL_SIDE
 from termgrid.frames.printed.clears import ClearFinder
 from termgrid.frames.printed.layout import laid_out
 from termgrid.frames.printed.line_kinds import is_phrase
@@ -24,7 +24,7 @@ from termgrid.vt.screen import Screen
 _MIN_SAMPLE_FRAMES = 5
 _FRAMES_IN_A_LONG_PAGE = 3  # with fewer, it is one tall frame
 _NO_MARGIN_YET = 2**31
-_MAX_LINES_REDRAWN = LARGEST_TERMINAL_SIDE // 2
+_MAX_LINES_REDRAWN = MAX_TERMINAL_SIDE // 2
 _CLEAR = "\x1b[H\x1b[2J"
 _THE_END = Burst("", math.inf)
 
@@ -112,7 +112,7 @@ class Splitter:
         lines = self._lines
         self._lines = LineSplitter(self._rows, style=0)
         try:
-            emulator = Emulator((LARGEST_TERMINAL_SIDE, LARGEST_TERMINAL_SIDE))
+            emulator = Emulator((MAX_TERMINAL_SIDE, MAX_TERMINAL_SIDE))
         except InputError as error:
             raise InputError(f"moves the cursor, so it {error.cause}; or give --rows N") from None
         ended = []

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from termgrid.base import InputError
-from termgrid.base.option_types import AT_THE_START, LARGEST_TERMINAL_SIDE, size_option
+from termgrid.base.option_types import AT_THE_START, MAX_TERMINAL_SIDE, size_option
 from termgrid.files.source import errors_named, input_would_be_lost, stdin_is_redirected
 from termgrid.frames.cli import add_frame_options, fill
 from termgrid.frames.feed import Feed
@@ -130,4 +130,4 @@ def _window_size() -> tuple[int, int]:
         columns, rows = os.get_terminal_size(1)
     columns = columns or 80
     rows = max((rows or 24) - 2, 1)
-    return min(columns, LARGEST_TERMINAL_SIDE), min(rows, LARGEST_TERMINAL_SIDE)
+    return min(columns, MAX_TERMINAL_SIDE), min(rows, MAX_TERMINAL_SIDE)

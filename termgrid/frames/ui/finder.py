@@ -136,22 +136,22 @@ class Finder:
         controls.work("reading ahead", self._seek_outlier(controls))
 
     def _seek_outlier(self, controls: Controls) -> Iterator[float]:
-        """Go to the unvisited frame whose orderliness is farthest from the median."""
+        """Go to the unvisited frame whose uniformity is farthest from the median."""
         yield from self._feed.fetch(self._feed.count + _FRAMES_SURVEYED)
-        orderliness = self._feed.orderliness()
+        uniformity = self._feed.uniformity()
         oldest = self._feed.oldest
         seen = self._outliers_seen
-        if not len(orderliness) or not np.ptp(orderliness):
+        if not len(uniformity) or not np.ptp(uniformity):
             controls.say("no frame is more or less ordered than the rest")
             return
-        if len(seen) == _MAX_OUTLIERS or len(seen) * 2 * _SAME_OUTLIER >= len(orderliness):
+        if len(seen) == _MAX_OUTLIERS or len(seen) * 2 * _SAME_OUTLIER >= len(uniformity):
             seen.clear()
-        median = np.median(orderliness)
-        distances = np.abs(orderliness - median)
+        median = np.median(uniformity)
+        distances = np.abs(uniformity - median)
         for number in (each - oldest for each in seen):
             distances[max(number - _SAME_OUTLIER, 0) : max(number + _SAME_OUTLIER + 1, 0)] = -1
         farthest = int(distances.argmax())
         seen.append(oldest + farthest)
         self._go_to(controls, oldest + farthest)
-        figures = f"{orderliness[farthest]:.1%} of neighbours are alike, against {median:.1%}"
+        figures = f"{uniformity[farthest]:.1%} of neighbours are alike, against {median:.1%}"
         controls.say(f"outlier {len(seen)}: {figures}")

@@ -77,7 +77,7 @@ class Inspector:
         y = max(min(place[1], box.height - 1), 0)
         self.cell = box.left + x, box.top + y
         if camera := controls.grid_camera():
-            camera.bring_close(controls, (x, y))
+            camera.zoom_to_cell(controls, (x, y))
 
     def _go_to_change(self, controls: Controls, key: str) -> None:
         controls.paused = True

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from termgrid.base import InputError, finish
-from termgrid.base.streams import holding_prints, print_message
+from termgrid.base.streams import buffering_prints, print_message
 from termgrid.cli.process import guarded
 from termgrid.cli.starting import settings_of, starter
 from termgrid.frames.feed import FRAMES_AHEAD, Feed
@@ -174,7 +174,7 @@ def _play_until_interrupted(
 
     producer.terminal.acquire()
     producer.has_taken_terminal.clear()
-    with holding_prints(), open_session() as session:
+    with buffering_prints(), open_session() as session:
         run(session, start_player)
     if is_lent := producer.wants_terminal:
         producer.terminal.release()

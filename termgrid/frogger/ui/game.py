@@ -6,7 +6,7 @@ from enum import Enum, auto
 from pathlib import Path
 
 from termgrid.base import finish
-from termgrid.files.writing import writing_whole
+from termgrid.files.writing import atomic_write
 from termgrid.frogger.review import Loss, costs_of_moves, review
 from termgrid.frogger.rules import MOVE_NAMES, MOVES, WAIT
 from termgrid.frogger.ui.picture import counted
@@ -188,7 +188,7 @@ class Game(Replay):
         ask_where_to_save(controls, "moves.txt", save)
 
     def _save(self, path: Path) -> Path:
-        with writing_whole(path) as file:
+        with atomic_write(path) as file:
             file.write(f"{self._journey.moves.ljust(self._frame, WAIT)}\n".encode())
         return path
 

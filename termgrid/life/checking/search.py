@@ -47,7 +47,7 @@ def outcome_of(
         outcomes.append(CheckOutcome(result, reading.boards))
         if shows_the_start:
             from_the_start.append(outcomes[-1])
-        if isinstance(result, VerdictText) and _settles_it(result.verdict, earlier):
+        if isinstance(result, VerdictText) and _is_final(result.verdict, earlier):
             return outcomes[-1]
     # A wrong cell with no known cause counts only on the best reading that has any change.
     changing = [each for each in outcomes if each.boards and each.boards.differs().any()]
@@ -57,7 +57,7 @@ def outcome_of(
     return (agreeing or changing or outcomes or [nothing])[0]
 
 
-def _settles_it(verdict: Verdict, earlier: Sequence[VerdictText | NoVerdict]) -> bool:
+def _is_final(verdict: Verdict, earlier: Sequence[VerdictText | NoVerdict]) -> bool:
     """Return whether a verdict is final, so that no further reading of the output need be tried.
 
     `earlier` has the outcomes of the readings that were tried before this one.

@@ -93,7 +93,7 @@ def _add_check_options(parser: ArgumentParser) -> None:
     add("--rows", type=whole_option(1, MAX_SIDE), metavar="N", help=about)
 
 
-def refuse_contradictions(options: Namespace) -> None:
+def validate_options(options: Namespace) -> None:
     """Raise an `InputError` if the options cannot be used together."""
     _refuse_bad_cell_gif(options)
     _refuse_bad_check(options)
@@ -180,7 +180,7 @@ def _refuse_bad_cell_gif(options: Namespace) -> None:
         return
     if not (options.record and options.record.suffix.lower() == ".gif"):
         raise only_for("--cell-size", "--record with a .gif")
-    if options.picture_size or options.records_moments:
+    if options.picture_size or options.records_interpolation:
         raise InputError("--cell-size frames the cells by itself; leave out --size and --glide")
     if (options.frames or 0) > MAX_FRAMES:
         raise InputError(f"--cell-size records up to {MAX_FRAMES:,} frames; lower --frames")

@@ -13,7 +13,7 @@ from termgrid.life.checking.search import CheckOutcome, outcome_of
 from termgrid.life.checking.start import Given
 from termgrid.life.checking.verdict import NoVerdict
 from termgrid.life.cli.check_output import FileOutput, ProgramOutput
-from termgrid.vt.bursts import HEAVIEST_BURST, Burst
+from termgrid.vt.bursts import MAX_BURST_WEIGHT, Burst
 
 DEFAULT_FRAMES = 1000
 _MAX_READ_WITHOUT_BOARD = 1 << 21  # characters
@@ -77,7 +77,7 @@ class Attempt:
 
     def read(self, until: float) -> Work[None]:
         """Read and judge output until the time `until`, or until there is enough evidence."""
-        next_length = max(2 * self._length, HEAVIEST_BURST)
+        next_length = max(2 * self._length, MAX_BURST_WEIGHT)
         next_pauses = self._pauses + 1
         for burst in self.output.bursts(until):
             self._bursts.append(burst)
@@ -88,7 +88,7 @@ class Attempt:
                 if self._is_enough():
                     self.stop_reason = StopReason.ENOUGH
                     return
-                next_length = max(2 * self._length, HEAVIEST_BURST)
+                next_length = max(2 * self._length, MAX_BURST_WEIGHT)
                 next_pauses = self._pauses + 1 + self._pauses // 4
             yield min(self.boards_read / _BOARDS_TO_CONFIRM, 1)
         self.stop_reason = StopReason.END_OF_OUTPUT if self.output.has_ended else StopReason.TIMEOUT

@@ -16,7 +16,7 @@ from termgrid.life.field import MAX_SIDE, Field
 from termgrid.life.rules.rule import Rule
 from termgrid.life.shapes.shape import Indices
 
-_CELLS_A_BAND = 1 << 16  # small enough to stay in the cache
+_CELLS_PER_BAND = 1 << 16  # small enough to stay in the cache
 _BANDS_PER_LEAP = 8
 
 
@@ -80,7 +80,7 @@ class _Step:
     def work(self, stepper: _Stepper) -> Cells | None:
         """Step a few more bands of rows. Return the next generation if complete, or else None."""
         height, width = self._after.shape
-        rows_per_band = max(1, _CELLS_A_BAND // width)
+        rows_per_band = max(1, _CELLS_PER_BAND // width)
         for _ in range(_BANDS_PER_LEAP):
             band = slice(self._row, self._row + rows_per_band + 2)
             stepper.step(self._before[band], self._after[band])

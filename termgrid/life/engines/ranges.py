@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from termgrid.life.core.native.exports import Axis, RangeRule, RangeStepper
 
 # The work per leap, in filter taps of one cell. Each budget takes a few milliseconds.
-_WORK_A_LEAP = 40_000_000
-_WORK_A_LEAP_UNCOMPILED = 100_000
+_WORK_PER_LEAP = 40_000_000
+_WORK_PER_LEAP_UNCOMPILED = 100_000
 _COST_OF_A_CELL = 6  # in addition to the filters' cost
 _HASH_ROW_STRIDE = 16
 _ROOM_TO_GROW = 2**20  # bytes, since a run sets its checkpoint count from its first world
@@ -67,7 +67,7 @@ class RangeWorld(DenseWorld):
         within_limit(self._box, self._field)
         stepping = self._stepping or self._start_stepping()
         self._stepping = None
-        work = _WORK_A_LEAP if is_compiled() else _WORK_A_LEAP_UNCOMPILED
+        work = _WORK_PER_LEAP if is_compiled() else _WORK_PER_LEAP_UNCOMPILED
         # On a finite field, a run looks for its cycle in every generation.
         most = 1 if self._field.is_finite else min(most, work)
         distance = stepping.stepper.advance(most, work, MAX_DENSE_CELLS)

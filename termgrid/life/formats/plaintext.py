@@ -8,13 +8,13 @@ from termgrid.base import Box, InputError
 from termgrid.life.engines.world import World
 from termgrid.life.formats.pattern import ALIVE, BATCH
 from termgrid.life.formats.states import LETTERS
-from termgrid.life.rules.definition import MOST_STATES
+from termgrid.life.rules.definition import MAX_STATES
 from termgrid.life.shapes.builder import MAX_CELLS
 
 DIGIT_GAPS = {"spaced": " ", "packed": ""}
 
 _MARKS = np.frombuffer(f".{ALIVE}".encode(), np.uint8)
-_STATE_MARKS = np.frombuffer(f".{LETTERS}".ljust(MOST_STATES, "*").encode(), np.uint8)
+_STATE_MARKS = np.frombuffer(f".{LETTERS}".ljust(MAX_STATES, "*").encode(), np.uint8)
 
 
 def picture_lines(world: World) -> Iterator[str]:

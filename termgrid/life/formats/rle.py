@@ -9,7 +9,7 @@ from termgrid.life.formats.comments import read_hash_comments
 from termgrid.life.formats.pattern import BATCH, Pattern
 from termgrid.life.formats.runs import shape_from_runs
 from termgrid.life.formats.states import LETTERS, PREFIXES, is_triangular, state_tag, states_of
-from termgrid.life.rules.definition import MOST_STATES
+from termgrid.life.rules.definition import MAX_STATES
 from termgrid.life.shapes.shape import Shape
 
 # A rule may have spaces around its slash, and a comma in its field: `B3 / S23:T80, 25`.
@@ -123,7 +123,7 @@ def _read_cells(excerpt: Excerpt, pattern: Pattern) -> Shape:
         cause = f"{quoted(text[place])} does not belong in RLE; cells are b and o, and ! ends them"
         raise excerpt.error_at(place, cause)
     if high := _PAST_THE_LAST_STATE.search(text):
-        raise excerpt.error_at(high.start(), f"no rule has a state past {MOST_STATES - 1}, or yO")
+        raise excerpt.error_at(high.start(), f"no rule has a state past {MAX_STATES - 1}, or yO")
     runs = text.encode("ascii", "ignore").translate(None, _SPACE_AND_CONTROLS)
     shape = shape_from_runs(runs.rstrip(b"0123456789"))
     for state in shape.states_used() - {0, 1}:

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from termgrid.base import InputError
 from termgrid.life.formats.pattern import MAX_SPAN
 from termgrid.life.formats.states import LETTERS, PREFIXES
-from termgrid.life.rules.definition import MOST_STATES
+from termgrid.life.rules.definition import MAX_STATES
 from termgrid.life.shapes.builder import ShapeBuilder, check_cell_count
 from termgrid.life.shapes.shape import Indices, Shape
 
-_RUNS_A_BATCH = 1 << 16  # small enough to stay in the cache
+_RUNS_PER_BATCH = 1 << 16  # small enough to stay in the cache
 _LONG_FILE = 1 << 22  # bytes
 _MAX_COUNT_DIGITS = 18
 _TAG = re.compile(f"[{PREFIXES}][{LETTERS}]|[^0-9]".encode())
@@ -24,7 +24,7 @@ _STATE_OF_TAG[list(LETTERS.encode())] = range(1, len(LETTERS) + 1)
 _STATE_OF_TAG[ord("$")] = _END_OF_ROW
 
 
-def shape_from_runs(runs: bytes, known_states: int = MOST_STATES) -> Shape:
+def shape_from_runs(runs: bytes, known_states: int = MAX_STATES) -> Shape:
     """Build a shape, from (0, 0), out of `runs` that have no white space and end in a tag.
 
     Any state of `known_states` or above becomes 1.
@@ -57,7 +57,7 @@ def _batches(runs: bytes) -> Iterator[tuple[NDArray[np.int16], Indices]]:
     """Yield the runs a batch at a time, as their states (or `_END_OF_ROW`) and their counts."""
     start = 0
     while start < len(runs):
-        last_tag = _TAG.search(runs, start + _RUNS_A_BATCH)
+        last_tag = _TAG.search(runs, start + _RUNS_PER_BATCH)
         end = last_tag.end() if last_tag else len(runs)
         chars = np.frombuffer(runs, np.uint8, end - start, start)
         is_tag = (chars < ord("0")) | (chars > ord("9"))

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from termgrid.base import InputError
-from termgrid.life.rules.definition import MOST_STATES, TRIANGULAR
+from termgrid.life.rules.definition import MAX_STATES, TRIANGULAR
 from termgrid.life.rules.names import base_of_marked
 from termgrid.life.rules.rule import Rule
 
@@ -21,7 +21,7 @@ def state_tag(state: int) -> str:
     return (PREFIXES[prefix - 1] if prefix else "") + LETTERS[letter]
 
 
-def states_of_marked(name: str) -> int:
+def marked_rule_state_count(name: str) -> int:
     """Return how many states a History or a Super rule has, or 0 for any other name."""
     if not base_of_marked(name):
         return 0
@@ -30,12 +30,12 @@ def states_of_marked(name: str) -> int:
 
 def states_of(rule: str) -> int:
     """Return how many states a file's rule has, or the most possible if it is not built in."""
-    if states := states_of_marked(rule):
+    if states := marked_rule_state_count(rule):
         return states
     try:
         return Rule.parse(rule or "Life").states
     except InputError:
-        return MOST_STATES
+        return MAX_STATES
 
 
 def is_triangular(rule: str) -> bool:

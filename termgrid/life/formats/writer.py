@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from termgrid.base import NO_BOX, Box, InputError, Work, finish
 from termgrid.base.text import without_controls
 from termgrid.files.decoding import MAX_BYTES
-from termgrid.files.writing import writing_whole
+from termgrid.files.writing import atomic_write
 from termgrid.life.engines.world import World
 from termgrid.life.formats.macrocell import node_lines
 from termgrid.life.formats.pattern import ALIVE, MAX_SPAN, About
@@ -50,7 +50,7 @@ def saving_steps(world: World, path: Path, generation: int, about: About) -> Wor
     population = world.population
     written = 0
     ending, warning = _rule_to_keep(world.rule, path)
-    with writing_whole(path) as file:
+    with atomic_write(path) as file:
         for text, cells in chain(pieces(world, generation, about), [(ending, 0)]):
             file.write(text.encode(errors="replace"))
             if file.tell() > MAX_BYTES:

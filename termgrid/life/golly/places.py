@@ -6,7 +6,7 @@ from pathlib import Path
 
 WHERE_TO_GET = "Golly has many more: install it from https://golly.sourceforge.io"
 # On Linux and then macOS: the user's own folder, packages, and an unpacked download.
-_USUAL_PLACES = (
+_DEFAULT_INSTALL_DIRS = (
     "~/.golly",
     "/usr/share/golly",
     "/usr/local/share/golly",
@@ -23,7 +23,7 @@ def golly_folders(part: str) -> list[Path]:
     if chosen := os.environ.get("TERMGRID_GOLLY"):
         roots = [os.path.expanduser(chosen)]  # noqa: PTH111
     else:
-        matches = (glob(os.path.expanduser(place)) for place in _USUAL_PLACES)  # noqa: PTH111, PTH207
+        matches = (glob(os.path.expanduser(place)) for place in _DEFAULT_INSTALL_DIRS)  # noqa: PTH111, PTH207
         roots = [root for each in matches for root in sorted(each, reverse=True)]  # newest first
     # Unlike Path.is_dir, this does not raise on an unreadable folder.
     return [Path(root, part) for root in roots if os.path.isdir(Path(root, part))]  # noqa: PTH112

@@ -11,7 +11,7 @@ HEXAGONAL = "hexagonal"
 VON_NEUMANN = "von Neumann"
 ONE_DIMENSIONAL = "one-dimensional"
 TRIANGULAR = "triangular"
-MOST_STATES = 256
+MAX_STATES = 256
 
 # The nine cells, numbered in reading order.
 NW, N, NE, W, CENTRE, E, SW, S, SE = range(9)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.base import InputError, quoted
-from termgrid.life.rules.definition import HEXAGONAL, MOST_STATES, TRIANGULAR, StateColor
+from termgrid.life.rules.definition import HEXAGONAL, MAX_STATES, TRIANGULAR, StateColor
 
 Weights = NDArray[Any]  # of a neighbourhood's cells, by row and column, with the cell in the middle
 Intervals = tuple[tuple[int, int], ...]  # of counts, both ends included
@@ -82,8 +82,8 @@ def read_long_range(text: str) -> LongRange | None:
     parts = {"middle": "", "shape": "M", "extra": ""}
     parts |= {key: value for key, value in found.groupdict().items() if value is not None}
     states = max(int(parts["states"]), 2)
-    if states > MOST_STATES:
-        raise InputError(f"it has over {MOST_STATES} states")
+    if states > MAX_STATES:
+        raise InputError(f"it has over {MAX_STATES} states")
     shape = parts["shape"]
     extra, _, state_digits = parts["extra"].partition(",")
     grid_letter = extra[-1:] if extra.endswith(("H", "L")) else ""

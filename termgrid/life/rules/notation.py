@@ -84,8 +84,8 @@ def _read_states(text: str | None, table: bytes) -> int:
     """Parse and validate a Generations rule's number of states. The default is 2."""
     if text is None:
         return 2
-    if not 2 <= int(text) <= definition.MOST_STATES:
-        raise InputError(f"a Generations rule has from 2 to {definition.MOST_STATES} states")
+    if not 2 <= int(text) <= definition.MAX_STATES:
+        raise InputError(f"a Generations rule has from 2 to {definition.MAX_STATES} states")
     if table[0]:
         raise InputError("a Generations rule cannot have B0")
     return int(text)

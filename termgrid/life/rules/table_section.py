@@ -8,8 +8,8 @@ from termgrid.base import InputError, quoted
 from termgrid.life.rules.definition import (
     CENTRE,
     HEXAGONAL,
+    MAX_STATES,
     MOORE,
-    MOST_STATES,
     NEIGHBOURS,
     ONE_DIMENSIONAL,
     VON_NEUMANN,
@@ -39,7 +39,7 @@ def read_table(lines: Lines) -> tuple[int, str, Tree]:
     """Return the number of states, the neighbourhood and the tree of a @TABLE section."""
     (size, layout, symmetry), body = split_settings(lines, _SETTINGS, ":")
     with on_line(size.line):
-        states = read_number(size.value, 2, MOST_STATES, "n_states")
+        states = read_number(size.value, 2, MAX_STATES, "n_states")
     neighbourhood = _NEIGHBOURHOODS.get(layout.value.lower())
     if neighbourhood is None:
         choices = "Moore, vonNeumann, hexagonal or oneDimensional"

@@ -1,7 +1,7 @@
 """The @TREE section of a rule file: a decision tree that reads the cells in Golly's order."""
 
 from termgrid.base import InputError, quoted
-from termgrid.life.rules.definition import MOST_STATES, TREE_LAYOUTS
+from termgrid.life.rules.definition import MAX_STATES, TREE_LAYOUTS
 from termgrid.life.rules.lines import Lines, on_line, read_number, split_settings
 from termgrid.life.rules.tree import Tree, grow_tree
 
@@ -12,7 +12,7 @@ def read_tree(lines: Lines) -> tuple[int, str, Tree]:
     """Return the number of states, the neighbourhood and the tree of a @TREE section."""
     (size, layout, count), nodes = split_settings(lines, _SETTINGS, "=")
     with on_line(size.line):
-        states = read_number(size.value, 2, MOST_STATES, "num_states")
+        states = read_number(size.value, 2, MAX_STATES, "num_states")
     if layout.value not in TREE_LAYOUTS:
         raise InputError(f"num_neighbors must be 4 or 8, not {quoted(layout.value)}", layout.line)
     if not nodes or count.value != str(len(nodes)):

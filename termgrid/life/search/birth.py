@@ -1,7 +1,7 @@
 """Finding when and where an object of a soup's ash was formed."""
 
 from termgrid.base import InputError, Work
-from termgrid.base.work import first_that
+from termgrid.base.work import binary_search
 from termgrid.life.analysis.census.survey import AshObject, take_census
 from termgrid.life.engines.world import World
 from termgrid.life.run import Run
@@ -27,5 +27,5 @@ def birth_of(apgcode: str, soup: World) -> Work[tuple[int, AshObject]]:
         window = world.window(wanted.box)
         return all(window[y - wanted.box.top, x - wanted.box.left] for x, y in wanted.cells)
 
-    turn = yield from first_that(is_there, 0, last_turn)
+    turn = yield from binary_search(is_there, 0, last_turn)
     return phase + turn * settled.period, object_in(turn)

@@ -20,7 +20,7 @@ from termgrid.graphics.style import (
 )
 from termgrid.graphics.viewport import Viewport
 from termgrid.life.engines.world import World
-from termgrid.life.timeline import LONGEST_PAST
+from termgrid.life.timeline import MAX_PAST_FRAMES
 
 # Greys, since the darkest blue of 256 colours is strong enough to swamp the cells.
 GLOWS = tuple(Ink(Style((grey, grey, grey))) for grey in (28, 38, 48))
@@ -30,7 +30,7 @@ GLOWS = tuple(Ink(Style((grey, grey, grey))) for grey in (28, 38, 48))
 #     generations   1        2        3-8      9-16     never
 #     if it died    bright   bright   dim      faint    none
 #     if it lives   newborn  young    young    old      old
-_GLOW_LIMITS = 2, 8, LONGEST_PAST
+_GLOW_LIMITS = 2, 8, MAX_PAST_FRAMES
 _SHADE_LIMITS = 1, 8
 
 
@@ -73,7 +73,7 @@ def _put_behind(area: Canvas, colors: Array | int) -> None:
     np.copyto(area.styles, area.styles | (colors << BACKGROUND_SHIFT), where=is_bare)
 
 
-@lru_cache(maxsize=LONGEST_PAST + 8)
+@lru_cache(maxsize=MAX_PAST_FRAMES + 8)
 def _alive_in(world: World, box: Box) -> Array:
     """Return the live cells bit-packed, since a pixel view can have a million cells."""
     return np.packbits(world.window(box), axis=1)

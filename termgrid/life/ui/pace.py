@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from termgrid.base.numbers import grouped, whole_number
 from termgrid.player.keymap import HELD_KEY_NOTE
-from termgrid.scene import LONGEST_LEAP, MAX_FRAME, Binding, Controls
+from termgrid.scene import MAX_FRAME, MAX_LEAP, Binding, Controls
 
 _MIN_STEP_SHOWN_AS_POWER = 2**17
 _MAX_HELD_STEP = 16
@@ -35,7 +35,7 @@ class Pace:
             self._set(controls, max(power_below, 1))
         elif controls.is_key_held and self.step >= _MAX_HELD_STEP:
             controls.say(HELD_KEY_NOTE)
-        elif self.step < LONGEST_LEAP:
+        elif self.step < MAX_LEAP:
             self._set(controls, 1 << self.step.bit_length())
         else:
             controls.say("G takes a larger step, which may soon reach the last generation")

@@ -74,7 +74,7 @@ def run_of(rng, mistake, wraps, skip):
     return run[0], run[skip * (rng.random() < 0.2) :: skip]
 
 
-def is_lively(grids):
+def has_enough_events(grids):
     """Return whether the grids change 3+ times, with 8+ births, deaths and survivals each."""
     pairs = {str(a): (a, b) for a, b in pairwise(grids) if any(map(any, b))}.values()
     events = Counter(cell for a, b in pairs for cell in zip(chain(*a), chain(*b), strict=True))
@@ -97,14 +97,14 @@ def text_of(rng, grids, layout, skip, noise):
 
 
 def program(seed):
-    """Return a random program. Its grids satisfy `is_lively`, unless its bug is in `GROSS`."""
+    """Return a random program. Its grids satisfy `has_enough_events`, unless its bug is in `GROSS`."""
     rng = random.Random(seed)
     wraps = rng.random() < 0.75
     mistake = rng.choice(list(STEPS)) if rng.random() < 0.5 else None
     skip = rng.choice([1] * 12 + [2, 3]) if not mistake else 1
     while True:
         start, grids = run_of(rng, mistake, wraps, skip)
-        if is_lively(grids) or (mistake in GROSS and population(grids[:1]) > 20):
+        if has_enough_events(grids) or (mistake in GROSS and population(grids[:1]) > 20):
             break
     noise = rng.choice([None] * 4 + ["menu", "debug", "log lines", "more marks"])
     layout = rng.choice([name for name in LAYOUTS if name != "a prompt at first"])

@@ -31,7 +31,7 @@ def transposed(grid):
     return [list(column) for column in zip(*grid, strict=True)]
 
 
-def dead_rim(grid):
+def dead_border(grid):
     new = life_step(grid)
     return [
         [0] * len(row) if y in (0, len(new) - 1) else [0, *row[1:-1], 0]
@@ -58,7 +58,7 @@ MISTAKES = {
     "negative-index": finding(lambda y, x, h, w: (y, x) if y < h and x < w else None),
     "flat-index": finding(lambda y, x, h, w: flat(y * w + x, h, w)),
     "flat-index that wraps": finding(lambda y, x, h, w: divmod((y * w + x) % (h * w), w)),
-    "dead-rim": dead_rim,
+    "dead-rim": dead_border,
     "in-place": partial(life_step, in_place=True),
     "in-place with dead edges": partial(life_step, in_place=True, find=inside),
     "in-place by columns": lambda grid: transposed(life_step(transposed(grid), in_place=True)),

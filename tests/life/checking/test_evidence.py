@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from termgrid.life.checking.scoring import follows_a_local_rule
-from termgrid.life.checking.search import _settles_it
+from termgrid.life.checking.search import _is_final
 from termgrid.life.checking.verdict import NoVerdict
 from tests.life.checking.programs import (
     CLEAR,
@@ -119,13 +119,13 @@ def test_shifting_picture_does_not_follow_local_rule():
 
 def test_other_rule_verdict_is_final_only_for_most_likely_parse(check, monkeypatch):
     verdicts = []
-    target = "termgrid.life.checking.search._settles_it"
+    target = "termgrid.life.checking.search._is_final"
     monkeypatch.setattr(target, lambda verdict, _: verdicts.append(verdict) or True)
     check(soup(1), output(run_from(soup(1), 9, partial(life_step, born=(3, 6)))))
     check(soup(1), output(run_from(soup(1), 9, MISTAKES["no-wrap"])))
     refusal = NoVerdict("")
-    assert [_settles_it(verdict, []) for verdict in verdicts] == [True, True]
-    assert [_settles_it(verdict, [refusal]) for verdict in verdicts] == [False, True]
+    assert [_is_final(verdict, []) for verdict in verdicts] == [True, True]
+    assert [_is_final(verdict, [refusal]) for verdict in verdicts] == [False, True]
 
 
 @pytest.mark.parametrize("layout", ["trimmed", "framed in the dead mark", "blank lines"])

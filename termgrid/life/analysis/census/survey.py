@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from termgrid.base import Box, Cell, InputError, Work
-from termgrid.base.work import first_that
+from termgrid.base.work import binary_search
 from termgrid.life.analysis.census.apgcode import apgcode_of_phases, repeats_on_the_plane
 from termgrid.life.analysis.census.clumps import orbits_of_clumps
 from termgrid.life.analysis.census.names import common_name, plural
@@ -175,7 +175,7 @@ class Survey:
         def is_made_of_them(generation: int) -> Work[bool]:
             return matches_world(orbits, (yield from self._world_at(generation)), generation)
 
-        return first_that(is_made_of_them, 0, self.generation)
+        return binary_search(is_made_of_them, 0, self.generation)
 
     def objects(self, orbits: list[Orbit], generation: int) -> Work[tuple[AshObject, ...]]:
         rule = self.world.rule

@@ -195,11 +195,13 @@ class GrowthSearch:
         x, y = (step * turn // period for step in shift)
         far_end = self._without(grown, PlaneWorld(world.shape().moved(x, y), world.rule))
         later = yield from self._effort.after(grown, _NEARLY_ALL_PERIODS)
-        if any(shift) and (yield from self._fly_off(self._without(far_end, later), later, turn)):
+        if any(shift) and (
+            yield from self._are_escaping_ships(self._without(far_end, later), later, turn)
+        ):
             return True
-        return (yield from self._fly_off(far_end, later, turn))
+        return (yield from self._are_escaping_ships(far_end, later, turn))
 
-    def _fly_off(self, cells: World, later: World, turn: int) -> Work[bool]:
+    def _are_escaping_ships(self, cells: World, later: World, turn: int) -> Work[bool]:
         """Return whether `cells` are escaping ships: run alone, they fly away intact.
 
         Most of them must also be found in `later`, the whole pattern `_NEARLY_ALL_PERIODS`

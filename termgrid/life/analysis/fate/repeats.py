@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termgrid.base import NO_BOX, Box, Cell, Work
-from termgrid.base.work import first_that
+from termgrid.base.work import binary_search
 from termgrid.life.analysis.census.apgcode import apgcode_of
 from termgrid.life.analysis.effort import Effort, OutOfEffortError, cost_of_leap, cost_of_reading
 from termgrid.life.analysis.fate.changes import differences, digest, digest_and_corner
@@ -116,7 +116,7 @@ class RepeatSearch:
         # Most patterns are in their cycle from the start.
         if not generation or (yield from is_in_the_cycle(0)):
             return 0
-        return (yield from first_that(is_in_the_cycle, 1, generation))
+        return (yield from binary_search(is_in_the_cycle, 1, generation))
 
     def _world_at(self, generation: int) -> Work[World]:
         self._compared_to = self._asked_for

@@ -82,11 +82,8 @@ def pattern_of_pairs(
     elif may_open_with_size and _lie_within(xs[1:], ys[1:], xs[0], ys[0]):
         notes.append(f"read the opening {xs[0]} {ys[0]} as a cell; remove it if it is a size")
     is_guessed = not (axes or is_named)
-    axes = (
-        "x,y"
-        if is_named
-        else axes or ("row,col" if has_rows_first else _guessed_axes(xs, ys, field))
-    )
+    guess: Axes = "row,col" if has_rows_first else _guessed_axes(xs, ys, field)
+    axes = "x,y" if is_named else axes or guess
     if axes == "row,col":
         xs, ys = ys, xs
     first = _first_number(xs, ys, field)
