@@ -123,7 +123,10 @@ class PlayScene(FramesScene):
 
     @classmethod
     def _feed_of(cls, given: str, launch: Launch) -> Feed:
-        """Return a feed of any input's frames, read in this process."""
+        """Open a script, text file or recording named on the command line, and return its `Feed`.
+
+        The frames are read in this process, with no viewer subprocess.
+        """
         name, path, descriptor = cls._opened_input(given)
         if descriptor is not None:
             return _output_feed(descriptor, launch)[0]
@@ -183,9 +186,10 @@ def _refuse_unused_size(launch: Launch) -> None:
 def open_python_frames(
     playlist: Playlist, launch: Launch, is_bundled: bool = False
 ) -> Scene | Report:
-    """Play Python frames in the viewer's process, and return its exit code in a report.
+    """Play frames from Python code in a viewer subprocess, and return a report of its exit code.
 
-    A bundled example, and frames that are only printed or recorded, get a scene in this process.
+    For a bundled example, or frames that are only printed or recorded, return a scene that reads
+    them in this process instead.
     """
     options = launch.options
     if playlist.against:

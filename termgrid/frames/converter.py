@@ -38,7 +38,7 @@ _TEXT_KEYS = "a dict with text keys names layers; for cells, use keys such as (3
 
 
 class Conversion(NamedTuple):
-    """The `axes=` and `key=` that the user gave."""
+    """The user's options for reading Python values: the axis order, and a per-cell function."""
 
     axes: Axes | None = None
     key: Key | None = None
@@ -52,7 +52,10 @@ DEFAULT_CONVERSION = Conversion()
 
 
 class FrameConverter:
-    """Turns what one program gives into frames, in order."""
+    """Converts each grid or set of points from the user's Python code to a `Frame`.
+
+    It carries the axis order, bounding box and value ranges over from one frame to the next.
+    """
 
     def __init__(self, coloring: Coloring, conversion: Conversion = DEFAULT_CONVERSION) -> None:
         self.orientation = Orientation(conversion.axes)
@@ -145,7 +148,10 @@ class FrameConverter:
 
 
 def _check_names(named: Mapping[Any, object]) -> None:
-    """Refuse a dict whose text keys name cells, or that has too many layers."""
+    """Raise an error if a dict of named layers has too many, or looks like a dict of cells.
+
+    Keys such as "3,4", or values that are all single cells, suggest a dict of cells.
+    """
     has_coordinates = all(_COORDINATES.fullmatch(str(name)) for name in named)
     has_only_cells = all(is_cell(each) and each is not None for each in named.values())
     if has_coordinates or (has_only_cells and len(named) > 1):
@@ -182,7 +188,7 @@ def _is_bare_text(layer: FrameLayer) -> bool:
 
 
 def _drawn_if_own(picture: object) -> object:
-    """Return the text of a custom object that prints as several lines, or else `picture`."""
+    """Return `str(picture)` if it is a custom object that prints as several lines, else itself."""
     text = as_drawn_by_itself(picture)
     return text if isinstance(text, str) and "\n" in text.strip("\n") else picture
 
@@ -220,7 +226,10 @@ def _may_be_records(picture: object, layer: FrameLayer) -> bool:
 
 
 def _table_of_points(value: Any) -> list[tuple[int, ...]] | None:
-    """Return the points that lists or arrays of whole numbers may stand for."""
+    """Convert a table of integer pairs to a list of point tuples, or else return None.
+
+    A lone pair, and the two arrays that `numpy.nonzero` returns, are accepted too.
+    """
     if _is_flat_pair(value):
         value = [value]
     elif isinstance(value, tuple) and [getattr(each, "ndim", 0) for each in value] == [1, 1]:

@@ -18,7 +18,7 @@ Pictures = Sequence[LayerPicture]
 
 
 class Side(NamedTuple):
-    """One side of a comparison."""
+    """One of the two runs being compared: its name, and the `Feed` that supplies its frames."""
 
     name: str
     feed: Feed
@@ -40,7 +40,10 @@ class Side(NamedTuple):
 
 
 class FramePair(NamedTuple):
-    """The same frame of both runs, on one box. A run that has ended has no pictures."""
+    """One frame from each of two runs, padded to equal bounds, and a mask of the differing cells.
+
+    A run that has ended has no pictures.
+    """
 
     first: Pictures
     second: Pictures
@@ -99,7 +102,7 @@ def _cell_shapes(pictures: Pictures) -> list[tuple[int, ...]]:
 
 
 def _has_shades(pictures: Pictures) -> bool:
-    """Return whether printing the layers may lose values."""
+    """Return whether any layer is drawn as a colour ramp or RGB, so its text may be inexact."""
     return any(picture.kind in (PictureKind.RAMP, PictureKind.RGB) for picture in pictures)
 
 

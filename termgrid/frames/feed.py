@@ -98,7 +98,10 @@ class Feed:
         self._thread.start()
 
     def drain(self) -> None:
-        """Clear the pending wake-ups. The first call also lets the thread read ahead."""
+        """Empty the socket that signals new frames, so that `wakeup_fd` is no longer readable.
+
+        The first call also lets the background thread read ahead of the frames requested.
+        """
         with self._changed:
             self._is_watched = True
             self._changed.notify()
@@ -130,9 +133,9 @@ class Feed:
             return self._store.seconds_at(number) if number >= 0 else 0
 
     def uniformity(self) -> Array:
-        """Return each kept frame's `uniformity_of` score, oldest first.
+        """Return, for each stored frame, the fraction of its neighbouring cells that are equal.
 
-        The scores are all 0 unless the feed reads in a thread.
+        The oldest frame is first. The fractions are all 0 unless the feed reads in a thread.
         """
         with self._changed:
             return np.array(self._store.uniformity)

@@ -22,7 +22,10 @@ _ATTRIBUTES_NAMED = 6
 
 
 def text_layer(text: str) -> FrameLayer:
-    """Return the layer for text. If its rows have wide characters in step, each is one cell."""
+    """Convert a multi-line string to a layer, dropping empty lines at the start and end.
+
+    A double-width character counts as one cell if every row has them in the same positions.
+    """
     text = text.replace("\r\n", "\n").strip("\n")
     return _with_wide_characters(FrameLayer(text), text)
 
@@ -83,7 +86,7 @@ def _text_rows_layer(rows: Sequence[Any]) -> FrameLayer:
 
 
 def array_layer(picture: Any) -> FrameLayer:
-    """Return the layer for anything that numpy can make an array of, or say why it is no frame."""
+    """Convert an array-like of numbers, booleans, text or RGB to a layer, or raise `InputError`."""
     if np.ma.isMaskedArray(picture) and picture.ndim == 2 and picture.dtype.kind in "biuf":
         is_set = ~np.ma.getmaskarray(picture)
         values = _spread(picture.compressed(), picture.shape, is_set)
@@ -201,7 +204,10 @@ def _narrowed(values: Array) -> Array:
 
 
 def points_layer(points: Collection[Any], cells: list[Any] | None, order: Axes) -> FrameLayer:
-    """Return the layer that has `cells` at `points`. Without `cells`, each point is True."""
+    """Build a grid layer that holds each value in `cells` at the matching coordinate in `points`.
+
+    Without `cells`, each point is True. `order` says whether a plain pair is (x, y) or (row, col).
+    """
     if not points:
         return FrameLayer(np.zeros((0, 0), bool))
     places, axes = places_of(points, order)

@@ -16,7 +16,7 @@ from termgrid.vt.screen import Screen, check_size
 
 
 def pictures_of(frame: Frame, coloring: Coloring) -> list[LayerPicture]:
-    """Return a picture for each layer. They all have the same box."""
+    """Convert each layer of a frame to a drawable array, all padded to one bounding box."""
     pictures = [_picture(layer, coloring, place) for place, layer in enumerate(frame.layers)]
     extent = frame.extent
     if frame.is_swapped:
@@ -38,16 +38,19 @@ def pictures_of(frame: Frame, coloring: Coloring) -> list[LayerPicture]:
 
 
 def _swapped_layers(frame: Frame) -> list[int]:
-    """Return the indexes of the layers that swapping the axes transposes.
+    """Return the indexes of the layers to transpose when the user swaps the x and y axes.
 
-    These are the layers of bare pairs, which `axes=` would change, or all if there are none.
+    These are the layers given as points without field names, or all layers if there are none.
     """
     pairs = [index for index, layer in enumerate(frame.layers) if layer.axes.is_bare]
     return pairs or list(range(len(frame.layers)))
 
 
 def _picture(layer: FrameLayer, coloring: Coloring, place: int) -> LayerPicture:
-    """Return a layer's picture. Wide cells stay strings, until `_widened` lays them out."""
+    """Convert a stored layer to a drawable `LayerPicture`. `place` is its index in the frame.
+
+    Cells wider than one column stay strings, until `_widened` lays them out.
+    """
     content = layer.content
     kind = PictureKind.TEXT
     if layer.wide_cells is not None:

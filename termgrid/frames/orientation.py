@@ -12,7 +12,7 @@ _BARE = (Notation.PAIR, Notation.COMPLEX)
 
 
 class _Fit(Enum):
-    """Which way round some points lie inside the grid."""
+    """Whether some points fit inside a grid only as given, only transposed, or it is unclear."""
 
     AS_DRAWN = auto()
     TURNED = auto()
@@ -20,7 +20,10 @@ class _Fit(Enum):
 
 
 class Orientation:
-    """Chooses the order of bare pairs once, so that the picture never turns over as it plays."""
+    """Guesses whether the user's coordinate pairs are (x, y) or (row, col).
+
+    The guess is made only once, so that the picture is never transposed partway through a run.
+    """
 
     def __init__(self, axes: Axes | None) -> None:
         self.given = axes
@@ -32,7 +35,7 @@ class Orientation:
 
     @property
     def note(self) -> str:
-        """Return the warning, or else a hint about the order that was guessed."""
+        """Return a warning if points fit only when transposed, or a hint on the guessed axes."""
         is_as_documented = self._guess == X_Y and not self._proven.isdisjoint(_BARE)
         hint = "" if is_as_documented else self._hint
         return self.warning or hint
@@ -72,7 +75,10 @@ class Orientation:
 
 
 def _fit(points: Sequence[FrameLayer], layers: Sequence[FrameLayer]) -> _Fit:
-    """Say which way round the points lie within the layers that are given as rows."""
+    """Return whether `points` fit inside the grid layers as given, or only with x and y swapped.
+
+    The result is `EITHER` if they fit both ways or neither.
+    """
     grids = (layer.box for layer in layers if layer.axes.notation is Notation.ROWS)
     grid = reduce(Box.union, grids, Box(0, 0, 0, 0))
     box = reduce(Box.union, (layer.box for layer in points))

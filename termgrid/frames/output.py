@@ -105,10 +105,10 @@ class Output:
                 yield Drafts(())  # which wakes the player, to show the live screen
 
     def _watched(self, cutter: ScreenCutter, burst: Burst) -> Iterator[Screen]:
-        """Yield a burst's screens, and update `live_screen`.
+        """Emulate one chunk of terminal output, and yield each screen that it completes as a frame.
 
-        The live screen is the newest frame, or the emulator's present screen if that frame is
-        stale.
+        Also set `live_screen` to the newest frame, or to the emulator's present screen if that
+        frame is stale.
         """
         has_frame = False
         for screen in cutter.cut(burst):

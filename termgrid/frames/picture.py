@@ -51,7 +51,7 @@ class LayerPicture(NamedTuple):
 
     @property
     def span(self) -> tuple[float, float]:
-        """Return the values at the two ends of the ramp."""
+        """Return the low and high values at the two ends of the layer's colour gradient."""
         return self.coloring.limits or self.layer.inliers or self.layer.span
 
     def outliers(self) -> Array | None:
@@ -164,7 +164,7 @@ class LayerPicture(NamedTuple):
 
 
 def numbers_of_layers(pictures: Sequence[LayerPicture]) -> list[str]:
-    """Return, as text, the numbers of each layer that `rows_of_layers` shows only as shades."""
+    """Return lines that tabulate the exact values of layers whose text form is only shading."""
     lines = []
     for picture in pictures:
         is_float = picture.values.dtype.kind == "f"

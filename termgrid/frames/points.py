@@ -24,7 +24,7 @@ _LARGEST = 2**53  # floats beyond this are not exact
 
 
 class Notation(Enum):
-    """Says how the user's code writes the place of a cell."""
+    """The user's coordinate notation: `grid[1][2]`, `(1, 2)`, `1+2j` or named fields."""
 
     ROWS = auto()  # grid[1][2]
     PAIR = auto()  # (1, 2)
@@ -54,7 +54,7 @@ class Axes(NamedTuple):
 
     @property
     def argument(self) -> str:
-        """Return the argument that gives these axes."""
+        """Return the keyword argument that selects these axes, as source text: `axes="row,col"`."""
         names = (f"-{name}" if self.is_up and name == self.down else name for name in self.names)
         return f'axes="{",".join(names)}"'
 
@@ -148,7 +148,7 @@ def _is_coordinate(value: object) -> bool:
 
 
 def _fields_of(point: object) -> Axes | None:
-    """Return the axes that a point names by its fields, if it does."""
+    """Return the `Axes` for a point with coordinate attributes such as `x` and `y`, or None."""
     for across, down in _NAMES:
         if all(_is_coordinate(getattr(point, name, None)) for name in (across, down)):
             declared = getattr(point, "_fields", None) or list(getattr(point, "__dict__", ()))
@@ -158,7 +158,10 @@ def _fields_of(point: object) -> Axes | None:
 
 
 def _reader(own: Axes | None, wanted: Axes) -> Callable[[Any], Any]:
-    """Return a function that gives a point's numbers in the wanted order. Pairs pass unchanged."""
+    """Return a function that reads a point's two coordinate attributes in the order of `wanted`.
+
+    `own` names the attributes. If it is None, the points are plain pairs and are returned as is.
+    """
     if own is None:
         return lambda point: point
     return attrgetter(*own._replace(is_down_first=wanted.is_down_first).names)

@@ -56,7 +56,10 @@ class FramesScene(Scene):
         self._sync_with_feed()
 
     def opened(self, launch: Launch) -> Self:
-        """Apply the launch's options and return the scene. Raise if it will never have a frame."""
+        """Apply the `--fps` and `--find` options, and return this scene ready to play.
+
+        Raise an error if the input has already ended without a frame.
+        """
         self._has_a_set_speed = bool(launch.options.fps)
         self._sync_with_feed()
         if self._has_ended and not self._count:

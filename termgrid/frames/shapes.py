@@ -23,14 +23,17 @@ class PlacedCells(NamedTuple):
 
 
 class _Shape(NamedTuple):
-    """A kind of value: how to recognize it, and how to convert it given the order of pairs."""
+    """One accepted form of Python grid: a test to recognize it, and its converter to a layer."""
 
     matches: Callable[[Any], bool]
     convert: Callable[[Any, Axes], FrameLayer]
 
 
 def layer_of(value: Any, name: str, order: Axes) -> FrameLayer:
-    """Return the layer for a grid or some points. `order` says how to read bare pairs."""
+    """Convert a Python grid or collection of points to a layer called `name`.
+
+    `order` says whether a plain pair is (x, y) or (row, col).
+    """
     if name and (value is None or (isinstance(value, Sequence) and len(value) == 0)):
         value = set()
     elif name and is_point(value):

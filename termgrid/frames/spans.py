@@ -15,7 +15,7 @@ Span = tuple[float, float]
 
 
 class Spans:
-    """Accumulates the range of each layer, by the layer's name."""
+    """Tracks the minimum and maximum value of each named layer over all the frames so far."""
 
     def __init__(self, background: Sequence[float]) -> None:
         self._background = background
@@ -23,7 +23,11 @@ class Spans:
         self._inliers: dict[str, Span] = {}
 
     def measured(self, layer: FrameLayer) -> FrameLayer:
-        """Add the layer's numbers to its range, and return it with `span` and `inliers` set."""
+        """Update a numeric layer's running minimum and maximum, and return the layer with them.
+
+        `span` is set to the whole range, and `inliers` to the range without outliers, if that
+        differs.
+        """
         values = layer.content
         if not isinstance(values, np.ndarray) or values.dtype == bool:
             return layer

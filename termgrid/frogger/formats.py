@@ -25,7 +25,7 @@ _WANTED = f"a road has {len(LANES)} lanes, a line each"
 
 
 class _Line(NamedTuple):
-    """A line of a traffic file."""
+    """One line of a traffic file: its line number, its text, and the width of any removed label."""
 
     number: int
     text: str
@@ -81,7 +81,7 @@ def _may_be_lane(line: str) -> bool:
 
 
 def _read_lanes(excerpt: Excerpt) -> tuple[Road, list[str]]:
-    """Return the road, and the guesses that were made."""
+    """Parse five lines of traffic into a `Road`, and return it with notes on any format guesses."""
     text = excerpt.text
     notes: list[str] = []
     lines = _filled_lines(excerpt)
@@ -136,9 +136,10 @@ def _are_numbered(lines: list[_Line]) -> bool:
 
 
 def _bare_lanes(lines: list[_Line], span: range, notes: list[str]) -> list[_Line]:
-    """Return unlabelled lanes. Blank lines count as empty lanes, unless five lines have traffic.
+    """Pick the five lanes from a traffic file's non-blank `lines`, when they have no lane labels.
 
-    `span` has the numbers of all the lines, blank or not.
+    Blank lines count as empty lanes, unless five lines have traffic. `span` has the numbers of all
+    the lines, blank or not.
     """
     numbers = [line.number for line in lines]
     if len(lines) == len(LANES):

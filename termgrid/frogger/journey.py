@@ -38,7 +38,10 @@ class Journey:
         return self._frogs[min(frame, len(self._frogs) - 1)]
 
     def next_crossing(self, frame: int) -> int | None:
-        """Return the first later frame that shows one more crossing, if there is one."""
+        """Return the first frame after `frame` at which the frog has crossed the road once more.
+
+        Return None if it completes no more.
+        """
         crossings = self.frog_at(frame).crossings
         later = range(frame + 1, len(self._frogs))
         return next((at for at in later if self._frogs[at].crossings > crossings), None)

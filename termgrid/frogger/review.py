@@ -79,7 +79,10 @@ def best_continuation(
 
 
 def legal_gridlocks(journey: Journey) -> list[str]:
-    """Return the other `--gridlock` settings under which a squashed frog would have lived."""
+    """Return the other `--gridlock` settings under which the same moves would not kill the frog.
+
+    The setting is the timing of the two gridlock lanes. The list is empty if the frog survived.
+    """
     if not journey.squash:
         return []
     others = [name for name in GRIDLOCKS if name != journey.road.gridlock]

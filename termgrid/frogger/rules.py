@@ -39,7 +39,7 @@ class Frog(NamedTuple):
 
     @property
     def heading(self) -> int:
-        """Return the row of the safe zone that scores next."""
+        """Return the row of the roadside, north or south, that the frog must reach to score."""
         return SOUTH if self.crossings % 2 else NORTH
 
     @property

@@ -16,7 +16,10 @@ _MOVES_PER_YIELD = 1024
 
 
 class _Rank(NamedTuple):
-    """The sort key for a plan's outcome. Fields are compared in order, and higher is better."""
+    """A sort key for comparing strategies by their final crossings, score and hops saved.
+
+    Fields are compared in order, and higher is better.
+    """
 
     crossings_if_goal: int
     score: int
@@ -98,7 +101,11 @@ class Solver:
         return move
 
     def _best_plan(self, frame: int, frog: Frog, goal: Goal) -> int | None:
-        """Return the frog's state index under the best feasible plan, or None if there is none."""
+        """Choose which bonus to pursue: visiting some corners, or staying in the middle columns.
+
+        Return the frog's index in the value table under the best choice, or None if it cannot
+        survive.
+        """
         touched = _touched(frog)
         plans = [plan for plan in range(CONFINED_PLAN) if not plan & touched]
         if frog.confined:
@@ -120,5 +127,5 @@ class Solver:
 
 
 def _touched(frog: Frog) -> int:
-    """Return the corners that the frog has touched, as the bits of a plan."""
+    """Return a bitmask of the grid's corners that the frog has already visited."""
     return sum(corner_bit(row, column) for row, column in frog.corners)

@@ -50,18 +50,26 @@ _DEAD_STATE = 0  # a state in the margin
 
 
 def state_of(plan: int, heading: int, row: int, column: int) -> int:
-    """Return a state's index in the flat array."""
+    """Return the index in the solver's flat array for a frog's cell, direction and bonus plan.
+
+    `plan` is a bitmask of corners still to visit, or `CONFINED_PLAN` for staying in the middle
+    columns. `heading` is the row of the roadside to reach next.
+    """
     layer = 2 * plan + (1 if heading == SOUTH else 0)
     return _MARGIN + layer * _CELLS + row * COLUMNS + column
 
 
 def corner_bit(row: int, column: int) -> int:
-    """Return the cell's bit in a plan, or 0 if the cell is not a corner."""
+    """Return the bit that stands for this cell in a bitmask of corners, or 0 if it is no corner."""
     return 1 << CORNERS.index((row, column)) if (row, column) in CORNERS else 0
 
 
 def _arrivals() -> dict[int, tuple[int, bool]]:
-    """Map each state that changes on landing to what it becomes, and whether that is a crossing."""
+    """Return the solver's state transitions that are triggered by landing on a special cell.
+
+    Landing may tick off a corner, complete a crossing, or fail a plan to stay in the middle
+    columns. Each state index maps to (the new index, whether a crossing was completed).
+    """
     changes = {}
     for heading, opposite in ((NORTH, SOUTH), (SOUTH, NORTH)):
         safe_zone = [(heading, column) for column in range(COLUMNS)]
@@ -79,7 +87,10 @@ def _arrivals() -> dict[int, tuple[int, bool]]:
 
 
 class ValueTable:
-    """State values for one block of frames, with a checkpoint to recompute each other block."""
+    """The solver's dynamic-programming table: the best outcome from each frog state at each frame.
+
+    Only one block of frames is held in memory. The others are recomputed from checkpoints.
+    """
 
     def __init__(self, road: Road) -> None:
         self.crossing_value = road.frames + 1  # more than any number of hops
@@ -141,7 +152,11 @@ class ValueTable:
         return best, _NAMES[choice], onward
 
     def values_at(self, frames: Values, states: Values) -> Work[Values]:
-        """Return, for each of the ascending `frames`, the values of its row of `states`."""
+        """Look up many states in the table at once, yielding progress while blocks are recomputed.
+
+        `frames` is ascending. Item [i, j] of the result is the value of `states[i, j]` at
+        `frames[i]`.
+        """
         values = np.empty(states.shape, np.int32)
         for first in range(frames[0] - frames[0] % _BLOCK, frames[-1] + 1, _BLOCK):
             # The table has one more row than frames, for the start of the next block.
@@ -154,7 +169,10 @@ class ValueTable:
         return values
 
     def _final_values(self) -> Values:
-        """Return the values after the last frame, when only a completed plan is worth anything."""
+        """Return the base case of the dynamic programming: each state's value when the game ends.
+
+        A state that still has corners to visit is marked infeasible.
+        """
         values = np.full(_SIZE, _DEAD, np.int32)
         for finished_plan in (0, CONFINED_PLAN):
             start = state_of(finished_plan, NORTH, 0, 0)
@@ -194,7 +212,10 @@ class ValueTable:
 
 
 def _move_limits(road: Road, first: int, count: int) -> Values:
-    """Return upper bounds on values, by [frame, move, cell]: `_DEAD` if fatal, or else `_OPEN`."""
+    """Return which moves kill the frog in `count` frames from `first`, by [frame, move, cell].
+
+    An entry is `_DEAD` if fatal and `_OPEN` if safe, to be used as an upper bound on values.
+    """
     limits = np.full((count, len(MOVES), ROWS, COLUMNS), _OPEN, np.int32)
     for row in LANES:
         starts = np.array([road.index(row, 0, frame) for frame in range(first, first + count + 1)])

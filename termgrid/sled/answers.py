@@ -12,9 +12,10 @@ TreeCounts = Sequence[tuple[Slope, int]]
 
 
 def by_part(forest: Forest, counts: TreeCounts) -> dict[str, int]:
-    """Return the answers, keyed "part 1" and "part 2".
+    """Return the puzzle's two answers: the trees hit on slope 3,1, and the product of `counts`.
 
-    If `counts` is not for the puzzle's slopes, the second key is "product" instead.
+    The keys are "part 1" and "part 2". If `counts` is not for the puzzle's slopes, the second key
+    is "product" instead.
     """
     (part_1,) = _trees(forest, counts, [PART_1_SLOPE])
     is_the_puzzle = tuple(slope for slope, _ in counts) == PART_2_SLOPES
@@ -39,10 +40,10 @@ def count_data(forest: Forest, counts: TreeCounts) -> dict[str, object]:
 
 
 def map_lines(forest: Forest, counts: TreeCounts, is_cylinder: bool) -> Iterator[str]:
-    """Yield the map with each ride marked.
+    """Yield the lines of a text map for each slope, with `X` at trees hit and `O` at other stops.
 
-    The repeated forest is as the puzzle draws it, with no `O` on the first square. A cylinder is
-    one copy of the map, round which the path wraps.
+    The map is repeated sideways as the puzzle draws it, with no `O` on the first square. With
+    `is_cylinder` there is one copy of the map, and the path wraps round it.
     """
     one_map = range(forest.width)
     spans = [one_map if is_cylinder else _columns_reached(forest, slope) for slope, _ in counts]
@@ -66,7 +67,7 @@ def map_lines(forest: Forest, counts: TreeCounts, is_cylinder: bool) -> Iterator
 
 
 def _columns_reached(forest: Forest, slope: Slope) -> range:
-    """Return the columns of all the copies of the map that the path enters."""
+    """Return the range of columns that a slope's path spans, rounded out to whole map widths."""
     last_copy = (forest.landings(slope) - 1) * slope.right // forest.width
     return range(min(last_copy, 0) * forest.width, (max(last_copy, 0) + 1) * forest.width)
 

@@ -48,7 +48,7 @@ class Route(NamedTuple):
     start: int = 0  # the column at step 0
 
     def place(self, step: int) -> tuple[int, int]:
-        """Return the row and the column of a landing."""
+        """Return the sled's (row, column) on the map after `step` moves, wrapping at the edge."""
         return step * self.slope.down, (self.start + step * self.slope.right) % self.width
 
 
@@ -78,7 +78,7 @@ class Forest:
         return hits
 
     def route(self, slope: Slope) -> Route:
-        """Return the correct route for a slope."""
+        """Return the `Route` of squares that the sled visits on `slope`, by the correct rules."""
         return Route(slope, range(self.landings(slope)), self.width, self.height)
 
     def has_tree(self, row: int, column: int) -> bool:

@@ -148,7 +148,10 @@ def _with_few_copies(
 
 
 def _arithmetic_mistakes(counts: Sequence[int]) -> Iterator[tuple[int, str, str]]:
-    """Yield the result, name and description of each wrong way to combine the right counts."""
+    """Yield (answer, name, description) for each common bug in multiplying the five tree counts.
+
+    Examples are 32-bit overflow, adding them instead, and leaving one out.
+    """
     product = prod(counts)
     overflows = "the product overflows 32 bits; use a 64-bit integer"
     yield product % 2**32, "overflow-32", overflows

@@ -32,7 +32,10 @@ def rank_slopes(forest: Forest, max_down: int = DEFAULT_MAX_DOWN) -> list[tuple[
 
 
 def _trees_by_right(rows: NDArray[np.bool_]) -> NDArray[np.int64]:
-    """Count the trees for every RIGHT at once: landings `width` steps apart share a column."""
+    """Return the trees hit for each sideways step size from 0 to width - 1, moving one row a step.
+
+    Rows that are `width` apart are hit in the same column, so they are summed together first.
+    """
     width = rows.shape[1]
     rights = np.arange(width)
     totals = np.zeros(width, np.int64)

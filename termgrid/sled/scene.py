@@ -170,7 +170,10 @@ class SledScene(Scene):
         ]
 
     def timeline_marks(self) -> Sequence[FrameMarks]:
-        """Return timeline marks: each ride's key at its first frame, and the trees hit, if few."""
+        """Return the symbols for the timeline: each slope's shortcut key where its ride starts.
+
+        If few trees are hit, each hit also gets an `x`.
+        """
         tour = self._tour
         starts = [
             FrameMarks(
@@ -285,7 +288,10 @@ class SledScene(Scene):
         controls.ask("slope, as RIGHT,DOWN:", ride)
 
     def _start_with(self, first: int) -> None:
-        """Start with ride number `first`. The others follow, so the tour ends on the answers."""
+        """Rotate the order in which the slopes are played, to begin at index `first`.
+
+        All are still played, so the animation ends on the complete answers.
+        """
         self._set_tour([*self._rides[first:], *self._rides[:first]])
 
     def _set_tour(self, rides: Sequence[Ride]) -> None:

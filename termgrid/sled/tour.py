@@ -17,9 +17,9 @@ _BYTES_A_TALLY = _TALLY_EVERY // 8
 
 
 class Ride:
-    """One slope ridden down a forest, which counts the trees up to any landing in constant time.
+    """The sled's descent on one slope, with constant-time counts of the trees hit up to any step.
 
-    It keeps a bit for each landing, and a prefix sum of the trees before each block of landings.
+    It keeps a bit for each step, and a prefix sum of the trees before each block of steps.
     """
 
     def __init__(self, forest: Forest, slope: Slope) -> None:
@@ -42,7 +42,7 @@ class Ride:
 
 
 class Landing(NamedTuple):
-    """One frame of a tour: where the sled is, and the counts so far."""
+    """The state at one animation frame: the current descent, its step, and the trees hit."""
 
     ride: Ride
     step: int  # landing 0 is the start
@@ -58,12 +58,12 @@ class Landing(NamedTuple):
 
     @property
     def column(self) -> int:
-        """Return the column in the repeated forest. Modulo the width, it is the map's."""
+        """Return the sled's column without wrapping. Modulo the width, it is the map's column."""
         return self.step * self.ride.slope.right
 
 
 class Tour:
-    """Several rides in turn, with a frame for each landing."""
+    """An animation timeline that plays one descent per slope in turn, with one frame per step."""
 
     def __init__(self, rides: Sequence[Ride]) -> None:
         self.rides = rides
@@ -85,7 +85,7 @@ class Tour:
 
     @cached_property
     def running_counts(self) -> NDArray[np.int64]:
-        """Return the current ride's tree count, at frames spaced evenly over the tour."""
+        """Return the trees hit so far on the slope then being ridden, at evenly spaced frames."""
         frames = np.linspace(0, self.length, min(self.length + 1, _WIDEST_TIMELINE)).astype(int)
         landings = map(self.at, frames.tolist())
         return np.array([landing.counts[landing.ride] for landing in landings])

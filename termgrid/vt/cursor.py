@@ -74,9 +74,10 @@ class CursorTracker:
         self._addressable_rows = 0
 
     def follow(self, tokens: Iterable[str], passed: Container[str]) -> str | None:
-        """Buffer tokens until one needs the caller's attention. Return that token, or None.
+        """Buffer text and control codes for the emulator, while predicting the cursor's position.
 
-        Such a token is text that may wrap, or a control code whose name is not in `passed`.
+        Stop at text that may wrap, or at a code whose name is not in `passed`, and return that
+        token unbuffered. Return None if the tokens run out.
         """
         # This loop sees every token, so it keeps its state in locals.
         append = self._buffer.append
@@ -119,7 +120,10 @@ class CursorTracker:
         self.follow([code], [code.name])
 
     def parts_of(self, text: str) -> Iterator[str]:
-        """Split text for `add_text` into chunks sure to fit the row, or else single characters."""
+        """Yield chunks of `text` that fit in the rest of the cursor's row, or single characters.
+
+        The caller passes each chunk to `add_text` before taking the next.
+        """
         widest = 1 if text.isascii() else 2
         start = 0
         while start < len(text):
@@ -143,7 +147,10 @@ class CursorTracker:
         self.forget()
 
     def _moved(self, code: Code, row: int, room: int) -> tuple[int, int]:
-        """Predict `row` and `room` after a control code. `room` is `_UNKNOWN` if unpredictable."""
+        """Predict the cursor's row, and the columns left in it (`room`), after a control code.
+
+        The returned `room` is `_UNKNOWN` if the code's effect cannot be predicted.
+        """
         columns = self.emulator.size[0]
         count = code.first or 1
         match code.name:

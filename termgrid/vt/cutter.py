@@ -38,7 +38,10 @@ _HARMLESS_AMONG_JUMPS = _HARMLESS | {"CUP", "VPA"}
 
 
 class _State(Enum):
-    """What the program has done since the last frame."""
+    """What the program has output since the last frame: nothing, only control codes, or text.
+
+    `RETURNED` means text and then a backward cursor move, which may start a redraw.
+    """
 
     NOTHING = auto()
     ONLY_CODES = auto()  # or the terminal was resized
@@ -47,7 +50,10 @@ class _State(Enum):
 
 
 class _Overlap(IntEnum):
-    """Where writing must begin to count as a redraw, strictest first."""
+    """Where text must land, after the cursor moves back, to count as the start of a new frame.
+
+    Strictest first: at the start of an already written row, anywhere in such a row, or anywhere.
+    """
 
     START_OF_WRITTEN_ROW = auto()
     WRITTEN_ROW = auto()
@@ -236,7 +242,10 @@ class ScreenCutter:
             self._jumps.places.append(place)
 
     def _go_back(self, overlap: _Overlap) -> None:
-        """Record that the cursor is about to move back from the end of the picture."""
+        """Note a coming backward cursor move, which may start a redraw, and where drawing ended.
+
+        `overlap` says where later text must land to confirm the redraw.
+        """
         self._note_return(overlap)
         if self._has_text:
             self._picture_end = self._return.origin
@@ -252,7 +261,10 @@ class ScreenCutter:
                 cursor.written &= ~(1 << row)  # spaces have wiped it
 
     def _may_rewrite_line(self) -> bool:
-        """Return whether a carriage return follows text and is not followed by an absolute move."""
+        """Return whether the current carriage return may start overwriting the line just written.
+
+        It may if it directly follows text, and no absolute cursor move comes next.
+        """
         following = self._peek()
         is_a_jump = isinstance(following, Code) and following.name in ("CUP", "VPA")
         return self._cursor.is_after_text() and not is_a_jump

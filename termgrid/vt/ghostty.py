@@ -206,7 +206,10 @@ class ScreenReader:
         return self._rows
 
     def _styles_of(self, ids: Array, highest_id: int) -> Codes:
-        """Return each cell's style, with one look-up for each id on each page."""
+        """Convert an array of Ghostty's per-cell style ids to termgrid's style codes.
+
+        Ids are local to one of Ghostty's memory pages, so each is looked up once per page.
+        """
         parts = []
         top = 0
         for _, rows in groupby(self._pages[: len(ids)]):

@@ -40,7 +40,10 @@ class Timeouts(NamedTuple):
 
 
 class _State(Enum):
-    """The reader thread's state. Suspension (`is_held`) is independent of this state."""
+    """Whether the thread that reads the program's output is reading, timed out or stopping.
+
+    Suspension of the program (`is_held`) is independent of this state.
+    """
 
     READING = auto()
     TIMED_OUT = auto()  # it reads no more, but still waits for room to queue its last bursts

@@ -85,7 +85,10 @@ def _numbered_lines(texts: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 
 def _first_object(lines: Iterator[tuple[int, str]], notes: list[str]) -> dict[str, Any]:
-    """Return the header, which is one line, or in version 1 the whole recording."""
+    """Parse and return an asciicast's first JSON object, noting any lines skipped before it.
+
+    That is the one-line header, or in version 1 the whole recording.
+    """
     for number, line in lines:
         if line.lstrip().startswith("{"):
             break

@@ -23,17 +23,18 @@ class Jumps:
         self.places: list[Place] = []
 
     def restarted_at(self, place: Place) -> "Jumps":
-        """Return the jumps of the next picture, whose first text is at `place`."""
+        """Return a new record of cursor moves, for a frame whose first text is at `place`."""
         jumps = Jumps()
         jumps.are_used = self.are_used and place != (0, 0)
         jumps.places = [place] if self.places[-1:] == [place] else []
         return jumps
 
     def start_again_at(self, place: Place, are_all_noted: bool) -> bool:
-        """Return whether a jump goes back to the top to start a new picture.
+        """Return whether moving the cursor to `place` goes back to the top to start a new frame.
 
-        Unless all jumps were recorded, only a return to where the picture began is trusted. A jump
-        that continues a picture drawn by columns, or in no fixed order, never counts.
+        If earlier moves went unrecorded (`are_all_noted` is false), only a return to where the
+        frame began is trusted. A move that continues a frame drawn by columns, or in no fixed
+        order, never counts.
         """
         places = self.places
         if not are_all_noted:
@@ -50,7 +51,10 @@ class Jumps:
 
 
 def reaches(rows: Rows, row: int, ahead: Iterable[str]) -> bool:
-    """Return whether the lines that come next, from `row` down, put text on any of the `rows`."""
+    """Return whether the upcoming output tokens (`ahead`) write text on any row in a bitmask.
+
+    The cursor starts on `row`. The scan follows line feeds, and stops at any other vertical move.
+    """
     for token in ahead:
         match token:
             case _ if not rows >> row:
@@ -67,14 +71,14 @@ def reaches(rows: Rows, row: int, ahead: Iterable[str]) -> bool:
 
 
 def has_one_home(tokens: Iterable[str]) -> bool:
-    """Return whether all absolute cursor moves have one target, which then acts as home."""
+    """Return whether there are absolute cursor moves in `tokens`, all to the same position."""
     jumps = (each for each in tokens if isinstance(each, Code) and each.name in ("CUP", "VPA"))
     first = next(jumps, None)
     return first is not None and all(jump == first for jump in jumps)
 
 
 def is_text_next(ahead: Iterable[str]) -> bool:
-    """Return whether text comes before the cursor moves again."""
+    """Return whether the upcoming output tokens (`ahead`) write text before moving the cursor."""
     for token in ahead:
         if not isinstance(token, Code) or token.name not in IN_PLACE_CODES:
             return not isinstance(token, Code)

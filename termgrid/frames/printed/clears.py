@@ -21,7 +21,10 @@ def moves_between_lines(code: Code) -> bool:
 
 
 class ClearFinder:
-    """Splits streamed text at screen clears. Without `keeps_moves`, strips clears and moves."""
+    """Splits streamed text at clear-screen escape sequences.
+
+    Unless `keeps_moves` is set, it strips clears and cursor moves instead of acting on them.
+    """
 
     def __init__(self, keeps_moves: bool) -> None:
         self.recent = ""  # the end of the text since the last clear

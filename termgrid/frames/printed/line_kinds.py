@@ -18,7 +18,10 @@ _MAX_CAPTION_LENGTH = 200
 
 
 class LineKind(Enum):
-    """What a line is. The values are letters, so that regular expressions can match a sequence."""
+    """The role of a printed line: picture row, blank, caption, ruler, or none of these (`ODD`).
+
+    The values are letters, so that regular expressions can match a sequence of lines.
+    """
 
     ROW = "r"
     BLANK = "b"

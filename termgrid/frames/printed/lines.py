@@ -63,12 +63,18 @@ class LineSplitter:
         return pages + (self._settled.current(is_last=True) if self._settled else [])
 
     def _without_half_a_frame(self, drafts: list[Page]) -> list[Page]:
-        """Drop the last draft if it is shorter than the frame before, as it is half written."""
+        """Return the provisional frames, without the last if it is shorter than the one before it.
+
+        Such a frame is probably still being printed.
+        """
         heights = [self._last_height, *(draft.height for draft in drafts)]
         return drafts[:-1] if drafts and heights[-1] < heights[-2] else drafts
 
     def _learn(self, text: str, is_cut: bool) -> AppearanceCutter | RowCountCutter:
-        """Choose a cutter from a sample. `is_cut` means the sample may end mid-frame."""
+        """Return a frame splitter for `text`: by row count if known, or else by line appearance.
+
+        Also set `warning` if a trial split looks wrong. `is_cut` means `text` may end mid-frame.
+        """
         sample = text.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
         if self._rows:
             return RowCountCutter(self._rows, sample, self.style)

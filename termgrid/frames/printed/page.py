@@ -66,7 +66,11 @@ def page_of(content: str | Screen, margin: int, style: int = 0) -> tuple[Page, i
 
 
 def _picture_in(plain: list[str], margin: int) -> tuple[slice, str, int]:
-    """Return the picture's lines, the caption, and the count of empty lines between the two."""
+    """Find which of a printed frame's lines are the picture, and which are its caption.
+
+    Return the picture's slice, the caption, and the number of empty lines above the picture. At
+    most `margin` of those empty lines are left out of the slice.
+    """
     is_long = len(plain) > 2 * _LINES_COMPARED
     sample = plain[:_LINES_COMPARED] + plain[-_LINES_COMPARED:] if is_long else plain
     profile = RowProfile.of(sample)

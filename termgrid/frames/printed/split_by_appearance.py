@@ -35,7 +35,11 @@ class AppearanceCutter:
     """
 
     def __init__(self, sample: list[str], style: int, is_whole: bool) -> None:
-        """`is_whole` means that the sample ends where the program paused or exited."""
+        """Learn from the `sample` lines what picture rows look like, and what separates frames.
+
+        `style` is the text style active at the start. `is_whole` means that the sample ends where
+        the program paused or exited.
+        """
         lines = list(map(without_escapes, sample))
         profile = RowProfile.of(lines)
         self.profile = profile
@@ -76,7 +80,7 @@ class AppearanceCutter:
         yield from self._add_rows(lines[start:])
 
     def current(self, is_last: bool = False) -> list[Page]:
-        """Return a list of the unfinished frame, or an empty list if there is none.
+        """Return the frame still being read as a one-item list, or an empty list if there is none.
 
         With `is_last`, all the lines below the frame's picture join its caption.
         """
@@ -100,15 +104,15 @@ class AppearanceCutter:
         return list(np.flatnonzero(may_be_non_row).tolist())
 
     def _odd_lines(self, lines: list[_Line]) -> list[_Line]:
-        """Return the `LineKind.ODD` lines at the start of `lines`, to join the adjacent picture.
+        """Return the leading `lines` that look like neither picture rows nor captions.
 
-        Return none if this cutter does not count such lines as part of a picture.
+        They join the adjacent picture. Return none if such lines are what separates the frames.
         """
         odd = takewhile(lambda line: line.kind is LineKind.ODD, lines)
         return list(odd) if self._keeps_odd_lines else []
 
     def _lines_below(self, gap: list[_Line]) -> int:
-        """Count the lines at the start of a gap that are the caption of the frame above."""
+        """Count the lines between two pictures (`gap`) that caption the picture above them."""
         if not self._has_captions_below:
             return 0
         return next((n for n, line in enumerate(gap) if line.kind is LineKind.BLANK), len(gap))

@@ -55,7 +55,10 @@ class Splitter:
 
     @property
     def has_only_blank_lines(self) -> bool:
-        """Return whether blank lines are the only separators yet: no clear, redraw or heading."""
+        """Return whether no screen clear, redraw or heading has separated frames so far.
+
+        If so, only blank lines can have separated them.
+        """
         return not (self._page_height or self._cutter or self._lines.has_headings)
 
     def pages(self, bursts: Iterable[Burst]) -> Iterator[Page]:

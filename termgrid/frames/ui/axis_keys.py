@@ -19,7 +19,11 @@ class AxisKeys:
         return [Binding(("t", "y"), "swap the axes, flip y", self._toggle)]
 
     def status(self, frame: Frame | None) -> list[str]:
-        """Return what to pass to `show` to get the present view, if the keys have changed it."""
+        """Return status-line hints on how to get the swapped or flipped view from code.
+
+        An example is `axes="row,col"`. The list is empty if the user has not swapped or flipped
+        axes.
+        """
         if not (frame and (self._feed.swaps_axes or self._feed.flips_y)):
             return []
         if not frame.is_from_python:  # printed by a program, so there is no argument

@@ -73,7 +73,7 @@ def chosen_color(picture: LayerPicture) -> Color | RGB | None:
 
 
 def layer_color(picture: LayerPicture) -> Color | RGB:
-    """Return the colour of a layer of booleans."""
+    """Return the colour of a boolean layer's True cells: the user's, or a default by index."""
     return chosen_color(picture) or DEFAULT_COLORS[picture.place]
 
 

@@ -47,7 +47,10 @@ def open_comparison(first: Side, second: Side, launch: Launch) -> Scene | Report
 
 
 def _first_difference(first: Side, second: Side, limit: int) -> Work[tuple[int, FramePair | None]]:
-    """Return the number of frames that agree, and the pair after them if that differs."""
+    """Compare two runs for up to `limit` frames, stopping at the first frame that differs.
+
+    Yield progress. Return the number of equal frames, and the differing pair or None.
+    """
     for number in range(limit):
         pair = yield from pair_at(first, second, number)
         if pair is None or not pair.is_equal:

@@ -136,7 +136,10 @@ class Finder:
         controls.work("reading ahead", self._seek_outlier(controls))
 
     def _seek_outlier(self, controls: Controls) -> Iterator[float]:
-        """Go to the unvisited frame whose uniformity is farthest from the median."""
+        """Jump to the most unusual frame not yet visited, yielding progress.
+
+        That is the frame whose fraction of equal neighbouring cells is farthest from the median.
+        """
         yield from self._feed.fetch(self._feed.count + _FRAMES_SURVEYED)
         uniformity = self._feed.uniformity()
         oldest = self._feed.oldest

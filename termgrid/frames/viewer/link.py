@@ -177,7 +177,7 @@ class Viewer:
             raise self._quitting
 
     def _close_before(self, name: str) -> None:
-        """Wrap the function `name` of `os`, so that it closes the viewer first."""
+        """Patch the function `os.<name>` so that calling it first closes the viewer subprocess."""
         real = getattr(os, name)
 
         def closing_first(*arguments: object, **keywords: object) -> None:

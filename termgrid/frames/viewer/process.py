@@ -92,9 +92,10 @@ class _Producer:
         return Ending("") if message is None else message
 
     def _allow(self) -> None:
-        """Tell the program how many frames it may have sent in all.
+        """Send the user's process a flow-control limit: how many frames it may send in total.
 
-        The allowance is limited, so that the program does not race on after a wait is cancelled.
+        The limit stays near the number received, so the program does not race on after a wait is
+        cancelled.
         """
         wanted = MAX_FRAME if self._is_recording else self.feed.wanted
         self.reply(min(wanted + 1 + self.frames_ahead, self._received + _MAX_FRAMES_AHEAD))

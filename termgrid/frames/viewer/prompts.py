@@ -32,9 +32,9 @@ def after_statement(callback: Callable[[], None]) -> bool:
 
 
 def _console_call() -> tuple[int, FrameType] | None:
-    """Return the thread and the stack frame of a prompt that waits outside the main thread.
+    """Find a REPL statement being run from a non-main thread, as under `python -m asyncio`.
 
-    That is how `python -m asyncio` works: the main thread runs the event loop.
+    Return the thread's id and the stack frame of its `runcode` call, or None if there is none.
     """
     others = set(sys._current_frames()) - {threading.main_thread().ident}
     frames = ((thread, frame) for thread in others for frame in _stack(thread))

@@ -32,7 +32,7 @@ class _QuitAtPrompt(KeyboardInterrupt):
 
 
 class _Destination(Enum):
-    """Where the frames go."""
+    """Where `termgrid.show` sends frames: the viewer process, printed text, or a notebook."""
 
     VIEWER = auto()  # which plays or records them
     TEXT = auto()  # only the last is kept, and it is printed at the end

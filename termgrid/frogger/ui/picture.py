@@ -40,7 +40,7 @@ class Captions(NamedTuple):
 
 
 class Annotations(NamedTuple):
-    """Extra drawing state: the interpolation fraction, the costly moves and the ghost frog."""
+    """Extras to draw: progress to the next frame, moves that lost points, and an ideal frog."""
 
     fraction: float  # of the way to the next frame
     losses: Sequence[int]  # the frames of costly moves

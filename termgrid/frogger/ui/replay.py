@@ -121,7 +121,10 @@ class Replay(Scene):
         return "n: next crossing, t: take over, c: a character a cell"
 
     def _describe_loss(self, loss: Loss) -> str:
-        """Describe a costly move. It has no frame number, since the status line shows the next."""
+        """Return a message that says how many points a move lost, and which move was best.
+
+        It has no frame number, since the status line already shows the frame after the move.
+        """
         cost = f"{MOVE_NAMES[loss.move].capitalize()} cost {counted(loss.cost, 'point')}"
         return f"{cost}; the pale ghost frog shows the best move, {MOVE_NAMES[loss.better]}"
 
@@ -149,7 +152,10 @@ class Replay(Scene):
         return loss if is_recent or self._frame >= self.length else None
 
     def _ghost_from(self, frame: int, frames: int) -> list[Frog]:
-        """Return the states of a ghost frog that plays optimally from the real one's at `frame`."""
+        """Return a frog's states for up to `frames` frames of optimal play, starting at `frame`.
+
+        It starts from the player's position, and is drawn as a pale "ghost" for comparison.
+        """
         frog = self._journey.frog_at(frame)
         if not self._solver:
             return []

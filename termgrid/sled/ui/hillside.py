@@ -63,14 +63,14 @@ class _View(NamedTuple):
 
 
 def size_wanted(forest: Forest, room: Size) -> Size:
-    """Return the size of one copy of the map with its row numbers."""
+    """Return the size in characters of the map with its row numbers, when scaled for `room`."""
     gutter = _gutter(forest, room[0])
     width, height = _square(forest, (room[0] - gutter, room[1]))
     return gutter + forest.width * width, forest.height * height
 
 
 def has_wide_squares(forest: Forest, width: int) -> bool:
-    """Return whether each square gets two columns or more in that width."""
+    """Return whether `width` terminal columns fit the map at two or more columns per square."""
     return 2 * forest.width + _gutter(forest, width) <= width
 
 
@@ -99,9 +99,10 @@ def draw_hillside(
 
 
 def draw_summary(canvas: Canvas, forest: Forest, paths: Sequence[Path]) -> None:
-    """Draw the top of the repeated forest, where the paths fan out as straight lines.
+    """Draw an overview of all the slopes' paths, fanning out from the top of the repeated map.
 
-    Each has its slope at its end. On a cylinder they would cross, and could not be told apart.
+    Each is labelled with its slope. Wrapped onto one copy of the map, they would cross, and could
+    not be told apart.
     """
     reaches = [round(path.steps) * path.slope.right for path in paths]
     leftmost, rightmost = min(0, *reaches), max(0, *reaches)
@@ -183,7 +184,7 @@ def _draw_forest(canvas: Canvas, view: _View) -> None:
 
 @lru_cache(maxsize=4)
 def _tiles(square: Size, glyphs: Glyphs, colorful: bool, is_summary: bool) -> Sprite:
-    """Return tiles of open ground and the two kinds of tree, along the first axis."""
+    """Return three stacked sprites for map squares: open ground, and trees in two greens."""
     tiles = [Canvas(*square, glyphs, colorful) for _ in range(3)]
     greens = [art.paled(green) if is_summary else green for green in (art.FIR, art.SPRUCE)]
     for tile, color in zip(tiles, (None, *greens), strict=True):
@@ -200,7 +201,7 @@ def _tiles(square: Size, glyphs: Glyphs, colorful: bool, is_summary: bool) -> Sp
 
 
 def _mark_offset(square: Size) -> tuple[int, int]:
-    """Return where in a square its mark goes."""
+    """Return the (x, y) offset of the `O` or `X` in a map square: the middle of its bottom row."""
     return (square[0] - 1) // 2, square[1] - 1
 
 
@@ -236,7 +237,7 @@ def _draw_track(canvas: Canvas, view: _View, path: Path) -> None:
 
 
 def _draw_label(canvas: Canvas, view: _View, path: Path) -> None:
-    """Draw a path's slope beside the last of its marks that has room for it."""
+    """Label a path with its slope, beside the last visible `O` or `X` with room for the text."""
     across, down = _mark_offset(view.square)
     label = f" {path.slope} "
     for step in reversed(_steps_in_view(canvas, view, path)):
@@ -247,7 +248,7 @@ def _draw_label(canvas: Canvas, view: _View, path: Path) -> None:
 
 
 def _mark_of(view: _View, path: Path, step: int) -> tuple[int, int, str]:
-    """Return a landing's corner, and the puzzle's `O` for open ground or `X` for a tree."""
+    """Return the canvas x and y of the square reached at `step`, and `X` (tree) or `O` (open)."""
     row, column = path.route.place(step)
     x, y = view.place(row, step * path.slope.right if view.repeats else column)
     return x, y, "X" if view.forest.has_tree(row, column) else "O"
@@ -270,7 +271,7 @@ def _draw_mark(canvas: Canvas, view: _View, path: Path, step: int) -> None:
 
 
 def _mark_style(canvas: Canvas, view: _View, path: Path, letter: str) -> Style:
-    """Return a style in which a hit stands out from the trail."""
+    """Return the text style for a path's `X` (tree hit) or `O` (open ground), given as `letter`."""
     if not canvas.colorful:
         return REVERSE if letter == "X" else BOLD
     if letter == "O" and not (path.is_mistaken or view.is_summary):
@@ -279,7 +280,7 @@ def _mark_style(canvas: Canvas, view: _View, path: Path, letter: str) -> Style:
 
 
 def _draw_latest_mark(canvas: Canvas, view: _View, path: Path, step: int) -> None:
-    """Mark the latest landing in the corner behind the rider, so as not to cover the sled."""
+    """Draw the `O` or `X` for the sled's own square in its top rear corner, clear of the sprite."""
     x, y, letter = _mark_of(view, path, step)
     behind = view.square[0] - 1 if path.slope.right < 0 and view.square[1] > 1 else 0
     style = _mark_style(canvas, view, path, letter) if canvas.colorful else REVERSE

@@ -26,14 +26,17 @@ class MistakenPaths:
         self._explanations.append(self._explanations.pop(0))
 
     def revealing_slope(self) -> Slope:
-        """Return the first slope on which the mistake changes the count, or else part 1's."""
+        """Return the first slope on which the selected bug miscounts the trees, or else 3,1."""
         for slope, route in self._routes().items():
             if self._forest.trees_along(route) != self._forest.trees_on(slope):
                 return slope
         return PART_1_SLOPE
 
     def path(self, slope: Slope, steps: float) -> Path | None:
-        """Return the mistaken path, cut off at the row that the true sled has reached."""
+        """Return a buggy solution's path, down to the row of the real sled after `steps` moves.
+
+        Return None if the selected bug has no path for `slope`.
+        """
         route = self._routes().get(slope)
         if not route or not route.steps:
             return None
