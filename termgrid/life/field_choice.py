@@ -18,7 +18,7 @@ _MAX_GENERATIONS = 500  # a pattern that has not repeated by then opens on the p
 
 
 class FieldReason(Enum):
-    """The reason why a world's field was chosen."""
+    """Why a pattern's grid was chosen: it was specified, is the default, or acts as the plane."""
 
     NAMED = auto()  # by an option, the file or a setting
     DEFAULT = auto()  # the pattern was typed or made for the 80x25 torus

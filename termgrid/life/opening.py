@@ -93,7 +93,10 @@ def cells_and_rule(
 
 
 def _without_marks(shape: Shape, rule: Rule, notes: list[str]) -> Shape:
-    """Reduce History or Super cells to plain live and dead, noting in `notes` if marks are lost."""
+    """Convert a History or Super pattern to two states: odd states are alive, and the rest dead.
+
+    Those rules use extra states to annotate cells. If any are lost, add a message to `notes`.
+    """
     if shape.states_used() - {0, 1}:
         advice = f"; --rule {full_history(rule)} keeps History's" if rule.is_life_like else ""
         notes.append(f"dropped the marks on its cells, to run it as {rule}{advice}")
@@ -115,7 +118,11 @@ def _as_history(shape: Shape, notes: list[str]) -> Shape:
 
 
 def _reject_no_birth_cells(shape: Shape) -> None:
-    """Raise an error if a cell in one of `_NO_BIRTH_STATES` touches a boundary cell."""
+    """Raise `InputError` if a Super pattern would evolve differently once converted to History.
+
+    That is when a boundary cell touches a dead cell in a state that Super does not let be born
+    there, although History would.
+    """
     check_cell_count(shape.population)
     xs, ys, states = shape.band(0, 0)
     places = xs + 1j * ys  # one number for each cell, so that `np.isin` can compare them

@@ -8,7 +8,7 @@ from termgrid.life.formats.reader import read_pattern
 
 
 class Part(NamedTuple):
-    """One line of the file, whose fields are separated by bars."""
+    """A bundled pattern from `parts.txt`: its name, discoverer, description and RLE cells."""
 
     name: str
     discoverer: str

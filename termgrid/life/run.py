@@ -17,7 +17,10 @@ _MAX_LEAPS_PER_YIELD = 256
 
 
 class Leaping(Protocol):
-    """What a run needs of a `World`, which it cannot import since `World` imports `Run`."""
+    """Protocol for a generation that can advance itself, and report its grid and its memory use.
+
+    It stands in for `World`, which cannot be imported here because it imports `Run`.
+    """
 
     @property
     def field(self) -> Field: ...
@@ -38,7 +41,7 @@ def worlds_to_keep(world: Leaping) -> int:
 
 
 def _leaps_per_yield(field: Field) -> int:
-    """Return how many leaps a run makes before it yields."""
+    """Return how many times to advance a world between progress reports: more on a small grid."""
     if not field.is_finite:
         return 1
     affordable = _CELLS_PER_YIELD // (field.width * field.height)
@@ -84,7 +87,10 @@ class Run(Generic[W]):
         return self.world
 
     def reached(self, goal: int) -> int:
-        """Return the generation of `world`, during or after a `go` to `goal`."""
+        """Return the generation that the current or last seek to generation `goal` has got to.
+
+        Whole periods of a known cycle that were skipped count as done.
+        """
         if self.cycle and self._generation >= self.cycle.start:
             still_to_go = self._folded(goal) - self._generation
             return goal - still_to_go

@@ -11,7 +11,7 @@ _LISTED_FIRST = "guns"
 
 @cache
 def seed_samples() -> list[Sample]:
-    """Return the bundled patterns: `_LISTED_FIRST`, and then the others by name."""
+    """Return the bundled pattern files with their descriptions: "guns" first, the rest by name."""
     files = (path for path in bundled_folder("seeds").iterdir() if path.suffix in (".txt", ".rle"))
     paths = sorted(files, key=lambda path: (path.stem != _LISTED_FIRST, path.stem))
     return [Sample(path, _description(path), path.stem != CHECK_START) for path in paths]

@@ -219,7 +219,7 @@ class Timeline:
         yield from self._follow(target, frame)
 
     def _follow(self, edit: Edit, frame: int) -> Iterator[None]:
-        """Go to `frame` as it is after `edit`, ignoring any later edits."""
+        """Move to `frame` by running the world that `edit` produced, ignoring any later edits."""
         if edit in self._edited:
             self._edited.move_to_end(edit)
         run = self._run(edit)
@@ -253,7 +253,10 @@ class Timeline:
         self._samples[self.frame] = PopulationSample(self.world.population, bounds)
 
     def _box_to_watch(self) -> Box | None:
-        """Return the bounding box for a sample, without escaping ships where that is cheap."""
+        """Return the pattern's bounding box, to be recorded with its population at this frame.
+
+        Spaceships that are flying away from the pattern are left out, where that is cheap.
+        """
         edit = self.last_edit
         frames = [edit.fresh_start + n for n in _EARLY_FRAMES]
         if self.frame <= frames[-1]:
@@ -266,7 +269,7 @@ class Timeline:
         return self.world.bounds()
 
     def _rewrite(self, frame: int, newest_edit: Edit) -> None:
-        """Make `newest_edit` the newest, and forget the samples and worlds from `frame` on."""
+        """End the edit history at `newest_edit`, and drop what was cached from `frame` on."""
         self.newest_edit = newest_edit
         self._samples = {at: sample for at, sample in self._samples.items() if at < frame}
         self._recent = {at: world for at, world in self._recent.items() if at < frame}
@@ -298,7 +301,7 @@ class Timeline:
         return range(max(frame - length, self._edit_at(frame).fresh_start), frame)
 
     def _was_large_before(self, frame: int) -> bool:
-        """Return whether a population sample taken shortly before `frame` was large."""
+        """Return whether a cell count recorded shortly before `frame` exceeded a fixed limit."""
         frames = (at for at in self._sample_frames(frame)[-2:] if at < frame)
         samples = (self._samples[at] for at in frames if at in self._samples)
         return any(each.population > _MAX_SMALL_PATTERN_CELLS for each in samples)

@@ -76,7 +76,7 @@ def first_after_widest_gap(places: Sequence[int], ring: int) -> int:
 
 
 class _Side(NamedTuple):
-    """The width or the height in a suffix, with any `*` and shift, as in `10*+1`."""
+    """One parsed dimension of a Golly grid suffix: `10*+1` is length 10, twisted, shifted by 1."""
 
     length: int
     is_twisted: bool
@@ -101,7 +101,10 @@ def parse_surface(suffix: str) -> tuple[int, int, Surface | None]:
 
 
 def _surface(letter: str, sizes: list[str]) -> tuple[int, int, Surface | None]:
-    """Check a suffix's letter and sizes, and return them as `parse_surface` does."""
+    """Validate a Golly grid suffix such as `T80,25`, given as its letter and its size strings.
+
+    Return the width, the height, and how the edges are joined, which is None for dead edges.
+    """
     if letter not in "PTKCS" or len(sizes) > 2 or not all(map(_SIDE.fullmatch, sizes)):
         raise InputError("is misspelt; give :T, :P, :K or :C and WIDTH,HEIGHT, or :S and a side")
     if letter == "S" and len(sizes) > 1:

@@ -22,7 +22,10 @@ _JUMPS = "so the GIF jumps as it loops"
 
 
 class Subject(NamedTuple):
-    """What to animate: `world`, which is at `frame` and is `age` generations after `first`."""
+    """The input for an animation: the `world` to start from, and its frame number, `frame`.
+
+    `first` is the same pattern `age` generations earlier. `step` is the generations per picture.
+    """
 
     world: World
     frame: int
@@ -53,7 +56,11 @@ class Glide(NamedTuple):
 
 
 class Clip(NamedTuple):
-    """Frames of an animation: `world`, which is at `frame`, after each of `ages` generations."""
+    """The plan of an animation: its starting world, the generations to draw, and the view.
+
+    `world` has frame number `frame`. One picture is drawn for each number in `ages`, showing the
+    world that many generations later.
+    """
 
     world: World
     frame: int
@@ -140,7 +147,10 @@ def _looping(clip: Clip, step: int, wanted: int | None) -> Clip:
 
 
 def _clip_of_engine(subject: Subject, fate: Fate) -> Work[Clip | None]:
-    """Return a clip of a gun's or puffer's engine, or None if the subject is neither."""
+    """Plan an animation of the periodic part of a gun or puffer, which emits the ships or debris.
+
+    Return None for any other pattern, or if that part does not reach a steady state.
+    """
     if not subject.world.field.is_plane:
         return None
     if subject.age:  # classify the first world, since a long trail would hide the pattern's kind

@@ -41,9 +41,9 @@ class Effort:
         self.spent += cost
 
     def run_of(self, world: World) -> Run[World]:
-        """Return a `Run` of the world that charges each leap to this budget.
+        """Return a `Run`, which seeks any generation of `world` and charges this budget for it.
 
-        Seeking in that run raises `OutOfEffortError` once the budget is spent.
+        Seeking raises `OutOfEffortError` once the budget is spent.
         """
         return Run(world, lambda reached, distance: self.spend(cost_of_leap(reached, distance)))
 
@@ -66,7 +66,10 @@ class Effort:
 
 
 def cost_of_leap(world: World, distance: int) -> float:
-    """Estimate a leap's cost from the world it reached. A distance of 0 is an unfinished leap."""
+    """Estimate the microseconds that one call of `World.leap` took to advance and produce `world`.
+
+    `distance` is the number of generations advanced, or 0 if the call ran out of time first.
+    """
     if world.rule.long_range:
         box = (world.bounds() or NO_BOX).grown(world.rule.reach)
         guess = 15 + distance * (1 + box.width * box.height // 500)

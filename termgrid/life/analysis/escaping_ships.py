@@ -44,7 +44,7 @@ Boxes = dict[Cell, Box]  # a bounding box for each shift, relative to the corner
 
 
 class Block(NamedTuple):
-    """A square of nodes of one level, in rows."""
+    """A square grid of quadtree node ids, listed row by row. Each node is 2**level cells wide."""
 
     level: int
     nodes: tuple[int, ...]
@@ -119,7 +119,11 @@ def _boxes_by_shift(shape: Shape, rule: Rule) -> Boxes | None:
 
 
 def _classify_patch(block: Block, universe: Universe, rule: Rule) -> Boxes:
-    """Classify the cells in a patch's middle by velocity, and return a bounding box for each."""
+    """Find which cells move as small spaceships, and return a bounding box for each velocity.
+
+    `block` is a 4x4 grid of quadtree nodes. Only cells in its middle 2x2 are classified, and those
+    that belong to no ship share one more box.
+    """
     join = universe.tree.join
     quarters = (_square(block, 4, 2 * x, 2 * y, 2) for x, y in _CORNERS)
     root = join(_NODE_LEVEL + 2, *(join(_NODE_LEVEL + 1, *each.nodes) for each in quarters))
@@ -154,7 +158,11 @@ def _child_order(side: int) -> list[tuple[int, int]]:
 
 
 def _quarters(universe: Universe, block: Block) -> list[tuple[Cell, Block]]:
-    """Return the corner of each occupied middle node, and a half-size block around it."""
+    """Split a 4x4 grid of quadtree nodes into finer grids, for the next level of recursion.
+
+    For each non-empty node of the middle 2x2, return its offset in cells, and a 4x4 grid of
+    half-size nodes that is centred on it.
+    """
     fine = _split(universe, block, 4)
     side = 1 << block.level
     quarters = []
@@ -177,7 +185,10 @@ def _bits(patch: World) -> int:
 
 
 def _box_of(bits: int) -> Box:
-    """Return the bounding box of a patch's set bits, measured from the corner of its middle."""
+    """Return the bounding box of the set bits in a bitmap of cells that is packed in one integer.
+
+    The bitmap covers 4x4 quadtree nodes, and (0, 0) is the top left cell of the middle 2x2.
+    """
     top = _lowest_bit(bits) // _ROW
     last = (bits.bit_length() - 1) // _ROW
     columns = 0

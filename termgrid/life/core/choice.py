@@ -20,7 +20,7 @@ Keys = NDArray[np.int64]
 
 
 class Core(Hashable, Protocol):
-    """The names that the core exports."""
+    """Protocol for the module of cell-stepping routines, whether compiled or plain Python."""
 
     __name__: str
     AgingStepper: "type[exports.AgingStepper]"

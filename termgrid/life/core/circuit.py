@@ -26,7 +26,11 @@ _ALL_BLOCKS = (1 << len(truth.BLOCKS)) - 1
 
 
 def circuit_of(rule: Rule) -> Gates:
-    """Return the circuit of a rule's `birth_table`, without B0 emulation."""
+    """Compile a rule's births and survivals into a list of logic gates, for bit-parallel stepping.
+
+    Conway's Life gives no gates, as its formula is hard-coded. A rule with B0 is compiled as
+    written, without the inversion that keeps the plane's background empty.
+    """
     return () if rule == LIFE else _circuit_of_table(rule.birth_table())
 
 
@@ -46,10 +50,11 @@ def _circuit_of_table(table: bytes) -> Gates:
 
 
 class _Synthesis:
-    """Builds a small circuit greedily, as a decision diagram with don't-care terms.
+    """Builds a small circuit of multiplexers for a rule's truth table, by greedy splitting.
 
-    Each register is represented by the set of blocks in which it is 1. A part of the rule only
-    has to be correct on the blocks that reach it, so an existing register can often be reused.
+    Each register (an input, or a gate's output) is represented by the set of 3x3 neighbourhoods for
+    which it is 1. A part of the rule only has to be correct on the neighbourhoods that reach it, so
+    an existing register can often be reused.
     """
 
     def __init__(self) -> None:
@@ -57,7 +62,10 @@ class _Synthesis:
         self._registers = _inputs()
 
     def register_for(self, ones: Blocks, zeros: Blocks) -> int:
-        """Return a register that is 1 in the blocks `ones` and 0 in `zeros`, adding any gates."""
+        """Find or build a circuit signal that is 1 for all of `ones`, and 0 for all of `zeros`.
+
+        Both are bit sets of 3x3 neighbourhoods. Return the signal's register number.
+        """
         reached = ones | zeros
         views = [register & reached for register in self._registers]
         if ones in views:
@@ -74,7 +82,11 @@ class _Synthesis:
 
 
 def _cost_of_split(ones: Blocks, zeros: Blocks, selector: Blocks, views: list[Blocks]) -> float:
-    """Return the total entropy of a split's two halves. A half that needs no gate costs 0."""
+    """Score `selector` as a multiplexer's control input when building a circuit. Lower is better.
+
+    It splits in two the neighbourhoods that must give 1 (`ones`) or 0 (`zeros`). The score is the
+    halves' total entropy. A half that an existing signal in `views` already computes costs 0.
+    """
     cost = 0.0
     for half in selector, (ones | zeros) ^ selector:
         if ones & half not in map(half.__and__, views):
@@ -87,7 +99,10 @@ def _entropy(ones: int, zeros: int) -> float:
 
 
 def _inputs() -> list[Blocks]:
-    """Return the blocks in which each of a circuit's first 15 registers is 1."""
+    """Return the truth table of each input of a rule's circuit, with a bit per 3x3 neighbourhood.
+
+    The 15 inputs are the constants 0 and 1, the nine cells, and the neighbour count's four bits.
+    """
     bits = [truth.block_of([cell]) for cell in range(9)]
     # In block order, a cell is dead for `bit` blocks, then alive for `bit` blocks, and so on.
     cells = [_ALL_BLOCKS // ((1 << bit) + 1) << bit for bit in bits]

@@ -39,7 +39,11 @@ Taps = NDArray[np.int64]  # one row per tap: its offset up, its offset left, and
 
 
 class Filter(NamedTuple):
-    """Recursive filter: sums the `taps`, takes `row_sums` running sums, and adds `feedback`."""
+    """The coefficients of a recursive (IIR) filter that computes every cell's neighbourhood sum.
+
+    It adds up the input cells at the weighted offsets in `taps`, takes `row_sums` running sums
+    along the rows, and adds its own earlier outputs at the weighted offsets in `feedback`.
+    """
 
     taps: Taps
     row_sums: int
@@ -51,7 +55,10 @@ class Filter(NamedTuple):
 
 
 def filter_for(weights: NDArray[Any]) -> Filter:
-    """Return the cheapest filter that gives a neighbourhood's weighted sum at its bottom right."""
+    """Design a cheap recursive filter that sums each cell's neighbours, with the 2D `weights`.
+
+    Each sum appears at the bottom right corner of its neighbourhood, and not at the centre.
+    """
     kernel = np.pad(weights[::-1, ::-1], _MARGIN)
     impulse = np.pad([[-1]], _MARGIN)
     filters = {}

@@ -29,7 +29,10 @@ _ROOM_TO_GROW = 2**20  # bytes, since a run sets its checkpoint count from its f
 
 
 class _Stepping(NamedTuple):
-    """A stepper, the axes that it updates, and the origin of those axes."""
+    """A Larger than Life computation in progress: its stepper, and the pattern's x and y ranges.
+
+    The stepper updates the ranges in `axes`, whose coordinates count from the cell `origin`.
+    """
 
     stepper: "RangeStepper"
     axes: "list[Axis]"

@@ -37,7 +37,10 @@ def wire_world() -> Definition:
 
 
 def with_history(name: str, born: Set[int], survive: Set[int]) -> Definition:
-    """Return the History form of a B/S rule, whose extra states mark cells."""
+    """Build a rule's seven-state History variant, such as LifeHistory, from its B/S counts.
+
+    The extra states record where cells have lived, and let the user annotate cells.
+    """
     tree = _tree_of_sums(_HISTORY_WEIGHTS, partial(_next_in_history, born, survive))
     return Definition(name, 7, MOORE, tree, _HISTORY_COLORS)
 

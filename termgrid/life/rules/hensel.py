@@ -23,7 +23,10 @@ Letters = dict[int, set[str]]  # by count; 0 and 8 have one letter, the empty on
 
 @cache
 def _arrangements(count: int) -> dict[str, set[int]]:
-    """Return, for each letter of a count, its blocks of nine cells in every orientation."""
+    """Map each Hensel letter for `count` live neighbours to the 3x3 neighbourhoods that it means.
+
+    Each neighbourhood is a 9-bit number, and all rotations and reflections are included.
+    """
     if count == 0:
         return {"": {0}}
     if count > 4:
@@ -60,7 +63,10 @@ def read_letters(text: str) -> Letters:
 
 
 def blocks_of(chosen: Letters) -> set[int]:
-    """Return the arrangements of neighbours that the letters stand for."""
+    """Return the 3x3 neighbourhoods, as 9-bit numbers, that Hensel notation such as `2ak` selects.
+
+    `chosen` maps each count of live neighbours to its letters.
+    """
     return {
         block
         for count, letters in chosen.items()

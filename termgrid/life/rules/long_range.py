@@ -157,7 +157,10 @@ def _custom_weights(shape: str, digits: str, side: int) -> Weights:
 
 
 def _by_state(digits: str, states: int) -> bytes:
-    """Return the weight of each state. By default, state 1 weighs 1 and the others 0."""
+    """Parse how much a neighbour in each state adds to the count, from a hex digit per state.
+
+    With no digits, state 1 adds 1 and the others add 0.
+    """
     if not digits:
         return bytes([0, 1]).ljust(states, b"\0")
     if len(digits) != states or not re.fullmatch("0[0-9A-F]*", digits):

@@ -30,16 +30,20 @@ class Matcher:
         self._examples: dict[tuple[int, int], tuple[int, ...]] = {(0, self.everything): ()}
 
     def branches(self, depth: int, matching: int) -> list[int]:
-        """Return the matches left after each state of the cell at `depth`, for `grow_tree`."""
+        """For each state of the next cell, return the rule table's transitions that still match.
+
+        `matching` is the bit mask of those that match the `depth` cells already read. For the last
+        cell, each result is instead the centre cell's next state.
+        """
         accepting = self._accepting[depth]
         self._budget.spend(len(accepting) * (1 + matching.bit_length() // _BITS_PER_STEP))
         return [self._summary(depth, matching & mask) for mask in accepting]
 
     def branches_in_any_order(self, depth: int, matching: int) -> list[int]:
-        """Return the same as `branches`, for a table with `permute` symmetry.
+        """For each state of the next cell, return the transitions that match in any order.
 
-        The neighbours read so far are sorted, so that every order of them matches the same
-        transitions.
+        This is `branches` for a table with `permute` symmetry. The neighbours read so far are
+        sorted, so that every order of them matches the same transitions.
         """
         known = self._examples[depth, matching]
         summaries = []

@@ -110,7 +110,10 @@ def _write_map(table: bytes, neighbourhood: str, states: int) -> str:
 
 
 def _places_in_map(neighbourhood: str, is_generations: bool) -> list[int]:
-    """Return, for each block of nine cells, which bit of a MAP gives its next state."""
+    """For each of the 512 3x3 neighbourhoods, return the index of its bit in a MAP rule string.
+
+    A MAP string is a rule's truth table in base 64, and that bit is the cell's next state.
+    """
     cells = sorted([definition.CENTRE, *NEIGHBOURS[neighbourhood]])
     if neighbourhood == HEXAGONAL and not is_generations:
         cells = list(definition.HEXAGONAL_MAP_ORDER)  # Golly's two-state algorithms really differ

@@ -99,7 +99,10 @@ class _Table:
         self._masks[words[0]] = sum(1 << state for state in states)
 
     def _known(self, word: str) -> str:
-        """Return the word as a key of `_values`. It must be a state or an earlier variable."""
+        """Check that a word in a rule table is a state number or a defined variable, and return it.
+
+        A number is normalized, so `01` gives `1`. Any other word raises `InputError`.
+        """
         if word in self._values:
             return word
         if is_number(word):

@@ -60,10 +60,11 @@ class _Nodes:
         return number
 
     def grow(self, start: Hashable, branches: Branches, height: int) -> int:
-        """Add the nodes of a tree `height` levels deep, and return the number of its root.
+        """Add a decision tree that is `height` levels deep, and return the number of its root.
 
-        A summary stands for the cells read so far, beginning with `start`. `branches` gives the
-        next summary for each state, and is called only once for a given depth and summary.
+        `start` is a value that identifies the root. `branches(depth, value)` lists the values of a
+        node's children, one for each cell state, and is called only once for a given depth and
+        value.
         """
         seen: list[dict[Hashable, int]] = [{} for _ in range(height)]
 
@@ -99,7 +100,12 @@ def grow_tree(
     branches: Branches,
     budget: Budget | None = None,
 ) -> Tree:
-    """Build a tree from `branches` that read the cells in `order`. Equal rules get equal trees."""
+    """Build a rule's decision tree from a state machine that reads a neighbourhood cell by cell.
+
+    The machine begins at `start` and reads the cells in `order`. `branches(depth, value)` lists its
+    next value for each cell state, and its last value is the centre's next state. Equal rules get
+    equal trees.
+    """
     budget = budget or Budget()
     as_given = _Nodes(budget)
     reordered = _Nodes(budget)

@@ -12,7 +12,10 @@ BLOCKS = range(512)
 
 
 def block_of(cells: Iterable[int]) -> int:
-    """Return the block in which `cells` are alive. The top left is the most significant bit."""
+    """Encode a 3x3 neighbourhood as a 9-bit number, given the indices (0 to 8) of its live cells.
+
+    Index 0 is the top left cell, and the most significant bit.
+    """
     return sum(256 >> cell for cell in cells)
 
 
@@ -20,14 +23,17 @@ ALIVE = block_of([CENTRE])
 
 
 def from_counts(born: frozenset[int], survive: frozenset[int]) -> bytes:
-    """Return the table of a Life-like rule."""
+    """Return the next state of each of the 512 3x3 neighbourhoods, given a rule's B/S counts."""
     return bytes(
         (block & ~ALIVE).bit_count() in (survive if block & ALIVE else born) for block in BLOCKS
     )
 
 
 def life_like_counts(table: bytes) -> Counts | None:
-    """Return the counts for birth and survival that give this table, if any do."""
+    """Return the birth and survival neighbour counts that are equivalent to a rule's truth table.
+
+    Return None if the rule depends on where the neighbours are, and not only on their number.
+    """
     living = [block for block in BLOCKS if table[block]]
     born = frozenset(block.bit_count() for block in living if not block & ALIVE)
     survive = frozenset(block.bit_count() - 1 for block in living if block & ALIVE)
@@ -36,7 +42,7 @@ def life_like_counts(table: bytes) -> Counts | None:
 
 @lru_cache(maxsize=16)
 def table_of(tree: Tree) -> bytes:
-    """Return the table of a two-state rule."""
+    """Convert a two-state rule's decision tree to the next state of each 3x3 neighbourhood."""
     entries = memoryview(tree.entries).cast("i")
     places = [tree.root]
     for _ in range(9):
@@ -45,7 +51,10 @@ def table_of(tree: Tree) -> bytes:
 
 
 def tree_of(table: bytes, states: int = 2) -> Tree:
-    """Build a table's tree. With over two states, a dying cell ages, as in Generations."""
+    """Convert a rule's truth table, a byte for each 3x3 neighbourhood, to a decision tree.
+
+    With over two `states`, a dying cell ages through the extra ones, as in Generations rules.
+    """
     after_failing = 2 % states
     aged = bytes(
         after_failing if (block & ALIVE and not table[block]) else table[block] for block in BLOCKS

@@ -13,7 +13,7 @@ _MAX_SEEDS = 10
 
 @dataclass
 class Kind:
-    """Counts one kind of object, and keeps the numbers of the first soups that left it."""
+    """A soup search's record of one object: its apgcode, name, count and first few soups."""
 
     apgcode: str
     name: str | None

@@ -62,7 +62,10 @@ def outcomes_of(plan: Plan, batch: int) -> list[Outcome]:
 
 
 def _survey_of(soup: PlaneWorld) -> Survey | None:
-    """Step a soup to its first check. Return None if that takes too much work or memory."""
+    """Run a random soup to the first generation at which to test whether it has settled.
+
+    Return a `Survey` that continues from there, or None if that takes too much work or memory.
+    """
     stepping = Effort(_EFFORT_OF_STEPPING)
     with suppress(OutOfEffortError, InputError):
         return Survey(finish(stepping.after(soup, _FIRST_CHECK)), stepping, Effort(math.inf))

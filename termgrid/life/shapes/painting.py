@@ -15,9 +15,10 @@ Places = tuple[Indices, Indices, Indices]  # for each square: its parent's index
 
 
 def paint(universe: Universe, level: int, root: int, start: Cell, band: Band) -> tuple[int, int]:
-    """Set the cells in `band`, whose coordinates count from `start` within the root.
+    """Set many cells of a quadtree. `band` has arrays of their x, y and new state.
 
-    Return the new root, and how many of the branches that it changed were empty.
+    The coordinates are offsets from the cell `start` within the root. Return the new root, and how
+    many of the inner nodes on the way to those cells were empty before.
     """
     tree = universe.tree
     xs, ys, states = band
@@ -39,7 +40,11 @@ def paint(universe: Universe, level: int, root: int, start: Cell, band: Band) ->
 
 
 def _paths(xs: Indices, ys: Indices, start: Cell, level: int) -> list[Places]:
-    """Return each changed cell's or node's position in its parent, by level from the tiles up."""
+    """Locate the cells (`xs`, `ys`) in a quadtree, as index arrays for each level, bottom up.
+
+    Each level has the parent's index, and the row and column within the parent, of each of those
+    cells or of each node that contains some. The coordinates are offsets from `start`.
+    """
     left, top = start  # these may be too large for numpy, so only their remainders are added
     paths = []
     for side in [TILE_SIDE, *[2] * (level - TILE_LEVEL)]:

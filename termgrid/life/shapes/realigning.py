@@ -24,7 +24,10 @@ def inner_square(shape: Shape, left: int, top: int) -> Shape:
     extent = shape.extent
 
     def cut(level: int, parents: Nodes) -> Nodes:
-        """Return a square of `level` from within each of the `parents`, which are one larger."""
+        """Cut a square of side 2**level from each node in `parents`, which is twice as wide.
+
+        The offset is the same in each, and aligns the new nodes with the cell (`left`, `top`).
+        """
         distinct, indices = np.unique(parents, return_inverse=True)
         quarters = children_of(tree, level + 1, distinct)
         side = 1 << level

@@ -12,7 +12,11 @@ from termgrid.life.core.universe import Universe
 
 
 def samples(universe: Universe, level: int, root: int, box: Box, shrink: int) -> NDArray[Any]:
-    """Return the states, or zoomed out the densities, in a box counted from the root's corner."""
+    """Render the part of a quadtree in `box` as a 2D array, with a value per square of 2**shrink.
+
+    A value is the cell's state if `shrink` is 0, and otherwise the square's fraction of live cells.
+    `box` is measured in those squares, from the root's top left corner.
+    """
     grid = _nodes_in_view(universe, level, root, box, shrink)
     nodes, indices = np.unique(grid, return_inverse=True)
     indices = indices.reshape(grid.shape)

@@ -56,7 +56,7 @@ class Shape:
         return Shape(self.universe, level, root, self.x, self.y)
 
     def in_layout(self, has_states: bool) -> "Shape":
-        """Return the same cells in a universe that holds states, or in one that holds bits."""
+        """Return the same cells, stored as a state each if `has_states`, or else a bit each."""
         if has_states == self.universe.tree.has_states():
             return self
         universe = Universe(has_states)
@@ -116,7 +116,10 @@ class Shape:
         return self.painted_and_counted(corner, (xs, ys, states))[0]
 
     def painted_and_counted(self, corner: Cell, band: Band) -> tuple["Shape", int]:
-        """Return the same shape as `painted`, and the number of empty branches that it filled."""
+        """Return a copy with some cells set, and how many empty inner quadtree nodes that filled.
+
+        `band` has arrays of the cells' x and y, as offsets from `corner`, and of their new states.
+        """
         xs, ys, states = band
         if not (touched := box_around(xs, ys)):
             return self, 0
@@ -160,7 +163,10 @@ class Shape:
         return xs, ys, states
 
     def bands(self, left: int, top: int) -> Iterator[Band]:
-        """Yield the same cells as `band` in chunks of rows, which takes less memory."""
+        """Yield arrays of the live cells' x, y and state, a group of rows at a time to save memory.
+
+        The cells are in reading order, and their coordinates are relative to (`left`, `top`).
+        """
         extent = self.extent
         corner = extent.left - left, extent.top - top
         listed = self.universe.tree.list_tiles(self.level, self.root, *corner)
@@ -173,7 +179,10 @@ class Shape:
             yield self._band_of(tiles[start:end])
 
     def _band_of(self, tiles: Indices) -> Band:
-        """Return the live cells of whole rows of tiles, each an x, a y and an id."""
+        """Return arrays of the x, y and state of the live cells in 16x16 tiles, row by row.
+
+        `tiles` lists each tile's left, top and node id, and must cover whole rows of tiles.
+        """
         lefts, tops = tiles[:, 0], tiles[:, 1]
         nodes = tiles[:, 2].astype(np.uint32)
         places = []

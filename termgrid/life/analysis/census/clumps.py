@@ -57,7 +57,11 @@ def _cache_for(_rule: Rule) -> GenerationalCache[bytes, list[ObjectCycle]]:
 
 
 def _cycles_in(keys: bytes, rule: Rule) -> Work[list[ObjectCycle]]:
-    """Run a clump alone and return its objects, or [] unless all are ships or of period 1 or 2."""
+    """Run one cluster of cells alone, and return the cycle of each object that it consists of.
+
+    `keys` holds the cells' coordinates, each packed as an int64. The result is [] unless every
+    object is a spaceship or has period 1 or 2.
+    """
     points = points_of_keys(np.frombuffer(keys, np.int64))
     # This work is not counted, or the answer would depend on what is already in the cache.
     orbits = yield from orbits_of_points(points, rule, _PLANE, _MAX_PERIOD, Effort(math.inf))

@@ -22,7 +22,10 @@ _BITS = np.array([block_of([cell]) for cell in range(9)])
 
 
 class Families(NamedTuple):
-    """Live cells, sorted by family. `numbers` has the family of each of `points`."""
+    """Live cells, partitioned into groups (families) that evolve independently of each other.
+
+    `points` has each cell's (x, y), sorted by group, and `numbers` has each cell's group number.
+    """
 
     points: Points
     numbers: Numbers
@@ -36,7 +39,10 @@ class Families(NamedTuple):
         return self.points[start:end]
 
     def step(self, rule: Rule, field: Field) -> tuple["Families", bool]:
-        """Return the next generation, and whether any families had to merge for it."""
+        """Advance the grouped cells one generation, first merging groups that touch or interact.
+
+        Return the new cells with their groups, and whether any groups were merged.
+        """
         table = np.frombuffer(table_of(rule.tree()), np.uint8)
         adjacent = ~block_of([NE, SW] if is_hexagonal(rule) else [])
         families = self
@@ -60,10 +66,11 @@ class Families(NamedTuple):
 
 
 def _views(families: Families, field: Field) -> tuple[Points, Numbers, Numbers, Numbers]:
-    """Return each family's contribution to each nearby cell's neighbourhood, as four arrays.
+    """Work out which neighbours each group of live cells (family) supplies to each nearby cell.
 
-    The first three have an entry for each such pair: the cell, the family, and the bits of the
-    cell's neighbourhood that the family fills. The last has the index of each cell's first entry.
+    Return four arrays. The first three have an entry for each pair of a cell and a group: the cell,
+    the group's number, and a bit mask of the group's cells in that cell's 3x3 neighbourhood. The
+    last has the index of each cell's first entry.
     """
     places = on_the_torus((families.points[:, None] + NEIGHBOURHOOD).reshape(-1, 2), field)
     keys = keys_of(places)

@@ -34,7 +34,10 @@ _COST_OF_A_CELL = 1
 
 
 class ObjectCycle:
-    """One object's phases, and its displacement per period. Many orbits may share a cycle."""
+    """A periodic object's cells in each generation of one period, and how far it moves per period.
+
+    Identical objects at different positions may share one instance.
+    """
 
     __slots__ = ("apgcode", "path", "phases", "shift")
 
@@ -50,7 +53,10 @@ class ObjectCycle:
 
 
 class Orbit(NamedTuple):
-    """One object's cells in every generation: a cycle moved by (x, y), from generation `start`."""
+    """A periodic object placed in space and time, which gives its cells at any generation.
+
+    At generation `start` it is the first phase of `cycle`, moved by (x, y).
+    """
 
     cycle: ObjectCycle
     x: int
@@ -102,7 +108,11 @@ def _cells_of(orbits: list[Orbit], generation: int, field: Field) -> Points:
 def find_orbits(
     world: World, generation: int, max_period: int, effort: Effort
 ) -> Work[list[Orbit] | None]:
-    """Return the objects of a world at `generation`, as `orbits_of_points` does."""
+    """Split a world into still lifes, oscillators and ships, with periods up to `max_period`.
+
+    `generation` is the world's generation number. Return None if the world is too large, or is not
+    proved to have settled into such objects.
+    """
     bounds = world.bounds()
     if world.population > _MAX_CELLS or (bounds and not REACH.holds(bounds)):
         return None
@@ -193,7 +203,10 @@ def generations_to_circle(orbits: list[Orbit], field: Field) -> int:
 def _orbits_in(
     history: list[Families], start: int, field: Field, effort: Effort
 ) -> Work[list[Orbit] | None]:
-    """Return an orbit for each family, or None unless all of them repeat within `history`."""
+    """Return each group of cells as a periodic object, or None if any group fails to repeat.
+
+    `history` holds the grouped live cells of consecutive generations, from generation `start`.
+    """
     orbits = []
     for number in dict.fromkeys(history[0].numbers.tolist()):
         if not len(history[-1].members(number)):
@@ -207,7 +220,11 @@ def _orbits_in(
 
 
 def _orbit_of(history: list[Families], number: int, start: int, field: Field) -> Orbit | None:
-    """Return one family's orbit, or None if it does not repeat within `history`."""
+    """Find the period and motion of the cell group `number`, and return it as a periodic object.
+
+    `history` holds the grouped live cells of consecutive generations, from generation `start`.
+    Return None if the group's first shape does not recur in them.
+    """
     phases = [history[0].members(number)]
     first = unwrapped(phases[0], field)
     for families in history[1:]:
@@ -230,7 +247,11 @@ def _stay_apart(orbits: list[Orbit], field: Field, effort: Effort) -> Work[bool]
 
 
 def ships_miss(orbits: list[Orbit], groups: list[int], effort: Effort) -> Work[bool]:
-    """Return whether no ship on the plane will come near an object of another group."""
+    """Return whether the spaceships among the objects `orbits` will never risk a collision.
+
+    `groups` has a number for each object. Objects with the same number are not checked against each
+    other. The objects are taken to be on the infinite plane.
+    """
     ships = [index for index, orbit in enumerate(orbits) if orbit.cycle.shift != (0, 0)]
     if not ships:
         return True

@@ -20,12 +20,12 @@ REACH = Box.centered(2**31, 2**31)  # within this box, each cell's key is unique
 
 
 def points_of(world: World) -> Points:
-    """Return the live cells in reading order. They must lie within `REACH`."""
+    """Return the (x, y) of each live cell, row by row. Each must be under 2**30 in magnitude."""
     return points_of_keys(sorted_keys(world))
 
 
 def sorted_keys(world: World) -> Keys:
-    """Return the sorted keys of the live cells, in a world of two states."""
+    """Return a two-state world's live cells as a sorted array of integers, y * 2**32 + x."""
     shape = world.shape()
     left, top, _, _ = shape.extent
     return shape.universe.core.live_keys(shape.universe.tree, shape.level, shape.root, left, top)
@@ -45,7 +45,7 @@ def shape_of_points(points: Points) -> Shape:
 
 
 def keys_of(points: Points) -> Keys:
-    """Return an integer key for each point, for sorting and comparing."""
+    """Pack each (x, y) into one integer, y * 2**32 + x, for sorting and comparing."""
     return (points[:, 1] << KEY_BITS) + points[:, 0]
 
 

@@ -139,7 +139,10 @@ def check_countable(rule: Rule, field: Field) -> None:
 
 
 class Survey:
-    """Searches one world's future for settled objects, counting generations from that world."""
+    """Runs a world until it settles into still lifes, oscillators and ships, and lists them.
+
+    Generation numbers count from the given world, which is generation 0.
+    """
 
     def __init__(self, world: World, stepping: Effort, watching: Effort) -> None:
         """Set the work budgets: `stepping` to reach generations, and `watching` to examine them."""
@@ -197,7 +200,10 @@ class Survey:
         return self._stepping.world_at(self._run, generation)
 
     def _watch(self, max_period: int) -> Work[list[Orbit] | None]:
-        """Return the objects of the current world, looking for periods of up to `max_period`."""
+        """Split the current world into periodic objects, or return None if it has not settled.
+
+        Periods of up to `max_period` are tried. On a torus, ships must also survive a full lap.
+        """
         # Several objects may have a long combined period, so late checks skip this shortcut.
         is_early = max_period < _FINAL_MAX_PERIOD
         if is_early and not (yield from self._population_repeats(max_period)):

@@ -23,7 +23,10 @@ def identify(world: World, generation: int = 0) -> Fate:
 
 
 def search_fate(world: World, first_generation: int, share: float = 1) -> Work[Fate]:
-    """Return the fate as `identify` does, yielding progress. `share` scales the effort."""
+    """Classify a world as a still life, oscillator, spaceship, gun and so on, yielding progress.
+
+    `first_generation` is the world's generation number. `share` multiplies the default work budget.
+    """
     effort = Effort(_EFFORT * share)
     repeats = RepeatSearch(world, effort)
     fate = None
@@ -55,9 +58,10 @@ def _search(world: World, repeats: RepeatSearch, effort: Effort) -> Work[Fate | 
 
 
 def _search_ash(world: World, repeats: RepeatSearch, effort: Effort) -> Work[Fate | None]:
-    """Take the census. If all the objects have one velocity, describe their common cycle.
+    """Classify a world by the separate objects that it settles into, or return None if it does not.
 
-    This finds a cycle that was too long, or started too late, for `RepeatSearch.find`.
+    If they all have one velocity, the result describes their common cycle. This finds a cycle that
+    was too long, or started too late, for `RepeatSearch.find`.
     """
     from termgrid.life.analysis.census.survey import take_census  # lazy import: rarely needed
 

@@ -45,14 +45,22 @@ _LONG_FLIGHT = 2**18  # generations in which a faster ship catches up with a slo
 
 
 class _Place(NamedTuple):
-    """Candidate engine position: the edge that faces `heading`, or `start` if `heading` is 0,0."""
+    """A place to look for the periodic part of a gun or puffer, which produces its growth.
+
+    It is the side of the pattern's bounding box in the direction `heading`, or the fixed cell
+    `start` if `heading` is (0, 0).
+    """
 
     heading: Cell
     start: Cell
     ignores_ships: bool = False  # whether to ignore gliders that fly ahead of the engine
 
     def cell_in(self, world: World) -> Cell:
-        """Return the position's anchor cell: `start`, or the first live cell on the edge."""
+        """Return the cell of `world` around which to look for a gun's or puffer's periodic part.
+
+        It is the first live cell on the bounding box's side in the direction `heading`, or `start`
+        if `heading` is (0, 0).
+        """
         if not any(self.heading):
             return self.start
         bounds = box_without_escaping_ships(world) if self.ignores_ships else world.bounds()
@@ -111,7 +119,11 @@ class GrowthSearch:
         return None
 
     def _classify(self, world: World, period: int, shift: Cell) -> Work[Fate | None]:
-        """Return a gun's or puffer's fate, or None if the world fails this module's test 3 or 4."""
+        """Confirm that a growing world is a gun or puffer, and return that verdict, or else None.
+
+        All but a bounded part of it must recur after `period` generations, moved by `shift`, and
+        the oldest ships or debris that it emitted must survive.
+        """
         if not (yield from self._all_repeats(world, period, shift)):
             return None
         if not (yield from self._far_end_lasts(world, period, shift)):
@@ -135,7 +147,11 @@ class GrowthSearch:
         return 4 * (self._in_common(grown, oldest) - before) > growth
 
     def _places(self) -> Iterator[tuple[_Place, Box]]:
-        """Yield each place where an engine may be, and a search box relative to its cell."""
+        """Yield possible locations of a gun's or puffer's periodic part, each with a search box.
+
+        They are the pattern's starting position and the sides of its bounding box. Each box is
+        relative to the location's anchor cell, and later boxes are larger.
+        """
         width, height = self._home.size
         start = self._home.center
         for margin in _MARGINS:
@@ -151,7 +167,11 @@ class GrowthSearch:
         return place.cell_in(world)
 
     def _find_period(self, world: World, place: _Place, around: Box) -> Work[Recurrence | None]:
-        """Find the period and shift with which the cells around a place recur: test 2."""
+        """Find after how many generations the cells in a box recur, and how far they have moved.
+
+        The box is `around`, relative to the cell that `place` picks in each generation. Return None
+        if they do not recur.
+        """
         cells: dict[World, Cell] = {}
 
         def engine_in(each: World) -> bytes:
@@ -168,9 +188,10 @@ class GrowthSearch:
         return find_recurrence(world_at, generations, engine_in, shift_between)
 
     def _all_repeats(self, world: World, period: int, shift: Cell) -> Work[bool]:
-        """Return whether the count of cells that do not recur after `period` has stopped growing.
+        """Return whether all of a growing pattern is periodic, except for a part of bounded size.
 
-        This is test 3 in the module's docstring.
+        Count the cells that fail to recur after `period` generations, moved by `shift`. Count them
+        again much later: the number must have hardly grown.
         """
         turn = period * _COMMON_PERIODS
         older = yield from self._effort.after(world, (self._age // turn + 1) * turn)
@@ -182,10 +203,10 @@ class GrowthSearch:
         return changes[1] <= changes[0] + changes[0] // 16
 
     def _far_end_lasts(self, world: World, period: int, shift: Cell) -> Work[bool]:
-        """Return whether the far end of a gun's or puffer's trail survives.
+        """Return whether the oldest ships or debris that a gun or puffer emitted will survive.
 
-        The far end is the cells that a whole number of periods adds, in a view that moves with the
-        engine. This is test 4 in the module's docstring.
+        Those are the cells that a whole number of periods adds, in a view that moves with the gun
+        or puffer, by `shift` every `period` generations.
         """
         turn = lcm(period, _COMMON_PERIODS)
         turn *= ceil_div(_CLEARANCE_GENERATIONS, turn)
@@ -236,7 +257,10 @@ def _cut(world: World, box: Box) -> World:
 
 
 def _only(world: World, corner: Cell, cells: Band) -> World:
-    """Return a world of only `cells`, in `world`'s universe so as to reuse its memo."""
+    """Return a world that has `world`'s rule but only `cells`, which are offsets from `corner`.
+
+    It shares `world`'s quadtree nodes, so as to reuse the cached HashLife results.
+    """
     shape = world.shape()
     empty = PlaneWorld(Shape(shape.universe, x=shape.x, y=shape.y), world.rule)
     return empty.painted(corner, *cells)

@@ -28,10 +28,12 @@ def find_recurrence(
     key_of: Callable[[World], Hashable],
     shift_between: Callable[[World, World, int], Cell | None],
 ) -> Work[Recurrence | None]:
-    """Return the first repetition found in `generations`, whose step is the stride, or None.
+    """Find two generations that hold the same pattern, and return the period and shift, or None.
 
-    Only worlds with equal keys are compared. The period is the shortest if the first generation is
-    in the cycle, and otherwise may be a multiple of it.
+    `world_at` gives a generation's world. The generations tried are those in the range, and all
+    those within its first step. Worlds with equal `key_of` are passed to `shift_between`, which
+    returns their offset, or None if they differ. The period is the shortest if the first generation
+    is in the cycle, and otherwise may be a multiple of it.
     """
     kept: dict[Hashable, list[tuple[int, World]]] = {}
     first_stride = range(generations.start, generations.start + generations.step)

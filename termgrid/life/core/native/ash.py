@@ -29,7 +29,10 @@ _KEY_ROW: Final[Index] = 0x100000000
 
 
 def live_keys(tree: Quadtree, level: Index, root: Id, left: int, top: int) -> NDArray[np.int64]:
-    """Return the sorted keys of a node's live cells, given its top left cell."""
+    """Return a quadtree's live cells as a sorted array of integers, y * 2**32 + x.
+
+    (`left`, `top`) is the position of the top left cell of `root`.
+    """
     keys = np.empty(tree.population(level, root), np.uint64)
     _list_keys(tree, level, root, ((top << KEY_BITS) + left) & WORD_MASK, keys.data, 0)
     signed = keys.view(np.int64)
@@ -42,7 +45,10 @@ def live_keys(tree: Quadtree, level: Index, root: Id, left: int, top: int) -> ND
 def _list_keys(
     tree: Quadtree, level: Index, node: Id, corner: Word, keys: Words, at: Index
 ) -> Index:
-    """Write a node's cell keys from index `at`, and return the end index. Sums wrap at 2**64."""
+    """Write a quadtree node's live cells into `keys` from index `at`, and return the end index.
+
+    Each is written as y * 2**32 + x, modulo 2**64. `corner` is the top left cell in that form.
+    """
     if not node:
         return at
     table: NodeTable = tree.table(level)
@@ -77,9 +83,10 @@ def _list_tile_keys(leaves: NodeTable, tile: Id, corner: Word, keys: Words, at: 
 
 
 def clumps_of(now: NDArray[np.int64], later: NDArray[np.int64]) -> list[tuple[int, int, bytes]]:
-    """Group the cells that come within `INFLUENCE` of each other, now or in the next generation.
+    """Cluster the live cells that come within two cells of each other, now or a generation later.
 
-    Return each clump's first x and y, and its keys in `now`, relative to the first, as bytes.
+    `now` and `later` list the two generations' cells, sorted, each as y * 2**32 + x. For each
+    cluster, return its first cell's x and y, and its cells in `now` relative to that one, as bytes.
     """
     numbers = _clump_numbers(now.data, later.data)
     order = numbers.argsort(kind="stable")
@@ -101,7 +108,10 @@ def clumps_of(now: NDArray[np.int64], later: NDArray[np.int64]) -> list[tuple[in
 
 
 def _clump_numbers(now: Indices, later: Indices) -> NDArray[np.int64]:
-    """Return the clump number of each cell in `now`."""
+    """Label each live cell in `now` with the number of its cluster, by union-find.
+
+    Cells of `now` and of the next generation, `later`, are joined if at most two cells apart.
+    """
     keys: Indices = np.empty(now.shape[0] + later.shape[0], np.int64).data
     numbers = np.empty(now.shape[0], np.int64)
     places: Indices = numbers.data

@@ -39,7 +39,10 @@ _INPUTS_PER_GATE: Final[Index] = 3
 @final
 @cclass
 class Circuit:
-    """A circuit and its registers, each of `BOARD_VECTORS` vectors. With no gates it is Life."""
+    """A two-state rule as logic gates, with working memory for the gates' inputs and outputs.
+
+    Each value takes `BOARD_VECTORS` bit vectors. With no gates, the rule is Conway's Life.
+    """
 
     gates: IntPointer
     gate_count: Index
@@ -106,7 +109,11 @@ def set_inputs(
     s: Vector,
     se: Vector,
 ) -> Void:
-    """Fill one vector of each of a circuit's input registers."""
+    """Store the inputs of a rule's logic circuit: nine cells, and the neighbour count's four bits.
+
+    `nw` to `se` are bit vectors, with a bit for each cell being stepped. Each register holds one or
+    more vectors, and `part` is the index of the one to write.
+    """
     _set_row(registers, _NORTH_WEST, part, nw, n, ne)
     _set_row(registers, _WEST, part, w, centre, e)
     _set_row(registers, _SOUTH_WEST, part, sw, s, se)

@@ -162,7 +162,10 @@ def _is_blank(triples: IntPointer, start: Index, count: Index, width: Index) -> 
 
 
 def _composed(tree: NDArray[np.int32], root: int, states: int) -> NDArray[np.int32] | None:
-    """Return a tree of three levels, indexed by triples, or None if it would be too large."""
+    """Convert a rule's decision tree to look up three cells at a time: a row of the 3x3 block.
+
+    The new tree has three levels instead of nine. Return None if it would be too large.
+    """
     each = np.arange(states)
     places = np.array([root])
     tables = []

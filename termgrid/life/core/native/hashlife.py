@@ -39,9 +39,10 @@ class HashLife:
         self.time = TimeSlice()
 
     def advance(self, leap: Leap) -> tuple[int, int] | None:
-        """Return the level and root of the pattern after `leap`, about the same centre.
+        """Advance the quadtree that `leap` names, and return the result's level and root node.
 
-        Return None if the leap needs more than one time slice; the next call resumes it.
+        The result has the same centre. Return None if the work does not fit in one time slice; the
+        next call resumes it.
         """
         return self._advance(leap, WORK_PER_SLICE)
 

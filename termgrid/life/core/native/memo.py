@@ -82,13 +82,19 @@ class Memo:
     @cfunc
     @exceptval(-1, check=False)
     def compute(self, north: Word, south: Word) -> Id:
-        """Return the square's centre after this memo's time step."""
+        """Compute the central half of a square of cells, after this memo's number of generations.
+
+        `north` and `south` each pack the node ids of two of the square's quarters.
+        """
         raise NotImplementedError
 
     @cfunc
     @exceptval(-1, check=False)
     def centre(self, north: Word, south: Word) -> Id:
-        """Return the square's centre without stepping it."""
+        """Return the node for the central half of a square of cells, without advancing it in time.
+
+        `north` and `south` each pack the node ids of two of the square's quarters.
+        """
         return self.nodes.centre_of(north, south)
 
     @cfunc
@@ -117,7 +123,7 @@ class Memo:
         return result
 
     def restore(self, north: Word, south: Word, result: Id) -> None:
-        """Put back a logged entry after `clear`."""
+        """Reinsert a saved entry, a square's two halves and its result, into the cleared cache."""
         self._store(self._free_slot(north, south), north, south, result)
 
     def clear(self) -> None:

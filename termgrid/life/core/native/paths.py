@@ -16,7 +16,11 @@ _NEVER: Final[Real] = 1e300
 
 
 def meets_another(paths: RealRows, ship: Index) -> Flag:
-    """Return whether one box will ever come within `INFLUENCE` of a box of another group."""
+    """Return whether a spaceship's moving box will ever come within two cells of another object's.
+
+    Each row of `paths` has an object's box, velocity, position and group number. `ship` is the
+    spaceship's row. Objects in its own group are ignored.
+    """
     reach: Real = INFLUENCE + _ROUNDING
     other: Index
     axis: Index

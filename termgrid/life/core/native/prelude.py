@@ -82,12 +82,15 @@ def bytes_of(words: Any) -> BytePointer:
 
 
 def loads_for(_count: Index) -> Index:
-    """Return how many times `load` is needed for `count` words, integers or bytes."""
+    """Return the number of iterations for a loop that reads `count` items with `load`.
+
+    In plain Python it is always 1, because `load` takes all the items at once.
+    """
     return 1
 
 
 def bytes_in_a_vector(count: Index) -> Index:
-    """Return how many of `count` bytes one `load_vector` takes."""
+    """Return how many bytes a loop over `count` bytes handles per iteration: in Python, all."""
     return count
 
 
@@ -111,12 +114,12 @@ store_vector = store
 
 
 def indices(start: Index, count: Index) -> Any:
-    """Return the indices of the items that `load` would return."""
+    """Return the array of `count` consecutive indices from `start`, for a vectorized loop."""
     return np.arange(start, start + count, dtype=np.uint64)
 
 
 def total(values: Any) -> Word:
-    """Return the sum of the items that `load` returned."""
+    """Add up an array of values from a vectorized loop, giving one integer."""
     return int(values.sum())
 
 
@@ -127,17 +130,20 @@ def accumulate(items: Any, start: Index, count: Index, carry: Int) -> Int:
 
 
 def new_board() -> VectorPointer:
-    """Return `BOARD_VECTORS` local vectors."""
+    """Allocate scratch bit vectors for a 32x32 board of cells. In Python, one integer holds it."""
     return [0]
 
 
 def new_leaf() -> WordPointer:
-    """Return four local words."""
+    """Allocate four 64-bit words of scratch space, for a 16x16 quadtree leaf at a bit per cell."""
     return array("Q", bytes(_LEAF_BYTES))
 
 
 def registers_in(_memory: Any, count: Index) -> VectorPointer:
-    """Return `count` vectors that are all zeros, using `memory` if need be."""
+    """Allocate `count` zeroed bit vectors for a logic circuit's values.
+
+    Only the compiled version stores them in the `memory` buffer.
+    """
     return [0] * count
 
 
@@ -146,12 +152,18 @@ def leaf_in(rows: WordRows, row: Index) -> WordPointer:
 
 
 def widen(upper: WordPointer, lower: WordPointer, _part: Index) -> Vector:
-    """Return one part of two leaves' rows of 16 bits, as the low halves of a vector's lanes."""
+    """Pack the 16-bit rows of two stacked 16x16 bitmaps into a vector, a row per 32-bit lane.
+
+    Each row fills its lane's low half. `part` picks the rows when compiled; Python takes them all.
+    """
     return int.from_bytes(array("I", array("H", upper + lower)), "little")
 
 
 def narrow(lanes: Vector, leaf: WordPointer, _part: Index) -> None:
-    """Write the low halves of a vector's middle lanes to one part of a leaf."""
+    """Store the low 16 bits of a vector's middle lanes as the rows of the 16x16 bitmap `leaf`.
+
+    Each lane is a 32-bit row of cells. `part` picks the rows when compiled; Python takes them all.
+    """
     halves = array("H", (lanes & _BOARD_MASK).to_bytes(4 * _LEAF_BYTES, "little"))
     leaf[:] = array("Q", halves[16:48:2].tobytes())
 

@@ -27,7 +27,7 @@ _MAX_QUAD_SLOT_BITS: Final[Index] = 17  # walking the tree is faster than a CPU 
 @final
 @cclass
 class QuadMemo(Memo):
-    """Steps a square of four quads by one generation."""
+    """Computes and caches the central 2x2 cells of a 4x4 square, one generation later."""
 
     buffer: Any  # owns the memory behind `tree`
     tree: IntPointer
@@ -63,5 +63,8 @@ class QuadMemo(Memo):
 @cfunc
 @inline
 def _row(west: Word, east: Word) -> Index:
-    """Return the four states of two pairs as bytes, from the lowest up."""
+    """Pack a row of four cell states into an integer, a byte each, with the westmost lowest.
+
+    `west` and `east` each hold two of the states.
+    """
     return pack_triple(west_of(west), east_of(west), west_of(east), 256) | east_of(east) << 24

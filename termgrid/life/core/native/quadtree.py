@@ -97,7 +97,10 @@ class Quadtree:
         )
 
     def cropped(self, level: Index, node: Id) -> tuple[int, int]:
-        """Return the smallest node above a tile that has the same centre and cells."""
+        """Strip a node's empty border, and return the level and id of the smaller, concentric node.
+
+        It halves the side for as long as no live cell is lost, down to 32x32 cells.
+        """
         while level > TILE_LEVEL + 1:
             table: NodeTable = self.table(level)
             centre: Id = self.table(level - 1).centre_of(table.north(node), table.south(node))

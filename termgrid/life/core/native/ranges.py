@@ -40,7 +40,10 @@ _WORK_A_GENERATION: Final[Index] = 4000  # fixed overhead, in filter taps of one
 @final
 @cclass
 class Axis:
-    """The extent of the cells and of their layout along one axis. The field runs from 0."""
+    """The x or y range of a pattern's bounding box, and of the padded buffer used to step it.
+
+    Coordinates count from the field's left or top edge.
+    """
 
     start: Index
     length: Index
@@ -63,7 +66,11 @@ class Axis:
 
     @cfunc
     def plan(self, reach: Index, fills: Flag) -> Void:
-        """Choose the axis's layout, which covers the field if the rule `fills` empty space."""
+        """Choose the range along this axis of the padded buffer in which the cells are stepped.
+
+        `reach` is the neighbourhood's radius. On a finite axis the buffer covers the whole field if
+        cells are near a joined edge, or if the rule `fills` empty space with births.
+        """
         is_inside: Flag = self.start >= reach and self.start + self.length + reach <= self.field
         is_whole: Flag = self.field > 0 and (fills or (self.wraps and not is_inside))
         self.has_ghosts = is_whole and self.wraps
@@ -111,7 +118,10 @@ class Buffer:
 @final
 @cclass
 class RangeRule:
-    """A rule for `RangeStepper`. A row of `limits` is a low count, a high one and a state."""
+    """A Larger than Life rule as arrays: its radius, state weights, and birth and survival counts.
+
+    Each row of `limits` is the lowest and highest count of an interval, and the state it is for.
+    """
 
     reach: Index
     last_state: Byte
@@ -203,7 +213,10 @@ class RangeStepper:
 
     @cfunc
     def lay_out(self) -> Void:
-        """Copy the cells into the layout, and prepare to compute the next generation."""
+        """Copy the cells into a padded working buffer, ready to compute the next generation.
+
+        The padding is blank, except that it repeats the cells from across any joined edges.
+        """
         stride: Index = self.across.span | 1  # odd, so that an index has the parity of x + y
         self.lead = (2 * self.rule.reach + HISTORY_ROWS + 1) * stride
         size: Index = self.lead + self.down.span * stride
@@ -245,7 +258,10 @@ class RangeStepper:
 
     @cfunc
     def take_odd_sums(self, counted: BytePointer, count: Index) -> Void:
-        """Replace the band's sums for the cells where x + y is odd."""
+        """Overwrite the neighbour counts of the cells where x + y is odd, in the current rows.
+
+        On a triangular grid those cells point the other way, so their neighbourhood is flipped.
+        """
         odd: RunningSums = self.odd_sums
         odd.compute(counted, self.lead + self.row * self.stride, count)
         odd.keep_history(count)
@@ -291,7 +307,7 @@ def _clear_bytes_simd(data: BytePointer, count: Index) -> Void:
 
 @cfunc
 def _copy_cells_simd(stepper: RangeStepper, left: Index, top: Index, stride: Index) -> Void:
-    """Copy the bounding box to a place in the layout, as much of it as fits."""
+    """Copy the pattern's cells to (`left`, `top`) in the padded working buffer, clipping to fit."""
     cells: BytePointer = stepper.cells.data
     layout: BytePointer = stepper.layout.data
     skipped: Index = max(-left, 0)

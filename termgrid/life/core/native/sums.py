@@ -32,7 +32,10 @@ HISTORY_ROWS: Final[Index] = 4  # more rows than any feedback tap reaches back
 @final
 @cclass
 class RunningSums:
-    """Runs a filter by bands. `values` has `history` earlier sums, and then the band's sums."""
+    """Computes the cells' neighbourhood sums with a recursive filter, a few rows at a time.
+
+    `values` holds `history` sums from earlier rows, and then the sums of the current rows.
+    """
 
     taps: Indices
     feedback: Indices

@@ -64,7 +64,7 @@ def east_of(children: Word) -> Id:
 @cfunc
 @inline
 def inner_pair(west: Word, east: Word) -> Word:
-    """Return the middle two ids of two pairs that lie side by side."""
+    """Given the packed node ids (a, b) in `west` and (c, d) in `east`, return (b, c) packed."""
     return west >> ID_BITS | (east & ID_MASK) << ID_BITS
 
 
@@ -164,7 +164,10 @@ class NodeTable:
         return result
 
     def words_of(self, nodes: NDArray[np.uint32]) -> NDArray[np.uint64]:
-        """Return the words of an array of nodes, with one extra axis."""
+        """Look up the contents of an array of node ids, as 64-bit words along a new last axis.
+
+        A branch's words pack its children's ids, and a leaf's words are its cells.
+        """
         words: NDArray[np.uint64] = self.array.take(nodes, axis=0)
         return words
 
