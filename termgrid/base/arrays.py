@@ -24,7 +24,10 @@ def box_around(xs: Array, ys: Array) -> Box | None:
 
 
 def reframed(values: Array, box: Box, wanted: Box, blank: object = 0) -> Array:
-    """Crop or pad an array that covers `box` so that it covers `wanted`. Pad with `blank`."""
+    """Return a copy of a 2-D array, cropped or padded with `blank` to cover the box `wanted`.
+
+    `box` is the rectangle of grid coordinates that `values` covers now.
+    """
     result = np.full((wanted.height, wanted.width, *values.shape[2:]), blank, values.dtype)
     if shared := box.overlap(wanted):
         result[shared.slices_in(wanted)] = values[shared.slices_in(box)]

@@ -15,7 +15,10 @@ class Box(NamedTuple):
 
     @classmethod
     def centered(cls, width: int, height: int) -> "Box":
-        """Return a box around the origin, with its corner rounded as Golly rounds it."""
+        """Return a box of the given size centred on (0, 0).
+
+        Its corner is at (-(width // 2), -(height // 2)), as in the Life program Golly.
+        """
         return cls(-(width // 2), -(height // 2), width, height)
 
     @property

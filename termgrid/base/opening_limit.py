@@ -23,7 +23,10 @@ class OverOpeningLimit(BaseException):
 
 @contextmanager
 def work_budget(work: float, message: str) -> Iterator[None]:
-    """Give the block a budget of `work`, and raise `InputError(message)` if it goes over."""
+    """Limit the total estimated cost of the `with` block to `work` microseconds.
+
+    Raise `InputError(message)` if the block's calls of `charge_work` add up to more.
+    """
     token = _left.set(work)
     try:
         yield
@@ -34,7 +37,11 @@ def work_budget(work: float, message: str) -> Iterator[None]:
 
 
 def charge_work(work: float) -> None:
-    """Charge `work` microseconds to the budget, if there is one, before doing the work."""
+    """Deduct an estimated cost of `work` microseconds from the budget for opening a file.
+
+    Call it before doing the work. It raises `OverOpeningLimit` if too little is left, and does
+    nothing if no budget is set.
+    """
     if (left := _left.get()) < work:
         raise OverOpeningLimit
     if left < math.inf:

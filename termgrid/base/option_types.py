@@ -13,7 +13,10 @@ MAX_TERMINAL_SIDE = 1000
 
 
 class _Default(int):
-    """An option's default number, which `is` distinguishes from the same number typed by a user."""
+    """An int subclass for an option's default, to tell it from the same number typed by a user.
+
+    The two are equal, but only the default passes an identity test with `is`.
+    """
 
 
 AT_THE_START = _Default(0)  # the default of --at
@@ -40,7 +43,10 @@ def real_option(low: float, high: float) -> Callable[[str], float]:
 
 
 def add_seed_option(parser: argparse.ArgumentParser, for_option: str) -> None:
-    """Declare `--seed`, which `Launch.seed` reads."""
+    """Add the `--seed N` option, which makes a scene's random choices repeatable.
+
+    `for_option` is what the help text says the seed is for. `Launch.seed` reads the value.
+    """
     seed = whole_option(0, 2**64)
     about = f"the random seed for {for_option}: the same N gives the same result"
     parser.add_argument("--seed", type=seed, metavar="N", help=about)

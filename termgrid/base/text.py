@@ -8,7 +8,10 @@ _JOINER = "\u200d"  # between the parts of a compound emoji
 
 
 class Name(str):
-    """Text that may be truncated to fit, unlike a number, which must be shown whole."""
+    """A string that the status line may truncate to fit, such as a file name.
+
+    A plain string, such as a number, is shown whole or left out.
+    """
 
     __slots__ = ()
 

@@ -44,7 +44,10 @@ class _Meter:
 
 
 def finish(work: Work[T], label: str = "") -> T:
-    """Run `work` to completion and return its result. With a label, show progress on a tty."""
+    """Run the generator `work` to its end, and return its return value.
+
+    It yields its fraction done, which is shown after `label` if there is one and stderr is a tty.
+    """
     meter = _Meter(label) if label and sys.stderr.isatty() else None
     try:
         while True:
@@ -61,9 +64,9 @@ def finish(work: Work[T], label: str = "") -> T:
 
 
 def binary_search(holds: Callable[[int], Work[bool]], low: int, high: int) -> Work[int]:
-    """Binary search for the first number from `low` on for which `holds` is true.
+    """Binary search for the first integer from `low` to `high` for which `holds` is true.
 
-    The predicate must be true for `high`.
+    It must be true for `high`. Both `holds` and this are generators that yield their progress.
     """
     while low < high:
         middle = (low + high) // 2

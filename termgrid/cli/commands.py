@@ -68,7 +68,7 @@ def _reporting_if_interrupted(launch: Launch) -> Iterator[None]:
 
 
 def _named_folder(scene_class: type[Scene], launch: Launch) -> Path | None:
-    """Return INPUT as a folder to browse, or None if it is not one.
+    """Return the command's INPUT argument as a path if it names a folder to browse, or else None.
 
     Return None too if a bundled file has that name, or if the options ask for a printed result.
     """

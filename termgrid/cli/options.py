@@ -149,7 +149,10 @@ def _frame(text: str) -> int | str:
 
 
 def _attach_negative_values(arguments: Sequence[str]) -> list[str]:
-    """Join `--option -3,1` with `=`, or argparse would take the value for another option."""
+    """Return the arguments with each pair like `--option -3,1` rewritten as `--option=-3,1`.
+
+    Otherwise argparse would take the negative value for another option.
+    """
     joined: list[str] = []
     for argument in arguments:
         if joined and re.fullmatch(r"--[\w-]+", joined[-1]) and re.match(r"-[0-9.]", argument):

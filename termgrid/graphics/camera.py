@@ -25,7 +25,10 @@ _MIN_ROWS_FOR_BORDER = 8  # rows; in fewer, the border and its labels are droppe
 
 
 class CameraTarget(NamedTuple):
-    """A grid as the camera sees it: its bounds and options. Most boxes are computed lazily."""
+    """Describes a grid to the camera: its default view, the areas to fit or follow, zoom options.
+
+    The areas are given as callbacks, so that they are computed only when needed.
+    """
 
     overview: Box  # the default view, until the user moves the camera
     is_bounded: bool  # whether the overview covers the whole grid
@@ -58,7 +61,11 @@ class CameraTarget(NamedTuple):
         return close if close.has_whole_characters or self.is_always_close else fitted(glyphs.far)
 
     def adapted(self, zoom: Zoom, size: Size, glyphs: GridGlyphs) -> Zoom:
-        """Convert `zoom` to the close or far glyph set as needed, at about the same scale."""
+        """Return a zoom of about the same scale as `zoom`, in the glyph set that suits that scale.
+
+        That is `glyphs.close` if each cell has a whole character, and `glyphs.far` if cells share
+        one.
+        """
         is_close = zoom.has_whole_characters and not zoom.is_hexagonal
         wanted = glyphs.close if is_close or self.is_always_close else glyphs.far
         if wanted is zoom.glyphs:
@@ -69,7 +76,10 @@ class CameraTarget(NamedTuple):
 
 
 class Camera(NamedTuple):
-    """A zoom and a centre. A field that is None is taken from the target's overview."""
+    """The zoom and the centre cell that the user has chosen for viewing a grid.
+
+    If either is None, it is taken from the grid's default view.
+    """
 
     zoom: Zoom | None = None
     center: Cell | None = None
@@ -77,7 +87,7 @@ class Camera(NamedTuple):
     keeps_cells_apart: bool = False  # whether to crop the overview instead of merging cells
 
     def viewport(self, target: CameraTarget, size: Size, glyphs: GridGlyphs) -> Viewport:
-        """Return the view of `target` that this camera gives in `size` characters."""
+        """Return which cells of the grid `target` show, and at what zoom, in `size` characters."""
         followed = target.to_follow() if self.follows else None
         if target.focus:
             center = followed.center if followed else self.center
@@ -107,7 +117,10 @@ class PlacedGrid(NamedTuple):
 
 
 class CameraLink:
-    """Passes the player's camera to `draw_grid`, and records the grids drawn for the player."""
+    """Gives the user's pan and zoom to a scene as it draws, and records the grids that it draws.
+
+    It is attached to the canvas. The player reads the record to pan, zoom and report the scale.
+    """
 
     def __init__(
         self, glyphs: GridGlyphs, camera: Camera | None = None, active_grid: int = 0
@@ -128,7 +141,10 @@ class CameraLink:
         return self.viewports[-1]
 
     def view(self, camera: Camera, grid: PlacedGrid) -> Viewport:
-        """Return the view of a grid, for a scene that has a camera of its own."""
+        """Return the visible cells and the zoom for `grid` as seen by `camera`.
+
+        Unlike `look_at`, it does not record the grid, so it suits a scene with a camera of its own.
+        """
         glyphs = grid.glyphs or self.glyphs
         viewport = camera.viewport(grid.target, grid.stage.size, glyphs)
         is_coarse = not (viewport.zoom.has_whole_characters or grid.target.is_always_close)
@@ -137,19 +153,28 @@ class CameraLink:
 
 
 def _drawn_box(box: Box, zoom: Zoom) -> Box:
-    """Return `box`, widened for hexagons to hold the parallelogram that it is drawn as."""
+    """Return a box of cells widened on both sides if the cells are hexagons, or else unchanged.
+
+    Each row of hexagons is offset by half a cell, so the box is drawn as a wider parallelogram.
+    """
     margin = ceil_div(box.height, 4) if zoom.is_hexagonal else 0
     return box._replace(left=box.left - margin, width=box.width + 2 * margin)
 
 
 def _room_for(zoom: Zoom, size: Size) -> Size:
-    """Return the size available to a whole grid. Images leave border rows, as they may overrun."""
+    """Return the columns and rows, out of `size`, that a grid may fill at this zoom.
+
+    A grid drawn as a pixel image gets two rows fewer, as the image may spill into the border.
+    """
     width, height = size
     return width, max(height - 2, 1) if zoom.glyphs is PIXELS else height
 
 
 def room_in(size: Size) -> Size:
-    """Return `size` less two rows for the top and bottom borders, unless it is too short."""
+    """Return the columns and rows of `size` that are left inside a top and a bottom border.
+
+    An area that is too short for borders is returned whole.
+    """
     width, height = size
     return width, height - 2 if height >= _MIN_ROWS_FOR_BORDER else height
 
@@ -224,7 +249,10 @@ def _viewport(zoom: Zoom, center: Cell, overview: Box, is_bounded: bool, size: S
 
 
 def _with_slant(blocks: Box, zoom: Zoom) -> Box:
-    """Widen the box of visible blocks to cover the slant of a hexagonal grid."""
+    """Return the visible box of a grid, widened on both sides if the cells are hexagons.
+
+    Each row of hexagons is offset by half a cell, so extra columns come into view.
+    """
     if not zoom.is_hexagonal:
         return blocks
     margin = ceil_div(blocks.height // 4 + OCTAVE, zoom.quarter_blocks) * zoom.quarter_blocks
@@ -233,9 +261,10 @@ def _with_slant(blocks: Box, zoom: Zoom) -> Box:
 
 
 def _within(start: int, grid_start: int, cells_unseen: int, zoom: Zoom) -> int:
-    """Clamp a view's first coordinate on one axis, so that the view stays within the grid.
+    """Clamp a view's left or top coordinate, `start`, so that the view stays within the grid.
 
-    The result is rounded up to a whole number of the zoom's blocks of cells from `grid_start`.
+    The grid begins at `grid_start`, and is `cells_unseen` cells longer than the view. Zoomed out,
+    the offset is rounded up to a multiple of the power of two by which cells are merged.
     """
     offset = max(0, min(start - grid_start, cells_unseen))
     block = 1 << zoom.shrink

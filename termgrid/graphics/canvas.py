@@ -75,7 +75,7 @@ class Canvas:
         return self.box.height
 
     def region(self, x: int, y: int, width: int, height: int) -> "Canvas":
-        """Return a canvas that draws into the part of a rectangle that lies on this one."""
+        """Return a sub-canvas for a rectangle, clipped to this canvas and sharing its storage."""
         left, top, whole_width, whole_height = self.box
         x, width = _clip(x, width, whole_width)
         y, height = _clip(y, height, whole_height)
@@ -84,7 +84,7 @@ class Canvas:
         return part
 
     def with_glyphs(self, glyphs: GlyphChoice) -> "Canvas":
-        """Return a canvas that draws on this one in another glyph set."""
+        """Return a view of this canvas that draws in other glyphs: ASCII, blocks or braille."""
         same = self.region(0, 0, self.width, self.height)
         same.glyphs = characters_for(glyphs)
         return same
@@ -142,12 +142,18 @@ class Canvas:
 
 
 def cells_of(text: str) -> Chars:
-    """Return the cells that a canvas stores for one line of text."""
+    """Encode one line of text as an array of code points, with one entry per screen column.
+
+    A double-width character takes two entries, both flagged with `WIDE`.
+    """
     return _cached_cells(text) if len(text) < 500 else _cells(text)
 
 
 def cluster_cells(text: str) -> list[int]:
-    """Return cells as `cells_of` does, but keep emoji sequences and accents whole."""
+    """Encode text as one integer per screen column, keeping each grapheme cluster whole.
+
+    A cluster, such as an emoji sequence or an accented letter, gets a number past Unicode's end.
+    """
     if all(map(_stands_alone, set(text))):
         return [cell for char in text for cell in _cells_of_cluster(char)]
     import wcwidth  # slow to import, and not needed for ASCII
@@ -156,13 +162,19 @@ def cluster_cells(text: str) -> list[int]:
 
 
 def terminal_cell(cluster: str, is_wide: bool) -> int:
-    """Return the cell value for a grapheme cluster whose width a terminal has already decided."""
+    """Encode a grapheme cluster as the integer that a canvas stores, flagged as wide if `is_wide`.
+
+    The caller gives the width, since a terminal emulator has already decided it.
+    """
     kept = _LAYOUT_CONTROL.sub("", cluster[:_MAX_CLUSTER_LENGTH]) or " "
     return _number_of(kept) + (WIDE if is_wide else 0)
 
 
 def char_of(cell: int) -> str:
-    """Return the text that a cell shows, which is nothing for the right half of a wide one."""
+    """Decode the integer that a canvas stores for one screen column into its text.
+
+    The right half of a double-width character gives "".
+    """
     point = cell % WIDE
     if point >= FIRST_CLUSTER:
         return _clusters[point - FIRST_CLUSTER]
@@ -170,7 +182,7 @@ def char_of(cell: int) -> str:
 
 
 def text_of(cells: Chars) -> str:
-    """Return the text that a row of cells shows."""
+    """Decode a row of a canvas's character codes into a string."""
     if cells.max(initial=0) >= FIRST_CLUSTER:
         return "".join(map(char_of, cells.tolist()))
     return cells.astype("<u4").tobytes().decode("utf-32-le")
@@ -184,7 +196,10 @@ def _stands_alone(char: str) -> bool:
 
 @lru_cache(maxsize=_MAX_CLUSTERS)
 def _cells_of_cluster(cluster: str) -> tuple[int, ...]:
-    """Return the cells for a grapheme cluster, which is kept whole if it is safe to show."""
+    """Encode one grapheme cluster as the integers that a canvas stores, one per screen column.
+
+    A control character gives none, and a cluster that is unsafe to show whole is split up.
+    """
     import wcwidth
 
     cluster = unicodedata.normalize("NFC", cluster)

@@ -84,7 +84,7 @@ def checked_color(value: object) -> Color | RGB:
 
 
 def color_code(color: Color | RGB) -> int:
-    """Return the number that a colour is stored as."""
+    """Encode a named colour or an RGB tuple as the single integer that styles store."""
     if isinstance(color, int):
         return int(color)
     red, green, blue = color
@@ -92,20 +92,26 @@ def color_code(color: Color | RGB) -> int:
 
 
 def true_codes(rgb: NDArray[Any]) -> Codes:
-    """Return the colour codes for an array whose last axis is red, green and blue."""
+    """Pack an array of RGB triples, on its last axis, into one integer colour code for each."""
     red, green, blue = np.moveaxis(rgb.astype(np.int64), -1, 0)
     return np.asarray(TRUE | (red << 16) | (green << 8) | blue)
 
 
 def rgb_of(codes: Codes) -> Codes:
-    """Return red, green and blue along a new last axis, as xterm shows them in 256 colours."""
+    """Decode integer colour codes into red, green and blue, along a new last axis.
+
+    Named and palette colours get their values from xterm's 256-colour palette.
+    """
     entries = np.where(codes < INDEXED, _NAMED[256][codes & 7], codes & 255)
     channels = (codes[..., None] >> np.array([16, 8, 0])) & 255
     return np.where((codes >= TRUE)[..., None], channels, PALETTE[entries])
 
 
 def reduced(codes: Codes, colors: int) -> Codes:
-    """Quantize to 8, 16, 256 or `TRUE_COLORS` colours. Only the default colour stays NAMED."""
+    """Map integer colour codes to the nearest that a terminal with `colors` colours can show.
+
+    `colors` is 8, 16, 256 or `TRUE_COLORS`. Named colours but the default become palette entries.
+    """
     is_named = codes < INDEXED
     named_entries = _NAMED[256 if colors >= 256 else 16]
     named = np.where(codes > 0, INDEXED | named_entries[codes & 7], 0)
@@ -120,7 +126,10 @@ def reduced(codes: Codes, colors: int) -> Codes:
 
 
 def _nearest_of_256(rgb: Codes) -> Codes:
-    """Return the nearest entries in the cube or the greys, as users redefine the first 16."""
+    """Return the index of the nearest colour in xterm's 256-colour palette, for each RGB value.
+
+    The first 16 entries are never chosen, since users redefine them.
+    """
     steps = np.searchsorted((_CUBE_STEPS[:-1] + _CUBE_STEPS[1:]) / 2, rgb)
     in_cube = _FIRST_OF_CUBE + steps @ np.array([36, 6, 1])
     grey = _FIRST_GREY + np.searchsorted(_GREYS[:-1] + 5, rgb.mean(axis=-1))
@@ -130,7 +139,10 @@ def _nearest_of_256(rgb: Codes) -> Codes:
 
 
 def _nearest_of_16(rgb: Codes) -> Codes:
-    """Return the nearest entries by hue. By distance, most muted colours would come out grey."""
+    """Return the index of the best match among the 16 ANSI colours, for each RGB value.
+
+    It matches by hue, since by RGB distance most muted colours would come out grey.
+    """
     most = rgb.max(axis=-1)
     least = rgb.min(axis=-1)
     is_lit = 2 * rgb > (most + least)[..., None]

@@ -80,7 +80,11 @@ def draw_cells(
 
 
 def dots_of(canvas: Canvas, kinds: Array, zoom: Zoom) -> Array:
-    """Return the cell values in `kinds` magnified to one per dot, in `by_character`'s layout."""
+    """Scale the grid `kinds` up by the zoom, and group its values by the character they fall in.
+
+    A dot is a sub-character pixel, such as a half block or a braille dot. The result is indexed
+    [row, dot down, column, dot across].
+    """
     across, down = zoom.dots
     return by_character(canvas, kinds.repeat(across, 1).repeat(down, 0))
 
@@ -124,7 +128,10 @@ def _draw_bright(canvas: Canvas, dots: Array) -> None:
 
 
 def by_character(canvas: Canvas, dots: Array) -> Array:
-    """Return `dots` cut or padded to the canvas, indexed [row, dot down, column, dot across]."""
+    """Reshape a 2-D array of sub-character pixels (dots) to group them by canvas character.
+
+    It is cropped or zero-padded to fit, and indexed [row, dot down, column, dot across].
+    """
     glyph_set = GLYPH_SETS[canvas.glyphs]
     across, down = glyph_set.dots_across, glyph_set.dots_down
     fitted = np.zeros((canvas.height * down, canvas.width * across), dots.dtype)
@@ -134,7 +141,10 @@ def by_character(canvas: Canvas, dots: Array) -> Array:
 
 
 def dot_glyphs(glyphs: Glyphs, is_set: Array) -> Array:
-    """Return the character for each block of dots, laid out as `by_character` gives them."""
+    """Return the braille, half-block or ASCII code point that shows each character's lit pixels.
+
+    `is_set` is a mask of those pixels (dots), indexed [row, dot down, column, dot across].
+    """
     bits = is_set.view(np.uint8)
     if glyphs is Glyphs.BRAILLE:
         return np.asarray(_BRAILLE.take(np.einsum("rdca,da->rc", bits, BRAILLE_BITS)))
@@ -142,7 +152,10 @@ def dot_glyphs(glyphs: Glyphs, is_set: Array) -> Array:
 
 
 class _Plan(NamedTuple):
-    """How each character's index in `_lookup_tables` is computed from the kinds of two cells."""
+    """Precomputed indices that say which two grid cells, upper and lower, each character shows.
+
+    With the weights and offsets, the two cells' values give an index into `_lookup_tables`.
+    """
 
     sources: Array  # the upper and the lower dot's cell, in reading order
     weights: Array  # what each of the two kinds is multiplied by; 0 past the last cell
@@ -162,9 +175,10 @@ def _plan(size: Size, shape: tuple[int, ...], zoom: Zoom, folds: int, kinds: int
 
 @lru_cache(maxsize=8)
 def _lookup_tables(inks: tuple[Ink, ...], zoom: Zoom, colorful: bool) -> tuple[Array, Array]:
-    """Return the characters and the styles, indexed [page, upper kind, lower kind].
+    """Return tables of the character and the style to draw for each pair of stacked cell values.
 
-    The pages are for even columns, for odd ones, and for a character that holds two cells.
+    Both are indexed [page, upper value, lower value]. Pages 0 and 1 are for even and odd screen
+    columns where a character shows one cell, and page 2 is for a character that shows two.
     """
     codes = _style_codes(inks)
     upper, lower = np.indices((len(codes), len(codes)))
@@ -195,7 +209,10 @@ def _style_codes(inks: tuple[Ink, ...]) -> Array:
 
 
 def _ascii_shapes(inks: tuple[Ink, ...], across: int) -> tuple[Array, Array]:
-    """Return each kind's character for even columns, and its character for odd ones."""
+    """Return the ASCII characters that draw each cell value when a cell is `across` columns wide.
+
+    There are two arrays, for even and odd screen columns, so that a cell can be drawn as `[]`.
+    """
     shapes = [{1: ink.narrow, 2: ink.wide}.get(across, ink.large) for ink in inks]
     two_each = "".join(((shape or " ") * 2)[:2] for shape in ["", *shapes])
     pairs = cells_of(one_column_each(two_each))

@@ -13,7 +13,10 @@ class Glyphs(Enum):
 
 
 class _GridChoice(Enum):
-    """The choices that apply only to grids. Borders, charts and sprites are then ASCII."""
+    """The `--glyphs` values that apply only to grids of cells: `auto` and `pixels`.
+
+    With either, borders, charts and sprites are drawn in ASCII.
+    """
 
     AUTO = "auto"
     PIXELS = "pixels"
@@ -30,7 +33,10 @@ def characters_for(choice: GlyphChoice) -> Glyphs:
 
 
 class GridGlyphs(NamedTuple):
-    """The glyph sets that grids are drawn in. They differ only under `AUTO`."""
+    """What a grid is drawn with (ASCII, blocks, braille or pixels), zoomed in and zoomed out.
+
+    The two can differ only under `auto`, or under `pixels` on a terminal without images.
+    """
 
     close: GlyphChoice  # where every cell has a character to itself
     far: GlyphChoice  # where cells share characters
@@ -45,7 +51,11 @@ class GridGlyphs(NamedTuple):
     def chosen(
         cls, choice: GlyphChoice, finest: Glyphs, char_size: tuple[int, int] | None
     ) -> "GridGlyphs":
-        """Resolve the user's choice for a terminal whose most detailed glyph set is `finest`."""
+        """Turn the user's `--glyphs` choice into the glyph sets to use zoomed in and zoomed out.
+
+        `finest` is the terminal's most detailed character set. `char_size` is a character's size in
+        pixels, or None if the terminal shows no images.
+        """
         if isinstance(choice, Glyphs):
             return cls.only(choice)
         if not char_size:

@@ -45,7 +45,10 @@ def in_view(cells: Array, viewport: Viewport) -> Array:
 
 
 def draw_kinds(canvas: Canvas, kinds: Array, inks: Sequence[Ink], viewport: Viewport) -> None:
-    """Draw cell values as pixels or characters. Where cells share a dot, the later ink wins."""
+    """Draw the visible cells of a grid as a pixel image or as characters, as the zoom says.
+
+    A value n in `kinds` is drawn in the style `inks[n - 1]`. Where cells merge, the highest wins.
+    """
     zoom = viewport.zoom
     if zoom.glyphs is PIXELS:
         draw_image(canvas, image_of_kinds(kinds, inks, zoom), viewport)
@@ -54,7 +57,10 @@ def draw_kinds(canvas: Canvas, kinds: Array, inks: Sequence[Ink], viewport: View
 
 
 def image_of_kinds(kinds: Array, inks: Sequence[Ink], zoom: Zoom) -> Image:
-    """Return a colour for each dot. Zoomed out, the first ink is shaded by the density of cells."""
+    """Convert a grid of cell values to a paletted image, with value n coloured by `inks[n - 1]`.
+
+    Zoomed out, cells are merged into pixels, and the first colour is shaded by their density.
+    """
     image = image_of_inks(kinds, inks)
     if zoom.level >= 0 or not inks:
         return image
@@ -71,7 +77,11 @@ def image_of_inks(kinds: Array, inks: Sequence[Ink]) -> Image:
 
 
 def _color_of(ink: Ink) -> int:
-    """Return an ink's pixel colour: its background if it is blank or has no text colour."""
+    """Return the colour code for drawing a type of cell as pixels instead of characters.
+
+    It is the style's text colour, or its background if it has one and the character is a space or
+    the text colour is the default.
+    """
     color, background, _, _ = ink.style
     shows_background = not ink.large.strip() or color == Color.DEFAULT
     return color_code(background if shows_background and background != Color.DEFAULT else color)
@@ -131,10 +141,10 @@ def _camera_target(kinds: Array) -> CameraTarget:
 
 
 def _marks(inks: Sequence[Ink]) -> str:
-    """Return a string with a character that identifies each cell value, indexed by that value.
+    """Return a distinguishing character for each cell value, as a string indexed by the value.
 
-    The character is NUL for empty cells, and for inks with the same `narrow` character as the first
-    ink, since ordinary dots are enough for those cells.
+    They tell types of cell apart where colour and shape cannot. NUL means no mark: for empty cells,
+    and for inks with the same `narrow` character as the first ink.
     """
     marks = "\0"
     for ink in inks:

@@ -69,7 +69,7 @@ class Image(NamedTuple):
 
 @lru_cache(maxsize=16)
 def palette_of(codes: tuple[int, ...]) -> Array:
-    """Return a palette of the background, and then the colours with these codes."""
+    """Return an array of RGB rows: the image background colour, then one for each colour code."""
     colors = np.array(codes, np.int64)
     inks = np.where(colors[:, None] > 0, rgb_of(colors), DEFAULT_INK)
     return np.vstack([PAPER, inks]).astype(np.uint8)

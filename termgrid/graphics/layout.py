@@ -19,7 +19,10 @@ def rows(canvas: Canvas, *sizes: int | None, gap: int = 0) -> list[Canvas]:
 
 
 def columns(canvas: Canvas, *sizes: int | None, gap: int = 0) -> list[Canvas]:
-    """Split a canvas from left to right, in the same way as `rows`."""
+    """Split a canvas from left to right into parts of the given widths, `gap` columns apart.
+
+    Parts whose width is `REST` share the columns that are left over.
+    """
     spans = _split(canvas.width, sizes, gap)
     return [canvas.region(left, 0, width, canvas.height) for left, width in spans]
 
@@ -37,7 +40,10 @@ def inset(canvas: Canvas, across: int = 1, down: int = 0) -> Canvas:
 
 
 def _split(length: int, sizes: Sequence[int | None], gap: int) -> Iterator[tuple[int, int]]:
-    """Yield where each part starts, and how long it is."""
+    """Divide `length` into parts of the given `sizes`, `gap` apart; yield each start and length.
+
+    Parts whose size is `REST` share what is left over equally.
+    """
     fixed = sum(size for size in sizes if size is not REST)
     shares = sizes.count(REST)
     spare = max(length - fixed - gap * (len(sizes) - 1), 0)

@@ -31,7 +31,10 @@ def square_cells(cells: Array, side: int, grid: int | None) -> Array:
 
 
 def draw_image(area: Canvas, dots: Image, viewport: Viewport) -> None:
-    """Fill the area with pixels, from a value for each cell in view, or zoomed out for each dot."""
+    """Scale a small image of the visible cells up to screen pixels, and put it on `area`.
+
+    `dots` has one entry per cell, or when zoomed out one per screen pixel.
+    """
     palette = np.vstack([dots.palette, np.array(GRID, np.uint8)])
     values = dots.indices.astype(np.min_scalar_type(len(palette)), copy=False)
     area.put_image(Image(_pixels(values, viewport, grid=len(dots.palette)), palette))
@@ -57,9 +60,10 @@ def tint_cells(area: Canvas, viewport: Viewport, box: Box, color: RGB, share: fl
 
 
 def sampled(values: Array, quarters: int, merge: np.ufunc) -> Array:
-    """Downsample by a factor of `quarters` / 4, from 1 to 2, merging each square's four corners.
+    """Shrink a 2-D array by a factor of `quarters` / 4, which must be from 1 to 2.
 
-    Every value is in some corner, and this is far faster than `pooled`.
+    Each output value is the ufunc `merge` of the four corners of its source square. At these
+    factors the corners cover every value, and this is far faster than `pooled`.
     """
     for axis in 0, 1:
         length = values.shape[axis]
@@ -70,7 +74,10 @@ def sampled(values: Array, quarters: int, merge: np.ufunc) -> Array:
 
 
 def _pixels(values: Array, viewport: Viewport, grid: int | None) -> Array:
-    """Return the pixels of the viewport's whole area. Pixels outside `values` are 0."""
+    """Scale an array of cell values up to one value per screen pixel of the viewport.
+
+    Cells become squares or hexagons, with grid lines of the value `grid`. Other pixels are 0.
+    """
     zoom = viewport.zoom
     char_width, char_height = zoom.char_size
     shape = viewport.area.height * char_height, viewport.area.width * char_width

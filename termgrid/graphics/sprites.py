@@ -22,7 +22,7 @@ _MIRRORED = str.maketrans("/\\()<>[]", "\\/)(><][")
 
 
 class Paint(NamedTuple):
-    """How one letter of a drawing is shown."""
+    """The colour, and the ASCII characters, that one letter in a sprite's text art stands for."""
 
     color: RGB  # of a dot, or in ASCII of a whole character
     plain: str = "#"  # the character in monochrome ASCII; a space also leaves dots unset
@@ -38,7 +38,10 @@ class Drawing(NamedTuple):
 
 
 class Sprite(NamedTuple):
-    """A drawing as styled characters. A style with no background is transparent."""
+    """A small picture ready to draw: arrays of characters and of their styles.
+
+    Where a style has no background colour, the canvas's own background shows through.
+    """
 
     chars: Chars
     styles: Codes
@@ -92,7 +95,10 @@ def draw_sprite(canvas: Canvas, x: int, y: int, sprite: Sprite) -> None:
 
 
 def half_blocks(top: Codes, bottom: Codes) -> Sprite:
-    """Return a sprite from the colours of each character's two dots, where 0 is transparent."""
+    """Return a sprite of half-block characters, given the colours of their top and bottom halves.
+
+    A colour code of 0 is transparent.
+    """
     # Either half could be the foreground. Taking the greater code halves the number of styles.
     ink = np.maximum(top, bottom)
     paper = np.minimum(top, bottom)
@@ -102,13 +108,19 @@ def half_blocks(top: Codes, bottom: Codes) -> Sprite:
 
 
 def _stretch(drawing: Drawing, width: int, height: int) -> float:
-    """Return the distortion of scaling a drawing to a size. Height has double weight."""
+    """Return a score for how much a sprite's text art is distorted by scaling it to a size.
+
+    0 is an exact fit. Vertical scaling counts twice as much as horizontal.
+    """
     rows = len(drawing.text.split())
     return abs(math.log(drawing.unit / width)) + 2 * abs(math.log(rows / height))
 
 
 def _rows(drawing: Drawing, length: int) -> list[str]:
-    """Return a drawing's rows, with their middles repeated to make it `length` units long."""
+    """Return the rows of a sprite's text art, lengthened to `length` times its unit width.
+
+    In a row written as `rear|middle|front`, the middle is repeated to fill that width.
+    """
     rows = []
     for row in drawing.text.split():
         if "|" in row:
@@ -120,7 +132,10 @@ def _rows(drawing: Drawing, length: int) -> list[str]:
 
 
 def _as_letters(dots: Array, paints: list[Paint], colorful: bool, mirrored: bool) -> Sprite:
-    """Make an ASCII sprite from paint numbers, one per character."""
+    """Make an ASCII sprite from `dots`, a 2-D array that picks a `Paint` for each character.
+
+    A value n means `paints[n - 1]`, and 0 is transparent.
+    """
     looks = [(" ", Style())]
     for paint in paints:
         solid = " ", Style(background=paint.color)
@@ -131,7 +146,10 @@ def _as_letters(dots: Array, paints: list[Paint], colorful: bool, mirrored: bool
 
 
 def _as_dots(dots: Array, paints: list[Paint], glyphs: Glyphs, colorful: bool) -> Sprite:
-    """Make a sprite from paint numbers, indexed [row, dot down, column, dot across]."""
+    """Make a half-block or braille sprite from `dots`, which picks a `Paint` for each pixel.
+
+    It is indexed [row, dot down, column, dot across]. n means `paints[n - 1]`; 0 is transparent.
+    """
     colors = np.array([0, *(color_code(paint.color) for paint in paints)], np.int64)
     if glyphs is Glyphs.BLOCKS and colorful:
         return half_blocks(colors[dots[:, 0, :, 0]], colors[dots[:, 1, :, 0]])

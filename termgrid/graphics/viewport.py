@@ -46,7 +46,11 @@ _HEXAGON_WIDTH = 2 / 3**0.5  # relative to the distance between rows
 
 
 class Zoom(NamedTuple):
-    """A zoom level in one glyph set, which converts between cells, dots and characters."""
+    """A scale for drawing a grid, which converts sizes between grid cells and screen characters.
+
+    A dot is a half character, a braille dot or a pixel, depending on `glyphs`. At level 0 a cell is
+    one dot; higher levels magnify, and negative ones merge cells.
+    """
 
     glyphs: GlyphChoice
     level: int
@@ -71,22 +75,32 @@ class Zoom(NamedTuple):
 
     @property
     def shrink(self) -> int:
-        """Return n, where a dot is made from blocks of 2**n cells a side."""
+        """Return log2 of the number of cells across one screen dot (pixel), rounded down.
+
+        It is 0 unless zoomed out. Cells are first merged into square blocks with a side of 2 to
+        this power.
+        """
         return max(0, -self.level) // OCTAVE
 
     @property
     def quarter_blocks(self) -> int:
-        """Return a dot's side in quarters of a block: 4 to 7."""
+        """Return the part of the zoom-out factor beyond its power of two, in quarters: 4 to 7.
+
+        At 2.5 cells per screen dot, which is 2 times 5/4, it is 5.
+        """
         return OCTAVE + max(0, -self.level) % OCTAVE
 
     @property
     def quarter_cells(self) -> int:
-        """Return a dot's side in quarters of a cell."""
+        """Return four times the number of cells across one screen dot (pixel), as an integer.
+
+        It is 10 when zoomed out to 2.5 cells per dot, and 4 when not zoomed out.
+        """
         return self.quarter_blocks << self.shrink
 
     @property
     def dots(self) -> Size:
-        """Return how many dots across and down one cell takes."""
+        """Return one cell's width and height in dots: half characters, braille dots or pixels."""
         if not isinstance(self.glyphs, Glyphs):
             side = _cell_pixels(max(0, self.level), self.char_size[1])
             return round(side * _HEXAGON_WIDTH) if self.is_hexagonal else side, side
@@ -96,7 +110,7 @@ class Zoom(NamedTuple):
 
     @property
     def scale(self) -> str:
-        """Return a description of the scale when zoomed out, or "" while every cell has a dot."""
+        """Return text such as "a dot is 4 cells wide" when zoomed out, or else ""."""
         if self.level >= 0:
             return ""
         side = f"{self.quarter_cells / OCTAVE:,g}" if self.shrink < 17 else f"2^{self.shrink}"
@@ -121,7 +135,10 @@ class Zoom(NamedTuple):
         )
 
     def blocks_in(self, columns: int, rows: int) -> Size:
-        """Return how many blocks across and down show, even in part, in `columns` by `rows`."""
+        """Return how many blocks of cells show, even in part, across `columns` and down `rows`.
+
+        A block is a square of 2**`shrink` cells a side, which is a single cell unless zoomed out.
+        """
         char_width, char_height = self.dots_per_char
         across, down = self.dots
         side = self.quarter_blocks
@@ -142,7 +159,10 @@ class Zoom(NamedTuple):
 
 
 def _cell_pixels(level: int, char_height: int) -> int:
-    """Return a cell's height in pixels. It grows to one row of text, and then by whole rows."""
+    """Return a cell's height in pixels at a zoom level, where a text row is `char_height` high.
+
+    It grows geometrically from one pixel up to one row of text, and then by whole rows.
+    """
     one_row = _WHOLE_CHARACTER_LEVELS[PIXELS]
     if level >= one_row:
         return char_height * (level - one_row + 1)
@@ -182,7 +202,10 @@ class Viewport(NamedTuple):
         return self.cells.has(*self.upright(cell))
 
     def upright(self, cell: Cell) -> Cell:
-        """Return the cell of a square grid that would be drawn where `cell` is."""
+        """Return a cell's coordinates with x corrected for the sideways offset of hexagonal rows.
+
+        The result is where it appears on screen, in cells. On a square grid it is unchanged.
+        """
         x, y = cell
         return x - self._slant(y) // 2, y
 
@@ -239,7 +262,7 @@ def pooled(samples: NDArray[Any], quarters: int, merge: np.ufunc) -> NDArray[Any
 
 
 def averaged(samples: NDArray[Any], quarters: int) -> NDArray[Any]:
-    """Return the mean of each square that `pooled` would merge."""
+    """Downsample the first two axes by a factor of `quarters` / 4, averaging each square."""
     if quarters == OCTAVE:
         return samples
     height, width, *channels = samples.shape

@@ -19,7 +19,7 @@ Line = Sequence[Span]
 
 
 def draw_backdrop(canvas: Canvas, draw: Callable[[Canvas, H], None], subject: H) -> None:
-    """Overwrite the canvas with the output of `draw(canvas, subject)`, which is cached."""
+    """Fill the canvas with a static background, drawn by `draw(canvas, subject)` and cached."""
     drawn = _backdrop(draw, subject, canvas.box.size, canvas.glyphs, canvas.colorful)
     canvas.chars[:] = drawn.chars
     canvas.styles[:] = drawn.styles

@@ -79,7 +79,10 @@ class CameraKeys:
         return False
 
     def hold(self, controls: Controls, cell: Cell, zooms_in: bool = False) -> None:
-        """Stop following, and pan until `cell` is in view, as whole characters if `zooms_in`."""
+        """Stop the camera's automatic tracking, and pan just far enough to bring `cell` into view.
+
+        With `zooms_in`, also zoom in until each cell has at least one character to itself.
+        """
         viewport = self.viewport(controls)
         zoom = viewport.zoom.with_whole_characters() if zooms_in else viewport.zoom
         self.camera = Camera(zoom, viewport.center)
@@ -101,7 +104,7 @@ class CameraKeys:
             controls.say(f"nothing more that way; {zooming}. and , step")
 
     def zoom_to_cell(self, controls: Controls, cell: Cell) -> None:
-        """Zoom and pan, if necessary, until the cell shows as whole characters."""
+        """Zoom in and pan, if necessary, until `cell` is in view and has a character to itself."""
         viewport = self.viewport(controls)
         if not viewport.zoom.has_whole_characters:
             self.camera = Camera(viewport.zoom.with_whole_characters(), cell)
@@ -172,7 +175,7 @@ class CameraKeys:
 
 
 class GridCameraKeys(CameraKeys):
-    """The player's own camera, over whatever a scene passes to `draw_grid`."""
+    """The player's pan and zoom controls, for the largest grid that a scene has drawn."""
 
     def __init__(self) -> None:
         super().__init__(lambda _: self._grids[self._active_grid])
@@ -196,6 +199,9 @@ class GridCameraKeys(CameraKeys):
 
 
 def _overshoot(place: int, start: int, length: int) -> int:
-    """Return how far a view must move to show `place`."""
+    """Return the signed distance that a view must scroll on one axis to include `place`.
+
+    The view covers `length` cells from `start`. The result is 0 if `place` is already inside.
+    """
     last = start + max(length, 1) - 1
     return place - min(max(place, start), last)

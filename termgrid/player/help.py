@@ -36,12 +36,18 @@ _SCROLLS = {"up": -1, "down": 1, "page-up": -10, "page-down": 10, "wheel-up": -3
 
 
 class TextPanel(Mode):
-    """A scrollable text panel over the scene. Any other key closes it and is passed on."""
+    """A scrollable text panel over the scene, closed by any key that does not scroll it.
+
+    That key then also has its usual effect, unless it is Esc or `?`.
+    """
 
     def __init__(
         self, lay_out: Callable[[int], Sequence[Column]], size: Callable[[], Size]
     ) -> None:
-        """`lay_out` returns the columns for a given width, and `size` the scene's size."""
+        """Create a panel from two callbacks, which let it adapt when the window is resized.
+
+        `lay_out(width)` returns its columns of text, and `size()` the scene's width and height.
+        """
         self._lay_out = lay_out
         self._size = size
         self._scroll = 0
@@ -82,7 +88,10 @@ class HelpPanel(TextPanel):
     """The help panel. It lists the basic keys first, and all keys after a second `?`."""
 
     def __init__(self, layers: Iterable[Layer], size: Callable[[], Size]) -> None:
-        """`layers` is the keymap, in order of precedence."""
+        """Create the help panel, open at its page of basic keys.
+
+        `layers` are the groups of key bindings, by precedence. `size()` returns the scene's size.
+        """
         self._layers = sorted(reachable(layers), key=lambda layer: layer.heading != SHARED_HEADING)
         super().__init__(partial(help_columns, _first_page(self._layers)), size)
         self._footer = "? shows all keys, esc closes"
@@ -108,7 +117,10 @@ def text_column(title: str, text: str, width: int) -> Column:
 
 
 def help_columns(layers: Sequence[Layer], width: int) -> Sequence[Column]:
-    """Lay out the layers in two columns, as balanced as the width allows, or else in one."""
+    """Lay out groups of key bindings as help text, in two columns of about equal height.
+
+    Use a single column if two do not fit in `width`.
+    """
     sections = [_section(layer) for layer in layers]
     pairs = [[_joined(sections[:n]), _joined(sections[n:])] for n in range(1, len(sections))]
     fitting = [pair for pair in pairs if _width(pair) + 2 * _BORDER <= width]
@@ -116,7 +128,11 @@ def help_columns(layers: Sequence[Layer], width: int) -> Sequence[Column]:
 
 
 def _first_page(layers: Sequence[Layer]) -> list[Layer]:
-    """Return the basic keys in two sections: the shared ones, and the scene's with the camera's."""
+    """Return the groups of key bindings for the help's first page, which has only the basic keys.
+
+    One group has the keys common to every scene, and one the scene's own and those that pan and
+    zoom.
+    """
     shared: list[Binding] = []
     camera: list[Binding] = []
     own: list[Binding] = []
@@ -135,7 +151,7 @@ def _first_page(layers: Sequence[Layer]) -> list[Layer]:
 
 
 def _basics(bindings: Sequence[Binding]) -> list[Binding]:
-    """Return the keys that are marked as basic, or the first few if none is."""
+    """Return the bindings for the help's first page: those marked basic, or else the first few."""
     return [binding for binding in bindings if binding.is_basic] or list(
         bindings[:_DEFAULT_BASIC_COUNT]
     )

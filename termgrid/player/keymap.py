@@ -26,7 +26,10 @@ class Layer(NamedTuple):
 def timeline_keys(
     playback: Playback, own_fps: float, ask_for_frame: Callable[[], None]
 ) -> list[Binding]:
-    """Return the keys for speed and position. `own_fps` is the scene's default speed."""
+    """Return the key bindings that change speed, pause, step, go to a frame and restart.
+
+    `own_fps` is the scene's default speed, and `ask_for_frame` opens the prompt for a frame.
+    """
 
     def faster(controls: Controls, _key: str) -> None:
         if controls.is_key_held and playback.fps >= min(_MAX_HELD_SPEEDUP * own_fps, _MAX_HELD_FPS):

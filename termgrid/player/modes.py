@@ -26,7 +26,7 @@ class Mode:
         return ()
 
     def draw(self, stage: Canvas) -> None:
-        """Draw over the scene."""
+        """Draw this mode's overlay, such as a panel, on the scene's canvas. The default is none."""
 
 
 class Job(Mode):
@@ -39,7 +39,7 @@ class Job(Mode):
         self._fraction = 0.0
 
     def advance(self, clock: Clock) -> None:
-        """Run steps for one time slice, or until they end."""
+        """Run the task for about 20 ms by `clock`, and set `is_over` if it has finished."""
         deadline = clock() + SLICE_SECONDS
         self.is_over = True  # also if a step raises
         for fraction in self._steps:

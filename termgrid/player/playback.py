@@ -22,7 +22,10 @@ _ROUNDING = 1e-6  # in steps; waking exactly at a deadline must count as reachin
 
 
 class Moment(NamedTuple):
-    """The playback position within a frame: an interpolation fraction, or a hold's countdown."""
+    """How far playback is between one frame and the next, for drawing in-between pictures.
+
+    It is the fraction of the way to the next frame, or the seconds left of a pause on this one.
+    """
 
     fraction: float = 0.0  # of the way to the next frame, for a scene that interpolates
     lingering: float = 0.0  # whole seconds left of a `linger` hold, at the scene's default speed
@@ -37,7 +40,10 @@ class Moment(NamedTuple):
 
 
 def moments_per_frame(scene: Scene, fps: float) -> int:
-    """Return the number of pictures per frame, which is 1 unless the scene interpolates."""
+    """Return how many pictures to draw per frame at `fps`, counting the in-between ones.
+
+    It is 1 unless the scene can draw smooth motion between its frames.
+    """
     return max(int(MOMENTS_PER_SECOND / fps), 1) if glides(scene) else 1
 
 
@@ -47,14 +53,17 @@ def speedup(scene: Scene, fps: float) -> float:
 
 
 def seconds_between(scene: Scene, fps: float, first: int, last: int) -> float:
-    """Return the playing time in seconds between two frames, excluding `linger` holds."""
+    """Return the seconds that playing from frame `first` to frame `last` takes at `fps`.
+
+    Extra pauses that the scene requests on single frames are not counted.
+    """
     if scene.keeps_time:
         return (scene.seconds_at(last) - scene.seconds_at(first)) * scene.fps / fps
     return (last - first) / scene.frames_a_step / fps
 
 
 class RateMeter:
-    """Measures the actual steps per second, about once a second."""
+    """Measures the playback speed actually achieved, to report when it is below the chosen one."""
 
     def __init__(self, now: float) -> None:
         self.shortfall: float | None = None  # the real rate, if it is well below the chosen one
@@ -71,7 +80,7 @@ class RateMeter:
 
 
 class _RunningSeek(NamedTuple):
-    """An unfinished seek, and the job that advances it."""
+    """A move to another frame that is still in progress, and the job that runs it in slices."""
 
     seek: Seek
     job: Job
@@ -141,7 +150,10 @@ class Playback:
         self._start_clock()
 
     def step(self, steps: int) -> None:
-        """Pause, and move by `steps` from the current frame, or from a pending seek's goal."""
+        """Pause, and move `steps` steps forward, or back if negative. A step is usually one frame.
+
+        If a move to another frame is still in progress, count from its destination.
+        """
         self.set_paused(True)
         start = self._running_seek.seek.goal if self._running_seek else self.frame
         self.go_to(start + steps * self._scene.frames_a_step)
@@ -153,7 +165,10 @@ class Playback:
         self.set_paused(True)
 
     def update(self) -> bool:
-        """Run the due steps for one time slice, and return whether the picture may have changed."""
+        """Advance the scene toward the frame that is due now, working for at most one time slice.
+
+        Return whether the picture may have changed.
+        """
         before = self.frame, self.moment
         if not self._running_seek and self._is_running:
             self._schedule()
@@ -189,7 +204,10 @@ class Playback:
         return seconds_between(self._scene, self.fps, self.frame, last)
 
     def _steps_within(self, seconds: float) -> int:
-        """Return how many steps play in `seconds`, capped at the burst size."""
+        """Return how many playback steps (usually frames) fit in `seconds` at the current speed.
+
+        The count is capped at the most steps that may be taken between two redraws.
+        """
         if self._scene.keeps_time:
             counts = range(1, min(self._burst, last_frame(self._scene) + 1 - self.frame) + 1)
             return bisect(counts, seconds + _ROUNDING / self.fps, key=self._seconds_for)
@@ -213,13 +231,16 @@ class Playback:
         self.moment = self._moment_now()
 
     def _linger(self) -> None:
-        """Delay the next step by the scene's `linger` time for this frame."""
+        """Postpone the next frame by the extra time for which the scene asks to hold this one."""
         if (self.loops or not self.at_end) and (seconds := self._scene.linger()):
             self._played_until += seconds / speedup(self._scene, self.fps)
             self.meter = RateMeter(self._played_until)
 
     def _schedule(self) -> None:
-        """Begin a seek over the steps that are due. At the last frame, loop or stop instead."""
+        """Work out from the clock which frame is due, and start moving the scene to it.
+
+        At the last frame, loop or stop instead.
+        """
         now = self._clock()
         self._played_until = max(self._played_until, now - _CATCH_UP_SECONDS - self._seconds_for(1))
         steps = self._steps_within(now - self._played_until)
@@ -237,9 +258,10 @@ class Playback:
             self._begin_seek(goal if self.stop_at is None else min(goal, self.stop_at))
 
     def _rounded(self, steps: int) -> int:
-        """Adjust a large count of steps so that playing lands on a multiple of a power of two.
+        """Adjust the number of steps to advance, so that a big jump ends on a round binary number.
 
-        Small counts are unchanged, except at top speed, which leaps to the next such multiple.
+        That is a multiple of a power of two, which HashLife reaches fastest. Small counts are
+        unchanged, except at top speed, which always jumps to the next such multiple.
         """
         size = self._scene.frames_a_step
         taken = self.frame // size
@@ -253,9 +275,10 @@ class Playback:
         return steps
 
     def _cancel_burst(self) -> None:
-        """Cancel the burst in progress, and stay at the frame reached.
+        """Cancel playback's unfinished advance to the frame due, and stay at the frame reached.
 
-        If that frame is less than `MIN_ALIGNED_LEAP` frames into a step, go back to the step's start.
+        A step may span many frames. If fewer than `MIN_ALIGNED_LEAP` of them have passed, go back
+        to the step's start. A jump that the user asked for is not cancelled.
         """
         if self._running_seek and not self.pending_seek:
             past_a_step = (self.frame - self._running_seek.seek.goal) % self._scene.frames_a_step
@@ -283,7 +306,11 @@ class Playback:
             self.meter.count(steps, self._clock(), self.fps)
 
     def _arrive(self) -> None:
-        """Finish a seek. After a burst, adapt the burst size to the time that it took."""
+        """Update the playback timing once the scene has reached the frame it was moving to.
+
+        During normal play, also lower or raise the limit on steps per redraw, by how long they
+        took.
+        """
         self._running_seek = None
         if self.pending_seek or self.at_end:
             self.pending_seek = None

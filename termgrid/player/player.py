@@ -97,7 +97,7 @@ class Player:
 
     @property
     def size(self) -> Size:
-        """Return the scene's columns and rows: the window less the footer and any notice."""
+        """Return the columns and rows left for the scene above the prompt, timeline and status."""
         rows_below = self._footer_rows + len(self._notice())
         return self.display.width, max(self.display.height - rows_below, 0)
 
@@ -194,12 +194,15 @@ class Player:
                 self._pass_to_scene(event)
 
     def take_input(self) -> None:
-        """Let the scene read its awaited descriptor, which has become readable."""
+        """Have the scene read new data from its input stream, once that has become readable."""
         with self._user_action():
             self.scene.on_readable(self)
 
     def update(self) -> bool:
-        """Advance the current job or else playback; return whether the picture may have changed."""
+        """Run the current long task, or else playback, for one time slice.
+
+        Return whether the picture may have changed.
+        """
         if self._jobs:
             with self._user_action():
                 self._jobs[0].advance(self._clock)
@@ -246,7 +249,10 @@ class Player:
         return canvas
 
     def layers(self) -> Iterator[Layer]:
-        """Yield the keymap's layers lazily, since finding the scene's grid needs a redraw."""
+        """Yield the active groups of key bindings (scene, camera, shared), by precedence.
+
+        It is lazy, since finding out whether the camera's keys apply needs a redraw.
+        """
         yield Layer(SCENE_HEADING, self.scene.bindings())
         if self._camera_keys.has_moved and self._aim():
             yield Layer(CAMERA_HEADING, self._camera_keys.bindings((*ARROWS, *PAN_KEYS)))
@@ -308,7 +314,7 @@ class Player:
         return key if find_binding(str(key), self.layers()) else by_position(key)
 
     def _modes(self) -> list[Mode]:
-        """Return the active modes, from front to back."""
+        """Return the open dialogs and running tasks, in the order that they get events."""
         seeks = [self._playback.pending_seek] if self._playback.pending_seek else []
         return [*reversed(self._dialogs), *self._jobs[:1], *seeks]
 
@@ -362,11 +368,14 @@ class Player:
         return canvas, stage
 
     def _aim(self) -> bool:
-        """Draw the scene to point the camera at its grid, and return whether it has one."""
+        """Draw the scene off screen to find the grid to pan and zoom; return whether it has one."""
         return self._camera_keys.aim(self._draw_scene(Moment())[0])
 
     def _notice(self) -> Sequence[Line]:
-        """Return the lines to show above the status line."""
+        """Return the current prompt, progress or temporary message, as lines of text.
+
+        They are shown above the status line.
+        """
         width = self.display.width
         for mode in self._modes():
             if lines := mode.notice(width):
@@ -385,7 +394,11 @@ class Player:
             self.say("this terminal's encoding has ASCII only; use a UTF-8 locale for more")
 
     def _following_glyphs(self) -> GlyphChoice:
-        """Return the next glyph set for `v`. `auto` is included only if it was the first."""
+        """Return the glyph set that `v` switches to: blocks, braille, pixels, ASCII or auto.
+
+        Pixels are skipped if the terminal has no images, and auto unless the player started with
+        it.
+        """
         cycle: list[GlyphChoice] = [Glyphs.BLOCKS, Glyphs.BRAILLE, PIXELS, Glyphs.ASCII, AUTO]
         later = cycle[cycle.index(self.chosen_glyphs) + 1 :] + cycle
         is_skipped: dict[GlyphChoice, bool] = {

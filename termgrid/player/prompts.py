@@ -37,7 +37,12 @@ class LinePrompt(Mode):
         complete: Completer = lambda _: (),
         is_harmless: bool = False,
     ) -> None:
-        """Set `is_harmless` if no answer is destructive, to accept Enter within a burst of keys."""
+        """Create a prompt that shows `question` and `text`, and calls `on_answer` on Enter.
+
+        `text` is the default answer. `complete` gives Tab's completions. An Enter that arrives
+        together with other keys may have been pasted, so it is ignored unless `is_harmless` says
+        that no answer is destructive.
+        """
         self._question = question
         self._on_answer = on_answer
         self._complete = complete

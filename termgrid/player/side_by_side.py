@@ -99,7 +99,10 @@ class SideBySide(Scene):
         return self._report
 
     def _grid(self, width: int, height: int) -> PlacedGrid:
-        """Lay out the left grid in the left half. The right grid shares its camera."""
+        """Return the camera's description of the left grid, and its area in a window of this size.
+
+        The right grid is drawn with the same pan and zoom.
+        """
         differing = self.differing()
         whole = Box(0, 0, *differing.shape[::-1])
 

@@ -31,7 +31,7 @@ def speed(scene: Scene, fps: float, real_fps: float | None = None) -> str:
 
 
 def playback_figures(scene: Scene, playback: Playback) -> list[str]:
-    """Return the frame, the speed, and whether playing loops, is paused or has ended."""
+    """Return status-line fields: the frame, the speed, and states like "loop" or "paused"."""
     figures = [
         position(scene, playback.frame),
         speed(scene, playback.fps, playback.meter.shortfall),
@@ -70,9 +70,10 @@ def view_figures(camera_link: CameraLink, has_keys: bool = False) -> list[str]:
 def draw_status(
     canvas: Canvas, own: Sequence[str], figures: Sequence[str], hints: Sequence[str]
 ) -> None:
-    """Draw the status line on the canvas's last row.
+    """Draw the status line on the canvas's last row: fields at the left, key `hints` at the right.
 
-    If the line is too long, keep only the last two `hints`, and then drop some `figures`.
+    The fields in `own` always show, and those in `figures` follow if they fit. If the line is too
+    long, only the last two hints are kept.
     """
     if width_of(_SEPARATOR.join([*own, *figures, *hints])) >= canvas.width:
         hints = hints[-2:]

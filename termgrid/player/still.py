@@ -16,7 +16,10 @@ _MAX_TRIES = 12  # a scene may pass on only part of each enlargement to its grid
 
 
 def report_at(scene: Scene, frame: int, launch: Launch) -> Report:
-    """Return the report of a scene that is at `frame`, or else its picture as text."""
+    """Return the printable result of a scene that has already been moved to `frame`.
+
+    It is the scene's own report if it has one, and otherwise its picture as lines of text.
+    """
     options = launch.options
     if report := scene.report():
         if options.picture_size and not options.record:

@@ -20,7 +20,10 @@ _HEAD = "|"
 
 
 def frame_at(column: int, width: int, scene: Scene) -> int:
-    """Return the first frame of a column, or the very last for the last column."""
+    """Return the frame to go to for a click at `column` of a timeline bar `width` columns wide.
+
+    It is the first frame that the column covers, or the final frame for the last column.
+    """
     length = _length_shown(scene, scene.timeline_marks())
     return min(_first_frames(width, length)[column], length) if column < width - 1 else length
 
@@ -70,15 +73,19 @@ def _column_of(frame: int, width: int, length: int) -> int:
 
 
 def _first_frames(width: int, length: int) -> list[int]:
-    """Return the first frame in or after each column, and then the one past the last."""
+    """Return the frame at which each of the timeline bar's `width` columns starts.
+
+    `length` is the last frame. A final entry, `length + 1`, ends the last column.
+    """
     frames, columns = _scale(width, length)
     return [*(ceil_div(column * frames, columns) for column in range(width)), length + 1]
 
 
 def _heights(graph: Array, firsts: list[int], levels: int) -> Array:
-    """Return each column's height, from its value that is farthest from the median.
+    """Reduce per-frame values to a bar height, below `levels`, for each column of the timeline.
 
-    This keeps a single outlier visible among many frames.
+    `firsts` has the index in `graph` at which each column starts. A column shows its value that is
+    farthest from the median, which keeps a single outlier visible among many frames.
     """
     highs = np.maximum.reduceat(graph, firsts[:-1])
     lows = np.minimum.reduceat(graph, firsts[:-1])

@@ -83,7 +83,10 @@ def write_pixels(file: BinaryIO, animation: Animation, fps: float, stride: int) 
 
 
 def _duration(start: float, end: float) -> int:
-    """Return the milliseconds between two times, rounding each to avoid cumulative drift."""
+    """Return a GIF frame's delay in milliseconds, given its start and end times in seconds.
+
+    Each time is rounded to 10 ms first, to avoid cumulative drift. The minimum is 20 ms.
+    """
     return 10 * max(round(100 * end) - round(100 * start), _MIN_DELAY)
 
 
@@ -99,7 +102,10 @@ def _cells(canvas: Canvas) -> Array:
 
 
 def _image(chars: Array, styles: Codes, changed: Array) -> Image.Image:
-    """Draw the changed cells, making one tile for each distinct pair of character and style."""
+    """Render the characters in the mask `changed` as a paletted image, with the rest transparent.
+
+    Each distinct pair of character and style is rasterized only once.
+    """
     style_codes, style_numbers = np.unique(styles[changed], return_inverse=True)
     looks = chars[changed] * len(style_codes) + style_numbers
     distinct, tile_numbers = np.unique(looks, return_inverse=True)
@@ -117,13 +123,19 @@ def _image(chars: Array, styles: Codes, changed: Array) -> Image.Image:
 
 @lru_cache(maxsize=4096)
 def _levels(code: int, flags: int) -> Array:
-    """Return the shade of each pixel in a cell. A negative code means the right half."""
+    """Rasterize the character `code` to an antialiasing level for each pixel, 0 being background.
+
+    `flags` are style bits such as bold. A negative code means the right half of a wide character.
+    """
     pixels = coverage(char_of(abs(code) % WIDE)[0], flags) // (256 // _LEVELS)
     return pixels[:, -CELL_WIDTH:] if code < 0 else pixels[:, :CELL_WIDTH]
 
 
 def _blends(styles: Codes) -> Array:
-    """Return each style's shades from background to text colour, one style after another."""
+    """Return the RGB colours for antialiasing: a gradient from background to text for each style.
+
+    The gradients are concatenated, with `_LEVELS` colours in each.
+    """
     ink = styles & COLOR_BITS
     paper = (styles >> BACKGROUND_SHIFT) & COLOR_BITS
     ink_rgb = np.where(ink[:, None] > 0, rgb_of(ink), _INK)
@@ -136,7 +148,10 @@ def _blends(styles: Codes) -> Array:
 
 
 def _palette(blends: Array, numbers: Array) -> tuple[bytes, Array]:
-    """Return a palette for the blends that are used, and each blend's entry in it."""
+    """Build a GIF palette from the RGB colours in `blends` that the indices in `numbers` use.
+
+    Return its bytes, and each colour's index in it. More than 255 colours are quantized.
+    """
     (used,) = np.bincount(numbers.ravel()).nonzero()
     entries = np.zeros(len(blends), np.uint8)
     if len(used) <= _TRANSPARENT:

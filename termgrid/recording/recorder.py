@@ -41,7 +41,10 @@ def check_format(path: Path) -> None:
 
 
 class RecordingSettings(NamedTuple):
-    """Settings for the pictures of a recording."""
+    """How a recording is drawn: its size and colour, and whether it has in-between pictures.
+
+    `is_a_screen` says that it shows another terminal's screen, with no status line.
+    """
 
     display: Display
     glides: bool = False  # whether to record interpolated pictures between frames
@@ -174,7 +177,7 @@ class _Recording:
         return self._scene.linger() / speedup(self._scene, self._fps)
 
     def _moments(self, frame: int) -> list[tuple[float, Moment]]:
-        """Return a delay in seconds and a `Moment` for each picture to record within this frame.
+        """Return the pictures to record for one frame, as (delay in seconds, position in frame).
 
         The first is the frame itself. The rest show the scene's motion toward the next frame.
         """
@@ -185,7 +188,10 @@ class _Recording:
         return [(0.0, Moment()), *later]
 
     def _seek_each(self, frames: range) -> Iterator[int]:
-        """Seek and yield each frame, and always the last, as a scene may end on its result."""
+        """Move the scene to each of `frames` in turn, yielding its number, until the scene ends.
+
+        The final frame is included even if the range's stride skips it, as it may show the result.
+        """
         shown = frames.start - 1
         for frame in sorted({*frames, frames.stop - self._scene.frames_a_step}):
             self._scene.seek(frame)

@@ -31,7 +31,10 @@ class _Lifecycle:
         return cast(Scene, cls())
 
     def seek_toward(self, start: int, goal: int, out_of_time: Callable[[], bool]) -> int:
-        """Seek until `out_of_time()` and return the frame reached. Callers repeat it to `goal`."""
+        """Move from frame `start` toward `goal` until `out_of_time()`; return the frame reached.
+
+        Callers call it repeatedly until it reaches `goal`, handling keys in between.
+        """
         scene = cast(Scene, self)
         frame = min(start + 1, goal)
         stride = 1

@@ -37,11 +37,11 @@ class GridCamera(Protocol):
         """Pan on a drag or zoom on the wheel. Return whether the event completed a plain click."""
 
     def zoom_to_cell(self, controls: "Controls", cell: Cell) -> None:
-        """Zoom and pan, if necessary, until the cell shows as whole characters."""
+        """Zoom in and pan, if necessary, until `cell` is in view and has a character to itself."""
 
 
 class Controls(Protocol):
-    """What a scene may ask of the player while it handles a key, the mouse or new input."""
+    """The player's interface for a scene's event handlers: seek, pause, prompt, show messages."""
 
     paused: bool
     is_key_held: bool  # whether the key being handled is an automatic repeat
@@ -84,10 +84,13 @@ class Controls(Protocol):
         """
 
     def confirm(self, question: str, on_yes: Callable[[], None]) -> None:
-        """Ask for y or n."""
+        """Show a yes-or-no question, and call `on_yes` if the user presses y."""
 
     def work(self, label: str, steps: Iterator[float]) -> None:
-        """Queue `steps` as a job that runs between key events, and show the progress it yields."""
+        """Queue a long task to run between key events, showing `label` and its progress.
+
+        `steps` is an iterator that does a little work at a time, and yields the fraction done.
+        """
 
     def show(self, title: str, text: str) -> None:
         """Put a long text in a panel over the scene."""

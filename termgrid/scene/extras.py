@@ -32,17 +32,20 @@ class CommandLine:
 
     @classmethod
     def delegate(cls, name: str, arguments: Sequence[str]) -> tuple[type[Any], str, Sequence[str]]:
-        """Return the scene class that handles a command line, with its name and its arguments."""
+        """Let a scene hand its command line to another scene class, as for a subcommand.
+
+        Return the class to run, its name and its arguments. By default they are unchanged.
+        """
         return cls, name, arguments
 
     @classmethod
     def samples(cls) -> Sequence[Sample]:
-        """Return the bundled files. The first plays when no input is given."""
+        """Return the example input files that ship with the scene. The first is the default."""
         return ()
 
     @classmethod
     def unlisted_inputs(cls) -> Sequence[tuple[str, str]]:
-        """Return more values of INPUT, with descriptions, that only the menu's filter finds."""
+        """Return (name, description) for extra inputs that only a menu search shows."""
         return ()
 
     @classmethod
@@ -95,7 +98,10 @@ class Motion:
 
 
 class FrameMarks(NamedTuple):
-    """Marks of one kind on the timeline. `count_before(frame)` counts those before a frame."""
+    """A set of frames to mark on the timeline bar, and the character and colour to mark them with.
+
+    `count_before(frame)` returns how many of the marked frames come before `frame`.
+    """
 
     count_before: Callable[[int], int]
     char: str
@@ -110,7 +116,10 @@ class TimelineBar:
         return ()
 
     def timeline_graph(self) -> Array | None:
-        """Return a number for each frame, or for frames evenly spaced from first to last."""
+        """Return values to plot as a small chart in the timeline bar, or None for a plain line.
+
+        There is one for each frame, or for frames evenly spaced from first to last.
+        """
         return None
 
 
@@ -145,7 +154,7 @@ class Streaming:
         """Read the available input. Called when `awaited_descriptor` is readable."""
 
     def fetch_until(self, frame: int) -> Iterator[float]:
-        """Wait for frames until `length` reaches `frame`, yielding the fraction done meanwhile."""
+        """Wait for streamed input until frame number `frame` has arrived, yielding the progress."""
         return iter(())
 
 

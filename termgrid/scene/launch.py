@@ -20,7 +20,10 @@ from termgrid.scene.report import Report
 
 
 class Launch:
-    """The parsed `options` and the input of a command, and `notes` for the user who ran it."""
+    """What a scene is opened with: the parsed command-line options, and access to its input file.
+
+    It also collects `notes`, which are messages for the user who ran the command.
+    """
 
     def __init__(self, options: Namespace, samples: Sequence[Sample], animated: bool) -> None:
         self.options = options
@@ -41,7 +44,11 @@ class Launch:
 
     @contextmanager
     def input(self, stdin_is_taken: bool = False) -> Iterator[Source]:
-        """Read INPUT, and add the file's name to any `InputError` raised in the block."""
+        """Read the scene's input file and yield it, as a context manager.
+
+        Any `InputError` raised in the block gets the file's name. `stdin_is_taken` says that
+        another input is reading stdin.
+        """
         source = read_source(self.input_name(stdin_is_taken), self._samples)
         bundled = [s.path for s in self._samples if source.name in (s.name, s.path.name)]
         is_bundled = bundled and not Path(source.name).is_file()
@@ -65,7 +72,7 @@ class Launch:
         self.notes.append(f"--seed {seed} gives this again")
 
     def hint(self, text: str) -> None:
-        """Add to `hints`, unless the text is empty."""
+        """Queue a tip for the user, shown in the player or else on stderr. Ignore an empty one."""
         if text:
             self.hints.append(text)
 
@@ -87,7 +94,10 @@ class Launch:
 
 
 def _words_in(options: Namespace) -> Iterator[str]:
-    """Yield the options' text values, which include every input's name. Outputs are `Path`s."""
+    """Yield every string among the parsed options' values, as the possible input file names.
+
+    Output files are left out, since their options are parsed to `Path`s.
+    """
     for value in vars(options).values():
         words = value if isinstance(value, list) else [value]
         yield from (word for word in words if isinstance(word, str))

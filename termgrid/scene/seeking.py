@@ -29,7 +29,7 @@ class Seek:
         return f"going to {self._scene.position_label} {number}"
 
     def steps(self) -> Work[None]:
-        """Seek one time slice at a time, yielding the fraction done."""
+        """Move the scene toward the goal frame, yielding the fraction done about every 20 ms."""
         while True:
             self._deadline = self._clock() + SLICE_SECONDS
             self.frame = self._scene.seek_toward(self.frame, self.goal, self._is_out_of_time)

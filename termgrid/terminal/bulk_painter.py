@@ -24,7 +24,11 @@ _COLUMNS = 10
 
 
 def bulk_output(places: Codes, chars: Array, pens: Codes, width: int) -> tuple[str, int]:
-    """Return the output for narrow cells in reading order, and the pen that it leaves in use."""
+    """Return the terminal output that draws many single-width characters, and the final style.
+
+    `places` are ascending row-major indices on a screen `width` columns wide, `chars` are code
+    points, and `pens` are style codes in the terminal's own colours.
+    """
     pens = _with_inks_forward_filled(pens)
     texts = np.full((len(places), _COLUMNS), "", object)
     _add_moves(texts, places, width)
@@ -40,9 +44,9 @@ def bulk_output(places: Codes, chars: Array, pens: Codes, width: int) -> tuple[s
 
 
 def _with_inks_forward_filled(pens: Codes) -> Codes:
-    """Return the pens, giving each blank the text colour of the previous non-blank cell.
+    """Return the style codes, giving each space the text colour of the last non-space before it.
 
-    A blank does not show its text colour, so this saves changes of colour.
+    A space does not show its text colour, so this saves escape sequences.
     """
     is_blank = (pens & ANY_INK) > 0
     last_inked = np.maximum.accumulate(np.where(is_blank, 0, np.arange(len(pens))))
@@ -51,7 +55,11 @@ def _with_inks_forward_filled(pens: Codes) -> Codes:
 
 
 def _add_moves(texts: Array, places: Codes, width: int) -> None:
-    """Fill in the cursor moves: absolute on a new row, and relative over a gap within one."""
+    """Write into the table `texts` the escape sequence that moves the cursor to each changed cell.
+
+    `places` are row-major screen indices. A move is absolute on a new row, relative over a gap
+    within a row, and left out between adjacent cells.
+    """
     ys, xs = np.divmod(places, width)
     gaps = np.diff(places, prepend=0) - 1
     is_new_row = np.diff(ys, prepend=-1) > 0
@@ -85,7 +93,10 @@ def _numbered(template: str, count: int) -> Array:
 
 @cache
 def _palette_texts(shift: int) -> Array:
-    """Return the escape sequence for each entry of the palette, and last for the default."""
+    """Return the escape sequences that select each of the 256 palette colours, then the default.
+
+    They set the background if `shift` is not 0, and otherwise the text colour.
+    """
     entries = [change_pen(0, (INDEXED | entry) << shift) for entry in range(256)]
     return np.array([*entries, "\x1b[49m" if shift else "\x1b[39m"], object)
 

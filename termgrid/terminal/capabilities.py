@@ -42,7 +42,10 @@ def count_colors(known_name: str, known_colors: int) -> int:
 
 
 def finest_characters(has_unicode: bool) -> Glyphs:
-    """Return the glyph set with the most dots. The Linux console's fonts have no braille."""
+    """Return the highest-resolution characters that the terminal has: braille, blocks or ASCII.
+
+    The Linux console's fonts have no braille, so it gets blocks.
+    """
     if not has_unicode:
         return Glyphs.ASCII
     return Glyphs.BLOCKS if os.environ.get("TERM") == "linux" else Glyphs.BRAILLE

@@ -59,7 +59,7 @@ class Console(ABC):
             data = data[written or 0 :]
 
     def set_raw(self, is_raw: bool) -> None:  # noqa: B027
-        """Choose whether Ctrl-C, Ctrl-S and the like are plain keys, if the system allows it."""
+        """Turn raw mode on or off, if possible. In it, Ctrl-C and Ctrl-S are ordinary keys."""
 
     def unblock_output(self) -> None:  # noqa: B027
         """Make sure that one more short write will not block, if the system allows it."""
@@ -88,7 +88,7 @@ def blessed_terminal(**options: Any) -> Terminal:
 
 @contextmanager
 def _environment(**changes: str | None) -> Iterator[None]:
-    """Set environment variables for the block, as blessed has no other way. None unsets one."""
+    """Set environment variables for the `with` block, and then restore them. None unsets one."""
     found = {name: os.environ.get(name) for name in changes}
     try:
         _set_variables(changes)

@@ -54,7 +54,7 @@ class Overlay(NamedTuple):
         return width // self.box.width, height // self.box.height
 
     def opaque_pixels(self) -> Array | None:
-        """Return a mask of the pixels that show, or None if all do."""
+        """Return a mask of the image's pixels that no text covers, or None if text covers none."""
         width, height = self.char_size
         return None if self.shows.all() else self.shows.repeat(width, 1).repeat(height, 0)
 
@@ -79,14 +79,14 @@ def _in_pixels(box: Box, char_size: tuple[int, int]) -> Box:
 
 
 class Piece(NamedTuple):
-    """Output that sends part of an image, and the characters whose text it may have erased."""
+    """One chunk of the bytes that send an image to the terminal, and the text area it may erase."""
 
     data: bytes
     erased: Box = NO_BOX
 
 
 class ImageSender:
-    """Holds the latest overlay, and splits it into pieces to send to the terminal."""
+    """Sends the newest image to the terminal in chunks, using the kitty or the sixel protocol."""
 
     def __init__(self, support: ImageSupport) -> None:
         self.latest: Overlay | None = None
@@ -104,7 +104,10 @@ class ImageSender:
         np.empty(_MAX_PIECE * 4, np.uint8)
 
     def show(self, overlay: Overlay | None) -> bytes:
-        """Set the overlay to send. Return output that removes the previous one, if necessary."""
+        """Make `overlay` the image to send next, or None for no image.
+
+        Return the bytes that remove the previous image or end its transfer, if that is necessary.
+        """
         previous = self.latest
         self.latest = overlay
         if not previous:
@@ -132,7 +135,10 @@ class ImageSender:
         return piece
 
     def record_round_trip(self, size: int, seconds: float) -> None:
-        """Adjust the size of pieces, given how long the reply to one of `size` bytes took."""
+        """Adapt the size of image chunks to the link's speed, so that each takes about 25 ms.
+
+        The terminal took `seconds` to acknowledge the last chunk, which had `size` bytes.
+        """
         self._latency = min(self._latency, seconds)
         transfer = max(seconds - self._latency, _SECONDS_PER_PIECE / 2)
         wanted = int(size * _SECONDS_PER_PIECE / transfer)
@@ -171,7 +177,10 @@ class ImageSender:
             yield Piece(b"".join(commands))
 
     def _sixel_pieces(self, overlay: Overlay) -> Iterator[Piece]:
-        """Yield strips of whole rows, each tiled to fit the terminal's maximum image size."""
+        """Encode an image as sixel, and yield it in horizontal strips of whole text rows.
+
+        Each strip is split into tiles if it exceeds the terminal's maximum image size.
+        """
         indices, palette = overlay.image.with_at_most(self._support.colors)
         is_opaque = overlay.opaque_pixels()
         box = overlay.box

@@ -78,7 +78,10 @@ def _mouse(code: int, x: int, y: int) -> Mouse | None:
 
 @lru_cache(maxsize=256)
 def _named(sequence: str, kind: str) -> Key | None:
-    """Return the key that blessed reads the whole sequence as, on a terminal of type `kind`."""
+    """Look up an escape sequence in blessed's key table for the terminal type `kind`.
+
+    Return the `Key`, or None unless the whole sequence is one known key.
+    """
     terminal = _terminal(kind)
     terminal.ungetch(sequence)
     name = ""

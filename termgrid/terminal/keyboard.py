@@ -43,7 +43,10 @@ class Keyboard:
 
     @property
     def deadline(self) -> float:
-        """Return the time at which `settle` is due, unless more arrives first."""
+        """Return the time at which buffered input is to be turned into events, if no more arrives.
+
+        It is infinite if nothing is buffered.
+        """
         state = self._parser.state
         if state is State.GROUND and not self._burst:
             return math.inf
@@ -88,7 +91,7 @@ class Keyboard:
         return isinstance(self._burst[-1], TypedText) or _looks_pasted(self._burst_start)
 
     def _release(self) -> None:
-        """Queue the burst, as one paste or as separate events."""
+        """Turn the buffered input into events: one paste if it looks pasted, or else keys."""
         tokens = self._burst
         length = self._burst_length
         self._burst = []

@@ -36,14 +36,14 @@ class Painter:
     _styles: Codes
 
     def __init__(self, colors: int) -> None:
-        """`colors` is how many the terminal has: 0, 8, 16, 256 or `TRUE_COLORS`."""
+        """Create a painter for a terminal with `colors` colours: 0, 8, 16, 256 or `TRUE_COLORS`."""
         self.prefers_speed = False  # if true, send more bytes to save CPU time
         self._colors = colors
         self._pen_of: dict[int, int] = {}
         self.forget()
 
     def forget(self) -> None:
-        """Start the next paint from a cleared screen."""
+        """Discard the record of what is on screen, so that the next paint clears and redraws it."""
         self._start_blank(0, 0)
 
     def invalidate(self, cells: Array) -> None:
@@ -83,7 +83,10 @@ class Painter:
         self._pen = 0
 
     def _in_bulk(self, places: Codes) -> str:
-        """Return the output for many changed cells, worked out in numpy."""
+        """Return the terminal output that redraws many changed cells, computed quickly with numpy.
+
+        `places` are the cells' row-major indices on the screen.
+        """
         chars = self._chars.take(places)
         pens = pens_for(self._styles.take(places), self._colors)
         is_blank = (chars == SPACE) & ((pens & INKS_A_SPACE) == 0)
@@ -100,7 +103,7 @@ class Painter:
         return output
 
     def _pens(self, styles: list[int]) -> list[int]:
-        """Return the pen for each style, through a cache."""
+        """Convert style codes to the colours that this terminal supports, caching the results."""
         known = self._pen_of
         if len(known) > _MAX_CACHED_PENS:
             known.clear()
@@ -110,9 +113,9 @@ class Painter:
         return [known[style] for style in styles]
 
     def _changes(self, pens: list[int], places: list[int], chars: list[int]) -> list[CellChange]:
-        """Return (pen, place, char) for each cell that would look different, in writing order.
+        """Return (style, screen index, character) for each given cell that differs from the screen.
 
-        The cells are grouped by pen where that is safe and makes the output shorter.
+        They are in writing order, grouped by style where that is safe and makes the output shorter.
         """
         shown_chars = self._shown_chars
         shown_pens = self._shown_pens
@@ -131,7 +134,10 @@ class Painter:
         return [*changes[:1], *sorted(changes[1:])] if is_few and may_reorder else changes
 
     def _write(self, output: list[str], pen: int, place: int, char: int) -> None:
-        """Append the output for one cell: a move and a change of pen if needed, and its text."""
+        """Append to `output` what draws `char` in the style `pen` at the screen index `place`.
+
+        A cursor move and a change of style come first, if they are needed.
+        """
         self._shown_chars[place] = char
         self._shown_pens[place] = pen
         if char == WIDE:  # the right half of a wide character, already written
@@ -151,11 +157,17 @@ class Painter:
         self._cursor = place + 1 if is_known else _UNKNOWN_PLACE
 
     def _can_write(self, pen: int) -> bool:
-        """Return whether a cell that needs `pen` can be written with the current pen."""
+        """Return whether a cell in the style `pen` can be written with no change of terminal style.
+
+        For a space, only the background and attributes such as underline need to match.
+        """
         return pen in (self._pen, (self._pen & SHOWS_ON_A_SPACE) | ANY_INK)
 
     def _move_to(self, place: int) -> str:
-        """Return the shorter of an absolute and a relative cursor move."""
+        """Return the shorter escape sequence, absolute or relative, to move the cursor to a cell.
+
+        `place` is the cell's row-major index on the screen.
+        """
         y, x = divmod(place, self._width)
         absolute = f"\x1b[{y + 1};{x + 1}H" if x else f"\x1b[{y + 1}H"
         if self._cursor == _UNKNOWN_PLACE:
@@ -171,7 +183,10 @@ class Painter:
         return relative if len(relative) < len(absolute) else absolute
 
     def _reprint(self, start: int, end: int) -> str:
-        """Return the text from `start` to `end`, if printing it again is the shortest move."""
+        """Return the text on screen from `start` to `end`, to move the cursor by retyping it.
+
+        Return "" unless it is ASCII in the current style, and no longer than an escape sequence.
+        """
         is_short = end - start <= _MAX_REPRINT
         if not (is_short and all(map(self._can_write, self._shown_pens[start:end]))):
             return ""

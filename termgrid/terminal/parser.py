@@ -26,7 +26,7 @@ _OLD_MOUSE_LENGTH = len(b"\x1b[M...")
 
 
 class State(Enum):
-    """Where the parser is in an escape sequence. The module's diagram shows the transitions."""
+    """The input parser's state: in plain text, in some kind of escape sequence, or in a paste."""
 
     GROUND = auto()
     ESCAPE = auto()
@@ -39,7 +39,10 @@ class State(Enum):
 
 
 class TypedText(NamedTuple):
-    """Characters, control ones included. With `alt`, a single one that came after an Esc."""
+    """A run of keyboard input with no escape sequence in it. It may have control characters.
+
+    With `alt`, it is one character that followed an Esc, which is how terminals send Alt.
+    """
 
     text: str
     alt: bool = False
@@ -140,7 +143,10 @@ class InputParser:
         return 0
 
     def _in_control(self, data: bytes) -> int:
-        """Take one byte of a sequence, which is some parameters and then a final byte."""
+        """Consume one byte of a CSI or SS3 escape sequence, and emit a token at its end.
+
+        Return the number of bytes consumed, which is 0 if an invalid byte aborts the sequence.
+        """
         byte = data[:1]
         if not b" " <= byte <= b"~":
             self._enter(State.GROUND)
@@ -163,7 +169,10 @@ class InputParser:
         return 1
 
     def _in_string(self, data: bytes) -> int:
-        """Take one byte of a reply. A long reply keeps only its start and its last byte."""
+        """Consume one byte of a string escape sequence (OSC, DCS), and emit a token at its end.
+
+        Return the number of bytes consumed. A long string keeps only its start and its last byte.
+        """
         byte = data[:1]
         was_escape = self._held.endswith(ESC)
         if was_escape and byte != b"\\":

@@ -15,7 +15,7 @@ _DARKEST_VISIBLE = 48  # of 255
 
 
 def pens_for(styles: Codes, colors: int) -> Codes:
-    """Return the pen for each style, on a terminal that has `colors` colours."""
+    """Convert style codes to ones that a terminal with `colors` colours can show legibly."""
     ink = styles & style.COLOR_BITS
     paper = (styles >> style.BACKGROUND_SHIFT) & style.COLOR_BITS
     flags = styles & FLAG_BITS
@@ -46,9 +46,10 @@ def _turns_black(codes: Codes, shown: Codes) -> Codes:
 
 
 def _legible(ink: Codes, flags: Codes, colors: int) -> Codes:
-    """Return pens in the basic colours that can be read on black and on white.
+    """Return style codes for the text colours `ink`, changed to be readable on black and on white.
 
-    Blue is illegible on black, and yellow on white, as are green and cyan when bold brightens them.
+    This is for terminals with 8 or 16 colours. Blue is illegible on black, and yellow on white, as
+    are green and cyan when bold brightens them. `flags` are attributes such as bold.
     """
     pens = INDEXED | np.arange(color.BRIGHT, dtype=np.int64)
     pens[[color.BLACK, color.WHITE]] = FAINT_BIT

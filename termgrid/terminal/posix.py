@@ -106,14 +106,21 @@ class PosixConsole(Console):
         self._cbreak_modes = termios.tcgetattr(self._keys)
 
     def _has_the_shell_taken_over(self) -> bool:
-        """Return whether the shell has set its own modes, as when the displayed program dies."""
+        """Return whether this process is in the background and the terminal's modes have changed.
+
+        The shell has then set its own modes, as when the displayed program dies, and they must
+        stay.
+        """
         with suppress(OSError):
             is_in_background = os.tcgetpgrp(self._keys) != os.getpgrp()
             return is_in_background and termios.tcgetattr(self._keys) != self._cbreak_modes
         return False
 
     def _wait_for_foreground(self) -> None:
-        """Wait for `fg`. After `bg` the modes are the shell's, and must not be read or set."""
+        """Block until this process is the terminal's foreground job, as after the shell's `fg`.
+
+        In the background the terminal's modes are the shell's, and must not be read or set.
+        """
         while True:
             try:
                 termios.tcdrain(self._keys)  # stops a background job; being continued interrupts it

@@ -78,7 +78,10 @@ class ScreenWriter:
             self._write(self._sender.show(None))
 
     def take_replies(self, replies: list[str]) -> None:
-        """Read the terminal's replies, and send the next piece of an image if it is time."""
+        """Process the terminal's replies, which report image support or acknowledge data.
+
+        Once the last chunk of an image is acknowledged or has timed out, send the next.
+        """
         for reply in replies:
             self.support.read(reply)
         is_answered = any(reply.endswith("c") for reply in replies)
@@ -108,7 +111,7 @@ class ScreenWriter:
         self._send_piece(removal + self._encoded(self.painter.paint(canvas)))
 
     def _send_piece(self, text: bytes) -> None:
-        """Write `text`, and then the next piece of an image unless the last is unanswered."""
+        """Write `text`, and the next chunk of an image unless the last is not yet acknowledged."""
         piece = None if self.awaits_reply else self._image_sender().next_piece()
         if not piece:
             self._write(text)
@@ -121,7 +124,11 @@ class ScreenWriter:
         self._send(update + IDENTITY_QUERY.encode(), _REPLY_TIMEOUT)
 
     def _send(self, data: bytes, timeout: float) -> None:
-        """Write output that ends with the identity query."""
+        """Write `data`, which ends with a device attributes query, and start timing the reply.
+
+        The reply shows that the terminal has read the data. It counts as lost after `timeout`
+        seconds.
+        """
         self._unanswered = len(data), time.monotonic()
         self.reply_deadline = time.monotonic() + timeout
         self._write(data)

@@ -38,7 +38,10 @@ _MOUSE_MODES = {
 
 
 class Wakeup(NamedTuple):
-    """The result of `Session.wait`, apart from the events in the keyboard's queue."""
+    """What ended a wait for input: a need to repaint, a readable input stream, or raw key bytes.
+
+    Parsed key and mouse events are in the keyboard's queue instead.
+    """
 
     needs_paint: bool
     is_other_ready: bool
@@ -66,7 +69,10 @@ class Session:
 
     @property
     def may_draw_early(self) -> bool:
-        """Return whether pictures can be queued ahead of time, which images do not allow."""
+        """Return whether frames may be drawn ahead of time and queued for later display.
+
+        They may not while a pixel image is on screen.
+        """
         return not self._screen.has_images
 
     def enter(self) -> None:
@@ -139,7 +145,10 @@ class Session:
         return Wakeup(self._take_replies() or needs_paint, received.is_other_ready, raw_keys)
 
     def _sleep(self, until: float, other: int | None) -> ConsoleInput:
-        """Wait as `wait` does, and meanwhile show each picture that falls due."""
+        """Block until the time `until`, a key, a signal, or the descriptor `other` is readable.
+
+        Meanwhile, write each queued picture to the screen when its time comes.
+        """
         while True:
             wake = min(until, self._screen.next_due)
             seconds = 0 if self._signals else max(wake - time.monotonic(), 0)
@@ -149,7 +158,10 @@ class Session:
             self._screen.show_until(time.monotonic())
 
     def _take_replies(self) -> bool:
-        """Process the terminal's replies, and return whether they changed `display`."""
+        """Process the terminal's replies to image queries; return whether `self.display` changed.
+
+        It changes when the terminal reveals image support, or a new character size in pixels.
+        """
         self._screen.take_replies(self.keyboard.replies)
         self.keyboard.replies.clear()
         if not self._screen.support.protocol:

@@ -98,7 +98,10 @@ def recording_signals() -> Iterator[set[str]]:
 
 
 def stop_until_continued(with_group: bool) -> None:
-    """Suspend as Ctrl-Z does. The kernel ignores this where no shell could resume us."""
+    """Suspend this process as Ctrl-Z does, or its whole process group if `with_group`.
+
+    The kernel ignores the request where no shell could resume the process.
+    """
     for number in _numbers("SIGTSTP"):
         with _handled([number], signal.SIG_DFL):
             os.kill(0 if with_group else os.getpid(), number)

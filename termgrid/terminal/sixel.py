@@ -43,7 +43,11 @@ def sixel_of(image: Image, is_opaque: Array | None = None) -> bytes:
 
 
 def _lines(bands: Array, palette_size: int) -> tuple[Array, Array]:
-    """Return the bits of each line, after room for its selector, and each line's colour."""
+    """Split six-pixel-high bands of an image into sixel lines, one for each colour in each band.
+
+    Return the lines, with six bits for each column, and their palette indices. Each line starts
+    with blank room for the command that selects its colour.
+    """
     count, _, width = bands.shape
     first_keys = np.arange(count) * palette_size
     (places,) = (bands.ravel() != 0).nonzero()
@@ -59,7 +63,7 @@ def _lines(bands: Array, palette_size: int) -> tuple[Array, Array]:
 
 
 def _run_length_encoded(lines: Array) -> bytes:
-    """Join the lines, with each long run of a character replaced by its count."""
+    """Join rows of sixel characters into bytes, writing each long run as `!`, count, character."""
     data = lines.ravel()
     is_repeat = np.zeros(len(data) + 1, bool)
     np.equal(data[1:], data[:-1], out=is_repeat[1:-1])

@@ -106,9 +106,10 @@ class _Browser:
 
 
 def _options_for_others(scene: Scene, launch: Launch) -> Namespace:
-    """Return default options for other files, keeping only the speed and the mouse setting.
+    """Return the options for opening other files that the user picks from this file's folder.
 
-    The rule or the starting frame that was typed for this file would not suit other files.
+    They are the defaults, except for `--fps` and `--no-mouse`, which are kept. Options such as the
+    starting frame were typed for this file and would not suit the others.
     """
     options = parse_options("", type(scene), [])
     options.fps = launch.options.fps

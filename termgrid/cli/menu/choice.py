@@ -30,7 +30,10 @@ class Item(NamedTuple):
 
 
 def items_of(entry: Entry) -> list[Item]:
-    """Return a scene's menu items: its bundled files and `menu_extras`, or else just the scene."""
+    """Return the menu items for one installed scene: its example files and preset command lines.
+
+    A scene that has none gets a single item, which runs it without arguments.
+    """
     items = []
     if entry.scene and entry.scene.input_help:
         for sample in entry.samples:

@@ -10,7 +10,7 @@ _MIN_GROUP_ROWS = 3  # with less room for each group, the whole list scrolls ins
 
 
 class MenuRow(NamedTuple):
-    """An item, a heading, or with `is_remark` a count of items that are scrolled out of view."""
+    """One row of the menu's list: an item, a group's heading, or an "and N more" remark."""
 
     text: str
     item: Item | None = None
@@ -18,7 +18,10 @@ class MenuRow(NamedTuple):
 
 
 def menu_rows(items: Sequence[Item], chosen: Item, height: int) -> list[MenuRow]:
-    """Return the rows to show. The longest groups scroll independently, to fit `height`."""
+    """Return the rows of the menu's list: each group's heading, followed by its items.
+
+    To fit `height` rows, long groups show only some items, including `chosen`, and "and N more".
+    """
     groups = [list(group) for _, group in groupby(items, lambda item: item.heading)]
     limit = _rows_per_group(list(map(len, groups)), height - len(groups))
     rows = []
@@ -33,7 +36,11 @@ def menu_rows(items: Sequence[Item], chosen: Item, height: int) -> list[MenuRow]
 
 
 def _rows_per_group(sizes: list[int], height: int) -> int | None:
-    """Return the maximum rows per group at which all groups fit, or None for no limit."""
+    """Return the most rows that each group of menu items may take, for all to fit in `height`.
+
+    `sizes` has each group's item count. Return None, for no limit, if there is only one group or
+    too little room.
+    """
     if len(sizes) < 2:
         return None
     limits = range(height, _MIN_GROUP_ROWS - 1, -1)
@@ -41,7 +48,10 @@ def _rows_per_group(sizes: list[int], height: int) -> int | None:
 
 
 def _window(group: list[Item], chosen: Item, limit: int | None) -> list[Item]:
-    """Return a group's visible items for `limit` rows, reserving one row for "and N more"."""
+    """Return the slice of a group of menu items that fits in `limit` rows, centred on `chosen`.
+
+    If items are left out, one of the rows is reserved for "and N more".
+    """
     if limit is None or len(group) <= limit:
         return group
     count = limit - 1
