@@ -1,4 +1,4 @@
-"""Finding and reading what INPUT names."""
+"""Finding and reading a command's input: a file path, stdin or a bundled sample."""
 
 import os
 import stat

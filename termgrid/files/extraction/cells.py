@@ -36,7 +36,10 @@ def digits_of(value: str) -> str | None:
 
 
 def mark_of(value: str) -> str | None:
-    """Return `EMPTY` or `FULL` for a value such as `0.`, `True` or `Cell::Alive`, or None."""
+    """Return `.` for a dead cell's literal such as `0.`, and `#` for `True` or `Cell::Alive`.
+
+    Return None if the value is not recognised as a cell.
+    """
     if number := digits_of(value):
         return {"0": EMPTY, "1": FULL}.get(number)
     unqualified = re.split("[.:]", value.lower().rstrip("_"))[-1]
@@ -48,7 +51,7 @@ def is_emoji_row(line: str) -> bool:
 
 
 def without_emoji(text: str, notes: list[str]) -> str:
-    """Convert a grid drawn with two emoji to `EMPTY` and `FULL`. Other text is unchanged."""
+    """Convert a grid drawn with two emoji to `.` and `#`. Other text is unchanged."""
     if text.isascii():
         return text
     rows = _EMOJI_ROW.findall(text)

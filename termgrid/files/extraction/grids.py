@@ -1,4 +1,4 @@
-"""Finding every candidate for the grid in a tree of brackets and strings, as plain rows."""
+"""Finding the lists and strings in parsed source code or data that could be a grid of cells."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -29,7 +29,7 @@ class Rank(IntEnum):
 
 
 class Grid(NamedTuple):
-    """A candidate for the grid, rewritten as plain rows."""
+    """A list or string from source code that may be the grid of cells, rewritten as text rows."""
 
     rank: Rank
     rows: list[str]
@@ -50,7 +50,11 @@ PAIRS = "pairs of numbers"
 
 
 def find_grids(group: Group, is_row: IsRow, name: str = "") -> Iterator[Grid]:
-    """Yield the candidates within a group. `name` is the variable or key that it belongs to."""
+    """Yield each list or string within the brackets `group` that could be a grid of cells.
+
+    `name` is the variable or key that the group belongs to. `is_row` says whether a line of text
+    could be a row of cells.
+    """
     is_written_out = _is_written_out(group)
     for series, following in _series(group):
         own_name = name_before(series[0]) or name
@@ -108,7 +112,7 @@ def _is_literal(series: list[StringLiteral | Group], following: str, bracket: st
 
 
 def _grids_within(item: StringLiteral | Group, is_row: IsRow, name: str) -> Iterator[Grid]:
-    """Yield the candidates in a single item: a string, a flat list or a nested group."""
+    """Yield the possible grids of cells in one parsed string, flat list or nested list."""
     if isinstance(item, StringLiteral):
         row = row_of(item)
         grid = _table([row], is_row) if row else None

@@ -74,7 +74,10 @@ def _refuse_computed_cells(grid: Grid, text: str) -> None:
 
 
 def _best_candidate(grids: list[Grid], is_row: IsRow) -> Grid | None:
-    """Return the best candidate, or None if it is too weak. Raise `InputError` if ambiguous."""
+    """Return the literal most likely to be the grid of cells, or None if none is convincing.
+
+    Raise `InputError` if another could be the grid too.
+    """
     best, *others = sorted(grids, key=lambda grid: (grid.rank, _size(grid)), reverse=True)
     if best.rank == Rank.ONE_ROW:
         if not best.kind or _size(best) < 3:

@@ -15,7 +15,7 @@ _STATES = ("alive", "isalive", "is_alive", "live", "state", "value")
 
 
 class RowKind(Enum):
-    """What a row's `values` hold."""
+    """Whether a parsed row is a string's lines, a list's members or a point's x and y."""
 
     TEXT = auto()  # the lines of a string
     CELLS = auto()  # the members of a list

@@ -1,4 +1,4 @@
-"""The entry point for every scene's reader: from a file's text to the plain rows in it."""
+"""Extracting plain grid rows from a file's text, which may be a forum post, code or data."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -36,7 +36,10 @@ class _Block(NamedTuple):
 
 @dataclass
 class Unwrapped:
-    """The rows found in a text, with the guesses made and the settings found beside them."""
+    """The grid rows extracted from a post, code or data, with notes on any guesses made.
+
+    `settings` has the other variables or keys that were assigned beside the grid.
+    """
 
     excerpt: Excerpt
     is_wrapped: bool = False

@@ -1,4 +1,7 @@
-"""Validating a reading against the screens, independently of the search that found it."""
+"""Sanity checks on a guess at where the Life board is in a program's output, and how it is drawn.
+
+The guess is called a reading. The checks are independent of the search that found it.
+"""
 
 import numpy as np
 
@@ -35,7 +38,10 @@ def is_aligned(reading: Reading) -> bool:
 
 
 def accounts_for_the_picture(reading: Reading) -> bool:
-    """Return whether a reading's cells account for what changes on the screens, apart from text."""
+    """Return whether the guessed board covers most of what changes on screen, apart from text.
+
+    If much changes outside it or between its cells, the guess (`reading`) is probably wrong.
+    """
     upper, lower = np.array_split(reading.boards.alive, 2, axis=1)
     changes = _changes_of_picture(reading)
     inside = changes[_characters_of(reading)].sum()

@@ -1,4 +1,4 @@
-"""The boards that a program showed, and comparing them with what a step would give."""
+"""The Life boards read from a program's output, and comparing each with a simulated one."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -33,7 +33,7 @@ class Boards(NamedTuple):
 
     @classmethod
     def of(cls, alive: Array, unseen: Array, view: Box, is_drawn: bool, is_blank: bool) -> "Boards":
-        """Collect the boards, leaving out screens of text and any before the first live cell."""
+        """Build `Boards` from per-screen arrays, dropping text screens and leading empty ones."""
         rows_with_text = (unseen & ~unseen.all(axis=0)).any(axis=2).sum(axis=1)
         is_a_board = 2 * rows_with_text < alive.shape[1]
         has_life = alive.any(axis=(1, 2))
@@ -46,7 +46,7 @@ class Boards(NamedTuple):
 
     @property
     def box(self) -> Box:
-        """Return the box that the arrays cover."""
+        """Return the rectangle at (0, 0) with the width and height of one board."""
         _, height, width = self.alive.shape
         return Box(0, 0, width, height)
 
@@ -59,7 +59,7 @@ class Boards(NamedTuple):
         return np.asarray(((self.alive[1:] != self.alive[:-1]) & is_seen).any(axis=(1, 2)))
 
     def changes(self) -> tuple[Array, Array]:
-        """Return the boards before and after each change."""
+        """Return the consecutive boards that differ, as two arrays: the earlier and the later."""
         differs = self.differs()
         return self.alive[:-1][differs], self.alive[1:][differs]
 
@@ -73,7 +73,7 @@ class Boards(NamedTuple):
         return bounds_of(np.asarray(self.alive.any(axis=0))) or NO_BOX
 
     def between_rulers(self) -> Box:
-        """Return the view without its first and last rows.
+        """Return the board's visible rectangle without its first and last rows.
 
         Those may be separator lines that are drawn with the dead cells' character.
         """
@@ -86,7 +86,10 @@ class Boards(NamedTuple):
 
 
 class CandidateField(NamedTuple):
-    """A grid that the program may be computing, as a box in the coordinates of its boards."""
+    """A guess at the grid that the checked program simulates, and the part of it that is shown.
+
+    Both are rectangles in the coordinates of the boards read from its output.
+    """
 
     box: Box
     shown: Box  # the part that can be seen
@@ -98,7 +101,7 @@ class CandidateField(NamedTuple):
 
 
 class Transition(NamedTuple):
-    """Two consecutive boards from the output, and the board that a step predicts."""
+    """Two consecutive boards from a program's output, and what the second was expected to be."""
 
     number: int  # of the later board
     generations: int
@@ -112,7 +115,7 @@ class Transition(NamedTuple):
 
 
 class Comparison(NamedTuple):
-    """The transitions of a run under one step. The list ends at the first mismatch."""
+    """The result of checking each output board against a simulation, up to the first mismatch."""
 
     transitions: list[Transition]
     has_failed: bool = False
@@ -120,7 +123,7 @@ class Comparison(NamedTuple):
 
 
 def compare_boards(boards: Boards, field: CandidateField, step: Step, skip: int) -> Comparison:
-    """Step each board `skip` generations, and compare the result with the next board.
+    """Advance each board `skip` generations with the function `step`, and compare with the next.
 
     Repeated boards are ignored, as is a half-drawn board if the expected one follows. A board
     may also be a few generations ahead, since a program or its terminal may drop frames.
@@ -156,10 +159,10 @@ def compare_boards(boards: Boards, field: CandidateField, step: Step, skip: int)
 
 
 def first_skip(boards: Boards, field: CandidateField, step: Step, longest: int) -> int | None:
-    """Return how many generations of `step` lead from the first board to the next different one.
+    """Return how many generations pass between the first board and the next different one.
 
-    Return None if no count up to `longest` does, and 1 if the board never changes. Fewer counts are
-    tried on a large field.
+    The function `step` computes one generation. Return None if no count up to `longest` matches,
+    and 1 if the board never changes. Fewer counts are tried on a large field.
     """
     differs = boards.differs()
     if not differs.any():
@@ -172,7 +175,10 @@ def first_skip(boards: Boards, field: CandidateField, step: Step, longest: int) 
 
 
 def recomputed(step: Step, transition: Transition) -> Transition:
-    """Return the transition with its expected cells recomputed by `step`."""
+    """Return `transition` with a new expected board: its earlier board run through `step`.
+
+    The function `step` computes one generation, and is applied once for each that passed.
+    """
     cells = transition.before
     for _ in range(transition.generations):
         cells = step(cells)
@@ -180,7 +186,7 @@ def recomputed(step: Step, transition: Transition) -> Transition:
 
 
 def reproduces(step: Step, transitions: Iterable[Transition]) -> bool:
-    """Return whether `step` reproduces the expected cells of every transition."""
+    """Return whether the update function `step` turns each earlier board into the expected one."""
     return all((recomputed(step, each).expected == each.expected).all() for each in transitions)
 
 
@@ -209,7 +215,7 @@ class _Simulation:
         self._latest: dict[int, tuple[Board, Board]] = {}  # caches the last result of `_seen`
 
     def transition_to(self, number: int, generations: int) -> Transition:
-        """Return the transition to board `number`, assuming it is `generations` ahead."""
+        """Simulate `generations` ahead, and pair the result with output board `number`."""
         while len(self._future) <= generations:
             self._future.append(self._step(self._future[-1]))
         expected = self._future[generations]
@@ -227,7 +233,7 @@ class _Simulation:
         return not (is_seen & ~self._unknown & (cells != self._cells)).any()
 
     def _seen(self, number: int) -> tuple[Board, Board]:
-        """Return a board's cells on the field, and which of them were seen."""
+        """Return board `number` fitted to the simulated grid, and a mask of its visible cells."""
         if number not in self._latest:
             boards = self._boards
             box = self._field.box
@@ -238,7 +244,11 @@ class _Simulation:
     def any_transition_to(
         self, number: int, longest_skip: int, may_be_empty: bool = False
     ) -> Transition | None:
-        """Return the shortest transition that agrees with board `number`, if there is one."""
+        """Simulate until the result matches output board `number`, and return that transition.
+
+        Return None if nothing matches within `longest_skip` generations. An empty board can match
+        only with `may_be_empty`.
+        """
         if number < len(self._boards.alive) and (may_be_empty or self._boards.alive[number].any()):
             for generations in range(1, longest_skip + 1):
                 transition = self.transition_to(number, generations)

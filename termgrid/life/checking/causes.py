@@ -1,4 +1,4 @@
-"""The causes that the check can diagnose: common bugs in Life programs, each as a step function.
+"""Common bugs in Life programs, each simulated by a function that computes one generation.
 
 `prove.py` chooses among them.
 """

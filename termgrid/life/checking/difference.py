@@ -1,4 +1,4 @@
-"""Describing the wrong cells of one transition: their number, place and kind, and a picture."""
+"""Describing how a program's board differs from the expected one, in words and in a picture."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -80,6 +80,6 @@ def _marks(board: Board) -> Array:
 
 
 def _around(place: int, length: int, wraps: bool) -> list[int]:
-    """Return the rows, or the columns, within `_REACH` of `place`."""
+    """Return the row or column indices within two of `place`, wrapped or clipped to `length`."""
     near = range(place - _REACH, place + _REACH + 1)
     return list(dict.fromkeys(n % length for n in near if wraps or 0 <= n < length))

@@ -1,4 +1,7 @@
-"""Counting the evidence for a verdict: the births, deaths and survivals that a step predicted."""
+"""Counting the correctly predicted births, deaths and survivals in a checked program's output.
+
+The counts show whether enough happened to support a verdict.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -214,7 +214,10 @@ class VerdictText:
         return list(dict.fromkeys(causes))
 
     def _not_tested(self) -> Iterator[str]:
-        """Yield lines on the mistakes and counts of neighbours that this run did not test."""
+        """Yield report lines naming the bugs that this run could not have revealed.
+
+        They also list the neighbour counts that no live or dead cell ever had.
+        """
         is_met = np.zeros((2, 9), bool)  # by state and count of neighbours
         for transition in self._transitions:
             is_met[transition.before.astype(int), self._task.neighbours(transition.before)] = True

@@ -1,4 +1,4 @@
-"""Candidate fields that a program may be computing, and whether its boards determine the size."""
+"""Guessing the size and position of the grid that a checked program simulates, from its output."""
 
 from collections.abc import Iterable, Iterator
 from itertools import product
@@ -32,7 +32,7 @@ def shown_fields(boards: Boards) -> Iterator[CandidateField]:
 
 
 def larger_fields(boards: Boards) -> Iterator[CandidateField]:
-    """Yield the fields whose last rows or columns are not drawn."""
+    """Yield guesses at the program's grid, with up to two undrawn last rows and columns."""
     seen = _seen(boards)
     for right, down in product(range(_MAX_HIDDEN + 1), repeat=2):
         if right or down:
@@ -41,7 +41,10 @@ def larger_fields(boards: Boards) -> Iterator[CandidateField]:
 
 
 def with_undrawn_edges(boards: Boards, fields: Iterable[CandidateField]) -> list[CandidateField]:
-    """Return variants of the fields that hide a last row or column in which no cell lives."""
+    """Return copies of the guessed grids with the last row, column or both marked as not drawn.
+
+    Only a row or column in which no cell was ever alive is marked.
+    """
     life = boards.live_bounds()
     hidden = []
     for box, _, _ in fields:

@@ -27,10 +27,11 @@ _MAX_CELL_HEIGHT = 2  # rows
 def readings(
     alignments: Iterable[Screens], given: Given, check_deadline: Callable[[], None]
 ) -> Iterator[Reading]:
-    """Yield the distinct interpretations of the screens that pass the audit, most likely first.
+    """Yield plausible guesses at where the board is and how it is drawn, most likely first.
 
-    A reading that shows the starting pattern only needs the alignment check, since the match
-    confirms the board's position and symbols.
+    `alignments` are the ways to split the output into screens. Duplicates and guesses that fail the
+    checks in `audit.py` are dropped. A guess that shows the starting pattern only needs the
+    alignment check, since the match confirms the board's position and symbols.
     """
 
     def passes(reading: Reading) -> bool:
@@ -53,11 +54,12 @@ def readings(
 def _guesses(
     alignments: Iterable[Screens], given: Given, check_deadline: Callable[[], None]
 ) -> Iterator[tuple[Screens, Reading]]:
-    """Yield each alignment with readings of its first few screens, most likely first.
+    """Yield (screens, guess at how their board is drawn), most likely first.
 
-    A reading whose changes the rule predicts exactly is yielded at once, before others are scored.
-    Next come readings that show the starting pattern, preferably at its exact size, and then
-    readings that follow another rule.
+    `alignments` are the ways to split the output into screens, and only the first few screens are
+    examined. A guess whose changes the rule predicts exactly is yielded at once, before others are
+    scored. Next come those that show the starting pattern, preferably at its exact size, and then
+    those that follow another rule.
     """
     others: list[tuple[tuple[int, bool, float], Screens, Reading]] = []
     for screens in alignments:
@@ -81,7 +83,10 @@ def _guesses(
 
 
 def _sample_readings(sample: Screens, given: Given) -> Iterator[Reading | None]:
-    """Yield a reading for each guess at how cells are drawn: with two symbols, or with more."""
+    """Yield the boards found on the `sample` screens under each guess at how cells are drawn.
+
+    A guess may have two cell symbols or more. It yields None if it finds no board.
+    """
     for decoder in decoders_for(sample):
         symbols = decoder.symbols_of(sample)
         pairs = _likely_pairs(symbols)
@@ -103,7 +108,7 @@ def _sample_readings(sample: Screens, given: Given) -> Iterator[Reading | None]:
 
 
 def _fingerprint(boards: Boards) -> bytes:
-    """Return the cells within the bounding box of all life, as a key to deduplicate readings."""
+    """Return the boards, cropped to their live cells, as bytes for detecting duplicate guesses."""
     rows, columns = boards.live_bounds().slices_in(NO_BOX)
     return boards.alive[:, rows, columns].tobytes()
 

@@ -25,7 +25,10 @@ class Layout(NamedTuple):
     rows: slice
 
     def extent_of(self, cells: Box) -> Box:
-        """Convert a box of cells to the box of the decoder's positions that they take up."""
+        """Convert a rectangle in board cells to screen positions, using the cells' spacing.
+
+        A position is a character, or a part of one for half blocks and braille.
+        """
         left = self.columns.start + cells.left * self.columns.step
         top = self.rows.start + cells.top * self.rows.step
         return Box(left, top, cells.width * self.columns.step, cells.height * self.rows.step)
@@ -41,7 +44,10 @@ class Reading(NamedTuple):
 
 
 def locate_boards(screens: Screens, layout: Layout, symbols: Array) -> Reading | None:
-    """Return a reading of the rectangle around the changing cells, or None if there is none."""
+    """Find the board on the screens, as the rectangle around the changing cells, or return None.
+
+    `layout` is a guess at the cells' symbols and spacing. The result holds every screen's board.
+    """
     cells = symbols[:, layout.rows, layout.columns]
     is_alive = cells == layout.alive
     is_cell = is_alive | (cells == layout.dead)
@@ -114,7 +120,10 @@ def _grown(core: Box, is_free: Array) -> Box:
 
 
 def _inside_live_border(place: Box, core: Box, is_always_alive: Array) -> Box:
-    """Shrink `place` to leave out a border around `core` that is drawn with the live symbol."""
+    """Shrink the board's rectangle `place` to exclude a border drawn with the live-cell symbol.
+
+    The border is sought outside `core`, the bounding box of the cells that change.
+    """
     left, right = place.left, place.right
     top, bottom = place.top, place.bottom
     around = core.grown(1).overlap(place) or core
@@ -130,9 +139,10 @@ def _inside_live_border(place: Box, core: Box, is_always_alive: Array) -> Box:
 
 
 def _rows_with_side_bar(place: Box, core: Box, screen: Array, layout: Layout) -> Box:
-    """Trim `place` to the rows that have the same left border character as the rows of `core`.
+    """Trim the board's rectangle `place` to the rows that have its left border character.
 
-    This removes the top and bottom lines of a border, which lack that character.
+    That character is taken from the rows of `core`, where cells change. This removes the top and
+    bottom lines of a border, which lack it.
     """
     first = layout.extent_of(place).left
     margin = screen[layout.rows, max(first - layout.columns.step, 0) : first]

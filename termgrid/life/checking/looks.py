@@ -17,7 +17,10 @@ _MAX_LOOKS = 16  # more symbols than this are text
 
 
 def other_looks(symbols: Array, background: int) -> list[int]:
-    """Return the symbols that alternate with the background, in more rows than a heading has."""
+    """Return the symbols that may draw cells: those seen where `background` also appears.
+
+    A symbol that is on too few rows is taken for part of a heading, and left out.
+    """
     is_background = symbols == background
     is_other = ~is_background & is_background.any(axis=0) & (symbols != BLANK)
     _, rows, _ = is_other.nonzero()
@@ -29,7 +32,7 @@ def other_looks(symbols: Array, background: int) -> list[int]:
 
 
 def with_looks_classified(layout: Layout, symbols: Array, looks: list[int], task: Task) -> Layout:
-    """Return the layout with each look decoded as alive or dead.
+    """Return `layout` with a decoder that maps each of the symbols `looks` to alive or dead.
 
     An assignment that fits the rule is preferred. For a buggy program none fits, so the live
     symbols are those that follow a dead cell, and the commonest one on the first screen.
@@ -58,7 +61,10 @@ def with_looks_classified(layout: Layout, symbols: Array, looks: list[int], task
 
 
 def _subsets(looks: list[int]) -> Iterator[tuple[int, ...]]:
-    """Yield the sets of looks that may be alive: all, all but one, half of four, or any one."""
+    """Yield guesses at which of the cell symbols `looks` mean alive.
+
+    The guesses are all of them, all but one, two out of four, and any single one.
+    """
     count = len(looks)
     for size in dict.fromkeys([count, count - 1, 2 if count == 4 else 1, 1]):
         yield from combinations(looks, size)

@@ -1,4 +1,7 @@
-"""Step 3: judging boards. A field and a step are accepted only if they reproduce every board."""
+"""Deciding whether the boards read from a program's output are correct Life (step 3 of a check).
+
+A guess at its grid and its update function is accepted only if it reproduces every board.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -39,7 +42,7 @@ _ACTIVE_START_ADVICE = "a livelier start gives more, such as the bundled `checku
 
 
 class _Fit(NamedTuple):
-    """A candidate field on which a step reproduces every board, with that comparison."""
+    """A guessed grid on which simulation matches all of a program's boards, and that comparison."""
 
     field: CandidateField
     comparison: Comparison
@@ -54,14 +57,20 @@ class _Fit(NamedTuple):
 
     @property
     def has_ambiguous_skip(self) -> bool:
-        """Return whether an irregular skip predicts so few births that it may fit by chance."""
+        """Return whether the match may be chance, as it assumes uneven gaps between boards.
+
+        That is so if the gaps vary, and one of several generations has too few births to confirm.
+        """
         skipping = (each for each in self.comparison.transitions if each.generations > 1)
         is_weak = any(Evidence.of([each]).births < MIN_EVIDENCE for each in skipping)
         return len(self.skips) > 1 and is_weak
 
     @property
     def has_enough_changes(self) -> bool:
-        """Return whether a mistaken step predicts enough changes to identify a Life program."""
+        """Return whether a simulated bug predicts enough births and deaths to trust the match.
+
+        With fewer, the output may not come from a Life program at all.
+        """
         evidence = self.evidence
         has_births = evidence.births >= MIN_EVIDENCE
         is_repeated = evidence.births and len(self.comparison.transitions) > 1
@@ -85,7 +94,11 @@ class Known(NamedTuple):
 
 
 def judge(boards: Boards, task: Task, known: Known) -> Verdict:
-    """Return the verdict of the simplest explanation that fits, or raise `NoVerdict`."""
+    """Return whether a program's boards are correct Life, or raise `NoVerdict` if that is unclear.
+
+    Explanations are tried simplest first: correct, a common bug, correct but only partly shown, and
+    lastly any cell that provably breaks the rule.
+    """
     explanations = _Explanations(boards, task, known)
     return (
         explanations.right_and_fully_shown()
@@ -107,7 +120,7 @@ class _Explanations:
         self._visible_fit = min(fits, key=lambda fit: fit.skips != {1}, default=None)
 
     def right_and_fully_shown(self) -> Verdict | None:
-        """Try the correct step on a fully visible field, with no dropped frames."""
+        """Return a "right" verdict if correct Life matches with no hidden cells or lost frames."""
         fit = self._visible_fit
         if fit and fit.field != self._fields[0] and self._may_hide_a_mistake(fit):
             warning = "its cells would be right on a field of another size than it seems to have"
@@ -115,7 +128,7 @@ class _Explanations:
         return self._right(fit) if fit and len(fit.skips) <= 1 else None
 
     def common_mistake(self) -> Verdict | None:
-        """Try the step function of each common mistake."""
+        """Return a "wrong" verdict if simulating a common bug reproduces the boards, else None."""
         known = self._known
         fields = self._fields[:1] if known.is_sure else self._fields
         found = _mistakes(self._boards, self._task, fields)
@@ -132,14 +145,14 @@ class _Explanations:
         return _wrong_with_causes(self._boards, self._task, found, known.sure_field)
 
     def right_but_not_all_shown(self) -> Verdict | None:
-        """Try the correct step with dropped frames, hidden cells or many generations per frame."""
+        """Return a "right" verdict if correct Life matches, given hidden cells or generations."""
         with_long_skips = _fits(self._boards, self._task.step, self._fields[:1], MAX_SKIP)
         fit = self._visible_fit or self._hidden_fit or next(with_long_skips, None)
         return fit and self._right(fit)
 
     @cached_property
     def _hidden_fit(self) -> _Fit | None:
-        """Return a fit of the correct step on a partly hidden field."""
+        """Return a grid with undrawn cells on which correct Life matches the boards, or None."""
         if self._visible_fit:
             return None
         boards = self._boards
@@ -158,7 +171,7 @@ class _Explanations:
         return fit
 
     def _may_hide_a_mistake(self, fit: _Fit) -> bool:
-        """Return whether the fit may succeed only because its field omits some drawn cells.
+        """Return whether correct Life may match only because the guessed grid omits drawn cells.
 
         The smaller field is trusted only if the run visibly wraps at its edges, and no common
         mistake reproduces the boards on the field that was drawn.
@@ -171,7 +184,10 @@ class _Explanations:
         return bool(_mistakes(self._boards, self._task, self._fields[:1]))
 
     def _right(self, fit: _Fit) -> Verdict:
-        """Return a right verdict, or raise `NoVerdict` if the fit proves too little."""
+        """Return the verdict that the program is correct, given a matching simulation `fit`.
+
+        Raise `NoVerdict` if the boards hold too little evidence.
+        """
         field, comparison = fit
         if refusal := _lack_of_evidence(fit, self._known):
             raise refusal
@@ -183,7 +199,10 @@ class _Explanations:
 
 
 def _lack_of_evidence(fit: _Fit, known: Known) -> NoVerdict | None:
-    """Return a refusal if a fit of the correct step is not enough for a verdict of right."""
+    """Return a `NoVerdict` error if the boards match Life but prove too little, or else None.
+
+    For example, too few cells may be born, or the output may get stuck on one board.
+    """
     transitions = fit.comparison.transitions
     evidence = fit.evidence
     minimum = MIN_EVIDENCE_FROM_START if known.says_life and fit.skips == {1} else MIN_EVIDENCE
@@ -206,7 +225,7 @@ def _lack_of_evidence(fit: _Fit, known: Known) -> NoVerdict | None:
 
 
 def _visible_candidates(boards: Boards, known: Known) -> list[CandidateField]:
-    """Return the candidate fields that are wholly in view, starting with the given one."""
+    """Return guesses at the program's grid that have no hidden cells, the user's own first."""
     given = known.field
     sure = known.sure_field
     fields = [CandidateField(given.box, given.shown)] if given and given.is_all_shown else []
@@ -220,7 +239,11 @@ def _fits(
     fields: Iterable[CandidateField],
     longest_skip: int = MAX_LIKELY_SKIP,
 ) -> Iterator[_Fit]:
-    """Yield a fit for each of the fields on which the step reproduces every board."""
+    """Yield each guessed grid on which the update function `step` reproduces every board.
+
+    Each comes with its comparison. The first two different boards may be up to `longest_skip`
+    generations apart.
+    """
     for field in fields:
         if skip := first_skip(boards, field, step, longest_skip):
             comparison = compare_boards(boards, field, step, skip)
@@ -267,7 +290,10 @@ def _mistakes(
 def _wrong_with_causes(
     boards: Boards, task: Task, found: Sequence[tuple[Mistake, _Fit]], sure: CandidateField | None
 ) -> Verdict | None:
-    """Return a wrong verdict that names the mistakes found, unless they may fit by chance."""
+    """Return a "wrong" verdict naming the bugs in `found`, or None if they may match by chance.
+
+    `found` has the simulated bugs that reproduce the boards. `sure` is the grid, if it is known.
+    """
     simplest, (field, comparison) = found[0]
     transitions = [recomputed(task.step, transition) for transition in comparison.transitions]
     skip = min(transition.generations for transition in transitions)

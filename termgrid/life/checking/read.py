@@ -130,7 +130,10 @@ class CapturedOutput:
 
 
 def _typical_lines_between_pauses(bursts: Sequence[Burst]) -> list[int]:
-    """Return the commonest line count between pauses that could fit a board, if any, in a list."""
+    """Guess a screen's height, as the commonest number of lines printed between two pauses.
+
+    Return it in a list, which is empty if no count is large enough for a board.
+    """
     totals = accumulate(burst.text.count("\n") for burst in bursts)
     ends = [total for total, burst in zip(totals, bursts, strict=True) if burst.ends_in_pause]
     counts = Counter(end - start for start, end in pairwise(ends) if end - start >= MIN_SIDE)
@@ -220,7 +223,7 @@ def _has_words(line: str) -> bool:
 
 
 def _tops(has_words: Array, pitch: int) -> Iterator[int]:
-    """Yield the lines at which the first screen may start, if each takes `pitch` lines.
+    """Yield the lines at which the first screen may start, if screens are `pitch` lines tall.
 
     Complete output ends with a whole screen, so any remainder is likely to be an opening banner.
     Words must fall on the same lines of every screen, or the cuts would drift through the boards.

@@ -18,7 +18,10 @@ _SKIP_DISCOUNT = 0.9  # on a skip's score, for each generation that it leaves ou
 
 
 def best_fit_skip(before: Array, after: Array, task: Task) -> tuple[int, float]:
-    """Return the generations per transition that best predict the changes, and a 0 to 1 score."""
+    """Estimate how many generations separate the boards `before` and `after`.
+
+    Return that count, and a score from 0 to 1 for how well it predicts the cells that changed.
+    """
     best_skip = 1
     best_score = 0.0
     predicted = before

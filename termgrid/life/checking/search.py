@@ -1,4 +1,4 @@
-"""The driver for the check's four steps: it tries readings until one has a verdict."""
+"""Running a check: trying guesses at how the output shows its board until one gives a verdict."""
 
 from collections.abc import Callable, Sequence
 from itertools import islice
@@ -30,8 +30,9 @@ class CheckOutcome(NamedTuple):
 def outcome_of(
     shown: CapturedOutput, given: Given, max_boards: int, check_deadline: Callable[[], None]
 ) -> CheckOutcome:
-    """Return the outcome of the best reading with a verdict, on its first `max_boards` boards.
+    """Find the Life boards in the output `shown`, and judge the first `max_boards` of them.
 
+    The outcome is that of the best guess at how they are drawn, or the reason for no verdict.
     `check_deadline` is called often, and may raise an error to end the search.
     """
     alignments = shown.alignments([len(cells) for cells in given.starts])
@@ -58,9 +59,9 @@ def outcome_of(
 
 
 def _is_final(verdict: Verdict, earlier: Sequence[VerdictText | NoVerdict]) -> bool:
-    """Return whether a verdict is final, so that no further reading of the output need be tried.
+    """Return whether to accept `verdict`, and stop trying other ways to read the output's boards.
 
-    `earlier` has the outcomes of the readings that were tried before this one.
+    `earlier` has the outcomes of the ways that were tried before this one.
     """
     if not verdict.explains_every_board:
         return False
@@ -80,7 +81,10 @@ def _is_final(verdict: Verdict, earlier: Sequence[VerdictText | NoVerdict]) -> b
 
 
 def _result_of(reading: Reading, given: Given, max_boards: int) -> VerdictText | NoVerdict:
-    """Return the verdict on a reading's first `max_boards` boards, or why there is none."""
+    """Judge the first `max_boards` boards of one interpretation of the output (`reading`).
+
+    Return the verdict, or the reason why there is none.
+    """
     task = given.task
     try:
         verdict = judge_from_the_start(reading.boards.part(slice(max_boards)), given)

@@ -128,7 +128,10 @@ def _judge_transposed(
 
 
 def _corner_if_same_size(start: Board, boards: Boards, given: Given) -> Iterator[Cell]:
-    """Yield (0, 0) as the position of a required starting pattern that is as large as the view."""
+    """Yield (0, 0) as the starting pattern's position, if it is exactly the visible board's size.
+
+    Yield nothing if the program was free to ignore the pattern.
+    """
     if start.shape == boards.view.size[::-1] and not given.is_offered:
         yield 0, 0
 
@@ -193,7 +196,11 @@ def _how_it_differs(start: Board, boards: Boards) -> str:
 def _judge_on(
     boards: Boards, given: Given, start: _PlacedStart | None, shows_the_start: bool = False
 ) -> Verdict:
-    """Judge the boards on the field that an option or the starting pattern gives, if they fit."""
+    """Judge a program's boards, using the grid size from an option or the starting pattern.
+
+    That size is assumed only if it holds every live cell. Raise `NoVerdict` if the program turns
+    out to run on another size than the one that the user named.
+    """
     sized_start = start.box if start and given.has_size else None
     boards = _without_rulers(boards, given, sized_start)
     life = boards.live_bounds()
@@ -239,7 +246,7 @@ def _place_field(
 
 
 def _without_rulers(boards: Boards, given: Given, sized_start: Box | None) -> Boards:
-    """Drop the view's first and last rows if the field's known size shows them to be separators."""
+    """Drop the boards' first and last rows if the known grid size shows they are separators."""
     inside = boards.between_rulers()
     is_known = inside.size == given.field_size or inside == sized_start
     if is_known and inside.holds(boards.live_bounds()):

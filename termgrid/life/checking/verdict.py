@@ -24,11 +24,14 @@ class NoVerdict(InputError):
 
 
 class TooLittleEvidence(NoVerdict):
-    """Raised when the correct step reproduces every board, but too few cells change as proof."""
+    """Raised when every board follows the rule, but too few cells change to prove it correct."""
 
 
 class Verdict(NamedTuple):
-    """Whether the boards are right. If not, the comparison's last transition has wrong cells."""
+    """The conclusion on whether a program's boards are correct Life.
+
+    If they are not, the last pair of boards in `comparison` shows the wrong cells.
+    """
 
     boards: Boards
     field: CandidateField

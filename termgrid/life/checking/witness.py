@@ -39,9 +39,10 @@ _VOTES_FOR_WRAPPING = 6  # required votes in favour are this times (votes agains
 def wrong_by_a_witness(
     boards: Boards, task: Task, sure: CandidateField | None, shows_the_start: bool
 ) -> Verdict:
-    """Return a wrong verdict if the boards resemble Life and some cell provably breaks the rule.
+    """Return a "wrong" verdict if the boards resemble Life and some cell provably breaks the rule.
 
-    Edge cells count as witnesses only if the field is known (`sure`) or visibly wraps.
+    Edge cells count only if the grid is known (`sure`) or visibly wraps. Otherwise raise
+    `NoVerdict`.
     """
     seen = boards.view if boards.is_drawn and not boards.is_dead_blank else boards.live_bounds()
     field = sure or CandidateField(seen, seen)
@@ -108,7 +109,7 @@ def _other_picture(transitions: list[Transition], first: int, shows_the_start: b
 
 
 def _wraps_at(box: Box, boards: Boards, task: Task) -> bool:
-    """Return whether cells wrap across both pairs of a box's edges, which makes it the field.
+    """Return whether the boards behave as a torus on the rectangle `box`, wrapping on both axes.
 
     Wrapping at one edge of a pair is enough to show that no hidden cells lie between the two.
     """

@@ -68,7 +68,7 @@ def answer(launch: Launch, start: Start, timeline: Timeline, analysis: Analysis)
 
 
 def _is_as_on_the_plane(start: Start, timeline: Timeline) -> bool:
-    """Return whether no field was named, and the cells match a run on the infinite plane."""
+    """Return whether the user chose no grid, and the cells match a run on an infinite one."""
     world = timeline.world
     if start.field_reason is not FieldReason.AS_ON_THE_PLANE:
         return False
@@ -79,7 +79,10 @@ def _is_as_on_the_plane(start: Start, timeline: Timeline) -> bool:
 
 
 def _fate_data(fate: Fate, start: Start) -> dict[str, Any]:
-    """Return a fate as JSON, with the fate on the plane too if no field was named."""
+    """Return as JSON what the pattern becomes, such as a still life, oscillator or spaceship.
+
+    If the user chose no grid, `on_plane` adds the outcome on an infinite one, if the rule allows.
+    """
     if start.field_reason is FieldReason.NAMED or start.world.rule.needs_edges:
         return fate.data()
     on_plane = fate
@@ -105,10 +108,10 @@ def _pictures(timeline: Timeline, frames: range, digits: str | None) -> Iterator
 
 
 def _census(timeline: Timeline, report: Report) -> Report:
-    """Return a report of the census of objects, which keeps the JSON data of `report`.
+    """Count the objects that the pattern settles into, and return a report of them.
 
-    The census runs from the last edit, to find when the pattern settled. If it gives up before
-    reaching the current generation, it is taken again from there.
+    It keeps the JSON data of `report`. The census runs from the last edit, to find when the pattern
+    settled. If it gives up before reaching the current generation, it is taken again from there.
     """
     from termgrid.life.analysis.census.survey import take_census  # lazy: rarely needed
 

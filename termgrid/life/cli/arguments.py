@@ -157,7 +157,10 @@ def _refuse_bad_screensaver(options: Namespace) -> None:
 
 
 def _first_given(options: Namespace, *more_names: str) -> str | None:
-    """Return the first option given among the single-pattern options and `more_names`."""
+    """Return the name of the first option in use that applies to a single pattern, or None.
+
+    The options in `more_names` count too. The name is for an error about conflicting options.
+    """
     values = {
         "INPUT": options.input,
         "the field in --rule": options.rule and options.rule[1],

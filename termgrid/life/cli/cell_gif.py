@@ -25,7 +25,7 @@ _PAPER = (16, 20, 24)
 
 
 def cell_gif(subject: Subject, launch: Launch) -> Animation:
-    """Return the animation that `--cell-size` asks for."""
+    """Return an animation of just the pattern's cells, each `--cell-size` pixels wide."""
     scale = launch.options.cell_size
     # If even the first frame is too large, refuse it before searching for the period.
     finish(_framing(Clip(subject.first, 0, range(1)), scale))
@@ -37,7 +37,7 @@ def cell_gif(subject: Subject, launch: Launch) -> Animation:
 
 
 def saving_gif(subject: Subject, selection: Selection | None, path: Path, fps: float) -> Work[str]:
-    """Save an animation of the selection, or else the whole subject, choosing the cell size.
+    """Save a GIF of the selected cells, or else of the whole pattern, choosing the cell size.
 
     Return a message for the user about how the animation loops.
     """

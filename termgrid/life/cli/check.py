@@ -57,7 +57,10 @@ def _verdict(launch: Launch, attempt: Attempt, text: VerdictText) -> Scene | Rep
 
 
 def _refusal(launch: Launch, attempt: Attempt, refusal: NoVerdict, advice: list[str]) -> Report:
-    """Raise the refusal, or return it as a report for `--json`. Quote the output if that helps."""
+    """Report why no verdict was reached: raise `InputError`, or return a report for `--json`.
+
+    If the program failed or its output does not look like Life, print its last lines to stderr.
+    """
     output = attempt.output
     has_failed = not isinstance(output, FileOutput) and output.failure()
     if has_failed or not refusal.is_life:

@@ -1,4 +1,4 @@
-"""One attempt at a check: reading one output, and judging it until there is enough evidence."""
+"""Reading a Life program's output piece by piece, and judging it until there is enough evidence."""
 
 import math
 import time

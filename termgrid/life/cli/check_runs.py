@@ -126,7 +126,10 @@ class Runner:
         yield self._run(first, None, math.inf, "a terminal on its stdin")
 
     def _run(self, start: CheckStart, text: str | None, share: float, how: str) -> ProgramRun:
-        """Run the program for a fraction of the timeout; longer if other input would not help."""
+        """Run and judge the program once, with `text` on stdin, for a `share` of the timeout.
+
+        It gets the remaining time too if other input would not help. `how` describes the input.
+        """
         with ExitStack() as resources:
             output = ProgramOutput(self._launch, resources, start, text)
             attempt = Attempt(self._launch.options, start.given, output, self._deadline)

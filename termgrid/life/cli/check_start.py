@@ -23,7 +23,7 @@ _MARK_NAMES = {".": "dots", "-": "dashes"}
 
 
 class CheckStart(NamedTuple):
-    """What a check expects of the boards, and the start as text for the program."""
+    """A checked program's starting pattern: as the expected first board, and as text for stdin."""
 
     given: Given
     text: str  # for the program's stdin
@@ -31,9 +31,10 @@ class CheckStart(NamedTuple):
 
 
 def read_check_starts(launch: Launch) -> Iterator[CheckStart]:
-    """Read the start from INPUT, the soup options or stdin. Yield it as given, then in other forms.
+    """Yield the starting pattern for a checked program: as given, then in other text formats.
 
-    If the user gave none, it is a default pattern that the program is free to ignore.
+    It comes from INPUT, the random-pattern options or stdin. If the user gave none, it is a default
+    pattern that the program is free to ignore.
     """
     options = launch.options
     if options.input is not None or options.random is not None or options.symmetry:

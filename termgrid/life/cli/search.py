@@ -1,4 +1,4 @@
-"""`--search`: starting a soup search from the options, and reporting its result."""
+"""`--search`: running many random patterns (soups), and reporting the objects that they leave."""
 
 from functools import partial
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""From Life's options and input to the world that they describe."""
+"""Building the initial Life world (cells, rule and grid) from the command's options and input."""
 
 import os
 import re
@@ -100,7 +100,10 @@ def read_start_in(source: Source, launch: Launch) -> Pattern:
 
 
 def open_start(launch: Launch, pattern: Pattern, input_name: str, chosen: Field | None) -> Start:
-    """Return the first world under the options' rule and field. With no input, it is a soup."""
+    """Return the initial world: `pattern` under the rule and the grid that the options choose.
+
+    If `input_name` is empty, the cells are random.
+    """
     options = launch.options
     if options.axes and options.axes != pattern.axes:
         raise InputError("--axes is for a list of bare coordinates, and this is none; leave it out")
@@ -116,7 +119,10 @@ def open_start(launch: Launch, pattern: Pattern, input_name: str, chosen: Field 
 
 
 def small_soup_seed(launch: Launch) -> str:
-    """Return `--seed` as text, or else a new seed of Catagolue's kind, which is noted."""
+    """Return `--seed` as text, or else generate a seed string and report it to the user.
+
+    It seeds a small random pattern, in the style of the Catagolue online census.
+    """
     seed: str | None = launch.options.seed
     if seed is None:
         seed = new_seed()
@@ -125,7 +131,7 @@ def small_soup_seed(launch: Launch) -> str:
 
 
 def whole_soup_seed(launch: Launch) -> int:
-    """Return `--seed` as a whole number, or else a new seed, which is noted."""
+    """Return `--seed` as an integer, or else generate a seed and report it to the user."""
     typed = launch.options.seed
     with errors_named("--seed"):
         return launch.seed() if typed is None else whole_number(typed, 0, LARGEST_SEED)
@@ -158,7 +164,10 @@ def _is_bare_grid(text: str) -> bool:
 
 
 def _preferred_field(launch: Launch) -> Field | None:
-    """Return the field to use, if any, when neither the file nor an option names one."""
+    """Return the grid to use when neither the file nor an option names one, or None.
+
+    It is `$TERMGRID_FIELD`, or else an infinite grid for `--symmetry` without `--no-wrap`.
+    """
     options = launch.options
     if name := os.environ.get("TERMGRID_FIELD", "").strip():
         with errors_named("TERMGRID_FIELD"):

@@ -71,7 +71,10 @@ class _NodeParser:
         self._append(level, numbers)
 
     def shape(self) -> Shape:
-        """Return the last node, with the first cell of its bottom right quarter at (0, 1)."""
+        """Return the parsed pattern: the quadtree whose root is the file's last node.
+
+        The first cell of the root's bottom right quarter is at (0, 1).
+        """
         if not self._places:
             return Shape()
         root_level, _ = self._places[-1]

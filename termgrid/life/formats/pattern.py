@@ -38,7 +38,10 @@ class About(NamedTuple):
 
 
 class Origin(Enum):
-    """Where a pattern came from, which its default field depends on."""
+    """Whether a pattern is from a standard file format, a typed grid, a bundled sample or random.
+
+    Its default grid depends on this.
+    """
 
     PATTERN_FILE = auto()  # a format with a header, or a named object
     TYPED = auto()  # a bare grid or list of cells

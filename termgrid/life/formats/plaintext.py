@@ -39,7 +39,7 @@ def picture_lines(world: World) -> Iterator[str]:
 
 
 def digit_lines(world: World, layout: str) -> Iterator[str]:
-    """Yield the rows as 0s and 1s, in one of the layouts of `DIGIT_GAPS`."""
+    """Yield the world's rows as 0s and 1s. `layout` is "spaced" (`0 1 0`) or "packed" (`010`)."""
     if world.rule.states > 2:
         raise InputError(f"--digits writes two states, and {world.rule} has {world.rule.states}")
     digits = str.maketrans(f".{ALIVE}", "01")

@@ -51,7 +51,11 @@ def read_pattern(
 
 
 def parse_pattern(decoded: str, field: Field | None = None, axes: Axes | None = None) -> Pattern:
-    """Do the work of `read_pattern` on text that has been decoded already."""
+    """Parse text in any supported Life format into a `Pattern`, detecting the format.
+
+    `field` is the grid that a bare drawing is assumed to be for. `axes` gives the order within bare
+    pairs of coordinates, which is otherwise guessed.
+    """
     text, rule_name, rule_text = split_off_rule(decoded)
     if rule_name and not text.strip():
         raise InputError("is a rule, and no pattern; give it with --rule, or the key R")
@@ -121,7 +125,10 @@ def _is_prose(line: str) -> bool:
 
 
 def _take_settings(settings: dict[str, str], pattern: Pattern) -> None:
-    """Take the name and rule from beside a grid in code or data, removing them from `settings`."""
+    """Move a name and a rule from `settings` into `pattern`, unless it has its own.
+
+    `settings` has the variables or keys that were found beside a grid in source code or data.
+    """
     if name := _first(_NAMES, settings):
         pattern.name = pattern.name or settings[name]
         del settings[name]

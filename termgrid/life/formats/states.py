@@ -22,7 +22,10 @@ def state_tag(state: int) -> str:
 
 
 def marked_rule_state_count(name: str) -> int:
-    """Return how many states a History or a Super rule has, or 0 for any other name."""
+    """Return the number of states in a Golly rule such as `LifeHistory` or `LifeSuper`.
+
+    Return 0 if `name` is not a History or Super variant of a rule.
+    """
     if not base_of_marked(name):
         return 0
     return _SUPER_STATES if name.strip().lower().endswith("super") else HISTORY_BOUNDARY + 1

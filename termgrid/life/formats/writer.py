@@ -171,7 +171,10 @@ def _header_and_cells(shape: Shape, box: Box, rule: Rule, suffix: str) -> Pieces
 def _runs(
     xs: Indices, ys: Indices, states: NDArray[np.uint8], last_row: int, tags: list[str]
 ) -> str:
-    """Encode whole rows of cells, which follow those of `last_row`. `tags` is indexed by state."""
+    """Return the RLE text, such as `2$b3o`, for whole rows of live cells below row `last_row`.
+
+    `tags` has the RLE letter for each state.
+    """
     breaks_run = (np.diff(xs) != 1) | (np.diff(ys) != 0) | (np.diff(states) != 0)
     (firsts,) = np.append(True, breaks_run).nonzero()
     starts = xs[firsts]
@@ -191,7 +194,7 @@ def _runs(
 
 
 def _tokens(counts: Indices, tag: str) -> NDArray[np.object_]:
-    """Return the token for each count, formatting each distinct count only once."""
+    """Return an RLE token such as `3o` for each run length, formatting each distinct one once."""
     values, places = np.unique(counts, return_inverse=True)
     return np.array([_token(count, tag) for count in values.tolist()], object)[places]
 

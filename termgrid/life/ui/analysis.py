@@ -11,7 +11,7 @@ from termgrid.scene import Binding, Controls
 
 
 class Analysis:
-    """Finds the fate of a timeline's pattern, or of the selected part of it."""
+    """Works out what the pattern or selection becomes, such as an oscillator or a spaceship."""
 
     def __init__(self, timeline: Timeline, selected: Callable[[], World | None]) -> None:
         self._selected = selected
@@ -21,10 +21,10 @@ class Analysis:
         return [Binding(("i",), "identify", self._identify, is_basic=True)]
 
     def fate(self) -> Work[Fate]:
-        """Return the pattern's fate.
+        """Run the pattern ahead, and return what it becomes, such as a still life or a spaceship.
 
-        The search starts at the last edit, to find when the fate began. A search that gives up
-        before the present generation is tried again from the present.
+        The search starts at the last edit, to find when that behaviour began. A search that gives
+        up before the present generation is tried again from the present.
         """
         timeline = self._timeline
         edit = timeline.last_edit
@@ -47,7 +47,7 @@ class Analysis:
         controls.work("identifying", steps())
 
     def _verdict(self, selected: World | None) -> Work[str]:
-        """Describe the fate of the selection, or if there is none, of the whole pattern."""
+        """Return a message on what the selected cells, or else the whole pattern, evolve into."""
         if selected:
             fate = yield from search_fate(selected, self._timeline.generation)
             return f"the selection alone: {_in_full(fate)}"

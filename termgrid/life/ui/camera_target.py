@@ -15,7 +15,7 @@ _MIN_PREVIEW = Box.centered(56, 18)  # which fills the menu's preview at 80x24
 
 
 def camera_target_of(timeline: Timeline) -> CameraTarget:
-    """Return a target whose overview is the whole field.
+    """Return the region that the camera should frame by default, which is the whole grid.
 
     On an infinite field, the overview covers every cell that has lived, except escaping ships.
     """
@@ -35,7 +35,7 @@ def camera_target_of(timeline: Timeline) -> CameraTarget:
 
 
 def preview_target_of(timeline: Timeline) -> CameraTarget:
-    """Return a target that leaves out the empty part of a field, for a small window."""
+    """Return the region for a small preview to frame: just where cells have been alive."""
     target = camera_target_of(timeline)
     seen = _historical_bounds(timeline)
     width = max(seen.width, _MIN_PREVIEW.width)

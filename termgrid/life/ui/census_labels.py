@@ -35,7 +35,7 @@ class _Census(NamedTuple):
 
 
 class CensusLabels:
-    """Takes the census when `C` is pressed, and labels the objects that it found."""
+    """Handles the `C` key: runs the pattern until it settles, and labels each object by name."""
 
     def __init__(
         self, timeline: Timeline, camera_keys: CameraKeys, selected: Callable[[], World | None]
@@ -82,7 +82,7 @@ class CensusLabels:
                 yield (ash_object.name or ash_object.apgcode)[:_MAX_LABEL_LENGTH], spot
 
     def _valid_census(self) -> _Census | None:
-        """Return the last census, if it describes the present frame."""
+        """Return the objects last identified, if they still apply to the present frame."""
         census = self._census
         timeline = self._timeline
         if not census or census.edit is not timeline.last_edit:
@@ -103,7 +103,7 @@ class CensusLabels:
             controls.work("taking the census", self._count(controls))
 
     def _count(self, controls: Controls) -> Iterator[float]:
-        """Take a census of the pattern as last edited, and show the result."""
+        """Run the pattern from its last edit until it settles, and show the objects it leaves."""
         from termgrid.life.analysis.census.survey import take_census  # lazy: rarely needed
 
         edit = self._timeline.last_edit
@@ -114,7 +114,7 @@ class CensusLabels:
             controls.say(str(ash))
 
     def _count_alone(self, controls: Controls, selected: World) -> Iterator[float]:
-        """Report the census of the selected cells run alone, staying at the present generation.
+        """Report what objects the selected cells settle into alone, staying at this generation.
 
         The objects are labelled only if the selection has already settled.
         """
@@ -129,7 +129,7 @@ class CensusLabels:
         controls.say(f"the selection alone: {ash}")
 
     def _show(self, controls: Controls, ash: "Ash") -> None:
-        """Go to the generation of the census, and label its objects."""
+        """Jump to the generation at which the objects in `ash` were counted, and label them."""
         objects = _rarest_first(ash)
         frame = ash.generation - self._timeline.first_generation
         self._census = _Census(self._timeline.last_edit, frame, objects)

@@ -24,7 +24,7 @@ _INKS = (Ink(Style(Color.CYAN)), Ink(_MISSING, "?", "??", "?"), Ink(_EXTRA, "X",
 
 
 class CheckedBoards(SideBySide):
-    """Your boards beside the true ones."""
+    """A scene of a checked program's boards beside the correct ones, with wrong cells marked."""
 
     def __init__(self, explanation: VerdictText, report: Report) -> None:
         self._explanation = explanation

@@ -115,7 +115,10 @@ class Commands:
             apply()
 
     def _on_field_key(self, controls: Controls, key: str) -> None:
-        """Switch the field. `T` first goes back to the last edit, before edges had any effect."""
+        """Switch between a bounded grid and an infinite one.
+
+        The key `T` first rewinds to the last edit, before the edges had any effect.
+        """
         if key == "T":
             if self._timeline.world.field.is_plane:
                 raise InputError("it is on the plane already; r restarts it")

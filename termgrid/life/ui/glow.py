@@ -35,10 +35,10 @@ _SHADE_LIMITS = 1, 8
 
 
 def shades_and_glows(worlds: Sequence[World], box: Box) -> tuple[Array, Array]:
-    """Return two arrays of ink numbers: live cells' shades and dead cells' glows. 0 is no ink.
+    """Return two arrays of palette indices: live cells by age, and dead ones by time since death.
 
-    `worlds` is the present and the generations before it, the latest first. A cell that is alive in
-    all of them counts as old.
+    Index 0 means that nothing is drawn. `worlds` is the present and the generations before it, the
+    latest first. A cell that is alive in all of them counts as old.
     """
     lives, *earlier = (_alive_in(world, box) for world in worlds)
     changed_within = [np.zeros_like(lives)]  # by the number of generations

@@ -37,7 +37,7 @@ class Finish(Enum):
 
 
 def inks_of(rule: Rule, finish: Finish, glows: bool = False) -> tuple[Ink, ...]:
-    """Return an ink for each live state, followed by the ink of a stamp's preview.
+    """Return the colour and characters (ink) for each live state, then for a paste preview.
 
     A rule of two states gets inks by age instead: survivor and newborn, or with `glows`, which
     means the dark background, old, young and newborn.

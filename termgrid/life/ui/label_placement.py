@@ -43,7 +43,7 @@ def _put_beside(canvas: Canvas, spot: Box, text: str) -> bool:
 
 
 def put_in_brackets(canvas: Canvas, spot: Box, text: str) -> None:
-    """Bracket a spot and label it at a fixed place, over whatever cells are there."""
+    """Draw brackets round an object's screen box `spot`, and a label, over any cells there."""
     style = _LABEL._replace(bold=True)
     for y in range(spot.top, spot.bottom):
         canvas.text(spot.left - 2, y, "[", style)
@@ -54,7 +54,7 @@ def put_in_brackets(canvas: Canvas, spot: Box, text: str) -> None:
 
 
 def _put_with_a_leader(canvas: Canvas, spot: Box, text: str) -> None:
-    """Write the text at the nearest blank place in a row of `spot`, with a line back to it."""
+    """Write a label at the nearest blank place level with the box `spot`, and a line back to it."""
     for gap in range(2, canvas.width):
         for y in range(spot.top, spot.bottom):
             to_the_right = spot.right + gap, Box(spot.right, y, gap, 1)

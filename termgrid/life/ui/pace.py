@@ -24,7 +24,7 @@ class Pace:
         ]
 
     def figures(self) -> list[str]:
-        """Return the step for the status line, unless it is one generation."""
+        """Return the generations per frame as status line text, such as `step 8`; nothing for 1."""
         if self.step >= _MIN_STEP_SHOWN_AS_POWER and self.step.bit_count() == 1:
             return [f"step 2^{self.step.bit_length() - 1}"]
         return [f"step {grouped(self.step)}"] if self.step > 1 else []

@@ -39,7 +39,7 @@ class Saver:
         return list(filter(self._is_unsaved, self._timeline.newest_edit.history()))
 
     def bring_back_unsaved(self) -> Edit | None:
-        """Return the last unsaved edit, after undoing any new soups that replaced it."""
+        """Return the last unsaved edit, after undoing any random fills that replaced it."""
         last = next(filter(self._is_unsaved, self._timeline.newest_edit.undoable()), None)
         while last and last not in self._timeline.newest_edit.history():
             self._timeline.undo()
@@ -87,7 +87,10 @@ class Saver:
         ask_where_to_save(controls, self._file_name, save, self._holds_input())
 
     def _holds_input(self) -> bool:
-        """Return whether the present world comes from the input, and keeps all of its text."""
+        """Return whether saving over the input file would lose nothing but the old cells.
+
+        The world must derive from that file, hold all of it, and keep its author and comments.
+        """
         edit = self._timeline.last_edit
         opened = self._start.pattern
         is_replaced = any(each.replaces for each in edit.history())

@@ -72,7 +72,10 @@ def draw_world(
 def _kinds_and_glows(
     timeline: Timeline, viewport: Viewport, ghosts: list[Patch], look: Look, ghost_ink: int
 ) -> tuple[Array, Array | None]:
-    """Return the ink number of each cell in view, and of its afterglow if there is one."""
+    """Return arrays of palette indices for the cells in view and for dead cells' fading glow.
+
+    The second is None if there is no glow. Previewed edits (`ghosts`) get the index `ghost_ink`.
+    """
     world = timeline.world
     box = viewport.blocks
     glows = None
@@ -177,7 +180,7 @@ def _edges(field: Field, viewport: Viewport, size: Size) -> Array | None:
 
 
 def _finish(zoom: Zoom, look: Look) -> Finish:
-    """Choose how cells are filled, for the zoom and the glyphs in use."""
+    """Choose whether cells are drawn as letters, dots or filled blocks, at this zoom."""
     if zoom.glyphs is Glyphs.BRAILLE and look.glows:
         return Finish.DOTS
     if zoom.glyphs is not Glyphs.ASCII:
@@ -210,7 +213,10 @@ def _in_view(ghost: Patch, viewport: Viewport) -> tuple[Indices, Indices, Cells]
 
 
 def _blocks_under(ghost: Patch, viewport: Viewport) -> Array:
-    """Return 1 for each block in view that holds a cell of the ghost, and otherwise 0."""
+    """Return an array over the view, with 1 wherever the previewed edit `ghost` has a cell.
+
+    Each element is a block, which covers several cells when zoomed out.
+    """
     ys, xs, _ = _in_view(ghost, viewport)
     blocks = np.zeros((viewport.blocks.height, viewport.blocks.width), np.uint8)
     blocks[ys, xs] = 1
@@ -218,7 +224,7 @@ def _blocks_under(ghost: Patch, viewport: Viewport) -> Array:
 
 
 def _draw_distant_ghost(area: Canvas, viewport: Viewport, ghost: Patch) -> None:
-    """Draw a ghost when zoomed out so far that a dot covers several cells."""
+    """Draw the previewed edit `ghost` in amber, when zoomed out so that a dot is several cells."""
     shares = _blocks_under(ghost, viewport)
     layer = Canvas(area.width, area.height, area.glyphs)
     draw_density(layer, averaged(shares, viewport.zoom.quarter_blocks), keeps_shapes=True)

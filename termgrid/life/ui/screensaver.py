@@ -1,4 +1,4 @@
-"""`--screensaver`: endless soups that fill the window."""
+"""`--screensaver`: an endless series of random Life patterns (soups) that fill the window."""
 
 from collections import deque
 

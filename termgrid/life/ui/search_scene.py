@@ -1,4 +1,4 @@
-"""A soup search on screen: its tally, and a picture of the rarest find or the chosen one."""
+"""The screen for a search of random patterns: counts of the objects found, and a picture of one."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -142,14 +142,20 @@ class SearchScene(Scene):
             controls.visit(self._open_soup(controls, start, None, 0), _RETURN_HINT)
 
     def _visiting(self, controls: Controls, start: Start, apgcode: str) -> Iterator[float]:
-        """Find when the object forms in its soup, and then open the soup's scene."""
+        """Open the random pattern `start`, to show the object `apgcode` forming in it.
+
+        Yield progress while searching for the generation at which it forms.
+        """
         generation, found = yield from birth_of(apgcode, start.world)
         scene = self._open_soup(controls, start, found, generation)
         controls.visit(scene, f"0 shows the whole soup; {_RETURN_HINT}")
 
 
 def _rows_of(tally: Tally) -> list[Kind]:
-    """Return the kinds, the commonest first, and then the first soups that did not settle."""
+    """Return the rows of the results list: each type of object found, the commonest first.
+
+    After them come the first few random patterns (soups) that did not settle.
+    """
     seeds = {tally.plan.seed(number): number for number in tally.unsettled[:_MAX_UNSETTLED]}
     soups = [Kind(f"soup {seed}", _UNSETTLED, 1, [number]) for seed, number in seeds.items()]
     return [*tally.rarest_last(), *soups]
@@ -160,14 +166,20 @@ def _encodes_cells(kind: Kind) -> bool:
 
 
 def _shape_of(kind: Kind, plan: Plan) -> Shape:
-    """Return the object's cells, or its soup's if its apgcode does not encode them."""
+    """Return the cells to draw for a found object, decoded from its identifier (apgcode).
+
+    If that does not encode the cells, return the random starting pattern that produced it.
+    """
     if _encodes_cells(kind):
         return shape_of_apgcode(kind.apgcode)
     return plan.soup(kind.numbers[0]).shape()
 
 
 def _draw_tally(canvas: Canvas, tally: Tally, chosen: Kind) -> None:
-    """Draw the commonest kinds, and under them the others, scrolled to the chosen one."""
+    """Draw the list of objects found, with their counts, and highlight `chosen`.
+
+    The commonest stay at the top, and the rest scroll beneath them.
+    """
     ranking = _rows_of(tally)
     inside = inset(draw_panel(canvas, "tally", footer=f"{len(tally.kinds):,} kinds"))
     shown = min(_COMMONEST_SHOWN, inside.height // 2)

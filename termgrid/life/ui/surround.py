@@ -20,7 +20,7 @@ _MAX_RULE_LENGTH = 32
 
 
 class _Surround(NamedTuple):
-    """Everything that the frame and its labels depend on, as the key of their cache."""
+    """The cache key for the border drawn round the cells: its area, labels and population graph."""
 
     area: Box
     title: str

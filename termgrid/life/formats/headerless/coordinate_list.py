@@ -119,7 +119,7 @@ def _without_lone_numbers(excerpt: Excerpt) -> Excerpt:
 
 
 def _guessed_axes(xs: Indices, ys: Indices, field: Field) -> Axes:
-    """Return `row,col` if the cells fit the field only that way."""
+    """Guess the order in coordinate pairs: `row,col` if only that fits the grid, else `x,y`."""
     fits = _first_number(xs, ys, field) is not None
     fits_swapped = _first_number(ys, xs, field) is not None
     return "row,col" if fits_swapped and not fits else "x,y"

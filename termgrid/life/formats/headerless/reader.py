@@ -39,7 +39,7 @@ def read_literal_pairs(literal: Unwrapped, field: Field | None, axes: Axes | Non
 
 
 def _finite(field: Field | None) -> Field:
-    """Return the field's size, with the default's in place of an infinite side."""
+    """Return a finite grid of `field`'s size, using the default for an infinite or missing side."""
     field = field or DEFAULT_FIELD
     return Field(field.width or DEFAULT_FIELD.width, field.height or DEFAULT_FIELD.height)
 

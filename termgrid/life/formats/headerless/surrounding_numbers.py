@@ -1,4 +1,7 @@
-"""Numbers above or below a grid: programs often read a size or a menu choice from the same file."""
+"""Stripping lines of numbers, such as a size or a menu choice, from above or below a text grid.
+
+Programs often read those from the same file as the grid.
+"""
 
 import re
 from collections import Counter

@@ -41,7 +41,10 @@ def live_and_dead(rows: list[str], excerpt: Excerpt, notes: list[str]) -> tuple[
 
 
 def _is_evenly_spaced(row: str) -> bool:
-    """Return whether a row's zeros are a full grid's dead cells, not live ones among spaces."""
+    """Return whether a row has over eight zeros, or no run of spaces inside it.
+
+    Its zeros are then taken for dead cells, rather than live ones drawn among spaces.
+    """
     return row.count("0") > 8 or "  " not in row.strip()
 
 

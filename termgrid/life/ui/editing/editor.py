@@ -82,7 +82,7 @@ class Editor:
 
     @property
     def ghosts(self) -> list[Patch]:
-        """Return the patches that are about to be painted, which the picture previews."""
+        """Return the cells of an unfinished stroke or unplaced stamp, to draw as a preview."""
         tool = self._floating or self._brush
         return tool.ghosts
 

@@ -1,4 +1,4 @@
-"""Stamping: a stamp floats at the cursor, to be turned, stepped through its phases and placed."""
+"""Placing a pattern (a stamp) that follows the cursor, and can first be rotated or evolved."""
 
 from collections.abc import Callable
 from enum import Enum, auto
@@ -41,7 +41,10 @@ class FloatingStamp:
         source: StampSource,
         erasure: Patch | None = None,
     ) -> None:
-        """`erasure` removes the original cells of a selection that is being moved."""
+        """Attach the pattern `stamp` to the cursor.
+
+        If it is a selection that is being moved, `erasure` removes the original cells.
+        """
         self.source = source
         self._timeline = timeline
         self._cursor = cursor
@@ -60,7 +63,7 @@ class FloatingStamp:
 
     @property
     def ghosts(self) -> list[Patch]:
-        """Return the patches that placing the stamp would paint, its own cells last."""
+        """Return the cell changes to preview: any erasure of moved cells, and then the stamp."""
         return [*self._erasures(), self.stamp.at(self._cursor.cell, self._timeline.world.field)]
 
     def figures(self) -> list[str]:
@@ -116,7 +119,7 @@ class _Phase(NamedTuple):
         return _Phase(change(self.first), change(self.stamp), self.number)
 
     def later(self, rule: Rule) -> tuple["_Phase", Cell]:
-        """Return the next phase, and how far the stamp's position moves."""
+        """Return the stamp one generation later, and how far its position moves."""
         world = self.stamp.alone(rule).after(1)
         if not world.population:
             raise InputError(f"{self.stamp.name} would die out")
@@ -125,7 +128,7 @@ class _Phase(NamedTuple):
         return _Phase(self.first, self.first.with_cells_of(world), self.number + 1), (0, 0)
 
     def earlier(self, rule: Rule) -> tuple["_Phase", Cell]:
-        """Return the previous phase, and how far the stamp's position moves."""
+        """Return the stamp one generation earlier, and how far its position moves."""
         start = self.first.alone(rule)
         if self.number:
             number = self.number - 1

@@ -108,7 +108,7 @@ class Stamp(NamedTuple):
         return self.mirrored().turned().turned()
 
     def alone(self, rule: Rule, middle: Cell = (0, 0)) -> World:
-        """Return the stamp by itself on the plane."""
+        """Return an infinite world under `rule` with only this pattern, centred on `middle`."""
         if lacking := self.lacking_state(rule):
             raise InputError(lacking)
         if rule.fills_empty_space:
@@ -116,7 +116,7 @@ class Stamp(NamedTuple):
         return make_world(self.shape().moved(*middle), rule, Field.infinite())
 
     def with_cells_of(self, world: World) -> "Stamp":
-        """Return the stamp with the cells of `world`, a later generation of `alone`."""
+        """Return a copy whose cells are those of `world`, in which this pattern evolved alone."""
         cells = _cells_of(world.shape(), Box.centered(*self.size))
         return self._replace(xs=cells.xs, ys=cells.ys, states=cells.states)
 
