@@ -28,7 +28,7 @@ def test_pattern_from_stdin_gives_json_report(spawn):
 
 
 @each_scene
-def test_missing_input_uses_and_reports_first_sample(spawn, run, scene):
+def test_scene_without_input_falls_back_to_its_first_sample_with_notice(spawn, run, scene):
     showpiece = load_scene(scene).samples()[0].name
     result = spawn(scene)
     assert repr(showpiece) in result.err and result.out == run(scene, showpiece).out

@@ -30,7 +30,7 @@ def careless_moves(road, rng):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_frogger_move_costs_sum_to_score_shortfall(run, file, seed, monkeypatch):
+def test_points_lost_per_frogger_move_add_up_to_gap_from_best_score(run, file, seed, monkeypatch):
     monkeypatch.setattr("termgrid.frogger.value_table._BLOCK", 64)
     monkeypatch.setattr("termgrid.frogger.review._FRAMES_A_BATCH", 50)
     gridlock = ["late", "early", "full"][seed % 3]
@@ -53,7 +53,7 @@ def test_frogger_move_costs_sum_to_score_shortfall(run, file, seed, monkeypatch)
 @pytest.mark.parametrize(
     ("gridlock", "gone"), [("late", [0, 0, 1, 1]), ("early", [0, 1, 1, 2]), ("full", [0, 1, 2, 3])]
 )
-def test_gridlock_modes_move_traffic_on_expected_frames(gridlock, gone):
+def test_gridlock_option_sets_frames_on_which_frogger_slow_lane_moves(gridlock, gone):
     road = Road(["", "abcd", "", "", ""], gridlock)
     assert [len(road.view(2, frame).strip()) for frame in range(4)] == gone
     assert road.view(2, road.frames - 1).strip() == "a" and not road.view(2, road.frames).strip()
@@ -70,7 +70,7 @@ def test_short_or_invalid_move_string_is_reported(run):
     assert "'x' is not a move" in run("frogger", "five-lanes", "--moves", "<^x").refusal
 
 
-def test_replay_shows_costly_moves_and_allows_takeover(run):
+def test_m_key_in_frogger_replay_jumps_to_moves_that_lost_points(run):
     losses = run("frogger", "five-lanes", "--check", "...", "--json").json["losses"]
     player = watch("frogger", "five-lanes", "--moves", "...")
     assert "Score 0  Best 10" in screen(player)[0]
@@ -146,7 +146,7 @@ def test_sled_check_reports_correct_answer_or_unknown_cause(run):
     assert "cause: unknown" in run("sled", "example", "--check", 12345).out
 
 
-def test_sled_check_recognises_single_slope_count_and_flags_coincidence(run):
+def test_sled_check_recognises_wrong_answer_as_tree_count_of_one_slope(run):
     result = run("sled", "example", "--check", 4)
     assert result.code == 1 and "it is the right count for slope 7,1 alone" in result.out
     assert "that may be chance" in result.out
@@ -185,7 +185,7 @@ def test_sled_check_draws_wrong_path_beside_correct_one(run, terminal):
     assert app.exit_code() == 1 and b"wrong: 0 is the answer to neither" in app.output
 
 
-def test_map_option_marks_path_and_enforces_size_limit(run):
+def test_sled_map_option_prints_map_with_path_marked(run):
     lines = run("sled", "example", "--slope", "3,1", "--slope", "-1,2", "--map").out.splitlines()
     assert lines[:4] == [
         "slope 3,1: 7 trees",

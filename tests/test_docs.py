@@ -59,7 +59,9 @@ def test_python_examples_need_no_terminal(page, tmp_path):
     assert done.returncode == 0, done.stderr.decode()
 
 
-def test_plugin_inherits_list_help_json_and_keys(ant_installed, spawn, terminal):
+def test_documented_example_plugin_supports_standard_options_and_keys(
+    ant_installed, spawn, terminal
+):
     assert "ant: Langton's ant, on a torus." in spawn("list", env=ant_installed).out
     assert "--record" in spawn("ant", "--help", env=ant_installed).out
     result = json.loads(spawn("ant", "--at", 5, "--json", env=ant_installed).out)
@@ -70,7 +72,7 @@ def test_plugin_inherits_list_help_json_and_keys(ant_installed, spawn, terminal)
     app.see("skip 1000 steps")
 
 
-def test_tour_output_matches_actual_census(run):
+def test_census_output_quoted_in_tour_doc_matches_real_output(run):
     assert blocks(ROOT / "docs" / "tour.md", "text") == [run("life", "acorn", "--census").out]
 
 

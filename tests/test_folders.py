@@ -84,7 +84,7 @@ def test_enter_plays_with_given_options_and_quit_returns_to_menu(terminal, folde
     assert app.exit_code() == 0 and app.is_restored()
 
 
-def test_open_key_confirms_unsaved_edits_and_cancel_keeps_them(terminal, folder):
+def test_cancelling_open_file_menu_keeps_unsaved_edits(terminal, folder):
     app = terminal("life", folder / "ships" / "glider.rle", "--at", 7, "--paused")
     steps = [("", "pop 5"), ("c", "pop 0"), ("O", "unsaved"), ("y", "1 of 1")]
     steps += [("q", "gen 7 .*paused.*pop 0"), ("O", "unsaved"), ("y", "1 of 1")]

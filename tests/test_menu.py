@@ -15,7 +15,7 @@ def menu(size=(80, 24)):
     return player_of(Menu(scene_items()), size)
 
 
-def test_list_shows_scenes_and_samples_and_is_default_when_piped(run):
+def test_list_command_prints_scenes_with_their_samples(run):
     listed = run("list").out
     assert "\nsled: A toboggan" in listed and "\n  mountain  A full-size map, 31x323.\n" in listed
     assert run().out == listed
@@ -59,7 +59,7 @@ def test_preview_hides_scene_key_hints(name, frame):
 
 
 @pytest.mark.parametrize("size", [(80, 24), (200, 55)], ids=str)
-def test_description_is_shown_once(size):
+def test_selected_sample_description_appears_only_once_on_screen(size):
     assert shown(menu(size)).count("A glider every 30 generations") == 1
 
 
@@ -90,7 +90,7 @@ def test_typing_after_playing_filtered_item_starts_new_filter():
     assert press(player_of(scene), "qq").finished
 
 
-def test_q_quits_after_timeout_or_when_repeated():
+def test_q_quits_menu_after_short_delay_or_immediately_if_pressed_twice():
     player = press(menu(), "q")
     player.go_to(5)
     assert not player.finished
@@ -98,7 +98,7 @@ def test_q_quits_after_timeout_or_when_repeated():
     assert player.finished and press(menu(), "qq").finished
 
 
-def test_no_input_notice_is_shown_once(terminal, spawn):
+def test_notice_that_no_input_was_given_appears_only_once(terminal, spawn):
     app = terminal("sled", "--paused").see("no input given").send("q")
     assert app.exit_code() == 0 and "no input given" not in app.text
     assert spawn("sled").err.count("no input given") == 1

@@ -95,7 +95,7 @@ def test_broken_pipe_raised_by_scene_exits_70(plugin, spawn):
     assert result.code == 70 and "gone (pipe_plugin.py, line 3)" in result.err
 
 
-def test_queued_saves_each_write_generation_at_request_time(tmp_path, monkeypatch):
+def test_each_queued_save_writes_generation_shown_when_it_was_requested(tmp_path, monkeypatch):
     monkeypatch.setattr("termgrid.player.modes.SLICE_SECONDS", 0)
     monkeypatch.chdir(tmp_path)
     player = watch("life", "glider")
@@ -117,7 +117,7 @@ def test_edit_history_memory_is_bounded(monkeypatch):
     assert held < (MAX_PAST_FRAMES + 40) * timeline.world.footprint
 
 
-def test_evicted_edits_are_replayed_across_interrupted_seeks(monkeypatch):
+def test_edits_survive_interrupted_seeks_after_cached_worlds_are_evicted(monkeypatch):
     monkeypatch.setattr("termgrid.life.timeline._BYTES_FOR_EDITED_WORLDS", 0)
     rng, field = random.Random(1), Field(12, 9)
     start = random_cells(rng, field)
@@ -150,7 +150,7 @@ def test_temporary_file_for_private_file_is_private(file):
     assert path.stat().st_mode & 0o777 == 0o640
 
 
-def test_distant_position_warns_for_rle_and_is_kept_by_macrocell(run, tmp_path):
+def test_saving_pattern_far_from_origin_as_rle_suggests_macrocell_format(run, tmp_path):
     far = "life", "glider", "--field", "infinite", "--at", "1e10", "--save"
     assert ".mc file" in run(*far, tmp_path / "g.rle").err
     assert "Golly" not in run(*far, tmp_path / "g.mc").err
@@ -181,7 +181,7 @@ def test_escape_sequence_in_filename_is_escaped_on_stderr(run, tmp_path, monkeyp
     assert "\x1b" not in err and err.count("a\\x1b[31m.cast") == 2
 
 
-def test_scene_setting_length_during_seek_stops_there(plugin, spawn, terminal, tmp_path):
+def test_seek_stops_at_last_frame_when_scene_ends_before_target(plugin, spawn, terminal, tmp_path):
     plugin("short", RUNS_OUT)
     result = spawn("short", "--at", 500, "--json")
     assert (result.json["frame"], result.json["picture"]) == (6, ["at 6"])
@@ -212,7 +212,7 @@ def test_temporary_file_is_closed_before_rename_or_delete(tmp_path, monkeypatch,
 @pytest.mark.parametrize(
     ("second_name", "asks"), [("first.rle", True), ("second.rle", False), (None, True)]
 )
-def test_quit_confirms_unless_edits_are_still_in_saved_file(
+def test_quit_asks_for_confirmation_if_only_saved_copy_of_edits_was_overwritten(
     tmp_path, monkeypatch, second_name, asks
 ):
     monkeypatch.chdir(tmp_path)

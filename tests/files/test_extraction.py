@@ -110,7 +110,7 @@ def test_delimited_table_parses_without_brackets(values):
     assert life_cells(listed("%s", values, ";")) == life_cells(DRAWN)
 
 
-def test_named_axes_are_never_swapped():
+def test_json_points_with_x_and_y_keys_are_read_in_x_y_order():
     assert "x y" in read_pattern('[{"x": 2, "y": 30}]').notes[-1]
 
 
@@ -296,7 +296,7 @@ def test_convolution_kernel_is_not_mistaken_for_grid():
     assert read_pattern(text).shape.population == 2
 
 
-def test_slopes_list_is_not_mistaken_for_second_map():
+def test_list_of_slopes_in_code_is_not_parsed_as_second_sled_map():
     assert read_forest(f"slopes = [(1, 1), (3, 1)]\nrows = {ROWS}").trees.sum() == len(CELLS)
 
 

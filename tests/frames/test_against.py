@@ -21,7 +21,7 @@ def difference(run, first, second, *options):
     return found
 
 
-def test_first_difference_and_exit_code(run, file):
+def test_against_option_reports_first_differing_frame_and_cell(run, file):
     good = file(GOOD, "good.txt")
     bad = file(BAD, "bad.txt")
     assert difference(run, good, good) is None
@@ -47,7 +47,7 @@ def test_empty_input_is_an_error_and_not_agreement(run, file):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_library_finds_one_changed_float(seed, capsys):
+def test_play_against_another_run_reports_single_slightly_changed_float(seed, capsys):
     frames = np.random.default_rng(seed).random((5, 4, 6))
     frames[:, 0, 0] = np.nan
     other = frames.copy()
@@ -65,7 +65,7 @@ def test_blank_grids_of_different_sizes_differ(capsys):
     assert capsys.readouterr().out.startswith("frame 0 differs: 2 cells")
 
 
-def test_player_shows_both_runs_and_marks_the_cell(file):
+def test_player_highlights_differing_cell_in_both_compared_runs(file):
     player = watch("play", file(BAD, "a"), "--against", file(GOOD, "b"), size=(60, 10))
     lines = screen(press(player, "w"))
     row = next(y for y, line in enumerate(lines) if "|..#| |...|" in line)
@@ -75,7 +75,7 @@ def test_player_shows_both_runs_and_marks_the_cell(file):
     assert "equal" in screen(press(player, "."))[-1]
 
 
-def test_exit_code_after_the_player_is_1(terminal, file):
+def test_quitting_player_exits_1_when_compared_runs_differ(terminal, file):
     app = terminal("play", file(BAD, "a"), "--against", file(GOOD, "b"))
     app.see("frame 1 .*paused").send("q")
     assert app.exit_code() == 1 and app.is_restored()
@@ -85,17 +85,17 @@ def test_exit_code_after_the_player_is_1(terminal, file):
     ("first", "second"),
     [(set(), {(1, 1)}), ({"a": [[0.1, 0.5]]}, {"b": [[0.1, 5.0]]})],
 )
-def test_empty_set_and_renamed_layer_are_compared_by_value(first, second, capsys):
+def test_changed_cell_is_found_when_one_run_has_empty_set_or_renamed_layer(first, second, capsys):
     termgrid.play([first], against=[second])
     assert capsys.readouterr().out.startswith("frame 0 differs: 1 cell\n")
 
 
-def test_unmatched_layers_of_floats_are_refused():
+def test_comparing_float_frames_with_different_layers_raises_input_error():
     with pytest.raises(termgrid.InputError, match="different layers"):
         termgrid.play([{"a": [[0.1]], "b": [[0.2]]}], against=[[[0.3]]])
 
 
-def test_flipping_one_run_changes_no_value(run, file):
+def test_runs_differing_only_in_y_axis_direction_compare_equal(run, file):
     source = "frames = [[[1, 2], [3, 4]]]"
     flipped = file(f"{source}\naxes = 'x,-y'", "flipped.py")
     assert difference(run, flipped, file(source, "plain.py")) is None

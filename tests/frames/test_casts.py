@@ -260,7 +260,7 @@ def test_frames_before_corrupt_cast_line_are_kept(run, file, options):
     assert (result.code, result.json["frames"]) == (2, 4) and "line 6 is not" in result.err
 
 
-def test_split_option_separates_unpaused_boards_and_is_suggested(run, file):
+def test_split_option_gives_one_frame_per_board_printed_without_pause(run, file):
     boards = "".join(f"Step {n}\r\n#..\r\n.#.\r\n\r\n" for n in range(5))
     path = file(cast(V2 | {"height": 40}, [0, "o", boards]))
     whole, split = run("play", path, "--json"), run("play", path, "--split", "--at", 3, "--json")

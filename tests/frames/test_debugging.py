@@ -152,7 +152,7 @@ def test_bracket_keys_jump_to_frame_where_inspected_cell_changes():
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_shape_query_matches_brute_force_search(seed):
+def test_searching_frame_for_multi_row_shape_agrees_with_brute_force(seed):
     rng = random.Random(seed)
     rows = ["".join(rng.choices(".#", k=9)) for _ in range(7)]
     shape = ["".join(rng.choices(".#", k=rng.randint(1, 3))) for _ in range(rng.randint(1, 3))]
@@ -194,7 +194,7 @@ def test_find_option_starts_at_first_matching_frame(run, file):
     assert "none of the 3 frames has 'x'" in run("play", printed, "--find", "x").refusal
 
 
-def test_ordered_frame_among_noise_is_marked_and_o_key_jumps_to_it():
+def test_o_key_jumps_to_only_structured_frame_among_random_frames():
     frames = list(np.random.default_rng(1).random((600, 20, 20)) < 0.2)
     frames[432] = np.indices((20, 20))[0] < 4
     player = watching(frames)

@@ -27,7 +27,7 @@ def python(terminal, file):
     return lambda source: terminal(file(source, "mine.py"), command=[sys.executable])
 
 
-def test_pausing_blocks_show_loop_and_quitting_ends_it(python, tmp_path):
+def test_pausing_player_blocks_program_that_calls_show_in_loop(python, tmp_path):
     app = python(SHOWS.format(numbers="itertools.count()", then="")).see("step 2").send(" ")
     app.see("paused").send("g30\r")
     assert app.see(r"(?s)step 30.*frame 30 ").goes_quiet()
@@ -158,7 +158,9 @@ def test_multiprocessing_pool_in_script_exits_without_traceback(spawn, terminal,
         ("raise SystemExit('\\x1b]0;X\\x07gone')", 1, "termgrid: gone"),
     ],
 )
-def test_generator_exception_is_reported_even_if_at_is_past_end(run, file, body, code, words):
+def test_generator_exception_is_reported_even_when_seeking_past_last_frame(
+    run, file, body, code, words
+):
     script = file(f"def frames():\n    yield 'a'\n    {body}", "sim.py")
     for options in ["--at", 5], ["--find", "b"], []:
         result = run("play", script, *options)
@@ -187,7 +189,7 @@ print("answer", n)
 """
 
 
-def test_show_honours_paused_and_fps_and_c_key_runs_to_completion(python):
+def test_c_key_runs_paused_program_to_completion(python):
     app = python(ANSWERS).see(r"frame 0 \| 2 fps \| paused \| c finishes").send("c")
     assert app.exit_code() == 0 and app.is_restored()
     assert app.output.endswith(b"answer 19999\r\n")
@@ -286,7 +288,7 @@ def test_show_and_play_coexist_with_threads_and_signal_handlers(python, source):
     assert app.exit_code() == 0 and app.is_restored() and b"Traceback" not in app.output
 
 
-def test_next_on_stdin_restores_normal_terminal(python):
+def test_program_reading_stdin_with_next_gets_normal_terminal_mode(python):
     app = python("import sys, termgrid; termgrid.show('a'); termgrid.show('b', next(sys.stdin))")
     app.until(lambda: b"\x1b[?1049l" in app.output)
     app.until(app.is_restored)

@@ -55,7 +55,7 @@ def test_named_point_fields_override_field_order_and_axes(drawn, seed):
     [(0, 3), [0, 3], [(0, 3)], [[0, 3]], {(0, 3)}, deque([(0, 3)]), 3j, {3j}, np.array([0, 3])],
     ids=repr,
 )
-def test_axes_applies_to_pairs_and_complex_numbers(drawn, me):
+def test_axes_argument_sets_coordinate_order_of_pairs_and_complex_numbers(drawn, me):
     assert drawn({"grid": GRID, "me": me}, axes="row,col") == (["...o", "...."], "")
 
 
@@ -83,13 +83,13 @@ def test_ambiguous_pairs_default_to_x_y_with_hint(drawn):
     assert drawn([(0, 0), (1, 0), (2, 1)]) == (["##.", "..#"], hint)
 
 
-def test_later_point_fitting_only_transposed_gives_warning(drawn):
+def test_warning_suggests_row_col_axes_when_later_point_fits_grid_only_if_swapped(drawn):
     _, note = drawn(*({"grid": GRID, "me": (0, n)} for n in range(4)))
     assert "'me' fits the grid only the other way round; add axes=\"row,col\"" in note
     assert "if x is the row" in drawn({"grid": GRID, "me": Robot(0, y=3, x=0)})[1]
 
 
-def test_point_leaving_grid_after_fitting_gives_no_warning(drawn):
+def test_point_that_starts_inside_grid_then_leaves_gives_no_axis_order_warning(drawn):
     assert drawn(*({"grid": GRID, "me": me} for me in [(3, 0), (1, 1), (1, 2)]))[1] == ""
 
 
@@ -155,7 +155,7 @@ def test_axis_label_and_inspector_use_point_field_names(point, axes, directions,
     assert lines[-4].strip() == directions and lines[-3] == f"{place}: True"
 
 
-def test_yellow_is_accepted_and_invalid_axes_is_rejected(drawn):
+def test_invalid_axes_argument_raises_error_listing_valid_values(drawn):
     assert drawn(["a"], colors={"a": "yellow"}) == (["a"], "")
     with pytest.raises(termgrid.InputError, match='"x,-y" or "row,col"'):
         drawn(["a"], axes="up")

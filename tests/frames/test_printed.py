@@ -90,7 +90,7 @@ def test_pause_shows_complete_frame_but_not_partial_frame(name):
     assert drafts_after(printed(layout, [*GRIDS, ["###"]])) == []
 
 
-def test_greeting_and_different_first_heading_do_not_break_splitting():
+def test_output_starting_with_greeting_is_still_split_into_one_frame_per_board():
     text = "Welcome to my program\nInitial state:\n#.\n.#\n\n"
     text += "After 1 minute:\n..\n.#\n\nAfter 2 minutes:\n##\n##\n"
     assert [(page.caption[-15:], page.rows()) for page in pages([text])] == [
@@ -277,7 +277,7 @@ def test_row_layout_matches_terminal_emulator():
         assert ours.styles[ours.chars > 32].tolist() == theirs.styles[theirs.chars > 32].tolist()
 
 
-def test_partial_redraws_accumulate(run, file):
+def test_partial_redraw_keeps_untouched_cells_from_previous_frame(run, file):
     path = file("\x1b[2J\x1b[H#..\n...\n\x1b[H.#\x1b[H..#")
     assert run("play", path, "--at", "end", "--print").out == "..#\n...\n"
 
@@ -296,7 +296,7 @@ def test_first_frame_of_only_styled_spaces_is_kept(run, file):
     assert run("play", file("".join(frames)), "--json").json["frames"] == 3
 
 
-def test_progress_is_shown_only_on_terminal(run, file, monkeypatch):
+def test_reading_progress_is_shown_only_when_stderr_is_terminal(run, file, monkeypatch):
     monkeypatch.setattr("termgrid.base.work._QUIET_SECONDS", 0)
     path = file(printed("{grid}\n\n"))
     assert run("play", path, "--json").err == ""
@@ -315,7 +315,7 @@ def test_first_frame_drawn_cell_by_cell_is_complete(clear, cells, pauses):
     assert seen == [mark * len(places) for mark in "#o*"]
 
 
-def test_character_between_home_and_clear_is_not_counted_as_frame():
+def test_stray_character_just_before_screen_clear_is_not_counted_as_frame():
     text = "".join(f"\x1b[H+\x1b[2J{mark * 3}\n{mark * 3}\n" for mark in "#o")
     assert [page.rows() for page in pages([text])] == [["###", "###"], ["ooo", "ooo"]]
 

@@ -63,7 +63,7 @@ def test_frames_are_copied_and_coordinates_keep_their_position(capsys):
     assert capsys.readouterr().out == "110\n..#\n"
 
 
-def test_play_records_and_propagates_generator_exception(tmp_path):
+def test_play_with_record_argument_writes_cast_file(tmp_path):
     termgrid.play(["a", "b", "c"], record=tmp_path / "a.cast", fps=2)
     assert (tmp_path / "a.cast").read_text().count("\n") == 5
     with pytest.raises(ZeroDivisionError):

@@ -49,7 +49,7 @@ def watch(terminal):
     return lambda *arguments, **settings: terminal("run", *arguments, **settings)
 
 
-def test_keys_are_forwarded_to_program_until_held_for_rewind(watch):
+def test_keys_go_to_child_while_it_runs_but_to_player_while_it_is_suspended(watch):
     app = watch(*python(CURSES)).see(r"on \(22, 80\)").see(r"live \| Ctrl-\] holds it")
     for key, name in ("\x1b[A", "KEY_UP"), ("\x03", r"\^C"), (",", ", on"):
         app.send(key)
@@ -66,7 +66,7 @@ def test_keys_are_forwarded_to_program_until_held_for_rewind(watch):
     assert app.exit_code() == 0 and app.is_restored()
 
 
-def test_search_does_not_block_on_held_program(watch):
+def test_frame_search_finishes_while_child_program_is_suspended(watch):
     app = watch(*python(CURSES)).see(r"\^@ on").send("x").see("x on").send("y").see("y on")
     # Enter is ignored within a burst of keys, so wait until the whole query is shown.
     app.send("\x1d").see("held").send("/x on").see("find.*x on").send("\r")
@@ -74,7 +74,7 @@ def test_search_does_not_block_on_held_program(watch):
     app.see("no frame so far has")
 
 
-def test_at_option_forwards_keys_until_target_frame_then_holds(watch):
+def test_at_option_suspends_child_program_on_reaching_requested_frame(watch):
     app = watch("--at", 1, *python(CURSES)).see(r"\^@ on").see("live")
     app.send("a")
     app.see("frame 1 .*held").see("a on")
@@ -84,7 +84,7 @@ def test_record_reports_program_crash(spawn, tmp_path):
     assert "ZeroDivisionError" in spawn("run", "--record", tmp_path / "a.cast", *python(CRASH)).err
 
 
-def test_hold_stops_process_and_resume_continues_it(watch):
+def test_ctrl_right_bracket_toggles_child_between_suspended_and_running(watch):
     app = watch("sh", "-c", 'echo "pid $$"; exec sleep 600').see(r"pid \d+")
     pid = re.search(r"pid (\d+)", app.text)[1]
     app.send("\x1d")
@@ -137,7 +137,7 @@ def test_no_child_process_survives_quit_hangup_or_signal(watch, ending, tmp_path
     assert ending == signal.SIGKILL or "pids" in cast.read_text()
 
 
-def test_keys_option_answers_prompts_headless_and_saved_cast_matches(spawn, tmp_path):
+def test_keys_option_answers_child_prompts_without_terminal(spawn, tmp_path):
     script = (
         'printf "Which? "; read a; printf "How many? "; read n; printf "\\033[2J\\033[3;2H$a$n"'
     )
@@ -235,7 +235,7 @@ def test_split_option_shows_traceback_below_last_board(watch):
 
 
 @pytest.mark.parametrize("options", [[], ["--rows", 1]])
-def test_headless_background_query_returns_black(spawn, options):
+def test_child_querying_background_colour_gets_black_when_there_is_no_terminal(spawn, options):
     script = r'stty raw -echo; printf "\033]11;?\007"; echo "got $(head -c 24 | tr -d "\033\007")"'
     result = spawn("run", "--at", "end", "--json", *options, "sh", "-c", script)
     assert "got ]11;rgb:0000/0000/0000" in result.out
@@ -264,7 +264,7 @@ sleep 600 & kill -STOP $!; echo pids $a $b $!; sleep 600"""
 
 
 @pytest.mark.parametrize("ending", ["q", signal.SIGKILL])
-def test_hold_stops_all_jobs_and_none_outlives_termgrid(watch, tmp_path, ending):
+def test_jobs_of_child_shell_are_suspended_and_terminated_along_with_it(watch, tmp_path, ending):
     for name in "bash", "sleep", "timeout":  # and no pkill
         (tmp_path / name).symlink_to(shutil.which(name))
     app = watch("bash", "-c", JOBS, env={"PATH": str(tmp_path)}).see(r"pids \d+ \d+ \d+")
@@ -279,7 +279,7 @@ def test_hold_stops_all_jobs_and_none_outlives_termgrid(watch, tmp_path, ending)
     app.until(lambda: not any(map(state_of, pids)))
 
 
-def test_shell_keeps_foreground_job_across_hold(watch):
+def test_child_shell_keeps_foreground_job_after_suspend_and_resume(watch):
     app = watch("bash", "--norc", env={"PS1": "ready> "}).see("ready>").see("live")
     app.send("cat -n\r").see("cat -n\n").send("one\r").see("1 +one")
     app.send("\x1d").see("held").send("\x1d").see("live").send("two\r").see("2 +two")
@@ -287,7 +287,7 @@ def test_shell_keeps_foreground_job_across_hold(watch):
 
 
 @pytest.mark.parametrize("code", [7, 130])
-def test_shell_exit_reports_plain_text_output_and_status(spawn, code):
+def test_exiting_child_shell_has_its_last_output_and_status_printed_to_stderr(spawn, code):
     result = spawn("run", "--keys", f"exit {code}\n", "--at", "end", "bash", "--norc")
     assert result.err.endswith(f"\nexit\nbash exited with status {code}\n")
 
@@ -297,12 +297,12 @@ def test_backspace_erases_whole_multibyte_character(spawn):
     assert result.out.endswith("<ab>\n")
 
 
-def test_output_flood_can_be_held_and_interrupted(watch):
+def test_child_flooding_output_can_still_be_suspended_or_interrupted(watch):
     app = watch("yes").see("y\ny\n").see("live").send("\x1d").see("held").send("\x1d")
     app.see("live").send("\x03").see("ended by SIGINT")
 
 
-def test_s_key_saves_held_program_at_its_terminal_size(watch, tmp_path, run):
+def test_s_key_saves_cast_with_terminal_size_of_suspended_child(watch, tmp_path, run):
     app = watch("--size", "30x5", "sh", "-c", "echo one; sleep 99").see("one").send("\x1d")
     app.see("held").send("s").see("save frames").send("\r").see("save as").send("\x15")
     app.see("save as: *\n").send(f"\x1b[200~{tmp_path}/a.cast\x1b[201~\r").see("recorded")

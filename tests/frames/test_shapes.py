@@ -51,7 +51,7 @@ def printed(value, axes=None, key=None):
         ({"trees": "🌲🌲\n🌲🌲", "at": (1, 1)}, ["🌲🌲", "🌲oo"]),
     ],
 )
-def test_accepted_shapes_print_cell_by_cell(value, rows):
+def test_each_supported_frame_data_type_prints_as_expected_rows(value, rows):
     assert printed(value) == rows
 
 
@@ -73,7 +73,7 @@ def test_accepted_shapes_print_cell_by_cell(value, rows):
         ({"room": ROOM, "queue": [Touchy()]}, "a point is two whole numbers"),
     ],
 )
-def test_refusal_says_what_to_pass(value, advice):
+def test_error_for_unsupported_frame_value_says_what_to_pass_instead(value, advice):
     with pytest.raises(InputError, match=re.escape(advice)):
         printed(value)
 
@@ -91,11 +91,11 @@ def test_refusal_says_what_to_pass(value, advice):
         ({"cost": [[1, 2]], "cells": [[Touchy(True), Touchy()]]}, lambda c: c.alive, ["o2"]),
     ],
 )
-def test_key_maps_cells(value, key, rows):
+def test_key_function_chooses_value_printed_for_each_cell(value, key, rows):
     assert printed(value, key=key) == rows
 
 
-def test_minus_in_axes_flips_points_and_their_grid():
+def test_negative_y_in_axes_argument_draws_points_and_grid_upside_down():
     assert printed({(0, 0), (0, 1), (1, 1)}, "x,-y") == ["##", "#."]
     assert printed({"grid": ["ab", "cd"], "at": (1, 0)}, "x,-y") == ["cd", "ao"]
     with pytest.raises(InputError):
@@ -105,20 +105,20 @@ def test_minus_in_axes_flips_points_and_their_grid():
 @pytest.mark.parametrize(
     ("keys", "axes"), [("t", "row,col"), ("y", "x,-y"), ("ty", "-row,col"), ("tyyt", None)]
 )
-def test_axis_keys_draw_what_the_named_argument_draws(keys, axes):
+def test_flip_and_swap_keys_give_same_picture_as_equivalent_axes_argument(keys, axes):
     frames = [{"grid": ["...", "...", "..#"], "path": [(0, 1), (0, 2), (1, 0)]}]
     turned = screen(press(watching(frames, (90, 16)), keys))
     assert turned[:-1] == screen(watching(frames, (90, 16), axes=axes))[:-1]
     assert (f'axes="{axes}"' if axes else "1 frame") in turned[-1]
 
 
-def test_swapping_a_lone_grid_transposes_it_and_search_follows():
+def test_search_matches_transposed_rows_after_t_key_transposes_grid():
     player = press(watching([["xx", "xx"], ["ab", "cd"]], (90, 9)), "t/ac", "enter")
     assert player.frame == 1 and "|ac|" in shown(player)
     assert "numpy.transpose(grid)" in screen(player)[-1]
 
 
-def test_cursor_names_the_cell_of_a_flipped_table_of_words():
+def test_click_in_flipped_table_shows_original_row_column_and_value():
     player = watching([[["north", "east"], ["west", "south"]]], axes="-row,col")
     row = next(y for y, line in enumerate(screen(player)) if "east" in line)
     assert "row 0, column 1: 'east'" in shown(click(player, screen(player)[row].index("st"), row))
@@ -134,7 +134,7 @@ def test_cursor_names_the_cell_of_a_flipped_table_of_words():
         ([[[0, 1, 100, 1000]]], "0 .:-=+*#%@ 1000"),
     ],
 )
-def test_ramp_ignores_only_far_outliers(frames, legend):
+def test_colour_scale_range_excludes_only_extreme_outliers(frames, legend):
     assert legend in map(str.strip, screen(press(watching(frames), ".")))
 
 
@@ -147,10 +147,10 @@ def test_large_text_is_cropped_around_the_latest_change():
     assert "shrunk" in screen(press(player, "f"))[-1]
 
 
-def test_note_on_guessed_axes_offers_y_up():
+def test_note_about_guessed_axes_explains_how_to_make_y_point_up():
     assert '"x,-y" for y up' in FrameConverter(Coloring()).frame({0j: "s", 1j: "N"}).note
 
 
-def test_dict_of_rows_gets_advice_even_with_key():
+def test_dict_of_rows_is_rejected_with_advice_even_when_key_function_is_given():
     with pytest.raises(InputError, match="dict of rows"):
         printed({0: {0: Touchy()}, 1: {0: Touchy()}}, key=lambda cell: cell.alive)

@@ -27,19 +27,19 @@ def test_getpass_gets_the_whole_password(python):
     assert app.see("terces-kciuq").exit_code() == 0 and app.is_restored()
 
 
-def test_megabytes_of_output_are_all_printed(python):
+def test_megabytes_printed_while_player_is_open_all_appear_after_quit(python):
     app = python("termgrid.show('ab')\nprint('start', 'é\\033[1m' * 1_100_000, 'end')")
     app.see("program ended").send("q")
     assert app.exit_code() == 0
     assert f"start {'é' * 1_100_000} end".encode() in app.output
 
 
-def test_os_exit_takes_a_keyword(python):
+def test_os_exit_with_status_keyword_still_sets_exit_code_after_show(python):
     app = python("termgrid.show('ab')\nos._exit(status=3)")
     assert app.exit_code() == 3 and app.is_restored()
 
 
-def test_show_from_a_fast_timer_signal(python):
+def test_calling_show_from_rapid_timer_signal_handler_raises_no_error(python):
     app = python(
         "import signal\n"
         "signal.signal(signal.SIGALRM, lambda *_: termgrid.show('ab', 'from the timer'))\n"
@@ -82,7 +82,7 @@ def test_scene_script_gets_its_own_options(run):
     assert "from 2 to 20" in run("play", "--side", "1", LIGHTS).err
 
 
-def test_clicks_map_to_cells_and_moves_can_be_rewound():
+def test_click_in_scene_script_plays_undoable_move_on_cell_under_pointer():
     player = watch("play", LIGHTS)
     start = screen(player)[:-2]
     top = next(y for y, line in enumerate(start) if "|" in line)

@@ -70,7 +70,7 @@ def test_rgb_frame_colours_are_drawn_exactly():
     assert canvas.styles[0].tolist() == [Style(background=c).code for c in ((1, 2, 3), (250, 9, 0))]
 
 
-def test_large_text_is_downscaled_keeping_rare_characters_and_zooms():
+def test_rare_character_stays_visible_when_large_text_is_downscaled():
     rows = ["#." * 70 + "#"] * 140 + ["#" * 140 + "@"]
     player = watching([Frame((FrameLayer("\n".join(rows)),))], (80, 24))
     assert "@" in shown(player) and "shrunk; z zooms in" in screen(player)[-1]
@@ -134,7 +134,7 @@ def test_producer_blocks_until_later_frame_is_requested(monkeypatch):
     assert len(made) <= 2002 + FRAMES_AHEAD
 
 
-def test_draft_frames_are_replaced_by_final_frames():
+def test_provisional_frames_are_not_counted_twice_when_final_frames_arrive():
     first, second = Frame((FrameLayer("#."),)), Frame((FrameLayer(".#"),))
     feed = Feed(iter([Drafts([first, second]), first, second, ["end"]]))
     finish(feed.fetch(1))
@@ -173,7 +173,7 @@ def test_pipe_plays_incrementally_and_reports_end_of_input(terminal, console):
     assert app.exit_code() == 0 and app.is_restored()
 
 
-def test_unsplittable_flood_shows_frame_and_hint_and_accepts_keys(terminal):
+def test_player_stays_responsive_on_endless_input_without_frame_separators(terminal):
     app = terminal("play", command=("sh", "-c", 'yes | "$0" "$@"', *TERMGRID)).see("--rows N")
     app.see("frame 0").send("q")
     assert app.exit_code() in (0, 2) and app.is_restored()

@@ -71,7 +71,7 @@ def test_gridlock_stands_still_in_even_frames():
     assert outcome(GRIDLOCK_EAST, " [>@[>  ", ">", frame=EVEN) == "hit"
 
 
-def test_entering_lane_checks_only_landing_cell():
+def test_frog_entering_lane_is_hit_only_by_vehicle_on_its_landing_cell():
     entering = {"move": "^", "from_row": SOUTH}
     assert outcome(EXPRESS_EAST, "  o@    ", **entering) == "   @o   "
     assert outcome(EXPRESS_EAST, " o @    ", **entering) == "hit"
@@ -82,7 +82,7 @@ def test_vehicles_just_off_grid_can_hit_frog():
     assert outcome(EXPRESS_EAST, " o@  ", ".", left=-2) == "run-over"
 
 
-def test_off_grid_takes_precedence_over_other_causes():
+def test_frog_both_leaving_grid_and_hit_by_vehicle_is_reported_as_off_grid():
     assert outcome(EXPRESS_WEST, "  @ooo", ">", left=20) == "off-grid"
 
 
@@ -123,7 +123,7 @@ def test_game_lasts_until_last_vehicle_leaves(row, frames):
         (">" * 11 + "<>^^^^^^", 1, 2, False),
     ],
 )
-def test_journey_tracks_crossings_corners_and_confinement(moves, crossings, corners, confined):
+def test_moves_give_expected_crossing_count_and_bonus_progress(moves, crossings, corners, confined):
     journey = Journey(QUIET, moves)
     frog = journey.frog
     assert journey.squash is None

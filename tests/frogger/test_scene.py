@@ -217,7 +217,7 @@ def test_fatal_move_string_replays_up_to_collision(file):
     assert "o_o" not in shown(player) and "o_o" in shown(press(player, ","))
 
 
-def test_play_advances_one_frame_per_key_and_step_back_undoes_collision(file):
+def test_stepping_back_in_play_mode_undoes_collision(file):
     player = press(watch("frogger", file(BIKE), "--play"), "wwww.", "up")
     assert "squashed" in screen(player)[-1] and "Score 0  Best 2" in shown(player)
     assert press(player, "k").frame == 6
@@ -280,14 +280,14 @@ def test_review_appears_only_after_game_ends():
     assert "!" not in screen(player)[-2]
 
 
-def test_review_key_waits_for_game_over_and_moves_stay_saveable(tmp_path):
+def test_player_moves_can_still_be_saved_after_opening_game_review(tmp_path):
     player = press(watch("frogger", "five-lanes", "--play"), "hm")
     assert "when the game is over" in shown(player)
     press(player, "j", "m", f"s{tmp_path / 'mine.txt'}", "enter")
     assert (tmp_path / "mine.txt").read_text() == "<v\n"
 
 
-def test_rescue_saves_reviewed_game_but_not_solver_route(tmp_path):
+def test_emergency_save_writes_players_own_moves_but_not_solver_moves(tmp_path):
     player = press(watch("frogger", "five-lanes", "--play"), "hjm")
     assert "your game" in shown(player)
     assert player.scene.rescue_work(tmp_path / "mine").read_text() == "<v\n"
@@ -300,7 +300,7 @@ def test_restarted_game_gets_new_review():
     assert "m: 8 costly moves" in shown(press(player, "r", "w" * 60))
 
 
-def test_fatal_hop_is_reviewed_on_collision_frame(file):
+def test_collision_frame_shows_move_solver_would_have_made_instead(file):
     player = press(watch("frogger", file(BIKE), "--play"), "wwwww", "up")
     assert "SPLAT! A vehicle hit the frog; " in shown(player)
     assert "ghost frog chose" in shown(player) and "?_?" in shown(player)
@@ -320,7 +320,7 @@ def test_arrows_hop_in_real_time_on_terminal(terminal):
     assert "paused" not in app.text
 
 
-def test_play_shows_best_score_even_with_crossings_goal(run, file):
+def test_play_mode_shows_highest_possible_score_even_when_goal_is_most_crossings(run, file):
     road = file(run("frogger", "--generate", 200, "--seed", 3).out)
     assert run("frogger", road, "--goal", "crossings", "--json").json["score"] == 23
     assert run("frogger", road, "--json").json["score"] == 25
@@ -337,7 +337,7 @@ def test_speed_change_does_not_alter_countdown_digit(keys):
     assert "get ready" in "".join(before) and screen(player)[:-1] == before
 
 
-def test_play_prompts_crossing_direction(file):
+def test_play_mode_tells_player_which_way_to_cross_next(file):
     player = watch("frogger", file(f"{' ' * 60}o\no\no\no\n{'o' + ' ' * 60}o"), "--play")
     assert "Cross to the top. Traffic and edges kill" in shown(player)
     assert "Now cross back" in shown(press(player, *["up"] * 6))

@@ -71,7 +71,7 @@ def test_hint_is_none_when_no_move_survives():
     assert solver_for(Road(["", "", "#" * 80, "#" * 60, "#" * 200])).hint(60, Frog(row=4)) is None
 
 
-def test_solution_is_independent_of_block_size(monkeypatch):
+def test_solution_is_unchanged_when_value_table_is_computed_in_smaller_blocks(monkeypatch):
     road = generate_traffic(400, 12)
     whole = solve(road)
     monkeypatch.setattr("termgrid.frogger.value_table._BLOCK", 50)
@@ -118,7 +118,7 @@ def test_solver_makes_no_unnecessary_hops():
         ("motorway", 3000, 8, 0, True),
     ],
 )
-def test_bundled_roads_match_generator_and_expected_bonuses(name, frames, seed, corners, confined):
+def test_solving_each_bundled_road_earns_expected_bonuses(name, frames, seed, corners, confined):
     road = read_traffic((bundled_folder("traffic") / f"{name}.txt").read_bytes())
     assert road.lines == generate_traffic(frames, seed).lines
     frog, _ = played(road, solve(road))

@@ -54,7 +54,7 @@ def test_arrows_step_frames_until_camera_moves_then_pan():
     assert press(player, "0", "right").frame == 2
 
 
-def test_follow_keeps_last_ink_in_view():
+def test_follow_key_keeps_moving_maze_marker_in_zoomed_view():
     player = press(maze(), "zzzz", "F")
     assert all("@@" in shown(press(player, f"g{frame}", "enter")) for frame in (0, 70, 140))
 
@@ -84,7 +84,7 @@ def test_camera_controls_larger_of_two_grids():
 
 
 @pytest.mark.parametrize("glyphs", Glyphs)
-def test_single_cell_and_its_ink_stay_distinguishable_at_any_scale(glyphs):
+def test_changing_one_cell_value_changes_picture_at_any_scale(glyphs):
     rng = random.Random(1)
     for _ in range(60):
         cells = np.zeros((rng.randrange(1, 300), rng.randrange(1, 300)), int)

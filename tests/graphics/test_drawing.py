@@ -51,7 +51,7 @@ def test_short_canvas_packs_several_rows_per_character():
     assert grid(2, 1, Glyphs.BRAILLE) == ["⠬⠆"]
 
 
-def test_larger_canvas_gets_full_rows_then_wide_cells_and_border():
+def test_grid_gains_double_width_cells_and_border_when_canvas_has_room():
     assert grid(3, 3) == [" O", "  O", "OOO"]
     assert grid(8, 5) == picture("""
         +------+
@@ -63,7 +63,7 @@ def test_larger_canvas_gets_full_rows_then_wide_cells_and_border():
 
 
 @pytest.mark.parametrize(("colorful", "char"), [(True, "▀"), (False, "█")])
-def test_half_block_with_two_inks_shows_both_cells_without_colour(colorful, char):
+def test_two_cells_sharing_one_character_both_stay_visible_without_colour(colorful, char):
     canvas = Canvas(1, 1, Glyphs.BLOCKS, colorful)
     draw_grid(canvas, [[1], [2]], [Ink(Style(Color.RED)), Ink(Style(Color.BLUE))])
     assert canvas.lines() == [char]

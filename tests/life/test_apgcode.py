@@ -119,7 +119,7 @@ def test_pattern_periodic_only_due_to_edges_has_no_apgcode(rle, kind):
     assert (fate.kind, fate.apgcode) == (kind, None)
 
 
-def test_census_labels_edge_dependent_object_zz_edges():
+def test_census_gives_placeholder_code_to_object_that_depends_on_field_edges():
     world = open_world(read_pattern("x = 4, y = 1, rule = B3/S23:T4,2\n4o!"))
     assert str(finish(take_census(world))) == "settles at 0: 1 zz_EDGES"
 

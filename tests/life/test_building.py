@@ -45,7 +45,7 @@ def test_stamp_prompt_lists_matches_and_tab_cycles_them():
     assert "no stamp is called 'zzz'" in shown(press(player, "enter"))
 
 
-def test_every_stamp_name_matches_itself_and_spaceships_move_right():
+def test_exact_stamp_name_is_first_match_in_name_lookup():
     assert all(names_matching(name)[0] == name for name in OBJECT_NAMES)
     for name in OBJECT_NAMES[1:4]:
         fate = identify(stamp_named(name).alone(Rule()))
@@ -133,7 +133,7 @@ def test_oversized_selection_gif_is_rejected(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_selected_ship_gif_loops_and_edits_remain_unsaved(tmp_path):
+def test_saving_selection_as_gif_does_not_mark_edits_as_saved(tmp_path):
     player = press(blank(), "p", "enter", "escape", "A")
     assert len(saved_gif(player, tmp_path / "ship.gif")) == 4
     assert "the selection alone has period 4" in shown(player)

@@ -7,7 +7,7 @@ R_PENTOMINO = "b2o$2o$bo!"
 ITS_ASH = "settles at 1103: 8 blocks, 6 gliders, 4 beehives, 4 blinkers, 1 boat, 1 loaf, 1 ship"
 
 
-def test_census_uses_default_or_requested_field(run, file):
+def test_census_runs_on_infinite_plane_unless_field_option_is_given(run, file):
     assert run("life", file(R_PENTOMINO), "--census")[:2] == (0, f"{ITS_ASH}\n")
     data = run("life", file(R_PENTOMINO), "--census", "--json").json
     assert (data["field"], data["census"]["settled"]) == ("infinite", 1103)
@@ -38,12 +38,12 @@ def test_census_label_follows_ship_and_is_cleared_by_edit(file):
     assert label_rows() == []
 
 
-def test_census_counts_from_start_and_refuses_to_pass_edit(run, file):
+def test_census_key_refuses_to_run_past_edit_in_later_generation(run, file):
     assert run("life", file(R_PENTOMINO), "--census", "--at", 2000).out == f"{ITS_ASH}\n"
     assert "an edit lies ahead" in shown(press(watch("life", "acorn", "--at", 50), "c", "r", "C"))
 
 
-def test_crowded_census_labels_and_highlights_rarest_objects():
+def test_rarest_objects_get_labels_when_census_screen_is_crowded():
     player = press(watch("life", "acorn"), "C")
     picture = screen(player)[:-3]
     assert all(name in "".join(picture) for name in ("mango", "pond", "barge", "ship", "loaf"))

@@ -49,7 +49,7 @@ def test_small_soup_is_on_plane_and_reproducible_from_its_seed(run):
     assert read_pattern(again).shape.cells() == player.scene._timeline.world.cells()
 
 
-def test_selection_placed_in_another_generation_erases_nothing():
+def test_moved_selection_leaves_source_cells_when_placed_in_another_generation():
     player = press(watch("life", "acorn"), "e", "A", "enter", "g", *"30", "enter")
     before = player.scene._timeline.world.cells()
     assert press(player, *["up"] * 8, "enter").scene._timeline.world.cells() > before

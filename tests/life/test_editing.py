@@ -38,7 +38,7 @@ def copied(monkeypatch):
 @pytest.mark.parametrize(
     "text", [GLIDER_RLE, ".O.\n..O\nOOO", f"Look at this:\n[code]\n{GLIDER_RLE}\n[/code]"]
 )
-def test_pasted_pattern_floats_until_placed_once(text):
+def test_pasted_pattern_is_only_previewed_until_enter_places_it(text):
     player = press(blank(), Paste(text))
     assert not cells(player) and at_origin(marks(player, "*")) == GLIDER
     assert cells(press(player, "l", "enter")) == moved(GLIDER_AT_HOME, 1, 0)
@@ -62,7 +62,7 @@ def test_stamp_follows_mouse_and_click_places_it():
     assert player.pointer is Pointer.BUTTONS
 
 
-def test_paste_offers_rule_switch_and_keeps_states():
+def test_pasting_multistate_pattern_offers_to_switch_to_its_rule():
     wire = Paste("x = 3, y = 1, rule = WireWorld\nABC!")
     player = press(blank(), wire)
     assert "Switch to its rule, WireWorld" in shown(player)

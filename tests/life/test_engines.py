@@ -127,7 +127,7 @@ def test_glider_position_is_exact_after_huge_leap():
 
 @pytest.mark.usefixtures("core")
 @pytest.mark.parametrize("shrink", range(8))
-def test_density_window_agrees_across_engines(shrink):
+def test_every_engine_computes_same_cell_density_for_zoomed_out_view(shrink):
     rng, field, side = random.Random(shrink), Field(256, 256), 1 << shrink
     cells = moved(random_cells(rng, Field(150, 90), 0.02), 30, -20)
     box = Box(rng.randint(-200, 0), rng.randint(-140, -40), 300 // side + 2, 200 // side + 2)

@@ -74,7 +74,7 @@ def test_identify_json_counts_from_generation_in_file(run, file):
 
 
 @pytest.mark.parametrize("field", [Field(8192, 1), Field(1, 8192)], ids=str)
-def test_thin_torus_signature_hashes_only_one_offset(field, monkeypatch):
+def test_repeat_detection_hashes_pattern_only_once_on_thin_torus(field, monkeypatch):
     cuts = []
     monkeypatch.setattr(repeats, "_digest_from", lambda corner, *_: cuts.append(corner) or b"")
     repeats._signature(soup(0.3, 1, field))
@@ -171,7 +171,7 @@ def test_identify_classifies_guns_puffers_and_methuselahs(run, seed, words):
     assert run("life", seed, "--field", "infinite", "--identify").out == words + "\n"
 
 
-def test_settling_generation_includes_start_offset():
+def test_reported_settling_generation_includes_generations_before_start():
     fate = identify(on_the_plane("b2o$2o$bo!"), 100)
     assert (fate.kind, fate.from_generation, fate.apgcode) == ("settles", 1203, None)
 
@@ -188,7 +188,7 @@ def test_diverging_puffers_are_not_classified_as_one_puffer():
 
 
 @pytest.mark.parametrize("age", [0, 1, 2])
-def test_gun_is_identified_when_earlier_candidate_has_only_ships(age):
+def test_period_58_gun_in_non_totalistic_rule_is_identified_at_various_ages(age):
     half = {(0, 0), (1, 0), (2, 0), (4, -2), (4, 2)}
     cells = half | {(9 - x, y) for x, y in half}
     gun = world_of(cells, Rule.parse("B2-ak3ain/S1"), PLANE)

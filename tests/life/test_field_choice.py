@@ -45,7 +45,7 @@ def test_library_and_cli_choose_same_default_field(run, file, text, field):
 
 
 @pytest.mark.parametrize("answer", ["--at=1103", "--identify", "--census"])
-def test_at_identify_and_census_use_same_field(run, file, answer):
+def test_default_field_is_same_for_at_identify_and_census_options(run, file, answer):
     sources = ["r-pentomino", file(R_ROWS), "--random=0.01", "lwss"]
     fields = [run("life", each, answer, "--json").json["field"] for each in sources]
     assert fields == ["infinite", "80x25", "80x25", "80x25"]
@@ -95,7 +95,7 @@ def test_termgrid_field_variable_is_overridden_by_file_and_option(run, monkeypat
     assert "TERMGRID_FIELD: 'wide' is not a field" in run("life", "glider").refusal
 
 
-def test_identify_adds_plane_result_unless_field_is_given(run, file):
+def test_identify_also_reports_fate_on_infinite_plane_unless_field_is_given(run, file):
     fate = run("life", file(R_ROWS), "--identify", "--json").json["fate"]
     assert (fate["kind"], fate["on_plane"]["kind"]) == ("oscillator", "settles")
     assert run("life", file(GUN), "--identify", "--json").json["fate"]["on_plane"]["kind"] == "gun"
@@ -103,7 +103,7 @@ def test_identify_adds_plane_result_unless_field_is_given(run, file):
     assert "on_plane" not in named.json["fate"]
 
 
-def test_stdout_rle_includes_default_torus_only_after_wrapping(run, tmp_path):
+def test_rle_on_stdout_names_default_torus_only_once_pattern_has_wrapped(run, tmp_path):
     assert "rule = B3/S23\n" in run("life", "lwss", "--at", 4, "--save", "-").out
     assert "rule = B3/S23\n" in run("life", "r-pentomino", "--at", 900, "--save", "-").out
     assert ":T80,25" in run("life", "lwss", "--at", 80, "--save", "-").out

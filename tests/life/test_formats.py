@@ -163,7 +163,7 @@ def test_rle_and_cells_files_round_trip(seed, suffix, tmp_path, monkeypatch):
     assert suffix == "cells" or max(map(len, path.read_text().split("\n"))) <= 70
 
 
-def test_save_writes_generation_and_at_continues_from_it(run, tmp_path):
+def test_reopened_rle_continues_from_generation_at_which_it_was_saved(run, tmp_path):
     path = tmp_path / "glider.rle"
     assert run("life", "glider", "--at", 4, "--save", path)[:2] == (0, "")
     assert path.read_text() == (

@@ -122,7 +122,7 @@ def test_quit_with_unsaved_edits_asks_for_confirmation(tmp_path):
     assert press(watch("life", "glider"), "e", "enter", "uq").finished
 
 
-def test_new_soup_is_not_unsaved_work_but_replaced_edits_are(tmp_path):
+def test_quit_after_new_soup_asks_for_confirmation_only_if_earlier_edits_exist(tmp_path):
     for keys in ["n"], ["N", "enter"]:
         player = press(watch("life", "glider"), *keys)
         assert player.scene.rescue_work(tmp_path / "soup") is None and press(player, "q").finished
@@ -140,7 +140,7 @@ def test_save_key_asks_before_overwriting(file, monkeypatch):
     assert "saved" in shown(press(player, "s", "enter", "y")) and "3o!" in old.read_text()
 
 
-def test_status_and_go_to_count_from_generation_in_file(file):
+def test_generation_numbers_in_player_start_from_generation_stored_in_file(file):
     player = press(watch("life", file("#CXRLE Gen=100\n3o!")), "g150", "enter")
     assert player.frame == 50 and "gen 150 " in screen(player)[-1]
 
@@ -169,7 +169,7 @@ def test_switching_field_asks_before_discarding_later_edits():
     assert "infinite plane" in shown(press(player, "ty"))
 
 
-def test_quit_during_save_asks_and_save_completes(tmp_path, monkeypatch):
+def test_save_in_progress_completes_after_quit_is_declined(tmp_path, monkeypatch):
     monkeypatch.setattr("termgrid.player.modes.SLICE_SECONDS", 0)
     player = press(watch("life", "glider"), f"s{tmp_path}/slow")
     for name in ("enter", "q", "n"):
@@ -252,7 +252,7 @@ def test_default_torus_fits_80x24_with_undistorted_glider(file):
     assert lines[1:22] == [" " * y + "O" for y in range(2, 23)]
 
 
-def test_cursor_and_click_account_for_packed_edge_rows():
+def test_cursor_and_click_hit_correct_cell_when_edge_rows_share_screen_line():
     player = press(watch("life", "glider"), "e", *["up"] * 5, "0")
     assert np.argwhere(player.draw().styles[:-1] & REVERSE_BIT).tolist() == [[6, 40]]
     assert "Cell -35,12:" not in shown(player) and "Cell -35,11:" in shown(

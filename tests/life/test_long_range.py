@@ -83,7 +83,7 @@ def test_each_neighbourhood_matches_reference(shape, core, monkeypatch):
         assert states_in(world.after(4)) == cells, field
 
 
-def test_sliced_generation_matches_unsliced(core, monkeypatch):
+def test_generation_computed_in_small_work_slices_equals_one_computed_at_once(core, monkeypatch):
     soup = np.random.default_rng(1).integers(2, size=(90, 150), dtype=np.uint8)
     world = make_world(shape_from_array(soup, 0, 0), Rule.parse(BOSCO), Field.infinite())
     whole = world.after(2)
@@ -158,7 +158,7 @@ def test_identify_handles_ship_faster_than_one_cell_per_generation():
     assert identify(world)[:3] == ("spaceship", 1, (2, 0))
 
 
-def test_triangular_pattern_keeps_golly_parity_when_saved(run, file):
+def test_saving_triangular_grid_pattern_keeps_orientation_of_each_cell(run, file):
     path = file("x = 3, y = 1, rule = R1,C2,S1,B1,NL\nobo!", "a.rle")
     cells = open_world(read_pattern(path.read_text())).cells()
     assert all((x + y) % 2 == 0 for x, y in cells)
@@ -172,7 +172,7 @@ def test_long_range_pattern_round_trips(run, tmp_path, suffix):
     assert run("life", tmp_path / f"a.{suffix}", "--at", 4).out == run(*soup, "--at", 7).out != ""
 
 
-def test_long_range_rule_enlarges_small_field_and_rejects_unsupported_uses(run):
+def test_unsupported_surface_or_census_is_rejected_for_long_range_rule(run):
     soup = "life", "--random", 0.5, "--rule"
     assert run(*soup, f"{BOSCO}:T4,30", "--json").json["field"] == "10x30"
     assert "does not run on" in run(*soup, f"{BOSCO}:K30*,30").refusal

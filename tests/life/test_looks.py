@@ -47,7 +47,7 @@ def test_boat_and_tub_render_correctly_in_every_row(file, top):
 
 
 @pytest.mark.parametrize("options", [[], ["--field", "80x46"], ["--field", "30x10"]], ids=str)
-def test_cells_are_solid_at_every_scale_until_a_key_toggles_plain_style(options):
+def test_live_cells_are_drawn_as_solid_colour_at_every_scale_by_default(options):
     player = watch("life", "--random", 0.3, "--seed", 1, "--at", 9, *options)
     inside = papers(player) > 0
     assert len(set(player.draw().styles[:-1][is_alive(player) & inside] & COLOR_BITS)) == 3

@@ -61,7 +61,7 @@ class SlowLeaper(Counter):
         return goal
 
 
-def test_top_speed_doubles_leap_even_when_leaps_are_slow():
+def test_top_speed_keeps_doubling_step_size_even_when_steps_are_slow():
     clock = Clock()
     playback = Playback(SlowLeaper(clock=clock), clock, TOP_SPEED, paused=False)
     for _ in range(12):

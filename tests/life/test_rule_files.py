@@ -73,7 +73,7 @@ def test_saving_macrocell_reports_that_rule_cannot_be_embedded(run, file, tmp_pa
     assert "under another rule called Seeds" in run(*saving, file(TABLE, "Seeds.rule")).refusal
 
 
-def test_two_state_rule_file_saves_macrocell_without_bitmap_leaves(run, file, tmp_path):
+def test_macrocell_saved_under_two_state_rule_file_uses_multistate_node_format(run, file, tmp_path):
     file(TABLE, "Own.rule")
     assert run("life", file(ROW.format("Own")), "--save", tmp_path / "own.mc").code == 0
     nodes = [line for line in (tmp_path / "own.mc").read_text().split("\n")[1:-1] if line[0] != "#"]
@@ -81,7 +81,7 @@ def test_two_state_rule_file_saves_macrocell_without_bitmap_leaves(run, file, tm
     assert run("life", tmp_path / "own.mc", "--at", 1, "--json").json["population"] == 11
 
 
-def test_colours_only_rule_file_applies_to_rule_found_later(file, tmp_path):
+def test_colours_only_rule_file_recolours_rule_defined_later_in_search_path(file, tmp_path):
     (tmp_path / "next").mkdir()
     file("@RULE Own\n@COLORS\n1 9 8 7\n", "Own.rule")
     file(f"{THREE_STATES}@COLORS\n1 1 1 1\n", "next/Own.rule")
@@ -91,7 +91,7 @@ def test_colours_only_rule_file_applies_to_rule_found_later(file, tmp_path):
     assert str(Rule.parse("Maze", [tmp_path])) == "B3/S12345"
 
 
-def test_shared_rule_file_supplies_default_colours(file, tmp_path):
+def test_rule_without_colours_takes_them_from_shared_file_of_its_family(file, tmp_path):
     file("@COLORS\n2 9 8 7\n", "Ant-a-shared.rule")
     file(THREE_STATES, "Ant-a-1.rule")
     file(f"{THREE_STATES}@COLORS\n1 1 1 1\n", "Ant-a-2.rule")

@@ -180,7 +180,7 @@ def test_life_history_matches_reference():
 
 
 @pytest.mark.parametrize(("text", "count"), [("B013/S238", 1), ("B02a/S1", 2), ("B01/S4V", 1)])
-def test_b0_plane_trees_step_difference_from_background(text, count):
+def test_b0_rule_emulated_on_infinite_plane_matches_direct_stepping(text, count):
     rule, stored = Rule.parse(text), random_grid(2)
     trees = rule.trees_on_the_plane()
     assert rule.fills_empty_space and len(trees) == count
@@ -192,7 +192,7 @@ def test_b0_plane_trees_step_difference_from_background(text, count):
         assert (stored == true ^ (count == 1 or generation % 2 == 0)).all()
 
 
-def test_plane_trees_without_b0_need_no_emulation_and_b0_table_is_rejected(tmp_path):
+def test_rule_table_that_fills_empty_space_is_rejected_on_infinite_plane(tmp_path):
     assert LIFE.trees_on_the_plane() == ()
     assert Rule.parse("/2/3").trees_on_the_plane() == (Rule.parse("/2/3").tree(),)
     with pytest.raises(InputError, match="fills empty space"):
@@ -283,7 +283,7 @@ def test_rule_file_supplies_name_and_colours(tmp_path):
     assert rule.colors == {0: (1, 2, 3), 1: (0, 0, 0), 2: (9, 8, 7)}
 
 
-def test_rule_file_overrides_nickname_and_name_cannot_be_path(tmp_path):
+def test_rule_file_takes_precedence_over_builtin_rule_of_same_name(tmp_path):
     (tmp_path / "Maze.rule").write_text(TABLE)
     assert Rule.parse("Maze", [tmp_path]).states == 3
     for name in (f"../{tmp_path.name}/Maze", str(tmp_path / "Maze")):

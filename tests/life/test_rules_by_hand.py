@@ -102,7 +102,7 @@ def test_rule_option_accepts_path_to_utf16_file(run, file):
     assert "no file" in run("life", "glider", "--rule", "nowhere/Blink.rule").refusal
 
 
-def test_surface_appears_in_json_and_conflicts_with_field_option(run):
+def test_rule_with_surface_suffix_is_rejected_together_with_field_option(run):
     klein = "life", "glider", "--rule", "B3/S23:K10*,8"
     assert run(*klein, "--json").json["surface"] == "K10*,8"
     assert "leave out --field" in run(*klein, "--field", "20x20").refusal

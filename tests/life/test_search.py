@@ -159,7 +159,7 @@ def test_c1_search_with_numeric_seed_warns_it_differs_from_catagolue(run):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_clump_fast_path_matches_full_orbit_search(seed, core):
+def test_quick_census_finds_same_objects_as_full_census(seed, core):
     """Objects are placed so close together that many touch, collide or narrowly miss."""
     rng = random.Random(seed)
     block, blinker = {(0, 0), (0, 1), (1, 0), (1, 1)}, {(0, 0), (1, 0), (2, 0)}
@@ -179,7 +179,7 @@ def test_clump_fast_path_matches_full_orbit_search(seed, core):
     assert 5 < known < 50
 
 
-def test_clump_fast_path_rejects_pulsar_touching_block_in_third_phase():
+def test_quick_census_gives_no_result_when_pulsar_later_touches_block():
     bars = {(x, y) for x in (-4, -3, -2, 2, 3, 4) for y in (-6, -1, 1, 6)}
     pulsar = world_of(bars | {(y, x) for x, y in bars}, field=PLANE).after(2).cells()
     world = world_of(pulsar | {(3, 9), (4, 9), (3, 10), (4, 10)}, field=PLANE)
@@ -187,7 +187,7 @@ def test_clump_fast_path_rejects_pulsar_touching_block_in_third_phase():
     assert finish(clumps.orbits_of_clumps(world, 0, Effort(1e9))) is None
 
 
-def test_clump_fast_path_handles_parallel_ships():
+def test_quick_census_counts_parallel_gliders_as_two_objects():
     world = world_of(GLIDER | moved(GLIDER, 20, 20), field=PLANE)
     assert len(finish(clumps.orbits_of_clumps(world, 0, Effort(1e9)))) == 2
 
@@ -204,7 +204,7 @@ def test_birth_of_returns_first_appearance_of_object(apgcode):
     assert found.cells <= cells
 
 
-def test_search_ui_opens_soup_returns_and_prints_tally_on_exit(terminal):
+def test_enter_on_search_result_opens_soup_that_produced_it(terminal):
     app = terminal("life", "--search", 3, "--seed", "k_", "--jobs", 1, "--paused")
     app.see("3 of 3 C1 soups, done").send("k" * 12).see(r"xp2_7|xs4_33")
     app.send("\r").see("C1 soup, seed k_0").see(r"\[ +\]").see("forms at")

@@ -114,6 +114,6 @@ def test_brians_brain_seed_stays_active():
     "name",
     ["guns", "eaters", "oscillators", "reflectors", "spaceships", "still-lifes", "wireworld"],
 )
-def test_seed_avoids_packed_edge_rows_at_80x24(name):
+def test_bundled_pattern_stays_clear_of_top_and_bottom_rows_of_default_field(name):
     rows = {y + 12 for generation in range(160) for _, y in seed(name).after(generation).cells()}
     assert rows <= set(range(2, 23))

@@ -87,7 +87,7 @@ MARKED = "x = 5, y = 1, rule = %s\nABCDE!"
 
 
 @pytest.mark.parametrize("rule", ["LifeHistory", "B36/S23History"])
-def test_history_states_are_kept_with_rule_option_else_dropped_with_note(run, file, rule):
+def test_history_marker_states_are_kept_only_when_rule_option_is_given(run, file, rule):
     kept = run("life", file(MARKED % rule), "--rule", rule, "--save", "-")
     assert f"rule = {rule}\nABCDE!" in kept.out and kept.err == ""
     dropped = run("life", file(MARKED % rule), "--save", "-")

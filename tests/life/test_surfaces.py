@@ -143,7 +143,7 @@ def test_surfaces_have_readable_descriptions():
 
 
 @pytest.mark.parametrize(("suffix", "dead"), [("K8*,6", "P8,6"), ("S7", "P7,7"), ("T0,6", "P0,6")])
-def test_no_wrap_gives_any_surface_dead_edges(suffix, dead):
+def test_disabling_wrap_turns_any_surface_into_field_with_dead_edges(suffix, dead):
     pattern = read_pattern(f"x = 1, y = 1, rule = B3/S23:{suffix}\no!")
     assert open_world(pattern, wrap=False).field == Field.from_suffix(dead)
 

@@ -14,7 +14,9 @@ from tests.life.reference import DEFAULT_TORUS, PLANE, random_cells, world_of
 @pytest.mark.parametrize("keeps_history", [True, False])
 @pytest.mark.parametrize("field", [DEFAULT_TORUS, PLANE], ids=str)
 @pytest.mark.parametrize("core", ["pure"], indirect=True)
-def test_seek_restarted_at_every_yield_reaches_goal(field, keeps_history, monkeypatch, core):
+def test_repeatedly_interrupted_seek_gives_same_cells_as_uninterrupted_seek(
+    field, keeps_history, monkeypatch, core
+):
     monkeypatch.setattr("termgrid.life.run._MAX_LEAPS_PER_YIELD", 7)
     monkeypatch.setattr("termgrid.life.core.native.hashlife.WORK_PER_SLICE", 3)
     world = world_of(random_cells(random.Random(2), Field(12, 12)), field=field)

@@ -229,7 +229,7 @@ def test_declared_size_of_zeros_and_ones_is_not_parsed_as_cells():
         ("!3 by 2\nOOO\nOOO\nOOO\n", 9),
     ],
 )
-def test_declared_size_applies_only_if_it_clearly_matches(text, population):
+def test_numbers_above_grid_are_read_as_its_size_only_if_they_clearly_match(text, population):
     assert len(read(text)[0]) == population
 
 

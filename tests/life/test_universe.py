@@ -72,7 +72,7 @@ def test_long_leaps_in_any_rule_match_large_torus(name):
 
 
 @pytest.mark.parametrize("name", ["B03/S23", "B0123478/S01234678"])
-def test_b0_on_plane_stores_difference_from_background(name):
+def test_b0_rule_on_plane_stores_only_cells_that_differ_from_background(name):
     rule, field = Rule.parse(name), Field(60, 60)
     cells = random_cells(random.Random(1), Field(8, 8))
     start, true = world_of(cells, rule, PLANE), world_of(cells, rule, field)
@@ -211,7 +211,7 @@ def test_cells_are_listed_at_coordinates_beyond_64_bits():
     assert moved(GLIDER, 2**68, 2**68) < world.after(2**70).cells()
 
 
-def test_version_reports_active_core(run, core):
+def test_version_option_names_life_engine_in_use(run, core):
     assert run("--version").out.splitlines()[1].startswith(f"life: {core} ")
 
 

@@ -84,7 +84,7 @@ def test_large_cells_are_ink_coloured_squares_with_grid_lines():
     assert (colors[::48] == GRID).all() and (colors[:, ::48] == GRID).all()
 
 
-def test_zoomed_out_image_shades_density_and_keeps_later_ink_visible():
+def test_zoomed_out_image_is_brighter_where_cells_are_denser():
     cells = np.zeros((2000, 2000), np.uint8)
     cells[:500], cells[500:1000:4, ::4], cells[1700, 900] = 1, 1, 2
     colors = rgb(with_pixels(player_of(Grid(cells), glyphs=AUTO)))

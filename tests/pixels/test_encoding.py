@@ -42,7 +42,7 @@ def test_png_supports_over_256_colours():
     assert (rgb_of_png(png_of(image)) == palette[image.indices]).all()
 
 
-def test_long_runs_are_compressed():
+def test_sixel_encoding_compresses_long_runs_of_one_colour():
     image = Image(np.zeros((60, 1000), np.uint8), np.zeros((1, 3), np.uint8))
     assert len(sixel_of(image)) < 200
 
@@ -57,6 +57,6 @@ def test_quantized_gradient_has_bounded_colour_error(colors, error):
 
 
 @pytest.mark.parametrize("quarters", [4, 5, 6, 7])
-def test_sampling_matches_max_pooling(quarters):
+def test_fast_grid_downsampling_gives_same_result_as_max_pooling(quarters):
     cells = np.random.default_rng(quarters).integers(200, size=(37, 50))
     assert (sampled(cells, quarters, np.maximum) == pooled(cells, quarters, np.maximum)).all()

@@ -34,7 +34,7 @@ def start(file, monkeypatch):
 
 
 @PROTOCOLS
-def test_decoded_image_shows_every_cell_and_pause_sends_nothing(start, kind):
+def test_image_sent_to_terminal_contains_every_live_cell(start, kind):
     app = start(kind, "--paused").see_image()
     pixels = live_pixels(app.output, (80, 24))
     box = bounds_of(pixels)
@@ -103,7 +103,7 @@ def test_query_replies_do_not_quit_screensaver(start):
 
 
 @PROTOCOLS
-def test_frames_are_dropped_but_keys_work_while_reply_is_pending(start, kind):
+def test_keys_still_work_while_terminal_has_not_acknowledged_last_image(start, kind):
     app = start(kind, "--paused").see_image()
     app.answers = False
     queries = app.output.count(QUERY)
@@ -113,7 +113,7 @@ def test_frames_are_dropped_but_keys_work_while_reply_is_pending(start, kind):
 
 
 @pytest.mark.parametrize("kind", REPLIES)
-def test_fragmented_reply_gives_no_keys_and_keeps_preceding_escape(kind):
+def test_terminal_reply_arriving_byte_by_byte_is_not_mistaken_for_keys(kind):
     keyboard = Keyboard("xterm", "utf-8")
     for byte in b"\x1b" + REPLIES[kind] + b"q":
         keyboard.feed(bytes([byte]), 0)
@@ -150,7 +150,7 @@ def test_image_is_chunked_on_slow_link_and_sent_whole_on_fast_link(kind):
 
 
 @pytest.mark.parametrize(("rate", "rows", "deletes"), [(10**5, 5, 1), (10**5, 1, 0), (10**8, 5, 0)])
-def test_large_panel_deletes_image_only_on_slow_link(rate, rows, deletes):
+def test_image_covered_by_large_text_panel_is_deleted_only_on_slow_connection(rate, rows, deletes):
     sender, overlay, _ = sender_on_a_link("kitty", rate)
     shows = overlay.shows.copy()
     shows[:rows, :20] = False

@@ -88,7 +88,7 @@ def test_full_help_lists_only_unshadowed_bindings():
     """)
 
 
-def test_scene_binding_takes_precedence_and_input_error_is_displayed():
+def test_scene_key_binding_overrides_players_own_binding():
     player = press(player_of(WithKeys()), "..", "left")
     assert player.frame == 2 and screen(player)[-2] == "no left today"
 
@@ -139,7 +139,7 @@ def test_interpolated_frames_are_drawn_only_while_playing():
     assert screen(player)[0] == "at 0.33" and screen(press(player, "space"))[0] == "at 0"
 
 
-def test_frame_limit_counts_from_start_and_last_frame_gets_full_duration():
+def test_frame_limit_ends_playback_after_that_many_full_length_frames():
     clock = Clock()
     player = player_of(clock=clock, start=10, frames=3, paused=False)
     play(player, clock, 0.29)
@@ -200,25 +200,25 @@ def test_notice_shrinks_scene_canvas():
     ("keys", "bound"),
     [("enter", ["enter"]), ("ctrl-a", ["ctrl-a"]), ("f1", ["f1"]), ("et", ["e", "t"])],
 )
-def test_binding_string_is_key_name_or_else_individual_characters(keys, bound):
+def test_binding_string_binds_each_character_unless_it_is_name_of_key(keys, bound):
     scene, heard = Counter(), []
     scene.bindings = lambda: [Binding(keys, "", lambda _, name: heard.append(name))]
     press(player_of(scene), *map(key, ["e", "t", "a", "f", "enter", "ctrl-a", "f1"]))
     assert heard == bound
 
 
-def test_held_plus_stops_at_60_fps_until_pressed_again():
+def test_auto_repeating_plus_key_raises_speed_no_higher_than_60_fps():
     player = press(player_of(Counter()), *[Key("+", is_repeat=True)] * 40)
     assert player.fps == 60 and "press it again" in shown(player)
     assert press(player, "+").fps == 120
     assert press(player, "backspace").fps == 10
 
 
-def test_held_plus_stops_at_lower_fps_in_slow_scene():
+def test_auto_repeating_plus_key_raises_frogger_speed_no_higher_than_30_fps():
     assert press(watch("frogger"), *[Key("+", is_repeat=True)] * 40).fps == 30
 
 
-def test_held_bracket_stops_at_step_16_and_backspace_resets_step_and_speed():
+def test_auto_repeating_bracket_key_raises_step_size_no_higher_than_16():
     player = press(watch("life", "glider"), "+", *[Key("]", is_repeat=True)] * 40)
     assert player.scene.frames_a_step == 16 and press(player, "]").scene.frames_a_step == 32
     assert (press(player, "backspace").scene.frames_a_step, player.fps) == (1, 10)

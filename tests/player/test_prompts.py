@@ -59,7 +59,7 @@ def test_tab_completes_common_prefix_and_lists_candidates(asked, answers, tmp_pa
     assert answers == ["~/ships/glider.rle/x"]
 
 
-def test_key_burst_cannot_submit_prompts_except_frame_number(asked, answers):
+def test_paste_like_burst_of_keys_submits_only_go_to_frame_prompt(asked, answers):
     press(asked, Key("enter", in_burst=True))
     asked.confirm("sure?", lambda: answers.append("yes"))
     press(asked, Key("y", in_burst=True), Paste("y"), "alt-y")

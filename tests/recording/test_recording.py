@@ -142,7 +142,7 @@ def test_recording_shows_progress_and_ctrl_c_leaves_no_partial_file(terminal, tm
     assert app.exit_code() == 130 and not list(tmp_path.iterdir())
 
 
-def test_glide_records_interpolated_frames_and_pauses(run, tmp_path):
+def test_glide_option_adds_interpolated_frames_to_recording(run, tmp_path):
     _, events = cast(run, tmp_path, "sled", "example", "--at", 9, "--frames", 3, "--glide")
     fifteenths = [0, 1, 2, 3, 22, 23, 24, 25, 26]
     assert [round(event[0] * 15) for event in events] == fifteenths

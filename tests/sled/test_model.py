@@ -82,7 +82,7 @@ def test_map_errors_report_line_and_column(text, message):
     assert str(refusal.value).startswith(message)
 
 
-def test_skipped_remark_is_noted():
+def test_map_parser_reports_skipping_comment_text_after_row():
     notes = []
     read_forest("..#\n#.. ---> repeats\n.#.", notes)
     assert notes == ["skipped remarks after rows, from line 2, '---> repeats'"]

@@ -40,7 +40,7 @@ def test_products_are_exact_beyond_64_bits(run, file):
     assert run("sled", file("#\n" * 10_000), "--json").json["product"] == 10_000**5 // 2
 
 
-def test_best_option_reports_search_limit(run):
+def test_best_option_reports_how_many_slopes_it_searched(run):
     result = run("sled", "example", "--best", "--max-down", 1)
     assert result.out.splitlines()[::10] == ["slope 2,1: 1 tree", "slope 3,1: 7 trees"]
     assert "11 distinct slopes with DOWN up to 1" in result.err
@@ -122,7 +122,7 @@ def test_sled_is_interpolated_between_landings():
     assert places == [[1, 7], [1, 10], [2, 13]]
 
 
-def test_finished_path_delays_next_frame_only_while_playing():
+def test_playback_lingers_at_end_of_slope_but_manual_stepping_does_not():
     clock = Clock()
     player = player_of(open_scene("sled", "example"), (80, 24), clock, start=9, paused=False)
     play(player, clock, 1.5)
@@ -151,12 +151,12 @@ def test_last_frame_shows_five_labelled_paths():
     )
 
 
-def test_last_frame_fits_leftward_slope():
+def test_last_frame_shows_labels_of_both_leftward_and_rightward_slopes():
     text = shown(plain(watch("sled", "mountain", "--slope=-2,1", "--slope=3,1", "--at", "end")))
     assert re.search(r"[OX] -2,1 ", text) and re.search(r"[OX] 3,1\b", text)
 
 
-def test_cylinder_map_has_original_width_and_marks_start(run, file):
+def test_cylinder_option_prints_path_wrapped_onto_single_copy_of_map(run, file):
     result = run("sled", file("...\n#..\n.#.\n..."), "--slope", "2,1", "--map", "--cylinder")
     assert result.out == "slope 2,1: 1 tree\nO..\n#.O\n.X.\nO..\n"
 
@@ -177,12 +177,12 @@ def hillside(size, frame, slope="3,1", glyphs=Glyphs.ASCII, fraction=0):
         ((200, 54), "3,1", "O  o", "_|___|_)"),
     ],
 )
-def test_landing_mark_is_drawn_behind_rider_without_covering_sled(size, slope, rider, runners):
+def test_sled_stays_visible_when_passing_over_landing_mark(size, slope, rider, runners):
     assert rider in hillside(size, 1, slope)
     assert all(runners in hillside(size, 1, slope, fraction=n / 10) for n in range(10))
 
 
-def test_full_size_map_fits_80x24_and_highlights_only_sled_and_marks():
+def test_only_sled_and_landing_marks_are_highlighted_on_full_size_map():
     player = watch("sled", "mountain", "--slope", "3,1", "--at", 40)
     lines, canvas = screen(player), player.draw()
     assert lines[14][:62].split() == ["/\\", "/\\", "...O===)"]
@@ -235,7 +235,7 @@ def test_selecting_slope_restarts_and_clears_marks():
     assert (player.frame, marks(player)) == (0, "O") and "slope 1,2" in screen(player)[-1]
 
 
-def test_typed_slope_runs_first_and_is_excluded_from_product():
+def test_slope_entered_at_prompt_runs_without_changing_part_2_answer():
     player = press(watch("sled", "example"), "s-1,1", "enter", ".")
     assert "(0 - 1) % 11 = 10" in shown(player) and ">  s  -1,1" in shown(player)
     assert "part 2: 336" in shown(press(player, "gend", "enter"))
@@ -256,7 +256,7 @@ def test_sled_stays_in_view(view, slope, size):
         assert set(canvas.chars[:rows][canvas.styles[:rows] & REVERSE_BIT > 0]) & set(b"OX")
 
 
-def test_playback_ends_showing_both_answers(terminal):
+def test_playback_ends_showing_part_1_and_part_2_answers(terminal):
     app = terminal("sled", "example", "--fps", 120).see(r"frame 49 .*end")
     app.see(r"(?s)part 1: 7\n.*part 2: 336\n")
     assert app.process.poll() is None
@@ -271,7 +271,7 @@ def test_product_includes_only_finished_slopes():
 
 
 @pytest.mark.parametrize(("number", "chance"), [(6, 0.31), (5, None)])
-def test_json_includes_coincidence_warning(run, number, chance):
+def test_check_json_says_whether_diagnosis_of_wrong_answer_may_be_coincidence(run, number, chance):
     words = run("sled", "example", "--check", number, "--print").out
     data = run("sled", "example", "--check", number, "--json").json
     assert (data["chance"], data["may_be_chance"]) == (chance, "may be chance" in words)

@@ -104,7 +104,7 @@ def test_text_burst_is_treated_as_paste_without_bracketed_paste(line_end, chunk)
     assert events_of(BLOCKS.replace("\n", line_end).encode(), chunk=chunk) == [Paste(BLOCKS)]
 
 
-def test_short_burst_or_held_key_gives_keys_flagged_in_burst():
+def test_few_or_repeated_keys_arriving_together_are_keys_rather_than_paste():
     assert events_of(b"qy", b"n") == [Key("q", in_burst=True), Key("y", in_burst=True), Key("n")]
     assert spelt(events_of(b"." * 40 + b",+")) == [*"." * 40, ",", "+"]
     assert spelt(events_of(b"g1,000,000\r")) == [*"g1,000,000", "enter"]

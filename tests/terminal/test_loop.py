@@ -53,7 +53,7 @@ def test_key_flood_redraws_60_times_per_second(clock):
     assert 59 <= len(session.pictures) <= 62
 
 
-def test_frames_drawn_ahead_keep_their_due_times(clock):
+def test_frames_rendered_in_advance_are_shown_at_their_scheduled_times(clock):
     session = Typist(clock, "", gap=9)
     run(session, starter(Counter(), Settings(fps=50)))
     assert session.pictures[:50] == [(pytest.approx(n / 50), f"at {n}") for n in range(50)]

@@ -61,7 +61,7 @@ def test_keys_work_when_stdin_is_redirected(terminal, controlling):
     assert app.is_restored()
 
 
-def test_default_terminal_shows_whole_field_in_ascii(terminal, file):
+def test_whole_life_field_fits_80x24_terminal_in_ascii(terminal, file):
     edge = "O" + "." * 78 + "O\n"
     app = terminal("life", file(edge + "\n" * 23 + edge), "--paused").see("help")
     corners = '"' + " ." * 38 + '  "'
@@ -367,7 +367,7 @@ def test_frames_option_exits_after_last_frame(terminal, arguments, last):
     assert f" {last} |" in emulator.screen().lines()[-1]
 
 
-def test_readable_awaited_descriptor_wakes_scene_without_polling(terminal, plugin, tmp_path):
+def test_scene_waiting_on_file_descriptor_wakes_when_data_arrives(terminal, plugin, tmp_path):
     os.mkfifo(fifo := tmp_path / "fifo")
     plugin("tail", TAIL.format(fifo=str(fifo)))
     app = terminal("tail").see("waiting")

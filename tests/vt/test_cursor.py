@@ -49,13 +49,13 @@ def check_random_output(rng: random.Random) -> None:
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_tracker_row_free_columns_and_written_rows_match_emulator(seed: int) -> None:
+def test_cursor_tracker_agrees_with_emulator_on_random_output(seed: int) -> None:
     rng = random.Random(seed)
     for _ in range(20):
         check_random_output(rng)
 
 
-def test_tracker_resyncs_with_emulator_after_untracked_tokens() -> None:
+def test_cursor_tracker_gets_row_from_emulator_after_output_it_did_not_follow() -> None:
     tracker = CursorTracker(Emulator((COLUMNS, ROWS)), lambda: None)
     assert tracker.known_row() == 0
     tracker.add_unseen(["\x1b[3H"])

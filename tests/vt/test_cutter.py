@@ -28,7 +28,7 @@ def test_each_pause_in_output_ends_frame():
     assert frames("a", "b", "c", gap=0.002) == ["abc"]
 
 
-def test_partial_redraws_accumulate():
+def test_partial_redraw_keeps_untouched_cells_from_previous_frame():
     patches = [f"{ALTERNATE}\x1b[H\x1b[2J#..\x1b[2;1H...", "\x1b[1;1H.#", "\x1b[2;2H#\x1b[1;2H."]
     assert frames(*patches) == ["#../...", ".#./...", ".../.#."]
 
@@ -84,7 +84,7 @@ def test_synchronized_output_defers_frames_until_end_or_timeout():
     assert frames(f"{begin}a", "b", gap=2) == ["a", "ab"]
 
 
-def test_upward_cursor_move_ends_frame_only_without_pauses():
+def test_upward_cursor_move_separates_frames_only_if_output_has_no_pauses():
     updates = [f"\x1b[2;1H{n % 10}\x1b[3;1H{n % 10}" for n in range(30)]
     assert frames(*updates, gap=0.004) == [f"/{n % 10}/{n % 10}" for n in range(30)]
     assert frames("\x1b[3;1Ha\x1b[2;1Ha", "\x1b[3;1Hb\x1b[2;1Hb") == ["/a/a", "/b/b"]
@@ -146,7 +146,7 @@ def test_cursor_query_in_origin_mode_does_not_crash():
 
 
 @pytest.mark.parametrize("back", ["\x1b[H", "\r\x1b[3A", "\x1b8"])
-def test_cursor_addressing_program_may_return_home_within_frame(back):
+def test_cursor_returning_to_top_left_mid_drawing_does_not_split_frame(back):
     assert frames(f"\x1b7\x1b[4;1Hmap{back}news") == ["news///map"]
     assert frames("\x1b[Ha\x1b[2;1Ha\x1b[Hb\x1b[2;1Hb") == ["a/a", "b/b"]
 
@@ -181,7 +181,7 @@ def test_picture_is_one_frame_in_any_drawing_order(draw, gap):
     assert seen == [str(n) * 6 for n in range(5)]
 
 
-def test_redraw_may_start_at_any_position():
+def test_redraws_starting_below_top_row_become_separate_frames():
     assert frames("".join(f"\x1b[2;1H{n}\r\n{n}" for n in "123")) == ["/1/1", "/2/2", "/3/3"]
 
 
@@ -199,12 +199,12 @@ def test_wide_character_wrapping_on_last_row_loses_no_line():
     assert frames("1\r\n2\r\n3\r\n123456789漢") == ["1/2/3/123456789", "2/3/123456789/漢"]
 
 
-def test_short_picture_between_home_and_next_clear_is_frame():
+def test_single_character_drawn_after_each_screen_clear_counts_as_frame():
     assert frames("".join(f"\x1b[2J\x1b[H{n}" for n in "123")) == ["1", "2", "3"]
     assert frames("a\r\na", "\x1b[H+\x1b[2J\x1b[Hb") == ["a/a", "b"]
 
 
-def test_heading_on_unused_row_belongs_to_next_frame():
+def test_heading_written_on_blank_top_row_starts_next_frame():
     assert frames("\r\na\x1b[Hnew\r\nb") == ["/a", "new/b"]
 
 

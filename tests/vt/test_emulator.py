@@ -62,7 +62,7 @@ def test_styles_stay_with_cells_when_multi_page_screen_scrolls():
         assert all(style == INDEXED | int(line) % 251 for line, style in pairs if line)
 
 
-def test_every_style_is_kept():
+def test_emulator_keeps_text_attributes_and_colours_of_cells():
     text = "".join(f"\x1b[{code}mx\x1b[m" for code in FLAG_CODES.values())
     assert after(text).screen().styles[0].tolist() == list(FLAG_CODES)
     colors = "\x1b[31;48;2;1;2;3ma\x1b[K\r\n\x1b[0;44m\x1b[K"

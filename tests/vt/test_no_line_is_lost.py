@@ -52,7 +52,7 @@ def labels_in(screen):
 
 @pytest.mark.parametrize("opening", ["", ALTERNATE])
 @pytest.mark.parametrize("seed", range(60))
-def test_every_written_label_appears_in_some_frame(opening, seed):
+def test_every_line_of_random_output_appears_in_some_frame(opening, seed):
     rng = random.Random(seed)
     writes = [opening]
     for number in range(50):

@@ -59,7 +59,9 @@ def test_dropped_frame_is_accepted_only_if_many_cells_confirm_it(check):
 
 @pytest.mark.parametrize("layout", ["blank lines", "spaces", "curses"])
 @pytest.mark.parametrize("mistake", GROSS)
-def test_grossly_wrong_step_is_detected_when_start_is_shown(check, mistake, layout):
+def test_grossly_wrong_program_fails_at_generation_1_when_it_prints_start_board(
+    check, mistake, layout
+):
     grids = run_from(soup(2), 8, GROSS[mistake])
     data = check(grids[0], output(grids, layout), "--json").json
     assert (data["agrees"], data["difference"]["generation"]) == (False, 1)
@@ -81,7 +83,7 @@ def test_menu_or_debug_output_before_boards_is_ignored(run, file, prelude, layou
     assert (data["agrees"], data["field"]) == (True, "16x11")
 
 
-def test_unknown_cause_reports_row_of_wrong_cells(check):
+def test_check_names_row_of_wrong_cells_when_bug_is_unrecognised(check):
     def without_top_row(grid):
         return [grid[0], *life_step(grid)[1:]]
 
@@ -89,7 +91,7 @@ def test_unknown_cause_reports_row_of_wrong_cells(check):
     assert "where: all in row 0" in lines
 
 
-def test_unknown_cause_reports_wrong_transitions(check):
+def test_check_names_wrong_birth_or_survival_case_when_bug_is_unrecognised(check):
     def step(grid):
         return life_step(grid, survive=(2,))[:5] + life_step(grid)[5:]
 
@@ -110,14 +112,14 @@ def test_inconclusive_check_gives_json_with_reason(check):
     assert "shows no board" in result.json["reason"]
 
 
-def test_shifting_picture_does_not_follow_local_rule():
+def test_scrolling_picture_is_not_mistaken_for_cellular_automaton():
     boards = np.array([np.roll(soup(1, 40, 30), n, axis=0) for n in range(6)], bool)
     assert not follows_a_local_rule(boards[:-1], boards[1:])
     boards = np.array(run_from(soup(1, 40, 30), 6, GROSS["unknown diagonals"]), bool)
     assert follows_a_local_rule(boards[:-1], boards[1:])
 
 
-def test_other_rule_verdict_is_final_only_for_most_likely_parse(check, monkeypatch):
+def test_wrong_rule_verdict_is_not_final_if_likelier_parse_was_inconclusive(check, monkeypatch):
     verdicts = []
     target = "termgrid.life.checking.search._is_final"
     monkeypatch.setattr(target, lambda verdict, _: verdicts.append(verdict) or True)
@@ -136,7 +138,7 @@ def test_variable_length_debug_output_between_boards_passes_check(check, layout)
     assert check(grids[0], text).code == 0
 
 
-def test_wrong_frame_split_matching_start_does_not_fail_correct_run(check):
+def test_correct_run_printing_menu_then_every_second_generation_passes_check(check):
     first = grid_of({(x + 5, y + 3) for x, y in GLIDER}, 16, 12)
     text = MENUS["Greek"] + output(run_from(first, 25)[2::2], "coloured")
     assert check(first, text).code == 0

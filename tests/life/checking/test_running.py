@@ -40,7 +40,7 @@ def program(file):
     return program
 
 
-def test_check_run_feeds_start_to_curses_program_and_stops_it(spawn, program):
+def test_check_run_option_passes_correct_curses_program_leaving_no_process(spawn, program):
     path, command = program(RIGHT)
     result = spawn("life", "checkup", "--check-run", f"exec {command}", "--json")
     assert (result.code, result.json["untested"]) == (0, [])
@@ -49,7 +49,9 @@ def test_check_run_feeds_start_to_curses_program_and_stops_it(spawn, program):
         os.kill(int(path.with_suffix(".py.pid").read_text()), 0)
 
 
-def test_keys_option_answers_prompt_and_mismatch_opens_player(run, file, terminal, program):
+def test_failed_check_of_interactive_program_opens_player_at_first_wrong_board(
+    run, file, terminal, program
+):
     start = file(run("life", "checkup", "--digits", "spaced").out)
     app = terminal("life", start, "--check-run", program(UNWRAPPED)[1], "--keys", f"{start}\\n")
     app.see(r"(?s)yours.*true.*cause: no-wrap.*generation 1 \| 85 cells are wrong").send("q")
@@ -128,7 +130,7 @@ def check_reader(spawn, file):
 @pytest.mark.parametrize(
     ("alive", "form"), [("1", "packed digits"), ("*", "`*` among dots"), ("O", "`O` among dots")]
 )
-def test_alternative_start_formats_are_tried_and_reported(check_reader, alive, form):
+def test_check_finds_start_pattern_format_that_program_can_read(check_reader, alive, form):
     result = check_reader("checkup", "--digits", "spaced", alive=alive)
     assert result.code == 0 and f"it worked when it was given the start as {form}" in result.err
 

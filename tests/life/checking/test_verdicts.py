@@ -159,7 +159,9 @@ def test_start_file_may_use_two_characters_per_cell(file, check, marks):
 
 
 @pytest.mark.parametrize("order", ["{0} {1}", "{1} {0}"])
-def test_coordinate_start_is_anchored_at_corner_and_parsed_once(file, check, order, monkeypatch):
+def test_check_counts_start_pattern_coordinates_from_top_left_corner(
+    file, check, order, monkeypatch
+):
     cells, reads = {(11, 8), (4, 4), *((x + 8, y) for x, y in GLIDER)}, []
     read = start.read_pattern
     monkeypatch.setattr(start, "read_pattern", lambda *given: reads.append(1) or read(*given))
@@ -216,7 +218,7 @@ def test_board_wrongly_going_empty_fails_check(check, first, marks):
     assert (result.json["difference"]["generation"], result.json["field"]) == (2, "30x20")
 
 
-def test_wrong_rule_keeps_field_size_and_constant_skip_is_reported(check):
+def test_check_reports_true_field_size_when_program_uses_wrong_rule(check):
     grids = run_from(grid_of(GLIDER, 30, 20), 9, lambda grid: life_step(grid, born=()))
     data = check("glider", output(grids), "--json").json
     assert data["field"] == "30x20" and data["difference"]["cause"] in ("other-rule", "unknown")
@@ -257,7 +259,7 @@ def test_check_accepts_cast_file(check):
     assert check(soup(9), cast, "--json").json["difference"]["cause"] == "no-wrap"
 
 
-def test_print_gives_reference_frames_and_check_stops_infinite_input(run, spawn, file):
+def test_check_of_endless_input_stops_at_frame_limit(run, spawn, file):
     first = file(drawing(soup(3)))
     printed = run("life", first, "--field", "16x11", "--print", "--frames", 12).out
     assert printed == "\n".join(map(drawing, run_from(soup(3))))
@@ -315,7 +317,7 @@ def test_partly_overdrawn_last_board_does_not_fail_check(check, length, ending):
     assert check(soup(7), "".join(pages) + last[:length] + "\nStopped.\n").code != 1
 
 
-def test_field_option_disambiguates_rules_drawn_in_dead_character(run, file):
+def test_field_option_lets_check_pass_when_border_lines_look_like_dead_cells(run, file):
     grids = run_from(soup(3), 8, MISTAKES["no-wrap"])
     out = file("".join(f"{'-' * 16}\n{drawing(grid, '-#')}{'-' * 16}\n\n" for grid in grids))
     assert "--field" in run("life", "--check", out, "--no-wrap").err
@@ -328,7 +330,7 @@ def test_partial_view_of_torus_is_inconclusive(run, file, turned):
     assert "either wrong or not all shown" in run("life", "--check", file(output(strips))).err
 
 
-def test_one_sided_wrapping_fails_check_with_correct_field_size(run, file):
+def test_program_wrapping_only_bottom_and_right_edges_fails_check(run, file):
     step = finding(lambda y, x, h, w: (y % h, x % w) if y >= 0 and x >= 0 else None)
     out = file(output(run_from(soup(3, 30, 20), 8, step)))
     data = run("life", "--check", out, "--json").json
