@@ -240,12 +240,15 @@ def test_hash_r_comment_is_not_mistaken_for_rule(line, rule, is_noted):
         assert (str(open_world(pattern).rule), bool(pattern.notes)) == (rule, is_noted)
 
 
-@pytest.mark.parametrize("rule", ["WireWorld", "B2-a/S12 Just Friends", "345/2/4 Star Wars"])
+@pytest.mark.parametrize(
+    "rule",
+    ["WireWorld", "B2-a/S12 Just Friends", "345/2/4 Star Wars", "R5,C0,M1,S34..58,B34..45,NM"],
+)
 def test_hash_r_line_accepts_any_rule_family(rule):
     assert str(opened(f"#Life 1.05\n#R {rule}\n**").rule) == rule.split()[0]
 
 
-@pytest.mark.parametrize("rule", ["NoSuchRule", "R5,C0,M1,S34..58,B34..45,NM"])
+@pytest.mark.parametrize("rule", ["NoSuchRule", "JvN29"])
 def test_hash_r_line_with_unsupported_rule_is_rejected(rule):
     with pytest.raises(InputError, match=rule):
         opened(f"#Life 1.05\n#R {rule}\n**")

@@ -97,7 +97,7 @@ def text_of(rng, grids, layout, skip, noise):
 
 
 def program(seed):
-    """Return a random program. Its grids satisfy `has_enough_events`, unless its bug is in `GROSS`."""
+    """Return a random program. Unless its bug is `GROSS`, its grids pass `has_enough_events`."""
     rng = random.Random(seed)
     wraps = rng.random() < 0.75
     mistake = rng.choice(list(STEPS)) if rng.random() < 0.5 else None

@@ -163,8 +163,8 @@ def test_check_counts_start_pattern_coordinates_from_top_left_corner(
     file, check, order, monkeypatch
 ):
     cells, reads = {(11, 8), (4, 4), *((x + 8, y) for x, y in GLIDER)}, []
-    read = start.read_pattern
-    monkeypatch.setattr(start, "read_pattern", lambda *given: reads.append(1) or read(*given))
+    read = start.parse_pattern
+    monkeypatch.setattr(start, "parse_pattern", lambda *given: reads.append(1) or read(*given))
     listed = file("".join(order.format(*cell) + "\n" for cell in cells))
     assert check(str(listed), output(run_from(grid_of(cells), 9)[1:])).code == 0
     assert len(reads) == 1
