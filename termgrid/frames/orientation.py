@@ -45,9 +45,10 @@ class Orientation:
         self._guess = self._guess or order
 
     def layers(self, build: Callable[[Axes], list[FrameLayer]]) -> list[FrameLayer]:
-        """Call `build` with the axis order that fits best, and return the layers that it makes.
+        """Return the layers that `build` makes, given the order in which to read coordinate pairs.
 
-        The order is guessed only once, and only if none was given. This also updates `note`.
+        Unless the user gave the order, it is guessed once: (x, y), or (row, col) if only that puts
+        the points inside the grid. Any warning about the guess is then available as `note`.
         """
         order = (self.given or self._guess or X_Y)._replace(is_up=False)  # the frame is flipped
         layers = build(order)

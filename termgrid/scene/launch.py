@@ -77,10 +77,11 @@ class Launch:
             self.hints.append(text)
 
     def input_name(self, stdin_is_taken: bool = False) -> str:
-        """Return the name of the input to read: INPUT if given, or else stdin if it is redirected.
+        """Return the name of the input to read, which is INPUT if the user gave one.
 
-        Otherwise use the scene's first bundled file and add a note, or stdin if there is no such
-        file. `stdin_is_taken` says that another input is reading stdin.
+        The default is stdin if it is redirected, and otherwise the scene's first bundled file. A
+        scene with no bundled files always defaults to stdin. `stdin_is_taken` says that another
+        input reads stdin, so a bundled file is preferred and `-` is an error.
         """
         name: str | None = self.options.input
         if name == STDIN and stdin_is_taken:

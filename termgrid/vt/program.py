@@ -51,7 +51,7 @@ class _State(Enum):
 
 
 class _DiscardCast(Exception):
-    """Aborts the atomic write of a cast, so that any older file of that name stays."""
+    """Aborts saving an asciicast recording, so that any older file of that name stays."""
 
 
 class Program:

@@ -59,7 +59,7 @@ def test_released_flags_still_exist(run, release):
 
 
 @each_release
-def test_released_keys_are_still_bound(release, monkeypatch):
+def test_key_bindings_of_each_past_release_still_exist(release, monkeypatch):
     monkeypatch.chdir(HERE / release)
     for mode, keys in promised(release, "keys").items():
         command, _, typed = mode.partition(" | ")

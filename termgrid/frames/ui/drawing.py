@@ -37,7 +37,7 @@ _CHANGED_INK = Ink(Style(CHANGED), "!", "!!", "!")
 
 
 def draw_layer(canvas: Canvas, picture: LayerPicture, marked: Array | None, zoom: Zoom) -> None:
-    """Fill the canvas from its top left, with the cells set in `marked` highlighted."""
+    """Draw a layer's cells as characters on the canvas, highlighting those in the mask `marked`."""
     if picture.kind in (PictureKind.RAMP, PictureKind.RGB):
         _draw_colors(canvas, picture, marked, zoom)
     elif picture.kind is PictureKind.CELLS:

@@ -1,4 +1,7 @@
-"""A session of `termgrid.show` calls, lasting one program, REPL statement, cell or test."""
+"""Routing the frames of `termgrid.show` to the player, a notebook or printed text.
+
+One series of frames lasts for a program, a REPL statement, a notebook cell or a test.
+"""
 
 import atexit
 import os

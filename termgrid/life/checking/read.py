@@ -95,6 +95,8 @@ class CapturedOutput:
             for first in dict.fromkeys([_end_of_prelude(pages), 0]):
                 screens = map(Page.screen, pages[first : first + self._max_screens])
                 yield _stacked(screens, not self._is_patched, self._limit)
+        if pages is not self._pages and self._pages[0].height >= pages[0].height + MIN_SIDE:
+            yield self._with_first_page_split()
         texts = [page.content for page in self._pages if isinstance(page.content, str)]
         if len(texts) > 3 and len({text.count("\n") for text in texts[1:-1]}) == 1:
             return  # each clear starts a screen, so any other cut would be wrong
@@ -114,6 +116,16 @@ class CapturedOutput:
                 )
         for rows, _ in groupby(each for each in filtered if each != lines):
             yield from self._cut_evenly(rows, heights)
+
+    def _with_first_page_split(self) -> Screens:
+        """Return the screens, reading the text before the first clear as two boards.
+
+        A program that clears at the end of its loop prints the start and generation 1 together.
+        """
+        first, *rest = map(Page.screen, self._pages[: self._max_screens])
+        cut = len(first.chars) - self._pages[1].height
+        halves = [first.cropped_to(slice(cut)), first.cropped_to(slice(cut, None))]
+        return _stacked([*halves, *rest][: self._max_screens], not self._is_patched)
 
     def _cut_evenly(self, lines: list[str], heights: Sequence[int]) -> Iterator[Screens]:
         """Yield ways to cut lines at equal intervals, for boards printed one below another."""

@@ -212,7 +212,7 @@ def _steps_in_view(canvas: Canvas, view: _View, path: Path) -> range:
 
 
 def _draw_track(canvas: Canvas, view: _View, path: Path) -> None:
-    """Draw the track between landings, unless a step is so long that it would cover the map."""
+    """Draw lines joining the squares that the sled visits, or none if its steps are very wide."""
     right, down = path.slope
     width, height = view.square
     x, y = _mark_offset(view.square)

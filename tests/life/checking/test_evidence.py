@@ -148,3 +148,12 @@ def test_small_growing_pattern_with_age_characters_passes_check(check):
     cells = {(11, 7), (12, 7), (10, 8), (11, 8), (11, 9)}
     grids = run_from(grid_of(cells, 24, 16), 7)
     assert check(grids[0], aged(grids, ".o,O")).code == 0
+
+
+def test_start_printed_directly_above_generation_1_is_read_as_first_board(check):
+    grids = run_from(soup(4), 8, next(iter(GROSS.values())))
+    start, *later = (
+        "".join(f"{''.join('.#'[int(cell)] for cell in row)}\n" for row in grid) for grid in grids
+    )
+    text = start + CLEAR.join(f"{board}\nsome status\n" for board in later)
+    assert check(grids[0], text, "--json").json["difference"]["generation"] == 1
