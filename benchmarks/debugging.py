@@ -62,7 +62,9 @@ def showing(folder: Path) -> None:
         (folder / "loop.py").write_text(LOOP.format(side=SIDE, frame=frame))
         with on_terminal([sys.executable, f"{folder}/loop.py"], (80, 24)) as app:
             app.read_until(b"fps")
-            app.send("+" * 20)
+            for _ in range(20):
+                app.send("+")
+                app.read_for(0.15)  # any faster counts as a held key, which stops at 60 fps
             result = folder / "loop.py.ms"
             while not result.exists():
                 app.read_for(0.2)

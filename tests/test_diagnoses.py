@@ -59,7 +59,7 @@ def test_gridlock_option_sets_frames_on_which_frogger_slow_lane_moves(gridlock, 
     assert road.view(2, road.frames - 1).strip() == "a" and not road.view(2, road.frames).strip()
 
 
-def test_moves_legal_under_other_gridlock_mode_are_recognised(run):
+def test_frogger_check_names_gridlock_option_under_which_fatal_moves_are_safe(run):
     moves = run("frogger", "rush-hour", "--gridlock", "early").out.strip()
     result = run("frogger", "rush-hour", "--check", moves)
     assert result.code == 1 and "it is legal with --gridlock early" in result.out

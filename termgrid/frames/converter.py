@@ -99,7 +99,7 @@ class FrameConverter:
         return frame._replace(is_from_python=True, is_flipped=is_flipped)
 
     def _layers(self, picture: Any) -> list[FrameLayer]:
-        """Return a layer for each item of a dict whose keys are names, or else a single layer."""
+        """Convert `picture` to layers: one per item if it is a dict with text keys, else one."""
         if not has_layers(picture):
             return self.orientation.layers(lambda order: [layer_of(picture, "", order)])
         _check_names(picture)

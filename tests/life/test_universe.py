@@ -216,7 +216,7 @@ def test_version_option_names_life_engine_in_use(run, core):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_mixed_leap_lengths_sharing_caches_match_large_torus(seed):
+def test_hashlife_gives_correct_cells_when_step_size_varies_between_calls(seed):
     rng = random.Random(seed)
     rule = Rule.parse(
         rng.choice(["B2-a/S12", "B34568/S15678", "B3/S23-a4ei6", "WireWorld", "/2/9"])

@@ -22,7 +22,7 @@ from termgrid.scene import Binding, Controls
 
 
 class Commands:
-    """Key bindings that replace or describe the world as a whole, and their actions."""
+    """Life's keys for whole-grid actions, such as clearing it or changing its rule."""
 
     def __init__(
         self, timeline: Timeline, camera_keys: CameraKeys, saver: Saver, start: opening.Start

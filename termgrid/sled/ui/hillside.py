@@ -184,7 +184,7 @@ def _draw_forest(canvas: Canvas, view: _View) -> None:
 
 @lru_cache(maxsize=4)
 def _tiles(square: Size, glyphs: Glyphs, colorful: bool, is_summary: bool) -> Sprite:
-    """Return three stacked sprites for map squares: open ground, and trees in two greens."""
+    """Return the pictures of a map square, indexed 0 for open ground and 1 or 2 for a tree."""
     tiles = [Canvas(*square, glyphs, colorful) for _ in range(3)]
     greens = [art.paled(green) if is_summary else green for green in (art.FIR, art.SPRUCE)]
     for tile, color in zip(tiles, (None, *greens), strict=True):

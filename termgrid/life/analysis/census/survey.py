@@ -57,7 +57,7 @@ class Ash(NamedTuple):
     """Result of a census: the objects at `generation`, which is when the world settled.
 
     If the census gave up, `settled` is None, `generation` is how far it got, and there are no
-    objects, but there may be switch engines.
+    objects. Switch engines, which are patterns that grow for ever, are still counted separately.
     """
 
     settled: int | None
