@@ -1,6 +1,6 @@
 """Lights Out, as a scene with the mouse, an option and rewind.
 
-Run it with `termgrid play examples/lights.py --side 4`.
+Run it with `termgrid play lights --side 4`.
 """
 
 import random

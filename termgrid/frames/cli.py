@@ -38,6 +38,7 @@ _EXAMPLES = {
     "sand": "Falling sand, from an array of whole numbers.",
     "maze": "A search through a maze, from rows of text.",
     "heat": "A heat map, from an array of floats.",
+    "lights": "Lights Out, a game to click, from a Scene class.",
 }
 FRAMES_RECORDED = 2000  # unless --frames says otherwise; the input may be endless
 _FIRST_FRAME_TIMEOUT = 0.5
@@ -69,18 +70,19 @@ class PlayScene(FramesScene):
         cls, name: str, arguments: Sequence[str]
     ) -> tuple[type[Scene], str, Sequence[str]]:
         """If INPUT is a script that defines a `Scene`, pass the command line to that scene."""
-        script = next((word for word in arguments if word.lower().endswith(".py")), "")
+        scripts = {word: Path(word) for word in arguments if word.lower().endswith(".py")}
+        for sample in cls.samples():
+            if sample.name in arguments[:1] and not Path(sample.name).exists():
+                scripts = {sample.name: sample.path}
+        script, path = next(iter(scripts.items()), ("", Path()))
         compares = any(word.partition("=")[0] == "--against" for word in arguments)
-        if script and not compares and defines_a_scene(Path(script)):
+        if script and not compares and defines_a_scene(path):
             with errors_named(script):
-                scene_class = scene_in(load_script(read_source(script), Path(script)))
+                scene_class = scene_in(load_script(read_source(str(path)), path))
             if scene_class:
-                index = arguments.index(script)
-                return (
-                    scene_class,
-                    f"{name} {script}",
-                    [*arguments[:index], *arguments[index + 1 :]],
-                )
+                own_arguments = list(arguments)
+                own_arguments.remove(script)
+                return scene_class, f"{name} {script}", own_arguments
         return cls, name, arguments
 
     @classmethod

@@ -78,7 +78,7 @@ def test_failing_test_reports_floats_as_numbers(tmp_path):
 
 
 def test_scene_script_gets_its_own_options(run):
-    assert "--side" in run("play", LIGHTS, "--help").out
+    assert "--side" in run("play", "lights", "--help").out
     assert "from 2 to 20" in run("play", "--side", "1", LIGHTS).err
 
 
