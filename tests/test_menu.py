@@ -29,7 +29,7 @@ def test_menu_lists_life_first_with_working_key_hints():
         "| Life             |",
         "| > guns           |",
         "|   acorn          |",
-        "+---- 1 of 25 -----+",
+        "+---- 1 of 26 -----+",
     ]
     assert lines[23] == " arrows choose | enter plays | type to filter | v glyphs | q quits"
     assert "faster" not in shown(press(menu(), "?")) and "> sand" in shown(press(menu(), "left"))
@@ -41,7 +41,7 @@ def test_down_key_visits_every_sample_with_animated_preview(run):
         assert f"> {item.name} " in shown(player) and item.description[:40] in shown(player)
         before = screen(player)
         player.go_to(30)
-        assert (screen(player) != before) == (item.name != "still-lifes")
+        assert (screen(player) != before) == (item.name not in ("still-lifes", "lights"))
         assert not player.scene.choice.failure
         seen.add(item.name)
         press(player, "down")
