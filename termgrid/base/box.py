@@ -45,6 +45,10 @@ class Box(NamedTuple):
     def transposed(self) -> "Box":
         return Box(self.top, self.left, self.height, self.width)
 
+    def flipped(self) -> "Box":
+        """Return the box of the same cells with each y negated."""
+        return self._replace(top=1 - self.bottom)
+
     def grown(self, margin: int) -> "Box":
         """Return the box with `margin` more cells on every side."""
         left, top, width, height = self

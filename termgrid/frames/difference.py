@@ -60,7 +60,7 @@ class FramePair(NamedTuple):
     def cells(self) -> list[list[int]]:
         """Return the [row, column] of each cell that differs, in the program's own coordinates."""
         picture = self.any_picture
-        left, top = picture.box.left, picture.box.top
+        left, top, _, _ = picture.box
         places = ((left + x, top + y) for y, x in np.argwhere(self.differs).tolist())
         return sorted([y, x] for x, y in set(map(picture.coordinates_of, places)))
 
@@ -131,6 +131,6 @@ def _has_value(picture: LayerPicture) -> Array:
     if is_points or picture.values.dtype != bool or picture.columns is not None:
         return picture.is_set
     covered = np.zeros(picture.is_set.shape, bool)
-    own = own._replace(top=1 - own.bottom) if picture.is_flipped else own
+    own = own.flipped() if picture.is_flipped else own
     covered[own.slices_in(picture.box)] = True
     return np.asarray(covered & picture.is_set)

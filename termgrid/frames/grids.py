@@ -26,11 +26,12 @@ def text_layer(text: str) -> FrameLayer:
 
     A double-width character counts as one cell if every row has them in the same positions.
     """
-    text = text.replace("\r\n", "\n").strip("\n")
-    return _with_wide_characters(FrameLayer(text), text)
+    return _lines_layer(text.replace("\r\n", "\n").strip("\n"))
 
 
-def _with_wide_characters(layer: FrameLayer, text: str) -> FrameLayer:
+def _lines_layer(text: str) -> FrameLayer:
+    """Return a text layer, with `wide_cells` set if its double-width characters form columns."""
+    layer = FrameLayer(text)
     rows = [] if text.isascii() else text.split("\n")
     widths = {char: width_of(char) for char in set().union(*rows)}
     if 2 not in widths.values() or 0 in widths.values() or "\x1b" in text:
@@ -82,7 +83,7 @@ def _text_rows_layer(rows: Sequence[Any]) -> FrameLayer:
     ):
         cells = np.array([[cell.rstrip("\n") for cell in row] for row in rows])
         return FrameLayer(table_text(cells, column_widths(cells)), wide_cells=cells)
-    return _with_wide_characters(FrameLayer(text), text)
+    return _lines_layer(text)
 
 
 def array_layer(picture: Any) -> FrameLayer:
@@ -182,7 +183,7 @@ def _rgb(values: Array) -> Array:
     low = float(finite.min(initial=0))
     high = float(finite.max(initial=0))
     full = 255 if values.dtype.kind in "iu" or high > 1 + _OVERSHOOT else 1
-    is_in_range = -low <= _OVERSHOOT * high <= _OVERSHOOT * full * (1 + _OVERSHOOT)
+    is_in_range = low >= -_OVERSHOOT * high and high <= full * (1 + _OVERSHOOT)
     is_visible = values.dtype.kind != "f" or full == 1 or high >= _DARKEST_PICTURE
     channels = values.shape[2]
     has_alpha = channels == 4 and (values.dtype == np.uint8 or (values[..., 3] == full).any())

@@ -91,7 +91,7 @@ def _transposed(picture: LayerPicture) -> LayerPicture:
 
 
 def _flipped(picture: LayerPicture) -> LayerPicture:
-    box = picture.box._replace(top=1 - picture.box.bottom)
+    box = picture.box.flipped()
     values = picture.values[::-1]
     return picture._replace(values=values, is_set=picture.is_set[::-1], box=box, is_flipped=True)
 

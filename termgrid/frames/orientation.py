@@ -6,9 +6,7 @@ from functools import reduce
 
 from termgrid.base import Box
 from termgrid.frames.frame import FrameLayer
-from termgrid.frames.points import ROW_COL, X_Y, Axes, Notation
-
-_BARE = (Notation.PAIR, Notation.COMPLEX)
+from termgrid.frames.points import BARE_NOTATIONS, ROW_COL, X_Y, Axes, Notation
 
 
 class _Fit(Enum):
@@ -36,7 +34,7 @@ class Orientation:
     @property
     def note(self) -> str:
         """Return a warning if points fit only when transposed, or a hint on the guessed axes."""
-        is_as_documented = self._guess == X_Y and not self._proven.isdisjoint(_BARE)
+        is_as_documented = self._guess == X_Y and not self._proven.isdisjoint(BARE_NOTATIONS)
         hint = "" if is_as_documented else self._hint
         return self.warning or hint
 

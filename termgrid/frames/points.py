@@ -32,6 +32,9 @@ class Notation(Enum):
     FIELDS = auto()  # Point(row=1, col=2)
 
 
+BARE_NOTATIONS = (Notation.PAIR, Notation.COMPLEX)  # which have no field names
+
+
 class Axes(NamedTuple):
     """Names the two coordinates of a cell, and says in which order they are written."""
 
@@ -61,7 +64,7 @@ class Axes(NamedTuple):
     @property
     def is_bare(self) -> bool:
         """Return whether the points have no field names, so that `axes=` decides their order."""
-        return self.notation in (Notation.PAIR, Notation.COMPLEX)
+        return self.notation in BARE_NOTATIONS
 
     @property
     def transposed(self) -> "Axes":

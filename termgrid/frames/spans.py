@@ -35,8 +35,6 @@ class Spans:
             values = values[layer.is_set]
         if self._background:
             values = values[~np.isin(values, self._background)]
-        if values.size and not np.isfinite(_span_of(values)).all():
-            values = values[np.isfinite(values)]
         if values.size:
             self._add(layer.name, values)
         if layer.name not in self._whole:
@@ -47,6 +45,11 @@ class Spans:
 
     def _add(self, name: str, values: Array) -> None:
         own = _span_of(values)
+        if not np.isfinite(own).all():
+            values = values[np.isfinite(values)]
+            if not values.size:
+                return
+            own = _span_of(values)
         self._whole[name] = _union(self._whole.get(name, _EMPTY), own)
         inliers = _inliers_of(values, own)
         # An earlier frame may have had too few values to show that one of its ends is an outlier.

@@ -38,7 +38,7 @@ def read_traffic(content: str | bytes, notes: list[str] | None = None) -> Road:
 
 
 def parse_traffic(text: str, notes: list[str] | None = None) -> Road:
-    """Do the work of `read_traffic` on text that has been decoded already."""
+    """Parse decoded text as a road, and add a note for each guess to `notes`."""
     road, guesses = _read_plain_or_wrapped(text)
     if notes is not None:
         notes += guesses

@@ -37,7 +37,8 @@ class SideBySide(Scene):
         self._report = report
         self._camera_keys = CameraKeys(lambda controls: self._grid(*controls.size))
         self.seek(first_difference)
-        row, column = [*np.argwhere(self.differing())[:1].tolist(), (0, 0)][0]
+        cells = np.argwhere(self.differing())
+        row, column = cells[0].tolist() if len(cells) else (0, 0)
         self._camera_keys.camera = Camera(center=(column, row), keeps_cells_apart=True)
         self.seek(0)
 

@@ -30,7 +30,7 @@ def read_forest(content: str | bytes, notes: list[str] | None = None) -> Forest:
 
 
 def parse_forest(text: str, notes: list[str]) -> Forest:
-    """Do the work of `read_forest` on text that has been decoded already."""
+    """Parse decoded text as a map, and add a note for each guess to `notes`."""
     unwrapped = unwrap(text, lambda line: is_emoji_row(line) or not _is_heading(line))
     notes += unwrapped.notes()
     with unwrapped.in_file_lines():

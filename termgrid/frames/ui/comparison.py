@@ -23,6 +23,7 @@ from termgrid.scene import Launch, Report, Scene
 
 _DIFFERENT = Style((255, 255, 255), (215, 0, 0), bold=True)
 _CELLS_LISTED = 10
+_CHARACTERS_SCANNED = 100  # more than the cells listed, since a wide cell has several
 _BLANKS = [*map(ord, " ▀▄█")]
 
 
@@ -70,7 +71,7 @@ def _cell_lines(pair: FramePair, first: Side, second: Side) -> Iterator[str]:
     """Yield the place and both values of the first few cells that differ."""
     picture = pair.any_picture
     lines: dict[str, None] = {}
-    for y, x in np.argwhere(pair.differs)[: _CELLS_LISTED**2].tolist():
+    for y, x in np.argwhere(pair.differs)[:_CHARACTERS_SCANNED].tolist():
         cell = picture.box.left + x, picture.box.top + y
         ours, theirs = (
             ", ".join(

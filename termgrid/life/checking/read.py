@@ -89,13 +89,15 @@ class CapturedOutput:
 
     def _all_alignments(self, heights: Sequence[int]) -> Iterator[Screens]:
         pages = self._pages
-        if len(pages) > 2 and pages[0].height != pages[1].height and not self._limit[0]:
+        may_have_banner = len(pages) > 2 and not self._limit[0]
+        extra_rows = pages[0].height - pages[1].height if may_have_banner else 0
+        if extra_rows:
             pages = pages[1:]  # a greeting, or a board that a prompt has pushed down
         if len(pages) > 1 or self._limit[0]:
             for first in dict.fromkeys([_end_of_prelude(pages), 0]):
                 screens = map(Page.screen, pages[first : first + self._max_screens])
                 yield _stacked(screens, not self._is_patched, self._limit)
-        if pages is not self._pages and self._pages[0].height >= pages[0].height + MIN_SIDE:
+        if extra_rows >= MIN_SIDE:
             yield self._with_first_page_split()
         texts = [page.content for page in self._pages if isinstance(page.content, str)]
         if len(texts) > 3 and len({text.count("\n") for text in texts[1:-1]}) == 1:
