@@ -7,6 +7,7 @@ import numpy as np
 
 from termgrid.base import NO_BOX, InputError, Work
 from termgrid.base.arrays import Array
+from termgrid.frames.coloring import Coloring
 from termgrid.frames.feed import Feed
 from termgrid.frames.frame import Frame, FrameLayer
 from termgrid.frames.layout import pictures_of
@@ -74,11 +75,24 @@ def pair_at(first: Side, second: Side, number: int) -> Work[FramePair | None]:
         pictures_of(frame._replace(extent=NO_BOX), run.feed.coloring) if frame else []
         for frame, run in zip(frames, (first, second), strict=True)
     )
-    if ours and theirs:
+    if frames[0] and frames[1]:
+        are_values = frames[0].is_from_python and frames[1].is_from_python
+        if are_values and (ours[0].columns is not None or theirs[0].columns is not None):
+            ours, theirs = _laid_out_together(frames[0], frames[1], first.feed.coloring)
         return _compared(ours, theirs)
     if not (ours or theirs):
         return None
     return FramePair(ours, theirs, np.zeros((ours or theirs)[0].is_set.shape, bool))
+
+
+def _laid_out_together(
+    first: Frame, second: Frame, coloring: Coloring
+) -> tuple[list[LayerPicture], list[LayerPicture]]:
+    """Lay out two frames with the same column widths, so that a long word shifts no other cell."""
+    both = first._replace(layers=first.layers + second.layers, extent=NO_BOX)
+    pictures = pictures_of(both, coloring)
+    count = len(first.layers)
+    return pictures[:count], [each._replace(place=each.place - count) for each in pictures[count:]]
 
 
 def _compared(first: Pictures, second: Pictures) -> FramePair:

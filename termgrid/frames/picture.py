@@ -160,7 +160,8 @@ class LayerPicture(NamedTuple):
         is_set_outside = self.values.dtype == bool and self.layer.is_set is None
         values = reframed(self.values, self.box, box, blank)
         is_set = reframed(self.is_set, self.box, box, is_set_outside)
-        return self._replace(values=values, is_set=is_set, box=box)
+        # `columns` describes only the old box.
+        return self._replace(values=values, is_set=is_set, box=box, columns=None)
 
 
 def numbers_of_layers(pictures: Sequence[LayerPicture]) -> list[str]:

@@ -99,3 +99,16 @@ def test_runs_differing_only_in_y_axis_direction_compare_equal(run, file):
     source = "frames = [[[1, 2], [3, 4]]]"
     flipped = file(f"{source}\naxes = 'x,-y'", "flipped.py")
     assert difference(run, flipped, file(source, "plain.py")) is None
+
+
+def test_longer_word_in_table_is_reported_as_one_differing_cell(capsys):
+    termgrid.play([[["north", "up"], ["up", "up"]]], against=[[["up", "up"], ["up", "up"]]])
+    assert capsys.readouterr().out.splitlines() == [
+        "frame 0 differs: 1 cell",
+        "row 0, column 0: 'north' in frames, 'up' in against",
+    ]
+
+
+def test_table_of_words_can_be_compared_with_wider_printed_text(run, file):
+    script = file("frames = [[['up', 'up'], ['up', 'up']]]", "mine.py")
+    assert difference(run, script, file("####..\n####..\n", "good.txt"))["frame"] == 0
